@@ -1,0 +1,1 @@
+//! Read and write speech lattices; posteriors, best path and pruning.
