@@ -1,0 +1,42 @@
+/// Why a model could not be built or used.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting lies outside its range.
+    #[error("{name} is {value}, but must be {range}")]
+    Setting {
+        /// The setting.
+        name: &'static str,
+        /// Its value.
+        value: f64,
+        /// What is allowed.
+        range: &'static str,
+    },
+    /// A sparse row has more columns than values, or fewer.
+    #[error("a row has {columns} columns but {values} values")]
+    RowShape {
+        /// Number of column indices.
+        columns: usize,
+        /// Number of values.
+        values: usize,
+    },
+    /// A column or symbol that the background does not have.
+    #[error("index {index} lies outside a background of size {size}")]
+    OutOfRange {
+        /// The index given.
+        index: u32,
+        /// The number of columns or symbols.
+        size: usize,
+    },
+    /// There is nothing to estimate a distribution from.
+    #[error("the background holds no counts")]
+    EmptyBackground,
+}
+
+pub(crate) fn positive(name: &'static str, value: f64) -> Result<f64, Error> {
+    if value > 0.0 && value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Error::Setting { name, value, range: "a finite number above 0" })
+    }
+}

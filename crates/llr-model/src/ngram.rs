@@ -1,0 +1,142 @@
+//! The n-gram likelihood ratio: Σ p(test) · ln(((1 − α) · p(speaker) + α · f) / f).
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, positive};
+
+/// The relative frequency f of each n-gram in the pooled background.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NgramBackground {
+    frequencies: Vec<f64>,
+}
+
+impl NgramBackground {
+    /// Takes one frequency per column; each must be above 0.
+    pub fn new(frequencies: Vec<f64>) -> Result<Self, Error> {
+        if frequencies.is_empty() {
+            return Err(Error::EmptyBackground);
+        }
+        for &frequency in &frequencies {
+            positive("a background frequency", frequency)?;
+        }
+        Ok(Self { frequencies })
+    }
+
+    /// Smooths a speaker's frequencies towards the background.
+    pub fn adapt(&self, speaker: Frequencies, alpha: Smoothing) -> Result<NgramSpeaker, Error> {
+        let Smoothing(alpha) = alpha;
+        speaker.check(self.frequencies.len())?;
+        let mut log_ratios = vec![alpha.ln(); self.frequencies.len()];
+        for (column, p) in speaker.entries() {
+            log_ratios[column] = ((1.0 - alpha) * p / self.frequencies[column] + alpha).ln();
+        }
+        Ok(NgramSpeaker { log_ratios })
+    }
+}
+
+/// A speaker's log ratio to the background for every n-gram.
+#[derive(Debug, Clone)]
+pub struct NgramSpeaker {
+    log_ratios: Vec<f64>,
+}
+
+impl NgramSpeaker {
+    /// The log-likelihood ratio per n-gram of the test.
+    pub fn score(&self, test: Frequencies) -> Result<f64, Error> {
+        Ok(self.contributions(test)?.map(|(_, term)| term).sum())
+    }
+
+    /// The terms of [`score`](Self::score), each with its column.
+    pub fn contributions(&self, test: Frequencies) -> Result<impl Iterator<Item = (usize, f64)>, Error> {
+        test.check(self.log_ratios.len())?;
+        Ok(test.entries().map(|(column, p)| (column, p * self.log_ratios[column])))
+    }
+}
+
+/// One side's relative frequencies, as a sparse row.
+#[derive(Debug, Clone, Copy)]
+pub struct Frequencies<'a> {
+    columns: &'a [u32],
+    values: &'a [f32],
+    last_column: Option<u32>,
+}
+
+impl<'a> Frequencies<'a> {
+    /// Pairs distinct columns with their frequencies.
+    pub fn new(columns: &'a [u32], values: &'a [f32]) -> Result<Self, Error> {
+        if columns.len() != values.len() {
+            return Err(Error::RowShape { columns: columns.len(), values: values.len() });
+        }
+        if let Some(&bad) = values.iter().find(|p| !(0.0..=1.0).contains(*p)) {
+            return Err(Error::Setting { name: "a frequency", value: bad.into(), range: "from 0 to 1" });
+        }
+        Ok(Self { columns, values, last_column: columns.iter().copied().max() })
+    }
+
+    fn check(&self, size: usize) -> Result<(), Error> {
+        match self.last_column {
+            Some(index) if index as usize >= size => Err(Error::OutOfRange { index, size }),
+            _ => Ok(()),
+        }
+    }
+
+    fn entries(self) -> impl Iterator<Item = (usize, f64)> {
+        self.columns.iter().zip(self.values).map(|(&column, &p)| (column as usize, f64::from(p)))
+    }
+}
+
+/// The background's share α of a smoothed distribution.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Smoothing(pub(crate) f64);
+
+impl Smoothing {
+    /// Accepts 0 < α ≤ 1. At 0, one n-gram that the speaker never used would score −∞.
+    pub fn new(alpha: f64) -> Result<Self, Error> {
+        if alpha > 0.0 && alpha <= 1.0 {
+            Ok(Self(alpha))
+        } else {
+            Err(Error::Setting { name: "alpha", value: alpha, range: "above 0 and at most 1" })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn sparse(dense: &[f32]) -> (Vec<u32>, Vec<f32>) {
+        (0..).zip(dense.iter().copied()).filter(|&(_, p)| p > 0.0).unzip()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn equals_the_dense_formula(
+            rows in prop::collection::vec((1e-6..1.0_f64, -1.0..1.0_f32, -1.0..1.0_f32), 1..30),
+            alpha in 0.01..1.0_f64,
+        ) {
+            let speaker: Vec<f32> = rows.iter().map(|row| row.1.max(0.0)).collect();
+            let test: Vec<f32> = rows.iter().map(|row| row.2.max(0.0)).collect();
+            let expected: f64 = rows.iter().enumerate().map(|(i, &(f, ..))| {
+                f64::from(test[i]) * (((1.0 - alpha) * f64::from(speaker[i]) + alpha * f) / f).ln()
+            }).sum();
+
+            let background = NgramBackground::new(rows.iter().map(|row| row.0).collect())?;
+            let (speaker, test) = (sparse(&speaker), sparse(&test));
+            let model = background.adapt(Frequencies::new(&speaker.0, &speaker.1)?, Smoothing::new(alpha)?)?;
+            prop_assert!((model.score(Frequencies::new(&test.0, &test.1)?)? - expected).abs() < 1e-10);
+        }
+    }
+
+    #[test]
+    fn refuses_what_would_give_no_number() {
+        assert!(Smoothing::new(0.0).is_err());
+        assert!(NgramBackground::new(vec![0.5, 0.0]).is_err());
+        assert!(Frequencies::new(&[0], &[f32::NAN]).is_err());
+        let background = NgramBackground::new(vec![1.0]).unwrap();
+        let outside = background.adapt(Frequencies::new(&[1], &[1.0]).unwrap(), Smoothing(0.5));
+        assert_eq!(outside.unwrap_err(), Error::OutOfRange { index: 1, size: 1 });
+    }
+}
