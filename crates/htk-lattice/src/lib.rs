@@ -1,1 +1,29 @@
-//! Read and write speech lattices; posteriors, best path and pruning.
+#![doc = include_str!("../README.md")]
+
+mod best_path;
+mod dot;
+mod draft;
+mod error;
+mod format;
+mod graph;
+mod input;
+mod kaldi;
+mod lattice;
+pub mod limits;
+mod number;
+mod posteriors;
+mod reader;
+mod slf;
+mod weights;
+mod words;
+
+pub use best_path::BestPath;
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use graph::{LinkRef, Visited};
+pub use kaldi::SymbolTable;
+pub use lattice::{Lattice, Link, Span};
+pub use posteriors::Posteriors;
+pub use reader::{NodeTime, ReadOptions, Reader, parse, read};
+pub use weights::{Scales, Weights};
+pub use words::{NULL_WORD, is_sentence_marker};

@@ -1,0 +1,176 @@
+//! A graph as a file gives it, and the checks and sorting that make it a [`Lattice`].
+
+use std::sync::OnceLock;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::words::Words;
+use crate::{Lattice, Link, Scales};
+
+/// Links between nodes `0..nodes` in any order, perhaps with loops and dead ends.
+/// A score of minus infinity marks a link that cannot be taken.
+pub(crate) struct Draft {
+    pub name: Option<String>,
+    pub scales: Scales,
+    pub words: Words,
+    pub nodes: usize,
+    pub links: Vec<Link>,
+    /// The line of the file that each of the first links came from.
+    pub lines: Vec<u32>,
+    pub times: Option<Vec<f64>>,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Link indices grouped by source node, and the nodes in topological order.
+pub(crate) struct Sorted {
+    first: Vec<u32>,
+    /// Pairs of link index and target.
+    by_source: Vec<(u32, u32)>,
+    pub order: Vec<u32>,
+}
+
+impl Sorted {
+    /// Pairs of link index and target for the links that leave `node`.
+    #[inline]
+    pub fn leaving(&self, node: u32) -> &[(u32, u32)] {
+        &self.by_source[self.first[node as usize] as usize..self.first[node as usize + 1] as usize]
+    }
+}
+
+impl Draft {
+    /// Adds a node, at `time` if the graph has times.
+    pub fn add_node(&mut self, time: impl FnOnce(&[f64]) -> f64) -> u32 {
+        if let Some(times) = &mut self.times {
+            times.push(time(times));
+        }
+        self.nodes += 1;
+        self.nodes as u32 - 1
+    }
+
+    /// Sorts the nodes and drops whatever lies on no path from start to end.
+    pub fn build(mut self) -> Result<Lattice> {
+        self.drop_impossible_links();
+        let sorted = self.sort()?;
+        let (ids, count) = self.number_live_nodes(&sorted);
+        if count == 0 {
+            return Err(ErrorKind::NoPath.into());
+        }
+        let live = || sorted.order.iter().filter(|&&node| ids[node as usize] != DEAD);
+        let mut links = Vec::with_capacity(self.links.len());
+        let mut first_link = Vec::with_capacity(count + 1);
+        for &node in live() {
+            first_link.push(links.len() as u32);
+            for &(index, target) in sorted.leaving(node) {
+                let (source, target) = (ids[node as usize], ids[target as usize]);
+                if target != DEAD {
+                    links.push(Link { source, target, ..self.links[index as usize] });
+                }
+            }
+        }
+        first_link.push(links.len() as u32);
+        // Writers that have no times put 0 on every node.
+        let times = (self.times)
+            .map(|times| live().map(|&node| times[node as usize]).collect::<Vec<_>>())
+            .filter(|times| times.iter().any(|&time| time != 0.0));
+        let Self { name, scales, words, .. } = self;
+        Ok(Lattice { name, scales, words, links, first_link, times, by_target: OnceLock::new() })
+    }
+
+    fn drop_impossible_links(&mut self) {
+        let possible = |link: &Link| (link.acoustic + link.language + link.pronunciation).is_finite();
+        if !self.links.iter().all(possible) {
+            let mut keep = self.links.iter().map(possible);
+            self.lines.retain(|_| keep.next() == Some(true));
+            self.links.retain(possible);
+        }
+    }
+
+    /// Kahn's algorithm, which also finds loops.
+    pub fn sort(&self) -> Result<Sorted> {
+        let mut first = vec![0u32; self.nodes + 1];
+        let mut waiting = vec![0u32; self.nodes];
+        for link in &self.links {
+            first[link.source as usize] += 1;
+            waiting[link.target as usize] += 1;
+        }
+        let mut total = 0;
+        for slot in &mut first {
+            total += *slot;
+            *slot = total;
+        }
+        let mut by_source = vec![(0, 0); self.links.len()];
+        for (index, link) in self.links.iter().enumerate().rev() {
+            let slot = &mut first[link.source as usize];
+            *slot -= 1;
+            by_source[*slot as usize] = (index as u32, link.target);
+        }
+        let mut sorted = Sorted { first, by_source, order: Vec::new() };
+        let mut order = vec![0; self.nodes + 1];
+        let mut ready = 0;
+        for node in (0..self.nodes).filter(|&node| waiting[node] == 0) {
+            order[ready] = node as u32;
+            ready += 1;
+        }
+        let mut done = 0;
+        while done < ready {
+            for &(_, target) in sorted.leaving(order[done]) {
+                // Written always and kept sometimes: a branch here would be unpredictable.
+                waiting[target as usize] -= 1;
+                order[ready] = target;
+                ready += usize::from(waiting[target as usize] == 0);
+            }
+            done += 1;
+        }
+        if ready < self.nodes {
+            return Err(self.cycle(&waiting));
+        }
+        order.pop();
+        sorted.order = order;
+        Ok(sorted)
+    }
+
+    /// Every node still waiting has a predecessor still waiting, so walking back ends in a loop.
+    fn cycle(&self, waiting: &[u32]) -> Error {
+        let mut entering = vec![0; self.nodes];
+        let mut index = 0;
+        for (i, link) in self.links.iter().enumerate() {
+            if waiting[link.source as usize] > 0 {
+                entering[link.target as usize] = i;
+                index = i;
+            }
+        }
+        for _ in 0..self.nodes {
+            index = entering[self.links[index].source as usize];
+        }
+        let error = Error::from(ErrorKind::Cyclic(self.links[index].source));
+        match self.lines.get(index) {
+            Some(&line) => error.at_line(line as usize),
+            None => error,
+        }
+    }
+
+    /// New ids for the nodes on a complete path, [`DEAD`] for the rest, and how many live.
+    fn number_live_nodes(&self, sorted: &Sorted) -> (Vec<u32>, usize) {
+        let mut leads_to_end = vec![false; self.nodes];
+        for &node in sorted.order.iter().rev() {
+            leads_to_end[node as usize] = node == self.end
+                || sorted.leaving(node).iter().any(|&(_, target)| leads_to_end[target as usize]);
+        }
+        let mut reached = vec![false; self.nodes];
+        reached[self.start as usize] = true;
+        let mut ids = vec![DEAD; self.nodes];
+        let mut count = 0;
+        for &node in &sorted.order {
+            if reached[node as usize] && leads_to_end[node as usize] {
+                ids[node as usize] = count as u32;
+                count += 1;
+                for &(_, target) in sorted.leaving(node) {
+                    reached[target as usize] = true;
+                }
+            }
+        }
+        (ids, count)
+    }
+}
+
+const DEAD: u32 = u32::MAX;

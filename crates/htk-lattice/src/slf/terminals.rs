@@ -1,0 +1,89 @@
+//! Where paths start and end when the header does not say.
+
+use super::body::{Body, below};
+use crate::draft::Draft;
+use crate::error::{Error, Result};
+use crate::words::{Interner, is_sentence_end, is_sentence_marker};
+use crate::{Link, Scales};
+
+/// Neither list is empty. Several nodes are listed only when they share a time or a marker.
+pub(super) struct Terminals {
+    pub starts: Vec<u32>,
+    pub ends: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Start,
+    End,
+}
+
+impl Terminals {
+    pub fn find(body: &Body) -> Result<Self> {
+        let find = |given: Option<usize>, side| match given {
+            Some(node) => Ok(vec![below(node, body.times.len(), "node", 'N')? as u32]),
+            None => infer(body, side),
+        };
+        Ok(Self { starts: find(body.header.start, Side::Start)?, ends: find(body.header.end, Side::End)? })
+    }
+}
+
+/// Of the nodes with links on one side only, prefers those at a sentence marker, then the
+/// earliest or latest. The others are dead ends, whose short paths would take all the probability.
+fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
+    let nodes = body.times.len();
+    let ends = |link: &Link| match side {
+        Side::Start => (link.source as usize, link.target as usize),
+        Side::End => (link.target as usize, link.source as usize),
+    };
+    let mut outermost = vec![body.links.is_empty(); nodes];
+    body.links.iter().for_each(|link| outermost[ends(link).0] = true);
+    body.links.iter().for_each(|link| outermost[ends(link).1] = false);
+    let mut found: Vec<usize> = (0..nodes).filter(|&node| outermost[node]).collect();
+
+    let mut settled = found.len() == 1;
+    if !settled {
+        let is_marker = |word: u32| {
+            let word = body.words.words.get(word);
+            is_sentence_marker(word) && is_sentence_end(word) == (side == Side::End)
+        };
+        let mut marked: Vec<bool> = body.node_words.iter().map(|&word| is_marker(word)).collect();
+        body.links.iter().filter(|link| is_marker(link.word)).for_each(|link| marked[ends(link).0] = true);
+        if found.iter().any(|&node| marked[node]) {
+            found.retain(|&node| marked[node]);
+            settled = true;
+        }
+        if body.times.iter().any(|&time| time > 0.0) && found.iter().all(|&node| !body.times[node].is_nan()) {
+            let outermost = if side == Side::Start { f64::min } else { f64::max };
+            let time = found.iter().map(|&node| body.times[node]).reduce(outermost);
+            found.retain(|&node| Some(body.times[node]) == time);
+            settled = time.is_some();
+        }
+    }
+    if settled {
+        Ok(found.into_iter().map(|node| node as u32).collect())
+    } else {
+        Err(ambiguous(body, side, found.len()))
+    }
+}
+
+/// A loop is the likelier fault and the more useful one to report.
+fn ambiguous(body: &Body, side: Side, candidates: usize) -> Error {
+    let draft = Draft {
+        name: None,
+        scales: Scales::default(),
+        words: Interner::default().words,
+        nodes: body.times.len(),
+        links: body.links.clone(),
+        lines: body.lines.clone(),
+        times: None,
+        start: 0,
+        end: 0,
+    };
+    let field = if side == Side::Start { "start" } else { "end" };
+    draft.sort().err().unwrap_or_else(|| {
+        Error::malformed(format!(
+            "{candidates} nodes could be the {field}, and no time or sentence marker tells which; add {field}= to the header"
+        ))
+    })
+}
