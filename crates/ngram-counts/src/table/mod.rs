@@ -1,0 +1,178 @@
+//! Where counts accumulate: a trie of contexts, each with a row of counts for the next token.
+//!
+//! A context that many tokens follow, as with phones, gets a dense row. The rest, as with words,
+//! share a hash table. An n-gram's count is the sum of the two.
+
+mod finish;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+use crate::sums::Weighted;
+
+/// The empty context.
+pub(crate) const ROOT: u32 = 0;
+const NO_ROW: u32 = u32::MAX;
+/// Rows stop growing when there are more tokens than this.
+const MAX_WIDTH: usize = 512;
+
+pub(crate) struct Table {
+    contexts: Vec<Context>,
+    /// From [`key`] to the context one token longer.
+    children: FxHashMap<u64, u32>,
+    /// Dense rows cover the token ids below this.
+    width: usize,
+    dense: Vec<f64>,
+    /// From [`key`] to count.
+    sparse: FxHashMap<u64, f64>,
+    limit: usize,
+    spread: Vec<f64>,
+    simd: pulp::Arch,
+}
+
+#[derive(Clone, Copy)]
+struct Context {
+    /// The context without its last token.
+    prefix: u32,
+    last: u32,
+    /// The context without its first token.
+    suffix: u32,
+    length: u32,
+    row: u32,
+}
+
+#[inline]
+fn key(context: u32, token: u32) -> u64 {
+    u64::from(context) << 32 | u64::from(token)
+}
+
+impl Table {
+    /// A table with room for `limit` n-grams in dense rows.
+    pub fn new(limit: usize) -> Self {
+        Self {
+            contexts: vec![Context { prefix: ROOT, last: 0, suffix: ROOT, length: 0, row: NO_ROW }],
+            children: FxHashMap::default(),
+            width: 0,
+            dense: Vec::new(),
+            sparse: FxHashMap::default(),
+            limit,
+            spread: Vec::new(),
+            simd: pulp::Arch::new(),
+        }
+    }
+
+    /// Widens the dense rows to cover `tokens` ids, if they are few enough.
+    pub fn expect_tokens(&mut self, tokens: usize) -> Result<()> {
+        if tokens <= self.width || tokens > MAX_WIDTH {
+            return Ok(());
+        }
+        let (old, new) = (self.width, tokens.next_multiple_of(4));
+        let rows = self.dense.len().checked_div(old).unwrap_or(0);
+        self.check_room(rows * (new - old))?;
+        self.dense.resize(rows * new, 0.0);
+        for row in (0..rows).rev() {
+            self.dense.copy_within(row * old..(row + 1) * old, row * new);
+            self.dense[row * new + old..(row + 1) * new].fill(0.0);
+        }
+        self.width = new;
+        Ok(())
+    }
+
+    /// `context` followed by `token`.
+    #[inline]
+    pub fn extend(&mut self, context: u32, token: u32) -> Result<u32> {
+        match self.children.get(&key(context, token)) {
+            Some(&child) => Ok(child),
+            None => self.insert(context, token),
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&mut self, prefix: u32, last: u32) -> Result<u32> {
+        self.check_room(0)?;
+        let Context { suffix, length, .. } = self.contexts[prefix as usize];
+        let suffix = if prefix == ROOT { ROOT } else { self.extend(suffix, last)? };
+        let id = self.contexts.len() as u32;
+        self.contexts.push(Context { prefix, last, suffix, length: length + 1, row: NO_ROW });
+        self.children.insert(key(prefix, last), id);
+        Ok(id)
+    }
+
+    /// `context` without its first token if it has `length` tokens, else as it is.
+    #[inline]
+    pub fn shorten(&self, context: u32, length: usize) -> u32 {
+        let entry = &self.contexts[context as usize];
+        if entry.length as usize == length { entry.suffix } else { context }
+    }
+
+    /// Adds the outer product: each of `next` after each of `contexts`, their weights multiplied.
+    pub fn add(&mut self, contexts: &[Weighted], next: &[Weighted]) -> Result<()> {
+        let width = self.width;
+        let covered = next.iter().filter(|&&(token, _)| (token as usize) < width).count();
+        let deserves_row = covered > 1 && covered * 16 >= width;
+        if deserves_row && covered == next.len() && covered * 4 >= width && contexts.len() >= 4 {
+            return self.add_vectors(contexts, next);
+        }
+        for &(context, mass) in contexts {
+            let row = match self.contexts[context as usize].row {
+                NO_ROW if !deserves_row => &mut [],
+                _ => {
+                    let start = self.row(context)?;
+                    &mut self.dense[start..start + width]
+                }
+            };
+            for &(token, probability) in next {
+                match row.get_mut(token as usize) {
+                    Some(count) => *count += mass * probability,
+                    None => *self.sparse.entry(key(context, token)).or_insert(0.0) += mass * probability,
+                }
+            }
+            if row.is_empty() || covered < next.len() {
+                self.check_room(0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same a whole row at a time. There is no fused multiply-add, so every CPU gives the same bits.
+    fn add_vectors(&mut self, contexts: &[Weighted], next: &[Weighted]) -> Result<()> {
+        self.spread.clear();
+        self.spread.resize(self.width, 0.0);
+        next.iter().for_each(|&(token, probability)| self.spread[token as usize] += probability);
+        self.simd.dispatch(
+            #[inline(always)]
+            || {
+                for &(context, mass) in contexts {
+                    let start = self.row(context)?;
+                    let row = self.dense[start..start + self.width].as_chunks_mut::<4>().0;
+                    for (counts, next) in row.iter_mut().zip(self.spread.as_chunks::<4>().0) {
+                        *counts = std::array::from_fn(|lane| counts[lane] + mass * next[lane]);
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Where the context's dense row starts; makes one if need be.
+    #[inline(always)]
+    fn row(&mut self, context: u32) -> Result<usize> {
+        if self.contexts[context as usize].row == NO_ROW {
+            self.check_room(self.width)?;
+            self.contexts[context as usize].row = (self.dense.len() / self.width) as u32;
+            self.dense.resize(self.dense.len() + self.width, 0.0);
+        }
+        Ok(self.contexts[context as usize].row as usize * self.width)
+    }
+
+    /// Room is reckoned in cells of a dense row: a hashed count takes 4 and a context 8.
+    fn check_room(&self, more: usize) -> Result<()> {
+        if self.dense.len() + 4 * self.sparse.len() + 8 * self.contexts.len() + more > self.limit {
+            return Err(Error::TooLarge {
+                what: "distinct n-grams (sparse ones count extra)",
+                limit: self.limit,
+            });
+        }
+        Ok(())
+    }
+}

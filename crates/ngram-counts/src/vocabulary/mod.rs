@@ -1,0 +1,74 @@
+//! The n-grams that become the columns of a matrix.
+
+mod builder;
+mod rows;
+
+use std::ops::Range;
+
+pub use builder::{VocabularyBuilder, VocabularyOptions};
+pub use rows::{Matrix, Row};
+use serde::{Deserialize, Serialize};
+
+use crate::{Counts, Ngram};
+
+/// N-grams chosen from a background by a [`VocabularyBuilder`]. Columns are sorted by order and
+/// then by tokens.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Vocabulary {
+    /// The chosen n-grams with their totals in the background.
+    background: Counts,
+}
+
+impl Vocabulary {
+    /// The number of columns.
+    pub fn len(&self) -> usize {
+        self.background.len()
+    }
+
+    /// Whether there are no columns. A builder never returns such a vocabulary.
+    pub fn is_empty(&self) -> bool {
+        self.background.is_empty()
+    }
+
+    /// The order to which a side must be counted.
+    pub fn order(&self) -> usize {
+        self.background.order()
+    }
+
+    /// The columns of one order.
+    pub fn columns_of_order(&self, order: usize) -> Range<usize> {
+        let size = |order| self.background.grams(order).counts.len();
+        let first = (1..order.min(self.order() + 1)).map(size).sum();
+        first..first + size(order)
+    }
+
+    /// The n-gram of a column.
+    ///
+    /// # Panics
+    ///
+    /// If `column` is not below [`len`](Self::len).
+    pub fn ngram(&self, column: usize) -> Ngram<'_> {
+        let order = (1..=self.order()).find(|&order| self.columns_of_order(order).contains(&column));
+        let order = order.expect("the column is in the vocabulary");
+        Ngram::at(&self.background, order, column - self.columns_of_order(order).start)
+    }
+
+    /// The column of an n-gram.
+    pub fn column(&self, ngram: &[impl AsRef<str>]) -> Option<usize> {
+        Some(self.background.position(ngram)? + self.columns_of_order(ngram.len()).start)
+    }
+
+    /// The n-grams with their totals in the background, in column order.
+    pub fn background(&self) -> &Counts {
+        &self.background
+    }
+
+    /// f for each column: its background count over the total for the columns of its order.
+    pub fn background_frequencies(&self) -> Vec<f64> {
+        let of_order = |order| {
+            let total = self.background.total(order);
+            self.background.grams(order).counts.iter().map(move |count| count / total)
+        };
+        (1..=self.order()).flat_map(of_order).collect()
+    }
+}

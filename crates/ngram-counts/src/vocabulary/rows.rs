@@ -1,0 +1,94 @@
+//! Sides as sparse rows.
+
+use std::borrow::Borrow;
+
+use super::Vocabulary;
+use crate::Counts;
+use crate::counts::{ids, push_id};
+
+/// One side in a vocabulary's columns, sorted by column and without zeros.
+pub type Row = sprs::CsVecI<f32, u32>;
+/// Sides by columns, in compressed sparse rows.
+pub type Matrix = sprs::CsMatI<f32, u32, usize>;
+
+impl Vocabulary {
+    /// The side's counts. Orders above the side's own stay empty.
+    pub fn counts(&self, side: &Counts) -> Row {
+        self.row(side, false)
+    }
+
+    /// The side's relative frequencies p: each count over the side's total for the columns of the
+    /// same order. An order in which the side has none of the n-grams stays empty.
+    pub fn frequencies(&self, side: &Counts) -> Row {
+        self.row(side, true)
+    }
+
+    /// Stacks rows of this vocabulary.
+    ///
+    /// # Panics
+    ///
+    /// If a row has a column that the vocabulary lacks.
+    pub fn matrix(&self, rows: impl IntoIterator<Item = impl Borrow<Row>>) -> Matrix {
+        let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+        for row in rows {
+            columns.extend_from_slice(row.borrow().indices());
+            values.extend_from_slice(row.borrow().data());
+            starts.push(columns.len());
+        }
+        columns.shrink_to_fit();
+        values.shrink_to_fit();
+        Matrix::new((starts.len() - 1, self.len()), starts, columns, values)
+    }
+
+    fn row(&self, side: &Counts, relative: bool) -> Row {
+        let own_ids: Vec<Option<u32>> =
+            side.tokens().iter().map(|token| self.background.token_id(token)).collect();
+        let (mut columns, mut values) = (Vec::new(), Vec::new());
+        for order in 1..=self.order() {
+            let found = self.find(side, order, &own_ids);
+            let total = if relative { found.iter().map(|&(_, count)| count).sum() } else { 1.0 };
+            columns.reserve_exact(found.len());
+            values.reserve_exact(found.len());
+            for (column, count) in found {
+                let value = (count / total) as f32;
+                if value > 0.0 {
+                    columns.push(column);
+                    values.push(value);
+                }
+            }
+        }
+        Row::new(self.len(), columns, values)
+    }
+
+    /// The column and count of each of the side's n-grams of one order that has a column. Both
+    /// lists are sorted by tokens, so one pass forwards through each finds them all.
+    fn find(&self, side: &Counts, order: usize, own_ids: &[Option<u32>]) -> Vec<(u32, f64)> {
+        let (known, width) = (self.background.grams(order), self.background.width());
+        let first_column = self.columns_of_order(order).start;
+        let (mut found, mut key, mut from) = (Vec::new(), Vec::new(), 0);
+        for (prefix, row) in side.grams(order).rows(order, side.width()) {
+            if from == known.counts.len() {
+                break;
+            }
+            key.clear();
+            if ids(prefix, side.width())
+                .try_for_each(|id| own_ids[id as usize].map(|id| push_id(&mut key, id, width)))
+                .is_none()
+            {
+                continue;
+            }
+            for (id, count) in row.filter_map(|(id, count)| Some((own_ids[id as usize]?, count))) {
+                key.truncate((order - 1) * width);
+                push_id(&mut key, id, width);
+                match known.search(&key, from) {
+                    Ok(index) => {
+                        found.push(((first_column + index) as u32, count));
+                        from = index + 1;
+                    }
+                    Err(index) => from = index,
+                }
+            }
+        }
+        found
+    }
+}
