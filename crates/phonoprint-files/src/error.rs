@@ -1,0 +1,204 @@
+//! The crate's one error type.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// How many problems or names one message lists before it counts the rest.
+const LISTED: usize = 20;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What is wrong with a file, where, and what to do. Displays as `path:line: cause; remedy`.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, thiserror::Error)]
+struct Details {
+    path: Option<PathBuf>,
+    line: Option<usize>,
+    cause: String,
+    remedy: String,
+    io_kind: Option<io::ErrorKind>,
+    others: Vec<Error>,
+    unlisted: usize,
+}
+
+impl Error {
+    /// An error that has no place yet.
+    pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let (cause, remedy) = (cause.into(), remedy.into());
+        Self(Box::new(Details {
+            cause,
+            remedy,
+            ..Details::default()
+        }))
+    }
+
+    /// Places the error on a line, counted from 1, unless it already has one.
+    #[must_use]
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.0.line.get_or_insert(line);
+        self
+    }
+
+    /// Places the error, and those found with it, in a file, unless they already have one.
+    #[must_use]
+    pub fn in_file(mut self, path: &Path) -> Self {
+        self.0.path.get_or_insert_with(|| path.to_owned());
+        self.0.others = self
+            .0
+            .others
+            .into_iter()
+            .map(|other| other.in_file(path))
+            .collect();
+        self
+    }
+
+    /// The file, if the input came from one.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The line, counted from 1, if the problem has one.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// What the user can do.
+    pub fn remedy(&self) -> &str {
+        &self.0.remedy
+    }
+
+    /// The kind of the operating system's error, if that is the cause.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
+
+    /// Further problems found in the same pass. They are displayed too, one a line.
+    pub fn others(&self) -> &[Error] {
+        &self.0.others
+    }
+
+    pub(crate) fn from_io(error: &io::Error, action: &str, remedy: &str) -> Self {
+        if let Some(own) = error
+            .get_ref()
+            .and_then(|inner| inner.downcast_ref::<Self>())
+        {
+            return own.clone();
+        }
+        let mut own = Self::new(format!("cannot {action} the file: {error}"), remedy);
+        own.0.io_kind = Some(error.kind());
+        own
+    }
+
+    pub(crate) fn reading(error: io::Error) -> Self {
+        let remedy = match error.kind() {
+            io::ErrorKind::NotFound => "check the path",
+            io::ErrorKind::PermissionDenied => "check its permissions",
+            io::ErrorKind::IsADirectory => "name a file inside it",
+            io::ErrorKind::OutOfMemory => "split it into smaller files",
+            _ => "it may be cut short or damaged, so copy or make it again",
+        };
+        Self::from_io(&error, "read", remedy)
+    }
+
+    pub(crate) fn over_limit(what: &str, limit: impl fmt::Display, remedy: &str) -> Self {
+        Self::new(format!("over the limit of {limit} {what}"), remedy)
+    }
+}
+
+impl fmt::Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = self.path.as_ref().map(|path| match path.to_str() {
+            Some("-") => "standard input".to_owned(),
+            _ => path.display().to_string(),
+        });
+        match (file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        write!(f, "{}; {}", self.cause, self.remedy)?;
+        for other in &self.others {
+            write!(f, "\n{other}")?;
+        }
+        if self.unlisted > 0 {
+            write!(f, "\nand {} more", self.unlisted)?;
+        }
+        Ok(())
+    }
+}
+
+/// Gathers problems so that one pass reports many.
+#[derive(Default)]
+pub(crate) struct Problems(Option<Error>);
+
+impl Problems {
+    pub fn push(&mut self, problem: Error) {
+        self.push_with(|| problem);
+    }
+
+    /// Words the problem only if it will be listed.
+    pub fn push_with(&mut self, problem: impl FnOnce() -> Error) {
+        match &mut self.0 {
+            None => self.0 = Some(problem()),
+            Some(first) if first.0.others.len() + 1 < LISTED => first.0.others.push(problem()),
+            Some(first) => first.0.unlisted += 1,
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.0.map_or(Ok(()), Err)
+    }
+}
+
+/// The candidate that `name` most resembles, ignoring case; `None` if there are no candidates.
+pub fn nearest_name<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let start = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
+    let name = start(name);
+    candidates
+        .into_iter()
+        .min_by_key(|candidate| strsim::osa_distance(&name, &start(candidate)))
+}
+
+/// A user's text for a message: in backticks, shortened, with control characters made visible.
+pub(crate) fn quote(text: &str) -> String {
+    let mut shown = String::from("`");
+    for (count, c) in text.chars().enumerate() {
+        if count == 100 {
+            shown.push('…');
+            break;
+        } else if c.is_control() {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown + "`"
+}
+
+/// Several names for a message.
+pub(crate) fn quote_all(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let listed: Vec<_> = names
+        .by_ref()
+        .take(LISTED)
+        .map(|name| quote(name.as_ref()))
+        .collect();
+    match names.count() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}

@@ -1,0 +1,31 @@
+//! Bounds on input, well above real use. A file past one is refused as soon as that is known.
+
+/// Bytes in one line of a table or a vector file.
+pub const MAX_LINE_BYTES: usize = 64 << 20;
+
+/// Cells in one row of a table.
+pub const MAX_CELLS: usize = 1 << 20;
+
+/// Decompressed bytes of a file that is held whole, such as a transcript or a config.
+pub const MAX_WHOLE_FILE_BYTES: u64 = 1 << 30;
+
+/// Decompressed bytes of a file that is streamed: a table or a vector file.
+pub const MAX_STREAMED_BYTES: u64 = 64 << 30;
+
+/// How many times larger than its gzip file the content may be, beyond [`GZIP_ALLOWANCE_BYTES`].
+pub const MAX_GZIP_RATIO: u64 = 200;
+
+/// Decompressed bytes that are accepted however well they were compressed.
+pub const GZIP_ALLOWANCE_BYTES: u64 = 8 << 20;
+
+/// Rows in a manifest.
+pub const MAX_MANIFEST_ROWS: usize = 10_000_000;
+
+/// Columns in a manifest.
+pub const MAX_MANIFEST_COLUMNS: usize = 256;
+
+/// Lines in a trial list, key or score file.
+pub const MAX_TRIAL_LINES: usize = 1_000_000_000;
+
+/// Dimensions of a vector.
+pub const MAX_DIMENSIONS: usize = 100_000_000;

@@ -1,0 +1,239 @@
+//! Which column of a list holds what, going by its header.
+
+use std::borrow::Cow;
+
+use crate::error::{quote, quote_all};
+use crate::table::{Cells, Table, column_name, find_column};
+use crate::{Error, Result, nearest_name};
+
+// Header names as `column_name` reduces them, the most specific first.
+pub(super) const MODELS: &[&str] = &[
+    "model",
+    "modelid",
+    "enrol",
+    "enroll",
+    "enrolid",
+    "enrollid",
+    "enrolment",
+    "enrollment",
+    "enrolmentid",
+    "enrollmentid",
+    "reffile",
+    "ref",
+    "reference",
+    "file1",
+    "utt1",
+    "speaker",
+    "speakerid",
+    "spk",
+    "spkid",
+];
+pub(super) const SIDES: &[&str] = &[
+    "segment",
+    "segmentid",
+    "test",
+    "testid",
+    "testfile",
+    "testside",
+    "side",
+    "sideid",
+    "comfile",
+    "probe",
+    "file2",
+    "utt2",
+    "utt",
+    "uttid",
+    "utterance",
+    "file",
+    "filename",
+    "sides",
+    "segments",
+];
+const LABELS: &[&str] = &[
+    "label",
+    "targettype",
+    "key",
+    "lab",
+    "target",
+    "istarget",
+    "truth",
+    "class",
+];
+const SCORES: &[&str] = &["score", "llr", "sc", "scores", "similarity"];
+
+/// What is to be read from a table of trials.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub score: bool,
+    /// The score column's name, or its number from 1.
+    pub score_column: Option<&'a str>,
+    /// Whether the table is of no use without labels.
+    pub label: bool,
+}
+
+/// The columns that name a side: NIST gives a recording and a channel.
+#[derive(Clone, Copy)]
+pub(super) struct SideColumns {
+    pub name: usize,
+    pub channel: Option<usize>,
+}
+
+impl SideColumns {
+    pub fn from_header(table: &Table<'_>) -> Option<Self> {
+        let name = table.column(SIDES)?;
+        // NIST calls the channel `side`, and our own `side` needs no channel.
+        let is_whole_side = table.column(&["side"]) == Some(name);
+        let channel = table
+            .column(&["channel", "side"])
+            .filter(|_| !is_whole_side);
+        Some(Self { name, channel })
+    }
+
+    /// The side's name: the recording's for the first channel, else `recording:B`.
+    pub fn read(self, row: &Cells) -> Result<Cow<'_, str>> {
+        let name = row.required(self.name, "side")?;
+        Ok(match self.channel.map(|column| row.get(column)) {
+            None | Some("" | "a" | "A" | "1") => Cow::Borrowed(name),
+            Some("b" | "2") => Cow::Owned(format!("{name}:B")),
+            Some(channel) => Cow::Owned(format!("{name}:{channel}")),
+        })
+    }
+}
+
+pub(super) struct Layout {
+    pub width: usize,
+    /// The model's column and the side's.
+    pub ids: Option<(usize, SideColumns)>,
+    pub score: Option<usize>,
+    pub label: Option<usize>,
+}
+
+pub(super) fn is_header(names: &[String]) -> bool {
+    let roles = [
+        find_column(names, MODELS).is_some(),
+        find_column(names, SIDES).is_some(),
+        !role_columns(names, LABELS, "label").is_empty(),
+        !role_columns(names, SCORES, "score").is_empty(),
+    ];
+    // A row such as `spk test 0.5 target` is data, whatever its ids are called.
+    let is_data = |name: &String| {
+        name == "nontarget" || !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let labelled_row = names.len() == 3 && names[2] == "target" && !(roles[0] && roles[1]);
+    roles.iter().filter(|found| **found).count() >= 2 && !names.iter().any(is_data) && !labelled_row
+}
+
+/// Every column with one of `names` or, like `asv_score`, with a name that ends in `word`.
+fn role_columns(header: &[String], names: &[&str], word: &str) -> Vec<usize> {
+    (0..header.len())
+        .filter(|&column| {
+            names.contains(&header[column].as_str()) || header[column].ends_with(word)
+        })
+        .collect()
+}
+
+impl Layout {
+    /// The layout that the header gives in full, if it does.
+    pub fn from_header(table: &Table<'_>, wanted: Wanted<'_>) -> Result<Option<Self>> {
+        let Some(header) = &table.header else {
+            return Ok(None);
+        };
+        let ids = table.column(MODELS).zip(SideColumns::from_header(table));
+        let label = table
+            .column(LABELS)
+            .or_else(|| role_columns(header, &[], "label").first().copied());
+        let score = match (wanted.score, wanted.score_column) {
+            (false, _) => None,
+            (true, Some(choice)) => Some(chosen_column(table, header.len(), choice)?),
+            (true, None) => only_score(table, &role_columns(header, SCORES, "score"))?,
+        };
+        let named = usize::from(score.is_some()) + usize::from(label.is_some());
+        let complete = score.is_some() == wanted.score && (label.is_some() || !wanted.label);
+        let layout = Self {
+            width: header.len(),
+            ids,
+            score,
+            label,
+        };
+        Ok(
+            (complete && (ids.is_some() || wanted.score && header.len() < named + 2))
+                .then_some(layout),
+        )
+    }
+}
+
+/// The column that the caller names or numbers.
+pub(super) fn chosen_column(table: &Table<'_>, width: usize, choice: &str) -> Result<usize> {
+    let numbered = choice
+        .parse::<usize>()
+        .ok()
+        .filter(|number| (1..=width).contains(number))
+        .map(|number| number - 1);
+    table
+        .column(&[&column_name(choice)])
+        .or(numbered)
+        .ok_or_else(|| {
+            let remedy = match nearest_name(choice, table.header_row.iter()) {
+                Some(nearest) => format!(
+                    "the nearest is {}, of {}",
+                    quote(nearest),
+                    quote_all(table.header_row.iter())
+                ),
+                None => format!("it has no header, so give a number from 1 to {width}"),
+            };
+            Error::new(format!("the file has no column {}", quote(choice)), remedy)
+        })
+}
+
+/// The score column if there is at most one candidate.
+pub(super) fn only_score(table: &Table<'_>, candidates: &[usize]) -> Result<Option<usize>> {
+    if candidates.len() > 1 {
+        let name = |&column: &usize| match table.header_row.get(column) {
+            "" => (column + 1).to_string(),
+            name => name.to_owned(),
+        };
+        let cause = format!(
+            "several columns could be the score: {}",
+            quote_all(candidates.iter().map(name))
+        );
+        return Err(Error::new(
+            cause,
+            "choose the score column by its name or number",
+        ));
+    }
+    Ok(candidates.first().copied())
+}
+
+/// Whether a label means "same speaker".
+pub(super) fn parse_label(cell: &str) -> Option<bool> {
+    const TARGETS: [&str; 7] = ["tgt", "tar", "true", "yes", "same", "genuine", "client"];
+    const NONTARGETS: [&str; 11] = [
+        "non-target",
+        "non_target",
+        "non target",
+        "non",
+        "imp",
+        "impostor",
+        "imposter",
+        "false",
+        "no",
+        "different",
+        "diff",
+    ];
+    let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
+    match cell {
+        "1" | "+1" | "1.0" | "1,0" | "1.00" | "1.000000" | "1.000000000000000000e+00" => Some(true),
+        "0"
+        | "0.0"
+        | "0,0"
+        | "0.00"
+        | "0.000000"
+        | "0.000000000000000000e+00"
+        | "-1"
+        | "-1.0"
+        | "-1,0" => Some(false),
+        _ if among(&["nontarget"]) => Some(false),
+        _ if among(&["target"]) || among(&TARGETS) => Some(true),
+        _ => among(&NONTARGETS).then_some(false),
+    }
+}

@@ -1,0 +1,224 @@
+//! Which column of a list holds what, going by the content of its first rows.
+
+use super::columns::{Layout, MODELS, SideColumns, Wanted, chosen_column, only_score, parse_label};
+use crate::table::{Cells, Table, parse_number};
+use crate::{Error, Result};
+
+/// The layout that the header states or, failing that, the content shows.
+pub(super) fn layout(table: &mut Table<'_>, wanted: Wanted<'_>) -> Result<Layout> {
+    let mut rows = table.sample();
+    if table.header.is_none() && starts_with_unknown_header(&rows) {
+        table.promote_header()?;
+        rows.remove(0);
+    }
+    if rows.is_empty() {
+        return Err(Error::new(
+            "the file has no trials",
+            "check the program that wrote it",
+        ));
+    }
+    if let Some(layout) = Layout::from_header(table, wanted)? {
+        return Ok(layout);
+    }
+    let line = rows[0].line;
+    Sample::new(table, rows)
+        .layout(wanted)
+        .map_err(|error| error.at_line(line))
+}
+
+/// Every trial has a number or a label where it has anything but ids; a header has neither.
+fn starts_with_unknown_header(rows: &[Cells]) -> bool {
+    let has_value = |row: &Cells| {
+        row.iter()
+            .any(|cell| parse_number(cell).is_some() || parse_label(cell).is_some())
+    };
+    let has_digit = |row: &Cells| {
+        row.iter()
+            .any(|cell| cell.ends_with(|c: char| c.is_ascii_digit()) && cell.len() < 3)
+    };
+    matches!(rows, [first, second, ..] if first.len() == second.len() && !has_value(first) && !has_digit(first) && has_value(second))
+}
+
+struct Sample<'a, 'b> {
+    table: &'a Table<'b>,
+    rows: Vec<Cells>,
+    width: usize,
+    /// The columns that have content and no role yet.
+    free: Vec<usize>,
+}
+
+impl<'a, 'b> Sample<'a, 'b> {
+    fn new(table: &'a Table<'b>, mut rows: Vec<Cells>) -> Self {
+        let mut widths: Vec<_> = rows.iter().map(Cells::len).collect();
+        widths.sort_unstable();
+        let usual = widths[widths.len() / 2];
+        rows.retain(|row| row.len() == usual);
+        let free = (0..usual)
+            .filter(|&column| rows.iter().any(|row| !row.get(column).is_empty()))
+            .collect();
+        Self {
+            table,
+            rows,
+            width: table.header.as_ref().map_or(usual, Vec::len),
+            free,
+        }
+    }
+
+    fn layout(mut self, wanted: Wanted<'_>) -> Result<Layout> {
+        if let Some(layout) = self.nist_submission().filter(|_| wanted.score) {
+            return Ok(layout);
+        }
+        let chosen = wanted
+            .score_column
+            .map(|choice| chosen_column(self.table, self.width, choice))
+            .transpose()?;
+        let filled = self.free.len();
+        self.take(chosen);
+        // In `1 17 0.5` the 1 is a model, so 0 and 1 are labels only beside no id or two.
+        let ids = filled.saturating_sub(1 + usize::from(wanted.score));
+        let label = self.label_column(ids >= 2 || ids == 0 && wanted.score)?;
+        self.take(label);
+        let score = if wanted.score && chosen.is_none() {
+            Some(self.score_column()?)
+        } else {
+            chosen
+        };
+        self.take(score);
+        Ok(Layout {
+            width: self.width,
+            ids: self.id_columns(wanted)?,
+            score,
+            label,
+        })
+    }
+
+    /// NIST's 2004 to 2010 results, which end in `sex model segment channel decision score`.
+    fn nist_submission(&self) -> Option<Layout> {
+        let sex = self.width.checked_sub(6).filter(|_| self.width >= 8)?;
+        let ids = Some((
+            sex + 1,
+            SideColumns {
+                name: sex + 2,
+                channel: Some(sex + 3),
+            },
+        ));
+        (self.only(sex, &["m", "f"]) && self.only(sex + 4, &["t", "f"])).then_some(Layout {
+            width: self.width,
+            ids,
+            score: Some(sex + 5),
+            label: None,
+        })
+    }
+
+    fn label_column(&self, numbers_too: bool) -> Result<Option<usize>> {
+        let words = self.mostly(|cell| parse_label(cell).is_some() && parse_number(cell).is_none());
+        let mut found = if words.is_empty() && numbers_too {
+            self.mostly(|cell| parse_label(cell).is_some())
+        } else {
+            words
+        };
+        let all_labels =
+            |&column: &usize| self.cells(column).all(|cell| parse_label(cell).is_some());
+        let both_classes = |&column: &usize| {
+            [true, false].iter().all(|class| {
+                self.cells(column)
+                    .any(|cell| parse_label(cell) == Some(*class))
+            })
+        };
+        for test in [&all_labels as &dyn Fn(&usize) -> bool, &both_classes] {
+            if found.len() > 1 && found.iter().any(test) {
+                found.retain(test);
+            }
+        }
+        if found.len() > 1 {
+            return Err(unclear("which column is the label"));
+        }
+        Ok(found.first().copied())
+    }
+
+    fn score_column(&self) -> Result<usize> {
+        let numeric = self.mostly(|cell| parse_number(cell).is_some());
+        let is_id_like = |&column: &usize| {
+            self.cells(column).all(|cell| {
+                cell.bytes().all(|byte| byte.is_ascii_digit()) || parse_number(cell).is_none()
+            })
+        };
+        let fractional: Vec<_> = numeric
+            .iter()
+            .copied()
+            .filter(|column| !is_id_like(column))
+            .collect();
+        let column = only_score(self.table, &fractional)?.or(numeric.last().copied());
+        column.ok_or_else(|| {
+            Error::new(
+                "no column holds scores",
+                "write `model side score` on each line",
+            )
+        })
+    }
+
+    fn id_columns(&mut self, wanted: Wanted<'_>) -> Result<Option<(usize, SideColumns)>> {
+        if let Some(named) = self
+            .table
+            .column(MODELS)
+            .zip(SideColumns::from_header(self.table))
+        {
+            return Ok(Some(named));
+        }
+        let is_fraction = |cell: &str| cell.contains(['.', ',']) && parse_number(cell).is_some();
+        if self.free.len() > 2 || wanted.score_column.is_some() {
+            for other_score in self.mostly(is_fraction) {
+                self.take(Some(other_score));
+            }
+        }
+        if self.free.len() > 2 && self.only(self.free[1], &["m", "f", "male", "female"]) {
+            self.free.remove(1);
+        }
+        match self.free[..] {
+            [] | [_] => Ok(None),
+            [model, name] => Ok(Some((
+                model,
+                SideColumns {
+                    name,
+                    channel: None,
+                },
+            ))),
+            [model, name, channel] if self.only(channel, &["a", "b"]) => Ok(Some((
+                model,
+                SideColumns {
+                    name,
+                    channel: Some(channel),
+                },
+            ))),
+            _ => Err(unclear("which columns are the model and the side")),
+        }
+    }
+
+    fn take(&mut self, column: Option<usize>) {
+        self.free.retain(|free| Some(*free) != column);
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.get(column))
+    }
+
+    fn only(&self, column: usize, words: &[&str]) -> bool {
+        self.cells(column)
+            .all(|cell| words.iter().any(|word| word.eq_ignore_ascii_case(cell)))
+    }
+
+    /// The free columns in which at least half the cells pass. The rest are then errors with a line.
+    fn mostly(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
+        let passes = |&column: &usize| {
+            self.cells(column).filter(|cell| test(cell)).count() * 2 >= self.rows.len()
+        };
+        self.free.iter().copied().filter(passes).collect()
+    }
+}
+
+fn unclear(what: &str) -> Error {
+    Error::new(
+        format!("cannot tell {what}"),
+        "add a header that names the columns `model`, `side`, `score` and `label`, as far as the file has them",
+    )
+}

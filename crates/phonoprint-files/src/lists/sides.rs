@@ -1,0 +1,203 @@
+//! Lists of sides: the background, and each model's enrolment.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::columns::{MODELS, SIDES, SideColumns};
+use crate::error::{Problems, quote};
+use crate::input::{Input, with_file};
+use crate::table::{Cells, Shape, Table, find_column};
+use crate::{Error, Result};
+
+/// A side as a list names it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ListedSide {
+    /// The name, which [`SideIndex`](crate::SideIndex) finds in a manifest.
+    pub id: String,
+    /// Its line in the list.
+    pub line: usize,
+}
+
+/// A model and the sides it is trained on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Enrolment {
+    /// The model's name.
+    pub model: String,
+    /// At least one side, all different, in file order.
+    pub sides: Vec<ListedSide>,
+}
+
+/// Reads a list of sides from a file; see [`parse_side_list`].
+pub fn read_side_list(path: &Path) -> Result<Vec<ListedSide>> {
+    with_file(path, side_list)
+}
+
+/// Parses a background list: a side on each line, or a table with a `side` column.
+///
+/// Of two columns without a header, as in `utt2spk`, the first is read.
+pub fn parse_side_list(bytes: &[u8]) -> Result<Vec<ListedSide>> {
+    side_list(Input::new(bytes)?)
+}
+
+/// Reads an enrolment list from a file; see [`parse_enrolments`].
+pub fn read_enrolments(path: &Path) -> Result<Vec<Enrolment>> {
+    with_file(path, enrolments)
+}
+
+/// Parses rows of a model and one or more sides. Rows of the same model add up.
+///
+/// This covers Kaldi's `spk2utt`, NIST's `model sex a.sph:A,b.sph:B` and tables with a header.
+pub fn parse_enrolments(bytes: &[u8]) -> Result<Vec<Enrolment>> {
+    enrolments(Input::new(bytes)?)
+}
+
+fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
+    // Sides may well be called `test` or `file1`, and a header taken in error would lose them.
+    let is_header = |names: &[String]| {
+        find_column(
+            names,
+            &[
+                "side",
+                "sides",
+                "sideid",
+                "segment",
+                "segmentid",
+                "utt",
+                "uttid",
+            ],
+        )
+        .is_some()
+    };
+    let mut table = Table::new(
+        input,
+        &Shape {
+            is_header,
+            comma_lists: false,
+        },
+    )?;
+    let columns = SideColumns::from_header(&table).unwrap_or(SideColumns {
+        name: 0,
+        channel: None,
+    });
+    let sample = table.sample();
+    let has_second_column = sample.len() > 1 && sample.iter().all(|row| row.len() == 2);
+    let width = table
+        .header
+        .as_ref()
+        .map_or(1 + usize::from(has_second_column), Vec::len);
+    let (mut sides, mut row) = (Vec::new(), Cells::default());
+    while table.next_row(&mut row)? {
+        if row.len() > width {
+            return Err(Error::new(
+                format!("the row has {} cells", row.len()),
+                "put one side on each line, and quote a name with spaces",
+            )
+            .at_line(row.line));
+        }
+        sides.push(ListedSide {
+            id: columns.read(&row)?.into_owned(),
+            line: row.line,
+        });
+    }
+    if sides.is_empty() {
+        return Err(Error::new(
+            "the list has no sides",
+            "put one side on each line",
+        ));
+    }
+    let mut problems = Problems::default();
+    find_repeats(&sides, &mut problems);
+    problems.finish().map(|()| sides)
+}
+
+fn enrolments(input: Input<'_>) -> Result<Vec<Enrolment>> {
+    let is_header = |names: &[String]| {
+        let numbered = |name: &String| name.contains(|c: char| c.is_ascii_digit());
+        find_column(names, MODELS)
+            .zip(find_column(names, SIDES))
+            .is_some_and(|(model, side)| !numbered(&names[model]) && !numbered(&names[side]))
+    };
+    let mut table = Table::new(
+        input,
+        &Shape {
+            is_header,
+            comma_lists: true,
+        },
+    )?;
+    let model_column = table.column(MODELS).unwrap_or(0);
+    let named = SideColumns::from_header(&table)
+        .filter(|side| table.column(&["sides", "segments"]) != Some(side.name));
+    let first_side = table.column(SIDES).unwrap_or_else(|| {
+        let has_sex = |row: &Cells| row.len() > 2 && matches!(row.get(1), "m" | "f" | "M" | "F");
+        1 + usize::from(table.sample().iter().all(has_sex))
+    });
+    let width = table.header_row.len();
+    let mut models = IndexMap::<String, Vec<ListedSide>>::new();
+    let mut row = Cells::default();
+    while table.next_row(&mut row)? {
+        let sides = models
+            .entry(row.required(model_column, "model")?.to_owned())
+            .or_default();
+        let before = sides.len();
+        let listed = |id: &str| ListedSide {
+            id: id.to_owned(),
+            line: row.line,
+        };
+        match named {
+            Some(_) if row.len() > width => return Err(row.wrong_width(width)),
+            Some(columns) => sides.push(listed(&columns.read(&row)?)),
+            None => {
+                let cells = row.iter().skip(first_side).take(if first_side + 1 < width {
+                    1
+                } else {
+                    usize::MAX
+                });
+                sides.extend(
+                    cells
+                        .flat_map(|cell| cell.split([',', ' ']))
+                        .filter(|id| !id.is_empty())
+                        .map(listed),
+                );
+            }
+        }
+        if sides.len() == before {
+            return Err(Error::new(
+                format!("the model {} has no side", quote(row.get(model_column))),
+                "write the model and then its sides",
+            )
+            .at_line(row.line));
+        }
+    }
+    if models.is_empty() {
+        return Err(Error::new(
+            "the list has no models",
+            "write a model and then its sides on each line",
+        ));
+    }
+    let mut problems = Problems::default();
+    models
+        .values()
+        .for_each(|sides| find_repeats(sides, &mut problems));
+    problems.finish()?;
+    Ok(models
+        .into_iter()
+        .map(|(model, sides)| Enrolment { model, sides })
+        .collect())
+}
+
+fn find_repeats(sides: &[ListedSide], problems: &mut Problems) {
+    let mut lines = FxHashMap::default();
+    for side in sides {
+        if let Some(first) = lines.insert(&side.id, side.line) {
+            problems.push_with(|| {
+                Error::new(
+                    format!("the side {} is already on line {first}", quote(&side.id)),
+                    "list it once",
+                )
+                .at_line(side.line)
+            });
+        }
+    }
+}

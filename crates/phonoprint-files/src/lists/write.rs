@@ -1,0 +1,110 @@
+//! Tab-separated lists and score files that the readers give back exactly.
+
+use std::io::{self, Write};
+
+use crate::Error;
+use crate::error::quote;
+use crate::table::{check_id, write_row};
+
+/// Writes a score file with the columns `model`, `side`, `score` and, if wanted, `label`.
+#[derive(Debug)]
+pub struct ScoreWriter<W>(Rows<W>);
+
+impl<W: Write> ScoreWriter<W> {
+    /// Writes the header. `out` should be buffered.
+    pub fn new(out: W, labelled: bool) -> io::Result<Self> {
+        Rows::new(out, &["model", "side", "score"], labelled).map(Self)
+    }
+
+    /// Writes a trial, which has a label exactly if the file does. The score keeps every bit.
+    pub fn write(
+        &mut self,
+        model: &str,
+        side: &str,
+        score: f64,
+        label: Option<bool>,
+    ) -> io::Result<()> {
+        if !score.is_finite() {
+            return Err(refusal(
+                format!(
+                    "the score of {} against {} is {score}",
+                    quote(model),
+                    quote(side)
+                ),
+                "check the data of both",
+            ));
+        }
+        self.0.write(
+            &[check_id(model)?, check_id(side)?, &format!("{score:?}")],
+            label,
+        )
+    }
+}
+
+/// Writes a trial list with the columns `model`, `side` and, for a key, `label`.
+#[derive(Debug)]
+pub struct TrialWriter<W>(Rows<W>);
+
+impl<W: Write> TrialWriter<W> {
+    /// Writes the header. `out` should be buffered.
+    pub fn new(out: W, labelled: bool) -> io::Result<Self> {
+        Rows::new(out, &["model", "side"], labelled).map(Self)
+    }
+
+    /// Writes a trial, which has a label exactly if the file does.
+    pub fn write(&mut self, model: &str, side: &str, label: Option<bool>) -> io::Result<()> {
+        self.0.write(&[check_id(model)?, check_id(side)?], label)
+    }
+}
+
+/// Writes an enrolment list with a `model` and a `side` on each row.
+pub fn write_enrolments<'a>(
+    out: impl Write,
+    rows: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> io::Result<()> {
+    let mut writer = TrialWriter::new(out, false)?;
+    rows.into_iter()
+        .try_for_each(|(model, side)| writer.write(model, side, None))
+}
+
+/// Writes a background list with a `side` on each row.
+pub fn write_side_list<'a>(
+    out: impl Write,
+    sides: impl IntoIterator<Item = &'a str>,
+) -> io::Result<()> {
+    let mut rows = Rows::new(out, &["side"], false)?;
+    sides
+        .into_iter()
+        .try_for_each(|side| rows.write(&[check_id(side)?], None))
+}
+
+#[derive(Debug)]
+struct Rows<W> {
+    out: W,
+    labelled: bool,
+}
+
+impl<W: Write> Rows<W> {
+    fn new(mut out: W, columns: &[&str], labelled: bool) -> io::Result<Self> {
+        write_row(
+            &mut out,
+            columns.iter().copied().chain(labelled.then_some("label")),
+        )?;
+        Ok(Self { out, labelled })
+    }
+
+    fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
+        if label.is_some() != self.labelled {
+            return Err(refusal(
+                "some trials have a label and some have none".to_owned(),
+                "label them all",
+            ));
+        }
+        let label = label.map(|target| if target { "target" } else { "nontarget" });
+        write_row(&mut self.out, cells.iter().copied().chain(label))
+    }
+}
+
+fn refusal(cause: String, remedy: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, Error::new(cause, remedy))
+}

@@ -1,0 +1,234 @@
+//! Streams the rows of a table, whichever separator it was saved with.
+
+mod cells;
+mod separator;
+mod write;
+
+use std::collections::VecDeque;
+
+use crate::input::{Input, Lines};
+use crate::limits::MAX_LINE_BYTES;
+use crate::{Error, Result};
+
+pub(crate) use cells::{Cells, Separator, closing_quote, column_name, parse_number, parse_seconds};
+pub use write::escape_cell;
+pub(crate) use write::{check_id, write_row};
+
+/// How many rows are read ahead to work out the separator and the columns.
+const SAMPLE_ROWS: usize = 1000;
+const SAMPLE_BYTES: usize = 1 << 20;
+/// How far down a header is looked for.
+const TITLE_ROWS: usize = 30;
+
+/// What a reader expects of its table.
+pub(crate) struct Shape {
+    /// Whether a row of these column names is the header.
+    pub is_header: fn(&[String]) -> bool,
+    /// Whether `a b,c` is two cells of which the second is a list.
+    pub comma_lists: bool,
+}
+
+pub(crate) struct Table<'a> {
+    lines: Lines<'a>,
+    ahead: VecDeque<(usize, String)>,
+    separator: Separator,
+    /// The header's cells as [`column_name`] gives them.
+    pub header: Option<Vec<String>>,
+    /// The header as written.
+    pub header_row: Cells,
+}
+
+impl<'a> Table<'a> {
+    /// Finds the separator and the header, if any. Rows above a header are a title.
+    pub fn new(input: Input<'a>, shape: &Shape) -> Result<Self> {
+        let mut lines = input.lines();
+        let (mut ahead, mut bytes) = (VecDeque::new(), 0);
+        while ahead.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES {
+            let Some((number, line)) = lines.next_line()? else {
+                break;
+            };
+            if !line.trim().is_empty() {
+                bytes += line.len();
+                ahead.push_back((number, line.to_owned()));
+            }
+        }
+        let mut table = Self {
+            lines,
+            ahead,
+            separator: Separator::Spaces,
+            header: None,
+            header_row: Cells::default(),
+        };
+        if !table.find_header(shape)? {
+            while table
+                .ahead
+                .pop_front_if(|(_, line)| is_comment(line))
+                .is_some()
+            {}
+            let sample: Vec<_> = table.ahead.iter().map(|(_, line)| line.as_str()).collect();
+            table.separator = separator::choose(&sample, shape.comma_lists);
+        }
+        Ok(table)
+    }
+
+    fn find_header(&mut self, shape: &Shape) -> Result<bool> {
+        let mut row = Cells::default();
+        let mut found = None;
+        for (index, (number, line)) in self.ahead.iter().take(TITLE_ROWS).enumerate() {
+            let text = line
+                .strip_prefix('#')
+                .map_or(line.as_str(), |rest| rest.trim_start_matches(' '));
+            // The header is split by the first separator that both occurs in it and makes sense of it.
+            let separator = Separator::ALL.into_iter().find(|&separator| {
+                separator.occurs_in(text)
+                    && row.split(*number, text, separator) == Ok(true)
+                    && (shape.is_header)(&row.iter().map(column_name).collect::<Vec<_>>())
+            });
+            let Some(separator) = separator else { continue };
+            // A title such as "Speaker and side list" can pass for a header, so the real one may follow.
+            let weak = separator == Separator::Spaces;
+            if found.is_none()
+                || !weak
+                || row
+                    .iter()
+                    .all(|cell| !cell.contains(|c: char| c.is_ascii_digit()))
+            {
+                found = Some((index, separator, row.clone()));
+            }
+            if !weak {
+                break;
+            }
+        }
+        let Some((index, separator, row)) = found else {
+            return Ok(false);
+        };
+        self.separator = separator;
+        self.refuse_data_above(index)?;
+        self.ahead.drain(..=index);
+        self.set_header(row);
+        Ok(true)
+    }
+
+    /// Sorting a table moves its header down, and the rows above it are then no title.
+    fn refuse_data_above(&self, header: usize) -> Result<()> {
+        let numbers = |index: usize| {
+            let (number, line) = self.ahead.get(index)?;
+            let mut row = Cells::default();
+            row.split(*number, line, self.separator).ok()?;
+            let could_be_data = !is_comment(line)
+                && (row.len() > 1 && self.has_empty_cells()
+                    || line.contains(|c: char| c.is_ascii_digit()));
+            could_be_data.then(|| {
+                row.iter()
+                    .map(|cell| parse_number(cell).is_some())
+                    .collect::<Vec<_>>()
+            })
+        };
+        let data = numbers(header + 1);
+        match (0..header).find(|&index| data.is_some() && numbers(index) == data) {
+            None => Ok(()),
+            Some(index) => {
+                let cause = format!(
+                    "this looks like a row of data, but the header is below it, on line {}",
+                    self.ahead[header].0
+                );
+                Err(Error::new(cause, "move the header to the top").at_line(self.ahead[index].0))
+            }
+        }
+    }
+
+    fn set_header(&mut self, row: Cells) {
+        self.header = Some(row.iter().map(column_name).collect());
+        self.header_row = row;
+    }
+
+    /// Takes the next row as the header.
+    pub fn promote_header(&mut self) -> Result<()> {
+        let mut row = Cells::default();
+        self.next_row(&mut row)?;
+        self.set_header(row);
+        Ok(())
+    }
+
+    /// The first rows, which [`Self::next_row`] will still give.
+    pub fn sample(&self) -> Vec<Cells> {
+        let split = |(number, line): &(usize, String)| {
+            let mut row = Cells::default();
+            (row.split(*number, line, self.separator) == Ok(true) && row.len() > 0).then_some(row)
+        };
+        self.ahead.iter().filter_map(split).collect()
+    }
+
+    /// The column of the first of `names` that the header has.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        find_column(self.header.as_deref()?, names)
+    }
+
+    /// Whether a cell can be empty. With spaces as the separator, a short row has lost a cell.
+    pub fn has_empty_cells(&self) -> bool {
+        self.separator != Separator::Spaces
+    }
+
+    /// Fills `row` with the next row that is neither blank nor the header again; false at the end.
+    pub fn next_row(&mut self, row: &mut Cells) -> Result<bool> {
+        loop {
+            let held = self.ahead.pop_front();
+            let next = match &held {
+                Some((number, line)) => Some((*number, line.as_str())),
+                None => self.lines.next_line()?,
+            };
+            let Some((number, line)) = next else {
+                return Ok(false);
+            };
+            if !row.split(number, line, self.separator)? {
+                let start = line.to_owned();
+                self.finish_quoted_row(row, start)?;
+            }
+            if row.len() > 0 && !row.iter().eq(self.header_row.iter()) {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// Joins lines until the quoted cell that `text` leaves open is closed.
+    fn finish_quoted_row(&mut self, row: &mut Cells, mut text: String) -> Result<()> {
+        const MAX_LINES: usize = 100;
+        for _ in 0..MAX_LINES {
+            text.push(' ');
+            if let Some((_, line)) = self.ahead.pop_front() {
+                text.push_str(&line);
+            } else if let Some((_, line)) = self.lines.next_line()? {
+                text.push_str(line);
+            } else {
+                break;
+            }
+            if text.len() > MAX_LINE_BYTES {
+                break;
+            }
+            if row.split(row.line, &text, self.separator)? {
+                if row.has_stray_quote {
+                    break;
+                }
+                return Ok(());
+            }
+        }
+        Err(Error::new(
+            "a quotation mark opens a cell that is never closed",
+            "close it or remove it",
+        )
+        .at_line(row.line))
+    }
+}
+
+pub(crate) fn find_column(header: &[String], names: &[&str]) -> Option<usize> {
+    names
+        .iter()
+        .find_map(|name| header.iter().position(|column| column == name))
+}
+
+/// A remark, or the `sep=;` line that tells Excel the separator.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("# ")
+        || line.starts_with(";;") && line.contains(' ')
+        || line.starts_with("sep=")
+}

@@ -1,0 +1,250 @@
+//! NIST's CTM: `key channel start duration label [confidence …]`.
+
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::format::mostly;
+use super::{Labeller, Utterance};
+use crate::error::quote;
+use crate::input::filled_lines;
+use crate::table::{Cells, Separator, column_name, parse_number, parse_seconds};
+use crate::{Error, Result};
+
+/// Writes one utterance as CTM, with times to the millisecond and channel `1` if it has none.
+///
+/// The utterance needs a key, and its tokens need times. No field may hold white space.
+pub fn write_ctm(mut out: impl Write, utterance: &Utterance) -> io::Result<()> {
+    let refuse = |cause: String| {
+        io::Error::new(
+            io::ErrorKind::InvalidInput,
+            Error::new(cause, "CTM needs names without spaces, and times"),
+        )
+    };
+    let check = |field: &str| match field.is_empty() || field.contains(char::is_whitespace) {
+        true => Err(refuse(format!("cannot write the name {}", quote(field)))),
+        false => Ok(()),
+    };
+    let key = utterance.key.as_deref().unwrap_or_default();
+    let channel = utterance.channel.as_deref().unwrap_or("1");
+    check(key).and(check(channel))?;
+    for token in &utterance.tokens {
+        check(&token.label)?;
+        let (start, end) = token
+            .start
+            .zip(token.end)
+            .ok_or_else(|| refuse(format!("{} has no times", quote(&token.label))))?;
+        let [start, end] = [start, end].map(|seconds| (seconds * 1e3).round() / 1e3);
+        writeln!(
+            out,
+            "{key} {channel} {start:.3} {:.3} {}",
+            end - start,
+            token.label.replace(';', "\\;")
+        )?;
+    }
+    Ok(())
+}
+
+pub(super) fn recognise(text: &str) -> bool {
+    // Whole numbers alone could be a line of integer labels or of an HTK label file.
+    let convincing = |record: Record<'_>| {
+        let fractional =
+            record.start.contains(['.', ',', '*']) || record.duration.contains(['.', ',']);
+        fractional
+            || record.channel.is_some_and(|channel| channel.len() == 1)
+                && record.extra <= 1
+                && parse_number(record.label).is_none()
+    };
+    mostly(content_lines(text), |line| {
+        Record::split(line, &mut Cells::default()).is_some_and(convincing)
+    })
+}
+
+pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
+    let mut utterances = IndexMap::<_, Utterance, FxBuildHasher>::default();
+    let (mut cells, mut name) = (Cells::default(), String::new());
+    let mut alternatives = Alternatives::Outside;
+    let mut has_channel = None;
+    for (line, text) in content_lines(text) {
+        let record = Record::split(text, &mut cells).filter(|record| {
+            *has_channel.get_or_insert(record.channel.is_some()) == record.channel.is_some()
+        });
+        let Some(record) = record else {
+            let remedy = "write `recording channel start duration label`, with times in seconds";
+            return Err(
+                Error::new(format!("{} is not a CTM line", quote(text)), remedy).at_line(line),
+            );
+        };
+        name.clear();
+        name.extend([record.key, "\n", record.channel.unwrap_or_default()]);
+        let index = utterances.get_index_of(&name).unwrap_or_else(|| {
+            let (key, channel) = (
+                Some(record.key.to_owned()),
+                record.channel.map(str::to_owned),
+            );
+            utterances
+                .insert_full(
+                    name.clone(),
+                    Utterance {
+                        key,
+                        channel,
+                        line,
+                        tokens: Vec::new(),
+                    },
+                )
+                .0
+        });
+        if alternatives.keeps(record.label) {
+            record
+                .add_to(&mut utterances[index], labeller)
+                .map_err(|error| error.at_line(line))?;
+        }
+    }
+    if alternatives != Alternatives::Outside {
+        return Err(Error::new(
+            "an `<ALT_BEGIN>` has no `<ALT_END>`",
+            "the file may be cut short, so make it again",
+        ));
+    }
+    for utterance in utterances
+        .values_mut()
+        .filter(|utterance| utterance.tokens.iter().all(|token| token.start.is_some()))
+    {
+        utterance
+            .tokens
+            .sort_by(|a, b| a.start.unwrap_or(0.0).total_cmp(&b.start.unwrap_or(0.0)));
+    }
+    Ok(utterances.into_values().collect())
+}
+
+/// Lines without comments, empty spreadsheet rows, and a header with whatever stands above it.
+fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_header = |line: &str| {
+        let names: Vec<_> = line.split([' ', '\t', ',', ';']).map(column_name).collect();
+        let has = |wanted: &[&str]| {
+            names
+                .iter()
+                .any(|name| wanted.iter().any(|start| name.starts_with(start)))
+        };
+        !line.starts_with(";;")
+            && has(&["start", "begin", "tbeg"])
+            && has(&["dur", "tdur"])
+            && Record::split(line, &mut Cells::default()).is_none()
+    };
+    let header = filled_lines(text)
+        .take(10)
+        .take_while(|(_, line)| Record::split(line, &mut Cells::default()).is_none())
+        .find(|(_, line)| is_header(line))
+        .map_or(0, |(number, _)| number);
+    filled_lines(text).filter(move |(number, line)| {
+        *number > header
+            && !line.starts_with(";;")
+            && !line.starts_with("# ")
+            && !line.chars().all(|c| matches!(c, ',' | ';'))
+    })
+}
+
+struct Record<'a> {
+    key: &'a str,
+    channel: Option<&'a str>,
+    start: &'a str,
+    duration: &'a str,
+    label: &'a str,
+    /// How many fields follow the label.
+    extra: usize,
+}
+
+impl<'a> Record<'a> {
+    /// Splits at white space or, as a spreadsheet saves it, into quoted or separated `cells`.
+    fn split(line: &'a str, cells: &'a mut Cells) -> Option<Self> {
+        let spaced = Self::from_fields(line.split_whitespace());
+        if spaced.as_ref().is_some_and(|record| {
+            !record.key.ends_with([',', ';', '"']) && !record.key.contains(',')
+        }) {
+            return spaced;
+        }
+        let found = Separator::ALL.into_iter().any(|separator| {
+            cells.split(0, line, separator) == Ok(true)
+                && Record::from_fields(cells.iter()).is_some()
+        });
+        if found {
+            Self::from_fields(cells.iter())
+        } else {
+            spaced
+        }
+    }
+
+    fn from_fields(mut fields: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let is_time = |field: &str| {
+            field == "*"
+                || field.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+                    && parse_number(field).is_some()
+        };
+        let [key, second, third, fourth] = [
+            fields.next()?,
+            fields.next()?,
+            fields.next()?,
+            fields.next()?,
+        ];
+        let (channel, start, duration, label) = match fields.next() {
+            Some(label) if is_time(fourth) && !second.contains('.') => {
+                (Some(second), third, fourth, label)
+            }
+            // Without a channel the start has a fraction; `utt 1 0.5 0.2` has lost its label.
+            _ if second.contains(['.', ',']) || !is_time(fourth) => (None, second, third, fourth),
+            _ => return None,
+        };
+        (is_time(start) && is_time(duration) && !key.is_empty()).then(|| Self {
+            key,
+            channel,
+            start,
+            duration,
+            label,
+            extra: fields.count(),
+        })
+    }
+
+    fn add_to(&self, utterance: &mut Utterance, labeller: &mut Labeller<'_>) -> Result<()> {
+        let time = |field| (field != "*").then(|| parse_seconds(field)).transpose();
+        let start = time(self.start)?;
+        // Rounding makes one token's end equal the next one's start, as it is in decimal.
+        let end = start
+            .zip(time(self.duration)?)
+            .map(|(start, duration)| (((start + duration) * 1e9).round() / 1e9).max(start));
+        if self.label.contains(';') {
+            labeller.push(&mut utterance.tokens, &without_tags(self.label), start, end)
+        } else {
+            labeller.push(&mut utterance.tokens, self.label, start, end)
+        }
+    }
+}
+
+/// SCTK writes `word;tag;tag`, and `\;` for a semicolon in the word.
+fn without_tags(label: &str) -> String {
+    let tags = label
+        .match_indices(';')
+        .map(|(at, _)| at)
+        .find(|&at| at > 0 && !label[..at].ends_with('\\'));
+    label[..tags.unwrap_or(label.len())].replace("\\;", ";")
+}
+
+/// Where a line stands in SCTK's `<ALT_BEGIN> … <ALT> … <ALT_END>`, of which the first branch is read.
+#[derive(PartialEq)]
+enum Alternatives {
+    Outside,
+    First,
+    Later,
+}
+
+impl Alternatives {
+    fn keeps(&mut self, label: &str) -> bool {
+        *self = match label {
+            "<ALT_BEGIN>" => Self::First,
+            "<ALT>" => Self::Later,
+            "<ALT_END>" => Self::Outside,
+            _ => return *self == Self::Outside || *self == Self::First && label != "@",
+        };
+        false
+    }
+}
