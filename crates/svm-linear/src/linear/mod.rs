@@ -1,0 +1,14 @@
+//! Linear SVMs, collapsed to one weight vector each.
+
+mod background;
+mod batch;
+mod dense_batch;
+mod model;
+mod scoring;
+mod sparse_batch;
+mod two_class;
+mod working_set;
+
+pub use background::{Background, MAX_ENROLMENT_ROWS, Scores};
+pub use model::Model;
+pub use two_class::train;
