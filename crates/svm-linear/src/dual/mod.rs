@@ -1,6 +1,7 @@
 //! The dual problem over any kernel.
 
 mod cache;
+mod face;
 mod kernel;
 mod select;
 mod smo;
@@ -82,7 +83,8 @@ impl DualSolution {
 /// How the solver ended.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Convergence {
-    /// Whether `violation` reached the tolerance before the steps ran out.
+    /// Whether `violation` reached the tolerance before the steps ran out. Where progress stalls,
+    /// a violation within the rounding error of the `f32` kernel, and at most 1e-3, also counts.
     pub converged: bool,
     /// Steps of the final solve, each of which moves two coefficients.
     pub iterations: u64,

@@ -1,16 +1,23 @@
 //! Sequential minimal optimisation with second-order pair selection, the method of LIBSVM.
 //!
 //! The variables are `βᵢ = yᵢαᵢ`, in `[0, Cᵢ]` for positives and `[−Cᵢ, 0]` for negatives. A step
-//! raises one and lowers another by the same amount, which keeps `Σ βᵢ = 0`.
+//! raises one and lowers another by the same amount, which keeps `Σ βᵢ = 0`. Rounds of such steps
+//! alternate with a descent on all free coefficients.
 
 use super::cache::RowCache;
+use super::face::{Face, add_row, reaches};
 use super::select::{MIN_CURVATURE, Selector};
 use super::{Convergence, DualSolution, KernelRows};
 use crate::{Error, Params};
 
-/// A coefficient this close to a bound, relative to the step that took it there, is on the bound.
-/// Otherwise rounding would decide which rule gives the bias.
-const BOUND_SLACK: f64 = 1e-12;
+/// A round takes this many steps, and two more for each support vector.
+const ROUND_STEPS: usize = 16;
+/// The most coefficients in one descent; their kernel block takes 4 MiB.
+const MAX_FACE: usize = 1024;
+/// Rounds after which a violation within the kernel's rounding error is accepted.
+const PATIENCE: usize = 30;
+/// No larger violation is put down to rounding. It is LIBSVM's default tolerance.
+const MAX_NOISE: f64 = 1e-3;
 
 /// A solution with the state that callers need to extend it.
 pub(crate) struct Optimum {
@@ -30,38 +37,45 @@ pub(crate) fn optimise(
 ) -> Result<Optimum, Error> {
     let mut cache = RowCache::new(kernel, cache_values);
     let mut state = State::new(kernel, positive, params)?;
-    for &(example, beta) in start {
-        state.set(example, beta);
-        for (slope, &value) in state.selector.slope.iter_mut().zip(cache.load(example)?) {
-            *slope -= beta * f64::from(value);
-        }
-    }
-    let mut iterations = 0;
-    // The selector compares in f32, so its verdict is confirmed in f64 with a little to spare.
-    let threshold = 0.99 * params.tolerance;
+    state.assign(start.iter().copied(), &mut cache)?;
+    let (mut iterations, mut rounds) = (0, 0);
     loop {
+        let noise = if rounds < PATIENCE {
+            0.0
+        } else {
+            state.noise()
+        };
+        let tolerance = params.tolerance.max(noise);
         let (mut rising, highest, lowest) = state.selector.extremes();
         let violation = (highest - lowest).max(0.0);
-        let converged = violation <= params.tolerance;
-        let before = iterations;
+        let converged = violation <= tolerance;
+        let mut steps = 0;
         while !converged && iterations < params.max_iterations {
-            let Some(falling) = state
-                .selector
-                .partner(rising, cache.load(rising)?, threshold)
-            else {
+            // The selector compares in f32, so it is held to a little less than the tolerance.
+            let row = cache.load(rising)?;
+            let Some(falling) = state.selector.partner(rising, row, 0.99 * tolerance) else {
                 break;
             };
             rising = state.step(rising, falling, cache.load_pair(rising, falling)?);
             iterations += 1;
+            steps += 1;
+            if steps >= ROUND_STEPS + 2 * state.support {
+                state.descend(tolerance, &mut cache)?;
+                break;
+            }
         }
-        if iterations == before {
-            let convergence = Convergence {
-                converged,
-                iterations,
-                violation,
-            };
-            return Ok(state.finish(highest, lowest, convergence));
+        if steps == 0 {
+            return Ok(state.finish(
+                highest,
+                lowest,
+                Convergence {
+                    converged,
+                    iterations,
+                    violation,
+                },
+            ));
         }
+        rounds += 1;
     }
 }
 
@@ -69,6 +83,8 @@ struct State<'a> {
     positive: &'a [bool],
     params: &'a Params,
     beta: Vec<f64>,
+    /// How many coefficients are not 0.
+    support: usize,
     selector: Selector,
 }
 
@@ -92,6 +108,7 @@ impl<'a> State<'a> {
             positive,
             params,
             beta: vec![0.0; size],
+            support: 0,
             selector,
         };
         (0..size).for_each(|example| state.set(example, 0.0));
@@ -106,12 +123,42 @@ impl<'a> State<'a> {
         }
     }
 
+    /// The examples strictly between their bounds.
+    fn free(&self) -> Vec<usize> {
+        let Selector {
+            rise_bar, fall_bar, ..
+        } = &self.selector;
+        (0..self.beta.len())
+            .filter(|&k| rise_bar[k] + fall_bar[k] == 0.0)
+            .collect()
+    }
+
+    /// Sets a coefficient, leaving the slopes to the caller.
     fn set(&mut self, example: usize, beta: f64) {
         let (low, high) = self.range(example);
         let bar = |open| if open { 0.0 } else { f32::NEG_INFINITY };
+        self.support += usize::from(beta != 0.0);
+        self.support -= usize::from(self.beta[example] != 0.0);
         self.beta[example] = beta;
         self.selector.rise_bar[example] = bar(beta < high);
         self.selector.fall_bar[example] = bar(beta > low);
+    }
+
+    /// Sets coefficients and updates the slopes.
+    fn assign(
+        &mut self,
+        values: impl Iterator<Item = (usize, f64)>,
+        cache: &mut RowCache<impl KernelRows + ?Sized>,
+    ) -> Result<(), Error> {
+        for (example, beta) in values {
+            add_row(
+                &mut self.selector.slope,
+                self.beta[example] - beta,
+                cache.load(example)?,
+            );
+            self.set(example, beta);
+        }
+        Ok(())
     }
 
     /// Takes the best feasible step on a pair and returns the next example to rise.
@@ -125,10 +172,9 @@ impl<'a> State<'a> {
         let step = ((level - self.selector.slope[falling]) / curvature)
             .min(headroom)
             .min(footroom);
-        let reach = step * (1.0 + BOUND_SLACK);
         self.set(
             rising,
-            if reach >= headroom {
+            if reaches(step, headroom) {
                 high
             } else {
                 self.beta[rising] + step
@@ -136,7 +182,7 @@ impl<'a> State<'a> {
         );
         self.set(
             falling,
-            if reach >= footroom {
+            if reaches(step, footroom) {
                 low
             } else {
                 self.beta[falling] - step
@@ -145,30 +191,50 @@ impl<'a> State<'a> {
         self.selector.advance(step, rows, level)
     }
 
+    fn descend(
+        &mut self,
+        tolerance: f64,
+        cache: &mut RowCache<impl KernelRows + ?Sized>,
+    ) -> Result<(), Error> {
+        let free = self.free();
+        if !(3..=MAX_FACE).contains(&free.len()) {
+            return Ok(());
+        }
+        let mut kernel = Vec::with_capacity(free.len().pow(2));
+        for &example in &free {
+            let row = cache.load(example)?;
+            kernel.extend(free.iter().map(|&k| row[k]));
+        }
+        let face = Face {
+            kernel,
+            beta: free.iter().map(|&k| self.beta[k]).collect(),
+            ranges: free.iter().map(|&k| self.range(k)).collect(),
+            slope: free.iter().map(|&k| self.selector.slope[k]).collect(),
+        };
+        self.assign(free.into_iter().zip(face.descend(tolerance)), cache)
+    }
+
+    /// The error that rounding the kernel to `f32` puts into a slope. A kernel of low rank is
+    /// indefinite at this level, and chasing a smaller violation there fits the rounding.
+    fn noise(&self) -> f64 {
+        let norm = self.beta.iter().map(|beta| beta * beta).sum::<f64>().sqrt();
+        (f64::from(f32::EPSILON) * norm / f64::from(self.selector.scale)).min(MAX_NOISE)
+    }
+
     /// A free example lies on its margin, so its slope is the bias; these are averaged. With none,
     /// every bias from `highest` to `lowest` is optimal and the middle is taken.
     fn finish(self, highest: f64, lowest: f64, convergence: Convergence) -> Optimum {
-        let Selector {
-            slope,
-            rise_bar,
-            fall_bar,
-            ..
-        } = self.selector;
-        let support: Vec<usize> = (0..slope.len()).filter(|&k| self.beta[k] != 0.0).collect();
-        let (mut objective, mut free_sum, mut free) = (0.0, 0.0, 0.0);
-        for &k in &support {
-            objective -= 0.5 * (self.beta[k].abs() + self.beta[k] * slope[k]);
-            if rise_bar[k] == 0.0 && fall_bar[k] == 0.0 {
-                free_sum += slope[k];
-                free += 1.0;
-            }
-        }
-        let bias = if free > 0.0 {
-            free_sum / free
-        } else {
-            f64::midpoint(highest, lowest)
+        let (free, beta, slope) = (self.free(), self.beta, self.selector.slope);
+        let bias = match free.len() {
+            0 => f64::midpoint(highest, lowest),
+            count => free.iter().map(|&k| slope[k]).sum::<f64>() / count as f64,
         };
-        let coefficients = support.iter().map(|&k| self.beta[k]).collect();
+        let support: Vec<usize> = (0..beta.len()).filter(|&k| beta[k] != 0.0).collect();
+        let objective = support
+            .iter()
+            .map(|&k| -0.5 * (beta[k].abs() + beta[k] * slope[k]))
+            .sum();
+        let coefficients = support.iter().map(|&k| beta[k]).collect();
         let solution = DualSolution {
             support,
             coefficients,

@@ -14,6 +14,9 @@ use crate::{DualSolution, Error, KernelRows, Params, TargetKernel};
 
 /// Up to this many rows, a background is smaller than a working set and is always used whole.
 const SMALL_BACKGROUND: usize = 256;
+/// So is one with up to this many columns: its products are cheap, and a target often lies inside
+/// it, which leaves the support vectors undetermined.
+const NARROW_BACKGROUND: usize = 24;
 /// Up to this many distinct enrolment rows for each target, all their products cost less than
 /// the checks of working sets.
 const SHARED_ROWS: usize = 3;
@@ -27,11 +30,15 @@ const SEED_SUPPORT: usize = 32;
 pub(super) fn train(space: &DenseSpace, batch: &Batch) -> Result<Vec<Model>, Error> {
     let enrolment = space.centred(batch.enrolment, &batch.rows);
     let shared = batch.rows.len() <= SHARED_ROWS * batch.targets.len();
-    if space.size() <= SMALL_BACKGROUND || (shared && space.gram().is_some()) {
+    if always_whole(space) || (shared && space.gram().is_some()) {
         train_whole(space, batch, &enrolment)
     } else {
         train_by_working_sets(space, batch, &enrolment)
     }
+}
+
+fn always_whole(space: &DenseSpace) -> bool {
+    space.size() <= SMALL_BACKGROUND || space.mean.len() <= NARROW_BACKGROUND
 }
 
 fn train_whole(
@@ -48,7 +55,7 @@ fn train_whole(
             let own = gram(&positives, false);
             let kernel = TargetKernel::new(space, cross.iter().copied(), &own)?;
             let optimum = batch.optimise(&kernel, &[])?;
-            if space.size() <= SMALL_BACKGROUND {
+            if always_whole(space) {
                 return Ok(collapse(space, &optimum.solution, &positives));
             }
             WorkingSet::whole(space, positives, &cross, own).finish(batch, &optimum)

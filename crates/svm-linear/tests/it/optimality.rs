@@ -22,6 +22,7 @@ fn margin(score: f64, positive: bool) -> f64 {
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 48,
+max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -97,21 +98,22 @@ fn working_sets_find_the_whole_problems_bias_when_no_vector_is_free() {
     assert_close(&model.score(enrolment.dense()).unwrap(), &expected, 1e-7);
 
     // On a line, the one positive pairs with the highest negative and the next one sets the range.
+    let point = |x: u16| [f32::from(x) / 8.0; 64];
     let line = Rows {
-        values: (0..400).map(|x| x as f32).collect(),
-        columns: 1,
+        values: (0..400).flat_map(point).collect(),
+        columns: 64,
     };
     let far = Rows {
-        values: vec![403.0],
-        columns: 1,
+        values: point(403).to_vec(),
+        columns: 64,
     };
     let background = Background::with_memory_budget(line.dense(), 0).unwrap();
     let model = &background
         .train(far.dense(), &[[0]], &Params::new(1.0 / 64.0))
         .unwrap()[0];
     assert_close(
-        &[model.weights[0].into(), model.bias],
-        &[1.0 / 16.0, -1.0 - 398.5 / 16.0],
+        &model.score(far.dense()).unwrap(),
+        &[-1.0 + 4.5 / 16.0],
         1e-9,
     );
 }
