@@ -1,0 +1,161 @@
+//! Fitting a chain: checking the settings, choosing the frame and learning each step in turn.
+
+use super::batch::Batch;
+use super::frame::Frame;
+use super::step::Step;
+use super::{Chain, MAX_COORDINATES, MIN_SHRINKAGE, Projection, scatter};
+use crate::error::{Error, Result};
+use crate::linalg::Dense;
+use crate::matrix::{self, Matrix};
+use crate::vectors::Storage;
+
+/// With n coordinates and a remainder, an inner product takes columns + 2n multiplications. Up to
+/// this many columns per background row, dense rows are the quicker form.
+const COLUMNS_PER_ROW: f64 = 2.5;
+
+pub(super) fn fit(
+    projections: &[Projection],
+    background: &Matrix,
+    speakers: &[usize],
+) -> Result<Chain> {
+    matrix::check_background(background)?;
+    for &projection in projections {
+        check_setting(projection)?;
+        if matches!(projection, Projection::Nap { .. } | Projection::Wccn { .. }) {
+            Error::check_size("speaker labels", speakers.len(), background.rows())?;
+        }
+    }
+    let (frame, batch) = choose_frame(projections, background)?;
+    let chain = Chain {
+        columns: background.cols(),
+        frame,
+        steps: Vec::new(),
+    };
+    let mut fitting = Fitting {
+        chain,
+        background,
+        batch,
+        applied: 0,
+    };
+    for &projection in projections {
+        let step = match projection {
+            Projection::Centre => fitting.centre(),
+            Projection::UnitLength => Step::UnitLength,
+            Projection::Nap { directions } => scatter::nap(fitting.rows(), speakers, directions)?,
+            Projection::Wccn { shrinkage } => {
+                let dimensions = fitting.chain.dimensions();
+                scatter::wccn(fitting.rows(), speakers, shrinkage, dimensions)?
+            }
+            Projection::Pca { components } => {
+                let centre = fitting.centre();
+                fitting.chain.steps.push(centre);
+                scatter::pca(fitting.rows(), components)?
+            }
+        };
+        fitting.chain.steps.push(step);
+    }
+    Ok(fitting.chain)
+}
+
+fn check_setting(projection: Projection) -> Result<()> {
+    let (name, value, expected) = match projection {
+        Projection::Nap { directions: 0 } => ("directions", 0.0, "1 or more"),
+        Projection::Pca { components: 0 } => ("components", 0.0, "1 or more"),
+        Projection::Wccn { shrinkage } if !(MIN_SHRINKAGE..=1.0).contains(&shrinkage) => {
+            ("shrinkage", shrinkage, "between 0.000001 and 1")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Setting {
+        name,
+        value,
+        expected,
+    })
+}
+
+/// The frame, and the background in it if choosing already gave that.
+fn choose_frame(projections: &[Projection], background: &Matrix) -> Result<(Frame, Option<Batch>)> {
+    let (rows, columns) = background.shape();
+    let storage = Storage::suited_to(background);
+    if projections
+        .iter()
+        .all(|step| matches!(step, Projection::Centre | Projection::UnitLength))
+    {
+        if storage == Storage::Dense && projections.contains(&Projection::Centre) {
+            return Ok((Frame::Columns, None));
+        }
+        return Ok((
+            Frame::Means {
+                storage,
+                directions: Dense::zeros(0, columns),
+            },
+            None,
+        ));
+    }
+    if columns <= MAX_COORDINATES && columns as f64 <= COLUMNS_PER_ROW * rows as f64 {
+        return Ok((Frame::Columns, None));
+    }
+    if rows > MAX_COORDINATES {
+        return Err(Error::TooLarge {
+            rows,
+            columns,
+            limit: MAX_COORDINATES,
+        });
+    }
+    Frame::of_rows(background, storage).map(|(frame, batch)| (frame, Some(batch)))
+}
+
+/// A chain being built. The background goes through its steps only when a later step needs that.
+struct Fitting<'a> {
+    chain: Chain,
+    background: &'a Matrix,
+    /// The background after the first `applied` steps.
+    batch: Option<Batch>,
+    applied: usize,
+}
+
+impl Fitting<'_> {
+    /// The background after all steps so far.
+    fn rows(&mut self) -> &mut Batch {
+        self.rows_after(self.chain.steps.len())
+    }
+
+    /// The background after at least `steps` steps.
+    fn rows_after(&mut self, steps: usize) -> &mut Batch {
+        let frame = &self.chain.frame;
+        let batch = self
+            .batch
+            .get_or_insert_with(|| frame.enter(self.background));
+        while self.applied < steps {
+            self.chain.steps[self.applied].apply(batch);
+            self.applied += 1;
+        }
+        batch
+    }
+
+    /// Steps other than unit length are affine, so the mean can go through them in place of the
+    /// whole background.
+    fn centre(&mut self) -> Step {
+        let last_unit = self
+            .chain
+            .steps
+            .iter()
+            .rposition(|step| matches!(step, Step::UnitLength));
+        let needed = last_unit.map_or(0, |index| index + 1);
+        let background = self.background;
+        let factors = &self.rows_after(needed).factors[0];
+        let mut input_mean = matrix::mean_row(background, |row| factors[row]);
+        if self.chain.frame.cover(&input_mean) {
+            (self.batch, self.applied) = (None, 0);
+        }
+        let mut mean = self.rows_after(needed).mean();
+        self.chain.steps[self.applied..]
+            .iter()
+            .for_each(|step| step.apply(&mut mean));
+        self.chain.subtract_means(&mut input_mean, &mean);
+        Step::Centre {
+            mean: mean.coordinates.values,
+            input_mean,
+        }
+    }
+}

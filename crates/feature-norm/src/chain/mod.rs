@@ -1,0 +1,136 @@
+//! Chains of projections.
+//!
+//! Every direction that a step learns lies in the span of the background. A chain therefore picks
+//! one orthonormal basis that covers them (`frame`), runs each step on dense coordinates in that
+//! basis (`step`), and keeps the rest of a row as its input times a number.
+
+mod batch;
+mod explain;
+mod fit;
+mod frame;
+mod scatter;
+mod step;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::explain::Explanation;
+use self::frame::Frame;
+use self::step::Step;
+use crate::error::{Error, Result};
+use crate::matrix::{self, Matrix};
+use crate::vectors::{Shape, Vectors};
+
+/// NAP, WCCN and PCA need a background with at most this many rows or this many columns.
+pub const MAX_COORDINATES: usize = 20_000;
+
+/// The smallest WCCN shrinkage. Below it, rounding error would swamp the result.
+pub const MIN_SHRINKAGE: f64 = 1e-6;
+
+/// One step of a [`Chain`], fitted on the background as the steps before it leave it.
+///
+/// W is the pooled within-speaker covariance: the scatter of rows about their speaker's mean,
+/// over (rows − speakers).
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Projection {
+    /// Subtracts the background's mean.
+    Centre,
+    /// Divides each row by its length. A row of length zero, to within rounding, becomes zero.
+    UnitLength,
+    /// Nuisance attribute projection: removes the leading eigenvectors of W.
+    Nap {
+        /// How many to remove, 1 or more. If W has a lower rank, that many are removed.
+        directions: usize,
+    },
+    /// Within-class covariance normalisation: inner products become xᵀS⁻¹y, where
+    /// S = (1 − shrinkage)·W + shrinkage·(trace W / dimensions)·I.
+    Wccn {
+        /// From [`MIN_SHRINKAGE`] to 1. At 1, rows are only rescaled.
+        shrinkage: f64,
+    },
+    /// Centres, then keeps the coordinates along the background's leading principal directions,
+    /// without whitening them.
+    Pca {
+        /// How many to keep, 1 or more. If the background has a lower rank, that many are kept.
+        components: usize,
+    },
+}
+
+/// A sequence of [`Projection`]s fitted on a background. It may be empty.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Chain {
+    columns: usize,
+    frame: Frame,
+    steps: Vec<Step>,
+}
+
+impl Chain {
+    /// Fits the projections in order. `speakers` labels each background row with any integer; only
+    /// NAP and WCCN read it, and without them it may be empty.
+    ///
+    /// # Errors
+    /// A setting out of range, an empty or too large background, a value that is not finite, a
+    /// wrong number of labels, or a background without the variation that a step learns from.
+    pub fn fit(
+        projections: &[Projection],
+        background: &Matrix,
+        speakers: &[usize],
+    ) -> Result<Self> {
+        fit::fit(projections, background, speakers)
+    }
+
+    /// Transforms each row. A row's result is the same to the bit whatever the other rows and the
+    /// thread count.
+    ///
+    /// # Errors
+    /// Another width than the background's, or a value that is not finite.
+    pub fn apply(&self, rows: &Matrix) -> Result<Vectors> {
+        Ok(self.run(rows)?.into_vectors())
+    }
+
+    /// The number of input columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The length of a [`Self::dense_row`]: the components kept if there is a PCA, otherwise the
+    /// number of input columns.
+    pub fn dimensions(&self) -> usize {
+        self.components().unwrap_or(self.columns)
+    }
+
+    /// One transformed row written out in full. Such rows have the inner products that `vectors`
+    /// reports. WCCN is defined only up to a rotation, so after it an element no longer belongs to
+    /// one input column.
+    ///
+    /// # Errors
+    /// [`Error::DifferentChains`] or [`Error::NoSuchRow`].
+    pub fn dense_row(&self, vectors: &Vectors, row: usize) -> Result<Vec<f64>> {
+        vectors.check_shape(self.shape())?;
+        Error::check_row(row, vectors.rows())?;
+        let coordinates = vectors.coordinates.row(row).to_vec();
+        Ok(match &vectors.remainder {
+            None => coordinates,
+            remainder => self.in_columns(coordinates, remainder.as_ref(), &[(row, 1.0)]),
+        })
+    }
+
+    fn run(&self, rows: &Matrix) -> Result<batch::Batch> {
+        matrix::check(rows, self.columns)?;
+        let mut batch = self.frame.enter(rows);
+        self.steps.iter().for_each(|step| step.apply(&mut batch));
+        Ok(batch)
+    }
+
+    /// The number of components that the last PCA keeps.
+    fn components(&self) -> Option<usize> {
+        self.steps.iter().rev().find_map(Step::components)
+    }
+
+    fn shape(&self) -> Shape {
+        match self.components() {
+            Some(components) => (components, None),
+            None => self.frame.shape(self.columns),
+        }
+    }
+}

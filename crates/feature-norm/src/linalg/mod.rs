@@ -1,0 +1,42 @@
+//! Dense linear algebra in `f64`, with results that do not depend on the thread count.
+
+mod decompose;
+mod dense;
+mod krylov;
+mod lower;
+mod product;
+
+pub(crate) use decompose::pivoted_cholesky;
+pub(crate) use dense::Dense;
+pub(crate) use krylov::top_directions;
+pub(crate) use lower::Lower;
+pub(crate) use product::{Part, add_product, fill_tiles, product, subtract_product};
+
+/// Σ aᵢ·bᵢ over slices of one length, summed in a fixed order that vectorises.
+pub(crate) fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    let mut add = |a: &[T], b: &[T]| {
+        for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
+            *sum += a.into() * b.into();
+        }
+    };
+    a.iter().zip(b).for_each(|(a, b)| add(a, b));
+    add(a_rest, b_rest);
+    sums.iter().sum()
+}
+
+/// target += factor·source, as far as the shorter of the two goes.
+pub(crate) fn add_scaled<T: Copy + Into<f64>>(target: &mut [f64], factor: f64, source: &[T]) {
+    for (target, &source) in target.iter_mut().zip(source) {
+        *target += factor * source.into();
+    }
+}
+
+pub(crate) fn scale(values: &mut [f64], factor: f64) {
+    values.iter_mut().for_each(|value| *value *= factor);
+}
+
+pub(crate) fn norm(values: &[f64]) -> f64 {
+    dot(values, values).sqrt()
+}

@@ -1,0 +1,127 @@
+//! The input matrix: checks and row access.
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+
+/// A CSR matrix with a row per observation and a column per feature.
+pub type Matrix = sprs::CsMatI<f32, u32, usize>;
+
+/// The column indices and values of one row.
+pub(crate) fn row(matrix: &Matrix, index: usize) -> (&[u32], &[f32]) {
+    let range = matrix.indptr().outer_inds_sz(index);
+    (&matrix.indices()[range.clone()], &matrix.data()[range])
+}
+
+/// The stored entries of one row as (column, value).
+pub(crate) fn entries(matrix: &Matrix, index: usize) -> impl Iterator<Item = (usize, f64)> {
+    let (columns, values) = row(matrix, index);
+    columns
+        .iter()
+        .zip(values)
+        .map(|(&column, &value)| (column as usize, f64::from(value)))
+}
+
+/// Every stored entry as (column, value), row after row.
+pub(crate) fn all_entries(matrix: &Matrix) -> impl Iterator<Item = (usize, f64)> {
+    (0..matrix.rows()).flat_map(|index| entries(matrix, index))
+}
+
+/// Every row, with its values open to change.
+pub(crate) fn rows_mut<R>(
+    matrix: &mut Matrix,
+    change: impl FnOnce(&mut [(&[u32], &mut [f32])]) -> R,
+) -> R {
+    let shape = matrix.shape();
+    let (starts, columns, mut values) =
+        std::mem::replace(matrix, Matrix::zero((0, 0))).into_raw_storage();
+    let (mut columns_left, mut values_left) = (&columns[..], &mut values[..]);
+    let mut rows = Vec::with_capacity(shape.0);
+    for bounds in starts.windows(2) {
+        let (row_columns, row_values);
+        (row_columns, columns_left) = columns_left.split_at(bounds[1] - bounds[0]);
+        (row_values, values_left) = values_left.split_at_mut(bounds[1] - bounds[0]);
+        rows.push((row_columns, row_values));
+    }
+    let result = change(&mut rows);
+    *matrix = Matrix::new(shape, starts, columns, values);
+    result
+}
+
+/// Replaces each stored value by `map(column, value)`, saturating at the range of `f32`.
+pub(crate) fn map_values(matrix: &mut Matrix, map: impl Fn(usize, f64) -> f64 + Sync) {
+    rows_mut(matrix, |rows| {
+        rows.par_iter_mut().for_each(|(columns, values)| {
+            for (&column, value) in columns.iter().zip(values.iter_mut()) {
+                if *value != 0.0 {
+                    let mapped = map(column as usize, f64::from(*value)) as f32;
+                    *value = mapped.clamp(f32::MIN, f32::MAX);
+                }
+            }
+        });
+    });
+}
+
+/// A matrix of the given rows.
+pub(crate) fn stack<'a>(
+    columns: usize,
+    rows: impl Iterator<Item = (&'a [u32], &'a [f32])>,
+) -> Matrix {
+    let (mut starts, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+    for (row_columns, row_values) in rows {
+        indices.extend_from_slice(row_columns);
+        values.extend_from_slice(row_values);
+        starts.push(values.len());
+    }
+    Matrix::new((starts.len() - 1, columns), starts, indices, values)
+}
+
+/// For each column, the number of rows in which it is not zero.
+pub(crate) fn column_counts(matrix: &Matrix) -> Vec<usize> {
+    let mut counts = vec![0; matrix.cols()];
+    all_entries(matrix).for_each(|(column, value)| counts[column] += usize::from(value != 0.0));
+    counts
+}
+
+/// The mean of the rows, each first multiplied by `factor(row)`.
+pub(crate) fn mean_row(matrix: &Matrix, factor: impl Fn(usize) -> f64) -> Vec<f64> {
+    let mut sums = vec![0.0; matrix.cols()];
+    for index in 0..matrix.rows() {
+        let factor = factor(index);
+        entries(matrix, index).for_each(|(column, value)| sums[column] += factor * value);
+    }
+    sums.iter_mut().for_each(|sum| *sum /= matrix.rows() as f64);
+    sums
+}
+
+pub(crate) fn check_background(matrix: &Matrix) -> Result<()> {
+    if matrix.rows() == 0 || matrix.cols() == 0 {
+        return Err(Error::EmptyBackground);
+    }
+    check(matrix, matrix.cols())
+}
+
+/// Requires CSR storage, the given width and finite values.
+pub(crate) fn check(matrix: &Matrix, columns: usize) -> Result<()> {
+    if !matrix.is_csr() {
+        return Err(Error::NotCsr);
+    }
+    Error::check_size("columns", matrix.cols(), columns)?;
+    let failure = (0..matrix.rows()).into_par_iter().find_map_first(|index| {
+        // A fold has no early exit, so it vectorises.
+        if row(matrix, index)
+            .1
+            .iter()
+            .fold(true, |finite, value| finite & value.is_finite())
+        {
+            return None;
+        }
+        let (column, value) = entries(matrix, index).find(|(_, value)| !value.is_finite())?;
+        Some(Error::NotFinite {
+            row: index,
+            column,
+            value: value as f32,
+        })
+    });
+    failure.map_or(Ok(()), Err)
+}

@@ -1,0 +1,166 @@
+//! Transformed rows and their inner products.
+
+mod inputs;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::inputs::{Inputs, Storage};
+use crate::error::{Error, Result};
+use crate::linalg::{Dense, Part, add_product, dot, fill_tiles, subtract_product};
+
+/// Rows that have been through a [`Chain`](crate::Chain), held as sparse plus low rank.
+///
+/// With Q the chain's orthonormal basis, an input x has coordinates z = Qᵀx and a remainder
+/// x − Q·z. The chain turns z into u and can only scale the remainder, by s, so that
+///
+/// ⟨y, y′⟩ = u·u′ + s·s′·(x·x′ − z·z′).
+///
+/// All sums are in `f64`. Vectors may be combined only with others from the same fitted chain;
+/// a mismatch is detected where their shapes differ.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Vectors {
+    /// u.
+    pub(crate) coordinates: Dense,
+    /// Absent when the coordinates are the whole vector.
+    pub(crate) remainder: Option<Remainder>,
+    pub(crate) squared_norms: Vec<f64>,
+}
+
+/// The parts s·(x − Q·z) that lie outside the chain's basis.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Remainder {
+    /// x.
+    pub inputs: Inputs,
+    /// z.
+    pub spanned: Dense,
+    /// s.
+    pub scales: Vec<f64>,
+}
+
+/// The number of coordinates, and the layout of the inputs if there is a remainder.
+pub(crate) type Shape = (usize, Option<(Storage, usize)>);
+
+impl Vectors {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.squared_norms.len()
+    }
+
+    /// Each row's squared length, which is never negative.
+    pub fn squared_norms(&self) -> &[f64] {
+        &self.squared_norms
+    }
+
+    /// All inner products, row-major: element `i * other.rows() + j` is ⟨selfᵢ, otherⱼ⟩.
+    ///
+    /// Each element is the same to the bit whatever the other rows and the thread count. One large
+    /// call is much quicker than many thin ones, and passing `self` again halves the dense work.
+    ///
+    /// # Errors
+    /// [`Error::DifferentChains`].
+    pub fn inner_products(&self, other: &Self) -> Result<Vec<f64>> {
+        self.check_shape(other.shape())?;
+        let mut out = match self.remainder.as_ref().zip(other.remainder.as_ref()) {
+            Some((a, b)) => a.products(b),
+            None => Dense::zeros(self.rows(), other.rows()),
+        };
+        let (a, b) = (self.coordinates.view(), other.coordinates.view());
+        fill_tiles(&mut out, Part::of(self, other), |row, column, tile| {
+            let (a, b) = (
+                a.subrows(row, tile.nrows()),
+                b.subrows(column, tile.ncols()),
+            );
+            add_product(tile, 1.0, a, b);
+        });
+        Ok(out.values)
+    }
+
+    /// ⟨selfᵢ, otherⱼ⟩ for each listed (i, j). These agree with [`Self::inner_products`] to
+    /// rounding, not to the bit.
+    ///
+    /// # Errors
+    /// [`Error::DifferentChains`] or [`Error::NoSuchRow`].
+    pub fn pair_products(&self, other: &Self, pairs: &[(usize, usize)]) -> Result<Vec<f64>> {
+        self.check_shape(other.shape())?;
+        for &(i, j) in pairs {
+            Error::check_row(i, self.rows())?;
+            Error::check_row(j, other.rows())?;
+        }
+        let remainders = self.remainder.as_ref().zip(other.remainder.as_ref());
+        let product = |&(i, j): &(usize, usize)| {
+            let outside = remainders.map_or(0.0, |(a, b)| a.product(i, b, j));
+            outside + dot(self.coordinates.row(i), other.coordinates.row(j))
+        };
+        Ok(pairs.par_iter().map(product).collect())
+    }
+
+    /// A copy of the listed rows, in that order. Rows may repeat.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchRow`].
+    pub fn select(&self, rows: &[usize]) -> Result<Self> {
+        rows.iter()
+            .try_for_each(|&row| Error::check_row(row, self.rows()))?;
+        let pick = |values: &[f64]| rows.iter().map(|&row| values[row]).collect();
+        Ok(Self {
+            coordinates: self.coordinates.select(rows),
+            remainder: self.remainder.as_ref().map(|remainder| Remainder {
+                inputs: remainder.inputs.select(rows),
+                spanned: remainder.spanned.select(rows),
+                scales: pick(&remainder.scales),
+            }),
+            squared_norms: pick(&self.squared_norms),
+        })
+    }
+
+    /// Adds the rows of `other` at the end.
+    ///
+    /// # Errors
+    /// [`Error::DifferentChains`].
+    pub fn append(&mut self, other: &Self) -> Result<()> {
+        self.check_shape(other.shape())?;
+        self.coordinates.append(&other.coordinates);
+        self.squared_norms.extend(&other.squared_norms);
+        if let Some((own, more)) = self.remainder.as_mut().zip(other.remainder.as_ref()) {
+            own.inputs.append(&more.inputs);
+            own.spanned.append(&more.spanned);
+            own.scales.extend(&more.scales);
+        }
+        Ok(())
+    }
+
+    fn shape(&self) -> Shape {
+        (
+            self.coordinates.columns,
+            self.remainder.as_ref().map(|part| part.inputs.layout()),
+        )
+    }
+
+    pub(crate) fn check_shape(&self, shape: Shape) -> Result<()> {
+        if self.shape() == shape {
+            Ok(())
+        } else {
+            Err(Error::DifferentChains)
+        }
+    }
+}
+
+impl Remainder {
+    pub fn product(&self, i: usize, other: &Self, j: usize) -> f64 {
+        let whole = self.inputs.dot(i, &other.inputs, j);
+        (whole - dot(self.spanned.row(i), other.spanned.row(j)))
+            * (self.scales[i] * other.scales[j])
+    }
+
+    fn products(&self, other: &Self) -> Dense {
+        let mut out = self.inputs.products(&other.inputs);
+        subtract_product(&mut out, self.spanned.view(), other.spanned.view());
+        out.for_each_row(|index, row| {
+            for (value, scale) in row.iter_mut().zip(&other.scales) {
+                *value *= self.scales[index] * scale;
+            }
+        });
+        out
+    }
+}

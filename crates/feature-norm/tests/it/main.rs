@@ -1,0 +1,8 @@
+//! Each transform against a slow, dense version.
+
+mod chain;
+mod data;
+mod degenerate;
+mod reference;
+mod repeatable;
+mod scaling;

@@ -1,0 +1,209 @@
+use feature_norm::ScalingSettings::{
+    self, Log, Power, Rank, RelativeLog, Sqrt, Tfidf, Tfllr, Tflog, Variance, Weight,
+};
+use feature_norm::{Error, Growth, Matrix, Scaling};
+
+use crate::data::{Rows, assert_close, dense, random, reloaded, sparse};
+
+fn scaled(settings: ScalingSettings, background: &Rows, f: Option<&[f64]>, rows: &Rows) -> Matrix {
+    let mut matrix = sparse(rows);
+    let scaling = Scaling::fit(&reloaded(&settings), &sparse(background), f).unwrap();
+    reloaded(&scaling).apply(&mut matrix).unwrap();
+    matrix
+}
+
+/// The definition, for one value and its background column.
+fn expected(settings: ScalingSettings, p: f64, column: &[f64]) -> f64 {
+    let n = column.len() as f64;
+    let f = column.iter().sum::<f64>() / n;
+    let share = |test: &dyn Fn(f64) -> bool| column.iter().filter(|&&x| test(x)).count() as f64 / n;
+    let capped = |weight: f64, cap: Option<f64>| p * weight.min(cap.unwrap_or(f64::INFINITY));
+    let sigma = (column.iter().map(|x| (x - f).powi(2)).sum::<f64>() / n).sqrt();
+    match settings {
+        ScalingSettings::None => p,
+        Rank => share(&|x| x < p),
+        Sqrt => p.signum() * p.abs().sqrt(),
+        Power { exponent } => p.signum() * p.abs().powf(exponent),
+        Log { scale } => p.signum() * (1.0 + p.abs() / scale).ln(),
+        Variance if sigma == 0.0 => 0.0,
+        Variance => p / sigma,
+        _ if f == 0.0 => 0.0,
+        Tfidf => -p * share(&|x| x != 0.0).ln(),
+        Tfllr { cap } => capped(1.0 / f.sqrt(), cap),
+        Tflog { cap }
+        | Weight {
+            growth: Growth::Log,
+            cap,
+        } => capped(1.0 + (1.0 / f).ln(), cap),
+        Weight {
+            growth: Growth::Power(power),
+            cap,
+        } => capped((1.0 / f).powf(power), cap),
+        RelativeLog { scale } => (1.0 + p / (scale * f)).ln(),
+    }
+}
+
+fn check(settings: ScalingSettings, background: &Rows, rows: &Rows) -> Matrix {
+    let found = scaled(settings, background, None, rows);
+    let columns: Rows = (0..rows[0].len())
+        .map(|j| background.iter().map(|row| row[j]).collect())
+        .collect();
+    for (found, row) in dense(&found).iter().zip(rows) {
+        let wanted: Vec<f64> = row
+            .iter()
+            .zip(&columns)
+            .map(|(&p, c)| expected(settings, p, c))
+            .collect();
+        assert_close(found, &wanted, 2e-7, settings);
+    }
+    found
+}
+
+const FOR_ANY_SIGN: [ScalingSettings; 7] = [
+    ScalingSettings::None,
+    Variance,
+    Tfidf,
+    Rank,
+    Sqrt,
+    Power { exponent: 0.3 },
+    Log { scale: 0.01 },
+];
+const FOR_FREQUENCIES: [ScalingSettings; 7] = [
+    Tfllr { cap: None },
+    Tfllr { cap: Some(2.5) },
+    Tflog { cap: None },
+    Tflog { cap: Some(2.8) },
+    Weight {
+        growth: Growth::Power(0.25),
+        cap: Some(1.6),
+    },
+    Weight {
+        growth: Growth::Log,
+        cap: None,
+    },
+    RelativeLog { scale: 2.0 },
+];
+
+#[test]
+fn frequencies_follow_the_definitions_and_stay_sparse() {
+    let mut background = random(1, (21, 150), 0.3, 0.0);
+    background
+        .iter_mut()
+        .for_each(|row| (row[0], row[70]) = (0.0, f64::from(0.1_f32)));
+    let rows = [
+        random(2, (19, 150), 0.4, 0.0),
+        background.clone(),
+        vec![vec![0.0; 150]],
+    ]
+    .concat();
+    for settings in FOR_ANY_SIGN.into_iter().chain(FOR_FREQUENCIES) {
+        assert_eq!(
+            check(settings, &background, &rows).nnz(),
+            sparse(&rows).nnz()
+        );
+    }
+}
+
+#[test]
+fn signed_values_follow_the_definitions_or_are_refused() {
+    for density in [0.1, 0.7, 1.0] {
+        let background = random(3, (17, 70), density, -1.0);
+        for settings in FOR_ANY_SIGN {
+            check(settings, &background, &random(4, (20, 70), density, -1.0));
+        }
+        for settings in FOR_FREQUENCIES {
+            let result = Scaling::fit(&settings, &sparse(&background), None);
+            assert!(matches!(result, Err(Error::NotFrequency { .. })));
+        }
+    }
+}
+
+#[test]
+fn ranks_in_long_columns_with_ties() {
+    let mut rows = random(5, (4200, 3), 0.9, -0.5);
+    rows.iter_mut()
+        .for_each(|row| row[1] = (row[1] * 8.0).round());
+    check(Rank, &rows[..700].to_vec(), &rows);
+}
+
+#[test]
+fn a_zero_outranks_negative_values_whether_stored_or_not() {
+    let background = Matrix::new(
+        (4, 1),
+        vec![0, 1, 2, 2, 3],
+        vec![0; 3],
+        vec![-2.0, -0.0, 3.0],
+    );
+    let mut rows = Matrix::new(
+        (5, 1),
+        vec![0, 0, 1, 2, 3, 4],
+        vec![0; 4],
+        vec![0.0, -2.0, 3.0, 4.0],
+    );
+    Scaling::fit(&Rank, &background, None)
+        .unwrap()
+        .apply(&mut rows)
+        .unwrap();
+    assert_eq!(rows.data(), [0.25, 0.25, 0.0, 0.75, 1.0]);
+}
+
+#[test]
+fn given_frequencies_replace_the_column_means() {
+    let rows = vec![vec![0.5, 0.25, 0.25]];
+    let found = scaled(
+        Tfllr { cap: Some(5.0) },
+        &rows,
+        Some(&[0.25, 0.01, 0.0]),
+        &rows,
+    );
+    assert_eq!(found.data(), [1.0, 1.25, 0.0]);
+}
+
+#[test]
+fn overflow_saturates() {
+    let found = scaled(
+        Variance,
+        &vec![vec![1e-30], vec![0.0]],
+        None,
+        &vec![vec![-1e30]],
+    );
+    assert_eq!(found.data(), [f32::MIN]);
+}
+
+#[test]
+fn bad_input_is_refused() {
+    let background = sparse(&[[1.0, 2.0]]);
+    let fit = |settings, f| Scaling::fit(&settings, &background, f);
+    for settings in [
+        Tfllr { cap: Some(0.0) },
+        Tflog {
+            cap: Some(f64::NAN),
+        },
+        Weight {
+            growth: Growth::Power(-1.0),
+            cap: None,
+        },
+        Power { exponent: 0.0 },
+        Log { scale: -1.0 },
+        RelativeLog {
+            scale: f64::INFINITY,
+        },
+    ] {
+        assert!(matches!(fit(settings, None), Err(Error::Setting { .. })));
+    }
+    assert!(matches!(fit(Rank, Some(&[1.0])), Err(Error::Size { .. })));
+    let scaling = fit(Rank, None).unwrap();
+    assert!(matches!(
+        scaling.apply(&mut sparse(&[[1.0]])),
+        Err(Error::Size { .. })
+    ));
+    let result = scaling.apply(&mut sparse(&[[1.0, 1.0], [0.0, f64::NAN]]));
+    assert!(matches!(
+        result,
+        Err(Error::NotFinite {
+            row: 1,
+            column: 1,
+            ..
+        })
+    ));
+}
