@@ -1,0 +1,4 @@
+//! The models against slow, obvious versions.
+
+mod kmeans;
+mod plda;
