@@ -1,0 +1,13 @@
+//! The public interface against worked cases and slow, obvious methods.
+
+mod bootstrap;
+mod by_hand;
+mod slow;
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!(
+        (found - expected).abs() <= 1e-12 * expected.abs().max(1.0),
+        "{found} is not {expected}"
+    );
+}
