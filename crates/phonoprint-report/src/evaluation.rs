@@ -1,0 +1,128 @@
+//! Reduces one result's trials to the figures and curves that a report shows.
+
+use eval_metrics::{Bootstrap, Costs, Replicates, Scores, Trial};
+use rayon::prelude::*;
+
+use crate::plot::Curves;
+use crate::{Comparison, Error, GroupMetrics, ResultMetrics, Trials};
+
+/// All that is kept of a result: some tens of kilobytes, however many trials it had.
+#[derive(Debug, Clone)]
+pub(crate) struct Evaluation {
+    pub(crate) metrics: ResultMetrics,
+    pub(crate) curves: Curves,
+    /// `None` without speaker ids; an error with too few speakers.
+    pub(crate) bootstrap: Option<Result<Replicates, eval_metrics::Error>>,
+}
+
+impl Evaluation {
+    pub(crate) fn new(trials: &Trials, costs: Costs) -> Result<Self, Error> {
+        trials.check_lengths()?;
+        let groups = trials.by_group()?;
+        let all = || 0..trials.scores.len();
+        let measure_all = || {
+            let scores = sort(trials, all())?;
+            Ok::<_, Error>((result_metrics(trials, &scores, costs), Curves::new(&scores)))
+        };
+        let measure_groups = || {
+            let measure = |(name, members): &(&str, Vec<_>)| group(trials, name, members, costs);
+            groups.par_iter().map(measure).collect()
+        };
+        let (bootstrap, (measured, groups)) = rayon::join(
+            || resample(trials, all(), costs),
+            || rayon::join(measure_all, measure_groups),
+        );
+        let (metrics, curves) = measured?;
+        let intervals = bootstrap.iter().flatten().next().map(Replicates::intervals);
+        Ok(Self {
+            metrics: ResultMetrics {
+                intervals,
+                groups,
+                ..metrics
+            },
+            curves,
+            bootstrap,
+        })
+    }
+
+    /// `None` unless both have a bootstrap of the same trials at the same enrolment size.
+    pub(crate) fn against(&self, baseline: &Self) -> Option<Comparison> {
+        let (ours, theirs) = (&self.metrics, &baseline.metrics);
+        if ours.enrol_sides != theirs.enrol_sides {
+            return None;
+        }
+        Some(Comparison {
+            intervals: self.replicates()?.difference(baseline.replicates()?).ok()?,
+            system: ours.system.clone(),
+            baseline: theirs.system.clone(),
+            enrol_sides: ours.enrol_sides,
+            eer_difference: ours.eer - theirs.eer,
+            min_dcf_difference: ours.min_dcf - theirs.min_dcf,
+        })
+    }
+
+    fn replicates(&self) -> Option<&Replicates> {
+        self.bootstrap.as_ref()?.as_ref().ok()
+    }
+}
+
+fn result_metrics(trials: &Trials, scores: &Scores, costs: Costs) -> ResultMetrics {
+    ResultMetrics {
+        system: trials.system.to_owned(),
+        enrol_sides: trials.enrol_sides,
+        eer: scores.eer(),
+        min_dcf: scores.min_dcf(costs),
+        targets: scores.targets().len(),
+        nontargets: scores.nontargets().len(),
+        hull_eer: scores.hull_eer(),
+        cllr: scores.cllr(),
+        min_cllr: scores.min_cllr(),
+        actual_dcf: scores.actual_dcf(costs),
+        calibrated: trials.calibrated,
+        looks_inverted: scores.looks_inverted(),
+        costs,
+        intervals: None,
+        groups: Vec::new(),
+    }
+}
+
+fn group(trials: &Trials, name: &str, members: &[usize], costs: Costs) -> GroupMetrics {
+    let targets = members
+        .iter()
+        .filter(|&&trial| trials.is_target[trial])
+        .count();
+    let scores = sort(trials, members.iter().copied()).ok();
+    let replicates = resample(trials, members.iter().copied(), costs).and_then(Result::ok);
+    GroupMetrics {
+        group: name.to_owned(),
+        eer: scores.as_ref().map(Scores::eer),
+        min_dcf: scores.as_ref().map(|scores| scores.min_dcf(costs)),
+        targets,
+        nontargets: members.len() - targets,
+        cllr: scores.as_ref().map(Scores::cllr),
+        min_cllr: scores.as_ref().map(Scores::min_cllr),
+        intervals: replicates.as_ref().map(Replicates::intervals),
+    }
+}
+
+fn sort(
+    trials: &Trials,
+    members: impl Iterator<Item = usize>,
+) -> Result<Scores, eval_metrics::Error> {
+    Scores::from_labelled(members.map(|trial| (trials.scores[trial], trials.is_target[trial])))
+}
+
+fn resample(
+    trials: &Trials,
+    members: impl Iterator<Item = usize>,
+    costs: Costs,
+) -> Option<Result<Replicates, eval_metrics::Error>> {
+    let speakers = trials.speakers?;
+    let members = members.map(|trial| Trial {
+        score: trials.scores[trial],
+        is_target: trials.is_target[trial],
+        model_speaker: speakers[trial].0,
+        test_speaker: speakers[trial].1,
+    });
+    Some(Bootstrap::default().run(members, costs))
+}

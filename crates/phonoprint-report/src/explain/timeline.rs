@@ -1,0 +1,93 @@
+//! When the listed n-grams occur: a lane for each, with the utterances laid end to end.
+
+use std::collections::BTreeMap;
+
+use maud::{Markup, html};
+
+use super::{Explanation, Occurrence};
+use crate::text::{counted, printable};
+
+/// Nothing if no occurrence has a time.
+pub(super) fn section(explanation: &Explanation) -> Markup {
+    let layout = Layout::new(explanation);
+    html! {
+        @if !layout.utterances.is_empty() {
+            h2 { "Timeline" }
+            p {
+                (counted(layout.utterances.len(), "utterance"))
+                ", end to end in order of name, each up to its last mark: "
+                (format!("{:.1}", layout.length)) " s in all. A paler mark is less certain. \
+                 Point at a mark for its time."
+            }
+            .timeline {
+                div {}
+                .lane { @for (name, &(start, length)) in &layout.utterances {
+                    span.band style=(layout.position(start, length)) title=(printable(name)) {
+                        (printable(name))
+                    }
+                } }
+                @for side in explanation.sides() { @for row in side.rows {
+                    @let marks: Vec<_> = row.occurrences.iter().filter_map(|o| layout.mark(o)).collect();
+                    @if !marks.is_empty() {
+                        .ngram { (if row.contribution < 0.0 { "− " } else { "+ " }) (printable(&row.ngram)) }
+                        .lane.(side.class) { @for mark in marks { (mark) } }
+                    }
+                } }
+            }
+        }
+    }
+}
+
+/// Each utterance's start and length on the common axis, in seconds.
+struct Layout<'a> {
+    utterances: BTreeMap<&'a str, (f64, f64)>,
+    length: f64,
+}
+
+impl<'a> Layout<'a> {
+    fn new(explanation: &'a Explanation) -> Self {
+        // Leaves room for a mark of no duration at the very end.
+        const TAIL: f64 = 1.01;
+        let mut utterances = BTreeMap::<&str, (f64, f64)>::new();
+        for occurrence in explanation.rows().flat_map(|row| &row.occurrences) {
+            if let Some((_, end)) = span(occurrence) {
+                let (_, length) = utterances
+                    .entry(&occurrence.utterance)
+                    .or_insert((0.0, 0.01));
+                *length = length.max(TAIL * end);
+            }
+        }
+        let mut total = 0.0;
+        for (start, length) in utterances.values_mut() {
+            *start = total;
+            total += *length;
+        }
+        Self {
+            utterances,
+            length: total,
+        }
+    }
+
+    fn mark(&self, occurrence: &Occurrence) -> Option<Markup> {
+        let (start, end) = span(occurrence)?;
+        let (offset, _) = self.utterances[occurrence.utterance.as_str()];
+        let opacity = 0.2 + 0.8 * occurrence.posterior.clamp(0.0, 1.0);
+        let style = format!(
+            "{};opacity:{opacity:.2}",
+            self.position(offset + start, end - start)
+        );
+        Some(html! { span.mark style=(style) title=(printable(&occurrence.describe())) {} })
+    }
+
+    fn position(&self, start: f64, length: f64) -> String {
+        let [left, width] = [start, length].map(|seconds| 100.0 * seconds / self.length);
+        format!("left:{left:.2}%;width:{width:.2}%")
+    }
+}
+
+/// The start and end, if either is known.
+fn span(occurrence: &Occurrence) -> Option<(f64, f64)> {
+    let start = occurrence.start.or(occurrence.end)?.max(0.0);
+    let end = occurrence.end.unwrap_or(start).max(start);
+    end.is_finite().then_some((start, end))
+}

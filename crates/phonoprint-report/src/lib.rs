@@ -1,0 +1,40 @@
+//! Turns scored trials into tables, plots and pages. It reads and writes no files.
+//!
+//! A [`Report`] takes [`Trials`] one result at a time and keeps only what it will show. It gives a
+//! terminal table, and [`File`]s for the caller to write. An [`Explanation`] shows the evidence
+//! behind one score. The same input gives the same bytes at any thread count, and names stay text
+//! in every output.
+//!
+//! ```
+//! use eval_metrics::Costs;
+//! use phonoprint_report::{Provenance, Report, Trials};
+//!
+//! let scores = [2.0, 4.0, 5.0, 1.0, 3.0];
+//! let is_target = [true, true, true, false, false];
+//! let mut report = Report::new(Costs::default());
+//! report.add(&Trials::new("svm", &scores, &is_target))?;
+//!
+//! assert!(report.table().contains("33.33"));
+//! let files = report.files(&Provenance::default());
+//! assert!(files.iter().any(|file| file.name == "report.html"));
+//! # Ok::<(), phonoprint_report::Error>(())
+//! ```
+
+mod evaluation;
+mod explain;
+mod grid;
+mod metrics;
+mod page;
+mod plot;
+mod provenance;
+mod report;
+mod tables;
+mod text;
+mod trials;
+
+pub use explain::{Evidence, Explanation, Occurrence};
+pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
+pub use provenance::{Provenance, Skipped};
+pub use report::{File, Report};
+pub use text::printable;
+pub use trials::{Error, Groups, Trials};

@@ -1,0 +1,95 @@
+//! The records of `metrics.json`. Rates are fractions.
+
+use eval_metrics::{Costs, Interval, Intervals};
+use serde::Serialize;
+
+/// The figures of one system at one enrolment size.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ResultMetrics {
+    /// The system's name.
+    pub system: String,
+    /// Sides per model, if known.
+    pub enrol_sides: Option<usize>,
+    /// The equal error rate.
+    pub eer: f64,
+    /// The normalised detection cost at the best threshold, under `costs`.
+    pub min_dcf: f64,
+    /// The number of target trials.
+    pub targets: usize,
+    /// The number of non-target trials.
+    pub nontargets: usize,
+    /// The equal error rate of the ROC's convex hull.
+    pub hull_eer: f64,
+    /// The cost of the scores as natural-log likelihood ratios, in bits.
+    pub cllr: f64,
+    /// Cllr after the best order-preserving recalibration.
+    pub min_cllr: f64,
+    /// The normalised detection cost at the Bayes threshold of `costs`.
+    pub actual_dcf: f64,
+    /// Whether the scores were declared calibrated. If not, `cllr` and `actual_dcf` mean little.
+    pub calibrated: bool,
+    /// Whether targets score clearly lower than non-targets.
+    pub looks_inverted: bool,
+    /// The prior and costs of both detection costs.
+    pub costs: Costs,
+    /// 95% intervals from a bootstrap over speakers, if speakers are known and enough.
+    pub intervals: Option<Intervals>,
+    /// Each group's own figures; empty unless the trials fall into several groups.
+    pub groups: Vec<GroupMetrics>,
+}
+
+/// The figures of one group's trials. They are `None` if the group lacks a class.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct GroupMetrics {
+    /// The group's name.
+    pub group: String,
+    /// The equal error rate.
+    pub eer: Option<f64>,
+    /// The normalised detection cost at the group's own best threshold.
+    pub min_dcf: Option<f64>,
+    /// The number of target trials.
+    pub targets: usize,
+    /// The number of non-target trials.
+    pub nontargets: usize,
+    /// Cllr in bits.
+    pub cllr: Option<f64>,
+    /// minCllr in bits.
+    pub min_cllr: Option<f64>,
+    /// 95% intervals from a bootstrap over the group's speakers.
+    pub intervals: Option<Intervals>,
+}
+
+/// Two systems on the same trials. A positive difference favours `baseline`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Comparison {
+    /// The system with the higher EER, or the later of two equals.
+    pub system: String,
+    /// The system that it is measured against.
+    pub baseline: String,
+    /// Sides per model, the same for both.
+    pub enrol_sides: Option<usize>,
+    /// The EER of `system` minus that of `baseline`.
+    pub eer_difference: f64,
+    /// The minDCF of `system` minus that of `baseline`.
+    pub min_dcf_difference: f64,
+    /// 95% intervals of both differences, from the same resamples of speakers.
+    pub intervals: Intervals,
+}
+
+impl ResultMetrics {
+    /// The system's name with its enrolment size.
+    pub(crate) fn label(&self) -> String {
+        label(&self.system, self.enrol_sides)
+    }
+
+    pub(crate) fn eer_interval(&self) -> Option<Interval> {
+        self.intervals.map(|intervals| intervals.eer)
+    }
+}
+
+pub(crate) fn label(system: &str, enrol_sides: Option<usize>) -> String {
+    match enrol_sides {
+        Some(count) => format!("{system}, {}", crate::text::counted(count, "side")),
+        None => system.to_owned(),
+    }
+}

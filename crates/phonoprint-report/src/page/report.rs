@@ -1,0 +1,209 @@
+//! The sections of `report.html`.
+
+use eval_metrics::Bootstrap;
+use maud::{Markup, html};
+
+use super::{caveats, document};
+use crate::grid::Grid;
+use crate::plot::{Figures, Panel, ResultPanels};
+use crate::text::{counted, percent, printable};
+use crate::{Comparison, Provenance, Report, ResultMetrics, tables};
+
+/// A section with nothing to show is `None`, and is left out of the page and its contents.
+pub(crate) fn report(
+    report: &Report,
+    figures: &Figures,
+    comparisons: &[Comparison],
+    notes: &[String],
+    provenance: &Provenance,
+) -> String {
+    let best = report.best();
+    let sections = [
+        ("results", "Results", Some(results(report, &best))),
+        ("det", "DET curves", gallery(&figures.det, DET)),
+        (
+            "enrolment",
+            "Enrolment size",
+            gallery(&figures.enrolment, ENROLMENT),
+        ),
+        (
+            "comparisons",
+            "Paired comparisons",
+            paired(comparisons, &best),
+        ),
+        ("groups", "Results by group", groups(report)),
+        (
+            "scores",
+            "Score distributions",
+            per_result(figures, &best, SCORES, |p| &p.distribution),
+        ),
+        (
+            "tippett",
+            "Tippett plots",
+            per_result(figures, &best, TIPPETT, |p| &p.tippett),
+        ),
+        ("cllr", "Cllr against minCllr", gallery(&figures.cllr, CLLR)),
+        ("run", "What was run", what_was_run(provenance)),
+    ];
+    let body = html! {
+        nav { @for (id, heading, content) in &sections {
+            @if content.is_some() { a href={ "#" (id) } { (heading) } }
+        } }
+        (caveats(notes))
+        @if !provenance.skipped.is_empty() {
+            aside.notes { p {
+                a href="#skipped" { (counted(provenance.skipped.len(), "input")) }
+                " took no part in these results."
+            } }
+        }
+        @for (id, heading, content) in &sections {
+            @if let Some(content) = content { section id=(id) { h2 { (heading) } (content) } }
+        }
+    };
+    match provenance.title.as_str() {
+        "" => document("Speaker verification report", body),
+        title => document(&printable(title), body),
+    }
+}
+
+const DET: &str = "Each curve shows the errors that a system trades as its threshold moves. \
+    Nearer the lower left is better, and the dot on the diagonal is the EER. \
+    The axes are normal deviates; a curve ends where its trials run out.";
+const ENROLMENT: &str = "How errors change as speakers are enrolled on more sides. \
+    Vertical bars, where drawn, are 95% intervals. Each size has its own set of trials.";
+const SCORES: &str = "Each class is scaled to the same area. Errors come from where they overlap.";
+const TIPPETT: &str = "The share of trials that reach each likelihood ratio. Same-speaker trials \
+    left of 0 and different-speaker trials right of it are misleading evidence. Where the axis \
+    says that scores are not calibrated, only the gap between the curves has meaning: neither 0 \
+    nor any other value is a strength of evidence.";
+const CLLR: &str = "Cllr is the cost of believing the scores as likelihood ratios: 0 is perfect, \
+    and 1 is no better than saying nothing. minCllr is what the best calibration would leave. \
+    Judge uncalibrated scores by minCllr alone.";
+
+fn results(report: &Report, best: &[&ResultMetrics]) -> Markup {
+    let mut rows: Vec<_> = report.results().collect();
+    rows.sort_by_key(|result| result.enrol_sides);
+    let has_rivals = rows.len() > best.len();
+    html! {
+        @if let Some(lowest) = best.iter().min_by(|a, b| a.eer.total_cmp(&b.eer)) {
+            p.lead {
+                @if rows.len() > 1 { "The lowest equal error rate is " } @else { "The equal error rate is " }
+                strong { (percent(lowest.eer)) "%" }
+                @if let Some(interval) = lowest.eer_interval() {
+                    " (95% interval " (percent(interval.low)) " to " (percent(interval.high)) ")"
+                }
+                ", for " (printable(&lowest.label())) "."
+            }
+        }
+        (tables::results(&rows).html(|row| (has_rivals && best.contains(row)).then_some("best")))
+        p.small {
+            "Lower is better for every rate and cost. "
+            @if has_rivals { "Bold marks the lowest EER at each enrolment size. " }
+            @if rows.iter().any(|result| result.intervals.is_some()) {
+                "Intervals come from " (Bootstrap::default().replicates) " resamples of the speakers."
+            } @else {
+                "There are no intervals: they need the speakers of each trial, and enough of them."
+            }
+            @for line in tables::footnotes(&rows, report.costs) { br; (line) }
+        }
+    }
+}
+
+fn paired(comparisons: &[Comparison], best: &[&ResultMetrics]) -> Option<Markup> {
+    let (against_best, others): (Vec<_>, Vec<_>) = comparisons.iter().partition(|pair| {
+        best.iter()
+            .any(|b| b.system == pair.baseline && b.enrol_sides == pair.enrol_sides)
+    });
+    let table = |rows: &[&Comparison]| {
+        tables::comparisons(rows).html(|pair| pair.intervals.eer.contains(0.0).then_some("unclear"))
+    };
+    (!comparisons.is_empty()).then(|| {
+        html! {
+            p {
+                "Each system minus the best at its enrolment size, on the same trials and the same \
+                 resamples of speakers. A difference is clear when its interval excludes 0. \
+                 Among many pairs of equal systems, about 1 in 20 looks clear by chance."
+            }
+            @if !against_best.is_empty() { (table(&against_best)) }
+            @if !others.is_empty() {
+                details { summary { (counted(others.len(), "other pair")) } (table(&others)) }
+            }
+        }
+    })
+}
+
+fn groups(report: &Report) -> Option<Markup> {
+    let rows: Vec<_> = (report.results())
+        .flat_map(|result| result.groups.iter().map(move |group| (result, group)))
+        .collect();
+    let continues = |(result, group): &tables::GroupRow| {
+        (result.groups.last() != Some(group)).then_some("continues")
+    };
+    (!rows.is_empty()).then(|| {
+        html! {
+            p { "Each group's trials alone, at its own best threshold; minDCF at " (report.costs) "." }
+            .long { (tables::groups(&rows).html(continues)) }
+        }
+    })
+}
+
+fn gallery(panels: &[Panel], caption: &str) -> Option<Markup> {
+    (!panels.is_empty()).then(|| html! { p { (caption) } (side_by_side(panels)) })
+}
+
+/// With many results, only the best at each size are shown at first.
+fn per_result(
+    figures: &Figures,
+    best: &[&ResultMetrics],
+    caption: &str,
+    panel: for<'p> fn(&'p ResultPanels) -> &'p Panel,
+) -> Option<Markup> {
+    let all = &figures.per_result;
+    let (shown, folded): (Vec<_>, Vec<_>) = all
+        .iter()
+        .partition(|each| all.len() <= 6 || best.contains(&each.result));
+    (!all.is_empty()).then(|| {
+        html! {
+            p { (caption) @if !folded.is_empty() { " The best system at each size comes first." } }
+            (side_by_side(shown.into_iter().map(panel)))
+            @if !folded.is_empty() {
+                details {
+                    summary { (counted(folded.len(), "other result")) }
+                    (side_by_side(folded.into_iter().map(panel)))
+                }
+            }
+        }
+    })
+}
+
+fn side_by_side<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Markup {
+    html! { .figures { @for panel in panels { (panel.svg()) } } }
+}
+
+fn what_was_run(
+    Provenance {
+        facts,
+        skipped,
+        config,
+        ..
+    }: &Provenance,
+) -> Option<Markup> {
+    (!facts.is_empty() || !skipped.is_empty() || config.is_some()).then(|| {
+        let skipped_table = Grid::new(skipped)
+            .words("Input", |each| each.input.clone())
+            .words("Reason", |each| each.reason.clone());
+        html! {
+            dl { @for (name, value) in facts { dt { (printable(name)) } dd { (printable(value)) } } }
+            @if !skipped.is_empty() {
+                h3 #skipped { "Skipped inputs" }
+                .long { (skipped_table.html(|_| None)) }
+            }
+            @if let Some(config) = config {
+                details {
+                    summary { "The config, with every default filled in" }
+                    pre { @for line in config.lines() { (printable(line)) "\n" } }
+                }
+            }
+        }
+    })
+}

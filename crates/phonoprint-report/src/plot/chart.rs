@@ -1,0 +1,149 @@
+//! Lines and marks between two axes, with a legend underneath.
+
+use maud::{Markup, html};
+
+use super::axis::Axis;
+use super::panel::{Panel, WIDTH, label, px};
+use super::pen::{GRID, MUTED, Pen};
+use crate::text::shortened;
+
+const LEFT: f64 = 62.0;
+const RIGHT: f64 = WIDTH - 18.0;
+const TOP: f64 = 32.0;
+const LEGEND_ROW: f64 = 17.0;
+
+/// The height at which the plotting area is square.
+pub(super) const SQUARE: f64 = RIGHT - LEFT;
+
+pub(super) type Point = [f64; 2];
+
+pub(super) struct Chart {
+    axes: [Axis; 2],
+    bottom: f64,
+    marks: Vec<Markup>,
+    legend: Vec<Markup>,
+}
+
+impl Chart {
+    pub(super) fn new(x: Axis, y: Axis, height: f64) -> Self {
+        Self {
+            axes: [x, y],
+            bottom: TOP + height,
+            marks: Vec::new(),
+            legend: Vec::new(),
+        }
+    }
+
+    /// Joins finite points, drawing only what falls inside the axes.
+    pub(super) fn line(&mut self, points: &[Point], pen: Pen) {
+        let mut strokes: Vec<Vec<Point>> = Vec::new();
+        for [from, to] in points
+            .windows(2)
+            .filter_map(|pair| self.clip(pair[0], pair[1]))
+        {
+            let (from, to) = (self.pixel(from), self.pixel(to));
+            match strokes.last_mut() {
+                Some(stroke) if stroke.last() == Some(&from) => {
+                    // A vertex within half a pixel of the one before it is not worth its bytes.
+                    if let [.., a, b] = stroke[..]
+                        && (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) < 0.5
+                    {
+                        stroke.pop();
+                    }
+                    stroke.push(to);
+                }
+                _ => strokes.push(vec![from, to]),
+            }
+        }
+        self.marks
+            .push(pen.stroke(&strokes.iter().map(|s| path(s)).collect::<String>()));
+    }
+
+    /// Tints a polygon that lies inside the axes.
+    pub(super) fn area(&mut self, points: &[Point], pen: Pen) {
+        let pixels: Vec<_> = points.iter().map(|&point| self.pixel(point)).collect();
+        self.marks
+            .push(html! { path d=(path(&pixels)) fill=(pen.colour) fill-opacity="0.16" {} });
+    }
+
+    /// Marks a point if it is inside the axes.
+    pub(super) fn dot(&mut self, point: Point, pen: Pen) {
+        if self.clip(point, point).is_some() {
+            let [x, y] = self.pixel(point);
+            self.marks
+                .push(html! { circle cx=(x) cy=(y) r="3" fill=(pen.colour) {} });
+        }
+    }
+
+    /// Adds a row to the legend, with a `remark` at its right end.
+    pub(super) fn key(&mut self, pen: Pen, name: &str, remark: &str) {
+        let y = self.legend_end() + LEGEND_ROW;
+        let room = 44usize.saturating_sub(remark.len()).max(12);
+        self.legend.push(html! {
+            (pen.stroke(&path(&[[LEFT, y - 4.0], [LEFT + 30.0, y - 4.0]])))
+            (label(LEFT + 38.0, y, "start", &shortened(name, room)))
+            g fill=(MUTED) { (label(RIGHT, y, "end", remark)) }
+        });
+    }
+
+    pub(super) fn finish(self, kind: &str, title: &str) -> Panel {
+        let ([x_axis, y_axis], bottom) = (&self.axes, self.bottom);
+        let frame = [
+            [LEFT, TOP],
+            [RIGHT, TOP],
+            [RIGHT, bottom],
+            [LEFT, bottom],
+            [LEFT, TOP],
+        ];
+        let body = html! {
+            @for (value, text) in &x_axis.ticks {
+                @let [x, _] = self.pixel([*value, y_axis.low]);
+                (Pen::thin(GRID).stroke(&path(&[[x, TOP], [x, bottom]])))
+                (label(x, bottom + 16.0, "middle", text))
+            }
+            @for (value, text) in &y_axis.ticks {
+                @let [_, y] = self.pixel([x_axis.low, *value]);
+                (Pen::thin(GRID).stroke(&path(&[[LEFT, y], [RIGHT, y]])))
+                (label(LEFT - 6.0, y + 4.0, "end", text))
+            }
+            (Pen::thin(MUTED).stroke(&path(&frame)))
+            (label(LEFT.midpoint(RIGHT), bottom + 35.0, "middle", x_axis.title))
+            g transform="rotate(-90)" { (label(-TOP.midpoint(bottom), 16.0, "middle", y_axis.title)) }
+            @for mark in self.marks.iter().chain(&self.legend) { (mark) }
+        };
+        Panel::new(kind, title, self.legend_end() + 12.0, body)
+    }
+
+    fn legend_end(&self) -> f64 {
+        self.bottom + 40.0 + LEGEND_ROW * self.legend.len() as f64
+    }
+
+    fn pixel(&self, [x, y]: Point) -> Point {
+        [
+            px(LEFT + self.axes[0].share(x) * (RIGHT - LEFT)),
+            px(self.bottom - self.axes[1].share(y) * (self.bottom - TOP)),
+        ]
+    }
+
+    /// The part of a segment inside the axes (Liang–Barsky).
+    fn clip(&self, from: Point, to: Point) -> Option<[Point; 2]> {
+        let (mut enter, mut leave) = (0.0f64, 1.0f64);
+        for (dimension, axis) in self.axes.iter().enumerate() {
+            let (start, run) = (from[dimension], to[dimension] - from[dimension]);
+            if run != 0.0 {
+                let (a, b) = ((axis.low - start) / run, (axis.high - start) / run);
+                (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            } else if !(axis.low..=axis.high).contains(&start) {
+                return None;
+            }
+        }
+        let at = |share: f64| [0, 1].map(|d| from[d] + share * (to[d] - from[d]));
+        (enter <= leave).then(|| [at(enter), at(leave)])
+    }
+}
+
+/// SVG path data for a line through pixels.
+pub(super) fn path(pixels: &[Point]) -> String {
+    let pairs: Vec<_> = pixels.iter().map(|[x, y]| format!("{x},{y}")).collect();
+    format!("M{}", pairs.join(" "))
+}

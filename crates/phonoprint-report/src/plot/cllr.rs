@@ -1,0 +1,94 @@
+//! Cllr against minCllr: a bar for each result, split into its two losses.
+
+use maud::{Markup, html};
+
+use super::chart::path;
+use super::panel::{WIDTH, label, px};
+use super::pen::{GRID, MUTED, Pen};
+use super::{Panel, even_chunks};
+use crate::tables::starred;
+use crate::text::{fixed, shortened};
+use crate::{Report, ResultMetrics};
+
+const TOP: f64 = 50.0;
+const ROW: f64 = 18.0;
+const ZERO: f64 = 172.0;
+const PIXELS_PER_BIT: f64 = 125.0;
+/// Longer bars are cut here; their figure is still printed.
+const MOST_BITS: f64 = 1.15;
+
+const DISCRIMINATION: &str = Pen::TARGETS.colour;
+const CALIBRATION: &str = "#e69f00";
+const UNCALIBRATED: &str = "#cfcfcf";
+
+pub(super) fn panels(report: &Report) -> Vec<Panel> {
+    let results: Vec<_> = report.results().collect();
+    even_chunks(&results, 20).map(panel).collect()
+}
+
+fn panel(results: &[&ResultMetrics]) -> Panel {
+    let bottom = TOP + ROW * results.len() as f64;
+    let mut legend = vec![(DISCRIMINATION, "minCllr: what no calibration can remove")];
+    if results.iter().any(|result| result.calibrated) {
+        legend.push((CALIBRATION, "Cllr − minCllr: lost to imperfect calibration"));
+    }
+    if results.iter().any(|result| !result.calibrated) {
+        legend.push((
+            UNCALIBRATED,
+            "* Uncalibrated scores: this part means little",
+        ));
+    }
+    let legend_row = |index: usize| bottom + 44.0 + ROW * index as f64;
+    let body = html! {
+        @for (bits, pen) in [(0.0, Pen::thin(MUTED)), (0.5, Pen::thin(GRID)), (1.0, Pen::GUIDE)] {
+            (pen.stroke(&path(&[[x(bits), TOP - 2.0], [x(bits), bottom + 2.0]])))
+            (label(x(bits), bottom + 16.0, "middle", &bits.to_string()))
+        }
+        (label(x(0.5), bottom + 32.0, "middle", "Cost (bits)"))
+        g fill=(MUTED) { (figures(TOP - 6.0, "minCllr", "Cllr")) }
+        @for (index, result) in results.iter().enumerate() { (row(result, TOP + ROW * index as f64)) }
+        @for (index, (colour, meaning)) in legend.iter().enumerate() {
+            (bar(80.0, 92.0, legend_row(index), colour))
+            (label(100.0, legend_row(index) + 13.0, "start", meaning))
+        }
+    };
+    Panel::new(
+        "Bar chart",
+        "Cllr against minCllr",
+        legend_row(legend.len()) + 8.0,
+        body,
+    )
+}
+
+fn row(result: &ResultMetrics, y: f64) -> Markup {
+    let excess = if result.calibrated {
+        CALIBRATION
+    } else {
+        UNCALIBRATED
+    };
+    let cllr = if result.cllr < 100.0 {
+        fixed(result.cllr, 3)
+    } else {
+        ">100".to_owned()
+    };
+    html! {
+        g font-size="11" {
+            (label(ZERO - 6.0, y + 13.0, "end", &shortened(&result.label(), 28)))
+            (figures(y + 13.0, &fixed(result.min_cllr, 3), &starred(cllr, result)))
+        }
+        (bar(ZERO, x(result.cllr), y, excess))
+        (bar(ZERO, x(result.min_cllr), y, DISCRIMINATION))
+    }
+}
+
+fn figures(y: f64, min_cllr: &str, cllr: &str) -> Markup {
+    html! { (label(WIDTH - 62.0, y, "end", min_cllr)) (label(WIDTH - 52.0, y, "start", cllr)) }
+}
+
+fn bar(from: f64, to: f64, row_top: f64, colour: &str) -> Markup {
+    html! { rect x=(from) y=(row_top + 3.0) width=(px(to - from)) height="12" fill=(colour) {} }
+}
+
+fn x(bits: f64) -> f64 {
+    px(ZERO + PIXELS_PER_BIT * bits.min(MOST_BITS))
+}

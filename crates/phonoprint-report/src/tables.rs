@@ -1,0 +1,100 @@
+//! The columns of a report's tables.
+
+use eval_metrics::{Costs, Interval};
+
+use crate::grid::Grid;
+use crate::text::{fixed, percent};
+use crate::{Comparison, GroupMetrics, ResultMetrics};
+
+pub(crate) fn results<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r ResultMetrics> {
+    Grid::new(rows)
+        .words("System", |r| r.system.clone())
+        .numbers("Sides", |r| sides(r.enrol_sides))
+        .numbers("EER %", |r| percent(r.eer))
+        .numbers(INTERVAL, |r| r.intervals.map(|i| range(i.eer, percent)))
+        .numbers("Hull EER %", |r| percent(r.hull_eer))
+        .numbers("minDCF", |r| fixed(r.min_dcf, 4))
+        .numbers(INTERVAL, |r| r.intervals.map(|i| range(i.min_dcf, cost)))
+        .numbers("actDCF", |r| starred(fixed(r.actual_dcf, 4), r))
+        .numbers("minCllr", |r| cost(r.min_cllr))
+        .numbers("Cllr", |r| starred(cost(r.cllr), r))
+        .numbers("Targets", |r| r.targets.to_string())
+        .numbers("Non-targets", |r| r.nontargets.to_string())
+}
+
+/// What must be said wherever [`results`] is shown.
+pub(crate) fn footnotes(rows: &[&ResultMetrics], costs: Costs) -> Vec<String> {
+    let mut lines = vec![format!("minDCF and actDCF are normalised, at {costs}.")];
+    if rows.iter().any(|result| !result.calibrated) {
+        lines.push(
+            "* Means little unless the scores are calibrated natural-log likelihood ratios.".into(),
+        );
+    }
+    lines
+}
+
+pub(crate) type GroupRow<'a> = (&'a ResultMetrics, &'a GroupMetrics);
+
+pub(crate) fn groups<'a, 'r>(rows: &'a [GroupRow<'r>]) -> Grid<'a, GroupRow<'r>> {
+    Grid::new(rows)
+        .words("System", |(r, _)| r.system.clone())
+        .numbers("Sides", |(r, _)| sides(r.enrol_sides))
+        .words("Group", |(_, g)| g.group.clone())
+        .numbers("EER %", |(_, g)| g.eer.map(percent))
+        .numbers(INTERVAL, |(_, g)| {
+            g.intervals.map(|i| range(i.eer, percent))
+        })
+        .numbers("minDCF", |(_, g)| g.min_dcf.map(|dcf| fixed(dcf, 4)))
+        .numbers(INTERVAL, |(_, g)| {
+            g.intervals.map(|i| range(i.min_dcf, cost))
+        })
+        .numbers("minCllr", |(_, g)| g.min_cllr.map(cost))
+        .numbers("Cllr", |(r, g)| g.cllr.filter(|_| r.calibrated).map(cost))
+        .numbers("Targets", |(_, g)| g.targets.to_string())
+        .numbers("Non-targets", |(_, g)| g.nontargets.to_string())
+}
+
+pub(crate) fn comparisons<'a, 'c>(rows: &'a [&'c Comparison]) -> Grid<'a, &'c Comparison> {
+    let points = |rate: f64| format!("{:+.2}", 100.0 * rate);
+    let change = |dcf: f64| format!("{dcf:+.3}");
+    Grid::new(rows)
+        .words("System", |c| c.system.clone())
+        .words("Baseline", |c| c.baseline.clone())
+        .numbers("Sides", |c| sides(c.enrol_sides))
+        .numbers("Δ EER, points", |c| points(c.eer_difference))
+        .numbers(INTERVAL, |c| range(c.intervals.eer, points))
+        .words("EER is", |c| verdict(c.intervals.eer))
+        .numbers("Δ minDCF", |c| change(c.min_dcf_difference))
+        .numbers(INTERVAL, |c| range(c.intervals.min_dcf, change))
+        .words("minDCF is", |c| verdict(c.intervals.min_dcf))
+}
+
+const INTERVAL: &str = "95% interval";
+
+fn sides(count: Option<usize>) -> Option<String> {
+    count.map(|count| count.to_string())
+}
+
+fn cost(value: f64) -> String {
+    fixed(value, 3)
+}
+
+fn range(interval: Interval, show: impl Fn(f64) -> String) -> String {
+    format!("[{}, {}]", show(interval.low), show(interval.high))
+}
+
+/// Marks a figure that assumes calibration which the scores are not known to have.
+pub(crate) fn starred(figure: String, result: &ResultMetrics) -> String {
+    figure + if result.calibrated { " " } else { "*" }
+}
+
+fn verdict(difference: Interval) -> String {
+    let word = if difference.contains(0.0) {
+        "not clearly different"
+    } else if difference.low > 0.0 {
+        "worse"
+    } else {
+        "better"
+    };
+    word.to_owned()
+}

@@ -1,0 +1,77 @@
+//! Names and numbers as they are shown.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Stands in for a figure that does not exist.
+pub(crate) const ABSENT: &str = "-";
+
+/// Spells out as `\n` or `\u{1b}` each character that could move a terminal's cursor, reverse the
+/// text after it or make XML invalid.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// [`printable`] text of at most `columns`. The middle goes, as similar names differ at an end.
+pub(crate) fn shortened(text: &str, columns: usize) -> String {
+    fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
+        let fits = |c: &char| {
+            room.checked_sub(c.width().unwrap_or(0))
+                .map(|left| room = left)
+                .is_some()
+        };
+        chars.take_while(fits).collect()
+    }
+    let text = printable(text);
+    if text.width() <= columns {
+        return text;
+    }
+    let head = fitting(text.chars(), (columns - 1) / 2);
+    let tail = fitting(text.chars().rev(), columns / 2);
+    head.into_iter()
+        .chain(['…'])
+        .chain(tail.into_iter().rev())
+        .collect()
+}
+
+/// One [`printable`] line of terminal output.
+pub(crate) fn paragraph(text: &str) -> String {
+    printable(text) + "\n"
+}
+
+/// A fraction in percent, without the sign.
+pub(crate) fn percent(rate: f64) -> String {
+    format!("{:.2}", 100.0 * rate)
+}
+
+/// Fixed-point, or scientific where that would be too long.
+pub(crate) fn fixed(value: f64, decimals: usize) -> String {
+    if value.abs() < 1e5 {
+        format!("{value:.decimals$}")
+    } else {
+        format!("{value:.2e}")
+    }
+}
+
+/// "1 side", "4 sides".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first of each value, in order.
+pub(crate) fn distinct<T: Clone + Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = std::collections::BTreeSet::new();
+    values
+        .into_iter()
+        .filter(|value| seen.insert(value.clone()))
+        .collect()
+}

@@ -1,0 +1,111 @@
+//! The input for one result, and what can be wrong with it.
+
+/// The scored trials of one system at one enrolment size. Slices hold one entry per trial.
+#[derive(Debug, Clone, Copy)]
+pub struct Trials<'a> {
+    /// The system's name: any text.
+    pub system: &'a str,
+    /// How many sides each model was enrolled on, if that is known and the same for all.
+    pub enrol_sides: Option<usize>,
+    /// Higher means "same speaker".
+    pub scores: &'a [f64],
+    /// Whether each trial is a target.
+    pub is_target: &'a [bool],
+    /// The ids of each trial's model speaker and test speaker, which intervals and comparisons
+    /// need. A speaker must keep one id throughout a report.
+    pub speakers: Option<&'a [(u32, u32)]>,
+    /// Each trial's group, for results by group.
+    pub groups: Option<Groups<'a>>,
+    /// Whether the scores are calibrated natural-log likelihood ratios.
+    pub calibrated: bool,
+}
+
+/// A division of the trials, such as by sex or age.
+#[derive(Debug, Clone, Copy)]
+pub struct Groups<'a> {
+    /// The groups' names, in the order to show them.
+    pub names: &'a [String],
+    /// Each trial's index into `names`.
+    pub of_trial: &'a [u32],
+}
+
+/// Why a result cannot join a report.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// The scores have no metrics: a class is empty or a score is NaN.
+    #[error(transparent)]
+    Metrics(#[from] eval_metrics::Error),
+    /// A per-trial slice is not as long as the scores.
+    #[error("there are {scores} scores but {found} {what}")]
+    Length {
+        /// The number of scores.
+        scores: usize,
+        /// The length of the other slice.
+        found: usize,
+        /// What that slice holds.
+        what: &'static str,
+    },
+    /// A trial's group index is past the end of the names.
+    #[error("group number {0} has no name")]
+    UnnamedGroup(u32),
+    /// The report already has this system at this enrolment size.
+    #[error("the result {0:?} is given twice; give each system its own name")]
+    Repeated(String),
+}
+
+impl<'a> Trials<'a> {
+    /// Uncalibrated scores with nothing known about speakers, groups or enrolment.
+    pub fn new(system: &'a str, scores: &'a [f64], is_target: &'a [bool]) -> Self {
+        Self {
+            system,
+            enrol_sides: None,
+            scores,
+            is_target,
+            speakers: None,
+            groups: None,
+            calibrated: false,
+        }
+    }
+
+    pub(crate) fn check_lengths(&self) -> Result<(), Error> {
+        let scores = self.scores.len();
+        let lengths = [
+            ("labels", Some(self.is_target.len())),
+            ("speaker pairs", self.speakers.map(<[_]>::len)),
+            (
+                "group numbers",
+                self.groups.map(|groups| groups.of_trial.len()),
+            ),
+        ];
+        for (what, length) in lengths {
+            if let Some(found) = length.filter(|&found| found != scores) {
+                return Err(Error::Length {
+                    scores,
+                    found,
+                    what,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The name and trial indices of each group that has trials; nothing if only one has.
+    pub(crate) fn by_group(&self) -> Result<Vec<(&'a str, Vec<usize>)>, Error> {
+        let Some(Groups { names, of_trial }) = self.groups else {
+            return Ok(Vec::new());
+        };
+        let mut groups: Vec<_> = names
+            .iter()
+            .map(|name| (name.as_str(), Vec::new()))
+            .collect();
+        for (trial, &group) in of_trial.iter().enumerate() {
+            groups
+                .get_mut(group as usize)
+                .ok_or(Error::UnnamedGroup(group))?
+                .1
+                .push(trial);
+        }
+        groups.retain(|(_, trials)| !trials.is_empty());
+        Ok(if groups.len() > 1 { groups } else { Vec::new() })
+    }
+}
