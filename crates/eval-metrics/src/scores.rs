@@ -148,14 +148,19 @@ pub(crate) fn check_classes<T>(
     Ok(())
 }
 
-/// Sorts through integers that order as the floats do, which compare faster. Both conversions
-/// reuse the allocation.
+/// An integer that orders as the score does, and compares faster.
+pub(crate) fn order_key(score: f64) -> i64 {
+    flip_negative(score.to_bits().cast_signed())
+}
+
+/// Its own inverse.
+fn flip_negative(bits: i64) -> i64 {
+    bits ^ ((bits >> 63) & i64::MAX)
+}
+
+/// Both conversions reuse the allocation.
 fn sorted(scores: Vec<f64>) -> Vec<f64> {
-    let flip_negative = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
-    let mut keys: Vec<i64> = scores
-        .into_iter()
-        .map(|score| flip_negative(score.to_bits().cast_signed()))
-        .collect();
+    let mut keys: Vec<i64> = scores.into_iter().map(order_key).collect();
     keys.sort_unstable();
     keys.into_iter()
         .map(|key| f64::from_bits(flip_negative(key).cast_unsigned()))

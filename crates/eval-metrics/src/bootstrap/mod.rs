@@ -1,7 +1,7 @@
 //! Confidence intervals from resampling speakers.
 //!
 //! The trials are ranked once (`ranking`). A replicate only changes their weights (`weights`),
-//! and a block of replicates is measured in one walk down the ranking (`sweep`).
+//! and a block of replicates is measured at once (`sweep`).
 
 mod ranking;
 mod replicates;

@@ -1,21 +1,31 @@
 //! Trials in score order, reduced to what every replicate shares.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weights::{Pair, mix};
 use super::{MIN_SPEAKERS, Trial};
 use crate::Error;
-use crate::scores::check_classes;
+use crate::scores::{check_classes, order_key};
 
 /// Both classes by descending score, and the corners of the ROC that they trace.
 pub(super) struct Ranking {
-    pub(super) targets: Vec<Pair>,
-    pub(super) nontargets: Vec<Pair>,
+    pub(super) targets: Class,
+    pub(super) nontargets: Class,
     /// Ends at the first corner that accepts every target.
     pub(super) corners: Vec<Accepted>,
     pub(super) speakers: usize,
-    /// A hash of the labels and speaker pairs that ignores their order.
-    pub(super) fingerprint: u64,
+    /// A hash of each class's speaker pairs that ignores their order.
+    pub(super) fingerprint: [u64; 2],
+}
+
+/// The trials of one class.
+pub(super) struct Class {
+    pub(super) ranked: Vec<Pair>,
+    /// The distinct pairs, by how many trials each has: a short way to the class's total weight.
+    pub(super) by_repeats: BTreeMap<u64, Vec<Pair>>,
 }
 
 /// How many trials of each class reach a threshold.
@@ -28,56 +38,75 @@ pub(super) struct Accepted {
 /// A score, and the ids of its model and test speakers.
 type Scored = (f64, [u32; 2]);
 
+/// How many trials each pair of speaker ids has.
+type Tally = FxHashMap<[u32; 2], u64>;
+
 impl Ranking {
     pub(super) fn new(trials: impl IntoIterator<Item = Trial>) -> Result<Self, Error> {
         let (mut targets, mut nontargets) = (Vec::<Scored>::new(), Vec::<Scored>::new());
-        let mut ids = FxHashSet::default();
-        let mut fingerprint = 0u64;
-        for Trial {
-            score,
-            is_target,
-            model_speaker,
-            test_speaker,
-        } in trials
-        {
-            let class = if is_target {
+        for trial in trials {
+            let class = if trial.is_target {
                 &mut targets
             } else {
                 &mut nontargets
             };
-            class.push((score, [model_speaker, test_speaker]));
-            ids.insert(model_speaker);
-            ids.insert(test_speaker);
-            let pair = mix(u64::from(model_speaker) << 32 | u64::from(test_speaker));
-            fingerprint = fingerprint.wrapping_add(if is_target { mix(pair) } else { pair });
+            class.push((trial.score, [trial.model_speaker, trial.test_speaker]));
         }
         check_classes(&targets, &nontargets, |trial| trial.0)?;
-        let enrolled: FxHashSet<u32> = targets.iter().map(|(_, [model, _])| *model).collect();
+        let tallies = [tally(&targets), tally(&nontargets)];
+        let enrolled: FxHashSet<u32> = tallies[0].keys().map(|[model, _]| *model).collect();
         if enrolled.len() < MIN_SPEAKERS {
             return Err(Error::TooFewSpeakers(enrolled.len()));
         }
 
+        let ids: FxHashSet<u32> = tallies
+            .iter()
+            .flat_map(Tally::keys)
+            .flatten()
+            .copied()
+            .collect();
         let mut ids = Vec::from_iter(ids);
         ids.sort_unstable();
         let row: FxHashMap<u32, u32> = ids.iter().copied().zip(0..).collect();
         let ones = ids.len() as u32;
         for class in [&mut targets, &mut nontargets] {
-            class.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+            class.sort_unstable_by_key(|trial| Reverse(order_key(trial.0)));
         }
         Ok(Self {
             corners: corners(&targets, &nontargets),
-            targets: targets
-                .into_iter()
-                .map(|(_, [model, _])| [row[&model], ones])
-                .collect(),
-            nontargets: nontargets
-                .into_iter()
-                .map(|(_, pair)| pair.map(|id| row[&id]))
-                .collect(),
+            targets: Class::new(targets, &tallies[0], |[model, _]| [row[&model], ones]),
+            nontargets: Class::new(nontargets, &tallies[1], |[a, b]| [row[&a], row[&b]]),
             speakers: ids.len(),
-            fingerprint,
+            fingerprint: tallies.each_ref().map(fingerprint),
         })
     }
+}
+
+impl Class {
+    fn new(ranked: Vec<Scored>, tally: &Tally, rows: impl Fn([u32; 2]) -> Pair) -> Self {
+        let mut by_repeats = BTreeMap::<u64, Vec<Pair>>::new();
+        for (&ids, &repeats) in tally {
+            by_repeats.entry(repeats).or_default().push(rows(ids));
+        }
+        Self {
+            ranked: ranked.into_iter().map(|(_, ids)| rows(ids)).collect(),
+            by_repeats,
+        }
+    }
+}
+
+fn tally(class: &[Scored]) -> Tally {
+    let mut tally = Tally::default();
+    for &(_, ids) in class {
+        *tally.entry(ids).or_default() += 1;
+    }
+    tally
+}
+
+fn fingerprint(tally: &Tally) -> u64 {
+    tally.iter().fold(0, |sum, (&[model, test], &repeats)| {
+        sum.wrapping_add(mix(mix(u64::from(model) << 32 | u64::from(test)) ^ repeats))
+    })
 }
 
 /// Between two corners lie trials of one class, or trials of both classes with one score, so the

@@ -7,8 +7,8 @@ use crate::{Bootstrap, Costs, Error};
 /// One system's EER and minDCF on each resample: 16 bytes a replicate, however many trials.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Replicates {
-    /// What two bootstraps must share to be paired. The integer is a hash of the trials.
-    pub(super) design: (Bootstrap, Costs, u64),
+    /// What two bootstraps must share to be paired. The integers are hashes of the trials.
+    pub(super) design: (Bootstrap, Costs, [u64; 2]),
     pub(super) outcomes: Vec<Outcome>,
 }
 

@@ -26,6 +26,7 @@ fn each_replicate_equals_the_metrics_of_its_copied_trials() {
         (6, 2, 4, 70),
         (9, 3, 1000, 130),
         (20, 1, 30, 70),
+        (12, 20, 100_000, 70),
         (6, 3000, 9, 2),
     ];
     for (speakers, repeats, levels, replicates) in cases {

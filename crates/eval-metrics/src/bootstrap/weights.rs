@@ -3,6 +3,9 @@
 /// Replicates per block. A row of weights then fills eight 128-bit registers.
 pub(super) const LANES: usize = 64;
 
+/// A value for each replicate of a block.
+pub(super) type Lanes = [f64; LANES];
+
 /// The two rows of [`Weights`] whose product is a trial's weight.
 pub(super) type Pair = [u32; 2];
 
@@ -38,7 +41,7 @@ impl Weights {
     }
 
     /// Adds the weights of `trials` to each replicate's total.
-    pub(super) fn add(&self, trials: &[Pair], totals: &mut [f64; LANES]) {
+    pub(super) fn add(&self, trials: &[Pair], totals: &mut Lanes) {
         for run in trials.chunks(self.safe_run) {
             let mut sums = [0u16; LANES];
             for pair in run {

@@ -30,7 +30,10 @@ pub(super) fn render(explanation: &Explanation) -> String {
         (timeline::section(explanation))
     };
     document(
-        &format!("Is this {}? The evidence", printable(&explanation.speaker)),
+        &format!(
+            "Evidence on the claim to be {}",
+            printable(&explanation.speaker)
+        ),
         body,
     )
 }

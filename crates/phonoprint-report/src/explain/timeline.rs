@@ -20,8 +20,7 @@ pub(super) fn section(explanation: &Explanation) -> Markup {
                  Point at a mark for its time."
             }
             .timeline {
-                div {}
-                .lane { @for (name, &(start, length)) in &layout.utterances {
+                .lane.bands { @for (name, &(start, length)) in &layout.utterances {
                     span.band style=(layout.position(start, length)) title=(printable(name)) {
                         (printable(name))
                     }

@@ -68,7 +68,7 @@ pub(crate) fn report(
 
 const DET: &str = "Each curve shows the errors that a system trades as its threshold moves. \
     Nearer the lower left is better, and the dot on the diagonal is the EER. \
-    The axes are normal deviates; a curve ends where its trials run out.";
+    The axes are normal deviates; steps mean that few errors are left.";
 const ENROLMENT: &str = "How errors change as speakers are enrolled on more sides. \
     Vertical bars, where drawn, are 95% intervals. Each size has its own set of trials.";
 const SCORES: &str = "Each class is scaled to the same area. Errors come from where they overlap.";
@@ -142,9 +142,21 @@ fn groups(report: &Report) -> Option<Markup> {
     (!rows.is_empty()).then(|| {
         html! {
             p { "Each group's trials alone, at its own best threshold; minDCF at " (report.costs) "." }
-            .long { (tables::groups(&rows).html(continues)) }
+            (scrolling(rows.len(), tables::groups(&rows).html(continues)))
         }
     })
+}
+
+/// Keeps a table of many rows from taking over the page.
+fn scrolling(rows: usize, table: Markup) -> Markup {
+    html! {
+        @if rows > 24 {
+            .long { (table) }
+            p.small { "Scroll the table for all " (rows) " rows." }
+        } @else {
+            (table)
+        }
+    }
 }
 
 fn gallery(panels: &[Panel], caption: &str) -> Option<Markup> {
@@ -196,7 +208,7 @@ fn what_was_run(
             dl { @for (name, value) in facts { dt { (printable(name)) } dd { (printable(value)) } } }
             @if !skipped.is_empty() {
                 h3 #skipped { "Skipped inputs" }
-                .long { (skipped_table.html(|_| None)) }
+                (scrolling(skipped.len(), skipped_table.html(|_| None)))
             }
             @if let Some(config) = config {
                 details {

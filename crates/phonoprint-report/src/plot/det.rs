@@ -13,13 +13,13 @@ use crate::text::{counted, percent};
 pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
     let eers = report.results().map(|result| result.eer);
     let low = match eers.clone().fold(1.0, f64::min) {
-        ..0.002 => 0.001,
-        ..0.02 => 0.01,
+        ..0.001 => 0.001,
+        ..0.01 => 0.01,
         _ => 0.1,
     };
     let high = match eers.fold(0.0, f64::max) {
         ..0.1 => 60.0,
-        ..0.25 => 80.0,
+        ..0.35 => 80.0,
         ..0.6 => 95.0,
         _ => 99.9,
     };
