@@ -1,0 +1,230 @@
+//! WAV, FLAC, Ogg Vorbis and MP3, through Symphonia.
+//!
+//! Symphonia is made for playback, so it steps over damage. Here every packet must start where the
+//! last one ended, and the last must end where the header says.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::errors::{Error as CodecError, SeekErrorKind};
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::units::Timestamp;
+
+use crate::Problem;
+use crate::format::Format;
+use crate::source::Source;
+
+/// Frames decoded ahead of a seek's target, to fill MP3's bit reservoir and the overlapping
+/// windows of MP3 and Vorbis. The samples then equal those of reading from the start.
+const RUN_UP: u64 = 16_384;
+
+/// How far, in frames, an Ogg encoder's page times may stray from the count of samples.
+const OGG_JITTER: u64 = 1_024;
+
+pub(crate) struct Container {
+    reader: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    format: Format,
+    track: u32,
+    rate: u32,
+    channels: usize,
+    /// The time stamp of frame 0. It is not zero in an excerpt from an Ogg stream.
+    origin: i64,
+    declared_frames: Option<u64>,
+    /// The frame after the last one read, or the target of the last seek.
+    position: u64,
+    after_seek: bool,
+    ended: bool,
+}
+
+impl Container {
+    pub(crate) fn open(file: File, format: Format) -> Result<Self, Problem> {
+        // Given a seekable MP3 without a length, Symphonia guesses one and drops what lies beyond.
+        let file: Box<dyn MediaSource> = match format {
+            Format::Mp3 => Box::new(ReadOnlySource::new(file)),
+            _ => Box::new(file),
+        };
+        let stream = MediaSourceStream::new(file, Default::default());
+        let probe = symphonia::default::get_probe();
+        let reader =
+            guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?;
+        let track = reader
+            .default_track(TrackType::Audio)
+            .ok_or(Problem::Empty)?;
+        let unknown = || Problem::Unsupported("the codec in this file".to_owned());
+        let codec = track
+            .codec_params
+            .as_ref()
+            .and_then(|codec| codec.audio())
+            .ok_or_else(unknown)?;
+        let decoder = guarded(|| {
+            symphonia::default::get_codecs()
+                .make_audio_decoder(codec, &AudioDecoderOptions::default())
+        })?;
+        Ok(Self {
+            format,
+            track: track.id,
+            rate: codec.sample_rate.unwrap_or(0),
+            channels: codec
+                .channels
+                .as_ref()
+                .map_or(0, |channels| channels.count()),
+            origin: track
+                .start_ts
+                .get()
+                .saturating_add(track.delay.unwrap_or(0).into())
+                .max(0),
+            declared_frames: track.num_frames.filter(|_| format != Format::PipedWav),
+            position: 0,
+            after_seek: false,
+            ended: false,
+            decoder,
+            reader,
+        })
+    }
+
+    fn seconds(&self) -> f64 {
+        self.position as f64 / f64::from(self.rate)
+    }
+
+    fn jitter(&self) -> u64 {
+        if self.format == Format::Ogg {
+            OGG_JITTER
+        } else {
+            0
+        }
+    }
+
+    /// Judges the end of the file. It is `abrupt` if the format expected more.
+    fn finish(&self, abrupt: bool) -> Result<Option<u64>, Problem> {
+        let short = self
+            .declared_frames
+            .map(|frames| self.position + self.jitter() < frames);
+        let may_stop_anywhere = matches!(self.format, Format::PipedWav | Format::Flac);
+        if short == Some(true) || (abrupt && !may_stop_anywhere) {
+            return Err(Problem::Truncated { at: self.seconds() });
+        }
+        Ok(None)
+    }
+}
+
+impl Source for Container {
+    fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    fn channels(&self) -> usize {
+        self.channels
+    }
+
+    fn skip_towards(&mut self, frame: u64) -> Result<(), Problem> {
+        let target = frame
+            .min(self.declared_frames.unwrap_or(u64::MAX))
+            .saturating_sub(RUN_UP);
+        if target <= self.position + RUN_UP {
+            return Ok(());
+        }
+        let ts = Timestamp::new(self.origin.saturating_add_unsigned(target));
+        let to = SeekTo::Timestamp {
+            ts,
+            track_id: self.track,
+        };
+        match guarded(|| self.reader.seek(SeekMode::Accurate, to)) {
+            Ok(_) => {}
+            Err(error) if !is_past_end(&error) => return Err(error.into()),
+            Err(_) if self.declared_frames.is_none() => self.ended = true,
+            Err(_) => {
+                return Err(Problem::Damaged(
+                    "it is shorter than its header says".into(),
+                ));
+            }
+        }
+        self.decoder.reset();
+        self.position = target;
+        self.after_seek = true;
+        Ok(())
+    }
+
+    fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem> {
+        while !self.ended {
+            let packet = match guarded(|| self.reader.next_packet()) {
+                Ok(Some(packet)) if packet.track_id != self.track => continue,
+                Ok(Some(packet)) if packet.data.is_empty() && self.format != Format::Ogg => {
+                    return self.finish(true);
+                }
+                Ok(Some(packet)) => packet,
+                Ok(None) => return self.finish(false),
+                Err(error) if is_past_end(&error) => return self.finish(true),
+                Err(error) => return Err(error.into()),
+            };
+            let (frames, rate, channels) = guarded(|| {
+                let audio = self.decoder.decode(&packet)?;
+                samples.resize(audio.samples_interleaved(), 0.0);
+                audio.copy_to_slice_interleaved(&mut *samples);
+                Ok((
+                    audio.frames() as u64,
+                    audio.spec().rate(),
+                    audio.spec().channels().count(),
+                ))
+            })?;
+            let stamp = packet.pts.saturating_add(packet.trim_start).get();
+            let stamp = stamp.saturating_sub(self.origin).max(0).unsigned_abs();
+            if frames == 0 {
+                // Joined MP3 files keep the first one's length, and the rest would be trimmed away.
+                if self
+                    .declared_frames
+                    .is_some_and(|frames| stamp.saturating_sub(RUN_UP) > frames)
+                {
+                    return Err(Problem::Damaged("it is longer than its header says".into()));
+                }
+                continue;
+            }
+            if (rate, channels) != (self.rate, self.channels) {
+                return Err(Problem::Unsupported(
+                    "a change of rate or channels midway".into(),
+                ));
+            }
+            if std::mem::take(&mut self.after_seek) && stamp <= self.position + RUN_UP {
+                self.position = stamp;
+            }
+            if stamp.abs_diff(self.position) > self.jitter() {
+                return Err(Problem::Damaged(format!(
+                    "audio is lost near {:.2} s",
+                    self.seconds()
+                )));
+            }
+            self.position += frames;
+            return Ok(Some(self.position - frames));
+        }
+        Ok(None)
+    }
+}
+
+/// Runs a step of Symphonia, which can panic on a malformed file.
+fn guarded<T>(step: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
+    catch_unwind(AssertUnwindSafe(step))
+        .unwrap_or(Err(CodecError::DecodeError("the decoder failed")))
+}
+
+fn is_past_end(error: &CodecError) -> bool {
+    match error {
+        CodecError::IoError(error) => error.kind() == ErrorKind::UnexpectedEof,
+        error => matches!(error, CodecError::SeekError(SeekErrorKind::OutOfRange)),
+    }
+}
+
+impl From<CodecError> for Problem {
+    fn from(error: CodecError) -> Self {
+        match error {
+            _ if is_past_end(&error) => Self::Damaged("it is truncated".to_owned()),
+            CodecError::IoError(error) => Self::Io(error),
+            CodecError::Unsupported(what) => Self::Unsupported(format!("its coding ({what})")),
+            CodecError::ResetRequired => Self::Unsupported("a chain of Ogg streams".to_owned()),
+            other => Self::Damaged(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What can be wrong with a recording.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A recording that cannot be used, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct Error {
+    /// The recording.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: Problem,
+}
+
+/// The cause of an [`Error`]. Messages count channels from 1.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The file cannot be opened or read.
+    #[error("cannot be read: {0}")]
+    Io(io::Error),
+    /// The file does not start as any audio format does.
+    #[error("is not WAV, FLAC, Ogg Vorbis, MP3 or NIST SPHERE audio; convert it to one of these")]
+    NotAudio,
+    /// The named format or coding is not one that is decoded.
+    #[error("{0} is not supported; convert the file to WAV or FLAC, with ffmpeg for example")]
+    Unsupported(String),
+    /// SPHERE samples compressed with shorten; holds the header's `sample_coding`.
+    #[error(
+        "is SPHERE audio compressed with shorten ({0}), which is not supported; \
+         convert it with `sph2pipe -p -f wav IN OUT`"
+    )]
+    Shorten(String),
+    /// The content breaks the rules of its format.
+    #[error("is damaged ({0}); copy or export the recording again")]
+    Damaged(String),
+    /// The audio stops before the end that its format declares.
+    #[error("is truncated: the audio breaks off at {at:.2} s; copy or export the recording again")]
+    Truncated {
+        /// Where it stops, in seconds.
+        at: f64,
+    },
+    /// There are no samples.
+    #[error("holds no audio")]
+    Empty,
+    /// The signal never spans more than 16 steps of 16-bit audio (−72 dB of full scale).
+    #[error("is silent; check the recording, and any channel or times chosen")]
+    Silent,
+    /// No channel was chosen, and the channels are not copies of each other.
+    #[error("has {0} channels that differ; choose the speaker's channel (1 to {0}), or `mix`")]
+    ChannelsDiffer(usize),
+    /// The chosen channel does not exist.
+    #[error("has no channel {}: it has {channels}", index.saturating_add(1))]
+    NoSuchChannel {
+        /// The channel asked for, from 0.
+        index: usize,
+        /// How many the file has.
+        channels: usize,
+    },
+    /// A span reaches beyond the recording.
+    #[error("the time {time} s is past the end of the recording; times are in seconds")]
+    PastEnd {
+        /// The start or end that lies outside, in seconds.
+        time: f64,
+    },
+    /// The spans, rate or piece length asked for make no sense for any recording.
+    #[error("{0}")]
+    BadRequest(String),
+}
+
+impl Problem {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error {
+            path: path.to_owned(),
+            problem: self,
+        }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}

@@ -1,0 +1,40 @@
+//! Recordings in, mono samples out.
+//!
+//! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, [`Span`]s of
+//! time. It is read at any sample rate and in bounded memory, as a [`Stream`] of blocks or as
+//! [`Pieces`] cut at pauses. WAV, FLAC, Ogg Vorbis, MP3 and NIST SPHERE are recognised by content.
+//!
+//! Times are seconds from the start of the recording. Samples are `f32` with full scale at ±1.
+//!
+//! ```no_run
+//! use phonoprint_audio::{Channel, Clip};
+//!
+//! let clip = Clip { channel: Channel::Index(1), ..Clip::new("call.sph") };
+//! for piece in clip.pieces(16_000, 30.0)? {
+//!     let piece = piece?;
+//!     println!("{:.2} s from {:.2} s", piece.duration(), piece.offset);
+//! }
+//! # Ok::<(), phonoprint_audio::Error>(())
+//! ```
+
+mod clip;
+mod container;
+mod error;
+mod format;
+mod pcm;
+mod pieces;
+mod resample;
+mod selection;
+mod source;
+mod sphere;
+mod stream;
+
+pub use clip::{Channel, Clip, ParseChannelError, Span};
+pub use error::{Error, Problem};
+pub use format::{SIGNATURE_BYTES, is_audio};
+pub use pcm::{pcm16, write_wav};
+pub use pieces::{MIN_PIECE_LIMIT, Piece, Pieces};
+pub use selection::SPAN_OVERSHOOT;
+pub use source::{MAX_CHANNELS, SAMPLE_RATES};
+pub use sphere::{MAX_SPHERE_HEADER, SphereCoding, SphereHeader};
+pub use stream::{Block, Stream};

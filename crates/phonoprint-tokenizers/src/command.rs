@@ -1,0 +1,205 @@
+//! Any program that reads a WAV file and writes SLF or CTM.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use phonoprint_audio::{Clip, Piece, write_wav};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Failure;
+use crate::fingerprint::Fingerprint;
+use crate::tokenizer::check_max_seconds;
+use crate::{Decoded, DecodedPiece, Error, Request, Tokenizer, program};
+
+const AUDIO: &str = "{audio}";
+const OUT: &str = "{out}";
+
+/// A program to run on each piece of audio.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CommandSettings {
+    /// The program and its arguments. `{audio}` stands for a mono 16-bit WAV file, and `{out}` for
+    /// the file to write. Without `{out}`, standard output is read.
+    pub command: Vec<String>,
+    /// What the program writes.
+    pub format: CommandFormat,
+    /// The rate of the WAV file in hertz; 16,000 by default.
+    #[serde(default = "default_sample_rate")]
+    pub sample_rate: u32,
+    /// Longer audio is cut at pauses, and the program is run on each piece; 600 by default.
+    #[serde(default = "default_max_seconds")]
+    pub max_seconds: f64,
+    /// The program's working directory.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub directory: Option<PathBuf>,
+    /// Files and folders, such as models, whose content belongs in the fingerprint. The program,
+    /// and any argument that is a file, are there already.
+    #[serde(default)]
+    pub depends_on: Vec<PathBuf>,
+}
+
+/// What a command writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CommandFormat {
+    /// A lattice in HTK's Standard Lattice Format.
+    Slf,
+    /// Timed tokens in NIST's CTM.
+    Ctm,
+}
+
+fn default_sample_rate() -> u32 {
+    16_000
+}
+
+fn default_max_seconds() -> f64 {
+    600.0
+}
+
+impl CommandSettings {
+    /// A command with the default for everything else.
+    pub fn new(command: Vec<String>, format: CommandFormat) -> Self {
+        Self {
+            command,
+            format,
+            sample_rate: default_sample_rate(),
+            max_seconds: default_max_seconds(),
+            directory: None,
+            depends_on: Vec::new(),
+        }
+    }
+
+    /// Checks the settings and finds the program.
+    pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
+        check_max_seconds(self.max_seconds, 7_200.0)?;
+        if !phonoprint_audio::SAMPLE_RATES.contains(&self.sample_rate) {
+            return Err(Error::Settings(format!(
+                "sample_rate {} is not a rate in hertz",
+                self.sample_rate
+            )));
+        }
+        if !self.mentions(AUDIO) {
+            return Err(Error::Settings(format!(
+                "command must list a program and then its arguments, one of them with {AUDIO}, \
+                 as in [\"recognise\", \"{AUDIO}\", \"{OUT}\"]"
+            )));
+        }
+        let directory = self.directory.clone().unwrap_or_else(|| ".".into());
+        let remedy = "install it, or give its path as the first item of `command`";
+        let program = program::find(self.command[0].as_ref(), &directory, remedy)?;
+
+        let mut fingerprint = Fingerprint::new("command");
+        fingerprint.value(&(
+            &self.command,
+            self.format,
+            self.sample_rate,
+            self.max_seconds,
+        ));
+        fingerprint.content(&program)?;
+        let values = self.command[1..]
+            .iter()
+            .map(|arg| arg.split_once('=').map_or(&**arg, |pair| pair.1));
+        let named = values
+            .map(|value| directory.join(value))
+            .filter(|path| path.is_file());
+        for path in named.chain(self.depends_on.iter().map(|path| directory.join(path))) {
+            fingerprint.content(&path)?;
+        }
+        let fingerprint = fingerprint.finish();
+        Ok(Box::new(External {
+            settings: self.clone(),
+            program,
+            directory,
+            fingerprint,
+        }))
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        self.directory = Some(
+            self.directory
+                .as_ref()
+                .map_or(folder.into(), |own| folder.join(own)),
+        );
+    }
+
+    fn mentions(&self, placeholder: &str) -> bool {
+        self.command
+            .iter()
+            .skip(1)
+            .any(|argument| argument.contains(placeholder))
+    }
+}
+
+struct External {
+    settings: CommandSettings,
+    program: PathBuf,
+    directory: PathBuf,
+    fingerprint: String,
+}
+
+impl Tokenizer for External {
+    fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
+        batch
+            .iter()
+            .map(|request| self.decode_clip(&request.clip))
+            .collect()
+    }
+}
+
+impl External {
+    fn decode_clip(&self, clip: &Clip) -> Decoded {
+        let pieces = clip.pieces(self.settings.sample_rate, self.settings.max_seconds)?;
+        pieces
+            .map(|piece| {
+                let piece = piece?;
+                let output = self
+                    .run(&piece)
+                    .map_err(|failure| Error::recogniser(&clip.path, failure))?;
+                let mut decoded = DecodedPiece::of(&piece);
+                match self.settings.format {
+                    CommandFormat::Slf if output.trim_ascii().is_empty() => {}
+                    CommandFormat::Slf => decoded.slf = Some(output),
+                    CommandFormat::Ctm => decoded.ctm = Some(output),
+                }
+                Ok(decoded)
+            })
+            .collect()
+    }
+
+    fn run(&self, piece: &Piece) -> Result<Vec<u8>, Failure> {
+        let scratch = program::scratch()?;
+        let audio = scratch.path().join("audio.wav");
+        let out = scratch.path().join(match self.settings.format {
+            CommandFormat::Slf => "out.slf",
+            CommandFormat::Ctm => "out.ctm",
+        });
+        write_wav(File::create(&audio)?, &piece.samples, piece.rate)?;
+        let arguments = self.settings.command[1..].iter().map(|argument| {
+            argument
+                .replace(AUDIO, &audio.to_string_lossy())
+                .replace(OUT, &out.to_string_lossy())
+        });
+        let stdout = if self.settings.mentions(OUT) {
+            Stdio::null()
+        } else {
+            File::create(&out)?.into()
+        };
+        program::run(
+            Command::new(&self.program)
+                .args(arguments)
+                .current_dir(&self.directory),
+            stdout,
+        )?;
+        fs::read(&out).map_err(|error| {
+            Failure(format!(
+                "{} succeeded but did not write {OUT}: {error}",
+                self.program.display()
+            ))
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! Speech recognisers behind one trait: recordings in, tokens out.
+//!
+//! [`Settings`] build a [`Tokenizer`]. It decodes a batch of [`Request`]s into [`DecodedPiece`]s,
+//! each a stretch of a recording with its lattice, timed tokens or posteriors. Its fingerprint and
+//! the clip's digest together identify the result, which serialises for a cache.
+//!
+//! | Settings | Recogniser | Gives |
+//! |---|---|---|
+//! | [`SphinxSettings`] | The installed PocketSphinx | Phone or word lattices and 1-best; aligned phones |
+//! | [`NeuralSettings`] | wav2vec 2.0, with the `neural` feature | CTC posteriors and 1-best |
+//! | [`CommandSettings`] | Any program | SLF or CTM |
+//!
+//! ```no_run
+//! use phonoprint_audio::Clip;
+//! use phonoprint_tokenizers::{Request, Settings};
+//!
+//! let tokenizer = Settings::default().build()?;
+//! for pieces in tokenizer.decode(&[Request::new(Clip::new("hello.wav"))]) {
+//!     for piece in pieces? {
+//!         for token in piece.tokens.iter().flatten() {
+//!             println!("{:.2} {}", piece.offset + token.start, token.label);
+//!         }
+//!     }
+//! }
+//! # Ok::<(), phonoprint_tokenizers::Error>(())
+//! ```
+
+mod command;
+mod error;
+mod fingerprint;
+mod neural;
+mod output;
+mod program;
+mod sphinx;
+mod tokenizer;
+
+pub use command::{CommandFormat, CommandSettings};
+pub use error::Error;
+pub use neural::NeuralSettings;
+#[cfg(feature = "neural")]
+pub use neural::Wav2Vec2;
+pub use output::{DecodedPiece, Posteriors, SILENCE, TimedToken};
+pub use sphinx::{SphinxSettings, SphinxTask, mdef_phones};
+pub use tokenizer::{Decoded, Request, Settings, Tokenizer};

@@ -1,0 +1,142 @@
+//! `config.json` and `preprocessor_config.json`. Defaults are those of `transformers`.
+
+use serde::Deserialize;
+
+use super::files::Repository;
+use crate::Error;
+
+#[derive(Deserialize)]
+#[serde(default)]
+pub(super) struct Config {
+    model_type: String,
+    pub(super) conv_dim: Vec<usize>,
+    pub(super) conv_kernel: Vec<usize>,
+    pub(super) conv_stride: Vec<usize>,
+    pub(super) conv_bias: bool,
+    pub(super) feat_extract_norm: FeatureNorm,
+    feat_extract_activation: String,
+    /// Whether a layer normalises before its blocks (large models) or after them (base models).
+    pub(super) do_stable_layer_norm: bool,
+    pub(super) hidden_size: usize,
+    hidden_act: String,
+    pub(super) intermediate_size: usize,
+    pub(super) num_attention_heads: usize,
+    pub(super) num_hidden_layers: usize,
+    pub(super) num_conv_pos_embeddings: usize,
+    pub(super) num_conv_pos_embedding_groups: usize,
+    pub(super) layer_norm_eps: f64,
+    pub(super) vocab_size: usize,
+    /// The CTC blank.
+    pub(super) pad_token_id: usize,
+    add_adapter: bool,
+    adapter_attn_dim: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum FeatureNorm {
+    /// Each channel over time, after the first convolution only.
+    Group,
+    /// Each frame over channels, after every convolution.
+    Layer,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            model_type: "wav2vec2".to_owned(),
+            conv_dim: vec![512; 7],
+            conv_kernel: vec![10, 3, 3, 3, 3, 2, 2],
+            conv_stride: vec![5, 2, 2, 2, 2, 2, 2],
+            conv_bias: false,
+            feat_extract_norm: FeatureNorm::Group,
+            feat_extract_activation: "gelu".to_owned(),
+            do_stable_layer_norm: false,
+            hidden_size: 768,
+            hidden_act: "gelu".to_owned(),
+            intermediate_size: 3_072,
+            num_attention_heads: 12,
+            num_hidden_layers: 12,
+            num_conv_pos_embeddings: 128,
+            num_conv_pos_embedding_groups: 16,
+            layer_norm_eps: 1e-5,
+            vocab_size: 32,
+            pad_token_id: 0,
+            add_adapter: false,
+            adapter_attn_dim: None,
+        }
+    }
+}
+
+impl Config {
+    pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
+        let config: Self = repository.json(&["config.json"])?;
+        let reason = if config.model_type != "wav2vec2" {
+            format!(
+                "the model is of type {:?}; only \"wav2vec2\" is supported",
+                config.model_type
+            )
+        } else if config.add_adapter || config.adapter_attn_dim.is_some() {
+            "models with adapter layers, such as MMS, are not supported".to_owned()
+        } else if config.hidden_act != "gelu" || config.feat_extract_activation != "gelu" {
+            "only the activation \"gelu\" is supported".to_owned()
+        } else if !config.sizes_agree() {
+            "its sizes contradict each other".to_owned()
+        } else {
+            return Ok(config);
+        };
+        Err(repository.fault("config.json", reason))
+    }
+
+    fn sizes_agree(&self) -> bool {
+        let lists = [&self.conv_dim, &self.conv_kernel, &self.conv_stride];
+        let divides = |parts| self.hidden_size > 0 && self.hidden_size.is_multiple_of(parts);
+        lists
+            .iter()
+            .all(|list| !list.is_empty() && list.len() == self.conv_dim.len() && !list.contains(&0))
+            && divides(self.num_attention_heads)
+            && divides(self.num_conv_pos_embedding_groups)
+            && self.num_conv_pos_embeddings > 0
+            && self.intermediate_size > 0
+            && self.pad_token_id < self.vocab_size
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(default)]
+pub(super) struct Preprocessor {
+    pub(super) sampling_rate: u32,
+    do_normalize: bool,
+    /// Since `transformers` 5, a processor saves the above under this key.
+    feature_extractor: Option<Box<Self>>,
+}
+
+impl Default for Preprocessor {
+    fn default() -> Self {
+        Self {
+            sampling_rate: 16_000,
+            do_normalize: true,
+            feature_extractor: None,
+        }
+    }
+}
+
+impl Preprocessor {
+    pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
+        let mut outer: Self =
+            repository.json(&["preprocessor_config.json", "processor_config.json"])?;
+        Ok(outer.feature_extractor.take().map_or(outer, |inner| *inner))
+    }
+
+    /// `(x − mean) / √(variance + 1e-7)`, if the model was trained on such input.
+    pub(super) fn apply(&self, samples: &[f32]) -> Vec<f32> {
+        if !self.do_normalize {
+            return samples.to_vec();
+        }
+        let (mean, scale) = super::layers::standardiser(samples, 1e-7);
+        samples
+            .iter()
+            .map(|sample| (sample - mean) * scale)
+            .collect()
+    }
+}

@@ -1,0 +1,243 @@
+//! The network's building blocks, on matrices of frames by channels.
+//!
+//! candle does the matrix products. Steps that touch each value once are plain loops in place,
+//! which the compiler turns into vector code.
+
+use candle_core::{CpuStorage, Device, InplaceOp1, Layout, Result, Tensor};
+use candle_nn::VarBuilder;
+
+/// Output frames of a convolution computed at once, which bounds the copy of their windows.
+const BLOCK_FRAMES: usize = 1_024;
+
+/// `x Wᵀ + b`.
+pub(super) struct Linear {
+    /// Inputs by outputs.
+    weight: Tensor,
+    bias: Vec<f32>,
+}
+
+impl Linear {
+    pub(super) fn load(weights: &VarBuilder, inputs: usize, outputs: usize) -> Result<Self> {
+        let weight = weights.get((outputs, inputs), "weight")?.t()?;
+        Ok(Self {
+            weight,
+            bias: weights.get(outputs, "bias")?.to_vec1()?,
+        })
+    }
+
+    pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor> {
+        in_place(x.matmul(&self.weight)?, |values| {
+            for row in values.chunks_exact_mut(self.bias.len()) {
+                row.iter_mut()
+                    .zip(&self.bias)
+                    .for_each(|(value, bias)| *value += bias);
+            }
+        })
+    }
+}
+
+/// A convolution over time without padding. A window of frames is one contiguous slice, so the
+/// convolution is a linear map of such slices.
+pub(super) struct Convolution {
+    map: Linear,
+    /// Values in a window, and from one window to the next.
+    window: usize,
+    step: usize,
+}
+
+impl Convolution {
+    /// `weight` is outputs by inputs by kernel width, as PyTorch has it.
+    pub(super) fn new(weight: &Tensor, bias: Vec<f32>, stride: usize) -> Result<Self> {
+        let (outputs, inputs, width) = weight.dims3()?;
+        let weight = weight
+            .transpose(1, 2)?
+            .reshape((outputs, width * inputs))?
+            .t()?;
+        Ok(Self {
+            map: Linear { weight, bias },
+            window: width * inputs,
+            step: stride.saturating_mul(inputs),
+        })
+    }
+
+    pub(super) fn forward(&self, frames: &[f32]) -> Result<Vec<f32>> {
+        let windows: Vec<&[f32]> = frames.windows(self.window).step_by(self.step).collect();
+        let mut output = Vec::with_capacity(windows.len() * self.map.bias.len());
+        for block in windows.chunks(BLOCK_FRAMES) {
+            let block = Tensor::from_vec(block.concat(), (block.len(), self.window), &Device::Cpu)?;
+            output.extend(self.map.forward(&block)?.flatten_all()?.to_vec1::<f32>()?);
+        }
+        Ok(output)
+    }
+}
+
+/// Standardisation, then a gain and an offset for each channel.
+pub(super) struct Norm {
+    gain: Vec<f32>,
+    offset: Vec<f32>,
+    epsilon: f64,
+}
+
+impl Norm {
+    pub(super) fn load(weights: &VarBuilder, channels: usize, epsilon: f64) -> Result<Self> {
+        let vector = |name| weights.get(channels, name)?.to_vec1();
+        Ok(Self {
+            gain: vector("weight")?,
+            offset: vector("bias")?,
+            epsilon,
+        })
+    }
+
+    /// Layer normalisation of a copy of `x`.
+    pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor> {
+        in_place(x.copy()?, |values| self.each_frame(values))
+    }
+
+    /// Layer normalisation: each frame over its channels.
+    pub(super) fn each_frame(&self, values: &mut [f32]) {
+        for frame in values.chunks_exact_mut(self.gain.len()) {
+            let (mean, scale) = standardiser(frame, self.epsilon);
+            for ((value, gain), offset) in frame.iter_mut().zip(&self.gain).zip(&self.offset) {
+                *value = (*value - mean) * scale * gain + offset;
+            }
+        }
+    }
+
+    /// Group normalisation with a group for each channel: each channel over time.
+    pub(super) fn each_channel(&self, values: &mut [f32]) {
+        let channels = self.gain.len();
+        let (mut sums, mut squares) = (vec![0.0; channels], vec![0.0; channels]);
+        for frame in values.chunks_exact(channels) {
+            for ((&value, sum), square) in frame.iter().zip(&mut sums).zip(&mut squares) {
+                *sum += f64::from(value);
+                *square += f64::from(value).powi(2);
+            }
+        }
+        let (means, scales): (Vec<f32>, Vec<f32>) = (0..channels)
+            .map(|c| {
+                let (mean, scale) =
+                    from_moments(sums[c], squares[c], values.len() / channels, self.epsilon);
+                (mean, scale * self.gain[c])
+            })
+            .unzip();
+        for frame in values.chunks_exact_mut(channels) {
+            for (((value, mean), scale), offset) in
+                frame.iter_mut().zip(&means).zip(&scales).zip(&self.offset)
+            {
+                *value = (*value - mean) * scale + offset;
+            }
+        }
+    }
+}
+
+/// The mean, and `1 / √(variance + epsilon)`.
+pub(super) fn standardiser(values: &[f32], epsilon: f64) -> (f32, f32) {
+    let add = |(sum, squares): (f64, f64), &value: &f32| {
+        (sum + f64::from(value), squares + f64::from(value).powi(2))
+    };
+    let (sum, squares) = values.iter().fold((0.0, 0.0), add);
+    from_moments(sum, squares, values.len(), epsilon)
+}
+
+fn from_moments(sum: f64, squares: f64, count: usize, epsilon: f64) -> (f32, f32) {
+    let mean = sum / count as f64;
+    let variance = (squares / count as f64 - mean * mean).max(0.0);
+    (mean as f32, (variance + epsilon).sqrt().recip() as f32)
+}
+
+/// `x (1 + erf(x / √2)) / 2`.
+///
+/// erf is the odd rational function of degrees 13 and 8 whose coefficients Eigen and XLA use. It is
+/// good to a few units in the last place, and needs no branch or call.
+pub(super) fn gelu(values: &mut [f32]) {
+    const ABOVE: [f32; 7] = [
+        -2.726_142_3e-10,
+        2.770_681_4e-8,
+        -2.101_024e-6,
+        -5.692_506_4e-5,
+        -7.349_906_3e-4,
+        -2.954_6e-3,
+        -1.609_603_3e-2,
+    ];
+    const BELOW: [f32; 5] = [
+        -1.456_607_2e-5,
+        -2.133_740_6e-4,
+        -1.682_827e-3,
+        -7.373_329e-3,
+        -1.426_474e-2,
+    ];
+    for value in values {
+        let x = (*value * std::f32::consts::FRAC_1_SQRT_2).clamp(-4.0, 4.0);
+        let polynomial = |terms: &[f32]| {
+            terms[1..]
+                .iter()
+                .fold(terms[0], |sum, term| sum * (x * x) + term)
+        };
+        *value *= 0.5 + 0.5 * x * polynomial(&ABOVE) / polynomial(&BELOW);
+    }
+}
+
+/// Changes the values of a contiguous tensor that shares its storage with no other.
+pub(super) fn in_place(tensor: Tensor, change: impl Fn(&mut [f32])) -> Result<Tensor> {
+    struct Change<F>(F);
+
+    impl<F: Fn(&mut [f32])> InplaceOp1 for Change<F> {
+        fn name(&self) -> &'static str {
+            "in place"
+        }
+
+        fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
+            let (CpuStorage::F32(values), Some((start, end))) =
+                (storage, layout.contiguous_offsets())
+            else {
+                candle_core::bail!("expected a contiguous f32 tensor");
+            };
+            self.0(&mut values[start..end]);
+            Ok(())
+        }
+    }
+
+    tensor.inplace_op1(&Change(change))?;
+    Ok(tensor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ramp(length: usize) -> Vec<f32> {
+        (0..length)
+            .map(|index| (index as f32 * 0.37).sin())
+            .collect()
+    }
+
+    fn assert_close(ours: &[f32], theirs: &Tensor) {
+        let theirs: Vec<f32> = theirs.flatten_all().unwrap().to_vec1().unwrap();
+        assert_eq!(ours.len(), theirs.len());
+        assert!(ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 3e-6));
+    }
+
+    #[test]
+    fn gelu_agrees_with_the_exact_one() {
+        let mut values: Vec<f32> = (-8_000..8_000).map(|step| step as f32 / 1_000.0).collect();
+        let exact = Tensor::new(&values[..], &Device::Cpu)
+            .unwrap()
+            .gelu_erf()
+            .unwrap();
+        gelu(&mut values);
+        assert_close(&values, &exact);
+    }
+
+    #[test]
+    fn convolution_agrees_with_candle_across_blocks() -> Result<()> {
+        let frames = 2 * BLOCK_FRAMES + 50;
+        let weight = Tensor::from_vec(ramp(4 * 2 * 3), (4, 2, 3), &Device::Cpu)?;
+        let input = Tensor::from_vec(ramp(frames * 2), (1, frames, 2), &Device::Cpu)?;
+        let direct = input.t()?.contiguous()?.conv1d(&weight, 0, 2, 1, 1)?.t()?;
+        assert_close(
+            &Convolution::new(&weight, vec![0.0; 4], 2)?.forward(&ramp(frames * 2))?,
+            &direct,
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! wav2vec 2.0 with a CTC head (Baevski et al., 2020), on the CPU with candle.
+//!
+//! Activations are matrices of frames by channels throughout, so that every convolution is a
+//! matrix product.
+
+mod config;
+mod encoder;
+mod features;
+mod files;
+mod layers;
+mod vocabulary;
+
+use candle_core::{DType, Device, Tensor};
+use candle_nn::VarBuilder;
+use phonoprint_audio::Clip;
+
+use self::config::{Config, Preprocessor};
+use self::encoder::Encoder;
+use self::features::FeatureExtractor;
+use self::files::Repository;
+use self::layers::Linear;
+use self::vocabulary::Vocabulary;
+use crate::error::read_model_file;
+use crate::fingerprint::Fingerprint;
+use crate::{Decoded, DecodedPiece, Error, NeuralSettings, Request, Tokenizer};
+
+/// A loaded wav2vec 2.0 recogniser. Its matrix products use the caller's rayon pool.
+pub struct Wav2Vec2 {
+    network: Network,
+    preprocessor: Preprocessor,
+    vocabulary: Vocabulary,
+    frame_shift: f64,
+    max_seconds: f64,
+    fingerprint: String,
+}
+
+impl Tokenizer for Wav2Vec2 {
+    fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
+        batch
+            .iter()
+            .map(|request| self.decode_clip(&request.clip))
+            .collect()
+    }
+}
+
+impl Wav2Vec2 {
+    /// Loads a model from a folder, the Hugging Face cache or the hub.
+    pub fn load(settings: &NeuralSettings) -> Result<Self, Error> {
+        let mut fingerprint = Fingerprint::new("wav2vec2");
+        fingerprint.value(&settings.max_seconds);
+        let mut repository = Repository::open(settings, &mut fingerprint)?;
+        let config = Config::read(&mut repository)?;
+        let preprocessor = Preprocessor::read(&mut repository)?;
+        let vocabulary = Vocabulary::read(&mut repository, &config)?;
+
+        let path = repository.first_of(&["model.safetensors", "pytorch_model.bin"])?;
+        let weights = if path.extension().is_some_and(|extension| extension == "bin") {
+            VarBuilder::from_pth(&path, DType::F32, &Device::Cpu)
+        } else {
+            VarBuilder::from_buffered_safetensors(read_model_file(&path)?, DType::F32, &Device::Cpu)
+        };
+        let network = weights
+            .and_then(|weights| Network::load(&config, &weights))
+            .map_err(|error| {
+                Error::model(
+                    &path,
+                    format!("does not hold a wav2vec 2.0 model fine-tuned for CTC: {error}"),
+                )
+            })?;
+        let samples_a_frame: f64 = config
+            .conv_stride
+            .iter()
+            .map(|&stride| stride as f64)
+            .product();
+        Ok(Self {
+            frame_shift: samples_a_frame / f64::from(preprocessor.sampling_rate),
+            network,
+            preprocessor,
+            vocabulary,
+            max_seconds: settings.max_seconds,
+            fingerprint: fingerprint.finish(),
+        })
+    }
+
+    /// The network's raw output for samples at the model's rate: frames by the model's whole
+    /// vocabulary, a frame's values together. Audio shorter than one frame gives none.
+    pub fn logits(&self, samples: &[f32]) -> Result<Vec<f32>, candle_core::Error> {
+        match self
+            .network
+            .features
+            .forward(&self.preprocessor.apply(samples))?
+        {
+            Some(features) => self.network.classify(&features)?.flatten_all()?.to_vec1(),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn decode_clip(&self, clip: &Clip) -> Decoded {
+        let pieces = clip.pieces(self.preprocessor.sampling_rate, self.max_seconds)?;
+        pieces
+            .map(|piece| {
+                let piece = piece?;
+                let logits = self
+                    .logits(&piece.samples)
+                    .map_err(|error| Error::recogniser(&clip.path, error))?;
+                if !logits.iter().all(|logit| logit.is_finite()) {
+                    return Err(Error::recogniser(
+                        &clip.path,
+                        "the model's output is not finite; check its weights",
+                    ));
+                }
+                let posteriors = self.vocabulary.posteriors(&logits, self.frame_shift);
+                Ok(DecodedPiece {
+                    tokens: Some(posteriors.best_path()),
+                    posteriors: (!logits.is_empty()).then_some(posteriors),
+                    ..DecodedPiece::of(&piece)
+                })
+            })
+            .collect()
+    }
+}
+
+struct Network {
+    features: FeatureExtractor,
+    encoder: Encoder,
+    head: Linear,
+}
+
+impl Network {
+    fn load(config: &Config, weights: &VarBuilder) -> candle_core::Result<Self> {
+        let body = weights.pp("wav2vec2");
+        Ok(Self {
+            head: Linear::load(
+                &weights.pp("lm_head"),
+                config.hidden_size,
+                config.vocab_size,
+            )?,
+            features: FeatureExtractor::load(config, &body)?,
+            encoder: Encoder::load(config, &body.pp("encoder"))?,
+        })
+    }
+
+    fn classify(&self, features: &Tensor) -> candle_core::Result<Tensor> {
+        self.head.forward(&self.encoder.forward(features)?)
+    }
+}

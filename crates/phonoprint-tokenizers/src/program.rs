@@ -1,0 +1,72 @@
+//! Finding and running other programs, never through a shell.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::Error;
+use crate::error::Failure;
+
+const TAIL_BYTES: u64 = 2_000;
+const TAIL_LINES: usize = 8;
+
+/// The absolute path of a program: a bare name is sought on `PATH`, any other from `folder`.
+pub(crate) fn find(program: &Path, folder: &Path, remedy: &str) -> Result<PathBuf, Error> {
+    let folder = std::path::absolute(folder).ok();
+    folder
+        .and_then(|folder| which::which_in(program, std::env::var_os("PATH"), folder).ok())
+        .and_then(|found| std::path::absolute(found).ok())
+        .ok_or_else(|| Error::Missing {
+            what: format!("the program {}", program.display()),
+            remedy: remedy.to_owned(),
+        })
+}
+
+/// A folder for working files. Only its owner can enter, since it holds copies of recordings.
+pub(crate) fn scratch() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("phonoprint-").tempdir()
+}
+
+/// Runs a command to its end. A failure gives its exit status and the end of its standard error.
+pub(crate) fn run(command: &mut Command, stdout: Stdio) -> Result<(), Failure> {
+    let name = Path::new(command.get_program()).display().to_string();
+    let mut log = tempfile::tempfile()?;
+    command
+        .stdin(Stdio::null())
+        .stdout(stdout)
+        .stderr(log.try_clone()?);
+    let status = command
+        .status()
+        .map_err(|error| Failure(format!("cannot run {name}: {error}")))?;
+    if status.success() {
+        return Ok(());
+    }
+    Err(Failure(format!(
+        "{name} failed ({status}){}",
+        tail(&mut log)?
+    )))
+}
+
+fn tail(log: &mut File) -> io::Result<String> {
+    log.seek(SeekFrom::Start(
+        log.metadata()?.len().saturating_sub(TAIL_BYTES),
+    ))?;
+    let mut bytes = Vec::new();
+    log.take(TAIL_BYTES).read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let lines: Vec<&str> = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
+    Ok(last
+        .iter()
+        .flat_map(|line| ["\n  ".to_owned(), line.replace(char::is_control, " ")])
+        .collect())
+}

@@ -1,0 +1,235 @@
+//! Running `pocketsphinx_batch` over many pieces, so that none affects another.
+//!
+//! The program carries two things from one utterance to the next, both of which change scores:
+//!
+//! - A search keeps the senones last used by its word-initial states. So each piece gets a search
+//!   of its own or, where that would be slow, all senones are scored in every frame.
+//! - The best Gaussians of the last frames seed the next search for them, and decide ties. So the
+//!   same short noise is decoded before each piece.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use phonoprint_audio::pcm16;
+
+use super::model::AcousticModel;
+use super::segmentation;
+use super::settings::Options;
+use crate::error::Failure;
+use crate::{TimedToken, program};
+
+/// Every search stays in memory until the program ends, so one run takes only so much.
+const RUN_SECONDS: f64 = 300.0;
+const RUN_PIECES: usize = 64;
+
+/// Enough frames to refill the decoder's history of seven.
+const PRIMER_FRAMES: f64 = 9.0;
+
+pub(super) struct Decoder {
+    pub(super) program: PathBuf,
+    pub(super) model: AcousticModel,
+}
+
+/// What the decoder may recognise.
+#[derive(Clone, Copy)]
+pub(super) enum Search<'a> {
+    /// Any phone after any other.
+    PhoneLoop,
+    Words {
+        dictionary: &'a Path,
+        language_model: &'a Path,
+        lattices: bool,
+    },
+    /// Each job's own grammar, over the words of this dictionary text.
+    Grammars {
+        dictionary: &'a str,
+        primer: &'a str,
+    },
+}
+
+/// One piece to decode.
+pub(super) struct Job<'a> {
+    /// A file of raw 16-bit samples at the model's rate.
+    pub(super) audio: &'a Path,
+    pub(super) seconds: f64,
+    pub(super) grammar: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Hypothesis {
+    /// The decoder's own words, fillers included. Empty if it found no path.
+    pub(super) words: Vec<TimedToken>,
+    pub(super) lattice: Option<Vec<u8>>,
+}
+
+impl Decoder {
+    /// One result for each job, in order.
+    pub(super) fn decode(
+        &self,
+        search: Search,
+        options: &Options,
+        mut jobs: &[Job],
+    ) -> Vec<Result<Hypothesis, Failure>> {
+        let mut results = Vec::new();
+        while !jobs.is_empty() {
+            let mut seconds = 0.0;
+            let fitting = jobs.iter().take(RUN_PIECES).take_while(|job| {
+                seconds += job.seconds;
+                seconds <= RUN_SECONDS
+            });
+            let (now, later) = jobs.split_at(fitting.count().max(1));
+            jobs = later;
+            match self.run(search, options, now) {
+                Ok(hypotheses) => results.extend(hypotheses.into_iter().map(Ok)),
+                // If the program fails with nothing to decode, no piece is to blame.
+                Err(failure) if now.len() == 1 || self.run(search, options, &[]).is_err() => {
+                    results.extend(now.iter().map(|_| Err(failure.clone())));
+                }
+                Err(_) => results.extend(
+                    now.chunks(1)
+                        .flat_map(|job| self.decode(search, options, job)),
+                ),
+            }
+        }
+        results
+    }
+
+    fn run(
+        &self,
+        search: Search,
+        options: &Options,
+        jobs: &[Job],
+    ) -> Result<Vec<Hypothesis>, Failure> {
+        // The program splits its lists at spaces, so they hold only plain names inside this folder.
+        let scratch = program::scratch()?;
+        let folder = scratch.path();
+        let mut command = Command::new(&self.program);
+        command
+            .current_dir(folder)
+            .arg("-hmm")
+            .arg(&self.model.folder);
+        command.args([
+            "-adcin", "yes", "-cepdir", ".", "-cepext", ".raw", "-hypseg", "segments",
+        ]);
+        for (name, value) in options {
+            command.arg(format!("-{name}")).arg(value);
+        }
+        fs::write(folder.join("primer.raw"), self.primer())?;
+        for (index, job) in jobs.iter().enumerate() {
+            let link = folder.join(format!("{index}.raw"));
+            fs::hard_link(job.audio, &link).or_else(|_| fs::copy(job.audio, &link).map(drop))?;
+        }
+        let mut files = vec![
+            ("featparams", self.model.front_end.clone()),
+            ("ctl", lines(jobs, |index| format!("primer\n{index}\n"))),
+        ];
+        files.extend(self.prepare(search, jobs, folder, &mut command)?);
+        for (option, text) in files {
+            fs::write(folder.join(option), text)?;
+            command.arg(format!("-{option}")).arg(option);
+        }
+        program::run(&mut command, Stdio::null())?;
+        self.collect(folder, jobs.len())
+    }
+
+    /// Sets up a search. Returns the options that name a file, each with that file's text.
+    fn prepare(
+        &self,
+        search: Search,
+        jobs: &[Job],
+        folder: &Path,
+        command: &mut Command,
+    ) -> Result<Vec<(&'static str, String)>, Failure> {
+        let write_lattices = ["-outlatdir", ".", "-outlatfmt", "htk"];
+        Ok(match search {
+            Search::PhoneLoop => {
+                fs::write(folder.join("flat.lm"), self.model.flat_language_model())?;
+                command.args(write_lattices).args(["-lmname", "primer"]);
+                let models = lines(jobs, |index| format!("flat.lm loop{index}\n"));
+                vec![
+                    ("dict", self.model.phone_dictionary("")),
+                    ("lmctl", format!("flat.lm primer\n{models}")),
+                    (
+                        "lmnamectl",
+                        lines(jobs, |index| format!("primer\nloop{index}\n")),
+                    ),
+                ]
+            }
+            Search::Words {
+                dictionary,
+                language_model,
+                lattices,
+            } => {
+                if lattices {
+                    command.args(write_lattices);
+                }
+                command.args(["-compallsen", "yes"]);
+                command
+                    .arg("-dict")
+                    .arg(dictionary)
+                    .arg("-lm")
+                    .arg(language_model);
+                Vec::new()
+            }
+            Search::Grammars { dictionary, primer } => {
+                for (index, job) in jobs.iter().enumerate() {
+                    fs::write(folder.join(format!("primer{index}.fsg")), primer)?;
+                    fs::write(
+                        folder.join(format!("{index}.fsg")),
+                        job.grammar.as_deref().unwrap_or(primer),
+                    )?;
+                }
+                let grammars = lines(jobs, |index| format!("primer{index}.fsg\n{index}.fsg\n"));
+                vec![("dict", dictionary.to_owned()), ("fsgctl", grammars)]
+            }
+        })
+    }
+
+    fn collect(&self, folder: &Path, jobs: usize) -> Result<Vec<Hypothesis>, Failure> {
+        let segments = fs::read(folder.join("segments"))?;
+        let segments = String::from_utf8_lossy(&segments);
+        let whole_lines = segments
+            .split_inclusive('\n')
+            .filter(|line| line.ends_with('\n'));
+        let mut paths: HashMap<_, _> = whole_lines
+            .filter_map(|line| segmentation::parse(line, self.model.frame_rate))
+            .collect();
+        let cut_short = || {
+            Failure(format!(
+                "{} left its output unfinished; is the disk full?",
+                self.program.display()
+            ))
+        };
+        (0..jobs)
+            .map(|index| {
+                let words = paths
+                    .remove(index.to_string().as_str())
+                    .ok_or_else(cut_short)?;
+                let path = folder.join(format!("{index}.lat"));
+                // Without a path the program writes no lattice, or one that is a single node.
+                let lattice = (words.len() > 1 && path.exists())
+                    .then(|| fs::read(path))
+                    .transpose()?;
+                Ok(Hypothesis { words, lattice })
+            })
+            .collect()
+    }
+
+    /// Faint noise from a fixed linear congruential generator.
+    fn primer(&self) -> Vec<u8> {
+        let length = PRIMER_FRAMES / self.model.frame_rate * f64::from(self.model.sample_rate);
+        let states = std::iter::successors(Some(1u16), |x| {
+            Some(x.wrapping_mul(25_173).wrapping_add(13_849))
+        });
+        let noise = states
+            .take(length as usize)
+            .map(|state| (f32::from(state) / 65_536.0 - 0.5) / 64.0);
+        pcm16(&noise.collect::<Vec<_>>())
+    }
+}
+
+fn lines(jobs: &[Job], line: impl Fn(usize) -> String) -> String {
+    (0..jobs.len()).map(line).collect()
+}

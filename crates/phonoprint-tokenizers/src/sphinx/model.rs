@@ -1,0 +1,182 @@
+//! What must be known about an acoustic model to drive the decoder with it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::mdef_phones;
+use super::settings::Options;
+use crate::Error;
+use crate::error::read_model_file;
+
+pub(super) const INSTALL: &str =
+    "on Debian or Ubuntu, run `apt-get install pocketsphinx pocketsphinx-en-us`";
+
+pub(super) struct AcousticModel {
+    pub(super) folder: PathBuf,
+    /// The speech phones, without silence and noises.
+    pub(super) phones: Vec<String>,
+    /// The words that stand for silence and noises.
+    pub(super) fillers: BTreeSet<String>,
+    /// The model's `feat.params`, with nothing left that would make one piece affect the next.
+    pub(super) front_end: String,
+    pub(super) sample_rate: u32,
+    /// Frames a second.
+    pub(super) frame_rate: f64,
+}
+
+impl AcousticModel {
+    pub(super) fn read(folder: PathBuf) -> Result<Self, Error> {
+        let mdef = folder.join("mdef");
+        if !mdef.is_file() {
+            return Err(Error::model(
+                &folder,
+                "is not a Sphinx acoustic model; name the folder that holds `mdef`",
+            ));
+        }
+        let mut phones = mdef_phones(&read_model_file(&mdef)?)
+            .ok_or_else(|| Error::model(&mdef, "is damaged, or not a Sphinx model definition"))?;
+        phones.retain(|phone| phone != "SIL" && !(phone.starts_with('+') && phone.ends_with('+')));
+
+        let mut fillers = BTreeSet::from(["<s>", "</s>", "<sil>"].map(String::from));
+        for line in optional_text(&folder.join("noisedict"))?.lines() {
+            let fields: Vec<&str> = line.split_whitespace().collect();
+            if let [word, noises @ ..] = &fields[..] {
+                fillers.insert((*word).to_owned());
+                phones.retain(|phone| !noises.contains(&phone.as_str()));
+            }
+        }
+
+        let path = folder.join("feat.params");
+        let parameters = stateless(&optional_text(&path)?);
+        let rate = |name: &str, default: f64| match parameters.get(name).map(|text| text.parse()) {
+            None => Ok(default),
+            Some(Ok(rate)) if (1.0..1e6).contains(&rate) => Ok(rate),
+            Some(_) => Err(Error::model(
+                &path,
+                format!("-{name} is not a rate in hertz"),
+            )),
+        };
+        Ok(Self {
+            sample_rate: rate("samprate", 16_000.0)?.round() as u32,
+            frame_rate: rate("frate", 100.0)?,
+            front_end: parameters
+                .iter()
+                .map(|(name, value)| format!("-{name} {value}\n"))
+                .collect(),
+            folder,
+            phones,
+            fillers,
+        })
+    }
+
+    /// A dictionary in which each phone is a word, spelled as the phone plus `suffix`.
+    pub(super) fn phone_dictionary(&self, suffix: &str) -> String {
+        self.phones
+            .iter()
+            .map(|phone| format!("{phone}{suffix} {phone}\n"))
+            .collect()
+    }
+
+    /// An ARPA unigram model in which each phone, and the end, is equally likely.
+    pub(super) fn flat_language_model(&self) -> String {
+        let log10 = -((self.phones.len() + 1) as f64).log10();
+        let rows: String = self
+            .phones
+            .iter()
+            .map(|phone| format!("{log10:.6} {phone}\n"))
+            .collect();
+        let size = self.phones.len() + 2;
+        format!(
+            "\\data\\\nngram 1={size}\n\n\\1-grams:\n-99 <s>\n{log10:.6} </s>\n{rows}\n\\end\\\n"
+        )
+    }
+}
+
+/// Parses `feat.params` and replaces what carries state between pieces or shifts times: running
+/// means and gains, dither, and the removal of silent frames.
+///
+/// The decoder lets this file override its command line, so the file itself has to change.
+fn stateless(feat_params: &str) -> Options {
+    let lines = feat_params
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+    let mut parameters: Options = words
+        .chunks_exact(2)
+        .map(|pair| {
+            (
+                pair[0].trim_start_matches('-').to_owned(),
+                pair[1].to_owned(),
+            )
+        })
+        .collect();
+    let is = |name: &str, value: &str| parameters.get(name).is_some_and(|own| own == value);
+    let changes = [
+        ("cmn", "batch", !is("cmn", "none")),
+        ("agc", "max", is("agc", "emax")),
+        ("dither", "no", true),
+        ("remove_silence", "no", true),
+        ("input_endian", "little", true),
+    ];
+    for (name, value, _) in changes.into_iter().filter(|change| change.2) {
+        parameters.insert(name.to_owned(), value.to_owned());
+    }
+    parameters
+}
+
+fn optional_text(path: &Path) -> Result<String, Error> {
+    let bytes = if path.exists() {
+        read_model_file(path)?
+    } else {
+        Vec::new()
+    };
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The path that the user chose or, without one, the US English model's file of this name under
+/// the program's own installation prefix or the system's.
+pub(super) fn locate(chosen: Option<&Path>, name: &str, program: &Path) -> Result<PathBuf, Error> {
+    if let Some(path) = chosen {
+        return path
+            .canonicalize()
+            .map_err(|error| Error::model(path, error));
+    }
+    let prefixes = program
+        .ancestors()
+        .nth(2)
+        .into_iter()
+        .chain(["/usr", "/usr/local"].map(Path::new));
+    prefixes
+        .map(|prefix| prefix.join("share/pocketsphinx/model/en-us").join(name))
+        .find(|path| path.exists())
+        .ok_or_else(|| Error::Missing {
+            what: format!("PocketSphinx's US English model ({name})"),
+            remedy: INSTALL.to_owned(),
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_telephone_model_gives_its_own_phones_and_rate() {
+        let folder = tempfile::tempdir().unwrap();
+        let rows = ["+BR+", "SIL", "a", "A", "spn"]
+            .map(|phone| format!("{phone} - - - n/a\n"))
+            .concat();
+        fs::write(folder.path().join("mdef"), format!("0.3\n5 n_base\n{rows}")).unwrap();
+        fs::write(folder.path().join("noisedict"), "<sil> SIL\n[unk] spn\n").unwrap();
+        let parameters = "# 8 kHz\n-samprate 8000.0\n-dither yes -cmn prior\n";
+        fs::write(folder.path().join("feat.params"), parameters).unwrap();
+
+        let model = AcousticModel::read(folder.path().into()).unwrap();
+        assert_eq!(model.phone_dictionary(""), "a a\nA A\n");
+        assert!(model.flat_language_model().contains("-0.477121 A\n"));
+        assert!(model.fillers.contains("[unk]"));
+        assert_eq!(model.sample_rate, 8_000);
+        assert!(model.front_end.starts_with("-cmn batch\n-dither no\n"));
+    }
+}

@@ -1,0 +1,182 @@
+//! PocketSphinx's settings, and the options that they become.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Sphinx;
+use crate::{Error, Tokenizer};
+
+/// How to run PocketSphinx. The default is the open phone loop with the US English model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SphinxSettings {
+    /// What to produce.
+    pub task: SphinxTask,
+    /// The folder of a Sphinx acoustic model, which holds `mdef`; by default the installed `en-us`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<PathBuf>,
+    /// The pronunciation dictionary for words and alignment; by default the installed one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dictionary: Option<PathBuf>,
+    /// More pronunciations for the words of transcripts, in the dictionary's form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extra_dictionary: Option<PathBuf>,
+    /// The language model for words; by default the installed one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language_model: Option<PathBuf>,
+    /// The name or path of `pocketsphinx_batch`.
+    pub program: PathBuf,
+    /// Longer audio is cut at pauses; 30 by default.
+    pub max_seconds: f64,
+    /// Numeric search options, named as in PocketSphinx but without the dash: `wbeam = 1e-16`.
+    /// They apply to recognition, not to the forced alignment that may follow it.
+    pub options: BTreeMap<String, f64>,
+}
+
+/// What PocketSphinx is to produce.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SphinxTask {
+    /// Lattices and 1-best of an open phone loop. Pauses and noises are [`SILENCE`](crate::SILENCE)
+    /// among the tokens, and `!NULL` in the lattice.
+    #[default]
+    Phones,
+    /// Lattices and 1-best of words, without fillers or the numbers of pronunciations.
+    Words,
+    /// Timed phones of the request's transcript or, without one, of the recognised words. Pauses
+    /// are [`SILENCE`](crate::SILENCE).
+    Align,
+}
+
+impl Default for SphinxSettings {
+    fn default() -> Self {
+        Self {
+            task: SphinxTask::default(),
+            model: None,
+            dictionary: None,
+            extra_dictionary: None,
+            language_model: None,
+            program: "pocketsphinx_batch".into(),
+            max_seconds: 30.0,
+            options: BTreeMap::new(),
+        }
+    }
+}
+
+/// Options for `pocketsphinx_batch`, by name without the dash.
+pub(super) type Options = BTreeMap<String, String>;
+
+const PHONE_LOOP: &[(&str, &str)] = &[
+    ("lw", "2"),
+    ("bestpathlw", "2"),
+    ("wip", "0.65"),
+    ("fwdflat", "no"),
+    ("beam", "1e-22"),
+    ("pbeam", "1e-22"),
+    ("lpbeam", "1e-22"),
+    ("lponlybeam", "1e-22"),
+    ("wbeam", "1e-10"),
+    ("outlatbeam", "1e-30"),
+];
+
+/// The options that users may set: those that take a number and affect only the search.
+const TUNABLE: &[&str] = &[
+    "ascale",
+    "beam",
+    "bestpathlw",
+    "fillprob",
+    "fwdflatbeam",
+    "fwdflatlw",
+    "fwdflatwbeam",
+    "lpbeam",
+    "lponlybeam",
+    "lw",
+    "maxhmmpf",
+    "maxwpf",
+    "outlatbeam",
+    "pbeam",
+    "pip",
+    "silprob",
+    "topn",
+    "wbeam",
+    "wip",
+];
+
+impl SphinxSettings {
+    /// Checks the settings, finds the program and reads the model's phones.
+    pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
+        Ok(Box::new(Sphinx::new(self)?))
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        let files = [
+            &mut self.model,
+            &mut self.dictionary,
+            &mut self.extra_dictionary,
+            &mut self.language_model,
+        ];
+        let program = (self.program.components().count() > 1).then_some(&mut self.program);
+        for path in files.into_iter().flatten().chain(program) {
+            *path = folder.join(&*path);
+        }
+    }
+
+    /// Refuses files that the task would ignore, or that cannot belong together.
+    pub(super) fn check_files(&self) -> Result<(), Error> {
+        let fault = match self.task {
+            SphinxTask::Phones if self.dictionary.is_some() || self.language_model.is_some() => {
+                "the phone loop uses no dictionary or language_model; set task to \"words\" or \"align\""
+            }
+            SphinxTask::Phones | SphinxTask::Words if self.extra_dictionary.is_some() => {
+                "extra_dictionary is for transcripts; set task to \"align\""
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Settings(fault.to_owned()))
+    }
+
+    /// The task's own search options, overridden by the user's.
+    pub(super) fn search_options(&self) -> Result<Options, Error> {
+        let mut all = options(if self.task == SphinxTask::Phones {
+            PHONE_LOOP
+        } else {
+            &[]
+        });
+        for (name, value) in &self.options {
+            let name = name.trim_start_matches('-');
+            if !TUNABLE.contains(&name) {
+                let known = TUNABLE.join(", ");
+                return Err(Error::Settings(format!(
+                    "`{name}` is not a search option; these are: {known}"
+                )));
+            }
+            let whole = matches!(name, "maxhmmpf" | "maxwpf" | "topn");
+            let unlimited = name.starts_with("max") && *value == -1.0;
+            if !(value.is_finite() && *value > 0.0 || unlimited) || (whole && value.fract() != 0.0)
+            {
+                let kind = if whole { "whole number" } else { "number" };
+                return Err(Error::Settings(format!(
+                    "option {name} must be a positive {kind}"
+                )));
+            }
+            all.insert(
+                name.to_owned(),
+                if whole {
+                    format!("{value}")
+                } else {
+                    format!("{value:e}")
+                },
+            );
+        }
+        Ok(all)
+    }
+}
+
+pub(super) fn options(pairs: &[(&str, &str)]) -> Options {
+    pairs
+        .iter()
+        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+        .collect()
+}
