@@ -1,0 +1,128 @@
+//! Statistics, MAP adaptation of the means, and scores from statistics alone.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::same_size;
+use crate::kernel::Kernel;
+use crate::moments::{Moments, Order};
+use crate::{DiagGmm, Error, Frames};
+
+/// What adaptation needs to know of some frames. γₖₜ is component k's posterior for frame t.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Statistics {
+    /// nₖ = Σₜ γₖₜ.
+    pub counts: Vec<f32>,
+    /// fₖ = Σₜ γₖₜ·(xₜ − μₖ)/σₖ, one component after another.
+    pub residuals: Vec<f32>,
+}
+
+/// A mixture's means, moved towards one speaker.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AdaptedMeans {
+    /// dₖ = (adapted mean − μₖ)/σₖ, one component after another.
+    pub offsets: Vec<f32>,
+}
+
+impl DiagGmm {
+    /// The statistics of `frames`. No frames give zeros.
+    ///
+    /// # Errors
+    /// If the frames have another dimension or missing values.
+    pub fn statistics(&self, frames: Frames<'_>) -> Result<Statistics, Error> {
+        frames.require_complete()?;
+        let kernel = Kernel::new(self, frames)?;
+        let moments = Moments::gather(&kernel, frames, Order::First);
+        let mut residuals = Vec::with_capacity(self.means.len());
+        for sums in moments.components() {
+            for (i, centre) in kernel.centre.iter().enumerate() {
+                let at = residuals.len();
+                let expected = sums.count() * f64::from(self.means[at] - centre);
+                residuals.push((sums.linear(i) - expected) as f32 / self.variances[at].sqrt());
+            }
+        }
+        let counts = moments
+            .components()
+            .map(|sums| sums.count() as f32)
+            .collect();
+        Ok(Statistics { counts, residuals })
+    }
+
+    /// The supervector (√wₖ·dₖ)ₖ.
+    ///
+    /// Half the squared distance between two bounds the Kullback–Leibler divergence of their mixtures.
+    ///
+    /// # Errors
+    /// If `adapted` comes from a mixture of another size.
+    pub fn supervector(&self, adapted: &AdaptedMeans) -> Result<Vec<f32>, Error> {
+        same_size("adapted means", adapted.offsets.len(), self.means.len())?;
+        let components = adapted
+            .offsets
+            .chunks_exact(self.dimension())
+            .zip(&self.weights);
+        Ok(components
+            .flat_map(|(offsets, w)| offsets.iter().map(|d| d * w.sqrt()))
+            .collect())
+    }
+}
+
+impl Statistics {
+    /// Adds the statistics of further frames.
+    ///
+    /// # Errors
+    /// If they come from a mixture of another size.
+    pub fn pool(&mut self, other: &Self) -> Result<(), Error> {
+        other.require_size(self.counts.len(), self.residuals.len())?;
+        let own = self.counts.iter_mut().chain(&mut self.residuals);
+        own.zip(other.counts.iter().chain(&other.residuals))
+            .for_each(|(sum, x)| *sum += x);
+        Ok(())
+    }
+
+    /// MAP estimate of the means: dₖ = fₖ/(nₖ + r).
+    ///
+    /// The relevance r is the number of frames at which a mean moves halfway to the frames' own.
+    ///
+    /// # Errors
+    /// If `relevance` is not positive, or the statistics are malformed.
+    pub fn adapt_means(&self, relevance: f32) -> Result<AdaptedMeans, Error> {
+        Error::require_positive("relevance", relevance)?;
+        let dimension = (self.residuals.len() / self.counts.len().max(1)).max(1);
+        same_size(
+            "residuals",
+            self.residuals.len(),
+            self.counts.len() * dimension,
+        )?;
+        let components = self.residuals.chunks_exact(dimension).zip(&self.counts);
+        let offsets = components.flat_map(|(f, n)| f.iter().map(move |f| f / (n + relevance)));
+        Ok(AdaptedMeans {
+            offsets: offsets.collect(),
+        })
+    }
+
+    pub(crate) fn require_size(&self, components: usize, means: usize) -> Result<(), Error> {
+        same_size("counts", self.counts.len(), components)?;
+        same_size("residuals", self.residuals.len(), means)
+    }
+}
+
+impl AdaptedMeans {
+    /// Σₖ dₖ·fₖ / Σₖ nₖ: the log-likelihood ratio per test frame, to first order in d. No frames give 0.
+    ///
+    /// # Errors
+    /// If `test` comes from a mixture of another size.
+    pub fn linear_score(&self, test: &Statistics) -> Result<f64, Error> {
+        same_size("adapted means", self.offsets.len(), test.residuals.len())?;
+        let frames: f64 = test.counts.iter().copied().map(f64::from).sum();
+        Ok(f64::from(dot(&self.offsets, &test.residuals)) / frames.max(1.0))
+    }
+}
+
+/// A dot product in a fixed number of lanes, so that it vectorises and rounds alike everywhere.
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        lanes = std::array::from_fn(|i| lanes[i] + a[i] * b[i]);
+    }
+    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}

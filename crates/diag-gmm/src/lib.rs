@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod adapt;
+mod error;
+mod frames;
+mod kernel;
+mod mllr;
+mod model;
+mod moments;
+mod shortlist;
+mod softmax;
+mod train;
+
+pub use adapt::{AdaptedMeans, Statistics};
+pub use error::Error;
+pub use frames::{Frames, Reservoir};
+pub use model::DiagGmm;
+pub use shortlist::Shortlist;
+pub use train::{MAX_COMPONENTS, MAX_ITERATIONS, TrainSettings};

@@ -1,0 +1,138 @@
+//! MLLR transforms of per-class mixtures, as a vector.
+
+use std::borrow::Borrow;
+
+use diag_gmm::{DiagGmm, Frames, Reservoir, TrainSettings};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use speech_features::{PhoneClass, SideFrames};
+
+use crate::{Error, background};
+
+/// A background mixture for each broad phone class.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mllr {
+    classes: Vec<ClassModel>,
+    prior: f32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct ClassModel {
+    class: PhoneClass,
+    background: DiagGmm,
+}
+
+/// Settings of [`Mllr`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MllrSettings {
+    /// Gaussians per class; fewer if the class has under 20 background frames for each.
+    pub components: usize,
+    /// EM iterations at full size.
+    pub iterations: usize,
+    /// The most background frames to train each class on.
+    pub max_frames: usize,
+    /// Pull towards the identity: roughly the frames of a class at which its transform moves halfway.
+    pub prior: f32,
+}
+
+impl Default for MllrSettings {
+    fn default() -> Self {
+        Self {
+            components: 16,
+            iterations: 10,
+            max_frames: 40_000,
+            prior: 100.0,
+        }
+    }
+}
+
+impl MllrSettings {
+    /// Checks the settings.
+    ///
+    /// # Errors
+    /// Names the first one that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        background::validate(&self.training(), "max_frames", self.max_frames)?;
+        Ok(diag_gmm::Error::require_positive("prior", self.prior)?)
+    }
+
+    fn training(&self) -> TrainSettings {
+        TrainSettings {
+            components: self.components,
+            iterations: self.iterations,
+            ..TrainSettings::default()
+        }
+    }
+}
+
+impl Mllr {
+    /// Trains each class on a uniform sample of its frames. A class with under 20 frames gets no transform.
+    ///
+    /// # Errors
+    /// The first error in `sides`; or a bad setting, sides without classes or of unequal dimension, or
+    /// almost no speech.
+    pub fn fit<S: Borrow<SideFrames>, E: From<Error>>(
+        settings: &MllrSettings,
+        sides: impl IntoIterator<Item = Result<S, E>>,
+    ) -> Result<Self, E> {
+        settings.validate()?;
+        let mut samples = PhoneClass::ALL.map(|class| (class, Reservoir::new(settings.max_frames)));
+        for side in sides {
+            let side = side?;
+            let side = classified(side.borrow())?;
+            for (class, sample) in &mut samples {
+                side.frames_of(*class)
+                    .try_for_each(|frame| sample.offer(frame))
+                    .map_err(Error::from)?;
+            }
+        }
+        let mut classes = Vec::new();
+        for (class, sample) in samples {
+            let trained = background::train(&sample, &settings.training())?;
+            classes.extend(trained.map(|background| ClassModel { class, background }));
+        }
+        if classes.is_empty() {
+            return Err(Error::SmallBackground("speech frames with a phone class").into());
+        }
+        Ok(Self {
+            classes,
+            prior: settings.prior,
+        })
+    }
+
+    /// The length of a vector: D·(D + 1) per class, for features of dimension D.
+    pub fn dimension(&self) -> usize {
+        self.classes
+            .iter()
+            .map(|model| model.background.dimension())
+            .map(|d| d * (d + 1))
+            .sum()
+    }
+
+    /// The coefficients of each class's transform less the identity, as [`DiagGmm::mllr`] gives them.
+    ///
+    /// A class that the side lacks gives zeros.
+    ///
+    /// # Errors
+    /// If the side has no classes, or its features differ in dimension from the background's.
+    pub fn vector(&self, side: &SideFrames) -> Result<Vec<f32>, Error> {
+        let side = classified(side)?;
+        let transform = |ClassModel { class, background }: &ClassModel| {
+            let values = side.frames_of(*class).collect::<Vec<_>>().concat();
+            background.mllr(
+                &background.statistics(Frames::new(&values, side.dimension)?)?,
+                self.prior,
+            )
+        };
+        let transforms: Vec<_> = self.classes.par_iter().map(transform).collect();
+        Ok(transforms
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?
+            .concat())
+    }
+}
+
+fn classified(side: &SideFrames) -> Result<&SideFrames, Error> {
+    side.classes.as_ref().map(|_| side).ok_or(Error::NoClasses)
+}

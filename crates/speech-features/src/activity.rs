@@ -1,0 +1,79 @@
+//! Speech detection from energy in the telephone band.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::spectrum::{BIN_HZ, BINS, for_each_spectrum};
+
+/// 300 to 3400 Hz: clear of hum and hiss, and the same on any channel.
+const BAND: Range<usize> = (300.0 / BIN_HZ) as usize + 1..(3400.0 / BIN_HZ) as usize + 1;
+/// Levels below this are digital silence: quieter than 16-bit rounding noise.
+const SILENCE_DB: f32 = 20.0;
+/// Frames either side over which levels are averaged.
+const SMOOTHING: usize = 2;
+/// Frames kept either side of speech.
+const MARGIN: usize = 3;
+/// Steady noise stays within this much of its floor.
+const MIN_RISE_DB: f32 = 4.0;
+/// Where the threshold lies between the noise floor (0) and the speech peaks (1).
+const THRESHOLD_SHARE: f32 = 0.25;
+
+/// Says of each frame whether it is speech.
+///
+/// The threshold follows the piece's own noise floor and peaks, so gain and steady noise matter little,
+/// and a piece of steady noise or silence has no speech. Other loud sounds count as speech.
+///
+/// # Errors
+/// If the piece is too long or a sample is not a usable number.
+pub fn detect_speech(samples: &[f32]) -> Result<Vec<bool>, Error> {
+    Ok(speech_from_levels(&band_levels(samples)?))
+}
+
+/// Each frame's [`band_level`].
+pub(crate) fn band_levels(samples: &[f32]) -> Result<Vec<f32>, Error> {
+    let mut levels = Vec::new();
+    for_each_spectrum(samples, |power| levels.push(band_level(power)))?;
+    Ok(levels)
+}
+
+/// A spectrum's energy in the telephone band, in dB.
+pub(crate) fn band_level(power: &[f32; BINS]) -> f32 {
+    10.0 * power[BAND].iter().sum::<f32>().max(1.0).log10()
+}
+
+pub(crate) fn speech_from_levels(levels: &[f32]) -> Vec<bool> {
+    let around =
+        |t: usize, reach: usize| t.saturating_sub(reach)..(t + reach + 1).min(levels.len());
+    let smoothed: Vec<f32> = (0..levels.len())
+        .map(|t| &levels[around(t, SMOOTHING)])
+        .map(|near| near.iter().sum::<f32>() / near.len() as f32)
+        .collect();
+    // Padding with zeros says nothing of the noise under the speech.
+    let mut audible: Vec<f32> = (0..levels.len())
+        .filter(|&t| {
+            levels[around(t, 2 * SMOOTHING)]
+                .iter()
+                .all(|&level| level > SILENCE_DB)
+        })
+        .map(|t| smoothed[t])
+        .collect();
+    let (Some(floor), Some(peak)) = (quantile(&mut audible, 0.05), quantile(&mut audible, 0.99))
+    else {
+        return vec![false; levels.len()];
+    };
+    let threshold = floor + MIN_RISE_DB.max(THRESHOLD_SHARE * (peak - floor));
+    let near_speech = |t| {
+        smoothed[around(t, MARGIN)]
+            .iter()
+            .any(|&level| level > threshold)
+    };
+    (0..levels.len())
+        .map(|t| levels[t] > SILENCE_DB && near_speech(t))
+        .collect()
+}
+
+/// The value with about `share` of the others below it. Reorders `values`.
+pub(crate) fn quantile(values: &mut [f32], share: f64) -> Option<f32> {
+    let rank = (values.len().checked_sub(1)? as f64 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+}

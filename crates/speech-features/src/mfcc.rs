@@ -1,0 +1,224 @@
+//! Mel-frequency cepstral coefficients and their deltas.
+
+use std::f64::consts::PI;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::spectrum::{BIN_HZ, BINS, for_each_spectrum};
+
+/// Frames either side in the regression that gives a delta.
+const DELTA_REACH: usize = 2;
+
+/// Which cepstral features to compute.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FrameSettings {
+    /// Cepstral coefficients per frame, counting c₀.
+    pub cepstra: usize,
+    /// Triangular filters, evenly spaced on the mel scale.
+    pub filters: usize,
+    /// Lower edge of the first filter, in Hz.
+    pub low_hz: f32,
+    /// Upper edge of the last filter, in Hz.
+    pub high_hz: f32,
+    /// Orders of deltas to append: 0, 1, or 2 for double deltas too.
+    pub deltas: usize,
+}
+
+impl Default for FrameSettings {
+    fn default() -> Self {
+        Self {
+            cepstra: 24,
+            filters: 40,
+            low_hz: 20.0,
+            high_hz: 7600.0,
+            deltas: 1,
+        }
+    }
+}
+
+impl FrameSettings {
+    /// Checks the settings.
+    ///
+    /// # Errors
+    /// Names the first one that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        let Self {
+            cepstra,
+            filters,
+            low_hz,
+            high_hz,
+            deltas,
+        } = *self;
+        let require = |valid: bool, name, value, expected| {
+            valid.then_some(()).ok_or(Error::Setting {
+                name,
+                value,
+                expected,
+            })
+        };
+        require(
+            (1..=128).contains(&filters),
+            "filters",
+            filters as f32,
+            "from 1 to 128",
+        )?;
+        require(
+            (1..=filters).contains(&cepstra),
+            "cepstra",
+            cepstra as f32,
+            "from 1 to `filters`",
+        )?;
+        require(
+            high_hz > 0.0 && high_hz <= 8000.0,
+            "high_hz",
+            high_hz,
+            "above 0 and at most 8000",
+        )?;
+        require(
+            (0.0..high_hz).contains(&low_hz),
+            "low_hz",
+            low_hz,
+            "from 0 to below `high_hz`",
+        )?;
+        require(deltas <= 2, "deltas", deltas as f32, "0, 1 or 2")?;
+        let filled = (0..filters).all(|index| !Filter::new(self, index).weights.is_empty());
+        require(
+            filled,
+            "filters",
+            filters as f32,
+            "lower, or the band wider: a filter is empty",
+        )
+    }
+}
+
+/// Computes cepstra as Kaldi does with a Hamming window and no dither, liftering or raw energy.
+#[derive(Debug, Clone)]
+pub struct Mfcc {
+    cepstra: usize,
+    deltas: usize,
+    filters: Vec<Filter>,
+    /// The orthonormal DCT-II, one filter's contributions after another.
+    cosines: Vec<f32>,
+}
+
+#[derive(Debug, Clone)]
+struct Filter {
+    first_bin: usize,
+    weights: Vec<f32>,
+}
+
+impl Mfcc {
+    /// Prepares the filters.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn new(settings: &FrameSettings) -> Result<Self, Error> {
+        settings.validate()?;
+        let FrameSettings {
+            cepstra,
+            filters,
+            deltas,
+            ..
+        } = *settings;
+        let cosine = |filter: usize, order: usize| {
+            let scale = if order == 0 { 1.0 } else { 2.0 } / filters as f64;
+            (scale.sqrt() * (PI * order as f64 * (filter as f64 + 0.5) / filters as f64).cos())
+                as f32
+        };
+        Ok(Self {
+            cepstra,
+            deltas,
+            filters: (0..filters)
+                .map(|index| Filter::new(settings, index))
+                .collect(),
+            cosines: (0..filters * cepstra)
+                .map(|at| cosine(at / cepstra, at % cepstra))
+                .collect(),
+        })
+    }
+
+    /// Values per frame: the cepstra, then each order of deltas.
+    pub fn dimension(&self) -> usize {
+        self.cepstra * (1 + self.deltas)
+    }
+
+    /// The features of every frame of a piece, one frame after another, not normalised.
+    ///
+    /// # Errors
+    /// If the piece is too long or a sample is not a usable number.
+    pub fn compute(&self, samples: &[f32]) -> Result<Vec<f32>, Error> {
+        self.compute_observing(samples, |_| ())
+    }
+
+    /// As [`Self::compute`], also showing each power spectrum to `observe`.
+    pub(crate) fn compute_observing(
+        &self,
+        samples: &[f32],
+        mut observe: impl FnMut(&[f32; BINS]),
+    ) -> Result<Vec<f32>, Error> {
+        let mut values = Vec::new();
+        for_each_spectrum(samples, |power| {
+            observe(power);
+            let start = values.len();
+            values.resize(start + self.dimension(), 0.0);
+            for (filter, cosines) in self
+                .filters
+                .iter()
+                .zip(self.cosines.chunks_exact(self.cepstra))
+            {
+                let energy: f32 = filter
+                    .weights
+                    .iter()
+                    .zip(&power[filter.first_bin..])
+                    .map(|(w, p)| w * p)
+                    .sum();
+                let log_energy = energy.max(f32::EPSILON).ln();
+                values[start..]
+                    .iter_mut()
+                    .zip(cosines)
+                    .for_each(|(c, cosine)| *c += cosine * log_energy);
+            }
+        })?;
+        for order in 0..self.deltas {
+            self.fill_deltas(&mut values, order * self.cepstra);
+        }
+        Ok(values)
+    }
+
+    /// Δₜ = Σₙ n·(cₜ₊ₙ − cₜ₋ₙ) / 2Σₙ n² of the coefficients at `source`, repeating the end frames.
+    fn fill_deltas(&self, values: &mut [f32], source: usize) {
+        let dimension = self.dimension();
+        let frames = values.len() / dimension;
+        let scale = (2 * (1..=DELTA_REACH).map(|n| n * n).sum::<usize>()) as f32;
+        for t in 0..frames {
+            for n in 1..=DELTA_REACH {
+                let (earlier, later) = (t.saturating_sub(n), (t + n).min(frames - 1));
+                for i in source..source + self.cepstra {
+                    let change = values[later * dimension + i] - values[earlier * dimension + i];
+                    values[t * dimension + i + self.cepstra] += n as f32 / scale * change;
+                }
+            }
+        }
+    }
+}
+
+impl Filter {
+    fn new(settings: &FrameSettings, index: usize) -> Self {
+        let mel = |hz: f32| 1127.0 * (f64::from(hz) / 700.0).ln_1p();
+        let spacing =
+            (mel(settings.high_hz) - mel(settings.low_hz)) / (settings.filters + 1) as f64;
+        let centre = mel(settings.low_hz) + (index + 1) as f64 * spacing;
+        let weight =
+            |bin: usize| (1.0 - (mel(bin as f32 * BIN_HZ) - centre).abs() / spacing) as f32;
+        let first_bin = (0..BINS).find(|&bin| weight(bin) > 0.0).unwrap_or(BINS);
+        Self {
+            first_bin,
+            weights: (first_bin..BINS)
+                .map(weight)
+                .take_while(|&w| w > 0.0)
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The frame grid and each frame's power spectrum.
+
+use std::f32::consts::TAU;
+use std::sync::{Arc, LazyLock};
+
+use realfft::num_complex::Complex32;
+use realfft::{RealFftPlanner, RealToComplex};
+
+use crate::Error;
+
+/// Samples per second that every function here expects.
+pub const SAMPLE_RATE: usize = 16_000;
+/// Seconds from one frame to the next.
+pub const FRAME_SECONDS: f64 = 0.01;
+/// The longest piece accepted, in seconds.
+pub const MAX_PIECE_SECONDS: usize = 3600;
+
+pub(crate) const HOP: usize = 160;
+pub(crate) const WINDOW: usize = 400;
+const FFT_SIZE: usize = 512;
+pub(crate) const BINS: usize = FFT_SIZE / 2 + 1;
+pub(crate) const BIN_HZ: f32 = SAMPLE_RATE as f32 / FFT_SIZE as f32;
+const PRE_EMPHASIS: f32 = 0.97;
+/// Spectra are those of 16-bit sample values, as in Kaldi.
+const FULL_SCALE: f32 = 32_768.0;
+/// Samples may overshoot full scale, but past this their powers could overflow.
+const MAX_SAMPLE: f32 = 1e6;
+
+static FFT: LazyLock<Arc<dyn RealToComplex<f32>>> =
+    LazyLock::new(|| RealFftPlanner::new().plan_fft_forward(FFT_SIZE));
+static HAMMING: LazyLock<[f32; WINDOW]> = LazyLock::new(|| {
+    std::array::from_fn(|i| {
+        FULL_SCALE * (0.54 - 0.46 * (TAU * i as f32 / (WINDOW - 1) as f32).cos())
+    })
+});
+
+/// The centre of a frame, in seconds from the start of its piece. Only whole frames are taken.
+pub fn frame_time(frame: usize) -> f64 {
+    (frame * HOP + WINDOW / 2) as f64 / SAMPLE_RATE as f64
+}
+
+/// The frames, out of `count`, whose centres lie from `start` up to `end` seconds.
+pub(crate) fn frames_between(start: f64, end: f64, count: usize) -> std::ops::Range<usize> {
+    let first_from =
+        |time: f64| (((time - frame_time(0)) / FRAME_SECONDS).ceil() as usize).min(count);
+    first_from(start)..first_from(end.max(start))
+}
+
+/// Checks a piece and counts its frames.
+pub(crate) fn count_frames(samples: &[f32]) -> Result<usize, Error> {
+    if samples.len() > MAX_PIECE_SECONDS * SAMPLE_RATE {
+        return Err(Error::TooLong {
+            seconds: samples.len().div_ceil(SAMPLE_RATE),
+        });
+    }
+    if let Some(index) = samples
+        .iter()
+        .position(|x| x.is_nan() || x.abs() > MAX_SAMPLE)
+    {
+        return Err(Error::Sample {
+            index,
+            value: samples[index],
+        });
+    }
+    Ok(samples.windows(WINDOW).step_by(HOP).len())
+}
+
+/// Visits each frame's power spectrum, taken after mean removal, pre-emphasis and a Hamming window.
+pub(crate) fn for_each_spectrum(
+    samples: &[f32],
+    mut visit: impl FnMut(&[f32; BINS]),
+) -> Result<(), Error> {
+    count_frames(samples)?;
+    let (fft, hamming) = (&*FFT, &*HAMMING);
+    let mut scratch = fft.make_scratch_vec();
+    let mut bins = [Complex32::ZERO; BINS];
+    for frame in samples.windows(WINDOW).step_by(HOP) {
+        let offset = (1.0 - PRE_EMPHASIS) * frame.iter().sum::<f32>() / WINDOW as f32;
+        let mut shaped = [0.0; FFT_SIZE];
+        shaped[0] = ((1.0 - PRE_EMPHASIS) * frame[0] - offset) * hamming[0];
+        for i in 1..WINDOW {
+            shaped[i] = (frame[i] - PRE_EMPHASIS * frame[i - 1] - offset) * hamming[i];
+        }
+        fft.process_with_scratch(&mut shaped, &mut bins, &mut scratch)
+            .expect("the buffers have the transform's size");
+        visit(&bins.map(|bin| bin.norm_sqr()));
+    }
+    Ok(())
+}
