@@ -1,6 +1,8 @@
 //! Frame-by-frame likelihood ratios over each frame's best components.
 
-use crate::adapt::dot;
+use pulp::{Arch, Simd, WithSimd};
+
+use crate::softmax::softmax_across_columns;
 use crate::error::same_size;
 use crate::kernel::{BLOCK, Block, Kernel};
 use crate::{AdaptedMeans, DiagGmm, Error, Frames};
@@ -74,39 +76,62 @@ impl DiagGmm {
         same_size("adapted means", adapted.offsets.len(), self.means.len())?;
         same_size("means behind the shortlist", test.means, self.means.len())?;
         same_size("values per frame", test.dimension, dimension)?;
-        // Moving a mean by d·σ adds slope·x + intercept to that component's log density.
-        let slopes: Vec<f32> = adapted
-            .offsets
-            .iter()
-            .zip(&self.variances)
-            .map(|(d, v)| d / v.sqrt())
-            .collect();
-        let own = |k: usize| k * dimension..(k + 1) * dimension;
-        let intercept = |k| {
-            let offsets = &adapted.offsets[own(k)];
-            -dot(&slopes[own(k)], &self.means[own(k)]) - 0.5 * dot(offsets, offsets)
-        };
-        let intercepts: Vec<f32> = (0..self.components()).map(intercept).collect();
-        let mut total = 0.0;
-        let mut terms = vec![0.0; test.top];
-        for (frame, choices) in test
-            .frames
-            .chunks_exact(dimension)
-            .zip(test.choices.chunks_exact(test.top))
-        {
-            for (term, &(k, log_posterior)) in terms.iter_mut().zip(choices) {
-                *term =
-                    log_posterior + dot(&slopes[own(k as usize)], frame) + intercepts[k as usize];
-            }
-            let peak = terms.iter().copied().fold(f32::MIN, f32::max);
-            total += f64::from(
-                peak + terms
-                    .iter()
-                    .map(|term| (term - peak).exp())
-                    .sum::<f32>()
-                    .ln(),
-            );
-        }
+        let total = Arch::new().dispatch(Ratio { gmm: self, offsets: &adapted.offsets, test });
         Ok(total / (test.frames.len() / dimension).max(1) as f64)
     }
+}
+
+/// The sum of the frames' log-likelihood ratios.
+struct Ratio<'a> {
+    gmm: &'a DiagGmm,
+    offsets: &'a [f32],
+    test: &'a Shortlist,
+}
+
+impl WithSimd for Ratio<'_> {
+    type Output = f64;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> f64 {
+        let Self { gmm, offsets, test } = self;
+        let (dimension, top) = (test.dimension, test.top);
+        let own = |k: usize| k * dimension..(k + 1) * dimension;
+        // Moving a mean by d·σ adds slope·x + intercept to that component's log density.
+        let mut slopes = offsets.to_vec();
+        for (slope, variance) in slopes.iter_mut().zip(&gmm.variances) {
+            *slope /= variance.sqrt();
+        }
+        let mut intercepts = vec![0.0; gmm.components()];
+        for (k, intercept) in intercepts.iter_mut().enumerate() {
+            let offsets = &offsets[own(k)];
+            *intercept = -dot(simd, &slopes[own(k)], &gmm.means[own(k)]) - 0.5 * dot(simd, offsets, offsets);
+        }
+        let mut total = 0.0;
+        let mut terms = vec![0.0; BLOCK * top];
+        for (frames, choices) in test.frames.chunks(BLOCK * dimension).zip(test.choices.chunks(BLOCK * top)) {
+            let len = choices.len() / top;
+            for (t, (frame, choices)) in frames.chunks_exact(dimension).zip(choices.chunks_exact(top)).enumerate() {
+                for (rank, &(k, log_posterior)) in choices.iter().enumerate() {
+                    let change = dot(simd, &slopes[own(k as usize)], frame) + intercepts[k as usize];
+                    terms[rank * len + t] = log_posterior + change;
+                }
+            }
+            total += softmax_across_columns(&mut terms[..len * top], len);
+        }
+        total
+    }
+}
+
+/// A dot product whose rounding does not depend on where the slices lie in memory.
+#[inline(always)]
+fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (S::as_simd_f32s(a), S::as_simd_f32s(b));
+    let mut lanes = simd.splat_f32s(0.0);
+    for (&a, &b) in a.iter().zip(b) {
+        lanes = simd.mul_add_e_f32s(a, b, lanes);
+    }
+    if !a_rest.is_empty() {
+        lanes = simd.mul_add_e_f32s(simd.partial_load_f32s(a_rest), simd.partial_load_f32s(b_rest), lanes);
+    }
+    simd.reduce_sum_f32s(lanes)
 }

@@ -65,7 +65,7 @@ impl Default for CepstralSettings {
             iterations: 10,
             max_frames: 200_000,
             relevance: 8.0,
-            scoring: Scoring::Linear,
+            scoring: Scoring::Frames,
         }
     }
 }
