@@ -18,8 +18,11 @@ pub const MAX_GZIP_RATIO: u64 = 200;
 /// Decompressed bytes that are accepted however well they were compressed.
 pub const GZIP_ALLOWANCE_BYTES: u64 = 8 << 20;
 
-/// Rows in a manifest.
-pub const MAX_MANIFEST_ROWS: usize = 10_000_000;
+/// Tokens in one transcript file.
+pub const MAX_TOKENS: usize = 50_000_000;
+
+/// Rows times columns of a manifest.
+pub const MAX_MANIFEST_CELLS: usize = 40_000_000;
 
 /// Columns in a manifest.
 pub const MAX_MANIFEST_COLUMNS: usize = 256;

@@ -195,13 +195,7 @@ fn listed_turns(text: &str) -> Result<Vec<Turn>> {
             .and(find_column(names, ENDS).or(find_column(names, DURATIONS)))
             .is_some()
     };
-    let mut table = Table::new(
-        Input::new(text.as_bytes())?,
-        &Shape {
-            is_header,
-            comma_lists: false,
-        },
-    )?;
+    let mut table = Table::new(Input::new(text.as_bytes())?, &Shape::new(is_header))?;
     let start = table.column(STARTS).unwrap_or(0);
     let duration = table
         .column(DURATIONS)

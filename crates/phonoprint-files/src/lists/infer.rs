@@ -1,13 +1,13 @@
 //! Which column of a list holds what, going by the content of its first rows.
 
 use super::columns::{Layout, MODELS, SideColumns, Wanted, chosen_column, only_score, parse_label};
-use crate::table::{Cells, Table, parse_number};
+use crate::table::{Cells, Table, column_name, parse_number};
 use crate::{Error, Result};
 
 /// The layout that the header states or, failing that, the content shows.
 pub(super) fn layout(table: &mut Table<'_>, wanted: Wanted<'_>) -> Result<Layout> {
     let mut rows = table.sample();
-    if table.header.is_none() && starts_with_unknown_header(&rows) {
+    if table.header.is_none() && starts_with_unknown_header(&rows, wanted) {
         table.promote_header()?;
         rows.remove(0);
     }
@@ -26,17 +26,29 @@ pub(super) fn layout(table: &mut Table<'_>, wanted: Wanted<'_>) -> Result<Layout
         .map_err(|error| error.at_line(line))
 }
 
-/// Every trial has a number or a label where it has anything but ids; a header has neither.
-fn starts_with_unknown_header(rows: &[Cells]) -> bool {
-    let has_value = |row: &Cells| {
-        row.iter()
-            .any(|cell| parse_number(cell).is_some() || parse_label(cell).is_some())
+/// Whether the first row has plain words where the next has a score or a label.
+///
+/// A trial must never be lost this way, so nothing in the row may resemble an id or a missing value.
+fn starts_with_unknown_header(rows: &[Cells], wanted: Wanted<'_>) -> bool {
+    let [first, second, ..] = rows else {
+        return false;
     };
-    let has_digit = |row: &Cells| {
-        row.iter()
-            .any(|cell| cell.ends_with(|c: char| c.is_ascii_digit()) && cell.len() < 3)
+    let is_value = |cell: &str| parse_number(cell).is_some() || parse_label(cell).is_some();
+    let is_name = |(column, cell): (usize, &str)| {
+        !is_value(cell)
+            && !["na", "none", "null"].contains(&column_name(cell).as_str())
+            && !cell
+                .strip_suffix(['1', '2'])
+                .unwrap_or(cell)
+                .contains(|c: char| c.is_ascii_digit())
+            && rows[1..].iter().all(|row| row.get(column) != cell)
     };
-    matches!(rows, [first, second, ..] if first.len() == second.len() && !has_value(first) && !has_digit(first) && has_value(second))
+    let has_values = if wanted.score {
+        second.iter().any(is_value)
+    } else {
+        second.len() > 2 && second.iter().any(|cell| parse_label(cell).is_some())
+    };
+    has_values && first.len() == second.len() && first.iter().enumerate().all(is_name)
 }
 
 struct Sample<'a, 'b> {
@@ -76,7 +88,10 @@ impl<'a, 'b> Sample<'a, 'b> {
         self.take(chosen);
         // In `1 17 0.5` the 1 is a model, so 0 and 1 are labels only beside no id or two.
         let ids = filled.saturating_sub(1 + usize::from(wanted.score));
-        let label = self.label_column(ids >= 2 || ids == 0 && wanted.score)?;
+        let label = self.label_column(
+            ids >= 2 || ids == 0 && wanted.score,
+            1 + usize::from(wanted.score),
+        )?;
         self.take(label);
         let score = if wanted.score && chosen.is_none() {
             Some(self.score_column()?)
@@ -110,10 +125,22 @@ impl<'a, 'b> Sample<'a, 'b> {
         })
     }
 
-    fn label_column(&self, numbers_too: bool) -> Result<Option<usize>> {
+    /// A column of label words or, with `numbers_too`, of 0 and 1 that is first or among the last.
+    fn label_column(&self, numbers_too: bool, last_columns: usize) -> Result<Option<usize>> {
         let words = self.mostly(|cell| parse_label(cell).is_some() && parse_number(cell).is_none());
         let mut found = if words.is_empty() && numbers_too {
-            self.mostly(|cell| parse_label(cell).is_some())
+            // A 0 or 1 among the ids is an id.
+            let mut numbers = self.mostly(|cell| parse_label(cell).is_some());
+            numbers.retain(|column| {
+                self.free.first() == Some(column)
+                    || self
+                        .free
+                        .iter()
+                        .rev()
+                        .take(last_columns)
+                        .any(|last| last == column)
+            });
+            numbers
         } else {
             words
         };
@@ -167,9 +194,9 @@ impl<'a, 'b> Sample<'a, 'b> {
         }
         let is_fraction = |cell: &str| cell.contains(['.', ',']) && parse_number(cell).is_some();
         if self.free.len() > 2 || wanted.score_column.is_some() {
-            for other_score in self.mostly(is_fraction) {
-                self.take(Some(other_score));
-            }
+            let other_scores = self.mostly(is_fraction);
+            self.free
+                .retain(|column| other_scores.binary_search(column).is_err());
         }
         if self.free.len() > 2 && self.only(self.free[1], &["m", "f", "male", "female"]) {
             self.free.remove(1);

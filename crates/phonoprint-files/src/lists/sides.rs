@@ -54,7 +54,7 @@ pub fn parse_enrolments(bytes: &[u8]) -> Result<Vec<Enrolment>> {
 }
 
 fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
-    // Sides may well be called `test` or `file1`, and a header taken in error would lose them.
+    // Sides may well be called `test` or `probe`, and a header taken in error would lose them.
     let is_header = |names: &[String]| {
         find_column(
             names,
@@ -70,13 +70,7 @@ fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
         )
         .is_some()
     };
-    let mut table = Table::new(
-        input,
-        &Shape {
-            is_header,
-            comma_lists: false,
-        },
-    )?;
+    let mut table = Table::new(input, &Shape::new(is_header))?;
     let columns = SideColumns::from_header(&table).unwrap_or(SideColumns {
         name: 0,
         channel: None,
@@ -114,10 +108,9 @@ fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
 
 fn enrolments(input: Input<'_>) -> Result<Vec<Enrolment>> {
     let is_header = |names: &[String]| {
-        let numbered = |name: &String| name.contains(|c: char| c.is_ascii_digit());
         find_column(names, MODELS)
-            .zip(find_column(names, SIDES))
-            .is_some_and(|(model, side)| !numbered(&names[model]) && !numbered(&names[side]))
+            .and(find_column(names, SIDES))
+            .is_some()
     };
     let mut table = Table::new(
         input,

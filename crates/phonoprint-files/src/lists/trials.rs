@@ -102,13 +102,7 @@ pub(super) fn read_rows(
     wanted: Wanted<'_>,
     needs_ids: bool,
 ) -> Result<(Trials, Vec<f64>)> {
-    let mut table = Table::new(
-        input,
-        &Shape {
-            is_header,
-            comma_lists: false,
-        },
-    )?;
+    let mut table = Table::new(input, &Shape::new(is_header))?;
     let layout = infer::layout(&mut table, wanted)?;
     if needs_ids && layout.ids.is_none() {
         let remedy = "trials are joined by name and never by line, so give both names on each row";
@@ -132,6 +126,18 @@ pub(super) fn read_rows(
     rows.trials.labels = layout.label.map(|_| Vec::new());
     let mut row = Cells::default();
     while table.next_row(&mut row)? {
+        if rows.count == 0 && table.header.is_none() && row.len() < layout.width {
+            let cause = format!(
+                "the first row has {} of the {} cells of a trial",
+                row.len(),
+                layout.width
+            );
+            return Err(Error::new(
+                cause,
+                "complete it or, if it is a title, delete it or start it with `# `",
+            )
+            .at_line(row.line));
+        }
         if row.len() > layout.width || row.len() < layout.width && !table.has_empty_cells() {
             return Err(row.wrong_width(layout.width));
         }

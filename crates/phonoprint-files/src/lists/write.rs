@@ -81,16 +81,21 @@ pub fn write_side_list<'a>(
 #[derive(Debug)]
 struct Rows<W> {
     out: W,
+    columns: &'static [&'static str],
     labelled: bool,
 }
 
 impl<W: Write> Rows<W> {
-    fn new(mut out: W, columns: &[&str], labelled: bool) -> io::Result<Self> {
+    fn new(mut out: W, columns: &'static [&'static str], labelled: bool) -> io::Result<Self> {
         write_row(
             &mut out,
             columns.iter().copied().chain(labelled.then_some("label")),
         )?;
-        Ok(Self { out, labelled })
+        Ok(Self {
+            out,
+            columns,
+            labelled,
+        })
     }
 
     fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
@@ -98,6 +103,12 @@ impl<W: Write> Rows<W> {
             return Err(refusal(
                 "some trials have a label and some have none".to_owned(),
                 "label them all",
+            ));
+        }
+        if !self.labelled && cells == self.columns {
+            return Err(refusal(
+                format!("the id {} would be read as the header", quote(cells[0])),
+                "rename it",
             ));
         }
         let label = label.map(|target| if target { "target" } else { "nontarget" });

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Manifest, ManifestUtterance, Side};
 use crate::error::{Problems, quote};
-use crate::limits::{MAX_MANIFEST_COLUMNS, MAX_MANIFEST_ROWS};
+use crate::limits::{MAX_MANIFEST_CELLS, MAX_MANIFEST_COLUMNS};
 use crate::table::parse_seconds;
 use crate::{Error, Result};
 
@@ -59,10 +59,13 @@ impl Builder {
     }
 
     pub fn add(&mut self, line: usize, mut cells: Vec<String>) -> Result<()> {
-        if self.rows.len() == MAX_MANIFEST_ROWS {
-            return Err(
-                Error::over_limit("rows", MAX_MANIFEST_ROWS, "split the corpus").at_line(line),
-            );
+        if (self.rows.len() + 1) * self.columns.len() > MAX_MANIFEST_CELLS {
+            return Err(Error::over_limit(
+                "cells",
+                MAX_MANIFEST_CELLS,
+                "delete unused columns, or split the corpus",
+            )
+            .at_line(line));
         }
         cells.resize(self.columns.len(), String::new());
         let columns = Arc::clone(&self.columns);

@@ -124,13 +124,7 @@ fn from_table(input: Input<'_>) -> Result<Manifest> {
             .iter()
             .all(|needed| names.iter().any(|name| name == needed))
     };
-    let mut table = Table::new(
-        input,
-        &Shape {
-            is_header,
-            comma_lists: false,
-        },
-    )?;
+    let mut table = Table::new(input, &Shape::new(is_header))?;
     if table.header.is_none() {
         return Err(no_header(&table));
     }

@@ -182,17 +182,17 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
 
 /// A time in seconds, also as `m:ss.s` or `h:mm:ss.s`.
 pub(crate) fn parse_seconds(text: &str) -> Result<f64> {
+    // Leaves room for HTK's units of 100 ns, while sums of times stay finite.
+    const LATEST: f64 = 1e18;
     let seconds = text.splitn(3, ':').try_fold(0.0, |total, part| {
         parse_number(part)
             .filter(|value| *value >= 0.0)
             .map(|value| total * 60.0 + value)
     });
-    seconds
-        .filter(|seconds| seconds.is_finite())
-        .ok_or_else(|| {
-            Error::new(
-                format!("{} is not a time", quote(text)),
-                "write seconds from the start, such as 12.5",
-            )
-        })
+    seconds.filter(|seconds| *seconds < LATEST).ok_or_else(|| {
+        Error::new(
+            format!("{} is not a time", quote(text)),
+            "write seconds from the start, such as 12.5",
+        )
+    })
 }

@@ -28,6 +28,15 @@ pub(crate) struct Shape {
     pub comma_lists: bool,
 }
 
+impl Shape {
+    pub fn new(is_header: fn(&[String]) -> bool) -> Self {
+        Self {
+            is_header,
+            comma_lists: false,
+        }
+    }
+}
+
 pub(crate) struct Table<'a> {
     lines: Lines<'a>,
     ahead: VecDeque<(usize, String)>,
@@ -73,7 +82,7 @@ impl<'a> Table<'a> {
 
     fn find_header(&mut self, shape: &Shape) -> Result<bool> {
         let mut row = Cells::default();
-        let mut found = None;
+        let mut found: Option<(usize, Separator, Cells)> = None;
         for (index, (number, line)) in self.ahead.iter().take(TITLE_ROWS).enumerate() {
             let text = line
                 .strip_prefix('#')
@@ -87,11 +96,10 @@ impl<'a> Table<'a> {
             let Some(separator) = separator else { continue };
             // A title such as "Speaker and side list" can pass for a header, so the real one may follow.
             let weak = separator == Separator::Spaces;
-            if found.is_none()
-                || !weak
-                || row
-                    .iter()
-                    .all(|cell| !cell.contains(|c: char| c.is_ascii_digit()))
+            if !weak
+                || found.as_ref().is_none_or(|(_, _, first)| {
+                    !first.iter().eq(row.iter()) && !text.contains(|c: char| c.is_ascii_digit())
+                })
             {
                 found = Some((index, separator, row.clone()));
             }
@@ -102,7 +110,12 @@ impl<'a> Table<'a> {
         let Some((index, separator, row)) = found else {
             return Ok(false);
         };
-        self.separator = separator;
+        // Under a single heading, a name may hold spaces.
+        self.separator = if row.len() == 1 && separator == Separator::Spaces {
+            Separator::Byte(b'\t')
+        } else {
+            separator
+        };
         self.refuse_data_above(index)?;
         self.ahead.drain(..=index);
         self.set_header(row);

@@ -159,9 +159,15 @@ impl<'a> Record<'a> {
     /// Splits at white space or, as a spreadsheet saves it, into quoted or separated `cells`.
     fn split(line: &'a str, cells: &'a mut Cells) -> Option<Self> {
         let spaced = Self::from_fields(line.split_whitespace());
-        if spaced.as_ref().is_some_and(|record| {
-            !record.key.ends_with([',', ';', '"']) && !record.key.contains(',')
-        }) {
+        let is_spaced = |record: &Self| {
+            let label_has_spaces = record.extra > 0
+                && line
+                    .split('\t')
+                    .nth(4)
+                    .is_some_and(|label| label.contains(' '));
+            !record.key.ends_with([';', '"']) && !record.key.contains(',') && !label_has_spaces
+        };
+        if spaced.as_ref().is_some_and(is_spaced) {
             return spaced;
         }
         let found = Separator::ALL.into_iter().any(|separator| {

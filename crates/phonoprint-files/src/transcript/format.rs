@@ -99,6 +99,15 @@ impl fmt::Debug for TranscriptFormat {
     }
 }
 
+/// The text from each of its first few lines on. A stray line above a format's opening must not
+/// make the file pass for plain text.
+pub(super) fn openings(text: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(text.trim_start()), |rest| {
+        Some(rest.split_once('\n')?.1.trim_start())
+    })
+    .take(4)
+}
+
 /// Whether at least half of the first lines pass a test, so that one damaged line is reported
 /// by the right reader.
 pub(super) fn mostly<'a>(

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::format::mostly;
+use super::format::{mostly, openings};
 use super::{Labeller, Utterance};
 use crate::error::quote;
 use crate::input::filled_lines;
@@ -18,7 +18,7 @@ const ALTERNATIVE: &str = "///";
 const UNITS_PER_SECOND: f64 = 1e7;
 
 pub(super) fn recognise_mlf(text: &str) -> bool {
-    text.trim_start().starts_with(MLF_HEADER)
+    openings(text).any(|text| text.starts_with(MLF_HEADER))
 }
 
 pub(super) fn recognise_labels(text: &str) -> bool {

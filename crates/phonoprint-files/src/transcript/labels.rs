@@ -11,6 +11,7 @@ use super::words::for_each_word;
 use super::{Token, TranscriptOptions};
 use crate::error::quote;
 use crate::input::{filled_lines, with_file};
+use crate::limits::MAX_TOKENS;
 use crate::{Error, Result, decode_text};
 
 /// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with theirs.
@@ -71,6 +72,7 @@ fn symbols_from_text(text: &str) -> Result<SymbolTable> {
 pub(super) struct Labeller<'a> {
     pub options: &'a TranscriptOptions,
     seen: FxHashSet<Arc<str>>,
+    count: usize,
 }
 
 impl<'a> Labeller<'a> {
@@ -78,6 +80,7 @@ impl<'a> Labeller<'a> {
         Self {
             options,
             seen: FxHashSet::default(),
+            count: 0,
         }
     }
 
@@ -99,13 +102,6 @@ impl<'a> Labeller<'a> {
             ));
         }
         let options = self.options;
-        let mut add = |label: &str| {
-            tokens.push(Token {
-                label: self.intern(label),
-                start,
-                end,
-            })
-        };
         for mut label in text
             .split(|c: char| c.is_whitespace() || c == '\u{feff}')
             .filter(|label| !label.is_empty())
@@ -129,12 +125,26 @@ impl<'a> Labeller<'a> {
                 label = centre(label);
             }
             if options.words && !(start.is_some() && is_marker(label)) {
-                for_each_word(label, &mut add);
+                for_each_word(label, &mut |word| self.add(tokens, word, start, end));
             } else {
-                add(&normalise_label(label));
+                self.add(tokens, &normalise_label(label), start, end);
+            }
+            if self.count > MAX_TOKENS {
+                return Err(Error::over_limit("tokens", MAX_TOKENS, "split the file"));
             }
         }
         Ok(())
+    }
+
+    fn add(&mut self, tokens: &mut Vec<Token>, label: &str, start: Option<f64>, end: Option<f64>) {
+        self.count += 1;
+        if self.count <= MAX_TOKENS {
+            tokens.push(Token {
+                label: self.intern(label),
+                start,
+                end,
+            });
+        }
     }
 
     fn intern(&mut self, label: &str) -> Arc<str> {

@@ -1,6 +1,7 @@
 //! Praat TextGrids. The long and short forms hold the same numbers and strings in the same order;
 //! the long one only adds remarks between them.
 
+use super::format::openings;
 use super::{Labeller, Utterance};
 use crate::error::{quote, quote_all};
 use crate::table::{closing_quote, parse_number};
@@ -20,8 +21,9 @@ struct Tier {
 }
 
 pub(crate) fn recognise(text: &str) -> bool {
-    let first = text.trim_start().lines().next().unwrap_or_default();
-    first.contains("\"ooTextFile") || first.starts_with("\"Praat chronological")
+    openings(text)
+        .filter_map(|text| text.lines().next())
+        .any(|line| line.contains("\"ooTextFile") || line.starts_with("\"Praat chronological"))
 }
 
 /// A tier of single labels is one utterance. In a tier of phrases each interval is one.

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::format::openings;
 use super::{Labeller, Utterance};
 use crate::{Error, Result};
 
@@ -35,11 +36,12 @@ struct Milliseconds {
 
 pub(super) fn recognise(text: &str) -> bool {
     // Prose can start with a brace, as in `{F uh}`, but not with a brace and a quotation mark.
-    let text = text.trim_start();
-    let object = text.strip_prefix('[').unwrap_or(text).trim_start();
-    object
-        .strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+    openings(text).any(|text| {
+        let object = text.strip_prefix('[').unwrap_or(text).trim_start();
+        object
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with('"'))
+    })
 }
 
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {

@@ -112,11 +112,19 @@ fn faults_give_the_line_or_the_cause() {
         labelled("0.5 target\n0.1 target\n0.2 spoof\n"),
         &["line 3", "`spoof`"],
     );
+    fails(
+        labelled("ann x NA 1\nbo y 0.5 1\ncy z 0.1 0\n"),
+        &["line 1", "`NA`"],
+    );
+    fails(
+        parse_scores(b"ann x NA\nbo y 0.5\n", None),
+        &["line 1", "`NA`"],
+    );
     fails(labelled("m a 0.5\nm b 0.1\n"), &["give a key"]);
     fails(labelled("0 17 0.5\n1 18 0.1\n"), &["give a key"]);
     fails(
         labelled("m a\nm b 0.5 target\nm c 0.1 nontarget\n"),
-        &["line 1", "2 cells"],
+        &["line 1", "2 of the 4 cells", "title"],
     );
     fails(
         parse_scores(b"m a 1.5\nn a 2\n\nm a 3\n", None),
@@ -177,6 +185,22 @@ fn trials_need_no_labels() {
                     line: 3
                 }
             )
+        );
+    }
+}
+
+#[test]
+fn a_trial_is_never_taken_for_a_header() {
+    for text in [
+        "utt1 utt2\nutt1 utt3\n",
+        "utt1 utt2 target\nutt3 utt4 nontarget\n",
+        "model side\nm a\nmodel side\nm b\n",
+        "file1,file2,answer\na,b,1\nc,d,0\n",
+    ] {
+        assert_eq!(
+            parse_trials(text.as_bytes()).unwrap().pairs.len(),
+            2,
+            "{text}"
         );
     }
 }

@@ -105,6 +105,10 @@ fn kaldi_text_is_keyed() {
 #[test]
 fn ctm_groups_by_key_and_channel() {
     assert_eq!(
+        sentences(&read("r\tA\t0.0\t1\tnew york\t0.9\n").unwrap()),
+        ["new york"]
+    );
+    assert_eq!(
         sentences(&read("r A 0.0 1 a\\;b;tag\nr B 0.0 1 \"\nr A 1.0 1 ;\n").unwrap()),
         ["a;b ;", "\""]
     );
@@ -166,6 +170,7 @@ fn a_whisperx_word_without_times_is_a_token() {
     assert_eq!(sentences(&transcript), ["in 2014", "no words"]);
     assert_eq!(transcript.utterances[0].tokens[1].start, None);
     fails(read("{\"segments\":\n[{"), &["line 2", "JSON"]);
+    fails(read("// note\n{\"segments\": []}"), &["line 1", "JSON"]);
     fails(read("{\"other\": 1}"), &["no `segments`"]);
 }
 

@@ -1,0 +1,26 @@
+//! `.npy`, svmlight and Kaldi text archives. An odd first byte reads `.npy` as posteriors.
+#![no_main]
+
+use phonoprint_files::{parse_npy, parse_vectors};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((choice, bytes)) = data.split_first() else {
+        return;
+    };
+    if choice % 2 == 1 {
+        if let Ok(array) = parse_npy(bytes) {
+            assert_eq!(array.values.len(), array.rows * array.columns);
+        }
+    } else if let Ok(vectors) = parse_vectors(bytes) {
+        assert!(
+            vectors
+                .keys
+                .as_ref()
+                .is_none_or(|keys| keys.len() == vectors.row_count())
+        );
+        let mut entries = vectors.rows().flat_map(|row| row.entries());
+        assert!(
+            entries.all(|(dimension, value)| dimension < vectors.dimensions && value.is_finite())
+        );
+    }
+});
