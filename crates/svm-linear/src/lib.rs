@@ -5,6 +5,7 @@ mod error;
 mod linear;
 mod matrix;
 mod params;
+mod simd;
 mod space;
 
 pub use dual::{Convergence, DualSolution, Gram, KernelRows, TargetKernel, solve};

@@ -3,7 +3,7 @@
 //! Steps on pairs find which coefficients lie between their bounds, but settle their values slowly,
 //! and crawl where the kernel has low rank. Moving all of them at once cures both.
 
-use pulp::Arch;
+use crate::simd::vectorised;
 
 /// Products with the kernel block that one descent may take.
 const MAX_STEPS: usize = 100;
@@ -100,7 +100,7 @@ pub(super) fn reaches(step: f64, room: f64) -> bool {
 
 /// `sum += factor·row`.
 pub(super) fn add_row(sum: &mut [f64], factor: f64, row: &[f32]) {
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             sum.iter_mut()

@@ -4,7 +4,7 @@
 //! then finds it: compilers vectorise integer maxima, but not floating-point ones with an index.
 //! Nothing here sums across examples, so results do not depend on the vector width.
 
-use pulp::Arch;
+use crate::simd::vectorised;
 
 /// The least curvature assumed along a step, as a share of the kernel's largest diagonal value.
 pub(super) const MIN_CURVATURE: f32 = 1e-12;
@@ -22,7 +22,6 @@ pub(super) struct Selector {
     /// Brings the largest diagonal value to 1, which keeps the keys inside the range of `f32`.
     pub scale: f32,
     keys: Vec<i32>,
-    arch: Arch,
 }
 
 impl Selector {
@@ -44,7 +43,6 @@ impl Selector {
             diagonal,
             scale,
             keys: vec![0; size],
-            arch: Arch::new(),
         }
     }
 
@@ -69,9 +67,9 @@ impl Selector {
         let (slope, bar) = (&self.slope[..size], &self.fall_bar[..size]);
         let (diagonal, row, keys) = (&self.diagonal[..size], &row[..size], &mut self.keys[..size]);
         let tolerance = tolerance as f32;
-        self.arch.dispatch(
+        vectorised(
             #[inline(always)]
-            || {
+            move || {
                 let mut best = 0;
                 for k in 0..size {
                     let gap = (top - slope[k]) as f32 + bar[k];
@@ -97,9 +95,9 @@ impl Selector {
         let size = self.keys.len();
         let (slope, bar) = (&mut self.slope[..size], &self.rise_bar[..size]);
         let (rose, fell, keys) = (&rose[..size], &fell[..size], &mut self.keys[..size]);
-        self.arch.dispatch(
+        vectorised(
             #[inline(always)]
-            || {
+            move || {
                 let mut best = i32::MIN;
                 for k in 0..size {
                     slope[k] -= step * (f64::from(rose[k]) - f64::from(fell[k]));

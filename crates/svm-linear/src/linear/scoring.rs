@@ -1,9 +1,8 @@
 //! Scores for listed pairs of model and test row.
 
-use pulp::Arch;
-
 use super::Model;
 use crate::matrix::{Matrix, Row};
+use crate::simd::vectorised;
 
 /// Models that one pass over a test row can serve.
 pub(super) const GROUP: usize = 8;
@@ -74,9 +73,9 @@ fn interleave(group: &[Model]) -> Vec<[f32; GROUP]> {
 /// The products of `row` with `N` interleaved weight vectors. Each is summed the same way for any
 /// `N`: the row's stored values are dealt in turn to four `f64` sums.
 pub(super) fn weigh<const N: usize>(weights: &[[f32; N]], row: Row) -> [f64; N] {
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
-        || {
+        move || {
             let mut sums = [[0.0; N]; 4];
             let (fours, rest) = row.values.as_chunks::<4>();
             if let Some(columns) = row.columns {

@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use pulp::Arch;
 use rayon::prelude::*;
 
 use super::product::{LINE, gram, products};
 use crate::KernelRows;
 use crate::matrix::{Matrix, Row};
+use crate::simd::vectorised;
 
 /// Inner products, in rough numbers, that one target spends on its working sets' Gram matrices
 /// when the background's is absent.
@@ -141,7 +141,7 @@ impl DenseRows {
 /// `Σ coefficient·row` over the first `columns` columns, summed in `f64` in the order given.
 pub(crate) fn weighted_sum(terms: &[(&[f32], f64)], columns: usize) -> Vec<f32> {
     let mut sum = vec![0.0f64; columns];
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             // Four rows at a time keep four streams of memory in flight.

@@ -1,12 +1,16 @@
 //! Blocks of inner products between dense rows.
 //!
 //! A general matrix product may sum in an order that depends on the shapes, and needs its rows
-//! gathered and packed. This one reads rows where they lie and always sums a pair the same way: lane
+//! gathered. This one takes rows where they lie and always sums a pair the same way: lane
 //! by lane within runs of [`DEPTH`] columns, then run by run. So a value taken from a Gram matrix
 //! equals, bit for bit, the same value computed alone.
 
+use std::ops::Range;
+
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
+
+use crate::simd::prefetch;
 
 /// Row lengths are multiples of this: one cache line, and a whole number of vectors.
 pub(super) const LINE: usize = 16;
@@ -64,7 +68,7 @@ pub(crate) fn gram(rows: &[&[f32]], parallel: bool) -> Vec<f32> {
     out
 }
 
-/// Adds `left[i]·right[j]` to `out[i * stride + j]`.
+/// Writes `left[i]·right[j]` to `out[i * stride + j]`.
 struct Panel<'a> {
     left: &'a [&'a [f32]],
     right: &'a [&'a [f32]],
@@ -79,7 +83,6 @@ impl WithSimd for Panel<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         match self.left.len() {
             1 => self.tiles::<S, 1, 4>(simd),
-            2 => self.tiles::<S, 2, 4>(simd),
             rows if rows % 3 == 0 || rows > 16 => self.tiles::<S, 3, 4>(simd),
             _ => self.tiles::<S, 4, 3>(simd),
         }
@@ -87,20 +90,64 @@ impl WithSimd for Panel<'_> {
 }
 
 impl Panel<'_> {
+    /// Works in tiles of `L` left rows by `R` right rows. The left rows are interleaved into one
+    /// stream, as many runs at a time as fit the cache: one for a full panel, and all for a few
+    /// rows, whose right rows are then read from end to end.
     #[inline(always)]
     fn tiles<S: Simd, const L: usize, const R: usize>(self, simd: S) {
-        let length = self.left[0].len();
-        for start in (0..length).step_by(DEPTH) {
-            let run = start..length.min(start + DEPTH);
-            for (j, right) in self.right.chunks(R).enumerate() {
-                let right_runs = runs::<S, R>(right, &run);
-                for (i, left) in self.left.chunks(L).enumerate() {
-                    let sums = tile(simd, runs::<S, L>(left, &run), right_runs);
-                    for (l, sums) in sums.iter().enumerate().take(left.len()) {
-                        let out = &mut self.out[(i * L + l) * self.stride + j * R..][..right.len()];
-                        out.iter_mut().zip(sums).for_each(|(out, sum)| *out += sum);
+        let Self {
+            left,
+            right,
+            out,
+            stride,
+        } = self;
+        let (length, tiles) = (left[0].len(), left.len().div_ceil(L));
+        let span = PANEL / left.len() * DEPTH;
+        let mut totals = vec![[[0.0; R]; L]; tiles * right.len().div_ceil(R)];
+        let mut packed: Vec<[S::f32s; L]> =
+            Vec::with_capacity(tiles * span.min(length) / S::F32_LANES);
+        for first in (0..length).step_by(span) {
+            let end = length.min(first + span);
+            let runs = (first..end)
+                .step_by(DEPTH)
+                .map(|start| start..end.min(start + DEPTH));
+            packed.clear();
+            for run in runs.clone() {
+                for rows in left.chunks(L) {
+                    let vectors = vectors::<S, L>(rows, &run);
+                    packed.extend(
+                        (0..vectors[0].len()).map(|k| std::array::from_fn(|l| vectors[l][k])),
+                    );
+                }
+            }
+            for (j, (rows, totals)) in right.chunks(R).zip(totals.chunks_mut(tiles)).enumerate() {
+                let mut stream = &packed[..];
+                for run in runs.clone() {
+                    let vectors = vectors::<S, R>(rows, &run);
+                    let upcoming = right
+                        .get((j + 1) * R..)
+                        .filter(|_| span == DEPTH)
+                        .unwrap_or_default();
+                    let lines = (run.len() / LINE).div_ceil(tiles);
+                    for (i, totals) in totals.iter_mut().enumerate() {
+                        for row in upcoming.iter().take(R) {
+                            let share = row[run.clone()]
+                                .as_chunks::<LINE>()
+                                .0
+                                .iter()
+                                .skip(i * lines);
+                            share.take(lines).for_each(|line| prefetch(&line[0]));
+                        }
+                        let (now, later) = stream.split_at(vectors[0].len());
+                        add_tile(simd, now, vectors, totals);
+                        stream = later;
                     }
                 }
+            }
+        }
+        for i in 0..left.len() {
+            for (j, out) in out[i * stride..][..right.len()].iter_mut().enumerate() {
+                *out = totals[j / R * tiles + i / L][i % L][j % R];
             }
         }
     }
@@ -108,9 +155,9 @@ impl Panel<'_> {
 
 /// One run of each row as vectors. A short tile repeats its last row.
 #[inline(always)]
-fn runs<'a, S: Simd, const N: usize>(
+fn vectors<'a, S: Simd, const N: usize>(
     rows: &[&'a [f32]],
-    run: &std::ops::Range<usize>,
+    run: &Range<usize>,
 ) -> [&'a [S::f32s]; N] {
     let mut runs: [&[S::f32s]; N] = [&[]; N];
     for (k, vectors) in runs.iter_mut().enumerate() {
@@ -119,42 +166,38 @@ fn runs<'a, S: Simd, const N: usize>(
     runs
 }
 
+/// Twelve sums, three vectors of one side and one of the other fill sixteen registers.
 #[inline(always)]
 #[expect(
     clippy::needless_range_loop,
     reason = "constant index loops unroll into registers"
 )]
-fn tile<S: Simd, const L: usize, const R: usize>(
+fn add_tile<S: Simd, const L: usize, const R: usize>(
     simd: S,
-    left: [&[S::f32s]; L],
+    left: &[[S::f32s; L]],
     right: [&[S::f32s]; R],
-) -> [[f32; R]; L] {
-    let length = left[0].len();
-    assert!(
-        left.iter().all(|run| run.len() == length) && right.iter().all(|run| run.len() == length)
-    );
+    totals: &mut [[f32; R]; L],
+) {
+    assert!(right.iter().all(|run| run.len() == left.len()));
     let mut lanes = [[simd.splat_f32s(0.0); R]; L];
-    for k in 0..length {
-        // The shorter side is held in registers; with twelve sums that fills all sixteen.
+    for k in 0..left.len() {
         if L < R {
             for r in 0..R {
                 for l in 0..L {
-                    lanes[l][r] = simd.mul_add_e_f32s(left[l][k], right[r][k], lanes[l][r]);
+                    lanes[l][r] = simd.mul_add_e_f32s(left[k][l], right[r][k], lanes[l][r]);
                 }
             }
         } else {
             for l in 0..L {
                 for r in 0..R {
-                    lanes[l][r] = simd.mul_add_e_f32s(left[l][k], right[r][k], lanes[l][r]);
+                    lanes[l][r] = simd.mul_add_e_f32s(left[k][l], right[r][k], lanes[l][r]);
                 }
             }
         }
     }
-    let mut sums = [[0.0; R]; L];
     for l in 0..L {
         for r in 0..R {
-            sums[l][r] = simd.reduce_sum_f32s(lanes[l][r]);
+            totals[l][r] += simd.reduce_sum_f32s(lanes[l][r]);
         }
     }
-    sums
 }

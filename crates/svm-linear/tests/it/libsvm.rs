@@ -67,9 +67,10 @@ fn libsvm_scores(
 #[test]
 #[ignore = "needs svm-train"]
 fn linear_scores_agree() {
+    // The values are centred on 0, since LIBSVM rounds its kernel to f32 without centring it.
     for (size, columns, density) in [(60, 8, 1.0), (700, 150, 0.9), (400, 2000, 0.02)] {
-        let negatives = Rows::random(1, size, columns, density, 0.0);
-        let sides = Rows::random(2, 36, columns, density, 0.1);
+        let negatives = Rows::random(1, size, columns, density, -0.5);
+        let sides = Rows::random(2, 36, columns, density, -0.3);
         let background = Background::new(&negatives.sparse()).unwrap();
         let targets = targets(6, 6, 6);
         for (c, positive, negative) in [(10.0, 1.0, 1.0), (0.01, 1.0, 1.0), (0.3, 12.0, 0.5)] {
