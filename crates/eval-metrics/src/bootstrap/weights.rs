@@ -23,8 +23,8 @@ impl Weights {
         const MOST_DRAWS: u16 = 255;
         let mut rows = vec![[0; LANES]; speakers];
         let mut heaviest = 1;
-        for lane in 0..LANES {
-            let stream = mix(mix(seed).wrapping_add((first + lane) as u64));
+        for (lane, replicate) in (first..first + LANES).enumerate() {
+            let stream = mix(mix(seed).wrapping_add(replicate as u64));
             for draw in 0..speakers as u64 {
                 let random = mix(stream.wrapping_add(draw.wrapping_mul(GOLDEN_GAMMA)));
                 let speaker = (u128::from(random) * speakers as u128) >> 64;
