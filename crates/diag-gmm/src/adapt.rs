@@ -86,17 +86,24 @@ impl Statistics {
     /// If `relevance` is not positive, or the statistics are malformed.
     pub fn adapt_means(&self, relevance: f32) -> Result<AdaptedMeans, Error> {
         Error::require_positive("relevance", relevance)?;
+        let components = self
+            .residuals
+            .chunks_exact(self.dimension()?)
+            .zip(&self.counts);
+        let offsets = components.flat_map(|(f, n)| f.iter().map(move |f| f / (n + relevance)));
+        Ok(AdaptedMeans {
+            offsets: offsets.collect(),
+        })
+    }
+
+    fn dimension(&self) -> Result<usize, Error> {
         let dimension = (self.residuals.len() / self.counts.len().max(1)).max(1);
         same_size(
             "residuals",
             self.residuals.len(),
             self.counts.len() * dimension,
         )?;
-        let components = self.residuals.chunks_exact(dimension).zip(&self.counts);
-        let offsets = components.flat_map(|(f, n)| f.iter().map(move |f| f / (n + relevance)));
-        Ok(AdaptedMeans {
-            offsets: offsets.collect(),
-        })
+        Ok(dimension)
     }
 
     pub(crate) fn require_size(&self, components: usize, means: usize) -> Result<(), Error> {
@@ -106,23 +113,36 @@ impl Statistics {
 }
 
 impl AdaptedMeans {
-    /// Σₖ dₖ·fₖ / Σₖ nₖ: the log-likelihood ratio per test frame, to first order in d. No frames give 0.
+    /// Σₖ (dₖ·fₖ − ½·nₖ·|dₖ|²) / Σₖ nₖ, which is linear in the test statistics. No frames give 0.
+    ///
+    /// This is the natural-log likelihood ratio per test frame if each frame keeps the posteriors that the
+    /// unadapted mixture gave it, and so a lower bound on the exact ratio.
     ///
     /// # Errors
     /// If `test` comes from a mixture of another size.
     pub fn linear_score(&self, test: &Statistics) -> Result<f64, Error> {
         same_size("adapted means", self.offsets.len(), test.residuals.len())?;
-        let frames: f64 = test.counts.iter().copied().map(f64::from).sum();
-        Ok(f64::from(dot(&self.offsets, &test.residuals)) / frames.max(1.0))
+        let dimension = test.dimension()?;
+        let components = self
+            .offsets
+            .chunks_exact(dimension)
+            .zip(test.residuals.chunks_exact(dimension));
+        let (mut total, mut frames) = (0.0, 0.0);
+        for ((offsets, residuals), &count) in components.zip(&test.counts) {
+            total += f64::from(gain(offsets, residuals, count));
+            frames += f64::from(count);
+        }
+        Ok(total / frames.max(1.0))
     }
 }
 
-/// A dot product in a fixed number of lanes, so that it vectorises and rounds alike everywhere.
-pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+/// d·f − ½·n·|d|², summed in a fixed number of lanes so that it vectorises.
+fn gain(offsets: &[f32], residuals: &[f32], count: f32) -> f32 {
+    let term = |(d, f): (&f32, &f32)| d * (f - 0.5 * count * d);
+    let ((d, d_rest), (f, f_rest)) = (offsets.as_chunks::<8>(), residuals.as_chunks::<8>());
     let mut lanes = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        lanes = std::array::from_fn(|i| lanes[i] + a[i] * b[i]);
+    for (d, f) in d.iter().zip(f) {
+        lanes = std::array::from_fn(|i| lanes[i] + term((&d[i], &f[i])));
     }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    lanes.iter().sum::<f32>() + d_rest.iter().zip(f_rest).map(term).sum::<f32>()
 }

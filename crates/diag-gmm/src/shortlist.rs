@@ -2,9 +2,9 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::softmax::softmax_across_columns;
 use crate::error::same_size;
 use crate::kernel::{BLOCK, Block, Kernel};
+use crate::softmax::softmax_across_columns;
 use crate::{AdaptedMeans, DiagGmm, Error, Frames};
 
 /// Test frames with the components that explain each best, found once and used for every model.
@@ -76,7 +76,11 @@ impl DiagGmm {
         same_size("adapted means", adapted.offsets.len(), self.means.len())?;
         same_size("means behind the shortlist", test.means, self.means.len())?;
         same_size("values per frame", test.dimension, dimension)?;
-        let total = Arch::new().dispatch(Ratio { gmm: self, offsets: &adapted.offsets, test });
+        let total = Arch::new().dispatch(Ratio {
+            gmm: self,
+            offsets: &adapted.offsets,
+            test,
+        });
         Ok(total / (test.frames.len() / dimension).max(1) as f64)
     }
 }
@@ -104,15 +108,25 @@ impl WithSimd for Ratio<'_> {
         let mut intercepts = vec![0.0; gmm.components()];
         for (k, intercept) in intercepts.iter_mut().enumerate() {
             let offsets = &offsets[own(k)];
-            *intercept = -dot(simd, &slopes[own(k)], &gmm.means[own(k)]) - 0.5 * dot(simd, offsets, offsets);
+            *intercept =
+                -dot(simd, &slopes[own(k)], &gmm.means[own(k)]) - 0.5 * dot(simd, offsets, offsets);
         }
         let mut total = 0.0;
         let mut terms = vec![0.0; BLOCK * top];
-        for (frames, choices) in test.frames.chunks(BLOCK * dimension).zip(test.choices.chunks(BLOCK * top)) {
+        for (frames, choices) in test
+            .frames
+            .chunks(BLOCK * dimension)
+            .zip(test.choices.chunks(BLOCK * top))
+        {
             let len = choices.len() / top;
-            for (t, (frame, choices)) in frames.chunks_exact(dimension).zip(choices.chunks_exact(top)).enumerate() {
+            for (t, (frame, choices)) in frames
+                .chunks_exact(dimension)
+                .zip(choices.chunks_exact(top))
+                .enumerate()
+            {
                 for (rank, &(k, log_posterior)) in choices.iter().enumerate() {
-                    let change = dot(simd, &slopes[own(k as usize)], frame) + intercepts[k as usize];
+                    let change =
+                        dot(simd, &slopes[own(k as usize)], frame) + intercepts[k as usize];
                     terms[rank * len + t] = log_posterior + change;
                 }
             }
@@ -131,7 +145,11 @@ fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
         lanes = simd.mul_add_e_f32s(a, b, lanes);
     }
     if !a_rest.is_empty() {
-        lanes = simd.mul_add_e_f32s(simd.partial_load_f32s(a_rest), simd.partial_load_f32s(b_rest), lanes);
+        lanes = simd.mul_add_e_f32s(
+            simd.partial_load_f32s(a_rest),
+            simd.partial_load_f32s(b_rest),
+            lanes,
+        );
     }
     simd.reduce_sum_f32s(lanes)
 }

@@ -39,7 +39,8 @@ pub struct CepstralSettings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
-    /// The log-likelihood ratio to first order, from the side's statistics: one dot product a trial.
+    /// The log-likelihood ratio with frames aligned by the background mixture. It is linear in the side's
+    /// statistics, so a trial costs the same however long the side is.
     Linear,
     /// The log-likelihood ratio frame by frame, over each frame's five best components.
     Frames,
@@ -61,11 +62,11 @@ pub struct CepstralSpeaker {
 impl Default for CepstralSettings {
     fn default() -> Self {
         Self {
-            components: 128,
+            components: 256,
             iterations: 10,
             max_frames: 200_000,
             relevance: 8.0,
-            scoring: Scoring::Frames,
+            scoring: Scoring::Linear,
         }
     }
 }

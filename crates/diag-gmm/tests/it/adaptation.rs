@@ -1,6 +1,8 @@
 use diag_gmm::{DiagGmm, Frames};
 
-use crate::reference::{DIMENSION, assert_near, clusters, frames, log_likelihood, sums, trained};
+use crate::reference::{
+    DIMENSION, assert_near, clusters, densities, frames, log_likelihood, sums, trained,
+};
 
 #[test]
 fn map_means_and_their_ratio_match_the_formulas() {
@@ -55,13 +57,22 @@ fn map_means_and_their_ratio_match_the_formulas() {
         );
     }
 
-    // The linear score is the slope of the ratio as the offsets grow from zero.
-    let mut slight = adapted.clone();
-    slight.offsets.iter_mut().for_each(|offset| *offset *= 0.01);
-    let slope =
-        background.log_likelihood_ratio(&slight, &background.shortlist(frames(&test), 6).unwrap());
-    let linear = adapted.linear_score(&background.statistics(frames(&test)).unwrap());
-    assert_near(linear.unwrap(), slope.unwrap() * 100.0, 3e-3);
+    // With fixed posteriors, the ratio is their weighted sum of each component's own ratio.
+    let mut aligned = 0.0;
+    for frame in test.chunks(DIMENSION) {
+        let (before, after) = (densities(&background, frame), densities(&speaker, frame));
+        let weighted: f64 = before
+            .iter()
+            .zip(after)
+            .map(|(p, q)| p * (q / p).ln())
+            .sum();
+        aligned += weighted / before.iter().sum::<f64>() / 300.0;
+    }
+    let linear = adapted
+        .linear_score(&background.statistics(frames(&test)).unwrap())
+        .unwrap();
+    assert_near(linear, aligned, 1e-4);
+    assert!(linear < exact);
 }
 
 #[test]
