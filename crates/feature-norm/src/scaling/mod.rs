@@ -8,6 +8,7 @@ mod rank;
 mod relative_log;
 mod search;
 mod sqrt;
+mod tempered_log;
 mod tfidf;
 mod tfllr;
 mod tflog;
@@ -154,4 +155,11 @@ scalings! {
         /// The multiple of f at which the map turns from linear to logarithmic; above 0.
         scale: f64,
     } => relative_log -> relative_log::RelativeLog;
+    /// sign(p)·ln(1 + |p|/(scale·f))·f^exponent.
+    TemperedLog {
+        /// As for [`RelativeLog`](Self::RelativeLog).
+        scale: f64,
+        /// Above 0.
+        exponent: f64,
+    } => tempered_log -> tempered_log::TemperedLog;
 }

@@ -1,0 +1,82 @@
+//! Column weights that favour what tells speakers apart.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::matrix::{self, Matrix};
+
+/// The within-speaker degrees of freedom at which half the strength applies.
+const HALF_STRENGTH_AT: f64 = 300.0;
+
+/// Weights each column by ((T + m) / (W + m))^g.
+///
+/// T is the column's variance in the background, W its pooled variance within speakers, and m the mean
+/// of T over the columns, which keeps rare columns near 1. With d = rows − speakers,
+/// g = strength · d / (d + 300), so a small background, whose ratios are mostly noise, changes little.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Emphasis {
+    weights: Vec<f64>,
+}
+
+impl Emphasis {
+    /// Fits the weights. `speakers` labels each background row with any integer.
+    ///
+    /// # Errors
+    /// A strength that is not above 0, an empty background, or a wrong number of labels.
+    pub fn fit(strength: f64, background: &Matrix, speakers: &[usize]) -> Result<Self> {
+        Error::check_positive("strength", strength)?;
+        matrix::check_background(background)?;
+        Error::check_size("speaker labels", speakers.len(), background.rows())?;
+        let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        speakers.iter().enumerate().for_each(|(row, &speaker)| rows_of.entry(speaker).or_default().push(row));
+
+        // For each column: Σx, Σx², and the sum over speakers of (Σx)² / rows.
+        let mut moments = vec![[0.0; 3]; background.cols()];
+        let mut own = vec![0.0; background.cols()];
+        for rows in rows_of.values() {
+            let entries = || rows.iter().flat_map(|&row| matrix::entries(background, row));
+            for (column, value) in entries() {
+                own[column] += value;
+                moments[column][0] += value;
+                moments[column][1] += value * value;
+            }
+            entries().for_each(|(column, _)| moments[column][2] += std::mem::take(&mut own[column]).powi(2) / rows.len() as f64);
+        }
+
+        let (rows, freedom) = (background.rows() as f64, (background.rows() - rows_of.len()) as f64);
+        let total = |[sum, squares, _]: [f64; 3]| (squares - sum * sum / rows).max(0.0) / (rows - 1.0);
+        let floor = moments.iter().map(|&column| total(column)).sum::<f64>() / moments.len() as f64;
+        let weight = |column: [f64; 3]| {
+            let within = (column[1] - column[2]).max(0.0) / freedom;
+            ((total(column) + floor) / (within + floor)).powf(strength * freedom / (freedom + HALF_STRENGTH_AT))
+        };
+        let is_informed = freedom > 0.0 && floor > 0.0;
+        Ok(Self { weights: moments.into_iter().map(|column| if is_informed { weight(column) } else { 1.0 }).collect() })
+    }
+
+    /// Weights `matrix` in place.
+    ///
+    /// # Errors
+    /// Another width than the background's, or a value that is not finite.
+    pub fn apply(&self, matrix: &mut Matrix) -> Result<()> {
+        matrix::check(matrix, self.weights.len())?;
+        matrix::map_values(matrix, |column, value| value * self.weights[column]);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_a_case_worked_by_hand() {
+        // Both columns have T = 4/3. The first follows the speaker (W = 0); the second does not (W = 2).
+        let background = Matrix::new((4, 2), vec![0, 2, 3, 4, 4], vec![0, 1, 0, 1], vec![2.0; 4]);
+        let emphasis = Emphasis::fit(151.0, &background, &[7, 7, 3, 3]).unwrap();
+        assert!((emphasis.weights[0] - 2.0).abs() < 1e-12 && (emphasis.weights[1] - 0.8).abs() < 1e-12);
+        assert_eq!(Emphasis::fit(1.0, &background, &[0, 1, 2, 3]).unwrap().weights, [1.0; 2]);
+    }
+}
