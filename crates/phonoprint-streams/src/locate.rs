@@ -1,0 +1,161 @@
+//! From a manifest's rows to each stream's files.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use phonoprint_files::{Manifest, ManifestUtterance, PathPattern, read_text};
+
+use crate::archive::Memo;
+use crate::input::Listing;
+use crate::{Error, Identity, Input, Result, Span, Stream, Streams, list_some};
+
+/// Where one side's material is.
+#[derive(Debug, Clone)]
+pub struct SideInputs {
+    /// The side.
+    pub identity: Identity,
+    /// By the stream's name.
+    pub streams: BTreeMap<String, StreamInputs>,
+}
+
+/// Where one side's material is in one stream.
+#[derive(Debug, Clone, Default)]
+pub struct StreamInputs {
+    /// Its utterances.
+    pub inputs: Vec<Input>,
+    /// The same when the side is tested, if the stream has other files for that.
+    pub as_test: Option<Vec<Input>>,
+}
+
+/// The inputs of the manifest's sides at the positions `wanted`, in the streams called `names`.
+/// Files that are missing are all reported together, except in streams that skip them.
+pub fn locate(
+    manifest: &Manifest,
+    wanted: &[usize],
+    streams: &Streams,
+    names: &[&str],
+) -> Result<Vec<SideInputs>> {
+    let identity =
+        |&side: &usize| SideInputs { identity: (&manifest.sides[side]).into(), streams: BTreeMap::new() };
+    let mut sides: Vec<SideInputs> = wanted.iter().map(identity).collect();
+    let mut missing: BTreeMap<String, usize> = BTreeMap::new();
+    for &name in names {
+        let stream = &streams[name];
+        let all = inputs(manifest, stream, &stream.pattern)?;
+        let tests =
+            stream.test_pattern.as_ref().map(|pattern| inputs(manifest, stream, pattern)).transpose()?;
+        for (side, &position) in sides.iter_mut().zip(wanted) {
+            let own = StreamInputs {
+                inputs: all[position].clone(),
+                as_test: tests.as_ref().map(|all| all[position].clone()),
+            };
+            let rows = manifest.sides[position].utterances.iter().cycle();
+            for (input, row) in own.inputs.iter().chain(own.as_test.iter().flatten()).zip(rows) {
+                // A file that many sides share is not one utterance's to skip.
+                if let (true, Err(problem)) = (!stream.skips_missing || input.is_shared(), input.files()) {
+                    missing.entry(problem.to_string()).or_insert(row.line);
+                }
+            }
+            side.streams.insert(name.into(), own);
+        }
+    }
+    if missing.is_empty() {
+        return Ok(sides);
+    }
+    let problems: Vec<String> =
+        missing.iter().map(|(problem, line)| format!("{problem} (manifest line {line})")).collect();
+    Err(Error::Missing(format!(
+        "{} missing; check `corpus.root` and the streams' paths, or set `missing = \"skip\"` in the stream:{}",
+        if problems.len() == 1 { "1 file is".into() } else { format!("{} files are", problems.len()) },
+        list_some(&problems)
+    )))
+}
+
+/// Every side's inputs under one pattern.
+fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec<Input>>> {
+    let in_stream = |error| Error::setup(format!("stream {:?}: {error}", stream.name));
+    let parse = |pattern: &str| PathPattern::new(pattern, manifest).map_err(in_stream);
+    let pattern = parse(pattern)?;
+    let tier = stream.tier.as_deref().map(parse).transpose()?;
+    let transcript = stream.transcript.as_deref().map(parse).transpose()?;
+    let texts = Memo::default();
+    let own_file = pattern.columns().any(|column| column == "utt");
+    let input = |row: &ManifestUtterance| -> Result<Input> {
+        let fill = |pattern: &PathPattern| pattern.fill(row).map_err(in_stream);
+        let span = Span { start: row.start.unwrap_or(0.0), end: row.end };
+        Ok(Input {
+            path: stream.root.join(fill(&pattern)?),
+            channel: row.channel.clone().or_else(|| stream.channel.clone()),
+            spans: (row.start.is_some() || row.end.is_some()).then(|| vec![span]),
+            tier: tier.as_ref().map(fill).transpose()?,
+            transcript: transcript.as_ref().map(|pattern| said(stream, pattern, row, &texts)).transpose()?,
+            listing: None,
+        })
+    };
+    let mut sides: Vec<Vec<Input>> = manifest
+        .sides
+        .iter()
+        .map(|side| side.utterances.iter().map(input).collect())
+        .collect::<Result<_>>()?;
+
+    // For each file, its rows as (manifest line, side, utterance).
+    let mut files: HashMap<_, Vec<(usize, usize, usize)>> = HashMap::new();
+    for (side, inputs) in sides.iter().enumerate() {
+        for (utterance, input) in inputs.iter().enumerate() {
+            let line = manifest.sides[side].utterances[utterance].line;
+            files.entry((input.path.clone(), input.tier.clone())).or_default().push((line, side, utterance));
+        }
+    }
+    for rows in files.values() {
+        let mut lines: Vec<usize> = rows.iter().map(|row| row.0).collect();
+        lines.sort_unstable();
+        let owners: Vec<_> = rows.chunk_by(|a, b| a.1 == b.1).collect();
+        for (owner, own_rows) in owners.iter().enumerate() {
+            let side = &manifest.sides[own_rows[0].1];
+            let siblings: Vec<String> =
+                own_rows.iter().map(|row| side.utterances[row.2].id.clone()).collect();
+            for &(line, position, utterance) in *own_rows {
+                let row = &side.utterances[utterance];
+                let audio = row.get("audio").and_then(|path| Path::new(path).file_stem()?.to_str());
+                let recordings =
+                    [row.get("recording"), Some(side.id.as_str()), side.session.as_deref(), audio];
+                sides[position][utterance].listing = Some(Listing {
+                    utt: row.id.clone(),
+                    side: side.id.clone(),
+                    recordings: recordings.into_iter().flatten().map(String::from).collect(),
+                    own_file,
+                    siblings: siblings.clone(),
+                    row: (lines.partition_point(|&other| other < line), rows.len()),
+                    owner: (owner, owners.len()),
+                });
+            }
+        }
+    }
+    Ok(sides)
+}
+
+/// What is said in a row's utterance: a cell of the row, a file of its own, or its line in a keyed file.
+fn said(
+    stream: &Stream,
+    pattern: &PathPattern,
+    row: &ManifestUtterance,
+    texts: &Memo<PathBuf, Arc<HashMap<String, String>>>,
+) -> Result<String> {
+    let filled = pattern.fill(row)?;
+    match pattern.columns().next() {
+        Some(column) if row.get(column) == Some(&filled) => Ok(filled),
+        Some(_) => Ok(read_text(&stream.root.join(filled))?),
+        None => {
+            let path = stream.root.join(filled);
+            let keyed = |line: &str| {
+                line.trim().split_once(char::is_whitespace).map(|(key, text)| (key.into(), text.into()))
+            };
+            let lines = texts
+                .get(path.clone(), || Ok(Arc::new(read_text(&path)?.lines().filter_map(keyed).collect())))?;
+            let lacking =
+                || Error::in_file(&path, format!("has no line for utterance {:?}; add one", row.id));
+            lines.get(&row.id).cloned().ok_or_else(lacking)
+        }
+    }
+}
