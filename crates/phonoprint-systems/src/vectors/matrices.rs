@@ -1,0 +1,56 @@
+//! Building sparse matrices row by row.
+
+use feature_norm::Matrix;
+use sprs::CsVecViewI;
+
+/// A matrix that grows downwards.
+pub(super) struct Stack {
+    width: usize,
+    starts: Vec<usize>,
+    columns: Vec<u32>,
+    values: Vec<f32>,
+}
+
+impl Stack {
+    pub fn new(width: usize) -> Self {
+        Self { width, starts: vec![0], columns: Vec::new(), values: Vec::new() }
+    }
+
+    /// Adds a row made of pieces, each with the column that it starts at.
+    pub fn push<'a>(&mut self, pieces: impl IntoIterator<Item = (usize, CsVecViewI<'a, f32, u32>)>) {
+        for (first, piece) in pieces {
+            self.columns.extend(piece.indices().iter().map(|column| column + first as u32));
+            self.values.extend_from_slice(piece.data());
+        }
+        self.starts.push(self.values.len());
+    }
+
+    /// Adds the rows of matrices of equal height that stand side by side.
+    pub fn push_beside(&mut self, matrices: &[Matrix]) {
+        for row in 0..matrices[0].rows() {
+            let mut next = 0;
+            self.push(matrices.iter().filter_map(|matrix| {
+                next += matrix.cols();
+                Some((next - matrix.cols(), matrix.outer_view(row)?))
+            }));
+        }
+    }
+
+    pub fn finish(mut self) -> Matrix {
+        self.columns.shrink_to_fit();
+        self.values.shrink_to_fit();
+        Matrix::new((self.starts.len() - 1, self.width), self.starts, self.columns, self.values)
+    }
+}
+
+/// The mean of ‖row − mean row‖².
+pub(super) fn mean_squared_distance(matrix: &Matrix) -> f64 {
+    let rows = matrix.rows() as f64;
+    let mut sums = vec![0.0; matrix.cols()];
+    let mut squares = 0.0;
+    for (&column, &value) in matrix.indices().iter().zip(matrix.data()) {
+        sums[column as usize] += f64::from(value);
+        squares += f64::from(value).powi(2);
+    }
+    squares / rows - sums.iter().map(|sum| (sum / rows).powi(2)).sum::<f64>()
+}

@@ -1,0 +1,6 @@
+//! Systems that wrap others.
+
+pub(crate) mod calibrated;
+pub(crate) mod cohort;
+pub(crate) mod fusion;
+pub(crate) mod tuned;
