@@ -1,0 +1,92 @@
+//! `count`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+use htk_lattice::{ReadOptions, SymbolTable, Weights};
+use phonoprint_files::{TranscriptFormat, TranscriptOptions, read_symbol_table};
+use phonoprint_streams::{CountOptions, count_files};
+
+use crate::terminal::print_with;
+
+/// Print the summed n-gram counts of lattices or transcripts
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "\
+Examples:
+  phonoprint count --order 3 --acoustic-scale 0.1 lattices/*.slf.gz
+  phonoprint count --symbols phones.txt lat.1.gz
+  cat interview.txt | phonoprint count --order 1 --words"
+)]
+pub struct Count {
+    /// Files of any format that phonoprint reads, told apart by content; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+    /// Count orders 1 to N
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    order: usize,
+    /// Multiplies a lattice's log weights [default: 1/lmscale where the header's exceeds 1, else 0.1]
+    #[arg(long, value_name = "X", help_heading = "Lattices")]
+    acoustic_scale: Option<f64>,
+    /// Count only the best path
+    #[arg(long, help_heading = "Lattices")]
+    one_best: bool,
+    /// Replace the header's weight of acoustic scores
+    #[arg(long, value_name = "X", help_heading = "Lattices")]
+    acscale: Option<f64>,
+    /// Replace the header's weight of language-model scores
+    #[arg(long, value_name = "X", help_heading = "Lattices")]
+    lmscale: Option<f64>,
+    /// Replace the header's weight of pronunciation scores
+    #[arg(long, value_name = "X", help_heading = "Lattices")]
+    prscale: Option<f64>,
+    /// Replace the header's word penalty
+    #[arg(long, value_name = "X", help_heading = "Lattices")]
+    wdpenalty: Option<f64>,
+    /// A table such as Kaldi's words.txt that names integer labels
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+    /// Read text as prose: lower case, punctuation dropped
+    #[arg(long, help_heading = "Transcripts")]
+    words: bool,
+    /// The TextGrid tier, where there are several
+    #[arg(long, value_name = "NAME", help_heading = "Transcripts")]
+    tier: Option<String>,
+    /// Reduce a phone in context, l-c+r, to its centre
+    #[arg(long, help_heading = "Transcripts")]
+    centre_phones: bool,
+    /// State the format: kaldi for keyed text, or text, ctm, mlf, lab, textgrid or whisper
+    #[arg(long, help_heading = "Transcripts")]
+    format: Option<TranscriptFormat>,
+}
+
+impl Count {
+    pub fn run(self) -> Result<()> {
+        let Self { acoustic_scale, acscale, lmscale, prscale, wdpenalty, .. } = self;
+        anyhow::ensure!(
+            acoustic_scale.is_none_or(|scale| scale > 0.0 && scale.is_finite()),
+            "--acoustic-scale must be a number above 0"
+        );
+        let options = CountOptions {
+            order: self.order,
+            weights: Weights { acoustic_scale, acscale, lmscale, prscale, wdpenalty },
+            one_best: self.one_best,
+            lattices: ReadOptions {
+                symbols: self.symbols.as_ref().map(SymbolTable::read).transpose()?.map(Arc::new),
+                ..ReadOptions::default()
+            },
+            transcripts: TranscriptOptions {
+                format: self.format,
+                tier: self.tier,
+                words: self.words,
+                centre_phones: self.centre_phones,
+                symbols: self.symbols.as_deref().map(read_symbol_table).transpose()?.map(Arc::new),
+            },
+        };
+        let counts = count_files(&self.files, &options)?;
+        print_with(|out| counts.write_text(out))
+    }
+}

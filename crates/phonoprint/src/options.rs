@@ -1,0 +1,124 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use eval_metrics::Costs;
+use phonoprint_cache::Cache;
+use phonoprint_config::Config;
+use phonoprint_experiment::Experiment;
+use phonoprint_files::{SegmentChoice, read_segments};
+use phonoprint_streams::{Selection, Span, Workspace};
+
+use crate::terminal::Bars;
+
+#[derive(Args)]
+pub struct ConfigArgs {
+    /// The experiment's TOML file
+    config: PathBuf,
+    /// Override a key, as in --set corpus.root=/data
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+    /// Leave out and list unusable files, as --set corpus.bad_files=skip does
+    #[arg(long)]
+    skip_bad_files: bool,
+}
+
+impl ConfigArgs {
+    pub fn experiment(mut self) -> Result<Experiment> {
+        self.overrides.extend(self.skip_bad_files.then(|| "corpus.bad_files=skip".into()));
+        Ok(Experiment::new(Config::read(&self.config, &self.overrides)?)?)
+    }
+}
+
+#[derive(Args)]
+pub struct CacheFolder {
+    /// The cache's folder [default: phonoprint in the user's cache folder]
+    #[arg(long = "cache", value_name = "DIR", env = "PHONOPRINT_CACHE", help_heading = "Cache")]
+    folder: Option<PathBuf>,
+}
+
+impl CacheFolder {
+    pub fn cache(&self) -> Result<Cache> {
+        self.folder
+            .clone()
+            .map(Cache::at)
+            .or_else(Cache::of_user)
+            .context("there is no home folder; name a cache with --cache DIR")
+    }
+}
+
+#[derive(Args)]
+pub struct CacheArgs {
+    #[command(flatten)]
+    pub folder: CacheFolder,
+    /// Neither read nor write the cache
+    #[arg(long, help_heading = "Cache")]
+    no_cache: bool,
+}
+
+impl CacheArgs {
+    pub fn workspace(&self) -> Result<Workspace> {
+        Ok(Workspace::new(if self.no_cache { None } else { Some(self.folder.cache()?) }, Bars))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Decision")]
+pub struct CostArgs {
+    /// The prior probability of a target [default: 0.01; for identify 0.5]
+    #[arg(long, value_name = "P", alias = "prior")]
+    p_target: Option<f64>,
+    /// The cost of a miss [default: 10; for identify 1]
+    #[arg(long, value_name = "M")]
+    c_miss: Option<f64>,
+    /// The cost of a false alarm [default: 1]
+    #[arg(long, value_name = "F")]
+    c_fa: Option<f64>,
+}
+
+impl CostArgs {
+    pub fn or(&self, usual: Costs) -> Result<Costs> {
+        Ok(Costs::new(
+            self.p_target.unwrap_or(usual.p_target()),
+            self.c_miss.unwrap_or(usual.c_miss()),
+            self.c_fa.unwrap_or(usual.c_fa()),
+        )?)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Choosing one speaker's speech")]
+pub struct SelectionArgs {
+    /// The channel: 1, 2, A, B or mix
+    #[arg(long)]
+    pub channel: Option<String>,
+    /// Take only these times: an RTTM file, a TextGrid, or lines of `start end` in seconds
+    #[arg(long, value_name = "FILE")]
+    pub segments: Option<PathBuf>,
+    /// The speaker or tier in --segments, where it has several
+    #[arg(long, value_name = "NAME", alias = "segments-speaker")]
+    pub speaker_label: Option<String>,
+    /// The recording in --segments, where it has several
+    #[arg(long, value_name = "NAME")]
+    pub recording: Option<String>,
+    /// The TextGrid tier, where there are several
+    #[arg(long, value_name = "NAME")]
+    pub tier: Option<String>,
+}
+
+impl SelectionArgs {
+    pub fn selection(self) -> Result<Selection> {
+        anyhow::ensure!(
+            self.segments.is_some() || (self.speaker_label.is_none() && self.recording.is_none()),
+            "a speaker label or recording needs --segments"
+        );
+        let tier = self.tier.clone().filter(|_| self.speaker_label.is_none());
+        let choice = SegmentChoice { speaker: self.speaker_label, recording: self.recording, tier };
+        let segments = self.segments.map(|path| read_segments(&path, &choice)).transpose()?;
+        let spans = segments
+            .map(|segments| segments.iter().map(|segment| Span::new(segment.start, segment.end)).collect());
+        Ok(Selection { channel: self.channel, spans, tier: self.tier })
+    }
+}
