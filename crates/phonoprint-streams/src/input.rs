@@ -45,6 +45,8 @@ pub(crate) struct Listing {
     pub recordings: Vec<String>,
     /// Whether the path names the utterance, so that times in the file may start with it.
     pub own_file: bool,
+    /// Whether the path depends on the row at all.
+    pub is_patterned: bool,
     /// The utterances of its side that are in the same file, itself included.
     pub siblings: Vec<String>,
     /// Its place among all the rows that name the file, and their number.

@@ -125,6 +125,7 @@ fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec
                     side: side.id.clone(),
                     recordings: recordings.into_iter().flatten().map(String::from).collect(),
                     own_file,
+                    is_patterned: pattern.columns().next().is_some(),
                     siblings: siblings.clone(),
                     row: (lines.partition_point(|&other| other < line), rows.len()),
                     owner: (owner, owners.len()),

@@ -59,7 +59,8 @@ fn find<'a>(archive: &'a Archive, input: &Input, listing: &Listing) -> Result<(V
         if let Some(entries) = names.into_iter().find_map(|name| archive.get(name)) {
             return Ok((once(entries), Match::Recording));
         }
-        if listing.own_file {
+        let is_lone_lattice = matches!(archive.entries[..], [Entry { body: Body::Lattice(_), .. }]);
+        if listing.own_file || (is_lone_lattice && input.is_shared() && listing.is_patterned && !is_cut) {
             return Ok((all(), Match::Utterance));
         }
         if let Some(Entry { key: None, body: Body::Vector(_), .. }) = archive.entries.first() {

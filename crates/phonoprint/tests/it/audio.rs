@@ -1,0 +1,104 @@
+//! From recordings to decisions.
+
+use crate::scratch::{Scratch, number};
+
+const SENTENCES: [&str; 4] = [
+    "the small boat drifted past the old stone bridge",
+    "please bring fresh water and three yellow apples",
+    "we walked home together after the music stopped",
+    "nobody knew why the kitchen window was open",
+];
+
+/// Eight synthetic voices, each with four recordings, in `data/`; and one more voice in `new/`.
+fn recordings() -> Scratch {
+    let scratch = Scratch::new();
+    for (index, voice) in [
+        "en-us+m1",
+        "en-gb+f2",
+        "en-gb-scotland+m3",
+        "en-029+f4",
+        "de+m7",
+        "es+f1",
+        "fr+m2",
+        "it+f3",
+        "pl+m4",
+    ]
+    .iter()
+    .enumerate()
+    {
+        let folder = if index == 8 { "new".into() } else { format!("data/v{index}") };
+        for take in 0..4 {
+            let (text, speed) =
+                (format!("{}. {}", SENTENCES[take], SENTENCES[(take + 1) % 4]), 150 + 6 * take);
+            scratch.shell(&format!("mkdir -p {folder}; espeak-ng -v {voice} -s {speed} -w {folder}/{take}.wav '{text}'; echo '{text}' > {folder}/{take}.txt"));
+        }
+    }
+    scratch
+}
+
+#[test]
+#[ignore = "needs pocketsphinx and espeak-ng"]
+fn a_folder_of_recordings_gives_error_rates_and_decisions() {
+    let scratch = recordings();
+    scratch.run("init data");
+    let acoustic = ["cepstral", "mllr", "prosody"].map(|kind| format!("[streams.{kind}]\naudio = '{{audio}}'\nfeatures = '{kind}'\n[systems.{kind}]\nstream = '{kind}'\n"));
+    let aligned = "[streams.aligned]\naudio = '{audio}'\ntask = 'align'\ntranscript = '{text}'\nmissing = 'skip'\n\
+                   [systems.pronunciation]\nstream = 'audio'\naligned = 'aligned'\nalpha = 0.5\n";
+    let fused = "[systems.fused]\nfuse = ['audio', 'cepstral', 'mllr', 'prosody']\nweights = [1, 1, 1, 1]\n";
+    scratch.write(
+        "data/experiment.toml",
+        scratch.read("data/experiment.toml") + &acoustic.concat() + aligned + fused,
+    );
+    let run = "run data/experiment.toml --out out";
+    assert!(scratch.run_logged(run).1.contains("audio: decoding 32 of 32"));
+    assert!(
+        scratch
+            .run_logged(run)
+            .1
+            .lines()
+            .filter(|line| line.contains("decoding"))
+            .all(|line| line.contains("decoding 0 of"))
+    );
+    for system in ["audio", "cepstral", "mllr", "prosody", "pronunciation", "fused"] {
+        assert!(scratch.eer("out", system, 2) < 0.4, "{system}");
+    }
+
+    scratch.shell("espeak-ng -v en-us+f5 -w other.wav 'seven green birds were singing in the garden before the rain began to fall'");
+    for system in ["audio", "fused"] {
+        scratch.run(&format!("train data/experiment.toml --system {system} --out {system}"));
+        (0..3).for_each(|take| drop(scratch.run(&format!("enrol {system} new new/{take}.wav"))));
+        let [own, other] = ["new/3.wav", "other.wav"]
+            .map(|file| scratch.json(&format!("verify {system} new {file} --p-target 0.5 --c-miss 1")));
+        assert!(own["accept"] == true && number(&own["score"]) > number(&other["score"]), "{own} {other}");
+        assert!(scratch.json(&format!("explain {system} new new/3.wav")).to_string().contains("\"start\":"));
+        scratch.fails(&format!("verify {system} new data/v0/0.wav"), &["background"]);
+    }
+}
+
+#[test]
+#[ignore = "needs pocketsphinx, espeak-ng and sox"]
+fn every_container_gives_the_same_counts() {
+    let scratch = Scratch::new();
+    scratch.shell(&format!(
+        "espeak-ng -w raw.wav '{}'; sox -D raw.wav -r 16000 a.wav; sox a.wav b.flac; sox a.wav c.sph
+         sox a.wav other.wav reverse; sox -M other.wav a.wav d.wav; sox -n -r 16000 -b 16 -D silent.wav trim 0 2
+         sox a.wav padded.wav pad 3 1; echo \"3 $(soxi -D a.wav | awk '{{printf \"%.6f\", $1 + 3}}')\" > times",
+        SENTENCES[0]
+    ));
+    scratch.run("tokenize a.wav b.flac c.sph --out out --no-cache");
+    scratch.run("tokenize d.wav --channel 2 --out out");
+    scratch.run("tokenize padded.wav --segments times --out out");
+    let counts = ["a", "b", "c", "d", "padded"].map(|name| scratch.run(&format!("count out/{name}.slf")));
+    assert!(counts[0].lines().count() > 100 && counts.iter().all(|other| *other == counts[0]));
+    assert!(scratch.read("out/padded.ctm").starts_with("padded 1 3."));
+    scratch.fails("tokenize d.wav --out out", &["d.wav", "channel"]);
+    scratch.fails("tokenize silent.wav --out out", &["silent.wav", "silent"]);
+}
+
+#[test]
+fn a_missing_recogniser_is_explained() {
+    let scratch = Scratch::new();
+    scratch
+        .write("e.toml", "streams.a = { audio = 'x', program = 'no-such-program' }\nsystems.a.stream = 'a'");
+    scratch.fails("tokenize e.toml --config e.toml --stream a --out out", &["apt-get install pocketsphinx"]);
+}

@@ -1,0 +1,98 @@
+//! The docs say what the program does.
+
+use crate::scratch::{Scratch, repository};
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(repository().join(name)).unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn the_readmes_walkthrough_runs_and_prints_what_it_shows() {
+    let scratch = Scratch::new();
+    ["configs", "data-samples"]
+        .iter()
+        .for_each(|name| std::os::unix::fs::symlink(repository().join(name), scratch.path(name)).unwrap());
+    let readme = page("README.md");
+    let mut blocks =
+        readme.split("```").skip(1).step_by(2).skip_while(|block| !block.contains("phonoprint train"));
+    let printed = scratch.shell(blocks.next().unwrap().strip_prefix("sh").unwrap());
+    let shown = blocks.next().unwrap().strip_prefix("text").unwrap();
+    // Later digits depend on the processor.
+    let words = |text: &str| {
+        text.split_whitespace().map(|word| word.chars().take(4).collect()).collect::<Vec<String>>().join(" ")
+    };
+    for line in shown.lines() {
+        assert!(words(&printed).contains(&words(line)), "{line:?} is not in:\n{printed}");
+    }
+}
+
+#[test]
+fn the_config_reference_lists_every_key() {
+    let tables = Scratch::new().run("schema --markdown");
+    assert!(
+        page("docs/config.md").ends_with(&tables),
+        "replace the tables of docs/config.md with `phonoprint schema --markdown`"
+    );
+}
+
+#[test]
+fn every_example_config_is_valid() {
+    for entry in std::fs::read_dir(repository().join("configs")).unwrap() {
+        let path = entry.unwrap().path();
+        let config = phonoprint_config::Config::read(&path, &[]).unwrap_or_else(|error| panic!("{error}"));
+        assert!(!config.systems.is_empty());
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let scratch = Scratch::new();
+    let (help, completions) = (scratch.run("--help"), scratch.run("completions bash"));
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    for command in commands.filter(|command| *command != "help") {
+        assert!(
+            scratch.run(&format!("{command} --help")).contains(&format!("  phonoprint {command}")),
+            "{command}"
+        );
+        assert!(
+            completions.contains(command) && page("docs/commands.md").contains(&format!("`{command}")),
+            "{command}"
+        );
+    }
+    let schema: serde_json::Value = serde_json::from_str(&scratch.run("schema")).unwrap();
+    assert!(
+        schema["properties"]["systems"]["additionalProperties"]["properties"]["scaling"]
+            .to_string()
+            .contains("tfllr")
+    );
+}
+
+#[test]
+fn the_stand_alone_crates_stand_alone() {
+    let crates: Vec<String> = std::fs::read_dir(repository().join("crates"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    for name in ["htk-lattice", "ngram-counts", "feature-norm", "svm-linear", "llr-model", "eval-metrics"] {
+        let manifest = page(&format!("crates/{name}/Cargo.toml"));
+        let uses = |other: &str| manifest.lines().any(|line| line.split([' ', '.']).next() == Some(other));
+        let forbidden = crates.iter().map(String::as_str).chain(["clap", "toml", "indicatif"]);
+        assert_eq!(
+            forbidden
+                .filter(|other| uses(other) && (name, *other) != ("ngram-counts", "htk-lattice"))
+                .collect::<Vec<_>>(),
+            [""; 0],
+            "{name}"
+        );
+        assert!(
+            uses("criterion") && page(&format!("crates/{name}/src/lib.rs")).contains("README.md"),
+            "{name}"
+        );
+    }
+    assert!(crates.iter().all(|name| page("docs/architecture.md").contains(&format!("`{name}`"))));
+}

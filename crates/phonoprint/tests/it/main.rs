@@ -1,0 +1,16 @@
+//! Tests of the program as people use it.
+
+mod audio;
+mod bad_input;
+mod corpus;
+mod docs;
+mod durability;
+mod experiment;
+mod formulas;
+mod independence;
+mod inputs;
+mod lists;
+mod reference;
+mod scratch;
+mod slurm;
+mod store;

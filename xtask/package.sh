@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Uses the project as outsiders do: packaged, installed from a path and from git, and one crate at a time.
+set -euo pipefail
+
+root=$PWD
+dir=$(mktemp -d)
+trap 'rm -rf "$dir"' EXIT
+# One build folder for everything, so that third-party crates compile once.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
+
+cargo package --workspace --allow-dirty --quiet
+
+cd "$dir"
+cargo install --quiet --locked --debug --root from-path --path "$root/crates/phonoprint"
+cargo install --quiet --locked --debug --root from-git --git "file://$root" phonoprint
+for installed in from-path from-git; do
+    "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" > /dev/null
+    test -s "$installed/results/report.html"
+done
+
+# Each stand-alone crate's README example, as the only code of a project that has only the packaged crate.
+for archive in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$archive"; done
+for crate in htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics; do
+    mkdir -p "uses-$crate/src"
+    echo "#![doc = include_str!(\"../../$(echo "$crate"-*)/README.md\")]" > "uses-$crate/src/lib.rs"
+    cp "$root/Cargo.lock" "uses-$crate"
+    cat > "uses-$crate/Cargo.toml" <<TOML
+[package]
+name = "uses-$crate"
+edition = "2024"
+
+[dependencies]
+$crate = { path = "../$(echo "$crate"-*)" }
+sprs = { version = "0.11", default-features = false }
+
+[patch.crates-io]
+htk-lattice = { path = "../$(echo htk-lattice-*)" }
+
+[profile.dev]
+opt-level = 2
+debug = false
+TOML
+    cargo test --quiet --doc --manifest-path "uses-$crate/Cargo.toml"
+done

@@ -1,0 +1,57 @@
+//! `cargo xtask`: the project's chores. It only dispatches.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "\
+cargo xtask experiment [CONFIG] [OPTION]...   build for release, then `phonoprint run`; by default on the bundled sample
+cargo xtask bench [NAME]...                   race the peers (docs/performance.md)
+cargo xtask slurm [COMMAND]...                start a one-node Slurm on loopback and run COMMAND, by default the Slurm test
+cargo xtask package                           package, install and use the crates from outside the checkout";
+
+fn main() -> ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace");
+    let mut arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let chore = if arguments.is_empty() { OsString::new() } else { arguments.remove(0) };
+    let cargo = |words: &[&str]| {
+        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        command.arg(words[0]).arg("--manifest-path").arg(root.join("Cargo.toml")).args(&words[1..]);
+        command
+    };
+    let script = |name: &str| {
+        let mut command = Command::new("bash");
+        command.arg(root.join("xtask").join(name)).current_dir(root);
+        command
+    };
+    let mut steps = match chore.to_str() {
+        Some("experiment") => {
+            if arguments.first().is_none_or(|first| first.to_string_lossy().starts_with('-')) {
+                arguments.insert(0, root.join("configs/sample.toml").into());
+            }
+            vec![cargo(&["run", "--release", "--package", "phonoprint", "--", "run"])]
+        }
+        Some("bench") => vec![
+            cargo(&["build", "--release", "--package", "phonoprint"]),
+            cargo(&["run", "--release", "--package", "peer-bench", "--"]),
+        ],
+        Some("slurm") => vec![script("slurm.sh")],
+        Some("package") => vec![script("package.sh")],
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    steps.last_mut().map(|last| last.args(arguments));
+    for mut step in steps {
+        match step.status() {
+            Ok(status) if status.success() => {}
+            Ok(_) => return ExitCode::FAILURE,
+            Err(cause) => {
+                eprintln!("error: cannot run {:?}: {cause}", step.get_program());
+                return ExitCode::FAILURE;
+            }
+        }
+    }
+    ExitCode::SUCCESS
+}
