@@ -173,4 +173,15 @@ impl Draft {
     }
 }
 
+/// Where only links name the nodes, a stray id must not cost time and memory for millions of them.
+pub(crate) fn check_ids_are_dense(nodes: usize, links: usize) -> Result<()> {
+    if nodes <= 4096 + 16 * links {
+        return Ok(());
+    }
+    let highest = nodes - 1;
+    Err(Error::malformed(format!(
+        "node ids reach {highest} but there are only {links} links; number the nodes from 0 without gaps"
+    )))
+}
+
 const DEAD: u32 = u32::MAX;

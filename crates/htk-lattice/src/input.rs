@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, ErrorKind, Result, check_limit};
-use crate::limits::{MAX_LATTICE_BYTES, MAX_LINE_BYTES};
+use crate::limits::{MAX_LATTICE_BYTES, MAX_LINE_BYTES, MAX_LINES};
 
 /// How much is read at a time, and how far format detection looks.
 pub(crate) const CHUNK: usize = 1 << 16;
@@ -18,6 +18,8 @@ pub(crate) struct Input<'a> {
     position: usize,
     /// Bytes read since [`Input::renew_allowance`].
     spent: usize,
+    /// The line at which the allowance was renewed.
+    first_line: usize,
     /// Lines consumed so far.
     pub line: usize,
 }
@@ -30,8 +32,15 @@ impl<'a> Input<'a> {
         let source = io::Cursor::new(magic).chain(source);
         let source: Box<dyn Read + Send> =
             if gzip { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
-        let mut input =
-            Self { source: Some(source), gzip, buffer: Vec::new(), position: 0, spent: 0, line: 0 };
+        let mut input = Self {
+            source: Some(source),
+            gzip,
+            buffer: Vec::new(),
+            position: 0,
+            spent: 0,
+            first_line: 0,
+            line: 0,
+        };
         input.refill()?;
         if input.buffered().starts_with("\u{feff}".as_bytes()) {
             input.consume(3);
@@ -39,9 +48,9 @@ impl<'a> Input<'a> {
         Ok(input)
     }
 
-    /// Starts the count towards [`MAX_LATTICE_BYTES`] again.
+    /// Starts the counts towards [`MAX_LATTICE_BYTES`] and [`MAX_LINES`] again.
     pub fn renew_allowance(&mut self) {
-        self.spent = 0;
+        (self.spent, self.first_line) = (0, self.line);
     }
 
     /// The bytes at hand, which may stop in the middle of a line.
@@ -133,6 +142,7 @@ impl<'a> Input<'a> {
         }
         self.buffer.truncate(kept + read);
         self.spent += read;
+        check_limit(self.line - self.first_line, MAX_LINES, "lines in a lattice")?;
         check_limit(self.spent, MAX_LATTICE_BYTES, "decompressed bytes in a lattice")
     }
 }

@@ -8,6 +8,8 @@ pub const MAX_NODES: usize = 5_000_000;
 pub const MAX_LINKS: usize = 10_000_000;
 /// Bytes of one lattice or symbol table after decompression. An archive may be of any size.
 pub const MAX_LATTICE_BYTES: usize = 1 << 30;
+/// Lines of one lattice or symbol table, blank ones and comments included.
+pub const MAX_LINES: usize = 40_000_000;
 /// Bytes of the distinct words of one lattice or symbol table.
 pub const MAX_WORD_BYTES: usize = 1 << 25;
 /// Levels of sub-lattices within sub-lattices.

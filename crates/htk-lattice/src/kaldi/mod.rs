@@ -36,6 +36,10 @@ struct Arcs<'a> {
     lines: Vec<u32>,
     /// Some arc of a plain lattice is a frame within a word, so arcs do not span their words.
     frame_level: bool,
+    /// Some label of a text lattice is not an integer, so `0` is a word and `<eps>` is epsilon.
+    spelled_out: bool,
+    /// The compact text arcs labelled `0`.
+    zeros: Vec<usize>,
 }
 
 /// Stands for the end node until the number of states is known.
@@ -52,6 +56,8 @@ impl<'a> Arcs<'a> {
             frames: Vec::new(),
             lines: Vec::new(),
             frame_level: false,
+            spelled_out: false,
+            zeros: Vec::new(),
         }
     }
 

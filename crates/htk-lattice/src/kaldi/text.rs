@@ -2,7 +2,7 @@
 
 use super::{Arcs, Weight};
 use crate::ReadOptions;
-use crate::draft::Draft;
+use crate::draft::{Draft, check_ids_are_dense};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::number::{expected, float, whole};
@@ -58,6 +58,13 @@ pub(crate) fn read_text(input: &mut Input, options: &ReadOptions) -> Result<Opti
         parse_line(&mut arcs, line).map_err(|error| error.at_line(number).in_lattice(Some(&key)))?;
         arcs.lines.push(number as u32);
     }
+    check_ids_are_dense(arcs.states, arcs.links.len())
+        .map_err(|error| error.at_line(input.line).in_lattice(Some(&key)))?;
+    if arcs.spelled_out {
+        for index in std::mem::take(&mut arcs.zeros) {
+            arcs.links[index].word = arcs.named_word(b"0")?;
+        }
+    }
     let start = arcs.links.first().map(|link| link.source as usize);
     Ok(Some(arcs.finish(key, start)))
 }
@@ -77,6 +84,7 @@ fn parse_line(arcs: &mut Arcs, line: &[u8]) -> Result<()> {
             if weight.is_empty() || weight.len() > 1 && weight.contains(&b',') =>
         {
             let word = word(arcs, label)?;
+            arcs.zeros.extend((label == b"0").then_some(arcs.links.len()));
             arcs.add(source, Some(whole(target)?), word, parse_weight(weight)?)
         }
         [_, _, _, cost, [], _] if whole(cost).is_err() && float(cost).is_ok() => Err(bad_weight(cost)),
@@ -98,7 +106,10 @@ fn word(arcs: &mut Arcs, label: &[u8]) -> Result<u32> {
     match whole(label) {
         // A word such as 007 is not a label that Kaldi printed.
         Ok(id) if label[0] != b'0' || label.len() == 1 => arcs.word(id),
-        _ => arcs.named_word(label),
+        _ => {
+            arcs.spelled_out = true;
+            arcs.named_word(label)
+        }
     }
 }
 

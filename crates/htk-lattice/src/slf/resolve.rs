@@ -3,7 +3,7 @@
 use super::body::{Body, UNSCORED};
 use super::sublattices::Sublattices;
 use super::terminals::Terminals;
-use crate::draft::Draft;
+use crate::draft::{Draft, check_ids_are_dense};
 use crate::error::{Error, ErrorKind, Result};
 use crate::{Link, NodeTime};
 
@@ -18,7 +18,7 @@ impl Body {
         let node_time = node_time.unwrap_or_else(|| self.convention());
         self.move_words(node_time)?;
         let terminals = Terminals::find(&self)?;
-        let (nodes, times) = (self.times.len(), self.seconds(&terminals.starts));
+        let times = self.seconds(&terminals.starts);
         // The first or last word is on a node that no link has taken it from.
         let own = |node: u32, untaken: bool| match untaken {
             true => self.inherit(UNSCORED, node),
@@ -31,7 +31,7 @@ impl Body {
             .map(|&source| Link { source, ..own(source, node_time == NodeTime::WordStart) })
             .collect();
 
-        let (mut nodes, mut links) = (nodes, self.links);
+        let (mut nodes, mut links) = (self.times.len(), self.links);
         let depth =
             sublattices.expand(&self.references, &mut nodes, &mut links, &mut exits, &mut self.words)?;
         let mut draft = Draft {
@@ -68,6 +68,7 @@ impl Body {
             self.node_words.fill(0);
             nodes =
                 self.links.iter().map(|link| link.source.max(link.target) as usize + 1).max().unwrap_or(0);
+            check_ids_are_dense(nodes, self.links.len())?;
         }
         for (field, declared, found) in
             [('N', self.times.len(), nodes), ('L', self.link_seen.len(), self.links.len())]

@@ -31,6 +31,7 @@ fn each_fault_is_named_with_its_line() {
         (format!("My lattice\n{NODE_WORDS}"), "line 1: expected a name=value field"),
         (format!("{NODE_WORDS}VERSION=1.0\n"), "line 8: the header has no N="),
         (SUBLATTICES.replace("L=pair", "L=other"), "line 14: the sub-lattice \"other\" is unknown"),
+        ("u\n0 4000000 1 0,0,\n4000000\n".to_owned(), "line 3, lattice \"u\": node ids reach 4000000"),
         ("N=2 \nk=1 \nW=A s=0.1 e=0.2 p=0\n".to_owned(), "this is an HTK confusion network"),
         (
             "# -logbase 1.0003\nFrames 9\nNodes 2 (NODEID WORD)\n".to_owned(),

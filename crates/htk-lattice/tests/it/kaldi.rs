@@ -84,6 +84,12 @@ fn plain_lattices_have_times_only_if_each_frame_has_a_word() {
 }
 
 #[test]
+fn zero_is_a_word_where_labels_are_spelled_out() {
+    assert_eq!(best(&lattice("u\n0 1 0 1,1,\n1 2 <eps>\n2 3 degrees\n3\n")), "0, degrees");
+    assert_eq!(best(&lattice("u\n0 1 0 1,1,\n1 2 5\n2\n")), "5");
+}
+
+#[test]
 fn a_reader_goes_on_after_an_empty_lattice() {
     let text = format!("failed\n\n{COMPACT}");
     let mut reader = Reader::from_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();

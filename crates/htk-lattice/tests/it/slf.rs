@@ -99,14 +99,10 @@ fn quotes_and_escapes_are_undone_and_written_back() {
 fn other_spellings_give_the_same_lattice() {
     let long = "V=1.1 tscale=0.1\nNODES=3\nLINKS=2\nI=2 time=6 WORD=c var=1\nI=0 time=1 WORD=a\ntime=3 I=1 WORD=b\n\
         J=1 START=1 END=2 acoustic=-2 div=:x,0.1: i=1,2\nJ=0 END=1 START=0 acoustic=-1.5";
-    assert_eq!(
-        lattice(long).links(),
-        lattice(NODE_WORDS)
-            .links()
-            .iter()
-            .map(|link| htk_lattice::Link { word: link.word % 3 + 1, ..*link })
-            .collect::<Vec<_>>()
-    );
+    let untimed = |text: &str| {
+        written(&lattice(text)).lines().filter(|line| line.starts_with("J=")).collect::<String>()
+    };
+    assert_eq!(untimed(long), untimed(NODE_WORDS));
     assert_near(lattice(long).times().unwrap()[3], 0.6);
     let (head, tail) = NODE_WORDS.split_at(30);
     let forms = [
