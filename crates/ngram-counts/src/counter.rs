@@ -6,7 +6,7 @@ use crate::chain::Chain;
 use crate::error::{Error, check_order};
 use crate::expectation::Expectation;
 use crate::labels::Labels;
-use crate::limits::MAX_NGRAMS;
+use crate::limits::{MAX_NGRAMS, MAX_SPARSE_NGRAMS};
 use crate::table::Table;
 use crate::{Counts, Token, TokenRules};
 
@@ -27,7 +27,8 @@ impl<'r> Counter<'r> {
     /// A counter of orders 1 to `order`.
     pub fn new(order: usize, rules: &'r TokenRules) -> Result<Self, Error> {
         check_order(order)?;
-        let (labels, table) = (Labels::new(rules)?, Table::new(MAX_NGRAMS));
+        let limit = if order <= 5 { MAX_NGRAMS } else { MAX_SPARSE_NGRAMS };
+        let (labels, table) = (Labels::new(rules)?, Table::new(limit, MAX_SPARSE_NGRAMS));
         Ok(Self { order, labels, table, expectation: Expectation::default(), incomplete: false })
     }
 
@@ -51,7 +52,7 @@ impl<'r> Counter<'r> {
         self.add(chain)
     }
 
-    /// The counts. Fails if an earlier error left an utterance partly counted.
+    /// The counts. Fails if the last utterances pass a limit, or an error left one partly counted.
     pub fn finish(self) -> Result<Counts, Error> {
         if self.incomplete {
             return Err(Error::Incomplete);

@@ -22,6 +22,11 @@ pub enum Error {
         /// How much is allowed.
         limit: usize,
     },
+    /// The table of counts could not grow.
+    #[error(
+        "there is not enough memory for this many distinct n-grams; lower the order or prune the lattices"
+    )]
+    OutOfMemory,
     /// The lattice has no posteriors under these weights.
     #[error(transparent)]
     Lattice(#[from] htk_lattice::Error),

@@ -25,7 +25,7 @@ pub(crate) struct Expectation {
     upcoming: Vec<Weighted>,
     in_transit: InTransit,
     histories: Vec<Weighted>,
-    contexts: Vec<Weighted>,
+    onward: Vec<Weighted>,
     next: Vec<Weighted>,
 }
 
@@ -71,33 +71,33 @@ impl Expectation {
     /// Counts what follows `steps`, which share a node and a token, and passes the histories on.
     #[inline]
     fn emit(&mut self, steps: &[Step], start: u32, order: usize, table: &mut Table) -> Result<()> {
-        self.contexts.clear();
-        if steps[0].token == END_ID {
-            let mass = self.histories.iter().map(|&(_, mass)| mass).sum();
-            table.add(&[(ROOT, mass)], &[(START_ID, total(steps))])?;
-            self.contexts.push((start, mass));
-        } else {
-            for &(history, mass) in &self.histories {
-                self.contexts.push((table.extend(history, steps[0].token)?, mass));
-            }
-        }
         for step in steps {
             self.sums
                 .add(upcoming(&self.upcoming, &self.upcoming_at[step.target as usize]), step.probability);
         }
         self.sums.drain_over(&mut self.next);
-        table.add(&self.contexts, &self.next)?;
-
-        if order <= 3 {
-            // Every context ends in the same token, which is all that a history holds.
-            let mass = self.contexts.iter().map(|&(_, mass)| mass).sum();
-            return self.in_transit.send([(table.shorten(self.contexts[0].0, order - 1), mass)], steps);
+        let token = steps[0].token;
+        let mass = self.histories.iter().map(|&(_, mass)| mass).sum();
+        if token == END_ID {
+            table.add(&[(ROOT, mass)], &[(START_ID, total(steps))])?;
+            table.add(&[(start, mass)], &self.next)?;
+            return self.in_transit.send([(table.shorten(start, order - 1), mass)], steps);
         }
-        for &(context, mass) in &self.contexts {
-            self.sums.add(&[(table.shorten(context, order - 1), mass)], 1.0);
+        table.add_after(&self.histories, token, &self.next)?;
+        match order {
+            2 => self.in_transit.send([(ROOT, mass)], steps),
+            3 => self.in_transit.send([(table.extend(ROOT, token)?, mass)], steps),
+            _ => {
+                for &(history, mass) in &self.histories {
+                    self.sums.add_one(table.shorten(history, order - 2), mass);
+                }
+                self.sums.drain_over(&mut self.onward);
+                for (history, _) in &mut self.onward {
+                    *history = table.extend(*history, token)?;
+                }
+                self.in_transit.send(self.onward.iter().copied(), steps)
+            }
         }
-        self.sums.drain_over(&mut self.contexts);
-        self.in_transit.send(self.contexts.iter().copied(), steps)
     }
 
     /// Finds each node's distribution of the next token, looking across steps that emit none.
@@ -123,7 +123,7 @@ impl Expectation {
                                 upcoming(&self.upcoming, &self.upcoming_at[step.target as usize]),
                                 step.probability,
                             ),
-                            token => self.sums.add(&[(token, 1.0)], step.probability),
+                            token => self.sums.add_one(token, step.probability),
                         }
                     }
                     self.sums.drain_into(&mut self.upcoming);

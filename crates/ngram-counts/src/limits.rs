@@ -2,10 +2,13 @@
 
 /// The highest n-gram order.
 pub const MAX_ORDER: usize = 12;
-/// Distinct n-grams in one [`Counter`](crate::Counter), which then holds about 0.5 GB. N-grams that
-/// share a prefix with few others, as those of words do, take more room and count up to 12 times.
-pub const MAX_NGRAMS: usize = 1 << 26;
-/// The same for the background of a [`VocabularyBuilder`](crate::VocabularyBuilder).
+/// Distinct n-grams in one [`Counter`](crate::Counter) of order 5 or less, at 8 bytes each: room for
+/// every 5-gram of 40 phones.
+pub const MAX_NGRAMS: usize = 200_000_000;
+/// The same above order 5, and at any order for n-grams that share their prefix with few others,
+/// as those of words do. These take more room and count up to 12 times.
+pub const MAX_SPARSE_NGRAMS: usize = 1 << 26;
+/// Both limits for the background of a [`VocabularyBuilder`](crate::VocabularyBuilder).
 pub const MAX_BACKGROUND_NGRAMS: usize = 1 << 28;
 /// Distinct token histories that are alive at one point of a lattice or one CTC frame.
 pub const MAX_HISTORIES: usize = 1 << 22;

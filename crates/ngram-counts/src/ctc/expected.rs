@@ -183,7 +183,7 @@ impl CtcCounter<'_, '_> {
             if !next.is_empty() {
                 table.add(&state.histories, &next)?;
                 for &(history, mass) in &state.histories {
-                    self.sums.add(&[(table.shorten(history, *order - 1), mass)], 1.0);
+                    self.sums.add_one(table.shorten(history, *order - 1), mass);
                 }
                 self.sums.drain_into(shortened);
             }

@@ -19,8 +19,9 @@ impl Table {
     /// With `fold`, each n-gram is added to its suffixes. Every token was counted once, after
     /// the longest context that it has, so this yields all the lower orders.
     pub fn finish(mut self, tokens: &TokenIds, order: usize, fold: bool) -> Result<Counts> {
-        self.children = Default::default();
-        self.limit = usize::MAX;
+        self.clear_backlog()?;
+        (self.children, self.backlog) = Default::default();
+        (self.limit, self.sparse_limit) = (usize::MAX, usize::MAX);
         let names = tokens.names();
         let mut by_name: Vec<u32> = (0..names.len() as u32).collect();
         by_name.sort_unstable_by_key(|&id| names[id as usize]);
@@ -29,9 +30,12 @@ impl Table {
 
         let (levels, context_ranks) = self.sort_contexts(order, &token_ranks);
         let mut entries = vec![Vec::new(); order];
+        if fold {
+            self.give_suffixes_rows()?;
+        }
         for (key, count) in std::mem::take(&mut self.sparse) {
-            let (context, token) = ((key >> 32) as u32, token_ranks[key as u32 as usize]);
-            entries[self.contexts[context as usize].length as usize].push(Entry { context, token, count });
+            let entry = Entry { context: (key >> 32) as u32, token: key as u32, count };
+            self.place(entry, &mut entries);
         }
         let columns: Vec<(u32, usize)> =
             (0..).zip(by_name.iter().map(|&id| id as usize)).filter(|&(_, id)| id < self.width).collect();
@@ -39,25 +43,46 @@ impl Table {
         for contexts in levels.iter().rev() {
             let mut level = entries.pop().unwrap_or_default();
             // Stable, so that repeats are summed in an order that the hash table has no say in.
-            level.sort_by_key(|entry| super::key(context_ranks[entry.context as usize], entry.token));
+            level.sort_by_key(|entry| {
+                super::key(context_ranks[entry.context as usize], token_ranks[entry.token as usize])
+            });
             level.dedup_by(|later, first| {
                 let same = (later.context, later.token) == (first.context, first.token);
                 first.count += if same { later.count } else { 0.0 };
                 same
             });
             orders.push(self.gather(contexts, &level, &columns, &token_ranks));
-            if let Some(lower) = entries.last_mut().filter(|_| fold) {
-                lower.extend(
-                    level.iter().map(|&entry| Entry {
-                        context: self.contexts[entry.context as usize].suffix,
-                        ..entry
-                    }),
-                );
+            if fold && !entries.is_empty() {
                 self.fold_rows(contexts)?;
+                for entry in level {
+                    let context = self.contexts[entry.context as usize].suffix;
+                    self.place(Entry { context, ..entry }, &mut entries);
+                }
             }
         }
         orders.reverse();
         Ok(Counts::from_sorted(by_name.iter().map(|&id| names[id as usize].to_owned()).collect(), orders))
+    }
+
+    /// Folding needs these rows. A suffix is older than its context, so one pass reaches all.
+    fn give_suffixes_rows(&mut self) -> Result<()> {
+        for id in (1..self.contexts.len()).rev() {
+            if self.contexts[id].row != NO_ROW {
+                self.row(self.contexts[id].suffix)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a count to its dense row if there is one, or else lists it by its context's length.
+    #[inline]
+    fn place(&mut self, entry: Entry, entries: &mut [Vec<Entry>]) {
+        let context = &self.contexts[entry.context as usize];
+        if context.row != NO_ROW && (entry.token as usize) < self.width {
+            self.dense[context.row as usize * self.width + entry.token as usize] += entry.count;
+        } else {
+            entries[context.length as usize].push(entry);
+        }
     }
 
     /// The contexts of each length in the order of their tokens, and each one's place there.
@@ -92,20 +117,21 @@ impl Table {
             let context = self.contexts[id as usize];
             if context.row != NO_ROW {
                 let counts = &self.dense[context.row as usize * self.width..][..self.width];
-                row.extend(columns.iter().map(|&(rank, column)| (rank, counts[column])));
+                row.resize(columns.len(), (0, 0.0));
+                let mut used = 0;
+                for &(rank, column) in columns {
+                    row[used] = (rank, counts[column]);
+                    used += usize::from(counts[column] > 0.0);
+                }
+                row.truncate(used);
             }
             let dense = row.len();
-            for entry in &entries[..own] {
-                match row[..dense].binary_search_by_key(&entry.token, |&(rank, _)| rank) {
-                    Ok(place) => row[place].1 += entry.count,
-                    Err(_) => row.push((entry.token, entry.count)),
-                }
-            }
+            let seen = entries[..own].iter().filter(|entry| entry.count > 0.0);
+            row.extend(seen.map(|entry| (token_ranks[entry.token as usize], entry.count)));
             if row.len() > dense {
                 row.sort_by_key(|&(rank, _)| rank);
             }
             entries = &entries[own..];
-            row.retain(|&(_, count)| count > 0.0);
             prefix.clear();
             self.spell(id, token_ranks, width, &mut prefix);
             grams.push_row(&prefix, width, &row);

@@ -3,11 +3,13 @@
 //! A context that many tokens follow, as with phones, gets a dense row. The rest, as with words,
 //! share a hash table. An n-gram's count is the sum of the two.
 
+mod backlog;
 mod finish;
+mod outer;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_limit};
 use crate::sums::Weighted;
 
 /// The empty context.
@@ -26,6 +28,10 @@ pub(crate) struct Table {
     /// From [`key`] to count.
     sparse: FxHashMap<u64, f64>,
     limit: usize,
+    sparse_limit: usize,
+    backlog: backlog::Backlog,
+    /// Working memory for one outer product: where its rows start, and its columns spread out.
+    rows: Vec<(usize, f64)>,
     spread: Vec<f64>,
     simd: pulp::Arch,
 }
@@ -47,8 +53,8 @@ fn key(context: u32, token: u32) -> u64 {
 }
 
 impl Table {
-    /// A table with room for `limit` n-grams in dense rows.
-    pub fn new(limit: usize) -> Self {
+    /// A table with room for `limit` n-grams, `sparse_limit` of it outside dense rows.
+    pub fn new(limit: usize, sparse_limit: usize) -> Self {
         Self {
             contexts: vec![Context { prefix: ROOT, last: 0, suffix: ROOT, length: 0, row: NO_ROW }],
             children: FxHashMap::default(),
@@ -56,6 +62,9 @@ impl Table {
             dense: Vec::new(),
             sparse: FxHashMap::default(),
             limit,
+            sparse_limit,
+            backlog: backlog::Backlog::default(),
+            rows: Vec::new(),
             spread: Vec::new(),
             simd: pulp::Arch::new(),
         }
@@ -110,48 +119,45 @@ impl Table {
         let width = self.width;
         let covered = next.iter().filter(|&&(token, _)| (token as usize) < width).count();
         let deserves_row = covered > 1 && covered * 16 >= width;
-        if deserves_row && covered == next.len() && covered * 4 >= width && contexts.len() >= 4 {
-            return self.add_vectors(contexts, next);
-        }
+        self.rows.clear();
         for &(context, mass) in contexts {
-            let row = match self.contexts[context as usize].row {
-                NO_ROW if !deserves_row => &mut [],
-                _ => {
-                    let start = self.row(context)?;
-                    &mut self.dense[start..start + width]
-                }
-            };
-            for &(token, probability) in next {
-                match row.get_mut(token as usize) {
-                    Some(count) => *count += mass * probability,
-                    None => *self.sparse.entry(key(context, token)).or_insert(0.0) += mass * probability,
-                }
+            if self.contexts[context as usize].row == NO_ROW && !deserves_row {
+                self.add_sparse(context, mass, next.iter())?;
+                continue;
             }
-            if row.is_empty() || covered < next.len() {
-                self.check_room(0)?;
+            let start = self.row(context)?;
+            self.rows.push((start, mass));
+            if covered < next.len() {
+                self.add_sparse(context, mass, next.iter().filter(|&&(token, _)| token as usize >= width))?;
             }
+        }
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        if covered < next.len() || covered * 2 >= width {
+            self.spread.clear();
+            self.spread.resize(width, 0.0);
+            for &(token, probability) in next.iter().filter(|&&(token, _)| (token as usize) < width) {
+                self.spread[token as usize] += probability;
+            }
+            outer::add_whole_rows(self.simd, &mut self.dense, &self.rows, &self.spread);
+        } else {
+            outer::add_columns(&mut self.dense, &self.rows, next);
         }
         Ok(())
     }
 
-    /// The same a whole row at a time. There is no fused multiply-add, so every CPU gives the same bits.
-    fn add_vectors(&mut self, contexts: &[Weighted], next: &[Weighted]) -> Result<()> {
-        self.spread.clear();
-        self.spread.resize(self.width, 0.0);
-        next.iter().for_each(|&(token, probability)| self.spread[token as usize] += probability);
-        self.simd.dispatch(
-            #[inline(always)]
-            || {
-                for &(context, mass) in contexts {
-                    let start = self.row(context)?;
-                    let row = self.dense[start..start + self.width].as_chunks_mut::<4>().0;
-                    for (counts, next) in row.iter_mut().zip(self.spread.as_chunks::<4>().0) {
-                        *counts = std::array::from_fn(|lane| counts[lane] + mass * next[lane]);
-                    }
-                }
-                Ok(())
-            },
-        )
+    #[inline(never)]
+    fn add_sparse<'a>(
+        &mut self,
+        context: u32,
+        mass: f64,
+        next: impl Iterator<Item = &'a Weighted>,
+    ) -> Result<()> {
+        for &(token, probability) in next {
+            *self.sparse.entry(key(context, token)).or_insert(0.0) += mass * probability;
+        }
+        self.check_room(0)
     }
 
     /// Where the context's dense row starts; makes one if need be.
@@ -165,13 +171,13 @@ impl Table {
         Ok(self.contexts[context as usize].row as usize * self.width)
     }
 
-    /// Room is reckoned in cells of a dense row: a hashed count takes 4 and a context 8.
-    fn check_room(&self, more: usize) -> Result<()> {
-        if self.dense.len() + 4 * self.sparse.len() + 8 * self.contexts.len() + more > self.limit {
-            return Err(Error::TooLarge {
-                what: "distinct n-grams (sparse ones count extra)",
-                limit: self.limit,
-            });
+    /// Makes sure of `more` dense cells. Room is reckoned in those: a hashed count takes 4, a context 8.
+    fn check_room(&mut self, more: usize) -> Result<()> {
+        let (sparse, dense) = (4 * self.sparse.len() + 8 * self.contexts.len(), self.dense.len() + more);
+        check_limit(sparse, self.sparse_limit, "distinct n-grams (sparse ones count extra)")?;
+        check_limit(sparse + dense, self.limit, "distinct n-grams")?;
+        if dense > self.dense.capacity() {
+            self.dense.try_reserve_exact(more.max(dense / 2)).map_err(|_| Error::OutOfMemory)?;
         }
         Ok(())
     }

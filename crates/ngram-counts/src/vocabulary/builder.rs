@@ -49,7 +49,7 @@ impl VocabularyBuilder {
             options: options.clone(),
             order: options.orders.iter().copied().fold(1, usize::max),
             tokens: TokenIds::default(),
-            table: Table::new(MAX_BACKGROUND_NGRAMS),
+            table: Table::new(MAX_BACKGROUND_NGRAMS, MAX_BACKGROUND_NGRAMS),
             incomplete: false,
         })
     }

@@ -99,6 +99,19 @@ fn rows_widen_and_then_overflow_as_tokens_arrive() {
 }
 
 #[test]
+fn a_table_too_large_for_the_cache_is_still_exact() {
+    let (read, rules) = (sausage(3, 24), TokenRules::default());
+    let mut expected = Plain::new();
+    for (tokens, probability) in paths(&read) {
+        tally(&mut expected, &slowly_apply(&rules, &tokens)[0], 4, 80.0 * probability);
+    }
+    let found = count(4, &rules, |counter| {
+        (0..80).try_for_each(|_| counter.add_lattice(&read, &Weights::scaled(1.0)))
+    });
+    assert_counts(&found, &expected);
+}
+
+#[test]
 fn nulls_and_markers_are_bridged() {
     let read = lattice(
         "N=6 L=6\nJ=0 S=0 E=1 W=!SENT_START\nJ=1 S=1 E=2 W=a\nJ=2 S=2 E=3 W=!NULL\nJ=3 S=3 E=4 W=b\nJ=4 S=4 E=5 W=!SENT_END\nJ=5 S=1 E=4 W=c a=-9\n",
