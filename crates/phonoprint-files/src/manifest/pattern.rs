@@ -54,8 +54,8 @@ impl PathPattern {
 
     /// The path of one utterance. An empty cell, or a command from `wav.scp`, is an error.
     pub fn fill(&self, utterance: &ManifestUtterance) -> Result<String> {
-        let piece = |part| match part {
-            &Part::Text(ref text) => Ok(text.as_str()),
+        let pieces = self.parts.iter().map(|part| match part {
+            Part::Text(text) => Ok(text.as_str()),
             Part::Column(name) => match utterance.get(name) {
                 None => Err(Error::new(
                     format!(
@@ -75,10 +75,8 @@ impl PathPattern {
                 )),
                 Some(cell) => Ok(cell),
             },
-        };
-        self.parts
-            .iter()
-            .map(piece)
+        });
+        pieces
             .collect::<Result<_>>()
             .map_err(|error| error.at_line(utterance.line))
     }
