@@ -124,10 +124,7 @@ impl Panel<'_> {
                 let mut stream = &packed[..];
                 for run in runs.clone() {
                     let vectors = vectors::<S, R>(rows, &run);
-                    let upcoming = right
-                        .get((j + 1) * R..)
-                        .filter(|_| span == DEPTH)
-                        .unwrap_or_default();
+                    let upcoming = right.get((j + 1) * R..).unwrap_or_default();
                     let lines = (run.len() / LINE).div_ceil(tiles);
                     for (i, totals) in totals.iter_mut().enumerate() {
                         for row in upcoming.iter().take(R) {
@@ -168,10 +165,6 @@ fn vectors<'a, S: Simd, const N: usize>(
 
 /// Twelve sums, three vectors of one side and one of the other fill sixteen registers.
 #[inline(always)]
-#[expect(
-    clippy::needless_range_loop,
-    reason = "constant index loops unroll into registers"
-)]
 fn add_tile<S: Simd, const L: usize, const R: usize>(
     simd: S,
     left: &[[S::f32s; L]],

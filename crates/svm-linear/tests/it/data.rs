@@ -5,6 +5,8 @@ use rand::{Rng, SeedableRng};
 use sprs::CsMatI;
 use svm_linear::{DualSolution, Gram, Matrix, Params, solve};
 
+pub type Kernel = fn(&[f32], &[f32]) -> f64;
+
 /// Dense rows.
 #[derive(Debug, Clone)]
 pub struct Rows {

@@ -5,14 +5,14 @@ use std::process::Command;
 
 use svm_linear::{Background, Params, train};
 
-use crate::data::{Rows, assert_close, dot, rbf, targets, weighted};
+use crate::data::{Kernel, Rows, assert_close, dot, rbf, targets, weighted};
 
 /// Trains with `svm-train` and scores `tests` from the model file's coefficients.
 fn libsvm_scores(
     rows: &Rows,
     labels: &[bool],
     params: &Params,
-    (option, kernel): (&str, fn(&[f32], &[f32]) -> f64),
+    (option, kernel): (&str, Kernel),
     tests: &Rows,
 ) -> Vec<f64> {
     let mut text = String::new();

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use svm_linear::{Background, Params};
 
-use crate::data::{Rows, assert_close, dot, rbf, targets, weighted};
+use crate::data::{Kernel, Rows, assert_close, dot, rbf, targets, weighted};
 
 fn bound(params: &Params, positive: bool) -> f64 {
     params.cost
@@ -35,7 +35,7 @@ max_shrink_iters: 0,
         columns in 1..12usize,
         log_cost in -3.0..2.0f64,
         weight in 0.2..5.0f64,
-        kernel in prop::sample::select(vec![dot as fn(&[f32], &[f32]) -> f64, rbf]),
+        kernel in prop::sample::select(vec![dot as Kernel, rbf]),
     ) {
         let rows = Rows::random(seed, size, columns, 0.8, 0.0);
         let labels: Vec<bool> = (0..size).map(|row| row % 3 == 0).collect();
