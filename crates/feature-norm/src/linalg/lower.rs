@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::decompose::{cholesky, invert_lower};
-use super::{Dense, add_product, add_scaled};
+use super::{DEPTH, Dense, add_product, add_scaled};
 use crate::error::Result;
 
 /// Rows in a panel, and in a task that solves.
@@ -22,17 +22,23 @@ pub(crate) struct Lower {
 impl Lower {
     /// The L for which L·Lᵀ = weight·XᵀX + ridge·I, X being `rows`.
     pub fn factor_scatter(rows: &Dense, weight: f64, ridge: f64) -> Result<Self> {
-        let columns = rows.view().transpose();
         let mut panels = empty_panels(rows.columns);
-        panels.par_iter_mut().with_max_len(1).for_each(|panel| {
-            let (height, start) = (panel.rows, start(panel));
-            let (own, all) = (
-                columns.subrows(start, height),
-                columns.subrows(0, start + height),
-            );
-            add_product(panel.view_mut(), weight, own, all);
-            (0..height).for_each(|index| panel.row_mut(index)[start + index] += ridge);
-        });
+        for first in (0..rows.rows).step_by(DEPTH) {
+            // Products run much faster on a compact transposed copy than on the strided original.
+            let mut columns = Dense::zeros(rows.columns, DEPTH.min(rows.rows - first));
+            columns.for_each_row(|column, values| {
+                values.iter_mut().zip(first..).for_each(|(value, row)| *value = rows.row(row)[column]);
+            });
+            panels.par_iter_mut().with_max_len(1).for_each(|panel| {
+                let all = columns.view().subrows(0, panel.columns);
+                let own = all.subrows(start(panel), panel.rows);
+                add_product(panel.view_mut(), weight, own, all);
+            });
+        }
+        for panel in &mut panels {
+            let start = start(panel);
+            panel.for_each_row(|index, row| row[start + index] += ridge);
+        }
         let mut rest = &mut panels[..];
         while let Some((panel, below)) = rest.split_first_mut() {
             let start = start(panel);
@@ -40,9 +46,7 @@ impl Lower {
             add_product(diagonal.as_mut(), -1.0, left.as_ref(), left.as_ref());
             cholesky(diagonal.as_mut())?;
             invert_lower(diagonal);
-            below
-                .par_iter_mut()
-                .for_each(|other| substitute(panel, other.view_mut()));
+            below.par_iter_mut().for_each(|other| substitute(panel, other.view_mut()));
             rest = below;
         }
         Ok(Self { panels })
@@ -64,15 +68,11 @@ impl Lower {
     /// Replaces each row x by L⁻¹x.
     pub fn solve_rows(&self, rows: &mut Dense) {
         let columns = rows.columns.max(1);
-        rows.values
-            .par_chunks_mut(HEIGHT * columns)
-            .for_each(|chunk| {
-                let height = chunk.len() / columns;
-                let mut tile = MatMut::from_row_major_slice_mut(chunk, height, columns);
-                self.panels
-                    .iter()
-                    .for_each(|panel| substitute(panel, tile.as_mut()));
-            });
+        rows.values.par_chunks_mut(HEIGHT * columns).for_each(|chunk| {
+            let height = chunk.len() / columns;
+            let mut tile = MatMut::from_row_major_slice_mut(chunk, height, columns);
+            self.panels.iter().for_each(|panel| substitute(panel, tile.as_mut()));
+        });
     }
 
     /// Replaces x by L⁻ᵀx.
@@ -108,9 +108,7 @@ fn start(panel: &Dense) -> usize {
 /// before them.
 fn substitute(panel: &Dense, rows: MatMut<f64>) {
     let (left, inverse): (MatRef<f64>, _) = panel.view().split_at_col(start(panel));
-    let (solved, mut own) = rows
-        .subcols_mut(0, panel.columns)
-        .split_at_col_mut(start(panel));
+    let (solved, mut own) = rows.subcols_mut(0, panel.columns).split_at_col_mut(start(panel));
     add_product(own.as_mut(), -1.0, solved.as_ref(), left);
     let mut result = Dense::zeros(own.nrows(), own.ncols());
     add_product(result.view_mut(), 1.0, own.as_ref(), inverse);

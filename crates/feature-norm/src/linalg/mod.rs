@@ -12,6 +12,10 @@ pub(crate) use krylov::top_directions;
 pub(crate) use lower::Lower;
 pub(crate) use product::{Part, add_product, fill_tiles, product, subtract_product};
 
+/// The depth of operands that are copied piece by piece for a product. It is just under faer's own
+/// block size, as a power of two would crowd the rows into a few cache sets.
+pub(crate) const DEPTH: usize = 504;
+
 /// Σ aᵢ·bᵢ over slices of one length, summed in a fixed order that vectorises.
 pub(crate) fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());

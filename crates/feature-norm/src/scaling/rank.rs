@@ -7,29 +7,23 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Background;
-use super::search::{Sorter, count_smaller};
+use super::band::{BAND, Band};
+use super::search::count_smaller;
+use super::sort::Sorter;
 use crate::error::Result;
 use crate::matrix::{self, Matrix};
 
-/// Columns handled together.
-const BAND: usize = 64;
 /// The most rows that one task ranks.
-const MAX_TASK_ROWS: usize = 4096;
+const MAX_TASK_ROWS: usize = 16_384;
 
 pub(super) fn fit(background: &Background) -> Result<Ranks> {
     let matrix = background.matrix;
     let mut sorted = vec![Vec::new(); matrix.cols()];
     let share = matrix.cols().div_ceil(4 * rayon::current_num_threads());
-    sorted
-        .par_chunks_mut(share)
-        .enumerate()
-        .for_each(|(task, sorted)| {
-            sort_columns(matrix, task * share, sorted);
-        });
-    Ok(Ranks {
-        rows: matrix.rows(),
-        sorted,
-    })
+    sorted.par_chunks_mut(share).enumerate().for_each(|(task, sorted)| {
+        sort_columns(matrix, task * share, sorted);
+    });
+    Ok(Ranks { rows: matrix.rows(), sorted })
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,39 +38,25 @@ impl Ranks {
     pub fn apply(&self, matrix: &mut Matrix) {
         self.store_zeros_with_a_rank(matrix);
         let threads = rayon::current_num_threads();
-        let tasks = matrix
-            .rows()
-            .div_ceil(MAX_TASK_ROWS)
-            .max(1)
-            .next_multiple_of(threads);
+        let tasks = matrix.rows().div_ceil(MAX_TASK_ROWS).max(1).next_multiple_of(threads);
         let share = matrix.rows().div_ceil(tasks).max(1);
         matrix::rows_mut(matrix, |rows| {
-            rows.par_chunks_mut(share)
-                .for_each(|rows| self.rank_rows(rows));
+            rows.par_chunks_mut(share).for_each(|rows| self.rank_rows(rows));
         });
     }
 
     /// Ranks the stored values, consuming each row's slices from the left.
     fn rank_rows(&self, rows: &mut [(&[u32], &mut [f32])]) {
         let mut band = Band::new(rows.len());
-        let mut taken = vec![0; rows.len()];
         for (first, tables) in (0..).step_by(BAND).zip(self.sorted.chunks(BAND)) {
-            band.reset(first);
-            for ((columns, values), taken) in rows.iter().zip(&mut taken) {
-                *taken = band.gather(columns, values);
-            }
+            band.gather(first, rows);
             for (offset, table) in tables.iter().enumerate() {
                 let zeros = (self.rows - table.len()) as u32;
                 count_smaller(table, band.column(offset), |value, smaller| {
                     (smaller + u32::from(value > 0.0) * zeros) as f32 / self.rows as f32
                 });
             }
-            band.reset(first);
-            for ((columns, values), &taken) in rows.iter_mut().zip(&taken) {
-                let (done, rest) = std::mem::take(values).split_at_mut(taken);
-                band.scatter(columns, done);
-                (*columns, *values) = (&columns[taken..], rest);
-            }
+            band.scatter(rows);
         }
     }
 
@@ -95,9 +75,7 @@ impl Ranks {
             let mut needed = signed.iter().copied().peekable();
             let (row_columns, row_values) = matrix::row(matrix, index);
             for (&column, &value) in row_columns.iter().zip(row_values) {
-                columns.extend(std::iter::from_fn(|| {
-                    needed.next_if(|&other| other < column)
-                }));
+                columns.extend(std::iter::from_fn(|| needed.next_if(|&other| other < column)));
                 values.resize(columns.len(), 0.0);
                 needed.next_if_eq(&column);
                 columns.push(column);
@@ -122,67 +100,12 @@ fn sort_columns(matrix: &Matrix, start: usize, sorted: &mut [Vec<f32>]) {
         .collect();
     let (mut band, mut sorter) = (Band::new(rows.len()), Sorter::default());
     for (first, tables) in (start..).step_by(BAND).zip(sorted.chunks_mut(BAND)) {
-        band.reset(first);
-        for (columns, values) in &mut rows {
-            let taken = band.gather(columns, values);
+        band.gather(first, &rows);
+        for ((columns, values), &taken) in rows.iter_mut().zip(band.taken()) {
             (*columns, *values) = (&columns[taken..], &values[taken..]);
         }
         for (offset, table) in tables.iter_mut().enumerate() {
             *table = sorter.sorted_without_zeros(band.column(offset));
         }
-    }
-}
-
-/// The stored values of [`BAND`] neighbouring columns, column by column.
-struct Band {
-    first: usize,
-    stride: usize,
-    values: Vec<f32>,
-    /// Where each column's next value goes.
-    ends: [usize; BAND],
-}
-
-impl Band {
-    fn new(rows: usize) -> Self {
-        // An odd number of cache lines keeps the columns in different cache sets.
-        let stride = (rows.div_ceil(16) | 1) * 16;
-        Self {
-            first: 0,
-            stride,
-            values: vec![0.0; BAND * stride],
-            ends: [0; BAND],
-        }
-    }
-
-    fn reset(&mut self, first: usize) {
-        self.first = first;
-        self.ends = std::array::from_fn(|offset| offset * self.stride);
-    }
-
-    /// Takes a row's leading entries that lie in the band, and returns their number.
-    fn gather(&mut self, columns: &[u32], values: &[f32]) -> usize {
-        let (first, band) = (self.first, &mut self.values[..]);
-        for (taken, (&column, &value)) in columns.iter().zip(values).enumerate() {
-            let Some(end) = self.ends.get_mut(column as usize - first) else {
-                return taken;
-            };
-            band[*end] = value;
-            *end += 1;
-        }
-        columns.len()
-    }
-
-    /// The reverse of [`Self::gather`], for the same rows in the same order.
-    fn scatter(&mut self, columns: &[u32], values: &mut [f32]) {
-        let (first, band) = (self.first, &self.values[..]);
-        for (&column, value) in columns.iter().zip(values) {
-            let end = &mut self.ends[column as usize - first];
-            *value = band[*end];
-            *end += 1;
-        }
-    }
-
-    fn column(&mut self, offset: usize) -> &mut [f32] {
-        &mut self.values[offset * self.stride..self.ends[offset]]
     }
 }

@@ -1,97 +1,78 @@
-//! Sorting and searching one column's values, without unpredictable branches.
+//! Finding many values in one sorted column.
+//!
+//! A float's leading bits are close to its logarithm. They pick a bucket, and the search covers
+//! a short window from the bucket's start. A crowded bucket costs a full binary search, no more.
 
-use std::hint::select_unpredictable;
-
-/// Binary searches run side by side, so that their loads overlap.
-const LANES: usize = 8;
-/// Below this length a comparison sort beats clearing the radix sort's histograms.
-const MIN_RADIX_LENGTH: usize = 512;
-const DIGIT_BITS: usize = 11;
-const DIGITS: usize = 1 << DIGIT_BITS;
+/// Table entries compared at once.
+const WINDOW: usize = 16;
+/// Buckets repay their making when there is a value to find for every this many table entries.
+const ENTRIES_PER_VALUE: usize = 16;
 
 /// Replaces each value by `finish(value, the number of smaller entries in table)`.
 /// The table is ascending.
 pub(super) fn count_smaller(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32) -> f32) {
-    let (groups, rest) = values.as_chunks_mut::<LANES>();
-    for group in groups {
-        let mut starts = [0; LANES];
-        let mut length = table.len();
-        while length > 0 {
-            // Each count lies in start..=start + length.
-            let step = length.div_ceil(2);
-            let probes = &table[step - 1..];
-            for (start, &value) in starts.iter_mut().zip(group.iter()) {
-                *start = select_unpredictable(probes[*start] < value, *start + step, *start);
-            }
-            length -= step;
-        }
-        for (value, start) in group.iter_mut().zip(starts) {
-            *value = finish(*value, start as u32);
-        }
+    let search = |entries: &[f32], value: f32| entries.partition_point(|&entry| entry < value) as u32;
+    if table.len() < WINDOW || values.len() * ENTRIES_PER_VALUE < table.len() {
+        values.iter_mut().for_each(|value| *value = finish(*value, search(table, *value)));
+        return;
     }
-    for value in rest {
-        *value = finish(*value, table.partition_point(|entry| entry < value) as u32);
-    }
-}
-
-/// A least-significant-digit radix sort with its buffers.
-#[derive(Default)]
-pub(super) struct Sorter {
-    keys: Vec<u32>,
-    spare: Vec<u32>,
-}
-
-impl Sorter {
-    pub fn sorted_without_zeros(&mut self, values: &[f32]) -> Vec<f32> {
-        self.keys.clear();
-        self.keys.extend(values.iter().map(|&value| to_key(value)));
-        if self.keys.len() < MIN_RADIX_LENGTH {
-            self.keys.sort_unstable();
-        } else {
-            self.radix_sort();
+    let buckets = Buckets::spanning(table);
+    let starts = buckets.starts(table);
+    // Three simple loops over a few values overlap their loads better than one long loop does.
+    let mut counts = [0; 256];
+    for values in values.chunks_mut(counts.len()) {
+        for (count, &value) in counts.iter_mut().zip(values.iter()) {
+            *count = starts[buckets.of(value)];
         }
-        let negative = &self.keys[..self.keys.partition_point(|&key| key < to_key(-0.0))];
-        let positive = &self.keys[self.keys.partition_point(|&key| key <= to_key(0.0))..];
-        negative
-            .iter()
-            .chain(positive)
-            .map(|&key| from_key(key))
-            .collect()
-    }
-
-    fn radix_sort(&mut self) {
-        let digit = |key: u32, pass: usize| (key >> (pass * DIGIT_BITS)) as usize % DIGITS;
-        let mut places = [[0_u32; DIGITS]; 3];
-        for &key in &self.keys {
-            for (pass, counts) in places.iter_mut().enumerate() {
-                counts[digit(key, pass)] += 1;
+        for (count, &value) in counts.iter_mut().zip(values.iter()) {
+            let (window, rest) = table[*count as usize..].split_at(WINDOW);
+            // As a bit mask, this compiles to a few vector comparisons.
+            let smaller = (0..WINDOW).fold(0, |mask, i| mask | u32::from(window[i] < value) << i);
+            *count += smaller.trailing_ones();
+            if window[WINDOW - 1] < value {
+                *count += search(rest, value);
             }
         }
-        self.spare.resize(self.keys.len(), 0);
-        for (pass, places) in places.iter_mut().enumerate() {
-            let mut total = 0;
-            for place in places.iter_mut() {
-                (*place, total) = (total, total + *place);
-            }
-            let target = &mut self.spare[..];
-            for &key in &self.keys {
-                let place = &mut places[digit(key, pass)];
-                target[*place as usize] = key;
-                *place += 1;
-            }
-            std::mem::swap(&mut self.keys, &mut self.spare);
+        for (value, &count) in values.iter_mut().zip(&counts) {
+            *value = finish(*value, count);
         }
     }
 }
 
-const SIGN: u32 = 1 << 31;
-
-/// An integer that orders as `value` does.
-fn to_key(value: f32) -> u32 {
-    let bits = value.to_bits();
-    if bits & SIGN == 0 { bits | SIGN } else { !bits }
+/// A map from values to bucket numbers that never decreases.
+struct Buckets {
+    /// Added to make signed values positive, so that their bits order as they do.
+    offset: f32,
+    low: i32,
+    high: i32,
+    shift: u32,
 }
 
-fn from_key(key: u32) -> f32 {
-    f32::from_bits(if key & SIGN == 0 { !key } else { key & !SIGN })
+impl Buckets {
+    /// About a bucket for each entry. The outermost entries share the end buckets, so that an
+    /// outlier does not crowd the others together.
+    fn spanning(table: &[f32]) -> Self {
+        let (least, most) = (table[WINDOW / 4], table[table.len() - 1 - WINDOW / 4]);
+        let offset = 2.0 * (-least).max(0.0);
+        let [low, high] = [least, most].map(|value| (value + offset).to_bits() as i32);
+        let width = (high - low) as usize / table.len();
+        Self { offset, low, high, shift: (width + 1).next_power_of_two().ilog2() }
+    }
+
+    fn of(&self, value: f32) -> usize {
+        let bits = (value + self.offset).to_bits() as i32;
+        (bits.max(self.low).min(self.high) - self.low) as usize >> self.shift
+    }
+
+    /// Each bucket's first index in `table`, moved back where needed to leave a whole window.
+    fn starts(&self, table: &[f32]) -> Vec<u32> {
+        let mut starts = vec![0; self.of(f32::INFINITY) + 2];
+        (1..).zip(table).for_each(|(end, &entry)| starts[self.of(entry) + 1] = end);
+        let (mut latest, limit) = (0, (table.len() - WINDOW) as u32);
+        for start in &mut starts {
+            latest = latest.max(*start);
+            *start = latest.min(limit);
+        }
+        starts
+    }
 }

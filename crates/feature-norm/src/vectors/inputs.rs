@@ -4,13 +4,11 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::linalg::{Dense, Part, add_product, add_scaled, dot, fill_tiles};
+use crate::linalg::{DEPTH, Dense, Part, add_product, add_scaled, dot, fill_tiles};
 use crate::matrix::{self, Matrix};
 
 /// About how many dense multiplications take the time of a sparse one.
 const SPARSE_COST: f64 = 20.0;
-/// Columns converted to `f64` at a time.
-const DEPTH: usize = 512;
 
 /// How rows are stored. It is chosen from the background, never from the rows at hand.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -26,11 +24,7 @@ impl Storage {
         let share = |count| count as f64 / background.rows() as f64;
         let counts = matrix::column_counts(background).into_iter();
         let meetings: f64 = counts.map(|count| share(count).powi(2)).sum();
-        if meetings * SPARSE_COST < background.cols() as f64 {
-            Self::Sparse
-        } else {
-            Self::Dense
-        }
+        if meetings * SPARSE_COST < background.cols() as f64 { Self::Sparse } else { Self::Dense }
     }
 }
 
@@ -55,10 +49,7 @@ impl Inputs {
     }
 
     fn sparse(rows: Matrix) -> Self {
-        Self::Sparse {
-            rows,
-            by_column: OnceLock::new(),
-        }
+        Self::Sparse { rows, by_column: OnceLock::new() }
     }
 
     /// The storage and the number of columns. Methods on two sets of rows need these to agree.
@@ -95,8 +86,9 @@ impl Inputs {
     /// target += factor·row.
     pub fn add_row_to(&self, target: &mut [f64], factor: f64, index: usize) {
         match self {
-            Self::Sparse { rows, .. } => matrix::entries(rows, index)
-                .for_each(|(column, value)| target[column] += factor * value),
+            Self::Sparse { rows, .. } => {
+                matrix::entries(rows, index).for_each(|(column, value)| target[column] += factor * value)
+            }
             Self::Dense(rows) => add_scaled(target, factor, rows.row(index)),
         }
     }
@@ -165,8 +157,6 @@ fn widen(block: &mut Dense, source: &Dense<f32>, row: usize, column: usize) {
     block.values.clear();
     for index in row..row + block.rows {
         let values = &source.row(index)[column..][..block.columns];
-        block
-            .values
-            .extend(values.iter().map(|&value| f64::from(value)));
+        block.values.extend(values.iter().map(|&value| f64::from(value)));
     }
 }
