@@ -65,7 +65,10 @@ impl Container {
             symphonia::default::get_codecs()
                 .make_audio_decoder(codec, &AudioDecoderOptions::default())
         })?;
-        let first_stamp = track.start_ts.get().saturating_add(track.delay.unwrap_or(0).into());
+        let first_stamp = track
+            .start_ts
+            .get()
+            .saturating_add(track.delay.unwrap_or(0).into());
         Ok(Self {
             format,
             track: track.id,
@@ -74,7 +77,11 @@ impl Container {
                 .channels
                 .as_ref()
                 .map_or(0, |channels| channels.count()),
-            origin: if format == Format::Ogg { first_stamp.max(0) } else { 0 },
+            origin: if format == Format::Ogg {
+                first_stamp.max(0)
+            } else {
+                0
+            },
             declared_frames: track.num_frames.filter(|_| format != Format::PipedWav),
             position: 0,
             after_seek: false,

@@ -5,6 +5,9 @@ Usage: reference_logits.py MODEL FOLDER
 MODEL is a name on the hub, or "random" for a tiny model of the large layout. That one is
 saved twice: in FOLDER/safetensors with the new names for weight normalisation, and in
 FOLDER/pickle with the old ones.
+
+The model runs in double precision. In single precision, PyTorch's own rounding moves the
+base model's logits by more than 1e-3.
 """
 
 import importlib
@@ -69,7 +72,7 @@ def main(name: str, folder: Path) -> None:
     samples = numpy.fromfile(folder / "samples.f32", dtype="<f4")
     inputs = extractor(samples, sampling_rate=16_000, return_tensors="pt")
     with torch.no_grad():
-        logits = model.eval()(inputs.input_values).logits
+        logits = model.double().eval()(inputs.input_values.double()).logits
     logits.numpy().astype("<f4").tofile(folder / "logits.f32")
 
 

@@ -111,7 +111,9 @@ impl Layer {
         let norm = |name| Norm::load(&weights.pp(name), hidden, config.layer_norm_eps);
         Ok(Self {
             query: square("q_proj")?,
-            key: square("k_proj")?,
+            // The keys' bias adds the same to all of a query's scores, which the softmax ignores.
+            // Trained models let it grow, and adding it would only cost precision.
+            key: square("k_proj")?.without_bias(),
             value: square("v_proj")?,
             merge: square("out_proj")?,
             heads: config.num_attention_heads,

@@ -25,6 +25,11 @@ impl Linear {
         })
     }
 
+    pub(super) fn without_bias(mut self) -> Self {
+        self.bias.fill(0.0);
+        self
+    }
+
     pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor> {
         in_place(x.matmul(&self.weight)?, |values| {
             for row in values.chunks_exact_mut(self.bias.len()) {
@@ -145,35 +150,26 @@ fn from_moments(sum: f64, squares: f64, count: usize, epsilon: f64) -> (f32, f32
     (mean as f32, (variance + epsilon).sqrt().recip() as f32)
 }
 
-/// `x (1 + erf(x / √2)) / 2`.
+/// `x Φ(x)`, where Φ is the normal distribution function, as `max(x, 0) − |x| Φ(−|x|)`.
 ///
-/// erf is the odd rational function of degrees 13 and 8 whose coefficients Eigen and XLA use. It is
-/// good to a few units in the last place, and needs no branch or call.
+/// Φ(−a) is taken as `P(a)⁻¹⁶`, with the polynomial P fitted by weighted least squares on 0 to 7.
+/// The result is within 4e-7, vanishes in the tail as it should, and needs no branch or call.
 pub(super) fn gelu(values: &mut [f32]) {
-    const ABOVE: [f32; 7] = [
-        -2.726_142_3e-10,
-        2.770_681_4e-8,
-        -2.101_024e-6,
-        -5.692_506_4e-5,
-        -7.349_906_3e-4,
-        -2.954_6e-3,
-        -1.609_603_3e-2,
-    ];
-    const BELOW: [f32; 5] = [
-        -1.456_607_2e-5,
-        -2.133_740_6e-4,
-        -1.682_827e-3,
-        -7.373_329e-3,
-        -1.426_474e-2,
+    const P: [f32; 8] = [
+        8.820_492e-7,
+        -2.507_369e-6,
+        7.966_059e-5,
+        -8.920_344e-6,
+        3.464_218_2e-3,
+        2.206_031_8e-2,
+        5.207_773_3e-2,
+        1.044_273_7,
     ];
     for value in values {
-        let x = (*value * std::f32::consts::FRAC_1_SQRT_2).clamp(-4.0, 4.0);
-        let polynomial = |terms: &[f32]| {
-            terms[1..]
-                .iter()
-                .fold(terms[0], |sum, term| sum * (x * x) + term)
-        };
-        *value *= 0.5 + 0.5 * x * polynomial(&ABOVE) / polynomial(&BELOW);
+        // Unlike `min`, `clamp` passes a NaN on.
+        let size = value.abs().clamp(0.0, 7.0);
+        let root = P[1..].iter().fold(P[0], |sum, term| sum * size + term);
+        *value = value.max(0.0) - size / (0..4).fold(root, |power, _| power * power);
     }
 }
 
