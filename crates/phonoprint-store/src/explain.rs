@@ -2,7 +2,7 @@
 
 use eval_metrics::Costs;
 use phonoprint_report::{Evidence, Explanation, Occurrence};
-use phonoprint_streams::{Form, View, Workspace};
+use phonoprint_streams::{Counting, Form, View, Workspace};
 use phonoprint_systems::{Term, Trials};
 
 use crate::{Claim, Result, Store};
@@ -26,13 +26,6 @@ impl Store {
             terms.iter().rev().take_while(|term| term.contribution < 0.0).take(top).collect();
         let unlisted = &terms[supporting.len()..terms.len() - opposing.len()];
 
-        let mut notes = verdict.notes;
-        if supporting.iter().chain(&opposing).any(|term| !edges(&term.view).is_empty()) {
-            notes.push(
-                "A number after a colon is a duration: how many of its part's edges the token reaches."
-                    .into(),
-            );
-        }
         let sum = |terms: &[Term]| terms.iter().fold(0.0, |sum, term| sum + term.contribution);
         Ok(Explanation {
             speaker: verdict.speaker,
@@ -42,7 +35,7 @@ impl Store {
             remainder: sum(unlisted),
             llr: Some(verdict.llr),
             verbal: verdict.verbal,
-            notes,
+            notes: verdict.notes,
             supporting: self.rows(claim, &supporting, workspace)?,
             opposing: self.rows(claim, &opposing, workspace)?,
         })
@@ -50,8 +43,8 @@ impl Store {
 
     fn rows(&self, claim: &Claim, terms: &[&Term], workspace: &Workspace) -> Result<Vec<Evidence>> {
         let row = |term: &&Term| Evidence {
-            ngram: term.ngram.join(" "),
-            part: part_name(&term.view),
+            ngram: term.ngram.iter().map(|token| readable(token, &term.view)).collect::<Vec<_>>().join(" "),
+            part: term.view.stream.clone(),
             contribution: term.contribution,
             test_rate: term.test,
             speaker_rate: term.speaker,
@@ -83,14 +76,17 @@ impl Store {
     }
 }
 
-fn edges(view: &View) -> &[f64] {
-    match &view.form {
-        Form::Counts(counting) => &counting.durations,
-        _ => &[],
-    }
-}
-
-fn part_name(view: &View) -> String {
-    let edges: Vec<String> = edges(view).iter().map(|edge| format!("{:.0}", edge * 1000.0)).collect();
-    if edges.is_empty() { view.stream.clone() } else { format!("{}, {} ms", view.stream, edges.join("/")) }
+/// A token with its duration tag spelled out: `AH:1` as `AH:55-115ms`.
+fn readable(token: &str, view: &View) -> String {
+    let spell = || {
+        let Form::Counts(Counting { durations, .. }) = &view.form else { return None };
+        let (label, bin) = token.rsplit_once(':').filter(|_| !durations.is_empty())?;
+        let bin = bin.parse::<usize>().ok().filter(|&bin| bin <= durations.len())?;
+        let from = bin.checked_sub(1).map_or(0.0, |edge| durations[edge] * 1000.0);
+        Some(match durations.get(bin) {
+            Some(to) => format!("{label}:{from:.0}-{:.0}ms", to * 1000.0),
+            None => format!("{label}:{from:.0}+ms"),
+        })
+    };
+    spell().unwrap_or_else(|| token.into())
 }

@@ -70,10 +70,10 @@ impl Trials {
             .flat_map(move |model| model.tests.iter().map(move |&test| self.is_target(model, test)))
     }
 
-    /// The models that `keep` accepts, with only the sides that they use.
-    pub fn only(&self, keep: impl Fn(usize, &Model) -> bool) -> Self {
+    /// The models whose positions `keep` accepts, with only the sides that they use.
+    pub(crate) fn only(&self, keep: impl Fn(usize) -> bool) -> Self {
         let mut kept = Self::default();
-        for (_, model) in self.models.iter().enumerate().filter(|(index, model)| keep(*index, model)) {
+        for (_, model) in self.models.iter().enumerate().filter(|(index, _)| keep(*index)) {
             kept.add(&model.name, self.enrolment(model), model.tests.iter().map(|&test| &self.sides[test]));
         }
         kept

@@ -1,7 +1,9 @@
 //! Choosing the values of `"auto"` keys inside the background, for each enrolment size.
 //!
 //! Each key in turn is moved over its grid with the others held, and the value with the lowest minCllr
-//! on the background's own trials is kept.
+//! on the background's own trials is kept. A value such as α also sets the scale of the scores, and
+//! folds that chose differently could not be pooled. So scores are put on the scale of the grids' first
+//! values, by the line that gives both classes the same mean on those trials.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -71,55 +73,84 @@ impl Recipe for Tuning {
             }
             other => other?,
         };
-        let mut costs: HashMap<Point, Vec<f64>> = HashMap::new();
+        let mut outcomes: HashMap<Point, Vec<Outcome>> = HashMap::new();
         let mut tuned = Tuned { systems: Vec::new(), choices: Vec::new() };
         let mut fitted: Vec<Point> = Vec::new();
         for (index, &size) in inner.sizes.iter().enumerate() {
             let best = self.best(|point| {
-                if !costs.contains_key(point) {
+                if !outcomes.contains_key(point) {
                     let scores = inner.score(&*(self.build)(self.values(point))?, context)?;
-                    let cost = |&size: &usize| {
-                        let (scores, labels) = inner.labelled(&scores, size);
-                        Ok(eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?.min_cllr())
-                    };
-                    costs.insert(point.clone(), inner.sizes.iter().map(cost).collect::<Result<_>>()?);
+                    let by_size = inner.sizes.iter().map(|&size| Outcome::of(inner.labelled(&scores, size)));
+                    outcomes.insert(point.clone(), by_size.collect::<Result<_>>()?);
                 }
-                Ok(costs[point][index])
+                Ok(outcomes[point][index].min_cllr)
             })?;
             tracing::debug!("for {size} sides, \"auto\" chose {:?}", self.values(&best));
-            let position = fitted.iter().position(|point| *point == best).unwrap_or(fitted.len());
-            if position == fitted.len() {
+            let (own, first) = (&outcomes[&best][index], &outcomes[&vec![0; best.len()]][index]);
+            let slope = if own.gap > 0.0 && first.gap > 0.0 { first.gap / own.gap } else { 1.0 };
+            let shift = first.nontarget_mean - slope * own.nontarget_mean;
+            let system = fitted.iter().position(|point| *point == best).unwrap_or(fitted.len());
+            if system == fitted.len() {
                 tuned.systems.push((self.build)(self.values(&best))?.fit(background, context)?);
                 fitted.push(best);
             }
-            tuned.choices.push((size, position));
+            tuned.choices.push((size, Choice { system, slope, shift }));
         }
         Ok(Arc::new(tuned))
+    }
+}
+
+/// How one point of the grids did at one enrolment size.
+struct Outcome {
+    min_cllr: f64,
+    nontarget_mean: f64,
+    /// How far the targets' mean lies above that.
+    gap: f64,
+}
+
+impl Outcome {
+    fn of((scores, labels): (Vec<f64>, Vec<bool>)) -> Result<Self> {
+        let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?;
+        let [targets, nontargets] = [scores.targets(), scores.nontargets()].map(|class| class.iter().sum::<f64>() / class.len() as f64);
+        Ok(Self { min_cllr: scores.min_cllr(), nontarget_mean: nontargets, gap: targets - nontargets })
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Tuned {
     systems: Vec<Arc<dyn System>>,
-    /// Enrolment sizes, each with the position of its system.
-    choices: Vec<(usize, usize)>,
+    /// By enrolment size.
+    choices: Vec<(usize, Choice)>,
+}
+
+/// A position in [`Tuned::systems`], and the line that its scores are mapped by.
+#[derive(Serialize, Deserialize)]
+struct Choice {
+    system: usize,
+    slope: f64,
+    shift: f64,
 }
 
 #[typetag::serde(name = "tuned")]
 impl System for Tuned {
     fn score(&self, trials: &Trials) -> Result<Scores> {
-        let choices: Vec<usize> =
-            trials.models.iter().map(|model| *for_size(&self.choices, model.enrolment.len())).collect();
+        let choices: Vec<&Choice> = trials.models.iter().map(|model| for_size(&self.choices, model.enrolment.len())).collect();
         let mut scores = vec![Vec::new(); choices.len()];
-        for (position, system) in self.systems.iter().enumerate().filter(|entry| choices.contains(&entry.0)) {
-            let own = system.score(&trials.only(|model, _| choices[model] == position))?;
-            let places = scores.iter_mut().zip(&choices).filter(|place| *place.1 == position);
-            places.zip(own).for_each(|((place, _), scores)| *place = scores);
+        for (position, system) in self.systems.iter().enumerate() {
+            let own = trials.only(|model| choices[model].system == position);
+            if own.models.is_empty() {
+                continue;
+            }
+            let places = scores.iter_mut().zip(&choices).filter(|place| place.1.system == position);
+            for ((place, choice), scores) in places.zip(system.score(&own)?) {
+                place.extend(scores.iter().map(|score| choice.slope * score + choice.shift));
+            }
         }
         Ok(scores)
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        self.systems[*for_size(&self.choices, trial.models[0].enrolment.len())].explain(trial)
+        let choice = for_size(&self.choices, trial.models[0].enrolment.len());
+        Ok(self.systems[choice.system].explain(trial)?.mapped(choice.slope, choice.shift))
     }
 }

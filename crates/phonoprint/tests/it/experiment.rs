@@ -99,9 +99,13 @@ fn tuning_picks_a_value_of_the_grid_for_each_fold_and_size() {
         log.lines().filter_map(|line| line.split_once("alpha\": ")?.1.strip_suffix('}')).collect();
     for (index, (model, size)) in [("s0-0", 1), ("s0-0", 2), ("s1-0", 1), ("s1-0", 2)].into_iter().enumerate()
     {
-        let trial = (model.into(), model.replace("-0", "-3"));
-        let score = |system: &str| scratch.scores(&format!("out/scores/{system}.{size}.tsv"))[&trial];
-        assert_eq!(score("auto"), score(&format!("x@alpha={}", chosen[index])));
+        // The scores are those of the chosen value, up to a slope and a shift.
+        let shape = |system: &str| {
+            let scores = scratch.scores(&format!("out/scores/{system}.{size}.tsv"));
+            let own: Vec<f64> = scores.iter().filter(|(trial, _)| trial.0 == model).map(|(_, &score)| score).collect();
+            (own[2] - own[0]) / (own[1] - own[0])
+        };
+        assert!((shape("auto") - shape(&format!("x@alpha={}", chosen[index]))).abs() < 1e-9);
     }
 }
 

@@ -64,7 +64,7 @@ fn every_kind_of_system_verifies_as_it_runs_and_linear_ones_add_up() {
             let explanation = scratch.json(&format!("explain {claim} --all"));
             let sum: f64 = rows(&explanation).map(|row| number(&row["contribution"])).sum();
             assert!((sum + number(&explanation["offset"]) - score).abs() < 1e-9 && sum != 0.0, "{system}");
-            if system == "llr" || system == "symmetric" {
+            if system == "symmetric" {
                 assert!(number(&explanation["offset"]).abs() < 1e-9, "{system} has no offset");
             }
         }
