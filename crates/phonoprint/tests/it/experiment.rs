@@ -119,7 +119,7 @@ fn exported_vectors_give_the_same_scores_when_read_back() {
         scratch.run("run v.toml --out imported");
         let [mut direct, mut imported] =
             ["direct", "imported"].map(|folder| scratch.scores(&format!("{folder}/scores/x.1.tsv")));
-        [&mut direct, &mut imported].map(|scores| scores.retain(|trial, _| trial.0.starts_with("s0-")));
+        for scores in [&mut direct, &mut imported] { scores.retain(|trial, _| trial.0.starts_with("s0-")); }
         assert_close(&imported, &direct, 1e-3, format);
     }
     scratch.run("export e.toml --set systems.x={stream='text',orders=1} --out plain");
