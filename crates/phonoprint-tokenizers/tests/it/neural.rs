@@ -76,7 +76,7 @@ fn the_base_model_agrees_with_transformers_and_spells_speech() {
         .map(Result::unwrap)
         .collect();
     assert!(
-        labels(&results[0]).concat().contains("MORNING|MY|"),
+        labels(&results[0]).concat().contains("|MY|FRIEND"),
         "{}",
         labels(&results[0]).concat()
     );

@@ -15,6 +15,10 @@ const SENTENCES: [&str; 3] = [
     "good morning my friend",
 ];
 
+const DICTIONARY: &str = "she SH IY, sells S EH L Z, sea S IY, shells SH EH L Z, how HH AW, \
+    many M EH N IY, people P IY P AH L, live L AY V, live(2) L IH V, here HH IY R, good G UH D, \
+    morning M AO R N IH NG, my M AY, friend Z Z Z Z, friend(2) F R EH N D\n";
+
 fn build(task: SphinxTask, max_seconds: f64) -> Box<dyn Tokenizer> {
     SphinxSettings {
         task,
@@ -121,7 +125,10 @@ fn recognised_words_are_clean_and_can_be_aligned() {
     );
     let language_model = folder.path().join("my words.lm");
     fs::write(&language_model, arpa).unwrap();
+    let dictionary = folder.path().join("my words.dict");
+    fs::write(&dictionary, DICTIONARY.replace(", ", "\n")).unwrap();
     let settings = SphinxSettings {
+        dictionary: Some(dictionary),
         language_model: Some(language_model),
         ..Default::default()
     };
