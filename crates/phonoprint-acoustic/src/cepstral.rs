@@ -62,7 +62,7 @@ pub struct CepstralSpeaker {
 impl Default for CepstralSettings {
     fn default() -> Self {
         Self {
-            components: 256,
+            components: 128,
             iterations: 10,
             max_frames: 200_000,
             relevance: 8.0,

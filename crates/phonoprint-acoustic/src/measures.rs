@@ -5,7 +5,7 @@ use speech_features::{SideSyllables, Syllable};
 
 /// One number that a syllable may have.
 ///
-/// Durations, ranges, steps and slopes are compressed, so that a few Gaussians cover their long tails.
+/// Durations, pitch ranges, steps and slopes are compressed, so that a few Gaussians cover their long tails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Measure {

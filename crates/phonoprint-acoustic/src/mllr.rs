@@ -39,7 +39,7 @@ pub struct MllrSettings {
 impl Default for MllrSettings {
     fn default() -> Self {
         Self {
-            components: 16,
+            components: 32,
             iterations: 10,
             max_frames: 40_000,
             prior: 100.0,

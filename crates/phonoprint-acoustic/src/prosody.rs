@@ -46,7 +46,7 @@ impl Default for ProsodySettings {
         Self {
             measures: Measure::ALL.to_vec(),
             longest_run: 3,
-            components: 8,
+            components: 16,
             iterations: 10,
             max_runs: 50_000,
             relevance: 4.0,

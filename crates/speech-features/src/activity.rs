@@ -1,9 +1,10 @@
 //! Speech detection from energy in the telephone band.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use crate::Error;
-use crate::spectrum::{BIN_HZ, BINS, for_each_spectrum};
+use crate::spectrum::{BIN_HZ, BINS, emphasis, for_each_spectrum};
 
 /// 300 to 3400 Hz: clear of hum and hiss, and the same on any channel.
 const BAND: Range<usize> = (300.0 / BIN_HZ) as usize + 1..(3400.0 / BIN_HZ) as usize + 1;
@@ -17,6 +18,10 @@ const MARGIN: usize = 3;
 const MIN_RISE_DB: f32 = 4.0;
 /// Where the threshold lies between the noise floor (0) and the speech peaks (1).
 const THRESHOLD_SHARE: f32 = 0.25;
+
+/// Undoes pre-emphasis, which would favour hiss over vowels.
+static WEIGHTS: LazyLock<Vec<f32>> =
+    LazyLock::new(|| BAND.map(|bin| 1.0 / emphasis(bin)).collect());
 
 /// Says of each frame whether it is speech.
 ///
@@ -38,7 +43,8 @@ pub(crate) fn band_levels(samples: &[f32]) -> Result<Vec<f32>, Error> {
 
 /// A spectrum's energy in the telephone band, in dB.
 pub(crate) fn band_level(power: &[f32; BINS]) -> f32 {
-    10.0 * power[BAND].iter().sum::<f32>().max(1.0).log10()
+    let energy: f32 = power[BAND].iter().zip(&*WEIGHTS).map(|(p, w)| p * w).sum();
+    10.0 * energy.max(1.0).log10()
 }
 
 pub(crate) fn speech_from_levels(levels: &[f32]) -> Vec<bool> {

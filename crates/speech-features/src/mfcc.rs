@@ -29,7 +29,7 @@ pub struct FrameSettings {
 impl Default for FrameSettings {
     fn default() -> Self {
         Self {
-            cepstra: 24,
+            cepstra: 20,
             filters: 40,
             low_hz: 20.0,
             high_hz: 7600.0,

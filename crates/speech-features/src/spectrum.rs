@@ -34,6 +34,12 @@ static HAMMING: LazyLock<[f32; WINDOW]> = LazyLock::new(|| {
     })
 });
 
+/// The factor by which pre-emphasis multiplies the power in a bin.
+pub(crate) fn emphasis(bin: usize) -> f32 {
+    let angle = TAU * bin as f32 / FFT_SIZE as f32;
+    1.0 + PRE_EMPHASIS * (PRE_EMPHASIS - 2.0 * angle.cos())
+}
+
 /// The centre of a frame, in seconds from the start of its piece. Only whole frames are taken.
 pub fn frame_time(frame: usize) -> f64 {
     (frame * HOP + WINDOW / 2) as f64 / SAMPLE_RATE as f64
