@@ -39,6 +39,10 @@ htk-lattice = { path = "../$(echo htk-lattice-*)" }
 [profile.dev]
 opt-level = 2
 debug = false
+
+[profile.dev.package."*"]
+debug-assertions = false
+overflow-checks = false
 TOML
     cargo test --quiet --doc --manifest-path "uses-$crate/Cargo.toml"
 done

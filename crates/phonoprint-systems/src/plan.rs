@@ -152,10 +152,11 @@ fn read(
     catalogue: &Catalogue,
     chosen: BTreeMap<String, f64>,
 ) -> Result<Reading> {
-    let mut section = Section::new(path.to_vec(), table.clone(), &keys())?.choosing(chosen);
+    let open = || Section::new(path.to_vec(), table.clone(), &keys());
+    let mut section = open()?.choosing(chosen);
     let implied = MODELS.iter().find(|kind| kind.implied_by.iter().any(|key| section.has(key)));
     if !section.has(&MODEL) && implied.is_none() && !vectors::describes_features(&section) {
-        let stream = catalogue.stream(&mut section, &STREAM)?;
+        let stream = catalogue.stream(&mut open()?, &STREAM)?;
         section.underlay(presets::for_stream(stream));
     }
     let name: String = section.or(&MODEL, implied.map_or("svm", |kind| kind.name))?;

@@ -102,3 +102,16 @@ fn a_missing_recogniser_is_explained() {
         .write("e.toml", "streams.a = { audio = 'x', program = 'no-such-program' }\nsystems.a.stream = 'a'");
     scratch.fails("tokenize e.toml --config e.toml --stream a --out out", &["apt-get install pocketsphinx"]);
 }
+
+#[cfg(feature = "neural")]
+#[test]
+#[ignore = "needs the Hugging Face hub and espeak-ng"]
+fn a_neural_recogniser_gives_letters_and_scores() {
+    let scratch = recordings();
+    scratch.run("tokenize data/v0/1.wav --tokenizer neural --model facebook/wav2vec2-base-960h --out out");
+    let letters: String = scratch.read("out/1.ctm").lines().filter_map(|line| line.split(' ').nth(4)).collect();
+    assert!(letters.contains("WATER"), "{letters}");
+    scratch.run("init data");
+    scratch.run("run data/experiment.toml --out out --set streams.audio.tokenizer=neural --set streams.audio.model=facebook/wav2vec2-base-960h");
+    assert_eq!(scratch.result("out", "audio", 1)["targets"], 96);
+}

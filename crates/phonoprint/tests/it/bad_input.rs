@@ -65,7 +65,7 @@ fn one_bad_lattice_stops_the_run_or_is_listed() {
 fn unusable_scores() {
     let scratch = Scratch::new();
     for (content, parts) in [
-        ("", ["scores", "empty"]),
+        ("", ["scores", "no trials"]),
         ("m a 1 target\nm b 2 target\n", ["scores", "non-target"]),
         ("m a 1 target\nm b nan nontarget\n", ["scores:2", "nan"]),
     ] {
