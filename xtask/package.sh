@@ -2,6 +2,7 @@
 # Uses the project as outsiders do: packaged, installed from a path and from git, and one crate at a time.
 set -euo pipefail
 
+cd "$(dirname "$0")/.."
 root=$PWD
 dir=$(mktemp -d)
 trap 'rm -rf "$dir"' EXIT

@@ -8,6 +8,7 @@ const USAGE: &str = "\
 cargo xtask experiment [CONFIG] [OPTION]...   build for release, then `phonoprint run`; by default on the bundled sample
 cargo xtask bench [NAME]...                   race the peers (docs/performance.md)
 cargo xtask slurm [COMMAND]...                start a one-node Slurm on loopback and run COMMAND, by default the Slurm test
+cargo xtask degrade AUDIO OUT                 copy recordings through a telephone band, and shifted in pitch
 cargo xtask package                           package, install and use the crates from outside the checkout";
 
 fn main() -> ExitCode {
@@ -21,7 +22,7 @@ fn main() -> ExitCode {
     };
     let script = |name: &str| {
         let mut command = Command::new("bash");
-        command.arg(root.join("xtask").join(name)).current_dir(root);
+        command.arg(root.join("xtask").join(name));
         command
     };
     let mut steps = match chore.to_str() {
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
             cargo(&["run", "--release", "--package", "peer-bench", "--"]),
         ],
         Some("slurm") => vec![script("slurm.sh")],
+        Some("degrade") => vec![script("degrade.sh")],
         Some("package") => vec![script("package.sh")],
         _ => {
             eprintln!("{USAGE}");

@@ -11,7 +11,7 @@ use phonoprint_tokenizers::Posteriors;
 
 pub use self::files::{CountOptions, count_files};
 pub use self::settings::Counting;
-pub(crate) use self::settings::{KEYS, TokenSettings};
+pub(crate) use self::settings::{KEYS, PAUSE_LABELS, TokenSettings};
 use crate::segment::{Body, Segment};
 use crate::{Error, Form, Result, TimedToken, Utterance};
 

@@ -49,7 +49,7 @@ const MIN_DURATION: Key = Key::new(
     Kind::NON_NEGATIVE,
     "Tokens shorter than this many seconds are bridged. Default 0.",
 );
-const PAUSE_LABELS: Key = Key::new(
+pub(crate) const PAUSE_LABELS: Key = Key::new(
     "pause_labels",
     Kind::List(&Kind::Text),
     "The labels that name silence. Default: the usual ones, such as `sil`, `SIL`, `<sil>`, `sp` and `pau`.",

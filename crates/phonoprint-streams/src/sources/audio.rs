@@ -13,7 +13,7 @@ use speech_features::{FrameSettings, PhoneSet, SAMPLE_RATE};
 
 use super::recogniser::{Recogniser, clip};
 use super::{CHANNEL, Content, Setup, Source, SourceKind, TRANSCRIPT, from_files, is_recording, lattices};
-use crate::counting::TokenSettings;
+use crate::counting::{PAUSE_LABELS, TokenSettings};
 use crate::segment::{Body, Entry};
 use crate::{Error, Input, Result, Workspace};
 
@@ -137,6 +137,7 @@ fn read(Setup { section, root, .. }: &mut Setup) -> phonoprint_settings::Result<
     let mut phones = PhoneSet::default();
     if matches!(content, Content::ClassedCepstra | Content::Syllables) {
         phones.classes = section.optional(&PHONE_CLASSES)?.unwrap_or_default();
+        phones.pauses = section.optional(&PAUSE_LABELS)?.unwrap_or_default();
     }
     Ok(Box::new(Audio { content, recogniser: settings.map(Recogniser::new), frames, phones }))
 }

@@ -35,9 +35,8 @@ const PARTS: Key = Key::new(
 
 /// The keys that describe one part.
 fn part_keys() -> Vec<Key> {
-    let (ngrams, acoustic) =
-        ([ngrams::ORDERS, ngrams::MIN_COUNT, ngrams::TOP], [acoustic::COMPONENTS, acoustic::ITERATIONS]);
-    [&ngrams[..], &Counting::KEYS, &acoustic, scaling::KEYS, &[part::EMPHASIS, part::WEIGHT]].concat()
+    let ngrams = [ngrams::ORDERS, ngrams::MIN_COUNT, ngrams::TOP];
+    [&ngrams[..], &Counting::KEYS, acoustic::KEYS, scaling::KEYS, &[part::EMPHASIS, part::WEIGHT]].concat()
 }
 
 pub(crate) fn keys() -> Vec<Key> {
