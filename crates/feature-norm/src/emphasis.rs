@@ -42,7 +42,9 @@ impl Emphasis {
                 moments[column][0] += value;
                 moments[column][1] += value * value;
             }
-            entries().for_each(|(column, _)| moments[column][2] += std::mem::take(&mut own[column]).powi(2) / rows.len() as f64);
+            entries().for_each(|(column, _)| {
+                moments[column][2] += std::mem::take(&mut own[column]).powi(2) / rows.len() as f64
+            });
         }
 
         let (rows, freedom) = (background.rows() as f64, (background.rows() - rows_of.len()) as f64);
@@ -50,10 +52,16 @@ impl Emphasis {
         let floor = moments.iter().map(|&column| total(column)).sum::<f64>() / moments.len() as f64;
         let weight = |column: [f64; 3]| {
             let within = (column[1] - column[2]).max(0.0) / freedom;
-            ((total(column) + floor) / (within + floor)).powf(strength * freedom / (freedom + HALF_STRENGTH_AT))
+            ((total(column) + floor) / (within + floor))
+                .powf(strength * freedom / (freedom + HALF_STRENGTH_AT))
         };
         let is_informed = freedom > 0.0 && floor > 0.0;
-        Ok(Self { weights: moments.into_iter().map(|column| if is_informed { weight(column) } else { 1.0 }).collect() })
+        Ok(Self {
+            weights: moments
+                .into_iter()
+                .map(|column| if is_informed { weight(column) } else { 1.0 })
+                .collect(),
+        })
     }
 
     /// Weights `matrix` in place.

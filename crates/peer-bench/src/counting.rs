@@ -19,16 +19,38 @@ pub fn race(bench: &Bench) -> Result<()> {
     let lattices = bench.lattices()?;
     let mut races = Vec::new();
     for (order, runs) in [(3, 3), (4, 1)] {
-        let ours = bench.best_of(5, bench.phonoprint(1, &format!("count --order {order}")).args(&lattices), &format!("ours.{order}"))?;
-        let counted = bench.best_of(runs, Command::new("ngramcount").arg(format!("--order={order}")).arg("lattices.far"), "counts.fst")?;
+        let ours = bench.best_of(
+            5,
+            bench.phonoprint(1, &format!("count --order {order}")).args(&lattices),
+            &format!("ours.{order}"),
+        )?;
+        let counted = bench.best_of(
+            runs,
+            Command::new("ngramcount").arg(format!("--order={order}")).arg("lattices.far"),
+            "counts.fst",
+        )?;
         let printed = bench.run(Command::new("ngramprint").arg("counts.fst"), &format!("theirs.{order}"))?;
-        let both = Cost { seconds: counted.seconds + printed.seconds, bytes: counted.bytes.max(printed.bytes) };
-        races.push((order, ours, if order == 3 { ("ngramcount", counted) } else { ("ngramcount and ngramprint", both) }));
+        let both =
+            Cost { seconds: counted.seconds + printed.seconds, bytes: counted.bytes.max(printed.bytes) };
+        races.push((
+            order,
+            ours,
+            if order == 3 { ("ngramcount", counted) } else { ("ngramcount and ngramprint", both) },
+        ));
     }
     for (order, ours, theirs) in races {
-        compare(&format!("order {order}, {} lattices", lattices.len()), ours, theirs, difference(bench, order)?, 1e-3)?;
+        compare(
+            &format!("order {order}, {} lattices", lattices.len()),
+            ours,
+            theirs,
+            difference(bench, order)?,
+            1e-3,
+        )?;
     }
-    std::fs::write(bench.folder.join("lattices.txt"), lattices.iter().map(|path| format!("{}\n", path.display())).collect::<String>())?;
+    std::fs::write(
+        bench.folder.join("lattices.txt"),
+        lattices.iter().map(|path| format!("{}\n", path.display())).collect::<String>(),
+    )?;
     println!("  the limit, reading and inflating alone: {:.2} s", bench.worker("inflate")?.0.seconds);
     Ok(())
 }

@@ -41,7 +41,8 @@ fn main() -> Result<()> {
         bail!("there is no benchmark {unknown:?}; choose among {names:?}");
     }
     let bench = Bench::new()?;
-    let mut chosen = RACES.iter().filter(|race| arguments.is_empty() || arguments.iter().any(|name| name == race.0));
+    let mut chosen =
+        RACES.iter().filter(|race| arguments.is_empty() || arguments.iter().any(|name| name == race.0));
     chosen.try_for_each(|(name, race)| {
         println!("\n{name}");
         race(&bench)

@@ -33,8 +33,12 @@ impl fmt::Display for Cost {
 impl Bench {
     pub fn new() -> Result<Self> {
         let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
-        let corpus = std::env::var_os("PHONOPRINT_SHARED").map_or_else(beside, PathBuf::from).join("corpora/speechocean");
-        let corpus = corpus.canonicalize().context("the corpus is missing; set PHONOPRINT_SHARED (docs/development.md)")?;
+        let corpus = std::env::var_os("PHONOPRINT_SHARED")
+            .map_or_else(beside, PathBuf::from)
+            .join("corpora/speechocean");
+        let corpus = corpus
+            .canonicalize()
+            .context("the corpus is missing; set PHONOPRINT_SHARED (docs/development.md)")?;
         let this_program = std::env::current_exe()?;
         let folder = this_program.with_file_name("peer-bench-data");
         fs::create_dir_all(&folder)?;
@@ -43,7 +47,9 @@ impl Bench {
 
     /// The corpus's lattices, in order.
     pub fn lattices(&self) -> Result<Vec<PathBuf>> {
-        let mut paths = fs::read_dir(self.corpus.join("lattices"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        let mut paths = fs::read_dir(self.corpus.join("lattices"))?
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<Vec<_>>>()?;
         paths.sort();
         Ok(paths)
     }
@@ -57,11 +63,15 @@ impl Bench {
 
     /// Runs a command with its output in the file `output`. Libraries get one thread.
     pub fn run(&self, command: &mut Command, output: &str) -> Result<Cost> {
-        let one_thread = ["RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"].map(|name| (name, "1"));
+        let one_thread =
+            ["RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"].map(|name| (name, "1"));
         command.current_dir(&self.folder).envs(one_thread).stdout(File::create(self.folder.join(output))?);
         let program = command.get_program().to_owned();
         let start = Instant::now();
-        let ended = command.spawn().with_context(|| format!("cannot start {program:?}; see docs/development.md"))?.wait4()?;
+        let ended = command
+            .spawn()
+            .with_context(|| format!("cannot start {program:?}; see docs/development.md"))?
+            .wait4()?;
         ensure!(ended.status.success(), "{program:?} failed");
         Ok(Cost { seconds: start.elapsed().as_secs_f64(), bytes: ended.rusage.maxrss })
     }
@@ -80,7 +90,11 @@ impl Bench {
     /// A script in `peers/`.
     pub fn peer(&self, script: &str, argument: impl AsRef<Path>) -> Result<(Cost, Value)> {
         let python = std::env::var_os("PHONOPRINT_PYTHON").unwrap_or("python3".into());
-        self.self_timed(Command::new(python).arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script)).arg(argument.as_ref()))
+        self.self_timed(
+            Command::new(python)
+                .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script))
+                .arg(argument.as_ref()),
+        )
     }
 
     /// A process that prints a JSON object with the `seconds` of its work and its answers.
@@ -96,7 +110,13 @@ pub fn number(answer: &Value, key: &str) -> Result<f64> {
 }
 
 /// Prints one race, and fails if the answers are further apart than `allowed`.
-pub fn compare(work: &str, ours: Cost, (peer, theirs): (&str, Cost), difference: f64, allowed: f64) -> Result<()> {
+pub fn compare(
+    work: &str,
+    ours: Cost,
+    (peer, theirs): (&str, Cost),
+    difference: f64,
+    allowed: f64,
+) -> Result<()> {
     let ratio = theirs.seconds / ours.seconds;
     println!("  {work}: {ratio:.2}x. Ours {ours}; {peer} {theirs}; answers differ by {difference:.1e}");
     ensure!(difference <= allowed, "the answers should differ by at most {allowed:e}");

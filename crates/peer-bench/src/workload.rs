@@ -70,10 +70,17 @@ pub fn experiment(bench: &Bench) -> Result<()> {
     let mut manifest = String::from("utt\tside\tspeaker\n");
     let mut random = StdRng::seed_from_u64(0);
     for side in 0..SIDES {
-        let own: Vec<_> = voices.choose_multiple(&mut StdRng::seed_from_u64(speaker(side) as u64), 4).flat_map(|voice| *voice).collect();
+        let own: Vec<_> = voices
+            .choose_multiple(&mut StdRng::seed_from_u64(speaker(side) as u64), 4)
+            .flat_map(|voice| *voice)
+            .collect();
         fs::create_dir_all(folder.join(format!("sides/s{side}")))?;
         for number in 0..LATTICES_PER_SIDE {
-            let lattice = if random.random() { own[random.random_range(0..own.len())] } else { &lattices[random.random_range(0..lattices.len())] };
+            let lattice = if random.random() {
+                own[random.random_range(0..own.len())]
+            } else {
+                &lattices[random.random_range(0..lattices.len())]
+            };
             link(lattice, &folder.join(format!("sides/s{side}/u{side}-{number}.slf.gz")))?;
             writeln!(manifest, "u{side}-{number}\ts{side}\tp{}", speaker(side))?;
         }
@@ -82,8 +89,17 @@ pub fn experiment(bench: &Bench) -> Result<()> {
     let files = [
         ("manifest.tsv", manifest),
         ("background.txt", (0..BACKGROUND).map(|side| format!("s{side}\n")).collect()),
-        ("enrolment.txt", (BACKGROUND..FIRST_TEST).map(|side| format!("p{} s{side}\n", speaker(side))).collect()),
-        ("trials.txt", trials().into_iter().map(|(target, side)| format!("p{target} s{side} {}\n", label(target, side))).collect()),
+        (
+            "enrolment.txt",
+            (BACKGROUND..FIRST_TEST).map(|side| format!("p{} s{side}\n", speaker(side))).collect(),
+        ),
+        (
+            "trials.txt",
+            trials()
+                .into_iter()
+                .map(|(target, side)| format!("p{target} s{side} {}\n", label(target, side)))
+                .collect(),
+        ),
         ("experiment.toml", CONFIG.into()),
     ];
     Ok(files.into_iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
@@ -101,7 +117,10 @@ fn link(original: &Path, path: &Path) -> std::io::Result<()> {
 pub fn vectors(bench: &Bench) -> Result<()> {
     if !bench.folder.join("vectors/vectors.npy").exists() {
         experiment(bench)?;
-        bench.run(&mut bench.phonoprint(2, "export nist/experiment.toml --no-cache --format npy --out vectors"), "log.txt")?;
+        bench.run(
+            &mut bench.phonoprint(2, "export nist/experiment.toml --no-cache --format npy --out vectors"),
+            "log.txt",
+        )?;
     }
     Ok(())
 }

@@ -14,12 +14,20 @@ const COMPONENTS: Key = Key::new(
     Kind::Integer(1, 4096),
     "Gaussians in each background mixture of an acoustic stream. For defaults see [acoustic systems](acoustic.md).",
 );
-const ITERATIONS: Key =
-    Key::new("iterations", Kind::Integer(1, 1000), "EM iterations of those mixtures.");
+const ITERATIONS: Key = Key::new("iterations", Kind::Integer(1, 1000), "EM iterations of those mixtures.");
 
-const SAMPLE: Key = Key::new("sample", Kind::Integer(100, 100_000_000), "The most background frames, or runs of syllables, that one of them is trained on.");
-const MEASURES: Key = Key::new("measures", Kind::List(&Kind::Text), "The [prosodic measures](acoustic.md#syllables) to model. Default: all.");
-const LONGEST_RUN: Key = Key::new("longest_run", Kind::Integer(1, 5), "The most syllables in a prosodic run. Default 3.");
+const SAMPLE: Key = Key::new(
+    "sample",
+    Kind::Integer(100, 100_000_000),
+    "The most background frames, or runs of syllables, that one of them is trained on.",
+);
+const MEASURES: Key = Key::new(
+    "measures",
+    Kind::List(&Kind::Text),
+    "The [prosodic measures](acoustic.md#syllables) to model. Default: all.",
+);
+const LONGEST_RUN: Key =
+    Key::new("longest_run", Kind::Integer(1, 5), "The most syllables in a prosodic run. Default 3.");
 
 pub(super) const KEYS: &[Key] = &[COMPONENTS, ITERATIONS, SAMPLE, MEASURES, LONGEST_RUN];
 

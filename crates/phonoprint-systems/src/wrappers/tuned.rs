@@ -111,7 +111,8 @@ struct Outcome {
 impl Outcome {
     fn of((scores, labels): (Vec<f64>, Vec<bool>)) -> Result<Self> {
         let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?;
-        let [targets, nontargets] = [scores.targets(), scores.nontargets()].map(|class| class.iter().sum::<f64>() / class.len() as f64);
+        let [targets, nontargets] = [scores.targets(), scores.nontargets()]
+            .map(|class| class.iter().sum::<f64>() / class.len() as f64);
         Ok(Self { min_cllr: scores.min_cllr(), nontarget_mean: nontargets, gap: targets - nontargets })
     }
 }
@@ -134,7 +135,8 @@ struct Choice {
 #[typetag::serde(name = "tuned")]
 impl System for Tuned {
     fn score(&self, trials: &Trials) -> Result<Scores> {
-        let choices: Vec<&Choice> = trials.models.iter().map(|model| for_size(&self.choices, model.enrolment.len())).collect();
+        let choices: Vec<&Choice> =
+            trials.models.iter().map(|model| for_size(&self.choices, model.enrolment.len())).collect();
         let mut scores = vec![Vec::new(); choices.len()];
         for (position, system) in self.systems.iter().enumerate() {
             let own = trials.only(|model| choices[model].system == position);

@@ -109,7 +109,8 @@ fn a_missing_recogniser_is_explained() {
 fn a_neural_recogniser_gives_letters_and_scores() {
     let scratch = recordings();
     scratch.run("tokenize data/v0/1.wav --tokenizer neural --model facebook/wav2vec2-base-960h --out out");
-    let letters: String = scratch.read("out/1.ctm").lines().filter_map(|line| line.split(' ').nth(4)).collect();
+    let letters: String =
+        scratch.read("out/1.ctm").lines().filter_map(|line| line.split(' ').nth(4)).collect();
     assert!(letters.contains("WATER"), "{letters}");
     scratch.run("init data");
     scratch.run("run data/experiment.toml --out out --set streams.audio.tokenizer=neural --set streams.audio.model=facebook/wav2vec2-base-960h");

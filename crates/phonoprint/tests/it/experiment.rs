@@ -102,7 +102,8 @@ fn tuning_picks_a_value_of_the_grid_for_each_fold_and_size() {
         // The scores are those of the chosen value, up to a slope and a shift.
         let shape = |system: &str| {
             let scores = scratch.scores(&format!("out/scores/{system}.{size}.tsv"));
-            let own: Vec<f64> = scores.iter().filter(|(trial, _)| trial.0 == model).map(|(_, &score)| score).collect();
+            let own: Vec<f64> =
+                scores.iter().filter(|(trial, _)| trial.0 == model).map(|(_, &score)| score).collect();
             (own[2] - own[0]) / (own[1] - own[0])
         };
         assert!((shape("auto") - shape(&format!("x@alpha={}", chosen[index]))).abs() < 1e-9);
@@ -119,7 +120,9 @@ fn exported_vectors_give_the_same_scores_when_read_back() {
         scratch.run("run v.toml --out imported");
         let [mut direct, mut imported] =
             ["direct", "imported"].map(|folder| scratch.scores(&format!("{folder}/scores/x.1.tsv")));
-        for scores in [&mut direct, &mut imported] { scores.retain(|trial, _| trial.0.starts_with("s0-")); }
+        for scores in [&mut direct, &mut imported] {
+            scores.retain(|trial, _| trial.0.starts_with("s0-"));
+        }
         assert_close(&imported, &direct, 1e-3, format);
     }
     scratch.run("export e.toml --set systems.x={stream='text',orders=1} --out plain");

@@ -19,17 +19,10 @@ pub(super) struct Repository<'a> {
 }
 
 impl<'a> Repository<'a> {
-    pub(super) fn open(
-        settings: &NeuralSettings,
-        fingerprint: &'a mut Fingerprint,
-    ) -> Result<Self, Error> {
+    pub(super) fn open(settings: &NeuralSettings, fingerprint: &'a mut Fingerprint) -> Result<Self, Error> {
         let name = PathBuf::from(&settings.model);
         if name.is_dir() {
-            return Ok(Self {
-                name,
-                hub: None,
-                fingerprint,
-            });
+            return Ok(Self { name, hub: None, fingerprint });
         }
         if !is_hub_name(&settings.model) {
             return Err(Error::model(
@@ -37,25 +30,15 @@ impl<'a> Repository<'a> {
                 "is neither a folder nor a Hugging Face name such as owner/model",
             ));
         }
-        let cache = std::env::var_os("HF_HUB_CACHE")
-            .map_or_else(Cache::from_env, |path| Cache::new(path.into()));
+        let cache =
+            std::env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |path| Cache::new(path.into()));
         let mut builder = ApiBuilder::from_cache(cache.clone()).with_retries(2);
         if let Ok(endpoint) = std::env::var("HF_ENDPOINT") {
             builder = builder.with_endpoint(endpoint.trim_end_matches('/').to_owned());
         }
-        let api = builder
-            .build()
-            .map_err(|error| Error::model(&name, error))?;
-        let repo = Repo::with_revision(
-            settings.model.clone(),
-            RepoType::Model,
-            settings.revision.clone(),
-        );
-        Ok(Self {
-            name,
-            hub: Some((cache.repo(repo.clone()), api.repo(repo))),
-            fingerprint,
-        })
+        let api = builder.build().map_err(|error| Error::model(&name, error))?;
+        let repo = Repo::with_revision(settings.model.clone(), RepoType::Model, settings.revision.clone());
+        Ok(Self { name, hub: Some((cache.repo(repo.clone()), api.repo(repo))), fingerprint })
     }
 
     /// The first of these files that the model has. One already downloaded needs no network.
@@ -67,18 +50,9 @@ impl<'a> Repository<'a> {
             }
         }
         let path = found.ok_or_else(|| {
-            let place = if self.hub.is_some() {
-                "the hub has no such model with"
-            } else {
-                "the folder has no"
-            };
-            Error::model(
-                &self.name,
-                format!(
-                    "{place} {}; name a wav2vec 2.0 CTC model",
-                    files.join(" or ")
-                ),
-            )
+            let place =
+                if self.hub.is_some() { "the hub has no such model with" } else { "the folder has no" };
+            Error::model(&self.name, format!("{place} {}; name a wav2vec 2.0 CTC model", files.join(" or ")))
         })?;
         self.fingerprint.content(&path)?;
         Ok(path)
@@ -107,9 +81,7 @@ impl<'a> Repository<'a> {
         };
         match api.download(file) {
             Ok(path) => Ok(Some(path)),
-            Err(ApiError::RequestError(error)) if matches!(*error, ureq::Error::Status(404, _)) => {
-                Ok(None)
-            }
+            Err(ApiError::RequestError(error)) if matches!(*error, ureq::Error::Status(404, _)) => Ok(None),
             Err(error) => Err(download_failed(&self.name, file, &error)),
         }
     }
@@ -117,19 +89,13 @@ impl<'a> Repository<'a> {
 
 fn download_failed(name: &Path, file: &str, error: &ApiError) -> Error {
     let remedy = "check the name and the network, or name a folder that holds the model";
-    Error::model(
-        name,
-        format!("is not a folder, and downloading its {file} failed ({error}); {remedy}"),
-    )
+    Error::model(name, format!("is not a folder, and downloading its {file} failed ({error}); {remedy}"))
 }
 
 fn is_hub_name(name: &str) -> bool {
     let is_part = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     };
-    name.split_once('/')
-        .is_some_and(|(owner, model)| is_part(owner) && is_part(model))
+    name.split_once('/').is_some_and(|(owner, model)| is_part(owner) && is_part(model))
 }
