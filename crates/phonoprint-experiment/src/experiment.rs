@@ -97,7 +97,8 @@ impl Experiment {
         Ok(own.len())
     }
 
-    pub(crate) fn locate(&self, positions: &[usize], needs: &Needs) -> Result<Vec<SideInputs>> {
+    /// Where the material that `needs` asks for is, for the sides at `positions`.
+    pub fn locate(&self, positions: &[usize], needs: &Needs) -> Result<Vec<SideInputs>> {
         Ok(locate(&self.manifest, positions, &self.config.streams, &needs.streams())?)
     }
 

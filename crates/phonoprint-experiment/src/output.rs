@@ -90,6 +90,14 @@ impl<'a> Output<'a> {
         lock.lock().map_err(failed)?;
         let mut ledger = read_ledger(folder);
         refuse_foreign(folder, &ledger, self.files.iter().map(|file| &*file.0))?;
+        let is_of_run =
+            |name: &str| folder.join(name).exists() && ledger.get(name).is_some_and(|entry| entry.0);
+        if let Some((name, _)) = self.files.iter().find(|file| !is_result && is_of_run(&file.0)) {
+            return Err(Error::Invalid(format!(
+                "{}: this is part of a run's result, so it will not be overwritten; choose another folder with --out",
+                folder.join(name).display()
+            )));
+        }
 
         let staging = folder.join(STAGING);
         let written = stage(&staging, self.files).map_err(failed).and_then(|new| {

@@ -75,6 +75,16 @@ impl<'a> Pool<'a> {
         (targets, self.labels.len() - targets)
     }
 
+    /// Why there are no metrics, if there are labels of one class only.
+    pub fn caveat(&self) -> Option<String> {
+        let (targets, nontargets) = self.classes();
+        let which = self
+            .enrol_sides
+            .map_or("The trials".into(), |size| format!("The trials with {size} enrolment sides"));
+        let is_labelled = self.batches.iter().all(|batch| batch.labels.is_some());
+        (is_labelled && targets.min(nontargets) == 0).then(|| format!("{which} hold {targets} targets and {nontargets} non-targets, so they have no metrics of their own."))
+    }
+
     /// Adds a system's result to the report, if the trials have both labels. `scores` is by round.
     pub fn measure(&self, plan: &Plan, scores: &[Scores], report: &mut Report) -> Result<()> {
         if !self.is_measured {

@@ -48,7 +48,8 @@ impl Experiment {
                 output.add(score_file(plan, size), move |out| pool.write(scores, out));
             }
         }
-        let provenance = self.provenance(&extracted, &batches);
+        let mut provenance = self.provenance(&extracted, &batches);
+        provenance.notes.extend(pools.iter().filter_map(Pool::caveat));
         output.add_files(report.files(&provenance));
         output.add_bytes(CONFIG_FILE, self.config.filled.clone());
         output.publish()?;

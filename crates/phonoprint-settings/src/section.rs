@@ -120,11 +120,11 @@ impl Section {
         let (mut items, mut filled) = (Vec::new(), Vec::new());
         for (index, table) in tables.into_iter().enumerate() {
             let path = [&self.path[..], &[key.name.into(), index.to_string()]].concat();
-            let mut child = Self::new(path, table, known)?.choosing(self.chosen.clone());
+            let mut child = Self::new(path, table.clone(), known)?.choosing(self.chosen.clone());
             child.underlay(inherited.clone());
             items.push(read(index, &mut child)?);
             self.axes.append(&mut child.axes);
-            self.read.extend(child.filled.keys().cloned());
+            self.read.extend(child.filled.keys().filter(|name| !table.contains_key(*name)).cloned());
             filled.push(Value::Table(child.finish("this part")?));
         }
         self.filled.insert(key.name.into(), filled.into());

@@ -181,6 +181,9 @@ impl Store {
             notes.push(format!("{NO_SESSIONS} The ratio may be overstated, so it is not put in words."));
         }
         for (name, stored) in &self.trained.streams {
+            if self.streams[name].has_transcripts() {
+                notes.push(format!("Stream {name:?} was trained on given transcripts but aligns recognised words here, so the ratio may be wrong; train without `transcript`."));
+            }
             if self.streams[name].recogniser()? != stored.recogniser {
                 notes.push(format!("The recogniser of stream {name:?} is not the one that the store was trained with, so the ratio may be wrong."));
             }

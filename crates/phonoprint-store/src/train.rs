@@ -68,14 +68,13 @@ pub fn train(
     if let Some(stream) = needs.outside_scores().first() {
         return Err(phonoprint_systems::Error::OutsideScores(stream.clone()).into());
     }
-    let extracted = experiment.extract(
-        &experiment.background(excluded_fold)?,
-        &needs.clone().with_portions(true),
-        workspace,
-    )?;
+    let positions = experiment.background(excluded_fold)?;
+    let extracted = experiment.extract(&positions, &needs.clone().with_portions(true), workspace)?;
     for skipped in &extracted.skipped {
         tracing::warn!("left out {}: {}", skipped.input, skipped.reason);
     }
+    let first_used = Vec::from_iter(extracted.sides.iter().position(Option::is_some));
+    let examples = experiment.locate(&first_used, &needs)?;
     let sides: Vec<Side> = extracted.sides.into_iter().flatten().collect();
 
     let context = Context::with_ladder(experiment.enrol_sides());
@@ -92,7 +91,7 @@ pub fn train(
         Ok((
             name.into(),
             StoredStream {
-                settings: stream.filled.to_string(),
+                settings: stream.settled(&examples[0].streams[name].inputs[0]).to_string(),
                 root,
                 attachments: stream.attachments.clone(),
                 recogniser,

@@ -1,6 +1,7 @@
 //! Where one utterance is.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use phonoprint_audio::Span;
 use serde::Serialize;
@@ -10,9 +11,12 @@ use crate::{Error, Result};
 /// One utterance's place in a file. Everything but the path decides what is read from it.
 #[derive(Debug, Clone, Serialize)]
 pub struct Input {
-    /// The file. A `*` in its name stands for several files that are read as one.
+    /// The file.
     #[serde(skip)]
     pub path: PathBuf,
+    /// The files that are read as one, where a stream's pattern has a `*`.
+    #[serde(skip)]
+    pub(crate) matches: Option<Arc<[PathBuf]>>,
     /// The channel, as the user wrote it.
     pub channel: Option<String>,
     /// The stretches of the recording to take; all of it if `None`.
@@ -48,7 +52,8 @@ pub(crate) struct Listing {
     /// Whether the path depends on the row at all.
     pub is_patterned: bool,
     /// The utterances of its side that are in the same file, itself included.
-    pub siblings: Vec<String>,
+    #[serde(skip)]
+    pub siblings: Arc<[String]>,
     /// Its place among all the rows that name the file, and their number.
     pub row: (usize, usize),
     /// Its side's place among all the sides that name the file, and their number.
@@ -77,25 +82,11 @@ impl Input {
     }
 
     /// The file, or in order those that a `*` in its name matches.
-    pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let missing = || Error::Missing(format!("{}: no such file", self.path.display()));
-        match name.split_once('*') {
-            _ if self.path.exists() || self.path == Path::new("-") => Ok(vec![self.path.clone()]),
-            Some((before, after)) => {
-                let folder =
-                    self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-                let matches =
-                    |name: &str| name.strip_prefix(before).is_some_and(|rest| rest.ends_with(after));
-                let entries = std::fs::read_dir(folder).map_err(|_| missing())?.flatten();
-                let mut files: Vec<PathBuf> = entries
-                    .filter(|entry| matches(&entry.file_name().to_string_lossy()))
-                    .map(|entry| entry.path())
-                    .collect();
-                files.sort();
-                Some(files).filter(|files| !files.is_empty()).ok_or_else(missing)
-            }
-            None => Err(missing()),
+    pub(crate) fn files(&self) -> Result<&[PathBuf]> {
+        match &self.matches {
+            Some(files) if !files.is_empty() => Ok(files),
+            None if self.path.exists() || self.path == Path::new("-") => Ok(std::slice::from_ref(&self.path)),
+            _ => Err(Error::Missing(format!("{}: no such file", self.path.display()))),
         }
     }
 }

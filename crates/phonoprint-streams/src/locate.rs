@@ -1,6 +1,7 @@
 //! From a manifest's rows to each stream's files.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,13 +43,13 @@ pub fn locate(
     let mut missing: BTreeMap<String, usize> = BTreeMap::new();
     for &name in names {
         let stream = &streams[name];
-        let all = inputs(manifest, stream, &stream.pattern)?;
-        let tests =
+        let mut all = inputs(manifest, stream, &stream.pattern)?;
+        let mut tests =
             stream.test_pattern.as_ref().map(|pattern| inputs(manifest, stream, pattern)).transpose()?;
         for (side, &position) in sides.iter_mut().zip(wanted) {
             let own = StreamInputs {
-                inputs: all[position].clone(),
-                as_test: tests.as_ref().map(|all| all[position].clone()),
+                inputs: take(&mut all[position]),
+                as_test: tests.as_mut().map(|all| take(&mut all[position])),
             };
             let rows = manifest.sides[position].utterances.iter().cycle();
             for (input, row) in own.inputs.iter().chain(own.as_test.iter().flatten()).zip(rows) {
@@ -76,6 +77,7 @@ pub fn locate(
 fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec<Input>>> {
     let in_stream = |error| Error::setup(format!("stream {:?}: {error}", stream.name));
     let parse = |pattern: &str| PathPattern::new(pattern, manifest).map_err(in_stream);
+    let has_star = pattern.contains('*');
     let pattern = parse(pattern)?;
     let tier = stream.tier.as_deref().map(parse).transpose()?;
     let transcript = stream.transcript.as_deref().map(parse).transpose()?;
@@ -86,6 +88,7 @@ fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec
         let span = Span { start: row.start.unwrap_or(0.0), end: row.end };
         Ok(Input {
             path: stream.root.join(fill(&pattern)?),
+            matches: None,
             channel: row.channel.clone().or_else(|| stream.channel.clone()),
             spans: (row.start.is_some() || row.end.is_some()).then(|| vec![span]),
             tier: tier.as_ref().map(fill).transpose()?,
@@ -107,19 +110,22 @@ fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec
             files.entry((input.path.clone(), input.tier.clone())).or_default().push((line, side, utterance));
         }
     }
-    for rows in files.values() {
+    let mut folders = HashMap::new();
+    for ((path, _), rows) in &files {
+        let matches = has_star.then(|| matching(path, &mut folders)).flatten();
         let mut lines: Vec<usize> = rows.iter().map(|row| row.0).collect();
         lines.sort_unstable();
         let owners: Vec<_> = rows.chunk_by(|a, b| a.1 == b.1).collect();
         for (owner, own_rows) in owners.iter().enumerate() {
             let side = &manifest.sides[own_rows[0].1];
-            let siblings: Vec<String> =
+            let siblings: Arc<[String]> =
                 own_rows.iter().map(|row| side.utterances[row.2].id.clone()).collect();
             for &(line, position, utterance) in *own_rows {
                 let row = &side.utterances[utterance];
                 let audio = row.get("audio").and_then(|path| Path::new(path).file_stem()?.to_str());
                 let recordings =
                     [row.get("recording"), Some(side.id.as_str()), side.session.as_deref(), audio];
+                sides[position][utterance].matches = matches.clone();
                 sides[position][utterance].listing = Some(Listing {
                     utt: row.id.clone(),
                     side: side.id.clone(),
@@ -134,6 +140,23 @@ fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec
         }
     }
     Ok(sides)
+}
+
+/// The files that the `*` in a path's last part matches, in order. `folders` keeps sorted listings.
+fn matching(path: &Path, folders: &mut HashMap<PathBuf, Vec<String>>) -> Option<Arc<[PathBuf]>> {
+    let (folder, (before, after)) = (path.parent()?, path.file_name()?.to_str()?.split_once('*')?);
+    let names = folders.entry(folder.into()).or_insert_with(|| {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        names
+    });
+    let candidates = names[names.partition_point(|name| name.as_str() < before)..].iter();
+    let matches = candidates
+        .take_while(|name| name.starts_with(before))
+        .filter(|name| name[before.len()..].ends_with(after));
+    Some(matches.map(|name| folder.join(name)).collect())
 }
 
 /// What is said in a row's utterance: a cell of the row, a file of its own, or its line in a keyed file.

@@ -166,12 +166,25 @@ impl Stream {
     pub fn input(&self, path: &Path, selection: &Selection) -> Input {
         Input {
             path: path.into(),
+            matches: None,
             channel: selection.channel.clone().or_else(|| self.channel.clone()),
             spans: selection.spans.clone(),
             tier: selection.tier.clone().or_else(|| self.tier.clone().filter(|tier| !tier.contains('{'))),
             transcript: None,
             listing: None,
         }
+    }
+
+    /// Its table for use without a manifest, with what only `example`, a manifest's row, can tell.
+    pub fn settled(&self, example: &Input) -> Table {
+        let mut table = self.filled.clone();
+        table.extend(self.source.settled(example));
+        table
+    }
+
+    /// Whether it aligns transcripts that a manifest supplies.
+    pub fn has_transcripts(&self) -> bool {
+        self.transcript.is_some()
     }
 
     /// Of all that decides what is made of a file, wherever the file is.

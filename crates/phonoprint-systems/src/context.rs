@@ -20,18 +20,23 @@ type Entry = (Vec<Side>, Arc<dyn Any + Send + Sync>);
 pub struct Context {
     /// The sizes at which parameters are tuned and fusion is learned.
     pub enrol_sides: Vec<usize>,
-    done: Mutex<HashMap<Subject, Entry>>,
+    done: Arc<Mutex<HashMap<Subject, Entry>>>,
 }
 
 impl Context {
     /// A context with nothing done yet.
     pub fn new(enrol_sides: &[usize]) -> Self {
-        Self { enrol_sides: enrol_sides.to_vec(), done: Mutex::default() }
+        Self { enrol_sides: enrol_sides.to_vec(), done: Arc::default() }
     }
 
     /// A context for these sizes and for 1, 2, 4, 8 and 16 sides.
     pub fn with_ladder(enrol_sides: &[usize]) -> Self {
         Self::new(&[enrol_sides, &ENROLMENT_LADDER].concat())
+    }
+
+    /// The same work done, for one more size.
+    pub(crate) fn with_size(&self, size: usize) -> Self {
+        Self { enrol_sides: [&self.enrol_sides[..], &[size]].concat(), done: self.done.clone() }
     }
 
     /// The result of `fit`, which runs once for each `description` and background. It is meant for

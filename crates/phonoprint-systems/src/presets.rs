@@ -7,7 +7,8 @@ pub(crate) fn for_stream(stream: &Stream) -> Table {
     let mut table = match stream.content() {
         Content::Scores => return toml! { model = "scores" },
         Content::Cepstra => return toml! { model = "gmm" norm = "adaptive-s" },
-        Content::Vectors | Content::ClassedCepstra | Content::Syllables => toml! { scaling = "variance" },
+        Content::ClassedCepstra => return toml! { model = "svm" scaling = "none" },
+        Content::Vectors | Content::Syllables => toml! { scaling = "variance" },
         _ if stream.has_words() => toml! {
             min_count = 3
             parts = [{ orders = [1], weight = 1 }, { orders = [2], weight = 1 }, { orders = [3], weight = 1 }]

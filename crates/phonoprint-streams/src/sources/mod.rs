@@ -139,6 +139,11 @@ pub(crate) trait Source: Send + Sync {
         self.entries(stream, input, workspace).map(drop)
     }
 
+    /// Settings that follow from a manifest's `example` row, for reading files like it without one.
+    fn settled(&self, _example: &Input) -> toml::Table {
+        toml::Table::new()
+    }
+
     /// Whether its tokens are words, unless the config says otherwise.
     fn has_words(&self) -> bool {
         false

@@ -113,11 +113,12 @@ impl Recogniser {
 
 /// The audio that an input means.
 pub(crate) fn clip(input: &Input) -> Result<Clip> {
-    let [path] = <[_; 1]>::try_from(input.files()?)
-        .map_err(|_| Error::in_file(&input.path, "matches several recordings; give each a manifest row"))?;
+    let [path] = input.files()? else {
+        return Err(Error::in_file(&input.path, "matches several recordings; give each a manifest row"));
+    };
     let channel =
-        input.channel.as_deref().unwrap_or_default().parse().map_err(|error| Error::in_file(&path, error))?;
-    Ok(Clip { path, channel, spans: input.spans.clone() })
+        input.channel.as_deref().unwrap_or_default().parse().map_err(|error| Error::in_file(path, error))?;
+    Ok(Clip { path: path.clone(), channel, spans: input.spans.clone() })
 }
 
 /// Caches a result, unless it is a fault that may be mended.

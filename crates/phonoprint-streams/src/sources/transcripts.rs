@@ -29,6 +29,11 @@ const TOKENS: Key = Key::new(
     "`\"words\"` is for prose: lower case, punctuation dropped, apostrophes and hyphens inside a word kept. \
      `\"verbatim\"` splits at white space only. Default `\"words\"` for `whisper`, else `\"verbatim\"`.",
 );
+const KEYED: Key = Key::new(
+    "keyed",
+    Kind::Flag,
+    "Whether each line of a `text` file begins with its utterance's name. By default it does if several sides share the file, or if the lines begin with the manifest's utterances.",
+);
 const CENTRE_PHONES: Key = Key::new(
     "centre_phones",
     Kind::Flag,
@@ -38,7 +43,7 @@ const CENTRE_PHONES: Key = Key::new(
 pub(super) const SOURCE: SourceKind = SourceKind {
     title: "Transcripts",
     named_by: &[TEXT, CTM, LABELS, TEXTGRID, WHISPER],
-    keys: &[TOKENS, TIER, CENTRE_PHONES],
+    keys: &[TOKENS, KEYED, TIER, CENTRE_PHONES],
     read,
 };
 
@@ -60,7 +65,8 @@ fn read(setup: &mut Setup) -> phonoprint_settings::Result<Box<dyn Source>> {
         ..TranscriptOptions::default()
     };
     let has_words = options.words || is_whisper || setup.key.name == TEXT.name;
-    Ok(Box::new(Transcripts { options, named, has_words, is_one_file: !setup.pattern.contains('{') }))
+    let keyed = if named == TranscriptFormat::TEXT { setup.section.optional(&KEYED)? } else { Some(false) };
+    Ok(Box::new(Transcripts { options, named, has_words, keyed }))
 }
 
 struct Transcripts {
@@ -68,7 +74,7 @@ struct Transcripts {
     /// The format of a file whose content shows no other.
     named: TranscriptFormat,
     has_words: bool,
-    is_one_file: bool,
+    keyed: Option<bool>,
 }
 
 impl Transcripts {
@@ -82,9 +88,7 @@ impl Transcripts {
         }
         let format = match TranscriptFormat::recognise(&text) {
             found if found != TranscriptFormat::TEXT => found,
-            _ if self.named == TranscriptFormat::TEXT && self.is_keyed(&text, input) => {
-                TranscriptFormat::KALDI_TEXT
-            }
+            _ if self.is_keyed(&text, input) => TranscriptFormat::KALDI_TEXT,
             _ => self.named,
         };
         let options =
@@ -98,8 +102,14 @@ impl Transcripts {
         let firsts: Vec<&str> = text.lines().filter_map(|line| line.split_whitespace().next()).collect();
         let are_distinct = || firsts.iter().collect::<HashSet<_>>().len() == firsts.len();
         let looks_like_name = |word: &&str| word.len() > 3 && word.contains(|c: char| c.is_ascii_digit());
-        let Some(listing) = &input.listing else {
-            return self.is_one_file && firsts.iter().all(looks_like_name) && are_distinct();
+        let listing = match (&input.listing, self.keyed) {
+            (Some(listing), None) => listing,
+            // A store of keyed text may be given plain text too.
+            (None, Some(true)) => {
+                return firsts.iter().all(|word| word.contains(|c: char| c.is_ascii_digit() || c == '_'))
+                    && are_distinct();
+            }
+            (_, keyed) => return keyed.unwrap_or(false),
         };
         let is_listed = |word: &&str| listing.siblings.iter().any(|utt| utt == word);
         let is_listed_name = |word| looks_like_name(word) && is_listed(word);
@@ -111,6 +121,12 @@ impl Transcripts {
 impl Source for Transcripts {
     fn content(&self) -> Content {
         Content::Strings
+    }
+
+    fn settled(&self, example: &Input) -> toml::Table {
+        let text = example.files().ok().and_then(|files| read_text(&files[0]).ok());
+        let keyed = text.filter(|_| self.keyed.is_none()).map(|text| self.is_keyed(&text, example));
+        keyed.map(|keyed| (KEYED.name.into(), keyed.into())).into_iter().collect()
     }
 
     fn has_words(&self) -> bool {

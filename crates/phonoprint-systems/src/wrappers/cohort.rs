@@ -78,6 +78,8 @@ impl Recipe for CohortRecipe {
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
         let needs = Needs::of(|needs| self.inner.needs(needs));
+        // The cohort's models have one side, whichever sizes are evaluated.
+        let context = &context.with_size(1);
         let member = |fitted_on: &[Side], cohort: &[Side]| {
             if cohort.len() < 2 {
                 return Err(Error::Background(

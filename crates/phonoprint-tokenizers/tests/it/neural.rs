@@ -18,7 +18,7 @@ fn load(model: &str) -> Wav2Vec2 {
 fn run_reference(model: &str, samples: &[f32], folder: &Path) {
     let bytes: Vec<u8> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
     fs::write(folder.join("samples.f32"), bytes).unwrap();
-    let python = std::env::var_os("PHONOPRINT_PYTHON").expect("PHONOPRINT_PYTHON names a Python");
+    let python = std::env::var_os("PHONOPRINT_TORCH_PYTHON").expect("PHONOPRINT_TORCH_PYTHON names a Python");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference_logits.py");
     assert!(Command::new(python).args([script, model]).arg(folder).status().unwrap().success());
 }

@@ -22,7 +22,9 @@ const AT_ONCE: usize = 512;
 Examples:
   phonoprint tokenize wav/*.wav --out decoded
   phonoprint tokenize call.sph --channel B --task words --out decoded
-  phonoprint tokenize wav/*.wav --config experiment.toml --stream hungarian --out decoded")]
+  phonoprint tokenize wav/*.wav --config experiment.toml --stream hungarian --out decoded
+
+NAME is the recording's, followed by any --channel and --speaker-label, as in call-B.")]
 pub struct Tokenize {
     /// The recordings
     #[arg(required = true, value_name = "FILE")]
@@ -54,6 +56,11 @@ pub struct Tokenize {
 impl Tokenize {
     pub fn run(self) -> Result<()> {
         let (stream, workspace) = (self.stream()?, self.cache.workspace()?);
+        // Two speakers of one recording must not overwrite each other.
+        let chosen = [&self.selection.channel, &self.selection.speaker_label].into_iter().flatten();
+        let suffix: String = chosen
+            .map(|choice| format!("-{}", choice.replace(|c: char| !c.is_alphanumeric(), "_")))
+            .collect();
         let selection = self.selection.selection()?;
         ensure!(
             selection.spans.is_none() || self.files.len() == 1,
@@ -61,7 +68,7 @@ impl Tokenize {
         );
         let (mut inputs, mut names): (Vec<(String, Input)>, _) = (Vec::new(), HashSet::new());
         for path in &self.files {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned() + &suffix;
             ensure!(
                 names.insert(name.clone()),
                 "two recordings are called {name:?}; decode them into different folders"

@@ -88,7 +88,7 @@ fn every_container_gives_the_same_counts() {
     scratch.run("tokenize a.wav b.flac c.sph --out out --no-cache");
     scratch.run("tokenize d.wav --channel 2 --out out");
     scratch.run("tokenize padded.wav --segments times --out out");
-    let counts = ["a", "b", "c", "d", "padded"].map(|name| scratch.run(&format!("count out/{name}.slf")));
+    let counts = ["a", "b", "c", "d-2", "padded"].map(|name| scratch.run(&format!("count out/{name}.slf")));
     assert!(counts[0].lines().count() > 100 && counts.iter().all(|other| *other == counts[0]));
     assert!(scratch.read("out/padded.ctm").starts_with("padded 1 3."));
     scratch.fails("tokenize d.wav --out out", &["d.wav", "channel"]);

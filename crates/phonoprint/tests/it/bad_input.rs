@@ -80,6 +80,8 @@ fn a_run_leaves_other_peoples_files_alone() {
     scratch.write("out/report.html", "mine");
     scratch.fails("run e.toml --out out", &["report.html", "not be overwritten"]);
     assert_eq!(scratch.read("out/report.html"), "mine");
+    scratch.run("run e.toml --out run");
+    scratch.fails("eval run/scores/x.1.tsv --out run", &["part of a run's result"]);
 }
 
 #[cfg(unix)]

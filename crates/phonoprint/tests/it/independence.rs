@@ -38,3 +38,13 @@ fn changing_one_side_changes_no_other_score_in_its_fold() {
         }
     }
 }
+
+#[test]
+fn a_score_does_not_depend_on_which_other_sizes_are_evaluated() {
+    let scratch = corpus(
+        "a = { stream = 'text', model = 'llr' }\nb = { stream = 'vector' }\nx = { fuse = ['a', 'b'], norm = 't' }",
+    );
+    scratch.run("run e.toml --out both");
+    scratch.run("run e.toml --out alone --set protocol.enrol_sides=2");
+    assert_eq!(scratch.scores("both/scores/x.2.tsv"), scratch.scores("alone/scores/x.2.tsv"));
+}

@@ -60,6 +60,11 @@ fn keyed_text_one_ctm_channels_and_stretches_all_give_the_same_scores() {
         assert_eq!(scratch.read("out/scores/x.2.tsv"), scratch.read("clean/scores/x.2.tsv"), "{key}");
     }
 
+    let (first, second) = ctm.split_at(ctm.find("s9-0-0").unwrap());
+    [("part.1.ctm", first), ("part.2.ctm", second)].iter().for_each(|(name, part)| scratch.write(name, part));
+    scratch.run("run e.toml --out out --set corpus.manifest=rows.tsv --set streams.heard.ctm=part.*.ctm");
+    assert_eq!(scratch.read("out/scores/x.2.tsv"), scratch.read("clean/scores/x.2.tsv"));
+
     scratch.write("all", ctm.replace("s3-1-2 ", "other "));
     let run = "run e.toml --out out --set corpus.manifest=rows.tsv --set streams.heard.ctm=all";
     scratch.fails(run, &["s3-1-2", "missing = \"skip\""]);

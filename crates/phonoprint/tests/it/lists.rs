@@ -34,6 +34,8 @@ fn listed_trials_score_as_in_the_jackknife_with_or_without_a_key() {
     scratch.write("trials", scratch.read("trials").replace(" nontarget", "").replace(" target", ""));
     assert!(scratch.run("run l.toml --out blind").contains("no key"));
     assert_eq!(scratch.scores("blind/scores/x.2.tsv"), keyed);
+    scratch.write("trials", "alice s0-2 target\n");
+    assert!(scratch.run("run l.toml --out one-class").contains("0 non-targets"));
 }
 
 #[test]

@@ -201,3 +201,21 @@ fn names_stay_text_and_never_become_paths() {
     let scores = scratch.read("out/scores/x.1.tsv");
     assert!(scores.contains("'=1+1") && !scores.split(['\t', '\n']).any(|cell| cell.starts_with('=')));
 }
+
+#[test]
+fn a_store_reads_text_keyed_as_its_background_was() {
+    let scratch = corpus("x = { stream = 'text', alpha = 0.5 }");
+    for side in scratch.read("manifest.tsv").lines().skip(1).filter_map(|row| row.split('\t').next()) {
+        let words = scratch.read(&format!("text/{side}.txt")).replace('\n', " ");
+        scratch.write(&format!("text/{side}.txt"), format!("{side} {words}"));
+        scratch.write(&format!("plain/{side}.txt"), words);
+    }
+    scratch.run("run e.toml --out out");
+    scratch.run("train e.toml --exclude-fold 1 --out store");
+    scratch.run("enrol store s0 text/s0-0.txt");
+    let expected = scratch.scores("out/scores/x.1.tsv")[&("s0-0".into(), "s0-1".into())];
+    for folder in ["text", "plain"] {
+        assert_eq!(scratch.json(&format!("verify store s0 {folder}/s0-1.txt"))["score"], expected);
+        scratch.fails(&format!("enrol store s1 {folder}/s1-0.txt"), &["background"]);
+    }
+}

@@ -1,11 +1,10 @@
 //! A model's files, in a folder or on the Hugging Face hub.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use hf_hub::api::sync::{ApiBuilder, ApiError, ApiRepo};
-use hf_hub::{Cache, CacheRepo, Repo, RepoType};
 use serde::de::DeserializeOwned;
 
+use super::hub::Hub;
 use crate::error::read_model_file;
 use crate::fingerprint::Fingerprint;
 use crate::{Error, NeuralSettings};
@@ -14,7 +13,7 @@ use crate::{Error, NeuralSettings};
 pub(super) struct Repository<'a> {
     name: PathBuf,
     /// `None` if the name is a folder.
-    hub: Option<(CacheRepo, ApiRepo)>,
+    hub: Option<Hub>,
     fingerprint: &'a mut Fingerprint,
 }
 
@@ -30,23 +29,21 @@ impl<'a> Repository<'a> {
                 "is neither a folder nor a Hugging Face name such as owner/model",
             ));
         }
-        let cache =
-            std::env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |path| Cache::new(path.into()));
-        let mut builder = ApiBuilder::from_cache(cache.clone()).with_retries(2);
-        if let Ok(endpoint) = std::env::var("HF_ENDPOINT") {
-            builder = builder.with_endpoint(endpoint.trim_end_matches('/').to_owned());
-        }
-        let api = builder.build().map_err(|error| Error::model(&name, error))?;
-        let repo = Repo::with_revision(settings.model.clone(), RepoType::Model, settings.revision.clone());
-        Ok(Self { name, hub: Some((cache.repo(repo.clone()), api.repo(repo))), fingerprint })
+        Ok(Self { name, hub: Some(Hub::new(settings)), fingerprint })
     }
 
     /// The first of these files that the model has. One already downloaded needs no network.
     pub(super) fn first_of(&mut self, files: &[&str]) -> Result<PathBuf, Error> {
         let mut found = files.iter().find_map(|file| self.at_hand(file));
-        for file in files {
+        for (hub, file) in self.hub.iter().flat_map(|hub| files.iter().map(move |file| (hub, file))) {
             if found.is_none() {
-                found = self.download(file)?;
+                found = hub.download(file).map_err(|error| {
+                    let remedy = "check the name and the network, or name a folder that holds the model";
+                    Error::model(
+                        &self.name,
+                        format!("is not a folder, and downloading its {file} failed ({error}); {remedy}"),
+                    )
+                })?;
             }
         }
         let path = found.ok_or_else(|| {
@@ -70,26 +67,10 @@ impl<'a> Repository<'a> {
 
     fn at_hand(&self, file: &str) -> Option<PathBuf> {
         match &self.hub {
-            Some((cache, _)) => cache.get(file),
+            Some(hub) => hub.at_hand(file),
             None => Some(self.name.join(file)).filter(|path| path.is_file()),
         }
     }
-
-    fn download(&self, file: &str) -> Result<Option<PathBuf>, Error> {
-        let Some((_, api)) = &self.hub else {
-            return Ok(None);
-        };
-        match api.download(file) {
-            Ok(path) => Ok(Some(path)),
-            Err(ApiError::RequestError(error)) if matches!(*error, ureq::Error::Status(404, _)) => Ok(None),
-            Err(error) => Err(download_failed(&self.name, file, &error)),
-        }
-    }
-}
-
-fn download_failed(name: &Path, file: &str, error: &ApiError) -> Error {
-    let remedy = "check the name and the network, or name a folder that holds the model";
-    Error::model(name, format!("is not a folder, and downloading its {file} failed ({error}); {remedy}"))
 }
 
 fn is_hub_name(name: &str) -> bool {

@@ -7,6 +7,7 @@ mod config;
 mod encoder;
 mod features;
 mod files;
+mod hub;
 mod layers;
 mod vocabulary;
 
