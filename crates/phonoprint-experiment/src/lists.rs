@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use phonoprint_files::{Manifest, SideIndex, read_enrolments, read_side_list, read_trials};
+use phonoprint_files::{ListedSide, Manifest, SideIndex, read_enrolments, read_side_list, read_trials};
 use phonoprint_streams::{Side, list_some};
 use phonoprint_systems::Trials;
 
@@ -26,23 +26,53 @@ struct ListedModel {
 
 /// Finds sides by name, and gathers what is wrong so that one pass reports it all.
 struct Checker<'a> {
+    manifest: &'a Manifest,
     index: SideIndex<'a>,
+    /// Each utterance's side.
+    utterances: HashMap<&'a str, usize>,
     problems: Vec<String>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(manifest: &'a Manifest) -> Self {
+        let sides = manifest.sides.iter().enumerate();
+        let utterances = sides
+            .flat_map(|(position, side)| side.utterances.iter().map(move |row| (&*row.id, position)))
+            .collect();
+        Self { manifest, index: SideIndex::new(manifest), utterances, problems: Vec::new() }
+    }
+
     fn report(&mut self, path: &Path, line: usize, problem: String) {
         self.problems.push(format!("{}:{line}: {problem}", path.display()));
     }
 
+    /// The side of a lone name.
     fn find(&mut self, name: &str, path: &Path, line: usize) -> Option<usize> {
-        let found = self.index.find(name);
-        if found.is_none() {
-            self.report(
-                path,
-                line,
-                format!("side {name:?} is not in the manifest; add it there, or remove it here"),
-            );
+        self.find_all(&[ListedSide { id: name.into(), line }], path).pop().map(|found| found.0)
+    }
+
+    /// The distinct sides of a list, each with its line. As in Kaldi, it may name all of a side's utterances instead.
+    fn find_all(&mut self, list: &[ListedSide], path: &Path) -> Vec<(usize, usize)> {
+        let names: HashSet<&str> = list.iter().map(|listed| &*listed.id).collect();
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for ListedSide { id, line } in list {
+            let is_whole =
+                |side: usize| self.manifest.sides[side].utterances.iter().all(|row| names.contains(&*row.id));
+            let side = match (self.index.find(id), self.utterances.get(&**id)) {
+                (Some(side), _) => Ok(side),
+                (None, Some(&side)) if is_whole(side) => Ok(side),
+                (None, Some(&side)) => Err(format!(
+                    "{id:?} is only a part of side {:?}; name that, or make each utterance a side in the manifest",
+                    self.manifest.sides[side].id
+                )),
+                (None, None) => {
+                    Err(format!("side {id:?} is not in the manifest; add it there, or remove it here"))
+                }
+            };
+            match side {
+                Ok(side) => found.extend(seen.insert(side).then_some((side, *line))),
+                Err(problem) => self.report(path, *line, problem),
+            }
         }
         found
     }
@@ -71,7 +101,7 @@ impl Lists {
         let enrolments: HashMap<&str, _> =
             enrolments.iter().map(|model| (model.model.as_str(), &model.sides)).collect();
 
-        let mut checker = Checker { index: SideIndex::new(manifest), problems: Vec::new() };
+        let mut checker = Checker::new(manifest);
         let mut lists = Self {
             models: Vec::new(),
             is_labelled: key_path.is_some() || listed.labels.is_some(),
@@ -83,7 +113,7 @@ impl Lists {
             if model as usize == lists.models.len() {
                 let enrolment = match (enrolment_path, enrolments.get(trial.model)) {
                     (Some(list), Some(sides)) => {
-                        sides.iter().filter_map(|side| checker.find(&side.id, list, side.line)).collect()
+                        checker.find_all(sides, list).into_iter().map(|found| found.0).collect()
                     }
                     (Some(list), None) => {
                         checker.report(
@@ -142,16 +172,15 @@ impl Lists {
         let mut background: BTreeSet<usize> =
             (0..manifest.sides.len()).filter(|&side| path.is_none() && !is_evaluated(side)).collect();
         if let Some(path) = path {
-            let mut checker = Checker { index: SideIndex::new(manifest), problems: Vec::new() };
-            for listed in read_side_list(path)? {
-                let Some(side) = checker.find(&listed.id, path, listed.line) else { continue };
+            let mut checker = Checker::new(manifest);
+            for (side, line) in checker.find_all(&read_side_list(path)?, path) {
                 if is_evaluated(side) {
                     let speaker = &manifest.sides[side].speaker;
                     let problem = format!(
                         "background side {:?} is by {speaker:?}, who is also evaluated; remove the overlap",
-                        listed.id
+                        manifest.sides[side].id
                     );
-                    checker.report(path, listed.line, problem);
+                    checker.report(path, line, problem);
                 }
                 background.insert(side);
             }

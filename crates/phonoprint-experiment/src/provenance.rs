@@ -1,9 +1,9 @@
 //! What was run on what, and the caveats that go with it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use phonoprint_report::{Provenance, Skipped};
-use phonoprint_streams::Extracted;
+use phonoprint_streams::{Extracted, Marks};
 
 use crate::Experiment;
 use crate::rounds::Batch;
@@ -44,6 +44,7 @@ impl Experiment {
         if batches.iter().any(|batch| batch.labels.is_none()) {
             notes.push("The trials have no key, so there are scores but no metrics.".into());
         }
+        notes.extend(repeated_material(extracted).into_iter().chain(contradictions(batches)));
         if !extracted.skipped.is_empty() {
             notes.push(format!(
                 "{} inputs were left out; metrics.json and report.html list them.",
@@ -62,4 +63,43 @@ impl Experiment {
             config: Some(self.config.filled.clone()),
         }
     }
+}
+
+/// A caveat if a speaker's sides share material.
+fn repeated_material(extracted: &Extracted) -> Option<String> {
+    let mut seen: HashMap<&str, Marks> = HashMap::new();
+    let mut repeats = Vec::new();
+    for (side, marks) in
+        extracted.sides.iter().zip(&extracted.marks).filter_map(|(side, marks)| Some((side.as_ref()?, marks)))
+    {
+        let earlier = seen.entry(&side.speaker).or_default();
+        repeats.extend(marks.is_among(earlier).then_some(&side.id));
+        *earlier = Marks::union([&*earlier, marks]);
+    }
+    Some(format!(
+        "{} sides, such as {:?}, repeat material from another side of their speaker, which flatters the error rates.",
+        repeats.len(),
+        repeats.first()?
+    ))
+}
+
+/// A caveat if the lists and the manifest disagree on who speaks.
+fn contradictions(batches: &[Batch]) -> Option<String> {
+    let mut doubtful = Vec::new();
+    for Batch { trials, labels, .. } in batches {
+        for (index, model) in trials.models.iter().enumerate() {
+            let own = labels.iter().flat_map(|labels| model.tests.iter().zip(&labels[index]));
+            let mut claims = model.enrolment.iter().map(|side| (side, &true)).chain(own);
+            doubtful.extend(
+                claims
+                    .any(|(&side, &is_same)| trials.is_target(model, side) != is_same)
+                    .then_some(&model.name),
+            );
+        }
+    }
+    Some(format!(
+        "For {} models, such as {:?}, the enrolment list or the key contradicts the manifest's speakers; the lists are followed.",
+        doubtful.len(),
+        doubtful.first()?
+    ))
 }

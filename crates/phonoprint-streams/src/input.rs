@@ -1,5 +1,6 @@
 //! Where one utterance is.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,6 +55,9 @@ pub(crate) struct Listing {
     /// The utterances of its side that are in the same file, itself included.
     #[serde(skip)]
     pub siblings: Arc<[String]>,
+    /// Every utterance of the manifest.
+    #[serde(skip)]
+    pub all: Arc<HashSet<String>>,
     /// Its place among all the rows that name the file, and their number.
     pub row: (usize, usize),
     /// Its side's place among all the sides that name the file, and their number.

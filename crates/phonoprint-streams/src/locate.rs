@@ -1,6 +1,6 @@
 //! From a manifest's rows to each stream's files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -110,6 +110,7 @@ fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec
             files.entry((input.path.clone(), input.tier.clone())).or_default().push((line, side, utterance));
         }
     }
+    let all: Arc<HashSet<String>> = Arc::new(manifest.utterances().map(|row| row.id.clone()).collect());
     let mut folders = HashMap::new();
     for ((path, _), rows) in &files {
         let matches = has_star.then(|| matching(path, &mut folders)).flatten();
@@ -133,6 +134,7 @@ fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec
                     own_file,
                     is_patterned: pattern.columns().next().is_some(),
                     siblings: siblings.clone(),
+                    all: all.clone(),
                     row: (lines.partition_point(|&other| other < line), rows.len()),
                     owner: (owner, owners.len()),
                 });

@@ -106,10 +106,17 @@ impl StreamJob<'_> {
     }
 
     fn read(&self, inputs: &[Input], record: &mut Record) -> Result<Vec<Segment>> {
-        let mut segments = Vec::new();
+        let (mut segments, mut marks) = (Vec::new(), Vec::new());
         for (position, input) in inputs.iter().enumerate() {
             match self.stream.segments(input, position, self.workspace) {
-                Ok(own) => segments.extend(own),
+                Ok(own) => {
+                    marks.extend(
+                        own.last()
+                            .map(|last| self.stream.source.marks(input, last.offset, self.workspace))
+                            .transpose()?,
+                    );
+                    segments.extend(own);
+                }
                 Err(Error::Missing(reason)) => record.reading.missing.push((input.name(), reason)),
                 Err(Error::BadFile(reason)) if self.skips_bad_files => {
                     record.bad_files.push(Skipped { input: input.name(), reason });
@@ -117,7 +124,7 @@ impl StreamJob<'_> {
                 Err(error) => return Err(error),
             }
         }
-        record.reading.marks = Marks::of(&segments);
+        record.reading.marks = Marks::union(marks.iter().chain([&Marks::of(&segments)]));
         record.reading.scales = self.stream.tokens.scales(&segments);
         Ok(segments)
     }

@@ -23,6 +23,12 @@ enum Match {
 pub(crate) fn select(archive: &Archive, input: &Input) -> Result<Vec<Entry>> {
     let (entries, matched) = match &input.listing {
         Some(listing) => find(archive, input, listing)?,
+        None if input.spans.is_some() && archive.has_several_keys() => {
+            return Err(Error::in_file(
+                &input.path,
+                "holds several recordings or utterances, so it cannot be cut by time; give a file of one",
+            ));
+        }
         None => (archive.entries.iter().collect(), Match::Recording),
     };
     let entries = in_channel(entries, input, matched)?;
@@ -58,6 +64,16 @@ fn find<'a>(archive: &'a Archive, input: &Input, listing: &Listing) -> Result<(V
         let names = listing.recordings.iter().filter(|name| is_cut || **name == listing.side);
         if let Some(entries) = names.into_iter().find_map(|name| archive.get(name)) {
             return Ok((once(entries), Match::Recording));
+        }
+        let named = archive.entries.iter().filter(|entry| !matches!(entry.body, Body::Lattice(_)));
+        if let Some(other) = named
+            .filter_map(|entry| entry.key.as_ref())
+            .find(|key| !input.is_shared() && listing.all.contains(*key))
+        {
+            return Err(Error::in_file(
+                &input.path,
+                format!("holds utterance {other:?} in place of {:?}; check the stream's path", listing.utt),
+            ));
         }
         let is_lone_lattice = matches!(archive.entries[..], [Entry { body: Body::Lattice(_), .. }]);
         if listing.own_file || (is_lone_lattice && input.is_shared() && listing.is_patterned && !is_cut) {
@@ -101,6 +117,13 @@ fn in_channel<'a>(mut entries: Vec<&'a Entry>, input: &Input, matched: Match) ->
     let must_choose =
         channels.len() > 1 || (matched == Match::Recording && input.is_shared() && !channels.is_empty());
     let problem = match input.channel.as_deref() {
+        Some(wanted) if input.listing.is_none() && channels.is_empty() => {
+            tracing::warn!(
+                "{} has no channels, so all of it is used, not channel {wanted:?}",
+                input.path.display()
+            );
+            return Ok(entries);
+        }
         _ if !must_choose => return Ok(entries),
         Some(wanted) if same(wanted, "mix") => return Ok(entries),
         Some(wanted) if channels.iter().any(|channel| same(channel, wanted)) => {

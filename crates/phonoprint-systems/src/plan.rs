@@ -86,6 +86,9 @@ impl Catalogue {
 
 fn find<'a, T>(known: &'a BTreeMap<String, T>, name: &str, what: &str) -> std::result::Result<&'a T, String> {
     known.get(name).ok_or_else(|| match nearest(name, known.keys().map(String::as_str)) {
+        Some(nearest) if nearest.starts_with(&format!("{name}@")) => format!(
+            "names the {what} {name:?}, which is swept; name one of its variants, such as {nearest:?}"
+        ),
         Some(nearest) => {
             format!("names the {what} {name:?}, which the config lacks; did you mean {nearest:?}?")
         }

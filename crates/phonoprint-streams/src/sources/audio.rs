@@ -15,7 +15,7 @@ use super::recogniser::{Recogniser, clip};
 use super::{CHANNEL, Content, Setup, Source, SourceKind, TRANSCRIPT, from_files, is_recording, lattices};
 use crate::counting::{PAUSE_LABELS, TokenSettings};
 use crate::segment::{Body, Entry};
-use crate::{Error, Input, Result, Workspace};
+use crate::{Error, Input, Marks, Result, Workspace};
 
 /// The longest piece that acoustic features are computed on at once.
 const PIECE_SECONDS: f64 = 30.0;
@@ -255,6 +255,16 @@ impl Source for Audio {
             }
             _ => self.speech(input, workspace),
         }
+    }
+
+    fn marks(&self, input: &Input, last_offset: f64, workspace: &Workspace) -> Result<Marks> {
+        let clip = clip(input)?;
+        Ok(Marks::of_recording(
+            workspace.digest(input)?,
+            clip.channel,
+            clip.spans.as_deref(),
+            last_offset + PIECE_SECONDS,
+        ))
     }
 
     fn check(&self, _: &str, input: &Input, _: &Workspace) -> Result<()> {

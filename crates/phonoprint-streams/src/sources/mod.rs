@@ -16,9 +16,9 @@ use speech_features::{FrameSettings, PhoneSet};
 
 pub use self::scores::OutsideScores;
 use crate::archive::Archive;
-use crate::segment::Entry;
+use crate::segment::{Body, Entry};
 use crate::select::select;
-use crate::{Attachments, Input, Result, Workspace};
+use crate::{Attachments, Input, Marks, Result, Workspace};
 
 pub(crate) const SOURCES: &[SourceKind] = &[
     lattices::SOURCE,
@@ -139,6 +139,11 @@ pub(crate) trait Source: Send + Sync {
         self.entries(stream, input, workspace).map(drop)
     }
 
+    /// What identifies the input's material beyond its entries, the last of which starts at `last_offset`.
+    fn marks(&self, _input: &Input, _last_offset: f64, _workspace: &Workspace) -> Result<Marks> {
+        Ok(Marks::default())
+    }
+
     /// Settings that follow from a manifest's `example` row, for reading files like it without one.
     fn settled(&self, _example: &Input) -> toml::Table {
         toml::Table::new()
@@ -181,8 +186,19 @@ fn from_files(
     read: impl Fn(&Path) -> Result<Vec<Entry>>,
 ) -> Result<Vec<Entry>> {
     let load = || {
-        let entries = input.files()?.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
-        Ok(Arc::new(Archive::new(entries.into_iter().flatten().collect())))
+        let mut entries = Vec::new();
+        for path in input.files()? {
+            let mut own = read(path)?;
+            // One of the files that a `*` matches is known by its name, unless it is a table of vectors.
+            if input.matches.is_some() && !matches!(own[..], [Entry { body: Body::Vector(_), .. }, _, ..]) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                own.iter_mut()
+                    .filter(|entry| entry.key.is_none())
+                    .for_each(|entry| entry.key = Some(name.trim_end_matches(".gz").into()));
+            }
+            entries.append(&mut own);
+        }
+        Ok(Arc::new(Archive::new(entries)))
     };
     let archive = match &input.listing {
         Some(listing) if listing.row.1 > 1 => {

@@ -62,6 +62,9 @@ fn token_list(bytes: &[u8]) -> std::result::Result<Vec<String>, FileError> {
     let mut labels: Vec<(String, usize)> = from_json
         .or_else(|| lines.iter().map(numbered).collect())
         .unwrap_or_else(|| lines.iter().map(|&line| line.into()).zip(0..).collect());
+    if labels.is_empty() {
+        return Err(FileError::new("the file is empty", "list the label of each column"));
+    }
     labels.sort_by_key(|label| label.1);
     match labels.iter().enumerate().find(|(column, label)| label.1 != *column) {
         Some((column, _)) => Err(FileError::new(

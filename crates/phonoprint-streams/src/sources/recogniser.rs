@@ -14,7 +14,7 @@ use crate::{Error, Input, Result, Workspace};
 
 /// A batch shares the recogniser's start-up. It ends at this many clips, or at [`BATCH_BYTES`], so that
 /// an interrupted run loses little.
-const BATCH_CLIPS: usize = 48;
+const BATCH_CLIPS: usize = 24;
 const BATCH_BYTES: u64 = 6 << 20;
 /// What a second of a span is taken to weigh.
 const BYTES_PER_SECOND: f64 = 32_000.0;

@@ -111,9 +111,9 @@ impl Transcripts {
             }
             (_, keyed) => return keyed.unwrap_or(false),
         };
-        let is_listed = |word: &&str| listing.siblings.iter().any(|utt| utt == word);
+        let is_listed = |word: &&str| listing.all.contains(*word);
         let is_listed_name = |word| looks_like_name(word) && is_listed(word);
-        input.is_shared()
+        (input.is_shared() && input.matches.is_none())
             || ((firsts.iter().all(is_listed) || firsts.iter().any(is_listed_name)) && are_distinct())
     }
 }

@@ -72,6 +72,8 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
         assert!(own["accept"] == true && number(&own["score"]) > number(&other["score"]), "{own} {other}");
         assert!(scratch.json(&format!("explain {system} new new/3.wav")).to_string().contains("\"start\":"));
         scratch.fails(&format!("verify {system} new data/v0/0.wav"), &["background"]);
+        scratch.write("times", "0.3 4.4\n");
+        scratch.fails(&format!("verify {system} new new/0.wav --segments times"), &["already enrolled"]);
     }
 }
 

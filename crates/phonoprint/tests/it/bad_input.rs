@@ -129,3 +129,12 @@ fn input_past_the_limits_is_refused_under_a_memory_cap() {
         );
     }
 }
+
+#[test]
+fn a_side_with_anothers_material_is_named() {
+    let scratch = corpus("x = { stream = 'heard', alpha = 0.5 }");
+    scratch.write("heard/s0-1.ctm", scratch.read("heard/s0-0.ctm"));
+    assert!(scratch.run("run e.toml --out out").contains("such as \"s0-1\", repeat material"));
+    scratch.write("heard/s0-1.ctm", "s3-0 1 0.0 0.1 a\n");
+    scratch.fails("run e.toml --out out", &["s0-1.ctm", "holds utterance \"s3-0\""]);
+}

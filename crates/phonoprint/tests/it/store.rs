@@ -151,6 +151,7 @@ fn material_that_cannot_be_judged_is_refused() {
     for (content, cause) in [
         (new.clone() + &one_utterance(&background), "background"),
         (one_utterance(&enrolled), "already enrolled"),
+        (enrolled.lines().skip(3).take(150).collect::<Vec<_>>().join("\n"), "already enrolled"),
         (new.lines().take(5).collect::<Vec<_>>().join("\n"), "too little speech"),
         (new.to_uppercase(), "unknown to this store"),
     ] {
@@ -218,4 +219,6 @@ fn a_store_reads_text_keyed_as_its_background_was() {
         assert_eq!(scratch.json(&format!("verify store s0 {folder}/s0-1.txt"))["score"], expected);
         scratch.fails(&format!("enrol store s1 {folder}/s1-0.txt"), &["background"]);
     }
+    scratch.write("joined.txt", scratch.read("plain/s0-1.txt") + &scratch.read("plain/s0-0.txt"));
+    scratch.fails("verify store s0 joined.txt", &["already enrolled"]);
 }
