@@ -76,7 +76,7 @@ impl Extractor<'_> {
         for name in self.needs.streams() {
             let _span = tracing::info_span!("stream", name).entered();
             let outcomes = self.each_side(name, sides, |job, inputs| self.outcome(job, inputs))?;
-            let mut missing = Vec::new();
+            let (mut missing, mut lost) = (Vec::new(), Vec::new());
             for ((side, draft), outcomes) in sides.iter().zip(&mut drafts).zip(outcomes) {
                 for (is_test, outcome) in [false, true].into_iter().zip(&outcomes) {
                     let lacks = outcome
@@ -92,7 +92,7 @@ impl Extractor<'_> {
                     draft.has_test_form |= is_test;
                     if outcome.views.is_none() {
                         draft.is_lost = true;
-                        extracted.skipped.push(self.lose(side, name, outcome)?);
+                        lost.push(self.lose(side, name, outcome)?);
                     }
                 }
                 for (views, outcome) in
@@ -110,7 +110,7 @@ impl Extractor<'_> {
                     list_some(&reasons)
                 )));
             }
-            extracted.skipped.append(&mut missing);
+            extracted.skipped.extend(missing.into_iter().chain(lost));
         }
         for (name, scales) in &mut extracted.scales {
             scales.sort_by(f64::total_cmp);
