@@ -31,7 +31,9 @@ def main() -> None:
             recording = Path(sys.argv[1], f"{utterance}.ogg")
             subprocess.run(["sox", "-V1", recording, "-b", "16", folder / f"{utterance}.raw"], check=True)
         start = time.perf_counter()
-        subprocess.run(["pocketsphinx_batch", "-hmm", MODEL / "en-us", *OPTIONS.split()], cwd=folder, check=True)
+        subprocess.run(
+            ["pocketsphinx_batch", "-hmm", MODEL / "en-us", *OPTIONS.split()], cwd=folder, check=True
+        )
         seconds = time.perf_counter() - start
         print(json.dumps({"seconds": seconds, "lattices": len(list(folder.glob("*.lat")))}))
 

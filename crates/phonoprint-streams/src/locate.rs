@@ -170,7 +170,9 @@ fn said(
 ) -> Result<String> {
     let filled = pattern.fill(row)?;
     match pattern.columns().next() {
-        Some(column) if row.get(column) == Some(&filled) && !stream.root.join(&filled).is_file() => Ok(filled),
+        Some(column) if row.get(column) == Some(&filled) && !stream.root.join(&filled).is_file() => {
+            Ok(filled)
+        }
         Some(_) => Ok(read_text(&stream.root.join(filled))?),
         None => {
             let path = stream.root.join(filled);

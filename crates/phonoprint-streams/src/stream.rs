@@ -12,7 +12,7 @@ use toml::Table;
 
 use crate::counting::{self, TokenSettings};
 use crate::segment::Segment;
-use crate::sources::{CHANNEL, Content, SOURCES, Setup, Source, TIER, TRANSCRIPT};
+use crate::sources::{CHANNEL, Content, SOURCES, Setup, Source, TIER, TRANSCRIPT, tokenizer};
 use crate::{Input, OutsideScores, Result, Selection, Workspace};
 
 /// Streams by name.
@@ -41,6 +41,7 @@ pub fn key_groups() -> Vec<(&'static str, Vec<Key>)> {
     groups.extend(
         SOURCES.iter().filter(|kind| !kind.keys.is_empty()).map(|kind| (kind.title, kind.keys.to_vec())),
     );
+    groups.push(("Recognisers", tokenizer::KEYS.to_vec()));
     groups.push(("Counting and cleaning up tokens", counting::KEYS.to_vec()));
     groups
 }

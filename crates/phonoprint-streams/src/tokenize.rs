@@ -3,7 +3,7 @@
 use phonoprint_files::{Utterance, write_ctm};
 use phonoprint_tokenizers::DecodedPiece;
 
-use crate::sources::audio::one_best;
+use crate::sources::recognised::one_best;
 use crate::sources::recogniser::Recogniser;
 use crate::{Error, Input, Result, Stream, Workspace};
 

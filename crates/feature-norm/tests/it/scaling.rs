@@ -1,5 +1,5 @@
 use feature_norm::ScalingSettings::{
-    self, Log, Power, Rank, RelativeLog, Sqrt, Tfidf, Tfllr, Tflog, Variance, Weight,
+    self, Log, Power, Rank, RelativeLog, Sqrt, TemperedLog, Tfidf, Tfllr, Tflog, Variance, Weight,
 };
 use feature_norm::{Error, Growth, Matrix, Scaling};
 
@@ -33,6 +33,7 @@ fn expected(settings: ScalingSettings, p: f64, column: &[f64]) -> f64 {
         Tflog { cap } | Weight { growth: Growth::Log, cap } => capped(1.0 + (1.0 / f).ln(), cap),
         Weight { growth: Growth::Power(power), cap } => capped((1.0 / f).powf(power), cap),
         RelativeLog { scale } => (1.0 + p / (scale * f)).ln(),
+        TemperedLog { scale, exponent } => (1.0 + p / (scale * f)).ln() * f.powf(exponent),
     }
 }
 
@@ -48,7 +49,7 @@ fn check(settings: ScalingSettings, background: &Rows, rows: &Rows) -> Matrix {
 
 const FOR_ANY_SIGN: [ScalingSettings; 7] =
     [ScalingSettings::None, Variance, Tfidf, Rank, Sqrt, Power { exponent: 0.3 }, Log { scale: 0.01 }];
-const FOR_FREQUENCIES: [ScalingSettings; 7] = [
+const FOR_FREQUENCIES: [ScalingSettings; 8] = [
     Tfllr { cap: None },
     Tfllr { cap: Some(2.5) },
     Tflog { cap: None },
@@ -56,6 +57,7 @@ const FOR_FREQUENCIES: [ScalingSettings; 7] = [
     Weight { growth: Growth::Power(0.25), cap: Some(1.6) },
     Weight { growth: Growth::Log, cap: None },
     RelativeLog { scale: 2.0 },
+    TemperedLog { scale: 2.0, exponent: 0.35 },
 ];
 
 #[test]

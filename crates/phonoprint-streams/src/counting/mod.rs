@@ -163,14 +163,14 @@ impl TokenSettings {
                 .best_tokens(&segment.body)?
                 .into_iter()
                 .map(|token| Token { span: token.span.map(shift), ..token });
-            if index > 0 && repeats(&run[index - 1].body, &segment.body) {
-                if let Some((before, rest)) = tokens
+            if index > 0
+                && repeats(&run[index - 1].body, &segment.body)
+                && let Some((before, rest)) = tokens
                     .last_mut()
                     .and_then(|token| token.span.as_mut())
                     .zip(own.next().and_then(|token| token.span))
-                {
-                    before.end = rest.end;
-                }
+            {
+                before.end = rest.end;
             }
             tokens.extend(own);
         }

@@ -1,10 +1,12 @@
 //! The kinds of file that a stream can read. Each has a module, and a line in [`SOURCES`].
 
-pub(crate) mod audio;
+mod audio;
 mod lattices;
 mod posteriors;
+pub(crate) mod recognised;
 pub(crate) mod recogniser;
 mod scores;
+pub(crate) mod tokenizer;
 mod transcripts;
 mod vectors;
 

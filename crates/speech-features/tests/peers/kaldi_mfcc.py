@@ -21,9 +21,7 @@ def main() -> None:
     options.use_energy = False
     options.cepstral_lifter = 0.0
     mfcc = knf.OnlineMfcc(options)
-    mfcc.accept_waveform(
-        16000, [32768 * x for x in array("f", Path(path).read_bytes())]
-    )
+    mfcc.accept_waveform(16000, [32768 * x for x in array("f", Path(path).read_bytes())])
     mfcc.input_finished()
     frames = (mfcc.get_frame(t) for t in range(mfcc.num_frames_ready))
     json.dump([float(value) for frame in frames for value in frame], sys.stdout)
