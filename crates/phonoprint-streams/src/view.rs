@@ -11,6 +11,16 @@ pub struct View {
     pub stream: String,
     /// What is made of it.
     pub form: Form,
+    /// Counts to order 4 or above are a hundred times larger than the rest, so they are a view of their
+    /// own, which other systems need not load.
+    pub has_high_orders: bool,
+}
+
+impl View {
+    /// A view of the stream called `stream`, without high orders.
+    pub fn new(stream: &str, form: Form) -> Self {
+        Self { stream: stream.into(), form, has_high_orders: false }
+    }
 }
 
 /// What is made of a side's material.

@@ -25,7 +25,7 @@ fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Re
     let mut settings = cepstral_settings(section)?;
     settings.scoring =
         section.or(&SCORING, if settings.scoring == Scoring::Linear { "linear" } else { "frames" })?;
-    Ok(Arc::new(GmmRecipe { view: View { stream: stream.name.clone(), form: Form::Frames }, settings }))
+    Ok(Arc::new(GmmRecipe { view: View::new(&stream.name, Form::Frames), settings }))
 }
 
 struct GmmRecipe {

@@ -24,7 +24,7 @@ pub(super) const MODEL: ModelKind =
 fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     let (heard, aligned) =
         (catalogue.token_stream(section, &STREAM)?, catalogue.token_stream(section, &ALIGNED)?);
-    let view = |name: &str| View { stream: name.into(), form: Form::Tokens };
+    let view = |name: &str| View::new(name, Form::Tokens);
     let silence = aligned.pause_labels().chain([ngram_counts::PAUSE]).map(String::from).collect();
     let streams = TwoStreams { heard: view(&heard.name), aligned: view(&aligned.name), silence };
     Ok(Arc::new(PronunciationRecipe { streams, alpha: section.or(&ALPHA, "auto")? }))

@@ -30,7 +30,7 @@ pub(super) const MODEL: ModelKind = ModelKind {
 
 fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     Ok(Arc::new(TreeRecipe {
-        view: View { stream: catalogue.token_stream(section, &STREAM)?.name.clone(), form: Form::Tokens },
+        view: View::new(&catalogue.token_stream(section, &STREAM)?.name, Form::Tokens),
         settings: TreeSettings { history: section.or(&HISTORY, 3)?, min_leaf: section.or(&MIN_LEAF, 1000)? },
         alphabet: section.or(&ALPHABET, 100)?,
         relevance: section.or(&RELEVANCE, 300.0)?,

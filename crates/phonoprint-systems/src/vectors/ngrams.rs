@@ -48,10 +48,9 @@ impl NgramRecipe {
             min_count: section.or(&MIN_COUNT, 0.0)?,
             top: section.optional(&TOP)?,
         };
-        Ok(Self {
-            view: View { stream: stream.name.clone(), form: Form::Counts(Counting::read(section, stream)?) },
-            options,
-        })
+        let mut view = View::new(&stream.name, Form::Counts(Counting::read(section, stream)?));
+        view.has_high_orders = options.orders.iter().any(|&order| order >= 4);
+        Ok(Self { view, options })
     }
 
     pub fn needs(&self, needs: &mut Needs) {

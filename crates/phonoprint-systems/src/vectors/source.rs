@@ -35,10 +35,12 @@ impl SourceRecipe {
             Content::Cepstra => (Form::Frames, Kind::Supervector(acoustic::cepstral_settings(section)?)),
             Content::ClassedCepstra => (Form::Frames, Kind::Mllr(acoustic::mllr_settings(section)?)),
             Content::Syllables => (Form::Syllables, Kind::Prosody(acoustic::prosody_settings(section)?)),
-            _ => NgramRecipe::read(section, stream)
-                .map(|ngrams| (ngrams.view.form.clone(), Kind::Ngrams(ngrams)))?,
+            _ => {
+                let ngrams = NgramRecipe::read(section, stream)?;
+                return Ok(Self { view: ngrams.view.clone(), kind: Kind::Ngrams(ngrams) });
+            }
         };
-        Ok(Self { view: View { stream: stream.name.clone(), form }, kind })
+        Ok(Self { view: View::new(&stream.name, form), kind })
     }
 
     pub fn needs(&self, needs: &mut Needs) {
