@@ -12,10 +12,13 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
 cargo package --workspace --allow-dirty --quiet
 
 cd "$dir"
-cargo install --quiet --locked --debug --root from-path --path "$root/crates/phonoprint"
-cargo install --quiet --locked --debug --root from-git --git "file://$root" phonoprint
+# Unoptimised, like the builds that packaging has just made.
+quick=(--quiet --locked --debug --config profile.dev.opt-level=0)
+cargo install "${quick[@]}" --root from-path --path "$root/crates/phonoprint"
+cargo install "${quick[@]}" --root from-git --git "file://$root" phonoprint
 for installed in from-path from-git; do
-    "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" > /dev/null
+    "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" \
+        --set protocol.enrol_sides=4 --set "systems={llr={stream='lattice',alpha=0.8}}" > /dev/null
     test -s "$installed/results/report.html"
 done
 
@@ -36,14 +39,6 @@ sprs = { version = "0.11", default-features = false }
 
 [patch.crates-io]
 htk-lattice = { path = "../$(echo htk-lattice-*)" }
-
-[profile.dev]
-opt-level = 2
-debug = false
-
-[profile.dev.package."*"]
-debug-assertions = false
-overflow-checks = false
 TOML
     cargo test --quiet --doc --manifest-path "uses-$crate/Cargo.toml"
 done
