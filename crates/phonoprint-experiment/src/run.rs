@@ -23,7 +23,8 @@ pub struct Outcome {
 impl Experiment {
     /// Runs every system and writes the results into `folder`, all together at the end.
     pub fn run(&self, folder: &Path, workspace: &Workspace) -> Result<Outcome> {
-        self.check_before_run(folder)?;
+        self.check_output(folder)?;
+        self.check_protocol()?;
         let extracted = self.extract(&self.design.used(), &self.config.needs(), workspace)?;
         let batches = self.batches(&extracted.sides)?;
         let contexts: Vec<Context> = batches.iter().map(|_| Context::new(self.enrol_sides())).collect();
@@ -58,6 +59,12 @@ impl Experiment {
 
     /// The quick checks: that the results can be written, there are trials, and no file is missing.
     pub fn check_before_run(&self, folder: &Path) -> Result<()> {
+        self.check_output(folder)?;
+        self.check_protocol()?;
+        self.locate(&self.design.used(), &self.config.needs()).map(drop)
+    }
+
+    fn check_output(&self, folder: &Path) -> Result<()> {
         let score_files = self
             .config
             .systems
@@ -68,9 +75,7 @@ impl Experiment {
             .into_iter()
             .chain(score_files)
             .collect();
-        Output::check(folder, &names)?;
-        self.check_protocol()?;
-        self.locate(&self.design.used(), &self.config.needs()).map(drop)
+        Output::check(folder, &names)
     }
 
     pub(crate) fn batches(&self, sides: &[Option<phonoprint_streams::Side>]) -> Result<Vec<Batch>> {

@@ -65,6 +65,10 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         cell.get_or_init(make).clone()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+    }
+
     pub fn retain(&self, mut keep: impl FnMut(&K) -> bool) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|key, _| keep(key));
     }

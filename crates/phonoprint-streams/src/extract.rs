@@ -193,12 +193,12 @@ impl Extractor<'_> {
             for result in results {
                 done.push(result?);
             }
-            let shared = sides[done.len()..]
-                .iter()
-                .flat_map(|side| forms(side, name).flatten())
-                .filter(|input| input.is_shared());
-            let still_needed: HashSet<_> = shared.map(|input| input.path.as_os_str()).collect();
-            self.workspace.archives.retain(|(_, path, _)| still_needed.contains(path.as_os_str()));
+            if !self.workspace.archives.is_empty() {
+                let later = sides[done.len()..].iter().flat_map(|side| forms(side, name).flatten());
+                let still_needed: HashSet<_> =
+                    later.filter(|input| input.is_shared()).map(|input| input.path.as_os_str()).collect();
+                self.workspace.archives.retain(|(_, path, _)| still_needed.contains(path.as_os_str()));
+            }
         }
         Ok(done)
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use phonoprint_files::{Manifest, ManifestUtterance, PathPattern, read_text};
+use rayon::prelude::*;
 
 use crate::archive::Memo;
 use crate::input::Listing;
@@ -51,14 +52,19 @@ pub fn locate(
                 inputs: take(&mut all[position]),
                 as_test: tests.as_mut().map(|all| take(&mut all[position])),
             };
-            let rows = manifest.sides[position].utterances.iter().cycle();
-            for (input, row) in own.inputs.iter().chain(own.as_test.iter().flatten()).zip(rows) {
-                // A file that many sides share is not one utterance's to skip.
-                if let (true, Err(problem)) = (!stream.skips_missing || input.is_shared(), input.files()) {
-                    missing.entry(problem.to_string()).or_insert(row.line);
-                }
-            }
             side.streams.insert(name.into(), own);
+        }
+        let lacking = |(side, &position): (&SideInputs, &usize)| {
+            let (own, rows) = (&side.streams[name], manifest.sides[position].utterances.iter().cycle());
+            let inputs = own.inputs.iter().chain(own.as_test.iter().flatten()).zip(rows);
+            // A file that many sides share is not one utterance's to skip.
+            let required = inputs.filter(|(input, _)| !stream.skips_missing || input.is_shared());
+            required
+                .filter_map(|(input, row)| Some((input.files().err()?.to_string(), row.line)))
+                .collect::<Vec<_>>()
+        };
+        for (problem, line) in sides.par_iter().zip(wanted).flat_map_iter(lacking).collect::<Vec<_>>() {
+            missing.entry(problem).or_insert(line);
         }
     }
     if missing.is_empty() {

@@ -1,9 +1,11 @@
 //! Holding every side's features within a memory budget.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::FileExt;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -32,10 +34,7 @@ impl Shelf {
             return Ok(Held { speech, place: Place::Memory(features) });
         }
         let encoded = features.encode();
-        let offset = self.overflow.with(|file| {
-            let offset = file.seek(SeekFrom::End(0))?;
-            file.write_all(&encoded).map(|()| offset)
-        })?;
+        let offset = self.overflow.write(&encoded).map_err(no_room)?;
         Ok(Held {
             speech,
             place: Place::File { overflow: self.overflow.clone(), offset, length: encoded.len() },
@@ -43,24 +42,49 @@ impl Shelf {
     }
 }
 
+/// Threads read and write at positions of their own, so none waits for another.
 #[derive(Default)]
-struct Overflow(Mutex<Option<File>>);
+struct Overflow {
+    file: OnceLock<io::Result<File>>,
+    length: AtomicU64,
+}
 
 impl Overflow {
-    fn with<T>(&self, action: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let done = match &mut *slot {
-            Some(file) => action(file),
-            None => tempfile::tempfile().and_then(|file| action(slot.insert(file))),
-        };
-        done.map_err(|cause| {
-            let folder = std::env::temp_dir();
-            Error::setup(format!(
-                "cannot keep counts in {}: {cause}; set TMPDIR to a folder with room",
-                folder.display()
-            ))
-        })
+    fn file(&self) -> io::Result<&File> {
+        self.file
+            .get_or_init(tempfile::tempfile)
+            .as_ref()
+            .map_err(|cause| io::Error::new(cause.kind(), cause.to_string()))
     }
+
+    fn write(&self, bytes: &[u8]) -> io::Result<u64> {
+        let offset = self.length.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        self.file()?.write_all_at(bytes, offset).map(|()| offset)
+    }
+}
+
+#[cfg(windows)]
+trait FileExt: std::os::windows::fs::FileExt {
+    fn write_all_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
+        (self.seek_write(bytes, offset)? == bytes.len()).then_some(()).ok_or(io::ErrorKind::WriteZero.into())
+    }
+
+    fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        (self.seek_read(bytes, offset)? == bytes.len())
+            .then_some(())
+            .ok_or(io::ErrorKind::UnexpectedEof.into())
+    }
+}
+
+#[cfg(windows)]
+impl FileExt for File {}
+
+fn no_room(cause: io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    Error::setup(format!(
+        "cannot keep counts in {}: {cause}; set TMPDIR to a folder with room",
+        folder.display()
+    ))
 }
 
 /// Features on a [`Shelf`]. They serialise as themselves, wherever they are.
@@ -82,9 +106,7 @@ impl Held {
             Place::Memory(features) => Ok(features.clone()),
             Place::File { overflow, offset, length } => {
                 let mut bytes = vec![0; *length];
-                overflow.with(|file| {
-                    file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut bytes))
-                })?;
+                overflow.file().and_then(|file| file.read_exact_at(&mut bytes, *offset)).map_err(no_room)?;
                 Features::decode(&bytes)
                     .ok_or_else(|| Error::setup("a temporary file is damaged; check the disk"))
             }
