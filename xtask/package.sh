@@ -22,7 +22,8 @@ for installed in from-path from-git; do
     test -s "$installed/results/report.html"
 done
 
-# Each stand-alone crate's README example, as the only code of a project that has only the packaged crate.
+# Each stand-alone crate's README example, as the only code of a project that has only the packaged crate
+# and the crates whose types it takes.
 for archive in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$archive"; done
 for crate in htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics; do
     mkdir -p "uses-$crate/src"
@@ -36,6 +37,7 @@ edition = "2024"
 [dependencies]
 $crate = { path = "../$(echo "$crate"-*)" }
 sprs = { version = "0.11", default-features = false }
+$([ "$crate" != ngram-counts ] || echo 'htk-lattice = "0.1"')
 
 [patch.crates-io]
 htk-lattice = { path = "../$(echo htk-lattice-*)" }
