@@ -2,7 +2,9 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((choice, bytes)) = data.split_first() else { return };
+    let Some((choice, bytes)) = data.split_first() else {
+        return;
+    };
     if choice % 2 == 1 {
         let _ = phonoprint_tokenizers::mdef_phones(bytes);
     } else if let Ok(header) = phonoprint_audio::SphereHeader::parse(bytes) {

@@ -14,28 +14,51 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut files = bytes.split(|byte| *byte == b'\x0c');
     let mut next_text = || files.next().and_then(|bytes| str::from_utf8(bytes).ok());
     match choice % 8 {
-        0 => manifest(next_text().unwrap_or_default().as_bytes(), next_text().unwrap_or("{utt}")),
+        0 => manifest(
+            next_text().unwrap_or_default().as_bytes(),
+            next_text().unwrap_or("{utt}"),
+        ),
         1 => {
-            let names = ["utt2spk", "wav.scp", "segments", "spk2gender", "reco2file_and_channel", "text"];
-            let _ =
-                parse_kaldi_directory(Path::new("data"), &names.into_iter().zip(files).collect::<Vec<_>>());
+            let names = [
+                "utt2spk",
+                "wav.scp",
+                "segments",
+                "spk2gender",
+                "reco2file_and_channel",
+                "text",
+            ];
+            let _ = parse_kaldi_directory(
+                Path::new("data"),
+                &names.into_iter().zip(files).collect::<Vec<_>>(),
+            );
         }
         2 => drop(parse_side_list(bytes)),
         3 => drop(parse_enrolments(bytes)),
         4 => trials(bytes),
-        5 => drop(parse_scores(next_text().unwrap_or_default().as_bytes(), next_text())),
+        5 => drop(parse_scores(
+            next_text().unwrap_or_default().as_bytes(),
+            next_text(),
+        )),
         6 => {
-            if let Ok(read) = parse_labelled_scores(files.next().unwrap_or_default(), files.next(), None) {
+            if let Ok(read) =
+                parse_labelled_scores(files.next().unwrap_or_default(), files.next(), None)
+            {
                 assert_eq!(read.scores.len(), read.labels.len());
                 assert!(read.scores.iter().all(|score| score.is_finite()));
             }
         }
         _ => {
             let text = next_text().unwrap_or_default();
-            let choice =
-                SegmentChoice { speaker: next_text().map(str::to_owned), ..SegmentChoice::default() };
+            let choice = SegmentChoice {
+                speaker: next_text().map(str::to_owned),
+                ..SegmentChoice::default()
+            };
             let segments = parse_segments(text.as_bytes(), &choice).unwrap_or_default();
-            assert!(segments.iter().all(|segment| segment.start < segment.end && segment.end.is_finite()));
+            assert!(
+                segments
+                    .iter()
+                    .all(|segment| segment.start < segment.end && segment.end.is_finite())
+            );
             assert!(segments.windows(2).all(|pair| pair[0].end < pair[1].start));
         }
     }
@@ -58,7 +81,10 @@ fn trials(bytes: &[u8]) {
     };
     let mut written = Vec::new();
     let mut writer = TrialWriter::new(&mut written, trials.labels.is_some()).unwrap();
-    if trials.iter().all(|trial| writer.write(trial.model, trial.side, trial.label).is_ok()) {
+    if trials
+        .iter()
+        .all(|trial| writer.write(trial.model, trial.side, trial.label).is_ok())
+    {
         let again = parse_trials(&written).unwrap();
         assert_eq!(
             (again.models, again.sides, again.pairs, again.labels),

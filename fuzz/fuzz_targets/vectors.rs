@@ -12,8 +12,15 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             assert_eq!(array.values.len(), array.rows * array.columns);
         }
     } else if let Ok(vectors) = parse_vectors(bytes) {
-        assert!(vectors.keys.as_ref().is_none_or(|keys| keys.len() == vectors.row_count()));
+        assert!(
+            vectors
+                .keys
+                .as_ref()
+                .is_none_or(|keys| keys.len() == vectors.row_count())
+        );
         let mut entries = vectors.rows().flat_map(|row| row.entries());
-        assert!(entries.all(|(dimension, value)| dimension < vectors.dimensions && value.is_finite()));
+        assert!(
+            entries.all(|(dimension, value)| dimension < vectors.dimensions && value.is_finite())
+        );
     }
 });

@@ -12,12 +12,22 @@ cargo xtask degrade AUDIO OUT                 copy recordings through a telephon
 cargo xtask package                           package, install and use the crates from outside the checkout";
 
 fn main() -> ExitCode {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is inside the workspace");
     let mut arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let chore = if arguments.is_empty() { OsString::new() } else { arguments.remove(0) };
+    let chore = if arguments.is_empty() {
+        OsString::new()
+    } else {
+        arguments.remove(0)
+    };
     let cargo = |words: &[&str]| {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.arg(words[0]).arg("--manifest-path").arg(root.join("Cargo.toml")).args(&words[1..]);
+        command
+            .arg(words[0])
+            .arg("--manifest-path")
+            .arg(root.join("Cargo.toml"))
+            .args(&words[1..]);
         command
     };
     let script = |name: &str| {
@@ -27,10 +37,20 @@ fn main() -> ExitCode {
     };
     let mut steps = match chore.to_str() {
         Some("experiment") => {
-            if arguments.first().is_none_or(|first| first.to_string_lossy().starts_with('-')) {
+            if arguments
+                .first()
+                .is_none_or(|first| first.to_string_lossy().starts_with('-'))
+            {
                 arguments.insert(0, root.join("configs/sample.toml").into());
             }
-            vec![cargo(&["run", "--release", "--package", "phonoprint", "--", "run"])]
+            vec![cargo(&[
+                "run",
+                "--release",
+                "--package",
+                "phonoprint",
+                "--",
+                "run",
+            ])]
         }
         Some("bench") => vec![
             cargo(&["build", "--release", "--package", "phonoprint"]),

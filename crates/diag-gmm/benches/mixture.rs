@@ -9,7 +9,9 @@ const DIMENSION: usize = 48;
 
 fn measure(criterion: &mut Criterion) -> Result<(), Error> {
     let mut rng = StdRng::seed_from_u64(1);
-    let values: Vec<f32> = (0..50_000 * DIMENSION).map(|_| rng.random_range(-2.0..2.0)).collect();
+    let values: Vec<f32> = (0..50_000 * DIMENSION)
+        .map(|_| rng.random_range(-2.0..2.0))
+        .collect();
     let frames = Frames::new(&values, DIMENSION)?;
     let gmm = DiagGmm::train(frames, &TrainSettings::default())?;
     let side = Frames::new(&values[..1500 * DIMENSION], DIMENSION)?;
@@ -18,10 +20,16 @@ fn measure(criterion: &mut Criterion) -> Result<(), Error> {
 
     let mut group = criterion.benchmark_group("128 components");
     group.throughput(Throughput::Elements(frames.len() as u64));
-    group.bench_function("EM iteration", |b| b.iter(|| gmm.clone().em_step(frames, &[0.01; DIMENSION])));
+    group.bench_function("EM iteration", |b| {
+        b.iter(|| gmm.clone().em_step(frames, &[0.01; DIMENSION]))
+    });
     group.throughput(Throughput::Elements(1));
-    group.bench_function("linear score", |b| b.iter(|| speaker.linear_score(&statistics)));
-    group.bench_function("frame score", |b| b.iter(|| gmm.log_likelihood_ratio(&speaker, &shortlist)));
+    group.bench_function("linear score", |b| {
+        b.iter(|| speaker.linear_score(&statistics))
+    });
+    group.bench_function("frame score", |b| {
+        b.iter(|| gmm.log_likelihood_ratio(&speaker, &shortlist))
+    });
     group.finish();
     Ok(())
 }

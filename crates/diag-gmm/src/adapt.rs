@@ -40,7 +40,10 @@ impl DiagGmm {
                 residuals.push((sums.linear(i) - expected) as f32 / self.variances[at].sqrt());
             }
         }
-        let counts = moments.components().map(|sums| sums.count() as f32).collect();
+        let counts = moments
+            .components()
+            .map(|sums| sums.count() as f32)
+            .collect();
         Ok(Statistics { counts, residuals })
     }
 
@@ -52,8 +55,13 @@ impl DiagGmm {
     /// If `adapted` comes from a mixture of another size.
     pub fn supervector(&self, adapted: &AdaptedMeans) -> Result<Vec<f32>, Error> {
         same_size("adapted means", adapted.offsets.len(), self.means.len())?;
-        let components = adapted.offsets.chunks_exact(self.dimension()).zip(&self.weights);
-        Ok(components.flat_map(|(offsets, w)| offsets.iter().map(|d| d * w.sqrt())).collect())
+        let components = adapted
+            .offsets
+            .chunks_exact(self.dimension())
+            .zip(&self.weights);
+        Ok(components
+            .flat_map(|(offsets, w)| offsets.iter().map(|d| d * w.sqrt()))
+            .collect())
     }
 }
 
@@ -65,7 +73,8 @@ impl Statistics {
     pub fn pool(&mut self, other: &Self) -> Result<(), Error> {
         other.require_size(self.counts.len(), self.residuals.len())?;
         let own = self.counts.iter_mut().chain(&mut self.residuals);
-        own.zip(other.counts.iter().chain(&other.residuals)).for_each(|(sum, x)| *sum += x);
+        own.zip(other.counts.iter().chain(&other.residuals))
+            .for_each(|(sum, x)| *sum += x);
         Ok(())
     }
 
@@ -77,14 +86,23 @@ impl Statistics {
     /// If `relevance` is not positive, or the statistics are malformed.
     pub fn adapt_means(&self, relevance: f32) -> Result<AdaptedMeans, Error> {
         Error::require_positive("relevance", relevance)?;
-        let components = self.residuals.chunks_exact(self.dimension()?).zip(&self.counts);
+        let components = self
+            .residuals
+            .chunks_exact(self.dimension()?)
+            .zip(&self.counts);
         let offsets = components.flat_map(|(f, n)| f.iter().map(move |f| f / (n + relevance)));
-        Ok(AdaptedMeans { offsets: offsets.collect() })
+        Ok(AdaptedMeans {
+            offsets: offsets.collect(),
+        })
     }
 
     fn dimension(&self) -> Result<usize, Error> {
         let dimension = (self.residuals.len() / self.counts.len().max(1)).max(1);
-        same_size("residuals", self.residuals.len(), self.counts.len() * dimension)?;
+        same_size(
+            "residuals",
+            self.residuals.len(),
+            self.counts.len() * dimension,
+        )?;
         Ok(dimension)
     }
 
@@ -105,7 +123,10 @@ impl AdaptedMeans {
     pub fn linear_score(&self, test: &Statistics) -> Result<f64, Error> {
         same_size("adapted means", self.offsets.len(), test.residuals.len())?;
         let dimension = test.dimension()?;
-        let components = self.offsets.chunks_exact(dimension).zip(test.residuals.chunks_exact(dimension));
+        let components = self
+            .offsets
+            .chunks_exact(dimension)
+            .zip(test.residuals.chunks_exact(dimension));
         let (mut total, mut frames) = (0.0, 0.0);
         for ((offsets, residuals), &count) in components.zip(&test.counts) {
             total += f64::from(gain(offsets, residuals, count));

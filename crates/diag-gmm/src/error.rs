@@ -62,8 +62,17 @@ impl Error {
     ///
     /// # Errors
     /// [`Error::Setting`] unless `valid`.
-    pub fn require(valid: bool, name: &'static str, value: f64, expected: &'static str) -> Result<(), Self> {
-        valid.then_some(()).ok_or(Self::Setting { name, value, expected })
+    pub fn require(
+        valid: bool,
+        name: &'static str,
+        value: f64,
+        expected: &'static str,
+    ) -> Result<(), Self> {
+        valid.then_some(()).ok_or(Self::Setting {
+            name,
+            value,
+            expected,
+        })
     }
 
     /// Checks that a setting is finite and above zero.
@@ -77,5 +86,9 @@ impl Error {
 }
 
 pub(crate) fn same_size(what: &'static str, found: usize, expected: usize) -> Result<(), Error> {
-    (found == expected).then_some(()).ok_or(Error::Size { what, found, expected })
+    (found == expected).then_some(()).ok_or(Error::Size {
+        what,
+        found,
+        expected,
+    })
 }

@@ -20,10 +20,15 @@ impl<'a> Frames<'a> {
     /// If they do not make whole frames, or a value is beyond ±1e12.
     pub fn new(values: &'a [f32], dimension: usize) -> Result<Self, Error> {
         if dimension == 0 || !values.len().is_multiple_of(dimension) {
-            return Err(Error::Ragged { values: values.len(), dimension });
+            return Err(Error::Ragged {
+                values: values.len(),
+                dimension,
+            });
         }
         let first = |test: fn(&f32) -> bool| values.iter().position(test).map(|at| at / dimension);
-        let ordinary = values.iter().fold(true, |all, x| all & (x.abs() <= MAX_MAGNITUDE));
+        let ordinary = values
+            .iter()
+            .fold(true, |all, x| all & (x.abs() <= MAX_MAGNITUDE));
         let mut incomplete = None;
         if !ordinary {
             if let Some(frame) = first(|x| x.abs() > MAX_MAGNITUDE) {
@@ -31,7 +36,11 @@ impl<'a> Frames<'a> {
             }
             incomplete = first(|x| x.is_nan());
         }
-        Ok(Self { values, dimension, incomplete })
+        Ok(Self {
+            values,
+            dimension,
+            incomplete,
+        })
     }
 
     /// The number of frames.
@@ -50,7 +59,8 @@ impl<'a> Frames<'a> {
     }
 
     pub(crate) fn require_complete(&self) -> Result<(), Error> {
-        self.incomplete.map_or(Ok(()), |frame| Err(Error::Missing { frame }))
+        self.incomplete
+            .map_or(Ok(()), |frame| Err(Error::Missing { frame }))
     }
 }
 
@@ -68,7 +78,12 @@ pub struct Reservoir {
 impl Reservoir {
     /// An empty sample that will hold up to `capacity` frames.
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, seen: 0, dimension: 1, values: Vec::new() }
+        Self {
+            capacity,
+            seen: 0,
+            dimension: 1,
+            values: Vec::new(),
+        }
     }
 
     /// Offers one frame.
@@ -86,7 +101,8 @@ impl Reservoir {
         } else {
             let slot = scramble(self.seen) % self.seen;
             if slot < self.capacity as u64 {
-                self.values[slot as usize * self.dimension..][..self.dimension].copy_from_slice(frame);
+                self.values[slot as usize * self.dimension..][..self.dimension]
+                    .copy_from_slice(frame);
             }
         }
         Ok(())

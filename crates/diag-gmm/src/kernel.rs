@@ -30,7 +30,11 @@ impl Layout {
 
     /// The term that is 1 when value `i` is present: the constant, if it always is.
     pub fn present(self, i: usize) -> usize {
-        if self.masked { 1 + self.dimension + i } else { 0 }
+        if self.masked {
+            1 + self.dimension + i
+        } else {
+            0
+        }
     }
 
     pub fn square(self, i: usize) -> usize {
@@ -62,7 +66,10 @@ pub(crate) struct Block {
 impl Kernel {
     /// Prepares `gmm`, after checking that it can evaluate `frames`.
     pub fn new(gmm: &DiagGmm, frames: Frames<'_>) -> Result<Self, Error> {
-        let layout = Layout { dimension: gmm.dimension(), masked: gmm.presence.is_some() };
+        let layout = Layout {
+            dimension: gmm.dimension(),
+            masked: gmm.presence.is_some(),
+        };
         same_size("values per frame", frames.dimension, layout.dimension)?;
         if !layout.masked {
             frames.require_complete()?;
@@ -87,7 +94,12 @@ impl Kernel {
             }
             coefficients.extend(column.iter().map(|&value| value as f32));
         }
-        Ok(Self { layout, components: gmm.components(), centre, coefficients })
+        Ok(Self {
+            layout,
+            components: gmm.components(),
+            centre,
+            coefficients,
+        })
     }
 
     /// Fills `block` from 1 to [`BLOCK`] frames and returns their total log-likelihood.
@@ -122,6 +134,9 @@ impl Kernel {
         for (m, y) in present.iter_mut().zip(linear.iter_mut()) {
             (*m, *y) = if y.is_nan() { (0.0, 0.0) } else { (1.0, *y) };
         }
-        squares.iter_mut().zip(linear).for_each(|(square, y)| *square = *y * *y);
+        squares
+            .iter_mut()
+            .zip(linear)
+            .for_each(|(square, y)| *square = *y * *y);
     }
 }

@@ -36,15 +36,31 @@ impl DiagGmm {
                 let variance = f64::from(self.variances[k * dimension + i]);
                 let weight = f64::from(statistics.counts[k]) / variance;
                 let pull = f64::from(statistics.residuals[k * dimension + i]) / variance.sqrt();
-                let targets = weighted.col_as_slice_mut(k).iter_mut().zip(row.col_as_slice_mut(0));
+                let targets = weighted
+                    .col_as_slice_mut(k)
+                    .iter_mut()
+                    .zip(row.col_as_slice_mut(0));
                 for ((weighted, sum), xi) in targets.zip(extended.col_as_slice(k)) {
                     *weighted = weight * xi;
                     *sum += pull * xi;
                 }
             }
-            let mut gram = Mat::from_fn(width, width, |a, b| if a == b { f64::from(prior) } else { 0.0 });
-            matmul(&mut gram, Accum::Add, &weighted, extended.transpose(), 1.0, Par::Seq);
-            let factor = gram.llt(Side::Lower).map_err(|_| Error::Parameters("statistics"))?;
+            let mut gram = Mat::from_fn(
+                width,
+                width,
+                |a, b| if a == b { f64::from(prior) } else { 0.0 },
+            );
+            matmul(
+                &mut gram,
+                Accum::Add,
+                &weighted,
+                extended.transpose(),
+                1.0,
+                Par::Seq,
+            );
+            let factor = gram
+                .llt(Side::Lower)
+                .map_err(|_| Error::Parameters("statistics"))?;
             factor.solve_in_place(&mut row);
             transform.extend(row.col_as_slice(0).iter().map(|&value| value as f32));
         }

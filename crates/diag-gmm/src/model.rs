@@ -29,7 +29,13 @@ impl DiagGmm {
     /// If sizes disagree, a value is not finite, a weight or variance is not positive, or the weights
     /// do not sum to 1.
     pub fn new(weights: Vec<f32>, means: Vec<f32>, variances: Vec<f32>) -> Result<Self, Error> {
-        Unchecked { weights, means, variances, presence: None }.try_into()
+        Unchecked {
+            weights,
+            means,
+            variances,
+            presence: None,
+        }
+        .try_into()
     }
 
     /// The number of components.
@@ -82,8 +88,15 @@ impl DiagGmm {
     /// The mean of the whole mixture.
     pub(crate) fn centre(&self) -> Vec<f32> {
         let mut centre = vec![0.0; self.dimension()];
-        for (weight, means) in self.weights.iter().zip(self.means.chunks_exact(self.dimension())) {
-            centre.iter_mut().zip(means).for_each(|(sum, mean)| *sum += weight * mean);
+        for (weight, means) in self
+            .weights
+            .iter()
+            .zip(self.means.chunks_exact(self.dimension()))
+        {
+            centre
+                .iter_mut()
+                .zip(means)
+                .for_each(|(sum, mean)| *sum += weight * mean);
         }
         centre
     }
@@ -102,7 +115,12 @@ impl TryFrom<Unchecked> for DiagGmm {
     type Error = Error;
 
     fn try_from(parts: Unchecked) -> Result<Self, Error> {
-        let Unchecked { weights, means, variances, presence } = parts;
+        let Unchecked {
+            weights,
+            means,
+            variances,
+            presence,
+        } = parts;
         let check = |valid: bool, what| valid.then_some(()).ok_or(Error::Parameters(what));
         let positive = |values: &[f32]| values.iter().all(|x| x.is_normal() && *x > 0.0);
         let total: f64 = weights.iter().copied().map(f64::from).sum();
@@ -114,8 +132,16 @@ impl TryFrom<Unchecked> for DiagGmm {
         check(positive(&variances), "variances")?;
         if let Some(presence) = &presence {
             same_size("presence probabilities", presence.len(), means.len())?;
-            check(presence.iter().all(|&q| q > 0.0 && q < 1.0), "presence probabilities")?;
+            check(
+                presence.iter().all(|&q| q > 0.0 && q < 1.0),
+                "presence probabilities",
+            )?;
         }
-        Ok(Self { weights, means, variances, presence })
+        Ok(Self {
+            weights,
+            means,
+            variances,
+            presence,
+        })
     }
 }

@@ -42,23 +42,38 @@ impl Moments {
             Order::First => layout.square(0),
             Order::Second => layout.terms(),
         };
-        let mut total =
-            Self { log_likelihood: 0.0, layout, terms, sums: vec![0.0; terms * kernel.components] };
+        let mut total = Self {
+            log_likelihood: 0.0,
+            layout,
+            terms,
+            sums: vec![0.0; terms * kernel.components],
+        };
         for wave in frames.values.chunks(WAVE * TASK * layout.dimension) {
             let parts: Vec<_> = wave
                 .par_chunks(TASK * layout.dimension)
-                .map_init(Block::default, |block, task| sum_task(kernel, task, terms, block))
+                .map_init(Block::default, |block, task| {
+                    sum_task(kernel, task, terms, block)
+                })
                 .collect();
             for (log_likelihood, sums) in parts {
                 total.log_likelihood += log_likelihood;
-                total.sums.iter_mut().zip(sums).for_each(|(sum, part)| *sum += f64::from(part));
+                total
+                    .sums
+                    .iter_mut()
+                    .zip(sums)
+                    .for_each(|(sum, part)| *sum += f64::from(part));
             }
         }
         total
     }
 
     pub fn components(&self) -> impl Iterator<Item = ComponentSums<'_>> {
-        self.sums.chunks_exact(self.terms).map(|sums| ComponentSums { layout: self.layout, sums })
+        self.sums
+            .chunks_exact(self.terms)
+            .map(|sums| ComponentSums {
+                layout: self.layout,
+                sums,
+            })
     }
 }
 

@@ -38,16 +38,28 @@ impl DiagGmm {
                 best.clear();
                 for (k, &posterior) in (0..).zip(block.posteriors[t..].iter().step_by(block.len)) {
                     if best.len() < top || posterior > best[top - 1].1 {
-                        best.insert(best.partition_point(|entry| entry.1 >= posterior), (k, posterior));
+                        best.insert(
+                            best.partition_point(|entry| entry.1 >= posterior),
+                            (k, posterior),
+                        );
                         best.truncate(top);
                     }
                 }
                 let listed: f32 = best.iter().map(|entry| entry.1).sum();
-                choices.extend(best.iter().map(|&(k, posterior)| (k, (posterior / listed).ln())));
+                choices.extend(
+                    best.iter()
+                        .map(|&(k, posterior)| (k, (posterior / listed).ln())),
+                );
             }
         }
         let (dimension, means) = (self.dimension(), self.means.len());
-        Ok(Shortlist { dimension, means, top, frames: frames.values.to_vec(), choices })
+        Ok(Shortlist {
+            dimension,
+            means,
+            top,
+            frames: frames.values.to_vec(),
+            choices,
+        })
     }
 
     /// The mean over the test frames of ln p(x | adapted) − ln p(x | this mixture), both summed over the
@@ -55,12 +67,20 @@ impl DiagGmm {
     ///
     /// # Errors
     /// If either argument comes from a mixture of another size.
-    pub fn log_likelihood_ratio(&self, adapted: &AdaptedMeans, test: &Shortlist) -> Result<f64, Error> {
+    pub fn log_likelihood_ratio(
+        &self,
+        adapted: &AdaptedMeans,
+        test: &Shortlist,
+    ) -> Result<f64, Error> {
         let dimension = self.dimension();
         same_size("adapted means", adapted.offsets.len(), self.means.len())?;
         same_size("means behind the shortlist", test.means, self.means.len())?;
         same_size("values per frame", test.dimension, dimension)?;
-        let total = Arch::new().dispatch(Ratio { gmm: self, offsets: &adapted.offsets, test });
+        let total = Arch::new().dispatch(Ratio {
+            gmm: self,
+            offsets: &adapted.offsets,
+            test,
+        });
         Ok(total / (test.frames.len() / dimension).max(1) as f64)
     }
 }
@@ -88,17 +108,25 @@ impl WithSimd for Ratio<'_> {
         let mut intercepts = vec![0.0; gmm.components()];
         for (k, intercept) in intercepts.iter_mut().enumerate() {
             let offsets = &offsets[own(k)];
-            *intercept = -dot(simd, &slopes[own(k)], &gmm.means[own(k)]) - 0.5 * dot(simd, offsets, offsets);
+            *intercept =
+                -dot(simd, &slopes[own(k)], &gmm.means[own(k)]) - 0.5 * dot(simd, offsets, offsets);
         }
         let mut total = 0.0;
         let mut terms = vec![0.0; BLOCK * top];
-        for (frames, choices) in test.frames.chunks(BLOCK * dimension).zip(test.choices.chunks(BLOCK * top)) {
+        for (frames, choices) in test
+            .frames
+            .chunks(BLOCK * dimension)
+            .zip(test.choices.chunks(BLOCK * top))
+        {
             let len = choices.len() / top;
-            for (t, (frame, choices)) in
-                frames.chunks_exact(dimension).zip(choices.chunks_exact(top)).enumerate()
+            for (t, (frame, choices)) in frames
+                .chunks_exact(dimension)
+                .zip(choices.chunks_exact(top))
+                .enumerate()
             {
                 for (rank, &(k, log_posterior)) in choices.iter().enumerate() {
-                    let change = dot(simd, &slopes[own(k as usize)], frame) + intercepts[k as usize];
+                    let change =
+                        dot(simd, &slopes[own(k as usize)], frame) + intercepts[k as usize];
                     terms[rank * len + t] = log_posterior + change;
                 }
             }
@@ -117,7 +145,11 @@ fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
         lanes = simd.mul_add_e_f32s(a, b, lanes);
     }
     if !a_rest.is_empty() {
-        lanes = simd.mul_add_e_f32s(simd.partial_load_f32s(a_rest), simd.partial_load_f32s(b_rest), lanes);
+        lanes = simd.mul_add_e_f32s(
+            simd.partial_load_f32s(a_rest),
+            simd.partial_load_f32s(b_rest),
+            lanes,
+        );
     }
     simd.reduce_sum_f32s(lanes)
 }

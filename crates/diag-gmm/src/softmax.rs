@@ -60,7 +60,8 @@ fn exp(x: f32) -> f32 {
     const ROUNDER: f32 = 12_582_912.0 + 127.0;
     let rounded = x * std::f32::consts::LOG2_E + ROUNDER;
     let r = x - (rounded - ROUNDER) * std::f32::consts::LN_2;
-    let series = 1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
+    let series =
+        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
     let value = series * f32::from_bits(rounded.to_bits() << 23);
     if x > CUTOFF { value } else { 0.0 }
 }
@@ -73,8 +74,14 @@ mod tests {
     fn exponential_matches_the_standard_one() {
         for step in 0..40_000 {
             let x = step as f32 * -0.001;
-            assert!((exp(x) / x.exp() - 1.0).abs() < 1e-5 || x <= super::CUTOFF, "{x}");
+            assert!(
+                (exp(x) / x.exp() - 1.0).abs() < 1e-5 || x <= super::CUTOFF,
+                "{x}"
+            );
         }
-        assert_eq!([exp(0.0), exp(-41.0), exp(-1e30), exp(f32::NEG_INFINITY)], [1.0, 0.0, 0.0, 0.0]);
+        assert_eq!(
+            [exp(0.0), exp(-41.0), exp(-1e30), exp(f32::NEG_INFINITY)],
+            [1.0, 0.0, 0.0, 0.0]
+        );
     }
 }

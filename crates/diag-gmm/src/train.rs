@@ -33,7 +33,12 @@ pub struct TrainSettings {
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        Self { components: 128, iterations: 10, variance_floor: 0.01, expect_missing: false }
+        Self {
+            components: 128,
+            iterations: 10,
+            variance_floor: 0.01,
+            expect_missing: false,
+        }
     }
 }
 
@@ -43,13 +48,23 @@ impl TrainSettings {
     /// # Errors
     /// Names the first one that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
-        let Self { components, iterations, variance_floor, .. } = *self;
+        let Self {
+            components,
+            iterations,
+            variance_floor,
+            ..
+        } = *self;
         let valid = (1..=MAX_COMPONENTS).contains(&components);
         Error::require(valid, "components", components as f64, "from 1 to 8192")?;
         let valid = (1..=MAX_ITERATIONS).contains(&iterations);
         Error::require(valid, "iterations", iterations as f64, "from 1 to 1000")?;
         let valid = (1e-4..=1.0).contains(&variance_floor);
-        Error::require(valid, "variance_floor", variance_floor.into(), "from 0.0001 to 1")
+        Error::require(
+            valid,
+            "variance_floor",
+            variance_floor.into(),
+            "from 0.0001 to 1",
+        )
     }
 }
 
@@ -65,7 +80,10 @@ impl DiagGmm {
         settings.validate()?;
         let components = settings.components;
         if frames.len() < components {
-            return Err(Error::TooFewFrames { frames: frames.len(), components });
+            return Err(Error::TooFewFrames {
+                frames: frames.len(),
+                components,
+            });
         }
         let mut gmm = single_gaussian(frames, settings.expect_missing);
         let spread = gmm.variances.clone();
@@ -94,10 +112,15 @@ impl DiagGmm {
     pub fn em_step(&mut self, frames: Frames<'_>, floors: &[f32]) -> Result<f64, Error> {
         let dimension = self.dimension();
         crate::error::same_size("variance floors", floors.len(), dimension)?;
-        floors.iter().try_for_each(|&floor| Error::require_positive("floors", floor))?;
+        floors
+            .iter()
+            .try_for_each(|&floor| Error::require_positive("floors", floor))?;
         let kernel = Kernel::new(self, frames)?;
         let moments = Moments::gather(&kernel, frames, Order::Second);
-        let total: f64 = moments.components().map(|sums| sums.count().max(MIN_COUNT)).sum();
+        let total: f64 = moments
+            .components()
+            .map(|sums| sums.count().max(MIN_COUNT))
+            .sum();
         for (k, sums) in moments.components().enumerate() {
             let count = sums.count().max(MIN_COUNT);
             self.weights[k] = (count / total) as f32;
@@ -133,14 +156,19 @@ impl DiagGmm {
                 let present = self.presence.as_ref().map_or(1.0, |q| q[own.start + i]);
                 present * self.variances[own.start + i] / spread[i]
             };
-            let widest = (0..dimension).max_by(|&a, &b| width(a).total_cmp(&width(b))).unwrap_or(0);
+            let widest = (0..dimension)
+                .max_by(|&a, &b| width(a).total_cmp(&width(b)))
+                .unwrap_or(0);
             let (old, new) = (own.start + widest, self.means.len() + widest);
             // The halves of a Gaussian have means ±√(2/π)·σ and variances (1 − 2/π)·σ².
             let step = (std::f32::consts::FRAC_2_PI * self.variances[old]).sqrt();
             self.variances[old] *= 1.0 - std::f32::consts::FRAC_2_PI;
             self.weights[k] /= 2.0;
             self.weights.push(self.weights[k]);
-            for values in [&mut self.means, &mut self.variances].into_iter().chain(&mut self.presence) {
+            for values in [&mut self.means, &mut self.variances]
+                .into_iter()
+                .chain(&mut self.presence)
+            {
                 values.extend_from_within(own.clone());
             }
             self.means[old] -= step;
@@ -168,7 +196,11 @@ fn single_gaussian(frames: Frames<'_>, expect_missing: bool) -> DiagGmm {
         }
     }
     let variance = |&[count, _, squares]: &[f64; 3]| {
-        if squares > 1e-24 * count { (squares / count) as f32 } else { 1.0 }
+        if squares > 1e-24 * count {
+            (squares / count) as f32
+        } else {
+            1.0
+        }
     };
     let presence = |&[count, ..]: &[f64; 3]| presence_probability(count, frames.len() as f64);
     DiagGmm {

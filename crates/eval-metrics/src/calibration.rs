@@ -12,7 +12,11 @@ pub(crate) fn cllr(targets: &[f64], nontargets: &[f64]) -> f64 {
 /// best given the likelihood ratio t/n, and then costs ½·(t·log₂((t+n)/t) + n·log₂((t+n)/n)).
 pub(crate) fn min_cllr(hull: &[Rates]) -> f64 {
     let cost = |own: f64, other: f64| {
-        if own > 0.0 { own * (1.0 + other / own).log2() } else { 0.0 }
+        if own > 0.0 {
+            own * (1.0 + other / own).log2()
+        } else {
+            0.0
+        }
     };
     let edges = hull.windows(2).map(|edge| {
         let targets = edge[1].miss - edge[0].miss;

@@ -28,7 +28,11 @@ impl Costs {
                 return Err(Error::Cost { kind, value });
             }
         }
-        let costs = Self { p_target, c_miss, c_fa };
+        let costs = Self {
+            p_target,
+            c_miss,
+            c_fa,
+        };
         if !costs.false_alarm_ratio().is_normal() {
             return Err(Error::LopsidedCosts);
         }
@@ -76,14 +80,25 @@ impl Costs {
 
 impl Default for Costs {
     fn default() -> Self {
-        Self { p_target: 0.01, c_miss: 10.0, c_fa: 1.0 }
+        Self {
+            p_target: 0.01,
+            c_miss: 10.0,
+            c_fa: 1.0,
+        }
     }
 }
 
 impl fmt::Display for Costs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { p_target, c_miss, c_fa } = self;
-        write!(f, "miss cost {c_miss}, false-alarm cost {c_fa}, target prior {p_target}")
+        let Self {
+            p_target,
+            c_miss,
+            c_fa,
+        } = self;
+        write!(
+            f,
+            "miss cost {c_miss}, false-alarm cost {c_fa}, target prior {p_target}"
+        )
     }
 }
 

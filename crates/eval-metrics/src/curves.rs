@@ -54,8 +54,14 @@ impl Scores {
         scores.dedup();
         let sides = |score: f64| {
             [
-                DetPoint { threshold: score, rates: self.rates_at(score) },
-                DetPoint { threshold: score.next_up(), rates: self.rates_above(score) },
+                DetPoint {
+                    threshold: score,
+                    rates: self.rates_at(score),
+                },
+                DetPoint {
+                    threshold: score.next_up(),
+                    rates: self.rates_above(score),
+                },
             ]
         };
         scores.into_iter().flat_map(sides).collect()

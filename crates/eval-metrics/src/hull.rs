@@ -37,7 +37,9 @@ impl Hull {
     }
 
     pub(crate) fn eer(&self) -> f64 {
-        let crossed = self.0.partition_point(|rates| rates.miss < rates.false_alarm);
+        let crossed = self
+            .0
+            .partition_point(|rates| rates.miss < rates.false_alarm);
         self.0[crossed - 1].crossing(self.0[crossed])
     }
 }
@@ -52,8 +54,10 @@ struct Rejected {
 /// Appends `next`, first dropping vertices after which the share of targets would not rise.
 fn extend(chain: &mut Vec<Rejected>, next: Rejected) {
     while let [.., first, middle] = chain[..] {
-        let before = (middle.targets - first.targets) as u128 * (next.nontargets - middle.nontargets) as u128;
-        let after = (next.targets - middle.targets) as u128 * (middle.nontargets - first.nontargets) as u128;
+        let before = (middle.targets - first.targets) as u128
+            * (next.nontargets - middle.nontargets) as u128;
+        let after = (next.targets - middle.targets) as u128
+            * (middle.nontargets - first.nontargets) as u128;
         if before < after {
             break;
         }

@@ -20,14 +20,23 @@ impl Scores {
         check_classes(&targets, &nontargets, |&score| score)?;
         let (targets, nontargets) = (sorted(targets), sorted(nontargets));
         let hull = Hull::new(&targets, &nontargets);
-        Ok(Self { targets, nontargets, hull })
+        Ok(Self {
+            targets,
+            nontargets,
+            hull,
+        })
     }
 
     /// As [`new`](Self::new), from `(score, is_target)` pairs.
     pub fn from_labelled(trials: impl IntoIterator<Item = (f64, bool)>) -> Result<Self, Error> {
         let (mut targets, mut nontargets) = (Vec::new(), Vec::new());
         for (score, is_target) in trials {
-            if is_target { &mut targets } else { &mut nontargets }.push(score);
+            if is_target {
+                &mut targets
+            } else {
+                &mut nontargets
+            }
+            .push(score);
         }
         Self::new(targets, nontargets)
     }
@@ -68,7 +77,11 @@ impl Scores {
 
     /// The normalised detection cost ([`Costs::dcf`]) at the best threshold; at most 1.
     pub fn min_dcf(&self, costs: Costs) -> f64 {
-        self.hull.vertices().iter().map(|&rates| costs.dcf(rates)).fold(1.0, f64::min)
+        self.hull
+            .vertices()
+            .iter()
+            .map(|&rates| costs.dcf(rates))
+            .fold(1.0, f64::min)
     }
 
     /// The normalised detection cost at [`Costs::bayes_threshold`], the scores being read as
@@ -149,5 +162,7 @@ fn flip_negative(bits: i64) -> i64 {
 fn sorted(scores: Vec<f64>) -> Vec<f64> {
     let mut keys: Vec<i64> = scores.into_iter().map(order_key).collect();
     keys.sort_unstable();
-    keys.into_iter().map(|key| f64::from_bits(flip_negative(key).cast_unsigned())).collect()
+    keys.into_iter()
+        .map(|key| f64::from_bits(flip_negative(key).cast_unsigned()))
+        .collect()
 }

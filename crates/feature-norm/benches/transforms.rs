@@ -22,7 +22,10 @@ fn frequencies(rows: usize, columns: u32, common: f32) -> Matrix {
         indices.extend((0..columns).filter(|&j| random.random::<f32>() * (j as f32) < common));
         starts.push(indices.len());
     }
-    let values = indices.iter().map(|&j| random.random::<f32>() / (j + 1) as f32).collect();
+    let values = indices
+        .iter()
+        .map(|&j| random.random::<f32>() / (j + 1) as f32)
+        .collect();
     Matrix::new((rows, columns as usize), starts, indices, values)
 }
 
@@ -45,12 +48,19 @@ fn scalings(criterion: &mut Criterion) {
 fn chains(criterion: &mut Criterion, data: &str, matrix: &Matrix) {
     let speakers: Vec<usize> = (0..matrix.rows()).map(|row| row / 5).collect();
     let mut group = criterion.benchmark_group(data);
-    for (name, step) in [("wccn", Wccn { shrinkage: 0.5 }), ("nap", Nap { directions: 32 })] {
+    for (name, step) in [
+        ("wccn", Wccn { shrinkage: 0.5 }),
+        ("nap", Nap { directions: 32 }),
+    ] {
         let fit = || Chain::fit(&[step, Centre, UnitLength], matrix, &speakers).unwrap();
         group.bench_function(format!("{name} fit"), |bencher| bencher.iter(fit));
         let chain = fit();
         group.bench_function(format!("{name} apply and Gram matrix"), |bencher| {
-            bencher.iter(|| chain.apply(matrix).and_then(|rows| rows.inner_products(&rows)));
+            bencher.iter(|| {
+                chain
+                    .apply(matrix)
+                    .and_then(|rows| rows.inner_products(&rows))
+            });
         });
     }
 }

@@ -30,13 +30,19 @@ impl Emphasis {
         matrix::check_background(background)?;
         Error::check_size("speaker labels", speakers.len(), background.rows())?;
         let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        speakers.iter().enumerate().for_each(|(row, &speaker)| rows_of.entry(speaker).or_default().push(row));
+        speakers
+            .iter()
+            .enumerate()
+            .for_each(|(row, &speaker)| rows_of.entry(speaker).or_default().push(row));
 
         // For each column: Σx, Σx², and the sum over speakers of (Σx)² / rows.
         let mut moments = vec![[0.0; 3]; background.cols()];
         let mut own = vec![0.0; background.cols()];
         for rows in rows_of.values() {
-            let entries = || rows.iter().flat_map(|&row| matrix::entries(background, row));
+            let entries = || {
+                rows.iter()
+                    .flat_map(|&row| matrix::entries(background, row))
+            };
             for (column, value) in entries() {
                 own[column] += value;
                 moments[column][0] += value;
@@ -47,8 +53,12 @@ impl Emphasis {
             });
         }
 
-        let (rows, freedom) = (background.rows() as f64, (background.rows() - rows_of.len()) as f64);
-        let total = |[sum, squares, _]: [f64; 3]| (squares - sum * sum / rows).max(0.0) / (rows - 1.0);
+        let (rows, freedom) = (
+            background.rows() as f64,
+            (background.rows() - rows_of.len()) as f64,
+        );
+        let total =
+            |[sum, squares, _]: [f64; 3]| (squares - sum * sum / rows).max(0.0) / (rows - 1.0);
         let floor = moments.iter().map(|&column| total(column)).sum::<f64>() / moments.len() as f64;
         let weight = |column: [f64; 3]| {
             let within = (column[1] - column[2]).max(0.0) / freedom;
@@ -84,7 +94,14 @@ mod tests {
         // Both columns have T = 4/3. The first follows the speaker (W = 0); the second does not (W = 2).
         let background = Matrix::new((4, 2), vec![0, 2, 3, 4, 4], vec![0, 1, 0, 1], vec![2.0; 4]);
         let emphasis = Emphasis::fit(151.0, &background, &[7, 7, 3, 3]).unwrap();
-        assert!((emphasis.weights[0] - 2.0).abs() < 1e-12 && (emphasis.weights[1] - 0.8).abs() < 1e-12);
-        assert_eq!(Emphasis::fit(1.0, &background, &[0, 1, 2, 3]).unwrap().weights, [1.0; 2]);
+        assert!(
+            (emphasis.weights[0] - 2.0).abs() < 1e-12 && (emphasis.weights[1] - 0.8).abs() < 1e-12
+        );
+        assert_eq!(
+            Emphasis::fit(1.0, &background, &[0, 1, 2, 3])
+                .unwrap()
+                .weights,
+            [1.0; 2]
+        );
     }
 }

@@ -99,17 +99,29 @@ impl Error {
         if found == expected {
             return Ok(());
         }
-        Err(Self::Size { what, found, expected })
+        Err(Self::Size {
+            what,
+            found,
+            expected,
+        })
     }
 
     pub(crate) fn check_row(row: usize, rows: usize) -> Result<()> {
-        if row < rows { Ok(()) } else { Err(Self::NoSuchRow { row, rows }) }
+        if row < rows {
+            Ok(())
+        } else {
+            Err(Self::NoSuchRow { row, rows })
+        }
     }
 
     pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<()> {
         if value > 0.0 && value.is_finite() {
             return Ok(());
         }
-        Err(Self::Setting { name, value, expected: "a finite number above 0" })
+        Err(Self::Setting {
+            name,
+            value,
+            expected: "a finite number above 0",
+        })
     }
 }

@@ -16,7 +16,10 @@ pub(crate) fn row(matrix: &Matrix, index: usize) -> (&[u32], &[f32]) {
 /// The stored entries of one row as (column, value).
 pub(crate) fn entries(matrix: &Matrix, index: usize) -> impl Iterator<Item = (usize, f64)> {
     let (columns, values) = row(matrix, index);
-    columns.iter().zip(values).map(|(&column, &value)| (column as usize, f64::from(value)))
+    columns
+        .iter()
+        .zip(values)
+        .map(|(&column, &value)| (column as usize, f64::from(value)))
 }
 
 /// Every stored entry as (column, value), row after row.
@@ -25,9 +28,13 @@ pub(crate) fn all_entries(matrix: &Matrix) -> impl Iterator<Item = (usize, f64)>
 }
 
 /// Every row, with its values open to change.
-pub(crate) fn rows_mut<R>(matrix: &mut Matrix, change: impl FnOnce(&mut [(&[u32], &mut [f32])]) -> R) -> R {
+pub(crate) fn rows_mut<R>(
+    matrix: &mut Matrix,
+    change: impl FnOnce(&mut [(&[u32], &mut [f32])]) -> R,
+) -> R {
     let shape = matrix.shape();
-    let (starts, columns, mut values) = std::mem::replace(matrix, Matrix::zero((0, 0))).into_raw_storage();
+    let (starts, columns, mut values) =
+        std::mem::replace(matrix, Matrix::zero((0, 0))).into_raw_storage();
     let (mut columns_left, mut values_left) = (&columns[..], &mut values[..]);
     let mut rows = Vec::with_capacity(shape.0);
     for bounds in starts.windows(2) {
@@ -56,7 +63,10 @@ pub(crate) fn map_values(matrix: &mut Matrix, map: impl Fn(usize, f64) -> f64 + 
 }
 
 /// A matrix of the given rows.
-pub(crate) fn stack<'a>(columns: usize, rows: impl Iterator<Item = (&'a [u32], &'a [f32])>) -> Matrix {
+pub(crate) fn stack<'a>(
+    columns: usize,
+    rows: impl Iterator<Item = (&'a [u32], &'a [f32])>,
+) -> Matrix {
     let (mut starts, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
     for (row_columns, row_values) in rows {
         indices.extend_from_slice(row_columns);
@@ -99,11 +109,19 @@ pub(crate) fn check(matrix: &Matrix, columns: usize) -> Result<()> {
     Error::check_size("columns", matrix.cols(), columns)?;
     let failure = (0..matrix.rows()).into_par_iter().find_map_first(|index| {
         // A fold has no early exit, so it vectorises.
-        if row(matrix, index).1.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        if row(matrix, index)
+            .1
+            .iter()
+            .fold(true, |finite, value| finite & value.is_finite())
+        {
             return None;
         }
         let (column, value) = entries(matrix, index).find(|(_, value)| !value.is_finite())?;
-        Some(Error::NotFinite { row: index, column, value: value as f32 })
+        Some(Error::NotFinite {
+            row: index,
+            column,
+            value: value as f32,
+        })
     });
     failure.map_or(Ok(()), Err)
 }

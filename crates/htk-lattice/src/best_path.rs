@@ -33,7 +33,11 @@ impl Lattice {
             links.push(to_end[node].1);
             node = self.links[to_end[node].1].target as usize;
         }
-        Ok(BestPath { lattice: self, links, weight })
+        Ok(BestPath {
+            lattice: self,
+            links,
+            weight,
+        })
     }
 }
 

@@ -55,7 +55,12 @@ impl Draft {
         if count == 0 {
             return Err(ErrorKind::NoPath.into());
         }
-        let live = || sorted.order.iter().filter(|&&node| ids[node as usize] != DEAD);
+        let live = || {
+            sorted
+                .order
+                .iter()
+                .filter(|&&node| ids[node as usize] != DEAD)
+        };
         let mut links = Vec::with_capacity(self.links.len());
         let mut first_link = Vec::with_capacity(count + 1);
         for &node in live() {
@@ -63,7 +68,11 @@ impl Draft {
             for &(index, target) in sorted.leaving(node) {
                 let (source, target) = (ids[node as usize], ids[target as usize]);
                 if target != DEAD {
-                    links.push(Link { source, target, ..self.links[index as usize] });
+                    links.push(Link {
+                        source,
+                        target,
+                        ..self.links[index as usize]
+                    });
                 }
             }
         }
@@ -72,12 +81,26 @@ impl Draft {
         let times = (self.times)
             .map(|times| live().map(|&node| times[node as usize]).collect::<Vec<_>>())
             .filter(|times| times.iter().any(|&time| time != 0.0));
-        let Self { name, scales, words, .. } = self;
-        Ok(Lattice { name, scales, words, links, first_link, times, by_target: OnceLock::new() })
+        let Self {
+            name,
+            scales,
+            words,
+            ..
+        } = self;
+        Ok(Lattice {
+            name,
+            scales,
+            words,
+            links,
+            first_link,
+            times,
+            by_target: OnceLock::new(),
+        })
     }
 
     fn drop_impossible_links(&mut self) {
-        let possible = |link: &Link| (link.acoustic + link.language + link.pronunciation).is_finite();
+        let possible =
+            |link: &Link| (link.acoustic + link.language + link.pronunciation).is_finite();
         if !self.links.iter().all(possible) {
             let mut keep = self.links.iter().map(possible);
             self.lines.retain(|_| keep.next() == Some(true));
@@ -104,7 +127,11 @@ impl Draft {
             *slot -= 1;
             by_source[*slot as usize] = (index as u32, link.target);
         }
-        let mut sorted = Sorted { first, by_source, order: Vec::new() };
+        let mut sorted = Sorted {
+            first,
+            by_source,
+            order: Vec::new(),
+        };
         let mut order = vec![0; self.nodes + 1];
         let mut ready = 0;
         for node in (0..self.nodes).filter(|&node| waiting[node] == 0) {
@@ -154,7 +181,10 @@ impl Draft {
         let mut leads_to_end = vec![false; self.nodes];
         for &node in sorted.order.iter().rev() {
             leads_to_end[node as usize] = node == self.end
-                || sorted.leaving(node).iter().any(|&(_, target)| leads_to_end[target as usize]);
+                || sorted
+                    .leaving(node)
+                    .iter()
+                    .any(|&(_, target)| leads_to_end[target as usize]);
         }
         let mut reached = vec![false; self.nodes];
         reached[self.start as usize] = true;

@@ -31,7 +31,9 @@ pub enum ErrorKind {
     #[error("the file is empty; decode the utterance again or leave it out")]
     Empty,
     /// The content is in no lattice format.
-    #[error("expected an HTK SLF or Kaldi lattice but found {0:?}; remove the line or check the path")]
+    #[error(
+        "expected an HTK SLF or Kaldi lattice but found {0:?}; remove the line or check the path"
+    )]
     UnknownFormat(String),
     /// The content is in a format that is recognised but not read.
     #[error("this is {0}, which is not read; {remedy}", remedy = .0.remedy())]
@@ -116,7 +118,12 @@ impl Error {
 impl From<ErrorKind> for Error {
     #[cold]
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Located { kind, path: None, line: None, lattice: None }))
+        Self(Box::new(Located {
+            kind,
+            path: None,
+            line: None,
+            lattice: None,
+        }))
     }
 }
 
@@ -125,7 +132,10 @@ impl fmt::Display for Error {
         let place = [
             self.0.path.as_ref().map(|path| path.display().to_string()),
             self.0.line.map(|line| format!("line {line}")),
-            self.0.lattice.as_ref().map(|name| format!("lattice {name:?}")),
+            self.0
+                .lattice
+                .as_ref()
+                .map(|name| format!("lattice {name:?}")),
         ];
         let place: Vec<String> = place.into_iter().flatten().collect();
         if !place.is_empty() {
@@ -142,7 +152,11 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 /// Refuses a `size` above `limit`.
 #[inline]
 pub(crate) fn check_limit(size: usize, limit: usize, what: &'static str) -> Result<()> {
-    if size > limit { Err(ErrorKind::TooLarge { what, limit }.into()) } else { Ok(()) }
+    if size > limit {
+        Err(ErrorKind::TooLarge { what, limit }.into())
+    } else {
+        Ok(())
+    }
 }
 
 /// As much of the user's text as a message can quote.

@@ -85,7 +85,9 @@ impl Format {
 
 /// The lines that are neither blank nor comments.
 pub(crate) fn content_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+    let lines = bytes
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
+        .map(<[u8]>::trim_ascii);
     lines.filter(|line| line.first().is_some_and(|&byte| byte != b'#'))
 }
 

@@ -108,14 +108,22 @@ impl<'a> visit::IntoEdgeReferences for &'a Lattice {
     type EdgeRef = LinkRef<'a>;
     type EdgeReferences = Iter<'a, LinkRef<'a>>;
     fn edge_references(self) -> Self::EdgeReferences {
-        Box::new(self.links.iter().enumerate().map(|(index, link)| LinkRef(index, link)))
+        Box::new(
+            self.links
+                .iter()
+                .enumerate()
+                .map(|(index, link)| LinkRef(index, link)),
+        )
     }
 }
 
 impl<'a> visit::IntoEdges for &'a Lattice {
     type Edges = Iter<'a, LinkRef<'a>>;
     fn edges(self, node: usize) -> Self::Edges {
-        Box::new(self.outgoing(node).map(|index| LinkRef(index, &self.links[index])))
+        Box::new(
+            self.outgoing(node)
+                .map(|index| LinkRef(index, &self.links[index])),
+        )
     }
 }
 
@@ -132,7 +140,12 @@ impl<'a> IntoEdgesDirected for &'a Lattice {
             indices
         });
         let first = by_target.partition_point(|index| link(index).target() < node);
-        Box::new(by_target[first..].iter().map(link).take_while(move |link| link.target() == node))
+        Box::new(
+            by_target[first..]
+                .iter()
+                .map(link)
+                .take_while(move |link| link.target() == node),
+        )
     }
 }
 
@@ -146,9 +159,12 @@ impl<'a> visit::IntoNeighbors for &'a Lattice {
 impl<'a> visit::IntoNeighborsDirected for &'a Lattice {
     type NeighborsDirected = Iter<'a, usize>;
     fn neighbors_directed(self, node: usize, direction: Direction) -> Self::NeighborsDirected {
-        Box::new(self.edges_directed(node, direction).map(move |link| match direction {
-            Direction::Outgoing => link.target(),
-            Direction::Incoming => link.source(),
-        }))
+        Box::new(
+            self.edges_directed(node, direction)
+                .map(move |link| match direction {
+                    Direction::Outgoing => link.target(),
+                    Direction::Incoming => link.source(),
+                }),
+        )
     }
 }

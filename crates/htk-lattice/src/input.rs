@@ -27,11 +27,18 @@ pub(crate) struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(mut source: impl BufRead + Send + 'a) -> Result<Self> {
         let mut magic = Vec::new();
-        source.by_ref().take(2).read_to_end(&mut magic).map_err(ErrorKind::Io)?;
+        source
+            .by_ref()
+            .take(2)
+            .read_to_end(&mut magic)
+            .map_err(ErrorKind::Io)?;
         let gzip = magic == [0x1f, 0x8b];
         let source = io::Cursor::new(magic).chain(source);
-        let source: Box<dyn Read + Send> =
-            if gzip { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
+        let source: Box<dyn Read + Send> = if gzip {
+            Box::new(MultiGzDecoder::new(source))
+        } else {
+            Box::new(source)
+        };
         let mut input = Self {
             source: Some(source),
             gzip,
@@ -72,7 +79,9 @@ impl<'a> Input<'a> {
             check_limit(end, MAX_LINE_BYTES, "bytes in a line")
                 .map_err(|error| error.at_line(self.line + 1))?;
             if end + 1 < bytes.len() || self.source.is_none() {
-                let length = bytes.len().min(end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")));
+                let length = bytes
+                    .len()
+                    .min(end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")));
                 return Ok((length > 0).then(|| (&self.buffered()[..end], length)));
             }
             self.refill()?;
@@ -87,9 +96,13 @@ impl<'a> Input<'a> {
 
     /// The next line, without white space at either end.
     pub fn next_line(&mut self) -> Result<Option<&[u8]>> {
-        let Some((_, length)) = self.peek_line()? else { return Ok(None) };
+        let Some((_, length)) = self.peek_line()? else {
+            return Ok(None);
+        };
         self.consume_line(length);
-        Ok(Some(self.buffer[self.position - length..self.position].trim_ascii()))
+        Ok(Some(
+            self.buffer[self.position - length..self.position].trim_ascii(),
+        ))
     }
 
     /// At least `count` bytes, left in place, or all that remain.
@@ -120,7 +133,9 @@ impl<'a> Input<'a> {
     }
 
     fn refill(&mut self) -> Result<()> {
-        let Some(source) = &mut self.source else { return Ok(()) };
+        let Some(source) = &mut self.source else {
+            return Ok(());
+        };
         self.buffer.drain(..self.position);
         self.position = 0;
         let kept = self.buffer.len();
@@ -143,7 +158,11 @@ impl<'a> Input<'a> {
         self.buffer.truncate(kept + read);
         self.spent += read;
         check_limit(self.line - self.first_line, MAX_LINES, "lines in a lattice")?;
-        check_limit(self.spent, MAX_LATTICE_BYTES, "decompressed bytes in a lattice")
+        check_limit(
+            self.spent,
+            MAX_LATTICE_BYTES,
+            "decompressed bytes in a lattice",
+        )
     }
 }
 

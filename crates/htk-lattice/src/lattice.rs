@@ -101,7 +101,10 @@ impl Lattice {
     #[inline]
     pub fn span(&self, link: &Link) -> Option<Span> {
         let times = self.times.as_ref()?;
-        Some(Span { start: times[link.source as usize], end: times[link.target as usize] })
+        Some(Span {
+            start: times[link.source as usize],
+            end: times[link.target as usize],
+        })
     }
 
     /// Roughly the memory that the lattice takes, in bytes.

@@ -16,8 +16,9 @@ pub(crate) fn digits(bytes: &[u8], mut at: usize, mut value: u64) -> (u64, usize
 /// and the power of ten are exact in an `f64`, so their quotient is correctly rounded.
 #[inline(always)]
 pub(crate) fn short_decimal(bytes: &[u8], at: usize) -> Option<(f64, usize)> {
-    const POWERS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    const POWERS: [f64; 16] = [
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+    ];
     let negative = bytes.get(at) == Some(&b'-');
     let first = at + usize::from(negative);
     let (mut value, point) = digits(bytes, first, 0);
@@ -45,7 +46,9 @@ pub(crate) fn float(text: &[u8]) -> Result<f64> {
 
 /// A finite number that fills `text`.
 pub(crate) fn finite(text: &[u8]) -> Result<f64> {
-    Some(float(text)?).filter(|value| value.is_finite()).ok_or_else(|| expected("a finite number", text))
+    Some(float(text)?)
+        .filter(|value| value.is_finite())
+        .ok_or_else(|| expected("a finite number", text))
 }
 
 /// A count or id that fills `text`.
@@ -70,5 +73,7 @@ pub(crate) fn log_score(score: f64) -> Result<f64> {
 #[cold]
 pub(crate) fn expected(what: &str, found: &[u8]) -> Error {
     let found = excerpt(found);
-    Error::malformed(format!("expected {what} but found {found:?}; correct it or write the file again"))
+    Error::malformed(format!(
+        "expected {what} but found {found:?}; correct it or write the file again"
+    ))
 }

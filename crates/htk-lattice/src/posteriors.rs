@@ -56,13 +56,23 @@ impl Lattice {
                 posterior
             })
             .collect();
-        Ok(Posteriors { log_total, transitions, nodes, links })
+        Ok(Posteriors {
+            log_total,
+            transitions,
+            nodes,
+            links,
+        })
     }
 
     /// The lattice without the links whose posterior is below `threshold`, nor those that this
     /// leaves on no complete path. The best path always stays.
     pub fn prune(&self, weights: &Weights, threshold: f64) -> Result<Lattice, Error> {
-        let mut keep: Vec<bool> = self.posteriors(weights)?.links.iter().map(|&p| p >= threshold).collect();
+        let mut keep: Vec<bool> = self
+            .posteriors(weights)?
+            .links
+            .iter()
+            .map(|&p| p >= threshold)
+            .collect();
         for &index in self.best_path(weights)?.links() {
             keep[index] = true;
         }

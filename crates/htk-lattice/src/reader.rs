@@ -35,7 +35,11 @@ pub struct ReadOptions {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { node_time: None, symbols: None, frame_shift: 0.01 }
+        Self {
+            node_time: None,
+            symbols: None,
+            frame_shift: 0.01,
+        }
     }
 }
 
@@ -66,8 +70,12 @@ impl Reader<'static> {
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
         let path = path.as_ref();
         let file = File::open(path).map_err(|error| Error::from(ErrorKind::Io(error)));
-        let reader = file.and_then(|file| Self::new(BufReader::with_capacity(CHUNK, file), options));
-        Ok(Self { path: Some(path.to_owned()), ..reader.map_err(|error| error.in_file(path))? })
+        let reader =
+            file.and_then(|file| Self::new(BufReader::with_capacity(CHUNK, file), options));
+        Ok(Self {
+            path: Some(path.to_owned()),
+            ..reader.map_err(|error| error.in_file(path))?
+        })
     }
 }
 
@@ -94,7 +102,10 @@ impl<'a> Reader<'a> {
             ));
         }
         let whole_file = input.peek(CHUNK)?.len() < CHUNK;
-        let format = match (Format::of_plain(input.buffered()), content_lines(input.buffered()).next()) {
+        let format = match (
+            Format::of_plain(input.buffered()),
+            content_lines(input.buffered()).next(),
+        ) {
             (Some(format @ (Format::Slf | Format::KaldiText | Format::KaldiBinary)), _) => format,
             (Some(format), _) => return Err(ErrorKind::Unsupported(format).into()),
             (None, Some(line)) => return Err(ErrorKind::UnknownFormat(excerpt(line)).into()),
@@ -106,7 +117,14 @@ impl<'a> Reader<'a> {
             }
         };
         let slf = slf::Parser::default();
-        Ok(Self { input, format, options: options.clone(), path: None, slf, finished: false })
+        Ok(Self {
+            input,
+            format,
+            options: options.clone(),
+            path: None,
+            slf,
+            finished: false,
+        })
     }
 
     fn next_draft(&mut self) -> Result<Option<Draft>, Error> {
@@ -148,7 +166,9 @@ impl Iterator for Reader<'_> {
         self.finished = !matches!(draft, Ok(Some(_)));
         let lattice = draft.transpose()?.and_then(|draft| {
             let name = draft.name.clone();
-            draft.build().map_err(|error| error.in_lattice(name.as_deref()))
+            draft
+                .build()
+                .map_err(|error| error.in_lattice(name.as_deref()))
         });
         Some(lattice.map_err(|error| self.locate(error)))
     }

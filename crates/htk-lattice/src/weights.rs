@@ -17,7 +17,12 @@ pub struct Scales {
 
 impl Default for Scales {
     fn default() -> Self {
-        Self { acscale: 1.0, lmscale: 1.0, prscale: 1.0, wdpenalty: 0.0 }
+        Self {
+            acscale: 1.0,
+            lmscale: 1.0,
+            prscale: 1.0,
+            wdpenalty: 0.0,
+        }
     }
 }
 
@@ -43,19 +48,27 @@ pub struct Weights {
 impl Weights {
     /// The header's factors under this acoustic scale.
     pub fn scaled(acoustic_scale: f64) -> Self {
-        Self { acoustic_scale: Some(acoustic_scale), ..Self::default() }
+        Self {
+            acoustic_scale: Some(acoustic_scale),
+            ..Self::default()
+        }
     }
 
     /// The acoustic scale that applies to `lattice`.
     pub fn scale_for(&self, lattice: &Lattice) -> f64 {
-        self.acoustic_scale.unwrap_or_else(|| lattice.default_scale())
+        self.acoustic_scale
+            .unwrap_or_else(|| lattice.default_scale())
     }
 }
 
 impl Lattice {
     /// 1/lmscale where the header's lmscale exceeds 1, else 0.1.
     pub fn default_scale(&self) -> f64 {
-        if self.scales.lmscale > 1.0 { 1.0 / self.scales.lmscale } else { 0.1 }
+        if self.scales.lmscale > 1.0 {
+            1.0 / self.scales.lmscale
+        } else {
+            0.1
+        }
     }
 
     /// The weight of each link, as [`Weights`] defines it.
@@ -66,7 +79,8 @@ impl Lattice {
         let prscale = weights.prscale.unwrap_or(self.scales.prscale);
         let penalty = [0.0, weights.wdpenalty.unwrap_or(self.scales.wdpenalty)];
         let weight = |link: &Link| {
-            let scores = acscale * link.acoustic + lmscale * link.language + prscale * link.pronunciation;
+            let scores =
+                acscale * link.acoustic + lmscale * link.language + prscale * link.pronunciation;
             scale * (scores + penalty[usize::from(link.word != 0)])
         };
         self.links.iter().map(weight).collect()

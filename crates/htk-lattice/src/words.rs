@@ -51,8 +51,14 @@ pub(crate) struct Interner {
 
 impl Default for Interner {
     fn default() -> Self {
-        let words = Words { text: NULL_WORD.to_owned(), bounds: vec![0, NULL_WORD.len() as u32] };
-        Self { words, ids: HashTable::with_capacity(64) }
+        let words = Words {
+            text: NULL_WORD.to_owned(),
+            bounds: vec![0, NULL_WORD.len() as u32],
+        };
+        Self {
+            words,
+            ids: HashTable::with_capacity(64),
+        }
     }
 }
 
@@ -63,7 +69,10 @@ impl Interner {
             return Ok(0);
         }
         let hash = FxBuildHasher.hash_one(word);
-        match self.ids.find(hash, |&id| self.words.get(id).as_bytes() == word) {
+        match self
+            .ids
+            .find(hash, |&id| self.words.get(id).as_bytes() == word)
+        {
             Some(&id) => Ok(id),
             None => self.insert(word, hash),
         }
@@ -74,11 +83,17 @@ impl Interner {
             return self.intern(to_text(word).as_bytes());
         };
         let words = &mut self.words;
-        check_limit(words.text.len() + text.len(), MAX_WORD_BYTES, "bytes of distinct words")?;
+        check_limit(
+            words.text.len() + text.len(),
+            MAX_WORD_BYTES,
+            "bytes of distinct words",
+        )?;
         let id = words.len() as u32;
         words.text.push_str(text);
         words.bounds.push(words.text.len() as u32);
-        self.ids.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(words.get(id).as_bytes()));
+        self.ids.insert_unique(hash, id, |&id| {
+            FxBuildHasher.hash_one(words.get(id).as_bytes())
+        });
         Ok(id)
     }
 }

@@ -37,6 +37,10 @@ pub(crate) fn positive(name: &'static str, value: f64) -> Result<f64, Error> {
     if value > 0.0 && value.is_finite() {
         Ok(value)
     } else {
-        Err(Error::Setting { name, value, range: "a finite number above 0" })
+        Err(Error::Setting {
+            name,
+            value,
+            range: "a finite number above 0",
+        })
     }
 }

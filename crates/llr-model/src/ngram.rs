@@ -47,9 +47,14 @@ impl NgramSpeaker {
     }
 
     /// The terms of [`score`](Self::score), each with its column.
-    pub fn contributions(&self, test: Frequencies) -> Result<impl Iterator<Item = (usize, f64)>, Error> {
+    pub fn contributions(
+        &self,
+        test: Frequencies,
+    ) -> Result<impl Iterator<Item = (usize, f64)>, Error> {
         test.check(self.log_ratios.len())?;
-        Ok(test.entries().map(|(column, p)| (column, p * self.log_ratios[column])))
+        Ok(test
+            .entries()
+            .map(|(column, p)| (column, p * self.log_ratios[column])))
     }
 }
 
@@ -65,12 +70,23 @@ impl<'a> Frequencies<'a> {
     /// Pairs distinct columns with their frequencies.
     pub fn new(columns: &'a [u32], values: &'a [f32]) -> Result<Self, Error> {
         if columns.len() != values.len() {
-            return Err(Error::RowShape { columns: columns.len(), values: values.len() });
+            return Err(Error::RowShape {
+                columns: columns.len(),
+                values: values.len(),
+            });
         }
         if let Some(&bad) = values.iter().find(|p| !(0.0..=1.0).contains(*p)) {
-            return Err(Error::Setting { name: "a frequency", value: bad.into(), range: "from 0 to 1" });
+            return Err(Error::Setting {
+                name: "a frequency",
+                value: bad.into(),
+                range: "from 0 to 1",
+            });
         }
-        Ok(Self { columns, values, last_column: columns.iter().copied().max() })
+        Ok(Self {
+            columns,
+            values,
+            last_column: columns.iter().copied().max(),
+        })
     }
 
     fn check(&self, size: usize) -> Result<(), Error> {
@@ -81,7 +97,10 @@ impl<'a> Frequencies<'a> {
     }
 
     fn entries(self) -> impl Iterator<Item = (usize, f64)> {
-        self.columns.iter().zip(self.values).map(|(&column, &p)| (column as usize, f64::from(p)))
+        self.columns
+            .iter()
+            .zip(self.values)
+            .map(|(&column, &p)| (column as usize, f64::from(p)))
     }
 }
 
@@ -95,7 +114,11 @@ impl Smoothing {
         if alpha > 0.0 && alpha <= 1.0 {
             Ok(Self(alpha))
         } else {
-            Err(Error::Setting { name: "alpha", value: alpha, range: "above 0 and at most 1" })
+            Err(Error::Setting {
+                name: "alpha",
+                value: alpha,
+                range: "above 0 and at most 1",
+            })
         }
     }
 }
@@ -107,7 +130,10 @@ mod tests {
     use super::*;
 
     fn sparse(dense: &[f32]) -> (Vec<u32>, Vec<f32>) {
-        (0..).zip(dense.iter().copied()).filter(|&(_, p)| p > 0.0).unzip()
+        (0..)
+            .zip(dense.iter().copied())
+            .filter(|&(_, p)| p > 0.0)
+            .unzip()
     }
 
     proptest! {
@@ -137,6 +163,9 @@ mod tests {
         assert!(Frequencies::new(&[0], &[f32::NAN]).is_err());
         let background = NgramBackground::new(vec![1.0]).unwrap();
         let outside = background.adapt(Frequencies::new(&[1], &[1.0]).unwrap(), Smoothing(0.5));
-        assert_eq!(outside.unwrap_err(), Error::OutOfRange { index: 1, size: 1 });
+        assert_eq!(
+            outside.unwrap_err(),
+            Error::OutOfRange { index: 1, size: 1 }
+        );
     }
 }

@@ -36,7 +36,10 @@ impl PronunciationBackground {
         if probabilities.is_empty() {
             return Err(Error::EmptyBackground);
         }
-        Ok(Self { positions, probabilities })
+        Ok(Self {
+            positions,
+            probabilities,
+        })
     }
 
     /// Smooths a speaker towards the background. A phone that the speaker never intended tells
@@ -60,8 +63,14 @@ impl PronunciationBackground {
     pub fn shares(&self, test: &PhonePairs) -> Vec<(u32, f64)> {
         let mut shares = Vec::new();
         for (intended, heard) in &test.frames {
-            let Some(row) = self.positions.get(intended) else { continue };
-            shares.extend(heard.iter().filter_map(|(phone, &frames)| Some((*row.get(phone)?, frames))));
+            let Some(row) = self.positions.get(intended) else {
+                continue;
+            };
+            shares.extend(
+                heard
+                    .iter()
+                    .filter_map(|(phone, &frames)| Some((*row.get(phone)?, frames))),
+            );
         }
         let total: f64 = shares.iter().map(|share| share.1).sum();
         shares.iter_mut().for_each(|share| share.1 /= total);
@@ -78,7 +87,10 @@ pub struct PronunciationSpeaker {
 impl PronunciationSpeaker {
     /// The mean log ratio per frame of a test prepared by the same background.
     pub fn score(&self, shares: &[(u32, f64)]) -> f64 {
-        shares.iter().map(|&(position, share)| share * self.log_ratios[position as usize]).sum()
+        shares
+            .iter()
+            .map(|&(position, share)| share * self.log_ratios[position as usize])
+            .sum()
     }
 }
 
@@ -95,7 +107,10 @@ pub struct Phone<'a> {
 
 impl Phone<'_> {
     fn frames(&self) -> (f64, f64) {
-        ((self.start * FRAMES_PER_SECOND).round(), (self.end * FRAMES_PER_SECOND).round())
+        (
+            (self.start * FRAMES_PER_SECOND).round(),
+            (self.end * FRAMES_PER_SECOND).round(),
+        )
     }
 }
 
@@ -111,10 +126,16 @@ impl PhonePairs {
         let mut first = 0;
         for phone in intended {
             let (start, end) = phone.frames();
-            while heard.get(first).is_some_and(|other| other.frames().1 <= start) {
+            while heard
+                .get(first)
+                .is_some_and(|other| other.frames().1 <= start)
+            {
                 first += 1;
             }
-            for other in heard[first..].iter().take_while(|other| other.frames().0 < end) {
+            for other in heard[first..]
+                .iter()
+                .take_while(|other| other.frames().0 < end)
+            {
                 let shared = other.frames().1.min(end) - other.frames().0.max(start);
                 if shared > 0.0 {
                     self.count(phone.label, other.label, shared);
@@ -133,10 +154,17 @@ impl PhonePairs {
     }
 
     fn count(&mut self, intended: &str, heard: &str, frames: f64) {
-        if let Some(total) = self.frames.get_mut(intended).and_then(|row| row.get_mut(heard)) {
+        if let Some(total) = self
+            .frames
+            .get_mut(intended)
+            .and_then(|row| row.get_mut(heard))
+        {
             *total += frames;
         } else {
-            self.frames.entry(intended.into()).or_default().insert(heard.into(), frames);
+            self.frames
+                .entry(intended.into())
+                .or_default()
+                .insert(heard.into(), frames);
         }
     }
 }
@@ -154,7 +182,11 @@ mod tests {
         let mut frame = 0;
         let phone = |&(label, length): &(usize, usize)| {
             frame += length;
-            Phone { label: LABELS[label], start: (frame - length) as f64 * 0.01, end: frame as f64 * 0.01 }
+            Phone {
+                label: LABELS[label],
+                start: (frame - length) as f64 * 0.01,
+                end: frame as f64 * 0.01,
+            }
         };
         runs.iter().map(phone).collect()
     }

@@ -27,9 +27,19 @@ impl<'r> Counter<'r> {
     /// A counter of orders 1 to `order`.
     pub fn new(order: usize, rules: &'r TokenRules) -> Result<Self, Error> {
         check_order(order)?;
-        let limit = if order <= 5 { MAX_NGRAMS } else { MAX_SPARSE_NGRAMS };
+        let limit = if order <= 5 {
+            MAX_NGRAMS
+        } else {
+            MAX_SPARSE_NGRAMS
+        };
         let (labels, table) = (Labels::new(rules)?, Table::new(limit, MAX_SPARSE_NGRAMS));
-        Ok(Self { order, labels, table, expectation: Expectation::default(), incomplete: false })
+        Ok(Self {
+            order,
+            labels,
+            table,
+            expectation: Expectation::default(),
+            incomplete: false,
+        })
     }
 
     /// Adds the exact expected counts: Σ over paths of P(path) × the count on that path.

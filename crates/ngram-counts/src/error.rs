@@ -48,7 +48,9 @@ pub enum Error {
     #[error("the stored counts are damaged or from another version ({0}); count again")]
     Damaged(&'static str),
     /// A vocabulary wants longer n-grams than were counted.
-    #[error("the vocabulary needs order {wanted} but the counts stop at {counted}; count to order {wanted}")]
+    #[error(
+        "the vocabulary needs order {wanted} but the counts stop at {counted}; count to order {wanted}"
+    )]
     OrderNotCounted {
         /// The vocabulary's highest order.
         wanted: usize,
@@ -66,14 +68,26 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 #[inline]
 pub(crate) fn check_limit(size: usize, limit: usize, what: &'static str) -> Result<()> {
-    if size > limit { Err(Error::TooLarge { what, limit }) } else { Ok(()) }
+    if size > limit {
+        Err(Error::TooLarge { what, limit })
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn check_order(order: usize) -> Result<()> {
-    if (1..=MAX_ORDER).contains(&order) { Ok(()) } else { Err(Error::Order(order)) }
+    if (1..=MAX_ORDER).contains(&order) {
+        Ok(())
+    } else {
+        Err(Error::Order(order))
+    }
 }
 
 /// Refuses a setting that is not `valid`.
 pub(crate) fn require(valid: bool, requirement: &str) -> Result<()> {
-    if valid { Ok(()) } else { Err(Error::Setting(requirement.to_owned())) }
+    if valid {
+        Ok(())
+    } else {
+        Err(Error::Setting(requirement.to_owned()))
+    }
 }

@@ -41,7 +41,10 @@ impl Expectation {
 
         let start = table.extend(ROOT, START_ID)?;
         table.add(&[(ROOT, 1.0)], &[(START_ID, 1.0)])?;
-        table.add(&[(start, 1.0)], upcoming(&self.upcoming, &self.upcoming_at[0]))?;
+        table.add(
+            &[(start, 1.0)],
+            upcoming(&self.upcoming, &self.upcoming_at[0]),
+        )?;
         self.histories.clear();
         self.histories.push((table.shorten(start, order - 1), 1.0));
 
@@ -59,7 +62,8 @@ impl Expectation {
             check_limit(steps_taken, allowed, "histories to follow in one lattice")?;
             for steps in leaving.chunk_by(|a, b| a.token == b.token) {
                 if steps[0].token == NO_TOKEN {
-                    self.in_transit.send(self.histories.iter().copied(), steps)?;
+                    self.in_transit
+                        .send(self.histories.iter().copied(), steps)?;
                 } else {
                     self.emit(steps, start, order, table)?;
                 }
@@ -72,8 +76,10 @@ impl Expectation {
     #[inline]
     fn emit(&mut self, steps: &[Step], start: u32, order: usize, table: &mut Table) -> Result<()> {
         for step in steps {
-            self.sums
-                .add(upcoming(&self.upcoming, &self.upcoming_at[step.target as usize]), step.probability);
+            self.sums.add(
+                upcoming(&self.upcoming, &self.upcoming_at[step.target as usize]),
+                step.probability,
+            );
         }
         self.sums.drain_over(&mut self.next);
         let token = steps[0].token;
@@ -81,12 +87,16 @@ impl Expectation {
         if token == END_ID {
             table.add(&[(ROOT, mass)], &[(START_ID, total(steps))])?;
             table.add(&[(start, mass)], &self.next)?;
-            return self.in_transit.send([(table.shorten(start, order - 1), mass)], steps);
+            return self
+                .in_transit
+                .send([(table.shorten(start, order - 1), mass)], steps);
         }
         table.add_after(&self.histories, token, &self.next)?;
         match order {
             2 => self.in_transit.send([(ROOT, mass)], steps),
-            3 => self.in_transit.send([(table.extend(ROOT, token)?, mass)], steps),
+            3 => self
+                .in_transit
+                .send([(table.extend(ROOT, token)?, mass)], steps),
             _ => {
                 for &(history, mass) in &self.histories {
                     self.sums.add_one(table.shorten(history, order - 2), mass);
@@ -109,7 +119,13 @@ impl Expectation {
         for node in (0..chain.node_count() - 1).rev() {
             let first = self.upcoming.len() as u32;
             match &chain.steps[chain.leaving(node)] {
-                [Step { token: NO_TOKEN, target, .. }] => {
+                [
+                    Step {
+                        token: NO_TOKEN,
+                        target,
+                        ..
+                    },
+                ] => {
                     self.upcoming_at[node] = self.upcoming_at[*target as usize].clone();
                     continue;
                 }
@@ -200,7 +216,11 @@ impl InTransit {
     }
 
     #[inline]
-    fn send(&mut self, histories: impl IntoIterator<Item = Weighted>, steps: &[Step]) -> Result<()> {
+    fn send(
+        &mut self,
+        histories: impl IntoIterator<Item = Weighted>,
+        steps: &[Step],
+    ) -> Result<()> {
         let list = self.free.pop().unwrap_or_else(|| {
             self.lists.push(Default::default());
             self.lists.len() as u32 - 1
@@ -211,11 +231,21 @@ impl InTransit {
         *waiting = steps.len();
         self.alive += held.len();
         for step in steps {
-            let previous =
-                std::mem::replace(&mut self.latest[step.target as usize], self.arrivals.len() as u32);
-            self.arrivals.push(Arrival { list, previous, probability: step.probability });
+            let previous = std::mem::replace(
+                &mut self.latest[step.target as usize],
+                self.arrivals.len() as u32,
+            );
+            self.arrivals.push(Arrival {
+                list,
+                previous,
+                probability: step.probability,
+            });
         }
-        check_limit(self.alive, MAX_HISTORIES, "distinct n-gram histories at one point of a lattice")
+        check_limit(
+            self.alive,
+            MAX_HISTORIES,
+            "distinct n-gram histories at one point of a lattice",
+        )
     }
 
     #[inline]

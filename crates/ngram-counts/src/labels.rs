@@ -36,8 +36,14 @@ enum Silence {
 }
 
 impl Label {
-    pub const PAUSE: Self = Self { name: Some(0), silence: Silence::Always };
-    pub const NULL: Self = Self { name: None, silence: Silence::WhenTimed };
+    pub const PAUSE: Self = Self {
+        name: Some(0),
+        silence: Silence::Always,
+    };
+    pub const NULL: Self = Self {
+        name: None,
+        silence: Silence::WhenTimed,
+    };
 
     pub fn is_pause(self, milliseconds: Option<u32>) -> bool {
         match self.silence {
@@ -51,7 +57,11 @@ impl Label {
 impl<'r> Labels<'r> {
     pub fn new(rules: &'r TokenRules) -> Result<Self> {
         rules.validate()?;
-        let bins: Vec<u32> = rules.duration_bins.iter().map(|&edge| milliseconds(edge)).collect();
+        let bins: Vec<u32> = rules
+            .duration_bins
+            .iter()
+            .map(|&edge| milliseconds(edge))
+            .collect();
         Ok(Self {
             rules,
             tokens: TokenIds::default(),
@@ -69,7 +79,8 @@ impl<'r> Labels<'r> {
         }
         let rules = self.rules;
         let mapped = rules.map.get(written).map_or(written, String::as_str);
-        let silence = if rules.pause_labels.contains(written) || rules.pause_labels.contains(mapped) {
+        let silence = if rules.pause_labels.contains(written) || rules.pause_labels.contains(mapped)
+        {
             Silence::Always
         } else if mapped == NULL_WORD {
             Silence::WhenTimed
@@ -84,7 +95,8 @@ impl<'r> Labels<'r> {
             || rules.pause_token && matches!(silence, Silence::Always);
         let name = (!bridged).then(|| {
             self.names.push(mapped.into());
-            self.ids.resize(self.names.len() * (self.bins.len() + 2), NO_TOKEN);
+            self.ids
+                .resize(self.names.len() * (self.bins.len() + 2), NO_TOKEN);
             self.names.len() as u32 - 1
         });
         let label = Label { name, silence };
@@ -95,7 +107,9 @@ impl<'r> Labels<'r> {
     /// The token for a label of this duration, or [`NO_TOKEN`].
     #[inline]
     pub fn token(&mut self, label: Label, milliseconds: Option<u32>) -> u32 {
-        let Some(name) = label.name else { return NO_TOKEN };
+        let Some(name) = label.name else {
+            return NO_TOKEN;
+        };
         let tag = match milliseconds {
             Some(length) if length < self.min_duration => return NO_TOKEN,
             Some(length) if !self.bins.is_empty() => {

@@ -31,7 +31,11 @@ pub fn lattice_occurrences(
     ngrams: &[Vec<impl AsRef<str>>],
 ) -> Result<Vec<Occurrence>, Error> {
     let mut labels = Labels::new(rules)?;
-    find_all(&Chain::of_lattice(lattice, weights, &mut labels, true)?, &labels, ngrams)
+    find_all(
+        &Chain::of_lattice(lattice, weights, &mut labels, true)?,
+        &labels,
+        ngrams,
+    )
 }
 
 /// The same in a string, such as a transcript or a lattice's best path.
@@ -41,7 +45,11 @@ pub fn token_occurrences<'a>(
     ngrams: &[Vec<impl AsRef<str>>],
 ) -> Result<Vec<Occurrence>, Error> {
     let mut labels = Labels::new(rules)?;
-    find_all(&Chain::of_tokens(tokens, &mut labels, true)?, &labels, ngrams)
+    find_all(
+        &Chain::of_tokens(tokens, &mut labels, true)?,
+        &labels,
+        ngrams,
+    )
 }
 
 fn find_all(
@@ -52,9 +60,16 @@ fn find_all(
     let mut occurrences = Vec::new();
     for (index, ngram) in ngrams.iter().enumerate() {
         check_order(ngram.len())?;
-        let ids: Option<Vec<u32>> = ngram.iter().map(|token| labels.tokens.get(token.as_ref())).collect();
+        let ids: Option<Vec<u32>> = ngram
+            .iter()
+            .map(|token| labels.tokens.get(token.as_ref()))
+            .collect();
         if let Some(ids) = ids {
-            let mut search = Search { index, ngram: &ids, hits: Vec::new() };
+            let mut search = Search {
+                index,
+                ngram: &ids,
+                hits: Vec::new(),
+            };
             search.run(chain)?;
             occurrences.extend(merge_overlaps(search.hits));
         }
@@ -79,10 +94,21 @@ struct Partial {
 
 impl Search<'_> {
     fn run(&mut self, chain: &Chain) -> Result<(), Error> {
-        let instant = |time: f64| Span { start: time, end: time };
+        let instant = |time: f64| Span {
+            start: time,
+            end: time,
+        };
         let mut arriving = vec![Vec::new(); chain.node_count()];
-        arriving[0].push(Partial { matched: 0, start: None, probability: 1.0 });
-        self.emit(&mut arriving[0], START_ID, chain.extent.map(|span| instant(span.start)));
+        arriving[0].push(Partial {
+            matched: 0,
+            start: None,
+            probability: 1.0,
+        });
+        self.emit(
+            &mut arriving[0],
+            START_ID,
+            chain.extent.map(|span| instant(span.start)),
+        );
         let (mut partials, mut moving, mut alive) = (Vec::new(), Vec::new(), arriving[0].len());
         for node in 0..chain.node_count() {
             partials = std::mem::take(&mut arriving[node]);
@@ -110,16 +136,27 @@ impl Search<'_> {
                 }
                 alive += moving.len();
                 arriving[step.target as usize].append(&mut moving);
-                check_limit(alive + self.hits.len(), MAX_HISTORIES, "hypotheses of one n-gram")?;
+                check_limit(
+                    alive + self.hits.len(),
+                    MAX_HISTORIES,
+                    "hypotheses of one n-gram",
+                )?;
             }
         }
-        self.emit(&mut partials, END_ID, chain.extent.map(|span| instant(span.end)));
+        self.emit(
+            &mut partials,
+            END_ID,
+            chain.extent.map(|span| instant(span.end)),
+        );
         Ok(())
     }
 
     /// Advances the partial matches that `token` continues, drops the rest and records whole ones.
     fn emit(&mut self, partials: &mut Vec<Partial>, token: u32, span: Option<Span>) {
-        let every_path = partials.first().copied().filter(|partial| partial.matched == 0);
+        let every_path = partials
+            .first()
+            .copied()
+            .filter(|partial| partial.matched == 0);
         partials.retain_mut(|partial| {
             if self.ngram[partial.matched] != token || partial.probability == 0.0 {
                 return false;
@@ -129,8 +166,15 @@ impl Search<'_> {
             }
             partial.matched += 1;
             if partial.matched == self.ngram.len() {
-                let span = partial.start.zip(span).map(|(start, span)| Span { start, end: span.end });
-                self.hits.push(Occurrence { ngram: self.index, span, posterior: partial.probability });
+                let span = partial.start.zip(span).map(|(start, span)| Span {
+                    start,
+                    end: span.end,
+                });
+                self.hits.push(Occurrence {
+                    ngram: self.index,
+                    span,
+                    posterior: partial.probability,
+                });
             }
             partial.matched < self.ngram.len()
         });
@@ -139,7 +183,10 @@ impl Search<'_> {
 }
 
 fn merge_overlaps(mut hits: Vec<Occurrence>) -> Vec<Occurrence> {
-    let times = |hit: &Occurrence| hit.span.map_or([f64::INFINITY; 2], |span| [span.start, span.end]);
+    let times = |hit: &Occurrence| {
+        hit.span
+            .map_or([f64::INFINITY; 2], |span| [span.start, span.end])
+    };
     let by_time = |a: &Occurrence, b: &Occurrence| {
         let (a, b) = (times(a), times(b));
         a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1]))
@@ -147,7 +194,10 @@ fn merge_overlaps(mut hits: Vec<Occurrence>) -> Vec<Occurrence> {
     hits.sort_by(by_time);
     let same_times = hits.chunk_by(|a, b| a.span == b.span);
     let mut hits: Vec<Occurrence> = same_times
-        .map(|same| Occurrence { posterior: same.iter().map(|hit| hit.posterior).sum(), ..same[0] })
+        .map(|same| Occurrence {
+            posterior: same.iter().map(|hit| hit.posterior).sum(),
+            ..same[0]
+        })
         .collect();
 
     // The likeliest hypotheses found the occurrences; each of the rest joins the nearest that fits.
@@ -157,11 +207,19 @@ fn merge_overlaps(mut hits: Vec<Occurrence>) -> Vec<Occurrence> {
     for index in by_posterior {
         const NEIGHBOURS: usize = 4;
         let hit = hits[index];
-        let near =
-            founders.range(..index).rev().take(NEIGHBOURS).chain(founders.range(index..).take(NEIGHBOURS));
-        let fitting = near.filter(|&&other: &&usize| hits[other].posterior + hit.posterior <= 1.0 + 1e-6);
-        let shares = fitting.filter_map(|&other| Some((other, overlap(hit.span?, hits[other].span?))));
-        match shares.filter(|&(_, share)| share > 0.5 + 1e-9).max_by(|a, b| a.1.total_cmp(&b.1)) {
+        let near = founders
+            .range(..index)
+            .rev()
+            .take(NEIGHBOURS)
+            .chain(founders.range(index..).take(NEIGHBOURS));
+        let fitting =
+            near.filter(|&&other: &&usize| hits[other].posterior + hit.posterior <= 1.0 + 1e-6);
+        let shares =
+            fitting.filter_map(|&other| Some((other, overlap(hit.span?, hits[other].span?))));
+        match shares
+            .filter(|&(_, share)| share > 0.5 + 1e-9)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+        {
             Some((founder, _)) => hits[founder].posterior += hit.posterior,
             None => _ = founders.insert(index),
         }

@@ -38,7 +38,9 @@ pub struct TokenRules {
 
 impl Default for TokenRules {
     fn default() -> Self {
-        let silences = ["sil", "SIL", "<sil>", "<SIL>", "!SIL", "!sil", "sp", "pau", "-pau-", "h#", PAUSE];
+        let silences = [
+            "sil", "SIL", "<sil>", "<SIL>", "!SIL", "!sil", "sp", "pau", "-pau-", "h#", PAUSE,
+        ];
         Self {
             ignore: BTreeSet::new(),
             map: BTreeMap::new(),
@@ -55,8 +57,14 @@ impl TokenRules {
     /// Checks that every duration is possible. All that takes rules does so itself.
     pub fn validate(&self) -> Result<(), Error> {
         let seconds = |value: &f64| (0.0..1e6).contains(value);
-        require(seconds(&self.min_duration), "min_duration must be 0 or more seconds")?;
-        require(self.pause_boundary.iter().all(seconds), "pause_boundary must be 0 or more seconds")?;
+        require(
+            seconds(&self.min_duration),
+            "min_duration must be 0 or more seconds",
+        )?;
+        require(
+            self.pause_boundary.iter().all(seconds),
+            "pause_boundary must be 0 or more seconds",
+        )?;
         let bins = &self.duration_bins;
         require(
             bins.len() < 256 && bins.iter().all(seconds) && bins.is_sorted_by(|a, b| a < b),

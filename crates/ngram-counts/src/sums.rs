@@ -24,8 +24,10 @@ impl Sums {
     #[inline(always)]
     pub fn add_one(&mut self, key: u32, value: f64) {
         loop {
-            if let (Some(sum), Some(slot)) = (self.values.get_mut(key as usize), self.keys.get_mut(self.used))
-            {
+            if let (Some(sum), Some(slot)) = (
+                self.values.get_mut(key as usize),
+                self.keys.get_mut(self.used),
+            ) {
                 // Written always and kept sometimes: a branch here would be unpredictable.
                 *slot = key;
                 self.used += usize::from(sum.to_bits() == 0);
@@ -38,7 +40,12 @@ impl Sums {
 
     #[cold]
     fn grow(&mut self, key: u32) {
-        self.values.resize(self.values.len().max((key as usize + 1).next_power_of_two()), 0.0);
+        self.values.resize(
+            self.values
+                .len()
+                .max((key as usize + 1).next_power_of_two()),
+            0.0,
+        );
         self.keys.resize(self.keys.len().max(2 * self.used + 64), 0);
     }
 

@@ -24,12 +24,18 @@ pub struct Token<'a> {
 impl<'a> Token<'a> {
     /// A token without times.
     pub fn new(label: impl Into<Cow<'a, str>>) -> Self {
-        Self { label: label.into(), span: None }
+        Self {
+            label: label.into(),
+            span: None,
+        }
     }
 
     /// A token from `start` to `end`, in seconds.
     pub fn timed(label: impl Into<Cow<'a, str>>, start: f64, end: f64) -> Self {
-        Self { label: label.into(), span: Some(Span { start, end }) }
+        Self {
+            label: label.into(),
+            span: Some(Span { start, end }),
+        }
     }
 }
 
@@ -41,13 +47,19 @@ impl<'a> From<&'a str> for Token<'a> {
 
 impl<'a> From<(&'a str, Option<Span>)> for Token<'a> {
     fn from((label, span): (&'a str, Option<Span>)) -> Self {
-        Self { label: label.into(), span }
+        Self {
+            label: label.into(),
+            span,
+        }
     }
 }
 
 impl<'a> From<&'a Token<'_>> for Token<'a> {
     fn from(token: &'a Token<'_>) -> Self {
-        Self { label: Cow::Borrowed(&token.label), span: token.span }
+        Self {
+            label: Cow::Borrowed(&token.label),
+            span: token.span,
+        }
     }
 }
 
@@ -62,7 +74,11 @@ pub(crate) struct TokenIds(FxHashMap<Box<str>, u32>);
 
 impl Default for TokenIds {
     fn default() -> Self {
-        Self([(START.into(), START_ID), (END.into(), END_ID)].into_iter().collect())
+        Self(
+            [(START.into(), START_ID), (END.into(), END_ID)]
+                .into_iter()
+                .collect(),
+        )
     }
 }
 
@@ -86,7 +102,9 @@ impl TokenIds {
     /// The tokens, indexed by id.
     pub fn names(&self) -> Vec<&str> {
         let mut names = vec![""; self.len()];
-        self.0.iter().for_each(|(name, &id)| names[id as usize] = name);
+        self.0
+            .iter()
+            .for_each(|(name, &id)| names[id as usize] = name);
         names
     }
 }

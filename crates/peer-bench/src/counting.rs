@@ -21,21 +21,34 @@ pub fn race(bench: &Bench) -> Result<()> {
     for (order, runs) in [(3, 3), (4, 1)] {
         let ours = bench.best_of(
             5,
-            bench.phonoprint(1, &format!("count --order {order}")).args(&lattices),
+            bench
+                .phonoprint(1, &format!("count --order {order}"))
+                .args(&lattices),
             &format!("ours.{order}"),
         )?;
         let counted = bench.best_of(
             runs,
-            Command::new("ngramcount").arg(format!("--order={order}")).arg("lattices.far"),
+            Command::new("ngramcount")
+                .arg(format!("--order={order}"))
+                .arg("lattices.far"),
             "counts.fst",
         )?;
-        let printed = bench.run(Command::new("ngramprint").arg("counts.fst"), &format!("theirs.{order}"))?;
-        let both =
-            Cost { seconds: counted.seconds + printed.seconds, bytes: counted.bytes.max(printed.bytes) };
+        let printed = bench.run(
+            Command::new("ngramprint").arg("counts.fst"),
+            &format!("theirs.{order}"),
+        )?;
+        let both = Cost {
+            seconds: counted.seconds + printed.seconds,
+            bytes: counted.bytes.max(printed.bytes),
+        };
         races.push((
             order,
             ours,
-            if order == 3 { ("ngramcount", counted) } else { ("ngramcount and ngramprint", both) },
+            if order == 3 {
+                ("ngramcount", counted)
+            } else {
+                ("ngramcount and ngramprint", both)
+            },
         ));
     }
     for (order, ours, theirs) in races {
@@ -49,9 +62,15 @@ pub fn race(bench: &Bench) -> Result<()> {
     }
     std::fs::write(
         bench.folder.join("lattices.txt"),
-        lattices.iter().map(|path| format!("{}\n", path.display())).collect::<String>(),
+        lattices
+            .iter()
+            .map(|path| format!("{}\n", path.display()))
+            .collect::<String>(),
     )?;
-    println!("  the limit, reading and inflating alone: {:.2} s", bench.worker("inflate")?.0.seconds);
+    println!(
+        "  the limit, reading and inflating alone: {:.2} s",
+        bench.worker("inflate")?.0.seconds
+    );
     Ok(())
 }
 
@@ -59,12 +78,17 @@ pub fn race(bench: &Bench) -> Result<()> {
 fn difference(bench: &Bench, order: usize) -> Result<f64> {
     let mut pairs: HashMap<String, [f64; 2]> = HashMap::new();
     for (side, name) in ["ours", "theirs"].into_iter().enumerate() {
-        for line in BufReader::new(File::open(bench.folder.join(format!("{name}.{order}")))?).lines() {
+        for line in
+            BufReader::new(File::open(bench.folder.join(format!("{name}.{order}")))?).lines()
+        {
             let line = line?.replace("<S>", "<s>").replace("</S>", "</s>");
             let (ngram, count) = line.split_once('\t').context("a line without a count")?;
             pairs.entry(ngram.trim().into()).or_default()[side] = count.trim().parse()?;
         }
     }
     pairs.remove("<s>");
-    Ok(pairs.values().map(|[ours, theirs]| (ours - theirs).abs() / ours.max(SMALL)).fold(0.0, f64::max))
+    Ok(pairs
+        .values()
+        .map(|[ours, theirs]| (ours - theirs).abs() / ours.max(SMALL))
+        .fold(0.0, f64::max))
 }

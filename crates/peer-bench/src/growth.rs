@@ -17,7 +17,12 @@ pub fn linearity(bench: &Bench) -> Result<()> {
         let mut manifest = String::from("side\tspeaker\n");
         fs::create_dir_all(bench.folder.join("growth"))?;
         for side in 0..count {
-            let members = lattices.iter().cycle().skip(side * length).take(length).map(fs::read);
+            let members = lattices
+                .iter()
+                .cycle()
+                .skip(side * length)
+                .take(length)
+                .map(fs::read);
             fs::write(
                 bench.folder.join(format!("growth/{side}.slf.gz")),
                 members.collect::<Result<Vec<_>, _>>()?.concat(),
@@ -35,15 +40,18 @@ pub fn linearity(bench: &Bench) -> Result<()> {
             .seconds)
     };
     let usual = sides(100, LATTICES_PER_SIDE)?;
-    let (more, longer) =
-        (sides(1000, LATTICES_PER_SIDE)? / usual, sides(100, 10 * LATTICES_PER_SIDE)? / usual);
+    let (more, longer) = (
+        sides(1000, LATTICES_PER_SIDE)? / usual,
+        sides(100, 10 * LATTICES_PER_SIDE)? / usual,
+    );
     println!(
         "  trigrams of 100 sides: {usual:.2} s; ten times as many {more:.1}x; ten times as long {longer:.1}x"
     );
 
-    for (what, width, sizes) in
-        [("a chain", 1, [100_000, 1_000_000]), ("a lattice of width 5", 5, [20_000, 200_000])]
-    {
+    for (what, width, sizes) in [
+        ("a chain", 1, [100_000, 1_000_000]),
+        ("a lattice of width 5", 5, [20_000, 200_000]),
+    ] {
         let [small, large] = sizes.map(|nodes| {
             let mut out = BufWriter::new(File::create(bench.folder.join("long.slf"))?);
             writeln!(out, "N={nodes} L={}", (nodes - 1) * width)?;
@@ -61,27 +69,45 @@ pub fn linearity(bench: &Bench) -> Result<()> {
             out.flush()?;
             bench.best_of(3, &mut bench.phonoprint(1, "count long.slf"), "log.txt")
         });
-        println!("  {what}: {} nodes {}; {} nodes {}", sizes[0], small?, sizes[1], large?);
+        println!(
+            "  {what}: {} nodes {}; {} nodes {}",
+            sizes[0], small?, sizes[1], large?
+        );
     }
     Ok(())
 }
 
 pub fn memory(bench: &Bench) -> Result<()> {
     let mut random = StdRng::seed_from_u64(4);
-    let [mut scores, mut key] =
-        [File::create(bench.folder.join("many.scores"))?, File::create(bench.folder.join("many.key"))?]
-            .map(BufWriter::new);
+    let [mut scores, mut key] = [
+        File::create(bench.folder.join("many.scores"))?,
+        File::create(bench.folder.join("many.key"))?,
+    ]
+    .map(BufWriter::new);
     for (model, side) in (0..2000).flat_map(|model| (0..30_000).map(move |side| (model, side))) {
         let is_target = side % 2000 == model;
-        writeln!(scores, "m{model} s{side} {:.5}", bell(&mut random) + if is_target { 2.5 } else { 0.0 })?;
-        writeln!(key, "m{model} s{side} {}", if is_target { "target" } else { "nontarget" })?;
+        writeln!(
+            scores,
+            "m{model} s{side} {:.5}",
+            bell(&mut random) + if is_target { 2.5 } else { 0.0 }
+        )?;
+        writeln!(
+            key,
+            "m{model} s{side} {}",
+            if is_target { "target" } else { "nontarget" }
+        )?;
     }
     scores.flush().and(key.flush())?;
     println!(
         "  eval of 60 million trials with a key: {}",
-        bench.run(&mut bench.phonoprint(2, "eval many.scores --key many.key"), "log.txt")?
+        bench.run(
+            &mut bench.phonoprint(2, "eval many.scores --key many.key"),
+            "log.txt"
+        )?
     );
-    ["many.scores", "many.key"].into_iter().try_for_each(|name| fs::remove_file(bench.folder.join(name)))?;
+    ["many.scores", "many.key"]
+        .into_iter()
+        .try_for_each(|name| fs::remove_file(bench.folder.join(name)))?;
 
     workload::vectors(bench)?;
     let (cost, answer) = bench.worker("large-svm")?;

@@ -37,12 +37,16 @@ fn main() -> Result<()> {
         return workers::run(name);
     }
     let names: Vec<&str> = RACES.iter().map(|race| race.0).collect();
-    if let Some(unknown) = arguments.iter().find(|name| !names.contains(&name.as_str())) {
+    if let Some(unknown) = arguments
+        .iter()
+        .find(|name| !names.contains(&name.as_str()))
+    {
         bail!("there is no benchmark {unknown:?}; choose among {names:?}");
     }
     let bench = Bench::new()?;
-    let mut chosen =
-        RACES.iter().filter(|race| arguments.is_empty() || arguments.iter().any(|name| name == race.0));
+    let mut chosen = RACES
+        .iter()
+        .filter(|race| arguments.is_empty() || arguments.iter().any(|name| name == race.0));
     chosen.try_for_each(|(name, race)| {
         println!("\n{name}");
         race(&bench)

@@ -42,7 +42,11 @@ impl Bench {
         let this_program = std::env::current_exe()?;
         let folder = this_program.with_file_name("peer-bench-data");
         fs::create_dir_all(&folder)?;
-        Ok(Self { corpus, folder, this_program })
+        Ok(Self {
+            corpus,
+            folder,
+            this_program,
+        })
     }
 
     /// The corpus's lattices, in order.
@@ -57,15 +61,24 @@ impl Bench {
     /// `phonoprint`, with arguments that hold no spaces.
     pub fn phonoprint(&self, threads: usize, arguments: &str) -> Command {
         let mut command = Command::new(self.this_program.with_file_name("phonoprint"));
-        command.args(["--quiet", "--threads", &threads.to_string()]).args(arguments.split(' '));
+        command
+            .args(["--quiet", "--threads", &threads.to_string()])
+            .args(arguments.split(' '));
         command
     }
 
     /// Runs a command with its output in the file `output`. Libraries get one thread.
     pub fn run(&self, command: &mut Command, output: &str) -> Result<Cost> {
-        let one_thread =
-            ["RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"].map(|name| (name, "1"));
-        command.current_dir(&self.folder).envs(one_thread).stdout(File::create(self.folder.join(output))?);
+        let one_thread = [
+            "RAYON_NUM_THREADS",
+            "OPENBLAS_NUM_THREADS",
+            "OMP_NUM_THREADS",
+        ]
+        .map(|name| (name, "1"));
+        command
+            .current_dir(&self.folder)
+            .envs(one_thread)
+            .stdout(File::create(self.folder.join(output))?);
         let program = command.get_program().to_owned();
         let start = Instant::now();
         let ended = command
@@ -73,13 +86,21 @@ impl Bench {
             .with_context(|| format!("cannot start {program:?}; see docs/development.md"))?
             .wait4()?;
         ensure!(ended.status.success(), "{program:?} failed");
-        Ok(Cost { seconds: start.elapsed().as_secs_f64(), bytes: ended.rusage.maxrss })
+        Ok(Cost {
+            seconds: start.elapsed().as_secs_f64(),
+            bytes: ended.rusage.maxrss,
+        })
     }
 
     /// The quickest of several runs.
     pub fn best_of(&self, runs: usize, command: &mut Command, output: &str) -> Result<Cost> {
-        let costs = (0..runs).map(|_| self.run(command, output)).collect::<Result<Vec<_>>>()?;
-        costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).context("no runs")
+        let costs = (0..runs)
+            .map(|_| self.run(command, output))
+            .collect::<Result<Vec<_>>>()?;
+        costs
+            .into_iter()
+            .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+            .context("no runs")
     }
 
     /// Our side of some work in memory.
@@ -92,7 +113,11 @@ impl Bench {
         let python = std::env::var_os("PHONOPRINT_PYTHON").unwrap_or("python3".into());
         self.self_timed(
             Command::new(python)
-                .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script))
+                .arg(
+                    Path::new(env!("CARGO_MANIFEST_DIR"))
+                        .join("peers")
+                        .join(script),
+                )
                 .arg(argument.as_ref()),
         )
     }
@@ -101,12 +126,20 @@ impl Bench {
     fn self_timed(&self, command: &mut Command) -> Result<(Cost, Value)> {
         let cost = self.run(command, "answer.json")?;
         let answer: Value = serde_json::from_slice(&fs::read(self.folder.join("answer.json"))?)?;
-        Ok((Cost { seconds: number(&answer, "seconds")?, ..cost }, answer))
+        Ok((
+            Cost {
+                seconds: number(&answer, "seconds")?,
+                ..cost
+            },
+            answer,
+        ))
     }
 }
 
 pub fn number(answer: &Value, key: &str) -> Result<f64> {
-    answer[key].as_f64().with_context(|| format!("the answer {answer} lacks {key}"))
+    answer[key]
+        .as_f64()
+        .with_context(|| format!("the answer {answer} lacks {key}"))
 }
 
 /// Prints one race, and fails if the answers are further apart than `allowed`.
@@ -118,7 +151,12 @@ pub fn compare(
     allowed: f64,
 ) -> Result<()> {
     let ratio = theirs.seconds / ours.seconds;
-    println!("  {work}: {ratio:.2}x. Ours {ours}; {peer} {theirs}; answers differ by {difference:.1e}");
-    ensure!(difference <= allowed, "the answers should differ by at most {allowed:e}");
+    println!(
+        "  {work}: {ratio:.2}x. Ours {ours}; {peer} {theirs}; answers differ by {difference:.1e}"
+    );
+    ensure!(
+        difference <= allowed,
+        "the answers should differ by at most {allowed:e}"
+    );
     Ok(())
 }

@@ -36,7 +36,10 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
 }
 
 fn save<const N: usize>(path: &str, values: impl IntoIterator<Item = [u8; N]>) -> Result<()> {
-    Ok(std::fs::write(path, values.into_iter().flatten().collect::<Vec<u8>>())?)
+    Ok(std::fs::write(
+        path,
+        values.into_iter().flatten().collect::<Vec<u8>>(),
+    )?)
 }
 
 fn vectors() -> Result<NpyArray> {
@@ -53,7 +56,9 @@ fn inflate() -> Result<Value> {
     let (seconds, ()) = timed(|| {
         paths.lines().try_for_each(|path| {
             text.clear();
-            Ok(flate2::bufread::GzDecoder::new(&std::fs::read(path)?[..]).read_to_end(&mut text).map(drop)?)
+            Ok(flate2::bufread::GzDecoder::new(&std::fs::read(path)?[..])
+                .read_to_end(&mut text)
+                .map(drop)?)
         })
     })?;
     Ok(json!({"seconds": seconds}))
@@ -63,9 +68,16 @@ fn inflate() -> Result<Value> {
 fn train_and_score(negatives: Matrix, all: &NpyArray, targets: usize) -> Result<(f64, Vec<f64>)> {
     let rows = Matrix::dense(&all.values, all.rows, all.columns)?;
     let enrolments: Vec<Vec<usize>> = (0..targets)
-        .map(|target| (0..ENROLMENT).map(|side| BACKGROUND + target * ENROLMENT + side).collect())
+        .map(|target| {
+            (0..ENROLMENT)
+                .map(|side| BACKGROUND + target * ENROLMENT + side)
+                .collect()
+        })
         .collect();
-    let pairs: Vec<_> = trials().into_iter().filter(|pair| pair.0 < targets).collect();
+    let pairs: Vec<_> = trials()
+        .into_iter()
+        .filter(|pair| pair.0 < targets)
+        .collect();
     timed(|| {
         let background = Background::new(negatives)?;
         let scored = background.score_pairs(
@@ -75,7 +87,10 @@ fn train_and_score(negatives: Matrix, all: &NpyArray, targets: usize) -> Result<
             &pairs,
             &Params::new(10.0 / background.mean_squared_distance()),
         )?;
-        anyhow::ensure!(scored.unconverged().next().is_none(), "a model did not converge");
+        anyhow::ensure!(
+            scored.unconverged().next().is_none(),
+            "a model did not converge"
+        );
         Ok(scored.scores)
     })
 }
@@ -83,7 +98,11 @@ fn train_and_score(negatives: Matrix, all: &NpyArray, targets: usize) -> Result<
 fn svm() -> Result<Value> {
     let all = vectors()?;
     let (seconds, scores) = train_and_score(
-        Matrix::dense(&all.values[..BACKGROUND * all.columns], BACKGROUND, all.columns)?,
+        Matrix::dense(
+            &all.values[..BACKGROUND * all.columns],
+            BACKGROUND,
+            all.columns,
+        )?,
         &all,
         TARGETS,
     )?;
@@ -103,8 +122,9 @@ fn large_svm() -> Result<Value> {
     let (all, mut random) = (vectors()?, StdRng::seed_from_u64(1));
     let mut values = Vec::with_capacity(50_000 * all.columns);
     for _ in 0..50_000 {
-        let [a, b] =
-            [(); 2].map(|()| &all.values[random.random_range(0..BACKGROUND) * all.columns..][..all.columns]);
+        let [a, b] = [(); 2].map(|()| {
+            &all.values[random.random_range(0..BACKGROUND) * all.columns..][..all.columns]
+        });
         values.extend(a.iter().zip(b).map(|(a, b)| (a + b) / 2.0));
     }
     let (seconds, _) = train_and_score(Matrix::dense(&values, 50_000, all.columns)?, &all, 100)?;
@@ -116,7 +136,12 @@ fn rank() -> Result<Value> {
     let sparse = |rows: usize| {
         let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
         for row in dense.values.chunks(dense.columns).take(rows) {
-            columns.extend((0..).zip(row).filter(|entry| *entry.1 != 0.0).map(|entry: (u32, _)| entry.0));
+            columns.extend(
+                (0..)
+                    .zip(row)
+                    .filter(|entry| *entry.1 != 0.0)
+                    .map(|entry: (u32, _)| entry.0),
+            );
             values.extend(row.iter().filter(|&&value| value != 0.0));
             starts.push(values.len());
         }
@@ -126,19 +151,37 @@ fn rank() -> Result<Value> {
     drop(dense);
     let (seconds, ()) =
         timed(|| Ok(Scaling::fit(&ScalingSettings::Rank, &background, None)?.apply(&mut all)?))?;
-    let smaller: f64 = all.data().iter().map(|&share| f64::from(share * BACKGROUND as f32).round()).sum();
+    let smaller: f64 = all
+        .data()
+        .iter()
+        .map(|&share| f64::from(share * BACKGROUND as f32).round())
+        .sum();
     Ok(json!({"seconds": seconds, "smaller": smaller}))
 }
 
 fn metrics() -> Result<Value> {
     let mut random = StdRng::seed_from_u64(2);
-    let [targets, nontargets] = [(1_000_000, 2.5), (9_000_000, 0.0)]
-        .map(|(count, mean)| (0..count).map(|_| mean + bell(&mut random)).collect::<Vec<_>>());
-    save("targets.f64", targets.iter().map(|score| score.to_le_bytes()))?;
-    save("nontargets.f64", nontargets.iter().map(|score| score.to_le_bytes()))?;
+    let [targets, nontargets] = [(1_000_000, 2.5), (9_000_000, 0.0)].map(|(count, mean)| {
+        (0..count)
+            .map(|_| mean + bell(&mut random))
+            .collect::<Vec<_>>()
+    });
+    save(
+        "targets.f64",
+        targets.iter().map(|score| score.to_le_bytes()),
+    )?;
+    save(
+        "nontargets.f64",
+        nontargets.iter().map(|score| score.to_le_bytes()),
+    )?;
     let (seconds, [eer, hull_eer, min_dcf, min_cllr]) = timed(|| {
         let scores = Scores::new(targets, nontargets)?;
-        Ok([scores.eer(), scores.hull_eer(), scores.min_dcf(Costs::default()), scores.min_cllr()])
+        Ok([
+            scores.eer(),
+            scores.hull_eer(),
+            scores.min_dcf(Costs::default()),
+            scores.min_cllr(),
+        ])
     })?;
     Ok(
         json!({"seconds": seconds, "eer": eer, "hull_eer": hull_eer, "min_dcf": min_dcf, "min_cllr": min_cllr}),
@@ -148,8 +191,9 @@ fn metrics() -> Result<Value> {
 /// 20 iterations of 128 components on 200,000 frames of 40 dimensions, drawn round 512 overlapping centres.
 fn gmm() -> Result<Value> {
     let mut random = StdRng::seed_from_u64(3);
-    let centres: Vec<[f64; 40]> =
-        (0..512).map(|_| std::array::from_fn(|_| 0.5 * bell(&mut random))).collect();
+    let centres: Vec<[f64; 40]> = (0..512)
+        .map(|_| std::array::from_fn(|_| 0.5 * bell(&mut random)))
+        .collect();
     let values: Vec<f32> = (0..200_000)
         .flat_map(|frame| centres[frame % 512].map(|centre| (centre + bell(&mut random)) as f32))
         .collect();
@@ -158,8 +202,14 @@ fn gmm() -> Result<Value> {
     let (seconds, gmm) = timed(|| {
         Ok(DiagGmm::train(
             frames,
-            &TrainSettings { components: 128, iterations: 20, ..TrainSettings::default() },
+            &TrainSettings {
+                components: 128,
+                iterations: 20,
+                ..TrainSettings::default()
+            },
         )?)
     })?;
-    Ok(json!({"seconds": seconds, "log_likelihood": gmm.log_likelihood(frames)? / frames.len() as f64}))
+    Ok(
+        json!({"seconds": seconds, "log_likelihood": gmm.log_likelihood(frames)? / frames.len() as f64}),
+    )
 }

@@ -53,7 +53,10 @@ pub fn trials() -> Vec<(usize, usize)> {
     let tests = SIDES - FIRST_TEST;
     let trial = |number: usize| {
         let side = FIRST_TEST + number % tests;
-        ((speaker(side) + number / tests * (1 + side % 97)) % TARGETS, side)
+        (
+            (speaker(side) + number / tests * (1 + side % 97)) % TARGETS,
+            side,
+        )
     };
     (0..TRIALS).map(trial).collect()
 }
@@ -81,17 +84,31 @@ pub fn experiment(bench: &Bench) -> Result<()> {
             } else {
                 &lattices[random.random_range(0..lattices.len())]
             };
-            link(lattice, &folder.join(format!("sides/s{side}/u{side}-{number}.slf.gz")))?;
+            link(
+                lattice,
+                &folder.join(format!("sides/s{side}/u{side}-{number}.slf.gz")),
+            )?;
             writeln!(manifest, "u{side}-{number}\ts{side}\tp{}", speaker(side))?;
         }
     }
-    let label = |target, side| if speaker(side) == target { "target" } else { "nontarget" };
+    let label = |target, side| {
+        if speaker(side) == target {
+            "target"
+        } else {
+            "nontarget"
+        }
+    };
     let files = [
         ("manifest.tsv", manifest),
-        ("background.txt", (0..BACKGROUND).map(|side| format!("s{side}\n")).collect()),
+        (
+            "background.txt",
+            (0..BACKGROUND).map(|side| format!("s{side}\n")).collect(),
+        ),
         (
             "enrolment.txt",
-            (BACKGROUND..FIRST_TEST).map(|side| format!("p{} s{side}\n", speaker(side))).collect(),
+            (BACKGROUND..FIRST_TEST)
+                .map(|side| format!("p{} s{side}\n", speaker(side)))
+                .collect(),
         ),
         (
             "trials.txt",
@@ -102,7 +119,9 @@ pub fn experiment(bench: &Bench) -> Result<()> {
         ),
         ("experiment.toml", CONFIG.into()),
     ];
-    Ok(files.into_iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
+    Ok(files
+        .into_iter()
+        .try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
 }
 
 fn link(original: &Path, path: &Path) -> std::io::Result<()> {
@@ -118,7 +137,10 @@ pub fn vectors(bench: &Bench) -> Result<()> {
     if !bench.folder.join("vectors/vectors.npy").exists() {
         experiment(bench)?;
         bench.run(
-            &mut bench.phonoprint(2, "export nist/experiment.toml --no-cache --format npy --out vectors"),
+            &mut bench.phonoprint(
+                2,
+                "export nist/experiment.toml --no-cache --format npy --out vectors",
+            ),
             "log.txt",
         )?;
     }

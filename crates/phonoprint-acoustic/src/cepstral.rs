@@ -78,11 +78,18 @@ impl CepstralSettings {
     /// Names the first one that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         background::validate(&self.training(), "max_frames", self.max_frames)?;
-        Ok(diag_gmm::Error::require_positive("relevance", self.relevance)?)
+        Ok(diag_gmm::Error::require_positive(
+            "relevance",
+            self.relevance,
+        )?)
     }
 
     fn training(&self) -> TrainSettings {
-        TrainSettings { components: self.components, iterations: self.iterations, ..TrainSettings::default() }
+        TrainSettings {
+            components: self.components,
+            iterations: self.iterations,
+            ..TrainSettings::default()
+        }
     }
 }
 
@@ -99,11 +106,18 @@ impl Cepstral {
         let mut sample = Reservoir::new(settings.max_frames);
         for side in sides {
             let side = side?;
-            frames(side.borrow())?.iter().try_for_each(|frame| sample.offer(frame)).map_err(Error::from)?;
+            frames(side.borrow())?
+                .iter()
+                .try_for_each(|frame| sample.offer(frame))
+                .map_err(Error::from)?;
         }
         let background = background::train(&sample, &settings.training())?
             .ok_or(Error::SmallBackground("speech frames"))?;
-        Ok(Self { background, relevance: settings.relevance, scoring: settings.scoring })
+        Ok(Self {
+            background,
+            relevance: settings.relevance,
+            scoring: settings.scoring,
+        })
     }
 
     /// Does the work that depends on one side alone.
@@ -116,7 +130,10 @@ impl Cepstral {
             Scoring::Linear => None,
             Scoring::Frames => Some(self.background.shortlist(frames, TOP_COMPONENTS)?),
         };
-        Ok(CepstralSide { statistics: self.background.statistics(frames)?, shortlist })
+        Ok(CepstralSide {
+            statistics: self.background.statistics(frames)?,
+            shortlist,
+        })
     }
 
     /// MAP-adapts the means to the pooled frames of a speaker's sides.
@@ -130,7 +147,9 @@ impl Cepstral {
         let mut sides = sides.into_iter();
         let mut pooled = sides.next().ok_or(Error::NoEnrolment)?.statistics.clone();
         sides.try_for_each(|side| pooled.pool(&side.statistics))?;
-        Ok(CepstralSpeaker { means: pooled.adapt_means(self.relevance)? })
+        Ok(CepstralSpeaker {
+            means: pooled.adapt_means(self.relevance)?,
+        })
     }
 
     /// The natural-log likelihood ratio per test frame of the speaker against the background.
@@ -142,7 +161,8 @@ impl Cepstral {
             Scoring::Linear => speaker.means.linear_score(&test.statistics)?,
             Scoring::Frames => {
                 let shortlist = test.shortlist.as_ref().ok_or(Error::OtherModel)?;
-                self.background.log_likelihood_ratio(&speaker.means, shortlist)?
+                self.background
+                    .log_likelihood_ratio(&speaker.means, shortlist)?
             }
         })
     }
@@ -158,7 +178,10 @@ impl Cepstral {
     /// # Errors
     /// As [`Self::prepare`].
     pub fn vector(&self, side: &SideFrames) -> Result<Vec<f32>, Error> {
-        let means = self.background.statistics(frames(side)?)?.adapt_means(self.relevance)?;
+        let means = self
+            .background
+            .statistics(frames(side)?)?
+            .adapt_means(self.relevance)?;
         Ok(self.background.supervector(&means)?)
     }
 }

@@ -8,7 +8,9 @@ pub enum Error {
     #[error(transparent)]
     Mixture(#[from] diag_gmm::Error),
     /// The background has too little to fit anything.
-    #[error("the background has too few {0} to fit a model; add sides, or check that they hold speech")]
+    #[error(
+        "the background has too few {0} to fit a model; add sides, or check that they hold speech"
+    )]
     SmallBackground(&'static str),
     /// MLLR was given frames extracted without phones.
     #[error("MLLR needs each frame's phone class; extract the frames together with timed phones")]

@@ -80,11 +80,21 @@ impl Measure {
     /// where a syllable lacks it.
     pub(crate) fn runs(self, side: &SideSyllables, length: usize) -> Vec<f32> {
         let runs = side.pieces.iter().flat_map(|piece| piece.windows(length));
-        runs.flatten().map(|syllable| self.of(syllable, side).unwrap_or(f32::NAN)).collect()
+        runs.flatten()
+            .map(|syllable| self.of(syllable, side).unwrap_or(f32::NAN))
+            .collect()
     }
 
     fn of(self, syllable: &Syllable, side: &SideSyllables) -> Option<f32> {
-        let &Syllable { onset, nucleus, coda, pause, voicing, pitch, energy } = syllable;
+        let &Syllable {
+            onset,
+            nucleus,
+            coda,
+            pause,
+            voicing,
+            pitch,
+            energy,
+        } = syllable;
         let log_duration = |seconds: f32| (seconds > 0.0).then(|| seconds.ln());
         // Linear near zero and logarithmic beyond `knee`.
         let compress = |value: f32, knee: f32| (value / knee).asinh();

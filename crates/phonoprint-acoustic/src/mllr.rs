@@ -38,7 +38,12 @@ pub struct MllrSettings {
 
 impl Default for MllrSettings {
     fn default() -> Self {
-        Self { components: 32, iterations: 10, max_frames: 40_000, prior: 100.0 }
+        Self {
+            components: 32,
+            iterations: 10,
+            max_frames: 40_000,
+            prior: 100.0,
+        }
     }
 }
 
@@ -53,7 +58,11 @@ impl MllrSettings {
     }
 
     fn training(&self) -> TrainSettings {
-        TrainSettings { components: self.components, iterations: self.iterations, ..TrainSettings::default() }
+        TrainSettings {
+            components: self.components,
+            iterations: self.iterations,
+            ..TrainSettings::default()
+        }
     }
 }
 
@@ -73,7 +82,9 @@ impl Mllr {
             let side = side?;
             let side = classified(side.borrow())?;
             for (class, sample) in &mut samples {
-                side.frames_of(*class).try_for_each(|frame| sample.offer(frame)).map_err(Error::from)?;
+                side.frames_of(*class)
+                    .try_for_each(|frame| sample.offer(frame))
+                    .map_err(Error::from)?;
             }
         }
         let mut classes = Vec::new();
@@ -84,12 +95,19 @@ impl Mllr {
         if classes.is_empty() {
             return Err(Error::SmallBackground("speech frames with a phone class").into());
         }
-        Ok(Self { classes, prior: settings.prior })
+        Ok(Self {
+            classes,
+            prior: settings.prior,
+        })
     }
 
     /// The length of a vector: D·(D + 1) per class, for features of dimension D.
     pub fn dimension(&self) -> usize {
-        self.classes.iter().map(|model| model.background.dimension()).map(|d| d * (d + 1)).sum()
+        self.classes
+            .iter()
+            .map(|model| model.background.dimension())
+            .map(|d| d * (d + 1))
+            .sum()
     }
 
     /// The coefficients of each class's transform less the identity, as [`DiagGmm::mllr`] gives them.
@@ -102,10 +120,16 @@ impl Mllr {
         let side = classified(side)?;
         let transform = |ClassModel { class, background }: &ClassModel| {
             let values = side.frames_of(*class).collect::<Vec<_>>().concat();
-            background.mllr(&background.statistics(Frames::new(&values, side.dimension)?)?, self.prior)
+            background.mllr(
+                &background.statistics(Frames::new(&values, side.dimension)?)?,
+                self.prior,
+            )
         };
         let transforms: Vec<_> = self.classes.par_iter().map(transform).collect();
-        Ok(transforms.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(transforms
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?
+            .concat())
     }
 }
 

@@ -62,15 +62,34 @@ impl ProsodySettings {
     pub fn validate(&self) -> Result<(), Error> {
         use diag_gmm::Error as Check;
         background::validate(&self.training(), "max_runs", self.max_runs)?;
-        Check::require(!self.measures.is_empty(), "measures", 0.0, "a list of at least one")?;
+        Check::require(
+            !self.measures.is_empty(),
+            "measures",
+            0.0,
+            "a list of at least one",
+        )?;
         let longest = self.longest_run;
-        Check::require((1..=5).contains(&longest), "longest_run", longest as f64, "from 1 to 5")?;
+        Check::require(
+            (1..=5).contains(&longest),
+            "longest_run",
+            longest as f64,
+            "from 1 to 5",
+        )?;
         Ok(Check::require_positive("relevance", self.relevance)?)
     }
 
     fn training(&self) -> TrainSettings {
-        let Self { components, iterations, .. } = *self;
-        TrainSettings { components, iterations, variance_floor: 0.02, expect_missing: true }
+        let Self {
+            components,
+            iterations,
+            ..
+        } = *self;
+        TrainSettings {
+            components,
+            iterations,
+            variance_floor: 0.02,
+            expect_missing: true,
+        }
     }
 }
 
@@ -84,7 +103,9 @@ impl Prosody {
         sides: impl IntoIterator<Item = Result<S, E>>,
     ) -> Result<Self, E> {
         settings.validate()?;
-        let measures = Measure::ALL.into_iter().filter(|measure| settings.measures.contains(measure));
+        let measures = Measure::ALL
+            .into_iter()
+            .filter(|measure| settings.measures.contains(measure));
         let mut samples: Vec<_> = measures
             .flat_map(|measure| (1..=settings.longest_run).map(move |length| (measure, length)))
             .map(|(measure, length)| (measure, length, Reservoir::new(settings.max_runs)))
@@ -93,7 +114,9 @@ impl Prosody {
             let side = side?;
             for (measure, length, sample) in &mut samples {
                 let runs = measure.runs(side.borrow(), *length);
-                runs.chunks_exact(*length).try_for_each(|run| sample.offer(run)).map_err(Error::from)?;
+                runs.chunks_exact(*length)
+                    .try_for_each(|run| sample.offer(run))
+                    .map_err(Error::from)?;
             }
         }
         let trained: Vec<_> = samples
@@ -102,17 +125,26 @@ impl Prosody {
             .collect();
         let mut models = Vec::new();
         for (&(measure, ..), mixture) in samples.iter().zip(trained) {
-            models.extend(mixture?.map(|background| RunModel { measure, background }));
+            models.extend(mixture?.map(|background| RunModel {
+                measure,
+                background,
+            }));
         }
         if models.is_empty() {
             return Err(Error::SmallBackground("syllables").into());
         }
-        Ok(Self { models, relevance: settings.relevance })
+        Ok(Self {
+            models,
+            relevance: settings.relevance,
+        })
     }
 
     /// The length of a vector: the components of all the mixtures.
     pub fn dimension(&self) -> usize {
-        self.models.iter().map(|model| model.background.components()).sum()
+        self.models
+            .iter()
+            .map(|model| model.background.components())
+            .sum()
     }
 
     /// Each mixture's weights on the side: (nₖ + r·wₖ)/(N + r).
@@ -124,12 +156,21 @@ impl Prosody {
     /// If a measure is infinite.
     pub fn vector(&self, side: &SideSyllables) -> Result<Vec<f32>, Error> {
         let mut vector = Vec::with_capacity(self.dimension());
-        for RunModel { measure, background } in &self.models {
+        for RunModel {
+            measure,
+            background,
+        } in &self.models
+        {
             let values = measure.runs(side, background.dimension());
             let runs = Frames::new(&values, background.dimension())?;
             let total = runs.len() as f32 + self.relevance;
-            let counts = background.occupancy(runs)?.into_iter().zip(background.weights());
-            vector.extend(counts.map(|(count, weight)| (count as f32 + self.relevance * weight) / total));
+            let counts = background
+                .occupancy(runs)?
+                .into_iter()
+                .zip(background.weights());
+            vector.extend(
+                counts.map(|(count, weight)| (count as f32 + self.relevance * weight) / total),
+            );
         }
         Ok(vector)
     }

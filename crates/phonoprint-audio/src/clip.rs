@@ -23,7 +23,11 @@ pub struct Clip {
 impl Clip {
     /// The whole of a recording that is mono, or whose channels are identical.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), channel: Channel::Unspecified, spans: None }
+        Self {
+            path: path.into(),
+            channel: Channel::Unspecified,
+            spans: None,
+        }
     }
 
     /// Reads the clip at `rate` samples a second, a small block at a time.
@@ -115,6 +119,9 @@ pub struct Span {
 impl Span {
     /// From `start` to `end`, in seconds.
     pub fn new(start: f64, end: f64) -> Self {
-        Self { start, end: Some(end) }
+        Self {
+            start,
+            end: Some(end),
+        }
     }
 }

@@ -50,20 +50,38 @@ impl Container {
         };
         let stream = MediaSourceStream::new(file, Default::default());
         let probe = symphonia::default::get_probe();
-        let reader = guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?;
-        let track = reader.default_track(TrackType::Audio).ok_or(Problem::Empty)?;
+        let reader =
+            guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?;
+        let track = reader
+            .default_track(TrackType::Audio)
+            .ok_or(Problem::Empty)?;
         let unknown = || Problem::Unsupported("the codec in this file".to_owned());
-        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(unknown)?;
+        let codec = track
+            .codec_params
+            .as_ref()
+            .and_then(|codec| codec.audio())
+            .ok_or_else(unknown)?;
         let decoder = guarded(|| {
-            symphonia::default::get_codecs().make_audio_decoder(codec, &AudioDecoderOptions::default())
+            symphonia::default::get_codecs()
+                .make_audio_decoder(codec, &AudioDecoderOptions::default())
         })?;
-        let first_stamp = track.start_ts.get().saturating_add(track.delay.unwrap_or(0).into());
+        let first_stamp = track
+            .start_ts
+            .get()
+            .saturating_add(track.delay.unwrap_or(0).into());
         Ok(Self {
             format,
             track: track.id,
             rate: codec.sample_rate.unwrap_or(0),
-            channels: codec.channels.as_ref().map_or(0, |channels| channels.count()),
-            origin: if format == Format::Ogg { first_stamp.max(0) } else { 0 },
+            channels: codec
+                .channels
+                .as_ref()
+                .map_or(0, |channels| channels.count()),
+            origin: if format == Format::Ogg {
+                first_stamp.max(0)
+            } else {
+                0
+            },
             declared_frames: track.num_frames.filter(|_| format != Format::PipedWav),
             position: 0,
             after_seek: false,
@@ -78,12 +96,18 @@ impl Container {
     }
 
     fn jitter(&self) -> u64 {
-        if self.format == Format::Ogg { OGG_JITTER } else { 0 }
+        if self.format == Format::Ogg {
+            OGG_JITTER
+        } else {
+            0
+        }
     }
 
     /// Judges the end of the file. It is `abrupt` if the format expected more.
     fn finish(&self, abrupt: bool) -> Result<Option<u64>, Problem> {
-        let short = self.declared_frames.map(|frames| self.position + self.jitter() < frames);
+        let short = self
+            .declared_frames
+            .map(|frames| self.position + self.jitter() < frames);
         let may_stop_anywhere = matches!(self.format, Format::PipedWav | Format::Flac);
         if short == Some(true) || (abrupt && !may_stop_anywhere) {
             return Err(Problem::Truncated { at: self.seconds() });
@@ -102,18 +126,25 @@ impl Source for Container {
     }
 
     fn skip_towards(&mut self, frame: u64) -> Result<(), Problem> {
-        let target = frame.min(self.declared_frames.unwrap_or(u64::MAX)).saturating_sub(RUN_UP);
+        let target = frame
+            .min(self.declared_frames.unwrap_or(u64::MAX))
+            .saturating_sub(RUN_UP);
         if target <= self.position + RUN_UP {
             return Ok(());
         }
         let ts = Timestamp::new(self.origin.saturating_add_unsigned(target));
-        let to = SeekTo::Timestamp { ts, track_id: self.track };
+        let to = SeekTo::Timestamp {
+            ts,
+            track_id: self.track,
+        };
         match guarded(|| self.reader.seek(SeekMode::Accurate, to)) {
             Ok(_) => {}
             Err(error) if !is_past_end(&error) => return Err(error.into()),
             Err(_) if self.declared_frames.is_none() => self.ended = true,
             Err(_) => {
-                return Err(Problem::Damaged("it is shorter than its header says".into()));
+                return Err(Problem::Damaged(
+                    "it is shorter than its header says".into(),
+                ));
             }
         }
         self.decoder.reset();
@@ -138,25 +169,37 @@ impl Source for Container {
                 let audio = self.decoder.decode(&packet)?;
                 samples.resize(audio.samples_interleaved(), 0.0);
                 audio.copy_to_slice_interleaved(&mut *samples);
-                Ok((audio.frames() as u64, audio.spec().rate(), audio.spec().channels().count()))
+                Ok((
+                    audio.frames() as u64,
+                    audio.spec().rate(),
+                    audio.spec().channels().count(),
+                ))
             })?;
             let stamp = packet.pts.saturating_add(packet.trim_start).get();
             let stamp = stamp.saturating_sub(self.origin).max(0).unsigned_abs();
             if frames == 0 {
                 // Joined MP3 files keep the first one's length, and the rest would be trimmed away.
-                if self.declared_frames.is_some_and(|frames| stamp.saturating_sub(RUN_UP) > frames) {
+                if self
+                    .declared_frames
+                    .is_some_and(|frames| stamp.saturating_sub(RUN_UP) > frames)
+                {
                     return Err(Problem::Damaged("it is longer than its header says".into()));
                 }
                 continue;
             }
             if (rate, channels) != (self.rate, self.channels) {
-                return Err(Problem::Unsupported("a change of rate or channels midway".into()));
+                return Err(Problem::Unsupported(
+                    "a change of rate or channels midway".into(),
+                ));
             }
             if std::mem::take(&mut self.after_seek) && stamp <= self.position + RUN_UP {
                 self.position = stamp;
             }
             if stamp.abs_diff(self.position) > self.jitter() {
-                return Err(Problem::Damaged(format!("audio is lost near {:.2} s", self.seconds())));
+                return Err(Problem::Damaged(format!(
+                    "audio is lost near {:.2} s",
+                    self.seconds()
+                )));
             }
             self.position += frames;
             return Ok(Some(self.position - frames));
@@ -167,7 +210,8 @@ impl Source for Container {
 
 /// Runs a step of Symphonia, which can panic on a malformed file.
 fn guarded<T>(step: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
-    catch_unwind(AssertUnwindSafe(step)).unwrap_or(Err(CodecError::DecodeError("the decoder failed")))
+    catch_unwind(AssertUnwindSafe(step))
+        .unwrap_or(Err(CodecError::DecodeError("the decoder failed")))
 }
 
 fn is_past_end(error: &CodecError) -> bool {

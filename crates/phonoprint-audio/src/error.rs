@@ -71,7 +71,10 @@ pub enum Problem {
 
 impl Problem {
     pub(crate) fn at(self, path: &Path) -> Error {
-        Error { path: path.to_owned(), problem: self }
+        Error {
+            path: path.to_owned(),
+            problem: self,
+        }
     }
 }
 

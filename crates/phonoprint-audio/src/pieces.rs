@@ -63,7 +63,11 @@ impl Pieces {
         let rest = self.held.split_off(length);
         let offset = self.span_offset + self.position as f64 / f64::from(self.rate);
         self.position += length as u64;
-        Piece { offset, rate: self.rate, samples: std::mem::replace(&mut self.held, rest) }
+        Piece {
+            offset,
+            rate: self.rate,
+            samples: std::mem::replace(&mut self.held, rest),
+        }
     }
 }
 
@@ -100,7 +104,10 @@ impl Iterator for Pieces {
 fn quietest_point(samples: &[f32], frame: usize) -> usize {
     let frames = samples.len() / frame;
     let (first, last) = (frames * 2 / 5, frames * 19 / 20);
-    let energies: Vec<f32> = samples[first * frame..last * frame].chunks(frame).map(energy).collect();
+    let energies: Vec<f32> = samples[first * frame..last * frame]
+        .chunks(frame)
+        .map(energy)
+        .collect();
     let (start, _) = energies
         .windows(PAUSE_FRAMES)
         .map(|window| window.iter().sum::<f32>())

@@ -24,12 +24,29 @@ impl Resampler {
         // The delay is half a chunk. An even number of common periods makes it a whole number of
         // samples at both rates.
         let common = gcd(from, to);
-        let periods = FILTER_LENGTH.div_ceil(from.min(to) / common).next_multiple_of(2);
+        let periods = FILTER_LENGTH
+            .div_ceil(from.min(to) / common)
+            .next_multiple_of(2);
         let window = rubato::WindowFunction::BlackmanHarris2;
-        let filter = Fft::new_custom(from, to, periods * (from / common), 1, 1, window, FixedSync::Both)
-            .expect("rates and chunk size are positive");
+        let filter = Fft::new_custom(
+            from,
+            to,
+            periods * (from / common),
+            1,
+            1,
+            window,
+            FixedSync::Both,
+        )
+        .expect("rates and chunk size are positive");
         let chunk = vec![0.0; filter.output_frames_next()];
-        Self { delay: filter.output_delay(), filter, waiting: Vec::new(), chunk, taken: 0, given: 0 }
+        Self {
+            delay: filter.output_delay(),
+            filter,
+            waiting: Vec::new(),
+            chunk,
+            taken: 0,
+            given: 0,
+        }
     }
 
     /// Takes more input and returns the output that it completes, which may be none.
@@ -40,8 +57,11 @@ impl Resampler {
         let mut output = Vec::new();
         for input in self.waiting.chunks_exact(size_in) {
             let input = InterleavedSlice::new(input, 1, size_in).expect("one whole chunk");
-            let mut chunk = InterleavedSlice::new_mut(&mut self.chunk, 1, size_out).expect("one whole chunk");
-            self.filter.process_into_buffer(&input, &mut chunk, None).expect("the filter's own sizes");
+            let mut chunk =
+                InterleavedSlice::new_mut(&mut self.chunk, 1, size_out).expect("one whole chunk");
+            self.filter
+                .process_into_buffer(&input, &mut chunk, None)
+                .expect("the filter's own sizes");
             output.extend_from_slice(&self.chunk[std::mem::take(&mut self.delay)..]);
         }
         self.waiting.drain(..self.waiting.len() / size_in * size_in);

@@ -33,7 +33,10 @@ pub(crate) struct Selection {
 impl Selection {
     pub(crate) fn open(clip: &Clip) -> Result<Self, Error> {
         let named = |problem: Problem| problem.at(&clip.path);
-        let whole = [Span { start: 0.0, end: None }];
+        let whole = [Span {
+            start: 0.0,
+            end: None,
+        }];
         let spans = tidy(clip.spans.as_deref().unwrap_or(&whole)).map_err(named)?;
         let source = source::open(&clip.path).map_err(named)?;
         let channels = source.channels();
@@ -73,10 +76,18 @@ impl Selection {
             if from < end && self.load(from)? {
                 let to = end.min(self.decoded_to());
                 let index = |frame: u64| (frame - self.decoded_from) as usize * channels;
-                let samples = mono(&self.decoded[index(from)..index(to)], channels, self.channel)?;
+                let samples = mono(
+                    &self.decoded[index(from)..index(to)],
+                    channels,
+                    self.channel,
+                )?;
                 self.watch_level(&samples)?;
                 let starts_span = self.next.replace(to).is_none();
-                return Ok(Some(Block { offset: from as f64 / rate, starts_span, samples }));
+                return Ok(Some(Block {
+                    offset: from as f64 / rate,
+                    starts_span,
+                    samples,
+                }));
             }
             if from < end {
                 self.check_overshoot(span, from as f64 / rate)?;
@@ -121,8 +132,13 @@ impl Selection {
     }
 
     fn watch_level(&mut self, samples: &[f32]) -> Result<(), Problem> {
-        if let Some(sample) = samples.iter().find(|sample| !(-LOUDEST..=LOUDEST).contains(*sample)) {
-            return Err(Problem::Damaged(format!("a sample is {sample}, where full scale is 1")));
+        if let Some(sample) = samples
+            .iter()
+            .find(|sample| !(-LOUDEST..=LOUDEST).contains(*sample))
+        {
+            return Err(Problem::Damaged(format!(
+                "a sample is {sample}, where full scale is 1"
+            )));
         }
         self.lowest = samples.iter().copied().fold(self.lowest, f32::min);
         self.highest = samples.iter().copied().fold(self.highest, f32::max);
@@ -134,9 +150,14 @@ impl Selection {
 fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
     let end = |span: &Span| span.end.unwrap_or(f64::INFINITY);
     if spans.is_empty() {
-        return Err(Problem::BadRequest("the list of times to read is empty".to_owned()));
+        return Err(Problem::BadRequest(
+            "the list of times to read is empty".to_owned(),
+        ));
     }
-    if let Some(span) = spans.iter().find(|span| !(0.0..end(span)).contains(&span.start)) {
+    if let Some(span) = spans
+        .iter()
+        .find(|span| !(0.0..end(span)).contains(&span.start))
+    {
         return Err(Problem::BadRequest(format!(
             "the span from {} s to {} s must start at 0 or later, and end after it starts",
             span.start,
@@ -163,7 +184,9 @@ fn mono(interleaved: &[f32], channels: usize, channel: Channel) -> Result<Vec<f3
     let differs = |frame: &[f32]| frame.iter().any(|sample| *sample != frame[0]);
     Ok(match channel {
         Channel::Index(index) => frames.map(|frame| frame[index]).collect(),
-        Channel::Mix => frames.map(|frame| frame.iter().sum::<f32>() / channels as f32).collect(),
+        Channel::Mix => frames
+            .map(|frame| frame.iter().sum::<f32>() / channels as f32)
+            .collect(),
         Channel::Unspecified if frames.clone().any(differs) => {
             return Err(Problem::ChannelsDiffer(channels));
         }

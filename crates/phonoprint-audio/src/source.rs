@@ -33,7 +33,9 @@ pub(crate) trait Source: Send {
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Source>, Problem> {
     let mut file = File::open(path)?;
     let mut head = Vec::new();
-    file.by_ref().take(SIGNATURE_BYTES as u64).read_to_end(&mut head)?;
+    file.by_ref()
+        .take(SIGNATURE_BYTES as u64)
+        .read_to_end(&mut head)?;
     file.rewind()?;
     let source: Box<dyn Source> = match Format::recognise(&head) {
         None if head.is_empty() => return Err(Problem::Empty),
@@ -51,7 +53,9 @@ pub(crate) fn check_shape(rate: u32, channels: usize) -> Result<(), Problem> {
         return Err(Problem::Unsupported(format!("a sample rate of {rate} Hz")));
     }
     if !(1..=MAX_CHANNELS).contains(&channels) {
-        return Err(Problem::Unsupported(format!("audio with {channels} channels")));
+        return Err(Problem::Unsupported(format!(
+            "audio with {channels} channels"
+        )));
     }
     Ok(())
 }

@@ -72,7 +72,11 @@ impl Stream {
         let offset = self.span_offset + self.position as f64 / f64::from(self.rate);
         let starts_span = self.position == 0;
         self.position += samples.len() as u64;
-        self.ready.push_back(Block { offset, starts_span, samples });
+        self.ready.push_back(Block {
+            offset,
+            starts_span,
+            samples,
+        });
     }
 }
 

@@ -13,7 +13,11 @@ impl Digest {
 
     /// Of a file's bytes, read in bounded memory.
     pub fn of_file(path: &Path) -> io::Result<Self> {
-        Ok(Self(blake3::Hasher::new().update_reader(fs::File::open(path)?)?.finalize()))
+        Ok(Self(
+            blake3::Hasher::new()
+                .update_reader(fs::File::open(path)?)?
+                .finalize(),
+        ))
     }
 
     /// Of this digest's content followed by more. Where the pieces are cut matters.

@@ -62,7 +62,9 @@ pub struct Cache {
 impl Cache {
     /// The cache in `folder`.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self {
+            folder: folder.into(),
+        }
     }
 
     /// The cache in the user's cache folder, such as `~/.cache/phonoprint`.
@@ -79,7 +81,10 @@ impl Cache {
     pub fn get(&self, kind: Kind, key: Digest) -> Option<Vec<u8>> {
         let path = self.path(kind, key);
         let mut bytes = fs::read(&path).ok()?;
-        if bytes.split_at_checked(32).is_some_and(|(sum, content)| sum == checksum(key, content).as_bytes()) {
+        if bytes
+            .split_at_checked(32)
+            .is_some_and(|(sum, content)| sum == checksum(key, content).as_bytes())
+        {
             bytes.drain(..32);
             return Some(bytes);
         }
@@ -105,7 +110,10 @@ impl Cache {
                 other => other.map(drop).map_err(|failure| failure.error),
             }
         };
-        write().map_err(|cause| Error { path: folder.into(), cause })
+        write().map_err(|cause| Error {
+            path: folder.into(),
+            cause,
+        })
     }
 
     /// Counts the entries of one kind.
@@ -127,14 +135,22 @@ impl Cache {
                     let entry = entry?;
                     let name = entry.file_name().to_string_lossy().into_owned();
                     if name.starts_with(UNFINISHED) || blake3::Hash::from_hex(&name).is_ok() {
-                        let Ok(metadata) = entry.metadata() else { continue };
+                        let Ok(metadata) = entry.metadata() else {
+                            continue;
+                        };
                         action(&entry.path()).or_else(unless_absent)?;
-                        usage = Usage { entries: usage.entries + 1, bytes: usage.bytes + metadata.len() };
+                        usage = Usage {
+                            entries: usage.entries + 1,
+                            bytes: usage.bytes + metadata.len(),
+                        };
                     }
                 }
                 Ok(())
             };
-            walk().or_else(unless_absent).map_err(|cause| Error { path: folder, cause })?;
+            walk().or_else(unless_absent).map_err(|cause| Error {
+                path: folder,
+                cause,
+            })?;
         }
         Ok(usage)
     }
@@ -146,7 +162,11 @@ impl Cache {
 }
 
 fn unless_absent(error: io::Error) -> io::Result<()> {
-    if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }
+    if error.kind() == io::ErrorKind::NotFound {
+        Ok(())
+    } else {
+        Err(error)
+    }
 }
 
 fn checksum(key: Digest, content: &[u8]) -> Digest {
@@ -188,7 +208,13 @@ mod tests {
         cache.put(Kind::Decoded, key, b"12345678").unwrap();
         let foreign = cache.path(Kind::Decoded, key).with_file_name("notes.txt");
         fs::write(&foreign, "mine").unwrap();
-        assert_eq!(cache.clear(Kind::Decoded).unwrap(), Usage { entries: 1, bytes: 40 });
+        assert_eq!(
+            cache.clear(Kind::Decoded).unwrap(),
+            Usage {
+                entries: 1,
+                bytes: 40
+            }
+        );
         assert_eq!(cache.usage(Kind::Decoded).unwrap(), Usage::default());
         assert!(foreign.exists());
     }

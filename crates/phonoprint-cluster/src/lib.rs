@@ -50,12 +50,21 @@ pub struct Submitted {
 impl Job {
     /// Submits the shards that have not succeeded yet, and the last job. With `wait`, returns when that has ended.
     pub fn submit(&self, wait: bool) -> Result<Submitted> {
-        std::fs::create_dir_all(&self.folder)
-            .map_err(|cause| Error(format!("{}: {cause}; choose another --out", self.folder.display())))?;
-        write_atomically(&self.config_path(), |out| out.write_all(self.config.as_bytes()))
-            .map_err(|error| Error(error.to_string()))?;
+        std::fs::create_dir_all(&self.folder).map_err(|cause| {
+            Error(format!(
+                "{}: {cause}; choose another --out",
+                self.folder.display()
+            ))
+        })?;
+        write_atomically(&self.config_path(), |out| {
+            out.write_all(self.config.as_bytes())
+        })
+        .map_err(|error| Error(error.to_string()))?;
         let pending = self.unfinished();
-        let mut last_options = vec!["--job-name=phonoprint-finish".into(), self.output_option("finish.log")];
+        let mut last_options = vec![
+            "--job-name=phonoprint-finish".into(),
+            self.output_option("finish.log"),
+        ];
         let mut array = None;
         if !pending.is_empty() {
             let options = [
@@ -81,7 +90,9 @@ impl Job {
     }
 
     fn unfinished(&self) -> Vec<usize> {
-        (1..=self.shards).filter(|shard| !self.folder.join(format!("shard-{shard}.done")).exists()).collect()
+        (1..=self.shards)
+            .filter(|shard| !self.folder.join(format!("shard-{shard}.done")).exists())
+            .collect()
     }
 
     fn config_path(&self) -> PathBuf {
@@ -89,7 +100,10 @@ impl Job {
     }
 
     fn output_option(&self, name: &str) -> String {
-        format!("--output={}/{name}", self.folder.to_string_lossy().replace('%', "%%"))
+        format!(
+            "--output={}/{name}",
+            self.folder.to_string_lossy().replace('%', "%%")
+        )
     }
 
     fn run_command(&self) -> String {
@@ -106,8 +120,12 @@ impl Job {
     }
 
     fn last_script(&self) -> String {
-        let (run, shards, folder, out) =
-            (self.run_command(), self.shards, quoted(&self.folder), quoted(&self.out));
+        let (run, shards, folder, out) = (
+            self.run_command(),
+            self.shards,
+            quoted(&self.folder),
+            quoted(&self.out),
+        );
         format!(
             r#"#!/bin/sh
 failed=
@@ -128,10 +146,16 @@ exec {run} --out {out}
         let run = || {
             let mut command = Command::new("sbatch");
             command.args(&self.options).arg("--parsable").args(options);
-            let mut child =
-                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+            let mut child = command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()?;
             // If it stops before reading the script, its own message says why.
-            let _ = child.stdin.take().map(|mut stdin| stdin.write_all(script.as_bytes()));
+            let _ = child
+                .stdin
+                .take()
+                .map(|mut stdin| stdin.write_all(script.as_bytes()));
             child.wait_with_output()
         };
         let output = run().map_err(|cause| {
@@ -139,8 +163,11 @@ exec {run} --out {out}
                 "cannot run sbatch: {cause}; use a Slurm login node, or --shard I/N with another scheduler"
             ))
         })?;
-        let id: String =
-            String::from_utf8_lossy(&output.stdout).trim().chars().take_while(char::is_ascii_digit).collect();
+        let id: String = String::from_utf8_lossy(&output.stdout)
+            .trim()
+            .chars()
+            .take_while(char::is_ascii_digit)
+            .collect();
         if id.is_empty() {
             return Err(Error(format!(
                 "sbatch refused the job; check --partition and --sbatch: {}",
@@ -159,9 +186,17 @@ fn quoted(path: &Path) -> String {
 /// Ascending numbers as Slurm lists them: `1-3,7`.
 fn ranges(numbers: &[usize]) -> String {
     let range = |run: &[usize]| {
-        if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
+        if let [first, .., last] = run {
+            format!("{first}-{last}")
+        } else {
+            run[0].to_string()
+        }
     };
-    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
+    numbers
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(range)
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 #[cfg(all(test, unix))]
@@ -185,13 +220,23 @@ mod tests {
             options,
         };
         let run = |script: String, shard: &str| {
-            Command::new("sh").args(["-c", &script]).env("SLURM_ARRAY_TASK_ID", shard).output().unwrap()
+            Command::new("sh")
+                .args(["-c", &script])
+                .env("SLURM_ARRAY_TASK_ID", shard)
+                .output()
+                .unwrap()
         };
 
         let shard = String::from_utf8(run(job.shard_script(), "3").stdout).unwrap();
-        assert!(shard.contains("it's $(exit 3) `x` --threads 1 --shard 3/4"), "{shard}");
+        assert!(
+            shard.contains("it's $(exit 3) `x` --threads 1 --shard 3/4"),
+            "{shard}"
+        );
         assert_eq!(ranges(&job.unfinished()), "1-2,4");
         let last = run(job.last_script(), "");
-        assert!(!last.status.success() && String::from_utf8_lossy(&last.stderr).contains("failed: 1 2 4."));
+        assert!(
+            !last.status.success()
+                && String::from_utf8_lossy(&last.stderr).contains("failed: 1 2 4.")
+        );
     }
 }

@@ -29,16 +29,31 @@ impl Document {
                 _ if written.contains('\\') => "write paths with / or in single quotes",
                 _ => "write `key = value`, with text in quotes and a point in decimals",
             };
-            Error(format!("{}:{line}: not valid TOML: {}; {remedy}", path.display(), error.message().trim()))
+            Error(format!(
+                "{}:{line}: not valid TOML: {}; {remedy}",
+                path.display(),
+                error.message().trim()
+            ))
         })?;
-        let mut document = Self { path: path.into(), text, table, overrides: Vec::new() };
-        overrides.iter().try_for_each(|argument| document.set(argument))?;
+        let mut document = Self {
+            path: path.into(),
+            text,
+            table,
+            overrides: Vec::new(),
+        };
+        overrides
+            .iter()
+            .try_for_each(|argument| document.set(argument))?;
         Ok(document)
     }
 
     /// Applies `KEY=VALUE`. A value that is not TOML is text.
     fn set(&mut self, argument: &str) -> Result<(), Error> {
-        let wrong = || Error(format!("--set {argument}: write it as KEY=VALUE, such as corpus.root=/data"));
+        let wrong = || {
+            Error(format!(
+                "--set {argument}: write it as KEY=VALUE, such as corpus.root=/data"
+            ))
+        };
         let (key, text) = argument.split_once('=').ok_or_else(wrong)?;
         let mut path = Vec::new();
         let mut nested = Value::Table(format!("{key} = 0").parse().map_err(|_| wrong())?);
@@ -57,7 +72,11 @@ impl Document {
         };
         let mut table = &mut self.table;
         for name in parents {
-            table = table.entry(name).or_insert(Table::new().into()).as_table_mut().ok_or_else(wrong)?;
+            table = table
+                .entry(name)
+                .or_insert(Table::new().into())
+                .as_table_mut()
+                .ok_or_else(wrong)?;
         }
         table.insert(last.clone(), value);
         self.overrides.push((path, argument.into()));
@@ -78,20 +97,30 @@ impl Document {
         if let Some((_, argument)) = set {
             return Error(format!("--set {argument}: {error}"));
         }
-        let parsed = DeTable::parse(&self.text).ok().map(|table| DeValue::Table(table.into_inner()));
+        let parsed = DeTable::parse(&self.text)
+            .ok()
+            .map(|table| DeValue::Table(table.into_inner()));
         let (mut value, mut offset) = (parsed.as_ref(), None);
         for name in &error.path {
             let child = value.and_then(|value| {
-                value.get(name.as_str()).or_else(|| value.get(name.parse::<usize>().ok()?))
+                value
+                    .get(name.as_str())
+                    .or_else(|| value.get(name.parse::<usize>().ok()?))
             });
             offset = child.map(|child| child.span().start).or(offset);
             value = child.map(|child| child.get_ref());
         }
-        let line = offset.map_or(String::new(), |offset| format!(":{}", line_of(&self.text, offset)));
+        let line = offset.map_or(String::new(), |offset| {
+            format!(":{}", line_of(&self.text, offset))
+        });
         Error(format!("{}{line}: {error}", self.path.display()))
     }
 }
 
 fn line_of(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
 }

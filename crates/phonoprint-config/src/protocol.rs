@@ -25,19 +25,39 @@ const ENROLMENT: Key = Key::new(
     Kind::Text,
     "With `trials`: a list of each model's sides. Without it, a model is the side that it is named after.",
 );
-const TRIALS: Key = Key::new("trials", Kind::Text, "A trial list or key, which replaces the jackknife.");
+const TRIALS: Key = Key::new(
+    "trials",
+    Kind::Text,
+    "A trial list or key, which replaces the jackknife.",
+);
 const KEY: Key = Key::new(
     "key",
     Kind::Text,
     "With `trials`: the labels, if the trial list has none. Without labels there are scores but no metrics.",
 );
-const P_TARGET: Key =
-    Key::new("p_target", Kind::Positive(0.999_999), "The target prior of the detection cost. Default 0.01.");
+const P_TARGET: Key = Key::new(
+    "p_target",
+    Kind::Positive(0.999_999),
+    "The target prior of the detection cost. Default 0.01.",
+);
 const C_MISS: Key = Key::new("c_miss", Kind::POSITIVE, "The cost of a miss. Default 10.");
-const C_FA: Key = Key::new("c_fa", Kind::POSITIVE, "The cost of a false alarm. Default 1.");
+const C_FA: Key = Key::new(
+    "c_fa",
+    Kind::POSITIVE,
+    "The cost of a false alarm. Default 1.",
+);
 
-pub(crate) const KEYS: &[Key] =
-    &[ENROL_SIDES, FOLDS, TRIALS, KEY, ENROLMENT, BACKGROUND, P_TARGET, C_MISS, C_FA];
+pub(crate) const KEYS: &[Key] = &[
+    ENROL_SIDES,
+    FOLDS,
+    TRIALS,
+    KEY,
+    ENROLMENT,
+    BACKGROUND,
+    P_TARGET,
+    C_MISS,
+    C_FA,
+];
 
 /// Which trials are run, and how they are judged.
 #[derive(Debug, Clone)]
@@ -78,7 +98,12 @@ impl Protocol {
         let design = if has_trials {
             let key = path(&KEY)?;
             let trials = path(&TRIALS)?.or(key.clone()).unwrap_or_default();
-            Design::Lists { trials, key, enrolment: path(&ENROLMENT)?, background: path(&BACKGROUND)? }
+            Design::Lists {
+                trials,
+                key,
+                enrolment: path(&ENROLMENT)?,
+                background: path(&BACKGROUND)?,
+            }
         } else {
             let mut enrol_sides: Vec<usize> = section.or(&ENROL_SIDES, vec![1])?;
             enrol_sides.sort_unstable();
@@ -86,7 +111,10 @@ impl Protocol {
             if enrol_sides.is_empty() {
                 return Err(section.error(ENROL_SIDES.name, "is empty; list one size or more"));
             }
-            Design::Jackknife { enrol_sides, folds: section.or(&FOLDS, 2)? }
+            Design::Jackknife {
+                enrol_sides,
+                folds: section.or(&FOLDS, 2)?,
+            }
         };
         let usual = Costs::default();
         let costs = Costs::new(
@@ -96,7 +124,9 @@ impl Protocol {
         );
         Ok(Self {
             design,
-            costs: costs.map_err(|error| section.error(P_TARGET.name, format!("cannot be used: {error}")))?,
+            costs: costs.map_err(|error| {
+                section.error(P_TARGET.name, format!("cannot be used: {error}"))
+            })?,
         })
     }
 }

@@ -20,12 +20,13 @@ pub(crate) fn keys_at(path: &[String]) -> Vec<Key> {
 /// A JSON Schema of the config, for editors.
 pub fn schema() -> Value {
     let table = |name: &str, sweepable: bool| {
-        let properties: Map<_, _> =
-            keys_at(&[name.into()]).iter().map(|key| (key.name.into(), key.schema(sweepable))).collect();
+        let properties: Map<_, _> = keys_at(&[name.into()])
+            .iter()
+            .map(|key| (key.name.into(), key.schema(sweepable)))
+            .collect();
         json!({"type": "object", "properties": properties, "additionalProperties": false})
     };
-    let named =
-        |name: &str| json!({"type": "object", "minProperties": 1, "additionalProperties": table(name, true)});
+    let named = |name: &str| json!({"type": "object", "minProperties": 1, "additionalProperties": table(name, true)});
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "phonoprint experiment",
@@ -50,22 +51,31 @@ pub fn reference() -> String {
             } else {
                 format!(" `\"auto\"` tries {:?}.", key.grid)
             };
-            format!("| `{}` | {} | {}{auto} |\n", key.name, key.kind.describe(), key.help)
+            format!(
+                "| `{}` | {} | {}{auto} |\n",
+                key.name,
+                key.kind.describe(),
+                key.help
+            )
         };
         format!(
             "\n{heading}\n\n| Key | Value | Meaning |\n|---|---|---|\n{}",
             keys.iter().map(row).collect::<String>()
         )
     };
-    let mut page =
-        table("## `[corpus]`".into(), CORPUS_KEYS) + &table("## `[protocol]`".into(), protocol::KEYS);
+    let mut page = table("## `[corpus]`".into(), CORPUS_KEYS)
+        + &table("## `[protocol]`".into(), protocol::KEYS);
     page += "\n## `[streams.NAME]`\n";
     page.extend(
-        phonoprint_streams::key_groups().iter().map(|(title, keys)| table(format!("### {title}"), keys)),
+        phonoprint_streams::key_groups()
+            .iter()
+            .map(|(title, keys)| table(format!("### {title}"), keys)),
     );
     page += "\n## `[systems.NAME]`\n";
     page.extend(
-        phonoprint_systems::key_groups().iter().map(|(title, keys)| table(format!("### {title}"), keys)),
+        phonoprint_systems::key_groups()
+            .iter()
+            .map(|(title, keys)| table(format!("### {title}"), keys)),
     );
     page
 }

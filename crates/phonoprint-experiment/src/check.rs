@@ -13,12 +13,19 @@ impl Experiment {
     pub fn check(&self, workspace: &Workspace) -> Result<String> {
         let trials = self.check_protocol()?;
         let (used, needs) = (self.design.used(), self.config.needs());
-        let skipped = self.extractor(&needs, workspace).check(&self.locate(&used, &needs)?)?;
-        let (sides, streams, systems) = (used.len(), needs.streams().len(), self.config.systems.len());
+        let skipped = self
+            .extractor(&needs, workspace)
+            .check(&self.locate(&used, &needs)?)?;
+        let (sides, streams, systems) =
+            (used.len(), needs.streams().len(), self.config.systems.len());
         let mut summary = format!(
             "ok: {sides} sides, {streams} streams, {systems} systems, {trials} trials for each system\n"
         );
-        summary.extend(skipped.iter().map(|reason| format!("would be left out: {reason}\n")));
+        summary.extend(
+            skipped
+                .iter()
+                .map(|reason| format!("would be left out: {reason}\n")),
+        );
         Ok(summary)
     }
 
@@ -41,12 +48,17 @@ impl Experiment {
         }
         for plan in &self.config.systems {
             let needs = plan.needs();
-            for files in
-                needs.outside_scores().iter().filter_map(|name| self.config.streams[name].outside_scores())
+            for files in needs
+                .outside_scores()
+                .iter()
+                .filter_map(|name| self.config.streams[name].outside_scores())
             {
                 for trials in self.needed_trials(plan, &batches)? {
                     for model in &trials.models {
-                        let tests = model.tests.iter().map(|&test| trials.sides[test].id.as_str());
+                        let tests = model
+                            .tests
+                            .iter()
+                            .map(|&test| trials.sides[test].id.as_str());
                         files.scores(
                             &model.name,
                             &trials.sides[model.enrolment[0]].id,
@@ -57,7 +69,11 @@ impl Experiment {
                 }
             }
         }
-        Ok(batches.iter().flat_map(|batch| &batch.trials.models).map(|model| model.tests.len()).sum())
+        Ok(batches
+            .iter()
+            .flat_map(|batch| &batch.trials.models)
+            .map(|model| model.tests.len())
+            .sum())
     }
 
     /// The protocol's trials, and those that a system makes inside each background.

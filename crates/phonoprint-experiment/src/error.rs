@@ -26,6 +26,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// Blames the system called `name`.
     pub fn in_system<E: std::fmt::Display>(name: &str) -> impl Fn(E) -> Self {
-        move |cause| Self::System { name: name.into(), cause: cause.to_string() }
+        move |cause| Self::System {
+            name: name.into(),
+            cause: cause.to_string(),
+        }
     }
 }

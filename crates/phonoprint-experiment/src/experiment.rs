@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use phonoprint_config::Config;
 use phonoprint_files::{Manifest, read_manifest};
-use phonoprint_streams::{Extracted, Extractor, Identity, Marks, Needs, Side, SideInputs, Workspace, locate};
+use phonoprint_streams::{
+    Extracted, Extractor, Identity, Marks, Needs, Side, SideInputs, Workspace, locate,
+};
 
 use crate::rounds::{Design, Round};
 use crate::{Error, Result};
@@ -32,8 +34,12 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
         let parse = || {
             let (index, count) = text.split_once('/')?;
-            let (index, count): (u32, u32) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
-            (1..=count).contains(&index).then_some(Self { index: index as usize, count: count as usize })
+            let (index, count): (u32, u32) =
+                (index.trim().parse().ok()?, count.trim().parse().ok()?);
+            (1..=count).contains(&index).then_some(Self {
+                index: index as usize,
+                count: count as usize,
+            })
         };
         parse().ok_or("write it as I/N with I from 1 to N, such as 3/8")
     }
@@ -44,7 +50,11 @@ impl Experiment {
     pub fn new(config: Config) -> Result<Self> {
         let manifest = read_manifest(&config.corpus.manifest)?;
         let design = Design::new(&config, &manifest)?;
-        Ok(Self { config, manifest, design })
+        Ok(Self {
+            config,
+            manifest,
+            design,
+        })
     }
 
     /// The enrolment sizes that the protocol has, ascending.
@@ -63,16 +73,31 @@ impl Experiment {
                 self.design.used()
             });
         };
-        let round = rounds.iter().find(|round| round.fold.as_deref() == Some(fold)).ok_or_else(|| {
-            let folds: Vec<&str> = rounds.iter().filter_map(|round| round.fold.as_deref()).collect();
-            Error::Invalid(format!("there is no fold {fold:?} to exclude; the folds are {folds:?}"))
-        })?;
+        let round = rounds
+            .iter()
+            .find(|round| round.fold.as_deref() == Some(fold))
+            .ok_or_else(|| {
+                let folds: Vec<&str> = rounds
+                    .iter()
+                    .filter_map(|round| round.fold.as_deref())
+                    .collect();
+                Error::Invalid(format!(
+                    "there is no fold {fold:?} to exclude; the folds are {folds:?}"
+                ))
+            })?;
         Ok(round.background.clone())
     }
 
     /// Extracts the sides at `positions`. The result has an entry for each side of the manifest.
-    pub fn extract(&self, positions: &[usize], needs: &Needs, workspace: &Workspace) -> Result<Extracted> {
-        let mut extracted = self.extractor(needs, workspace).extract(&self.locate(positions, needs)?)?;
+    pub fn extract(
+        &self,
+        positions: &[usize],
+        needs: &Needs,
+        workspace: &Workspace,
+    ) -> Result<Extracted> {
+        let mut extracted = self
+            .extractor(needs, workspace)
+            .extract(&self.locate(positions, needs)?)?;
         let mut sides = vec![None; self.manifest.sides.len()];
         let mut marks = vec![Marks::default(); sides.len()];
         for ((&position, side), own) in positions.iter().zip(extracted.sides).zip(extracted.marks) {
@@ -90,19 +115,33 @@ impl Experiment {
     }
 
     /// Decodes and counts one shard into the cache. Returns the number of its sides.
-    pub fn extract_shard(&self, Shard { index, count }: Shard, workspace: &Workspace) -> Result<usize> {
+    pub fn extract_shard(
+        &self,
+        Shard { index, count }: Shard,
+        workspace: &Workspace,
+    ) -> Result<usize> {
         let (used, needs) = (self.design.used(), self.config.needs());
         let own = &used[(index - 1) * used.len() / count..index * used.len() / count];
-        self.extractor(&needs, workspace).fill_cache(&self.locate(own, &needs)?)?;
+        self.extractor(&needs, workspace)
+            .fill_cache(&self.locate(own, &needs)?)?;
         Ok(own.len())
     }
 
     /// Where the material that `needs` asks for is, for the sides at `positions`.
     pub fn locate(&self, positions: &[usize], needs: &Needs) -> Result<Vec<SideInputs>> {
-        Ok(locate(&self.manifest, positions, &self.config.streams, &needs.streams())?)
+        Ok(locate(
+            &self.manifest,
+            positions,
+            &self.config.streams,
+            &needs.streams(),
+        )?)
     }
 
-    pub(crate) fn extractor<'a>(&'a self, needs: &'a Needs, workspace: &'a Workspace) -> Extractor<'a> {
+    pub(crate) fn extractor<'a>(
+        &'a self,
+        needs: &'a Needs,
+        workspace: &'a Workspace,
+    ) -> Extractor<'a> {
         Extractor {
             streams: &self.config.streams,
             needs,
@@ -113,7 +152,11 @@ impl Experiment {
 
     /// Every side without features, which is enough to list trials.
     pub(crate) fn bare_sides(&self) -> Vec<Option<Side>> {
-        self.manifest.sides.iter().map(|side| Some(Identity::from(side).into())).collect()
+        self.manifest
+            .sides
+            .iter()
+            .map(|side| Some(Identity::from(side).into()))
+            .collect()
     }
 
     pub(crate) fn rounds(&self) -> &[Round] {

@@ -30,18 +30,27 @@ impl Experiment {
         for plan in plans {
             for trials in self.needed_trials(plan, &batches)? {
                 for model in &trials.models {
-                    let enrolment: Vec<String> =
-                        trials.enrolment(model).map(|side| side.id.clone()).collect();
-                    let name = OutsideScores::model_name(&model.name, &enrolment[0], enrolment.len());
-                    let (known, tests) =
-                        models.entry(name).or_insert_with(|| (enrolment.clone(), BTreeSet::new()));
+                    let enrolment: Vec<String> = trials
+                        .enrolment(model)
+                        .map(|side| side.id.clone())
+                        .collect();
+                    let name =
+                        OutsideScores::model_name(&model.name, &enrolment[0], enrolment.len());
+                    let (known, tests) = models
+                        .entry(name)
+                        .or_insert_with(|| (enrolment.clone(), BTreeSet::new()));
                     if *known != enrolment {
                         return Err(Error::Invalid(format!(
                             "model {:?} has the name of a background side; rename it",
                             model.name
                         )));
                     }
-                    tests.extend(model.tests.iter().map(|&test| trials.sides[test].id.clone()));
+                    tests.extend(
+                        model
+                            .tests
+                            .iter()
+                            .map(|&test| trials.sides[test].id.clone()),
+                    );
                 }
             }
         }
@@ -49,13 +58,18 @@ impl Experiment {
         output.add("enrolment.tsv", |out| {
             write_enrolments(
                 out,
-                models.iter().flat_map(|(name, model)| model.0.iter().map(move |side| (&**name, &**side))),
+                models
+                    .iter()
+                    .flat_map(|(name, model)| model.0.iter().map(move |side| (&**name, &**side))),
             )
         });
         output.add("trials.tsv", |out| {
             let mut writer = TrialWriter::new(out, false)?;
             models.iter().try_for_each(|(name, model)| {
-                model.1.iter().try_for_each(|side| writer.write(name, side, None))
+                model
+                    .1
+                    .iter()
+                    .try_for_each(|side| writer.write(name, side, None))
             })
         });
         output.add_to_folder()?;
@@ -72,20 +86,31 @@ impl Experiment {
         folder: &Path,
         workspace: &Workspace,
     ) -> Result<(usize, usize)> {
-        let no_vectors =
-            || Error::in_system(&plan.name)("it has no vectors; choose an SVM, cosine or PLDA system");
+        let no_vectors = || {
+            Error::in_system(&plan.name)("it has no vectors; choose an SVM, cosine or PLDA system")
+        };
         let recipe = plan.uncalibrated.vectors().ok_or_else(no_vectors)?;
         let background = self.background(excluded_fold)?;
         let extracted = self.extract(&self.design.used(), &plan.needs(), workspace)?;
-        let background: Vec<Side> =
-            background.iter().filter_map(|&side| extracted.sides[side].clone()).collect();
+        let background: Vec<Side> = background
+            .iter()
+            .filter_map(|&side| extracted.sides[side].clone())
+            .collect();
         let sides: Vec<Side> = extracted.sides.into_iter().flatten().collect();
-        let vectors = recipe.export(&background, &sides).map_err(Error::in_system(&plan.name))?;
+        let vectors = recipe
+            .export(&background, &sides)
+            .map_err(Error::in_system(&plan.name))?;
 
         let mut output = Output::new(folder);
-        let name = if format == VectorFormat::Npy { "vectors.npy" } else { "vectors.svmlight" };
+        let name = if format == VectorFormat::Npy {
+            "vectors.npy"
+        } else {
+            "vectors.svmlight"
+        };
         output.add(name, |out| write_vectors(out, format, &vectors, &sides));
-        output.add("sides.tsv", |out| write_side_list(out, sides.iter().map(|side| &*side.id)));
+        output.add("sides.tsv", |out| {
+            write_side_list(out, sides.iter().map(|side| &*side.id))
+        });
         output.add("columns.tsv", |out| {
             writeln!(out, "stream\tngram")?;
             let names = vectors.names().unwrap_or_default();
@@ -110,8 +135,13 @@ fn write_vectors(
         (0..sides.len()).try_for_each(|index| writer.write_row(&row(index)?))?;
         return writer.finish();
     }
-    let labels: BTreeMap<&str, i64> =
-        sides.iter().map(|side| &*side.speaker).collect::<BTreeSet<_>>().into_iter().zip(1..).collect();
+    let labels: BTreeMap<&str, i64> = sides
+        .iter()
+        .map(|side| &*side.speaker)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .zip(1..)
+        .collect();
     sides.iter().enumerate().try_for_each(|(index, side)| {
         write_svmlight_row(
             &mut *out,

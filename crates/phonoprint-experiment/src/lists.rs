@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use phonoprint_files::{ListedSide, Manifest, SideIndex, read_enrolments, read_side_list, read_trials};
+use phonoprint_files::{
+    ListedSide, Manifest, SideIndex, read_enrolments, read_side_list, read_trials,
+};
 use phonoprint_streams::{Side, list_some};
 use phonoprint_systems::Trials;
 
@@ -37,18 +39,34 @@ impl<'a> Checker<'a> {
     fn new(manifest: &'a Manifest) -> Self {
         let sides = manifest.sides.iter().enumerate();
         let utterances = sides
-            .flat_map(|(position, side)| side.utterances.iter().map(move |row| (&*row.id, position)))
+            .flat_map(|(position, side)| {
+                side.utterances.iter().map(move |row| (&*row.id, position))
+            })
             .collect();
-        Self { manifest, index: SideIndex::new(manifest), utterances, problems: Vec::new() }
+        Self {
+            manifest,
+            index: SideIndex::new(manifest),
+            utterances,
+            problems: Vec::new(),
+        }
     }
 
     fn report(&mut self, path: &Path, line: usize, problem: String) {
-        self.problems.push(format!("{}:{line}: {problem}", path.display()));
+        self.problems
+            .push(format!("{}:{line}: {problem}", path.display()));
     }
 
     /// The side of a lone name.
     fn find(&mut self, name: &str, path: &Path, line: usize) -> Option<usize> {
-        self.find_all(&[ListedSide { id: name.into(), line }], path).pop().map(|found| found.0)
+        self.find_all(
+            &[ListedSide {
+                id: name.into(),
+                line,
+            }],
+            path,
+        )
+        .pop()
+        .map(|found| found.0)
     }
 
     /// The distinct sides of a list, each with its line. As in Kaldi, it may name all of a side's utterances instead.
@@ -56,8 +74,12 @@ impl<'a> Checker<'a> {
         let names: HashSet<&str> = list.iter().map(|listed| &*listed.id).collect();
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         for ListedSide { id, line } in list {
-            let is_whole =
-                |side: usize| self.manifest.sides[side].utterances.iter().all(|row| names.contains(&*row.id));
+            let is_whole = |side: usize| {
+                self.manifest.sides[side]
+                    .utterances
+                    .iter()
+                    .all(|row| names.contains(&*row.id))
+            };
             let side = match (self.index.find(id), self.utterances.get(&**id)) {
                 (Some(side), _) => Ok(side),
                 (None, Some(&side)) if is_whole(side) => Ok(side),
@@ -65,9 +87,9 @@ impl<'a> Checker<'a> {
                     "{id:?} is only a part of side {:?}; name that, or make each utterance a side in the manifest",
                     self.manifest.sides[side].id
                 )),
-                (None, None) => {
-                    Err(format!("side {id:?} is not in the manifest; add it there, or remove it here"))
-                }
+                (None, None) => Err(format!(
+                    "side {id:?} is not in the manifest; add it there, or remove it here"
+                )),
             };
             match side {
                 Ok(side) => found.extend(seen.insert(side).then_some((side, *line))),
@@ -81,7 +103,10 @@ impl<'a> Checker<'a> {
         if self.problems.is_empty() {
             return Ok(());
         }
-        Err(Error::Invalid(format!("the lists do not fit the manifest:{}", list_some(&self.problems))))
+        Err(Error::Invalid(format!(
+            "the lists do not fit the manifest:{}",
+            list_some(&self.problems)
+        )))
     }
 }
 
@@ -93,13 +118,23 @@ impl Lists {
         enrolment_path: Option<&Path>,
     ) -> Result<Self> {
         let listed = read_trials(path)?;
-        let key = key_path.filter(|key| *key != path).map(read_trials).transpose()?;
-        let labels: Option<HashMap<_, _>> = key
-            .as_ref()
-            .map(|key| key.iter().map(|trial| ((trial.model, trial.side), trial.label)).collect());
-        let enrolments = enrolment_path.map(read_enrolments).transpose()?.unwrap_or_default();
-        let enrolments: HashMap<&str, _> =
-            enrolments.iter().map(|model| (model.model.as_str(), &model.sides)).collect();
+        let key = key_path
+            .filter(|key| *key != path)
+            .map(read_trials)
+            .transpose()?;
+        let labels: Option<HashMap<_, _>> = key.as_ref().map(|key| {
+            key.iter()
+                .map(|trial| ((trial.model, trial.side), trial.label))
+                .collect()
+        });
+        let enrolments = enrolment_path
+            .map(read_enrolments)
+            .transpose()?
+            .unwrap_or_default();
+        let enrolments: HashMap<&str, _> = enrolments
+            .iter()
+            .map(|model| (model.model.as_str(), &model.sides))
+            .collect();
 
         let mut checker = Checker::new(manifest);
         let mut lists = Self {
@@ -112,38 +147,53 @@ impl Lists {
         for (trial, &(model, side)) in listed.iter().zip(&listed.pairs) {
             if model as usize == lists.models.len() {
                 let enrolment = match (enrolment_path, enrolments.get(trial.model)) {
-                    (Some(list), Some(sides)) => {
-                        checker.find_all(sides, list).into_iter().map(|found| found.0).collect()
-                    }
+                    (Some(list), Some(sides)) => checker
+                        .find_all(sides, list)
+                        .into_iter()
+                        .map(|found| found.0)
+                        .collect(),
                     (Some(list), None) => {
                         checker.report(
                             path,
                             trial.line,
-                            format!("model {:?} is not in {}; add it there", trial.model, list.display()),
+                            format!(
+                                "model {:?} is not in {}; add it there",
+                                trial.model,
+                                list.display()
+                            ),
                         );
                         Vec::new()
                     }
                     (None, _) => Vec::from_iter(checker.find(trial.model, path, trial.line)),
                 };
-                lists.models.push(ListedModel { name: trial.model.into(), enrolment, tests: Vec::new() });
+                lists.models.push(ListedModel {
+                    name: trial.model.into(),
+                    enrolment,
+                    tests: Vec::new(),
+                });
             }
             if side as usize == sides.len() {
                 sides.push(checker.find(trial.side, path, trial.line));
                 lists.spellings.extend(
-                    sides[side as usize].map(|found| (manifest.sides[found].id.clone(), trial.side.into())),
+                    sides[side as usize]
+                        .map(|found| (manifest.sides[found].id.clone(), trial.side.into())),
                 );
             }
-            let label = labels
-                .as_ref()
-                .map_or(trial.label, |labels| labels.get(&(trial.model, trial.side)).copied().flatten());
+            let label = labels.as_ref().map_or(trial.label, |labels| {
+                labels.get(&(trial.model, trial.side)).copied().flatten()
+            });
             if lists.is_labelled && label.is_none() {
                 checker.report(
                     path,
                     trial.line,
-                    format!("the key has no label for {:?} against {:?}; add it", trial.model, trial.side),
+                    format!(
+                        "the key has no label for {:?} against {:?}; add it",
+                        trial.model, trial.side
+                    ),
                 );
             }
-            let (model, Some(test)) = (&mut lists.models[model as usize], sides[side as usize]) else {
+            let (model, Some(test)) = (&mut lists.models[model as usize], sides[side as usize])
+            else {
                 continue;
             };
             if model.enrolment.contains(&test) {
@@ -164,13 +214,22 @@ impl Lists {
     /// The one round, whose background is listed at `path` or else is every other speaker.
     pub fn round(&self, manifest: &Manifest, path: Option<&Path>) -> Result<Round> {
         let sides_of = |model: &ListedModel| {
-            model.enrolment.iter().copied().chain(model.tests.iter().map(|test| test.0)).collect::<Vec<_>>()
+            model
+                .enrolment
+                .iter()
+                .copied()
+                .chain(model.tests.iter().map(|test| test.0))
+                .collect::<Vec<_>>()
         };
         let evaluated: BTreeSet<usize> = self.models.iter().flat_map(sides_of).collect();
-        let speakers: HashSet<&str> = evaluated.iter().map(|&side| &*manifest.sides[side].speaker).collect();
+        let speakers: HashSet<&str> = evaluated
+            .iter()
+            .map(|&side| &*manifest.sides[side].speaker)
+            .collect();
         let is_evaluated = |side: usize| speakers.contains(&*manifest.sides[side].speaker);
-        let mut background: BTreeSet<usize> =
-            (0..manifest.sides.len()).filter(|&side| path.is_none() && !is_evaluated(side)).collect();
+        let mut background: BTreeSet<usize> = (0..manifest.sides.len())
+            .filter(|&side| path.is_none() && !is_evaluated(side))
+            .collect();
         if let Some(path) = path {
             let mut checker = Checker::new(manifest);
             for (side, line) in checker.find_all(&read_side_list(path)?, path) {
@@ -194,20 +253,31 @@ impl Lists {
     }
 
     pub fn enrol_sides(&self) -> Vec<usize> {
-        Vec::from_iter(self.models.iter().map(|model| model.enrolment.len()).collect::<BTreeSet<_>>())
+        Vec::from_iter(
+            self.models
+                .iter()
+                .map(|model| model.enrolment.len())
+                .collect::<BTreeSet<_>>(),
+        )
     }
 
     /// The trials whose sides are all present, with their labels if there is a key.
     pub fn trials(&self, sides: &[Option<Side>]) -> (Trials, Option<Vec<Vec<bool>>>) {
         let (mut trials, mut labels) = (Trials::default(), Vec::new());
         for model in &self.models {
-            let Some(enrolment) =
-                model.enrolment.iter().map(|&side| sides[side].as_ref()).collect::<Option<Vec<_>>>()
+            let Some(enrolment) = model
+                .enrolment
+                .iter()
+                .map(|&side| sides[side].as_ref())
+                .collect::<Option<Vec<_>>>()
             else {
                 continue;
             };
-            let (tests, own): (Vec<&Side>, Vec<bool>) =
-                model.tests.iter().filter_map(|&(side, label)| Some((sides[side].as_ref()?, label))).unzip();
+            let (tests, own): (Vec<&Side>, Vec<bool>) = model
+                .tests
+                .iter()
+                .filter_map(|&(side, label)| Some((sides[side].as_ref()?, label)))
+                .unzip();
             trials.add(&model.name, enrolment, tests);
             labels.push(own);
         }

@@ -42,14 +42,24 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     /// No files yet. The folder is made when they are written.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.into(), files: Vec::new() }
+        Self {
+            folder: folder.into(),
+            files: Vec::new(),
+        }
     }
 
     /// Refuses early a folder in which files of these names could not be written.
     pub(crate) fn check(folder: &Path, names: &[String]) -> Result<()> {
-        let existing = folder.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+        let existing = folder
+            .ancestors()
+            .find(|folder| folder.exists())
+            .unwrap_or(Path::new("."));
         tempfile::tempfile_in(existing).map_err(|cause| cannot_write(folder, &cause))?;
-        refuse_foreign(folder, &read_ledger(folder), names.iter().map(String::as_str))
+        refuse_foreign(
+            folder,
+            &read_ledger(folder),
+            names.iter().map(String::as_str),
+        )
     }
 
     /// Adds a file, named by a relative path, whose content `write` makes.
@@ -68,7 +78,9 @@ impl<'a> Output<'a> {
 
     /// Adds a report's files.
     pub fn add_files(&mut self, files: Vec<phonoprint_report::File>) {
-        files.into_iter().for_each(|file| self.add_bytes(file.name, file.content));
+        files
+            .into_iter()
+            .for_each(|file| self.add_bytes(file.name, file.content));
     }
 
     /// Writes the files as the folder's result, removing what is left of an earlier one.
@@ -90,9 +102,14 @@ impl<'a> Output<'a> {
         lock.lock().map_err(failed)?;
         let mut ledger = read_ledger(folder);
         refuse_foreign(folder, &ledger, self.files.iter().map(|file| &*file.0))?;
-        let is_of_run =
-            |name: &str| folder.join(name).exists() && ledger.get(name).is_some_and(|entry| entry.0);
-        if let Some((name, _)) = self.files.iter().find(|file| !is_result && is_of_run(&file.0)) {
+        let is_of_run = |name: &str| {
+            folder.join(name).exists() && ledger.get(name).is_some_and(|entry| entry.0)
+        };
+        if let Some((name, _)) = self
+            .files
+            .iter()
+            .find(|file| !is_result && is_of_run(&file.0))
+        {
             return Err(Error::Invalid(format!(
                 "{}: this is part of a run's result, so it will not be overwritten; choose another folder with --out",
                 folder.join(name).display()
@@ -102,17 +119,24 @@ impl<'a> Output<'a> {
         let staging = folder.join(STAGING);
         let written = stage(&staging, self.files).map_err(failed).and_then(|new| {
             for (name, digest) in &new {
-                ledger.entry(name.clone()).or_insert((is_result, BTreeSet::new())).1.insert(digest.clone());
+                ledger
+                    .entry(name.clone())
+                    .or_insert((is_result, BTreeSet::new()))
+                    .1
+                    .insert(digest.clone());
                 fs::create_dir_all(folder.join(name).parent().unwrap_or(folder)).map_err(failed)?;
             }
             write_ledger(folder, &ledger)?;
             for (index, (name, _)) in new.iter().enumerate() {
                 fs::rename(staging.join(index.to_string()), folder.join(name)).map_err(failed)?;
             }
-            let new: Ledger =
-                new.into_iter().map(|(name, digest)| (name, (is_result, BTreeSet::from([digest])))).collect();
-            for (name, _) in
-                ledger.iter().filter(|(name, entry)| is_result && entry.0 && !new.contains_key(*name))
+            let new: Ledger = new
+                .into_iter()
+                .map(|(name, digest)| (name, (is_result, BTreeSet::from([digest]))))
+                .collect();
+            for (name, _) in ledger
+                .iter()
+                .filter(|(name, entry)| is_result && entry.0 && !new.contains_key(*name))
             {
                 if is_ours(folder, &ledger, name) {
                     fs::remove_file(folder.join(name)).map_err(failed)?;
@@ -147,18 +171,23 @@ fn read_ledger(folder: &Path) -> Ledger {
         .and_then(|bytes| serde_json::from_slice(&bytes).ok())
         .unwrap_or_default();
     ledger.retain(|name, _| {
-        Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)))
+        Path::new(name)
+            .components()
+            .all(|part| matches!(part, std::path::Component::Normal(_)))
     });
     ledger
 }
 
 fn write_ledger(folder: &Path, ledger: &Ledger) -> Result<()> {
-    Ok(write_atomically(&folder.join(LEDGER), |out| Ok(serde_json::to_writer(out, ledger)?))?)
+    Ok(write_atomically(&folder.join(LEDGER), |out| {
+        Ok(serde_json::to_writer(out, ledger)?)
+    })?)
 }
 
 fn is_ours(folder: &Path, ledger: &Ledger, name: &str) -> bool {
     ledger.get(name).is_some_and(|entry| {
-        Digest::of_file(&folder.join(name)).is_ok_and(|digest| entry.1.contains(&digest.to_string()))
+        Digest::of_file(&folder.join(name))
+            .is_ok_and(|digest| entry.1.contains(&digest.to_string()))
     })
 }
 
@@ -167,7 +196,9 @@ fn refuse_foreign<'n>(
     ledger: &Ledger,
     mut names: impl Iterator<Item = &'n str>,
 ) -> Result<()> {
-    match names.find(|name| folder.join(name).symlink_metadata().is_ok() && !is_ours(folder, ledger, name)) {
+    match names
+        .find(|name| folder.join(name).symlink_metadata().is_ok() && !is_ours(folder, ledger, name))
+    {
         Some(name) => Err(Error::Invalid(format!(
             "{}: phonoprint did not write this file, or it was edited since, so it will not be overwritten; \
              move it, or choose another folder with --out",
@@ -191,7 +222,9 @@ mod tests {
     fn publish(folder: &Path, files: &[(&str, Option<&'static str>)]) -> Result<()> {
         let mut output = Output::new(folder);
         for &(name, content) in files {
-            output.add(name, move |out| out.write_all(content.ok_or(io::ErrorKind::StorageFull)?.as_bytes()));
+            output.add(name, move |out| {
+                out.write_all(content.ok_or(io::ErrorKind::StorageFull)?.as_bytes())
+            });
         }
         output.publish()
     }
@@ -200,9 +233,16 @@ mod tests {
     fn a_result_is_replaced_whole_or_not_at_all() {
         let folder = tempfile::tempdir().unwrap();
         let read = |name| fs::read_to_string(folder.path().join(name)).ok();
-        publish(folder.path(), &[("a", Some("old")), ("scores/b", Some("old"))]).unwrap();
+        publish(
+            folder.path(),
+            &[("a", Some("old")), ("scores/b", Some("old"))],
+        )
+        .unwrap();
         publish(folder.path(), &[("a", Some("new")), ("c", None)]).unwrap_err();
-        assert_eq!([read("a"), read("scores/b"), read("c")], [Some("old".into()), Some("old".into()), None]);
+        assert_eq!(
+            [read("a"), read("scores/b"), read("c")],
+            [Some("old".into()), Some("old".into()), None]
+        );
         publish(folder.path(), &[("a", Some("new"))]).unwrap();
         assert_eq!([read("a"), read("scores/b")], [Some("new".into()), None]);
     }
@@ -221,6 +261,9 @@ mod tests {
             );
         }
         publish(folder.path(), &[("a", Some("new"))]).unwrap();
-        assert_eq!(fs::read_to_string(folder.path().join("b")).unwrap(), "theirs");
+        assert_eq!(
+            fs::read_to_string(folder.path().join("b")).unwrap(),
+            "theirs"
+        );
     }
 }

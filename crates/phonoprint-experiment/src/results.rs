@@ -33,9 +33,14 @@ pub(crate) struct Pool<'a> {
 impl<'a> Pool<'a> {
     pub fn all(batches: &'a [Batch], sizes: &[usize], lists: Option<&'a Lists>) -> Vec<Self> {
         let is_mixed_list = lists.is_some() && sizes.len() > 1;
-        let mut pools: Vec<Self> = sizes.iter().map(|&size| Self::new(batches, Some(size), lists)).collect();
+        let mut pools: Vec<Self> = sizes
+            .iter()
+            .map(|&size| Self::new(batches, Some(size), lists))
+            .collect();
         if is_mixed_list {
-            pools.iter_mut().for_each(|pool| pool.is_measured &= sizes.len() <= MAX_SIZES_MEASURED);
+            pools
+                .iter_mut()
+                .for_each(|pool| pool.is_measured &= sizes.len() <= MAX_SIZES_MEASURED);
             pools.push(Self::new(batches, None, lists));
         }
         pools
@@ -43,14 +48,26 @@ impl<'a> Pool<'a> {
 
     fn new(batches: &'a [Batch], enrol_sides: Option<usize>, lists: Option<&'a Lists>) -> Self {
         let sides = || batches.iter().flat_map(|batch| &batch.trials.sides);
-        let speaker_ids: HashMap<&str, u32> =
-            sides().map(|side| &*side.speaker).collect::<BTreeSet<_>>().into_iter().zip(0..).collect();
-        let group_names =
-            Vec::from_iter(sides().filter_map(|side| side.group.clone()).collect::<BTreeSet<_>>());
+        let speaker_ids: HashMap<&str, u32> = sides()
+            .map(|side| &*side.speaker)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .zip(0..)
+            .collect();
+        let group_names = Vec::from_iter(
+            sides()
+                .filter_map(|side| side.group.clone())
+                .collect::<BTreeSet<_>>(),
+        );
         let (mut models, mut labels, mut speakers, mut groups) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (round, batch) in batches.iter().enumerate() {
-            let ids: Vec<u32> = batch.trials.sides.iter().map(|side| speaker_ids[&*side.speaker]).collect();
+            let ids: Vec<u32> = batch
+                .trials
+                .sides
+                .iter()
+                .map(|side| speaker_ids[&*side.speaker])
+                .collect();
             for (index, model) in batch.trials.models.iter().enumerate() {
                 if enrol_sides.is_some_and(|size| size != model.enrolment.len()) {
                     continue;
@@ -66,7 +83,17 @@ impl<'a> Pool<'a> {
             }
         }
         let is_measured = labels.contains(&true) && labels.contains(&false);
-        Self { enrol_sides, batches, lists, models, labels, speakers, groups, group_names, is_measured }
+        Self {
+            enrol_sides,
+            batches,
+            lists,
+            models,
+            labels,
+            speakers,
+            groups,
+            group_names,
+            is_measured,
+        }
     }
 
     /// The numbers of target and non-target trials.
@@ -78,9 +105,9 @@ impl<'a> Pool<'a> {
     /// Why there are no metrics, if there are labels of one class only.
     pub fn caveat(&self) -> Option<String> {
         let (targets, nontargets) = self.classes();
-        let which = self
-            .enrol_sides
-            .map_or("The trials".into(), |size| format!("The trials with {size} enrolment sides"));
+        let which = self.enrol_sides.map_or("The trials".into(), |size| {
+            format!("The trials with {size} enrolment sides")
+        });
         let is_labelled = self.batches.iter().all(|batch| batch.labels.is_some());
         (is_labelled && targets.min(nontargets) == 0).then(|| format!("{which} hold {targets} targets and {nontargets} non-targets, so they have no metrics of their own."))
     }
@@ -90,20 +117,32 @@ impl<'a> Pool<'a> {
         if !self.is_measured {
             return Ok(());
         }
-        let scores: Vec<f64> =
-            self.models.iter().flat_map(|&(round, model)| &scores[round][model]).copied().collect();
+        let scores: Vec<f64> = self
+            .models
+            .iter()
+            .flat_map(|&(round, model)| &scores[round][model])
+            .copied()
+            .collect();
         // Intervals need to know who speaks, which a manifest that contradicts the key does not.
-        let knows_speakers =
-            self.speakers.iter().zip(&self.labels).all(|((model, test), &label)| (model == test) == label);
+        let knows_speakers = self
+            .speakers
+            .iter()
+            .zip(&self.labels)
+            .all(|((model, test), &label)| (model == test) == label);
         let trials = Trials {
             enrol_sides: self.enrol_sides,
             speakers: knows_speakers.then_some(&self.speakers),
-            groups: (!self.group_names.is_empty())
-                .then_some(Groups { names: &self.group_names, of_trial: &self.groups }),
+            groups: (!self.group_names.is_empty()).then_some(Groups {
+                names: &self.group_names,
+                of_trial: &self.groups,
+            }),
             calibrated: plan.recipe.is_calibrated(),
             ..Trials::new(&plan.name, &scores, &self.labels)
         };
-        report.add(&trials).map(drop).map_err(Error::in_system(&plan.name))
+        report
+            .add(&trials)
+            .map(drop)
+            .map_err(Error::in_system(&plan.name))
     }
 
     /// Writes a system's score file.
@@ -117,7 +156,9 @@ impl<'a> Pool<'a> {
                 let id = &trials.sides[test].id;
                 writer.write(
                     &model.name,
-                    self.lists.and_then(|lists| lists.spellings.get(id)).unwrap_or(id),
+                    self.lists
+                        .and_then(|lists| lists.spellings.get(id))
+                        .unwrap_or(id),
                     score,
                     labels.next(),
                 )?;

@@ -41,10 +41,19 @@ impl Design {
                 enrol_sides: enrol_sides.clone(),
                 lists: None,
             }),
-            Wanted::Lists { trials, key, enrolment, background } => {
+            Wanted::Lists {
+                trials,
+                key,
+                enrolment,
+                background,
+            } => {
                 let lists = Lists::read(manifest, trials, key.as_deref(), enrolment.as_deref())?;
                 let round = lists.round(manifest, background.as_deref())?;
-                Ok(Self { rounds: vec![round], enrol_sides: lists.enrol_sides(), lists: Some(lists) })
+                Ok(Self {
+                    rounds: vec![round],
+                    enrol_sides: lists.enrol_sides(),
+                    lists: Some(lists),
+                })
             }
         }
     }
@@ -60,7 +69,10 @@ impl Design {
     /// are left out, and so is a listed model with such a side.
     pub fn batch(&self, round: &Round, sides: &[Option<Side>]) -> Result<Batch> {
         let present = |positions: &[usize]| -> Vec<Side> {
-            positions.iter().filter_map(|&side| sides[side].clone()).collect()
+            positions
+                .iter()
+                .filter_map(|&side| sides[side].clone())
+                .collect()
         };
         let background = present(&round.background);
         if background.is_empty() {
@@ -74,15 +86,22 @@ impl Design {
             Some(lists) => lists.trials(sides),
             None => {
                 let trials = jackknife(&present(&round.evaluated), &self.enrol_sides);
-                let labels = trials
-                    .models
-                    .iter()
-                    .map(|model| model.tests.iter().map(|&test| trials.is_target(model, test)).collect());
+                let labels = trials.models.iter().map(|model| {
+                    model
+                        .tests
+                        .iter()
+                        .map(|&test| trials.is_target(model, test))
+                        .collect()
+                });
                 let labels = Some(labels.collect());
                 (trials, labels)
             }
         };
-        Ok(Batch { background, trials, labels })
+        Ok(Batch {
+            background,
+            trials,
+            labels,
+        })
     }
 }
 
@@ -90,24 +109,41 @@ impl Design {
 fn fold_rounds(manifest: &Manifest, folds: usize) -> Vec<Round> {
     let mut first_groups: HashMap<&str, Option<&str>> = HashMap::new();
     for side in &manifest.sides {
-        first_groups.entry(&side.speaker).or_insert(side.group.as_deref());
+        first_groups
+            .entry(&side.speaker)
+            .or_insert(side.group.as_deref());
     }
-    let mut speakers: Vec<_> = first_groups.into_iter().map(|(speaker, group)| (group, speaker)).collect();
+    let mut speakers: Vec<_> = first_groups
+        .into_iter()
+        .map(|(speaker, group)| (group, speaker))
+        .collect();
     speakers.sort_unstable();
-    let dealt: HashMap<&str, usize> =
-        speakers.iter().enumerate().map(|(turn, entry)| (entry.1, turn % folds + 1)).collect();
+    let dealt: HashMap<&str, usize> = speakers
+        .iter()
+        .enumerate()
+        .map(|(turn, entry)| (entry.1, turn % folds + 1))
+        .collect();
 
     let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (position, side) in manifest.sides.iter().enumerate() {
         members
-            .entry(side.fold.clone().unwrap_or_else(|| dealt[&*side.speaker].to_string()))
+            .entry(
+                side.fold
+                    .clone()
+                    .unwrap_or_else(|| dealt[&*side.speaker].to_string()),
+            )
             .or_default()
             .push(position);
     }
     let round = |(fold, evaluated): (String, Vec<usize>)| {
-        let background =
-            (0..manifest.sides.len()).filter(|side| evaluated.binary_search(side).is_err()).collect();
-        Round { fold: Some(fold), background, evaluated }
+        let background = (0..manifest.sides.len())
+            .filter(|side| evaluated.binary_search(side).is_err())
+            .collect();
+        Round {
+            fold: Some(fold),
+            background,
+            evaluated,
+        }
     };
     members.into_iter().map(round).collect()
 }

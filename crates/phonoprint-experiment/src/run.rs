@@ -27,17 +27,28 @@ impl Experiment {
         self.check_protocol()?;
         let extracted = self.extract(&self.design.used(), &self.config.needs(), workspace)?;
         let batches = self.batches(&extracted.sides)?;
-        let contexts: Vec<Context> = batches.iter().map(|_| Context::new(self.enrol_sides())).collect();
+        let contexts: Vec<Context> = batches
+            .iter()
+            .map(|_| Context::new(self.enrol_sides()))
+            .collect();
         let pools = Pool::all(&batches, self.enrol_sides(), self.design.lists.as_ref());
 
         let mut report = Report::new(self.config.protocol.costs);
-        let advance = workspace.progress.start("scoring", self.config.systems.len() * batches.len());
+        let advance = workspace
+            .progress
+            .start("scoring", self.config.systems.len() * batches.len());
         let mut all_scores: Vec<Vec<Scores>> = Vec::new();
         for plan in &self.config.systems {
             let _span = tracing::info_span!("system", name = plan.name).entered();
             let score = |(batch, context)| score(plan, batch, context).inspect(|_| advance(1));
-            let scores: Vec<Scores> = batches.iter().zip(&contexts).map(score).collect::<Result<_>>()?;
-            pools.iter().try_for_each(|pool| pool.measure(plan, &scores, &mut report))?;
+            let scores: Vec<Scores> = batches
+                .iter()
+                .zip(&contexts)
+                .map(score)
+                .collect::<Result<_>>()?;
+            pools
+                .iter()
+                .try_for_each(|pool| pool.measure(plan, &scores, &mut report))?;
             all_scores.push(scores);
         }
         drop(advance);
@@ -45,31 +56,39 @@ impl Experiment {
         let mut output = Output::new(folder);
         for (plan, scores) in self.config.systems.iter().zip(&all_scores) {
             for pool in &pools {
-                let Some(size) = pool.enrol_sides else { continue };
+                let Some(size) = pool.enrol_sides else {
+                    continue;
+                };
                 output.add(score_file(plan, size), move |out| pool.write(scores, out));
             }
         }
         let mut provenance = self.provenance(&extracted, &batches);
-        provenance.notes.extend(pools.iter().filter_map(Pool::caveat));
+        provenance
+            .notes
+            .extend(pools.iter().filter_map(Pool::caveat));
         output.add_files(report.files(&provenance));
         output.add_bytes(CONFIG_FILE, self.config.filled.clone());
         output.publish()?;
-        Ok(Outcome { report, notes: provenance.notes })
+        Ok(Outcome {
+            report,
+            notes: provenance.notes,
+        })
     }
 
     /// The quick checks: that the results can be written, there are trials, and no file is missing.
     pub fn check_before_run(&self, folder: &Path) -> Result<()> {
         self.check_output(folder)?;
         self.check_protocol()?;
-        self.locate(&self.design.used(), &self.config.needs()).map(drop)
+        self.locate(&self.design.used(), &self.config.needs())
+            .map(drop)
     }
 
     fn check_output(&self, folder: &Path) -> Result<()> {
-        let score_files = self
-            .config
-            .systems
-            .iter()
-            .flat_map(|plan| self.enrol_sides().iter().map(|&size| score_file(plan, size)));
+        let score_files = self.config.systems.iter().flat_map(|plan| {
+            self.enrol_sides()
+                .iter()
+                .map(|&size| score_file(plan, size))
+        });
         let names: Vec<String> = ["metrics.json", "report.html", "det.svg", CONFIG_FILE]
             .map(String::from)
             .into_iter()
@@ -79,7 +98,10 @@ impl Experiment {
     }
 
     pub(crate) fn batches(&self, sides: &[Option<phonoprint_streams::Side>]) -> Result<Vec<Batch>> {
-        self.rounds().iter().map(|round| self.design.batch(round, sides)).collect()
+        self.rounds()
+            .iter()
+            .map(|round| self.design.batch(round, sides))
+            .collect()
     }
 }
 
@@ -91,7 +113,8 @@ fn score(plan: &Plan, batch: &Batch, context: &Context) -> Result<Scores> {
     if batch.trials.models.is_empty() {
         return Ok(Scores::new());
     }
-    let system = tracing::debug_span!("fit").in_scope(|| plan.recipe.fit(&batch.background, context));
+    let system =
+        tracing::debug_span!("fit").in_scope(|| plan.recipe.fit(&batch.background, context));
     let scores = tracing::debug_span!("score")
         .in_scope(|| system?.score(&batch.trials))
         .map_err(Error::in_system(&plan.name))?;

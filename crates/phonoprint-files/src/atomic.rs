@@ -11,7 +11,10 @@ use crate::{Error, Result};
 /// The content goes to a hidden file in the same folder, which must exist. That file is synced
 /// to disk and renamed. A new file gets the usual permissions and a replaced one keeps its own.
 /// A symbolic link is followed. A device or a pipe cannot be replaced, so it is written directly.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     replace(path, write).map_err(|error| {
         let remedy = "check that its folder exists, is writable and has free space";
         Error::from_io(&error, "write", remedy).in_file(path)
@@ -31,7 +34,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         None => std::path::absolute(path)?,
     };
     let folder = path.parent().unwrap_or(&path);
-    let file = tempfile::Builder::new().prefix(".partial-").make_in(folder, |name| File::create_new(name))?;
+    let file = tempfile::Builder::new()
+        .prefix(".partial-")
+        .make_in(folder, |name| File::create_new(name))?;
     if let Some(metadata) = previous {
         file.as_file().set_permissions(metadata.permissions())?;
     }

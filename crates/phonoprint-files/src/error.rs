@@ -30,7 +30,11 @@ impl Error {
     /// An error that has no place yet.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (cause, remedy) = (cause.into(), remedy.into());
-        Self(Box::new(Details { cause, remedy, ..Details::default() }))
+        Self(Box::new(Details {
+            cause,
+            remedy,
+            ..Details::default()
+        }))
     }
 
     /// Places the error on a line, counted from 1, unless it already has one.
@@ -44,7 +48,12 @@ impl Error {
     #[must_use]
     pub fn in_file(mut self, path: &Path) -> Self {
         self.0.path.get_or_insert_with(|| path.to_owned());
-        self.0.others = self.0.others.into_iter().map(|other| other.in_file(path)).collect();
+        self.0.others = self
+            .0
+            .others
+            .into_iter()
+            .map(|other| other.in_file(path))
+            .collect();
         self
     }
 
@@ -79,7 +88,10 @@ impl Error {
     }
 
     pub(crate) fn from_io(error: &io::Error, action: &str, remedy: &str) -> Self {
-        if let Some(own) = error.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
+        if let Some(own) = error
+            .get_ref()
+            .and_then(|inner| inner.downcast_ref::<Self>())
+        {
             return own.clone();
         }
         let mut own = Self::new(format!("cannot {action} the file: {error}"), remedy);
@@ -150,10 +162,15 @@ impl Problems {
 }
 
 /// The candidate that `name` most resembles, ignoring case; `None` if there are no candidates.
-pub fn nearest_name<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest_name<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let start = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
     let name = start(name);
-    candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&name, &start(candidate)))
+    candidates
+        .into_iter()
+        .min_by_key(|candidate| strsim::osa_distance(&name, &start(candidate)))
 }
 
 /// A user's text for a message: in backticks, shortened, with control characters made visible.
@@ -175,7 +192,11 @@ pub(crate) fn quote(text: &str) -> String {
 /// Several names for a message.
 pub(crate) fn quote_all(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
-    let listed: Vec<_> = names.by_ref().take(LISTED).map(|name| quote(name.as_ref())).collect();
+    let listed: Vec<_> = names
+        .by_ref()
+        .take(LISTED)
+        .map(|name| quote(name.as_ref()))
+        .collect();
     match names.count() {
         0 => listed.join(", "),
         more => format!("{} and {more} more", listed.join(", ")),

@@ -32,11 +32,16 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
 }
 
 /// Runs a parser on a file and puts the file's name in its errors.
-pub(crate) fn with_file<T>(path: &Path, parse: impl FnOnce(Input<'static>) -> Result<T>) -> Result<T> {
+pub(crate) fn with_file<T>(
+    path: &Path,
+    parse: impl FnOnce(Input<'static>) -> Result<T>,
+) -> Result<T> {
     let input = if path == Path::new("-") {
         Input::new(io::stdin())
     } else {
-        File::open(path).map_err(Error::reading).and_then(Input::new)
+        File::open(path)
+            .map_err(Error::reading)
+            .and_then(Input::new)
     };
     input.and_then(parse).map_err(|error| error.in_file(path))
 }
@@ -49,7 +54,10 @@ impl<'a> Input<'a> {
         let mut input = Self(Box::new(source));
         if input.starts_with(b"\x1f\x8b")? {
             let compressed = BufReader::with_capacity(BUFFER_BYTES, input.0).take(u64::MAX);
-            input.0 = Box::new(Gunzip { decoder: MultiGzDecoder::new(compressed), produced: 0 });
+            input.0 = Box::new(Gunzip {
+                decoder: MultiGzDecoder::new(compressed),
+                produced: 0,
+            });
         }
         Ok(input)
     }
@@ -57,7 +65,11 @@ impl<'a> Input<'a> {
     /// Looks at the first bytes without consuming them.
     pub fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
         let mut head = Vec::new();
-        self.0.by_ref().take(magic.len() as u64).read_to_end(&mut head).map_err(Error::reading)?;
+        self.0
+            .by_ref()
+            .take(magic.len() as u64)
+            .read_to_end(&mut head)
+            .map_err(Error::reading)?;
         let found = head == magic;
         let rest = std::mem::replace(&mut self.0, Box::new(io::empty()));
         self.0 = Box::new(io::Cursor::new(head).chain(rest));
@@ -84,7 +96,12 @@ impl<'a> Input<'a> {
 
     /// The one place where bytes are decoded. Invalid UTF-8 passes through, to be reported by line.
     fn decoded(self) -> Box<dyn Read + 'a> {
-        Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.0))
+        Box::new(
+            DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(self.0),
+        )
     }
 }
 
@@ -148,7 +165,11 @@ impl Lines<'_> {
             self.reader.consume(chunk.len());
             self.bytes_read += chunk.len() as u64;
             if self.bytes_read > MAX_STREAMED_BYTES {
-                return Err(Error::over_limit("bytes", MAX_STREAMED_BYTES, "split the file"));
+                return Err(Error::over_limit(
+                    "bytes",
+                    MAX_STREAMED_BYTES,
+                    "split the file",
+                ));
             }
             unify_line_ends(&mut chunk, &mut self.after_return);
             if let Some(last) = memchr::memrchr(b'\n', &chunk) {
@@ -159,9 +180,8 @@ impl Lines<'_> {
             bytes.append(&mut chunk);
             if bytes.len() > MAX_LINE_BYTES {
                 let remedy = "check that this is the right file";
-                return Err(
-                    Error::over_limit("bytes in a line", MAX_LINE_BYTES, remedy).at_line(self.number + 1)
-                );
+                return Err(Error::over_limit("bytes in a line", MAX_LINE_BYTES, remedy)
+                    .at_line(self.number + 1));
             }
         }
         self.block = check_text(bytes, self.number)?;
@@ -172,7 +192,9 @@ impl Lines<'_> {
 
 /// The lines of a text that are not blank, trimmed, with their numbers.
 pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty())
 }
 
 fn read_whole(reader: impl Read) -> Result<Vec<u8>> {
@@ -180,7 +202,11 @@ fn read_whole(reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).map_err(Error::reading)?;
     if reader.into_inner().read(&mut [0]).map_err(Error::reading)? > 0 {
-        return Err(Error::over_limit("bytes", MAX_WHOLE_FILE_BYTES, "split the file"));
+        return Err(Error::over_limit(
+            "bytes",
+            MAX_WHOLE_FILE_BYTES,
+            "split the file",
+        ));
     }
     Ok(bytes)
 }
@@ -202,11 +228,18 @@ fn unify_line_ends(bytes: &mut Vec<u8>, after_return: &mut bool) {
 fn check_text(bytes: Vec<u8>, lines_before: usize) -> Result<String> {
     let line_after = |bytes: &[u8]| lines_before + 1 + memchr::memchr_iter(b'\n', bytes).count();
     if let Some(offset) = memchr::memchr(0, &bytes) {
-        let error = Error::new("the file holds binary data, not text", "save or export it as UTF-8 text");
+        let error = Error::new(
+            "the file holds binary data, not text",
+            "save or export it as UTF-8 text",
+        );
         return Err(error.at_line(line_after(&bytes[..offset])));
     }
     String::from_utf8(bytes).map_err(|error| {
         let line = line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        Error::new("the text is not UTF-8", "save the file with the encoding UTF-8").at_line(line)
+        Error::new(
+            "the text is not UTF-8",
+            "save the file with the encoding UTF-8",
+        )
+        .at_line(line)
     })
 }

@@ -31,20 +31,23 @@ pub use atomic::write_atomically;
 pub use error::{Error, Result, nearest_name};
 pub use input::{decode_text, read_bytes, read_text};
 pub use lists::{
-    Enrolment, LabelledScores, ListedSide, ScoreWriter, Scores, Trial, TrialWriter, Trials, parse_enrolments,
-    parse_labelled_scores, parse_scores, parse_side_list, parse_trials, read_enrolments,
-    read_labelled_scores, read_scores, read_side_list, read_trials, write_enrolments, write_side_list,
+    Enrolment, LabelledScores, ListedSide, ScoreWriter, Scores, Trial, TrialWriter, Trials,
+    parse_enrolments, parse_labelled_scores, parse_scores, parse_side_list, parse_trials,
+    read_enrolments, read_labelled_scores, read_scores, read_side_list, read_trials,
+    write_enrolments, write_side_list,
 };
 pub use manifest::{
-    Manifest, ManifestUtterance, PathPattern, Side, SideIndex, parse_kaldi_directory, parse_manifest,
-    read_manifest, write_manifest,
+    Manifest, ManifestUtterance, PathPattern, Side, SideIndex, parse_kaldi_directory,
+    parse_manifest, read_manifest, write_manifest,
 };
 pub use segments::{Segment, SegmentChoice, parse_segments, read_segments};
 pub use table::escape_cell;
 pub use transcript::{
-    SymbolTable, Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance, normalise_label,
-    parse_symbol_table, parse_transcript, read_symbol_table, read_transcript, split_words, write_ctm,
+    SymbolTable, Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance,
+    normalise_label, parse_symbol_table, parse_transcript, read_symbol_table, read_transcript,
+    split_words, write_ctm,
 };
 pub use vectors::{
-    NpyArray, NpyWriter, Row, Vectors, parse_npy, parse_vectors, read_npy, read_vectors, write_svmlight_row,
+    NpyArray, NpyWriter, Row, Vectors, parse_npy, parse_vectors, read_npy, read_vectors,
+    write_svmlight_row,
 };

@@ -10,7 +10,16 @@ use crate::table::{Cells, Shape, Table, find_column, parse_seconds};
 use crate::transcript::textgrid;
 use crate::{Error, Result, decode_text};
 
-const STARTS: &[&str] = &["start", "begin", "starttime", "begintime", "starts", "onset", "tmin", "from"];
+const STARTS: &[&str] = &[
+    "start",
+    "begin",
+    "starttime",
+    "begintime",
+    "starts",
+    "onset",
+    "tmin",
+    "from",
+];
 const ENDS: &[&str] = &["end", "stop", "endtime", "ends", "tmax", "to"];
 const DURATIONS: &[&str] = &["duration", "dur", "durations", "length"];
 
@@ -54,15 +63,34 @@ struct Turn {
 
 fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Segment>> {
     let mut segments: Vec<_> = if textgrid::recognise(text) {
-        let intervals =
-            textgrid::labelled_intervals(text, choice.tier.as_deref().or(choice.speaker.as_deref()))?;
-        intervals.iter().map(|interval| Segment { start: interval.start, end: interval.end }).collect()
+        let intervals = textgrid::labelled_intervals(
+            text,
+            choice.tier.as_deref().or(choice.speaker.as_deref()),
+        )?;
+        intervals
+            .iter()
+            .map(|interval| Segment {
+                start: interval.start,
+                end: interval.end,
+            })
+            .collect()
     } else {
         let is_rttm = filled_lines(text)
             .any(|(_, line)| rttm_turn_fields(line).is_some_and(|fields| fields.len() >= 8));
-        let mut turns = if is_rttm { rttm_turns(text)? } else { listed_turns(text)? };
-        keep_one(&mut turns, "recording", choice.recording.as_deref(), |turn| &turn.recording)?;
-        keep_one(&mut turns, "speaker", choice.speaker.as_deref(), |turn| &turn.speaker)?;
+        let mut turns = if is_rttm {
+            rttm_turns(text)?
+        } else {
+            listed_turns(text)?
+        };
+        keep_one(
+            &mut turns,
+            "recording",
+            choice.recording.as_deref(),
+            |turn| &turn.recording,
+        )?;
+        keep_one(&mut turns, "speaker", choice.speaker.as_deref(), |turn| {
+            &turn.speaker
+        })?;
         turns.into_iter().map(|turn| turn.segment).collect()
     };
     segments.retain(|segment| segment.end > segment.start);
@@ -94,12 +122,18 @@ fn keep_one(
     match wanted {
         _ if names.iter().all(|name| name.is_empty()) => {}
         None if names.len() > 1 => {
-            return Err(Error::new(format!("the file has {} {what}s", names.len()), remedy()));
+            return Err(Error::new(
+                format!("the file has {} {what}s", names.len()),
+                remedy(),
+            ));
         }
         None => {}
         Some(wanted) if names.contains(wanted) => turns.retain(|turn| name(turn) == wanted),
         Some(wanted) => {
-            return Err(Error::new(format!("the file has no {what} {}", quote(wanted)), remedy()));
+            return Err(Error::new(
+                format!("the file has no {what} {}", quote(wanted)),
+                remedy(),
+            ));
         }
     }
     Ok(())
@@ -131,8 +165,15 @@ fn rttm_turns(text: &str) -> Result<Vec<Turn>> {
     let turn = |line: &str| match rttm_turn_fields(line).as_deref() {
         Some(&[_, recording, _, start, duration, _, _, speaker, ..]) => {
             let start = parse_seconds(start)?;
-            let segment = Segment { start, end: start + parse_seconds(duration)? };
-            Ok(Turn { recording: recording.to_owned(), speaker: speaker.to_owned(), segment })
+            let segment = Segment {
+                start,
+                end: start + parse_seconds(duration)?,
+            };
+            Ok(Turn {
+                recording: recording.to_owned(),
+                speaker: speaker.to_owned(),
+                segment,
+            })
         }
         _ => Err(Error::new(
             format!("{} is not an RTTM line", quote(line)),
@@ -150,13 +191,21 @@ fn rttm_turns(text: &str) -> Result<Vec<Turn>> {
 /// `start end [speaker]` rows, or the columns that a header names.
 fn listed_turns(text: &str) -> Result<Vec<Turn>> {
     let is_header = |names: &[String]| {
-        find_column(names, STARTS).and(find_column(names, ENDS).or(find_column(names, DURATIONS))).is_some()
+        find_column(names, STARTS)
+            .and(find_column(names, ENDS).or(find_column(names, DURATIONS)))
+            .is_some()
     };
     let mut table = Table::new(Input::new(text.as_bytes())?, &Shape::new(is_header))?;
     let start = table.column(STARTS).unwrap_or(0);
-    let duration = table.column(DURATIONS).filter(|_| table.column(ENDS).is_none());
+    let duration = table
+        .column(DURATIONS)
+        .filter(|_| table.column(ENDS).is_none());
     let end = table.column(ENDS).or(duration).unwrap_or(1);
-    let speaker = if table.header.is_some() { table.column(&["speaker", "label"]) } else { Some(2) };
+    let speaker = if table.header.is_some() {
+        table.column(&["speaker", "label"])
+    } else {
+        Some(2)
+    };
     let recording = table.column(&["recording", "file"]);
     let width = table.header.as_ref().map(Vec::len);
     let turn = |row: &Cells| {
@@ -177,7 +226,11 @@ fn listed_turns(text: &str) -> Result<Vec<Turn>> {
             ));
         }
         let name = |column: Option<usize>| column.map_or("", |column| row.get(column)).to_owned();
-        Ok(Turn { recording: name(recording), speaker: name(speaker), segment: Segment { start, end } })
+        Ok(Turn {
+            recording: name(recording),
+            speaker: name(speaker),
+            segment: Segment { start, end },
+        })
     };
     let (mut turns, mut row) = (Vec::new(), Cells::default());
     while table.next_row(&mut row)? {

@@ -28,11 +28,21 @@ impl Evaluation {
             let measure = |(name, members): &(&str, Vec<_>)| group(trials, name, members, costs);
             groups.par_iter().map(measure).collect()
         };
-        let (bootstrap, (measured, groups)) =
-            rayon::join(|| resample(trials, all(), costs), || rayon::join(measure_all, measure_groups));
+        let (bootstrap, (measured, groups)) = rayon::join(
+            || resample(trials, all(), costs),
+            || rayon::join(measure_all, measure_groups),
+        );
         let (metrics, curves) = measured?;
         let intervals = bootstrap.iter().flatten().next().map(Replicates::intervals);
-        Ok(Self { metrics: ResultMetrics { intervals, groups, ..metrics }, curves, bootstrap })
+        Ok(Self {
+            metrics: ResultMetrics {
+                intervals,
+                groups,
+                ..metrics
+            },
+            curves,
+            bootstrap,
+        })
     }
 
     /// `None` unless both have a bootstrap of the same trials at the same enrolment size.
@@ -77,7 +87,10 @@ fn result_metrics(trials: &Trials, scores: &Scores, costs: Costs) -> ResultMetri
 }
 
 fn group(trials: &Trials, name: &str, members: &[usize], costs: Costs) -> GroupMetrics {
-    let targets = members.iter().filter(|&&trial| trials.is_target[trial]).count();
+    let targets = members
+        .iter()
+        .filter(|&&trial| trials.is_target[trial])
+        .count();
     let scores = sort(trials, members.iter().copied()).ok();
     let replicates = resample(trials, members.iter().copied(), costs).and_then(Result::ok);
     GroupMetrics {
@@ -92,7 +105,10 @@ fn group(trials: &Trials, name: &str, members: &[usize], costs: Costs) -> GroupM
     }
 }
 
-fn sort(trials: &Trials, members: impl Iterator<Item = usize>) -> Result<Scores, eval_metrics::Error> {
+fn sort(
+    trials: &Trials,
+    members: impl Iterator<Item = usize>,
+) -> Result<Scores, eval_metrics::Error> {
     Scores::from_labelled(members.map(|trial| (trials.scores[trial], trials.is_target[trial])))
 }
 

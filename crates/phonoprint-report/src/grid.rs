@@ -19,7 +19,10 @@ struct Column {
 
 impl<'a, T> Grid<'a, T> {
     pub(crate) fn new(rows: &'a [T]) -> Self {
-        Self { rows, columns: Vec::new() }
+        Self {
+            rows,
+            columns: Vec::new(),
+        }
     }
 
     /// Adds a left-aligned column.
@@ -44,15 +47,26 @@ impl<'a, T> Grid<'a, T> {
     pub(crate) fn text(&self) -> String {
         let mut lines = vec![String::new(); self.rows.len() + 1];
         for column in &self.columns {
-            let cells = || [column.heading].into_iter().chain(column.cells.iter().map(|c| &**c));
+            let cells = || {
+                [column.heading]
+                    .into_iter()
+                    .chain(column.cells.iter().map(|c| &**c))
+            };
             let width = cells().map(str::width).max().unwrap_or(0);
             for (line, cell) in lines.iter_mut().zip(cells()) {
                 let padding = " ".repeat(width - cell.width());
-                let (left, right) = if column.is_number { (&*padding, cell) } else { (cell, &*padding) };
+                let (left, right) = if column.is_number {
+                    (&*padding, cell)
+                } else {
+                    (cell, &*padding)
+                };
                 line.extend([left, right, "  "]);
             }
         }
-        lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+        lines
+            .iter()
+            .flat_map(|line| [line.trim_end(), "\n"])
+            .collect()
     }
 
     /// A table that scrolls sideways on a narrow screen, with a CSS class for any row.
@@ -72,11 +86,20 @@ impl<'a, T> Grid<'a, T> {
         }
     }
 
-    fn column(mut self, heading: &'static str, is_number: bool, cell: impl Fn(&T) -> Option<String>) -> Self {
+    fn column(
+        mut self,
+        heading: &'static str,
+        is_number: bool,
+        cell: impl Fn(&T) -> Option<String>,
+    ) -> Self {
         let cells: Vec<_> = self.rows.iter().map(cell).collect();
         if cells.iter().any(Option::is_some) {
             let shown = |cell: &Option<String>| printable(cell.as_deref().unwrap_or(ABSENT));
-            self.columns.push(Column { heading, is_number, cells: cells.iter().map(shown).collect() });
+            self.columns.push(Column {
+                heading,
+                is_number,
+                cells: cells.iter().map(shown).collect(),
+            });
         }
         self
     }

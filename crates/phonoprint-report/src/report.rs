@@ -27,13 +27,19 @@ pub struct File {
 impl Report {
     /// A report with no results yet.
     pub fn new(costs: Costs) -> Self {
-        Self { costs, evaluations: Vec::new() }
+        Self {
+            costs,
+            evaluations: Vec::new(),
+        }
     }
 
     /// Measures one more result, on rayon's current pool. The trials can be dropped afterwards.
     pub fn add(&mut self, trials: &Trials) -> Result<&ResultMetrics, Error> {
         let key = (trials.system, trials.enrol_sides);
-        if self.results().any(|result| (result.system.as_str(), result.enrol_sides) == key) {
+        if self
+            .results()
+            .any(|result| (result.system.as_str(), result.enrol_sides) == key)
+        {
             return Err(Error::Repeated(metrics::label(key.0, key.1)));
         }
         let evaluation = Evaluation::new(trials, self.costs)?;
@@ -42,7 +48,9 @@ impl Report {
 
     /// The results in the order they were added.
     pub fn results(&self) -> impl Iterator<Item = &ResultMetrics> + Clone {
-        self.evaluations.iter().map(|evaluation| &evaluation.metrics)
+        self.evaluations
+            .iter()
+            .map(|evaluation| &evaluation.metrics)
     }
 
     /// Every pair of systems that ran the same trials at the same enrolment size, by size and
@@ -51,7 +59,11 @@ impl Report {
         let ranked = self.ranked();
         let mut comparisons = Vec::new();
         for (rank, baseline) in ranked.iter().enumerate() {
-            comparisons.extend(ranked[rank + 1..].iter().filter_map(|each| each.against(baseline)));
+            comparisons.extend(
+                ranked[rank + 1..]
+                    .iter()
+                    .filter_map(|each| each.against(baseline)),
+            );
         }
         comparisons
     }
@@ -78,7 +90,10 @@ impl Report {
     pub fn table(&self) -> String {
         let results: Vec<_> = self.results().collect();
         let mut text = tables::results(&results).text() + "\n";
-        for line in tables::footnotes(&results, self.costs).iter().chain(&self.notes()) {
+        for line in tables::footnotes(&results, self.costs)
+            .iter()
+            .chain(&self.notes())
+        {
             text += &paragraph(line);
         }
         text
@@ -98,8 +113,14 @@ impl Report {
         let json = serde_json::to_string_pretty(&record).expect("plain records serialise");
         let html = page::report(self, &figures, &comparisons, &notes, provenance);
         let mut files = vec![
-            File { name: "metrics.json".into(), content: json + "\n" },
-            File { name: "report.html".into(), content: html },
+            File {
+                name: "metrics.json".into(),
+                content: json + "\n",
+            },
+            File {
+                name: "report.html".into(),
+                content: html,
+            },
         ];
         files.extend(figures.files());
         files
@@ -110,7 +131,9 @@ impl Report {
         let mut ranked: Vec<_> = self.evaluations.iter().collect();
         ranked.sort_by(|a, b| {
             let (a, b) = (&a.metrics, &b.metrics);
-            a.enrol_sides.cmp(&b.enrol_sides).then(a.eer.total_cmp(&b.eer))
+            a.enrol_sides
+                .cmp(&b.enrol_sides)
+                .then(a.eer.total_cmp(&b.eer))
         });
         ranked
     }

@@ -26,7 +26,9 @@ pub(crate) fn results<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r Res
 pub(crate) fn footnotes(rows: &[&ResultMetrics], costs: Costs) -> Vec<String> {
     let mut lines = vec![format!("minDCF and actDCF are normalised, at {costs}.")];
     if rows.iter().any(|result| !result.calibrated) {
-        lines.push("* Means little unless the scores are calibrated natural-log likelihood ratios.".into());
+        lines.push(
+            "* Means little unless the scores are calibrated natural-log likelihood ratios.".into(),
+        );
     }
     lines
 }
@@ -39,9 +41,13 @@ pub(crate) fn groups<'a, 'r>(rows: &'a [GroupRow<'r>]) -> Grid<'a, GroupRow<'r>>
         .numbers("Sides", |(r, _)| sides(r.enrol_sides))
         .words("Group", |(_, g)| g.group.clone())
         .numbers("EER %", |(_, g)| g.eer.map(percent))
-        .numbers(INTERVAL, |(_, g)| g.intervals.map(|i| range(i.eer, percent)))
+        .numbers(INTERVAL, |(_, g)| {
+            g.intervals.map(|i| range(i.eer, percent))
+        })
         .numbers("minDCF", |(_, g)| g.min_dcf.map(|dcf| fixed(dcf, 4)))
-        .numbers(INTERVAL, |(_, g)| g.intervals.map(|i| range(i.min_dcf, cost)))
+        .numbers(INTERVAL, |(_, g)| {
+            g.intervals.map(|i| range(i.min_dcf, cost))
+        })
         .numbers("minCllr", |(_, g)| g.min_cllr.map(cost))
         .numbers("Cllr", |(r, g)| g.cllr.filter(|_| r.calibrated).map(cost))
         .numbers("Targets", |(_, g)| g.targets.to_string())

@@ -24,7 +24,11 @@ pub fn printable(text: &str) -> String {
 /// [`printable`] text of at most `columns`. The middle goes, as similar names differ at an end.
 pub(crate) fn shortened(text: &str, columns: usize) -> String {
     fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
-        let fits = |c: &char| room.checked_sub(c.width().unwrap_or(0)).map(|left| room = left).is_some();
+        let fits = |c: &char| {
+            room.checked_sub(c.width().unwrap_or(0))
+                .map(|left| room = left)
+                .is_some()
+        };
         chars.take_while(fits).collect()
     }
     let text = printable(text);
@@ -33,7 +37,10 @@ pub(crate) fn shortened(text: &str, columns: usize) -> String {
     }
     let head = fitting(text.chars(), (columns - 1) / 2);
     let tail = fitting(text.chars().rev(), columns / 2);
-    head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+    head.into_iter()
+        .chain(['…'])
+        .chain(tail.into_iter().rev())
+        .collect()
 }
 
 /// One [`printable`] line of terminal output.
@@ -48,7 +55,11 @@ pub(crate) fn percent(rate: f64) -> String {
 
 /// Fixed-point, or scientific where that would be too long.
 pub(crate) fn fixed(value: f64, decimals: usize) -> String {
-    if value.abs() < 1e5 { format!("{value:.decimals$}") } else { format!("{value:.2e}") }
+    if value.abs() < 1e5 {
+        format!("{value:.decimals$}")
+    } else {
+        format!("{value:.2e}")
+    }
 }
 
 /// "1 side", "4 sides".
@@ -59,5 +70,8 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// The first of each value, in order.
 pub(crate) fn distinct<T: Clone + Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::BTreeSet::new();
-    values.into_iter().filter(|value| seen.insert(value.clone())).collect()
+    values
+        .into_iter()
+        .filter(|value| seen.insert(value.clone()))
+        .collect()
 }

@@ -56,7 +56,15 @@ pub enum Error {
 impl<'a> Trials<'a> {
     /// Uncalibrated scores with nothing known about speakers, groups or enrolment.
     pub fn new(system: &'a str, scores: &'a [f64], is_target: &'a [bool]) -> Self {
-        Self { system, enrol_sides: None, scores, is_target, speakers: None, groups: None, calibrated: false }
+        Self {
+            system,
+            enrol_sides: None,
+            scores,
+            is_target,
+            speakers: None,
+            groups: None,
+            calibrated: false,
+        }
     }
 
     pub(crate) fn check_lengths(&self) -> Result<(), Error> {
@@ -64,11 +72,18 @@ impl<'a> Trials<'a> {
         let lengths = [
             ("labels", Some(self.is_target.len())),
             ("speaker pairs", self.speakers.map(<[_]>::len)),
-            ("group numbers", self.groups.map(|groups| groups.of_trial.len())),
+            (
+                "group numbers",
+                self.groups.map(|groups| groups.of_trial.len()),
+            ),
         ];
         for (what, length) in lengths {
             if let Some(found) = length.filter(|&found| found != scores) {
-                return Err(Error::Length { scores, found, what });
+                return Err(Error::Length {
+                    scores,
+                    found,
+                    what,
+                });
             }
         }
         Ok(())
@@ -79,9 +94,16 @@ impl<'a> Trials<'a> {
         let Some(Groups { names, of_trial }) = self.groups else {
             return Ok(Vec::new());
         };
-        let mut groups: Vec<_> = names.iter().map(|name| (name.as_str(), Vec::new())).collect();
+        let mut groups: Vec<_> = names
+            .iter()
+            .map(|name| (name.as_str(), Vec::new()))
+            .collect();
         for (trial, &group) in of_trial.iter().enumerate() {
-            groups.get_mut(group as usize).ok_or(Error::UnnamedGroup(group))?.1.push(trial);
+            groups
+                .get_mut(group as usize)
+                .ok_or(Error::UnnamedGroup(group))?
+                .1
+                .push(trial);
         }
         groups.retain(|(_, trials)| !trials.is_empty());
         Ok(if groups.len() > 1 { groups } else { Vec::new() })

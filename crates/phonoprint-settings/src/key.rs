@@ -44,7 +44,12 @@ pub enum Kind {
 impl Key {
     /// A key that cannot be tuned.
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, kind, help, grid: &[] }
+        Self {
+            name,
+            kind,
+            help,
+            grid: &[],
+        }
     }
 
     /// Allows `"auto"`.
@@ -82,9 +87,15 @@ impl Kind {
         let checked = match (*self, value, number) {
             (Self::Flag, Value::Boolean(_), _) | (Self::Text, Value::String(_), _) => value.clone(),
             (Self::Table, Value::Table(_), _) => value.clone(),
-            (Self::Map, Value::Table(table), _) if table.values().all(Value::is_str) => value.clone(),
+            (Self::Map, Value::Table(table), _) if table.values().all(Value::is_str) => {
+                value.clone()
+            }
             (Self::Choice(names), Value::String(text), _) => {
-                let spelled = text.trim().to_lowercase().replace('_', "-").replace("center", "centre");
+                let spelled = text
+                    .trim()
+                    .to_lowercase()
+                    .replace('_', "-")
+                    .replace("center", "centre");
                 if !names().contains(&spelled.as_str()) {
                     let nearest = nearest(text, names()).unwrap_or_default();
                     return Err(format!(
@@ -101,9 +112,12 @@ impl Kind {
             }
             (Self::Number(least, most), _, Some(n)) if (least..=most).contains(&n) => n.into(),
             (Self::Positive(most), _, Some(n)) if n > 0.0 && n <= most => n.into(),
-            (Self::List(item), Value::Array(items), _) => {
-                Value::Array(items.iter().map(|value| item.check(value)).collect::<Result<_, _>>()?)
-            }
+            (Self::List(item), Value::Array(items), _) => Value::Array(
+                items
+                    .iter()
+                    .map(|value| item.check(value))
+                    .collect::<Result<_, _>>()?,
+            ),
             (Self::List(item), ..) => Value::Array(vec![item.check(value)?]),
             _ => return Err(format!("is {value}, but must be {}", self.describe())),
         };
@@ -136,10 +150,18 @@ impl Kind {
             Self::Flag => json!({"type": "boolean"}),
             Self::Text => json!({"type": "string"}),
             Self::Choice(names) => json!({"enum": names()}),
-            Self::Integer(least, most) => json!({"type": "integer", "minimum": least, "maximum": most}),
-            Self::Number(least, most) => json!({"type": "number", "minimum": least, "maximum": most}),
-            Self::Positive(most) if most >= 1e100 => json!({"type": "number", "exclusiveMinimum": 0}),
-            Self::Positive(most) => json!({"type": "number", "exclusiveMinimum": 0, "maximum": most}),
+            Self::Integer(least, most) => {
+                json!({"type": "integer", "minimum": least, "maximum": most})
+            }
+            Self::Number(least, most) => {
+                json!({"type": "number", "minimum": least, "maximum": most})
+            }
+            Self::Positive(most) if most >= 1e100 => {
+                json!({"type": "number", "exclusiveMinimum": 0})
+            }
+            Self::Positive(most) => {
+                json!({"type": "number", "exclusiveMinimum": 0, "maximum": most})
+            }
             Self::List(item) => json!({"type": "array", "items": item.schema()}),
             Self::Map => json!({"type": "object", "additionalProperties": {"type": "string"}}),
             Self::Table => json!({"type": "object"}),

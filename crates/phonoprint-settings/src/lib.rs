@@ -31,5 +31,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let likeness = |other: &str| {
         strsim::normalized_damerau_levenshtein(&name, other) + strsim::jaro_winkler(&name, other)
     };
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    candidates
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

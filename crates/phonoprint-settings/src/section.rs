@@ -32,12 +32,26 @@ impl Section {
     /// Starts on the table at `path`, refusing any key that is not among `known`.
     pub fn new(path: Vec<String>, given: Table, known: &[Key]) -> Result<Self> {
         let (read, filled, axes, chosen) = Default::default();
-        let section = Self { path, given, read, filled, axes, chosen };
-        match section.given.keys().find(|name| known.iter().all(|key| key.name != *name)) {
+        let section = Self {
+            path,
+            given,
+            read,
+            filled,
+            axes,
+            chosen,
+        };
+        match section
+            .given
+            .keys()
+            .find(|name| known.iter().all(|key| key.name != *name))
+        {
             None => Ok(section),
             Some(name) => {
                 let nearest = nearest(name, known.iter().map(|key| key.name)).unwrap_or_default();
-                Err(section.error(name, format!("is not a known key; did you mean `{nearest}`?")))
+                Err(section.error(
+                    name,
+                    format!("is not a known key; did you mean `{nearest}`?"),
+                ))
             }
         }
     }
@@ -64,26 +78,41 @@ impl Section {
 
     /// The key's value, if it is set.
     pub fn optional<T: DeserializeOwned>(&mut self, key: &Key) -> Result<Option<T>> {
-        let Some(value) = self.given.get(key.name) else { return Ok(None) };
+        let Some(value) = self.given.get(key.name) else {
+            return Ok(None);
+        };
         self.read.insert(key.name.into());
-        let value =
-            if !key.grid.is_empty() && value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("auto")) {
-                let name = format!("{}.{}", self.path.join("."), key.name);
-                let value = self.chosen.get(&name).copied().unwrap_or(key.grid[0]);
-                self.axes.push(Axis { name, grid: key.grid });
-                self.filled.insert(key.name.into(), "auto".into());
-                value.into()
-            } else {
-                let value = key.kind.check(value).map_err(|problem| self.error(key.name, problem))?;
-                self.filled.insert(key.name.into(), value.clone());
-                value
-            };
-        value.try_into().map(Some).map_err(|error: toml::de::Error| self.error(key.name, error.message()))
+        let value = if !key.grid.is_empty()
+            && value
+                .as_str()
+                .is_some_and(|text| text.eq_ignore_ascii_case("auto"))
+        {
+            let name = format!("{}.{}", self.path.join("."), key.name);
+            let value = self.chosen.get(&name).copied().unwrap_or(key.grid[0]);
+            self.axes.push(Axis {
+                name,
+                grid: key.grid,
+            });
+            self.filled.insert(key.name.into(), "auto".into());
+            value.into()
+        } else {
+            let value = key
+                .kind
+                .check(value)
+                .map_err(|problem| self.error(key.name, problem))?;
+            self.filled.insert(key.name.into(), value.clone());
+            value
+        };
+        value
+            .try_into()
+            .map(Some)
+            .map_err(|error: toml::de::Error| self.error(key.name, error.message()))
     }
 
     /// The key's value, which must be set.
     pub fn required<T: DeserializeOwned>(&mut self, key: &Key) -> Result<T> {
-        self.optional(key)?.ok_or_else(|| self.error(key.name, format!("is missing. {}", key.help)))
+        self.optional(key)?
+            .ok_or_else(|| self.error(key.name, format!("is missing. {}", key.help)))
     }
 
     /// The key's value, or the default, which is recorded.
@@ -93,12 +122,20 @@ impl Section {
     }
 
     /// The table at `key`, with the fields that it leaves out taken from `defaults`.
-    pub fn or_defaults<T: Serialize + DeserializeOwned>(&mut self, key: &Key, defaults: &T) -> Result<T> {
-        let mut table = Table::try_from(defaults).map_err(|error| self.error(key.name, error.to_string()))?;
+    pub fn or_defaults<T: Serialize + DeserializeOwned>(
+        &mut self,
+        key: &Key,
+        defaults: &T,
+    ) -> Result<T> {
+        let mut table =
+            Table::try_from(defaults).map_err(|error| self.error(key.name, error.to_string()))?;
         for (name, value) in self.optional::<Table>(key)?.unwrap_or_default() {
             if !table.contains_key(&name) {
                 let nearest = nearest(&name, table.keys().map(String::as_str)).unwrap_or_default();
-                return Err(self.error(key.name, format!("has no key `{name}`; did you mean `{nearest}`?")));
+                return Err(self.error(
+                    key.name,
+                    format!("has no key `{name}`; did you mean `{nearest}`?"),
+                ));
             }
             table.insert(name, value);
         }
@@ -124,7 +161,13 @@ impl Section {
             child.underlay(inherited.clone());
             items.push(read(index, &mut child)?);
             self.axes.append(&mut child.axes);
-            self.read.extend(child.filled.keys().filter(|name| !table.contains_key(*name)).cloned());
+            self.read.extend(
+                child
+                    .filled
+                    .keys()
+                    .filter(|name| !table.contains_key(*name))
+                    .cloned(),
+            );
             filled.push(Value::Table(child.finish("this part")?));
         }
         self.filled.insert(key.name.into(), filled.into());
@@ -138,7 +181,10 @@ impl Section {
 
     /// An error about one of this table's keys.
     pub fn error(&self, key: &str, problem: impl Into<String>) -> Error {
-        Error { path: [&self.path[..], &[key.into()]].concat(), problem: problem.into() }
+        Error {
+            path: [&self.path[..], &[key.into()]].concat(),
+            problem: problem.into(),
+        }
     }
 
     /// The table with every default filled in. A key that nothing read has no effect on `subject`,
@@ -161,7 +207,11 @@ mod tests {
     const PARTS: Key = Key::new("parts", Kind::List(&Kind::Table), "");
 
     fn section(text: &str) -> Result<Section> {
-        Section::new(vec!["s".into()], text.parse().unwrap(), &[COST, ORDERS, PARTS])
+        Section::new(
+            vec!["s".into()],
+            text.parse().unwrap(),
+            &[COST, ORDERS, PARTS],
+        )
     }
 
     #[test]
@@ -169,7 +219,10 @@ mod tests {
         let mut section = section("orders = 2").unwrap();
         assert_eq!(section.required::<Vec<usize>>(&ORDERS), Ok(vec![2]));
         assert_eq!(section.or::<f64>(&COST, 3), Ok(3.0));
-        assert_eq!(section.finish("it").unwrap().to_string(), "orders = [2]\ncost = 3.0\n");
+        assert_eq!(
+            section.finish("it").unwrap().to_string(),
+            "orders = [2]\ncost = 3.0\n"
+        );
     }
 
     #[test]
@@ -178,16 +231,27 @@ mod tests {
             section("order = 2").unwrap_err().to_string(),
             "`s.order` is not a known key; did you mean `orders`?"
         );
-        let out_of_range = section("cost = nan").unwrap().required::<f64>(&COST).unwrap_err();
-        assert_eq!(out_of_range.to_string(), "`s.cost` is nan, but must be a number above 0");
+        let out_of_range = section("cost = nan")
+            .unwrap()
+            .required::<f64>(&COST)
+            .unwrap_err();
+        assert_eq!(
+            out_of_range.to_string(),
+            "`s.cost` is nan, but must be a number above 0"
+        );
         let unread = section("cost = 1").unwrap().finish("an LLR").unwrap_err();
-        assert_eq!(unread.to_string(), "`s.cost` has no effect on an LLR; remove it");
+        assert_eq!(
+            unread.to_string(),
+            "`s.cost` has no effect on an LLR; remove it"
+        );
     }
 
     #[test]
     fn parts_inherit_and_are_tuned_apart() {
         let chosen = BTreeMap::from([("s.parts.2.cost".into(), 1.0)]);
-        let mut section = section("cost = 'auto'\nparts = [{}, {cost = 5}, {}]").unwrap().choosing(chosen);
+        let mut section = section("cost = 'auto'\nparts = [{}, {cost = 5}, {}]")
+            .unwrap()
+            .choosing(chosen);
         let costs = section.each(&PARTS, &[COST], |_, part| part.required::<f64>(&COST));
         assert_eq!(costs, Ok(vec![10.0, 5.0, 1.0]));
         assert_eq!(section.axes().len(), 2);

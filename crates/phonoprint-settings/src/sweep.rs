@@ -17,33 +17,59 @@ pub struct Variant {
 
 /// Every combination of the swept values in the table at `path`, the last key varying fastest.
 pub fn variants(path: &[String], table: &Table, known: &[Key]) -> Result<Vec<Variant>> {
-    let mut variants = vec![Variant { name: path.last().cloned().unwrap_or_default(), table: table.clone() }];
+    let mut variants = vec![Variant {
+        name: path.last().cloned().unwrap_or_default(),
+        table: table.clone(),
+    }];
     let mut separator = '@';
     for (name, value) in table {
-        let (Some(key), Value::Array(values)) = (known.iter().find(|key| key.name == name), value) else {
+        let (Some(key), Value::Array(values)) = (known.iter().find(|key| key.name == name), value)
+        else {
             continue;
         };
         if matches!(key.kind, Kind::List(_)) && !values.iter().any(Value::is_array) {
             continue;
         }
-        let refuse = |problem: String| Error { path: [path, std::slice::from_ref(name)].concat(), problem };
+        let refuse = |problem: String| Error {
+            path: [path, std::slice::from_ref(name)].concat(),
+            problem,
+        };
         if values.is_empty() || variants.len() * values.len() > MAX_VARIANTS {
-            return Err(refuse(format!("must sweep from 1 to {MAX_VARIANTS} combinations")));
+            return Err(refuse(format!(
+                "must sweep from 1 to {MAX_VARIANTS} combinations"
+            )));
         }
-        let labels: Vec<String> =
-            values.iter().enumerate().map(|(index, value)| label(index, value)).collect();
-        if let Some(twice) = labels.iter().enumerate().find(|(index, label)| labels[..*index].contains(label))
+        let labels: Vec<String> = values
+            .iter()
+            .enumerate()
+            .map(|(index, value)| label(index, value))
+            .collect();
+        if let Some(twice) = labels
+            .iter()
+            .enumerate()
+            .find(|(index, label)| labels[..*index].contains(label))
         {
-            return Err(refuse(format!("lists {} twice; remove one", values[twice.0])));
+            return Err(refuse(format!(
+                "lists {} twice; remove one",
+                values[twice.0]
+            )));
         }
         let with = |variant: &Variant, (value, label): (&Value, &String)| {
             let mut table = variant.table.clone();
             table.insert(name.clone(), value.clone());
-            Variant { name: format!("{}{separator}{name}={label}", variant.name), table }
+            Variant {
+                name: format!("{}{separator}{name}={label}", variant.name),
+                table,
+            }
         };
         variants = variants
             .iter()
-            .flat_map(|variant| values.iter().zip(&labels).map(move |choice| with(variant, choice)))
+            .flat_map(|variant| {
+                values
+                    .iter()
+                    .zip(&labels)
+                    .map(move |choice| with(variant, choice))
+            })
             .collect();
         separator = ',';
     }
@@ -62,7 +88,10 @@ fn label(index: usize, value: &Value) -> String {
         }
     }
     let text = spell(value);
-    let plain = text.len() <= 60 && text.chars().all(|c| c.is_alphanumeric() || "+-_.@=,".contains(c));
+    let plain = text.len() <= 60
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "+-_.@=,".contains(c));
     if plain { text } else { (index + 1).to_string() }
 }
 
@@ -72,8 +101,10 @@ mod tests {
 
     #[test]
     fn sweeps_values_and_lists_of_lists() {
-        let known =
-            [Key::new("c", Kind::POSITIVE, ""), Key::new("orders", Kind::List(&Kind::Integer(1, 9)), "")];
+        let known = [
+            Key::new("c", Kind::POSITIVE, ""),
+            Key::new("orders", Kind::List(&Kind::Integer(1, 9)), ""),
+        ];
         let names = |text: &str| -> Vec<String> {
             let found = variants(&["svm".into()], &text.parse().unwrap(), &known).unwrap();
             found.into_iter().map(|variant| variant.name).collect()
@@ -81,7 +112,12 @@ mod tests {
         assert_eq!(names("c = 1\norders = [1, 2]"), ["svm"]);
         assert_eq!(
             names("c = [0.5, 10.0]\norders = [[1], [1, 2]]"),
-            ["svm@c=0.5,orders=1", "svm@c=0.5,orders=1+2", "svm@c=10,orders=1", "svm@c=10,orders=1+2"]
+            [
+                "svm@c=0.5,orders=1",
+                "svm@c=0.5,orders=1+2",
+                "svm@c=10,orders=1",
+                "svm@c=10,orders=1+2"
+            ]
         );
     }
 }

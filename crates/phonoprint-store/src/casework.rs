@@ -63,22 +63,42 @@ impl Store {
         questioned: Material,
         workspace: &Workspace,
     ) -> Result<Claim> {
-        let mut speaker =
-            Speaker::new("the known speaker", group.map(|group| self.group(group)).transpose()?);
-        known.iter().try_for_each(|side| speaker.add(self.accept(side, workspace)?))?;
+        let mut speaker = Speaker::new(
+            "the known speaker",
+            group.map(|group| self.group(group)).transpose()?,
+        );
+        known
+            .iter()
+            .try_for_each(|side| speaker.add(self.accept(side, workspace)?))?;
         self.claim_of(speaker, questioned, workspace)
     }
 
-    fn claim_of(&self, speaker: Speaker, material: Material, workspace: &Workspace) -> Result<Claim> {
+    fn claim_of(
+        &self,
+        speaker: Speaker,
+        material: Material,
+        workspace: &Workspace,
+    ) -> Result<Claim> {
         let test = self.accept(&material, workspace)?;
         speaker.refuse_own(&test)?;
-        Ok(Claim { speaker, test: test.side, material })
+        Ok(Claim {
+            speaker,
+            test: test.side,
+            material,
+        })
     }
 
     /// Scores a claim, calibrates the score and decides at `costs`.
     pub fn verify(&self, Claim { speaker, test, .. }: &Claim, costs: Costs) -> Result<Verdict> {
-        let (score, Ratio { llr, unbounded, bounds, .. }) =
-            self.rate(std::slice::from_ref(speaker), test)?[0];
+        let (
+            score,
+            Ratio {
+                llr,
+                unbounded,
+                bounds,
+                ..
+            },
+        ) = self.rate(std::slice::from_ref(speaker), test)?[0];
         let (threshold, background) = (costs.bayes_threshold(), &self.trained.background);
         let mut notes = self.caveats()?;
         if llr != unbounded {
@@ -91,7 +111,11 @@ impl Store {
         if threshold > bounds.1 {
             notes.push("No ratio from this background can reach the threshold; use a larger background, or other costs.".into());
         }
-        if let Some(group) = speaker.group.as_ref().filter(|group| !self.trained.calibrator.knows(group)) {
+        if let Some(group) = speaker
+            .group
+            .as_ref()
+            .filter(|group| !self.trained.calibrator.knows(group))
+        {
             notes.push(format!(
                 "The group {group:?} has too few background speakers for a calibration of its own."
             ));
@@ -122,17 +146,31 @@ impl Store {
     ) -> Result<Identification> {
         let speakers = self.speakers.all()?;
         if speakers.is_empty() {
-            return Err(Error::Request("no one is enrolled; add speakers with `phonoprint enrol`".into()));
+            return Err(Error::Request(
+                "no one is enrolled; add speakers with `phonoprint enrol`".into(),
+            ));
         }
         let test = self.accept(material, workspace)?;
-        speakers.iter().try_for_each(|speaker| speaker.refuse_own(&test))?;
-        let mut rated: Vec<_> = speakers.iter().zip(self.rate(&speakers, &test.side)?).collect();
+        speakers
+            .iter()
+            .try_for_each(|speaker| speaker.refuse_own(&test))?;
+        let mut rated: Vec<_> = speakers
+            .iter()
+            .zip(self.rate(&speakers, &test.side)?)
+            .collect();
         rated.sort_by(|(_, (_, a)), (_, (_, b))| {
-            b.llr.total_cmp(&a.llr).then(b.unbounded.total_cmp(&a.unbounded))
+            b.llr
+                .total_cmp(&a.llr)
+                .then(b.unbounded.total_cmp(&a.unbounded))
         });
 
         let weight = |ratio: &Ratio| costs.p_target() / speakers.len() as f64 * ratio.llr.exp();
-        let total = rated.iter().map(|(_, (_, ratio))| weight(ratio)).sum::<f64>() + 1.0 - costs.p_target();
+        let total = rated
+            .iter()
+            .map(|(_, (_, ratio))| weight(ratio))
+            .sum::<f64>()
+            + 1.0
+            - costs.p_target();
         let candidate = |&(speaker, (score, ratio)): &(&Speaker, (f64, Ratio))| Candidate {
             speaker: speaker.name.clone(),
             score,
@@ -147,38 +185,61 @@ impl Store {
         if speaker.is_none() && ranking[0].llr == rated[0].1.1.bounds.1 {
             notes.push("The first ratio is held at the most that the background supports, which is too little among so many speakers.".into());
         }
-        Ok(Identification { speaker, ranking, p_none, costs, notes })
+        Ok(Identification {
+            speaker,
+            ranking,
+            p_none,
+            costs,
+            notes,
+        })
     }
 
     /// Each speaker's score and ratio against `test`.
     pub(crate) fn rate(&self, speakers: &[Speaker], test: &Side) -> Result<Vec<(f64, Ratio)>> {
         let mut trials = Trials::default();
-        speakers.iter().for_each(|speaker| trials.add(&speaker.name, &speaker.sides, [test]));
+        speakers
+            .iter()
+            .for_each(|speaker| trials.add(&speaker.name, &speaker.sides, [test]));
         let scores = self.trained.system.score(&trials)?;
-        let rate = |((speaker, model), scores): ((&Speaker, &phonoprint_systems::Model), Vec<f64>)| {
-            if !scores[0].is_finite() {
-                return Err(Error::Refused(format!(
-                    "{} gives a score that is no number; check the material",
-                    test.id
-                )));
-            }
-            let ratio = self.trained.calibrator.ratio(
-                &trials,
-                model,
-                model.tests[0],
-                scores[0],
-                speaker.group.as_deref(),
-            );
-            Ok((if self.trained.reports_ratio_as_score { ratio.llr } else { scores[0] }, ratio))
-        };
-        speakers.iter().zip(&trials.models).zip(scores).map(rate).collect()
+        let rate =
+            |((speaker, model), scores): ((&Speaker, &phonoprint_systems::Model), Vec<f64>)| {
+                if !scores[0].is_finite() {
+                    return Err(Error::Refused(format!(
+                        "{} gives a score that is no number; check the material",
+                        test.id
+                    )));
+                }
+                let ratio = self.trained.calibrator.ratio(
+                    &trials,
+                    model,
+                    model.tests[0],
+                    scores[0],
+                    speaker.group.as_deref(),
+                );
+                Ok((
+                    if self.trained.reports_ratio_as_score {
+                        ratio.llr
+                    } else {
+                        scores[0]
+                    },
+                    ratio,
+                ))
+            };
+        speakers
+            .iter()
+            .zip(&trials.models)
+            .zip(scores)
+            .map(rate)
+            .collect()
     }
 
     /// What holds for every answer of this store.
     fn caveats(&self) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         if !self.trained.background.has_sessions {
-            notes.push(format!("{NO_SESSIONS} The ratio may be overstated, so it is not put in words."));
+            notes.push(format!(
+                "{NO_SESSIONS} The ratio may be overstated, so it is not put in words."
+            ));
         }
         for (name, stored) in &self.trained.streams {
             if self.streams[name].has_transcripts() {
@@ -195,11 +256,33 @@ impl Store {
 impl fmt::Display for Identification {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "rank       score       llr  posterior  speaker")?;
-        for (rank, Candidate { speaker, score, llr, posterior }) in (1..).zip(&self.ranking) {
-            writeln!(f, "{rank:>4}  {score:>10.4}  {llr:>8.3}  {posterior:>9.3}  {}", printable(speaker))?;
+        for (
+            rank,
+            Candidate {
+                speaker,
+                score,
+                llr,
+                posterior,
+            },
+        ) in (1..).zip(&self.ranking)
+        {
+            writeln!(
+                f,
+                "{rank:>4}  {score:>10.4}  {llr:>8.3}  {posterior:>9.3}  {}",
+                printable(speaker)
+            )?;
         }
-        let answer = self.speaker.as_deref().map_or("none of them".into(), printable);
-        writeln!(f, "decision: {answer} (posterior of someone else {:.3}, at {})", self.p_none, self.costs)?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "note: {}", printable(note)))
+        let answer = self
+            .speaker
+            .as_deref()
+            .map_or("none of them".into(), printable);
+        writeln!(
+            f,
+            "decision: {answer} (posterior of someone else {:.3}, at {})",
+            self.p_none, self.costs
+        )?;
+        self.notes
+            .iter()
+            .try_for_each(|note| writeln!(f, "note: {}", printable(note)))
     }
 }

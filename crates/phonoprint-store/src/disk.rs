@@ -31,7 +31,9 @@ pub(crate) fn write_header(folder: &Path) -> Result<()> {
         written_by: format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
     };
     Ok(write_atomically(&folder.join(HEADER), |out| {
-        serde_json::to_writer_pretty(&mut *out, &header).map_err(Into::into).and_then(|()| writeln!(out))
+        serde_json::to_writer_pretty(&mut *out, &header)
+            .map_err(Into::into)
+            .and_then(|()| writeln!(out))
     })?)
 }
 
@@ -44,13 +46,19 @@ pub(crate) fn check_header(folder: &Path) -> Result<()> {
         ))
     })?;
     match serde_json::from_slice(&bytes).map_err(|cause| Error::damaged(&path, cause))? {
-        Header { format, version: VERSION, .. } if format == FORMAT => Ok(()),
-        Header { format, version, written_by } if format == FORMAT && version > VERSION => {
-            Err(Error::Store(format!(
-                "{}: the store has the newer format version {version} ({written_by:?}), and this release reads up to {VERSION}; upgrade phonoprint",
-                path.display()
-            )))
-        }
+        Header {
+            format,
+            version: VERSION,
+            ..
+        } if format == FORMAT => Ok(()),
+        Header {
+            format,
+            version,
+            written_by,
+        } if format == FORMAT && version > VERSION => Err(Error::Store(format!(
+            "{}: the store has the newer format version {version} ({written_by:?}), and this release reads up to {VERSION}; upgrade phonoprint",
+            path.display()
+        ))),
         _ => Err(Error::damaged(&path, "no known format and version")),
     }
 }
@@ -60,7 +68,8 @@ pub(crate) fn write(path: &Path, value: &impl Serialize) -> Result<()> {
     let bytes = rmp_serde::to_vec_named(value)
         .map_err(|cause| Error::Store(format!("{}: cannot be written: {cause}", path.display())))?;
     Ok(write_atomically(path, |out| {
-        out.write_all(&bytes).and_then(|()| out.write_all(Digest::of(&bytes).as_bytes()))
+        out.write_all(&bytes)
+            .and_then(|()| out.write_all(Digest::of(&bytes).as_bytes()))
     })?)
 }
 

@@ -39,7 +39,10 @@ impl Error {
 
     pub(crate) fn io(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |cause| {
-            Self::Store(format!("{}: {cause}; check the folder's permissions and free space", path.display()))
+            Self::Store(format!(
+                "{}: {cause}; check the folder's permissions and free space",
+                path.display()
+            ))
         }
     }
 }

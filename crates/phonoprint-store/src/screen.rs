@@ -33,7 +33,11 @@ impl Screen {
 
     fn new(view: &View, needs: &Needs, background: &[Side]) -> Result<Self> {
         let shortest = |side: &Side| {
-            side.quarters(needs).pop().or(side.halves(needs).pop()).unwrap_or(side).speech(view)
+            side.quarters(needs)
+                .pop()
+                .or(side.halves(needs).pop())
+                .unwrap_or(side)
+                .speech(view)
         };
         let mut amounts: Vec<f64> = background.iter().map(shortest).collect();
         amounts.sort_by(f64::total_cmp);
@@ -42,11 +46,18 @@ impl Screen {
         for side in background {
             for (token, count) in side.features(view)?.tokens() {
                 let (total, only) = tokens.entry(token).or_insert((0.0, Some(&side.speaker)));
-                (*total, *only) = (*total + count, only.filter(|speaker| *speaker == side.speaker));
+                (*total, *only) = (
+                    *total + count,
+                    only.filter(|speaker| *speaker == side.speaker),
+                );
             }
         }
         let total: f64 = tokens.values().map(|token| token.0).sum();
-        let personal: f64 = tokens.values().filter(|token| token.1.is_some()).map(|token| token.0).sum();
+        let personal: f64 = tokens
+            .values()
+            .filter(|token| token.1.is_some())
+            .map(|token| token.0)
+            .sum();
         Ok(Self {
             view: view.clone(),
             least_speech: (amounts[amounts.len() / 20] / 2.0).max(LEAST_SPEECH),
@@ -70,13 +81,20 @@ impl Screen {
             )));
         }
         let tokens = side.features(&self.view)?.tokens();
-        let mut unknown: Vec<(&String, &f64)> =
-            tokens.iter().filter(|(token, _)| !self.tokens.contains(*token)).collect();
-        let share = unknown.iter().map(|token| token.1).sum::<f64>() / tokens.values().sum::<f64>().max(1.0);
+        let mut unknown: Vec<(&String, &f64)> = tokens
+            .iter()
+            .filter(|(token, _)| !self.tokens.contains(*token))
+            .collect();
+        let share = unknown.iter().map(|token| token.1).sum::<f64>()
+            / tokens.values().sum::<f64>().max(1.0);
         if share > self.most_unknown {
             unknown.sort_by(|a, b| b.1.total_cmp(a.1));
             let examples: Vec<_> = unknown.iter().take(5).map(|token| token.0).collect();
-            let known: Vec<_> = self.tokens.iter().step_by(self.tokens.len() / 5 + 1).collect();
+            let known: Vec<_> = self
+                .tokens
+                .iter()
+                .step_by(self.tokens.len() / 5 + 1)
+                .collect();
             return Err(Error::Refused(format!(
                 "{:.0}% of the tokens of {name} in stream {stream:?} are unknown to this store, such as {examples:?} where it knows {known:?}; \
                  use the background's recogniser, phone set and language, with times if it had them",

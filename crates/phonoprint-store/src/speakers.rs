@@ -36,7 +36,11 @@ pub(crate) struct Speaker {
 impl Speaker {
     /// A speaker with no sides yet.
     pub fn new(name: &str, group: Option<String>) -> Self {
-        Self { name: name.into(), group, ..Self::default() }
+        Self {
+            name: name.into(),
+            group,
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, new: Accepted) -> Result<()> {
@@ -57,7 +61,11 @@ impl Speaker {
     }
 
     fn listed(&self) -> Enrolled {
-        Enrolled { speaker: self.name.clone(), group: self.group.clone(), sides: self.sides.len() }
+        Enrolled {
+            speaker: self.name.clone(),
+            group: self.group.clone(),
+            sides: self.sides.len(),
+        }
     }
 }
 
@@ -68,29 +76,38 @@ pub(crate) struct Speakers {
 
 impl Speakers {
     pub fn new(store: &Path, system: Digest) -> Self {
-        Self { store: store.into(), system: system.to_string() }
+        Self {
+            store: store.into(),
+            system: system.to_string(),
+        }
     }
 
     pub fn get(&self, name: &str) -> Result<Speaker> {
-        self.read(&self.path(name))?.ok_or_else(|| self.unknown(name))
+        self.read(&self.path(name))?
+            .ok_or_else(|| self.unknown(name))
     }
 
     /// By name.
     pub fn all(&self) -> Result<Vec<Speaker>> {
-        let paths = self
-            .files()?
-            .into_iter()
-            .filter(|path| !is_unfinished(path) && path.extension().is_some_and(|ending| ending == "bin"));
-        let mut speakers: Vec<Speaker> =
-            paths.filter_map(|path| self.read(&path).transpose()).collect::<Result<_>>()?;
+        let paths = self.files()?.into_iter().filter(|path| {
+            !is_unfinished(path) && path.extension().is_some_and(|ending| ending == "bin")
+        });
+        let mut speakers: Vec<Speaker> = paths
+            .filter_map(|path| self.read(&path).transpose())
+            .collect::<Result<_>>()?;
         speakers.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(speakers)
     }
 
     fn read(&self, path: &Path) -> Result<Option<Speaker>> {
         match disk::read::<Speaker>(path)? {
-            Some((speaker, _)) if speaker.system != self.system || self.path(&speaker.name) != path => {
-                Err(Error::damaged(path, "it belongs to another store or speaker"))
+            Some((speaker, _))
+                if speaker.system != self.system || self.path(&speaker.name) != path =>
+            {
+                Err(Error::damaged(
+                    path,
+                    "it belongs to another store or speaker",
+                ))
             }
             other => Ok(other.map(|(speaker, _)| speaker)),
         }
@@ -98,17 +115,22 @@ impl Speakers {
 
     fn unknown(&self, name: &str) -> Error {
         let speakers = self.all().unwrap_or_default();
-        Error::Request(match nearest_name(name, speakers.iter().map(|speaker| &*speaker.name)) {
-            Some(nearest) => format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?"),
-            None => format!("no speaker {name:?} is enrolled; add one with `phonoprint enrol`"),
-        })
+        Error::Request(
+            match nearest_name(name, speakers.iter().map(|speaker| &*speaker.name)) {
+                Some(nearest) => {
+                    format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?")
+                }
+                None => format!("no speaker {name:?} is enrolled; add one with `phonoprint enrol`"),
+            },
+        )
     }
 
     /// Keeps other writers out until dropped, and clears what a killed one left behind.
     fn lock(&self) -> Result<File> {
         let (path, folder) = (self.store.join("lock"), self.folder());
-        let lock =
-            File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(Error::io(&path))?;
+        let lock = File::create(&path)
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(Error::io(&path))?;
         fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
         sync_folder(&self.store)?;
         self.files()?
@@ -134,18 +156,26 @@ impl Speakers {
 
     /// A name never becomes part of a path: its digest does.
     fn path(&self, name: &str) -> PathBuf {
-        self.folder().join(format!("{}.bin", Digest::of(normalise_label(name).as_bytes())))
+        self.folder().join(format!(
+            "{}.bin",
+            Digest::of(normalise_label(name).as_bytes())
+        ))
     }
 }
 
 fn is_unfinished(path: &Path) -> bool {
-    path.is_file() && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
+    path.is_file()
+        && path
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with('.'))
 }
 
 /// Makes a rename or removal in the folder survive a power cut.
 pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
     if cfg!(unix) {
-        File::open(folder).and_then(|folder| folder.sync_all()).map_err(Error::io(folder))
+        File::open(folder)
+            .and_then(|folder| folder.sync_all())
+            .map_err(Error::io(folder))
     } else {
         Ok(())
     }
@@ -161,15 +191,23 @@ impl Store {
         workspace: &Workspace,
     ) -> Result<Enrolled> {
         if name.trim().is_empty() {
-            return Err(Error::Request("the speaker's name is empty; give one".into()));
+            return Err(Error::Request(
+                "the speaker's name is empty; give one".into(),
+            ));
         }
         let group = group.map(|group| self.group(group)).transpose()?;
         let accepted = self.accept(material, workspace)?;
         let _lock = self.speakers.lock()?;
         let path = self.speakers.path(name);
-        let mut speaker = self.speakers.read(&path)?.unwrap_or_else(|| Speaker::new(name, None));
-        if let Some((own, given)) =
-            speaker.group.as_ref().zip(group.as_ref()).filter(|(own, given)| own != given)
+        let mut speaker = self
+            .speakers
+            .read(&path)?
+            .unwrap_or_else(|| Speaker::new(name, None));
+        if let Some((own, given)) = speaker
+            .group
+            .as_ref()
+            .zip(group.as_ref())
+            .filter(|(own, given)| own != given)
         {
             return Err(Error::Request(format!(
                 "{name:?} is in the group {own:?}, not {given:?}; to change that, remove and enrol them again"

@@ -31,12 +31,27 @@ impl Store {
             disk::read(&path)?.ok_or_else(|| Error::damaged(&path, "the file is missing"))?;
         let mut streams = Streams::new();
         for (name, stored) in &trained.streams {
-            let table = stored.settings.parse().map_err(|cause| Error::damaged(&path, cause))?;
-            let stream =
-                Stream::new(name, vec![name.clone()], table, &stored.root, stored.attachments.clone());
-            streams.insert(name.clone(), Arc::new(stream.map_err(|cause| Error::damaged(&path, cause))?));
+            let table = stored
+                .settings
+                .parse()
+                .map_err(|cause| Error::damaged(&path, cause))?;
+            let stream = Stream::new(
+                name,
+                vec![name.clone()],
+                table,
+                &stored.root,
+                stored.attachments.clone(),
+            );
+            streams.insert(
+                name.clone(),
+                Arc::new(stream.map_err(|cause| Error::damaged(&path, cause))?),
+            );
         }
-        Ok(Self { trained, streams, speakers: Speakers::new(folder, digest) })
+        Ok(Self {
+            trained,
+            streams,
+            speakers: Speakers::new(folder, digest),
+        })
     }
 
     /// One side made of `files`. Each is `STREAM=FILE`, or a plain path if all the streams read the same files.
@@ -46,12 +61,24 @@ impl Store {
         let mut material = Material::default();
         for file in files {
             let named = self.streams.values().find_map(|stream| {
-                Some((stream, file.to_str()?.strip_prefix(&stream.name)?.strip_prefix('=')?))
+                Some((
+                    stream,
+                    file.to_str()?
+                        .strip_prefix(&stream.name)?
+                        .strip_prefix('=')?,
+                ))
             });
             let targets: Vec<(&Arc<Stream>, &Path)> = match named {
                 Some((stream, path)) => vec![(stream, Path::new(path))],
-                None if self.streams.values().all(|stream| stream.has_files_of(first)) => {
-                    self.streams.values().map(|stream| (stream, file.as_path())).collect()
+                None if self
+                    .streams
+                    .values()
+                    .all(|stream| stream.has_files_of(first)) =>
+                {
+                    self.streams
+                        .values()
+                        .map(|stream| (stream, file.as_path()))
+                        .collect()
                 }
                 None => {
                     return Err(Error::Request(format!(
@@ -70,15 +97,17 @@ impl Store {
                     )));
                 }
                 if selection.spans.is_some() && !inputs.is_empty() {
-                    return Err(Error::Request("segments are times in one recording; give one file".into()));
+                    return Err(Error::Request(
+                        "segments are times in one recording; give one file".into(),
+                    ));
                 }
                 inputs.push(input);
             }
         }
         match names.iter().find(|name| !material.0.contains_key(**name)) {
-            Some(name) => {
-                Err(Error::Request(format!("there is no file for stream {name:?}; add {name}=FILE")))
-            }
+            Some(name) => Err(Error::Request(format!(
+                "there is no file for stream {name:?}; add {name}=FILE"
+            ))),
             None => Ok(material),
         }
     }
@@ -92,16 +121,21 @@ impl Store {
                 side.id
             )));
         }
-        self.trained.screens.iter().try_for_each(|screen| screen.check(&side))?;
+        self.trained
+            .screens
+            .iter()
+            .try_for_each(|screen| screen.check(&side))?;
         Ok(Accepted { side, marks })
     }
 
     /// The background's own spelling of a group.
     pub(crate) fn group(&self, name: &str) -> Result<String> {
         let groups = &self.trained.background.groups;
-        let found = groups
-            .get(name)
-            .or_else(|| groups.iter().find(|group| group.to_lowercase() == name.to_lowercase()));
+        let found = groups.get(name).or_else(|| {
+            groups
+                .iter()
+                .find(|group| group.to_lowercase() == name.to_lowercase())
+        });
         found.cloned().ok_or_else(|| {
             Error::Request(format!("the background has no group {name:?}, only {groups:?}; choose one, or train on the right population"))
         })

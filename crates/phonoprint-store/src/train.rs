@@ -69,7 +69,8 @@ pub fn train(
         return Err(phonoprint_systems::Error::OutsideScores(stream.clone()).into());
     }
     let positions = experiment.background(excluded_fold)?;
-    let extracted = experiment.extract(&positions, &needs.clone().with_portions(true), workspace)?;
+    let extracted =
+        experiment.extract(&positions, &needs.clone().with_portions(true), workspace)?;
     for skipped in &extracted.skipped {
         tracing::warn!("left out {}: {}", skipped.input, skipped.reason);
     }
@@ -80,18 +81,28 @@ pub fn train(
     let context = Context::with_ladder(experiment.enrol_sides());
     let advance = workspace.progress.start("calibrating and fitting", 2);
     let in_system = phonoprint_experiment::Error::in_system(&plan.name);
-    let calibrator =
-        Calibrator::fit(&*plan.uncalibrated, &sides, &context).inspect(|_| advance(1)).map_err(&in_system)?;
-    let system = plan.uncalibrated.fit(&sides, &context).inspect(|_| advance(1)).map_err(&in_system)?;
+    let calibrator = Calibrator::fit(&*plan.uncalibrated, &sides, &context)
+        .inspect(|_| advance(1))
+        .map_err(&in_system)?;
+    let system = plan
+        .uncalibrated
+        .fit(&sides, &context)
+        .inspect(|_| advance(1))
+        .map_err(&in_system)?;
 
     let stored = |name: &str| {
         let stream = &experiment.config.streams[name];
         let recogniser = stream.recogniser()?;
-        let root = recogniser.as_ref().map(|_| experiment.config.corpus.root.clone()).unwrap_or_default();
+        let root = recogniser
+            .as_ref()
+            .map(|_| experiment.config.corpus.root.clone())
+            .unwrap_or_default();
         Ok((
             name.into(),
             StoredStream {
-                settings: stream.settled(&examples[0].streams[name].inputs[0]).to_string(),
+                settings: stream
+                    .settled(&examples[0].streams[name].inputs[0])
+                    .to_string(),
                 root,
                 attachments: stream.attachments.clone(),
                 recogniser,
@@ -101,7 +112,11 @@ pub fn train(
     let trained = Trained {
         name: plan.name.clone(),
         settings: plan.filled.to_string(),
-        streams: needs.streams().into_iter().map(stored).collect::<Result<_>>()?,
+        streams: needs
+            .streams()
+            .into_iter()
+            .map(stored)
+            .collect::<Result<_>>()?,
         system,
         calibrator,
         reports_ratio_as_score: plan.calibrates,
@@ -109,7 +124,11 @@ pub fn train(
         needs: needs.clone().with_portions(false),
         background: Background {
             sides: sides.len(),
-            speakers: sides.iter().map(|side| &side.speaker).collect::<BTreeSet<_>>().len(),
+            speakers: sides
+                .iter()
+                .map(|side| &side.speaker)
+                .collect::<BTreeSet<_>>()
+                .len(),
             groups: sides.iter().filter_map(|side| side.group.clone()).collect(),
             has_sessions: sides.iter().all(|side| side.session.is_some()),
             marks: Marks::union(&extracted.marks),
@@ -128,7 +147,10 @@ fn create(folder: &Path, trained: &Trained) -> Result<()> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let staging = builder.prefix(".phonoprint-unfinished").tempdir_in(parent).map_err(Error::io(parent))?;
+    let staging = builder
+        .prefix(".phonoprint-unfinished")
+        .tempdir_in(parent)
+        .map_err(Error::io(parent))?;
     disk::write(&staging.path().join(disk::SYSTEM), trained)?;
     disk::write_header(staging.path())?;
     fs::rename(staging.path(), &folder).map_err(Error::io(&folder))?;

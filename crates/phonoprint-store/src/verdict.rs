@@ -50,21 +50,40 @@ pub(crate) fn in_words(llr: f64) -> String {
     if size < 2.0 {
         return "no support for either proposition".into();
     }
-    let strength = STEPS.iter().find(|step| size < step.0).map_or("extremely strong", |step| step.1);
-    format!("{strength} support for {}", if llr > 0.0 { "the same speaker" } else { "a different speaker" })
+    let strength = STEPS
+        .iter()
+        .find(|step| size < step.0)
+        .map_or("extremely strong", |step| step.1);
+    format!(
+        "{strength} support for {}",
+        if llr > 0.0 {
+            "the same speaker"
+        } else {
+            "a different speaker"
+        }
+    )
 }
 
 /// A ratio to about two digits, as `35` or `1/12`.
 pub(crate) fn in_numbers(llr: f64) -> String {
     let size = llr.abs().exp();
-    let digits = if size < 9.95 { format!("{size:.1}") } else { format!("{size:.0}") };
-    if llr < 0.0 { format!("1/{digits}") } else { digits }
+    let digits = if size < 9.95 {
+        format!("{size:.1}")
+    } else {
+        format!("{size:.0}")
+    };
+    if llr < 0.0 {
+        format!("1/{digits}")
+    } else {
+        digits
+    }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let group =
-            self.group.as_ref().map_or(String::new(), |group| format!(", group {}", printable(group)));
+        let group = self.group.as_ref().map_or(String::new(), |group| {
+            format!(", group {}", printable(group))
+        });
         let plural = if self.enrol_sides == 1 { "" } else { "s" };
         writeln!(
             f,
@@ -74,11 +93,20 @@ impl fmt::Display for Verdict {
         )?;
         writeln!(f, "score             {:.6}", self.score)?;
         writeln!(f, "llr               {:.3} (natural log)", self.llr)?;
-        let verbal = self.verbal.as_ref().map_or(String::new(), |words| format!(": {words}"));
+        let verbal = self
+            .verbal
+            .as_ref()
+            .map_or(String::new(), |words| format!(": {words}"));
         writeln!(f, "likelihood ratio  {}{verbal}", in_numbers(self.llr))?;
         let decision = if self.accept { "accept" } else { "reject" };
-        writeln!(f, "decision          {decision} (threshold {:.3} at {})", self.threshold, self.costs)?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "note: {}", printable(note)))
+        writeln!(
+            f,
+            "decision          {decision} (threshold {:.3} at {})",
+            self.threshold, self.costs
+        )?;
+        self.notes
+            .iter()
+            .try_for_each(|note| writeln!(f, "note: {}", printable(note)))
     }
 }
 
@@ -89,8 +117,17 @@ mod tests {
     #[test]
     fn words_and_numbers_follow_the_size_and_direction() {
         assert_eq!(in_words(1.9_f64.ln()), "no support for either proposition");
-        assert_eq!(in_words(35.0_f64.ln()), "moderate support for the same speaker");
-        assert_eq!(in_words(-(3.0_f64.ln())), "weak support for a different speaker");
-        assert_eq!([in_numbers(35.2_f64.ln()), in_numbers(0.4_f64.ln())], ["35", "1/2.5"]);
+        assert_eq!(
+            in_words(35.0_f64.ln()),
+            "moderate support for the same speaker"
+        );
+        assert_eq!(
+            in_words(-(3.0_f64.ln())),
+            "weak support for a different speaker"
+        );
+        assert_eq!(
+            [in_numbers(35.2_f64.ln()), in_numbers(0.4_f64.ln())],
+            ["35", "1/2.5"]
+        );
     }
 }

@@ -16,8 +16,10 @@ pub(crate) struct Archive {
 impl Archive {
     pub fn new(entries: Vec<Entry>) -> Self {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-        for (position, key) in
-            entries.iter().enumerate().filter_map(|(position, entry)| Some((position, entry.key.clone()?)))
+        for (position, key) in entries
+            .iter()
+            .enumerate()
+            .filter_map(|(position, entry)| Some((position, entry.key.clone()?)))
         {
             by_key.entry(key).or_default().push(position);
         }
@@ -31,7 +33,9 @@ impl Archive {
                 .and_modify(|ambiguous| *ambiguous = None)
                 .or_insert_with(|| Some(positions.clone()));
         }
-        for (stem, positions) in by_stem.into_iter().filter_map(|(stem, positions)| Some((stem, positions?)))
+        for (stem, positions) in by_stem
+            .into_iter()
+            .filter_map(|(stem, positions)| Some((stem, positions?)))
         {
             by_key.entry(stem).or_insert(positions);
         }
@@ -40,12 +44,20 @@ impl Archive {
 
     /// The entries with this key, or whose key is a path with this stem.
     pub fn get(&self, key: &str) -> Option<Vec<&Entry>> {
-        Some(self.by_key.get(key)?.iter().map(|&position| &self.entries[position]).collect())
+        Some(
+            self.by_key
+                .get(key)?
+                .iter()
+                .map(|&position| &self.entries[position])
+                .collect(),
+        )
     }
 
     /// Whether the entries have more than one key among them.
     pub fn has_several_keys(&self) -> bool {
-        self.entries.iter().any(|entry| entry.key != self.entries[0].key)
+        self.entries
+            .iter()
+            .any(|entry| entry.key != self.entries[0].key)
     }
 }
 
@@ -61,15 +73,27 @@ impl<K, V> Default for Memo<K, V> {
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     /// `make` must not use rayon: other threads of the pool may be waiting for it.
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<V> {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let cell = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
         cell.get_or_init(make).clone()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .is_empty()
     }
 
     pub fn retain(&self, mut keep: impl FnMut(&K) -> bool) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|key, _| keep(key));
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|key, _| keep(key));
     }
 }

@@ -24,7 +24,10 @@ impl Error {
     }
 
     pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Self {
-        Self::in_file(path, format!("cannot read the file: {cause}; check the path"))
+        Self::in_file(
+            path,
+            format!("cannot read the file: {cause}; check the path"),
+        )
     }
 
     pub(crate) fn setup(problem: impl Display) -> Self {
@@ -42,7 +45,11 @@ macro_rules! bad_files {
     )*};
 }
 
-bad_files!(htk_lattice::Error, phonoprint_audio::Error, phonoprint_files::Error);
+bad_files!(
+    htk_lattice::Error,
+    phonoprint_audio::Error,
+    phonoprint_files::Error
+);
 
 impl From<phonoprint_tokenizers::Error> for Error {
     fn from(error: phonoprint_tokenizers::Error) -> Self {
@@ -58,7 +65,11 @@ impl From<phonoprint_tokenizers::Error> for Error {
 /// Indented lines for the first fifty problems, and a count of the rest.
 pub fn list_some(problems: &[impl Display]) -> String {
     const SHOWN: usize = 50;
-    let mut text: String = problems.iter().take(SHOWN).map(|problem| format!("\n  {problem}")).collect();
+    let mut text: String = problems
+        .iter()
+        .take(SHOWN)
+        .map(|problem| format!("\n  {problem}"))
+        .collect();
     if problems.len() > SHOWN {
         text += &format!("\n  and {} more", problems.len() - SHOWN);
     }

@@ -8,7 +8,8 @@ use crate::record::{Reading, StreamJob};
 use crate::shelf::Held;
 use crate::side::SideData;
 use crate::{
-    Error, Identity, Input, Marks, Needs, Result, Side, SideInputs, Streams, View, Workspace, list_some,
+    Error, Identity, Input, Marks, Needs, Result, Side, SideInputs, Streams, View, Workspace,
+    list_some,
 };
 
 /// Sides between checks for errors, after each of which shared files that are done with are dropped.
@@ -87,7 +88,11 @@ impl Extractor<'_> {
                         .map(|(input, reason)| Skipped { input, reason });
                     missing.extend(lacks);
                     extracted.skipped.extend_from_slice(&outcome.bad_files);
-                    extracted.scales.entry(name.into()).or_default().extend(&outcome.reading.scales);
+                    extracted
+                        .scales
+                        .entry(name.into())
+                        .or_default()
+                        .extend(&outcome.reading.scales);
                     draft.marks = Marks::union([&draft.marks, &outcome.reading.marks]);
                     draft.has_test_form |= is_test;
                     if outcome.views.is_none() {
@@ -95,15 +100,24 @@ impl Extractor<'_> {
                         lost.push(self.lose(side, name, outcome)?);
                     }
                 }
-                for (views, outcome) in
-                    [(&mut draft.views, outcomes.first()), (&mut draft.test_views, outcomes.last())]
-                {
-                    let own = outcome.and_then(|outcome| outcome.views.clone()).unwrap_or_default();
-                    views.iter_mut().zip(own).for_each(|(views, own)| views.extend(own));
+                for (views, outcome) in [
+                    (&mut draft.views, outcomes.first()),
+                    (&mut draft.test_views, outcomes.last()),
+                ] {
+                    let own = outcome
+                        .and_then(|outcome| outcome.views.clone())
+                        .unwrap_or_default();
+                    views
+                        .iter_mut()
+                        .zip(own)
+                        .for_each(|(views, own)| views.extend(own));
                 }
             }
             if !missing.is_empty() && !self.streams[name].skips_missing {
-                let reasons: Vec<&str> = missing.iter().map(|skipped| skipped.reason.as_str()).collect();
+                let reasons: Vec<&str> = missing
+                    .iter()
+                    .map(|skipped| skipped.reason.as_str())
+                    .collect();
                 return Err(Error::Missing(format!(
                     "stream {name:?} lacks {} of the utterances; supply them, or set `missing = \"skip\"` in the stream:{}",
                     missing.len(),
@@ -120,8 +134,12 @@ impl Extractor<'_> {
             }
         }
         for (side, draft) in sides.iter().zip(drafts) {
-            let as_test = draft.has_test_form.then(|| assemble(&side.identity, draft.test_views, None));
-            extracted.sides.push((!draft.is_lost).then(|| assemble(&side.identity, draft.views, as_test)));
+            let as_test = draft
+                .has_test_form
+                .then(|| assemble(&side.identity, draft.test_views, None));
+            extracted
+                .sides
+                .push((!draft.is_lost).then(|| assemble(&side.identity, draft.views, as_test)));
             extracted.marks.push(draft.marks);
         }
         Ok(extracted)
@@ -129,7 +147,10 @@ impl Extractor<'_> {
 
     /// Fills the cache for these sides and keeps nothing.
     pub fn fill_cache(&self, sides: &[SideInputs]) -> Result<()> {
-        let fill = |name| self.each_side(name, sides, |job, inputs| job.record(inputs).map(drop)).map(drop);
+        let fill = |name| {
+            self.each_side(name, sides, |job, inputs| job.record(inputs).map(drop))
+                .map(drop)
+        };
         self.needs.streams().into_iter().try_for_each(fill)
     }
 
@@ -140,10 +161,20 @@ impl Extractor<'_> {
         for name in self.needs.streams() {
             let stream = &self.streams[name];
             stream.recogniser()?;
-            let inputs: Vec<&Input> = sides.iter().flat_map(|side| forms(side, name).flatten()).collect();
-            let advance = self.workspace.progress.start(&format!("checking {name}"), inputs.len());
+            let inputs: Vec<&Input> = sides
+                .iter()
+                .flat_map(|side| forms(side, name).flatten())
+                .collect();
+            let advance = self
+                .workspace
+                .progress
+                .start(&format!("checking {name}"), inputs.len());
             let check = |input: &&Input| stream.source.check(name, input, self.workspace).err();
-            let errors: Vec<Error> = inputs.par_iter().inspect(|_| advance(1)).filter_map(check).collect();
+            let errors: Vec<Error> = inputs
+                .par_iter()
+                .inspect(|_| advance(1))
+                .filter_map(check)
+                .collect();
             for error in errors {
                 match error {
                     Error::Missing(reason) if stream.skips_missing => skipped.push(reason),
@@ -156,7 +187,10 @@ impl Extractor<'_> {
         if problems.is_empty() {
             Ok(skipped)
         } else {
-            Err(Error::BadFile(format!("some inputs are unusable:{}", list_some(&problems))))
+            Err(Error::BadFile(format!(
+                "some inputs are unusable:{}",
+                list_some(&problems)
+            )))
         }
     }
 
@@ -167,17 +201,30 @@ impl Extractor<'_> {
         sides: &[SideInputs],
         work: impl Fn(&StreamJob, &[Input]) -> Result<T> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let needs = self.needs.wanted.iter().filter(|need| need.view.stream == name).collect();
+        let needs = self
+            .needs
+            .wanted
+            .iter()
+            .filter(|need| need.view.stream == name)
+            .collect();
         let job = StreamJob {
             stream: &self.streams[name],
             needs,
             workspace: self.workspace,
             skips_bad_files: self.skips_bad_files,
         };
-        let inputs: Vec<&Input> = sides.iter().flat_map(|side| forms(side, name).flatten()).collect();
-        job.stream.source.prepare(name, &inputs, self.workspace, self.skips_bad_files)?;
+        let inputs: Vec<&Input> = sides
+            .iter()
+            .flat_map(|side| forms(side, name).flatten())
+            .collect();
+        job.stream
+            .source
+            .prepare(name, &inputs, self.workspace, self.skips_bad_files)?;
 
-        let advance = self.workspace.progress.start(&format!("reading {name}"), sides.len());
+        let advance = self
+            .workspace
+            .progress
+            .start(&format!("reading {name}"), sides.len());
         let mut done = Vec::with_capacity(sides.len());
         for batch in sides.chunks(SIDES_AT_ONCE) {
             let results: Vec<Result<Vec<T>>> = batch
@@ -194,10 +241,16 @@ impl Extractor<'_> {
                 done.push(result?);
             }
             if !self.workspace.archives.is_empty() {
-                let later = sides[done.len()..].iter().flat_map(|side| forms(side, name).flatten());
-                let still_needed: HashSet<_> =
-                    later.filter(|input| input.is_shared()).map(|input| input.path.as_os_str()).collect();
-                self.workspace.archives.retain(|(_, path, _)| still_needed.contains(path.as_os_str()));
+                let later = sides[done.len()..]
+                    .iter()
+                    .flat_map(|side| forms(side, name).flatten());
+                let still_needed: HashSet<_> = later
+                    .filter(|input| input.is_shared())
+                    .map(|input| input.path.as_os_str())
+                    .collect();
+                self.workspace
+                    .archives
+                    .retain(|(_, path, _)| still_needed.contains(path.as_os_str()));
             }
         }
         Ok(done)
@@ -213,21 +266,31 @@ impl Extractor<'_> {
                 views.push((need.view.clone(), self.workspace.shelf.hold(features)?));
             }
         }
-        Ok(Outcome { views: is_whole.then_some(views), reading: record.reading, bad_files: record.bad_files })
+        Ok(Outcome {
+            views: is_whole.then_some(views),
+            reading: record.reading,
+            bad_files: record.bad_files,
+        })
     }
 
     /// Accounts for a side that has no speech in a stream.
     fn lose(&self, side: &SideInputs, name: &str, outcome: &Outcome) -> Result<Skipped> {
-        let reason = format!("side {:?} has no speech in stream {name:?}", side.identity.id);
+        let reason = format!(
+            "side {:?} has no speech in stream {name:?}",
+            side.identity.id
+        );
         if self.skips_bad_files || !outcome.reading.missing.is_empty() {
             return Ok(Skipped {
                 input: side.identity.id.clone(),
                 reason: format!("{reason}, so no system uses it"),
             });
         }
-        let path = side.streams[name].inputs.first().map(|input| input.path.clone()).unwrap_or_default();
-        let remedy =
-            "it is empty or holds only !NULL, markers and ignored labels, so check it or leave it out";
+        let path = side.streams[name]
+            .inputs
+            .first()
+            .map(|input| input.path.clone())
+            .unwrap_or_default();
+        let remedy = "it is empty or holds only !NULL, markers and ignored labels, so check it or leave it out";
         Err(Error::in_file(&path, format!("{reason}; {remedy}")))
     }
 }
@@ -239,8 +302,25 @@ fn forms<'a>(side: &'a SideInputs, name: &str) -> impl Iterator<Item = &'a Vec<I
 }
 
 fn assemble(identity: &Identity, [views, portions @ ..]: Views, as_test: Option<Side>) -> Side {
-    let portion = |views| SideData { identity: identity.clone(), views, ..SideData::default() }.into();
+    let portion = |views| {
+        SideData {
+            identity: identity.clone(),
+            views,
+            ..SideData::default()
+        }
+        .into()
+    };
     let has_portions = portions.iter().any(|views| !views.is_empty());
-    let portions = if has_portions { portions.map(portion).into() } else { Vec::new() };
-    SideData { identity: identity.clone(), views, portions, as_test }.into()
+    let portions = if has_portions {
+        portions.map(portion).into()
+    } else {
+        Vec::new()
+    };
+    SideData {
+        identity: identity.clone(),
+        views,
+        portions,
+        as_test,
+    }
+    .into()
 }

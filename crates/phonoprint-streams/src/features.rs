@@ -75,9 +75,10 @@ impl Features {
     pub(crate) fn speech(&self) -> f64 {
         match self {
             Self::Counts(counts) => crate::counting::spoken_tokens(counts),
-            Self::Tokens(utterances) => {
-                utterances.iter().map(|utterance| utterance.tokens.len() as f64).sum()
-            }
+            Self::Tokens(utterances) => utterances
+                .iter()
+                .map(|utterance| utterance.tokens.len() as f64)
+                .sum(),
             Self::Vector(_) => 1.0,
             Self::Frames(frames) => frames.speech_seconds() * 10.0,
             Self::Syllables(side) => side.syllables().count() as f64,
@@ -99,7 +100,10 @@ impl Features {
     pub(crate) fn encode(&self) -> Vec<u8> {
         let (mut bytes, tag) = match self {
             Self::Counts(counts) => (counts.to_bytes(), COUNTS_TAG),
-            other => (rmp_serde::to_vec_named(other).expect("plain data serialises"), OTHER_TAG),
+            other => (
+                rmp_serde::to_vec_named(other).expect("plain data serialises"),
+                OTHER_TAG,
+            ),
         };
         bytes.push(tag);
         bytes

@@ -76,21 +76,33 @@ impl Input {
     pub fn name(&self) -> String {
         match &self.listing {
             Some(listing) => listing.utt.clone(),
-            None => self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            None => self
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
         }
     }
 
     /// Whether other sides name the same file.
     pub(crate) fn is_shared(&self) -> bool {
-        self.listing.as_ref().is_some_and(|listing| listing.owner.1 > 1)
+        self.listing
+            .as_ref()
+            .is_some_and(|listing| listing.owner.1 > 1)
     }
 
     /// The file, or in order those that a `*` in its name matches.
     pub(crate) fn files(&self) -> Result<&[PathBuf]> {
         match &self.matches {
             Some(files) if !files.is_empty() => Ok(files),
-            None if self.path.exists() || self.path == Path::new("-") => Ok(std::slice::from_ref(&self.path)),
-            _ => Err(Error::Missing(format!("{}: no such file", self.path.display()))),
+            None if self.path.exists() || self.path == Path::new("-") => {
+                Ok(std::slice::from_ref(&self.path))
+            }
+            _ => Err(Error::Missing(format!(
+                "{}: no such file",
+                self.path.display()
+            ))),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Error, Extractor, Identity, Input, Marks, Needs, Occurrence, Result, Side, SideInputs, StreamInputs,
-    Streams, View, Workspace, list_some,
+    Error, Extractor, Identity, Input, Marks, Needs, Occurrence, Result, Side, SideInputs,
+    StreamInputs, Streams, View, Workspace, list_some,
 };
 
 /// One side's files, by stream.
@@ -24,24 +24,56 @@ impl Material {
     }
 
     /// Extracts the side. Nothing is skipped: every file must exist and be usable.
-    pub fn extract(&self, streams: &Streams, needs: &Needs, workspace: &Workspace) -> Result<(Side, Marks)> {
-        let missing: Vec<Error> = self.0.values().flatten().filter_map(|input| input.files().err()).collect();
+    pub fn extract(
+        &self,
+        streams: &Streams,
+        needs: &Needs,
+        workspace: &Workspace,
+    ) -> Result<(Side, Marks)> {
+        let missing: Vec<Error> = self
+            .0
+            .values()
+            .flatten()
+            .filter_map(|input| input.files().err())
+            .collect();
         if !missing.is_empty() {
-            return Err(Error::Missing(format!("check the paths of the files:{}", list_some(&missing))));
+            return Err(Error::Missing(format!(
+                "check the paths of the files:{}",
+                list_some(&missing)
+            )));
         }
         let own = |(name, inputs): (&String, &Vec<Input>)| {
-            (name.clone(), StreamInputs { inputs: inputs.clone(), as_test: None })
+            (
+                name.clone(),
+                StreamInputs {
+                    inputs: inputs.clone(),
+                    as_test: None,
+                },
+            )
         };
         let side = SideInputs {
-            identity: Identity { id: self.name(), ..Identity::default() },
+            identity: Identity {
+                id: self.name(),
+                ..Identity::default()
+            },
             streams: self.0.iter().map(own).collect(),
         };
-        let mut extracted =
-            Extractor { streams, needs, workspace, skips_bad_files: false }.extract(&[side])?;
+        let mut extracted = Extractor {
+            streams,
+            needs,
+            workspace,
+            skips_bad_files: false,
+        }
+        .extract(&[side])?;
         match (extracted.sides.pop().flatten(), extracted.marks.pop()) {
             (Some(side), Some(marks)) if extracted.skipped.is_empty() => Ok((side, marks)),
             _ => Err(Error::Missing(
-                extracted.skipped.iter().map(|skipped| &*skipped.reason).collect::<Vec<_>>().join("\n"),
+                extracted
+                    .skipped
+                    .iter()
+                    .map(|skipped| &*skipped.reason)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
             )),
         }
     }

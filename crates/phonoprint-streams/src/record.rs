@@ -44,17 +44,31 @@ impl StreamJob<'_> {
     pub fn record(&self, inputs: &[Input]) -> Result<Record> {
         let keys = self.keys(inputs)?;
         let cached = |index: usize| {
-            let bytes = self.workspace.cache.as_ref()?.get(Kind::Extracted, keys.as_ref()?[index])?;
-            let (reading, portions): (Reading, Vec<Option<ByteBuf>>) = rmp_serde::from_slice(&bytes).ok()?;
-            let decode =
-                |bytes: Option<ByteBuf>| bytes.map_or(Some(None), |bytes| Features::decode(&bytes).map(Some));
-            Some((reading, portions.into_iter().map(decode).collect::<Option<Portions>>()?))
+            let bytes = self
+                .workspace
+                .cache
+                .as_ref()?
+                .get(Kind::Extracted, keys.as_ref()?[index])?;
+            let (reading, portions): (Reading, Vec<Option<ByteBuf>>) =
+                rmp_serde::from_slice(&bytes).ok()?;
+            let decode = |bytes: Option<ByteBuf>| {
+                bytes.map_or(Some(None), |bytes| Features::decode(&bytes).map(Some))
+            };
+            Some((
+                reading,
+                portions
+                    .into_iter()
+                    .map(decode)
+                    .collect::<Option<Portions>>()?,
+            ))
         };
         let known: Vec<Option<(Reading, Portions)>> = (0..self.needs.len()).map(cached).collect();
         let mut record = Record::default();
         let mut segments = Vec::new();
         match known.first() {
-            Some(Some((reading, _))) if known.iter().all(Option::is_some) => record.reading = reading.clone(),
+            Some(Some((reading, _))) if known.iter().all(Option::is_some) => {
+                record.reading = reading.clone()
+            }
             _ => segments = self.read(inputs, &mut record)?,
         }
         for (index, (need, known)) in self.needs.iter().zip(known).enumerate() {
@@ -67,10 +81,14 @@ impl StreamJob<'_> {
             if let (Some(cache), Some(keys), true) =
                 (&self.workspace.cache, &keys, record.bad_files.is_empty())
             {
-                let encoded: Vec<_> =
-                    portions.iter().map(|part| Some(ByteBuf::from(part.as_ref()?.encode()))).collect();
+                let encoded: Vec<_> = portions
+                    .iter()
+                    .map(|part| Some(ByteBuf::from(part.as_ref()?.encode())))
+                    .collect();
                 let bytes = rmp_serde::to_vec(&(&record.reading, encoded)).map_err(Error::setup)?;
-                cache.put(Kind::Extracted, keys[index], &bytes).map_err(Error::setup)?;
+                cache
+                    .put(Kind::Extracted, keys[index], &bytes)
+                    .map_err(Error::setup)?;
             }
             record.views.push(portions);
         }
@@ -85,7 +103,9 @@ impl StreamJob<'_> {
         let release = format!("{} {REVISION}", env!("CARGO_PKG_VERSION"));
         let mut digest = Digest::of(release).and(self.stream.fingerprint()?.as_bytes());
         for input in inputs {
-            if input.path.as_os_str() == "-" || input.path.metadata().is_ok_and(|file| !file.is_file()) {
+            if input.path.as_os_str() == "-"
+                || input.path.metadata().is_ok_and(|file| !file.is_file())
+            {
                 return Ok(None);
             }
             digest = match self.workspace.digest(input) {
@@ -95,8 +115,13 @@ impl StreamJob<'_> {
             };
             digest = digest.and(rmp_serde::to_vec(input).map_err(Error::setup)?);
         }
-        let key =
-            |need: &&Need| Ok(digest.and(rmp_serde::to_vec(&(&need.view.form, need.order, need.portions))?));
+        let key = |need: &&Need| {
+            Ok(digest.and(rmp_serde::to_vec(&(
+                &need.view.form,
+                need.order,
+                need.portions,
+            ))?))
+        };
         self.needs
             .iter()
             .map(key)
@@ -112,14 +137,19 @@ impl StreamJob<'_> {
                 Ok(own) => {
                     marks.extend(
                         own.last()
-                            .map(|last| self.stream.source.marks(input, last.offset, self.workspace))
+                            .map(|last| {
+                                self.stream.source.marks(input, last.offset, self.workspace)
+                            })
                             .transpose()?,
                     );
                     segments.extend(own);
                 }
                 Err(Error::Missing(reason)) => record.reading.missing.push((input.name(), reason)),
                 Err(Error::BadFile(reason)) if self.skips_bad_files => {
-                    record.bad_files.push(Skipped { input: input.name(), reason });
+                    record.bad_files.push(Skipped {
+                        input: input.name(),
+                        reason,
+                    });
                 }
                 Err(error) => return Err(error),
             }

@@ -44,7 +44,12 @@ pub(crate) struct Entry {
 
 impl From<Body> for Entry {
     fn from(body: Body) -> Self {
-        Self { key: None, channel: None, offset: 0.0, body }
+        Self {
+            key: None,
+            channel: None,
+            offset: 0.0,
+            body,
+        }
     }
 }
 
@@ -53,13 +58,30 @@ impl From<Body> for Entry {
 pub(crate) fn portions(segments: &[Segment], parts: usize) -> Vec<Vec<Segment>> {
     fn runs<T>(items: &[T], parts: usize) -> impl Iterator<Item = &[T]> {
         let parts = if items.len() < parts { 0 } else { parts };
-        (0..parts).map(move |part| &items[part * items.len() / parts..(part + 1) * items.len() / parts])
+        (0..parts)
+            .map(move |part| &items[part * items.len() / parts..(part + 1) * items.len() / parts])
     }
     match segments {
-        [only @ Segment { body: Body::Tokens(tokens), .. }] => runs(tokens, parts)
-            .map(|run| vec![Segment { body: Body::Tokens(run.into()), ..only.clone() }])
+        [
+            only @ Segment {
+                body: Body::Tokens(tokens),
+                ..
+            },
+        ] => runs(tokens, parts)
+            .map(|run| {
+                vec![Segment {
+                    body: Body::Tokens(run.into()),
+                    ..only.clone()
+                }]
+            })
             .collect(),
-        [Segment { body: Body::Vector(_), .. }, ..] => Vec::new(),
+        [
+            Segment {
+                body: Body::Vector(_),
+                ..
+            },
+            ..,
+        ] => Vec::new(),
         _ => runs(segments, parts).map(<[Segment]>::to_vec).collect(),
     }
 }

@@ -23,7 +23,11 @@ pub(crate) struct Shelf {
 
 impl Default for Shelf {
     fn default() -> Self {
-        Self { budget: MEMORY_BUDGET, used: AtomicUsize::new(0), overflow: Arc::default() }
+        Self {
+            budget: MEMORY_BUDGET,
+            used: AtomicUsize::new(0),
+            overflow: Arc::default(),
+        }
     }
 }
 
@@ -31,13 +35,20 @@ impl Shelf {
     pub fn hold(&self, features: Features) -> Result<Held> {
         let (speech, bytes) = (features.speech(), features.bytes());
         if self.used.fetch_add(bytes, Ordering::Relaxed) + bytes <= self.budget {
-            return Ok(Held { speech, place: Place::Memory(features) });
+            return Ok(Held {
+                speech,
+                place: Place::Memory(features),
+            });
         }
         let encoded = features.encode();
         let offset = self.overflow.write(&encoded).map_err(no_room)?;
         Ok(Held {
             speech,
-            place: Place::File { overflow: self.overflow.clone(), offset, length: encoded.len() },
+            place: Place::File {
+                overflow: self.overflow.clone(),
+                offset,
+                length: encoded.len(),
+            },
         })
     }
 }
@@ -66,7 +77,9 @@ impl Overflow {
 #[cfg(windows)]
 trait FileExt: std::os::windows::fs::FileExt {
     fn write_all_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
-        (self.seek_write(bytes, offset)? == bytes.len()).then_some(()).ok_or(io::ErrorKind::WriteZero.into())
+        (self.seek_write(bytes, offset)? == bytes.len())
+            .then_some(())
+            .ok_or(io::ErrorKind::WriteZero.into())
     }
 
     fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
@@ -97,16 +110,27 @@ pub(crate) struct Held {
 #[derive(Clone)]
 enum Place {
     Memory(Features),
-    File { overflow: Arc<Overflow>, offset: u64, length: usize },
+    File {
+        overflow: Arc<Overflow>,
+        offset: u64,
+        length: usize,
+    },
 }
 
 impl Held {
     pub fn get(&self) -> Result<Features> {
         match &self.place {
             Place::Memory(features) => Ok(features.clone()),
-            Place::File { overflow, offset, length } => {
+            Place::File {
+                overflow,
+                offset,
+                length,
+            } => {
                 let mut bytes = vec![0; *length];
-                overflow.file().and_then(|file| file.read_exact_at(&mut bytes, *offset)).map_err(no_room)?;
+                overflow
+                    .file()
+                    .and_then(|file| file.read_exact_at(&mut bytes, *offset))
+                    .map_err(no_room)?;
                 Features::decode(&bytes)
                     .ok_or_else(|| Error::setup("a temporary file is damaged; check the disk"))
             }
@@ -116,14 +140,19 @@ impl Held {
 
 impl Serialize for Held {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        self.get().map_err(serde::ser::Error::custom)?.serialize(serializer)
+        self.get()
+            .map_err(serde::ser::Error::custom)?
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Held {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let features = Features::deserialize(deserializer)?;
-        Ok(Self { speech: features.speech(), place: Place::Memory(features) })
+        Ok(Self {
+            speech: features.speech(),
+            place: Place::Memory(features),
+        })
     }
 }
 
@@ -134,12 +163,24 @@ mod tests {
 
     #[test]
     fn features_past_the_budget_come_back_from_the_file() {
-        let shelf = Shelf { budget: 20, ..Shelf::default() };
+        let shelf = Shelf {
+            budget: 20,
+            ..Shelf::default()
+        };
         let vector = |n: u32| {
-            Features::Vector(Arc::new(SparseVector { dimensions: None, columns: vec![n], values: vec![0.1] }))
+            Features::Vector(Arc::new(SparseVector {
+                dimensions: None,
+                columns: vec![n],
+                values: vec![0.1],
+            }))
         };
         let held: Vec<Held> = (0..5).map(|n| shelf.hold(vector(n)).unwrap()).collect();
-        assert_eq!(held.iter().filter(|held| matches!(held.place, Place::File { .. })).count(), 3);
+        assert_eq!(
+            held.iter()
+                .filter(|held| matches!(held.place, Place::File { .. }))
+                .count(),
+            3
+        );
         for (n, held) in (0..).zip(&held) {
             assert_eq!(held.get().unwrap().encode(), vector(n).encode());
         }

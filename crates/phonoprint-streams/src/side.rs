@@ -65,7 +65,11 @@ impl From<SideData> for Side {
 impl From<Identity> for Side {
     /// A side with no features, which is enough to list trials.
     fn from(identity: Identity) -> Self {
-        SideData { identity, ..SideData::default() }.into()
+        SideData {
+            identity,
+            ..SideData::default()
+        }
+        .into()
     }
 }
 
@@ -130,8 +134,16 @@ impl Side {
 
     /// A copy with only the views of `needs`, under another identity.
     pub fn reduced(&self, needs: &Needs, identity: Identity) -> Self {
-        let views = needs.views().filter_map(|view| Some((view.clone(), self.held(view)?.clone()))).collect();
-        SideData { identity, views, ..SideData::default() }.into()
+        let views = needs
+            .views()
+            .filter_map(|view| Some((view.clone(), self.held(view)?.clone())))
+            .collect();
+        SideData {
+            identity,
+            views,
+            ..SideData::default()
+        }
+        .into()
     }
 
     /// A number that only this side and its clones have, for as long as one of them lives.
@@ -141,11 +153,18 @@ impl Side {
 
     fn portions(&self, needs: &Needs, range: std::ops::Range<usize>) -> Vec<&Self> {
         let portions = self.0.portions.get(range).unwrap_or_default();
-        portions.iter().filter(|portion| needs.views().all(|view| portion.held(view).is_some())).collect()
+        portions
+            .iter()
+            .filter(|portion| needs.views().all(|view| portion.held(view).is_some()))
+            .collect()
     }
 
     fn held(&self, view: &View) -> Option<&Held> {
-        self.0.views.iter().find(|entry| entry.0 == *view).map(|entry| &entry.1)
+        self.0
+            .views
+            .iter()
+            .find(|entry| entry.0 == *view)
+            .map(|entry| &entry.1)
     }
 
     fn lacks(&self, view: &View) -> Error {

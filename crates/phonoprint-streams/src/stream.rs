@@ -36,10 +36,18 @@ const TEST: Key = Key::new(
 pub fn key_groups() -> Vec<(&'static str, Vec<Key>)> {
     let mut groups = vec![(
         "Any stream",
-        SOURCES.iter().flat_map(|kind| kind.named_by).chain(&[MISSING, TEST]).copied().collect(),
+        SOURCES
+            .iter()
+            .flat_map(|kind| kind.named_by)
+            .chain(&[MISSING, TEST])
+            .copied()
+            .collect(),
     )];
     groups.extend(
-        SOURCES.iter().filter(|kind| !kind.keys.is_empty()).map(|kind| (kind.title, kind.keys.to_vec())),
+        SOURCES
+            .iter()
+            .filter(|kind| !kind.keys.is_empty())
+            .map(|kind| (kind.title, kind.keys.to_vec())),
     );
     groups.push(("Recognisers", tokenizer::KEYS.to_vec()));
     groups.push(("Counting and cleaning up tokens", counting::KEYS.to_vec()));
@@ -82,33 +90,61 @@ impl Stream {
         attachments: Attachments,
     ) -> phonoprint_settings::Result<Self> {
         let mut section = Section::new(path, table, &keys())?;
-        let all = || SOURCES.iter().flat_map(|kind| kind.named_by.iter().map(move |key| (kind, key)));
-        let (kind, key) = match all().filter(|(_, key)| section.has(key)).collect::<Vec<_>>()[..] {
+        let all = || {
+            SOURCES
+                .iter()
+                .flat_map(|kind| kind.named_by.iter().map(move |key| (kind, key)))
+        };
+        let (kind, key) = match all()
+            .filter(|(_, key)| section.has(key))
+            .collect::<Vec<_>>()[..]
+        {
             [one] => one,
             [(_, first), (_, second), ..] => {
-                let problem =
-                    format!("cannot stand beside `{}`; give each source a stream of its own", first.name);
+                let problem = format!(
+                    "cannot stand beside `{}`; give each source a stream of its own",
+                    first.name
+                );
                 return Err(section.error(second.name, problem));
             }
             [] => {
                 let names: Vec<&str> = all().map(|(_, key)| key.name).collect();
-                return Err(section
-                    .error(names[0], format!("is missing; a stream needs one of `{}`", names.join("`, `"))));
+                return Err(section.error(
+                    names[0],
+                    format!("is missing; a stream needs one of `{}`", names.join("`, `")),
+                ));
             }
         };
         let pattern: String = section.required(key)?;
-        let mut setup = Setup { key, pattern: &pattern, root, attachments, section };
+        let mut setup = Setup {
+            key,
+            pattern: &pattern,
+            root,
+            attachments,
+            section,
+        };
         let source = (kind.read)(&mut setup)?;
-        let Setup { mut section, attachments, .. } = setup;
+        let Setup {
+            mut section,
+            attachments,
+            ..
+        } = setup;
         let content = source.content();
         let tokens = TokenSettings::read(&mut section, content, source.has_words())?;
         let task = source.recogniser().and_then(|recogniser| recogniser.task());
         let has_files = content != Content::Scores;
-        let mut text =
-            |key: &Key, applies: bool| if applies { section.optional::<String>(key) } else { Ok(None) };
+        let mut text = |key: &Key, applies: bool| {
+            if applies {
+                section.optional::<String>(key)
+            } else {
+                Ok(None)
+            }
+        };
         let (test_pattern, channel) = (text(&TEST, has_files)?, text(&CHANNEL, has_files)?);
-        let (tier, transcript) =
-            (text(&TIER, content == Content::Strings)?, text(&TRANSCRIPT, task == Some(SphinxTask::Align))?);
+        let (tier, transcript) = (
+            text(&TIER, content == Content::Strings)?,
+            text(&TRANSCRIPT, task == Some(SphinxTask::Align))?,
+        );
         let skips_missing = has_files && section.or::<String>(&MISSING, "error")? == "skip";
         let filled = section.finish(&format!("this stream of `{}`", key.name))?;
         let (name, root, path_key) = (name.into(), root.into(), key.name);
@@ -170,7 +206,10 @@ impl Stream {
             matches: None,
             channel: selection.channel.clone().or_else(|| self.channel.clone()),
             spans: selection.spans.clone(),
-            tier: selection.tier.clone().or_else(|| self.tier.clone().filter(|tier| !tier.contains('{'))),
+            tier: selection
+                .tier
+                .clone()
+                .or_else(|| self.tier.clone().filter(|tier| !tier.contains('{'))),
             transcript: None,
             listing: None,
         }
@@ -192,8 +231,9 @@ impl Stream {
     pub(crate) fn fingerprint(&self) -> Result<Digest> {
         let mut settings = self.filled.clone();
         settings.retain(|key, _| ![self.path_key, TEST.name, MISSING.name].contains(&key));
-        let digest =
-            Digest::of(self.path_key).and(settings.to_string()).and(self.recogniser()?.unwrap_or_default());
+        let digest = Digest::of(self.path_key)
+            .and(settings.to_string())
+            .and(self.recogniser()?.unwrap_or_default());
         Ok(self.attachments.values().fold(digest, Digest::and))
     }
 
@@ -212,7 +252,13 @@ impl Stream {
                 (_, Some(listing)) => (listing.utt.clone(), listing.utt.clone()),
                 (_, None) => (input.name(), position.to_string()),
             };
-            Segment { path: input.path.clone(), name, pairing, offset: entry.offset, body: entry.body }
+            Segment {
+                path: input.path.clone(),
+                name,
+                pairing,
+                offset: entry.offset,
+                body: entry.body,
+            }
         };
         Ok(entries.into_iter().map(segment).collect())
     }

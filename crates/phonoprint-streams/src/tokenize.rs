@@ -19,13 +19,20 @@ impl Stream {
     /// Decodes the named inputs in parallel, ready for [`tokenized`](Self::tokenized).
     pub fn decode(&self, inputs: &[(String, Input)], workspace: &Workspace) -> Result<()> {
         let inputs: Vec<&Input> = inputs.iter().map(|(_, input)| input).collect();
-        inputs.iter().try_for_each(|input| input.files().map(drop))?;
-        self.own_recogniser()?.decode_all(&self.name, &inputs, workspace, false)
+        inputs
+            .iter()
+            .try_for_each(|input| input.files().map(drop))?;
+        self.own_recogniser()?
+            .decode_all(&self.name, &inputs, workspace, false)
     }
 
     /// What this stream's recogniser makes of one recording, under the utterance name `name`.
     pub fn tokenized(&self, name: &str, input: &Input, workspace: &Workspace) -> Result<Tokenized> {
-        tokenized(name, input, self.own_recogniser()?.pieces(input, workspace)?)
+        tokenized(
+            name,
+            input,
+            self.own_recogniser()?.pieces(input, workspace)?,
+        )
     }
 
     fn own_recogniser(&self) -> Result<&Recogniser> {
@@ -40,14 +47,23 @@ impl Stream {
 }
 
 fn tokenized(name: &str, input: &Input, pieces: Vec<DecodedPiece>) -> Result<Tokenized> {
-    let lattices: Vec<Vec<u8>> =
-        pieces.iter().filter_map(|piece| Some(shifted(piece.slf.as_ref()?, piece.offset))).collect();
+    let lattices: Vec<Vec<u8>> = pieces
+        .iter()
+        .filter_map(|piece| Some(shifted(piece.slf.as_ref()?, piece.offset)))
+        .collect();
     let key = Some(name.replace(char::is_whitespace, "_"));
-    let utterance =
-        Utterance { key, channel: input.channel.clone(), line: 1, tokens: one_best(pieces, &input.path)? };
+    let utterance = Utterance {
+        key,
+        channel: input.channel.clone(),
+        line: 1,
+        tokens: one_best(pieces, &input.path)?,
+    };
     let mut ctm = Vec::new();
     write_ctm(&mut ctm, &utterance).map_err(|cause| Error::in_file(&input.path, cause))?;
-    Ok(Tokenized { slf: (!lattices.is_empty()).then(|| lattices.join(&b'\n')), ctm })
+    Ok(Tokenized {
+        slf: (!lattices.is_empty()).then(|| lattices.join(&b'\n')),
+        ctm,
+    })
 }
 
 /// The lattice as the recogniser wrote it, with `offset` added to its nodes' times.
@@ -60,8 +76,14 @@ fn shifted(slf: &[u8], offset: f64) -> Vec<u8> {
             .ok()
             .and_then(|field| field.strip_prefix("t=")?.trim_end().parse::<f64>().ok());
         time.map_or(field.to_vec(), |time| {
-            [format!("t={:.4}", time + offset).as_bytes(), &field[field.trim_ascii_end().len()..]].concat()
+            [
+                format!("t={:.4}", time + offset).as_bytes(),
+                &field[field.trim_ascii_end().len()..],
+            ]
+            .concat()
         })
     };
-    slf.split_inclusive(u8::is_ascii_whitespace).flat_map(field).collect()
+    slf.split_inclusive(u8::is_ascii_whitespace)
+        .flat_map(field)
+        .collect()
 }

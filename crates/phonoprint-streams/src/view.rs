@@ -19,7 +19,11 @@ pub struct View {
 impl View {
     /// A view of the stream called `stream`, without high orders.
     pub fn new(stream: &str, form: Form) -> Self {
-        Self { stream: stream.into(), form, has_high_orders: false }
+        Self {
+            stream: stream.into(),
+            form,
+            has_high_orders: false,
+        }
     }
 }
 
@@ -72,7 +76,11 @@ impl Needs {
 
     /// Asks for a view; of counts, up to `order`.
     pub fn add(&mut self, view: &View, order: usize) {
-        self.merge(&Need { view: view.clone(), order, portions: false });
+        self.merge(&Need {
+            view: view.clone(),
+            order,
+            portions: false,
+        });
     }
 
     /// Notes that a stream of another system's scores is used.
@@ -89,7 +97,9 @@ impl Needs {
     /// The same needs, with or without each side's halves and quarters.
     #[must_use]
     pub fn with_portions(mut self, portions: bool) -> Self {
-        self.wanted.iter_mut().for_each(|need| need.portions = portions);
+        self.wanted
+            .iter_mut()
+            .for_each(|need| need.portions = portions);
         self
     }
 
@@ -117,7 +127,8 @@ impl Needs {
     fn merge(&mut self, new: &Need) {
         match self.wanted.iter_mut().find(|need| need.view == new.view) {
             Some(need) => {
-                (need.order, need.portions) = (need.order.max(new.order), need.portions || new.portions)
+                (need.order, need.portions) =
+                    (need.order.max(new.order), need.portions || new.portions)
             }
             None => self.wanted.push(new.clone()),
         }

@@ -41,7 +41,14 @@ impl Workspace {
     /// A workspace that has read nothing yet.
     pub fn new(cache: Option<Cache>, progress: impl Progress + 'static) -> Self {
         let (shelf, archives, digests, scratch) = Default::default();
-        Self { cache, progress: Box::new(progress), shelf, archives, digests, scratch }
+        Self {
+            cache,
+            progress: Box::new(progress),
+            shelf,
+            archives,
+            digests,
+            scratch,
+        }
     }
 
     /// Where decoded audio goes: the cache, or else a folder that lasts as long as this workspace.
@@ -50,23 +57,39 @@ impl Workspace {
             return Ok(cache);
         }
         let scratch = self.scratch.get_or_init(|| {
-            let folder =
-                tempfile::tempdir().map_err(|cause| Error::setup(format!("no temporary folder: {cause}")))?;
+            let folder = tempfile::tempdir()
+                .map_err(|cause| Error::setup(format!("no temporary folder: {cause}")))?;
             let cache = Cache::at(folder.path());
             Ok((folder, cache))
         });
-        scratch.as_ref().map(|scratch| &scratch.1).map_err(Clone::clone)
+        scratch
+            .as_ref()
+            .map(|scratch| &scratch.1)
+            .map_err(Clone::clone)
     }
 
     /// Of the bytes of the input's files.
     pub(crate) fn digest(&self, input: &Input) -> Result<Digest> {
         let read = || {
-            input.files()?.iter().try_fold(Digest::of("files"), |digest, path| {
-                Ok(digest
-                    .and(Digest::of_file(path).map_err(|cause| Error::unreadable(path, &cause))?.as_bytes()))
-            })
+            input
+                .files()?
+                .iter()
+                .try_fold(Digest::of("files"), |digest, path| {
+                    Ok(digest.and(
+                        Digest::of_file(path)
+                            .map_err(|cause| Error::unreadable(path, &cause))?
+                            .as_bytes(),
+                    ))
+                })
         };
-        let is_named_once = input.listing.as_ref().is_some_and(|listing| listing.row.1 == 1);
-        if is_named_once { read() } else { self.digests.get(input.path.clone(), read) }
+        let is_named_once = input
+            .listing
+            .as_ref()
+            .is_some_and(|listing| listing.row.1 == 1);
+        if is_named_once {
+            read()
+        } else {
+            self.digests.get(input.path.clone(), read)
+        }
     }
 }

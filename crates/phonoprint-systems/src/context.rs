@@ -26,7 +26,10 @@ pub struct Context {
 impl Context {
     /// A context with nothing done yet.
     pub fn new(enrol_sides: &[usize]) -> Self {
-        Self { enrol_sides: enrol_sides.to_vec(), done: Arc::default() }
+        Self {
+            enrol_sides: enrol_sides.to_vec(),
+            done: Arc::default(),
+        }
     }
 
     /// A context for these sizes and for 1, 2, 4, 8 and 16 sides.
@@ -36,7 +39,10 @@ impl Context {
 
     /// The same work done, for one more size.
     pub(crate) fn with_size(&self, size: usize) -> Self {
-        Self { enrol_sides: [&self.enrol_sides[..], &[size]].concat(), done: self.done.clone() }
+        Self {
+            enrol_sides: [&self.enrol_sides[..], &[size]].concat(),
+            done: self.done.clone(),
+        }
     }
 
     /// The result of `fit`, which runs once for each `description` and background. It is meant for
@@ -48,12 +54,16 @@ impl Context {
         fit: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
         let key = (description, background.iter().map(Side::address).collect());
-        let known = self.lock().get(&key).and_then(|entry| entry.1.clone().downcast().ok());
+        let known = self
+            .lock()
+            .get(&key)
+            .and_then(|entry| entry.1.clone().downcast().ok());
         if let Some(known) = known {
             return Ok(known);
         }
         let fitted = Arc::new(fit()?);
-        self.lock().insert(key, (background.to_vec(), fitted.clone()));
+        self.lock()
+            .insert(key, (background.to_vec(), fitted.clone()));
         Ok(fitted)
     }
 

@@ -13,7 +13,9 @@ pub enum Error {
         problem: String,
     },
     /// The system's score is not a sum over n-grams.
-    #[error("the score of {0} is not a sum over n-grams, so it cannot be explained; train a linear system")]
+    #[error(
+        "the score of {0} is not a sum over n-grams, so it cannot be explained; train a linear system"
+    )]
     Opaque(&'static str),
     /// Another system's scores were wanted outside the experiment that names their files.
     #[error(

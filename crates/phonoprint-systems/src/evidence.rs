@@ -36,8 +36,13 @@ impl Evidence {
 
     /// The evidence for slope · score + shift.
     pub(crate) fn mapped(mut self, slope: f64, shift: f64) -> Self {
-        self.terms.iter_mut().for_each(|term| term.contribution *= slope);
-        Self { offset: slope * self.offset + shift, ..self }
+        self.terms
+            .iter_mut()
+            .for_each(|term| term.contribution *= slope);
+        Self {
+            offset: slope * self.offset + shift,
+            ..self
+        }
     }
 
     /// The evidence for the sum of scores. Terms for one n-gram become one, with the first's rates.
@@ -48,11 +53,17 @@ impl Evidence {
         for part in parts {
             sum.offset += part.offset;
             for term in part.terms {
-                let view = views.iter().position(|view| *view == term.view).unwrap_or_else(|| {
-                    views.push(term.view.clone());
-                    views.len() - 1
-                });
-                match *positions.entry((view, term.ngram.clone())).or_insert(sum.terms.len()) {
+                let view = views
+                    .iter()
+                    .position(|view| *view == term.view)
+                    .unwrap_or_else(|| {
+                        views.push(term.view.clone());
+                        views.len() - 1
+                    });
+                match *positions
+                    .entry((view, term.ngram.clone()))
+                    .or_insert(sum.terms.len())
+                {
                     new if new == sum.terms.len() => sum.terms.push(term),
                     known => sum.terms[known].contribution += term.contribution,
                 }

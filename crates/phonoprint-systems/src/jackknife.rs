@@ -26,7 +26,8 @@ pub fn jackknife(sides: &[Side], sizes: &[usize]) -> Trials {
             if own.len() <= size {
                 continue;
             }
-            let enrolment: Vec<&Side> = own.iter().cycle().skip(place).take(size).copied().collect();
+            let enrolment: Vec<&Side> =
+                own.iter().cycle().skip(place).take(size).copied().collect();
             let tests = sides.iter().filter(|test| {
                 test.group == first.group && enrolment.iter().all(|side| !side.overlaps(test))
             });

@@ -28,9 +28,15 @@ const CALIBRATE: Key = Key::new(
 /// The keys of a system, under headings.
 pub fn key_groups() -> Vec<(String, Vec<Key>)> {
     let mut groups = vec![
-        ("Any system".into(), [&[STREAM, MODEL, CALIBRATE][..], cohort::KEYS].concat()),
+        (
+            "Any system".into(),
+            [&[STREAM, MODEL, CALIBRATE][..], cohort::KEYS].concat(),
+        ),
         ("Features".into(), vectors::keys()),
-        ("Likelihood ratios".into(), vec![models::ALPHA, models::RELEVANCE]),
+        (
+            "Likelihood ratios".into(),
+            vec![models::ALPHA, models::RELEVANCE],
+        ),
     ];
     let own = MODELS.iter().filter(|kind| !kind.keys.is_empty());
     groups.extend(own.map(|kind| (format!("`model = \"{}\"`", kind.name), kind.keys.to_vec())));
@@ -75,8 +81,13 @@ impl Catalogue {
         if holds(stream.content()) {
             return Ok(stream);
         }
-        Err(section
-            .error(key.name, format!("names {:?}, but this model needs a stream of {wanted}", stream.name)))
+        Err(section.error(
+            key.name,
+            format!(
+                "names {:?}, but this model needs a stream of {wanted}",
+                stream.name
+            ),
+        ))
     }
 
     pub(crate) fn system(&self, name: &str) -> std::result::Result<Arc<dyn Recipe>, String> {
@@ -84,7 +95,11 @@ impl Catalogue {
     }
 }
 
-fn find<'a, T>(known: &'a BTreeMap<String, T>, name: &str, what: &str) -> std::result::Result<&'a T, String> {
+fn find<'a, T>(
+    known: &'a BTreeMap<String, T>,
+    name: &str,
+    what: &str,
+) -> std::result::Result<&'a T, String> {
     known.get(name).ok_or_else(|| match nearest(name, known.keys().map(String::as_str)) {
         Some(nearest) if nearest.starts_with(&format!("{name}@")) => format!(
             "names the {what} {name:?}, which is swept; name one of its variants, such as {nearest:?}"
@@ -114,23 +129,43 @@ pub struct Plan {
 impl Plan {
     /// Reads the table of the system `name`, which errors place at `path`.
     pub fn new(name: &str, path: Vec<String>, table: Table, catalogue: &Catalogue) -> Result<Self> {
-        let Reading { recipe, axes, calibrates, filled } = read(&path, &table, catalogue, BTreeMap::new())?;
+        let Reading {
+            recipe,
+            axes,
+            calibrates,
+            filled,
+        } = read(&path, &table, catalogue, BTreeMap::new())?;
         let uncalibrated: Arc<dyn Recipe> = if axes.is_empty() {
             recipe
         } else {
             let catalogue = catalogue.clone();
             let build = Box::new(move |chosen| Ok(read(&path, &table, &catalogue, chosen)?.recipe));
-            Arc::new(Tuning { axes, start: recipe, build })
+            Arc::new(Tuning {
+                axes,
+                start: recipe,
+                build,
+            })
         };
-        let recipe =
-            if calibrates { Arc::new(Calibrating(uncalibrated.clone())) } else { uncalibrated.clone() };
-        Ok(Self { name: name.into(), filled, recipe, uncalibrated, calibrates })
+        let recipe = if calibrates {
+            Arc::new(Calibrating(uncalibrated.clone()))
+        } else {
+            uncalibrated.clone()
+        };
+        Ok(Self {
+            name: name.into(),
+            filled,
+            recipe,
+            uncalibrated,
+            calibrates,
+        })
     }
 
     /// The names of the other systems that a table uses.
     pub fn parts(table: &Table) -> Vec<&str> {
         match table.get(crate::wrappers::fusion::FUSE.name) {
-            Some(toml::Value::Array(names)) => names.iter().filter_map(toml::Value::as_str).collect(),
+            Some(toml::Value::Array(names)) => {
+                names.iter().filter_map(toml::Value::as_str).collect()
+            }
             other => other.and_then(toml::Value::as_str).into_iter().collect(),
         }
     }
@@ -157,13 +192,18 @@ fn read(
 ) -> Result<Reading> {
     let open = || Section::new(path.to_vec(), table.clone(), &keys());
     let mut section = open()?.choosing(chosen);
-    let implied = MODELS.iter().find(|kind| kind.implied_by.iter().any(|key| section.has(key)));
+    let implied = MODELS
+        .iter()
+        .find(|kind| kind.implied_by.iter().any(|key| section.has(key)));
     if !section.has(&MODEL) && implied.is_none() && !vectors::describes_features(&section) {
         let stream = catalogue.stream(&mut open()?, &STREAM)?;
         section.underlay(presets::for_stream(stream));
     }
     let name: String = section.or(&MODEL, implied.map_or("svm", |kind| kind.name))?;
-    let kind = MODELS.iter().find(|kind| kind.name == name).expect("the choice was checked");
+    let kind = MODELS
+        .iter()
+        .find(|kind| kind.name == name)
+        .expect("the choice was checked");
     let model = (kind.read)(&mut section, catalogue)?;
     let recipe = cohort::wrap(&mut section, model)?;
     let calibrates = section.or(&CALIBRATE, false)?;

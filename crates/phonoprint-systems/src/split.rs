@@ -26,7 +26,10 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
     for side in background {
         let count = side_counts.entry(&side.speaker).or_default();
         if *count == 0 {
-            groups.entry(side.group.as_deref()).or_default().push(&side.speaker);
+            groups
+                .entry(side.group.as_deref())
+                .or_default()
+                .push(&side.speaker);
         }
         *count += 1;
     }
@@ -47,7 +50,9 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
         let mut own_sizes = vec![0; parts];
         for (index, speaker) in speakers.iter().enumerate() {
             let part = (first + index % pairs.min(parts)) % parts;
-            if own_sizes[part] < MAX_HELD_OUT * speakers.len() / side_counts.len() || index < 2 * parts {
+            if own_sizes[part] < MAX_HELD_OUT * speakers.len() / side_counts.len()
+                || index < 2 * parts
+            {
                 own_sizes[part] += side_counts[speaker];
                 sizes[part] += side_counts[speaker];
                 part_of.insert(speaker, part);
@@ -55,11 +60,16 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
         }
     }
     let split = |part| {
-        let (held_out, rest) =
-            background.iter().cloned().partition(|side| part_of.get(side.speaker.as_str()) == Some(&part));
+        let (held_out, rest) = background
+            .iter()
+            .cloned()
+            .partition(|side| part_of.get(side.speaker.as_str()) == Some(&part));
         Split { held_out, rest }
     };
-    Ok((0..parts).map(split).filter(|split| !split.held_out.is_empty() && !split.rest.is_empty()).collect())
+    Ok((0..parts)
+        .map(split)
+        .filter(|split| !split.held_out.is_empty() && !split.rest.is_empty())
+        .collect())
 }
 
 /// Jackknife trials within each held-out part of a background.
@@ -77,18 +87,27 @@ impl InnerTrials {
         let splits = splits(background)?;
         let supported = |size: usize| {
             let (mut speakers, mut has_impostors) = (HashSet::new(), false);
-            for trials in splits.iter().map(|split| jackknife(&split.held_out, &[size])) {
+            for trials in splits
+                .iter()
+                .map(|split| jackknife(&split.held_out, &[size]))
+            {
                 has_impostors |= trials.labels().any(|is_target| !is_target);
                 for model in &trials.models {
-                    if model.tests.iter().any(|&test| trials.is_target(model, test)) {
+                    if model
+                        .tests
+                        .iter()
+                        .any(|&test| trials.is_target(model, test))
+                    {
                         speakers.insert(trials.sides[model.enrolment[0]].speaker.clone());
                     }
                 }
             }
             has_impostors && speakers.len() >= MIN_TARGET_SPEAKERS
         };
-        let mut sizes: Vec<usize> =
-            wanted.iter().filter_map(|&size| (1..=size).rev().find(|&size| supported(size))).collect();
+        let mut sizes: Vec<usize> = wanted
+            .iter()
+            .filter_map(|&size| (1..=size).rev().find(|&size| supported(size)))
+            .collect();
         sizes.sort_unstable();
         sizes.dedup();
         if sizes.is_empty() {
@@ -97,25 +116,38 @@ impl InnerTrials {
                  each have sides from two sessions, and two or more speakers in one group"
             )));
         }
-        let parts =
-            splits.into_iter().map(|split| (split.rest, jackknife(&split.held_out, &sizes))).collect();
+        let parts = splits
+            .into_iter()
+            .map(|split| (split.rest, jackknife(&split.held_out, &sizes)))
+            .collect();
         Ok(Self { parts, sizes })
     }
 
     /// Each part's scores, from `recipe` fitted on the rest.
     pub fn score(&self, recipe: &dyn Recipe, context: &Context) -> Result<Vec<Scores>> {
-        self.parts.iter().map(|(rest, trials)| recipe.fit(rest, context)?.score(trials)).collect()
+        self.parts
+            .iter()
+            .map(|(rest, trials)| recipe.fit(rest, context)?.score(trials))
+            .collect()
     }
 
     /// The scores of one enrolment size, each with whether it is a target.
     pub fn labelled(&self, scores: &[Scores], size: usize) -> (Vec<f64>, Vec<bool>) {
         let mut labelled = (Vec::new(), Vec::new());
         for ((_, trials), scores) in self.parts.iter().zip(scores) {
-            for (model, scores) in
-                trials.models.iter().zip(scores).filter(|(model, _)| model.enrolment.len() == size)
+            for (model, scores) in trials
+                .models
+                .iter()
+                .zip(scores)
+                .filter(|(model, _)| model.enrolment.len() == size)
             {
                 labelled.0.extend(scores);
-                labelled.1.extend(model.tests.iter().map(|&test| trials.is_target(model, test)));
+                labelled.1.extend(
+                    model
+                        .tests
+                        .iter()
+                        .map(|&test| trials.is_target(model, test)),
+                );
             }
         }
         labelled
@@ -124,17 +156,27 @@ impl InnerTrials {
     /// How many speakers have models of this size.
     pub fn speakers(&self, size: usize) -> usize {
         let speakers = self.parts.iter().flat_map(|(_, trials)| {
-            let models = trials.models.iter().filter(move |model| model.enrolment.len() == size);
+            let models = trials
+                .models
+                .iter()
+                .filter(move |model| model.enrolment.len() == size);
             models.map(|model| &trials.sides[model.enrolment[0]].speaker)
         });
         speakers.collect::<HashSet<_>>().len()
     }
 
     /// Adds these trials, and those that `recipes` need in turn, to `found`.
-    pub fn list(self, recipes: &[&dyn Recipe], context: &Context, found: &mut Vec<Trials>) -> Result<()> {
+    pub fn list(
+        self,
+        recipes: &[&dyn Recipe],
+        context: &Context,
+        found: &mut Vec<Trials>,
+    ) -> Result<()> {
         for (rest, trials) in self.parts {
             found.push(trials);
-            recipes.iter().try_for_each(|recipe| recipe.inner_trials(&rest, context, found))?;
+            recipes
+                .iter()
+                .try_for_each(|recipe| recipe.inner_trials(&rest, context, found))?;
         }
         Ok(())
     }
@@ -143,5 +185,8 @@ impl InnerTrials {
 /// Which of some values, learned at ascending enrolment sizes, serves a model of `size` sides: the
 /// last one learned at no more than that, or else the first.
 pub(crate) fn for_size<T>(learned: &[(usize, T)], size: usize) -> &T {
-    &learned[learned.partition_point(|entry| entry.0 <= size).saturating_sub(1)].1
+    &learned[learned
+        .partition_point(|entry| entry.0 <= size)
+        .saturating_sub(1)]
+    .1
 }

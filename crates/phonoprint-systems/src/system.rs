@@ -28,7 +28,12 @@ pub trait Recipe: Send + Sync {
     }
 
     /// Adds every batch of trials that [`fit`](Self::fit) has other recipes score inside the background.
-    fn inner_trials(&self, _background: &[Side], _context: &Context, _found: &mut Vec<Trials>) -> Result<()> {
+    fn inner_trials(
+        &self,
+        _background: &[Side],
+        _context: &Context,
+        _found: &mut Vec<Trials>,
+    ) -> Result<()> {
         Ok(())
     }
 

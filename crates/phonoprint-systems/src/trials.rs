@@ -40,9 +40,19 @@ impl Trials {
         enrolment: impl IntoIterator<Item = &'a Side>,
         tests: impl IntoIterator<Item = &'a Side>,
     ) {
-        let enrolment = enrolment.into_iter().map(|side| self.position(side)).collect();
-        let tests = tests.into_iter().map(|side| self.position(side.as_test())).collect();
-        self.models.push(Model { name: name.into(), enrolment, tests });
+        let enrolment = enrolment
+            .into_iter()
+            .map(|side| self.position(side))
+            .collect();
+        let tests = tests
+            .into_iter()
+            .map(|side| self.position(side.as_test()))
+            .collect();
+        self.models.push(Model {
+            name: name.into(),
+            enrolment,
+            tests,
+        });
     }
 
     /// Where `side` is in [`sides`](Self::sides), which gains it if it is new.
@@ -65,16 +75,28 @@ impl Trials {
 
     /// Every trial's label, model by model.
     pub(crate) fn labels(&self) -> impl Iterator<Item = bool> {
-        self.models
-            .iter()
-            .flat_map(move |model| model.tests.iter().map(move |&test| self.is_target(model, test)))
+        self.models.iter().flat_map(move |model| {
+            model
+                .tests
+                .iter()
+                .map(move |&test| self.is_target(model, test))
+        })
     }
 
     /// The models whose positions `keep` accepts, with only the sides that they use.
     pub(crate) fn only(&self, keep: impl Fn(usize) -> bool) -> Self {
         let mut kept = Self::default();
-        for (_, model) in self.models.iter().enumerate().filter(|(index, _)| keep(*index)) {
-            kept.add(&model.name, self.enrolment(model), model.tests.iter().map(|&test| &self.sides[test]));
+        for (_, model) in self
+            .models
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| keep(*index))
+        {
+            kept.add(
+                &model.name,
+                self.enrolment(model),
+                model.tests.iter().map(|&test| &self.sides[test]),
+            );
         }
         kept
     }

@@ -74,7 +74,10 @@ impl CommandSettings {
     pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
         check_max_seconds(self.max_seconds, 7_200.0)?;
         if !phonoprint_audio::SAMPLE_RATES.contains(&self.sample_rate) {
-            return Err(Error::Settings(format!("sample_rate {} is not a rate in hertz", self.sample_rate)));
+            return Err(Error::Settings(format!(
+                "sample_rate {} is not a rate in hertz",
+                self.sample_rate
+            )));
         }
         if !self.mentions(AUDIO) {
             return Err(Error::Settings(format!(
@@ -87,23 +90,44 @@ impl CommandSettings {
         let program = program::find(self.command[0].as_ref(), &directory, remedy)?;
 
         let mut fingerprint = Fingerprint::new("command");
-        fingerprint.value(&(&self.command, self.format, self.sample_rate, self.max_seconds));
+        fingerprint.value(&(
+            &self.command,
+            self.format,
+            self.sample_rate,
+            self.max_seconds,
+        ));
         fingerprint.content(&program)?;
-        let values = self.command[1..].iter().map(|arg| arg.split_once('=').map_or(&**arg, |pair| pair.1));
-        let named = values.map(|value| directory.join(value)).filter(|path| path.is_file());
+        let values = self.command[1..]
+            .iter()
+            .map(|arg| arg.split_once('=').map_or(&**arg, |pair| pair.1));
+        let named = values
+            .map(|value| directory.join(value))
+            .filter(|path| path.is_file());
         for path in named.chain(self.depends_on.iter().map(|path| directory.join(path))) {
             fingerprint.content(&path)?;
         }
         let fingerprint = fingerprint.finish();
-        Ok(Box::new(External { settings: self.clone(), program, directory, fingerprint }))
+        Ok(Box::new(External {
+            settings: self.clone(),
+            program,
+            directory,
+            fingerprint,
+        }))
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
-        self.directory = Some(self.directory.as_ref().map_or(folder.into(), |own| folder.join(own)));
+        self.directory = Some(
+            self.directory
+                .as_ref()
+                .map_or(folder.into(), |own| folder.join(own)),
+        );
     }
 
     fn mentions(&self, placeholder: &str) -> bool {
-        self.command.iter().skip(1).any(|argument| argument.contains(placeholder))
+        self.command
+            .iter()
+            .skip(1)
+            .any(|argument| argument.contains(placeholder))
     }
 }
 
@@ -120,7 +144,10 @@ impl Tokenizer for External {
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
-        batch.iter().map(|request| self.decode_clip(&request.clip)).collect()
+        batch
+            .iter()
+            .map(|request| self.decode_clip(&request.clip))
+            .collect()
     }
 }
 
@@ -130,7 +157,9 @@ impl External {
         pieces
             .map(|piece| {
                 let piece = piece?;
-                let output = self.run(&piece).map_err(|failure| Error::recogniser(&clip.path, failure))?;
+                let output = self
+                    .run(&piece)
+                    .map_err(|failure| Error::recogniser(&clip.path, failure))?;
                 let mut decoded = DecodedPiece::of(&piece);
                 match self.settings.format {
                     CommandFormat::Slf if output.trim_ascii().is_empty() => {}
@@ -151,12 +180,26 @@ impl External {
         });
         write_wav(File::create(&audio)?, &piece.samples, piece.rate)?;
         let arguments = self.settings.command[1..].iter().map(|argument| {
-            argument.replace(AUDIO, &audio.to_string_lossy()).replace(OUT, &out.to_string_lossy())
+            argument
+                .replace(AUDIO, &audio.to_string_lossy())
+                .replace(OUT, &out.to_string_lossy())
         });
-        let stdout = if self.settings.mentions(OUT) { Stdio::null() } else { File::create(&out)?.into() };
-        program::run(Command::new(&self.program).args(arguments).current_dir(&self.directory), stdout)?;
+        let stdout = if self.settings.mentions(OUT) {
+            Stdio::null()
+        } else {
+            File::create(&out)?.into()
+        };
+        program::run(
+            Command::new(&self.program)
+                .args(arguments)
+                .current_dir(&self.directory),
+            stdout,
+        )?;
         fs::read(&out).map_err(|error| {
-            Failure(format!("{} succeeded but did not write {OUT}: {error}", self.program.display()))
+            Failure(format!(
+                "{} succeeded but did not write {OUT}: {error}",
+                self.program.display()
+            ))
         })
     }
 }

@@ -75,11 +75,17 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn model(path: &Path, reason: impl Display) -> Self {
-        Self::Model { path: path.to_owned(), reason: reason.to_string() }
+        Self::Model {
+            path: path.to_owned(),
+            reason: reason.to_string(),
+        }
     }
 
     pub(crate) fn recogniser(path: &Path, reason: impl Display) -> Self {
-        Self::Recogniser { path: path.to_owned(), reason: reason.to_string() }
+        Self::Recogniser {
+            path: path.to_owned(),
+            reason: reason.to_string(),
+        }
     }
 }
 

@@ -29,12 +29,15 @@ impl Fingerprint {
 
     /// Adds the content of a file, or the names and content of all in a folder but hidden files.
     pub(crate) fn content(&mut self, path: &Path) -> Result<(), Error> {
-        self.walk(path, 0).map_err(|error| Error::model(path, error))
+        self.walk(path, 0)
+            .map_err(|error| Error::model(path, error))
     }
 
     fn walk(&mut self, path: &Path, depth: usize) -> io::Result<()> {
         if !path.is_dir() {
-            let digest = blake3::Hasher::new().update_reader(File::open(path)?)?.finalize();
+            let digest = blake3::Hasher::new()
+                .update_reader(File::open(path)?)?
+                .finalize();
             self.0.update(digest.as_bytes());
             return Ok(());
         }
@@ -44,7 +47,10 @@ impl Fingerprint {
         let names = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name()));
         let mut names = names.collect::<io::Result<Vec<_>>>()?;
         names.sort();
-        for name in names.iter().filter(|name| !name.as_encoded_bytes().starts_with(b".")) {
+        for name in names
+            .iter()
+            .filter(|name| !name.as_encoded_bytes().starts_with(b"."))
+        {
             self.value(&(depth, name.to_string_lossy()));
             self.walk(&path.join(name), depth + 1)?;
         }

@@ -30,7 +30,11 @@ pub struct DecodedPiece {
 impl DecodedPiece {
     /// The times of `piece`, with nothing recognised yet.
     pub(crate) fn of(piece: &phonoprint_audio::Piece) -> Self {
-        Self { offset: piece.offset, duration: piece.duration(), ..Self::default() }
+        Self {
+            offset: piece.offset,
+            duration: piece.duration(),
+            ..Self::default()
+        }
     }
 }
 
@@ -62,7 +66,11 @@ pub struct Posteriors {
 impl Posteriors {
     /// The likeliest token of each frame, with repeats merged and blanks dropped.
     pub fn best_path(&self) -> Vec<TimedToken> {
-        let likeliest = |frame: &[f32]| (0..frame.len()).rev().max_by(|&a, &b| frame[a].total_cmp(&frame[b]));
+        let likeliest = |frame: &[f32]| {
+            (0..frame.len())
+                .rev()
+                .max_by(|&a, &b| frame[a].total_cmp(&frame[b]))
+        };
         let frames = self.log_probs.chunks_exact(self.tokens.len().max(1));
         let columns: Vec<usize> = frames.filter_map(likeliest).collect();
         let mut tokens = Vec::new();
@@ -72,7 +80,11 @@ impl Posteriors {
             frame += run.len();
             if run[0] != self.blank {
                 let end = frame as f64 * self.frame_shift;
-                tokens.push(TimedToken { label: self.tokens[run[0]].clone(), start, end });
+                tokens.push(TimedToken {
+                    label: self.tokens[run[0]].clone(),
+                    start,
+                    end,
+                });
             }
         }
         tokens
@@ -86,8 +98,9 @@ mod tests {
     #[test]
     fn best_path_merges_repeats_but_not_across_a_blank() {
         let frames = [1, 1, 0, 1, 2, 0];
-        let log_probs =
-            frames.iter().flat_map(|&best| (0..3).map(move |c| if c == best { -0.1 } else { -3.0 }));
+        let log_probs = frames
+            .iter()
+            .flat_map(|&best| (0..3).map(move |c| if c == best { -0.1 } else { -3.0 }));
         let posteriors = Posteriors {
             log_probs: log_probs.collect(),
             tokens: ["_", "a", "b"].map(String::from).into(),
@@ -95,7 +108,10 @@ mod tests {
             frame_shift: 0.5,
         };
         let path = posteriors.best_path();
-        let path: Vec<_> = path.iter().map(|t| (t.label.as_str(), t.start, t.end)).collect();
+        let path: Vec<_> = path
+            .iter()
+            .map(|t| (t.label.as_str(), t.start, t.end))
+            .collect();
         assert_eq!(path, [("a", 0.0, 1.0), ("a", 1.5, 2.0), ("b", 2.0, 2.5)]);
     }
 }

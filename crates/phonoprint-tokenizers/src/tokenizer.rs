@@ -36,7 +36,10 @@ pub struct Request {
 impl Request {
     /// A clip without a transcript.
     pub fn new(clip: Clip) -> Self {
-        Self { clip, transcript: None }
+        Self {
+            clip,
+            transcript: None,
+        }
     }
 }
 
@@ -83,5 +86,7 @@ pub(crate) fn check_max_seconds(seconds: f64, longest: f64) -> Result<(), Error>
     if (MIN_PIECE_LIMIT..=longest).contains(&seconds) {
         return Ok(());
     }
-    Err(Error::Settings(format!("max_seconds is {seconds}; it must be from {MIN_PIECE_LIMIT} to {longest}")))
+    Err(Error::Settings(format!(
+        "max_seconds is {seconds}; it must be from {MIN_PIECE_LIMIT} to {longest}"
+    )))
 }

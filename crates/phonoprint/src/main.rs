@@ -35,15 +35,26 @@ struct Cli {
     #[arg(short, long, global = true, help_heading = "General")]
     verbose: bool,
     /// Log only warnings, and show no progress
-    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "General")]
+    #[arg(
+        short,
+        long,
+        global = true,
+        conflicts_with = "verbose",
+        help_heading = "General"
+    )]
     quiet: bool,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     terminal::start_logging(cli.verbose, cli.quiet);
-    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+    let Err(error) = run(cli) else {
+        return ExitCode::SUCCESS;
+    };
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     terminal::report(&error);
@@ -51,7 +62,9 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.threads.map_or(0, usize::from))
+        .build_global()?;
     let _scratch = scratch_folder();
     // Work that starts inside the pool needs no hand-over to it.
     rayon::scope(|_| cli.command.run())
@@ -65,7 +78,9 @@ fn scratch_folder() -> Option<tempfile::TempDir> {
     // Without one, only the work that needs it fails, and says so.
     let scratch = builder.prefix("phonoprint-").tempdir().ok();
     let path = scratch.as_ref().and_then(|scratch| {
-        tempfile::env::override_temp_dir(scratch.path()).ok().map(|()| scratch.path().to_owned())
+        tempfile::env::override_temp_dir(scratch.path())
+            .ok()
+            .map(|()| scratch.path().to_owned())
     });
     let on_signal = move || {
         let _written = phonoprint_experiment::finish_writing();

@@ -27,15 +27,24 @@ pub struct ConfigArgs {
 
 impl ConfigArgs {
     pub fn experiment(mut self) -> Result<Experiment> {
-        self.overrides.extend(self.skip_bad_files.then(|| "corpus.bad_files=skip".into()));
-        Ok(Experiment::new(Config::read(&self.config, &self.overrides)?)?)
+        self.overrides
+            .extend(self.skip_bad_files.then(|| "corpus.bad_files=skip".into()));
+        Ok(Experiment::new(Config::read(
+            &self.config,
+            &self.overrides,
+        )?)?)
     }
 }
 
 #[derive(Args)]
 pub struct CacheFolder {
     /// The cache's folder [default: phonoprint in the user's cache folder]
-    #[arg(long = "cache", value_name = "DIR", env = "PHONOPRINT_CACHE", help_heading = "Cache")]
+    #[arg(
+        long = "cache",
+        value_name = "DIR",
+        env = "PHONOPRINT_CACHE",
+        help_heading = "Cache"
+    )]
     folder: Option<PathBuf>,
 }
 
@@ -60,7 +69,14 @@ pub struct CacheArgs {
 
 impl CacheArgs {
     pub fn workspace(&self) -> Result<Workspace> {
-        Ok(Workspace::new(if self.no_cache { None } else { Some(self.folder.cache()?) }, Bars))
+        Ok(Workspace::new(
+            if self.no_cache {
+                None
+            } else {
+                Some(self.folder.cache()?)
+            },
+            Bars,
+        ))
     }
 }
 
@@ -115,10 +131,25 @@ impl SelectionArgs {
             "a speaker label or recording needs --segments"
         );
         let tier = self.tier.clone().filter(|_| self.speaker_label.is_none());
-        let choice = SegmentChoice { speaker: self.speaker_label, recording: self.recording, tier };
-        let segments = self.segments.map(|path| read_segments(&path, &choice)).transpose()?;
-        let spans = segments
-            .map(|segments| segments.iter().map(|segment| Span::new(segment.start, segment.end)).collect());
-        Ok(Selection { channel: self.channel, spans, tier: self.tier })
+        let choice = SegmentChoice {
+            speaker: self.speaker_label,
+            recording: self.recording,
+            tier,
+        };
+        let segments = self
+            .segments
+            .map(|path| read_segments(&path, &choice))
+            .transpose()?;
+        let spans = segments.map(|segments| {
+            segments
+                .iter()
+                .map(|segment| Span::new(segment.start, segment.end))
+                .collect()
+        });
+        Ok(Selection {
+            channel: self.channel,
+            spans,
+            tier: self.tier,
+        })
     }
 }

@@ -56,15 +56,32 @@ impl Calibration {
         let ranges = [0, 1, 2].map(|which| {
             let logs = || trials.iter().map(|trial| trial.quantity.logs()[which]);
             let mean = logs().sum::<f64>() / trials.len() as f64;
-            [logs().fold(f64::INFINITY, f64::min), mean, logs().fold(f64::NEG_INFINITY, f64::max)]
+            [
+                logs().fold(f64::INFINITY, f64::min),
+                mean,
+                logs().fold(f64::NEG_INFINITY, f64::max),
+            ]
         });
-        let blank = Self { score_mean: mean, score_deviation: deviation, ranges, weights: vec![0.0; 8] };
-        blank.refit(trials, [0.02, 0.05, 0.05, 0.05, 1e-6, 0.05, 0.05, 0.05], speakers)
+        let blank = Self {
+            score_mean: mean,
+            score_deviation: deviation,
+            ranges,
+            weights: vec![0.0; 8],
+        };
+        blank.refit(
+            trials,
+            [0.02, 0.05, 0.05, 0.05, 1e-6, 0.05, 0.05, 0.05],
+            speakers,
+        )
     }
 
     /// Adjusts this calibration to one population's trials, as far as its `speakers` justify.
     pub fn specialise(&self, trials: &[CalibrationTrial], speakers: usize) -> Result<Self, Error> {
-        self.refit(trials, [2.0, 20.0, 20.0, 20.0, 1.0, 20.0, 20.0, 20.0], speakers)
+        self.refit(
+            trials,
+            [2.0, 20.0, 20.0, 20.0, 1.0, 20.0, 20.0, 20.0],
+            speakers,
+        )
     }
 
     /// The slope and offset that turn a score into a ratio. The slope is never negative.
@@ -74,19 +91,38 @@ impl Calibration {
         if slope <= 0.0 {
             return (0.0, 0.0);
         }
-        (slope, dot(&self.weights[4..], &terms) - slope * self.score_mean)
+        (
+            slope,
+            dot(&self.weights[4..], &terms) - slope * self.score_mean,
+        )
     }
 
-    fn refit(&self, trials: &[CalibrationTrial], ridge: [f64; 8], speakers: usize) -> Result<Self, Error> {
+    fn refit(
+        &self,
+        trials: &[CalibrationTrial],
+        ridge: [f64; 8],
+        speakers: usize,
+    ) -> Result<Self, Error> {
         let mut rows = Vec::with_capacity(trials.len() * 8);
         for trial in trials {
             let terms = self.terms(trial.quantity);
-            rows.extend(terms.map(|term| term * (trial.score - self.score_mean) / self.score_deviation));
+            rows.extend(
+                terms.map(|term| term * (trial.score - self.score_mean) / self.score_deviation),
+            );
             rows.extend(terms);
         }
-        let classes = Classes::new(trials.iter().map(|trial| (trial.quantity.sides, trial.is_target)), 0.5)?;
+        let classes = Classes::new(
+            trials
+                .iter()
+                .map(|trial| (trial.quantity.sides, trial.is_target)),
+            0.5,
+        )?;
         let ridge = ridge.map(|strength| strength / speakers.max(1) as f64);
-        let weights = Problem { rows: &rows, classes: &classes }.solve(&self.weights, &ridge);
+        let weights = Problem {
+            rows: &rows,
+            classes: &classes,
+        }
+        .solve(&self.weights, &ridge);
         Ok(Self { weights, ..*self })
     }
 
@@ -112,7 +148,11 @@ mod tests {
     fn less_speech_makes_the_same_score_weaker_evidence() {
         // Targets score N(d, 1) and impostors N(0, 1), so the log ratio is d·s − d²/2.
         let mut rng = StdRng::seed_from_u64(2);
-        let amount = |test| Quantity { sides: 1, enrolment: 100.0, test };
+        let amount = |test| Quantity {
+            sides: 1,
+            enrolment: 100.0,
+            test,
+        };
         let conditions = [(25.0, 1.0), (100.0, 2.0)];
         let mut trials = Vec::new();
         for (test, d) in conditions {
@@ -125,8 +165,14 @@ mod tests {
         let calibration = Calibration::learn(&trials, 10_000).unwrap();
         for (test, d) in conditions {
             let (slope, offset) = calibration.line(amount(test));
-            assert!((slope - d).abs() < 0.06 && (offset + d * d / 2.0).abs() < 0.08, "{slope} {offset}");
+            assert!(
+                (slope - d).abs() < 0.06 && (offset + d * d / 2.0).abs() < 0.08,
+                "{slope} {offset}"
+            );
         }
-        assert_eq!(calibration.line(amount(1e6)), calibration.line(amount(100.0)));
+        assert_eq!(
+            calibration.line(amount(1e6)),
+            calibration.line(amount(100.0))
+        );
     }
 }

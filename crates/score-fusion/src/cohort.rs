@@ -15,7 +15,10 @@ impl CohortStatistics {
         let n = scores.len() as f64;
         let mean = scores.iter().sum::<f64>() / n;
         let deviation = (scores.iter().map(|s| (s - mean).powi(2)).sum::<f64>() / n).sqrt();
-        Self { mean, deviation: if deviation > 1e-12 { deviation } else { 1.0 } }
+        Self {
+            mean,
+            deviation: if deviation > 1e-12 { deviation } else { 1.0 },
+        }
     }
 
     /// Of the `count` highest scores, as adaptive normalisation takes them.

@@ -17,7 +17,9 @@ pub use fusion::Fusion;
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
     /// One of the two classes is absent.
-    #[error("learning needs both target and non-target trials, but there are {targets} and {nontargets}")]
+    #[error(
+        "learning needs both target and non-target trials, but there are {targets} and {nontargets}"
+    )]
     OneClass {
         /// Number of target trials.
         targets: usize,

@@ -26,27 +26,42 @@ pub(crate) struct Classes {
 impl Classes {
     /// From each trial's condition and whether it is a target. A condition weighs as much as its
     /// share of the target trials, and nothing if it lacks a class.
-    pub fn new(trials: impl Iterator<Item = (usize, bool)> + Clone, prior: f64) -> Result<Self, Error> {
+    pub fn new(
+        trials: impl Iterator<Item = (usize, bool)> + Clone,
+        prior: f64,
+    ) -> Result<Self, Error> {
         if !(prior > 0.0 && prior < 1.0) {
             return Err(Error::Prior(prior));
         }
         let mut counts: BTreeMap<usize, [usize; 2]> = BTreeMap::new();
-        trials
-            .clone()
-            .for_each(|(condition, target)| counts.entry(condition).or_default()[usize::from(target)] += 1);
-        let usable: usize = counts.values().filter(|count| count[0] > 0).map(|count| count[1]).sum();
+        trials.clone().for_each(|(condition, target)| {
+            counts.entry(condition).or_default()[usize::from(target)] += 1
+        });
+        let usable: usize = counts
+            .values()
+            .filter(|count| count[0] > 0)
+            .map(|count| count[1])
+            .sum();
         if usable == 0 {
-            let [nontargets, targets] = [0, 1].map(|class| counts.values().map(|count| count[class]).sum());
-            return Err(Error::OneClass { targets, nontargets });
+            let [nontargets, targets] =
+                [0, 1].map(|class| counts.values().map(|count| count[class]).sum());
+            return Err(Error::OneClass {
+                targets,
+                nontargets,
+            });
         }
         let weigh = |(condition, target)| match (counts[&condition], target) {
             ([0, _], _) => (target, 0.0),
             (_, true) => (target, prior / usable as f64),
-            ([nontargets, targets], false) => {
-                (target, (1.0 - prior) * targets as f64 / (usable * nontargets) as f64)
-            }
+            ([nontargets, targets], false) => (
+                target,
+                (1.0 - prior) * targets as f64 / (usable * nontargets) as f64,
+            ),
         };
-        Ok(Self { trials: trials.map(weigh).collect(), log_odds: (prior / (1.0 - prior)).ln() })
+        Ok(Self {
+            trials: trials.map(weigh).collect(),
+            log_odds: (prior / (1.0 - prior)).ln(),
+        })
     }
 }
 
@@ -63,10 +78,19 @@ impl Problem<'_> {
             }
             let shorter = (0..40).map(|halvings| {
                 let length = 0.5_f64.powi(halvings);
-                let moved: Vec<f64> = weights.iter().zip(&step).map(|(w, s)| w - length * s).collect();
+                let moved: Vec<f64> = weights
+                    .iter()
+                    .zip(&step)
+                    .map(|(w, s)| w - length * s)
+                    .collect();
                 (at(&moved), moved)
             });
-            let Some(better) = shorter.into_iter().find(|(there, _)| there.loss < here.loss) else { break };
+            let Some(better) = shorter
+                .into_iter()
+                .find(|(there, _)| there.loss < here.loss)
+            else {
+                break;
+            };
             (here, weights) = better;
         }
         weights
@@ -74,8 +98,11 @@ impl Problem<'_> {
 
     fn expand(&self, weights: &[f64], centre: &[f64], ridge: &[f64]) -> Expansion {
         let width = weights.len();
-        let mut sum =
-            Expansion { loss: 0.0, gradient: vec![0.0; width], hessian: vec![vec![0.0; width]; width] };
+        let mut sum = Expansion {
+            loss: 0.0,
+            gradient: vec![0.0; width],
+            hessian: vec![vec![0.0; width]; width],
+        };
         for (row, &(target, weight)) in self.rows.chunks(width).zip(&self.classes.trials) {
             let sign = if target { 1.0 } else { -1.0 };
             let margin = sign * (dot(row, weights) + self.classes.log_odds);
@@ -85,7 +112,10 @@ impl Problem<'_> {
             for (i, x) in row.iter().enumerate() {
                 sum.gradient[i] -= weight * sign * wrong * x;
                 let curvature = weight * wrong * (1.0 - wrong) * x;
-                sum.hessian[i].iter_mut().zip(row).for_each(|(h, y)| *h += curvature * y);
+                sum.hessian[i]
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(h, y)| *h += curvature * y);
             }
         }
         for i in 0..width {
@@ -115,11 +145,18 @@ fn solve_positive_definite(mut matrix: Vec<Vec<f64>>, mut right: Vec<f64>) -> Ve
         let pivot_row = matrix[pivot].clone();
         for row in (0..right.len()).filter(|&row| row != pivot) {
             let factor = matrix[row][pivot] / pivot_row[pivot];
-            matrix[row].iter_mut().zip(&pivot_row).for_each(|(value, p)| *value -= factor * p);
+            matrix[row]
+                .iter_mut()
+                .zip(&pivot_row)
+                .for_each(|(value, p)| *value -= factor * p);
             right[row] -= factor * right[pivot];
         }
     }
-    right.iter().enumerate().map(|(i, value)| value / matrix[i][i]).collect()
+    right
+        .iter()
+        .enumerate()
+        .map(|(i, value)| value / matrix[i][i])
+        .collect()
 }
 
 #[cfg(test)]
@@ -130,7 +167,8 @@ pub(crate) mod tests {
     use super::*;
 
     pub fn gaussian(rng: &mut StdRng) -> f64 {
-        (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt() * (std::f64::consts::TAU * rng.random::<f64>()).cos()
+        (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt()
+            * (std::f64::consts::TAU * rng.random::<f64>()).cos()
     }
 
     #[test]
@@ -140,7 +178,11 @@ pub(crate) mod tests {
         let rows: Vec<f64> = x.iter().flat_map(|&x| [f64::from(x), 1.0]).collect();
         for prior in [0.5, 0.05] {
             let classes = Classes::new((0..9).map(|i| (0, i < 4)), prior).unwrap();
-            let w = Problem { rows: &rows, classes: &classes }.solve(&[0.0; 2], &[1e-12; 2]);
+            let w = Problem {
+                rows: &rows,
+                classes: &classes,
+            }
+            .solve(&[0.0; 2], &[1e-12; 2]);
             assert!((w[1] - (0.25_f64 / 0.8).ln()).abs() < 1e-5);
             assert!((w[0] + w[1] - (0.75_f64 / 0.2).ln()).abs() < 1e-5);
         }
@@ -148,16 +190,36 @@ pub(crate) mod tests {
 
     #[test]
     fn a_condition_with_fewer_targets_is_no_evidence() {
-        let trials = [(0, true), (0, false), (1, true), (1, false), (1, false), (1, false)];
-        let rows: Vec<f64> = trials.iter().flat_map(|trial| [trial.0 as f64, 1.0]).collect();
+        let trials = [
+            (0, true),
+            (0, false),
+            (1, true),
+            (1, false),
+            (1, false),
+            (1, false),
+        ];
+        let rows: Vec<f64> = trials
+            .iter()
+            .flat_map(|trial| [trial.0 as f64, 1.0])
+            .collect();
         let classes = Classes::new(trials.into_iter(), 0.5).unwrap();
-        let w = Problem { rows: &rows, classes: &classes }.solve(&[1.0; 2], &[1e-12; 2]);
+        let w = Problem {
+            rows: &rows,
+            classes: &classes,
+        }
+        .solve(&[1.0; 2], &[1e-12; 2]);
         assert!(w.iter().all(|w| w.abs() < 1e-5), "{w:?}");
     }
 
     #[test]
     fn one_class_is_refused() {
         let refusal = Classes::new([(0, true)].into_iter(), 0.5).err();
-        assert_eq!(refusal, Some(Error::OneClass { targets: 1, nontargets: 0 }));
+        assert_eq!(
+            refusal,
+            Some(Error::OneClass {
+                targets: 1,
+                nontargets: 0
+            })
+        );
     }
 }

@@ -20,7 +20,8 @@ const MIN_RISE_DB: f32 = 4.0;
 const THRESHOLD_SHARE: f32 = 0.25;
 
 /// Undoes pre-emphasis, which would favour hiss over vowels.
-static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| BAND.map(|bin| 1.0 / emphasis(bin)).collect());
+static WEIGHTS: LazyLock<Vec<f32>> =
+    LazyLock::new(|| BAND.map(|bin| 1.0 / emphasis(bin)).collect());
 
 /// Says of each frame whether it is speech.
 ///
@@ -47,22 +48,34 @@ pub(crate) fn band_level(power: &[f32; BINS]) -> f32 {
 }
 
 pub(crate) fn speech_from_levels(levels: &[f32]) -> Vec<bool> {
-    let around = |t: usize, reach: usize| t.saturating_sub(reach)..(t + reach + 1).min(levels.len());
+    let around =
+        |t: usize, reach: usize| t.saturating_sub(reach)..(t + reach + 1).min(levels.len());
     let smoothed: Vec<f32> = (0..levels.len())
         .map(|t| &levels[around(t, SMOOTHING)])
         .map(|near| near.iter().sum::<f32>() / near.len() as f32)
         .collect();
     // Padding with zeros says nothing of the noise under the speech.
     let mut audible: Vec<f32> = (0..levels.len())
-        .filter(|&t| levels[around(t, 2 * SMOOTHING)].iter().all(|&level| level > SILENCE_DB))
+        .filter(|&t| {
+            levels[around(t, 2 * SMOOTHING)]
+                .iter()
+                .all(|&level| level > SILENCE_DB)
+        })
         .map(|t| smoothed[t])
         .collect();
-    let (Some(floor), Some(peak)) = (quantile(&mut audible, 0.05), quantile(&mut audible, 0.99)) else {
+    let (Some(floor), Some(peak)) = (quantile(&mut audible, 0.05), quantile(&mut audible, 0.99))
+    else {
         return vec![false; levels.len()];
     };
     let threshold = floor + MIN_RISE_DB.max(THRESHOLD_SHARE * (peak - floor));
-    let near_speech = |t| smoothed[around(t, MARGIN)].iter().any(|&level| level > threshold);
-    (0..levels.len()).map(|t| levels[t] > SILENCE_DB && near_speech(t)).collect()
+    let near_speech = |t| {
+        smoothed[around(t, MARGIN)]
+            .iter()
+            .any(|&level| level > threshold)
+    };
+    (0..levels.len())
+        .map(|t| levels[t] > SILENCE_DB && near_speech(t))
+        .collect()
 }
 
 /// The value with about `share` of the others below it. Reorders `values`.

@@ -17,7 +17,9 @@ pub enum Error {
         expected: &'static str,
     },
     /// A piece is longer than [`MAX_PIECE_SECONDS`].
-    #[error("a piece of audio lasts {seconds} s; cut it into pieces of at most {MAX_PIECE_SECONDS} s")]
+    #[error(
+        "a piece of audio lasts {seconds} s; cut it into pieces of at most {MAX_PIECE_SECONDS} s"
+    )]
     TooLong {
         /// Its length.
         seconds: usize,

@@ -28,7 +28,13 @@ pub struct FrameSettings {
 
 impl Default for FrameSettings {
     fn default() -> Self {
-        Self { cepstra: 20, filters: 40, low_hz: 20.0, high_hz: 7600.0, deltas: 1 }
+        Self {
+            cepstra: 20,
+            filters: 40,
+            low_hz: 20.0,
+            high_hz: 7600.0,
+            deltas: 1,
+        }
     }
 }
 
@@ -38,17 +44,52 @@ impl FrameSettings {
     /// # Errors
     /// Names the first one that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
-        let Self { cepstra, filters, low_hz, high_hz, deltas } = *self;
+        let Self {
+            cepstra,
+            filters,
+            low_hz,
+            high_hz,
+            deltas,
+        } = *self;
         let require = |valid: bool, name, value, expected| {
-            valid.then_some(()).ok_or(Error::Setting { name, value, expected })
+            valid.then_some(()).ok_or(Error::Setting {
+                name,
+                value,
+                expected,
+            })
         };
-        require((1..=128).contains(&filters), "filters", filters as f32, "from 1 to 128")?;
-        require((1..=filters).contains(&cepstra), "cepstra", cepstra as f32, "from 1 to `filters`")?;
-        require(high_hz > 0.0 && high_hz <= 8000.0, "high_hz", high_hz, "above 0 and at most 8000")?;
-        require((0.0..high_hz).contains(&low_hz), "low_hz", low_hz, "from 0 to below `high_hz`")?;
+        require(
+            (1..=128).contains(&filters),
+            "filters",
+            filters as f32,
+            "from 1 to 128",
+        )?;
+        require(
+            (1..=filters).contains(&cepstra),
+            "cepstra",
+            cepstra as f32,
+            "from 1 to `filters`",
+        )?;
+        require(
+            high_hz > 0.0 && high_hz <= 8000.0,
+            "high_hz",
+            high_hz,
+            "above 0 and at most 8000",
+        )?;
+        require(
+            (0.0..high_hz).contains(&low_hz),
+            "low_hz",
+            low_hz,
+            "from 0 to below `high_hz`",
+        )?;
         require(deltas <= 2, "deltas", deltas as f32, "0, 1 or 2")?;
         let filled = (0..filters).all(|index| !Filter::new(self, index).weights.is_empty());
-        require(filled, "filters", filters as f32, "lower, or the band wider: a filter is empty")
+        require(
+            filled,
+            "filters",
+            filters as f32,
+            "lower, or the band wider: a filter is empty",
+        )
     }
 }
 
@@ -75,16 +116,26 @@ impl Mfcc {
     /// If a setting is out of range.
     pub fn new(settings: &FrameSettings) -> Result<Self, Error> {
         settings.validate()?;
-        let FrameSettings { cepstra, filters, deltas, .. } = *settings;
+        let FrameSettings {
+            cepstra,
+            filters,
+            deltas,
+            ..
+        } = *settings;
         let cosine = |filter: usize, order: usize| {
             let scale = if order == 0 { 1.0 } else { 2.0 } / filters as f64;
-            (scale.sqrt() * (PI * order as f64 * (filter as f64 + 0.5) / filters as f64).cos()) as f32
+            (scale.sqrt() * (PI * order as f64 * (filter as f64 + 0.5) / filters as f64).cos())
+                as f32
         };
         Ok(Self {
             cepstra,
             deltas,
-            filters: (0..filters).map(|index| Filter::new(settings, index)).collect(),
-            cosines: (0..filters * cepstra).map(|at| cosine(at / cepstra, at % cepstra)).collect(),
+            filters: (0..filters)
+                .map(|index| Filter::new(settings, index))
+                .collect(),
+            cosines: (0..filters * cepstra)
+                .map(|at| cosine(at / cepstra, at % cepstra))
+                .collect(),
         })
     }
 
@@ -112,11 +163,22 @@ impl Mfcc {
             observe(power);
             let start = values.len();
             values.resize(start + self.dimension(), 0.0);
-            for (filter, cosines) in self.filters.iter().zip(self.cosines.chunks_exact(self.cepstra)) {
-                let energy: f32 =
-                    filter.weights.iter().zip(&power[filter.first_bin..]).map(|(w, p)| w * p).sum();
+            for (filter, cosines) in self
+                .filters
+                .iter()
+                .zip(self.cosines.chunks_exact(self.cepstra))
+            {
+                let energy: f32 = filter
+                    .weights
+                    .iter()
+                    .zip(&power[filter.first_bin..])
+                    .map(|(w, p)| w * p)
+                    .sum();
                 let log_energy = energy.max(f32::EPSILON).ln();
-                values[start..].iter_mut().zip(cosines).for_each(|(c, cosine)| *c += cosine * log_energy);
+                values[start..]
+                    .iter_mut()
+                    .zip(cosines)
+                    .for_each(|(c, cosine)| *c += cosine * log_energy);
             }
         })?;
         for order in 0..self.deltas {
@@ -145,10 +207,18 @@ impl Mfcc {
 impl Filter {
     fn new(settings: &FrameSettings, index: usize) -> Self {
         let mel = |hz: f32| 1127.0 * (f64::from(hz) / 700.0).ln_1p();
-        let spacing = (mel(settings.high_hz) - mel(settings.low_hz)) / (settings.filters + 1) as f64;
+        let spacing =
+            (mel(settings.high_hz) - mel(settings.low_hz)) / (settings.filters + 1) as f64;
         let centre = mel(settings.low_hz) + (index + 1) as f64 * spacing;
-        let weight = |bin: usize| (1.0 - (mel(bin as f32 * BIN_HZ) - centre).abs() / spacing) as f32;
+        let weight =
+            |bin: usize| (1.0 - (mel(bin as f32 * BIN_HZ) - centre).abs() / spacing) as f32;
         let first_bin = (0..BINS).find(|&bin| weight(bin) > 0.0).unwrap_or(BINS);
-        Self { first_bin, weights: (first_bin..BINS).map(weight).take_while(|&w| w > 0.0).collect() }
+        Self {
+            first_bin,
+            weights: (first_bin..BINS)
+                .map(weight)
+                .take_while(|&w| w > 0.0)
+                .collect(),
+        }
     }
 }

@@ -78,7 +78,11 @@ pub(crate) enum Sound {
 
 impl Sound {
     pub fn class(self) -> Option<PhoneClass> {
-        if let Self::Known(class) = self { Some(class) } else { None }
+        if let Self::Known(class) = self {
+            Some(class)
+        } else {
+            None
+        }
     }
 
     pub fn is_vowel(self) -> bool {
@@ -108,16 +112,30 @@ impl PhoneSet {
     }
 
     pub(crate) fn sounds(&self, labels: &[&str]) -> Vec<Sound> {
-        let readings: Vec<_> = labels.iter().map(|label| bare(label)).map(|l| (arpabet(l), ipa(l))).collect();
-        let prefer_ipa = readings.iter().filter(|reading| reading.1.is_some()).count()
-            > readings.iter().filter(|reading| reading.0.is_some()).count();
+        let readings: Vec<_> = labels
+            .iter()
+            .map(|label| bare(label))
+            .map(|l| (arpabet(l), ipa(l)))
+            .collect();
+        let prefer_ipa = readings
+            .iter()
+            .filter(|reading| reading.1.is_some())
+            .count()
+            > readings
+                .iter()
+                .filter(|reading| reading.0.is_some())
+                .count();
         let sound = |(&label, (arpabet, ipa)): (&&str, (Option<_>, Option<_>))| {
             if let Some(&class) = self.classes.get(label) {
                 Sound::Known(class)
             } else if self.pauses.iter().any(|pause| pause == label) || is_pause(bare(label)) {
                 Sound::Pause
             } else {
-                let class = if prefer_ipa { ipa.or(arpabet) } else { arpabet.or(ipa) };
+                let class = if prefer_ipa {
+                    ipa.or(arpabet)
+                } else {
+                    arpabet.or(ipa)
+                };
                 class.map_or(Sound::Unknown, Sound::Known)
             }
         };
@@ -127,19 +145,29 @@ impl PhoneSet {
 
 /// A label without its place in the word, or its digit for stress or tone.
 fn bare(label: &str) -> &str {
-    let placed = ["_B", "_I", "_E", "_S"].iter().find_map(|suffix| label.strip_suffix(suffix));
+    let placed = ["_B", "_I", "_E", "_S"]
+        .iter()
+        .find_map(|suffix| label.strip_suffix(suffix));
     let label = placed.unwrap_or(label);
-    let letters = label.strip_suffix(|c: char| c.is_ascii_digit()).unwrap_or(label);
+    let letters = label
+        .strip_suffix(|c: char| c.is_ascii_digit())
+        .unwrap_or(label);
     if letters.is_empty() { label } else { letters }
 }
 
 fn is_pause(label: &str) -> bool {
     let marked = label.len() > 1 && label.starts_with(['<', '[', '+', '!']);
-    marked || label.trim().is_empty() || PAUSES.split(' ').any(|name| name.eq_ignore_ascii_case(label))
+    marked
+        || label.trim().is_empty()
+        || PAUSES
+            .split(' ')
+            .any(|name| name.eq_ignore_ascii_case(label))
 }
 
 fn look_up(table: &[&str; 8], label: &str) -> Option<PhoneClass> {
-    let row = table.iter().position(|row| row.split(' ').any(|entry| entry == label))?;
+    let row = table
+        .iter()
+        .position(|row| row.split(' ').any(|entry| entry == label))?;
     Some(PhoneClass::ALL[row])
 }
 
@@ -149,12 +177,18 @@ fn arpabet(label: &str) -> Option<PhoneClass> {
 
 fn ipa(label: &str) -> Option<PhoneClass> {
     // Modifier letters (stress, length, aspiration, tone) and combining marks leave the class alone.
-    let letters: String = label.chars().filter(|c| !matches!(c, '\u{2b0}'..='\u{36f}' | ':' | 'ⁿ')).collect();
+    let letters: String = label
+        .chars()
+        .filter(|c| !matches!(c, '\u{2b0}'..='\u{36f}' | ':' | 'ⁿ'))
+        .collect();
     look_up(&IPA, &letters).or_else(|| {
         // A diphthong, or a vowel with a glide or liquid after it, goes by its first letter.
-        let mut classes = letters.chars().map(|c| look_up(&IPA, c.encode_utf8(&mut [0; 4])));
+        let mut classes = letters
+            .chars()
+            .map(|c| look_up(&IPA, c.encode_utf8(&mut [0; 4])));
         let first = classes.next()?.filter(|class| class.is_vowel())?;
-        let glides = classes.all(|class| class.is_some_and(|c| c.is_vowel() || c == PhoneClass::Approximant));
+        let glides = classes
+            .all(|class| class.is_some_and(|c| c.is_vowel() || c == PhoneClass::Approximant));
         (glides && letters.chars().count() <= 3).then_some(first)
     })
 }

@@ -39,7 +39,10 @@ pub(crate) struct PhoneReader {
 
 impl PhoneReader {
     pub fn new(set: &PhoneSet) -> Self {
-        Self { set: set.clone(), ..Self::default() }
+        Self {
+            set: set.clone(),
+            ..Self::default()
+        }
     }
 
     /// The phones of a piece of `samples` samples in time order, without pauses and empty phones.
@@ -47,7 +50,12 @@ impl PhoneReader {
         let seconds = samples as f64 / SAMPLE_RATE as f64;
         let fits = |p: &&Phone| (-SLACK..seconds + SLACK).contains(&p.start) && p.end >= p.start;
         if let Some(&Phone { label, start, end }) = phones.iter().find(|phone| !fits(phone)) {
-            return Err(Error::PhoneTimes { label: label.to_owned(), start, end, seconds });
+            return Err(Error::PhoneTimes {
+                label: label.to_owned(),
+                start,
+                end,
+                seconds,
+            });
         }
         let labels: Vec<&str> = phones.iter().map(|phone| phone.label).collect();
         let mut segments = Vec::new();
@@ -63,7 +71,11 @@ impl PhoneReader {
                     self.unknown_labels.insert(phone.label.to_owned());
                 }
             }
-            segments.push(Segment { sound, start: phone.start.max(0.0), end: phone.end.min(seconds) });
+            segments.push(Segment {
+                sound,
+                start: phone.start.max(0.0),
+                end: phone.end.min(seconds),
+            });
         }
         segments.retain(|segment| segment.end > segment.start);
         segments.sort_by(|a, b| a.start.total_cmp(&b.start));
@@ -73,7 +85,9 @@ impl PhoneReader {
     /// The unknown labels, unless they make up most of the phones.
     pub fn require_classes(self) -> Result<Vec<String>, Error> {
         if self.unknown > self.known {
-            return Err(Error::UnknownPhones { examples: self.examples() });
+            return Err(Error::UnknownPhones {
+                examples: self.examples(),
+            });
         }
         Ok(self.unknown_labels.into_iter().collect())
     }
@@ -81,13 +95,20 @@ impl PhoneReader {
     /// The unknown labels, unless all the vowels must be among them.
     pub fn require_vowels(self) -> Result<Vec<String>, Error> {
         if self.vowels == 0 && self.unknown > 0 {
-            return Err(Error::NoVowels { examples: self.examples() });
+            return Err(Error::NoVowels {
+                examples: self.examples(),
+            });
         }
         Ok(self.unknown_labels.into_iter().collect())
     }
 
     fn examples(&self) -> String {
-        let quoted: Vec<String> = self.unknown_labels.iter().take(8).map(|l| format!("`{l}`")).collect();
+        let quoted: Vec<String> = self
+            .unknown_labels
+            .iter()
+            .take(8)
+            .map(|l| format!("`{l}`"))
+            .collect();
         quoted.join(", ")
     }
 }

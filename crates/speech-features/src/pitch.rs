@@ -42,7 +42,10 @@ pub fn track_pitch(samples: &[f32]) -> Result<Vec<Option<f32>>, Error> {
             let start = (t * HOP + WINDOW / 2).checked_sub(SPAN / 2);
             match start.and_then(|start| samples.get(start..start + SPAN)) {
                 Some(span) => analyser.candidates(span, loudest),
-                None => vec![Candidate { octaves: None, strength: 0.0 }],
+                None => vec![Candidate {
+                    octaves: None,
+                    strength: 0.0,
+                }],
             }
         })
         .collect();
@@ -69,20 +72,30 @@ struct Analyser {
 impl Analyser {
     fn new() -> Self {
         let mut planner = RealFftPlanner::new();
-        let (forward, inverse) = (planner.plan_fft_forward(FFT_SIZE), planner.plan_fft_inverse(FFT_SIZE));
+        let (forward, inverse) = (
+            planner.plan_fft_forward(FFT_SIZE),
+            planner.plan_fft_inverse(FFT_SIZE),
+        );
         let hann = |i: usize| 0.5 - 0.5 * (TAU * (i + 1) as f32 / (SPAN + 1) as f32).cos();
         let mut analyser = Self {
             window: (0..SPAN).map(hann).collect(),
             window_correlation: Vec::new(),
             signal: forward.make_input_vec(),
             bins: forward.make_output_vec(),
-            scratch: vec![Complex32::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())],
+            scratch: vec![
+                Complex32::ZERO;
+                forward.get_scratch_len().max(inverse.get_scratch_len())
+            ],
             forward,
             inverse,
         };
         analyser.signal[..SPAN].copy_from_slice(&analyser.window);
         analyser.autocorrelate();
-        analyser.window_correlation = analyser.signal.iter().map(|r| r / analyser.signal[0]).collect();
+        analyser.window_correlation = analyser
+            .signal
+            .iter()
+            .map(|r| r / analyser.signal[0])
+            .collect();
         analyser
     }
 
@@ -92,7 +105,9 @@ impl Analyser {
         self.forward
             .process_with_scratch(&mut self.signal, &mut self.bins, &mut self.scratch)
             .expect("the buffers have the transform's size");
-        self.bins.iter_mut().for_each(|bin| *bin = bin.norm_sqr().into());
+        self.bins
+            .iter_mut()
+            .for_each(|bin| *bin = bin.norm_sqr().into());
         self.inverse
             .process_with_scratch(&mut self.bins, &mut self.signal, &mut self.scratch)
             .expect("a power spectrum is real");
@@ -109,19 +124,26 @@ impl Analyser {
         let mut candidates = Vec::new();
         self.autocorrelate();
         if self.signal[0].is_normal() {
-            let correlation: [f32; MAX_LAG + 2] =
-                std::array::from_fn(|lag| self.signal[lag] / (self.signal[0] * self.window_correlation[lag]));
-            candidates.extend((MIN_LAG..=MAX_LAG).filter_map(|lag| voiced_candidate(&correlation, lag)));
+            let correlation: [f32; MAX_LAG + 2] = std::array::from_fn(|lag| {
+                self.signal[lag] / (self.signal[0] * self.window_correlation[lag])
+            });
+            candidates
+                .extend((MIN_LAG..=MAX_LAG).filter_map(|lag| voiced_candidate(&correlation, lag)));
             candidates.sort_by(|a, b| b.strength.total_cmp(&a.strength));
             candidates.truncate(MAX_VOICED_CANDIDATES);
         }
-        candidates.push(Candidate { octaves: None, strength: VOICING_THRESHOLD + quietness.max(0.0) });
+        candidates.push(Candidate {
+            octaves: None,
+            strength: VOICING_THRESHOLD + quietness.max(0.0),
+        });
         candidates
     }
 }
 
 fn peak(samples: &[f32], mean: f32) -> f32 {
-    samples.iter().fold(0.0, |peak, x| peak.max((x - mean).abs()))
+    samples
+        .iter()
+        .fold(0.0, |peak, x| peak.max((x - mean).abs()))
 }
 
 /// The candidate at `lag`, if the correlation peaks there. A parabola places the peak between samples.
@@ -137,7 +159,10 @@ fn voiced_candidate(correlation: &[f32], lag: usize) -> Option<Candidate> {
     let octaves = (hz / CEILING_HZ).log2();
     // Dividing by the window can push a height past 1; that is a flaw, not a stronger period.
     let strength = height.min(1.0 / height) + OCTAVE_COST * octaves;
-    (FLOOR_HZ..=CEILING_HZ).contains(&hz).then_some(Candidate { octaves: Some(octaves), strength })
+    (FLOOR_HZ..=CEILING_HZ).contains(&hz).then_some(Candidate {
+        octaves: Some(octaves),
+        strength,
+    })
 }
 
 /// Viterbi search. Every frame has at least one candidate.
@@ -148,7 +173,8 @@ fn best_path(frames: &[Vec<Candidate>]) -> Vec<Option<f32>> {
         let following = frames.get(t + 1).map_or(&[][..], Vec::as_slice);
         let continue_from = |here: &Candidate| {
             let totals = following.iter().zip(&onward[t + 1]);
-            let (total, next) = best(totals.map(|(next, (total, _))| total - transition_cost(here, next)));
+            let (total, next) =
+                best(totals.map(|(next, (total, _))| total - transition_cost(here, next)));
             (total + f64::from(here.strength), next)
         };
         onward[t] = frames[t].iter().map(continue_from).collect();
@@ -164,7 +190,10 @@ fn best_path(frames: &[Vec<Candidate>]) -> Vec<Option<f32>> {
 
 /// The greatest total and its position; zeros if there is none.
 fn best(totals: impl Iterator<Item = f64>) -> (f64, usize) {
-    totals.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+    totals
+        .zip(0..)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap_or_default()
 }
 
 fn transition_cost(from: &Candidate, to: &Candidate) -> f64 {

@@ -29,7 +29,10 @@ impl SideFrames {
 
     /// The frames of one class.
     pub fn frames_of(&self, class: PhoneClass) -> impl Iterator<Item = &[f32]> {
-        let frames = self.values.chunks_exact(self.dimension.max(1)).zip(self.classes.iter().flatten());
+        let frames = self
+            .values
+            .chunks_exact(self.dimension.max(1))
+            .zip(self.classes.iter().flatten());
         frames.filter_map(move |(frame, &own)| (own == Some(class as u8)).then_some(frame))
     }
 }
@@ -62,7 +65,10 @@ impl FramesBuilder {
     /// Classifies phones with `set`. Call it before adding pieces.
     #[must_use]
     pub fn with_phone_set(self, set: &PhoneSet) -> Self {
-        Self { reader: PhoneReader::new(set), ..self }
+        Self {
+            reader: PhoneReader::new(set),
+            ..self
+        }
     }
 
     /// Adds the speech frames of a piece, without classes.
@@ -109,7 +115,9 @@ impl FramesBuilder {
         classes: impl Iterator<Item = Option<u8>>,
     ) -> Result<(), Error> {
         let mut levels = Vec::new();
-        let values = self.mfcc.compute_observing(samples, |power| levels.push(band_level(power)))?;
+        let values = self
+            .mfcc
+            .compute_observing(samples, |power| levels.push(band_level(power)))?;
         let frames = values.chunks_exact(self.mfcc.dimension()).zip(classes);
         for ((frame, class), is_speech) in frames.zip(speech_from_levels(&levels)) {
             if is_speech {
@@ -133,10 +141,16 @@ fn normalise(values: &mut [f32], dimension: usize) {
     }
     let scaling = |(sum, squares): (f64, f64)| {
         let mean = sum / count;
-        (mean as f32, (squares / count - mean * mean).max(1e-6).sqrt() as f32)
+        (
+            mean as f32,
+            (squares / count - mean * mean).max(1e-6).sqrt() as f32,
+        )
     };
     let scalings: Vec<(f32, f32)> = sums.into_iter().map(scaling).collect();
     for frame in values.chunks_exact_mut(dimension) {
-        frame.iter_mut().zip(&scalings).for_each(|(x, (mean, deviation))| *x = (*x - mean) / deviation);
+        frame
+            .iter_mut()
+            .zip(&scalings)
+            .for_each(|(x, (mean, deviation))| *x = (*x - mean) / deviation);
     }
 }

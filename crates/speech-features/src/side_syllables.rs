@@ -44,7 +44,11 @@ pub struct SyllablesBuilder {
 impl SyllablesBuilder {
     /// Starts a side whose vowels `set` names.
     pub fn new(set: &PhoneSet) -> Self {
-        Self { reader: PhoneReader::new(set), pieces: Vec::new(), speech_frames: 0 }
+        Self {
+            reader: PhoneReader::new(set),
+            pieces: Vec::new(),
+            speech_frames: 0,
+        }
     }
 
     /// Adds the syllables of a piece. A phone in which no speech is detected counts as a pause.
@@ -58,7 +62,8 @@ impl SyllablesBuilder {
         segments.retain(|s| speech[frames_between(s.start, s.end, speech.len())].contains(&true));
         let pitch = track_pitch(samples)?;
         let measure = |bounds| Syllable::measure(bounds, &pitch, &levels);
-        self.pieces.push(syllabify(&segments).iter().map(measure).collect());
+        self.pieces
+            .push(syllabify(&segments).iter().map(measure).collect());
         self.speech_frames += speech.iter().filter(|&&is_speech| is_speech).count();
         Ok(())
     }
@@ -68,15 +73,34 @@ impl SyllablesBuilder {
     /// # Errors
     /// If no phone was a known vowel and some were unknown.
     pub fn finish(self) -> Result<SideSyllables, Error> {
-        let Self { reader, mut pieces, speech_frames } = self;
+        let Self {
+            reader,
+            mut pieces,
+            speech_frames,
+        } = self;
         let median = |measure: fn(&Syllable) -> Option<f32>| {
-            quantile(&mut pieces.iter().flatten().filter_map(measure).collect::<Vec<_>>(), 0.5)
+            quantile(
+                &mut pieces
+                    .iter()
+                    .flatten()
+                    .filter_map(measure)
+                    .collect::<Vec<_>>(),
+                0.5,
+            )
         };
         let median_pitch = median(|syllable| Some(syllable.pitch?.mean));
         if let Some(level) = median(|syllable| Some(syllable.energy?.max)) {
-            let contours = pieces.iter_mut().flatten().filter_map(|syllable| syllable.energy.as_mut());
+            let contours = pieces
+                .iter_mut()
+                .flatten()
+                .filter_map(|syllable| syllable.energy.as_mut());
             contours.for_each(|energy| energy.lower(level));
         }
-        Ok(SideSyllables { pieces, median_pitch, speech_frames, unknown_phones: reader.require_vowels()? })
+        Ok(SideSyllables {
+            pieces,
+            median_pitch,
+            speech_frames,
+            unknown_phones: reader.require_vowels()?,
+        })
     }
 }

@@ -29,7 +29,9 @@ const MAX_SAMPLE: f32 = 1e6;
 static FFT: LazyLock<Arc<dyn RealToComplex<f32>>> =
     LazyLock::new(|| RealFftPlanner::new().plan_fft_forward(FFT_SIZE));
 static HAMMING: LazyLock<[f32; WINDOW]> = LazyLock::new(|| {
-    std::array::from_fn(|i| FULL_SCALE * (0.54 - 0.46 * (TAU * i as f32 / (WINDOW - 1) as f32).cos()))
+    std::array::from_fn(|i| {
+        FULL_SCALE * (0.54 - 0.46 * (TAU * i as f32 / (WINDOW - 1) as f32).cos())
+    })
 });
 
 /// The factor by which pre-emphasis multiplies the power in a bin.
@@ -45,23 +47,35 @@ pub fn frame_time(frame: usize) -> f64 {
 
 /// The frames, out of `count`, whose centres lie from `start` up to `end` seconds.
 pub(crate) fn frames_between(start: f64, end: f64, count: usize) -> std::ops::Range<usize> {
-    let first_from = |time: f64| (((time - frame_time(0)) / FRAME_SECONDS).ceil() as usize).min(count);
+    let first_from =
+        |time: f64| (((time - frame_time(0)) / FRAME_SECONDS).ceil() as usize).min(count);
     first_from(start)..first_from(end.max(start))
 }
 
 /// Checks a piece and counts its frames.
 pub(crate) fn count_frames(samples: &[f32]) -> Result<usize, Error> {
     if samples.len() > MAX_PIECE_SECONDS * SAMPLE_RATE {
-        return Err(Error::TooLong { seconds: samples.len().div_ceil(SAMPLE_RATE) });
+        return Err(Error::TooLong {
+            seconds: samples.len().div_ceil(SAMPLE_RATE),
+        });
     }
-    if let Some(index) = samples.iter().position(|x| x.is_nan() || x.abs() > MAX_SAMPLE) {
-        return Err(Error::Sample { index, value: samples[index] });
+    if let Some(index) = samples
+        .iter()
+        .position(|x| x.is_nan() || x.abs() > MAX_SAMPLE)
+    {
+        return Err(Error::Sample {
+            index,
+            value: samples[index],
+        });
     }
     Ok(samples.windows(WINDOW).step_by(HOP).len())
 }
 
 /// Visits each frame's power spectrum, taken after mean removal, pre-emphasis and a Hamming window.
-pub(crate) fn for_each_spectrum(samples: &[f32], mut visit: impl FnMut(&[f32; BINS])) -> Result<(), Error> {
+pub(crate) fn for_each_spectrum(
+    samples: &[f32],
+    mut visit: impl FnMut(&[f32; BINS]),
+) -> Result<(), Error> {
     count_frames(samples)?;
     let (fft, hamming) = (&*FFT, &*HAMMING);
     let mut scratch = fft.make_scratch_vec();

@@ -22,9 +22,13 @@ pub(crate) struct Bounds {
 /// knowledge of the language, and a decoder's phones obey no phonotactics anyway.
 pub(crate) fn syllabify(segments: &[Segment]) -> Vec<Bounds> {
     let mut syllables = Vec::new();
-    let mut stretches = segments.chunk_by(|a, b| b.start - a.end <= MAX_GAP).peekable();
+    let mut stretches = segments
+        .chunk_by(|a, b| b.start - a.end <= MAX_GAP)
+        .peekable();
     while let Some(stretch) = stretches.next() {
-        let vowels: Vec<usize> = (0..stretch.len()).filter(|&i| stretch[i].sound.is_vowel()).collect();
+        let vowels: Vec<usize> = (0..stretch.len())
+            .filter(|&i| stretch[i].sound.is_vowel())
+            .collect();
         let mut first = 0;
         for (n, &vowel) in vowels.iter().enumerate() {
             let following = vowels.get(n + 1);

@@ -75,10 +75,19 @@ impl Contour {
         let time = |frame: usize| (frame - first) as f32 * FRAME_SECONDS as f32;
         let mean = points.iter().map(|point| point.1).sum::<f32>() / count;
         let middle = points.iter().map(|point| time(point.0)).sum::<f32>() / count;
-        let covariance: f32 = points.iter().map(|&(t, x)| (time(t) - middle) * (x - mean)).sum();
-        let spread: f32 = points.iter().map(|&(t, _)| (time(t) - middle).powi(2)).sum();
+        let covariance: f32 = points
+            .iter()
+            .map(|&(t, x)| (time(t) - middle) * (x - mean))
+            .sum();
+        let spread: f32 = points
+            .iter()
+            .map(|&(t, _)| (time(t) - middle).powi(2))
+            .sum();
         let &(peak, max) = points.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let mut steps: Vec<f32> = points.windows(2).map(|pair| (pair[1].1 - pair[0].1).abs()).collect();
+        let mut steps: Vec<f32> = points
+            .windows(2)
+            .map(|pair| (pair[1].1 - pair[0].1).abs())
+            .collect();
         Some(Self {
             mean,
             min: points.iter().map(|point| point.1).fold(max, f32::min),

@@ -1,5 +1,8 @@
 //! Training and scoring on synthetic n-gram frequencies.
-#![expect(missing_docs, reason = "criterion's macros define an undocumented function")]
+#![expect(
+    missing_docs,
+    reason = "criterion's macros define an undocumented function"
+)]
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use rand::rngs::SmallRng;
@@ -28,7 +31,11 @@ fn sides(seed: u64, speakers: usize, columns: usize, tokens: usize) -> CsMatI<f3
                 let draw = rng.random::<f32>() * total;
                 counts[cumulative.partition_point(|&sum| sum < draw)] += 1.0;
             }
-            for (column, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0.0) {
+            for (column, count) in counts
+                .into_iter()
+                .enumerate()
+                .filter(|&(_, count)| count > 0.0)
+            {
                 indices.push(column as u32);
                 values.push(count / tokens as f32 / common(column).sqrt());
             }
@@ -40,12 +47,25 @@ fn sides(seed: u64, speakers: usize, columns: usize, tokens: usize) -> CsMatI<f3
 
 fn train(criterion: &mut Criterion) {
     for (name, columns, tokens) in [("phones", 2_000, 8_000), ("words", 126_000, 1_500)] {
-        let (negatives, enrolment) = (sides(1, 100, columns, tokens), sides(2, 48, columns, tokens));
-        let separate: Vec<Vec<usize>> = (0..48).map(|t| (t * SIDES..).take(SIDES).collect()).collect();
-        let jackknife: Vec<Vec<usize>> =
-            (0..96).map(|t| (t..t + 4).map(|side| t / SIDES * SIDES + side % SIDES).collect()).collect();
-        let cases =
-            [("one target", &separate[..1], 1), ("few pairs", &separate, 20), ("jackknife", &jackknife, 384)];
+        let (negatives, enrolment) = (
+            sides(1, 100, columns, tokens),
+            sides(2, 48, columns, tokens),
+        );
+        let separate: Vec<Vec<usize>> = (0..48)
+            .map(|t| (t * SIDES..).take(SIDES).collect())
+            .collect();
+        let jackknife: Vec<Vec<usize>> = (0..96)
+            .map(|t| {
+                (t..t + 4)
+                    .map(|side| t / SIDES * SIDES + side % SIDES)
+                    .collect()
+            })
+            .collect();
+        let cases = [
+            ("one target", &separate[..1], 1),
+            ("few pairs", &separate, 20),
+            ("jackknife", &jackknife, 384),
+        ];
         let mut group = criterion.benchmark_group(name);
         group.sample_size(10);
         for (case, targets, tests) in cases {
@@ -56,7 +76,9 @@ fn train(criterion: &mut Criterion) {
                 bencher.iter(|| {
                     let background = Background::new(&negatives).unwrap();
                     let params = Params::new(10.0 / background.mean_squared_distance());
-                    background.score_pairs(&enrolment, targets, &enrolment, &pairs, &params).unwrap()
+                    background
+                        .score_pairs(&enrolment, targets, &enrolment, &pairs, &params)
+                        .unwrap()
                 });
             });
         }

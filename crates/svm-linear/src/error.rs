@@ -79,7 +79,11 @@ pub(crate) fn check_shape(what: &'static str, expected: usize, found: usize) -> 
     if expected == found {
         return Ok(());
     }
-    Err(Error::Shape { what, expected, found })
+    Err(Error::Shape {
+        what,
+        expected,
+        found,
+    })
 }
 
 pub(crate) fn check_index(what: &'static str, index: usize, count: usize) -> Result<(), Error> {

@@ -21,7 +21,11 @@ pub struct Matrix<'a>(Storage<'a>);
 #[derive(Debug, Clone, Copy)]
 enum Storage<'a> {
     Sparse(CsMatViewI<'a, f32, u32, usize>),
-    Dense { values: &'a [f32], rows: usize, columns: usize },
+    Dense {
+        values: &'a [f32],
+        rows: usize,
+        columns: usize,
+    },
 }
 
 impl<'a> From<&'a CsMatI<f32, u32, usize>> for Matrix<'a> {
@@ -43,7 +47,11 @@ impl<'a> Matrix<'a> {
     /// If the slice has another length.
     pub fn dense(values: &'a [f32], rows: usize, columns: usize) -> Result<Self, Error> {
         check_shape("matrix values", rows.saturating_mul(columns), values.len())?;
-        Ok(Self(Storage::Dense { values, rows, columns }))
+        Ok(Self(Storage::Dense {
+            values,
+            rows,
+            columns,
+        }))
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -67,11 +75,17 @@ impl<'a> Matrix<'a> {
                 let (_, columns, values) = view.into_raw_storage();
                 // Indices are sorted and distinct, so a full row needs none.
                 let columns = (span.len() < view.cols()).then(|| &columns[span.clone()]);
-                Row { columns, values: &values[span] }
+                Row {
+                    columns,
+                    values: &values[span],
+                }
             }
-            Storage::Dense { values, columns, .. } => {
-                Row { columns: None, values: &values[index * columns..][..columns] }
-            }
+            Storage::Dense {
+                values, columns, ..
+            } => Row {
+                columns: None,
+                values: &values[index * columns..][..columns],
+            },
         }
     }
 
@@ -89,10 +103,17 @@ impl<'a> Matrix<'a> {
             return Err(Error::TooWide(columns));
         }
         check_shape("columns, as in the training data", columns, self.columns())?;
-        let fault = (0..self.rows()).into_par_iter().filter(|&row| used(row)).find_map_first(|row| {
-            let value = first_beyond(self.row(row).values, MAX_VALUE)?;
-            Some(Error::Value { matrix: name, row, value })
-        });
+        let fault = (0..self.rows())
+            .into_par_iter()
+            .filter(|&row| used(row))
+            .find_map_first(|row| {
+                let value = first_beyond(self.row(row).values, MAX_VALUE)?;
+                Some(Error::Value {
+                    matrix: name,
+                    row,
+                    value,
+                })
+            });
         fault.map_or(Ok(()), Err)
     }
 }
@@ -120,8 +141,15 @@ impl Row<'_> {
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize, f32)) {
         match self.columns {
-            Some(columns) => columns.iter().zip(self.values).for_each(|(&c, &v)| visit(c as usize, v)),
-            None => self.values.iter().enumerate().for_each(|(c, &v)| visit(c, v)),
+            Some(columns) => columns
+                .iter()
+                .zip(self.values)
+                .for_each(|(&c, &v)| visit(c as usize, v)),
+            None => self
+                .values
+                .iter()
+                .enumerate()
+                .for_each(|(c, &v)| visit(c, v)),
         }
     }
 

@@ -28,12 +28,23 @@ pub struct Params {
 impl Params {
     /// The given cost, class weights of 1, a tolerance of 1e-9 and at most 10 million steps.
     pub fn new(cost: f64) -> Self {
-        Self { cost, positive_weight: 1.0, negative_weight: 1.0, tolerance: 1e-9, max_iterations: 10_000_000 }
+        Self {
+            cost,
+            positive_weight: 1.0,
+            negative_weight: 1.0,
+            tolerance: 1e-9,
+            max_iterations: 10_000_000,
+        }
     }
 
     /// The bound `Cᵢ` of one class.
     pub(crate) fn bound(&self, positive: bool) -> f64 {
-        self.cost * if positive { self.positive_weight } else { self.negative_weight }
+        self.cost
+            * if positive {
+                self.positive_weight
+            } else {
+                self.negative_weight
+            }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -45,7 +56,10 @@ impl Params {
             ("cost times negative_weight", self.bound(false)),
             ("tolerance", self.tolerance),
         ];
-        match settings.into_iter().find(|(_, value)| !(value.is_finite() && *value > 0.0)) {
+        match settings
+            .into_iter()
+            .find(|(_, value)| !(value.is_finite() && *value > 0.0))
+        {
             Some((name, value)) => Err(Error::Setting { name, value }),
             None => Ok(()),
         }
@@ -65,7 +79,11 @@ impl Budget {
     /// Values allowed in each of a thread's three buffers: the batch's products, a working set's
     /// Gram matrix and the solver's row cache.
     pub fn buffer_values(self, rows: usize) -> usize {
-        let gram = if self.holds_gram(rows) { rows * rows } else { 0 };
+        let gram = if self.holds_gram(rows) {
+            rows * rows
+        } else {
+            0
+        };
         (self.0 / size_of::<f32>() - gram) / (3 * rayon::current_num_threads())
     }
 }

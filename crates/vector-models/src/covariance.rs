@@ -38,26 +38,44 @@ impl Moments {
         if count < 2 {
             return Err(Error::OneSpeaker);
         }
-        let means: BTreeMap<usize, Vec<f64>> =
-            members.iter().map(|(&speaker, rows)| (speaker, mean(rows))).collect();
+        let means: BTreeMap<usize, Vec<f64>> = members
+            .iter()
+            .map(|(&speaker, rows)| (speaker, mean(rows)))
+            .collect();
         let centres: Vec<&[f64]> = means.values().map(Vec::as_slice).collect();
         let mean = mean(&centres);
 
         let deviations = Mat::from_fn(size, rows.len(), |j, i| rows[i][j] - means[&speakers[i]][j]);
-        let total: f64 = rows.iter().copied().flatten().map(|value| value * value).sum();
+        let total: f64 = rows
+            .iter()
+            .copied()
+            .flatten()
+            .map(|value| value * value)
+            .sum();
         if deviations.squared_norm_l2() <= NOISE * total {
             return Err(Error::NoWithinSpeakerVariation);
         }
         let scatter = product(deviations.as_ref(), deviations.transpose());
-        let within = Mat::from_fn(size, size, |i, j| scatter[(i, j)] / (rows.len() - count) as f64);
+        let within = Mat::from_fn(size, size, |i, j| {
+            scatter[(i, j)] / (rows.len() - count) as f64
+        });
 
         // The mean of n rows varies by B + W/n.
-        let share = members.values().map(|rows| (rows.len() as f64).recip()).sum::<f64>() / count as f64;
+        let share = members
+            .values()
+            .map(|rows| (rows.len() as f64).recip())
+            .sum::<f64>()
+            / count as f64;
         let spread = Mat::from_fn(size, count, |j, i| centres[i][j] - mean[j]);
         let scatter = product(spread.as_ref(), spread.transpose());
-        let between =
-            Mat::from_fn(size, size, |i, j| scatter[(i, j)] / (count - 1) as f64 - share * within[(i, j)]);
-        Ok(Self { mean, within, between })
+        let between = Mat::from_fn(size, size, |i, j| {
+            scatter[(i, j)] / (count - 1) as f64 - share * within[(i, j)]
+        });
+        Ok(Self {
+            mean,
+            within,
+            between,
+        })
     }
 
     /// Axes along which the shrunk within-speaker covariance is the identity and the
@@ -66,8 +84,10 @@ impl Moments {
         let size = self.mean.len();
         let (variances, axes) = eigenpairs(self.within.as_ref())?;
         let average = variances.iter().sum::<f64>() / size as f64;
-        let shrunk: Vec<f64> =
-            variances.iter().map(|value| (1.0 - shrinkage) * value + shrinkage * average).collect();
+        let shrunk: Vec<f64> = variances
+            .iter()
+            .map(|value| (1.0 - shrinkage) * value + shrinkage * average)
+            .collect();
         if shrunk.iter().any(|&value| value <= SINGULAR * average) {
             return Err(Error::Singular);
         }
@@ -75,7 +95,10 @@ impl Moments {
         let half = product(self.between.as_ref(), whiten.as_ref());
         let (between, rotation) = eigenpairs(product(whiten.transpose(), half.as_ref()).as_ref())?;
         let axes = product(whiten.as_ref(), rotation.as_ref());
-        Ok(((0..size).map(|j| axes.col_as_slice(j).to_vec()).collect(), between))
+        Ok((
+            (0..size).map(|j| axes.col_as_slice(j).to_vec()).collect(),
+            between,
+        ))
     }
 }
 

@@ -46,19 +46,31 @@ pub enum Error {
     )]
     NoWithinSpeakerVariation,
     /// The within-speaker covariance cannot be inverted.
-    #[error("the within-speaker covariance is singular; raise `within_shrinkage` or use fewer dimensions")]
+    #[error(
+        "the within-speaker covariance is singular; raise `within_shrinkage` or use fewer dimensions"
+    )]
     Singular,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 pub(crate) fn check_size(what: &'static str, found: usize, expected: usize) -> Result<()> {
-    if found == expected { Ok(()) } else { Err(Error::Size { what, found, expected }) }
+    if found == expected {
+        Ok(())
+    } else {
+        Err(Error::Size {
+            what,
+            found,
+            expected,
+        })
+    }
 }
 
 /// Requires `expected` values, all of them usable.
 pub(crate) fn check_values(what: &'static str, values: &[f64], expected: usize) -> Result<()> {
     check_size(what, values.len(), expected)?;
-    let unusable = values.iter().find(|value| !(-1e100..=1e100).contains(*value));
+    let unusable = values
+        .iter()
+        .find(|value| !(-1e100..=1e100).contains(*value));
     unusable.map_or(Ok(()), |&value| Err(Error::Value(value)))
 }

@@ -38,7 +38,11 @@ impl KMeans {
         let size = gram.len().isqrt();
         check_values("inner products", gram, size * size)?;
         if size == 0 || clusters == 0 {
-            return Err(Error::Empty(if size == 0 { "background rows" } else { "clusters" }));
+            return Err(Error::Empty(if size == 0 {
+                "background rows"
+            } else {
+                "clusters"
+            }));
         }
         let gram: Vec<&[f64]> = gram.chunks(size).collect();
         let mut random = SplitMix(seed);
@@ -70,7 +74,10 @@ impl KMeans {
     pub fn assign(&self, products: &[f64]) -> Result<usize> {
         check_values("inner products", products, self.labels.len())?;
         let mut sums = vec![0.0; self.centres.len()];
-        self.labels.iter().zip(products).for_each(|(&label, product)| sums[label] += product);
+        self.labels
+            .iter()
+            .zip(products)
+            .for_each(|(&label, product)| sums[label] += product);
         Ok(nearest(&self.centres, |cluster| sums[cluster]))
     }
 
@@ -80,13 +87,19 @@ impl KMeans {
         let clusters = labels.iter().max().map_or(0, |last| last + 1);
         let mut sums = vec![vec![0.0; gram.len()]; clusters];
         let add = |sum: &mut [f64], sign: f64, row: &[f64]| {
-            sum.iter_mut().zip(row).for_each(|(sum, product)| *sum += sign * product);
+            sum.iter_mut()
+                .zip(row)
+                .for_each(|(sum, product)| *sum += sign * product);
         };
-        labels.iter().zip(gram).for_each(|(&label, row)| add(&mut sums[label], 1.0, row));
+        labels
+            .iter()
+            .zip(gram)
+            .for_each(|(&label, row)| add(&mut sums[label], 1.0, row));
         for _ in 0..MAX_ROUNDS {
             let centres = centres(&labels, &sums);
-            let next: Vec<usize> =
-                (0..gram.len()).map(|row| nearest(&centres, |cluster| sums[cluster][row])).collect();
+            let next: Vec<usize> = (0..gram.len())
+                .map(|row| nearest(&centres, |cluster| sums[cluster][row]))
+                .collect();
             if next == labels {
                 break;
             }
@@ -107,12 +120,18 @@ impl KMeans {
                 kept.len() - 1
             });
         }
-        Self { labels, centres: kept }
+        Self {
+            labels,
+            centres: kept,
+        }
     }
 
     /// Σ x·x less the squared distances from rows to their centres. Larger is tighter.
     fn explained(&self) -> f64 {
-        self.centres.iter().map(|centre| centre.members as f64 * centre.squared_norm).sum()
+        self.centres
+            .iter()
+            .map(|centre| centre.members as f64 * centre.squared_norm)
+            .sum()
     }
 }
 
@@ -130,9 +149,17 @@ fn centres(labels: &[usize], sums: &[Vec<f64>]) -> Vec<Centre> {
 
 /// The first of the nearest centres, where `sum(c)` is a row's inner product with the sum of c.
 fn nearest(centres: &[Centre], sum: impl Fn(usize) -> f64) -> usize {
-    let occupied = centres.iter().enumerate().filter(|(_, centre)| centre.members > 0);
+    let occupied = centres
+        .iter()
+        .enumerate()
+        .filter(|(_, centre)| centre.members > 0);
     occupied
-        .map(|(c, centre)| (c, centre.squared_norm - 2.0 * sum(c) / centre.members as f64))
+        .map(|(c, centre)| {
+            (
+                c,
+                centre.squared_norm - 2.0 * sum(c) / centre.members as f64,
+            )
+        })
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .map_or(0, |(cluster, _)| cluster)
 }
@@ -146,7 +173,11 @@ fn start(gram: &[&[f64]], clusters: usize, random: &mut SplitMix) -> Vec<usize> 
         for (row, (label, least)) in labels.iter_mut().zip(&mut distances).enumerate() {
             let lengths = gram[row][row] + gram[seed][seed];
             let distance = lengths - 2.0 * gram[seed][row];
-            let distance = if distance > SAME_POINT * lengths.abs() { distance } else { 0.0 };
+            let distance = if distance > SAME_POINT * lengths.abs() {
+                distance
+            } else {
+                0.0
+            };
             if distance < *least {
                 (*label, *least) = (cluster, distance);
             }

@@ -51,11 +51,19 @@ impl Plda {
     /// # Errors
     /// A setting out of range, rows of different or too great length, an unusable value, a single
     /// speaker, or a within-speaker covariance that is singular after shrinking.
-    pub fn fit(settings: &PldaSettings, rows: &[impl AsRef<[f64]>], speakers: &[usize]) -> Result<Self> {
-        let PldaSettings { within_shrinkage, between_shrinkage } = *settings;
-        for (name, value) in
-            [("within_shrinkage", within_shrinkage), ("between_shrinkage", between_shrinkage)]
-        {
+    pub fn fit(
+        settings: &PldaSettings,
+        rows: &[impl AsRef<[f64]>],
+        speakers: &[usize],
+    ) -> Result<Self> {
+        let PldaSettings {
+            within_shrinkage,
+            between_shrinkage,
+        } = *settings;
+        for (name, value) in [
+            ("within_shrinkage", within_shrinkage),
+            ("between_shrinkage", between_shrinkage),
+        ] {
             if !(0.0..=1.0).contains(&value) {
                 return Err(Error::Shrinkage { name, value });
             }
@@ -65,17 +73,26 @@ impl Plda {
             0 => return Err(Error::Empty("dimensions")),
             size @ 1..=MAX_PLDA_DIMENSIONS => size,
             found => {
-                return Err(Error::TooManyDimensions { found, limit: MAX_PLDA_DIMENSIONS });
+                return Err(Error::TooManyDimensions {
+                    found,
+                    limit: MAX_PLDA_DIMENSIONS,
+                });
             }
         };
         check_size("speaker labels", speakers.len(), rows.len())?;
-        rows.iter().try_for_each(|row| check_values("dimensions", row, size))?;
+        rows.iter()
+            .try_for_each(|row| check_values("dimensions", row, size))?;
 
         let moments = Moments::estimate(&rows, speakers)?;
         let (axes, between) = moments.diagonalise(within_shrinkage)?;
         let average = between.iter().map(|psi| psi.max(0.0)).sum::<f64>() / size as f64;
-        let shrink = |psi: f64| (1.0 - between_shrinkage) * psi.max(0.0) + between_shrinkage * average;
-        Ok(Self { mean: moments.mean, axes, between: between.into_iter().map(shrink).collect() })
+        let shrink =
+            |psi: f64| (1.0 - between_shrinkage) * psi.max(0.0) + between_shrinkage * average;
+        Ok(Self {
+            mean: moments.mean,
+            axes,
+            between: between.into_iter().map(shrink).collect(),
+        })
     }
 
     /// Puts a row in the model's basis.
@@ -85,9 +102,15 @@ impl Plda {
     pub fn project(&self, row: &[f64]) -> Result<PldaPoint> {
         check_values("dimensions", row, self.mean.len())?;
         let along = |axis: &Vec<f64>| -> f64 {
-            axis.iter().zip(row).zip(&self.mean).map(|((a, x), mean)| a * (x - mean)).sum()
+            axis.iter()
+                .zip(row)
+                .zip(&self.mean)
+                .map(|((a, x), mean)| a * (x - mean))
+                .sum()
         };
-        Ok(PldaPoint { coordinates: self.axes.iter().map(along).collect() })
+        Ok(PldaPoint {
+            coordinates: self.axes.iter().map(along).collect(),
+        })
     }
 
     /// The speaker who produced all of `points`.
@@ -97,14 +120,25 @@ impl Plda {
     ///
     /// # Errors
     /// No points, or points from a model of another size.
-    pub fn enrol<'a>(&self, points: impl IntoIterator<Item = &'a PldaPoint>) -> Result<PldaSpeaker> {
-        let rows: Vec<&[f64]> = points.into_iter().map(|point| &point.coordinates[..]).collect();
+    pub fn enrol<'a>(
+        &self,
+        points: impl IntoIterator<Item = &'a PldaPoint>,
+    ) -> Result<PldaSpeaker> {
+        let rows: Vec<&[f64]> = points
+            .into_iter()
+            .map(|point| &point.coordinates[..])
+            .collect();
         if rows.is_empty() {
             return Err(Error::Empty("enrolment rows"));
         }
-        rows.iter().try_for_each(|row| check_size("dimensions", row.len(), self.between.len()))?;
+        rows.iter()
+            .try_for_each(|row| check_size("dimensions", row.len(), self.between.len()))?;
         let n = rows.len() as f64;
-        let mut speaker = PldaSpeaker { offset: 0.0, linear: Vec::new(), quadratic: Vec::new() };
+        let mut speaker = PldaSpeaker {
+            offset: 0.0,
+            linear: Vec::new(),
+            quadratic: Vec::new(),
+        };
         for (average, psi) in mean(&rows).into_iter().zip(&self.between) {
             let gain = psi / (n * psi + 1.0);
             let (centre, same, other) = (gain * n * average, 1.0 + gain, 1.0 + psi);
@@ -123,7 +157,11 @@ impl PldaSpeaker {
     /// A point from a model of another size.
     pub fn llr(&self, test: &PldaPoint) -> Result<f64> {
         check_size("dimensions", test.coordinates.len(), self.linear.len())?;
-        let terms = test.coordinates.iter().zip(&self.linear).zip(&self.quadratic);
+        let terms = test
+            .coordinates
+            .iter()
+            .zip(&self.linear)
+            .zip(&self.quadratic);
         Ok(self.offset + terms.map(|((u, b), a)| (b + a * u) * u).sum::<f64>())
     }
 }

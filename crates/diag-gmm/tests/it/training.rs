@@ -6,7 +6,11 @@ use crate::reference::{DIMENSION, assert_near, clusters, frames, log_likelihood,
 fn an_em_step_matches_the_formulas_with_and_without_missing_values() {
     for holes in [false, true] {
         let mut values = clusters(2001, 1);
-        values.iter_mut().step_by(7).filter(|_| holes).for_each(|x| *x = f32::NAN);
+        values
+            .iter_mut()
+            .step_by(7)
+            .filter(|_| holes)
+            .for_each(|x| *x = f32::NAN);
         let before = trained(&values[..900], 5);
         let mut after = before.clone();
         let total = after.em_step(frames(&values), &[1e-6; DIMENSION]).unwrap();
@@ -15,9 +19,17 @@ fn an_em_step_matches_the_formulas_with_and_without_missing_values() {
         for at in 0..before.means().len() {
             let [count, linear, square] = sums(&before, &values, at);
             assert_near(after.means()[at], linear / count, 1e-3);
-            assert_near(after.variances()[at], square / count - (linear / count).powi(2), 1e-3);
+            assert_near(
+                after.variances()[at],
+                square / count - (linear / count).powi(2),
+                1e-3,
+            );
             let present = after.presence().map_or(1.0, |q| q[at]);
-            assert_near(after.weights()[at / DIMENSION] * present, count / 2001.0, 1e-4);
+            assert_near(
+                after.weights()[at / DIMENSION] * present,
+                count / 2001.0,
+                1e-4,
+            );
         }
     }
 }
@@ -30,14 +42,19 @@ fn training_finds_the_clusters() {
     for (found, expected) in second.into_iter().zip([-3.0, 0.0, 1.0, 4.0]) {
         assert_near(found, expected, 0.15);
     }
-    gmm.weights().iter().for_each(|&weight| assert_near(weight, 0.25, 0.02));
+    gmm.weights()
+        .iter()
+        .for_each(|&weight| assert_near(weight, 0.25, 0.02));
 }
 
 #[test]
 fn thread_count_changes_no_bit() {
     let values = clusters(10_000, 3);
     let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         pool.install(|| trained(&values, 7))
     };
     assert_eq!(on(1), on(3));
@@ -60,7 +77,13 @@ fn the_reservoir_samples_the_whole_stream_evenly() {
     let mut sample = Reservoir::new(2000);
     (0..100_000).for_each(|t| sample.offer(&[t as f32]).unwrap());
     let mut quarters = [0; 4];
-    sample.frames().unwrap().iter().for_each(|frame| quarters[frame[0] as usize / 25_000] += 1);
+    sample
+        .frames()
+        .unwrap()
+        .iter()
+        .for_each(|frame| quarters[frame[0] as usize / 25_000] += 1);
     assert_eq!(quarters.iter().sum::<i32>(), 2000);
-    quarters.into_iter().for_each(|count| assert_near(count, 500.0, 60.0));
+    quarters
+        .into_iter()
+        .for_each(|count| assert_near(count, 500.0, 60.0));
 }

@@ -47,13 +47,20 @@ pub struct Bootstrap {
 
 impl Default for Bootstrap {
     fn default() -> Self {
-        Self { replicates: 1000, seed: 0 }
+        Self {
+            replicates: 1000,
+            seed: 0,
+        }
     }
 }
 
 impl Bootstrap {
     /// Measures EER and minDCF on every resample. One that lacks a class is left out.
-    pub fn run(self, trials: impl IntoIterator<Item = Trial>, costs: Costs) -> Result<Replicates, Error> {
+    pub fn run(
+        self,
+        trials: impl IntoIterator<Item = Trial>,
+        costs: Costs,
+    ) -> Result<Replicates, Error> {
         let ranking = Ranking::new(trials)?;
         let mut outcomes = Vec::new();
         for first in (0..self.replicates).step_by(LANES) {
@@ -64,6 +71,9 @@ impl Bootstrap {
         if outcomes.is_empty() {
             return Err(Error::NoReplicates);
         }
-        Ok(Replicates { design: (self, costs, ranking.fingerprint), outcomes })
+        Ok(Replicates {
+            design: (self, costs, ranking.fingerprint),
+            outcomes,
+        })
     }
 }

@@ -45,7 +45,11 @@ impl Ranking {
     pub(super) fn new(trials: impl IntoIterator<Item = Trial>) -> Result<Self, Error> {
         let (mut targets, mut nontargets) = (Vec::<Scored>::new(), Vec::<Scored>::new());
         for trial in trials {
-            let class = if trial.is_target { &mut targets } else { &mut nontargets };
+            let class = if trial.is_target {
+                &mut targets
+            } else {
+                &mut nontargets
+            };
             class.push((trial.score, [trial.model_speaker, trial.test_speaker]));
         }
         check_classes(&targets, &nontargets, |trial| trial.0)?;
@@ -55,7 +59,12 @@ impl Ranking {
             return Err(Error::TooFewSpeakers(enrolled.len()));
         }
 
-        let ids: FxHashSet<u32> = tallies.iter().flat_map(Tally::keys).flatten().copied().collect();
+        let ids: FxHashSet<u32> = tallies
+            .iter()
+            .flat_map(Tally::keys)
+            .flatten()
+            .copied()
+            .collect();
         let mut ids = Vec::from_iter(ids);
         ids.sort_unstable();
         let row: FxHashMap<u32, u32> = ids.iter().copied().zip(0..).collect();
@@ -79,7 +88,10 @@ impl Class {
         for (&ids, &repeats) in tally {
             by_repeats.entry(repeats).or_default().push(rows(ids));
         }
-        Self { ranked: ranked.into_iter().map(|(_, ids)| rows(ids)).collect(), by_repeats }
+        Self {
+            ranked: ranked.into_iter().map(|(_, ids)| rows(ids)).collect(),
+            by_repeats,
+        }
     }
 }
 
@@ -106,7 +118,10 @@ fn corners(targets: &[Scored], nontargets: &[Scored]) -> Vec<Accepted> {
     for group in targets.chunk_by(|a, b| a.0 == b.0) {
         let (score, rest) = (group[0].0, &nontargets[accepted.nontargets..]);
         let above = rest.iter().take_while(|trial| trial.0 > score).count();
-        let tied = rest[above..].iter().take_while(|trial| trial.0 == score).count();
+        let tied = rest[above..]
+            .iter()
+            .take_while(|trial| trial.0 == score)
+            .count();
         if above > 0 {
             accepted.nontargets += above;
             corners.push(accepted);

@@ -51,8 +51,12 @@ impl Replicates {
             return Err(Error::Unpaired);
         }
         let pairs = self.outcomes.iter().zip(&other.outcomes);
-        let differences: Vec<_> =
-            pairs.map(|(a, b)| Outcome { eer: a.eer - b.eer, min_dcf: a.min_dcf - b.min_dcf }).collect();
+        let differences: Vec<_> = pairs
+            .map(|(a, b)| Outcome {
+                eer: a.eer - b.eer,
+                min_dcf: a.min_dcf - b.min_dcf,
+            })
+            .collect();
         Ok(Intervals::of(&differences))
     }
 }
@@ -79,6 +83,9 @@ impl Interval {
             let (below, above) = (values[rank as usize], values[rank.ceil() as usize]);
             below + rank.fract() * (above - below)
         };
-        Self { low: percentile(0.025), high: percentile(0.975) }
+        Self {
+            low: percentile(0.025),
+            high: percentile(0.975),
+        }
     }
 }

@@ -12,7 +12,11 @@ use super::weights::{LANES, Lanes, Weights};
 use crate::{Costs, Rates};
 
 /// A replicate that lacks a class is `None`.
-pub(super) fn measure(ranking: &Ranking, weights: &Weights, costs: Costs) -> [Option<Outcome>; LANES] {
+pub(super) fn measure(
+    ranking: &Ranking,
+    weights: &Weights,
+    costs: Costs,
+) -> [Option<Outcome>; LANES] {
     let (miss_weight, false_alarm_weight) = costs.weights();
     let dcf = |miss: f64, false_alarm: f64| miss_weight * miss + false_alarm_weight * false_alarm;
     let lower = |min_dcf: &mut Lanes, at: &Position| {
@@ -53,7 +57,12 @@ pub(super) fn measure(ranking: &Ranking, weights: &Weights, costs: Costs) -> [Op
             here = next;
         }
     }
-    array::from_fn(|lane| eer[lane].map(|eer| Outcome { eer, min_dcf: min_dcf[lane] }))
+    array::from_fn(|lane| {
+        eer[lane].map(|eer| Outcome {
+            eer,
+            min_dcf: min_dcf[lane],
+        })
+    })
 }
 
 /// Tests every lane without branching, so that it vectorises.
@@ -76,7 +85,10 @@ struct Position {
 
 impl Position {
     fn rates(&self, lane: usize) -> Rates {
-        Rates { miss: self.miss[lane], false_alarm: self.false_alarm[lane] }
+        Rates {
+            miss: self.miss[lane],
+            false_alarm: self.false_alarm[lane],
+        }
     }
 
     fn is_uncrossed(&self, lane: usize) -> bool {
@@ -107,7 +119,12 @@ impl<'a> Walk<'a> {
             }
             total
         });
-        Self { ranking, weights, all_targets, all_nontargets }
+        Self {
+            ranking,
+            weights,
+            all_targets,
+            all_nontargets,
+        }
     }
 
     /// Above every score.
@@ -123,7 +140,10 @@ impl<'a> Walk<'a> {
     }
 
     fn step(&self, from: &Position, to: Accepted) -> Position {
-        let mut next = Position { accepted: to, ..*from };
+        let mut next = Position {
+            accepted: to,
+            ..*from
+        };
         let targets = &self.ranking.targets.ranked[from.accepted.targets..to.targets];
         if !targets.is_empty() {
             self.weights.add(targets, &mut next.targets);

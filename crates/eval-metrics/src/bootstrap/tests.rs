@@ -35,15 +35,29 @@ fn each_replicate_equals_the_metrics_of_its_copied_trials() {
             let (model_speaker, test_speaker) = (index % speakers, index / speakers % speakers);
             let is_target = model_speaker == test_speaker;
             let score = rng.random_range(0..levels) + if is_target { levels / 3 } else { 0 };
-            trials.push(Trial { score: score.into(), is_target, model_speaker, test_speaker });
+            trials.push(Trial {
+                score: score.into(),
+                is_target,
+                model_speaker,
+                test_speaker,
+            });
         }
         for costs in [Costs::default(), Costs::new(0.9, 1.0, 1.0).unwrap()] {
-            let fast = Bootstrap { replicates, seed: 3 }.run(trials.clone(), costs).unwrap();
+            let fast = Bootstrap {
+                replicates,
+                seed: 3,
+            }
+            .run(trials.clone(), costs)
+            .unwrap();
             let resampled = (0..replicates).filter_map(|replicate| {
                 let drawn = draws(speakers, 3, replicate);
                 assert_eq!(drawn.iter().sum::<usize>(), speakers as usize);
                 let copies = trials.iter().flat_map(|trial| {
-                    let tests = if trial.is_target { 1 } else { drawn[trial.test_speaker as usize] };
+                    let tests = if trial.is_target {
+                        1
+                    } else {
+                        drawn[trial.test_speaker as usize]
+                    };
                     let count = drawn[trial.model_speaker as usize] * tests;
                     std::iter::repeat_n((trial.score, trial.is_target), count)
                 });

@@ -34,7 +34,10 @@ impl Weights {
             }
         }
         rows.push([1; LANES]);
-        Self { rows, safe_run: usize::from(u16::MAX / (heaviest * heaviest)) }
+        Self {
+            rows,
+            safe_run: usize::from(u16::MAX / (heaviest * heaviest)),
+        }
     }
 
     /// Adds the weights of `trials` to each replicate's total.

@@ -26,7 +26,11 @@ fn roc(targets: &[f64], nontargets: &[f64]) -> Vec<Rates> {
         miss: share(targets, |score| score < threshold),
         false_alarm: share(nontargets, |score| score >= threshold),
     };
-    thresholds(targets, nontargets).into_iter().chain([f64::INFINITY]).map(at).collect()
+    thresholds(targets, nontargets)
+        .into_iter()
+        .chain([f64::INFINITY])
+        .map(at)
+        .collect()
 }
 
 /// Where the chord from `a` to `b` meets the diagonal, if it does.
@@ -45,7 +49,8 @@ fn min_cllr(targets: &[f64], nontargets: &[f64]) -> f64 {
         };
         let highs = || levels.iter().filter(|&&high| high >= score);
         let lows = levels.iter().filter(|&&low| low <= score);
-        lows.map(|&low| highs().map(|&high| pooled(low, high)).fold(1.0, f64::min)).fold(0.0, f64::max)
+        lows.map(|&low| highs().map(|&high| pooled(low, high)).fold(1.0, f64::min))
+            .fold(0.0, f64::max)
     };
     let target_cost = mean(targets, |score| -posterior(score).log2());
     target_cost.midpoint(mean(nontargets, |score| -(1.0 - posterior(score)).log2()))

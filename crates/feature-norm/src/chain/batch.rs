@@ -26,7 +26,11 @@ pub(super) struct Batch {
 
 impl Batch {
     pub fn new(coordinates: Dense, remainder: Option<Remainder>) -> Self {
-        let outside = |row| remainder.as_ref().map_or(0.0, |part| part.product(row, part, row));
+        let outside = |row| {
+            remainder
+                .as_ref()
+                .map_or(0.0, |part| part.product(row, part, row))
+        };
         let mut batch = Self {
             factors: vec![vec![1.0; coordinates.rows]],
             magnitudes: Vec::new(),
@@ -55,16 +59,40 @@ impl Batch {
 
     /// Divides each row by its length, or zeroes it if that is only rounding error.
     pub fn normalise(&mut self) {
-        let noise = if self.remainder.is_some() { REMAINDER_NOISE } else { COORDINATE_NOISE };
-        let inverse = |(square, magnitude): (f64, &f64)| {
-            if square > noise * magnitude * magnitude { square.sqrt().recip() } else { 0.0 }
+        let noise = if self.remainder.is_some() {
+            REMAINDER_NOISE
+        } else {
+            COORDINATE_NOISE
         };
-        let inverses: Vec<f64> =
-            self.squared_norms().into_iter().zip(&self.magnitudes).map(inverse).collect();
-        self.coordinates.for_each_row(|index, row| scale(row, inverses[index]));
-        let scales = self.remainder.as_mut().map(|remainder| &mut remainder.scales);
-        for values in self.factors.iter_mut().chain([&mut self.magnitudes]).chain(scales) {
-            values.iter_mut().zip(&inverses).for_each(|(value, inverse)| *value *= inverse);
+        let inverse = |(square, magnitude): (f64, &f64)| {
+            if square > noise * magnitude * magnitude {
+                square.sqrt().recip()
+            } else {
+                0.0
+            }
+        };
+        let inverses: Vec<f64> = self
+            .squared_norms()
+            .into_iter()
+            .zip(&self.magnitudes)
+            .map(inverse)
+            .collect();
+        self.coordinates
+            .for_each_row(|index, row| scale(row, inverses[index]));
+        let scales = self
+            .remainder
+            .as_mut()
+            .map(|remainder| &mut remainder.scales);
+        for values in self
+            .factors
+            .iter_mut()
+            .chain([&mut self.magnitudes])
+            .chain(scales)
+        {
+            values
+                .iter_mut()
+                .zip(&inverses)
+                .for_each(|(value, inverse)| *value *= inverse);
         }
     }
 
@@ -75,15 +103,25 @@ impl Batch {
 
     pub fn into_vectors(self) -> Vectors {
         let squared_norms = self.squared_norms();
-        Vectors { coordinates: self.coordinates, remainder: self.remainder, squared_norms }
+        Vectors {
+            coordinates: self.coordinates,
+            remainder: self.remainder,
+            squared_norms,
+        }
     }
 
     fn squared_norms(&self) -> Vec<f64> {
         let square = |row| {
-            let scale = self.remainder.as_ref().map_or(0.0, |remainder| remainder.scales[row]);
+            let scale = self
+                .remainder
+                .as_ref()
+                .map_or(0.0, |remainder| remainder.scales[row]);
             let coordinates = self.coordinates.row(row);
             (dot(coordinates, coordinates) + scale * scale * self.outside[row]).max(0.0)
         };
-        (0..self.coordinates.rows).into_par_iter().map(square).collect()
+        (0..self.coordinates.rows)
+            .into_par_iter()
+            .map(square)
+            .collect()
     }
 }

@@ -36,21 +36,42 @@ impl Chain {
     ) -> Result<Explanation> {
         matrix::check(inputs, self.columns)?;
         Error::check_row(row, inputs.rows())?;
-        let test = self.run(&matrix::stack(self.columns, [matrix::row(inputs, row)].into_iter()))?;
+        let test = self.run(&matrix::stack(
+            self.columns,
+            [matrix::row(inputs, row)].into_iter(),
+        ))?;
         let mut deviation = vec![0.0; self.columns];
         matrix::entries(inputs, row).for_each(|(j, x)| deviation[j] = test.factors[0][0] * x);
         self.subtract_means(&mut deviation, &test);
 
         let pairs: Vec<_> = weights.iter().map(|&(index, _)| (index, 0)).collect();
         let products = vectors.pair_products(&test.into_vectors(), &pairs)?;
-        let total: f64 = weights.iter().zip(products).map(|((_, a), product)| a * product).sum();
+        let total: f64 = weights
+            .iter()
+            .zip(products)
+            .map(|((_, a), product)| a * product)
+            .sum();
 
         let mut coordinates = vectors.coordinates.combine(weights.iter().copied());
-        let gain: f64 = self.steps.iter().rev().map(|step| step.apply_transposed(&mut coordinates)).product();
-        let outside: Vec<_> = weights.iter().map(|&(index, a)| (index, gain * a)).collect();
+        let gain: f64 = self
+            .steps
+            .iter()
+            .rev()
+            .map(|step| step.apply_transposed(&mut coordinates))
+            .product();
+        let outside: Vec<_> = weights
+            .iter()
+            .map(|&(index, a)| (index, gain * a))
+            .collect();
         let mut contributions = self.in_columns(coordinates, vectors.remainder.as_ref(), &outside);
-        contributions.iter_mut().zip(deviation).for_each(|(slope, change)| *slope *= change);
-        Ok(Explanation { offset: total - contributions.iter().sum::<f64>(), contributions })
+        contributions
+            .iter_mut()
+            .zip(deviation)
+            .for_each(|(slope, change)| *slope *= change);
+        Ok(Explanation {
+            offset: total - contributions.iter().sum::<f64>(),
+            contributions,
+        })
     }
 
     /// Q·coordinates plus a weighted sum of remainders, as input columns.
@@ -61,7 +82,12 @@ impl Chain {
         weights: &[(usize, f64)],
     ) -> Vec<f64> {
         let mut columns = vec![0.0; self.columns];
-        if let Some(Remainder { inputs, spanned, scales }) = remainder {
+        if let Some(Remainder {
+            inputs,
+            spanned,
+            scales,
+        }) = remainder
+        {
             for &(row, weight) in weights {
                 inputs.add_row_to(&mut columns, weight * scales[row], row);
                 add_scaled(&mut coordinates, -weight * scales[row], spanned.row(row));

@@ -13,7 +13,11 @@ use crate::vectors::Storage;
 /// this many columns per background row, dense rows are the quicker form.
 const COLUMNS_PER_ROW: f64 = 2.5;
 
-pub(super) fn fit(projections: &[Projection], background: &Matrix, speakers: &[usize]) -> Result<Chain> {
+pub(super) fn fit(
+    projections: &[Projection],
+    background: &Matrix,
+    speakers: &[usize],
+) -> Result<Chain> {
     matrix::check_background(background)?;
     for &projection in projections {
         check_setting(projection)?;
@@ -22,8 +26,17 @@ pub(super) fn fit(projections: &[Projection], background: &Matrix, speakers: &[u
         }
     }
     let (frame, batch) = choose_frame(projections, background)?;
-    let chain = Chain { columns: background.cols(), frame, steps: Vec::new() };
-    let mut fitting = Fitting { chain, background, batch, applied: 0 };
+    let chain = Chain {
+        columns: background.cols(),
+        frame,
+        steps: Vec::new(),
+    };
+    let mut fitting = Fitting {
+        chain,
+        background,
+        batch,
+        applied: 0,
+    };
     for &projection in projections {
         let step = match projection {
             Projection::Centre => fitting.centre(),
@@ -53,24 +66,41 @@ fn check_setting(projection: Projection) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    Err(Error::Setting { name, value, expected })
+    Err(Error::Setting {
+        name,
+        value,
+        expected,
+    })
 }
 
 /// The frame, and the background in it if choosing already gave that.
 fn choose_frame(projections: &[Projection], background: &Matrix) -> Result<(Frame, Option<Batch>)> {
     let (rows, columns) = background.shape();
     let storage = Storage::suited_to(background);
-    if projections.iter().all(|step| matches!(step, Projection::Centre | Projection::UnitLength)) {
+    if projections
+        .iter()
+        .all(|step| matches!(step, Projection::Centre | Projection::UnitLength))
+    {
         if storage == Storage::Dense && projections.contains(&Projection::Centre) {
             return Ok((Frame::Columns, None));
         }
-        return Ok((Frame::Means { storage, directions: Dense::zeros(0, columns) }, None));
+        return Ok((
+            Frame::Means {
+                storage,
+                directions: Dense::zeros(0, columns),
+            },
+            None,
+        ));
     }
     if columns <= MAX_COORDINATES && columns as f64 <= COLUMNS_PER_ROW * rows as f64 {
         return Ok((Frame::Columns, None));
     }
     if rows > MAX_COORDINATES {
-        return Err(Error::TooLarge { rows, columns, limit: MAX_COORDINATES });
+        return Err(Error::TooLarge {
+            rows,
+            columns,
+            limit: MAX_COORDINATES,
+        });
     }
     Frame::of_rows(background, storage).map(|(frame, batch)| (frame, Some(batch)))
 }
@@ -93,7 +123,9 @@ impl Fitting<'_> {
     /// The background after at least `steps` steps.
     fn rows_after(&mut self, steps: usize) -> &mut Batch {
         let frame = &self.chain.frame;
-        let batch = self.batch.get_or_insert_with(|| frame.enter(self.background));
+        let batch = self
+            .batch
+            .get_or_insert_with(|| frame.enter(self.background));
         while self.applied < steps {
             self.chain.steps[self.applied].apply(batch);
             self.applied += 1;
@@ -104,7 +136,11 @@ impl Fitting<'_> {
     /// Steps other than unit length are affine, so the mean can go through them in place of the
     /// whole background.
     fn centre(&mut self) -> Step {
-        let last_unit = self.chain.steps.iter().rposition(|step| matches!(step, Step::UnitLength));
+        let last_unit = self
+            .chain
+            .steps
+            .iter()
+            .rposition(|step| matches!(step, Step::UnitLength));
         let needed = last_unit.map_or(0, |index| index + 1);
         let background = self.background;
         let factors = &self.rows_after(needed).factors[0];
@@ -113,8 +149,13 @@ impl Fitting<'_> {
             (self.batch, self.applied) = (None, 0);
         }
         let mut mean = self.rows_after(needed).mean();
-        self.chain.steps[self.applied..].iter().for_each(|step| step.apply(&mut mean));
+        self.chain.steps[self.applied..]
+            .iter()
+            .for_each(|step| step.apply(&mut mean));
         self.chain.subtract_means(&mut input_mean, &mean);
-        Step::Centre { mean: mean.coordinates.values, input_mean }
+        Step::Centre {
+            mean: mean.coordinates.values,
+            input_mean,
+        }
     }
 }

@@ -19,7 +19,11 @@ pub(super) enum Frame {
     /// Q spans the means that centring subtracts, and nothing else.
     Means { storage: Storage, directions: Dense },
     /// Q = BᵀL⁻ᵀ spans the background. B holds its independent rows, and L·Lᵀ = B·Bᵀ.
-    Rows { rows: Inputs, count: usize, factor: Lower },
+    Rows {
+        rows: Inputs,
+        count: usize,
+        factor: Lower,
+    },
 }
 
 impl Frame {
@@ -59,12 +63,17 @@ impl Frame {
     pub fn enter(&self, matrix: &Matrix) -> Batch {
         let (inputs, coordinates) = match self {
             Self::Columns => return Batch::new(Dense::from_sparse(matrix), None),
-            Self::Means { storage, directions } => {
+            Self::Means {
+                storage,
+                directions,
+            } => {
                 let mut coordinates = Dense::zeros(matrix.rows(), directions.rows);
                 coordinates.for_each_row(|index, row| {
                     for (value, direction) in row.iter_mut().zip(0..) {
                         let direction = directions.row(direction);
-                        *value = matrix::entries(matrix, index).map(|(j, x)| x * direction[j]).sum();
+                        *value = matrix::entries(matrix, index)
+                            .map(|(j, x)| x * direction[j])
+                            .sum();
                     }
                 });
                 (Inputs::new(matrix, *storage), coordinates)
@@ -76,7 +85,11 @@ impl Frame {
                 (inputs, coordinates)
             }
         };
-        let remainder = Remainder { inputs, spanned: coordinates.clone(), scales: vec![1.0; matrix.rows()] };
+        let remainder = Remainder {
+            inputs,
+            spanned: coordinates.clone(),
+            scales: vec![1.0; matrix.rows()],
+        };
         Batch::new(coordinates, Some(remainder))
     }
 
@@ -85,7 +98,11 @@ impl Frame {
         match self {
             Self::Columns => add_scaled(target, 1.0, &coordinates),
             Self::Means { directions, .. } => {
-                add_scaled(target, 1.0, &directions.combine(coordinates.into_iter().enumerate()));
+                add_scaled(
+                    target,
+                    1.0,
+                    &directions.combine(coordinates.into_iter().enumerate()),
+                );
             }
             Self::Rows { rows, factor, .. } => {
                 factor.solve_transposed(&mut coordinates);
@@ -100,7 +117,10 @@ impl Frame {
     pub fn shape(&self, columns: usize) -> Shape {
         match self {
             Self::Columns => (columns, None),
-            Self::Means { storage, directions } => (directions.rows, Some((*storage, columns))),
+            Self::Means {
+                storage,
+                directions,
+            } => (directions.rows, Some((*storage, columns))),
             Self::Rows { rows, count, .. } => (*count, Some(rows.layout())),
         }
     }

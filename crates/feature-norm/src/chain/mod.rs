@@ -71,7 +71,11 @@ impl Chain {
     /// # Errors
     /// A setting out of range, an empty or too large background, a value that is not finite, a
     /// wrong number of labels, or a background without the variation that a step learns from.
-    pub fn fit(projections: &[Projection], background: &Matrix, speakers: &[usize]) -> Result<Self> {
+    pub fn fit(
+        projections: &[Projection],
+        background: &Matrix,
+        speakers: &[usize],
+    ) -> Result<Self> {
         fit::fit(projections, background, speakers)
     }
 

@@ -10,7 +10,9 @@ use crate::linalg::{Dense, Lower, add_scaled, dot, scale, top_directions};
 pub(super) fn nap(background: &mut Batch, speakers: &[usize], directions: usize) -> Result<Step> {
     let noise = background.scatter_noise();
     within_speakers("NAP", background, speakers, |deviations, _| {
-        Ok(Step::Remove { directions: top_directions(deviations, directions, noise)? })
+        Ok(Step::Remove {
+            directions: top_directions(deviations, directions, noise)?,
+        })
     })
 }
 
@@ -25,7 +27,10 @@ pub(super) fn wccn(
         let trace = dot(&deviations.values, &deviations.values) / freedom;
         let ridge = shrinkage * trace / dimensions as f64;
         let factor = Lower::factor_scatter(deviations, (1.0 - shrinkage) / freedom, ridge)?;
-        Ok(Step::Whiten { factor, gain: ridge.sqrt().recip() })
+        Ok(Step::Whiten {
+            factor,
+            gain: ridge.sqrt().recip(),
+        })
     })
 }
 

@@ -39,7 +39,10 @@ impl Step {
                 coordinates.for_each_row(|_, row| add_scaled(row, -1.0, mean));
                 batch.factors.push(vec![1.0; coordinates.rows]);
                 let length = norm(mean);
-                batch.magnitudes.iter_mut().for_each(|magnitude| *magnitude += length);
+                batch
+                    .magnitudes
+                    .iter_mut()
+                    .for_each(|magnitude| *magnitude += length);
             }
             Self::UnitLength => batch.normalise(),
             Self::Remove { directions } => {

@@ -35,17 +35,24 @@ pub(super) fn invert_lower(mut matrix: MatMut<f64>) {
 /// dependent when less than `tolerance` of its squared length lies outside the others' span.
 pub(crate) fn pivoted_cholesky(mut gram: Dense, tolerance: f64) -> Result<(Dense, Vec<usize>)> {
     let size = gram.rows;
-    let lengths: Vec<f64> = (0..size).map(|index| gram.row(index)[index].sqrt()).collect();
+    let lengths: Vec<f64> = (0..size)
+        .map(|index| gram.row(index)[index].sqrt())
+        .collect();
     if lengths.iter().all(|&length| length == 0.0) {
         return Ok((Dense::zeros(size, 0), Vec::new()));
     }
     gram.for_each_row(|index, row| {
-        for (value, length) in row.iter_mut().zip(&lengths).filter(|(value, _)| **value != 0.0) {
+        for (value, length) in row
+            .iter_mut()
+            .zip(&lengths)
+            .filter(|(value, _)| **value != 0.0)
+        {
             *value /= length * lengths[index];
         }
     });
     let (mut order, mut places) = (vec![0_usize; size], vec![0_usize; size]);
-    let scratch = llt_pivoting::factor::cholesky_in_place_scratch::<usize, f64>(size, Par::Seq, default());
+    let scratch =
+        llt_pivoting::factor::cholesky_in_place_scratch::<usize, f64>(size, Par::Seq, default());
     let (info, _) = llt_pivoting::factor::cholesky_in_place(
         gram.view_mut().transpose_mut(),
         &mut order,
@@ -57,7 +64,9 @@ pub(crate) fn pivoted_cholesky(mut gram: Dense, tolerance: f64) -> Result<(Dense
     .map_err(|_| Error::IllConditioned)?;
 
     let factor = gram.view().transpose();
-    let rank = (0..info.rank).take_while(|&j| factor[(j, j)].powi(2) > tolerance).count();
+    let rank = (0..info.rank)
+        .take_while(|&j| factor[(j, j)].powi(2) > tolerance)
+        .count();
     let mut coordinates = Dense::zeros(size, rank);
     coordinates.for_each_row(|index, row| {
         for (j, value) in row.iter_mut().enumerate().take(places[index] + 1) {
@@ -73,12 +82,32 @@ pub(crate) fn pivoted_cholesky(mut gram: Dense, tolerance: f64) -> Result<(Dense
 pub(super) fn largest_eigenpairs(matrix: MatRef<f64>, count: usize) -> Result<(Vec<f64>, Dense)> {
     let size = matrix.nrows();
     let (mut values, mut vectors) = (Diag::<f64>::zeros(size), Mat::zeros(size, size));
-    let scratch = self_adjoint_evd_scratch::<f64>(size, ComputeEigenvectors::Yes, Par::Seq, default());
+    let scratch =
+        self_adjoint_evd_scratch::<f64>(size, ComputeEigenvectors::Yes, Par::Seq, default());
     let mut buffer = MemBuffer::new(scratch);
     let stack = MemStack::new(&mut buffer);
-    self_adjoint_evd(matrix, values.as_mut(), Some(vectors.as_mut()), Par::Seq, stack, default())
-        .map_err(|_| Error::IllConditioned)?;
+    self_adjoint_evd(
+        matrix,
+        values.as_mut(),
+        Some(vectors.as_mut()),
+        Par::Seq,
+        stack,
+        default(),
+    )
+    .map_err(|_| Error::IllConditioned)?;
     let mut largest = Dense::zeros(count, size);
-    largest.view_mut().copy_from(vectors.as_ref().reverse_cols().subcols(0, count).transpose());
-    Ok(((size - count..size).rev().map(|index| values[index]).collect(), largest))
+    largest.view_mut().copy_from(
+        vectors
+            .as_ref()
+            .reverse_cols()
+            .subcols(0, count)
+            .transpose(),
+    );
+    Ok((
+        (size - count..size)
+            .rev()
+            .map(|index| values[index])
+            .collect(),
+        largest,
+    ))
 }

@@ -16,11 +16,19 @@ pub(crate) struct Dense<T = f64> {
 
 impl<T: Copy + From<f32> + Send> Dense<T> {
     pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, values: vec![T::from(0.0); rows * columns] }
+        Self {
+            rows,
+            columns,
+            values: vec![T::from(0.0); rows * columns],
+        }
     }
 
     pub fn from_row(values: Vec<T>) -> Self {
-        Self { rows: 1, columns: values.len(), values }
+        Self {
+            rows: 1,
+            columns: values.len(),
+            values,
+        }
     }
 
     pub fn from_sparse(source: &Matrix) -> Self {
@@ -46,8 +54,13 @@ impl<T: Copy + From<f32> + Send> Dense<T> {
 
     pub fn select(&self, rows: &[usize]) -> Self {
         let mut values = Vec::with_capacity(rows.len() * self.columns);
-        rows.iter().for_each(|&index| values.extend_from_slice(self.row(index)));
-        Self { rows: rows.len(), columns: self.columns, values }
+        rows.iter()
+            .for_each(|&index| values.extend_from_slice(self.row(index)));
+        Self {
+            rows: rows.len(),
+            columns: self.columns,
+            values,
+        }
     }
 
     pub fn append(&mut self, other: &Self) {

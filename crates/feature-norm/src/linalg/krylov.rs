@@ -29,7 +29,10 @@ pub(crate) fn top_directions(rows: &Dense, count: usize, floor: f64) -> Result<D
             block.values.truncate(block.rows * size);
             orthonormalise(&mut block, &basis, &mut noise);
             basis.append(&block);
-            block = product(product(block.view(), rows.view()).view(), rows.view().transpose());
+            block = product(
+                product(block.view(), rows.view()).view(),
+                rows.view().transpose(),
+            );
             images.append(&block);
         }
         let (values, mix) = largest_eigenpairs(product(basis.view(), images.view()).view(), count)?;
@@ -51,7 +54,9 @@ fn orthonormalise(block: &mut Dense, basis: &Dense, noise: &mut Noise) {
     let mut settled = false;
     while !settled {
         settled = true;
-        let before: Vec<f64> = (0..block.rows).map(|index| norm(block.row(index))).collect();
+        let before: Vec<f64> = (0..block.rows)
+            .map(|index| norm(block.row(index)))
+            .collect();
         let overlaps = product(block.view(), basis.view());
         subtract_product(block, overlaps.view(), basis.view().transpose());
         for (index, before) in before.into_iter().enumerate() {
@@ -75,7 +80,10 @@ struct Noise(u64);
 
 impl Noise {
     fn next(&mut self) -> f64 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 11) as f64 / (1_u64 << 53) as f64 - 0.5
     }
 }

@@ -27,7 +27,10 @@ impl Lower {
             // Products run much faster on a compact transposed copy than on the strided original.
             let mut columns = Dense::zeros(rows.columns, DEPTH.min(rows.rows - first));
             columns.for_each_row(|column, values| {
-                values.iter_mut().zip(first..).for_each(|(value, row)| *value = rows.row(row)[column]);
+                values
+                    .iter_mut()
+                    .zip(first..)
+                    .for_each(|(value, row)| *value = rows.row(row)[column]);
             });
             panels.par_iter_mut().with_max_len(1).for_each(|panel| {
                 let all = columns.view().subrows(0, panel.columns);
@@ -46,7 +49,9 @@ impl Lower {
             add_product(diagonal.as_mut(), -1.0, left.as_ref(), left.as_ref());
             cholesky(diagonal.as_mut())?;
             invert_lower(diagonal);
-            below.par_iter_mut().for_each(|other| substitute(panel, other.view_mut()));
+            below
+                .par_iter_mut()
+                .for_each(|other| substitute(panel, other.view_mut()));
             rest = below;
         }
         Ok(Self { panels })
@@ -68,11 +73,15 @@ impl Lower {
     /// Replaces each row x by L⁻¹x.
     pub fn solve_rows(&self, rows: &mut Dense) {
         let columns = rows.columns.max(1);
-        rows.values.par_chunks_mut(HEIGHT * columns).for_each(|chunk| {
-            let height = chunk.len() / columns;
-            let mut tile = MatMut::from_row_major_slice_mut(chunk, height, columns);
-            self.panels.iter().for_each(|panel| substitute(panel, tile.as_mut()));
-        });
+        rows.values
+            .par_chunks_mut(HEIGHT * columns)
+            .for_each(|chunk| {
+                let height = chunk.len() / columns;
+                let mut tile = MatMut::from_row_major_slice_mut(chunk, height, columns);
+                self.panels
+                    .iter()
+                    .for_each(|panel| substitute(panel, tile.as_mut()));
+            });
     }
 
     /// Replaces x by L⁻ᵀx.
@@ -108,7 +117,9 @@ fn start(panel: &Dense) -> usize {
 /// before them.
 fn substitute(panel: &Dense, rows: MatMut<f64>) {
     let (left, inverse): (MatRef<f64>, _) = panel.view().split_at_col(start(panel));
-    let (solved, mut own) = rows.subcols_mut(0, panel.columns).split_at_col_mut(start(panel));
+    let (solved, mut own) = rows
+        .subcols_mut(0, panel.columns)
+        .split_at_col_mut(start(panel));
     add_product(own.as_mut(), -1.0, solved.as_ref(), left);
     let mut result = Dense::zeros(own.nrows(), own.ncols());
     add_product(result.view_mut(), 1.0, own.as_ref(), inverse);

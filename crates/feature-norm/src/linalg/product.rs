@@ -28,7 +28,10 @@ pub(crate) fn subtract_product(out: &mut Dense, a: MatRef<f64>, b: MatRef<f64>) 
 
 fn add_in_tiles(out: &mut Dense, factor: f64, a: MatRef<f64>, b: MatRef<f64>) {
     fill_tiles(out, Part::All, |row, column, tile| {
-        let (a, b) = (a.subrows(row, tile.nrows()), b.subrows(column, tile.ncols()));
+        let (a, b) = (
+            a.subrows(row, tile.nrows()),
+            b.subrows(column, tile.ncols()),
+        );
         add_product(tile, factor, a, b);
     });
 }
@@ -59,7 +62,9 @@ pub(crate) fn add_product(mut out: MatMut<f64>, factor: f64, a: MatRef<f64>, b: 
 fn pad(source: MatRef<f64>, rows: usize, columns: usize) -> Option<Mat<f64>> {
     (source.shape() != (rows, columns)).then(|| {
         let mut padded = Mat::zeros(rows, columns);
-        padded.submatrix_mut(0, 0, source.nrows(), source.ncols()).copy_from(source);
+        padded
+            .submatrix_mut(0, 0, source.nrows(), source.ncols())
+            .copy_from(source);
         padded
     })
 }
@@ -75,12 +80,20 @@ pub(crate) enum Part {
 impl Part {
     /// The part needed for the products of the rows of `a` with the rows of `b`.
     pub fn of<T>(a: &T, b: &T) -> Self {
-        if std::ptr::eq(a, b) { Self::Lower } else { Self::All }
+        if std::ptr::eq(a, b) {
+            Self::Lower
+        } else {
+            Self::All
+        }
     }
 }
 
 /// Calls `fill(first row, first column, tile)` in parallel on a fixed grid of tiles.
-pub(crate) fn fill_tiles(out: &mut Dense, part: Part, fill: impl Fn(usize, usize, MatMut<f64>) + Sync) {
+pub(crate) fn fill_tiles(
+    out: &mut Dense,
+    part: Part,
+    fill: impl Fn(usize, usize, MatMut<f64>) + Sync,
+) {
     if out.values.is_empty() {
         return;
     }
@@ -99,15 +112,26 @@ pub(crate) fn fill_tiles(out: &mut Dense, part: Part, fill: impl Fn(usize, usize
     }
 }
 
-fn split(out: MatMut<f64>, row: usize, column: usize, fill: &(dyn Fn(usize, usize, MatMut<f64>) + Sync)) {
+fn split(
+    out: MatMut<f64>,
+    row: usize,
+    column: usize,
+    fill: &(dyn Fn(usize, usize, MatMut<f64>) + Sync),
+) {
     let half = |size: usize| size.div_ceil(TILE) / 2 * TILE;
     let (down, across) = (half(out.nrows()), half(out.ncols()));
     if down > 0 {
         let (top, bottom) = out.split_at_row_mut(down);
-        rayon::join(|| split(top, row, column, fill), || split(bottom, row + down, column, fill));
+        rayon::join(
+            || split(top, row, column, fill),
+            || split(bottom, row + down, column, fill),
+        );
     } else if across > 0 {
         let (left, right) = out.split_at_col_mut(across);
-        rayon::join(|| split(left, row, column, fill), || split(right, row, column + across, fill));
+        rayon::join(
+            || split(left, row, column, fill),
+            || split(right, row, column + across, fill),
+        );
     } else {
         fill(row, column, out);
     }

@@ -17,7 +17,10 @@ impl<'a> Background<'a> {
         if let Some(frequencies) = frequencies {
             Error::check_size("frequencies", frequencies.len(), matrix.cols())?;
         }
-        Ok(Self { matrix, frequencies })
+        Ok(Self {
+            matrix,
+            frequencies,
+        })
     }
 
     /// The frequency f of each column: as given, or else the column's mean.

@@ -57,7 +57,11 @@ impl Band {
                     _ => 0,
                 };
                 let start = self.offsets.len();
-                self.offsets.extend(columns[..taken].iter().map(|&column| (column as usize - first) as u8));
+                self.offsets.extend(
+                    columns[..taken]
+                        .iter()
+                        .map(|&column| (column as usize - first) as u8),
+                );
                 for (&offset, &value) in self.offsets[start..].iter().zip(values.iter()) {
                     let end = &mut ends[usize::from(offset) % BAND];
                     band[*end] = value;

@@ -40,9 +40,16 @@ impl Scaling {
     /// # Errors
     /// A setting out of range, an empty background, a value that is not finite, or negative
     /// values for a scaling that uses f.
-    pub fn fit(settings: &ScalingSettings, background: &Matrix, frequencies: Option<&[f64]>) -> Result<Self> {
+    pub fn fit(
+        settings: &ScalingSettings,
+        background: &Matrix,
+        frequencies: Option<&[f64]>,
+    ) -> Result<Self> {
         let map = settings.fit(&Background::new(background, frequencies)?)?;
-        Ok(Self { columns: background.cols(), map })
+        Ok(Self {
+            columns: background.cols(),
+            map,
+        })
     }
 
     /// Scales `matrix` in place. A result beyond the range of `f32` saturates.

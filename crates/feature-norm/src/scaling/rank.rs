@@ -20,10 +20,16 @@ pub(super) fn fit(background: &Background) -> Result<Ranks> {
     let matrix = background.matrix;
     let mut sorted = vec![Vec::new(); matrix.cols()];
     let share = matrix.cols().div_ceil(4 * rayon::current_num_threads());
-    sorted.par_chunks_mut(share).enumerate().for_each(|(task, sorted)| {
-        sort_columns(matrix, task * share, sorted);
-    });
-    Ok(Ranks { rows: matrix.rows(), sorted })
+    sorted
+        .par_chunks_mut(share)
+        .enumerate()
+        .for_each(|(task, sorted)| {
+            sort_columns(matrix, task * share, sorted);
+        });
+    Ok(Ranks {
+        rows: matrix.rows(),
+        sorted,
+    })
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,10 +44,15 @@ impl Ranks {
     pub fn apply(&self, matrix: &mut Matrix) {
         self.store_zeros_with_a_rank(matrix);
         let threads = rayon::current_num_threads();
-        let tasks = matrix.rows().div_ceil(MAX_TASK_ROWS).max(1).next_multiple_of(threads);
+        let tasks = matrix
+            .rows()
+            .div_ceil(MAX_TASK_ROWS)
+            .max(1)
+            .next_multiple_of(threads);
         let share = matrix.rows().div_ceil(tasks).max(1);
         matrix::rows_mut(matrix, |rows| {
-            rows.par_chunks_mut(share).for_each(|rows| self.rank_rows(rows));
+            rows.par_chunks_mut(share)
+                .for_each(|rows| self.rank_rows(rows));
         });
     }
 
@@ -75,7 +86,9 @@ impl Ranks {
             let mut needed = signed.iter().copied().peekable();
             let (row_columns, row_values) = matrix::row(matrix, index);
             for (&column, &value) in row_columns.iter().zip(row_values) {
-                columns.extend(std::iter::from_fn(|| needed.next_if(|&other| other < column)));
+                columns.extend(std::iter::from_fn(|| {
+                    needed.next_if(|&other| other < column)
+                }));
                 values.resize(columns.len(), 0.0);
                 needed.next_if_eq(&column);
                 columns.push(column);

@@ -10,7 +10,10 @@ use crate::matrix::{Matrix, map_values};
 
 pub(super) fn fit(background: &Background, scale: f64) -> Result<RelativeLog> {
     Error::check_positive("scale", scale)?;
-    Ok(RelativeLog { scale, frequencies: background.frequencies()?.into_owned() })
+    Ok(RelativeLog {
+        scale,
+        frequencies: background.frequencies()?.into_owned(),
+    })
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -11,9 +11,12 @@ const ENTRIES_PER_VALUE: usize = 16;
 /// Replaces each value by `finish(value, the number of smaller entries in table)`.
 /// The table is ascending.
 pub(super) fn count_smaller(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32) -> f32) {
-    let search = |entries: &[f32], value: f32| entries.partition_point(|&entry| entry < value) as u32;
+    let search =
+        |entries: &[f32], value: f32| entries.partition_point(|&entry| entry < value) as u32;
     if table.len() < WINDOW || values.len() * ENTRIES_PER_VALUE < table.len() {
-        values.iter_mut().for_each(|value| *value = finish(*value, search(table, *value)));
+        values
+            .iter_mut()
+            .for_each(|value| *value = finish(*value, search(table, *value)));
         return;
     }
     let buckets = Buckets::spanning(table);
@@ -56,7 +59,12 @@ impl Buckets {
         let offset = 2.0 * (-least).max(0.0);
         let [low, high] = [least, most].map(|value| (value + offset).to_bits() as i32);
         let width = (high - low) as usize / table.len();
-        Self { offset, low, high, shift: (width + 1).next_power_of_two().ilog2() }
+        Self {
+            offset,
+            low,
+            high,
+            shift: (width + 1).next_power_of_two().ilog2(),
+        }
     }
 
     fn of(&self, value: f32) -> usize {
@@ -67,7 +75,9 @@ impl Buckets {
     /// Each bucket's first index in `table`, moved back where needed to leave a whole window.
     fn starts(&self, table: &[f32]) -> Vec<u32> {
         let mut starts = vec![0; self.of(f32::INFINITY) + 2];
-        (1..).zip(table).for_each(|(end, &entry)| starts[self.of(entry) + 1] = end);
+        (1..)
+            .zip(table)
+            .for_each(|(end, &entry)| starts[self.of(entry) + 1] = end);
         let (mut latest, limit) = (0, (table.len() - WINDOW) as u32);
         for start in &mut starts {
             latest = latest.max(*start);

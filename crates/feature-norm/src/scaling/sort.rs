@@ -23,7 +23,11 @@ impl Sorter {
         }
         let negative = &self.keys[..self.keys.partition_point(|&key| key < to_key(-0.0))];
         let positive = &self.keys[self.keys.partition_point(|&key| key <= to_key(0.0))..];
-        negative.iter().chain(positive).map(|&key| from_key(key)).collect()
+        negative
+            .iter()
+            .chain(positive)
+            .map(|&key| from_key(key))
+            .collect()
     }
 
     fn radix_sort(&mut self) {

@@ -10,8 +10,15 @@ use crate::matrix::Matrix;
 
 pub(super) fn fit(background: &Background, scale: f64, exponent: f64) -> Result<TemperedLog> {
     Error::check_positive("exponent", exponent)?;
-    let weights = background.frequencies()?.iter().map(|f| f.powf(exponent)).collect();
-    Ok(TemperedLog { log: relative_log::fit(background, scale)?, weights })
+    let weights = background
+        .frequencies()?
+        .iter()
+        .map(|f| f.powf(exponent))
+        .collect();
+    Ok(TemperedLog {
+        log: relative_log::fit(background, scale)?,
+        weights,
+    })
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

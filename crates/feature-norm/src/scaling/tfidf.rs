@@ -8,7 +8,14 @@ use crate::matrix::column_counts;
 pub(super) fn fit(background: &Background) -> Result<Weights> {
     let rows = background.matrix.rows() as f64;
     let weight = |holders| {
-        if holders == 0 { 0.0 } else { (rows / holders as f64).ln() }
+        if holders == 0 {
+            0.0
+        } else {
+            (rows / holders as f64).ln()
+        }
     };
-    Ok(column_counts(background.matrix).into_iter().map(weight).collect())
+    Ok(column_counts(background.matrix)
+        .into_iter()
+        .map(weight)
+        .collect())
 }

@@ -15,9 +15,16 @@ pub(super) fn fit(background: &Background) -> Result<Weights> {
         *squares += (p - means[column]).powi(2);
         *absent -= 1;
     });
-    let weights = sums.into_iter().zip(means).map(|((squares, absent), mean)| {
-        let variance = (squares + absent as f64 * mean * mean) / rows as f64;
-        if variance > 0.0 { variance.sqrt().recip() } else { 0.0 }
-    });
+    let weights = sums
+        .into_iter()
+        .zip(means)
+        .map(|((squares, absent), mean)| {
+            let variance = (squares + absent as f64 * mean * mean) / rows as f64;
+            if variance > 0.0 {
+                variance.sqrt().recip()
+            } else {
+                0.0
+            }
+        });
     Ok(weights.collect())
 }

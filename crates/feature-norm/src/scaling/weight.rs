@@ -19,13 +19,21 @@ pub enum Growth {
 pub(super) fn fit(background: &Background, growth: Growth, cap: Option<f64>) -> Result<Weights> {
     let cap = cap.unwrap_or(f64::INFINITY);
     if cap.is_nan() || cap <= 0.0 {
-        return Err(Error::Setting { name: "cap", value: cap, expected: "above 0" });
+        return Err(Error::Setting {
+            name: "cap",
+            value: cap,
+            expected: "above 0",
+        });
     }
     if let Growth::Power(value) = growth
         && !(0.0..f64::INFINITY).contains(&value)
     {
         let expected = "a finite number, 0 or more";
-        return Err(Error::Setting { name: "exponent", value, expected });
+        return Err(Error::Setting {
+            name: "exponent",
+            value,
+            expected,
+        });
     }
     let weight = |&f: &f64| match growth {
         _ if f == 0.0 => 0.0,
@@ -49,6 +57,8 @@ impl Weights {
 
 impl FromIterator<f64> for Weights {
     fn from_iter<I: IntoIterator<Item = f64>>(weights: I) -> Self {
-        Self { weights: weights.into_iter().collect() }
+        Self {
+            weights: weights.into_iter().collect(),
+        }
     }
 }

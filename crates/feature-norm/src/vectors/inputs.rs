@@ -24,7 +24,11 @@ impl Storage {
         let share = |count| count as f64 / background.rows() as f64;
         let counts = matrix::column_counts(background).into_iter();
         let meetings: f64 = counts.map(|count| share(count).powi(2)).sum();
-        if meetings * SPARSE_COST < background.cols() as f64 { Self::Sparse } else { Self::Dense }
+        if meetings * SPARSE_COST < background.cols() as f64 {
+            Self::Sparse
+        } else {
+            Self::Dense
+        }
     }
 }
 
@@ -49,7 +53,10 @@ impl Inputs {
     }
 
     fn sparse(rows: Matrix) -> Self {
-        Self::Sparse { rows, by_column: OnceLock::new() }
+        Self::Sparse {
+            rows,
+            by_column: OnceLock::new(),
+        }
     }
 
     /// The storage and the number of columns. Methods on two sets of rows need these to agree.
@@ -86,9 +93,8 @@ impl Inputs {
     /// target += factor·row.
     pub fn add_row_to(&self, target: &mut [f64], factor: f64, index: usize) {
         match self {
-            Self::Sparse { rows, .. } => {
-                matrix::entries(rows, index).for_each(|(column, value)| target[column] += factor * value)
-            }
+            Self::Sparse { rows, .. } => matrix::entries(rows, index)
+                .for_each(|(column, value)| target[column] += factor * value),
             Self::Dense(rows) => add_scaled(target, factor, rows.row(index)),
         }
     }
@@ -157,6 +163,8 @@ fn widen(block: &mut Dense, source: &Dense<f32>, row: usize, column: usize) {
     block.values.clear();
     for index in row..row + block.rows {
         let values = &source.row(index)[column..][..block.columns];
-        block.values.extend(values.iter().map(|&value| f64::from(value)));
+        block
+            .values
+            .extend(values.iter().map(|&value| f64::from(value)));
     }
 }

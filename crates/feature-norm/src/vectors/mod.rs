@@ -67,7 +67,10 @@ impl Vectors {
         };
         let (a, b) = (self.coordinates.view(), other.coordinates.view());
         fill_tiles(&mut out, Part::of(self, other), |row, column, tile| {
-            let (a, b) = (a.subrows(row, tile.nrows()), b.subrows(column, tile.ncols()));
+            let (a, b) = (
+                a.subrows(row, tile.nrows()),
+                b.subrows(column, tile.ncols()),
+            );
             add_product(tile, 1.0, a, b);
         });
         Ok(out.values)
@@ -97,7 +100,8 @@ impl Vectors {
     /// # Errors
     /// [`Error::NoSuchRow`].
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
-        rows.iter().try_for_each(|&row| Error::check_row(row, self.rows()))?;
+        rows.iter()
+            .try_for_each(|&row| Error::check_row(row, self.rows()))?;
         let pick = |values: &[f64]| rows.iter().map(|&row| values[row]).collect();
         Ok(Self {
             coordinates: self.coordinates.select(rows),
@@ -127,18 +131,26 @@ impl Vectors {
     }
 
     fn shape(&self) -> Shape {
-        (self.coordinates.columns, self.remainder.as_ref().map(|part| part.inputs.layout()))
+        (
+            self.coordinates.columns,
+            self.remainder.as_ref().map(|part| part.inputs.layout()),
+        )
     }
 
     pub(crate) fn check_shape(&self, shape: Shape) -> Result<()> {
-        if self.shape() == shape { Ok(()) } else { Err(Error::DifferentChains) }
+        if self.shape() == shape {
+            Ok(())
+        } else {
+            Err(Error::DifferentChains)
+        }
     }
 }
 
 impl Remainder {
     pub fn product(&self, i: usize, other: &Self, j: usize) -> f64 {
         let whole = self.inputs.dot(i, &other.inputs, j);
-        (whole - dot(self.spanned.row(i), other.spanned.row(j))) * (self.scales[i] * other.scales[j])
+        (whole - dot(self.spanned.row(i), other.spanned.row(j)))
+            * (self.scales[i] * other.scales[j])
     }
 
     fn products(&self, other: &Self) -> Dense {

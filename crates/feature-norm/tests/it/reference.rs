@@ -30,7 +30,10 @@ fn fit(step: Projection, rows: &[Vec<f64>], speakers: &[usize]) -> Map {
             Box::new(move |x| {
                 axes.iter().fold(x.to_vec(), |rest, axis| {
                     let along = dot(x, axis);
-                    rest.iter().zip(axis).map(|(value, a)| value - along * a).collect()
+                    rest.iter()
+                        .zip(axis)
+                        .map(|(value, a)| value - along * a)
+                        .collect()
                 })
             })
         }
@@ -38,36 +41,69 @@ fn fit(step: Projection, rows: &[Vec<f64>], speakers: &[usize]) -> Map {
             let axes = covariance_axes(rows, speakers);
             let ridge = shrinkage * axes.iter().map(|axis| axis.0).sum::<f64>() / axes.len() as f64;
             let deviation = move |variance: f64| ((1.0 - shrinkage) * variance + ridge).sqrt();
-            Box::new(move |x| axes.iter().map(|(v, axis)| dot(x, axis) / deviation(*v)).collect())
+            Box::new(move |x| {
+                axes.iter()
+                    .map(|(v, axis)| dot(x, axis) / deviation(*v))
+                    .collect()
+            })
         }
         Projection::Pca { components } => {
             let axes = leading(covariance_axes(rows, &vec![0; rows.len()]), components);
-            Box::new(move |x| axes.iter().map(|axis| dot(&minus(x, &centre), axis)).collect())
+            Box::new(move |x| {
+                axes.iter()
+                    .map(|axis| dot(&minus(x, &centre), axis))
+                    .collect()
+            })
         }
     }
 }
 
 fn leading(axes: Vec<(f64, Vec<f64>)>, count: usize) -> Rows {
     let floor = 1e-10 * axes[0].0;
-    axes.into_iter().take(count).filter(|axis| axis.0 > floor).map(|axis| axis.1).collect()
+    axes.into_iter()
+        .take(count)
+        .filter(|axis| axis.0 > floor)
+        .map(|axis| axis.1)
+        .collect()
 }
 
 /// The eigenvalues and eigenvectors of the pooled within-class covariance, largest first.
 fn covariance_axes(rows: &[Vec<f64>], classes: &[usize]) -> Vec<(f64, Vec<f64>)> {
-    let class_mean = |class| mean(rows.iter().zip(classes).filter(|r| r.1 == class).map(|r| r.0).collect());
-    let means: std::collections::BTreeMap<_, _> =
-        std::collections::BTreeSet::from_iter(classes).into_iter().map(|c| (c, class_mean(c))).collect();
-    let deviations: Rows = rows.iter().zip(classes).map(|(row, c)| minus(row, &means[c])).collect();
+    let class_mean = |class| {
+        mean(
+            rows.iter()
+                .zip(classes)
+                .filter(|r| r.1 == class)
+                .map(|r| r.0)
+                .collect(),
+        )
+    };
+    let means: std::collections::BTreeMap<_, _> = std::collections::BTreeSet::from_iter(classes)
+        .into_iter()
+        .map(|c| (c, class_mean(c)))
+        .collect();
+    let deviations: Rows = rows
+        .iter()
+        .zip(classes)
+        .map(|(row, c)| minus(row, &means[c]))
+        .collect();
     let (size, freedom) = (rows[0].len(), (rows.len() - means.len()) as f64);
-    let columns: Rows = (0..size).map(|j| deviations.iter().map(|row| row[j]).collect()).collect();
+    let columns: Rows = (0..size)
+        .map(|j| deviations.iter().map(|row| row[j]).collect())
+        .collect();
     let covariance = Mat::from_fn(size, size, |i, j| dot(&columns[i], &columns[j]) / freedom);
     let eigen = covariance.self_adjoint_eigen(Side::Lower).unwrap();
-    (0..size).rev().map(|j| (eigen.S()[j], eigen.U().col(j).iter().copied().collect())).collect()
+    (0..size)
+        .rev()
+        .map(|j| (eigen.S()[j], eigen.U().col(j).iter().copied().collect()))
+        .collect()
 }
 
 pub fn mean(rows: Vec<&Vec<f64>>) -> Vec<f64> {
     let total = |j: usize| rows.iter().map(|row| row[j]).sum::<f64>();
-    (0..rows[0].len()).map(|j| total(j) / rows.len() as f64).collect()
+    (0..rows[0].len())
+        .map(|j| total(j) / rows.len() as f64)
+        .collect()
 }
 
 pub fn minus(a: &[f64], b: &[f64]) -> Vec<f64> {

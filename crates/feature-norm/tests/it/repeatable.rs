@@ -5,13 +5,22 @@ use crate::chain::STEPS;
 use crate::data::{random, sparse, speakers};
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap()
+        .install(work)
 }
 
 #[test]
 fn products_are_identical_in_any_batch_and_on_any_threads() {
     const ROWS: usize = 401;
-    for (rows, columns, density) in [(220, 530, 0.9), (50, 530, 0.9), (50, 530, 0.05), (30, 9, 0.9)] {
+    for (rows, columns, density) in [
+        (220, 530, 0.9),
+        (50, 530, 0.9),
+        (50, 530, 0.05),
+        (30, 9, 0.9),
+    ] {
         let background = sparse(&random(1, (rows, columns), density, 0.0));
         let tests = random(2, (ROWS, columns), density, 0.0);
         for steps in [&[][..], &[Centre, UnitLength], &STEPS[..4], &STEPS[3..]] {
@@ -22,12 +31,24 @@ fn products_are_identical_in_any_batch_and_on_any_threads() {
             };
             let (gram, chain) = on_threads(1, run);
             assert!(gram == on_threads(3, run).0, "{steps:?}");
-            for (left, right) in [(400..401, 0..1), (7..10, 380..401), (190..251, 399..401), (3..53, 1..98)] {
+            for (left, right) in [
+                (400..401, 0..1),
+                (7..10, 380..401),
+                (190..251, 399..401),
+                (3..53, 1..98),
+            ] {
                 let apply = |range| chain.apply(&sparse(&tests[range])).unwrap();
-                let found = apply(left.clone()).inner_products(&apply(right.clone())).unwrap();
-                let expected: Vec<f64> =
-                    left.flat_map(|row| &gram[row * ROWS..][right.clone()]).copied().collect();
-                assert!(found == expected, "{steps:?} on {rows} × {columns}, {right:?}");
+                let found = apply(left.clone())
+                    .inner_products(&apply(right.clone()))
+                    .unwrap();
+                let expected: Vec<f64> = left
+                    .flat_map(|row| &gram[row * ROWS..][right.clone()])
+                    .copied()
+                    .collect();
+                assert!(
+                    found == expected,
+                    "{steps:?} on {rows} × {columns}, {right:?}"
+                );
             }
         }
     }

@@ -30,8 +30,15 @@ fn expected(settings: ScalingSettings, p: f64, column: &[f64]) -> f64 {
         _ if f == 0.0 => 0.0,
         Tfidf => -p * share(&|x| x != 0.0).ln(),
         Tfllr { cap } => capped(1.0 / f.sqrt(), cap),
-        Tflog { cap } | Weight { growth: Growth::Log, cap } => capped(1.0 + (1.0 / f).ln(), cap),
-        Weight { growth: Growth::Power(power), cap } => capped((1.0 / f).powf(power), cap),
+        Tflog { cap }
+        | Weight {
+            growth: Growth::Log,
+            cap,
+        } => capped(1.0 + (1.0 / f).ln(), cap),
+        Weight {
+            growth: Growth::Power(power),
+            cap,
+        } => capped((1.0 / f).powf(power), cap),
         RelativeLog { scale } => (1.0 + p / (scale * f)).ln(),
         TemperedLog { scale, exponent } => (1.0 + p / (scale * f)).ln() * f.powf(exponent),
     }
@@ -39,34 +46,66 @@ fn expected(settings: ScalingSettings, p: f64, column: &[f64]) -> f64 {
 
 fn check(settings: ScalingSettings, background: &Rows, rows: &Rows) -> Matrix {
     let found = scaled(settings, background, None, rows);
-    let columns: Rows = (0..rows[0].len()).map(|j| background.iter().map(|row| row[j]).collect()).collect();
+    let columns: Rows = (0..rows[0].len())
+        .map(|j| background.iter().map(|row| row[j]).collect())
+        .collect();
     for (found, row) in dense(&found).iter().zip(rows) {
-        let wanted: Vec<f64> = row.iter().zip(&columns).map(|(&p, c)| expected(settings, p, c)).collect();
+        let wanted: Vec<f64> = row
+            .iter()
+            .zip(&columns)
+            .map(|(&p, c)| expected(settings, p, c))
+            .collect();
         assert_close(found, &wanted, 2e-7, settings);
     }
     found
 }
 
-const FOR_ANY_SIGN: [ScalingSettings; 7] =
-    [ScalingSettings::None, Variance, Tfidf, Rank, Sqrt, Power { exponent: 0.3 }, Log { scale: 0.01 }];
+const FOR_ANY_SIGN: [ScalingSettings; 7] = [
+    ScalingSettings::None,
+    Variance,
+    Tfidf,
+    Rank,
+    Sqrt,
+    Power { exponent: 0.3 },
+    Log { scale: 0.01 },
+];
 const FOR_FREQUENCIES: [ScalingSettings; 8] = [
     Tfllr { cap: None },
     Tfllr { cap: Some(2.5) },
     Tflog { cap: None },
     Tflog { cap: Some(2.8) },
-    Weight { growth: Growth::Power(0.25), cap: Some(1.6) },
-    Weight { growth: Growth::Log, cap: None },
+    Weight {
+        growth: Growth::Power(0.25),
+        cap: Some(1.6),
+    },
+    Weight {
+        growth: Growth::Log,
+        cap: None,
+    },
     RelativeLog { scale: 2.0 },
-    TemperedLog { scale: 2.0, exponent: 0.35 },
+    TemperedLog {
+        scale: 2.0,
+        exponent: 0.35,
+    },
 ];
 
 #[test]
 fn frequencies_follow_the_definitions_and_stay_sparse() {
     let mut background = random(1, (21, 150), 0.3, 0.0);
-    background.iter_mut().for_each(|row| (row[0], row[70]) = (0.0, f64::from(0.1_f32)));
-    let rows = [random(2, (19, 150), 0.4, 0.0), background.clone(), vec![vec![0.0; 150]]].concat();
+    background
+        .iter_mut()
+        .for_each(|row| (row[0], row[70]) = (0.0, f64::from(0.1_f32)));
+    let rows = [
+        random(2, (19, 150), 0.4, 0.0),
+        background.clone(),
+        vec![vec![0.0; 150]],
+    ]
+    .concat();
     for settings in FOR_ANY_SIGN.into_iter().chain(FOR_FREQUENCIES) {
-        assert_eq!(check(settings, &background, &rows).nnz(), sparse(&rows).nnz());
+        assert_eq!(
+            check(settings, &background, &rows).nnz(),
+            sparse(&rows).nnz()
+        );
     }
 }
 
@@ -97,7 +136,9 @@ fn ranks_in_long_columns_of_awkward_values() {
     ];
     let mut rows = random(5, (2000, shapes.len()), 0.9, -1.0);
     for row in &mut rows {
-        row.iter_mut().zip(shapes).for_each(|(x, shape)| *x = f64::from(shape(*x) as f32));
+        row.iter_mut()
+            .zip(shapes)
+            .for_each(|(x, shape)| *x = f64::from(shape(*x) as f32));
     }
     for fitted in [1, 16, 18, 700] {
         check(Rank, &rows[..fitted].to_vec(), &rows);
@@ -107,22 +148,45 @@ fn ranks_in_long_columns_of_awkward_values() {
 
 #[test]
 fn a_zero_outranks_negative_values_whether_stored_or_not() {
-    let background = Matrix::new((4, 1), vec![0, 1, 2, 2, 3], vec![0; 3], vec![-2.0, -0.0, 3.0]);
-    let mut rows = Matrix::new((5, 1), vec![0, 0, 1, 2, 3, 4], vec![0; 4], vec![0.0, -2.0, 3.0, 4.0]);
-    Scaling::fit(&Rank, &background, None).unwrap().apply(&mut rows).unwrap();
+    let background = Matrix::new(
+        (4, 1),
+        vec![0, 1, 2, 2, 3],
+        vec![0; 3],
+        vec![-2.0, -0.0, 3.0],
+    );
+    let mut rows = Matrix::new(
+        (5, 1),
+        vec![0, 0, 1, 2, 3, 4],
+        vec![0; 4],
+        vec![0.0, -2.0, 3.0, 4.0],
+    );
+    Scaling::fit(&Rank, &background, None)
+        .unwrap()
+        .apply(&mut rows)
+        .unwrap();
     assert_eq!(rows.data(), [0.25, 0.25, 0.0, 0.75, 1.0]);
 }
 
 #[test]
 fn given_frequencies_replace_the_column_means() {
     let rows = vec![vec![0.5, 0.25, 0.25]];
-    let found = scaled(Tfllr { cap: Some(5.0) }, &rows, Some(&[0.25, 0.01, 0.0]), &rows);
+    let found = scaled(
+        Tfllr { cap: Some(5.0) },
+        &rows,
+        Some(&[0.25, 0.01, 0.0]),
+        &rows,
+    );
     assert_eq!(found.data(), [1.0, 1.25, 0.0]);
 }
 
 #[test]
 fn overflow_saturates() {
-    let found = scaled(Variance, &vec![vec![1e-30], vec![0.0]], None, &vec![vec![-1e30]]);
+    let found = scaled(
+        Variance,
+        &vec![vec![1e-30], vec![0.0]],
+        None,
+        &vec![vec![-1e30]],
+    );
     assert_eq!(found.data(), [f32::MIN]);
 }
 
@@ -132,17 +196,34 @@ fn bad_input_is_refused() {
     let fit = |settings, f| Scaling::fit(&settings, &background, f);
     for settings in [
         Tfllr { cap: Some(0.0) },
-        Tflog { cap: Some(f64::NAN) },
-        Weight { growth: Growth::Power(-1.0), cap: None },
+        Tflog {
+            cap: Some(f64::NAN),
+        },
+        Weight {
+            growth: Growth::Power(-1.0),
+            cap: None,
+        },
         Power { exponent: 0.0 },
         Log { scale: -1.0 },
-        RelativeLog { scale: f64::INFINITY },
+        RelativeLog {
+            scale: f64::INFINITY,
+        },
     ] {
         assert!(matches!(fit(settings, None), Err(Error::Setting { .. })));
     }
     assert!(matches!(fit(Rank, Some(&[1.0])), Err(Error::Size { .. })));
     let scaling = fit(Rank, None).unwrap();
-    assert!(matches!(scaling.apply(&mut sparse(&[[1.0]])), Err(Error::Size { .. })));
+    assert!(matches!(
+        scaling.apply(&mut sparse(&[[1.0]])),
+        Err(Error::Size { .. })
+    ));
     let result = scaling.apply(&mut sparse(&[[1.0, 1.0], [0.0, f64::NAN]]));
-    assert!(matches!(result, Err(Error::NotFinite { row: 1, column: 1, .. })));
+    assert!(matches!(
+        result,
+        Err(Error::NotFinite {
+            row: 1,
+            column: 1,
+            ..
+        })
+    ));
 }

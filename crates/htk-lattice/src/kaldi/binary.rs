@@ -22,7 +22,10 @@ pub(crate) fn is_binary_archive(bytes: &[u8]) -> bool {
 fn key(bytes: &[u8]) -> Option<(&[u8], usize)> {
     let space = memchr::memchr(b' ', &bytes[..bytes.len().min(MAX_NAME_BYTES)])?;
     let rest = &bytes[space + 1..];
-    let rest = rest.strip_prefix(b"\0B").unwrap_or(rest).strip_prefix(&FST_MAGIC)?;
+    let rest = rest
+        .strip_prefix(b"\0B")
+        .unwrap_or(rest)
+        .strip_prefix(&FST_MAGIC)?;
     Some((bytes[..space].trim_ascii(), bytes.len() - rest.len()))
 }
 
@@ -93,24 +96,32 @@ fn read_fst(input: &mut Input, arcs: &mut Arcs) -> Result<Option<usize>> {
 fn weight(input: &mut Input, compact: bool, double: bool) -> Result<Weight> {
     let mut cost = || match double {
         true => input.array().map(f64::from_le_bytes),
-        false => input.array().map(|bytes| f64::from(f32::from_le_bytes(bytes))),
+        false => input
+            .array()
+            .map(|bytes| f64::from(f32::from_le_bytes(bytes))),
     };
     let (graph, acoustic) = (cost()?, cost()?);
     let frames = if compact { int(input)? } else { 0 };
     input.skip(frames.saturating_mul(4))?;
-    Ok(Weight { graph, acoustic, frames })
+    Ok(Weight {
+        graph,
+        acoustic,
+        frames,
+    })
 }
 
 fn string(input: &mut Input) -> Result<String> {
-    let length =
-        Some(int(input)?).filter(|&length| length < 64).ok_or_else(|| damaged("an overlong type name"))?;
+    let length = Some(int(input)?)
+        .filter(|&length| length < 64)
+        .ok_or_else(|| damaged("an overlong type name"))?;
     let text = to_text(input.peek(length)?.get(..length).unwrap_or_default());
     input.skip(length)?;
     Ok(text)
 }
 
 fn int(input: &mut Input) -> Result<usize> {
-    usize::try_from(i32::from_le_bytes(input.array()?)).map_err(|_| damaged("a negative label or size"))
+    usize::try_from(i32::from_le_bytes(input.array()?))
+        .map_err(|_| damaged("a negative label or size"))
 }
 
 fn long(input: &mut Input) -> Result<usize> {

@@ -81,12 +81,24 @@ impl<'a> Arcs<'a> {
     }
 
     fn named_word(&mut self, name: &[u8]) -> Result<u32> {
-        if name == b"<eps>" { Ok(0) } else { self.words.intern(name) }
+        if name == b"<eps>" {
+            Ok(0)
+        } else {
+            self.words.intern(name)
+        }
     }
 
     /// Adds an arc, or without a `target` makes `source` final.
-    fn add(&mut self, source: usize, target: Option<usize>, word: u32, weight: Weight) -> Result<()> {
-        self.states = self.states.max(source.max(target.unwrap_or(0)).saturating_add(1));
+    fn add(
+        &mut self,
+        source: usize,
+        target: Option<usize>,
+        word: u32,
+        weight: Weight,
+    ) -> Result<()> {
+        self.states = self
+            .states
+            .max(source.max(target.unwrap_or(0)).saturating_add(1));
         check_limit(self.states, MAX_NODES, "nodes")?;
         check_limit(self.links.len() + 1, MAX_LINKS, "links")?;
         self.links.push(Link {
@@ -111,7 +123,15 @@ impl<'a> Arcs<'a> {
         weight: Weight,
     ) -> Result<()> {
         self.frame_level |= frame && word == 0;
-        self.add(source, Some(target), word, Weight { frames: usize::from(frame), ..weight })
+        self.add(
+            source,
+            Some(target),
+            word,
+            Weight {
+                frames: usize::from(frame),
+                ..weight
+            },
+        )
     }
 
     fn finish(mut self, name: String, start: Option<usize>) -> Draft {
@@ -128,7 +148,9 @@ impl<'a> Arcs<'a> {
             links: self.links,
             lines: self.lines,
             times: None,
-            start: start.filter(|&start| start < self.states).map_or(end + 1, |start| start as u32),
+            start: start
+                .filter(|&start| start < self.states)
+                .map_or(end + 1, |start| start as u32),
             end,
         };
         if !self.frame_level {
@@ -144,7 +166,9 @@ fn times(draft: &Draft, frames: &[u32], frame_shift: f64) -> Option<Vec<f64>> {
     let mut elapsed = vec![None; draft.nodes];
     elapsed[draft.start as usize] = Some(0u64);
     for &node in &sorted.order {
-        let Some(now) = elapsed[node as usize] else { continue };
+        let Some(now) = elapsed[node as usize] else {
+            continue;
+        };
         for &(index, target) in sorted.leaving(node) {
             let then = now + u64::from(frames[index as usize]);
             let known = elapsed[target as usize].get_or_insert(then);
@@ -156,5 +180,10 @@ fn times(draft: &Draft, frames: &[u32], frame_shift: f64) -> Option<Vec<f64>> {
     }
     // Dividing by the frame rate gives 0.35 where multiplying gives 0.35000000000000003.
     let rate = 1.0 / frame_shift;
-    Some(elapsed.iter().map(|frames| frames.unwrap_or(0) as f64 / rate).collect())
+    Some(
+        elapsed
+            .iter()
+            .map(|frames| frames.unwrap_or(0) as f64 / rate)
+            .collect(),
+    )
 }

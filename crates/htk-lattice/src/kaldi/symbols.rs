@@ -23,7 +23,8 @@ impl SymbolTable {
     /// Reads a plain or gzipped table from a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let file = File::open(&path).map_err(|error| Error::from(ErrorKind::Io(error)));
-        file.and_then(|file| Self::from_source(BufReader::new(file))).map_err(|error| error.in_file(path))
+        file.and_then(|file| Self::from_source(BufReader::new(file)))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Reads a plain or gzipped table from memory.
@@ -39,16 +40,20 @@ impl SymbolTable {
     fn from_source(source: impl BufRead + Send) -> Result<Self, Error> {
         let mut input = Input::new(source)?;
         if matches!(input.buffered(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-            return Err(Error::malformed("the symbol table is in UTF-16; save it as UTF-8"));
+            return Err(Error::malformed(
+                "the symbol table is in UTF-16; save it as UTF-8",
+            ));
         }
         let (mut words, mut ids) = (Interner::default(), FxHashMap::default());
         let mut add = |line: &[u8]| {
             let blank = line.iter().rposition(u8::is_ascii_whitespace);
-            let (word, label) =
-                line.split_at(blank.ok_or_else(|| expected("a word, a blank and an integer", line))?);
+            let (word, label) = line
+                .split_at(blank.ok_or_else(|| expected("a word, a blank and an integer", line))?);
             let (word, label) = (words.intern(word.trim_ascii())?, whole(label.trim_ascii())?);
             if *ids.entry(label).or_insert(word) != word {
-                return Err(Error::malformed(format!("label {label} is given to two words; remove one")));
+                return Err(Error::malformed(format!(
+                    "label {label} is given to two words; remove one"
+                )));
             }
             check_limit(ids.len(), MAX_NODES, "symbols")
         };
@@ -62,6 +67,9 @@ impl SymbolTable {
                 "the symbol table is empty; give the words.txt or phones.txt of the decoding graph",
             ));
         }
-        Ok(Self { words: words.words, ids })
+        Ok(Self {
+            words: words.words,
+            ids,
+        })
     }
 }

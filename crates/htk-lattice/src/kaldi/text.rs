@@ -13,22 +13,26 @@ use crate::words::to_text;
 pub(crate) fn is_text_archive<'a>(lines: impl Iterator<Item = &'a [u8]>) -> bool {
     let options = ReadOptions::default();
     let mut lines = lines.take(1000).peekable();
-    if lines
-        .next()
-        .is_none_or(|key| columns(key).count() > 2 && parse_line(&mut Arcs::new(&options), key).is_ok())
-    {
+    if lines.next().is_none_or(|key| {
+        columns(key).count() > 2 && parse_line(&mut Arcs::new(&options), key).is_ok()
+    }) {
         return false;
     }
     // The keys of lattices with no states.
-    while lines.next_if(|line| columns(line).count() == 1 && whole(line).is_err()).is_some() {}
+    while lines
+        .next_if(|line| columns(line).count() == 1 && whole(line).is_err())
+        .is_some()
+    {}
     let mut arcs = Arcs::new(&options);
     for line in lines {
         if parse_line(&mut arcs, line).is_err() {
             return false;
         }
         let first = arcs.links[0];
-        let has_weight =
-            columns(line).last().is_some_and(|last| last.contains(&b',')) && columns(line).count() != 3;
+        let has_weight = columns(line)
+            .last()
+            .is_some_and(|last| last.contains(&b','))
+            && columns(line).count() != 3;
         let is_final = columns(line).count() == 1;
         if has_weight && (columns(line).count() > 2 || first.source == 0)
             || is_final && first.source == 0 && first.target != super::END
@@ -54,8 +58,11 @@ pub(crate) fn read_text(input: &mut Input, options: &ReadOptions) -> Result<Opti
     }
     loop {
         let number = input.line + 1;
-        let Some(line @ [_, ..]) = input.next_line()? else { break };
-        parse_line(&mut arcs, line).map_err(|error| error.at_line(number).in_lattice(Some(&key)))?;
+        let Some(line @ [_, ..]) = input.next_line()? else {
+            break;
+        };
+        parse_line(&mut arcs, line)
+            .map_err(|error| error.at_line(number).in_lattice(Some(&key)))?;
         arcs.lines.push(number as u32);
     }
     check_ids_are_dense(arcs.states, arcs.links.len())
@@ -70,24 +77,32 @@ pub(crate) fn read_text(input: &mut Input, options: &ReadOptions) -> Result<Opti
 }
 
 fn columns(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace).filter(|column| !column.is_empty())
+    line.split(u8::is_ascii_whitespace)
+        .filter(|column| !column.is_empty())
 }
 
 fn parse_line(arcs: &mut Arcs, line: &[u8]) -> Result<()> {
     let mut found = columns(line);
     let found: [&[u8]; 6] = std::array::from_fn(|_| found.next().unwrap_or_default());
-    let source = whole(found[0])
-        .map_err(|_| expected("a state number (or a blank line before the next key)", found[0]))?;
+    let source = whole(found[0]).map_err(|_| {
+        expected(
+            "a state number (or a blank line before the next key)",
+            found[0],
+        )
+    })?;
     match found {
         [_, weight, [], ..] => arcs.add(source, None, 0, parse_weight(weight)?),
         [_, target, label, weight, [], _]
             if weight.is_empty() || weight.len() > 1 && weight.contains(&b',') =>
         {
             let word = word(arcs, label)?;
-            arcs.zeros.extend((label == b"0").then_some(arcs.links.len()));
+            arcs.zeros
+                .extend((label == b"0").then_some(arcs.links.len()));
             arcs.add(source, Some(whole(target)?), word, parse_weight(weight)?)
         }
-        [_, _, _, cost, [], _] if whole(cost).is_err() && float(cost).is_ok() => Err(bad_weight(cost)),
+        [_, _, _, cost, [], _] if whole(cost).is_err() && float(cost).is_ok() => {
+            Err(bad_weight(cost))
+        }
         [_, target, input, output, weight, []] => {
             let word = word(arcs, output)?;
             arcs.add_plain(
@@ -124,9 +139,16 @@ fn parse_weight(text: &[u8]) -> Result<Weight> {
     else {
         return Err(bad_weight(text));
     };
-    let frames =
-        alignment.unwrap_or_default().split(|&byte| byte == b'_').filter(|id| !id.is_empty()).count();
-    Ok(Weight { graph: float(graph)?, acoustic: float(acoustic)?, frames })
+    let frames = alignment
+        .unwrap_or_default()
+        .split(|&byte| byte == b'_')
+        .filter(|id| !id.is_empty())
+        .count();
+    Ok(Weight {
+        graph: float(graph)?,
+        acoustic: float(acoustic)?,
+        frames,
+    })
 }
 
 fn bad_weight(text: &[u8]) -> Error {

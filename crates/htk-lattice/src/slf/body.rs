@@ -31,8 +31,14 @@ pub(super) struct Body {
 
 pub(super) const UNSEEN: u32 = u32::MAX;
 
-pub(super) const UNSCORED: Link =
-    Link { source: 0, target: 0, word: 0, acoustic: f64::NAN, language: f64::NAN, pronunciation: f64::NAN };
+pub(super) const UNSCORED: Link = Link {
+    source: 0,
+    target: 0,
+    word: 0,
+    acoustic: f64::NAN,
+    language: f64::NAN,
+    pronunciation: f64::NAN,
+};
 
 impl Body {
     pub fn new(header: Header) -> Result<Self> {
@@ -71,8 +77,12 @@ impl Body {
         }
         self.times[id as usize] = time;
         self.node_lines += 1;
-        self.references.extend(reference.map(|sublattice| (id, sublattice)));
-        if [node.acoustic, node.language, node.pronunciation].iter().any(|score| !score.is_nan()) {
+        self.references
+            .extend(reference.map(|sublattice| (id, sublattice)));
+        if [node.acoustic, node.language, node.pronunciation]
+            .iter()
+            .any(|score| !score.is_nan())
+        {
             self.node_scores.insert(id, node);
         }
         Ok(())
@@ -97,7 +107,11 @@ impl Body {
         if std::mem::replace(&mut self.link_seen[id], true) {
             return Err(repeated("link J", id));
         }
-        self.links.push(Link { source, target, ..link });
+        self.links.push(Link {
+            source,
+            target,
+            ..link
+        });
         self.lines.push(line as u32);
         Ok(())
     }
@@ -139,5 +153,7 @@ pub(super) fn below(id: usize, count: usize, what: &str, field: char) -> Result<
 }
 
 fn repeated(what: &str, id: usize) -> Error {
-    Error::malformed(format!("{what}={id} is defined twice; remove or renumber one of the lines"))
+    Error::malformed(format!(
+        "{what}={id} is defined twice; remove or renumber one of the lines"
+    ))
 }

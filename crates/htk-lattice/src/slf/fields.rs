@@ -20,12 +20,17 @@ impl<'a> Fields<'a> {
         let (value, end) = match (self.raw, closing_quote(text)) {
             (false, Some(close)) => (&text[1..close], close + 1),
             _ => {
-                let end = find(text, !self.raw, |at| text[at].is_ascii_whitespace()).unwrap_or(text.len());
+                let end = find(text, !self.raw, |at| text[at].is_ascii_whitespace())
+                    .unwrap_or(text.len());
                 (&text[..end], end)
             }
         };
         self.rest = &text[end..];
-        if self.raw || !value.contains(&b'\\') { Cow::Borrowed(value) } else { Cow::Owned(unescape(value)) }
+        if self.raw || !value.contains(&b'\\') {
+            Cow::Borrowed(value)
+        } else {
+            Cow::Owned(unescape(value))
+        }
     }
 }
 
@@ -37,12 +42,14 @@ impl<'a> Iterator for Fields<'a> {
         if *text.first()? == b'#' {
             return None;
         }
-        let end = text.iter().position(|&byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(&byte));
+        let end = text
+            .iter()
+            .position(|&byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(&byte));
         Some(match text.split_at(end.unwrap_or(text.len())) {
             (name @ [_, ..], [b'=', value @ ..]) => Ok((name, self.value(value))),
-            ([_], [b'~', ..]) => {
-                Err(Error::malformed("this is binary SLF, which is not read; write the lattice as text"))
-            }
+            ([_], [b'~', ..]) => Err(Error::malformed(
+                "this is binary SLF, which is not read; write the lattice as text",
+            )),
             _ => Err(expected("a name=value field", text)),
         })
     }
@@ -72,9 +79,13 @@ fn unescape(mut text: &[u8]) -> Vec<u8> {
     loop {
         let (byte, rest) = match text {
             [] => return bytes,
-            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', rest @ ..] => {
-                ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), rest)
-            }
+            [
+                b'\\',
+                a @ b'0'..=b'3',
+                b @ b'0'..=b'7',
+                c @ b'0'..=b'7',
+                rest @ ..,
+            ] => ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), rest),
             [b'\\', byte, rest @ ..] | [byte, rest @ ..] => (*byte, rest),
         };
         bytes.push(byte);

@@ -29,7 +29,9 @@ pub(super) struct Header {
 pub(crate) fn is_header_line(line: &[u8]) -> bool {
     const NAMES: &str = "VERSION V UTTERANCE U SUBLAT S N NODES L LINKS base lmname lmscale \
         wdpenalty acscale prscale tscale vocab hmms start end dir";
-    let Some(Ok((name, _))) = Fields::new(line, true).next() else { return false };
+    let Some(Ok((name, _))) = Fields::new(line, true).next() else {
+        return false;
+    };
     NAMES.split(' ').any(|known| {
         known.as_bytes() == name || name.len() > 1 && name.eq_ignore_ascii_case(known.as_bytes())
     })
@@ -37,21 +39,32 @@ pub(crate) fn is_header_line(line: &[u8]) -> bool {
 
 impl Header {
     pub fn new(first_line: usize) -> Self {
-        Self { counts_line: first_line, ..Self::default() }
+        Self {
+            counts_line: first_line,
+            ..Self::default()
+        }
     }
 
     pub fn read_line(&mut self, line: &[u8], number: usize) -> Result<()> {
         for field in Fields::new(line, false) {
             let (name, value) = field?;
-            let name = if name.len() > 1 { name.to_ascii_lowercase() } else { name.to_vec() };
+            let name = if name.len() > 1 {
+                name.to_ascii_lowercase()
+            } else {
+                name.to_vec()
+            };
             match &name[..] {
-                b"U" | b"utterance" => self.name = Some(to_text(&value)).filter(|name| !name.is_empty()),
+                b"U" | b"utterance" => {
+                    self.name = Some(to_text(&value)).filter(|name| !name.is_empty())
+                }
                 b"S" | b"sublat" => self.sublattice = Some(to_text(&value)),
                 b"base" => self.base = base(&value)?,
                 b"acscale" => self.scales.acscale = finite(&value)?,
                 b"lmscale" => self.scales.lmscale = finite(&value)?,
                 b"prscale" => self.scales.prscale = finite(&value)?,
-                b"wdpenalty" => self.scales.wdpenalty = log_score(finite(without_silpenalty(&value))?)?,
+                b"wdpenalty" => {
+                    self.scales.wdpenalty = log_score(finite(without_silpenalty(&value))?)?
+                }
                 b"tscale" => self.tscale = Some(finite(&value)?),
                 b"start" => self.start = Some(whole(&value)?),
                 b"end" => self.end = Some(whole(&value)?),
@@ -79,11 +92,19 @@ impl Header {
     /// The factors, with the penalty as a natural log. Under `base=0` it is one already.
     pub fn scales(&self) -> Scales {
         let factor = self.base.filter(|&base| base != 0.0).map_or(1.0, f64::ln);
-        Scales { wdpenalty: self.scales.wdpenalty * factor, ..self.scales }
+        Scales {
+            wdpenalty: self.scales.wdpenalty * factor,
+            ..self.scales
+        }
     }
 }
 
-fn set_size(size: &mut Option<usize>, value: &[u8], limit: usize, what: &'static str) -> Result<()> {
+fn set_size(
+    size: &mut Option<usize>,
+    value: &[u8],
+    limit: usize,
+    what: &'static str,
+) -> Result<()> {
     let value = whole(value)?;
     check_limit(value, limit, what)?;
     match size.replace(value) {

@@ -35,7 +35,11 @@ impl Body {
         let source = cursor.id(b'S', self.times.len())? as u32;
         cursor.blanks()?;
         let target = cursor.id(b'E', self.times.len())? as u32;
-        let mut link = Link { source, target, ..UNSCORED };
+        let mut link = Link {
+            source,
+            target,
+            ..UNSCORED
+        };
         loop {
             match cursor.next_field()? {
                 b'\n' => break,
@@ -57,7 +61,9 @@ impl Body {
 
     #[inline(always)]
     fn quick_node(&mut self, cursor: &mut Cursor) -> Option<()> {
-        let id = cursor.id(b'I', self.times.len()).filter(|&id| self.node_words[id] == UNSEEN)?;
+        let id = cursor
+            .id(b'I', self.times.len())
+            .filter(|&id| self.node_words[id] == UNSEEN)?;
         let (mut time, mut word) = (f64::NAN, 0);
         loop {
             match cursor.next_field()? {
@@ -127,9 +133,12 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn text(&mut self) -> Option<&'a [u8]> {
         let rest = self.bytes.get(self.at..)?;
-        let length = rest.iter().position(|&byte| byte <= b' ' || byte == b'\\')?;
+        let length = rest
+            .iter()
+            .position(|&byte| byte <= b' ' || byte == b'\\')?;
         self.at += length;
-        let plain = length > 0 && !matches!(rest[0], b'"' | b'\'') && rest[length].is_ascii_whitespace();
+        let plain =
+            length > 0 && !matches!(rest[0], b'"' | b'\'') && rest[length].is_ascii_whitespace();
         plain.then_some(&rest[..length])
     }
 }

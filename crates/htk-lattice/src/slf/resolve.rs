@@ -25,15 +25,26 @@ impl Body {
             false => Link::default(),
         };
         let entries: Vec<Link> = (terminals.starts.iter())
-            .map(|&target| Link { target, ..own(target, node_time == NodeTime::WordEnd) })
+            .map(|&target| Link {
+                target,
+                ..own(target, node_time == NodeTime::WordEnd)
+            })
             .collect();
         let mut exits: Vec<Link> = (terminals.ends.iter())
-            .map(|&source| Link { source, ..own(source, node_time == NodeTime::WordStart) })
+            .map(|&source| Link {
+                source,
+                ..own(source, node_time == NodeTime::WordStart)
+            })
             .collect();
 
         let (mut nodes, mut links) = (self.times.len(), self.links);
-        let depth =
-            sublattices.expand(&self.references, &mut nodes, &mut links, &mut exits, &mut self.words)?;
+        let depth = sublattices.expand(
+            &self.references,
+            &mut nodes,
+            &mut links,
+            &mut exits,
+            &mut self.words,
+        )?;
         let mut draft = Draft {
             scales: self.header.scales(),
             name: self.header.name,
@@ -47,15 +58,28 @@ impl Body {
         };
         let needed = |links: &[Link]| links.len() > 1 || links[0].word != 0;
         if needed(&entries) {
-            let (first, spoken) = (draft.start as usize, entries.iter().any(|link| link.word != 0));
-            let source = draft.add_node(|times| if spoken { times[first].min(0.0) } else { times[first] });
-            draft.links.extend(entries.iter().map(|&link| Link { source, ..link }));
+            let (first, spoken) = (
+                draft.start as usize,
+                entries.iter().any(|link| link.word != 0),
+            );
+            let source = draft.add_node(|times| {
+                if spoken {
+                    times[first].min(0.0)
+                } else {
+                    times[first]
+                }
+            });
+            draft
+                .links
+                .extend(entries.iter().map(|&link| Link { source, ..link }));
             draft.start = source;
         }
         if needed(&exits) {
             let last = draft.end as usize;
             let target = draft.add_node(|times| times[last]);
-            draft.links.extend(exits.iter().map(|&link| Link { target, ..link }));
+            draft
+                .links
+                .extend(exits.iter().map(|&link| Link { target, ..link }));
             draft.end = target;
         }
         Ok((draft, depth))
@@ -66,18 +90,32 @@ impl Body {
         if nodes == 0 {
             // Node lines may be left out; the links then show how many nodes there are.
             self.node_words.fill(0);
-            nodes =
-                self.links.iter().map(|link| link.source.max(link.target) as usize + 1).max().unwrap_or(0);
+            nodes = self
+                .links
+                .iter()
+                .map(|link| link.source.max(link.target) as usize + 1)
+                .max()
+                .unwrap_or(0);
             check_ids_are_dense(nodes, self.links.len())?;
         }
-        for (field, declared, found) in
-            [('N', self.times.len(), nodes), ('L', self.link_seen.len(), self.links.len())]
-        {
+        for (field, declared, found) in [
+            ('N', self.times.len(), nodes),
+            ('L', self.link_seen.len(), self.links.len()),
+        ] {
             if declared != found {
-                return Err(ErrorKind::WrongCount { field, declared, found }.into());
+                return Err(ErrorKind::WrongCount {
+                    field,
+                    declared,
+                    found,
+                }
+                .into());
             }
         }
-        if nodes == 0 { Err(ErrorKind::NoPath.into()) } else { Ok(()) }
+        if nodes == 0 {
+            Err(ErrorKind::NoPath.into())
+        } else {
+            Ok(())
+        }
     }
 
     /// PocketSphinx signs its files, and numbers the nodes backwards from the end even when the
@@ -98,7 +136,11 @@ impl Body {
     fn move_words(&mut self, node_time: NodeTime) -> Result<()> {
         for index in 0..self.links.len() {
             let link = self.links[index];
-            let node = if node_time == NodeTime::WordStart { link.source } else { link.target };
+            let node = if node_time == NodeTime::WordStart {
+                link.source
+            } else {
+                link.target
+            };
             let word = self.node_words[node as usize];
             if link.word != 0 && word != 0 && link.word != word {
                 let (own, other) = (self.words.words.get(link.word), self.words.words.get(word));
@@ -115,9 +157,14 @@ impl Body {
     /// `link` with what it lacks taken from `node`; a score that neither has is 0.
     #[inline(always)]
     fn inherit(&self, link: Link, node: u32) -> Link {
-        let scores = if self.node_scores.is_empty() { None } else { self.node_scores.get(&node) };
+        let scores = if self.node_scores.is_empty() {
+            None
+        } else {
+            self.node_scores.get(&node)
+        };
         let or = |own: f64, other: f64| if own.is_nan() { other } else { own };
-        let score = |of: fn(&Link) -> f64| or(of(&link), scores.map_or(0.0, |scores| or(of(scores), 0.0)));
+        let score =
+            |of: fn(&Link) -> f64| or(of(&link), scores.map_or(0.0, |scores| or(of(scores), 0.0)));
         Link {
             word: link.word.max(self.node_words[node as usize]),
             acoustic: score(|link| link.acoustic),
@@ -131,7 +178,10 @@ impl Body {
     fn seconds(&self, starts: &[u32]) -> Option<Vec<f64>> {
         let scale = self.header.tscale.unwrap_or(1.0);
         let mut times: Vec<f64> = self.times.iter().map(|time| time * scale).collect();
-        for &start in starts.iter().filter(|&&start| self.times[start as usize].is_nan()) {
+        for &start in starts
+            .iter()
+            .filter(|&&start| self.times[start as usize].is_nan())
+        {
             times[start as usize] = 0.0;
         }
         (self.references.is_empty() && times.iter().all(|time| time.is_finite())).then_some(times)

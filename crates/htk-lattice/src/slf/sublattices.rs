@@ -24,8 +24,14 @@ impl Sublattices {
         let lattice = draft.build()?;
         self.bytes += lattice.bytes() + name.len();
         check_limit(self.bytes, MAX_BYTES, "bytes of expanded sub-lattices")?;
-        if self.names.insert(name.to_owned(), self.lattices.len()).is_some() {
-            return Err(Error::malformed("the sub-lattice is defined twice; rename one"));
+        if self
+            .names
+            .insert(name.to_owned(), self.lattices.len())
+            .is_some()
+        {
+            return Err(Error::malformed(
+                "the sub-lattice is defined twice; rename one",
+            ));
         }
         self.lattices.push((lattice, depth));
         Ok(())
@@ -66,7 +72,11 @@ impl Sublattices {
             link_count += lattice.links.len();
             depth = depth.max(inner_depth + 1);
             check_limit(*nodes, MAX_NODES, "nodes once sub-lattices are expanded")?;
-            check_limit(link_count, MAX_LINKS, "links once sub-lattices are expanded")?;
+            check_limit(
+                link_count,
+                MAX_LINKS,
+                "links once sub-lattices are expanded",
+            )?;
             check_limit(depth, MAX_SUBLATTICE_DEPTH, "levels of sub-lattices")?;
             if lattice.node_count() > 1 {
                 copy_end[node as usize] = *nodes as u32 - 1;
@@ -88,7 +98,12 @@ impl Sublattices {
                         .entry((index, link.word))
                         .or_insert(words.intern(lattice.word(link).as_bytes())?),
                 };
-                links.push(Link { source: place(link.source), target: place(link.target), word, ..*link });
+                links.push(Link {
+                    source: place(link.source),
+                    target: place(link.target),
+                    word,
+                    ..*link
+                });
             }
         }
         Ok(depth)

@@ -24,7 +24,10 @@ impl Terminals {
             Some(node) => Ok(vec![below(node, body.times.len(), "node", 'N')? as u32]),
             None => infer(body, side),
         };
-        Ok(Self { starts: find(body.header.start, Side::Start)?, ends: find(body.header.end, Side::End)? })
+        Ok(Self {
+            starts: find(body.header.start, Side::Start)?,
+            ends: find(body.header.end, Side::End)?,
+        })
     }
 }
 
@@ -37,8 +40,12 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
         Side::End => (link.target as usize, link.source as usize),
     };
     let mut outermost = vec![body.links.is_empty(); nodes];
-    body.links.iter().for_each(|link| outermost[ends(link).0] = true);
-    body.links.iter().for_each(|link| outermost[ends(link).1] = false);
+    body.links
+        .iter()
+        .for_each(|link| outermost[ends(link).0] = true);
+    body.links
+        .iter()
+        .for_each(|link| outermost[ends(link).1] = false);
     let mut found: Vec<usize> = (0..nodes).filter(|&node| outermost[node]).collect();
 
     let mut settled = found.len() == 1;
@@ -47,14 +54,27 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
             let word = body.words.words.get(word);
             is_sentence_marker(word) && is_sentence_end(word) == (side == Side::End)
         };
-        let mut marked: Vec<bool> = body.node_words.iter().map(|&word| is_marker(word)).collect();
-        body.links.iter().filter(|link| is_marker(link.word)).for_each(|link| marked[ends(link).0] = true);
+        let mut marked: Vec<bool> = body
+            .node_words
+            .iter()
+            .map(|&word| is_marker(word))
+            .collect();
+        body.links
+            .iter()
+            .filter(|link| is_marker(link.word))
+            .for_each(|link| marked[ends(link).0] = true);
         if found.iter().any(|&node| marked[node]) {
             found.retain(|&node| marked[node]);
             settled = true;
         }
-        if body.times.iter().any(|&time| time > 0.0) && found.iter().all(|&node| !body.times[node].is_nan()) {
-            let outermost = if side == Side::Start { f64::min } else { f64::max };
+        if body.times.iter().any(|&time| time > 0.0)
+            && found.iter().all(|&node| !body.times[node].is_nan())
+        {
+            let outermost = if side == Side::Start {
+                f64::min
+            } else {
+                f64::max
+            };
             let time = found.iter().map(|&node| body.times[node]).reduce(outermost);
             found.retain(|&node| Some(body.times[node]) == time);
             settled = time.is_some();

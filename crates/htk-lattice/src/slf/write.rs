@@ -16,8 +16,16 @@ impl Lattice {
         if let Some(name) = self.name() {
             writeln!(out, "UTTERANCE={}", Escaped(name))?;
         }
-        let Scales { acscale, lmscale, prscale, wdpenalty } = self.scales;
-        writeln!(out, "lmscale={lmscale} wdpenalty={wdpenalty}\nprscale={prscale}\nacscale={acscale}")?;
+        let Scales {
+            acscale,
+            lmscale,
+            prscale,
+            wdpenalty,
+        } = self.scales;
+        writeln!(
+            out,
+            "lmscale={lmscale} wdpenalty={wdpenalty}\nprscale={prscale}\nacscale={acscale}"
+        )?;
         writeln!(out, "N={} L={}", self.node_count(), self.links.len())?;
         for node in 0..self.node_count() {
             match self.times() {
@@ -26,8 +34,18 @@ impl Lattice {
             }
         }
         for (id, link) in self.links.iter().enumerate() {
-            write!(out, "J={id} S={} E={} W={}", link.source, link.target, Escaped(self.word(link)))?;
-            for (name, score) in [('a', link.acoustic), ('l', link.language), ('r', link.pronunciation)] {
+            write!(
+                out,
+                "J={id} S={} E={} W={}",
+                link.source,
+                link.target,
+                Escaped(self.word(link))
+            )?;
+            for (name, score) in [
+                ('a', link.acoustic),
+                ('l', link.language),
+                ('r', link.pronunciation),
+            ] {
                 if score != 0.0 {
                     write!(out, " {name}={score}")?;
                 }

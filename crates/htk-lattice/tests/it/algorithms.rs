@@ -89,7 +89,13 @@ proptest! {
 fn a_long_chain_needs_no_deep_stack() {
     let mut text = "N=100001 L=100000\n".to_owned();
     text.extend((0..100_000).map(|id| format!("J={id} S={} E={id} W=a a=-10\n", id + 1)));
-    assert_near(lattice(text).posteriors(&Weights::scaled(1.0)).unwrap().log_total, -1e6);
+    assert_near(
+        lattice(text)
+            .posteriors(&Weights::scaled(1.0))
+            .unwrap()
+            .log_total,
+        -1e6,
+    );
 }
 
 #[test]

@@ -12,36 +12,72 @@ fn each_fault_is_named_with_its_line() {
     let edit = |from, to| NODE_WORDS.replace(from, to);
     let cases = [
         (" \n# nothing\n".to_owned(), "the file is empty"),
-        (edit("N=3", "N=4"), "line 2: the header says N=4 but the lattice has 3"),
-        (edit("L=2", "L=3"), "line 2: the header says L=3 but the lattice has 2"),
+        (
+            edit("N=3", "N=4"),
+            "line 2: the header says N=4 but the lattice has 3",
+        ),
+        (
+            edit("L=2", "L=3"),
+            "line 2: the header says L=3 but the lattice has 2",
+        ),
         (edit("N=3", "N=2"), "line 5: node 2 is out of range"),
         (edit("L=2", "L=1"), "line 7: link 1 is out of range"),
         (edit("N=3 L=2\n", ""), "line 1: the header has no N= and L="),
-        (edit("N=3", "N=4000000000"), "line 2: more than 5000000 nodes"),
+        (
+            edit("N=3", "N=4000000000"),
+            "line 2: more than 5000000 nodes",
+        ),
         (edit("J=1", "J=0"), "line 7: link J=0 is defined twice"),
         (edit("I=1", "I=0"), "line 4: node I=0 is defined twice"),
         (edit(" E=2 a=-2\n", ""), "line 7: the link lacks S= or E="),
         (edit("-1.5", "-1,5"), "line 6: expected a number"),
         (edit("-1.5", "nan"), "line 6: expected a number"),
         (edit("-1.5", "inf"), "line 6: a score comes to inf"),
-        (edit("a=-2", "W=z"), "line 7: the link says \"z\" but its node 2 says \"c\""),
+        (
+            edit("a=-2", "W=z"),
+            "line 7: the link says \"z\" but its node 2 says \"c\"",
+        ),
         (edit("S=1 E=2", "S=1 E=1"), "line 7: the network is cyclic"),
-        (edit("S=1 E=2", "S=0 E=2").replace("t=", "x="), "line 2: 2 nodes could be the end"),
+        (
+            edit("S=1 E=2", "S=0 E=2").replace("t=", "x="),
+            "line 2: 2 nodes could be the end",
+        ),
         (format!("start=2 end=0\n{NODE_WORDS}"), "no path leads"),
-        (format!("My lattice\n{NODE_WORDS}"), "line 1: expected a name=value field"),
-        (format!("{NODE_WORDS}VERSION=1.0\n"), "line 8: the header has no N="),
-        (SUBLATTICES.replace("L=pair", "L=other"), "line 14: the sub-lattice \"other\" is unknown"),
-        ("u\n0 4000000 1 0,0,\n4000000\n".to_owned(), "line 3, lattice \"u\": node ids reach 4000000"),
-        ("N=2 \nk=1 \nW=A s=0.1 e=0.2 p=0\n".to_owned(), "this is an HTK confusion network"),
+        (
+            format!("My lattice\n{NODE_WORDS}"),
+            "line 1: expected a name=value field",
+        ),
+        (
+            format!("{NODE_WORDS}VERSION=1.0\n"),
+            "line 8: the header has no N=",
+        ),
+        (
+            SUBLATTICES.replace("L=pair", "L=other"),
+            "line 14: the sub-lattice \"other\" is unknown",
+        ),
+        (
+            "u\n0 4000000 1 0,0,\n4000000\n".to_owned(),
+            "line 3, lattice \"u\": node ids reach 4000000",
+        ),
+        (
+            "N=2 \nk=1 \nW=A s=0.1 e=0.2 p=0\n".to_owned(),
+            "this is an HTK confusion network",
+        ),
         (
             "# -logbase 1.0003\nFrames 9\nNodes 2 (NODEID WORD)\n".to_owned(),
             "this is a Sphinx native lattice",
         ),
     ];
     for (text, message) in cases {
-        assert!(refusal(&text).starts_with(message), "{message}: {}", refusal(&text));
+        assert!(
+            refusal(&text).starts_with(message),
+            "{message}: {}",
+            refusal(&text)
+        );
     }
-    let missing = read("no/such.slf", &ReadOptions::default()).unwrap_err().to_string();
+    let missing = read("no/such.slf", &ReadOptions::default())
+        .unwrap_err()
+        .to_string();
     assert!(missing.starts_with("no/such.slf: cannot read the file"));
 }
 
@@ -49,7 +85,10 @@ fn each_fault_is_named_with_its_line() {
 fn damaged_gzip_is_refused() {
     let mut bytes = gzip(NODE_WORDS);
     for length in 2..bytes.len() {
-        assert!(refusal(&bytes[..length]).contains("gzip data is truncated or damaged"), "{length}");
+        assert!(
+            refusal(&bytes[..length]).contains("gzip data is truncated or damaged"),
+            "{length}"
+        );
     }
     let checksum = bytes.len() - 6;
     bytes[checksum] ^= 1;
@@ -58,7 +97,10 @@ fn damaged_gzip_is_refused() {
 
 #[test]
 fn an_endless_line_is_refused() {
-    let text = format!("VERSION=1.0\nvocab={}", "x".repeat(2 * limits::MAX_LINE_BYTES));
+    let text = format!(
+        "VERSION=1.0\nvocab={}",
+        "x".repeat(2 * limits::MAX_LINE_BYTES)
+    );
     assert!(refusal(gzip(text)).starts_with("line 2: more than 1048576 bytes in a line"));
 }
 
@@ -69,7 +111,9 @@ fn sublattices_cannot_nest_or_multiply_without_end() {
         for level in 0..levels {
             text += &format!("S={}\nN={copies} L={}\n", level + 1, copies - 1);
             text.extend((0..copies).map(|node| format!("I={node} L={level}\n")));
-            text.extend((1..copies).map(|node| format!("J={} S={} E={node}\n", node - 1, node - 1)));
+            text.extend(
+                (1..copies).map(|node| format!("J={} S={} E={node}\n", node - 1, node - 1)),
+            );
         }
         refusal(text)
     };

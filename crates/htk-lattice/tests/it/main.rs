@@ -18,23 +18,34 @@ fn lattice(text: impl AsRef<[u8]>) -> Lattice {
 }
 
 fn refusal(text: impl AsRef<[u8]>) -> String {
-    parse(text.as_ref(), &ReadOptions::default()).unwrap_err().to_string()
+    parse(text.as_ref(), &ReadOptions::default())
+        .unwrap_err()
+        .to_string()
 }
 
 /// The best path as `word start-end` items, without `!NULL`.
 fn best(lattice: &Lattice) -> String {
     let path = lattice.best_path(&Weights::default()).unwrap();
-    let words = path.words().filter(|(word, _)| *word != "!NULL").map(|(word, span)| match span {
-        Some(span) => format!("{word} {}-{}", span.start, span.end),
-        None => word.to_owned(),
-    });
+    let words = path
+        .words()
+        .filter(|(word, _)| *word != "!NULL")
+        .map(|(word, span)| match span {
+            Some(span) => format!("{word} {}-{}", span.start, span.end),
+            None => word.to_owned(),
+        });
     words.collect::<Vec<_>>().join(", ")
 }
 
 /// The summed posterior of the links that carry `word`.
 fn expected_count(lattice: &Lattice, word: &str, weights: &Weights) -> f64 {
-    let links = lattice.links().iter().zip(lattice.posteriors(weights).unwrap().links);
-    links.filter(|(link, _)| lattice.word(link) == word).map(|(_, posterior)| posterior).sum()
+    let links = lattice
+        .links()
+        .iter()
+        .zip(lattice.posteriors(weights).unwrap().links);
+    links
+        .filter(|(link, _)| lattice.word(link) == word)
+        .map(|(_, posterior)| posterior)
+        .sum()
 }
 
 #[track_caller]
@@ -55,5 +66,10 @@ fn written(lattice: &Lattice) -> String {
 }
 
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

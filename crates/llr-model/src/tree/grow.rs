@@ -22,12 +22,17 @@ pub(super) fn nodes(utterances: &[Vec<u32>], symbols: usize, settings: TreeSetti
     let mut waiting = VecDeque::from([(None, events)]);
     while let Some((parent, events)) = waiting.pop_front() {
         let mut counts = vec![0.0; symbols];
-        events.iter().for_each(|event| counts[event[0] as usize] += 1.0);
+        events
+            .iter()
+            .for_each(|event| counts[event[0] as usize] += 1.0);
         let prior = parent.map_or(&uniform, |parent: usize| &nodes[parent].probabilities);
         let probabilities = smooth(&counts, prior, PARENT_COUNTS);
         let question = (1..=settings.history)
             .filter_map(|back| {
-                Some((back, best_set(&table(&events, back, symbols), settings.min_leaf as f64)?))
+                Some((
+                    back,
+                    best_set(&table(&events, back, symbols), settings.min_leaf as f64)?,
+                ))
             })
             .min_by(|a, b| a.1.0.total_cmp(&b.1.0))
             .map(|(back, (_, members))| Question {
@@ -36,10 +41,16 @@ pub(super) fn nodes(utterances: &[Vec<u32>], symbols: usize, settings: TreeSetti
                 children: nodes.len() + waiting.len() + 1,
             });
         if let Some(Question { back, members, .. }) = &question {
-            let (yes, no) = events.into_iter().partition(|event| members[event[*back] as usize]);
+            let (yes, no) = events
+                .into_iter()
+                .partition(|event| members[event[*back] as usize]);
             waiting.extend([(Some(nodes.len()), no), (Some(nodes.len()), yes)]);
         }
-        nodes.push(Node { parent, probabilities, question });
+        nodes.push(Node {
+            parent,
+            probabilities,
+            question,
+        });
     }
     nodes
 }
@@ -47,14 +58,18 @@ pub(super) fn nodes(utterances: &[Vec<u32>], symbols: usize, settings: TreeSetti
 /// Counts of each next symbol (columns) after each symbol `back` places earlier (rows).
 fn table(events: &[Event], back: usize, symbols: usize) -> Vec<Vec<f64>> {
     let mut table = vec![vec![0.0; symbols]; symbols + 1];
-    events.iter().for_each(|event| table[event[back] as usize][event[0] as usize] += 1.0);
+    events
+        .iter()
+        .for_each(|event| table[event[back] as usize][event[0] as usize] += 1.0);
     table
 }
 
 /// N times the entropy of counts that sum to N.
 fn cost(counts: impl Iterator<Item = f64>) -> f64 {
     let x_ln_x = |x: f64| if x > 0.0 { x * x.ln() } else { 0.0 };
-    let (total, terms) = counts.fold((0.0, 0.0), |(total, terms), n| (total + n, terms + x_ln_x(n)));
+    let (total, terms) = counts.fold((0.0, 0.0), |(total, terms), n| {
+        (total + n, terms + x_ln_x(n))
+    });
     x_ln_x(total) - terms
 }
 
@@ -62,11 +77,14 @@ fn cost(counts: impl Iterator<Item = f64>) -> f64 {
 /// the best set on that path with `min_leaf` counts on both sides, and its cost.
 fn best_set(table: &[Vec<f64>], min_leaf: f64) -> Option<(f64, Vec<bool>)> {
     let width = table[0].len();
-    let mut outside: Vec<f64> = (0..width).map(|s| table.iter().map(|row| row[s]).sum()).collect();
+    let mut outside: Vec<f64> = (0..width)
+        .map(|s| table.iter().map(|row| row[s]).sum())
+        .collect();
     let mut inside = vec![0.0; width];
     let mut members = vec![false; table.len()];
-    let mut candidates: Vec<usize> =
-        (0..table.len()).filter(|&row| table[row].iter().any(|&n| n > 0.0)).collect();
+    let mut candidates: Vec<usize> = (0..table.len())
+        .filter(|&row| table[row].iter().any(|&n| n > 0.0))
+        .collect();
     let mut least = cost(outside.iter().copied()) - 1e-6;
     let mut best = None;
     while outside.iter().sum::<f64>() > min_leaf {

@@ -53,11 +53,17 @@ struct Question {
 
 /// The symbol `back` places before `position`, or `symbols` before the start.
 fn earlier(utterance: &[u32], position: usize, back: usize, symbols: usize) -> usize {
-    position.checked_sub(back).map_or(symbols, |at| utterance[at] as usize)
+    position
+        .checked_sub(back)
+        .map_or(symbols, |at| utterance[at] as usize)
 }
 
 fn check(utterances: &[Vec<u32>], size: usize) -> Result<(), Error> {
-    match utterances.iter().flatten().find(|&&symbol| symbol as usize >= size) {
+    match utterances
+        .iter()
+        .flatten()
+        .find(|&&symbol| symbol as usize >= size)
+    {
         Some(&index) => Err(Error::OutOfRange { index, size }),
         None => Ok(()),
     }
@@ -66,13 +72,21 @@ fn check(utterances: &[Vec<u32>], size: usize) -> Result<(), Error> {
 /// Counts smoothed towards `prior`, which weighs as much as `weight` counts.
 fn smooth(counts: &[f64], prior: &[f64], weight: f64) -> Vec<f64> {
     let total = counts.iter().sum::<f64>() + weight;
-    counts.iter().zip(prior).map(|(n, p)| (n + weight * p) / total).collect()
+    counts
+        .iter()
+        .zip(prior)
+        .map(|(n, p)| (n + weight * p) / total)
+        .collect()
 }
 
 impl DecisionTree {
     /// Grows a tree on utterances whose symbols lie in `0..symbols`, choosing each question by
     /// its gain in entropy.
-    pub fn grow(utterances: &[Vec<u32>], symbols: usize, settings: TreeSettings) -> Result<Self, Error> {
+    pub fn grow(
+        utterances: &[Vec<u32>],
+        symbols: usize,
+        settings: TreeSettings,
+    ) -> Result<Self, Error> {
         if !(1..=grow::MAX_HISTORY).contains(&settings.history) {
             return Err(Error::Setting {
                 name: "history",
@@ -85,7 +99,10 @@ impl DecisionTree {
         if utterances.iter().all(Vec::is_empty) {
             return Err(Error::EmptyBackground);
         }
-        Ok(Self { symbols, nodes: grow::nodes(utterances, symbols, settings) })
+        Ok(Self {
+            symbols,
+            nodes: grow::nodes(utterances, symbols, settings),
+        })
     }
 
     /// The number of leaves.
@@ -108,7 +125,12 @@ impl DecisionTree {
             }
         }
         cells.sort_unstable();
-        Ok(LeafCounts(cells.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f64)).collect()))
+        Ok(LeafCounts(
+            cells
+                .chunk_by(|a, b| a == b)
+                .map(|run| (run[0], run.len() as f64))
+                .collect(),
+        ))
     }
 
     /// Adapts the tree to a speaker's sides. `relevance` is r: the counts at which a node
@@ -130,14 +152,19 @@ impl DecisionTree {
         for (node, counts) in self.nodes.iter().zip(counts.chunks(width)) {
             let mut prior = node.probabilities.clone();
             if let Some(parent) = node.parent {
-                prior.iter_mut().zip(&ratios[parent * width..]).for_each(|(p, ratio)| *p *= ratio);
+                prior
+                    .iter_mut()
+                    .zip(&ratios[parent * width..])
+                    .for_each(|(p, ratio)| *p *= ratio);
                 let total: f64 = prior.iter().sum();
                 prior.iter_mut().for_each(|p| *p /= total);
             }
             let adapted = smooth(counts, &prior, relevance);
             ratios.extend(adapted.iter().zip(&node.probabilities).map(|(q, p)| q / p));
         }
-        Ok(TreeSpeaker { log_ratios: ratios.into_iter().map(f64::ln).collect() })
+        Ok(TreeSpeaker {
+            log_ratios: ratios.into_iter().map(f64::ln).collect(),
+        })
     }
 }
 
@@ -155,7 +182,10 @@ impl TreeSpeaker {
     /// The mean log ratio per symbol of a test counted by the same tree; 0 for an empty test.
     pub fn score(&self, test: &LeafCounts) -> f64 {
         let total: f64 = test.0.iter().map(|cell| cell.1).sum();
-        test.0.iter().map(|&(cell, count)| count / total * self.log_ratios[cell]).sum()
+        test.0
+            .iter()
+            .map(|&(cell, count)| count / total * self.log_ratios[cell])
+            .sum()
     }
 }
 
@@ -166,9 +196,19 @@ mod tests {
     #[test]
     fn asks_about_the_symbol_that_predicts() {
         // Each symbol repeats the one two back; the one just before says nothing.
-        let utterances: Vec<Vec<u32>> =
-            [[0, 0], [0, 1], [1, 0], [1, 1]].iter().map(|pair| pair.repeat(50)).collect();
-        let tree = DecisionTree::grow(&utterances, 2, TreeSettings { history: 3, min_leaf: 150 }).unwrap();
+        let utterances: Vec<Vec<u32>> = [[0, 0], [0, 1], [1, 0], [1, 1]]
+            .iter()
+            .map(|pair| pair.repeat(50))
+            .collect();
+        let tree = DecisionTree::grow(
+            &utterances,
+            2,
+            TreeSettings {
+                history: 3,
+                min_leaf: 150,
+            },
+        )
+        .unwrap();
         let question = tree.nodes[0].question.as_ref().unwrap();
         assert_eq!((question.back, tree.leaves()), (2, 2));
         assert_ne!(question.members[0], question.members[1]);
@@ -176,12 +216,25 @@ mod tests {
 
     #[test]
     fn scores_a_split_tree_worked_by_hand() {
-        let node = |parent, p: f64, question| Node { parent, probabilities: vec![p, 1.0 - p], question };
-        let after_one = Question { back: 1, members: vec![false, true, false], children: 1 };
-        let nodes =
-            vec![node(None, 0.5, Some(after_one)), node(Some(0), 0.8, None), node(Some(0), 0.2, None)];
+        let node = |parent, p: f64, question| Node {
+            parent,
+            probabilities: vec![p, 1.0 - p],
+            question,
+        };
+        let after_one = Question {
+            back: 1,
+            members: vec![false, true, false],
+            children: 1,
+        };
+        let nodes = vec![
+            node(None, 0.5, Some(after_one)),
+            node(Some(0), 0.8, None),
+            node(Some(0), 0.2, None),
+        ];
         let tree = DecisionTree { symbols: 2, nodes };
-        let speaker = tree.adapt(&[&tree.count(&[vec![0, 0]]).unwrap()], 2.0).unwrap();
+        let speaker = tree
+            .adapt(&[&tree.count(&[vec![0, 0]]).unwrap()], 2.0)
+            .unwrap();
         // Root: Q = (3/4, 1/4), so the ratios are (3/2, 1/2).
         // "No" leaf: prior (12/13, 1/13) and counts (2, 0) give Q(1) = 1/26.
         // "Yes" leaf: no counts, so Q = prior = (3/7, 4/7).

@@ -45,21 +45,54 @@ impl Chain {
     ) -> Result<Self> {
         let transitions = lattice.posteriors(weights)?.transitions;
         let words: Vec<Label> = lattice.words().map(|word| labels.label(word)).collect();
-        let (timed, noted) = (labels.rules.uses_durations(), spans || labels.rules.uses_pauses());
+        let (timed, noted) = (
+            labels.rules.uses_durations(),
+            spans || labels.rules.uses_pauses(),
+        );
         let mut notes = Vec::with_capacity(if noted { transitions.len() } else { 0 });
-        let steps = lattice.links().iter().zip(transitions).map(|(link, probability)| {
-            let label = words[link.word as usize];
-            let length = if timed { duration(lattice.span(link)) } else { None };
-            if noted {
-                notes.push(Note { span: lattice.span(link), pause: label.is_pause(length) });
-            }
-            Step { target: link.target, token: labels.token(label, length), probability }
-        });
+        let steps = lattice
+            .links()
+            .iter()
+            .zip(transitions)
+            .map(|(link, probability)| {
+                let label = words[link.word as usize];
+                let length = if timed {
+                    duration(lattice.span(link))
+                } else {
+                    None
+                };
+                if noted {
+                    notes.push(Note {
+                        span: lattice.span(link),
+                        pause: label.is_pause(length),
+                    });
+                }
+                Step {
+                    target: link.target,
+                    token: labels.token(label, length),
+                    probability,
+                }
+            });
         let steps: Vec<Step> = steps.collect();
         let starts = (0..lattice.node_count()).map(|node| lattice.outgoing(node).start);
-        let first = starts.chain([steps.len()]).map(|index| index as u32).collect();
-        let extent = lattice.times().map(|times| Span { start: times[0], end: times[times.len() - 1] });
-        pauses::apply(Self { first, steps, notes, extent }, labels, spans)
+        let first = starts
+            .chain([steps.len()])
+            .map(|index| index as u32)
+            .collect();
+        let extent = lattice.times().map(|times| Span {
+            start: times[0],
+            end: times[times.len() - 1],
+        });
+        pauses::apply(
+            Self {
+                first,
+                steps,
+                notes,
+                extent,
+            },
+            labels,
+            spans,
+        )
     }
 
     pub fn of_tokens<'a>(
@@ -75,7 +108,10 @@ impl Chain {
                 token: labels.token(label, length),
                 probability: 1.0,
             });
-            notes.push(Note { span, pause: label.is_pause(length) });
+            notes.push(Note {
+                span,
+                pause: label.is_pause(length),
+            });
         };
         // An untimed token may fill the time between its neighbours, so no gap is inferred there.
         let (mut extent, mut previous_end) = (None::<Span>, None::<f64>);
@@ -86,9 +122,19 @@ impl Chain {
                     return Err(Error::Time(label.into_owned()));
                 }
                 if let Some(gap) = previous_end.filter(|gap| milliseconds(start - gap) > 0) {
-                    push(labels, Label::NULL, Some(Span { start: gap, end: start }));
+                    push(
+                        labels,
+                        Label::NULL,
+                        Some(Span {
+                            start: gap,
+                            end: start,
+                        }),
+                    );
                 }
-                extent = Some(Span { start: extent.map_or(start, |extent| extent.start), end });
+                extent = Some(Span {
+                    start: extent.map_or(start, |extent| extent.start),
+                    end,
+                });
             }
             previous_end = span.map(|span| span.end.max(previous_end.unwrap_or(span.end)));
             let label = labels.label(&label);
@@ -96,7 +142,16 @@ impl Chain {
         }
         let count = steps.len() as u32;
         let first = (0..=count).chain([count]).collect();
-        pauses::apply(Self { first, steps, notes, extent }, labels, spans)
+        pauses::apply(
+            Self {
+                first,
+                steps,
+                notes,
+                extent,
+            },
+            labels,
+            spans,
+        )
     }
 
     pub fn node_count(&self) -> usize {

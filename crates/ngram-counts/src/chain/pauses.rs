@@ -30,14 +30,19 @@ struct Run {
     span: Option<[u64; 2]>,
 }
 
-const SPEAKING: State = State { spoken: true, run: None };
+const SPEAKING: State = State {
+    spoken: true,
+    run: None,
+};
 
 pub(super) fn apply(chain: Chain, labels: &mut Labels, spans: bool) -> Result<Chain> {
     if !labels.rules.uses_pauses() {
         return Ok(chain);
     }
     let boundary = labels.rules.pause_boundary.map(milliseconds);
-    let longest = labels.min_duration.max(labels.bins.last().copied().unwrap_or(0));
+    let longest = labels
+        .min_duration
+        .max(labels.bins.last().copied().unwrap_or(0));
     let mut splitter = Splitter {
         old: &chain,
         new: Chain {
@@ -55,13 +60,23 @@ pub(super) fn apply(chain: Chain, labels: &mut Labels, spans: bool) -> Result<Ch
         // The first ids are kept for each node's SPEAKING state, which most steps lead to.
         positions: vec![UNREACHED; chain.node_count()],
     };
-    splitter.id(0, State { spoken: boundary.is_none(), run: None });
+    splitter.id(
+        0,
+        State {
+            spoken: boundary.is_none(),
+            run: None,
+        },
+    );
     for node in 0..chain.node_count() {
         splitter.split(node)?;
     }
-    let Splitter { mut new, positions, .. } = splitter;
+    let Splitter {
+        mut new, positions, ..
+    } = splitter;
     new.first.push(new.steps.len() as u32);
-    new.steps.iter_mut().for_each(|step| step.target = positions[step.target as usize]);
+    new.steps
+        .iter_mut()
+        .for_each(|step| step.target = positions[step.target as usize]);
     Ok(condition_on_reaching_the_end(new))
 }
 
@@ -115,11 +130,15 @@ impl Splitter<'_, '_> {
     /// Emits a new node for each state of `node`, then one that their runs close into.
     fn split(&mut self, node: usize) -> Result<()> {
         let old = self.old;
-        let is_speech = |&index: &usize| old.steps[index].token != NO_TOKEN && !old.notes[index].pause;
+        let is_speech =
+            |&index: &usize| old.steps[index].token != NO_TOKEN && !old.notes[index].pause;
         let at_end = node + 1 == old.node_count();
         let speaking = (self.positions[node] == REACHED).then_some((SPEAKING, node as u32));
         let mut closed = None;
-        for (state, id) in speaking.into_iter().chain(std::mem::take(&mut self.waiting[node])) {
+        for (state, id) in speaking
+            .into_iter()
+            .chain(std::mem::take(&mut self.waiting[node]))
+        {
             if state != SPEAKING {
                 self.ids.remove(&(node as u32, state));
             }
@@ -155,27 +174,55 @@ impl Splitter<'_, '_> {
     fn follow(&mut self, index: usize, token: u32, state: State) {
         let step = self.old.steps[index];
         let target = self.id(step.target, state);
-        self.push(Step { target, token, ..step }, self.old.notes[index].span);
+        self.push(
+            Step {
+                target,
+                token,
+                ..step
+            },
+            self.old.notes[index].span,
+        );
     }
 
     fn lengthen_run(&mut self, index: usize, state: State) {
         let (token, span) = (self.old.steps[index].token, self.old.notes[index].span);
         let mut run = state.run.unwrap_or_default();
         if let Some(length) = duration(span) {
-            run.milliseconds = Some(run.milliseconds.unwrap_or(0).saturating_add(length).min(self.longest));
+            run.milliseconds = Some(
+                run.milliseconds
+                    .unwrap_or(0)
+                    .saturating_add(length)
+                    .min(self.longest),
+            );
         }
         if let Some(span) = span.filter(|_| self.spans) {
-            run.span = Some([run.span.map_or(span.start.to_bits(), |[start, _]| start), span.end.to_bits()]);
+            run.span = Some([
+                run.span.map_or(span.start.to_bits(), |[start, _]| start),
+                span.end.to_bits(),
+            ]);
         }
         if token == NO_TOKEN {
-            return self.follow(index, NO_TOKEN, State { run: Some(run), ..state });
+            return self.follow(
+                index,
+                NO_TOKEN,
+                State {
+                    run: Some(run),
+                    ..state
+                },
+            );
         }
         for (long, token) in [(false, token), (true, NO_TOKEN)] {
             if run.promised_long != Some(!long) {
                 self.follow(
                     index,
                     token,
-                    State { run: Some(Run { promised_long: Some(long), ..run }), ..state },
+                    State {
+                        run: Some(Run {
+                            promised_long: Some(long),
+                            ..run
+                        }),
+                        ..state
+                    },
                 );
             }
         }
@@ -183,7 +230,10 @@ impl Splitter<'_, '_> {
 
     fn close_run(&mut self, state: State, target: u32, at_end: bool) {
         let run = state.run.unwrap_or_default();
-        let long = self.boundary.zip(run.milliseconds).is_some_and(|(boundary, length)| length > boundary);
+        let long = self
+            .boundary
+            .zip(run.milliseconds)
+            .is_some_and(|(boundary, length)| length > boundary);
         if run.promised_long == Some(!long) {
             return;
         }
@@ -194,9 +244,18 @@ impl Splitter<'_, '_> {
             }
             _ => NO_TOKEN,
         };
-        let span =
-            run.span.map(|[start, end]| Span { start: f64::from_bits(start), end: f64::from_bits(end) });
-        self.push(Step { target, token, probability: 1.0 }, span);
+        let span = run.span.map(|[start, end]| Span {
+            start: f64::from_bits(start),
+            end: f64::from_bits(end),
+        });
+        self.push(
+            Step {
+                target,
+                token,
+                probability: 1.0,
+            },
+            span,
+        );
     }
 }
 
@@ -207,7 +266,9 @@ fn condition_on_reaching_the_end(mut chain: Chain) -> Chain {
     for node in (0..end).rev() {
         let range = chain.leaving(node);
         let steps = &mut chain.steps[range];
-        steps.iter_mut().for_each(|step| step.probability *= chance[step.target as usize]);
+        steps
+            .iter_mut()
+            .for_each(|step| step.probability *= chance[step.target as usize]);
         chance[node] = steps.iter().map(|step| step.probability).sum();
     }
     let mut kept = 0;
@@ -217,7 +278,10 @@ fn condition_on_reaching_the_end(mut chain: Chain) -> Chain {
         for index in range {
             let step = chain.steps[index];
             if step.probability > 0.0 {
-                chain.steps[kept] = Step { probability: step.probability / chance, ..step };
+                chain.steps[kept] = Step {
+                    probability: step.probability / chance,
+                    ..step
+                };
                 if !chain.notes.is_empty() {
                     chain.notes[kept] = chain.notes[index];
                 }

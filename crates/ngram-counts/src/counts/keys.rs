@@ -32,8 +32,12 @@ impl Grams {
             keys.chunks_exact_mut(length).for_each(|key| key[at] = byte);
         }
         for at in 0..width {
-            let bytes = row.iter().map(|&(token, _)| (token >> (8 * (width - 1 - at))) as u8);
-            keys.chunks_exact_mut(length).zip(bytes).for_each(|(key, byte)| key[prefix.len() + at] = byte);
+            let bytes = row
+                .iter()
+                .map(|&(token, _)| (token >> (8 * (width - 1 - at))) as u8);
+            keys.chunks_exact_mut(length)
+                .zip(bytes)
+                .for_each(|(key, byte)| key[prefix.len() + at] = byte);
         }
     }
 
@@ -48,10 +52,18 @@ impl Grams {
         let (mut keys, mut counts) = (&self.keys[..], &self.counts[..]);
         std::iter::from_fn(move || {
             let prefix = &keys.get(..length)?[..split];
-            let size = keys.chunks_exact(length).take_while(|key| compare(prefix, key).is_eq()).count();
-            let last_ids =
-                keys.split_off(..size * length)?.chunks_exact(length).map(move |key| id(&key[split..]));
-            Some((prefix, last_ids.zip(counts.split_off(..size)?.iter().copied())))
+            let size = keys
+                .chunks_exact(length)
+                .take_while(|key| compare(prefix, key).is_eq())
+                .count();
+            let last_ids = keys
+                .split_off(..size * length)?
+                .chunks_exact(length)
+                .map(move |key| id(&key[split..]));
+            Some((
+                prefix,
+                last_ids.zip(counts.split_off(..size)?.iter().copied()),
+            ))
         })
     }
 
@@ -74,13 +86,19 @@ impl Grams {
 /// Compares keys as far as the shorter goes, without a call to `memcmp`.
 #[inline]
 pub(crate) fn compare(a: &[u8], b: &[u8]) -> Ordering {
-    a.iter().zip(b).find(|(a, b)| a != b).map_or(Ordering::Equal, |(a, b)| a.cmp(b))
+    a.iter()
+        .zip(b)
+        .find(|(a, b)| a != b)
+        .map_or(Ordering::Equal, |(a, b)| a.cmp(b))
 }
 
 /// The bytes needed for the ids of this many tokens.
 #[inline]
 pub(crate) fn id_width(tokens: usize) -> usize {
-    1 + [1 << 8, 1 << 16, 1 << 24].into_iter().filter(|&most| tokens > most).count()
+    1 + [1 << 8, 1 << 16, 1 << 24]
+        .into_iter()
+        .filter(|&most| tokens > most)
+        .count()
 }
 
 #[inline]
@@ -105,7 +123,10 @@ fn id(bytes: &[u8]) -> u32 {
 /// The same keys under another token table.
 pub(super) fn renumber(keys: &[u8], old_width: usize, new_ids: &[u32], width: usize) -> Vec<u8> {
     if (old_width, width) == (1, 1) {
-        return keys.iter().map(|&id| new_ids[usize::from(id)] as u8).collect();
+        return keys
+            .iter()
+            .map(|&id| new_ids[usize::from(id)] as u8)
+            .collect();
     }
     let mut renumbered = Vec::with_capacity(keys.len() / old_width * width);
     ids(keys, old_width).for_each(|id| push_id(&mut renumbered, new_ids[id as usize], width));

@@ -18,8 +18,10 @@ impl Add for &Counts {
         tokens.dedup();
         let (left_ids, right_ids) = (new_ids(self, &tokens), new_ids(other, &tokens));
         let orders = (1..=self.order().max(other.order())).map(|order| {
-            let (left, right) =
-                (keys(self, order, &left_ids, tokens.len()), keys(other, order, &right_ids, tokens.len()));
+            let (left, right) = (
+                keys(self, order, &left_ids, tokens.len()),
+                keys(other, order, &right_ids, tokens.len()),
+            );
             merge(
                 (&left, &self.grams(order).counts),
                 (&right, &other.grams(order).counts),
@@ -42,19 +44,31 @@ impl<C: Borrow<Counts>> Sum<C> for Counts {
         let mut stack: Vec<Counts> = Vec::new();
         for (index, item) in items.enumerate() {
             let mut sum = Cow::Borrowed(item.borrow());
-            for earlier in stack.split_off(stack.len() - index.trailing_ones() as usize).iter().rev() {
+            for earlier in stack
+                .split_off(stack.len() - index.trailing_ones() as usize)
+                .iter()
+                .rev()
+            {
                 sum = Cow::Owned(earlier + &*sum);
             }
             stack.push(sum.into_owned());
         }
-        stack.into_iter().rev().reduce(|later, earlier| &earlier + &later).unwrap_or_default()
+        stack
+            .into_iter()
+            .rev()
+            .reduce(|later, earlier| &earlier + &later)
+            .unwrap_or_default()
     }
 }
 
 /// The place of each of the counts' tokens in a sorted table that holds them all.
 fn new_ids(counts: &Counts, tokens: &[&String]) -> Vec<u32> {
     let mut own = counts.tokens.iter().peekable();
-    (0..).zip(tokens).filter(|&(_, &token)| own.next_if_eq(&token).is_some()).map(|(id, _)| id).collect()
+    (0..)
+        .zip(tokens)
+        .filter(|&(_, &token)| own.next_if_eq(&token).is_some())
+        .map(|(id, _)| id)
+        .collect()
 }
 
 fn keys<'a>(counts: &'a Counts, order: usize, new_ids: &[u32], tokens: usize) -> Cow<'a, [u8]> {
@@ -73,7 +87,10 @@ fn merge(left: (&[u8], &[f64]), right: (&[u8], &[f64]), length: usize) -> Grams 
     };
     let (mut i, mut j) = (0, 0);
     while i < left.1.len() && j < right.1.len() {
-        let (a, b) = (&left.0[i * length..][..length], &right.0[j * length..][..length]);
+        let (a, b) = (
+            &left.0[i * length..][..length],
+            &right.0[j * length..][..length],
+        );
         let ordering = compare(a, b);
         match ordering {
             Ordering::Less => sum.push(a, left.1[i]),

@@ -64,29 +64,46 @@ impl Counts {
     pub fn of_order(&self, order: usize) -> impl ExactSizeIterator<Item = (Ngram<'_>, f64)> {
         let grams = self.grams(order);
         let keys = grams.keys.chunks_exact(self.key_length(order.max(1)));
-        keys.zip(&grams.counts).map(|(key, &count)| (Ngram { tokens: &self.tokens, key }, count))
+        keys.zip(&grams.counts).map(|(key, &count)| {
+            (
+                Ngram {
+                    tokens: &self.tokens,
+                    key,
+                },
+                count,
+            )
+        })
     }
 
     /// The count of one n-gram, 0 if it was not seen.
     pub fn get(&self, ngram: &[impl AsRef<str>]) -> f64 {
-        self.position(ngram).map_or(0.0, |index| self.grams(ngram.len()).counts[index])
+        self.position(ngram)
+            .map_or(0.0, |index| self.grams(ngram.len()).counts[index])
     }
 
     /// The sum of the counts of one order.
     pub fn total(&self, order: usize) -> f64 {
-        self.grams(order).counts.iter().fold(0.0, |total, count| total + count)
+        self.grams(order)
+            .counts
+            .iter()
+            .fold(0.0, |total, count| total + count)
     }
 
     /// The number of tokens besides `<s>` and `</s>`. It is 0 for a side with no speech.
     pub fn token_count(&self) -> f64 {
-        let spoken =
-            self.of_order(1).filter(|(ngram, _)| ngram.tokens().all(|token| token != START && token != END));
+        let spoken = self
+            .of_order(1)
+            .filter(|(ngram, _)| ngram.tokens().all(|token| token != START && token != END));
         spoken.fold(0.0, |total, (_, count)| total + count)
     }
 
     /// Roughly the memory that the counts hold, in bytes.
     pub fn heap_bytes(&self) -> usize {
-        let tokens: usize = self.tokens.iter().map(|token| size_of::<String>() + token.capacity()).sum();
+        let tokens: usize = self
+            .tokens
+            .iter()
+            .map(|token| size_of::<String>() + token.capacity())
+            .sum();
         let grams = self
             .orders
             .iter()
@@ -100,14 +117,16 @@ impl Counts {
         let used = counts.used_tokens();
         if used.contains(&false) {
             let (old_width, mut kept) = (counts.width(), 0);
-            let new_ids: Vec<u32> = used.iter().map(|&used| (kept, kept += u32::from(used)).0).collect();
+            let new_ids: Vec<u32> = used
+                .iter()
+                .map(|&used| (kept, kept += u32::from(used)).0)
+                .collect();
             let mut used = used.into_iter();
             counts.tokens.retain(|_| used.next() == Some(true));
             let width = counts.width();
-            counts
-                .orders
-                .iter_mut()
-                .for_each(|grams| grams.keys = keys::renumber(&grams.keys, old_width, &new_ids, width));
+            counts.orders.iter_mut().for_each(|grams| {
+                grams.keys = keys::renumber(&grams.keys, old_width, &new_ids, width)
+            });
         }
         for grams in &mut counts.orders {
             grams.keys.shrink_to_fit();
@@ -136,7 +155,10 @@ impl Counts {
     }
 
     pub(crate) fn grams(&self, order: usize) -> &Grams {
-        static NONE: Grams = Grams { keys: Vec::new(), counts: Vec::new() };
+        static NONE: Grams = Grams {
+            keys: Vec::new(),
+            counts: Vec::new(),
+        };
         self.orders.get(order.wrapping_sub(1)).unwrap_or(&NONE)
     }
 
@@ -150,7 +172,10 @@ impl Counts {
     }
 
     pub(crate) fn token_id(&self, token: &str) -> Option<u32> {
-        self.tokens.binary_search_by(|known| known.as_str().cmp(token)).ok().map(|id| id as u32)
+        self.tokens
+            .binary_search_by(|known| known.as_str().cmp(token))
+            .ok()
+            .map(|id| id as u32)
     }
 
     /// An n-gram's place among those of its order.
@@ -177,7 +202,10 @@ impl<'a> Ngram<'a> {
 
     pub(crate) fn at(counts: &'a Counts, order: usize, index: usize) -> Self {
         let length = counts.key_length(order);
-        Self { tokens: &counts.tokens, key: &counts.grams(order).keys[index * length..][..length] }
+        Self {
+            tokens: &counts.tokens,
+            key: &counts.grams(order).keys[index * length..][..length],
+        }
     }
 
     /// Compares as the tokens do, among the n-grams of one [`Counts`].

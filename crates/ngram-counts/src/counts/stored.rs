@@ -36,7 +36,11 @@ impl Counts {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, checking every invariant. There is no
     /// checksum, so damage that leaves valid counts goes unnoticed.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut rest = Rest(bytes.strip_prefix(MAGIC).ok_or(Error::Damaged("wrong signature"))?);
+        let mut rest = Rest(
+            bytes
+                .strip_prefix(MAGIC)
+                .ok_or(Error::Damaged("wrong signature"))?,
+        );
         let mut tokens = Vec::new();
         for _ in 0..rest.size()? {
             let length = rest.size()?;
@@ -50,8 +54,13 @@ impl Counts {
         for order in 1..=rest.size()?.min(MAX_ORDER + 1) {
             let size = rest.size()?;
             let keys = rest.take(size, order * id_width(tokens.len()))?.to_vec();
-            let counts =
-                rest.take(size, 8)?.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect();
+            let counts = rest
+                .take(size, 8)?
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| f64::from_le_bytes(bytes))
+                .collect();
             orders.push(Grams { keys, counts });
         }
         check(rest.0.is_empty(), "bytes after the end")?;
@@ -65,11 +74,16 @@ const TRUNCATED: &str = "truncated";
 
 impl<'a> Rest<'a> {
     fn take(&mut self, items: usize, size: usize) -> Result<&'a [u8], Error> {
-        self.0.split_off(..items.saturating_mul(size)).ok_or(Error::Damaged(TRUNCATED))
+        self.0
+            .split_off(..items.saturating_mul(size))
+            .ok_or(Error::Damaged(TRUNCATED))
     }
 
     fn size(&mut self) -> Result<usize, Error> {
-        let (size, rest) = self.0.split_first_chunk().ok_or(Error::Damaged(TRUNCATED))?;
+        let (size, rest) = self
+            .0
+            .split_first_chunk()
+            .ok_or(Error::Damaged(TRUNCATED))?;
         self.0 = rest;
         Ok(usize::try_from(u64::from_le_bytes(*size)).unwrap_or(usize::MAX))
     }
@@ -90,15 +104,28 @@ impl TryFrom<Unchecked> for Counts {
         let width = id_width(tokens.len());
         for (Grams { keys, counts }, order) in orders.iter().zip(1..) {
             let length = order * width;
-            check(keys.len() == counts.len() * length, "keys and counts differ in number")?;
-            let highest =
-                if width == 1 { keys.iter().copied().max().map(u32::from) } else { ids(keys, width).max() };
-            check(highest.is_none_or(|id| (id as usize) < tokens.len()), "an unknown token")?;
             check(
-                keys.chunks_exact(length).is_sorted_by(|a, b| compare(a, b).is_lt()),
+                keys.len() == counts.len() * length,
+                "keys and counts differ in number",
+            )?;
+            let highest = if width == 1 {
+                keys.iter().copied().max().map(u32::from)
+            } else {
+                ids(keys, width).max()
+            };
+            check(
+                highest.is_none_or(|id| (id as usize) < tokens.len()),
+                "an unknown token",
+            )?;
+            check(
+                keys.chunks_exact(length)
+                    .is_sorted_by(|a, b| compare(a, b).is_lt()),
                 "n-grams out of order",
             )?;
-            let invalid = counts.iter().filter(|&&count| !(count > 0.0 && count < f64::INFINITY)).count();
+            let invalid = counts
+                .iter()
+                .filter(|&&count| !(count > 0.0 && count < f64::INFINITY))
+                .count();
             check(invalid == 0, "a count that is not positive")?;
         }
         let counts = Self { tokens, orders };
@@ -108,5 +135,9 @@ impl TryFrom<Unchecked> for Counts {
 }
 
 fn check(valid: bool, fault: &'static str) -> Result<(), Error> {
-    if valid { Ok(()) } else { Err(Error::Damaged(fault)) }
+    if valid {
+        Ok(())
+    } else {
+        Err(Error::Damaged(fault))
+    }
 }

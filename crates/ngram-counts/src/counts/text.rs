@@ -17,7 +17,8 @@ impl Counts {
         for order in 1..=self.order() {
             for (key, row) in self.grams(order).rows(order, width) {
                 prefix.clear();
-                ids(key, width).for_each(|id| prefix.extend(tokens[id as usize].iter().chain(b" ")));
+                ids(key, width)
+                    .for_each(|id| prefix.extend(tokens[id as usize].iter().chain(b" ")));
                 for (id, count) in row {
                     text.extend_from_slice(&prefix);
                     text.extend_from_slice(&tokens[id as usize]);
@@ -48,14 +49,19 @@ fn escape(token: &str) -> Vec<u8> {
 }
 
 /// 10⁰ to 10⁹⁹.
-static POWERS: LazyLock<[f64; 100]> =
-    LazyLock::new(|| std::array::from_fn(|power| (0..power).fold(1.0, |product, _| product * 10.0)));
+static POWERS: LazyLock<[f64; 100]> = LazyLock::new(|| {
+    std::array::from_fn(|power| (0..power).fold(1.0, |product, _| product * 10.0))
+});
 
 /// As C's `%.9g`, without the cost of `write!`.
 #[inline]
 fn push_count(text: &mut Vec<u8>, count: f64, powers: &[f64; 100]) {
     if !(1e-90..1e8).contains(&count) {
-        let formatted = if count < 1.0 { format!("{count:.8e}") } else { count.to_string() };
+        let formatted = if count < 1.0 {
+            format!("{count:.8e}")
+        } else {
+            count.to_string()
+        };
         return text.extend_from_slice(formatted.as_bytes());
     }
     // 78913 / 2¹⁸ is log₁₀ 2, so this is the decimal exponent or one less.
@@ -65,7 +71,10 @@ fn push_count(text: &mut Vec<u8>, count: f64, powers: &[f64; 100]) {
 
     let tail = eight_digits(mantissa % 100_000_000);
     let significant = 9 - tail.leading_zeros() as usize / 8;
-    let (first, tail) = (b'0' + (mantissa / 100_000_000) as u8, (tail + 0x3030_3030_3030_3030).to_le_bytes());
+    let (first, tail) = (
+        b'0' + (mantissa / 100_000_000) as u8,
+        (tail + 0x3030_3030_3030_3030).to_le_bytes(),
+    );
     let start = text.len();
     text.extend_from_slice(b"0.00000000000000");
     let number = &mut text[start..];
@@ -81,7 +90,12 @@ fn push_count(text: &mut Vec<u8>, count: f64, powers: &[f64; 100]) {
             number[2..10].copy_from_slice(&tail);
             let end = significant + usize::from(significant > 1);
             let power = exponent.unsigned_abs() as u8;
-            number[end..end + 4].copy_from_slice(&[b'e', b'-', b'0' + power / 10, b'0' + power % 10]);
+            number[end..end + 4].copy_from_slice(&[
+                b'e',
+                b'-',
+                b'0' + power / 10,
+                b'0' + power % 10,
+            ]);
             if exponent == 0 { end } else { end + 4 }
         }
         _ => {
@@ -90,7 +104,11 @@ fn push_count(text: &mut Vec<u8>, count: f64, powers: &[f64; 100]) {
             number[1..9].copy_from_slice(&tail);
             number.copy_within(whole..9, whole + 1);
             number[whole] = b'.';
-            if significant > whole { significant + 1 } else { whole }
+            if significant > whole {
+                significant + 1
+            } else {
+                whole
+            }
         }
     };
     text.truncate(start + length);
@@ -142,7 +160,10 @@ mod tests {
         let mut count = 1e-310;
         while count < 1e12 {
             let read: f64 = written(count).parse().unwrap();
-            assert!((read / count - 1.0).abs() < 5.1e-9, "{count:e} became {read:e}");
+            assert!(
+                (read / count - 1.0).abs() < 5.1e-9,
+                "{count:e} became {read:e}"
+            );
             count *= 1.013;
         }
     }

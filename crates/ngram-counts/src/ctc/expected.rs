@@ -52,7 +52,11 @@ impl<'r> Counter<'r> {
         options.validate(labels.len())?;
         let mut tokens = vec![NO_TOKEN; 2];
         let mut classes = vec![SILENT; labels.len()];
-        for (column, label) in labels.iter().enumerate().filter(|&(column, _)| column != options.blank) {
+        for (column, label) in labels
+            .iter()
+            .enumerate()
+            .filter(|&(column, _)| column != options.blank)
+        {
             let label = self.labels.label(label.as_ref());
             let token = self.labels.token(label, None);
             if self.labels.rules.pause_token && label.is_pause(None) {
@@ -65,8 +69,15 @@ impl<'r> Counter<'r> {
         }
         self.begin_utterance()?;
         self.table.add(&[(ROOT, 1.0)], &[(START_ID, 1.0)])?;
-        let start = if self.order == 1 { ROOT } else { self.table.extend(ROOT, START_ID)? };
-        let states = vec![State { class: SILENT, histories: vec![(start, 1.0)] }];
+        let start = if self.order == 1 {
+            ROOT
+        } else {
+            self.table.extend(ROOT, START_ID)?
+        };
+        let states = vec![State {
+            class: SILENT,
+            histories: vec![(start, 1.0)],
+        }];
         Ok(CtcCounter {
             counter: self,
             options: *options,
@@ -103,7 +114,10 @@ impl CtcCounter<'_, '_> {
             let best = self.options.best(scores, self.classes.len(), self.frames)?;
             self.options.posteriors(scores, best, &mut posteriors);
             by_class.fill(0.0);
-            self.classes.iter().zip(&posteriors).for_each(|(&class, posterior)| by_class[class] += posterior);
+            self.classes
+                .iter()
+                .zip(&posteriors)
+                .for_each(|(&class, posterior)| by_class[class] += posterior);
             self.advance(&by_class)?;
             self.frames += 1;
         }
@@ -124,17 +138,22 @@ impl CtcCounter<'_, '_> {
     }
 
     fn advance(&mut self, posteriors: &[f64]) -> Result<(), Error> {
-        let active: Vec<usize> =
-            (PAUSED..posteriors.len()).filter(|&class| posteriors[class] > 0.0).collect();
+        let active: Vec<usize> = (PAUSED..posteriors.len())
+            .filter(|&class| posteriors[class] > 0.0)
+            .collect();
         let shortened = self.count_emissions(&active, posteriors)?;
         let Counter { table, order, .. } = &mut *self.counter;
         let (mut states, mut sources, mut alive) = (Vec::new(), Vec::new(), 0);
-        for class in
-            [SILENT, PAUSED].into_iter().chain(active.iter().copied().filter(|&class| class != PAUSED))
+        for class in [SILENT, PAUSED]
+            .into_iter()
+            .chain(active.iter().copied().filter(|&class| class != PAUSED))
         {
             let emits = class != SILENT && posteriors[class] > 0.0;
-            for (_, histories) in
-                self.states.iter().zip(&shortened).filter(|(state, _)| emits && state.class != class)
+            for (_, histories) in self
+                .states
+                .iter()
+                .zip(&shortened)
+                .filter(|(state, _)| emits && state.class != class)
             {
                 self.sums.add(histories, posteriors[class]);
             }
@@ -146,7 +165,9 @@ impl CtcCounter<'_, '_> {
             for state in &self.states {
                 let stays = match (state.class, class) {
                     (PAUSED, PAUSED) => posteriors[PAUSED] + posteriors[SILENT],
-                    (from, _) if from == class || class == SILENT && from != PAUSED => posteriors[class],
+                    (from, _) if from == class || class == SILENT && from != PAUSED => {
+                        posteriors[class]
+                    }
                     _ => 0.0,
                 };
                 if stays > 0.0 {
@@ -156,7 +177,11 @@ impl CtcCounter<'_, '_> {
             let mut histories = Vec::new();
             self.sums.drain_into(&mut histories);
             alive += histories.len();
-            check_limit(alive, MAX_HISTORIES, "distinct n-gram histories in one frame")?;
+            check_limit(
+                alive,
+                MAX_HISTORIES,
+                "distinct n-gram histories in one frame",
+            )?;
             if !histories.is_empty() {
                 states.push(State { class, histories });
             }
@@ -167,10 +192,18 @@ impl CtcCounter<'_, '_> {
 
     /// Counts the tokens that begin in this frame. Returns each state's histories with room made
     /// for one more token.
-    fn count_emissions(&mut self, active: &[usize], posteriors: &[f64]) -> Result<Vec<Vec<Weighted>>, Error> {
+    fn count_emissions(
+        &mut self,
+        active: &[usize],
+        posteriors: &[f64],
+    ) -> Result<Vec<Vec<Weighted>>, Error> {
         let Counter { table, order, .. } = &mut *self.counter;
         let alive: usize = self.states.iter().map(|state| state.histories.len()).sum();
-        check_limit(alive.saturating_mul(active.len()), MAX_STEPS, "histories to follow in one frame")?;
+        check_limit(
+            alive.saturating_mul(active.len()),
+            MAX_STEPS,
+            "histories to follow in one frame",
+        )?;
         let (mut next, mut shortened) = (Vec::new(), vec![Vec::new(); self.states.len()]);
         for (state, shortened) in self.states.iter().zip(&mut shortened) {
             next.clear();

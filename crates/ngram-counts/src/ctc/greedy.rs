@@ -26,8 +26,16 @@ impl CtcGreedy {
     /// A decoder for a model with these labels, in column order.
     pub fn new(labels: &[impl AsRef<str>], options: &CtcOptions) -> Result<Self, Error> {
         options.validate(labels.len())?;
-        let labels = labels.iter().map(|label| label.as_ref().to_owned()).collect();
-        Ok(Self { labels, options: *options, runs: Vec::new(), frames: 0 })
+        let labels = labels
+            .iter()
+            .map(|label| label.as_ref().to_owned())
+            .collect();
+        Ok(Self {
+            labels,
+            options: *options,
+            runs: Vec::new(),
+            frames: 0,
+        })
     }
 
     /// Adds the next frames, one after another, each with a score for every label.
@@ -47,11 +55,28 @@ impl CtcGreedy {
     /// The tokens, with times from the first frame.
     pub fn finish(self) -> Vec<Token<'static>> {
         let seconds = |frames: usize| frames as f64 * self.options.frame_shift;
-        let next_starts = self.runs.iter().skip(1).map(|(_, run)| run.start).chain([self.frames]);
-        let tokens = self.runs.iter().zip(next_starts).map(|((label, run), next)| {
-            let end = if seconds(next - run.end) > Self::PAUSE_SECONDS + 1e-9 { run.end } else { next };
-            Token::timed(self.labels[*label].clone(), seconds(run.start), seconds(end))
-        });
+        let next_starts = self
+            .runs
+            .iter()
+            .skip(1)
+            .map(|(_, run)| run.start)
+            .chain([self.frames]);
+        let tokens = self
+            .runs
+            .iter()
+            .zip(next_starts)
+            .map(|((label, run), next)| {
+                let end = if seconds(next - run.end) > Self::PAUSE_SECONDS + 1e-9 {
+                    run.end
+                } else {
+                    next
+                };
+                Token::timed(
+                    self.labels[*label].clone(),
+                    seconds(run.start),
+                    seconds(end),
+                )
+            });
         tokens.collect()
     }
 }

@@ -31,7 +31,13 @@ pub struct CtcOptions {
 
 impl Default for CtcOptions {
     fn default() -> Self {
-        Self { blank: 0, temperature: 1.0, floor: 1e-4, frame_shift: 0.02, probabilities: false }
+        Self {
+            blank: 0,
+            temperature: 1.0,
+            floor: 1e-4,
+            frame_shift: 0.02,
+            probabilities: false,
+        }
     }
 }
 
@@ -41,10 +47,19 @@ impl CtcOptions {
         let positive = |value: f64| value > 0.0 && value.is_finite();
         require(
             self.blank < labels,
-            &format!("the blank is column {} but there are {labels} labels, counted from 0", self.blank),
+            &format!(
+                "the blank is column {} but there are {labels} labels, counted from 0",
+                self.blank
+            ),
         )?;
-        require(positive(self.temperature), "the temperature must be above 0")?;
-        require((0.0..=1.0).contains(&self.floor), "the posterior floor must be from 0 to 1")?;
+        require(
+            positive(self.temperature),
+            "the temperature must be above 0",
+        )?;
+        require(
+            (0.0..=1.0).contains(&self.floor),
+            "the posterior floor must be from 0 to 1",
+        )?;
         require(
             positive(self.frame_shift),
             "the frame shift must be a positive number of seconds, such as 0.02",
@@ -57,14 +72,29 @@ impl CtcOptions {
         if scores.len() != labels {
             return fault("is cut short; give one score for each label, the blank included");
         }
-        if scores.iter().any(|&score| score.is_nan() || score == f32::INFINITY) {
+        if scores
+            .iter()
+            .any(|&score| score.is_nan() || score == f32::INFINITY)
+        {
             return fault("holds NaN or infinity; check the model that made it");
         }
         if self.probabilities && scores.iter().any(|&score| score < 0.0) {
             return fault("holds a negative probability; read the scores as logarithms");
         }
-        let best = (0..labels).fold(0, |best, label| if scores[label] > scores[best] { label } else { best });
-        if scores[best] == if self.probabilities { 0.0 } else { f32::NEG_INFINITY } {
+        let best = (0..labels).fold(0, |best, label| {
+            if scores[label] > scores[best] {
+                label
+            } else {
+                best
+            }
+        });
+        if scores[best]
+            == if self.probabilities {
+                0.0
+            } else {
+                f32::NEG_INFINITY
+            }
+        {
             return fault("gives every label probability 0; remove the padding frames");
         }
         Ok(best)
@@ -72,12 +102,25 @@ impl CtcOptions {
 
     /// Replaces `posteriors` with those of a frame, after the temperature and the floor.
     fn posteriors(&self, scores: &[f32], best: usize, posteriors: &mut Vec<f64>) {
-        let log = |score: f32| if self.probabilities { f64::from(score).ln() } else { f64::from(score) };
+        let log = |score: f32| {
+            if self.probabilities {
+                f64::from(score).ln()
+            } else {
+                f64::from(score)
+            }
+        };
         let highest = log(scores[best]);
         posteriors.clear();
-        posteriors.extend(scores.iter().map(|&score| ((log(score) - highest) / self.temperature).exp()));
+        posteriors.extend(
+            scores
+                .iter()
+                .map(|&score| ((log(score) - highest) / self.temperature).exp()),
+        );
         let least = (self.floor * posteriors.iter().sum::<f64>()).min(1.0);
-        posteriors.iter_mut().filter(|share| **share < least).for_each(|share| *share = 0.0);
+        posteriors
+            .iter_mut()
+            .filter(|share| **share < least)
+            .for_each(|share| *share = 0.0);
         let total: f64 = posteriors.iter().sum();
         posteriors.iter_mut().for_each(|share| *share /= total);
     }

@@ -31,7 +31,12 @@ struct Queue {
 impl Table {
     /// Adds each of `next` after `token` after each of `histories`, now or later.
     #[inline]
-    pub fn add_after(&mut self, histories: &[Weighted], token: u32, next: &[Weighted]) -> Result<()> {
+    pub fn add_after(
+        &mut self,
+        histories: &[Weighted],
+        token: u32,
+        next: &[Weighted],
+    ) -> Result<()> {
         if self.contexts.len() < CACHED_CONTEXTS || token as usize >= self.width {
             return self.add_now(histories, token, next);
         }
@@ -41,7 +46,11 @@ impl Table {
         queue.factors.extend_from_slice(next);
         queue.sizes.push((histories.len(), next.len()));
         self.backlog.waiting += histories.len() + next.len();
-        if self.backlog.waiting < CAPACITY { Ok(()) } else { self.clear_backlog() }
+        if self.backlog.waiting < CAPACITY {
+            Ok(())
+        } else {
+            self.clear_backlog()
+        }
     }
 
     pub(super) fn clear_backlog(&mut self) -> Result<()> {

@@ -26,7 +26,10 @@ impl Table {
         let mut by_name: Vec<u32> = (0..names.len() as u32).collect();
         by_name.sort_unstable_by_key(|&id| names[id as usize]);
         let mut token_ranks = vec![0; names.len()];
-        by_name.iter().zip(0..).for_each(|(&id, rank)| token_ranks[id as usize] = rank);
+        by_name
+            .iter()
+            .zip(0..)
+            .for_each(|(&id, rank)| token_ranks[id as usize] = rank);
 
         let (levels, context_ranks) = self.sort_contexts(order, &token_ranks);
         let mut entries = vec![Vec::new(); order];
@@ -34,17 +37,26 @@ impl Table {
             self.give_suffixes_rows()?;
         }
         for (key, count) in std::mem::take(&mut self.sparse) {
-            let entry = Entry { context: (key >> 32) as u32, token: key as u32, count };
+            let entry = Entry {
+                context: (key >> 32) as u32,
+                token: key as u32,
+                count,
+            };
             self.place(entry, &mut entries);
         }
-        let columns: Vec<(u32, usize)> =
-            (0..).zip(by_name.iter().map(|&id| id as usize)).filter(|&(_, id)| id < self.width).collect();
+        let columns: Vec<(u32, usize)> = (0..)
+            .zip(by_name.iter().map(|&id| id as usize))
+            .filter(|&(_, id)| id < self.width)
+            .collect();
         let mut orders = Vec::new();
         for contexts in levels.iter().rev() {
             let mut level = entries.pop().unwrap_or_default();
             // Stable, so that repeats are summed in an order that the hash table has no say in.
             level.sort_by_key(|entry| {
-                super::key(context_ranks[entry.context as usize], token_ranks[entry.token as usize])
+                super::key(
+                    context_ranks[entry.context as usize],
+                    token_ranks[entry.token as usize],
+                )
             });
             level.dedup_by(|later, first| {
                 let same = (later.context, later.token) == (first.context, first.token);
@@ -61,7 +73,13 @@ impl Table {
             }
         }
         orders.reverse();
-        Ok(Counts::from_sorted(by_name.iter().map(|&id| names[id as usize].to_owned()).collect(), orders))
+        Ok(Counts::from_sorted(
+            by_name
+                .iter()
+                .map(|&id| names[id as usize].to_owned())
+                .collect(),
+            orders,
+        ))
     }
 
     /// Folding needs these rows. A suffix is older than its context, so one pass reaches all.
@@ -88,14 +106,23 @@ impl Table {
     /// The contexts of each length in the order of their tokens, and each one's place there.
     fn sort_contexts(&self, order: usize, token_ranks: &[u32]) -> (Vec<Vec<u32>>, Vec<u32>) {
         let mut levels = vec![Vec::new(); order];
-        self.contexts.iter().zip(0..).for_each(|(context, id)| levels[context.length as usize].push(id));
+        self.contexts
+            .iter()
+            .zip(0..)
+            .for_each(|(context, id)| levels[context.length as usize].push(id));
         let mut ranks = vec![0; self.contexts.len()];
         for level in &mut levels {
             level.sort_by_cached_key(|&id| {
                 let context = &self.contexts[id as usize];
-                super::key(ranks[context.prefix as usize], token_ranks[context.last as usize])
+                super::key(
+                    ranks[context.prefix as usize],
+                    token_ranks[context.last as usize],
+                )
             });
-            level.iter().zip(0..).for_each(|(&id, rank)| ranks[id as usize] = rank);
+            level
+                .iter()
+                .zip(0..)
+                .for_each(|(&id, rank)| ranks[id as usize] = rank);
         }
         (levels, ranks)
     }
@@ -112,7 +139,10 @@ impl Table {
         let width = id_width(token_ranks.len());
         let (mut grams, mut prefix, mut row) = (Grams::default(), Vec::new(), Vec::new());
         for &id in contexts {
-            let own = entries.iter().take_while(|entry| entry.context == id).count();
+            let own = entries
+                .iter()
+                .take_while(|entry| entry.context == id)
+                .count();
             row.clear();
             let context = self.contexts[id as usize];
             if context.row != NO_ROW {
@@ -152,9 +182,13 @@ impl Table {
             let context = self.contexts[id as usize];
             if context.row != NO_ROW {
                 let (from, to) = (context.row as usize * self.width, self.row(context.suffix)?);
-                let rows = self.dense.get_disjoint_mut([from..from + self.width, to..to + self.width]);
+                let rows = self
+                    .dense
+                    .get_disjoint_mut([from..from + self.width, to..to + self.width]);
                 let [from, to] = rows.expect("a context and its suffix have different rows");
-                to.iter_mut().zip(from).for_each(|(sum, count)| *sum += *count);
+                to.iter_mut()
+                    .zip(from)
+                    .for_each(|(sum, count)| *sum += *count);
             }
         }
         Ok(())

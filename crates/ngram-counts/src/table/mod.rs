@@ -56,7 +56,13 @@ impl Table {
     /// A table with room for `limit` n-grams, `sparse_limit` of it outside dense rows.
     pub fn new(limit: usize, sparse_limit: usize) -> Self {
         Self {
-            contexts: vec![Context { prefix: ROOT, last: 0, suffix: ROOT, length: 0, row: NO_ROW }],
+            contexts: vec![Context {
+                prefix: ROOT,
+                last: 0,
+                suffix: ROOT,
+                length: 0,
+                row: NO_ROW,
+            }],
             children: FxHashMap::default(),
             width: 0,
             dense: Vec::new(),
@@ -80,7 +86,8 @@ impl Table {
         self.check_room(rows * (new - old))?;
         self.dense.resize(rows * new, 0.0);
         for row in (0..rows).rev() {
-            self.dense.copy_within(row * old..(row + 1) * old, row * new);
+            self.dense
+                .copy_within(row * old..(row + 1) * old, row * new);
             self.dense[row * new + old..(row + 1) * new].fill(0.0);
         }
         self.width = new;
@@ -100,9 +107,19 @@ impl Table {
     fn insert(&mut self, prefix: u32, last: u32) -> Result<u32> {
         self.check_room(0)?;
         let Context { suffix, length, .. } = self.contexts[prefix as usize];
-        let suffix = if prefix == ROOT { ROOT } else { self.extend(suffix, last)? };
+        let suffix = if prefix == ROOT {
+            ROOT
+        } else {
+            self.extend(suffix, last)?
+        };
         let id = self.contexts.len() as u32;
-        self.contexts.push(Context { prefix, last, suffix, length: length + 1, row: NO_ROW });
+        self.contexts.push(Context {
+            prefix,
+            last,
+            suffix,
+            length: length + 1,
+            row: NO_ROW,
+        });
         self.children.insert(key(prefix, last), id);
         Ok(id)
     }
@@ -111,13 +128,20 @@ impl Table {
     #[inline]
     pub fn shorten(&self, context: u32, length: usize) -> u32 {
         let entry = &self.contexts[context as usize];
-        if entry.length as usize == length { entry.suffix } else { context }
+        if entry.length as usize == length {
+            entry.suffix
+        } else {
+            context
+        }
     }
 
     /// Adds the outer product: each of `next` after each of `contexts`, their weights multiplied.
     pub fn add(&mut self, contexts: &[Weighted], next: &[Weighted]) -> Result<()> {
         let width = self.width;
-        let covered = next.iter().filter(|&&(token, _)| (token as usize) < width).count();
+        let covered = next
+            .iter()
+            .filter(|&&(token, _)| (token as usize) < width)
+            .count();
         let deserves_row = covered > 1 && covered * 16 >= width;
         self.rows.clear();
         for &(context, mass) in contexts {
@@ -128,7 +152,11 @@ impl Table {
             let start = self.row(context)?;
             self.rows.push((start, mass));
             if covered < next.len() {
-                self.add_sparse(context, mass, next.iter().filter(|&&(token, _)| token as usize >= width))?;
+                self.add_sparse(
+                    context,
+                    mass,
+                    next.iter().filter(|&&(token, _)| token as usize >= width),
+                )?;
             }
         }
         if self.rows.is_empty() {
@@ -137,7 +165,8 @@ impl Table {
         if covered < next.len() || covered * 2 >= width {
             self.spread.clear();
             self.spread.resize(width, 0.0);
-            for &(token, probability) in next.iter().filter(|&&(token, _)| (token as usize) < width) {
+            for &(token, probability) in next.iter().filter(|&&(token, _)| (token as usize) < width)
+            {
                 self.spread[token as usize] += probability;
             }
             outer::add_whole_rows(self.simd, &mut self.dense, &self.rows, &self.spread);
@@ -173,11 +202,20 @@ impl Table {
 
     /// Makes sure of `more` dense cells. Room is reckoned in those: a hashed count takes 4, a context 8.
     fn check_room(&mut self, more: usize) -> Result<()> {
-        let (sparse, dense) = (4 * self.sparse.len() + 8 * self.contexts.len(), self.dense.len() + more);
-        check_limit(sparse, self.sparse_limit, "distinct n-grams (sparse ones count extra)")?;
+        let (sparse, dense) = (
+            4 * self.sparse.len() + 8 * self.contexts.len(),
+            self.dense.len() + more,
+        );
+        check_limit(
+            sparse,
+            self.sparse_limit,
+            "distinct n-grams (sparse ones count extra)",
+        )?;
         check_limit(sparse + dense, self.limit, "distinct n-grams")?;
         if dense > self.dense.capacity() {
-            self.dense.try_reserve_exact(more.max(dense / 2)).map_err(|_| Error::OutOfMemory)?;
+            self.dense
+                .try_reserve_exact(more.max(dense / 2))
+                .map_err(|_| Error::OutOfMemory)?;
         }
         Ok(())
     }

@@ -8,7 +8,9 @@ use crate::sums::Weighted;
 #[inline]
 pub(super) fn add_columns(dense: &mut [f64], rows: &[(usize, f64)], columns: &[Weighted]) {
     let (blocks, rest) = columns.as_chunks::<4>();
-    blocks.iter().for_each(|&block| add_block(dense, rows, block));
+    blocks
+        .iter()
+        .for_each(|&block| add_block(dense, rows, block));
     match *rest {
         [a] => add_block(dense, rows, [a]),
         [a, b] => add_block(dense, rows, [a, b]),
@@ -27,7 +29,12 @@ fn add_block<const N: usize>(dense: &mut [f64], rows: &[(usize, f64)], columns: 
 }
 
 /// For many columns, in the widest vectors that the CPU has. The width is a multiple of 4.
-pub(super) fn add_whole_rows(simd: pulp::Arch, dense: &mut [f64], rows: &[(usize, f64)], columns: &[f64]) {
+pub(super) fn add_whole_rows(
+    simd: pulp::Arch,
+    dense: &mut [f64],
+    rows: &[(usize, f64)],
+    columns: &[f64],
+) {
     simd.dispatch(
         #[inline(always)]
         || {

@@ -25,7 +25,11 @@ pub struct VocabularyOptions {
 
 impl Default for VocabularyOptions {
     fn default() -> Self {
-        Self { orders: vec![1, 2], min_count: 0.0, top: None }
+        Self {
+            orders: vec![1, 2],
+            min_count: 0.0,
+            top: None,
+        }
     }
 }
 
@@ -41,8 +45,14 @@ pub struct VocabularyBuilder {
 impl VocabularyBuilder {
     /// A builder that has seen no side.
     pub fn new(options: &VocabularyOptions) -> Result<Self, Error> {
-        require(!options.orders.is_empty(), "orders must list at least one order, such as [1, 2]")?;
-        options.orders.iter().try_for_each(|&order| check_order(order))?;
+        require(
+            !options.orders.is_empty(),
+            "orders must list at least one order, such as [1, 2]",
+        )?;
+        options
+            .orders
+            .iter()
+            .try_for_each(|&order| check_order(order))?;
         require(options.min_count >= 0.0, "min_count must be 0 or more")?;
         require(options.top != Some(0), "top must be 1 or more")?;
         Ok(Self {
@@ -57,10 +67,17 @@ impl VocabularyBuilder {
     /// Adds one side of the background.
     pub fn add(&mut self, side: &Counts) -> Result<(), Error> {
         if side.order() < self.order && !side.is_empty() {
-            return Err(Error::OrderNotCounted { wanted: self.order, counted: side.order() });
+            return Err(Error::OrderNotCounted {
+                wanted: self.order,
+                counted: side.order(),
+            });
         }
         let was_incomplete = std::mem::replace(&mut self.incomplete, true);
-        let own_ids: Vec<u32> = side.tokens().iter().map(|token| self.tokens.intern(token)).collect();
+        let own_ids: Vec<u32> = side
+            .tokens()
+            .iter()
+            .map(|token| self.tokens.intern(token))
+            .collect();
         self.table.expect_tokens(self.tokens.len())?;
         let mut next = Vec::new();
         for order in (1..=self.order).filter(|order| self.options.orders.contains(order)) {
@@ -84,12 +101,19 @@ impl VocabularyBuilder {
             return Err(Error::Incomplete);
         }
         let pooled = self.table.finish(&self.tokens, self.order, false)?;
-        let mut keep: Vec<bool> = pooled.iter().map(|(_, count)| count >= self.options.min_count).collect();
+        let mut keep: Vec<bool> = pooled
+            .iter()
+            .map(|(_, count)| count >= self.options.min_count)
+            .collect();
         if let Some(top) = self.options.top {
             keep_top(&pooled, top, &mut keep);
         }
         let background = pooled.select(&keep);
-        if background.is_empty() { Err(Error::EmptyVocabulary) } else { Ok(Vocabulary { background }) }
+        if background.is_empty() {
+            Err(Error::EmptyVocabulary)
+        } else {
+            Ok(Vocabulary { background })
+        }
     }
 }
 
@@ -109,5 +133,7 @@ fn keep_top(pooled: &Counts, top: usize, keep: &mut [bool]) {
         }
     }
     tied.sort();
-    tied[places_left..].iter().for_each(|&(_, index)| keep[index] = false);
+    tied[places_left..]
+        .iter()
+        .for_each(|&(_, index)| keep[index] = false);
 }

@@ -48,9 +48,14 @@ impl Vocabulary {
     ///
     /// If `column` is not below [`len`](Self::len).
     pub fn ngram(&self, column: usize) -> Ngram<'_> {
-        let order = (1..=self.order()).find(|&order| self.columns_of_order(order).contains(&column));
+        let order =
+            (1..=self.order()).find(|&order| self.columns_of_order(order).contains(&column));
         let order = order.expect("the column is in the vocabulary");
-        Ngram::at(&self.background, order, column - self.columns_of_order(order).start)
+        Ngram::at(
+            &self.background,
+            order,
+            column - self.columns_of_order(order).start,
+        )
     }
 
     /// The column of an n-gram.
@@ -67,7 +72,11 @@ impl Vocabulary {
     pub fn background_frequencies(&self) -> Vec<f64> {
         let of_order = |order| {
             let total = self.background.total(order);
-            self.background.grams(order).counts.iter().map(move |count| count / total)
+            self.background
+                .grams(order)
+                .counts
+                .iter()
+                .map(move |count| count / total)
         };
         (1..=self.order()).flat_map(of_order).collect()
     }

@@ -41,12 +41,19 @@ impl Vocabulary {
     }
 
     fn row(&self, side: &Counts, relative: bool) -> Row {
-        let own_ids: Vec<Option<u32>> =
-            side.tokens().iter().map(|token| self.background.token_id(token)).collect();
+        let own_ids: Vec<Option<u32>> = side
+            .tokens()
+            .iter()
+            .map(|token| self.background.token_id(token))
+            .collect();
         let (mut columns, mut values) = (Vec::new(), Vec::new());
         for order in 1..=self.order() {
             let found = self.find(side, order, &own_ids);
-            let total = if relative { found.iter().map(|&(_, count)| count).sum() } else { 1.0 };
+            let total = if relative {
+                found.iter().map(|&(_, count)| count).sum()
+            } else {
+                1.0
+            };
             columns.reserve_exact(found.len());
             values.reserve_exact(found.len());
             for (column, count) in found {

@@ -11,25 +11,44 @@ pub fn random_text() -> impl Strategy<Value = String> {
 
 #[test]
 fn text_is_sorted_by_order_and_tokens() {
-    let counts = count(2, &Default::default(), |counter| counter.add_tokens(["b", "a z", "b"]));
+    let counts = count(2, &Default::default(), |counter| {
+        counter.add_tokens(["b", "a z", "b"])
+    });
     let mut text = Vec::new();
     counts.write_text(&mut text).unwrap();
-    let expected = "</s>\t1\n<s>\t1\na\\040z\t1\nb\t2\n<s> b\t1\na\\040z b\t1\nb </s>\t1\nb a\\040z\t1\n";
+    let expected =
+        "</s>\t1\n<s>\t1\na\\040z\t1\nb\t2\n<s> b\t1\na\\040z b\t1\nb </s>\t1\nb a\\040z\t1\n";
     assert_eq!(String::from_utf8(text).unwrap(), expected);
     assert_eq!(
-        [counts.total(1), counts.total(2), counts.total(3), counts.token_count()],
+        [
+            counts.total(1),
+            counts.total(2),
+            counts.total(3),
+            counts.token_count()
+        ],
         [5.0, 4.0, 0.0, 3.0]
     );
-    assert_eq!([counts.get(&["b"]), counts.get(&["b", "b"]), counts.get(&["x"])], [2.0, 0.0, 0.0]);
+    assert_eq!(
+        [
+            counts.get(&["b"]),
+            counts.get(&["b", "b"]),
+            counts.get(&["x"])
+        ],
+        [2.0, 0.0, 0.0]
+    );
 }
 
 #[test]
 fn keys_widen_with_the_vocabulary() {
-    let line = |words: std::ops::Range<u32>| words.map(|word| format!("w{word} ")).collect::<String>();
+    let line =
+        |words: std::ops::Range<u32>| words.map(|word| format!("w{word} ")).collect::<String>();
     let lines = [line(0..200), line(150..400), line(300..66_000)];
     let sum: Counts = lines.iter().map(|line| count_text(2, line)).sum();
     assert_eq!(sum, count_text(2, &lines.join("\n")));
-    assert_eq!([sum.get(&["w160", "w161"]), sum.get(&["w65998", "w65999"])], [2.0, 1.0]);
+    assert_eq!(
+        [sum.get(&["w160", "w161"]), sum.get(&["w65998", "w65999"])],
+        [2.0, 1.0]
+    );
     assert_eq!(Counts::from_bytes(&sum.to_bytes()).unwrap(), sum);
 }
 
@@ -48,7 +67,10 @@ fn damaged_bytes_are_refused_or_harmless() {
         }
     }
     assert!(
-        serde_json::from_str::<Counts>(r#"{"tokens":["a"],"orders":[{"keys":[1],"counts":[1.0]}]}"#).is_err()
+        serde_json::from_str::<Counts>(
+            r#"{"tokens":["a"],"orders":[{"keys":[1],"counts":[1.0]}]}"#
+        )
+        .is_err()
     );
 }
 

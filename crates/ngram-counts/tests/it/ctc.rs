@@ -12,7 +12,15 @@ const LABELS: [&str; 5] = ["b", "_", "c", "sil", "noise"];
 /// Frames that are certain of the labels `_`, `a` and `b` in `text`.
 fn certain(text: &str) -> Vec<f32> {
     text.chars()
-        .flat_map(|spoken| ['_', 'a', 'b'].map(|label| if label == spoken { 0.0 } else { f32::NEG_INFINITY }))
+        .flat_map(|spoken| {
+            ['_', 'a', 'b'].map(|label| {
+                if label == spoken {
+                    0.0
+                } else {
+                    f32::NEG_INFINITY
+                }
+            })
+        })
         .collect()
 }
 
@@ -52,10 +60,17 @@ proptest! {
 
 #[test]
 fn probabilities_count_as_their_logs() {
-    let options = CtcOptions { probabilities: true, ..CtcOptions::default() };
+    let options = CtcOptions {
+        probabilities: true,
+        ..CtcOptions::default()
+    };
     let frames: Vec<f32> = certain("aa_ab").iter().map(|score| score.exp()).collect();
     assert_eq!(
-        count(3, &TokenRules::default(), |counter| counter.add_ctc(&frames, &["_", "a", "b"], &options)),
+        count(3, &TokenRules::default(), |counter| counter.add_ctc(
+            &frames,
+            &["_", "a", "b"],
+            &options
+        )),
         count_text(3, "a a b")
     );
 }
@@ -68,16 +83,22 @@ fn the_greedy_string_merges_across_chunks_and_keeps_time() {
     }
     assert_eq!(
         greedy.finish(),
-        [Token::timed("a", 0.0, 0.08), Token::timed("b", 0.08, 0.1), Token::timed("b", 3600.0, 3600.02)]
+        [
+            Token::timed("a", 0.0, 0.08),
+            Token::timed("b", 0.08, 0.1),
+            Token::timed("b", 3600.0, 3600.02)
+        ]
     );
 }
 
 #[test]
 fn a_bad_frame_is_named_and_spoils_the_counter() {
     let rules = TokenRules::default();
-    for frames in
-        [&[0.0, 0.0, 1.0][..], &[0.0, 0.0, f32::NAN, 0.0], &[0.0, 0.0, f32::NEG_INFINITY, f32::NEG_INFINITY]]
-    {
+    for frames in [
+        &[0.0, 0.0, 1.0][..],
+        &[0.0, 0.0, f32::NAN, 0.0],
+        &[0.0, 0.0, f32::NEG_INFINITY, f32::NEG_INFINITY],
+    ] {
         let mut counter = Counter::new(2, &rules).unwrap();
         assert!(matches!(
             counter.add_ctc(frames, &["_", "a"], &CtcOptions::default()),
@@ -85,5 +106,12 @@ fn a_bad_frame_is_named_and_spoils_the_counter() {
         ));
         assert!(matches!(counter.finish(), Err(Error::Incomplete)));
     }
-    assert!(CtcOptions { blank: 2, ..CtcOptions::default() }.validate(2).is_err());
+    assert!(
+        CtcOptions {
+            blank: 2,
+            ..CtcOptions::default()
+        }
+        .validate(2)
+        .is_err()
+    );
 }

@@ -10,7 +10,12 @@ use crate::{count, lattice, seeded};
 
 fn shown(occurrences: Vec<Occurrence>) -> Vec<String> {
     let show = |found: Occurrence| {
-        found.span.map(|span| format!("{}: {}-{} {:.2}", found.ngram, span.start, span.end, found.posterior))
+        found.span.map(|span| {
+            format!(
+                "{}: {}-{} {:.2}",
+                found.ngram, span.start, span.end, found.posterior
+            )
+        })
     };
     occurrences.into_iter().filter_map(show).collect()
 }
@@ -22,8 +27,17 @@ fn hypotheses_of_one_event_are_merged() {
          J=0 S=0 E=1 W=a a=0.3\nJ=1 S=0 E=2 W=a a=0.5\nJ=2 S=0 E=2 W=x a=0.2\nJ=3 S=1 E=3 W=b\nJ=4 S=2 E=3 W=b\nJ=5 S=3 E=4 W=a\n",
     );
     let ngrams = [vec!["a"], vec!["a", "b"], vec!["unseen"], vec!["a", "</s>"]];
-    let found = lattice_occurrences(&read, &Weights::scaled(1.0), &TokenRules::default(), &ngrams).unwrap();
-    assert_eq!(shown(found), ["0: 0-1.1 0.80", "0: 2-3 1.00", "1: 0-2 0.80", "3: 2-3 1.00"]);
+    let found = lattice_occurrences(
+        &read,
+        &Weights::scaled(1.0),
+        &TokenRules::default(),
+        &ngrams,
+    )
+    .unwrap();
+    assert_eq!(
+        shown(found),
+        ["0: 0-1.1 0.80", "0: 2-3 1.00", "1: 0-2 0.80", "3: 2-3 1.00"]
+    );
 }
 
 #[test]

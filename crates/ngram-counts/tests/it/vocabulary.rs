@@ -57,10 +57,17 @@ proptest! {
 fn a_side_and_a_vocabulary_may_differ_in_key_width() {
     let sides = [
         count_text(2, "w1 w2"),
-        count_text(2, &(0..300).map(|word| format!("w{word} ")).collect::<String>()),
+        count_text(
+            2,
+            &(0..300).map(|word| format!("w{word} ")).collect::<String>(),
+        ),
     ];
     for (background, side) in [(0, 1), (1, 0)] {
-        let vocabulary = build(&VocabularyOptions::default(), &sides[background..=background]).unwrap();
+        let vocabulary = build(
+            &VocabularyOptions::default(),
+            &sides[background..=background],
+        )
+        .unwrap();
         let found: Vec<String> = vocabulary
             .counts(&sides[side])
             .iter()
@@ -73,5 +80,11 @@ fn a_side_and_a_vocabulary_may_differ_in_key_width() {
 #[test]
 fn an_order_that_was_not_counted_is_an_error() {
     let built = build(&VocabularyOptions::default(), &[count_text(1, "a")]);
-    assert!(matches!(built, Err(Error::OrderNotCounted { wanted: 2, counted: 1 })));
+    assert!(matches!(
+        built,
+        Err(Error::OrderNotCounted {
+            wanted: 2,
+            counted: 1
+        })
+    ));
 }

@@ -12,7 +12,16 @@ fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
 fn assert_separates(vector: impl Fn(u64, u64) -> Vec<f32>) {
     for speaker in 0..4 {
         let test = vector(speaker, 1);
-        let distance = |other| vector(other, 0).iter().zip(&test).map(|(a, b)| (a - b).powi(2)).sum::<f32>();
-        assert_eq!((0..4).min_by(|&a, &b| distance(a).total_cmp(&distance(b))), Some(speaker));
+        let distance = |other| {
+            vector(other, 0)
+                .iter()
+                .zip(&test)
+                .map(|(a, b)| (a - b).powi(2))
+                .sum::<f32>()
+        };
+        assert_eq!(
+            (0..4).min_by(|&a, &b| distance(a).total_cmp(&distance(b))),
+            Some(speaker)
+        );
     }
 }

@@ -24,10 +24,14 @@ pub(crate) struct Sphere {
 impl Sphere {
     pub(crate) fn open(mut file: File) -> Result<Self, Problem> {
         let mut bytes = Vec::new();
-        file.by_ref().take(MAX_SPHERE_HEADER as u64).read_to_end(&mut bytes)?;
+        file.by_ref()
+            .take(MAX_SPHERE_HEADER as u64)
+            .read_to_end(&mut bytes)?;
         let header = SphereHeader::parse(&bytes)?;
         if matches!(bytes[header.length..], [b'a', b'j', b'k', b'g', 0..=3, ..]) {
-            return Err(Problem::Shorten("though its header does not say so".to_owned()));
+            return Err(Problem::Shorten(
+                "though its header does not say so".to_owned(),
+            ));
         }
         let frame_bytes = (header.channels * header.coding.width()) as u64;
         let present = file.metadata()?.len().saturating_sub(header.length as u64) / frame_bytes;
@@ -37,10 +41,19 @@ impl Sphere {
             // Some telephone corpora count the samples of both channels together.
             Some(stated) if stated == present * header.channels as u64 => present,
             Some(_) => {
-                return Err(Problem::Truncated { at: present as f64 / f64::from(header.rate) });
+                return Err(Problem::Truncated {
+                    at: present as f64 / f64::from(header.rate),
+                });
             }
         };
-        Ok(Self { file, header, frame_bytes, frames, position: 0, bytes })
+        Ok(Self {
+            file,
+            header,
+            frame_bytes,
+            frames,
+            position: 0,
+            bytes,
+        })
     }
 }
 
@@ -65,11 +78,17 @@ impl Source for Sphere {
             return Ok(None);
         }
         self.bytes.resize((frames * self.frame_bytes) as usize, 0);
-        self.file.seek(SeekFrom::Start(self.header.length as u64 + first * self.frame_bytes))?;
+        self.file.seek(SeekFrom::Start(
+            self.header.length as u64 + first * self.frame_bytes,
+        ))?;
         self.file.read_exact(&mut self.bytes)?;
         let coding = self.header.coding;
         samples.clear();
-        samples.extend(self.bytes.chunks_exact(coding.width()).map(|bytes| coding.decode(bytes)));
+        samples.extend(
+            self.bytes
+                .chunks_exact(coding.width())
+                .map(|bytes| coding.decode(bytes)),
+        );
         self.position += frames;
         Ok(Some(first))
     }
@@ -87,7 +106,9 @@ impl SphereCoding {
         let append = |value: i32, byte: &u8| (value << 8) | i32::from(*byte);
         let spare_bits = 32 - 8 * bytes.len();
         let full_scale = match self {
-            Self::Pcm { big_endian: true, .. } => bytes.iter().fold(0, append) << spare_bits,
+            Self::Pcm {
+                big_endian: true, ..
+            } => bytes.iter().fold(0, append) << spare_bits,
             Self::Pcm { .. } => bytes.iter().rev().fold(0, append) << spare_bits,
             Self::MuLaw => mu_law(bytes[0]) << 16,
             Self::ALaw => a_law(bytes[0]) << 16,

@@ -11,7 +11,9 @@ const SECONDS: usize = 20;
 
 /// Encodes the test signal with a command in which `IN` and `OUT` stand for the files.
 fn encode(folder: &Folder, command: &str, name: &str) -> Clip {
-    let source = folder.clip("source.wav", &wav(16_000, &tones(16_000, SECONDS as f64))).path;
+    let source = folder
+        .clip("source.wav", &wav(16_000, &tones(16_000, SECONDS as f64)))
+        .path;
     let words: Vec<_> = command
         .split(' ')
         .map(|word| match word {
@@ -20,7 +22,14 @@ fn encode(folder: &Folder, command: &str, name: &str) -> Clip {
             word => word.into(),
         })
         .collect();
-    assert!(Command::new(&words[0]).args(&words[1..]).output().unwrap().status.success());
+    assert!(
+        Command::new(&words[0])
+            .args(&words[1..])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     Clip::new(folder.path(name))
 }
 
@@ -36,7 +45,11 @@ fn lossless_formats_are_bit_identical() {
         ("sox IN -e float OUT", "b.wav"),
     ] {
         let digest = encode(&folder, command, name).digest().unwrap();
-        assert_eq!(digest, Clip::new(folder.path("source.wav")).digest().unwrap(), "{command}");
+        assert_eq!(
+            digest,
+            Clip::new(folder.path("source.wav")).digest().unwrap(),
+            "{command}"
+        );
     }
 }
 
@@ -53,18 +66,40 @@ fn compressed_formats_keep_time_and_seek_exactly() {
     ] {
         let whole = encode(&folder, command, name);
         let samples = read(&whole, 16_000);
-        assert!(delay > 0 || samples.len() == SECONDS * 16_000, "{name}: {}", samples.len());
-        let errors =
-            (0..SECONDS * 16_000).map(|n| f64::from(samples[n + delay]) - signal(n as f64 / 16_000.0));
+        assert!(
+            delay > 0 || samples.len() == SECONDS * 16_000,
+            "{name}: {}",
+            samples.len()
+        );
+        let errors = (0..SECONDS * 16_000)
+            .map(|n| f64::from(samples[n + delay]) - signal(n as f64 / 16_000.0));
         let power = errors.map(|error| error * error).sum::<f64>() / samples.len() as f64;
         assert!(power < 5e-4, "{name}: {power}");
 
-        let spans =
-            vec![Span::new(4.1, 4.3), Span::new(4.5, 5.0), Span::new(13.0, 14.0), Span::new(19.9, 20.0)];
-        let clip = Clip { spans: Some(spans), ..whole.clone() };
-        let expected = [65_600..68_800, 72_000..80_000, 208_000..224_000, 318_400..320_000];
-        assert!(read(&clip, 16_000) == expected.map(|range| &samples[range]).concat(), "{name}");
-        let late = Clip { spans: Some(vec![Span::new(60.0, 61.0)]), ..whole };
+        let spans = vec![
+            Span::new(4.1, 4.3),
+            Span::new(4.5, 5.0),
+            Span::new(13.0, 14.0),
+            Span::new(19.9, 20.0),
+        ];
+        let clip = Clip {
+            spans: Some(spans),
+            ..whole.clone()
+        };
+        let expected = [
+            65_600..68_800,
+            72_000..80_000,
+            208_000..224_000,
+            318_400..320_000,
+        ];
+        assert!(
+            read(&clip, 16_000) == expected.map(|range| &samples[range]).concat(),
+            "{name}"
+        );
+        let late = Clip {
+            spans: Some(vec![Span::new(60.0, 61.0)]),
+            ..whole
+        };
         assert!(matches!(problem(&late), Problem::PastEnd { .. }), "{name}");
     }
 }
@@ -73,8 +108,11 @@ fn compressed_formats_keep_time_and_seek_exactly() {
 #[ignore = "needs sox and lame"]
 fn truncated_holed_and_joined_files_are_refused() {
     let folder = Folder::new();
-    for (command, name) in [("sox IN OUT", "a.flac"), ("sox IN OUT", "a.ogg"), ("lame -b 64 IN OUT", "a.mp3")]
-    {
+    for (command, name) in [
+        ("sox IN OUT", "a.flac"),
+        ("sox IN OUT", "a.ogg"),
+        ("lame -b 64 IN OUT", "a.mp3"),
+    ] {
         let bytes = fs::read(encode(&folder, command, name).path).unwrap();
         let middle = bytes.len() / 2;
         let mut holed = bytes.clone();
@@ -86,6 +124,9 @@ fn truncated_holed_and_joined_files_are_refused() {
                 "{fault} {name}: {found}"
             );
         }
-        assert!(name == "a.flac" || folder.clip("joined", &bytes.repeat(2)).digest().is_err(), "{name}");
+        assert!(
+            name == "a.flac" || folder.clip("joined", &bytes.repeat(2)).digest().is_err(),
+            "{name}"
+        );
     }
 }

@@ -17,22 +17,43 @@ fn each_fault_is_named() {
         (pcm_sphere(&[]), "holds no audio"),
         (wav(16_000, &[0; 999]), "is silent"),
         (wav(16_000, &[501, 500, 499].repeat(99)), "is silent"),
-        (wav(16_000, &samples)[..16_046].to_vec(), "breaks off at 0.50 s"),
-        (pcm_sphere(&samples)[..17_024].to_vec(), "breaks off at 0.50 s"),
+        (
+            wav(16_000, &samples)[..16_046].to_vec(),
+            "breaks off at 0.50 s",
+        ),
+        (
+            pcm_sphere(&samples)[..17_024].to_vec(),
+            "breaks off at 0.50 s",
+        ),
         (wav(16_000, &samples)[..30].to_vec(), "is damaged"),
         (pcm_sphere(&samples)[..500].to_vec(), "header is cut short"),
         (wav(7, &samples), "sample rate of 7 Hz"),
-        (coded_wav(3, 32, 1, 8_000, &f32::NAN.to_le_bytes()), "a sample is NaN"),
-        (sphere(shorten, &[1, 200, 3]), "compressed with shorten (ulaw,embedded-shorten-v2.00)"),
-        (sphere("sample_coding -s4 ulaw", b"ajkg\x02..."), "compressed with shorten"),
-        (sphere("sample_n_bytes -i 2", &[1, 200]), "no sample_byte_format"),
+        (
+            coded_wav(3, 32, 1, 8_000, &f32::NAN.to_le_bytes()),
+            "a sample is NaN",
+        ),
+        (
+            sphere(shorten, &[1, 200, 3]),
+            "compressed with shorten (ulaw,embedded-shorten-v2.00)",
+        ),
+        (
+            sphere("sample_coding -s4 ulaw", b"ajkg\x02..."),
+            "compressed with shorten",
+        ),
+        (
+            sphere("sample_n_bytes -i 2", &[1, 200]),
+            "no sample_byte_format",
+        ),
         (b"\0\0\0\x20ftypM4A ".to_vec(), "M4A audio is not supported"),
         (b"hello".to_vec(), "is not WAV"),
     ] {
         let found = problem(&folder.clip("bad", &bytes)).to_string();
         assert!(found.contains(message), "{found:?} lacks {message:?}");
     }
-    assert!(matches!(problem(&Clip::new(folder.path("absent"))), Problem::Io(_)));
+    assert!(matches!(
+        problem(&Clip::new(folder.path("absent"))),
+        Problem::Io(_)
+    ));
 }
 
 #[test]
@@ -41,12 +62,23 @@ fn spans_must_lie_in_the_recording() {
     let samples = tones(16_000, 4.0);
     for bytes in [wav(16_000, &samples), pcm_sphere(&samples)] {
         let whole = folder.clip("a", &bytes);
-        let with = |start, end| problem(&Clip { spans: Some(vec![Span::new(start, end)]), ..whole.clone() });
+        let with = |start, end| {
+            problem(&Clip {
+                spans: Some(vec![Span::new(start, end)]),
+                ..whole.clone()
+            })
+        };
         assert!(matches!(with(3.0, 4.5), Problem::PastEnd { time: 4.5 }));
         assert!(matches!(with(4.0, 4.05), Problem::PastEnd { time: 4.0 }));
         assert!(matches!(with(9e3, 1e30), Problem::PastEnd { time: 9e3 }));
         assert!(matches!(with(1e30, 2e30), Problem::PastEnd { time: 1e30 }));
-        for (start, end) in [(-1.0, 1.0), (2.0, 1.0), (1.0, 1.0), (f64::NAN, 1.0), (0.0, f64::NAN)] {
+        for (start, end) in [
+            (-1.0, 1.0),
+            (2.0, 1.0),
+            (1.0, 1.0),
+            (f64::NAN, 1.0),
+            (0.0, f64::NAN),
+        ] {
             assert!(matches!(with(start, end), Problem::BadRequest(_)));
         }
     }

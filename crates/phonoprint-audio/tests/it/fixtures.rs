@@ -29,25 +29,46 @@ pub fn signal(time: f64) -> f64 {
 
 pub fn tones(rate: u32, seconds: f64) -> Vec<i16> {
     let sample = |n| (signal(f64::from(n) / f64::from(rate)) * 32_768.0).round() as i16;
-    (0..(seconds * f64::from(rate)) as u32).map(sample).collect()
+    (0..(seconds * f64::from(rate)) as u32)
+        .map(sample)
+        .collect()
 }
 
 pub fn floats(samples: &[i16]) -> Vec<f32> {
-    samples.iter().map(|&sample| f32::from(sample) / 32_768.0).collect()
+    samples
+        .iter()
+        .map(|&sample| f32::from(sample) / 32_768.0)
+        .collect()
 }
 
 pub fn little_endian(samples: &[i16]) -> Vec<u8> {
-    samples.iter().flat_map(|sample| sample.to_le_bytes()).collect()
+    samples
+        .iter()
+        .flat_map(|sample| sample.to_le_bytes())
+        .collect()
 }
 
 /// A WAV file with the given format tag: 1 is PCM, 3 float, 6 A-law and 7 μ-law.
 pub fn coded_wav(tag: u16, bits: u16, channels: u16, rate: u32, data: &[u8]) -> Vec<u8> {
     let block = channels * bits / 8;
     let mut format = [tag, channels].map(u16::to_le_bytes).concat();
-    format.extend([rate, rate * u32::from(block)].map(u32::to_le_bytes).concat());
+    format.extend(
+        [rate, rate * u32::from(block)]
+            .map(u32::to_le_bytes)
+            .concat(),
+    );
     format.extend([block, bits, 0].map(u16::to_le_bytes).concat());
-    let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
-    chunk(b"RIFF", &[&b"WAVE"[..], &chunk(b"fmt ", &format), &chunk(b"data", data)].concat())
+    let chunk =
+        |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    chunk(
+        b"RIFF",
+        &[
+            &b"WAVE"[..],
+            &chunk(b"fmt ", &format),
+            &chunk(b"data", data),
+        ]
+        .concat(),
+    )
 }
 
 pub fn wav(rate: u32, samples: &[i16]) -> Vec<u8> {
@@ -66,12 +87,18 @@ pub fn sphere(fields: &str, data: &[u8]) -> Vec<u8> {
 }
 
 pub fn pcm_sphere(samples: &[i16]) -> Vec<u8> {
-    let fields = format!("sample_n_bytes -i 2\nsample_byte_format -s2 01\nsample_count -i {}", samples.len());
+    let fields = format!(
+        "sample_n_bytes -i 2\nsample_byte_format -s2 01\nsample_count -i {}",
+        samples.len()
+    );
     sphere(&fields, &little_endian(samples))
 }
 
 pub fn read(clip: &Clip, rate: u32) -> Vec<f32> {
-    clip.stream(rate).unwrap().flat_map(|block| block.unwrap().samples).collect()
+    clip.stream(rate)
+        .unwrap()
+        .flat_map(|block| block.unwrap().samples)
+        .collect()
 }
 
 /// Why a clip cannot be read, after checking that the message names its file.

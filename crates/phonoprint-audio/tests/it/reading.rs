@@ -9,7 +9,10 @@ fn containers_and_channels_give_identical_samples_and_digests() {
     let folder = Folder::new();
     let samples = tones(16_000, 0.7);
     let other: Vec<i16> = samples.iter().map(|sample| sample / 2).collect();
-    let big_endian: Vec<u8> = samples.iter().flat_map(|sample| sample.to_be_bytes()).collect();
+    let big_endian: Vec<u8> = samples
+        .iter()
+        .flat_map(|sample| sample.to_be_bytes())
+        .collect();
     let mut written = Vec::new();
     write_wav(&mut written, &floats(&samples), 16_000).unwrap();
     let mut piped = written.clone();
@@ -21,16 +24,28 @@ fn containers_and_channels_give_identical_samples_and_digests() {
         folder.clip("written.wav", &written),
         folder.clip("piped.wav", &piped),
         folder.clip("timit.wav", &pcm_sphere(&samples)),
-        folder.clip("big.sph", &sphere("sample_n_bytes -i 2\nsample_byte_format -s2 10", &big_endian)),
+        folder.clip(
+            "big.sph",
+            &sphere(
+                "sample_n_bytes -i 2\nsample_byte_format -s2 10",
+                &big_endian,
+            ),
+        ),
         folder.clip("twice.wav", &stereo(&samples, &samples)),
-        Clip { channel: Channel::Index(1), ..folder.clip("call.wav", &stereo(&other, &samples)) },
+        Clip {
+            channel: Channel::Index(1),
+            ..folder.clip("call.wav", &stereo(&other, &samples))
+        },
     ] {
         assert_eq!(read(&clip, 16_000), floats(&samples), "{clip:?}");
         assert_eq!(read(&clip, 8_000), read(&plain, 8_000), "{clip:?}");
         assert_eq!(clip.digest().unwrap(), plain.digest().unwrap(), "{clip:?}");
     }
     for different in [wav(16_000, &other), wav(8_000, &samples)] {
-        assert_ne!(folder.clip("other.wav", &different).digest().unwrap(), plain.digest().unwrap());
+        assert_ne!(
+            folder.clip("other.wav", &different).digest().unwrap(),
+            plain.digest().unwrap()
+        );
     }
 }
 
@@ -39,7 +54,10 @@ fn every_g711_code_in_sphere_matches_the_wav_decoder() {
     let folder = Folder::new();
     let codes: Vec<u8> = (0..=255).collect();
     for (tag, coding) in [(7, "ulaw"), (6, "alaw")] {
-        let ours = folder.clip("a.sph", &sphere(&format!("sample_coding -s4 {coding}"), &codes));
+        let ours = folder.clip(
+            "a.sph",
+            &sphere(&format!("sample_coding -s4 {coding}"), &codes),
+        );
         let theirs = folder.clip("a.wav", &coded_wav(tag, 8, 1, 16_000, &codes));
         assert_eq!(read(&ours, 16_000), read(&theirs, 16_000));
     }
@@ -50,8 +68,20 @@ fn channels_that_differ_are_mixed_only_on_request() {
     let folder = Folder::new();
     let call = folder.clip("call.wav", &stereo(&[100, 200, 300], &[100, 200, -500]));
     assert!(matches!(problem(&call), Problem::ChannelsDiffer(2)));
-    assert_eq!(read(&Clip { channel: Channel::Mix, ..call.clone() }, 16_000), floats(&[100, 200, -100]));
-    let third = Clip { channel: Channel::Index(2), ..call };
+    assert_eq!(
+        read(
+            &Clip {
+                channel: Channel::Mix,
+                ..call.clone()
+            },
+            16_000
+        ),
+        floats(&[100, 200, -100])
+    );
+    let third = Clip {
+        channel: Channel::Index(2),
+        ..call
+    };
     assert_eq!(problem(&third).to_string(), "has no channel 3: it has 2");
 }
 
@@ -60,13 +90,24 @@ fn people_count_channels_from_one() {
     for text in ["2", " B ", "Right"] {
         assert_eq!(text.parse::<Channel>().unwrap(), Channel::Index(1));
     }
-    assert!("0".parse::<Channel>().unwrap_err().to_string().contains("counted from 1"));
+    assert!(
+        "0".parse::<Channel>()
+            .unwrap_err()
+            .to_string()
+            .contains("counted from 1")
+    );
 }
 
 #[test]
 fn text_is_not_taken_for_audio() {
     assert!(is_audio(&wav(8_000, &[])) && is_audio(b"fLaC") && is_audio(b"\xff\xfb\x90"));
-    for text in [&b""[..], b"\xff\xfeF\0i\0", b"ID3 1 0.5 0.1 the", b"VERSION=1.0", b"RIFF raff"] {
+    for text in [
+        &b""[..],
+        b"\xff\xfeF\0i\0",
+        b"ID3 1 0.5 0.1 the",
+        b"VERSION=1.0",
+        b"RIFF raff",
+    ] {
         assert!(!is_audio(text));
     }
 }

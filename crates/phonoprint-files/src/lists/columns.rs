@@ -45,7 +45,16 @@ pub(super) const SIDES: &[&str] = &[
     "sides",
     "segments",
 ];
-const LABELS: &[&str] = &["label", "targettype", "key", "lab", "target", "istarget", "truth", "class"];
+const LABELS: &[&str] = &[
+    "label",
+    "targettype",
+    "key",
+    "lab",
+    "target",
+    "istarget",
+    "truth",
+    "class",
+];
 const SCORES: &[&str] = &["score", "llr", "sc", "scores", "similarity"];
 
 /// What is to be read from a table of trials.
@@ -70,7 +79,9 @@ impl SideColumns {
         let name = table.column(SIDES)?;
         // NIST calls the channel `side`, and our own `side` needs no channel.
         let is_whole_side = table.column(&["side"]) == Some(name);
-        let channel = table.column(&["channel", "side"]).filter(|_| !is_whole_side);
+        let channel = table
+            .column(&["channel", "side"])
+            .filter(|_| !is_whole_side);
         Some(Self { name, channel })
     }
 
@@ -111,7 +122,9 @@ pub(super) fn is_header(names: &[String]) -> bool {
 /// Every column with one of `names` or, like `asv_score`, with a name that ends in `word`.
 fn role_columns(header: &[String], names: &[&str], word: &str) -> Vec<usize> {
     (0..header.len())
-        .filter(|&column| names.contains(&header[column].as_str()) || header[column].ends_with(word))
+        .filter(|&column| {
+            names.contains(&header[column].as_str()) || header[column].ends_with(word)
+        })
         .collect()
 }
 
@@ -122,7 +135,9 @@ impl Layout {
             return Ok(None);
         };
         let ids = table.column(MODELS).zip(SideColumns::from_header(table));
-        let label = table.column(LABELS).or_else(|| role_columns(header, &[], "label").first().copied());
+        let label = table
+            .column(LABELS)
+            .or_else(|| role_columns(header, &[], "label").first().copied());
         let score = match (wanted.score, wanted.score_column) {
             (false, _) => None,
             (true, Some(choice)) => Some(chosen_column(table, header.len(), choice)?),
@@ -130,24 +145,42 @@ impl Layout {
         };
         let named = usize::from(score.is_some()) + usize::from(label.is_some());
         let complete = score.is_some() == wanted.score && (label.is_some() || !wanted.label);
-        let layout = Self { width: header.len(), ids, score, label };
-        Ok((complete && (ids.is_some() || wanted.score && header.len() < named + 2)).then_some(layout))
+        let layout = Self {
+            width: header.len(),
+            ids,
+            score,
+            label,
+        };
+        Ok(
+            (complete && (ids.is_some() || wanted.score && header.len() < named + 2))
+                .then_some(layout),
+        )
     }
 }
 
 /// The column that the caller names or numbers.
 pub(super) fn chosen_column(table: &Table<'_>, width: usize, choice: &str) -> Result<usize> {
-    let numbered =
-        choice.parse::<usize>().ok().filter(|number| (1..=width).contains(number)).map(|number| number - 1);
-    table.column(&[&column_name(choice)]).or(numbered).ok_or_else(|| {
-        let remedy = match nearest_name(choice, table.header_row.iter()) {
-            Some(nearest) => {
-                format!("the nearest is {}, of {}", quote(nearest), quote_all(table.header_row.iter()))
-            }
-            None => format!("it has no header, so give a number from 1 to {width}"),
-        };
-        Error::new(format!("the file has no column {}", quote(choice)), remedy)
-    })
+    let numbered = choice
+        .parse::<usize>()
+        .ok()
+        .filter(|number| (1..=width).contains(number))
+        .map(|number| number - 1);
+    table
+        .column(&[&column_name(choice)])
+        .or(numbered)
+        .ok_or_else(|| {
+            let remedy = match nearest_name(choice, table.header_row.iter()) {
+                Some(nearest) => {
+                    format!(
+                        "the nearest is {}, of {}",
+                        quote(nearest),
+                        quote_all(table.header_row.iter())
+                    )
+                }
+                None => format!("it has no header, so give a number from 1 to {width}"),
+            };
+            Error::new(format!("the file has no column {}", quote(choice)), remedy)
+        })
 }
 
 /// The score column if there is at most one candidate.
@@ -157,8 +190,14 @@ pub(super) fn only_score(table: &Table<'_>, candidates: &[usize]) -> Result<Opti
             "" => (column + 1).to_string(),
             name => name.to_owned(),
         };
-        let cause = format!("several columns could be the score: {}", quote_all(candidates.iter().map(name)));
-        return Err(Error::new(cause, "choose the score column by its name or number"));
+        let cause = format!(
+            "several columns could be the score: {}",
+            quote_all(candidates.iter().map(name))
+        );
+        return Err(Error::new(
+            cause,
+            "choose the score column by its name or number",
+        ));
     }
     Ok(candidates.first().copied())
 }
@@ -182,9 +221,15 @@ pub(super) fn parse_label(cell: &str) -> Option<bool> {
     let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
     match cell {
         "1" | "+1" | "1.0" | "1,0" | "1.00" | "1.000000" | "1.000000000000000000e+00" => Some(true),
-        "0" | "0.0" | "0,0" | "0.00" | "0.000000" | "0.000000000000000000e+00" | "-1" | "-1.0" | "-1,0" => {
-            Some(false)
-        }
+        "0"
+        | "0.0"
+        | "0,0"
+        | "0.00"
+        | "0.000000"
+        | "0.000000000000000000e+00"
+        | "-1"
+        | "-1.0"
+        | "-1,0" => Some(false),
         _ if among(&["nontarget"]) => Some(false),
         _ if among(&["target"]) || among(&TARGETS) => Some(true),
         _ => among(&NONTARGETS).then_some(false),

@@ -12,13 +12,18 @@ pub(super) fn layout(table: &mut Table<'_>, wanted: Wanted<'_>) -> Result<Layout
         rows.remove(0);
     }
     if rows.is_empty() {
-        return Err(Error::new("the file has no trials", "check the program that wrote it"));
+        return Err(Error::new(
+            "the file has no trials",
+            "check the program that wrote it",
+        ));
     }
     if let Some(layout) = Layout::from_header(table, wanted)? {
         return Ok(layout);
     }
     let line = rows[0].line;
-    Sample::new(table, rows).layout(wanted).map_err(|error| error.at_line(line))
+    Sample::new(table, rows)
+        .layout(wanted)
+        .map_err(|error| error.at_line(line))
 }
 
 /// Whether the first row has plain words where the next has a score or a label.
@@ -32,7 +37,10 @@ fn starts_with_unknown_header(rows: &[Cells], wanted: Wanted<'_>) -> bool {
     let is_name = |(column, cell): (usize, &str)| {
         !is_value(cell)
             && !["na", "none", "null"].contains(&column_name(cell).as_str())
-            && !cell.strip_suffix(['1', '2']).unwrap_or(cell).contains(|c: char| c.is_ascii_digit())
+            && !cell
+                .strip_suffix(['1', '2'])
+                .unwrap_or(cell)
+                .contains(|c: char| c.is_ascii_digit())
             && rows[1..].iter().all(|row| row.get(column) != cell)
     };
     let has_values = if wanted.score {
@@ -57,31 +65,58 @@ impl<'a, 'b> Sample<'a, 'b> {
         widths.sort_unstable();
         let usual = widths[widths.len() / 2];
         rows.retain(|row| row.len() == usual);
-        let free = (0..usual).filter(|&column| rows.iter().any(|row| !row.get(column).is_empty())).collect();
-        Self { table, rows, width: table.header.as_ref().map_or(usual, Vec::len), free }
+        let free = (0..usual)
+            .filter(|&column| rows.iter().any(|row| !row.get(column).is_empty()))
+            .collect();
+        Self {
+            table,
+            rows,
+            width: table.header.as_ref().map_or(usual, Vec::len),
+            free,
+        }
     }
 
     fn layout(mut self, wanted: Wanted<'_>) -> Result<Layout> {
         if let Some(layout) = self.nist_submission().filter(|_| wanted.score) {
             return Ok(layout);
         }
-        let chosen =
-            wanted.score_column.map(|choice| chosen_column(self.table, self.width, choice)).transpose()?;
+        let chosen = wanted
+            .score_column
+            .map(|choice| chosen_column(self.table, self.width, choice))
+            .transpose()?;
         let filled = self.free.len();
         self.take(chosen);
         // In `1 17 0.5` the 1 is a model, so 0 and 1 are labels only beside no id or two.
         let ids = filled.saturating_sub(1 + usize::from(wanted.score));
-        let label = self.label_column(ids >= 2 || ids == 0 && wanted.score, 1 + usize::from(wanted.score))?;
+        let label = self.label_column(
+            ids >= 2 || ids == 0 && wanted.score,
+            1 + usize::from(wanted.score),
+        )?;
         self.take(label);
-        let score = if wanted.score && chosen.is_none() { Some(self.score_column()?) } else { chosen };
+        let score = if wanted.score && chosen.is_none() {
+            Some(self.score_column()?)
+        } else {
+            chosen
+        };
         self.take(score);
-        Ok(Layout { width: self.width, ids: self.id_columns(wanted)?, score, label })
+        Ok(Layout {
+            width: self.width,
+            ids: self.id_columns(wanted)?,
+            score,
+            label,
+        })
     }
 
     /// NIST's 2004 to 2010 results, which end in `sex model segment channel decision score`.
     fn nist_submission(&self) -> Option<Layout> {
         let sex = self.width.checked_sub(6).filter(|_| self.width >= 8)?;
-        let ids = Some((sex + 1, SideColumns { name: sex + 2, channel: Some(sex + 3) }));
+        let ids = Some((
+            sex + 1,
+            SideColumns {
+                name: sex + 2,
+                channel: Some(sex + 3),
+            },
+        ));
         (self.only(sex, &["m", "f"]) && self.only(sex + 4, &["t", "f"])).then_some(Layout {
             width: self.width,
             ids,
@@ -98,15 +133,24 @@ impl<'a, 'b> Sample<'a, 'b> {
             let mut numbers = self.mostly(|cell| parse_label(cell).is_some());
             numbers.retain(|column| {
                 self.free.first() == Some(column)
-                    || self.free.iter().rev().take(last_columns).any(|last| last == column)
+                    || self
+                        .free
+                        .iter()
+                        .rev()
+                        .take(last_columns)
+                        .any(|last| last == column)
             });
             numbers
         } else {
             words
         };
-        let all_labels = |&column: &usize| self.cells(column).all(|cell| parse_label(cell).is_some());
+        let all_labels =
+            |&column: &usize| self.cells(column).all(|cell| parse_label(cell).is_some());
         let both_classes = |&column: &usize| {
-            [true, false].iter().all(|class| self.cells(column).any(|cell| parse_label(cell) == Some(*class)))
+            [true, false].iter().all(|class| {
+                self.cells(column)
+                    .any(|cell| parse_label(cell) == Some(*class))
+            })
         };
         for test in [&all_labels as &dyn Fn(&usize) -> bool, &both_classes] {
             if found.len() > 1 && found.iter().any(test) {
@@ -122,32 +166,57 @@ impl<'a, 'b> Sample<'a, 'b> {
     fn score_column(&self) -> Result<usize> {
         let numeric = self.mostly(|cell| parse_number(cell).is_some());
         let is_id_like = |&column: &usize| {
-            self.cells(column)
-                .all(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()) || parse_number(cell).is_none())
+            self.cells(column).all(|cell| {
+                cell.bytes().all(|byte| byte.is_ascii_digit()) || parse_number(cell).is_none()
+            })
         };
-        let fractional: Vec<_> = numeric.iter().copied().filter(|column| !is_id_like(column)).collect();
+        let fractional: Vec<_> = numeric
+            .iter()
+            .copied()
+            .filter(|column| !is_id_like(column))
+            .collect();
         let column = only_score(self.table, &fractional)?.or(numeric.last().copied());
-        column.ok_or_else(|| Error::new("no column holds scores", "write `model side score` on each line"))
+        column.ok_or_else(|| {
+            Error::new(
+                "no column holds scores",
+                "write `model side score` on each line",
+            )
+        })
     }
 
     fn id_columns(&mut self, wanted: Wanted<'_>) -> Result<Option<(usize, SideColumns)>> {
-        if let Some(named) = self.table.column(MODELS).zip(SideColumns::from_header(self.table)) {
+        if let Some(named) = self
+            .table
+            .column(MODELS)
+            .zip(SideColumns::from_header(self.table))
+        {
             return Ok(Some(named));
         }
         let is_fraction = |cell: &str| cell.contains(['.', ',']) && parse_number(cell).is_some();
         if self.free.len() > 2 || wanted.score_column.is_some() {
             let other_scores = self.mostly(is_fraction);
-            self.free.retain(|column| other_scores.binary_search(column).is_err());
+            self.free
+                .retain(|column| other_scores.binary_search(column).is_err());
         }
         if self.free.len() > 2 && self.only(self.free[1], &["m", "f", "male", "female"]) {
             self.free.remove(1);
         }
         match self.free[..] {
             [] | [_] => Ok(None),
-            [model, name] => Ok(Some((model, SideColumns { name, channel: None }))),
-            [model, name, channel] if self.only(channel, &["a", "b"]) => {
-                Ok(Some((model, SideColumns { name, channel: Some(channel) })))
-            }
+            [model, name] => Ok(Some((
+                model,
+                SideColumns {
+                    name,
+                    channel: None,
+                },
+            ))),
+            [model, name, channel] if self.only(channel, &["a", "b"]) => Ok(Some((
+                model,
+                SideColumns {
+                    name,
+                    channel: Some(channel),
+                },
+            ))),
             _ => Err(unclear("which columns are the model and the side")),
         }
     }
@@ -161,13 +230,15 @@ impl<'a, 'b> Sample<'a, 'b> {
     }
 
     fn only(&self, column: usize, words: &[&str]) -> bool {
-        self.cells(column).all(|cell| words.iter().any(|word| word.eq_ignore_ascii_case(cell)))
+        self.cells(column)
+            .all(|cell| words.iter().any(|word| word.eq_ignore_ascii_case(cell)))
     }
 
     /// The free columns in which at least half the cells pass. The rest are then errors with a line.
     fn mostly(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
-        let passes =
-            |&column: &usize| self.cells(column).filter(|cell| test(cell)).count() * 2 >= self.rows.len();
+        let passes = |&column: &usize| {
+            self.cells(column).filter(|cell| test(cell)).count() * 2 >= self.rows.len()
+        };
         self.free.iter().copied().filter(passes).collect()
     }
 }

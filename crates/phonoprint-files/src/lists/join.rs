@@ -33,14 +33,22 @@ impl<'a> ByModel<'a> {
             order[next[*model as usize] as usize] = trial;
             next[*model as usize] += 1;
         }
-        Self { trials, starts, order }
+        Self {
+            trials,
+            starts,
+            order,
+        }
     }
 
     /// Replaces `group` with a model's trials, each with its side.
     fn gather(&self, model: usize, group: &mut Vec<(u32, usize)>) {
         let trials = &self.order[self.starts[model] as usize..self.starts[model + 1] as usize];
         group.clear();
-        group.extend(trials.iter().map(|&trial| (trial, self.trials.pairs[trial as usize].1 as usize)));
+        group.extend(
+            trials
+                .iter()
+                .map(|&trial| (trial, self.trials.pairs[trial as usize].1 as usize)),
+        );
     }
 
     pub fn refuse_duplicates(&self) -> Result<()> {
@@ -70,26 +78,36 @@ impl<'a> ByModel<'a> {
 
 /// The label in `key` of each scored trial. A trial of the key that has no score is an error.
 pub(super) fn labels_from_key(scored: &Trials, key: &Trials) -> Result<Vec<Option<bool>>> {
-    let (models, sides) = (positions(&key.models, &scored.models), positions(&key.sides, &scored.sides));
+    let (models, sides) = (
+        positions(&key.models, &scored.models),
+        positions(&key.sides, &scored.sides),
+    );
     let (scored_by_model, key_by_model) = (ByModel::new(scored), ByModel::new(key));
     let mut labels = vec![None; scored.pairs.len()];
     let mut slots = vec![NONE; scored.sides.len()];
-    let (mut problems, mut scored_group, mut key_group) = (Problems::default(), Vec::new(), Vec::new());
+    let (mut problems, mut scored_group, mut key_group) =
+        (Problems::default(), Vec::new(), Vec::new());
     for (key_model, model) in models.into_iter().enumerate() {
         scored_group.clear();
         if let Some(model) = model {
             scored_by_model.gather(model, &mut scored_group);
         }
-        scored_group.iter().for_each(|&(trial, side)| slots[side] = trial);
+        scored_group
+            .iter()
+            .for_each(|&(trial, side)| slots[side] = trial);
         key_by_model.gather(key_model, &mut key_group);
         for &(key_trial, key_side) in &key_group {
             let key_trial = key_trial as usize;
             match sides[key_side].map_or(NONE, |side| slots[side]) {
                 NONE => problems.push_with(|| unscored(scored, key, key_trial)),
-                trial => labels[trial as usize] = key.labels.as_ref().map(|labels| labels[key_trial]),
+                trial => {
+                    labels[trial as usize] = key.labels.as_ref().map(|labels| labels[key_trial])
+                }
             }
         }
-        scored_group.iter().for_each(|&(_, side)| slots[side] = NONE);
+        scored_group
+            .iter()
+            .for_each(|&(_, side)| slots[side] = NONE);
     }
     problems.finish().map(|()| labels)
 }

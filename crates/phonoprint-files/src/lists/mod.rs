@@ -11,6 +11,8 @@ mod write;
 pub use scores::{
     LabelledScores, Scores, parse_labelled_scores, parse_scores, read_labelled_scores, read_scores,
 };
-pub use sides::{Enrolment, ListedSide, parse_enrolments, parse_side_list, read_enrolments, read_side_list};
+pub use sides::{
+    Enrolment, ListedSide, parse_enrolments, parse_side_list, read_enrolments, read_side_list,
+};
 pub use trials::{Trial, Trials, parse_trials, read_trials};
 pub use write::{ScoreWriter, TrialWriter, write_enrolments, write_side_list};

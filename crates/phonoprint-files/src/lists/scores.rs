@@ -82,12 +82,28 @@ pub fn parse_labelled_scores(
 }
 
 fn named_scores(input: Input<'_>, score_column: Option<&str>) -> Result<Scores> {
-    let (trials, scores) = read_rows(input, Wanted { score: true, score_column, label: false }, true)?;
+    let (trials, scores) = read_rows(
+        input,
+        Wanted {
+            score: true,
+            score_column,
+            label: false,
+        },
+        true,
+    )?;
     Ok(Scores { trials, scores })
 }
 
 fn self_labelled(input: Input<'_>, score_column: Option<&str>) -> Result<LabelledScores> {
-    let (mut trials, scores) = read_rows(input, Wanted { score: true, score_column, label: true }, false)?;
+    let (mut trials, scores) = read_rows(
+        input,
+        Wanted {
+            score: true,
+            score_column,
+            label: true,
+        },
+        false,
+    )?;
     let labels = trials.labels.take().unwrap_or_default();
     with_both_classes(Scores { trials, scores }, labels, 0)
 }

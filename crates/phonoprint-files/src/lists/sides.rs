@@ -56,13 +56,31 @@ pub fn parse_enrolments(bytes: &[u8]) -> Result<Vec<Enrolment>> {
 fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
     // Sides may well be called `test` or `probe`, and a header taken in error would lose them.
     let is_header = |names: &[String]| {
-        find_column(names, &["side", "sides", "sideid", "segment", "segmentid", "utt", "uttid"]).is_some()
+        find_column(
+            names,
+            &[
+                "side",
+                "sides",
+                "sideid",
+                "segment",
+                "segmentid",
+                "utt",
+                "uttid",
+            ],
+        )
+        .is_some()
     };
     let mut table = Table::new(input, &Shape::new(is_header))?;
-    let columns = SideColumns::from_header(&table).unwrap_or(SideColumns { name: 0, channel: None });
+    let columns = SideColumns::from_header(&table).unwrap_or(SideColumns {
+        name: 0,
+        channel: None,
+    });
     let sample = table.sample();
     let has_second_column = sample.len() > 1 && sample.iter().all(|row| row.len() == 2);
-    let width = table.header.as_ref().map_or(1 + usize::from(has_second_column), Vec::len);
+    let width = table
+        .header
+        .as_ref()
+        .map_or(1 + usize::from(has_second_column), Vec::len);
     let (mut sides, mut row) = (Vec::new(), Cells::default());
     while table.next_row(&mut row)? {
         if row.len() > width {
@@ -72,10 +90,16 @@ fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
             )
             .at_line(row.line));
         }
-        sides.push(ListedSide { id: columns.read(&row)?.into_owned(), line: row.line });
+        sides.push(ListedSide {
+            id: columns.read(&row)?.into_owned(),
+            line: row.line,
+        });
     }
     if sides.is_empty() {
-        return Err(Error::new("the list has no sides", "put one side on each line"));
+        return Err(Error::new(
+            "the list has no sides",
+            "put one side on each line",
+        ));
     }
     let mut problems = Problems::default();
     find_repeats(&sides, &mut problems);
@@ -83,8 +107,18 @@ fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {
 }
 
 fn enrolments(input: Input<'_>) -> Result<Vec<Enrolment>> {
-    let is_header = |names: &[String]| find_column(names, MODELS).and(find_column(names, SIDES)).is_some();
-    let mut table = Table::new(input, &Shape { is_header, comma_lists: true })?;
+    let is_header = |names: &[String]| {
+        find_column(names, MODELS)
+            .and(find_column(names, SIDES))
+            .is_some()
+    };
+    let mut table = Table::new(
+        input,
+        &Shape {
+            is_header,
+            comma_lists: true,
+        },
+    )?;
     let model_column = table.column(MODELS).unwrap_or(0);
     let named = SideColumns::from_header(&table)
         .filter(|side| table.column(&["sides", "segments"]) != Some(side.name));
@@ -96,17 +130,28 @@ fn enrolments(input: Input<'_>) -> Result<Vec<Enrolment>> {
     let mut models = IndexMap::<String, Vec<ListedSide>>::new();
     let mut row = Cells::default();
     while table.next_row(&mut row)? {
-        let sides = models.entry(row.required(model_column, "model")?.to_owned()).or_default();
+        let sides = models
+            .entry(row.required(model_column, "model")?.to_owned())
+            .or_default();
         let before = sides.len();
-        let listed = |id: &str| ListedSide { id: id.to_owned(), line: row.line };
+        let listed = |id: &str| ListedSide {
+            id: id.to_owned(),
+            line: row.line,
+        };
         match named {
             Some(_) if row.len() > width => return Err(row.wrong_width(width)),
             Some(columns) => sides.push(listed(&columns.read(&row)?)),
             None => {
-                let cells =
-                    row.iter().skip(first_side).take(if first_side + 1 < width { 1 } else { usize::MAX });
+                let cells = row.iter().skip(first_side).take(if first_side + 1 < width {
+                    1
+                } else {
+                    usize::MAX
+                });
                 sides.extend(
-                    cells.flat_map(|cell| cell.split([',', ' '])).filter(|id| !id.is_empty()).map(listed),
+                    cells
+                        .flat_map(|cell| cell.split([',', ' ']))
+                        .filter(|id| !id.is_empty())
+                        .map(listed),
                 );
             }
         }
@@ -119,12 +164,20 @@ fn enrolments(input: Input<'_>) -> Result<Vec<Enrolment>> {
         }
     }
     if models.is_empty() {
-        return Err(Error::new("the list has no models", "write a model and then its sides on each line"));
+        return Err(Error::new(
+            "the list has no models",
+            "write a model and then its sides on each line",
+        ));
     }
     let mut problems = Problems::default();
-    models.values().for_each(|sides| find_repeats(sides, &mut problems));
+    models
+        .values()
+        .for_each(|sides| find_repeats(sides, &mut problems));
     problems.finish()?;
-    Ok(models.into_iter().map(|(model, sides)| Enrolment { model, sides }).collect())
+    Ok(models
+        .into_iter()
+        .map(|(model, sides)| Enrolment { model, sides })
+        .collect())
 }
 
 fn find_repeats(sides: &[ListedSide], problems: &mut Problems) {
@@ -132,8 +185,11 @@ fn find_repeats(sides: &[ListedSide], problems: &mut Problems) {
     for side in sides {
         if let Some(first) = lines.insert(&side.id, side.line) {
             problems.push_with(|| {
-                Error::new(format!("the side {} is already on line {first}", quote(&side.id)), "list it once")
-                    .at_line(side.line)
+                Error::new(
+                    format!("the side {} is already on line {first}", quote(&side.id)),
+                    "list it once",
+                )
+                .at_line(side.line)
             });
         }
     }

@@ -46,8 +46,9 @@ impl Trials {
     /// One trial. Panics unless `index` is below the length of `pairs`.
     pub fn get(&self, index: usize) -> Trial<'_> {
         let (model, side) = self.pairs[index];
-        let jumps =
-            &self.line_jumps[..self.line_jumps.partition_point(|(trial, _)| *trial as usize <= index)];
+        let jumps = &self.line_jumps[..self
+            .line_jumps
+            .partition_point(|(trial, _)| *trial as usize <= index)];
         let (trial, line) = jumps.last().copied().unwrap_or((0, 1));
         Trial {
             model: &self.models[model as usize],
@@ -64,7 +65,11 @@ impl Trials {
 
     pub(super) fn describe(&self, index: usize) -> String {
         let trial = self.get(index);
-        format!("the trial of {} against {}", quote(trial.model), quote(trial.side))
+        format!(
+            "the trial of {} against {}",
+            quote(trial.model),
+            quote(trial.side)
+        )
     }
 }
 
@@ -79,16 +84,32 @@ pub fn parse_trials(bytes: &[u8]) -> Result<Trials> {
 }
 
 pub(super) fn trial_list(input: Input<'_>, label: bool) -> Result<Trials> {
-    Ok(read_rows(input, Wanted { score: false, score_column: None, label }, true)?.0)
+    Ok(read_rows(
+        input,
+        Wanted {
+            score: false,
+            score_column: None,
+            label,
+        },
+        true,
+    )?
+    .0)
 }
 
 /// Reads the trials and scores of a table. Without ids, the trials have only their labels.
-pub(super) fn read_rows(input: Input<'_>, wanted: Wanted<'_>, needs_ids: bool) -> Result<(Trials, Vec<f64>)> {
+pub(super) fn read_rows(
+    input: Input<'_>,
+    wanted: Wanted<'_>,
+    needs_ids: bool,
+) -> Result<(Trials, Vec<f64>)> {
     let mut table = Table::new(input, &Shape::new(is_header))?;
     let layout = infer::layout(&mut table, wanted)?;
     if needs_ids && layout.ids.is_none() {
         let remedy = "trials are joined by name and never by line, so give both names on each row";
-        return Err(Error::new("the file does not name a model and a side", remedy));
+        return Err(Error::new(
+            "the file does not name a model and a side",
+            remedy,
+        ));
     }
     if wanted.label && layout.label.is_none() {
         let remedy = if wanted.score {
@@ -96,14 +117,21 @@ pub(super) fn read_rows(input: Input<'_>, wanted: Wanted<'_>, needs_ids: bool) -
         } else {
             "add `target` or `nontarget` to each row"
         };
-        return Err(Error::new("the file does not say which trials are targets", remedy));
+        return Err(Error::new(
+            "the file does not say which trials are targets",
+            remedy,
+        ));
     }
     let mut rows = Rows::default();
     rows.trials.labels = layout.label.map(|_| Vec::new());
     let mut row = Cells::default();
     while table.next_row(&mut row)? {
         if rows.count == 0 && table.header.is_none() && row.len() < layout.width {
-            let cause = format!("the first row has {} of the {} cells of a trial", row.len(), layout.width);
+            let cause = format!(
+                "the first row has {} of the {} cells of a trial",
+                row.len(),
+                layout.width
+            );
             return Err(Error::new(
                 cause,
                 "complete it or, if it is a title, delete it or start it with `# `",
@@ -113,12 +141,20 @@ pub(super) fn read_rows(input: Input<'_>, wanted: Wanted<'_>, needs_ids: bool) -
         if row.len() > layout.width || row.len() < layout.width && !table.has_empty_cells() {
             return Err(row.wrong_width(layout.width));
         }
-        rows.add(&row, &layout).map_err(|error| error.at_line(row.line))?;
+        rows.add(&row, &layout)
+            .map_err(|error| error.at_line(row.line))?;
     }
     if rows.count == 0 {
-        return Err(Error::new("the file has no trials", "check the program that wrote it"));
+        return Err(Error::new(
+            "the file has no trials",
+            "check the program that wrote it",
+        ));
     }
-    let trials = Trials { models: rows.models.finish(), sides: rows.sides.finish(), ..rows.trials };
+    let trials = Trials {
+        models: rows.models.finish(),
+        sides: rows.sides.finish(),
+        ..rows.trials
+    };
     ByModel::new(&trials).refuse_duplicates()?;
     Ok((trials, rows.scores))
 }
@@ -136,11 +172,17 @@ struct Rows {
 impl Rows {
     fn add(&mut self, row: &Cells, layout: &Layout) -> Result<()> {
         if row.line > MAX_TRIAL_LINES {
-            return Err(Error::over_limit("lines", MAX_TRIAL_LINES, "split the file"));
+            return Err(Error::over_limit(
+                "lines",
+                MAX_TRIAL_LINES,
+                "split the file",
+            ));
         }
         if let Some((model, side)) = layout.ids {
-            let pair =
-                (self.models.intern(row.required(model, "model")?), self.sides.intern(&side.read(row)?));
+            let pair = (
+                self.models.intern(row.required(model, "model")?),
+                self.sides.intern(&side.read(row)?),
+            );
             self.trials.pairs.push(pair);
             if row.line != self.last_line + 1 {
                 self.trials.line_jumps.push((self.count, row.line as u32));
@@ -148,12 +190,16 @@ impl Rows {
         }
         if let Some(column) = layout.score {
             let cell = row.required(column, "score")?;
-            self.scores.push(parse_number(cell).filter(|score| score.is_finite()).ok_or_else(|| {
-                Error::new(
-                    format!("the score {} is not a finite number", quote(cell)),
-                    "score the trial again, or delete it from the scores and the key",
-                )
-            })?);
+            self.scores.push(
+                parse_number(cell)
+                    .filter(|score| score.is_finite())
+                    .ok_or_else(|| {
+                        Error::new(
+                            format!("the score {} is not a finite number", quote(cell)),
+                            "score the trial again, or delete it from the scores and the key",
+                        )
+                    })?,
+            );
         }
         if let Some((column, labels)) = layout.label.zip(self.trials.labels.as_mut()) {
             let cell = row.required(column, "label")?;
@@ -179,9 +225,11 @@ struct Names {
 impl Names {
     fn intern(&mut self, name: &str) -> u32 {
         // Sorted lists repeat a name or go through the names in the same order again.
-        let guess = [self.last, self.last + 1]
-            .into_iter()
-            .find(|&index| self.names.get_index(index).is_some_and(|known| known == name));
+        let guess = [self.last, self.last + 1].into_iter().find(|&index| {
+            self.names
+                .get_index(index)
+                .is_some_and(|known| known == name)
+        });
         self.last = guess
             .or_else(|| self.names.get_index_of(name))
             .unwrap_or_else(|| self.names.insert_full(name.to_owned()).0);

@@ -17,14 +17,27 @@ impl<W: Write> ScoreWriter<W> {
     }
 
     /// Writes a trial, which has a label exactly if the file does. The score keeps every bit.
-    pub fn write(&mut self, model: &str, side: &str, score: f64, label: Option<bool>) -> io::Result<()> {
+    pub fn write(
+        &mut self,
+        model: &str,
+        side: &str,
+        score: f64,
+        label: Option<bool>,
+    ) -> io::Result<()> {
         if !score.is_finite() {
             return Err(refusal(
-                format!("the score of {} against {} is {score}", quote(model), quote(side)),
+                format!(
+                    "the score of {} against {} is {score}",
+                    quote(model),
+                    quote(side)
+                ),
                 "check the data of both",
             ));
         }
-        self.0.write(&[check_id(model)?, check_id(side)?, &format!("{score:?}")], label)
+        self.0.write(
+            &[check_id(model)?, check_id(side)?, &format!("{score:?}")],
+            label,
+        )
     }
 }
 
@@ -50,13 +63,19 @@ pub fn write_enrolments<'a>(
     rows: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> io::Result<()> {
     let mut writer = TrialWriter::new(out, false)?;
-    rows.into_iter().try_for_each(|(model, side)| writer.write(model, side, None))
+    rows.into_iter()
+        .try_for_each(|(model, side)| writer.write(model, side, None))
 }
 
 /// Writes a background list with a `side` on each row.
-pub fn write_side_list<'a>(out: impl Write, sides: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
+pub fn write_side_list<'a>(
+    out: impl Write,
+    sides: impl IntoIterator<Item = &'a str>,
+) -> io::Result<()> {
     let mut rows = Rows::new(out, &["side"], false)?;
-    sides.into_iter().try_for_each(|side| rows.write(&[check_id(side)?], None))
+    sides
+        .into_iter()
+        .try_for_each(|side| rows.write(&[check_id(side)?], None))
 }
 
 #[derive(Debug)]
@@ -68,13 +87,23 @@ struct Rows<W> {
 
 impl<W: Write> Rows<W> {
     fn new(mut out: W, columns: &'static [&'static str], labelled: bool) -> io::Result<Self> {
-        write_row(&mut out, columns.iter().copied().chain(labelled.then_some("label")))?;
-        Ok(Self { out, columns, labelled })
+        write_row(
+            &mut out,
+            columns.iter().copied().chain(labelled.then_some("label")),
+        )?;
+        Ok(Self {
+            out,
+            columns,
+            labelled,
+        })
     }
 
     fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
         if label.is_some() != self.labelled {
-            return Err(refusal("some trials have a label and some have none".to_owned(), "label them all"));
+            return Err(refusal(
+                "some trials have a label and some have none".to_owned(),
+                "label them all",
+            ));
         }
         if !self.labelled && cells == self.columns {
             return Err(refusal(

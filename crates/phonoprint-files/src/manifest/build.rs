@@ -28,7 +28,11 @@ impl Builder {
             columns.push("utt".to_owned());
         }
         if columns.len() > MAX_MANIFEST_COLUMNS {
-            return Err(Error::over_limit("columns", MAX_MANIFEST_COLUMNS, "delete those that are not used"));
+            return Err(Error::over_limit(
+                "columns",
+                MAX_MANIFEST_COLUMNS,
+                "delete those that are not used",
+            ));
         }
         for (index, name) in columns.iter().enumerate() {
             if !name.is_empty() && columns[..index].contains(name) {
@@ -38,12 +42,20 @@ impl Builder {
                 ));
             }
         }
-        if let Some(needed) =
-            ["side", "speaker"].into_iter().find(|needed| !columns.iter().any(|name| name == needed))
+        if let Some(needed) = ["side", "speaker"]
+            .into_iter()
+            .find(|needed| !columns.iter().any(|name| name == needed))
         {
-            return Err(Error::new(format!("no column is named exactly `{needed}`"), "add or rename one"));
+            return Err(Error::new(
+                format!("no column is named exactly `{needed}`"),
+                "add or rename one",
+            ));
         }
-        Ok(Self { columns: columns.into(), rows: Vec::new(), problems: Problems::default() })
+        Ok(Self {
+            columns: columns.into(),
+            rows: Vec::new(),
+            problems: Problems::default(),
+        })
     }
 
     pub fn add(&mut self, line: usize, mut cells: Vec<String>) -> Result<()> {
@@ -70,9 +82,17 @@ impl Builder {
     }
 
     pub fn finish(self) -> Result<Manifest> {
-        let Self { columns, rows, mut problems } = self;
+        let Self {
+            columns,
+            rows,
+            mut problems,
+        } = self;
         let mut required = vec!["side", "speaker"];
-        required.extend(ALL_OR_NONE.iter().filter(|name| rows.iter().any(|row| row.get(name).is_some())));
+        required.extend(
+            ALL_OR_NONE
+                .iter()
+                .filter(|name| rows.iter().any(|row| row.get(name).is_some())),
+        );
         let mut grouping = Grouping::default();
         for mut row in rows {
             let line = row.line;
@@ -82,9 +102,15 @@ impl Builder {
         }
         problems.finish()?;
         if grouping.sides.is_empty() {
-            return Err(Error::new("the manifest has no rows", "add a row for each utterance"));
+            return Err(Error::new(
+                "the manifest has no rows",
+                "add a row for each utterance",
+            ));
         }
-        Ok(Manifest { columns, sides: grouping.sides })
+        Ok(Manifest {
+            columns,
+            sides: grouping.sides,
+        })
     }
 }
 
@@ -98,7 +124,11 @@ fn complete(row: &mut ManifestUtterance, required: &[&str]) -> Result<()> {
         };
         return Err(Error::new(format!("the `{name}` cell is empty"), remedy));
     }
-    row.id = row.get("utt").or(row.get("side")).unwrap_or_default().to_owned();
+    row.id = row
+        .get("utt")
+        .or(row.get("side"))
+        .unwrap_or_default()
+        .to_owned();
     if let Some(utt) = row.columns.iter().position(|name| name == "utt") {
         row.cells[utt].clone_from(&row.id);
     }
@@ -107,7 +137,10 @@ fn complete(row: &mut ManifestUtterance, required: &[&str]) -> Result<()> {
     row.end = row.get("end").map(parse_seconds).transpose()?;
     match (row.start.unwrap_or(0.0), row.end) {
         (start, Some(end)) if end <= start => Err(Error::new(
-            format!("utterance {} starts at {start} s and ends at {end} s", quote(&row.id)),
+            format!(
+                "utterance {} starts at {start} s and ends at {end} s",
+                quote(&row.id)
+            ),
             "give an end after the start, not a duration",
         )),
         _ => Ok(()),
@@ -134,8 +167,12 @@ impl Grouping {
         let id = cell("side").unwrap_or_default();
         if let Some(&index) = self.side_by_id.get(&id) {
             let first = &self.sides[index].utterances[0];
-            if let Some(name) = PER_SIDE.into_iter().find(|name| first.get(name) != row.get(name)) {
-                let remedy = format!("a side has one {name}, so correct the cell or split the side");
+            if let Some(name) = PER_SIDE
+                .into_iter()
+                .find(|name| first.get(name) != row.get(name))
+            {
+                let remedy =
+                    format!("a side has one {name}, so correct the cell or split the side");
                 return Err(Error::new(disagreement("side", name, first, &row), remedy));
             }
             self.sides[index].utterances.push(row);
@@ -144,9 +181,20 @@ impl Grouping {
         let speaker = cell("speaker").unwrap_or_default();
         let (group, session, fold) = (cell("group"), cell("session"), cell("fold"));
         let index = self.sides.len();
-        let first = *self.first_side_by_speaker.entry(speaker.clone()).or_insert(index);
+        let first = *self
+            .first_side_by_speaker
+            .entry(speaker.clone())
+            .or_insert(index);
         self.side_by_id.insert(id.clone(), index);
-        self.sides.push(Side { id, speaker, group, session, fold, line: row.line, utterances: vec![row] });
+        self.sides.push(Side {
+            id,
+            speaker,
+            group,
+            session,
+            fold,
+            line: row.line,
+            utterances: vec![row],
+        });
         let (first, side) = (&self.sides[first], &self.sides[index]);
         if first.fold != side.fold {
             let cause = disagreement("speaker", "fold", &first.utterances[0], &side.utterances[0]);
@@ -159,8 +207,16 @@ impl Grouping {
     }
 }
 
-fn disagreement(owner: &str, column: &str, first: &ManifestUtterance, row: &ManifestUtterance) -> String {
+fn disagreement(
+    owner: &str,
+    column: &str,
+    first: &ManifestUtterance,
+    row: &ManifestUtterance,
+) -> String {
     let show = |row: &ManifestUtterance, name| quote(row.get(name).unwrap_or_default());
     let (name, here, there) = (show(row, owner), show(row, column), show(first, column));
-    format!("{owner} {name} has two {column}s: {here} here and {there} on line {}", first.line)
+    format!(
+        "{owner} {name} has two {column}s: {here} here and {there} on line {}",
+        first.line
+    )
 }

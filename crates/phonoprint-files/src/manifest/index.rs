@@ -13,7 +13,14 @@ pub struct SideIndex<'a>(FxHashMap<&'a str, usize>);
 impl<'a> SideIndex<'a> {
     /// Indexes the sides of a manifest.
     pub fn new(manifest: &'a Manifest) -> Self {
-        Self(manifest.sides.iter().map(|side| side.id.as_str()).zip(0..).collect())
+        Self(
+            manifest
+                .sides
+                .iter()
+                .map(|side| side.id.as_str())
+                .zip(0..)
+                .collect(),
+        )
     }
 
     /// The position in [`Manifest::sides`] of the side called `name`.
@@ -29,15 +36,26 @@ impl<'a> SideIndex<'a> {
                 Some((file, "A" | "a")) => (file, ["A", "a"]),
                 _ => (name, ["A", "a"]),
             };
-            let stem =
-                AUDIO_EXTENSIONS.iter().find_map(|extension| file.strip_suffix(extension)).unwrap_or(file);
+            let stem = AUDIO_EXTENSIONS
+                .iter()
+                .find_map(|extension| file.strip_suffix(extension))
+                .unwrap_or(file);
             // Without a stated channel, `sid` must not find `sida`.
-            let joiners = if file == name { &[":", "-", "_"][..] } else { &[":", "-", "_", ""] };
-            let spellings =
-                joiners.iter().flat_map(|joiner| channels.map(|channel| format!("{stem}{joiner}{channel}")));
+            let joiners = if file == name {
+                &[":", "-", "_"][..]
+            } else {
+                &[":", "-", "_", ""]
+            };
+            let spellings = joiners
+                .iter()
+                .flat_map(|joiner| channels.map(|channel| format!("{stem}{joiner}{channel}")));
             let bare = || exact(stem).filter(|_| channels[0] == "A");
             let with_channel = || spellings.clone().find_map(|id| exact(&id));
-            if file == name { bare().or_else(with_channel) } else { with_channel().or_else(bare) }
+            if file == name {
+                bare().or_else(with_channel)
+            } else {
+                with_channel().or_else(bare)
+            }
         })
     }
 }

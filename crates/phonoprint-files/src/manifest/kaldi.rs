@@ -12,7 +12,14 @@ use crate::input::filled_lines;
 use crate::table::parse_seconds;
 use crate::{Error, Result, decode_text, read_bytes};
 
-const FILES: [&str; 6] = ["utt2spk", "wav.scp", "segments", "spk2gender", "reco2file_and_channel", "text"];
+const FILES: [&str; 6] = [
+    "utt2spk",
+    "wav.scp",
+    "segments",
+    "spk2gender",
+    "reco2file_and_channel",
+    "text",
+];
 const COLUMNS: [&str; 13] = [
     "utt",
     "side",
@@ -37,7 +44,10 @@ pub(super) fn read_directory(folder: &Path) -> Result<Manifest> {
             files.push((name, read_bytes(path)?));
         }
     }
-    let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, bytes.as_slice())).collect();
+    let files: Vec<_> = files
+        .iter()
+        .map(|(name, bytes)| (*name, bytes.as_slice()))
+        .collect();
     parse_kaldi_directory(folder, &files)
 }
 
@@ -50,11 +60,15 @@ pub(super) fn read_directory(folder: &Path) -> Result<Manifest> {
 pub fn parse_kaldi_directory(folder: &Path, files: &[(&str, &[u8])]) -> Result<Manifest> {
     let mut texts = FxHashMap::default();
     for (name, bytes) in files {
-        texts.insert(*name, decode_text(bytes).map_err(|error| error.in_file(&folder.join(name)))?);
+        texts.insert(
+            *name,
+            decode_text(bytes).map_err(|error| error.in_file(&folder.join(name)))?,
+        );
     }
     let load = |name, fields| {
-        let parse =
-            |text| KeyedFile::parse(name, text, fields).map_err(|error| error.in_file(&folder.join(name)));
+        let parse = |text| {
+            KeyedFile::parse(name, text, fields).map_err(|error| error.in_file(&folder.join(name)))
+        };
         texts.get(name).map(String::as_str).map(parse).transpose()
     };
     let Some(speakers) = load("utt2spk", Some(1..=1))? else {
@@ -69,9 +83,13 @@ pub fn parse_kaldi_directory(folder: &Path, files: &[(&str, &[u8])]) -> Result<M
         text: load("text", None)?,
     };
     if let Some(segments) = &directory.segments {
-        segments.check_times().map_err(|error| error.in_file(&folder.join("segments")))?;
+        segments
+            .check_times()
+            .map_err(|error| error.in_file(&folder.join("segments")))?;
     }
-    directory.manifest(&speakers).map_err(|error| error.in_file(&folder.join("utt2spk")))
+    directory
+        .manifest(&speakers)
+        .map_err(|error| error.in_file(&folder.join("utt2spk")))
 }
 
 /// A file of `key value…` lines: each key's line and the rest of that line.
@@ -81,20 +99,33 @@ struct KeyedFile<'a> {
 }
 
 impl<'a> KeyedFile<'a> {
-    fn parse(name: &'a str, text: &'a str, fields: Option<std::ops::RangeInclusive<usize>>) -> Result<Self> {
+    fn parse(
+        name: &'a str,
+        text: &'a str,
+        fields: Option<std::ops::RangeInclusive<usize>>,
+    ) -> Result<Self> {
         let mut entries = IndexMap::default();
         for (line, text) in filled_lines(text) {
             let (key, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-            if let Some(fields) =
-                fields.as_ref().filter(|fields| !fields.contains(&value.split_whitespace().count()))
+            if let Some(fields) = fields
+                .as_ref()
+                .filter(|fields| !fields.contains(&value.split_whitespace().count()))
             {
-                let remedy =
-                    format!("a line of `{name}` has {} fields separated by spaces", fields.start() + 1);
-                return Err(Error::new(format!("cannot read the line {}", quote(text)), remedy).at_line(line));
+                let remedy = format!(
+                    "a line of `{name}` has {} fields separated by spaces",
+                    fields.start() + 1
+                );
+                return Err(
+                    Error::new(format!("cannot read the line {}", quote(text)), remedy)
+                        .at_line(line),
+                );
             }
             if let Some((first, _)) = entries.insert(key, (line, value.trim())) {
-                return Err(Error::new(format!("{} is also on line {first}", quote(key)), "delete one line")
-                    .at_line(line));
+                return Err(Error::new(
+                    format!("{} is also on line {first}", quote(key)),
+                    "delete one line",
+                )
+                .at_line(line));
             }
         }
         Ok(Self { name, entries })
@@ -102,7 +133,12 @@ impl<'a> KeyedFile<'a> {
 
     fn check_times(&self) -> Result<()> {
         for (line, value) in self.entries.values() {
-            for time in value.split_whitespace().skip(1).take(2).filter(|time| !is_open_end(time)) {
+            for time in value
+                .split_whitespace()
+                .skip(1)
+                .take(2)
+                .filter(|time| !is_open_end(time))
+            {
                 parse_seconds(time).map_err(|error| error.at_line(*line))?;
             }
         }
@@ -118,12 +154,15 @@ fn is_open_end(time: &str) -> bool {
 /// The value of `key` in a file that, if it exists, must have one.
 fn look_up<'a>(file: &Option<KeyedFile<'a>>, key: &str) -> Result<&'a str> {
     let Some(file) = file else { return Ok("") };
-    file.entries.get(key).map(|(_, value)| *value).ok_or_else(|| {
-        Error::new(
-            format!("{} has no line in `{}`", quote(key), file.name),
-            "add one, or run Kaldi's utils/fix_data_dir.sh",
-        )
-    })
+    file.entries
+        .get(key)
+        .map(|(_, value)| *value)
+        .ok_or_else(|| {
+            Error::new(
+                format!("{} has no line in `{}`", quote(key), file.name),
+                "add one, or run Kaldi's utils/fix_data_dir.sh",
+            )
+        })
 }
 
 struct Directory<'a> {
@@ -147,7 +186,10 @@ impl Directory<'_> {
         for (_, path) in self.audio.iter().flat_map(|audio| audio.entries.values()) {
             *recordings_by_path.entry(*path).or_default() += 1;
         }
-        let context = Context { only_speaker, recordings_by_path };
+        let context = Context {
+            only_speaker,
+            recordings_by_path,
+        };
         let rows: Vec<_> = speakers
             .entries
             .iter()
@@ -155,14 +197,20 @@ impl Directory<'_> {
             .collect();
         let is_used = |&column: &usize| {
             column < 3
-                || rows.iter().any(|(_, row)| row.as_ref().is_ok_and(|cells| !cells[column].is_empty()))
+                || rows
+                    .iter()
+                    .any(|(_, row)| row.as_ref().is_ok_and(|cells| !cells[column].is_empty()))
         };
         let used: Vec<_> = (0..COLUMNS.len()).filter(is_used).collect();
         let mut builder = Builder::new(used.iter().map(|&column| COLUMNS[column]))?;
         for (line, row) in rows {
             match row {
-                Ok(mut cells) => builder
-                    .add(line, used.iter().map(|&column| std::mem::take(&mut cells[column])).collect())?,
+                Ok(mut cells) => builder.add(
+                    line,
+                    used.iter()
+                        .map(|&column| std::mem::take(&mut cells[column]))
+                        .collect(),
+                )?,
                 Err(problem) => builder.problems.push(problem.at_line(line)),
             }
         }
@@ -170,7 +218,12 @@ impl Directory<'_> {
     }
 
     /// One utterance's cells, in the order of [`COLUMNS`].
-    fn row(&self, utt: &str, speaker: &str, context: &Context<'_>) -> Result<[String; COLUMNS.len()]> {
+    fn row(
+        &self,
+        utt: &str,
+        speaker: &str,
+        context: &Context<'_>,
+    ) -> Result<[String; COLUMNS.len()]> {
         let mut segment = look_up(&self.segments, utt)?.split_whitespace();
         let recording = segment.next().unwrap_or(utt);
         let start = segment.next().unwrap_or("");
@@ -185,11 +238,10 @@ impl Directory<'_> {
         let (audio, command_channel) = decoded_file(entry).unwrap_or((entry, None));
         // An audio file that one recording has to itself holds that channel alone.
         let has_own_file = context.recordings_by_path.get(entry) == Some(&1);
-        let channel = segment_channel.as_deref().or(command_channel).unwrap_or(if has_own_file {
-            ""
-        } else {
-            file_channel
-        });
+        let channel = segment_channel
+            .as_deref()
+            .or(command_channel)
+            .unwrap_or(if has_own_file { "" } else { file_channel });
         let side = match context.only_speaker.get(recording) {
             Some(Some(_)) => recording.to_owned(),
             _ => format!("{speaker}-{recording}"),
@@ -231,9 +283,12 @@ fn decoded_file(entry: &str) -> Option<(&str, Option<&str>)> {
         match (program, word) {
             ("sph2pipe", "-c") => channel = words.next(),
             ("sph2pipe", "-f") => drop(words.next()),
-            ("sph2pipe", "-p") | ("flac", "-c" | "-d" | "-s" | "-cd" | "-dc" | "-cds" | "-dcs") => {}
+            ("sph2pipe", "-p") | ("flac", "-c" | "-d" | "-s" | "-cd" | "-dc" | "-cds" | "-dcs") => {
+            }
             ("sph2pipe" | "flac", _)
-                if file.is_none() && !word.starts_with('-') && !word.contains(['|', '$', '"', '\'']) =>
+                if file.is_none()
+                    && !word.starts_with('-')
+                    && !word.contains(['|', '$', '"', '\'']) =>
             {
                 file = Some(word)
             }

@@ -79,7 +79,10 @@ impl ManifestUtterance {
 
 impl Manifest {
     /// Checks rows made in memory as if they were a file with `columns` on line 1.
-    pub fn from_rows(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Result<Self> {
+    pub fn from_rows(
+        columns: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Result<Self> {
         let mut builder = Builder::new(columns.iter().copied())?;
         for (line, cells) in (2..).zip(rows) {
             builder.add(line, cells)?;
@@ -95,7 +98,11 @@ impl Manifest {
 
 /// Reads a manifest from a table or, if `path` is a folder, from a Kaldi data directory.
 pub fn read_manifest(path: &Path) -> Result<Manifest> {
-    if path.is_dir() { kaldi::read_directory(path) } else { with_file(path, from_table) }
+    if path.is_dir() {
+        kaldi::read_directory(path)
+    } else {
+        with_file(path, from_table)
+    }
 }
 
 /// Parses a table with a header and a row per utterance, reporting many problems at once.
@@ -106,19 +113,24 @@ pub fn parse_manifest(bytes: &[u8]) -> Result<Manifest> {
 /// Writes a manifest as a tab-separated table.
 pub fn write_manifest(mut out: impl Write, manifest: &Manifest) -> io::Result<()> {
     write_row(&mut out, manifest.columns.iter().map(String::as_str))?;
-    manifest.utterances().try_for_each(|row| write_row(&mut out, row.cells.iter().map(String::as_str)))
+    manifest
+        .utterances()
+        .try_for_each(|row| write_row(&mut out, row.cells.iter().map(String::as_str)))
 }
 
 fn from_table(input: Input<'_>) -> Result<Manifest> {
-    let is_header =
-        |names: &[String]| ["side", "speaker"].iter().all(|needed| names.iter().any(|name| name == needed));
+    let is_header = |names: &[String]| {
+        ["side", "speaker"]
+            .iter()
+            .all(|needed| names.iter().any(|name| name == needed))
+    };
     let mut table = Table::new(input, &Shape::new(is_header))?;
     if table.header.is_none() {
         return Err(no_header(&table));
     }
     let width = table.header_row.len();
-    let mut builder =
-        Builder::new(table.header_row.iter()).map_err(|error| error.at_line(table.header_row.line))?;
+    let mut builder = Builder::new(table.header_row.iter())
+        .map_err(|error| error.at_line(table.header_row.line))?;
     let mut row = Cells::default();
     while table.next_row(&mut row)? {
         if row.len() > width || row.len() < width && !table.has_empty_cells() {
@@ -131,13 +143,18 @@ fn from_table(input: Input<'_>) -> Result<Manifest> {
 }
 
 fn no_header(table: &Table<'_>) -> Error {
-    let remedy =
-        format!("start it with a header that has the columns {} and {}", quote("side"), quote("speaker"));
+    let remedy = format!(
+        "start it with a header that has the columns {} and {}",
+        quote("side"),
+        quote("speaker")
+    );
     match table.sample().first() {
         None => Error::new("the manifest is empty", remedy),
         Some(row) => {
-            let cause =
-                format!("the manifest lacks a required column: its first row has {}", quote_all(row.iter()));
+            let cause = format!(
+                "the manifest lacks a required column: its first row has {}",
+                quote_all(row.iter())
+            );
             Error::new(cause, remedy).at_line(row.line)
         }
     }

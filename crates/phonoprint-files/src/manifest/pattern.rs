@@ -76,19 +76,35 @@ impl PathPattern {
                 Some(cell) => Ok(cell),
             },
         });
-        pieces.collect::<Result<_>>().map_err(|error| error.at_line(utterance.line))
+        pieces
+            .collect::<Result<_>>()
+            .map_err(|error| error.at_line(utterance.line))
     }
 }
 
 fn known_column(name: &str, pattern: &str, manifest: &Manifest) -> Result<String> {
     let name = name.trim().to_lowercase();
-    let columns = || manifest.columns.iter().map(String::as_str).filter(|column| !column.is_empty());
+    let columns = || {
+        manifest
+            .columns
+            .iter()
+            .map(String::as_str)
+            .filter(|column| !column.is_empty())
+    };
     if columns().any(|column| column == name) {
         return Ok(name);
     }
     let nearest = nearest_name(&name, columns()).unwrap_or_default();
     Err(Error::new(
-        format!("the path {} uses the column {}, which the manifest lacks", quote(pattern), quote(&name)),
-        format!("the nearest is {}, of {}", quote(nearest), quote_all(columns())),
+        format!(
+            "the path {} uses the column {}, which the manifest lacks",
+            quote(pattern),
+            quote(&name)
+        ),
+        format!(
+            "the nearest is {}, of {}",
+            quote(nearest),
+            quote_all(columns())
+        ),
     ))
 }

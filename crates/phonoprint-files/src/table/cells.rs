@@ -15,8 +15,13 @@ pub(crate) enum Separator {
 }
 
 impl Separator {
-    pub const ALL: [Self; 5] =
-        [Self::Byte(b'\t'), Self::Byte(b';'), Self::Byte(b','), Self::Byte(b'|'), Self::Spaces];
+    pub const ALL: [Self; 5] = [
+        Self::Byte(b'\t'),
+        Self::Byte(b';'),
+        Self::Byte(b','),
+        Self::Byte(b'|'),
+        Self::Spaces,
+    ];
 
     pub fn occurs_in(self, line: &str) -> bool {
         match self {
@@ -85,7 +90,11 @@ impl Cells {
             }
             rest = separator.skip_padding(rest.get(end + 1..).unwrap_or(""));
         }
-        while self.ranges.pop_if(|range| range.start == range.end).is_some() {}
+        while self
+            .ranges
+            .pop_if(|range| range.start == range.end)
+            .is_some()
+        {}
         Ok(true)
     }
 
@@ -96,7 +105,8 @@ impl Cells {
             self.text.push_str(cell);
         } else {
             // Files joined with `cat` keep their byte-order marks.
-            self.text.push_str(unescape(cell.trim_start_matches('\u{feff}').trim()));
+            self.text
+                .push_str(unescape(cell.trim_start_matches('\u{feff}').trim()));
         }
         self.ranges.push(start..self.text.len());
     }
@@ -107,7 +117,9 @@ impl Cells {
 
     /// The cell in a column; empty beyond the row's end.
     pub fn get(&self, column: usize) -> &str {
-        self.ranges.get(column).map_or("", |range| &self.text[range.clone()])
+        self.ranges
+            .get(column)
+            .map_or("", |range| &self.text[range.clone()])
     }
 
     /// The cell in a column, which must hold the row's `what`.
@@ -128,7 +140,10 @@ impl Cells {
 
     pub fn wrong_width(&self, expected: usize) -> Error {
         Error::new(
-            format!("the row has {} cells where {expected} are expected", self.len()),
+            format!(
+                "the row has {} cells where {expected} are expected",
+                self.len()
+            ),
             "give every row the same columns, and quote a cell that holds the separator",
         )
         .at_line(self.line)
@@ -149,13 +164,18 @@ pub(crate) fn closing_quote(inside: &str) -> Option<usize> {
 
 /// A header cell reduced for comparison: `Model ID` and `model_id` both give `modelid`.
 pub(crate) fn column_name(cell: &str) -> String {
-    cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    cell.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A number with a decimal point or comma. NaN and infinity are numbers here.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     text.parse().ok().or_else(|| {
-        let respelt = text.contains([',', '−']).then(|| text.replace(',', ".").replace('−', "-"));
+        let respelt = text
+            .contains([',', '−'])
+            .then(|| text.replace(',', ".").replace('−', "-"));
         respelt?.parse().ok()
     })
 }
@@ -165,9 +185,14 @@ pub(crate) fn parse_seconds(text: &str) -> Result<f64> {
     // Leaves room for HTK's units of 100 ns, while sums of times stay finite.
     const LATEST: f64 = 1e18;
     let seconds = text.splitn(3, ':').try_fold(0.0, |total, part| {
-        parse_number(part).filter(|value| *value >= 0.0).map(|value| total * 60.0 + value)
+        parse_number(part)
+            .filter(|value| *value >= 0.0)
+            .map(|value| total * 60.0 + value)
     });
     seconds.filter(|seconds| *seconds < LATEST).ok_or_else(|| {
-        Error::new(format!("{} is not a time", quote(text)), "write seconds from the start, such as 12.5")
+        Error::new(
+            format!("{} is not a time", quote(text)),
+            "write seconds from the start, such as 12.5",
+        )
     })
 }

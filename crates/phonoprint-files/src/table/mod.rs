@@ -30,7 +30,10 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub fn new(is_header: fn(&[String]) -> bool) -> Self {
-        Self { is_header, comma_lists: false }
+        Self {
+            is_header,
+            comma_lists: false,
+        }
     }
 }
 
@@ -58,10 +61,19 @@ impl<'a> Table<'a> {
                 ahead.push_back((number, line.to_owned()));
             }
         }
-        let mut table =
-            Self { lines, ahead, separator: Separator::Spaces, header: None, header_row: Cells::default() };
+        let mut table = Self {
+            lines,
+            ahead,
+            separator: Separator::Spaces,
+            header: None,
+            header_row: Cells::default(),
+        };
         if !table.find_header(shape)? {
-            while table.ahead.pop_front_if(|(_, line)| is_comment(line)).is_some() {}
+            while table
+                .ahead
+                .pop_front_if(|(_, line)| is_comment(line))
+                .is_some()
+            {}
             let sample: Vec<_> = table.ahead.iter().map(|(_, line)| line.as_str()).collect();
             table.separator = separator::choose(&sample, shape.comma_lists);
         }
@@ -72,7 +84,9 @@ impl<'a> Table<'a> {
         let mut row = Cells::default();
         let mut found: Option<(usize, Separator, Cells)> = None;
         for (index, (number, line)) in self.ahead.iter().take(TITLE_ROWS).enumerate() {
-            let text = line.strip_prefix('#').map_or(line.as_str(), |rest| rest.trim_start_matches(' '));
+            let text = line
+                .strip_prefix('#')
+                .map_or(line.as_str(), |rest| rest.trim_start_matches(' '));
             // The header is split by the first separator that both occurs in it and makes sense of it.
             let separator = Separator::ALL.into_iter().find(|&separator| {
                 separator.occurs_in(text)
@@ -97,8 +111,11 @@ impl<'a> Table<'a> {
             return Ok(false);
         };
         // Under a single heading, a name may hold spaces.
-        self.separator =
-            if row.len() == 1 && separator == Separator::Spaces { Separator::Byte(b'\t') } else { separator };
+        self.separator = if row.len() == 1 && separator == Separator::Spaces {
+            Separator::Byte(b'\t')
+        } else {
+            separator
+        };
         self.refuse_data_above(index)?;
         self.ahead.drain(..=index);
         self.set_header(row);
@@ -112,8 +129,13 @@ impl<'a> Table<'a> {
             let mut row = Cells::default();
             row.split(*number, line, self.separator).ok()?;
             let could_be_data = !is_comment(line)
-                && (row.len() > 1 && self.has_empty_cells() || line.contains(|c: char| c.is_ascii_digit()));
-            could_be_data.then(|| row.iter().map(|cell| parse_number(cell).is_some()).collect::<Vec<_>>())
+                && (row.len() > 1 && self.has_empty_cells()
+                    || line.contains(|c: char| c.is_ascii_digit()));
+            could_be_data.then(|| {
+                row.iter()
+                    .map(|cell| parse_number(cell).is_some())
+                    .collect::<Vec<_>>()
+            })
         };
         let data = numbers(header + 1);
         match (0..header).find(|&index| data.is_some() && numbers(index) == data) {
@@ -203,16 +225,23 @@ impl<'a> Table<'a> {
                 return Ok(());
             }
         }
-        Err(Error::new("a quotation mark opens a cell that is never closed", "close it or remove it")
-            .at_line(row.line))
+        Err(Error::new(
+            "a quotation mark opens a cell that is never closed",
+            "close it or remove it",
+        )
+        .at_line(row.line))
     }
 }
 
 pub(crate) fn find_column(header: &[String], names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| header.iter().position(|column| column == name))
+    names
+        .iter()
+        .find_map(|name| header.iter().position(|column| column == name))
 }
 
 /// A remark, or the `sep=;` line that tells Excel the separator.
 fn is_comment(line: &str) -> bool {
-    line.starts_with("# ") || line.starts_with(";;") && line.contains(' ') || line.starts_with("sep=")
+    line.starts_with("# ")
+        || line.starts_with(";;") && line.contains(' ')
+        || line.starts_with("sep=")
 }

@@ -4,10 +4,14 @@ use super::{Separator, parse_number};
 
 /// The first separator that most of the lines use.
 pub(super) fn choose(lines: &[&str], comma_lists: bool) -> Separator {
-    let most = |test: &dyn Fn(&str) -> bool| lines.iter().filter(|line| test(line)).count() * 2 > lines.len();
+    let most = |test: &dyn Fn(&str) -> bool| {
+        lines.iter().filter(|line| test(line)).count() * 2 > lines.len()
+    };
     if most(&|line| line.contains('\t')) {
         // Scripts write `model side<TAB>score` and `speaker<TAB>side side`.
-        let mixed = |line: &&str| line.trim().split('\t').count() <= 2 && line.split_whitespace().count() > 2;
+        let mixed = |line: &&str| {
+            line.trim().split('\t').count() <= 2 && line.split_whitespace().count() > 2
+        };
         let aligned = |line: &&str| line.trim().contains("\t\t");
         if lines.iter().all(mixed) || lines.iter().any(aligned) {
             Separator::Spaces
@@ -32,10 +36,13 @@ fn commas_separate(line: &str, comma_lists: bool) -> bool {
         [] => false,
         [word] => word.contains(','),
         [first, second, ..] if comma_lists => {
-            first.contains(',') || first.starts_with('"') && line.contains("\",") || second.starts_with(',')
+            first.contains(',')
+                || first.starts_with('"') && line.contains("\",")
+                || second.starts_with(',')
         }
         _ => words.iter().any(|word| {
-            word.contains(',') && (word.ends_with(',') || parse_number(word.trim_matches('"')).is_none())
+            word.contains(',')
+                && (word.ends_with(',') || parse_number(word.trim_matches('"')).is_none())
         }),
     }
 }

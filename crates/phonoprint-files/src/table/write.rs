@@ -21,7 +21,11 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 /// assert_eq!(escape_cell("sw2005-A"), "sw2005-A");
 /// ```
 pub fn escape_cell(text: &str) -> Cow<'_, str> {
-    let cell = if is_formula(text) { Cow::Owned(format!("'{text}")) } else { Cow::Borrowed(text) };
+    let cell = if is_formula(text) {
+        Cow::Owned(format!("'{text}"))
+    } else {
+        Cow::Borrowed(text)
+    };
     // A spreadsheet may split at commas and semicolons as well as tabs.
     let hides_formula = text.split([',', ';']).skip(1).any(is_formula);
     if hides_formula || text.contains(['"', '\t', '\n', '\r']) {
@@ -33,7 +37,9 @@ pub fn escape_cell(text: &str) -> Cow<'_, str> {
 
 /// Undoes the apostrophe of [`escape_cell`].
 pub(super) fn unescape(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| is_formula(rest))
+        .unwrap_or(cell)
 }
 
 /// Apostrophes already in front are looked past, so that escaping can always be undone.
@@ -44,9 +50,19 @@ fn is_formula(text: &str) -> bool {
 
 /// Refuses an id that no reader would give back.
 pub(crate) fn check_id(id: &str) -> io::Result<&str> {
-    if id.is_empty() || id.trim() != id || id.starts_with('\u{feff}') || id.contains(['\n', '\r', '\0']) {
-        let cause = format!("the id {} is empty, padded or holds a line break", quote(id));
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, Error::new(cause, "rename it")));
+    if id.is_empty()
+        || id.trim() != id
+        || id.starts_with('\u{feff}')
+        || id.contains(['\n', '\r', '\0'])
+    {
+        let cause = format!(
+            "the id {} is empty, padded or holds a line break",
+            quote(id)
+        );
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            Error::new(cause, "rename it"),
+        ));
     }
     Ok(id)
 }

@@ -36,7 +36,12 @@ pub fn write_ctm(mut out: impl Write, utterance: &Utterance) -> io::Result<()> {
             .zip(token.end)
             .ok_or_else(|| refuse(format!("{} has no times", quote(&token.label))))?;
         let [start, end] = [start, end].map(|seconds| (seconds * 1e3).round() / 1e3);
-        writeln!(out, "{key} {channel} {start:.3} {:.3} {}", end - start, token.label.replace(';', "\\;"))?;
+        writeln!(
+            out,
+            "{key} {channel} {start:.3} {:.3} {}",
+            end - start,
+            token.label.replace(';', "\\;")
+        )?;
     }
     Ok(())
 }
@@ -44,13 +49,16 @@ pub fn write_ctm(mut out: impl Write, utterance: &Utterance) -> io::Result<()> {
 pub(super) fn recognise(text: &str) -> bool {
     // Whole numbers alone could be a line of integer labels or of an HTK label file.
     let convincing = |record: Record<'_>| {
-        let fractional = record.start.contains(['.', ',', '*']) || record.duration.contains(['.', ',']);
+        let fractional =
+            record.start.contains(['.', ',', '*']) || record.duration.contains(['.', ',']);
         fractional
             || record.channel.is_some_and(|channel| channel.len() == 1)
                 && record.extra <= 1
                 && parse_number(record.label).is_none()
     };
-    mostly(content_lines(text), |line| Record::split(line, &mut Cells::default()).is_some_and(convincing))
+    mostly(content_lines(text), |line| {
+        Record::split(line, &mut Cells::default()).is_some_and(convincing)
+    })
 }
 
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
@@ -64,16 +72,33 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
         });
         let Some(record) = record else {
             let remedy = "write `recording channel start duration label`, with times in seconds";
-            return Err(Error::new(format!("{} is not a CTM line", quote(text)), remedy).at_line(line));
+            return Err(
+                Error::new(format!("{} is not a CTM line", quote(text)), remedy).at_line(line),
+            );
         };
         name.clear();
         name.extend([record.key, "\n", record.channel.unwrap_or_default()]);
         let index = utterances.get_index_of(&name).unwrap_or_else(|| {
-            let (key, channel) = (Some(record.key.to_owned()), record.channel.map(str::to_owned));
-            utterances.insert_full(name.clone(), Utterance { key, channel, line, tokens: Vec::new() }).0
+            let (key, channel) = (
+                Some(record.key.to_owned()),
+                record.channel.map(str::to_owned),
+            );
+            utterances
+                .insert_full(
+                    name.clone(),
+                    Utterance {
+                        key,
+                        channel,
+                        line,
+                        tokens: Vec::new(),
+                    },
+                )
+                .0
         });
         if alternatives.keeps(record.label) {
-            record.add_to(&mut utterances[index], labeller).map_err(|error| error.at_line(line))?;
+            record
+                .add_to(&mut utterances[index], labeller)
+                .map_err(|error| error.at_line(line))?;
         }
     }
     if alternatives != Alternatives::Outside {
@@ -82,10 +107,13 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
             "the file may be cut short, so make it again",
         ));
     }
-    for utterance in
-        utterances.values_mut().filter(|utterance| utterance.tokens.iter().all(|token| token.start.is_some()))
+    for utterance in utterances
+        .values_mut()
+        .filter(|utterance| utterance.tokens.iter().all(|token| token.start.is_some()))
     {
-        utterance.tokens.sort_by(|a, b| a.start.unwrap_or(0.0).total_cmp(&b.start.unwrap_or(0.0)));
+        utterance
+            .tokens
+            .sort_by(|a, b| a.start.unwrap_or(0.0).total_cmp(&b.start.unwrap_or(0.0)));
     }
     Ok(utterances.into_values().collect())
 }
@@ -94,8 +122,11 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_header = |line: &str| {
         let names: Vec<_> = line.split([' ', '\t', ',', ';']).map(column_name).collect();
-        let has =
-            |wanted: &[&str]| names.iter().any(|name| wanted.iter().any(|start| name.starts_with(start)));
+        let has = |wanted: &[&str]| {
+            names
+                .iter()
+                .any(|name| wanted.iter().any(|start| name.starts_with(start)))
+        };
         !line.starts_with(";;")
             && has(&["start", "begin", "tbeg"])
             && has(&["dur", "tdur"])
@@ -129,17 +160,25 @@ impl<'a> Record<'a> {
     fn split(line: &'a str, cells: &'a mut Cells) -> Option<Self> {
         let spaced = Self::from_fields(line.split_whitespace());
         let is_spaced = |record: &Self| {
-            let label_has_spaces =
-                record.extra > 0 && line.split('\t').nth(4).is_some_and(|label| label.contains(' '));
+            let label_has_spaces = record.extra > 0
+                && line
+                    .split('\t')
+                    .nth(4)
+                    .is_some_and(|label| label.contains(' '));
             !record.key.ends_with([';', '"']) && !record.key.contains(',') && !label_has_spaces
         };
         if spaced.as_ref().is_some_and(is_spaced) {
             return spaced;
         }
         let found = Separator::ALL.into_iter().any(|separator| {
-            cells.split(0, line, separator) == Ok(true) && Record::from_fields(cells.iter()).is_some()
+            cells.split(0, line, separator) == Ok(true)
+                && Record::from_fields(cells.iter()).is_some()
         });
-        if found { Self::from_fields(cells.iter()) } else { spaced }
+        if found {
+            Self::from_fields(cells.iter())
+        } else {
+            spaced
+        }
     }
 
     fn from_fields(mut fields: impl Iterator<Item = &'a str>) -> Option<Self> {
@@ -148,9 +187,16 @@ impl<'a> Record<'a> {
                 || field.starts_with(|c: char| c.is_ascii_digit() || c == '.')
                     && parse_number(field).is_some()
         };
-        let [key, second, third, fourth] = [fields.next()?, fields.next()?, fields.next()?, fields.next()?];
+        let [key, second, third, fourth] = [
+            fields.next()?,
+            fields.next()?,
+            fields.next()?,
+            fields.next()?,
+        ];
         let (channel, start, duration, label) = match fields.next() {
-            Some(label) if is_time(fourth) && !second.contains('.') => (Some(second), third, fourth, label),
+            Some(label) if is_time(fourth) && !second.contains('.') => {
+                (Some(second), third, fourth, label)
+            }
             // Without a channel the start has a fraction; `utt 1 0.5 0.2` has lost its label.
             _ if second.contains(['.', ',']) || !is_time(fourth) => (None, second, third, fourth),
             _ => return None,
@@ -182,7 +228,10 @@ impl<'a> Record<'a> {
 
 /// SCTK writes `word;tag;tag`, and `\;` for a semicolon in the word.
 fn without_tags(label: &str) -> String {
-    let tags = label.match_indices(';').map(|(at, _)| at).find(|&at| at > 0 && !label[..at].ends_with('\\'));
+    let tags = label
+        .match_indices(';')
+        .map(|(at, _)| at)
+        .find(|&at| at > 0 && !label[..at].ends_with('\\'));
     label[..tags.unwrap_or(label.len())].replace("\\;", ";")
 }
 

@@ -34,11 +34,22 @@ impl TranscriptFormat {
     pub const TEXT: Self = Self::new("text", |_| true, text::read_plain);
 
     /// Every format, in the order in which recognition tries them.
-    pub const ALL: &[Self] =
-        &[Self::TEXTGRID, Self::MLF, Self::WHISPER, Self::CTM, Self::LABELS, Self::KALDI_TEXT, Self::TEXT];
+    pub const ALL: &[Self] = &[
+        Self::TEXTGRID,
+        Self::MLF,
+        Self::WHISPER,
+        Self::CTM,
+        Self::LABELS,
+        Self::KALDI_TEXT,
+        Self::TEXT,
+    ];
 
     const fn new(name: &'static str, recognise: fn(&str) -> bool, read: Reader) -> Self {
-        Self { name, recognise, read }
+        Self {
+            name,
+            recognise,
+            read,
+        }
     }
 
     /// The format's name.
@@ -48,7 +59,11 @@ impl TranscriptFormat {
 
     /// The format of a text, judged by its first lines; [`Self::TEXT`] if it is no other.
     pub fn recognise(text: &str) -> Self {
-        Self::ALL.iter().copied().find(|format| (format.recognise)(text)).unwrap_or(Self::TEXT)
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|format| (format.recognise)(text))
+            .unwrap_or(Self::TEXT)
     }
 }
 
@@ -56,13 +71,17 @@ impl FromStr for TranscriptFormat {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|format| format.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names = quote_all(Self::ALL.iter().map(|format| format.name));
-            Error::new(
-                format!("{} is not a transcript format", quote(name)),
-                format!("choose one of {names}"),
-            )
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name.eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let names = quote_all(Self::ALL.iter().map(|format| format.name));
+                Error::new(
+                    format!("{} is not a transcript format", quote(name)),
+                    format!("choose one of {names}"),
+                )
+            })
     }
 }
 
@@ -83,12 +102,18 @@ impl fmt::Debug for TranscriptFormat {
 /// The text from each of its first few lines on. A stray line above a format's opening must not
 /// make the file pass for plain text.
 pub(super) fn openings(text: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(text.trim_start()), |rest| Some(rest.split_once('\n')?.1.trim_start())).take(4)
+    std::iter::successors(Some(text.trim_start()), |rest| {
+        Some(rest.split_once('\n')?.1.trim_start())
+    })
+    .take(4)
 }
 
 /// Whether at least half of the first lines pass a test, so that one damaged line is reported
 /// by the right reader.
-pub(super) fn mostly<'a>(lines: impl Iterator<Item = (usize, &'a str)>, test: impl Fn(&str) -> bool) -> bool {
+pub(super) fn mostly<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+    test: impl Fn(&str) -> bool,
+) -> bool {
     let results: Vec<_> = lines.take(40).map(|(_, line)| test(line)).collect();
     !results.is_empty() && results.iter().filter(|passed| **passed).count() * 2 >= results.len()
 }

@@ -24,18 +24,29 @@ pub(super) fn recognise_mlf(text: &str) -> bool {
 pub(super) fn recognise_labels(text: &str) -> bool {
     mostly(filled_lines(text), |line| {
         let mut fields = line.split_whitespace();
-        let mut time = || fields.next().filter(|field| is_time(field)).and_then(parse_number);
+        let mut time = || {
+            fields
+                .next()
+                .filter(|field| is_time(field))
+                .and_then(parse_number)
+        };
         let Some((start, end)) = time().zip(time()) else {
             return false;
         };
         // A line of integer labels has small numbers throughout.
-        fields.next().is_some_and(|label| start <= end && (!is_time(label) || end >= 1e5 && end % 1e3 == 0.0))
+        fields.next().is_some_and(|label| {
+            start <= end && (!is_time(label) || end >= 1e5 && end % 1e3 == 0.0)
+        })
     })
 }
 
 pub(super) fn read_labels(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
     let lines: Vec<_> = filled_lines(text).collect();
-    lines.first().map(|(line, _)| read_entry(*line, None, &lines, labeller)).into_iter().collect()
+    lines
+        .first()
+        .map(|(line, _)| read_entry(*line, None, &lines, labeller))
+        .into_iter()
+        .collect()
 }
 
 pub(super) fn read_mlf(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
@@ -50,11 +61,13 @@ pub(super) fn read_mlf(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Ut
             )
             .at_line(line));
         }
-        let body: Vec<_> = lines.by_ref().take_while(|(_, line)| *line != ".").collect();
-        if let Some((line, _)) = body
-            .iter()
-            .find(|(_, line)| line.starts_with('"') && (line.ends_with(".lab\"") || line.ends_with(".rec\"")))
-        {
+        let body: Vec<_> = lines
+            .by_ref()
+            .take_while(|(_, line)| *line != ".")
+            .collect();
+        if let Some((line, _)) = body.iter().find(|(_, line)| {
+            line.starts_with('"') && (line.ends_with(".lab\"") || line.ends_with(".rec\""))
+        }) {
             return Err(Error::new(
                 "an entry starts before the last one has ended",
                 "end each with a line that holds only `.`",
@@ -86,9 +99,14 @@ fn entry_key(line: &str) -> Result<String> {
     };
     // A backslash starts an octal escape or else ends a Windows folder.
     let is_escape = |at: usize| octal_byte(&pattern.as_bytes()[at + 1..]).is_some();
-    let folder = pattern.rmatch_indices(['/', '\\']).find(|&(at, slash)| slash == "/" || !is_escape(at));
+    let folder = pattern
+        .rmatch_indices(['/', '\\'])
+        .find(|&(at, slash)| slash == "/" || !is_escape(at));
     let name = unescape(&pattern[folder.map_or(0, |(at, _)| at + 1)..])?;
-    Ok(name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_owned())
+    Ok(name
+        .rsplit_once('.')
+        .map_or(&*name, |(stem, _)| stem)
+        .to_owned())
 }
 
 fn read_entry(
@@ -97,9 +115,16 @@ fn read_entry(
     body: &[(usize, &str)],
     labeller: &mut Labeller<'_>,
 ) -> Result<Utterance> {
-    let body = body.split(|(_, text)| *text == ALTERNATIVE).next().unwrap_or_default();
+    let body = body
+        .split(|(_, text)| *text == ALTERNATIVE)
+        .next()
+        .unwrap_or_default();
     let times = || {
-        body.iter().flat_map(|(_, text)| text.split_whitespace().take(2).take_while(|field| is_time(field)))
+        body.iter().flat_map(|(_, text)| {
+            text.split_whitespace()
+                .take(2)
+                .take_while(|field| is_time(field))
+        })
     };
     // Audacity and others write the same layout in seconds, which shows in small fractional times.
     let in_seconds = times().any(|time| time.contains(['.', ',']))
@@ -109,13 +134,26 @@ fn read_entry(
     for &(number, text) in body {
         let read = |(start, end, label): Label<'_>| {
             let seconds = |time: Option<&str>| {
-                time.map(|time| parse_seconds(time).map(|time| time / units)).transpose()
+                time.map(|time| parse_seconds(time).map(|time| time / units))
+                    .transpose()
             };
-            labeller.push(&mut tokens, &unescape(label)?, seconds(start)?, seconds(end)?)
+            labeller.push(
+                &mut tokens,
+                &unescape(label)?,
+                seconds(start)?,
+                seconds(end)?,
+            )
         };
-        split_label(text).and_then(read).map_err(|error| error.at_line(number))?;
+        split_label(text)
+            .and_then(read)
+            .map_err(|error| error.at_line(number))?;
     }
-    Ok(Utterance { key, channel: None, line, tokens })
+    Ok(Utterance {
+        key,
+        channel: None,
+        line,
+        tokens,
+    })
 }
 
 type Label<'a> = (Option<&'a str>, Option<&'a str>, &'a str);
@@ -124,22 +162,37 @@ type Label<'a> = (Option<&'a str>, Option<&'a str>, &'a str);
 fn split_label(line: &str) -> Result<Label<'_>> {
     let mut rest = line;
     let mut time = || {
-        let (field, after) = rest.split_once(char::is_whitespace).filter(|(field, _)| is_time(field))?;
+        let (field, after) = rest
+            .split_once(char::is_whitespace)
+            .filter(|(field, _)| is_time(field))?;
         rest = after.trim_start();
         Some(field)
     };
     let (start, end) = (time(), time());
     if start.is_some() && end.is_none() && is_time(rest) {
-        return Err(Error::new(format!("{} has times but no label", quote(line)), "write `start end label`"));
+        return Err(Error::new(
+            format!("{} has times but no label", quote(line)),
+            "write `start end label`",
+        ));
     }
     let quoted = ['"', '\''].into_iter().find_map(|mark| {
         let inside = rest.strip_prefix(mark)?;
         let closes = |&at: &usize| {
-            !inside[..at].ends_with('\\') && inside[at + 1..].chars().next().is_none_or(char::is_whitespace)
+            !inside[..at].ends_with('\\')
+                && inside[at + 1..]
+                    .chars()
+                    .next()
+                    .is_none_or(char::is_whitespace)
         };
         Some(&inside[..inside.match_indices(mark).map(|(at, _)| at).find(closes)?])
     });
-    Ok((start, end, quoted.or(rest.split_whitespace().next()).unwrap_or_default()))
+    Ok((
+        start,
+        end,
+        quoted
+            .or(rest.split_whitespace().next())
+            .unwrap_or_default(),
+    ))
 }
 
 fn is_time(field: &str) -> bool {

@@ -16,7 +16,11 @@ use crate::{Error, Result, decode_text};
 
 /// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with theirs.
 pub fn normalise_label(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() || is_nfc(label) { Cow::Borrowed(label) } else { Cow::Owned(label.nfc().collect()) }
+    if label.is_ascii() || is_nfc(label) {
+        Cow::Borrowed(label)
+    } else {
+        Cow::Owned(label.nfc().collect())
+    }
 }
 
 /// Names for integer labels, as in Kaldi's `phones.txt` and `words.txt`.
@@ -53,7 +57,10 @@ fn symbols_from_text(text: &str) -> Result<SymbolTable> {
             )
             .at_line(number));
         };
-        if let Some(other) = names.insert(id, name.to_owned()).filter(|other| other != name) {
+        if let Some(other) = names
+            .insert(id, name.to_owned())
+            .filter(|other| other != name)
+        {
             let cause = format!("{id} stands for both {} and {}", quote(&other), quote(name));
             return Err(Error::new(cause, "delete one line").at_line(number));
         }
@@ -70,7 +77,11 @@ pub(super) struct Labeller<'a> {
 
 impl<'a> Labeller<'a> {
     pub fn new(options: &'a TranscriptOptions) -> Self {
-        Self { options, seen: FxHashSet::default(), count: 0 }
+        Self {
+            options,
+            seen: FxHashSet::default(),
+            count: 0,
+        }
     }
 
     /// Appends the tokens of `text`, which may be none or several, each with the given times.
@@ -81,23 +92,34 @@ impl<'a> Labeller<'a> {
         start: Option<f64>,
         end: Option<f64>,
     ) -> Result<()> {
-        if let Some((start, end)) = start.zip(end).filter(|(start, end)| end < start || !end.is_finite()) {
+        if let Some((start, end)) = start
+            .zip(end)
+            .filter(|(start, end)| end < start || !end.is_finite())
+        {
             return Err(Error::new(
                 format!("{} starts at {start} s and ends at {end} s", quote(text)),
                 "correct its times",
             ));
         }
         let options = self.options;
-        for mut label in
-            text.split(|c: char| c.is_whitespace() || c == '\u{feff}').filter(|label| !label.is_empty())
+        for mut label in text
+            .split(|c: char| c.is_whitespace() || c == '\u{feff}')
+            .filter(|label| !label.is_empty())
         {
             if let Some(symbols) = &options.symbols {
-                label = label.parse().ok().and_then(|id| symbols.get(id)).ok_or_else(|| {
-                    Error::new(
-                        format!("the label {} is not an integer of the symbol table", quote(label)),
-                        "give the table that the recogniser used",
-                    )
-                })?;
+                label = label
+                    .parse()
+                    .ok()
+                    .and_then(|id| symbols.get(id))
+                    .ok_or_else(|| {
+                        Error::new(
+                            format!(
+                                "the label {} is not an integer of the symbol table",
+                                quote(label)
+                            ),
+                            "give the table that the recogniser used",
+                        )
+                    })?;
             }
             if options.centre_phones {
                 label = centre(label);
@@ -117,7 +139,11 @@ impl<'a> Labeller<'a> {
     fn add(&mut self, tokens: &mut Vec<Token>, label: &str, start: Option<f64>, end: Option<f64>) {
         self.count += 1;
         if self.count <= MAX_TOKENS {
-            tokens.push(Token { label: self.intern(label), start, end });
+            tokens.push(Token {
+                label: self.intern(label),
+                start,
+                end,
+            });
         }
     }
 
@@ -136,7 +162,9 @@ fn is_marker(label: &str) -> bool {
     let between = |open, close| label.starts_with(open) && label.ends_with(close);
     between('<', '>')
         || between('[', ']')
-        || label.strip_prefix('!').is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        || label
+            .strip_prefix('!')
+            .is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }
 
 fn centre(label: &str) -> &str {
@@ -146,7 +174,10 @@ fn centre(label: &str) -> &str {
     if matches!(label, "SENT-START" | "SENT-END") {
         return label;
     }
-    let label = label.split_once('-').filter(both_filled).map_or(label, |(_, rest)| rest);
+    let label = label
+        .split_once('-')
+        .filter(both_filled)
+        .map_or(label, |(_, rest)| rest);
     label
         .split_once('+')
         .filter(both_filled)

@@ -91,6 +91,8 @@ fn from_text(text: &str, options: &TranscriptOptions) -> Result<Transcript> {
         }
     };
     let mut utterances = (format.read)(text, &mut Labeller::new(options))?;
-    utterances.iter_mut().for_each(|utterance| utterance.tokens.shrink_to_fit());
+    utterances
+        .iter_mut()
+        .for_each(|utterance| utterance.tokens.shrink_to_fit());
     Ok(Transcript { format, utterances })
 }

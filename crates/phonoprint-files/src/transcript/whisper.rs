@@ -38,7 +38,9 @@ pub(super) fn recognise(text: &str) -> bool {
     // Prose can start with a brace, as in `{F uh}`, but not with a brace and a quotation mark.
     openings(text).any(|text| {
         let object = text.strip_prefix('[').unwrap_or(text).trim_start();
-        object.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+        object
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with('"'))
     })
 }
 
@@ -51,7 +53,8 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
     };
     let segments = segments
         .map_err(|error| {
-            Error::new(format!("cannot read the JSON: {error}"), remedy).at_line(error.line().max(1))
+            Error::new(format!("cannot read the JSON: {error}"), remedy)
+                .at_line(error.line().max(1))
         })?
         .ok_or_else(|| Error::new("the JSON has no `segments`, `words` or `text`", remedy))?;
     let utterance = |segment: Span| {
@@ -59,24 +62,44 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
         let words = segment.words.as_deref().filter(|words| !words.is_empty());
         for span in words.unwrap_or(std::slice::from_ref(&segment)) {
             let Some(text) = span.word.as_ref().or(span.text.as_ref()) else {
-                return Err(Error::new("a segment or word of the JSON has no `text` or `word`", remedy));
+                return Err(Error::new(
+                    "a segment or word of the JSON has no `text` or `word`",
+                    remedy,
+                ));
             };
-            let start = span.start.or(span.offsets.map(|offsets| offsets.from / 1e3));
+            let start = span
+                .start
+                .or(span.offsets.map(|offsets| offsets.from / 1e3));
             let end = span.end.or(span.offsets.map(|offsets| offsets.to / 1e3));
             // Whisper's times are estimates, and now and then an end comes just before its start.
-            labeller.push(&mut tokens, text, start, end.map(|end| end.max(start.unwrap_or(end))))?;
+            labeller.push(
+                &mut tokens,
+                text,
+                start,
+                end.map(|end| end.max(start.unwrap_or(end))),
+            )?;
         }
-        Ok(Utterance { key: None, channel: segment.speaker, line: 1, tokens })
+        Ok(Utterance {
+            key: None,
+            channel: segment.speaker,
+            line: 1,
+            tokens,
+        })
     };
     segments.into_iter().map(utterance).collect()
 }
 
 impl Output {
     fn into_segments(self) -> Option<Vec<Span>> {
-        let Some(mut segments) =
-            self.segments.filter(|segments| !segments.is_empty() || self.words.is_none())
+        let Some(mut segments) = self
+            .segments
+            .filter(|segments| !segments.is_empty() || self.words.is_none())
         else {
-            let whole = Span { words: self.words, text: self.text, ..Span::default() };
+            let whole = Span {
+                words: self.words,
+                text: self.text,
+                ..Span::default()
+            };
             return (whole.words.is_some() || whole.text.is_some()).then(|| vec![whole]);
         };
         if segments.iter().all(|segment| segment.words.is_none()) {

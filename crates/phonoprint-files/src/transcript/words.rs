@@ -28,7 +28,10 @@ pub(super) fn for_each_word(text: &str, emit: &mut impl FnMut(&str)) {
     let mut position = 0;
     while let Some(skipped) = text[position..].find(char::is_alphanumeric) {
         let start = position + skipped;
-        let run = text[start..].split(|c| !continues_run(c)).next().unwrap_or_default();
+        let run = text[start..]
+            .split(|c| !continues_run(c))
+            .next()
+            .unwrap_or_default();
         position = start + run.len();
         let mut add = |(offset, piece): (usize, &str)| {
             let start = start + offset;
@@ -43,7 +46,9 @@ pub(super) fn for_each_word(text: &str, emit: &mut impl FnMut(&str)) {
         if run.is_ascii() {
             add((0, run));
         } else {
-            run.trim_end_matches(is_joiner).split_word_bound_indices().for_each(add);
+            run.trim_end_matches(is_joiner)
+                .split_word_bound_indices()
+                .for_each(add);
         }
     }
     if !word.is_empty() {

@@ -5,7 +5,9 @@ use crate::error::quote;
 use crate::{Error, Result};
 
 pub(super) fn recognise(line: &str) -> bool {
-    line.split_whitespace().take(2).any(|word| word.starts_with('['))
+    line.split_whitespace()
+        .take(2)
+        .any(|word| word.starts_with('['))
 }
 
 #[derive(Default)]
@@ -21,11 +23,16 @@ impl TextReader for Reader {
     fn add_line(&mut self, number: usize, mut line: &str) -> Result<()> {
         if self.open.is_none() {
             let (key, rest) = match line.split_once(char::is_whitespace) {
-                Some((key, rest)) if rest.trim_start().starts_with('[') => (Some(key), rest.trim_start()),
+                Some((key, rest)) if rest.trim_start().starts_with('[') => {
+                    (Some(key), rest.trim_start())
+                }
                 _ => (None, line),
             };
             line = rest.strip_prefix('[').ok_or_else(|| {
-                Error::new(format!("{} does not start a vector", quote(line)), "write `name [ 1 2 3 ]`")
+                Error::new(
+                    format!("{} does not start a vector", quote(line)),
+                    "write `name [ 1 2 3 ]`",
+                )
             })?;
             self.keys.add(key, number)?;
             self.open = Some((number, self.values.len()));
@@ -38,10 +45,16 @@ impl TextReader for Reader {
             let length = self.values.len() - start;
             let expected = *self.dimensions.get_or_insert(length);
             if length == 0 {
-                return Err(Error::new("the vector is empty", "compute it again, or leave its side out"));
+                return Err(Error::new(
+                    "the vector is empty",
+                    "compute it again, or leave its side out",
+                ));
             } else if length != expected {
                 let cause = format!("the vector has {length} values and the first has {expected}");
-                return Err(Error::new(cause, "give vectors of one length, not features frame by frame"));
+                return Err(Error::new(
+                    cause,
+                    "give vectors of one length, not features frame by frame",
+                ));
             }
         }
         Ok(())

@@ -66,9 +66,10 @@ impl<'a> Row<'a> {
 impl Vectors {
     /// The number of rows.
     pub fn row_count(&self) -> usize {
-        self.sparse
-            .as_ref()
-            .map_or_else(|| self.values.len() / self.dimensions, |sparse| sparse.offsets.len() - 1)
+        self.sparse.as_ref().map_or_else(
+            || self.values.len() / self.dimensions,
+            |sparse| sparse.offsets.len() - 1,
+        )
     }
 
     /// One row. Panics unless `index` is below [`Self::row_count`].
@@ -77,7 +78,10 @@ impl Vectors {
             None => Row::Dense(&self.values[index * self.dimensions..][..self.dimensions]),
             Some(SparseLayout { offsets, indices }) => {
                 let range = offsets[index]..offsets[index + 1];
-                Row::Sparse { indices: &indices[range.clone()], values: &self.values[range] }
+                Row::Sparse {
+                    indices: &indices[range.clone()],
+                    values: &self.values[range],
+                }
             }
         }
     }
@@ -104,7 +108,12 @@ fn from_input(mut input: Input<'_>) -> Result<Vectors> {
     if input.starts_with(npy_header::MAGIC)? || input.starts_with(npy_header::ZIP_MAGIC)? {
         let array = npy::from_input(input)?;
         array.refuse(|value| !value.is_finite())?;
-        return Ok(Vectors { keys: None, dimensions: array.columns, values: array.values, sparse: None });
+        return Ok(Vectors {
+            keys: None,
+            dimensions: array.columns,
+            values: array.values,
+            sparse: None,
+        });
     }
     let mut lines = input.lines();
     let mut reader: Option<Box<dyn TextReader>> = None;
@@ -118,10 +127,14 @@ fn from_input(mut input: Input<'_>) -> Result<Vectors> {
                     Box::<svmlight::Reader>::default()
                 }
             });
-            reader.add_line(number, line).map_err(|error| error.at_line(number))?;
+            reader
+                .add_line(number, line)
+                .map_err(|error| error.at_line(number))?;
         }
     }
-    reader.ok_or_else(|| Error::new("the file has no vectors", "make it again"))?.finish()
+    reader
+        .ok_or_else(|| Error::new("the file has no vectors", "make it again"))?
+        .finish()
 }
 
 fn suggest_text_archive(error: Error) -> Error {
@@ -162,7 +175,10 @@ impl Keys {
             self.unnamed += 1;
         }
         if self.unnamed > 0 && !self.names.is_empty() {
-            return Err(Error::new("some vectors have a name and some have none", "name them all"));
+            return Err(Error::new(
+                "some vectors have a name and some have none",
+                "name them all",
+            ));
         }
         Ok(())
     }
@@ -173,7 +189,10 @@ impl Keys {
 }
 
 fn parse_value(text: &str) -> Result<f32> {
-    let value = text.parse().ok().or_else(|| crate::table::parse_number(text).map(|value| value as f32));
+    let value = text
+        .parse()
+        .ok()
+        .or_else(|| crate::table::parse_number(text).map(|value| value as f32));
     value.filter(|value| value.is_finite()).ok_or_else(|| {
         Error::new(
             format!("{} is not a finite single-precision number", quote(text)),

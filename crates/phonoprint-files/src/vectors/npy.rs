@@ -39,7 +39,13 @@ pub(super) fn from_input(Input(mut input): Input<'_>) -> Result<NpyArray> {
     while values.len() < rows * columns {
         let wanted = (rows * columns - values.len()).min(1 << 14) * header.element.bytes;
         block.clear();
-        if input.by_ref().take(wanted as u64).read_to_end(&mut block).map_err(Error::reading)? < wanted {
+        if input
+            .by_ref()
+            .take(wanted as u64)
+            .read_to_end(&mut block)
+            .map_err(Error::reading)?
+            < wanted
+        {
             return Err(Error::new(
                 format!("the file ends before its {rows} × {columns} values do"),
                 "copy or write it again",
@@ -54,9 +60,15 @@ pub(super) fn from_input(Input(mut input): Input<'_>) -> Result<NpyArray> {
         ));
     }
     if header.column_major {
-        values = (0..values.len()).map(|at| values[at % columns * rows + at / columns]).collect();
+        values = (0..values.len())
+            .map(|at| values[at % columns * rows + at / columns])
+            .collect();
     }
-    let array = NpyArray { rows, columns, values };
+    let array = NpyArray {
+        rows,
+        columns,
+        values,
+    };
     array.refuse(|value| value.is_nan() || value == f32::INFINITY)?;
     Ok(array)
 }
@@ -73,8 +85,14 @@ fn matrix_shape(header: &Header) -> Result<(usize, usize)> {
         [columns] if columns > 0 => (1, columns),
         [rows, columns] if rows > 0 && columns > 0 => (rows, columns),
         _ => {
-            let cause = format!("the array has the shape {:?}", &header.shape[..header.shape.len().min(8)]);
-            return Err(Error::new(cause, "save a vector or a matrix that is not empty"));
+            let cause = format!(
+                "the array has the shape {:?}",
+                &header.shape[..header.shape.len().min(8)]
+            );
+            return Err(Error::new(
+                cause,
+                "save a vector or a matrix that is not empty",
+            ));
         }
     };
     if columns > MAX_DIMENSIONS as u64 {
@@ -84,9 +102,14 @@ fn matrix_shape(header: &Header) -> Result<(usize, usize)> {
             "save a matrix with a row for each vector",
         ));
     }
-    if rows.saturating_mul(columns * header.element.bytes as u64) > MAX_STREAMED_BYTES.min(usize::MAX as u64)
+    if rows.saturating_mul(columns * header.element.bytes as u64)
+        > MAX_STREAMED_BYTES.min(usize::MAX as u64)
     {
-        return Err(Error::over_limit("bytes", MAX_STREAMED_BYTES, "save a file for each side"));
+        return Err(Error::over_limit(
+            "bytes",
+            MAX_STREAMED_BYTES,
+            "save a file for each side",
+        ));
     }
     Ok((rows as usize, columns as usize))
 }
@@ -102,7 +125,10 @@ impl NpyArray {
             at % self.columns,
             self.values[at]
         );
-        Err(Error::new(cause, "correct the value, or the program that wrote it"))
+        Err(Error::new(
+            cause,
+            "correct the value, or the program that wrote it",
+        ))
     }
 }
 
@@ -119,11 +145,16 @@ impl<W: Write> NpyWriter<W> {
     pub fn new(mut out: W, rows: usize, columns: usize) -> io::Result<Self> {
         // With the ten bytes before it, the header ends on a multiple of 64, as NumPy's do.
         const LENGTH: u8 = 118;
-        let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
+        let header =
+            format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
         out.write_all(MAGIC)?;
         out.write_all(&[1, 0, LENGTH, 0])?;
         writeln!(out, "{header:width$}", width = usize::from(LENGTH) - 1)?;
-        Ok(Self { out, rows_left: rows, columns })
+        Ok(Self {
+            out,
+            rows_left: rows,
+            columns,
+        })
     }
 
     /// Writes the next row, which must have a value for every column.
@@ -132,15 +163,26 @@ impl<W: Write> NpyWriter<W> {
             return Err(wrong_shape());
         }
         self.rows_left -= 1;
-        self.out.write_all(&row.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+        self.out.write_all(
+            &row.iter()
+                .flat_map(|value| value.to_le_bytes())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Checks that every row was written, and flushes.
     pub fn finish(mut self) -> io::Result<()> {
-        if self.rows_left > 0 { Err(wrong_shape()) } else { self.out.flush() }
+        if self.rows_left > 0 {
+            Err(wrong_shape())
+        } else {
+            self.out.flush()
+        }
     }
 }
 
 fn wrong_shape() -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, "the rows do not fit the shape in the .npy header")
+    io::Error::new(
+        io::ErrorKind::InvalidInput,
+        "the rows do not fit the shape in the .npy header",
+    )
 }

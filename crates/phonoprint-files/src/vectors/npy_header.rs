@@ -55,26 +55,49 @@ impl Header {
         fill(&mut text)?;
         let text = String::from_utf8_lossy(&text).replace('"', "'");
         let field = |name: &str| {
-            Some(text.split_once(&format!("'{name}'"))?.1.trim_start().strip_prefix(':')?.trim_start())
+            Some(
+                text.split_once(&format!("'{name}'"))?
+                    .1
+                    .trim_start()
+                    .strip_prefix(':')?
+                    .trim_start(),
+            )
         };
         let shape = field("shape").and_then(parse_shape).ok_or_else(damaged)?;
-        let column_major = field("fortran_order").ok_or_else(damaged)?.starts_with("True");
+        let column_major = field("fortran_order")
+            .ok_or_else(damaged)?
+            .starts_with("True");
         let descr = field("descr").ok_or_else(damaged)?;
-        let descr = descr.strip_prefix('\'').and_then(|rest| rest.split('\'').next()).unwrap_or("record");
+        let descr = descr
+            .strip_prefix('\'')
+            .and_then(|rest| rest.split('\'').next())
+            .unwrap_or("record");
         let element = Element::parse(descr).ok_or_else(|| {
             Error::new(
                 format!("the array's type {} is not a plain number", quote(descr)),
                 "save `array.astype(numpy.float32)`",
             )
         })?;
-        Ok(Self { shape, column_major, element })
+        Ok(Self {
+            shape,
+            column_major,
+            element,
+        })
     }
 }
 
 fn parse_shape(text: &str) -> Option<Vec<u64>> {
-    let sizes = text.strip_prefix('(')?.split_once(')')?.0.split(',').map(str::trim);
+    let sizes = text
+        .strip_prefix('(')?
+        .split_once(')')?
+        .0
+        .split(',')
+        .map(str::trim);
     // Python 2 wrote long integers with an `L`.
-    sizes.filter(|size| !size.is_empty()).map(|size| size.trim_end_matches('L').parse().ok()).collect()
+    sizes
+        .filter(|size| !size.is_empty())
+        .map(|size| size.trim_end_matches('L').parse().ok())
+        .collect()
 }
 
 impl Element {
@@ -91,7 +114,11 @@ impl Element {
             "b1" | "u1" | "u2" | "u4" | "u8" => |bits| bits as f32,
             _ => return None,
         };
-        Some(Self { bytes: code[1..].parse().ok()?, big_endian: descr.starts_with('>'), convert })
+        Some(Self {
+            bytes: code[1..].parse().ok()?,
+            big_endian: descr.starts_with('>'),
+            convert,
+        })
     }
 
     /// Appends the values of whole elements.
@@ -116,5 +143,9 @@ fn half_to_single(bits: u16) -> f32 {
         31 => f32::NAN,
         exponent => (1.0 + fraction) * 2f32.powi(exponent - 15),
     };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
+    if bits >> 15 == 1 {
+        -magnitude
+    } else {
+        magnitude
+    }
 }

@@ -42,17 +42,28 @@ impl TextReader for Reader {
         let (data, comment) = line.split_once('#').unwrap_or((line, ""));
         let mut fields = data.split_whitespace().peekable();
         let label = fields.next_if(|field| !field.contains(':'));
-        let mut entries =
-            fields.filter(|field| !field.starts_with("qid:")).map(entry).collect::<Result<Vec<_>>>()?;
+        let mut entries = fields
+            .filter(|field| !field.starts_with("qid:"))
+            .map(entry)
+            .collect::<Result<Vec<_>>>()?;
         // A word in the label's place is the row's name.
-        let name = label.filter(|label| label.split(',').any(|class| parse_number(class).is_none()));
+        let name =
+            label.filter(|label| label.split(',').any(|class| parse_number(class).is_none()));
         if entries.is_empty() && (name.is_some() || data.contains(',')) {
             return Err(not_an_entry(line));
         }
-        self.keys.add(Some(comment.trim()).filter(|comment| !comment.is_empty()).or(name), number)?;
+        self.keys.add(
+            Some(comment.trim())
+                .filter(|comment| !comment.is_empty())
+                .or(name),
+            number,
+        )?;
         entries.sort_by_key(|(index, _)| *index);
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(Error::new(format!("the index {} occurs twice", pair[0].0), "give each index once"));
+            return Err(Error::new(
+                format!("the index {} occurs twice", pair[0].0),
+                "give each index once",
+            ));
         }
         self.indices.extend(entries.iter().map(|(index, _)| index));
         self.values.extend(entries.iter().map(|(_, value)| value));
@@ -61,7 +72,12 @@ impl TextReader for Reader {
     }
 
     fn finish(self: Box<Self>) -> Result<Vectors> {
-        let Self { keys, mut ends, indices, values } = *self;
+        let Self {
+            keys,
+            mut ends,
+            indices,
+            values,
+        } = *self;
         let Some(largest) = indices.iter().max() else {
             return Err(Error::new(
                 "the file has no `index:value` pairs",
@@ -73,7 +89,10 @@ impl TextReader for Reader {
             keys: keys.finish(),
             dimensions: *largest as usize + 1,
             values,
-            sparse: Some(SparseLayout { offsets: ends, indices }),
+            sparse: Some(SparseLayout {
+                offsets: ends,
+                indices,
+            }),
         })
     }
 }

@@ -10,13 +10,19 @@ fn text_is_the_same_however_it_was_saved() {
     for bytes in resaved("é\n\n語\n") {
         assert_eq!(decode_text(&bytes).unwrap().trim_end(), "é\n\n語");
     }
-    assert_eq!(decode_text(&[gzip(b"a\n"), gzip(b"b\n")].concat()).unwrap(), "a\nb\n");
+    assert_eq!(
+        decode_text(&[gzip(b"a\n"), gzip(b"b\n")].concat()).unwrap(),
+        "a\nb\n"
+    );
 }
 
 #[test]
 fn lines_are_counted_across_blocks() {
     let mut text: String = (0..30_000).map(|side| format!("s{side}\r\n")).collect();
-    assert_eq!(parse_side_list(text.as_bytes()).unwrap()[29_999].line, 30_000);
+    assert_eq!(
+        parse_side_list(text.as_bytes()).unwrap()[29_999].line,
+        30_000
+    );
     text.push('\0');
     fails(parse_side_list(text.as_bytes()), &["line 30001", "binary"]);
 }
@@ -38,7 +44,10 @@ fn a_gzip_bomb_is_refused() {
 fn errors_name_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scores.txt");
-    assert_eq!(read_text(&path).unwrap_err().io_kind(), Some(ErrorKind::NotFound));
+    assert_eq!(
+        read_text(&path).unwrap_err().io_kind(),
+        Some(ErrorKind::NotFound)
+    );
     fs::write(&path, "a b 0.5\na c nan\n").unwrap();
     fails(read_scores(&path, None), &["scores.txt:2: ", "`nan`"]);
 }
@@ -49,7 +58,8 @@ fn a_failed_write_keeps_the_previous_file() {
     let path = folder.path().join("result");
     write_atomically(&path, |out| out.write_all(b"old")).unwrap();
     let failed = write_atomically(&path, |out| {
-        out.write_all(&[0; 100_000]).and(Err(io::Error::from(ErrorKind::StorageFull)))
+        out.write_all(&[0; 100_000])
+            .and(Err(io::Error::from(ErrorKind::StorageFull)))
     });
     assert_eq!(failed.unwrap_err().io_kind(), Some(ErrorKind::StorageFull));
     assert_eq!(fs::read(&path).unwrap(), b"old");
@@ -62,5 +72,8 @@ fn a_written_file_has_the_usual_permissions() {
     let [plain, atomic] = ["plain", "atomic"].map(|name| folder.path().join(name));
     fs::write(&plain, "").unwrap();
     write_atomically(&atomic, |_| Ok(())).unwrap();
-    assert_eq!(fs::metadata(plain).unwrap().permissions(), fs::metadata(atomic).unwrap().permissions());
+    assert_eq!(
+        fs::metadata(plain).unwrap().permissions(),
+        fs::metadata(atomic).unwrap().permissions()
+    );
 }

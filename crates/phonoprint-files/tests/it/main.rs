@@ -18,7 +18,10 @@ use phonoprint_files::{Result, Transcript};
 #[track_caller]
 fn fails<T: Debug>(result: Result<T>, parts: &[&str]) {
     let message = result.expect_err("the input is bad").to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} are not all in: {message}");
+    assert!(
+        parts.iter().all(|part| message.contains(part)),
+        "{parts:?} are not all in: {message}"
+    );
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -44,7 +47,15 @@ fn resaved(text: &str) -> Vec<Vec<u8>> {
 /// Each utterance's labels, joined by spaces.
 fn sentences(transcript: &Transcript) -> Vec<String> {
     let labels = |tokens: &[phonoprint_files::Token]| {
-        tokens.iter().map(|token| &*token.label).collect::<Vec<_>>().join(" ")
+        tokens
+            .iter()
+            .map(|token| &*token.label)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
-    transcript.utterances.iter().map(|utterance| labels(&utterance.tokens)).collect()
+    transcript
+        .utterances
+        .iter()
+        .map(|utterance| labels(&utterance.tokens))
+        .collect()
 }

@@ -5,11 +5,17 @@ use phonoprint_files::*;
 use crate::{fails, resaved};
 
 fn rows(manifest: &Manifest) -> Vec<String> {
-    manifest.utterances().map(|row| row.cells().join(" ")).collect()
+    manifest
+        .utterances()
+        .map(|row| row.cells().join(" "))
+        .collect()
 }
 
 fn kaldi(files: &[(&str, &str)]) -> Result<Manifest> {
-    let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
+    let files: Vec<_> = files
+        .iter()
+        .map(|(name, text)| (*name, text.as_bytes()))
+        .collect();
     parse_kaldi_directory(Path::new("data"), &files)
 }
 
@@ -23,22 +29,34 @@ fn every_saved_form_gives_the_same_sides() {
     ] {
         for bytes in resaved(text) {
             let sides = parse_manifest(&bytes).unwrap().sides;
-            let names: Vec<_> =
-                sides.iter().map(|side| (&*side.id, &*side.speaker, side.utterances.len())).collect();
+            let names: Vec<_> = sides
+                .iter()
+                .map(|side| (&*side.id, &*side.speaker, side.utterances.len()))
+                .collect();
             assert_eq!(names, [("0001", "ann", 2), ("1", "bo", 1)], "{text}");
-            assert_eq!((&*sides[0].utterances[0].id, sides[0].utterances[0].end), ("01", Some(1.5)));
+            assert_eq!(
+                (&*sides[0].utterances[0].id, sides[0].utterances[0].end),
+                ("01", Some(1.5))
+            );
         }
     }
 }
 
 #[test]
 fn quoted_cells_hold_separators_and_lines() {
-    let manifest =
-        parse_manifest(b"side,speaker,note\na,\"Lee, J\",\"two\n\"\"lines\"\"\"\nb,bo,\"so\" he said\n")
-            .unwrap();
-    assert_eq!(rows(&manifest), ["a Lee, J two \"lines\" a", "b bo \"so\" he said b"]);
+    let manifest = parse_manifest(
+        b"side,speaker,note\na,\"Lee, J\",\"two\n\"\"lines\"\"\"\nb,bo,\"so\" he said\n",
+    )
+    .unwrap();
+    assert_eq!(
+        rows(&manifest),
+        ["a Lee, J two \"lines\" a", "b bo \"so\" he said b"]
+    );
     assert_eq!(manifest.sides[1].line, 4);
-    fails(parse_manifest(b"side,speaker\na,\"ann\nb,bo\n"), &["line 2", "never closed"]);
+    fails(
+        parse_manifest(b"side,speaker\na,\"ann\nb,bo\n"),
+        &["line 2", "never closed"],
+    );
 }
 
 #[test]
@@ -59,19 +77,40 @@ fn problems_are_reported_together() {
 fn a_bad_table_says_why() {
     fails(parse_manifest(b""), &["empty"]);
     fails(parse_manifest(b"side,speaker\n"), &["no rows"]);
-    fails(parse_manifest(b"side,talker\na,b\n"), &["`talker`", "`speaker`"]);
-    fails(parse_manifest(b"side,speaker,Side\na,b,c\n"), &["two columns"]);
-    fails(parse_manifest(b"a,ann\nside,speaker\nz,bo\n"), &["line 1", "move the header"]);
-    fails(parse_manifest(b"side,speaker,start,end\na,b,5,2\n"), &["line 2", "not a duration"]);
+    fails(
+        parse_manifest(b"side,talker\na,b\n"),
+        &["`talker`", "`speaker`"],
+    );
+    fails(
+        parse_manifest(b"side,speaker,Side\na,b,c\n"),
+        &["two columns"],
+    );
+    fails(
+        parse_manifest(b"a,ann\nside,speaker\nz,bo\n"),
+        &["line 1", "move the header"],
+    );
+    fails(
+        parse_manifest(b"side,speaker,start,end\na,b,5,2\n"),
+        &["line 2", "not a duration"],
+    );
 }
 
 #[test]
 fn patterns_are_filled_from_columns() {
     let manifest = parse_manifest(b"side,speaker,Folder\na,ann,x\nb,bo,\n").unwrap();
     let pattern = PathPattern::new("{{{folder}}}/{UTT}.lat", &manifest).unwrap();
-    assert_eq!(pattern.fill(&manifest.sides[0].utterances[0]).unwrap(), "{x}/a.lat");
-    fails(pattern.fill(&manifest.sides[1].utterances[0]), &["line 3", "`folder`"]);
-    fails(PathPattern::new("{speeker}.lat", &manifest), &["the nearest is `speaker`"]);
+    assert_eq!(
+        pattern.fill(&manifest.sides[0].utterances[0]).unwrap(),
+        "{x}/a.lat"
+    );
+    fails(
+        pattern.fill(&manifest.sides[1].utterances[0]),
+        &["line 3", "`folder`"],
+    );
+    fails(
+        PathPattern::new("{speeker}.lat", &manifest),
+        &["the nearest is `speaker`"],
+    );
     fails(PathPattern::new("{side.lat", &manifest), &["unmatched"]);
 }
 
@@ -80,7 +119,10 @@ fn a_kaldi_directory_has_a_side_per_speaker_and_recording() {
     let manifest = kaldi(&[
         ("utt2spk", "u1 ann\nu2 bo\nu3 ann\n7 ann\n"),
         ("segments", "u1 r1 0 1.5\nu2 r1 2 3\nu3 r1 4 -1\n7 r2 0 1\n"),
-        ("wav.scp", "r1 a b.wav\nr2 /bin/sph2pipe -f wav -p -c 2 c.sph |\n"),
+        (
+            "wav.scp",
+            "r1 a b.wav\nr2 /bin/sph2pipe -f wav -p -c 2 c.sph |\n",
+        ),
         ("spk2gender", "ann f\nbo m\n"),
         ("reco2file_and_channel", "r1 call1 B\nr2 call2 B\n"),
         ("text", "u1 hello there\n"),
@@ -106,10 +148,19 @@ fn kaldi_faults_are_named() {
         kaldi(&[("utt2spk", "u1 a\nu2 b\n"), ("wav.scp", "u1 x.wav\n")]),
         &["utt2spk:2", "`u2` has no line in `wav.scp`"],
     );
-    fails(kaldi(&[("utt2spk", "u1 a\n"), ("segments", "u1 r 0 x\n")]), &["segments:1", "not a time"]);
-    let manifest = kaldi(&[("utt2spk", "u1 a\n"), ("wav.scp", "u1 sox x.mp3 -t wav - |\n")]).unwrap();
     fails(
-        PathPattern::new("{audio}", &manifest).unwrap().fill(&manifest.sides[0].utterances[0]),
+        kaldi(&[("utt2spk", "u1 a\n"), ("segments", "u1 r 0 x\n")]),
+        &["segments:1", "not a time"],
+    );
+    let manifest = kaldi(&[
+        ("utt2spk", "u1 a\n"),
+        ("wav.scp", "u1 sox x.mp3 -t wav - |\n"),
+    ])
+    .unwrap();
+    fails(
+        PathPattern::new("{audio}", &manifest)
+            .unwrap()
+            .fill(&manifest.sides[0].utterances[0]),
         &["never run"],
     );
 }
@@ -118,13 +169,20 @@ fn kaldi_faults_are_named() {
 fn a_folder_is_read_as_a_kaldi_directory() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("utt2spk"), "u1 ann\n").unwrap();
-    assert_eq!(rows(&read_manifest(folder.path()).unwrap()), ["u1 u1 ann u1 u1"]);
+    assert_eq!(
+        rows(&read_manifest(folder.path()).unwrap()),
+        ["u1 u1 ann u1 u1"]
+    );
 }
 
 #[test]
 fn nist_names_find_their_sides() {
     let manifest = parse_manifest(b"side,speaker\nx,s\ny-A,s\ny-B,s\nzB,s\nx.wav,s\n").unwrap();
     let index = SideIndex::new(&manifest);
-    let found = ["x.sph:A", "x:B", "y", "y.sph:b", "z:B", "z", "x.wav"].map(|name| index.find(name));
-    assert_eq!(found, [Some(0), None, Some(1), Some(2), Some(3), None, Some(4)]);
+    let found =
+        ["x.sph:A", "x:B", "y", "y.sph:b", "z:B", "z", "x.wav"].map(|name| index.find(name));
+    assert_eq!(
+        found,
+        [Some(0), None, Some(1), Some(2), Some(3), None, Some(4)]
+    );
 }

@@ -24,16 +24,24 @@ fn samples() -> Vec<Vec<u8>> {
         "a [ 1 2\n3 4 ]\n",
         SHORT_GRID,
     ];
-    texts.map(Vec::from).into_iter().chain([crate::vectors::npy("<i2", "True", "2, 1", &[1; 4])]).collect()
+    texts
+        .map(Vec::from)
+        .into_iter()
+        .chain([crate::vectors::npy("<i2", "True", "2, 1", &[1; 4])])
+        .collect()
 }
 
 /// The plain reading of a word, for text without accents.
 pub fn plain_words(text: &str) -> Vec<String> {
     let chars: Vec<_> = format!(" {text} ").to_lowercase().chars().collect();
     let keep = |w: &[char]| {
-        w[1].is_alphanumeric() || "'-".contains(w[1]) && w[0].is_alphanumeric() && w[2].is_alphanumeric()
+        w[1].is_alphanumeric()
+            || "'-".contains(w[1]) && w[0].is_alphanumeric() && w[2].is_alphanumeric()
     };
-    let kept: String = chars.windows(3).map(|w| if keep(w) { w[1] } else { ' ' }).collect();
+    let kept: String = chars
+        .windows(3)
+        .map(|w| if keep(w) { w[1] } else { ' ' })
+        .collect();
     kept.split_whitespace().map(str::to_owned).collect()
 }
 

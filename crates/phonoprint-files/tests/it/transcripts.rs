@@ -32,9 +32,15 @@ fn every_timed_format_gives_the_same_tokens() {
         end: Some(end),
     });
     for (format, text) in [
-        ("ctm", ";; a remark\nu A 0.3 1.7 S;;tag -1.0\nu A 0.10 0.20 e\u{301} 0.9\n"),
+        (
+            "ctm",
+            ";; a remark\nu A 0.3 1.7 S;;tag -1.0\nu A 0.10 0.20 e\u{301} 0.9\n",
+        ),
         ("ctm", "u 0.1 0.2 é\nu 0.3 1.7 S\n"),
-        ("ctm", "Phones\nFile;Channel;Start;Duration;Word\nu;1;0,1;0,2;é\n;;;;\nu;1;0,3;1,7;S\n"),
+        (
+            "ctm",
+            "Phones\nFile;Channel;Start;Duration;Word\nu;1;0,1;0,2;é\n;;;;\nu;1;0,3;1,7;S\n",
+        ),
         ("ctm", "\"u\",1,0.1,0.2,\"é\"\nu, 1, 0.3, 1.7, S\n"),
         (
             "ctm",
@@ -70,7 +76,13 @@ fn every_timed_format_gives_the_same_tokens() {
 
 #[test]
 fn plain_text_is_not_mistaken_for_another_format() {
-    for text in ["12 34 56 78 90", "1 2 3 4", "{F uh} well", "it was 1 2 3 go", "the start and duration"] {
+    for text in [
+        "12 34 56 78 90",
+        "1 2 3 4",
+        "{F uh} well",
+        "it was 1 2 3 go",
+        "the start and duration",
+    ] {
         assert_eq!(sentences(&read(text).unwrap()), [text]);
     }
     assert!(read("\n").unwrap().utterances.is_empty());
@@ -79,7 +91,11 @@ fn plain_text_is_not_mistaken_for_another_format() {
 
 #[test]
 fn kaldi_text_is_keyed() {
-    let keyed = |text| read_with(text, |options| options.format = Some(TranscriptFormat::KALDI_TEXT));
+    let keyed = |text| {
+        read_with(text, |options| {
+            options.format = Some(TranscriptFormat::KALDI_TEXT)
+        })
+    };
     let transcript = keyed("7 a B\n\n007\n").unwrap();
     assert_eq!(sentences(&transcript), ["a B", ""]);
     assert_eq!(transcript.utterances[0].key.as_deref(), Some("7"));
@@ -88,12 +104,18 @@ fn kaldi_text_is_keyed() {
 
 #[test]
 fn ctm_groups_by_key_and_channel() {
-    assert_eq!(sentences(&read("r\tA\t0.0\t1\tnew york\t0.9\n").unwrap()), ["new york"]);
+    assert_eq!(
+        sentences(&read("r\tA\t0.0\t1\tnew york\t0.9\n").unwrap()),
+        ["new york"]
+    );
     assert_eq!(
         sentences(&read("r A 0.0 1 a\\;b;tag\nr B 0.0 1 \"\nr A 1.0 1 ;\n").unwrap()),
         ["a;b ;", "\""]
     );
-    fails(read("r 1 0.0 0.5 a\nr 1 0.5 0.5\n"), &["line 2", "not a CTM line"]);
+    fails(
+        read("r 1 0.0 0.5 a\nr 1 0.5 0.5\n"),
+        &["line 2", "not a CTM line"],
+    );
     fails(read("r 1 0.0 0.5 a\nr 1 0.5 -0.5 b\n"), &["line 2"]);
 }
 
@@ -107,13 +129,15 @@ fn integer_labels_take_a_symbol_table() {
 
 #[test]
 fn mlf_entries_are_keyed_and_triphones_reduced() {
-    let text =
-        "#!MLF!#\n\"C:\\data\\a.1.lab\"\nsil-b+r\nb+r\nb-r\n\\'em\n'em\nr\\\n++um++\n.\n\"*/b.lab\"\n.\n";
+    let text = "#!MLF!#\n\"C:\\data\\a.1.lab\"\nsil-b+r\nb+r\nb-r\n\\'em\n'em\nr\\\n++um++\n.\n\"*/b.lab\"\n.\n";
     let transcript = read_with(text, |options| options.centre_phones = true).unwrap();
     assert_eq!(sentences(&transcript), ["b b r 'em 'em r\\ ++um++", ""]);
     assert_eq!(transcript.utterances[0].key.as_deref(), Some("a.1"));
     assert!(sentences(&read(text).unwrap())[0].starts_with("sil-b+r"));
-    fails(read("#!MLF!#\n\"a.lab\"\nx\n\"b.lab\"\n"), &["line 4", "`.`"]);
+    fails(
+        read("#!MLF!#\n\"a.lab\"\nx\n\"b.lab\"\n"),
+        &["line 4", "`.`"],
+    );
     fails(read("#!MLF!#\n\"a.lab\"\n0 100"), &["line 3", "no label"]);
 }
 
@@ -123,11 +147,20 @@ fn a_tier_is_chosen_by_name() {
     assert_eq!(sentences(&tier("Phones").unwrap()), ["tʲ a"]);
     assert_eq!(sentences(&tier("ann - words").unwrap()), ["say \"hi\" now"]);
     assert_eq!(sentences(&tier("pitch").unwrap()), ["H*"]);
-    fails(read(SHORT_GRID), &["several tiers", "`ann - words`, `ann - phones`"]);
+    fails(
+        read(SHORT_GRID),
+        &["several tiers", "`ann - words`, `ann - phones`"],
+    );
     fails(tier("word"), &["no tier `word`"]);
     fails(read(&LONG_GRID[..LONG_GRID.len() - 12]), &["cut short"]);
-    fails(read(&LONG_GRID.replace("size = 3", "size = 4000000000")), &["cut short"]);
-    fails(read(&LONG_GRID.replace("size = 3", "size = 2")), &["sizes are used up"]);
+    fails(
+        read(&LONG_GRID.replace("size = 3", "size = 4000000000")),
+        &["cut short"],
+    );
+    fails(
+        read(&LONG_GRID.replace("size = 3", "size = 2")),
+        &["sizes are used up"],
+    );
 }
 
 #[test]
@@ -144,14 +177,25 @@ fn a_whisperx_word_without_times_is_a_token() {
 #[test]
 fn prose_is_split_in_any_script() {
     for (text, words) in [
-        ("'Tis rock'n'roll--isn’t it, U.S. 3.5 a_b co- -op", "tis rock'n'roll isn't it u s 3 5 a b co op"),
+        (
+            "'Tis rock'n'roll--isn’t it, U.S. 3.5 a_b co- -op",
+            "tis rock'n'roll isn't it u s 3 5 a b co op",
+        ),
         ("CAFE\u{301} Café hy\u{ad}phen", "café café hyphen"),
         ("Привет, МИР! ΟΔΟΣ", "привет мир οδος"),
-        ("नमस्ते दुनिया। می\u{200c}روم، حبّي", "नमस्ते दुनिया می\u{200c}روم حبّي"),
-        ("我用Rust。コーヒー 안녕하세요", "我 用 rust コーヒー 안녕하세요"),
+        (
+            "नमस्ते दुनिया। می\u{200c}روم، حبّي",
+            "नमस्ते दुनिया می\u{200c}روم حبّي",
+        ),
+        (
+            "我用Rust。コーヒー 안녕하세요",
+            "我 用 rust コーヒー 안녕하세요",
+        ),
     ] {
         assert_eq!(split_words(text).join(" "), words);
     }
-    let timed = read_with("u 1 0.0 1 <sil>\nu 1 1.0 1 Yes,\n", |options| options.words = true);
+    let timed = read_with("u 1 0.0 1 <sil>\nu 1 1.0 1 Yes,\n", |options| {
+        options.words = true
+    });
     assert_eq!(sentences(&timed.unwrap()), ["<sil> yes"]);
 }

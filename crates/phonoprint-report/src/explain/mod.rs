@@ -89,8 +89,16 @@ impl Explanation {
 
     fn sides(&self) -> [Side<'_>; 2] {
         [
-            Side { heading: "For the claim", class: "for", rows: &self.supporting },
-            Side { heading: "Against the claim", class: "against", rows: &self.opposing },
+            Side {
+                heading: "For the claim",
+                class: "for",
+                rows: &self.supporting,
+            },
+            Side {
+                heading: "Against the claim",
+                class: "against",
+                rows: &self.opposing,
+            },
         ]
     }
 
@@ -99,7 +107,9 @@ impl Explanation {
     }
 
     fn has_parts(&self) -> bool {
-        self.rows().zip(self.rows().skip(1)).any(|(a, b)| a.part != b.part)
+        self.rows()
+            .zip(self.rows().skip(1))
+            .any(|(a, b)| a.part != b.part)
     }
 
     /// The claim and its outcome, as named facts.
@@ -109,11 +119,12 @@ impl Explanation {
             ("Test", self.test.clone()),
             ("Score", self.signed(self.score)),
         ];
-        facts.extend(
-            self.llr.map(|llr| {
-                ("Likelihood ratio", format!("{} (natural log {llr:+.2})", significant(llr.exp())))
-            }),
-        );
+        facts.extend(self.llr.map(|llr| {
+            (
+                "Likelihood ratio",
+                format!("{} (natural log {llr:+.2})", significant(llr.exp())),
+            )
+        }));
         facts.extend(self.verbal.clone().map(|verbal| ("In words", verbal)));
         facts
     }
@@ -122,7 +133,10 @@ impl Explanation {
     fn terms(&self) -> [(String, f64); 4] {
         let listed = |rows: &[Evidence], way: &str| {
             let total = rows.iter().map(|row| row.contribution).sum();
-            (format!("{} {way}", counted(rows.len(), "listed n-gram")), total)
+            (
+                format!("{} {way}", counted(rows.len(), "listed n-gram")),
+                total,
+            )
         };
         [
             listed(&self.supporting, "for"),
@@ -135,12 +149,18 @@ impl Explanation {
     /// A part of the score, with decimals enough for three digits of the largest contribution.
     fn signed(&self, value: f64) -> String {
         let largest = self.largest_contribution();
-        let decimals = if largest > 0.0 { 2.0 - largest.log10().floor() } else { 0.0 };
+        let decimals = if largest > 0.0 {
+            2.0 - largest.log10().floor()
+        } else {
+            0.0
+        };
         format!("{:+.*}", decimals.clamp(4.0, 12.0) as usize, value + 0.0)
     }
 
     fn largest_contribution(&self) -> f64 {
-        self.rows().map(|row| row.contribution.abs()).fold(0.0, f64::max)
+        self.rows()
+            .map(|row| row.contribution.abs())
+            .fold(0.0, f64::max)
     }
 }
 

@@ -8,7 +8,10 @@ use crate::text::{counted, printable};
 
 pub(super) fn render(explanation: &Explanation) -> String {
     let terms = explanation.terms();
-    let largest_term = terms.iter().map(|(_, value)| value.abs()).fold(explanation.score.abs(), f64::max);
+    let largest_term = terms
+        .iter()
+        .map(|(_, value)| value.abs())
+        .fold(explanation.score.abs(), f64::max);
     let term = |name: &str, value: f64| {
         html! { td { (name) } td.number { (explanation.signed(value)) } (bar(value, largest_term)) }
     };
@@ -26,7 +29,13 @@ pub(super) fn render(explanation: &Explanation) -> String {
         }
         (timeline::section(explanation))
     };
-    document(&format!("Evidence on the claim to be {}", printable(&explanation.speaker)), body)
+    document(
+        &format!(
+            "Evidence on the claim to be {}",
+            printable(&explanation.speaker)
+        ),
+        body,
+    )
 }
 
 fn evidence(explanation: &Explanation, side: &Side) -> Markup {
@@ -56,7 +65,11 @@ fn evidence(explanation: &Explanation, side: &Side) -> Markup {
 }
 
 fn bar(value: f64, largest: f64) -> Markup {
-    let share = if largest > 0.0 { value.abs() / largest } else { 0.0 };
+    let share = if largest > 0.0 {
+        value.abs() / largest
+    } else {
+        0.0
+    };
     html! {
         td.bar.(if value < 0.0 { "against" } else { "for" }) {
             span style=(format!("width:{:.1}%", 100.0 * share)) {}

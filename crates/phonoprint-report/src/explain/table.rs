@@ -9,10 +9,16 @@ pub(super) fn render(explanation: &Explanation) -> String {
     for (name, value) in explanation.summary() {
         text += &paragraph(&format!("{name:<18}{value}"));
     }
-    for side in explanation.sides().iter().filter(|side| !side.rows.is_empty()) {
+    for side in explanation
+        .sides()
+        .iter()
+        .filter(|side| !side.rows.is_empty())
+    {
         let grid = Grid::new(side.rows)
             .words("N-gram", |row| row.ngram.clone())
-            .words("Part", |row| explanation.has_parts().then(|| row.part.clone()))
+            .words("Part", |row| {
+                explanation.has_parts().then(|| row.part.clone())
+            })
             .numbers("Contribution", |row| explanation.signed(row.contribution))
             .numbers("Test", |row| per_thousand(row.test_rate))
             .numbers("Speaker", |row| per_thousand(row.speaker_rate))
@@ -34,7 +40,11 @@ fn places(row: &Evidence) -> Option<String> {
     const SHOWN: usize = 2;
     let mut likeliest: Vec<_> = row.occurrences.iter().collect();
     likeliest.sort_by(|a, b| b.posterior.total_cmp(&a.posterior));
-    let mut places: Vec<_> = likeliest.iter().take(SHOWN).map(|place| place.describe()).collect();
+    let mut places: Vec<_> = likeliest
+        .iter()
+        .take(SHOWN)
+        .map(|place| place.describe())
+        .collect();
     if likeliest.len() > SHOWN {
         places.push(format!("{} more", likeliest.len() - SHOWN));
     }

@@ -50,7 +50,9 @@ impl<'a> Layout<'a> {
         let mut utterances = BTreeMap::<&str, (f64, f64)>::new();
         for occurrence in explanation.rows().flat_map(|row| &row.occurrences) {
             if let Some((_, end)) = span(occurrence) {
-                let (_, length) = utterances.entry(&occurrence.utterance).or_insert((0.0, 0.01));
+                let (_, length) = utterances
+                    .entry(&occurrence.utterance)
+                    .or_insert((0.0, 0.01));
                 *length = length.max(TAIL * end);
             }
         }
@@ -59,14 +61,20 @@ impl<'a> Layout<'a> {
             *start = total;
             total += *length;
         }
-        Self { utterances, length: total }
+        Self {
+            utterances,
+            length: total,
+        }
     }
 
     fn mark(&self, occurrence: &Occurrence) -> Option<Markup> {
         let (start, end) = span(occurrence)?;
         let (offset, _) = self.utterances[occurrence.utterance.as_str()];
         let opacity = 0.2 + 0.8 * occurrence.posterior.clamp(0.0, 1.0);
-        let style = format!("{};opacity:{opacity:.2}", self.position(offset + start, end - start));
+        let style = format!(
+            "{};opacity:{opacity:.2}",
+            self.position(offset + start, end - start)
+        );
         Some(html! { span.mark style=(style) title=(printable(&occurrence.describe())) {} })
     }
 

@@ -21,11 +21,27 @@ pub(crate) fn report(
     let sections = [
         ("results", "Results", Some(results(report, &best))),
         ("det", "DET curves", gallery(&figures.det, DET)),
-        ("enrolment", "Enrolment size", gallery(&figures.enrolment, ENROLMENT)),
-        ("comparisons", "Paired comparisons", paired(comparisons, &best)),
+        (
+            "enrolment",
+            "Enrolment size",
+            gallery(&figures.enrolment, ENROLMENT),
+        ),
+        (
+            "comparisons",
+            "Paired comparisons",
+            paired(comparisons, &best),
+        ),
         ("groups", "Results by group", groups(report)),
-        ("scores", "Score distributions", per_result(figures, &best, SCORES, |p| &p.distribution)),
-        ("tippett", "Tippett plots", per_result(figures, &best, TIPPETT, |p| &p.tippett)),
+        (
+            "scores",
+            "Score distributions",
+            per_result(figures, &best, SCORES, |p| &p.distribution),
+        ),
+        (
+            "tippett",
+            "Tippett plots",
+            per_result(figures, &best, TIPPETT, |p| &p.tippett),
+        ),
         ("cllr", "Cllr against minCllr", gallery(&figures.cllr, CLLR)),
         ("run", "What was run", what_was_run(provenance)),
     ];
@@ -95,7 +111,8 @@ fn results(report: &Report, best: &[&ResultMetrics]) -> Markup {
 
 fn paired(comparisons: &[Comparison], best: &[&ResultMetrics]) -> Option<Markup> {
     let (against_best, others): (Vec<_>, Vec<_>) = comparisons.iter().partition(|pair| {
-        best.iter().any(|b| b.system == pair.baseline && b.enrol_sides == pair.enrol_sides)
+        best.iter()
+            .any(|b| b.system == pair.baseline && b.enrol_sides == pair.enrol_sides)
     });
     let table = |rows: &[&Comparison]| {
         tables::comparisons(rows).html(|pair| pair.intervals.eer.contains(0.0).then_some("unclear"))
@@ -119,8 +136,9 @@ fn groups(report: &Report) -> Option<Markup> {
     let rows: Vec<_> = (report.results())
         .flat_map(|result| result.groups.iter().map(move |group| (result, group)))
         .collect();
-    let continues =
-        |(result, group): &tables::GroupRow| (result.groups.last() != Some(group)).then_some("continues");
+    let continues = |(result, group): &tables::GroupRow| {
+        (result.groups.last() != Some(group)).then_some("continues")
+    };
     (!rows.is_empty()).then(|| {
         html! {
             p { "Each group's trials alone, at its own best threshold; minDCF at " (report.costs) "." }
@@ -153,8 +171,9 @@ fn per_result(
     panel: for<'p> fn(&'p ResultPanels) -> &'p Panel,
 ) -> Option<Markup> {
     let all = &figures.per_result;
-    let (shown, folded): (Vec<_>, Vec<_>) =
-        all.iter().partition(|each| all.len() <= 6 || best.contains(&each.result));
+    let (shown, folded): (Vec<_>, Vec<_>) = all
+        .iter()
+        .partition(|each| all.len() <= 6 || best.contains(&each.result));
     (!all.is_empty()).then(|| {
         html! {
             p { (caption) @if !folded.is_empty() { " The best system at each size comes first." } }
@@ -173,7 +192,14 @@ fn side_by_side<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Markup {
     html! { .figures { @for panel in panels { (panel.svg()) } } }
 }
 
-fn what_was_run(Provenance { facts, skipped, config, .. }: &Provenance) -> Option<Markup> {
+fn what_was_run(
+    Provenance {
+        facts,
+        skipped,
+        config,
+        ..
+    }: &Provenance,
+) -> Option<Markup> {
     (!facts.is_empty() || !skipped.is_empty() || config.is_some()).then(|| {
         let skipped_table = Grid::new(skipped)
             .words("Input", |each| each.input.clone())

@@ -16,7 +16,9 @@ impl Axis {
     pub(super) fn linear(title: &'static str, low: f64, high: f64) -> Self {
         let rough = (high - low) / 7.0;
         let power = 10f64.powf(rough.log10().floor());
-        let multiple = [1.0, 2.0, 5.0].into_iter().find(|multiple| multiple * power >= rough);
+        let multiple = [1.0, 2.0, 5.0]
+            .into_iter()
+            .find(|multiple| multiple * power >= rough);
         let step = multiple.unwrap_or(10.0) * power;
         let (last_digit, largest) = ((step.log10() + 1e-9).floor(), low.abs().max(high.abs()));
         let show = |value: f64| {
@@ -25,29 +27,45 @@ impl Axis {
             } else if (1e-3..1e5).contains(&largest) {
                 format!("{value:.*}", -last_digit as usize)
             } else {
-                format!("{value:.*e}", (largest.log10().floor() - last_digit) as usize)
+                format!(
+                    "{value:.*e}",
+                    (largest.log10().floor() - last_digit) as usize
+                )
             }
         };
         let ticks = ((low / step).ceil() as i64..=(high / step).floor() as i64)
             .map(|count| count as f64 * step)
             .map(|value| (value, show(value)));
-        Self { title, low, high, ticks: ticks.collect() }
+        Self {
+            title,
+            low,
+            high,
+            ticks: ticks.collect(),
+        }
     }
 
     /// From one percentage to another, in normal deviates.
     pub(super) fn deviate(title: &'static str, low: f64, high: f64) -> Self {
-        const TICKS: [f64; 15] =
-            [0.001, 0.01, 0.1, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 40.0, 60.0, 80.0, 95.0, 99.0, 99.9];
+        const TICKS: [f64; 15] = [
+            0.001, 0.01, 0.1, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 40.0, 60.0, 80.0, 95.0, 99.0, 99.9,
+        ];
         let place = |percent: f64| probit(percent / 100.0);
         let ticks = TICKS.into_iter().filter(|tick| (low..=high).contains(tick));
         let ticks = ticks.map(|tick| (place(tick), tick.to_string())).collect();
-        Self { title, low: place(low), high: place(high), ticks }.thinned()
+        Self {
+            title,
+            low: place(low),
+            high: place(high),
+            ticks,
+        }
+        .thinned()
     }
 
     /// Drops ticks whose labels would touch.
     pub(super) fn thinned(mut self) -> Self {
         let least_gap = (self.high - self.low) / 16.0;
-        self.ticks.dedup_by(|next, kept| next.0 - kept.0 < least_gap);
+        self.ticks
+            .dedup_by(|next, kept| next.0 - kept.0 < least_gap);
         self
     }
 

@@ -26,13 +26,21 @@ pub(super) struct Chart {
 
 impl Chart {
     pub(super) fn new(x: Axis, y: Axis, height: f64) -> Self {
-        Self { axes: [x, y], bottom: TOP + height, marks: Vec::new(), legend: Vec::new() }
+        Self {
+            axes: [x, y],
+            bottom: TOP + height,
+            marks: Vec::new(),
+            legend: Vec::new(),
+        }
     }
 
     /// Joins finite points, drawing only what falls inside the axes.
     pub(super) fn line(&mut self, points: &[Point], pen: Pen) {
         let mut strokes: Vec<Vec<Point>> = Vec::new();
-        for [from, to] in points.windows(2).filter_map(|pair| self.clip(pair[0], pair[1])) {
+        for [from, to] in points
+            .windows(2)
+            .filter_map(|pair| self.clip(pair[0], pair[1]))
+        {
             let (from, to) = (self.pixel(from), self.pixel(to));
             match strokes.last_mut() {
                 Some(stroke) if stroke.last() == Some(&from) => {
@@ -47,20 +55,23 @@ impl Chart {
                 _ => strokes.push(vec![from, to]),
             }
         }
-        self.marks.push(pen.stroke(&strokes.iter().map(|s| path(s)).collect::<String>()));
+        self.marks
+            .push(pen.stroke(&strokes.iter().map(|s| path(s)).collect::<String>()));
     }
 
     /// Tints a polygon that lies inside the axes.
     pub(super) fn area(&mut self, points: &[Point], pen: Pen) {
         let pixels: Vec<_> = points.iter().map(|&point| self.pixel(point)).collect();
-        self.marks.push(html! { path d=(path(&pixels)) fill=(pen.colour) fill-opacity="0.16" {} });
+        self.marks
+            .push(html! { path d=(path(&pixels)) fill=(pen.colour) fill-opacity="0.16" {} });
     }
 
     /// Marks a point if it is inside the axes.
     pub(super) fn dot(&mut self, point: Point, pen: Pen) {
         if self.clip(point, point).is_some() {
             let [x, y] = self.pixel(point);
-            self.marks.push(html! { circle cx=(x) cy=(y) r="3" fill=(pen.colour) {} });
+            self.marks
+                .push(html! { circle cx=(x) cy=(y) r="3" fill=(pen.colour) {} });
         }
     }
 
@@ -77,7 +88,13 @@ impl Chart {
 
     pub(super) fn finish(self, kind: &str, title: &str) -> Panel {
         let ([x_axis, y_axis], bottom) = (&self.axes, self.bottom);
-        let frame = [[LEFT, TOP], [RIGHT, TOP], [RIGHT, bottom], [LEFT, bottom], [LEFT, TOP]];
+        let frame = [
+            [LEFT, TOP],
+            [RIGHT, TOP],
+            [RIGHT, bottom],
+            [LEFT, bottom],
+            [LEFT, TOP],
+        ];
         let body = html! {
             @for (value, text) in &x_axis.ticks {
                 @let [x, _] = self.pixel([*value, y_axis.low]);

@@ -33,7 +33,10 @@ fn panel(results: &[&ResultMetrics]) -> Panel {
         legend.push((CALIBRATION, "Cllr − minCllr: lost to imperfect calibration"));
     }
     if results.iter().any(|result| !result.calibrated) {
-        legend.push((UNCALIBRATED, "* Uncalibrated scores: this part means little"));
+        legend.push((
+            UNCALIBRATED,
+            "* Uncalibrated scores: this part means little",
+        ));
     }
     let legend_row = |index: usize| bottom + 44.0 + ROW * index as f64;
     let body = html! {
@@ -49,12 +52,25 @@ fn panel(results: &[&ResultMetrics]) -> Panel {
             (label(100.0, legend_row(index) + 13.0, "start", meaning))
         }
     };
-    Panel::new("Bar chart", "Cllr against minCllr", legend_row(legend.len()) + 8.0, body)
+    Panel::new(
+        "Bar chart",
+        "Cllr against minCllr",
+        legend_row(legend.len()) + 8.0,
+        body,
+    )
 }
 
 fn row(result: &ResultMetrics, y: f64) -> Markup {
-    let excess = if result.calibrated { CALIBRATION } else { UNCALIBRATED };
-    let cllr = if result.cllr < 100.0 { fixed(result.cllr, 3) } else { ">100".to_owned() };
+    let excess = if result.calibrated {
+        CALIBRATION
+    } else {
+        UNCALIBRATED
+    };
+    let cllr = if result.cllr < 100.0 {
+        fixed(result.cllr, 3)
+    } else {
+        ">100".to_owned()
+    };
     html! {
         g font-size="11" {
             (label(ZERO - 6.0, y + 13.0, "end", &shortened(&result.label(), 28)))

@@ -20,7 +20,11 @@ impl Curves {
         let classes = [scores.targets(), scores.nontargets()];
         let range = range(classes);
         Self {
-            det: scores.det_points(STEP).iter().map(|point| point.rates).collect(),
+            det: scores
+                .det_points(STEP)
+                .iter()
+                .map(|point| point.rates)
+                .collect(),
             tippett: scores.tippett_points(STEP),
             range,
             densities: classes.map(|class| density(class, range)),
@@ -36,12 +40,19 @@ fn range(classes: [&[f64]; 2]) -> (f64, f64) {
         let usable = &class[class.partition_point(|&score| score <= -HUGE)..];
         let usable = &usable[..usable.partition_point(|&score| score < HUGE)];
         let strays = usable.len() / 500;
-        [usable.get(strays), usable.iter().nth_back(strays)].into_iter().flatten().copied()
+        [usable.get(strays), usable.iter().nth_back(strays)]
+            .into_iter()
+            .flatten()
+            .copied()
     });
     let low = ends.clone().reduce(f64::min).unwrap_or(0.0);
     let high = ends.reduce(f64::max).unwrap_or(0.0);
     let is_flat = high - low <= (1e-9 * high.abs()).max(1.0 / HUGE);
-    let margin = if is_flat { high.abs().max(1.0) } else { 0.04 * (high - low) };
+    let margin = if is_flat {
+        high.abs().max(1.0)
+    } else {
+        0.04 * (high - low)
+    };
     (low - margin, high + margin)
 }
 
@@ -50,5 +61,7 @@ fn density(class: &[f64], (low, high): (f64, f64)) -> Vec<f64> {
     let bins = (3.0 * count.cbrt()).clamp(12.0, 80.0) as usize;
     let width = (high - low) / bins as f64;
     let below = |edge: usize| class.partition_point(|&score| score < low + edge as f64 * width);
-    (0..bins).map(|bin| (below(bin + 1) - below(bin)) as f64 / (count * width)).collect()
+    (0..bins)
+        .map(|bin| (below(bin + 1) - below(bin)) as f64 / (count * width))
+        .collect()
 }

@@ -26,13 +26,18 @@ pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
     let axes = ["False alarms (%)", "Misses (%)"].map(|title| Axis::deviate(title, low, high));
     let sizes = report.best().into_iter().map(|result| result.enrol_sides);
     let axes = &axes;
-    sizes.flat_map(|size| sets.iter().filter_map(move |set| panel(set, size, axes))).collect()
+    sizes
+        .flat_map(|size| sets.iter().filter_map(move |set| panel(set, size, axes)))
+        .collect()
 }
 
 fn panel(systems: &[System], size: Option<usize>, axes: &[Axis; 2]) -> Option<Panel> {
     let mut shown = Vec::new();
     for system in systems {
-        let at_size = system.evaluations.iter().filter(|each| each.metrics.enrol_sides == size);
+        let at_size = system
+            .evaluations
+            .iter()
+            .filter(|each| each.metrics.enrol_sides == size);
         shown.extend(at_size.map(|evaluation| (system, evaluation)));
     }
     if shown.is_empty() {
@@ -42,7 +47,9 @@ fn panel(systems: &[System], size: Option<usize>, axes: &[Axis; 2]) -> Option<Pa
     chart.line(&[[axes[0].low; 2], [axes[0].high; 2]], Pen::GUIDE);
     for (system, evaluation) in shown {
         let rates = evaluation.curves.det.iter();
-        let points: Vec<_> = rates.map(|r| [deviate(r.false_alarm), deviate(r.miss)]).collect();
+        let points: Vec<_> = rates
+            .map(|r| [deviate(r.false_alarm), deviate(r.miss)])
+            .collect();
         let eer = evaluation.metrics.eer;
         chart.line(&points, system.pen);
         chart.dot([deviate(eer); 2], system.pen);

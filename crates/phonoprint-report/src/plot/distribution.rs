@@ -16,10 +16,23 @@ const HEIGHT: f64 = 200.0;
 const PENS: [Pen; 2] = [Pen::TARGETS, Pen::NONTARGETS];
 
 /// A histogram of each class, scaled to the same area.
-pub(super) fn histograms(Evaluation { metrics, curves, .. }: &Evaluation) -> Panel {
+pub(super) fn histograms(
+    Evaluation {
+        metrics, curves, ..
+    }: &Evaluation,
+) -> Panel {
     let (low, high) = curves.range;
-    let peak = curves.densities.iter().flatten().copied().fold(1.0 / (high - low), f64::max);
-    let x_title = if metrics.calibrated { "Likelihood ratio (natural log)" } else { "Score" };
+    let peak = curves
+        .densities
+        .iter()
+        .flatten()
+        .copied()
+        .fold(1.0 / (high - low), f64::max);
+    let x_title = if metrics.calibrated {
+        "Likelihood ratio (natural log)"
+    } else {
+        "Score"
+    };
     let y = Axis::linear("Density", 0.0, 1.06 * peak);
     let mut chart = Chart::new(Axis::linear(x_title, low, high), y, HEIGHT);
     for (density, pen) in curves.densities.iter().zip(PENS) {
@@ -36,7 +49,11 @@ pub(super) fn histograms(Evaluation { metrics, curves, .. }: &Evaluation) -> Pan
 }
 
 /// The share of each class that reaches a likelihood ratio, or a bare score if uncalibrated.
-pub(super) fn tippett(Evaluation { metrics, curves, .. }: &Evaluation) -> Panel {
+pub(super) fn tippett(
+    Evaluation {
+        metrics, curves, ..
+    }: &Evaluation,
+) -> Panel {
     let (x_title, unit) = if metrics.calibrated {
         ("Likelihood ratio (log 10)", LOG10_E)
     } else {
@@ -53,7 +70,10 @@ pub(super) fn tippett(Evaluation { metrics, curves, .. }: &Evaluation) -> Panel 
         let (far_left, far_right) = (low - (high - low), high + (high - low));
         let mut points = vec![[far_left, 100.0]];
         for point in &curves.tippett {
-            points.push([(unit * point.score).clamp(far_left, far_right), 100.0 * share(point)]);
+            points.push([
+                (unit * point.score).clamp(far_left, far_right),
+                100.0 * share(point),
+            ]);
         }
         points.push([far_right, 0.0]);
         chart.line(&points, pen);
@@ -62,7 +82,15 @@ pub(super) fn tippett(Evaluation { metrics, curves, .. }: &Evaluation) -> Panel 
 }
 
 fn finish(mut chart: Chart, kind: &str, result: &ResultMetrics) -> Panel {
-    chart.key(Pen::TARGETS, "Same speaker", &counted(result.targets, "trial"));
-    chart.key(Pen::NONTARGETS, "Different speakers", &counted(result.nontargets, "trial"));
+    chart.key(
+        Pen::TARGETS,
+        "Same speaker",
+        &counted(result.targets, "trial"),
+    );
+    chart.key(
+        Pen::NONTARGETS,
+        "Different speakers",
+        &counted(result.nontargets, "trial"),
+    );
     chart.finish(kind, &result.label())
 }

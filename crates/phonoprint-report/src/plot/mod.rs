@@ -48,8 +48,15 @@ impl<'a> Figures<'a> {
         let names = distinct(report.results().map(|result| result.system.as_str()));
         let systems: Vec<_> = (names.into_iter().zip(SYSTEM_PENS.into_iter().cycle()))
             .map(|(name, pen)| {
-                let own = report.evaluations.iter().filter(|each| each.metrics.system == name);
-                System { name, pen, evaluations: own.collect() }
+                let own = report
+                    .evaluations
+                    .iter()
+                    .filter(|each| each.metrics.system == name);
+                System {
+                    name,
+                    pen,
+                    evaluations: own.collect(),
+                }
             })
             .collect();
         // Systems that share a panel never share a pen.
@@ -71,7 +78,10 @@ impl<'a> Figures<'a> {
         let mut files = Vec::new();
         let mut add = |name: String, panels: &[Panel]| {
             if !panels.is_empty() {
-                files.push(File { name, content: panel::sheet(panels) });
+                files.push(File {
+                    name,
+                    content: panel::sheet(panels),
+                });
             }
         };
         add("det.svg".into(), &self.det);
@@ -81,10 +91,21 @@ impl<'a> Figures<'a> {
             add(format!("plots/det-{number}.svg"), panel);
         }
         let mut taken = HashSet::new();
-        for ResultPanels { result, distribution, tippett } in &self.per_result {
+        for ResultPanels {
+            result,
+            distribution,
+            tippett,
+        } in &self.per_result
+        {
             let stem = file_stem(result, &mut taken);
-            add(format!("plots/scores.{stem}.svg"), std::slice::from_ref(distribution));
-            add(format!("plots/tippett.{stem}.svg"), std::slice::from_ref(tippett));
+            add(
+                format!("plots/scores.{stem}.svg"),
+                std::slice::from_ref(distribution),
+            );
+            add(
+                format!("plots/tippett.{stem}.svg"),
+                std::slice::from_ref(tippett),
+            );
         }
         files
     }
@@ -99,10 +120,22 @@ fn even_chunks<T>(items: &[T], most: usize) -> std::slice::Chunks<'_, T> {
 /// A short, lower-case ASCII name for a result that is not yet `taken`.
 fn file_stem(result: &ResultMetrics, taken: &mut HashSet<String>) -> String {
     let safe = |c: char| {
-        if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }
+        if c.is_ascii_alphanumeric() || c == '-' {
+            c
+        } else {
+            '_'
+        }
     };
-    let name: String = result.system.to_ascii_lowercase().chars().take(60).map(safe).collect();
-    let size = result.enrol_sides.map_or(String::new(), |count| format!(".{count}"));
+    let name: String = result
+        .system
+        .to_ascii_lowercase()
+        .chars()
+        .take(60)
+        .map(safe)
+        .collect();
+    let size = result
+        .enrol_sides
+        .map_or(String::new(), |count| format!(".{count}"));
     let (mut stem, mut copy) = (format!("{name}{size}"), 1);
     while !taken.insert(stem.clone()) {
         copy += 1;

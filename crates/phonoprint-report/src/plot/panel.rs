@@ -24,7 +24,11 @@ impl Panel {
             }
             (body)
         };
-        Self { description: format!("{kind}: {}", printable(title)), height, body }
+        Self {
+            description: format!("{kind}: {}", printable(title)),
+            height,
+            body,
+        }
     }
 
     /// An element to place in a page.
@@ -35,7 +39,11 @@ impl Panel {
 
 /// A file with the panels in rows.
 pub(super) fn sheet(panels: &[Panel]) -> String {
-    let columns = if panels.len() == 4 { 2 } else { panels.len().min(3) };
+    let columns = if panels.len() == 4 {
+        2
+    } else {
+        panels.len().min(3)
+    };
     let row_height = panels.iter().map(|panel| panel.height).fold(0.0, f64::max);
     let body = html! {
         @for (index, panel) in panels.iter().enumerate() {

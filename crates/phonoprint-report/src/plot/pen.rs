@@ -27,14 +27,26 @@ impl Pen {
     pub(super) const TARGETS: Self = SYSTEM_PENS[0];
     pub(super) const NONTARGETS: Self = SYSTEM_PENS[1];
     /// For a line that marks a reference value.
-    pub(super) const GUIDE: Self = Self { colour: "#999", dashes: Some("3 3"), width: 1.0 };
+    pub(super) const GUIDE: Self = Self {
+        colour: "#999",
+        dashes: Some("3 3"),
+        width: 1.0,
+    };
 
     const fn series(colour: &'static str, dashes: Option<&'static str>) -> Self {
-        Self { colour, dashes, width: 1.8 }
+        Self {
+            colour,
+            dashes,
+            width: 1.8,
+        }
     }
 
     pub(super) const fn thin(colour: &'static str) -> Self {
-        Self { colour, dashes: None, width: 1.0 }
+        Self {
+            colour,
+            dashes: None,
+            width: 1.0,
+        }
     }
 
     /// Draws SVG path data.

@@ -25,7 +25,11 @@ fn example(name: &str) -> Explanation {
             test_rate: 0.02,
             speaker_rate: 0.015,
             background_rate: 0.0005,
-            occurrences: vec![place(name, 0.0, 0.5), place(name, 1.5, 1.0), place("z", 1.5, 0.1)],
+            occurrences: vec![
+                place(name, 0.0, 0.5),
+                place(name, 1.5, 1.0),
+                place("z", 1.5, 0.1),
+            ],
         }],
         opposing: vec![Evidence {
             ngram: "音 声".into(),
@@ -89,5 +93,8 @@ fn awkward_names_stay_text() {
     let explanation = example(AWKWARD);
     assert_inert_page(&explanation.html());
     assert!(!explanation.table().contains(['\x1b', '\u{202e}']));
-    assert_eq!(explanation.table().lines().count(), example("ann").table().lines().count());
+    assert_eq!(
+        explanation.table().lines().count(),
+        example("ann").table().lines().count()
+    );
 }

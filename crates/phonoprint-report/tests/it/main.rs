@@ -16,7 +16,9 @@ const AWKWARD: &str = "<script>=1+1\"&../\x1b[2J\n\u{202e}";
 fn add(report: &mut Report, system: &str, enrol_sides: usize, separation: f64) {
     let mut rng = StdRng::seed_from_u64(0);
     let pairs = (0..12 * 12 * 8).map(|index| (index % 12, index / 12 % 12));
-    let speakers: Vec<(u32, u32)> = pairs.filter(|(model, test)| model % 2 == test % 2).collect();
+    let speakers: Vec<(u32, u32)> = pairs
+        .filter(|(model, test)| model % 2 == test % 2)
+        .collect();
     let is_target: Vec<_> = speakers.iter().map(|(model, test)| model == test).collect();
     let score = |&target: &bool| probit(rng.random()) + if target { separation } else { 0.0 };
     let scores: Vec<_> = is_target.iter().map(score).collect();
@@ -24,7 +26,10 @@ fn add(report: &mut Report, system: &str, enrol_sides: usize, separation: f64) {
     let trials = Trials {
         enrol_sides: Some(enrol_sides),
         speakers: Some(&speakers),
-        groups: Some(Groups { names: &["f".into(), AWKWARD.into()], of_trial: &of_trial }),
+        groups: Some(Groups {
+            names: &["f".into(), AWKWARD.into()],
+            of_trial: &of_trial,
+        }),
         ..Trials::new(system, &scores, &is_target)
     };
     report.add(&trials).unwrap();
@@ -33,9 +38,13 @@ fn add(report: &mut Report, system: &str, enrol_sides: usize, separation: f64) {
 /// A report of one result without speakers.
 fn outside(targets: &[f64], nontargets: &[f64]) -> Report {
     let scores = [targets, nontargets].concat();
-    let is_target: Vec<_> = (0..scores.len()).map(|index| index < targets.len()).collect();
+    let is_target: Vec<_> = (0..scores.len())
+        .map(|index| index < targets.len())
+        .collect();
     let mut report = Report::new(Costs::default());
-    report.add(&Trials::new("scores", &scores, &is_target)).unwrap();
+    report
+        .add(&Trials::new("scores", &scores, &is_target))
+        .unwrap();
     report
 }
 
@@ -44,7 +53,11 @@ fn files(report: &Report) -> Vec<File> {
 }
 
 fn content<'a>(files: &'a [File], name: &str) -> &'a str {
-    &files.iter().find(|file| file.name == name).expect(name).content
+    &files
+        .iter()
+        .find(|file| file.name == name)
+        .expect(name)
+        .content
 }
 
 #[track_caller]

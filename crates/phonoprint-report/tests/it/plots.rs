@@ -11,25 +11,45 @@ fn number(node: Node, attribute: &str) -> f64 {
 }
 
 fn vertices(path: Node) -> Vec<(f64, f64)> {
-    let pairs = path.attribute("d").unwrap().split(['M', ' ']).filter_map(|pair| pair.split_once(','));
-    pairs.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).collect()
+    let pairs = path
+        .attribute("d")
+        .unwrap()
+        .split(['M', ' '])
+        .filter_map(|pair| pair.split_once(','));
+    pairs
+        .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+        .collect()
 }
 
 #[test]
 fn normal_scores_give_a_straight_det_curve_through_the_eer() {
     let normal = |mean: f64| (1..20_000).map(move |rank| mean + probit(f64::from(rank) / 20_000.0));
     // Classes 2·1.2816 apart have an EER of 10%.
-    let files = files(&outside(&Vec::from_iter(normal(2.5631)), &Vec::from_iter(normal(0.0))));
+    let files = files(&outside(
+        &Vec::from_iter(normal(2.5631)),
+        &Vec::from_iter(normal(0.0)),
+    ));
     let svg = Document::parse(content(&files, "det.svg")).unwrap();
-    let dot = svg.descendants().find(|node| node.has_tag_name("circle")).unwrap();
-    let tick = svg.descendants().find(|node| node.text() == Some("10")).unwrap();
+    let dot = svg
+        .descendants()
+        .find(|node| node.has_tag_name("circle"))
+        .unwrap();
+    let tick = svg
+        .descendants()
+        .find(|node| node.text() == Some("10"))
+        .unwrap();
     assert!((number(dot, "cx") - number(tick, "x")).abs() < 0.5);
 
-    let curve = svg.descendants().find(|node| node.attribute("stroke") == dot.attribute("fill"));
+    let curve = svg
+        .descendants()
+        .find(|node| node.attribute("stroke") == dot.attribute("fill"));
     let curve = vertices(curve.unwrap());
     assert!(curve.len() > 50);
     for (x, y) in curve {
-        assert!(((x - number(dot, "cx")) - (y - number(dot, "cy"))).abs() < 3.0, "{x} {y}");
+        assert!(
+            ((x - number(dot, "cx")) - (y - number(dot, "cy"))).abs() < 3.0,
+            "{x} {y}"
+        );
     }
 }
 
@@ -45,11 +65,22 @@ fn extreme_scores_are_drawn_inside_the_picture() {
         (&[1e9 + 1e-6], &[1e9]),
     ];
     for (targets, nontargets) in cases {
-        for file in files(&outside(targets, nontargets)).iter().filter(|f| f.name.ends_with(".svg")) {
-            assert!(!file.content.contains("NaN") && !file.content.contains("inf"), "{}", file.content);
+        for file in files(&outside(targets, nontargets))
+            .iter()
+            .filter(|f| f.name.ends_with(".svg"))
+        {
+            assert!(
+                !file.content.contains("NaN") && !file.content.contains("inf"),
+                "{}",
+                file.content
+            );
             let svg = Document::parse(&file.content).unwrap();
             let [width, height] = ["width", "height"].map(|size| number(svg.root_element(), size));
-            for (x, y) in svg.descendants().filter(|node| node.has_tag_name("path")).flat_map(vertices) {
+            for (x, y) in svg
+                .descendants()
+                .filter(|node| node.has_tag_name("path"))
+                .flat_map(vertices)
+            {
                 assert!((0.0..=width).contains(&x) && (0.0..=height).contains(&y));
             }
         }
@@ -67,11 +98,25 @@ fn many_systems_get_safe_distinct_files_and_several_panels() {
     let files = files(&report);
     let names: HashSet<_> = files.iter().map(|file| file.name.to_lowercase()).collect();
     assert_eq!(names.len(), files.len());
-    assert_eq!(names.iter().filter(|name| name.starts_with("plots/scores.")).count(), systems.len());
+    assert_eq!(
+        names
+            .iter()
+            .filter(|name| name.starts_with("plots/scores."))
+            .count(),
+        systems.len()
+    );
     for name in &names {
         let bare = name.strip_prefix("plots/").unwrap_or(name);
-        assert!(bare.len() < 100 && bare.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)));
+        assert!(
+            bare.len() < 100
+                && bare
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+        );
     }
     let curves = |name| content(&files, name).matches("<circle").count();
-    assert_eq!(["det.svg", "plots/det-1.svg", "plots/det-2.svg"].map(curves), [9, 5, 4]);
+    assert_eq!(
+        ["det.svg", "plots/det-1.svg", "plots/det-2.svg"].map(curves),
+        [9, 5, 4]
+    );
 }

@@ -28,18 +28,30 @@ minDCF and actDCF are normalised, at miss cost 10, false-alarm cost 1, target pr
 fn inverted_scores_get_a_hint_in_every_output() {
     let report = outside(&[0.0, 1.0], &[2.0, 3.0]);
     let files = files(&report);
-    for output in [&report.table(), content(&files, "metrics.json"), content(&files, "report.html")] {
+    for output in [
+        &report.table(),
+        content(&files, "metrics.json"),
+        content(&files, "report.html"),
+    ] {
         assert!(output.contains("look inverted"));
     }
 }
 
 #[test]
 fn the_json_has_results_groups_and_pairs() {
-    let json: Value = content(&files(&three_results()), "metrics.json").parse().unwrap();
+    let json: Value = content(&files(&three_results()), "metrics.json")
+        .parse()
+        .unwrap();
     let [weak, strong] = [&json["results"][0], &json["results"][1]];
-    assert_eq!([&weak["system"], &weak["enrol_sides"]], [&json!("weak"), &json!(1)]);
+    assert_eq!(
+        [&weak["system"], &weak["enrol_sides"]],
+        [&json!("weak"), &json!(1)]
+    );
     assert_eq!([&weak["targets"], &weak["nontargets"]], [96, 480]);
-    assert_eq!(weak["costs"], json!({"p_target": 0.01, "c_miss": 10.0, "c_fa": 1.0}));
+    assert_eq!(
+        weak["costs"],
+        json!({"p_target": 0.01, "c_miss": 10.0, "c_fa": 1.0})
+    );
     assert_eq!(weak["groups"][1]["group"], AWKWARD);
     assert_eq!(weak["groups"][1]["targets"], 48);
 
@@ -47,9 +59,14 @@ fn the_json_has_results_groups_and_pairs() {
     let interval = &weak["intervals"]["eer"];
     assert!((number(&interval["low"])..number(&interval["high"])).contains(&number(&weak["eer"])));
 
-    let [pair] = &json["comparisons"].as_array().unwrap()[..] else { panic!("one pair") };
+    let [pair] = &json["comparisons"].as_array().unwrap()[..] else {
+        panic!("one pair")
+    };
     assert_eq!([&pair["system"], &pair["baseline"]], ["weak", "strong"]);
-    assert_eq!(number(&pair["eer_difference"]), number(&weak["eer"]) - number(&strong["eer"]));
+    assert_eq!(
+        number(&pair["eer_difference"]),
+        number(&weak["eer"]) - number(&strong["eer"])
+    );
     assert!(number(&pair["intervals"]["eer"]["low"]) > 0.0);
 }
 
@@ -58,7 +75,10 @@ fn the_page_has_each_section_that_has_something_to_show() {
     let headings = |report: &Report| {
         let files = files(report);
         let sections = content(&files, "report.html").split("<h2>").skip(1);
-        sections.map(|rest| rest.split_once('<').unwrap().0).collect::<Vec<_>>().join("; ")
+        sections
+            .map(|rest| rest.split_once('<').unwrap().0)
+            .collect::<Vec<_>>()
+            .join("; ")
     };
     assert_eq!(
         headings(&three_results()),
@@ -75,7 +95,10 @@ fn the_page_has_each_section_that_has_something_to_show() {
 #[test]
 fn output_is_the_same_at_any_thread_count() {
     let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         pool.install(|| files(&three_results()))
     };
     assert!(on(1) == on(3));
@@ -85,12 +108,23 @@ fn output_is_the_same_at_any_thread_count() {
 fn few_speakers_and_one_class_groups_are_reported_without_figures() {
     let trials = Trials {
         speakers: Some(&[(0, 0), (0, 1), (1, 1), (1, 0), (2, 2)]),
-        groups: Some(Groups { names: &["a", "b", "c"].map(String::from), of_trial: &[0, 0, 0, 0, 2] }),
-        ..Trials::new("tiny", &[3.0, 0.0, 2.0, 1.0, -1.0], &[true, false, true, false, true])
+        groups: Some(Groups {
+            names: &["a", "b", "c"].map(String::from),
+            of_trial: &[0, 0, 0, 0, 2],
+        }),
+        ..Trials::new(
+            "tiny",
+            &[3.0, 0.0, 2.0, 1.0, -1.0],
+            &[true, false, true, false, true],
+        )
     };
     let mut report = Report::new(Costs::default());
     let result = report.add(&trials).unwrap();
-    let groups: Vec<_> = result.groups.iter().map(|g| (&*g.group, g.eer, g.targets)).collect();
+    let groups: Vec<_> = result
+        .groups
+        .iter()
+        .map(|g| (&*g.group, g.eer, g.targets))
+        .collect();
     assert_eq!(groups, [("a", Some(0.0), 2), ("c", None, 1)]);
     assert_eq!(result.intervals, None);
     assert!(report.table().contains("at least 5 speakers, not 3"));
@@ -101,11 +135,35 @@ fn unusable_trials_are_refused() {
     let good = Trials::new("a", &[1.0, 0.0], &[true, false]);
     let mut report = Report::new(Costs::default());
     let mut error = |trials: Trials| report.add(&trials).err();
-    assert!(matches!(error(Trials { is_target: &[true], ..good }), Some(Error::Length { .. })));
-    assert!(matches!(error(Trials { is_target: &[true; 2], ..good }), Some(Error::Metrics(_))));
-    assert!(matches!(error(Trials { scores: &[f64::NAN; 2], ..good }), Some(Error::Metrics(_))));
-    let groups = Some(Groups { names: &[], of_trial: &[0, 0] });
-    assert_eq!(error(Trials { groups, ..good }), Some(Error::UnnamedGroup(0)));
+    assert!(matches!(
+        error(Trials {
+            is_target: &[true],
+            ..good
+        }),
+        Some(Error::Length { .. })
+    ));
+    assert!(matches!(
+        error(Trials {
+            is_target: &[true; 2],
+            ..good
+        }),
+        Some(Error::Metrics(_))
+    ));
+    assert!(matches!(
+        error(Trials {
+            scores: &[f64::NAN; 2],
+            ..good
+        }),
+        Some(Error::Metrics(_))
+    ));
+    let groups = Some(Groups {
+        names: &[],
+        of_trial: &[0, 0],
+    });
+    assert_eq!(
+        error(Trials { groups, ..good }),
+        Some(Error::UnnamedGroup(0))
+    );
     assert_eq!(error(good), None);
     assert_eq!(error(good), Some(Error::Repeated("a".into())));
 }
@@ -120,7 +178,10 @@ fn awkward_names_stay_text() {
         title: name(),
         facts: vec![(name(), name())],
         notes: vec![name()],
-        skipped: vec![Skipped { input: name(), reason: name() }],
+        skipped: vec![Skipped {
+            input: name(),
+            reason: name(),
+        }],
         config: Some(name()),
     });
     assert_inert_page(content(&files, "report.html"));

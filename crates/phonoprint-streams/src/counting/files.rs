@@ -38,8 +38,11 @@ pub struct CountOptions {
 /// The summed counts of lattice and transcript files; `-` is standard input. Archives of any size are
 /// walked one lattice at a time.
 pub fn count_files(paths: &[PathBuf], options: &CountOptions) -> Result<Counts> {
-    let settings =
-        TokenSettings { is_one_best: options.one_best, weights: options.weights, ..TokenSettings::default() };
+    let settings = TokenSettings {
+        is_one_best: options.one_best,
+        weights: options.weights,
+        ..TokenSettings::default()
+    };
     let count_run = |paths: &[PathBuf]| {
         let mut counter = Counter::new(options.order, &settings.rules).map_err(Error::setup)?;
         let mut scales = BTreeSet::new();
@@ -62,32 +65,62 @@ pub fn count_files(paths: &[PathBuf], options: &CountOptions) -> Result<Counts> 
     };
     // High orders make tables so large that several cost more than threads gain.
     let runs = if options.order <= 3 { RUNS } else { 1 };
-    let runs: Vec<Result<_>> = paths.par_chunks(paths.len().div_ceil(runs).max(1)).map(count_run).collect();
-    let (counts, scales): (Vec<Counts>, Vec<BTreeSet<u64>>) = runs.into_iter().collect::<Result<_>>()?;
-    let scales: Vec<f64> =
-        scales.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().map(f64::from_bits).collect();
+    let runs: Vec<Result<_>> = paths
+        .par_chunks(paths.len().div_ceil(runs).max(1))
+        .map(count_run)
+        .collect();
+    let (counts, scales): (Vec<Counts>, Vec<BTreeSet<u64>>) =
+        runs.into_iter().collect::<Result<_>>()?;
+    let scales: Vec<f64> = scales
+        .into_iter()
+        .flatten()
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(f64::from_bits)
+        .collect();
     if !scales.is_empty() {
         tracing::info!("acoustic scale {scales:?}");
     }
-    Ok(counts.into_iter().reduce(|sum, counts| &sum + &counts).unwrap_or_default())
+    Ok(counts
+        .into_iter()
+        .reduce(|sum, counts| &sum + &counts)
+        .unwrap_or_default())
 }
 
-fn each_body(path: &Path, options: &CountOptions, mut add: impl FnMut(Body) -> Result<()>) -> Result<()> {
+fn each_body(
+    path: &Path,
+    options: &CountOptions,
+    mut add: impl FnMut(Body) -> Result<()>,
+) -> Result<()> {
     let unreadable = |cause| Error::unreadable(path, &cause);
     let mut source: Box<dyn Read + Send> = match path.to_str() {
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).map_err(unreadable)?),
     };
     let mut bytes = Vec::with_capacity(HEAD_BYTES as usize);
-    source.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    source
+        .by_ref()
+        .take(HEAD_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
     let is_whole = (bytes.len() as u64) < HEAD_BYTES;
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     // A file that is named as a lattice but is none is damaged, not a text.
-    let is_named_lattice = name.split('.').skip(1).any(|part| ["slf", "lat", "lattice"].contains(&part));
+    let is_named_lattice = name
+        .split('.')
+        .skip(1)
+        .any(|part| ["slf", "lat", "lattice"].contains(&part));
     if is_named_lattice || Format::detect(&bytes).is_some() {
         let reader = match is_whole {
             true => Reader::from_bytes(&bytes, &options.lattices),
-            false => Reader::new(BufReader::new(Cursor::new(&bytes).chain(source)), &options.lattices),
+            false => Reader::new(
+                BufReader::new(Cursor::new(&bytes).chain(source)),
+                &options.lattices,
+            ),
         };
         let in_file = |error: htk_lattice::Error| Error::from(error.in_file(path));
         return reader
@@ -101,7 +134,13 @@ fn each_body(path: &Path, options: &CountOptions, mut add: impl FnMut(Body) -> R
     let transcript = parse_transcript(&bytes, &options.transcripts)
         .map_err(|error| unless_recording(path, error.in_file(path)))?;
     if transcript.utterances.is_empty() {
-        return Err(Error::in_file(path, "the file is empty; check it or leave it out"));
+        return Err(Error::in_file(
+            path,
+            "the file is empty; check it or leave it out",
+        ));
     }
-    transcript.utterances.into_iter().try_for_each(|utterance| add(Body::Tokens(utterance.tokens.into())))
+    transcript
+        .utterances
+        .into_iter()
+        .try_for_each(|utterance| add(Body::Tokens(utterance.tokens.into())))
 }

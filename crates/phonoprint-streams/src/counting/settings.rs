@@ -26,24 +26,46 @@ const ACOUSTIC_SCALE: Key = Key::new(
     Kind::Positive(1e6),
     "Multiplies a lattice's log weights. Default: 1/lmscale where the header's lmscale exceeds 1, else 0.1.",
 );
-const ACSCALE: Key = Key::new("acscale", Kind::FINITE, "Replaces the header's weight of acoustic scores.");
-const LMSCALE: Key =
-    Key::new("lmscale", Kind::FINITE, "Replaces the header's weight of language-model scores.");
-const PRSCALE: Key =
-    Key::new("prscale", Kind::FINITE, "Replaces the header's weight of pronunciation scores.");
-const WDPENALTY: Key =
-    Key::new("wdpenalty", Kind::FINITE, "Replaces the header's word penalty; a natural log.");
-const TEMPERATURE: Key =
-    Key::new("temperature", Kind::Positive(1000.0), "Divides CTC log posteriors. Default 1.");
+const ACSCALE: Key = Key::new(
+    "acscale",
+    Kind::FINITE,
+    "Replaces the header's weight of acoustic scores.",
+);
+const LMSCALE: Key = Key::new(
+    "lmscale",
+    Kind::FINITE,
+    "Replaces the header's weight of language-model scores.",
+);
+const PRSCALE: Key = Key::new(
+    "prscale",
+    Kind::FINITE,
+    "Replaces the header's weight of pronunciation scores.",
+);
+const WDPENALTY: Key = Key::new(
+    "wdpenalty",
+    Kind::FINITE,
+    "Replaces the header's word penalty; a natural log.",
+);
+const TEMPERATURE: Key = Key::new(
+    "temperature",
+    Kind::Positive(1000.0),
+    "Divides CTC log posteriors. Default 1.",
+);
 const FLOOR: Key = Key::new(
     "floor",
     Kind::Number(0.0, 0.5),
     "CTC posteriors below this are dropped, for speed; counts are exact at 0. Default 0.0001.",
 );
-const IGNORE: Key =
-    Key::new("ignore", Kind::List(&Kind::Text), "Labels that n-grams bridge, such as noises.");
-const MAP: Key =
-    Key::new("map", Kind::Map, "Replacements for labels, as in `{ AH0 = \"AH\" }`, applied first.");
+const IGNORE: Key = Key::new(
+    "ignore",
+    Kind::List(&Kind::Text),
+    "Labels that n-grams bridge, such as noises.",
+);
+const MAP: Key = Key::new(
+    "map",
+    Kind::Map,
+    "Replacements for labels, as in `{ AH0 = \"AH\" }`, applied first.",
+);
 const MIN_DURATION: Key = Key::new(
     "min_duration",
     Kind::NON_NEGATIVE,
@@ -121,8 +143,9 @@ impl Counting {
         if content == Content::Lattices {
             self.acoustic_scale = section.optional(&ACOUSTIC_SCALE)?.or(self.acoustic_scale);
         }
-        self.pause_token =
-            section.or::<String>(&PAUSES, if self.pause_token { "token" } else { "bridge" })? == "token";
+        self.pause_token = section
+            .or::<String>(&PAUSES, if self.pause_token { "token" } else { "bridge" })?
+            == "token";
         self.durations = section.optional(&DURATIONS)?.unwrap_or(self.durations);
         if !self.durations.is_sorted_by(|a, b| a < b) {
             return Err(section.error(DURATIONS.name, "must rise; sort the edges"));
@@ -167,13 +190,19 @@ impl TokenSettings {
             settings.ctc.floor = section.or(&FLOOR, settings.ctc.floor)?;
         }
         let composed = |label: String| normalise_label(&label).into_owned();
-        let labels = |labels: Vec<String>| labels.into_iter().map(composed).collect::<BTreeSet<_>>();
+        let labels =
+            |labels: Vec<String>| labels.into_iter().map(composed).collect::<BTreeSet<_>>();
         let map: BTreeMap<String, String> = section.optional(&MAP)?.unwrap_or_default();
         settings.rules = TokenRules {
             ignore: labels(section.or(&IGNORE, Vec::<String>::new())?),
-            map: map.into_iter().map(|(from, to)| (composed(from), composed(to))).collect(),
+            map: map
+                .into_iter()
+                .map(|(from, to)| (composed(from), composed(to)))
+                .collect(),
             min_duration: section.or(&MIN_DURATION, 0.0)?,
-            pause_labels: labels(section.or(&PAUSE_LABELS, Vec::from_iter(settings.rules.pause_labels))?),
+            pause_labels: labels(
+                section.or(&PAUSE_LABELS, Vec::from_iter(settings.rules.pause_labels))?,
+            ),
             pause_token: counting.pause_token,
             pause_boundary: section.optional(&PAUSE_BOUNDARY)?,
             duration_bins: counting.durations,

@@ -8,7 +8,9 @@ use speech_features::{FrameSettings, PhoneSet, SAMPLE_RATE};
 
 use super::recognised::{one_best, recognised};
 use super::recogniser::{Recogniser, clip};
-use super::{CHANNEL, Content, Setup, Source, SourceKind, from_files, is_recording, lattices, tokenizer};
+use super::{
+    CHANNEL, Content, Setup, Source, SourceKind, from_files, is_recording, lattices, tokenizer,
+};
 use crate::counting::PAUSE_LABELS;
 use crate::segment::{Body, Entry};
 use crate::{Error, Input, Marks, Result, Workspace};
@@ -16,8 +18,11 @@ use crate::{Error, Input, Marks, Result, Workspace};
 /// The longest piece that acoustic features are computed on at once.
 const PIECE_SECONDS: f64 = 30.0;
 
-const AUDIO: Key =
-    Key::new("audio", Kind::Text, "A path pattern of WAV, FLAC, Ogg Vorbis, MP3 or SPHERE recordings.");
+const AUDIO: Key = Key::new(
+    "audio",
+    Kind::Text,
+    "A path pattern of WAV, FLAC, Ogg Vorbis, MP3 or SPHERE recordings.",
+);
 const FEATURES: Key = Key::new(
     "features",
     Kind::Choice(|| vec!["tokens", "cepstral", "mllr", "prosody"]),
@@ -28,22 +33,43 @@ const MFCC: Key = Key::new(
     Kind::Table,
     "Cepstral settings: `cepstra`, `filters`, `low_hz`, `high_hz` and `deltas`. See [acoustic systems](acoustic.md).",
 );
-const PHONE_CLASSES: Key =
-    Key::new("phone_classes", Kind::Map, "The broad class of each phone that is neither ARPAbet nor IPA.");
+const PHONE_CLASSES: Key = Key::new(
+    "phone_classes",
+    Kind::Map,
+    "The broad class of each phone that is neither ARPAbet nor IPA.",
+);
 
-pub(super) const SOURCE: SourceKind =
-    SourceKind { title: "Audio", named_by: &[AUDIO], keys: &[FEATURES, CHANNEL, MFCC, PHONE_CLASSES], read };
+pub(super) const SOURCE: SourceKind = SourceKind {
+    title: "Audio",
+    named_by: &[AUDIO],
+    keys: &[FEATURES, CHANNEL, MFCC, PHONE_CLASSES],
+    read,
+};
 
 fn read(Setup { section, root, .. }: &mut Setup) -> phonoprint_settings::Result<Box<dyn Source>> {
     let features: String = section.or(&FEATURES, "tokens")?;
-    let settings = (features != "cepstral").then(|| tokenizer::read(section, root)).transpose()?;
+    let settings = (features != "cepstral")
+        .then(|| tokenizer::read(section, root))
+        .transpose()?;
     let content = match (&*features, &settings) {
         ("cepstral", _) => Content::Cepstra,
         ("mllr", _) => Content::ClassedCepstra,
         ("prosody", _) => Content::Syllables,
         (_, Some(Settings::Neural(_))) => Content::Posteriors,
-        (_, Some(Settings::PocketSphinx(SphinxSettings { task: SphinxTask::Align, .. }))) => Content::Strings,
-        (_, Some(Settings::Command(CommandSettings { format: CommandFormat::Ctm, .. }))) => Content::Strings,
+        (
+            _,
+            Some(Settings::PocketSphinx(SphinxSettings {
+                task: SphinxTask::Align,
+                ..
+            })),
+        ) => Content::Strings,
+        (
+            _,
+            Some(Settings::Command(CommandSettings {
+                format: CommandFormat::Ctm,
+                ..
+            })),
+        ) => Content::Strings,
         _ => Content::Lattices,
     };
     let mut frames = FrameSettings::default();
@@ -55,7 +81,12 @@ fn read(Setup { section, root, .. }: &mut Setup) -> phonoprint_settings::Result<
         phones.classes = section.optional(&PHONE_CLASSES)?.unwrap_or_default();
         phones.pauses = section.optional(&PAUSE_LABELS)?.unwrap_or_default();
     }
-    Ok(Box::new(Audio { content, recogniser: settings.map(Recogniser::new), frames, phones }))
+    Ok(Box::new(Audio {
+        content,
+        recogniser: settings.map(Recogniser::new),
+        frames,
+        phones,
+    }))
 }
 
 struct Audio {
@@ -68,23 +99,33 @@ struct Audio {
 impl Audio {
     /// The samples in pieces, each with the phones that fall inside it.
     fn speech(&self, input: &Input, workspace: &Workspace) -> Result<Vec<Entry>> {
-        let decoded =
-            self.recogniser.as_ref().map(|recogniser| recogniser.pieces(input, workspace)).transpose()?;
-        let phones = decoded.map(|pieces| one_best(pieces, &input.path)).transpose()?;
+        let decoded = self
+            .recogniser
+            .as_ref()
+            .map(|recogniser| recogniser.pieces(input, workspace))
+            .transpose()?;
+        let phones = decoded
+            .map(|pieces| one_best(pieces, &input.path))
+            .transpose()?;
         let mut entries = Vec::new();
         for piece in clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
             let piece = piece?;
             let inside = |token: &Token| {
-                let [start, end] =
-                    [token.start?, token.end?].map(|time| (time - piece.offset).clamp(0.0, piece.duration()));
+                let [start, end] = [token.start?, token.end?]
+                    .map(|time| (time - piece.offset).clamp(0.0, piece.duration()));
                 (start < end).then(|| Token {
                     label: token.label.clone(),
                     start: Some(start),
                     end: Some(end),
                 })
             };
-            let phones = phones.as_ref().map(|phones| phones.iter().filter_map(inside).collect());
-            entries.push(Entry { offset: piece.offset, ..Body::Speech(piece.samples.into(), phones).into() });
+            let phones = phones
+                .as_ref()
+                .map(|phones| phones.iter().filter_map(inside).collect());
+            entries.push(Entry {
+                offset: piece.offset,
+                ..Body::Speech(piece.samples.into(), phones).into()
+            });
         }
         Ok(entries)
     }
@@ -106,7 +147,9 @@ impl Source for Audio {
     }
 
     fn has_words(&self) -> bool {
-        self.recogniser.as_ref().is_some_and(|recogniser| recogniser.task() == Some(SphinxTask::Words))
+        self.recogniser
+            .as_ref()
+            .is_some_and(|recogniser| recogniser.task() == Some(SphinxTask::Words))
     }
 
     fn entries(&self, stream: &str, input: &Input, workspace: &Workspace) -> Result<Vec<Entry>> {
@@ -116,7 +159,12 @@ impl Source for Audio {
             });
         }
         // A side's rows that all name one whole recording mean that recording once.
-        if input.spans.is_none() && input.listing.as_ref().is_some_and(|listing| !listing.is_first()) {
+        if input.spans.is_none()
+            && input
+                .listing
+                .as_ref()
+                .is_some_and(|listing| !listing.is_first())
+        {
             return Ok(Vec::new());
         }
         if input.is_shared() && input.spans.is_none() && input.channel.is_none() {
@@ -156,9 +204,14 @@ impl Source for Audio {
         workspace: &Workspace,
         skips_bad_files: bool,
     ) -> Result<()> {
-        let Some(recogniser) = &self.recogniser else { return Ok(()) };
-        let recordings: Vec<&Input> =
-            inputs.iter().copied().filter(|input| !self.is_decoded(input)).collect();
+        let Some(recogniser) = &self.recogniser else {
+            return Ok(());
+        };
+        let recordings: Vec<&Input> = inputs
+            .iter()
+            .copied()
+            .filter(|input| !self.is_decoded(input))
+            .collect();
         recogniser.decode_all(stream, &recordings, workspace, skips_bad_files)
     }
 

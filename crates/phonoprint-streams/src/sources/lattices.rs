@@ -6,12 +6,17 @@ use std::sync::Arc;
 use htk_lattice::{Lattice, NodeTime, ReadOptions, Reader, SymbolTable};
 use phonoprint_settings::{Key, Kind};
 
-use super::{Content, FRAME_SHIFT, SYMBOLS, Setup, Source, SourceKind, from_files, unless_recording};
+use super::{
+    Content, FRAME_SHIFT, SYMBOLS, Setup, Source, SourceKind, from_files, unless_recording,
+};
 use crate::segment::{Body, Entry};
 use crate::{Input, Result, Workspace};
 
-const LATTICES: Key =
-    Key::new("lattices", Kind::Text, "A path pattern of SLF lattices or Kaldi lattice archives.");
+const LATTICES: Key = Key::new(
+    "lattices",
+    Kind::Text,
+    "A path pattern of SLF lattices or Kaldi lattice archives.",
+);
 const NODE_TIME: Key = Key::new(
     "node_time",
     Kind::Choice(|| vec!["auto", "word-start", "word-end"]),
@@ -19,19 +24,28 @@ const NODE_TIME: Key = Key::new(
      Default `\"auto\"`, which tells from the file.",
 );
 
-pub(super) const SOURCE: SourceKind =
-    SourceKind { title: "Lattices", named_by: &[LATTICES], keys: &[SYMBOLS, FRAME_SHIFT, NODE_TIME], read };
+pub(super) const SOURCE: SourceKind = SourceKind {
+    title: "Lattices",
+    named_by: &[LATTICES],
+    keys: &[SYMBOLS, FRAME_SHIFT, NODE_TIME],
+    read,
+};
 
 fn read(setup: &mut Setup) -> phonoprint_settings::Result<Box<dyn Source>> {
-    let symbols = setup
-        .attach(&SYMBOLS, |bytes, path| SymbolTable::parse(bytes).map_err(|error| error.in_file(path)))?;
+    let symbols = setup.attach(&SYMBOLS, |bytes, path| {
+        SymbolTable::parse(bytes).map_err(|error| error.in_file(path))
+    })?;
     let node_time = match &*setup.section.or::<String>(&NODE_TIME, "auto")? {
         "word-start" => Some(NodeTime::WordStart),
         "word-end" => Some(NodeTime::WordEnd),
         _ => None,
     };
     let frame_shift = setup.section.or(&FRAME_SHIFT, 0.01)?;
-    Ok(Box::new(Lattices(ReadOptions { node_time, symbols: symbols.map(Arc::new), frame_shift })))
+    Ok(Box::new(Lattices(ReadOptions {
+        node_time,
+        symbols: symbols.map(Arc::new),
+        frame_shift,
+    })))
 }
 
 struct Lattices(ReadOptions);
@@ -52,12 +66,16 @@ pub(super) fn read_file(path: &Path, options: &ReadOptions) -> Result<Vec<Entry>
     } else {
         Reader::open(path, options)
     };
-    let lattices = reader.and_then(|reader| reader.map(|lattice| lattice.map(Entry::from)).collect());
+    let lattices =
+        reader.and_then(|reader| reader.map(|lattice| lattice.map(Entry::from)).collect());
     lattices.map_err(|error| unless_recording(path, error.in_file(path)))
 }
 
 impl From<Lattice> for Entry {
     fn from(lattice: Lattice) -> Self {
-        Self { key: lattice.name().map(String::from), ..Body::Lattice(Arc::new(lattice)).into() }
+        Self {
+            key: lattice.name().map(String::from),
+            ..Body::Lattice(Arc::new(lattice)).into()
+        }
     }
 }

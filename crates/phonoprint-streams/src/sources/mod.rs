@@ -115,16 +115,22 @@ impl Setup<'_> {
         key: &Key,
         parse: impl FnOnce(&[u8], &Path) -> std::result::Result<T, E>,
     ) -> phonoprint_settings::Result<Option<T>> {
-        let Some(path) = self.section.optional::<String>(key)? else { return Ok(None) };
+        let Some(path) = self.section.optional::<String>(key)? else {
+            return Ok(None);
+        };
         let path = self.root.join(path);
         let read = || -> Result<T> {
             if !self.attachments.contains_key(key.name) {
-                self.attachments.insert(key.name.into(), phonoprint_files::read_bytes(&path)?.into());
+                self.attachments
+                    .insert(key.name.into(), phonoprint_files::read_bytes(&path)?.into());
             }
             parse(&self.attachments[key.name], &path).map_err(Into::into)
         };
         read().map(Some).map_err(|error| {
-            self.section.error(key.name, format!("names a file that cannot be used: {error}"))
+            self.section.error(
+                key.name,
+                format!("names a file that cannot be used: {error}"),
+            )
         })
     }
 }
@@ -192,7 +198,19 @@ fn from_files(
         for path in input.files()? {
             let mut own = read(path)?;
             // One of the files that a `*` matches is known by its name, unless it is a table of vectors.
-            if input.matches.is_some() && !matches!(own[..], [Entry { body: Body::Vector(_), .. }, _, ..]) {
+            if input.matches.is_some()
+                && !matches!(
+                    own[..],
+                    [
+                        Entry {
+                            body: Body::Vector(_),
+                            ..
+                        },
+                        _,
+                        ..
+                    ]
+                )
+            {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 own.iter_mut()
                     .filter(|entry| entry.key.is_none())
@@ -203,9 +221,10 @@ fn from_files(
         Ok(Arc::new(Archive::new(entries)))
     };
     let archive = match &input.listing {
-        Some(listing) if listing.row.1 > 1 => {
-            workspace.archives.get((stream.into(), input.path.clone(), input.tier.clone()), load)?
-        }
+        Some(listing) if listing.row.1 > 1 => workspace.archives.get(
+            (stream.into(), input.path.clone(), input.tier.clone()),
+            load,
+        )?,
         _ => load()?,
     };
     select(&archive, input)
@@ -215,8 +234,11 @@ fn from_files(
 fn is_recording(path: &Path) -> bool {
     use std::io::Read;
     let mut head = Vec::new();
-    let mut read =
-        || std::fs::File::open(path)?.take(phonoprint_audio::SIGNATURE_BYTES as u64).read_to_end(&mut head);
+    let mut read = || {
+        std::fs::File::open(path)?
+            .take(phonoprint_audio::SIGNATURE_BYTES as u64)
+            .read_to_end(&mut head)
+    };
     path.is_file() && read().is_ok() && phonoprint_audio::is_audio(&head)
 }
 
@@ -224,5 +246,9 @@ fn is_recording(path: &Path) -> bool {
 pub(crate) fn unless_recording(path: &Path, error: impl Into<crate::Error>) -> crate::Error {
     let remedy = "is a recording, but this stream reads a recogniser's output; decode it with `phonoprint tokenize`, \
                   or use a stream with `audio = …`";
-    if is_recording(path) { crate::Error::in_file(path, remedy) } else { error.into() }
+    if is_recording(path) {
+        crate::Error::in_file(path, remedy)
+    } else {
+        error.into()
+    }
 }

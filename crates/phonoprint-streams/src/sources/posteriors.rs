@@ -29,49 +29,82 @@ const BLANK: Key = Key::new(
 );
 const USUAL_BLANKS: [&str; 7] = ["<blank>", "<blk>", "<pad>", "[PAD]", "<eps>", "_", "-"];
 
-pub(super) const SOURCE: SourceKind =
-    SourceKind { title: "Posteriors", named_by: &[POSTERIORS], keys: &[TOKEN_LIST, BLANK], read };
+pub(super) const SOURCE: SourceKind = SourceKind {
+    title: "Posteriors",
+    named_by: &[POSTERIORS],
+    keys: &[TOKEN_LIST, BLANK],
+    read,
+};
 
 fn read(setup: &mut Setup) -> phonoprint_settings::Result<Box<dyn Source>> {
     setup.section.required::<String>(&TOKEN_LIST)?;
     let tokens = setup
-        .attach(&TOKEN_LIST, |bytes, path| token_list(bytes).map_err(|error| error.in_file(path)))?
+        .attach(&TOKEN_LIST, |bytes, path| {
+            token_list(bytes).map_err(|error| error.in_file(path))
+        })?
         .unwrap_or_default();
-    let usual =
-        USUAL_BLANKS.iter().find_map(|blank| tokens.iter().find(|token| token.eq_ignore_ascii_case(blank)));
+    let usual = USUAL_BLANKS.iter().find_map(|blank| {
+        tokens
+            .iter()
+            .find(|token| token.eq_ignore_ascii_case(blank))
+    });
     let blank: String = match usual {
         Some(usual) => setup.section.or(&BLANK, usual.as_str())?,
         None => setup.section.required(&BLANK)?,
     };
     let position = tokens.iter().position(|token| *token == blank);
     let blank = position.ok_or_else(|| {
-        setup.section.error(BLANK.name, format!("is {blank:?}, which is not in `token_list`"))
+        setup.section.error(
+            BLANK.name,
+            format!("is {blank:?}, which is not in `token_list`"),
+        )
     })?;
     let frame_shift = setup.section.or(&FRAME_SHIFT, 0.02)?;
-    Ok(Box::new(PosteriorFiles(Posteriors { log_probs: Vec::new(), tokens, blank, frame_shift })))
+    Ok(Box::new(PosteriorFiles(Posteriors {
+        log_probs: Vec::new(),
+        tokens,
+        blank,
+        frame_shift,
+    })))
 }
 
 fn token_list(bytes: &[u8]) -> std::result::Result<Vec<String>, FileError> {
     let text = decode_text(bytes)?;
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
     let numbered = |line: &&str| {
         let (label, index) = line.rsplit_once(char::is_whitespace)?;
         Some((label.trim().to_owned(), index.parse().ok()?))
     };
-    let from_json = serde_json::from_str::<BTreeMap<String, usize>>(&text).ok().map(Vec::from_iter);
+    let from_json = serde_json::from_str::<BTreeMap<String, usize>>(&text)
+        .ok()
+        .map(Vec::from_iter);
     let mut labels: Vec<(String, usize)> = from_json
         .or_else(|| lines.iter().map(numbered).collect())
         .unwrap_or_else(|| lines.iter().map(|&line| line.into()).zip(0..).collect());
     if labels.is_empty() {
-        return Err(FileError::new("the file is empty", "list the label of each column"));
+        return Err(FileError::new(
+            "the file is empty",
+            "list the label of each column",
+        ));
     }
     labels.sort_by_key(|label| label.1);
-    match labels.iter().enumerate().find(|(column, label)| label.1 != *column) {
+    match labels
+        .iter()
+        .enumerate()
+        .find(|(column, label)| label.1 != *column)
+    {
         Some((column, _)) => Err(FileError::new(
             format!("no one label has the index {column}"),
             "number the labels from 0, once each",
         )),
-        None => Ok(labels.iter().map(|label| normalise_label(&label.0).into_owned()).collect()),
+        None => Ok(labels
+            .iter()
+            .map(|label| normalise_label(&label.0).into_owned())
+            .collect()),
     }
 }
 
@@ -90,15 +123,25 @@ impl PosteriorFiles {
             };
             return Err(Error::in_file(
                 path,
-                format!("has {} columns for {tokens} tokens; {remedy}", array.columns),
+                format!(
+                    "has {} columns for {tokens} tokens; {remedy}",
+                    array.columns
+                ),
             ));
         }
-        let is_distribution =
-            |frame: &[f32]| frame.iter().all(|&p| p >= 0.0) && (frame.iter().sum::<f32>() - 1.0).abs() < 0.02;
+        let is_distribution = |frame: &[f32]| {
+            frame.iter().all(|&p| p >= 0.0) && (frame.iter().sum::<f32>() - 1.0).abs() < 0.02
+        };
         if array.values.chunks(tokens).all(is_distribution) {
             array.values.iter_mut().for_each(|p| *p = p.ln());
         }
-        Ok(vec![Body::Posteriors(Arc::new(Posteriors { log_probs: array.values, ..self.0.clone() })).into()])
+        Ok(vec![
+            Body::Posteriors(Arc::new(Posteriors {
+                log_probs: array.values,
+                ..self.0.clone()
+            }))
+            .into(),
+        ])
     }
 }
 
@@ -118,7 +161,11 @@ mod tests {
 
     #[test]
     fn every_form_of_token_list_gives_the_columns_in_order() {
-        for text in ["_\r\n1\r\n\r\nb\r\n", "b 2\n_ 0\n1\t1\n", r#"{"b": 2, "_": 0, "1": 1}"#] {
+        for text in [
+            "_\r\n1\r\n\r\nb\r\n",
+            "b 2\n_ 0\n1\t1\n",
+            r#"{"b": 2, "_": 0, "1": 1}"#,
+        ] {
             assert_eq!(token_list(text.as_bytes()).unwrap(), ["_", "1", "b"]);
         }
         assert!(token_list(b"a 0\nb 2\n").is_err());

@@ -14,18 +14,31 @@ use crate::{Error, Result};
 /// The richest thing that a recogniser gave for a piece of the recording at `path`.
 pub(super) fn recognised(piece: DecodedPiece, path: &Path) -> Result<Vec<Entry>> {
     let unusable = |error: &dyn std::fmt::Display| {
-        Error::in_file(path, format!("the recogniser's output is unusable: {error}"))
+        Error::in_file(
+            path,
+            format!("the recogniser's output is unusable: {error}"),
+        )
     };
     let bodies: Vec<Body> = if let Some(slf) = &piece.slf {
-        let lattices = htk_lattice::parse(slf, &ReadOptions::default()).map_err(|error| unusable(&error))?;
-        lattices.into_iter().map(|lattice| Body::Lattice(Arc::new(lattice))).collect()
+        let lattices =
+            htk_lattice::parse(slf, &ReadOptions::default()).map_err(|error| unusable(&error))?;
+        lattices
+            .into_iter()
+            .map(|lattice| Body::Lattice(Arc::new(lattice)))
+            .collect()
     } else if let Some(posteriors) = piece.posteriors {
         vec![Body::Posteriors(Arc::new(posteriors))]
     } else if let Some(ctm) = &piece.ctm {
-        let options =
-            TranscriptOptions { format: Some(TranscriptFormat::CTM), ..TranscriptOptions::default() };
+        let options = TranscriptOptions {
+            format: Some(TranscriptFormat::CTM),
+            ..TranscriptOptions::default()
+        };
         let transcript = parse_transcript(ctm, &options).map_err(|error| unusable(&error))?;
-        transcript.utterances.into_iter().map(|utterance| Body::Tokens(utterance.tokens.into())).collect()
+        transcript
+            .utterances
+            .into_iter()
+            .map(|utterance| Body::Tokens(utterance.tokens.into()))
+            .collect()
     } else {
         let token = |token: phonoprint_tokenizers::TimedToken| Token {
             label: token.label.into(),
@@ -33,9 +46,18 @@ pub(super) fn recognised(piece: DecodedPiece, path: &Path) -> Result<Vec<Entry>>
             end: Some(token.end),
         };
         let tokens = piece.tokens.filter(|tokens| !tokens.is_empty());
-        tokens.into_iter().map(|tokens| Body::Tokens(tokens.into_iter().map(token).collect())).collect()
+        tokens
+            .into_iter()
+            .map(|tokens| Body::Tokens(tokens.into_iter().map(token).collect()))
+            .collect()
     };
-    Ok(bodies.into_iter().map(|body| Entry { offset: piece.offset, ..body.into() }).collect())
+    Ok(bodies
+        .into_iter()
+        .map(|body| Entry {
+            offset: piece.offset,
+            ..body.into()
+        })
+        .collect())
 }
 
 /// The 1-best tokens of a recording's pieces, with times in the recording.
@@ -54,7 +76,11 @@ pub(crate) fn one_best(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Tok
             let own = TokenSettings::default()
                 .best_tokens(&entry.body)
                 .map_err(|error| Error::in_file(path, error))?;
-            tokens.extend(own.into_iter().filter(|token| token.label != htk_lattice::NULL_WORD).map(shifted));
+            tokens.extend(
+                own.into_iter()
+                    .filter(|token| token.label != htk_lattice::NULL_WORD)
+                    .map(shifted),
+            );
         }
     }
     Ok(tokens)

@@ -30,7 +30,10 @@ pub(crate) struct Recogniser {
 
 impl Recogniser {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, built: OnceLock::new() }
+        Self {
+            settings,
+            built: OnceLock::new(),
+        }
     }
 
     /// What PocketSphinx is asked for, if it is the recogniser.
@@ -60,31 +63,49 @@ impl Recogniser {
         // What is wrong with an input that has no key is reported when it is read.
         let lacking = |&input: &&'_ Input| {
             let (key, request) = self.request(input, workspace).ok()?;
-            cache.get(EntryKind::Decoded, key).is_none().then_some((key, request))
+            cache
+                .get(EntryKind::Decoded, key)
+                .is_none()
+                .then_some((key, request))
         };
         let mut waiting: Vec<(Digest, Request)> = inputs.par_iter().filter_map(lacking).collect();
         let mut seen = HashSet::new();
         waiting.retain(|(key, _)| seen.insert(*key));
-        tracing::info!("{label}: decoding {} of {} utterances", waiting.len(), inputs.len());
+        tracing::info!(
+            "{label}: decoding {} of {} utterances",
+            waiting.len(),
+            inputs.len()
+        );
 
-        let advance = workspace.progress.start(&format!("decoding {label}"), waiting.len());
+        let advance = workspace
+            .progress
+            .start(&format!("decoding {label}"), waiting.len());
         let failures = std::sync::Mutex::new(BTreeMap::new());
-        let lock = || failures.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let lock = || {
+            failures
+                .lock()
+                .unwrap_or_else(std::sync::PoisonError::into_inner)
+        };
         // Batches start in order, so the earliest failure is the one reported at any thread count.
-        batches(&waiting).into_iter().enumerate().par_bridge().for_each(|(index, batch)| {
-            if lock().keys().next().is_some_and(|&failed| failed < index) {
-                return;
-            }
-            let requests: Vec<Request> = batch.iter().map(|(_, request)| request.clone()).collect();
-            for ((key, _), decoded) in batch.iter().zip(tokenizer.decode(&requests)) {
-                match keep(*key, decoded, workspace) {
-                    Err(Error::BadFile(_)) if skips_bad_files => {}
-                    Err(error) => drop(lock().entry(index).or_insert(error)),
-                    Ok(_) => {}
+        batches(&waiting)
+            .into_iter()
+            .enumerate()
+            .par_bridge()
+            .for_each(|(index, batch)| {
+                if lock().keys().next().is_some_and(|&failed| failed < index) {
+                    return;
                 }
-            }
-            advance(batch.len());
-        });
+                let requests: Vec<Request> =
+                    batch.iter().map(|(_, request)| request.clone()).collect();
+                for ((key, _), decoded) in batch.iter().zip(tokenizer.decode(&requests)) {
+                    match keep(*key, decoded, workspace) {
+                        Err(Error::BadFile(_)) if skips_bad_files => {}
+                        Err(error) => drop(lock().entry(index).or_insert(error)),
+                        Ok(_) => {}
+                    }
+                }
+                advance(batch.len());
+            });
         lock().pop_first().map_or(Ok(()), |(_, error)| Err(error))
     }
 
@@ -93,32 +114,64 @@ impl Recogniser {
         let (key, request) = self.request(input, workspace)?;
         let unpack = |packed: Vec<u8>| {
             let mut bytes = Vec::new();
-            DeflateDecoder::new(&packed[..]).read_to_end(&mut bytes).ok()?;
+            DeflateDecoder::new(&packed[..])
+                .read_to_end(&mut bytes)
+                .ok()?;
             rmp_serde::from_slice(&bytes).ok()
         };
-        let stored: Stored = match workspace.decoded()?.get(EntryKind::Decoded, key).and_then(unpack) {
+        let stored: Stored = match workspace
+            .decoded()?
+            .get(EntryKind::Decoded, key)
+            .and_then(unpack)
+        {
             Some(stored) => stored,
-            None => keep(key, self.tokenizer()?.decode(&[request]).remove(0), workspace)?,
+            None => keep(
+                key,
+                self.tokenizer()?.decode(&[request]).remove(0),
+                workspace,
+            )?,
         };
         stored.map_err(Error::Missing)
     }
 
     fn request(&self, input: &Input, workspace: &Workspace) -> Result<(Digest, Request)> {
-        let request = Request { clip: clip(input)?, transcript: input.transcript.clone() };
-        let choices = rmp_serde::to_vec(&(request.clip.channel, &request.clip.spans, &request.transcript));
+        let request = Request {
+            clip: clip(input)?,
+            transcript: input.transcript.clone(),
+        };
+        let choices = rmp_serde::to_vec(&(
+            request.clip.channel,
+            &request.clip.spans,
+            &request.transcript,
+        ));
         let key = Digest::of(env!("CARGO_PKG_VERSION")).and(self.tokenizer()?.fingerprint());
-        Ok((key.and(workspace.digest(input)?.as_bytes()).and(choices.map_err(Error::setup)?), request))
+        Ok((
+            key.and(workspace.digest(input)?.as_bytes())
+                .and(choices.map_err(Error::setup)?),
+            request,
+        ))
     }
 }
 
 /// The audio that an input means.
 pub(crate) fn clip(input: &Input) -> Result<Clip> {
     let [path] = input.files()? else {
-        return Err(Error::in_file(&input.path, "matches several recordings; give each a manifest row"));
+        return Err(Error::in_file(
+            &input.path,
+            "matches several recordings; give each a manifest row",
+        ));
     };
-    let channel =
-        input.channel.as_deref().unwrap_or_default().parse().map_err(|error| Error::in_file(path, error))?;
-    Ok(Clip { path: path.clone(), channel, spans: input.spans.clone() })
+    let channel = input
+        .channel
+        .as_deref()
+        .unwrap_or_default()
+        .parse()
+        .map_err(|error| Error::in_file(path, error))?;
+    Ok(Clip {
+        path: path.clone(),
+        channel,
+        spans: input.spans.clone(),
+    })
 }
 
 /// Caches a result, unless it is a fault that may be mended.
@@ -129,24 +182,35 @@ fn keep(key: Digest, decoded: Decoded, workspace: &Workspace) -> Result<Stored> 
         Err(error) => return Err(error),
     };
     let mut packer = DeflateEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&rmp_serde::to_vec_named(&stored).map_err(Error::setup)?).map_err(Error::setup)?;
+    packer
+        .write_all(&rmp_serde::to_vec_named(&stored).map_err(Error::setup)?)
+        .map_err(Error::setup)?;
     workspace
         .decoded()?
-        .put(EntryKind::Decoded, key, &packer.finish().map_err(Error::setup)?)
+        .put(
+            EntryKind::Decoded,
+            key,
+            &packer.finish().map_err(Error::setup)?,
+        )
         .map_err(Error::setup)?;
     Ok(stored)
 }
 
 fn batches(waiting: &[(Digest, Request)]) -> Vec<&[(Digest, Request)]> {
     let weight = |clip: &Clip| {
-        let seconds: Option<f64> =
-            clip.spans.as_ref().and_then(|spans| spans.iter().map(|span| Some(span.end? - span.start)).sum());
+        let seconds: Option<f64> = clip
+            .spans
+            .as_ref()
+            .and_then(|spans| spans.iter().map(|span| Some(span.end? - span.start)).sum());
         seconds.map_or_else(
             || clip.path.metadata().map_or(0, |file| file.len()),
             |seconds| (seconds * BYTES_PER_SECOND) as u64,
         )
     };
-    let most = waiting.len().div_ceil(rayon::current_num_threads()).min(BATCH_CLIPS);
+    let most = waiting
+        .len()
+        .div_ceil(rayon::current_num_threads())
+        .min(BATCH_CLIPS);
     let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
     for (index, (_, request)) in waiting.iter().enumerate() {
         bytes += weight(&request.clip);

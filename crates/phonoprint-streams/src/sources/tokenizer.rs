@@ -23,20 +23,36 @@ const MODEL: Key = Key::new(
     "The folder of a Sphinx acoustic model (default: the installed US English one), or the folder or Hugging Face \
      name of a wav2vec 2.0 model (default `facebook/wav2vec2-lv-60-espeak-cv-ft`).",
 );
-const REVISION: Key =
-    Key::new("revision", Kind::Text, "The branch or commit of a Hugging Face model. Default `\"main\"`.");
+const REVISION: Key = Key::new(
+    "revision",
+    Kind::Text,
+    "The branch or commit of a Hugging Face model. Default `\"main\"`.",
+);
 const DICTIONARY: Key = Key::new(
     "dictionary",
     Kind::Text,
     "PocketSphinx's pronunciation dictionary. Default: the installed one.",
 );
-const EXTRA_DICTIONARY: Key =
-    Key::new("extra_dictionary", Kind::Text, "More pronunciations, for the words of transcripts.");
-const LANGUAGE_MODEL: Key =
-    Key::new("language_model", Kind::Text, "PocketSphinx's word language model. Default: the installed one.");
-const PROGRAM: Key = Key::new("program", Kind::Text, "The name or path of `pocketsphinx_batch`.");
-const OPTIONS: Key =
-    Key::new("options", Kind::Table, "Numeric PocketSphinx options, as in `{ wbeam = 1e-16 }`.");
+const EXTRA_DICTIONARY: Key = Key::new(
+    "extra_dictionary",
+    Kind::Text,
+    "More pronunciations, for the words of transcripts.",
+);
+const LANGUAGE_MODEL: Key = Key::new(
+    "language_model",
+    Kind::Text,
+    "PocketSphinx's word language model. Default: the installed one.",
+);
+const PROGRAM: Key = Key::new(
+    "program",
+    Kind::Text,
+    "The name or path of `pocketsphinx_batch`.",
+);
+const OPTIONS: Key = Key::new(
+    "options",
+    Kind::Table,
+    "Numeric PocketSphinx options, as in `{ wbeam = 1e-16 }`.",
+);
 const COMMAND: Key = Key::new(
     "command",
     Kind::List(&Kind::Text),
@@ -83,7 +99,11 @@ pub(crate) const KEYS: &[Key] = &[
 ];
 
 pub(super) fn read(section: &mut Section, root: &Path) -> phonoprint_settings::Result<Settings> {
-    let usual = if section.has(&COMMAND) { "command" } else { "pocketsphinx" };
+    let usual = if section.has(&COMMAND) {
+        "command"
+    } else {
+        "pocketsphinx"
+    };
     let mut settings = match &*section.or::<String>(&TOKENIZER, usual)? {
         "neural" => {
             let usual = NeuralSettings::default();
@@ -94,7 +114,8 @@ pub(super) fn read(section: &mut Section, root: &Path) -> phonoprint_settings::R
             })
         }
         "command" => {
-            let usual = CommandSettings::new(section.required(&COMMAND)?, section.required(&FORMAT)?);
+            let usual =
+                CommandSettings::new(section.required(&COMMAND)?, section.required(&FORMAT)?);
             Settings::Command(CommandSettings {
                 sample_rate: section.or(&RATE, usual.sample_rate)?,
                 max_seconds: section.or(&MAX_SECONDS, usual.max_seconds)?,
@@ -110,7 +131,9 @@ pub(super) fn read(section: &mut Section, root: &Path) -> phonoprint_settings::R
                 dictionary: section.optional(&DICTIONARY)?,
                 extra_dictionary: section.optional(&EXTRA_DICTIONARY)?,
                 language_model: section.optional(&LANGUAGE_MODEL)?,
-                program: section.optional::<PathBuf>(&PROGRAM)?.unwrap_or(usual.program),
+                program: section
+                    .optional::<PathBuf>(&PROGRAM)?
+                    .unwrap_or(usual.program),
                 max_seconds: section.or(&MAX_SECONDS, usual.max_seconds)?,
                 options: section.optional(&OPTIONS)?.unwrap_or_default(),
             })

@@ -18,11 +18,22 @@ const TEXT: Key = Key::new(
     Kind::Text,
     "A path pattern of text files with an utterance on each line, or one file keyed by utterance as Kaldi's `text` is.",
 );
-const CTM: Key = Key::new("ctm", Kind::Text, "A path pattern of CTM files, or one for all utterances.");
-const LABELS: Key =
-    Key::new("labels", Kind::Text, "An HTK MLF, or a path pattern of HTK label files or BUT phnrec output.");
+const CTM: Key = Key::new(
+    "ctm",
+    Kind::Text,
+    "A path pattern of CTM files, or one for all utterances.",
+);
+const LABELS: Key = Key::new(
+    "labels",
+    Kind::Text,
+    "An HTK MLF, or a path pattern of HTK label files or BUT phnrec output.",
+);
 const TEXTGRID: Key = Key::new("textgrid", Kind::Text, "A path pattern of Praat TextGrids.");
-const WHISPER: Key = Key::new("whisper", Kind::Text, "A path pattern of Whisper or WhisperX JSON files.");
+const WHISPER: Key = Key::new(
+    "whisper",
+    Kind::Text,
+    "A path pattern of Whisper or WhisperX JSON files.",
+);
 const TOKENS: Key = Key::new(
     "tokens",
     Kind::Choice(|| vec!["verbatim", "words"]),
@@ -57,16 +68,30 @@ fn read(setup: &mut Setup) -> phonoprint_settings::Result<Box<dyn Source>> {
     };
     let is_whisper = setup.key.name == WHISPER.name;
     let options = TranscriptOptions {
-        words: setup.section.or::<String>(&TOKENS, if is_whisper { "words" } else { "verbatim" })? == "words",
+        words: setup
+            .section
+            .or::<String>(&TOKENS, if is_whisper { "words" } else { "verbatim" })?
+            == "words",
         centre_phones: setup.section.or(&CENTRE_PHONES, false)?,
         symbols: setup
-            .attach(&SYMBOLS, |bytes, path| parse_symbol_table(bytes).map_err(|error| error.in_file(path)))?
+            .attach(&SYMBOLS, |bytes, path| {
+                parse_symbol_table(bytes).map_err(|error| error.in_file(path))
+            })?
             .map(Arc::new),
         ..TranscriptOptions::default()
     };
     let has_words = options.words || is_whisper || setup.key.name == TEXT.name;
-    let keyed = if named == TranscriptFormat::TEXT { setup.section.optional(&KEYED)? } else { Some(false) };
-    Ok(Box::new(Transcripts { options, named, has_words, keyed }))
+    let keyed = if named == TranscriptFormat::TEXT {
+        setup.section.optional(&KEYED)?
+    } else {
+        Some(false)
+    };
+    Ok(Box::new(Transcripts {
+        options,
+        named,
+        has_words,
+        keyed,
+    }))
 }
 
 struct Transcripts {
@@ -91,22 +116,32 @@ impl Transcripts {
             _ if self.is_keyed(&text, input) => TranscriptFormat::KALDI_TEXT,
             _ => self.named,
         };
-        let options =
-            TranscriptOptions { format: Some(format), tier: input.tier.clone(), ..self.options.clone() };
-        let transcript = parse_transcript(text.as_bytes(), &options).map_err(|error| error.in_file(path))?;
+        let options = TranscriptOptions {
+            format: Some(format),
+            tier: input.tier.clone(),
+            ..self.options.clone()
+        };
+        let transcript =
+            parse_transcript(text.as_bytes(), &options).map_err(|error| error.in_file(path))?;
         Ok(transcript.utterances.into_iter().map(Entry::from).collect())
     }
 
     /// Whether each line of a text begins with its utterance's name.
     fn is_keyed(&self, text: &str, input: &Input) -> bool {
-        let firsts: Vec<&str> = text.lines().filter_map(|line| line.split_whitespace().next()).collect();
+        let firsts: Vec<&str> = text
+            .lines()
+            .filter_map(|line| line.split_whitespace().next())
+            .collect();
         let are_distinct = || firsts.iter().collect::<HashSet<_>>().len() == firsts.len();
-        let looks_like_name = |word: &&str| word.len() > 3 && word.contains(|c: char| c.is_ascii_digit());
+        let looks_like_name =
+            |word: &&str| word.len() > 3 && word.contains(|c: char| c.is_ascii_digit());
         let listing = match (&input.listing, self.keyed) {
             (Some(listing), None) => listing,
             // A store of keyed text may be given plain text too.
             (None, Some(true)) => {
-                return firsts.iter().all(|word| word.contains(|c: char| c.is_ascii_digit() || c == '_'))
+                return firsts
+                    .iter()
+                    .all(|word| word.contains(|c: char| c.is_ascii_digit() || c == '_'))
                     && are_distinct();
             }
             (_, keyed) => return keyed.unwrap_or(false),
@@ -114,7 +149,8 @@ impl Transcripts {
         let is_listed = |word: &&str| listing.all.contains(*word);
         let is_listed_name = |word| looks_like_name(word) && is_listed(word);
         (input.is_shared() && input.matches.is_none())
-            || ((firsts.iter().all(is_listed) || firsts.iter().any(is_listed_name)) && are_distinct())
+            || ((firsts.iter().all(is_listed) || firsts.iter().any(is_listed_name))
+                && are_distinct())
     }
 }
 
@@ -124,9 +160,17 @@ impl Source for Transcripts {
     }
 
     fn settled(&self, example: &Input) -> toml::Table {
-        let text = example.files().ok().and_then(|files| read_text(&files[0]).ok());
-        let keyed = text.filter(|_| self.keyed.is_none()).map(|text| self.is_keyed(&text, example));
-        keyed.map(|keyed| (KEYED.name.into(), keyed.into())).into_iter().collect()
+        let text = example
+            .files()
+            .ok()
+            .and_then(|files| read_text(&files[0]).ok());
+        let keyed = text
+            .filter(|_| self.keyed.is_none())
+            .map(|text| self.is_keyed(&text, example));
+        keyed
+            .map(|keyed| (KEYED.name.into(), keyed.into()))
+            .into_iter()
+            .collect()
     }
 
     fn has_words(&self) -> bool {
@@ -139,7 +183,19 @@ impl Source for Transcripts {
 }
 
 impl From<Utterance> for Entry {
-    fn from(Utterance { key, channel, tokens, .. }: Utterance) -> Self {
-        Self { key, channel, offset: 0.0, body: Body::Tokens(tokens.into()) }
+    fn from(
+        Utterance {
+            key,
+            channel,
+            tokens,
+            ..
+        }: Utterance,
+    ) -> Self {
+        Self {
+            key,
+            channel,
+            offset: 0.0,
+            body: Body::Tokens(tokens.into()),
+        }
     }
 }

@@ -17,8 +17,12 @@ const VECTORS: Key = Key::new(
      manifest's rows, or its sides. A side with several gets their mean.",
 );
 
-pub(super) const SOURCE: SourceKind =
-    SourceKind { title: "Vectors", named_by: &[VECTORS], keys: &[], read: |_| Ok(Box::new(Vectors)) };
+pub(super) const SOURCE: SourceKind = SourceKind {
+    title: "Vectors",
+    named_by: &[VECTORS],
+    keys: &[],
+    read: |_| Ok(Box::new(Vectors)),
+};
 
 struct Vectors;
 
@@ -30,8 +34,10 @@ impl Source for Vectors {
     fn entries(&self, stream: &str, input: &Input, workspace: &Workspace) -> Result<Vec<Entry>> {
         let entries = from_files(stream, input, workspace, read_file)?;
         if entries.len() > 1 && entries[0].key.is_none() {
-            let problem =
-                format!("has {} rows where one vector is expected; flatten or average them", entries.len());
+            let problem = format!(
+                "has {} rows where one vector is expected; flatten or average them",
+                entries.len()
+            );
             return Err(Error::in_file(&input.path, problem));
         }
         Ok(entries)
@@ -47,8 +53,15 @@ fn read_file(path: &Path) -> Result<Vec<Entry>> {
             .filter(|entry| entry.1 != 0.0)
             .map(|(column, value)| (column as u32, value))
             .unzip();
-        let body = Body::Vector(Arc::new(SparseVector { dimensions, columns, values }));
-        Entry { key: vectors.keys.as_ref().map(|keys| keys[index].clone()), ..body.into() }
+        let body = Body::Vector(Arc::new(SparseVector {
+            dimensions,
+            columns,
+            values,
+        }));
+        Entry {
+            key: vectors.keys.as_ref().map(|keys| keys[index].clone()),
+            ..body.into()
+        }
     };
     Ok(vectors.rows().enumerate().map(entry).collect())
 }

@@ -17,15 +17,37 @@ const SCORING: Key = Key::new(
     "The ratio to first order from each side's statistics, or frame by frame. See [acoustic systems](acoustic.md).",
 );
 
-pub(super) const MODEL: ModelKind = ModelKind { name: "gmm", keys: &[SCORING], implied_by: &[SCORING], read };
+pub(super) const MODEL: ModelKind = ModelKind {
+    name: "gmm",
+    keys: &[SCORING],
+    implied_by: &[SCORING],
+    read,
+};
 
-fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
+fn read(
+    section: &mut Section,
+    catalogue: &Catalogue,
+) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     let has_frames = |content| matches!(content, Content::Cepstra | Content::ClassedCepstra);
-    let stream = catalogue.stream_of(section, &STREAM, "audio with `features = \"cepstral\"`", has_frames)?;
+    let stream = catalogue.stream_of(
+        section,
+        &STREAM,
+        "audio with `features = \"cepstral\"`",
+        has_frames,
+    )?;
     let mut settings = cepstral_settings(section)?;
-    settings.scoring =
-        section.or(&SCORING, if settings.scoring == Scoring::Linear { "linear" } else { "frames" })?;
-    Ok(Arc::new(GmmRecipe { view: View::new(&stream.name, Form::Frames), settings }))
+    settings.scoring = section.or(
+        &SCORING,
+        if settings.scoring == Scoring::Linear {
+            "linear"
+        } else {
+            "frames"
+        },
+    )?;
+    Ok(Arc::new(GmmRecipe {
+        view: View::new(&stream.name, Form::Frames),
+        settings,
+    }))
 }
 
 struct GmmRecipe {
@@ -57,8 +79,14 @@ impl System for Gmm {
     fn score(&self, trials: &Trials) -> Result<Scores> {
         let prepare = |side: &Side| Ok(self.mixture.prepare(&*side.frames(&self.view)?)?);
         score_prepared(trials, prepare, |model, sides| {
-            let speaker = self.mixture.enrol(model.enrolment.iter().map(|&side| &sides[side]))?;
-            model.tests.iter().map(|&test| Ok(self.mixture.score(&speaker, &sides[test])?)).collect()
+            let speaker = self
+                .mixture
+                .enrol(model.enrolment.iter().map(|&side| &sides[side]))?;
+            model
+                .tests
+                .iter()
+                .map(|&test| Ok(self.mixture.score(&speaker, &sides[test])?))
+                .collect()
         })
     }
 

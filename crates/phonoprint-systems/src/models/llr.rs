@@ -19,10 +19,17 @@ const SYMMETRIC: Key = Key::new(
     "Average with the score of the enrolment against a model of the test. Default false.",
 );
 
-pub(super) const MODEL: ModelKind =
-    ModelKind { name: "llr", keys: &[SYMMETRIC], implied_by: &[ALPHA, SYMMETRIC], read };
+pub(super) const MODEL: ModelKind = ModelKind {
+    name: "llr",
+    keys: &[SYMMETRIC],
+    implied_by: &[ALPHA, SYMMETRIC],
+    read,
+};
 
-fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
+fn read(
+    section: &mut Section,
+    catalogue: &Catalogue,
+) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     let stream = catalogue.token_stream(section, &STREAM)?;
     let ngrams = NgramRecipe::read(section, stream)?;
     Ok(Arc::new(LlrRecipe {
@@ -71,18 +78,27 @@ impl Llr {
     fn rows(&self, trials: &Trials) -> Result<(Vec<Row>, Vec<Row>)> {
         let both = |side: &Side| {
             let counts = side.counts(&self.view)?;
-            Ok((self.vocabulary.frequencies(&counts), self.vocabulary.counts(&counts)))
+            Ok((
+                self.vocabulary.frequencies(&counts),
+                self.vocabulary.counts(&counts),
+            ))
         };
         let (sides, counts): (Vec<Row>, Vec<Row>) =
             trials.sides.par_iter().map(both).collect::<Result<_>>()?;
         let pool = |model: &Model| {
-            ngrams::pooled(&self.vocabulary, model.enrolment.iter().map(|&side| &counts[side]))
+            ngrams::pooled(
+                &self.vocabulary,
+                model.enrolment.iter().map(|&side| &counts[side]),
+            )
         };
         Ok((sides, trials.models.par_iter().map(pool).collect()))
     }
 
     fn background(&self) -> Result<(NgramBackground, Smoothing)> {
-        Ok((NgramBackground::new(self.vocabulary.background_frequencies())?, Smoothing::new(self.alpha)?))
+        Ok((
+            NgramBackground::new(self.vocabulary.background_frequencies())?,
+            Smoothing::new(self.alpha)?,
+        ))
     }
 
     /// Scores the `tests` listed for each of `speakers`.
@@ -91,7 +107,10 @@ impl Llr {
         let tests: Vec<Frequencies> = tests.iter().map(frequencies).collect::<Result<_>>()?;
         let score = |(speaker, listed): (&Row, &[usize])| {
             let model = background.adapt(frequencies(speaker)?, alpha)?;
-            listed.iter().map(|&test| Ok(model.score(tests[test])?)).collect()
+            listed
+                .iter()
+                .map(|&test| Ok(model.score(tests[test])?))
+                .collect()
         };
         speakers.par_iter().zip(listed).map(score).collect()
     }
@@ -101,14 +120,24 @@ impl Llr {
 impl System for Llr {
     fn score(&self, trials: &Trials) -> Result<Scores> {
         let (sides, speakers) = self.rows(trials)?;
-        let mut scores =
-            self.one_way(&speakers, &sides, trials.models.iter().map(|model| &model.tests[..]).collect())?;
+        let mut scores = self.one_way(
+            &speakers,
+            &sides,
+            trials.models.iter().map(|model| &model.tests[..]).collect(),
+        )?;
         if self.symmetric {
             let mut models_of = vec![Vec::new(); sides.len()];
             for (index, model) in trials.models.iter().enumerate() {
-                model.tests.iter().for_each(|&test| models_of[test].push(index));
+                model
+                    .tests
+                    .iter()
+                    .for_each(|&test| models_of[test].push(index));
             }
-            let reverse = self.one_way(&sides, &speakers, models_of.iter().map(Vec::as_slice).collect())?;
+            let reverse = self.one_way(
+                &sides,
+                &speakers,
+                models_of.iter().map(Vec::as_slice).collect(),
+            )?;
             let mut taken = vec![0; sides.len()];
             for (model, scores) in trials.models.iter().zip(&mut scores) {
                 for (&test, score) in model.tests.iter().zip(scores) {
@@ -127,8 +156,9 @@ impl System for Llr {
         let directions = &[(speaker, test), (test, speaker)][..1 + usize::from(self.symmetric)];
         let mut contributions = vec![0.0; self.vocabulary.len()];
         for (modelled, scored) in directions {
-            for (column, term) in
-                background.adapt(frequencies(modelled)?, alpha)?.contributions(frequencies(scored)?)?
+            for (column, term) in background
+                .adapt(frequencies(modelled)?, alpha)?
+                .contributions(frequencies(scored)?)?
             {
                 contributions[column] += term / directions.len() as f64;
             }

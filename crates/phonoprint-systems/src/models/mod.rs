@@ -29,8 +29,11 @@ pub(crate) const MODELS: &[ModelKind] = &[
     outside::MODEL,
 ];
 
-pub(crate) const STREAM: Key =
-    Key::new("stream", Kind::Text, "The name of the stream that the system reads.");
+pub(crate) const STREAM: Key = Key::new(
+    "stream",
+    Kind::Text,
+    "The name of the stream that the system reads.",
+);
 pub(crate) const ALPHA: Key = Key::new(
     "alpha",
     Kind::Positive(1.0),
@@ -60,6 +63,14 @@ fn score_prepared<T: Send + Sync>(
     prepare: impl Fn(&Side) -> Result<T> + Send + Sync,
     score: impl Fn(&Model, &[T]) -> Result<Vec<f64>> + Sync,
 ) -> Result<Scores> {
-    let prepared: Vec<T> = trials.sides.par_iter().map(prepare).collect::<Result<_>>()?;
-    trials.models.par_iter().map(|model| score(model, &prepared)).collect()
+    let prepared: Vec<T> = trials
+        .sides
+        .par_iter()
+        .map(prepare)
+        .collect::<Result<_>>()?;
+    trials
+        .models
+        .par_iter()
+        .map(|model| score(model, &prepared))
+        .collect()
 }

@@ -9,11 +9,24 @@ use serde::{Deserialize, Serialize};
 use super::{ModelKind, STREAM};
 use crate::{Catalogue, Context, Error, Evidence, Model, Recipe, Result, Scores, System, Trials};
 
-pub(super) const MODEL: ModelKind = ModelKind { name: "scores", keys: &[], implied_by: &[], read };
+pub(super) const MODEL: ModelKind = ModelKind {
+    name: "scores",
+    keys: &[],
+    implied_by: &[],
+    read,
+};
 
-fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
-    let stream = catalogue.stream_of(section, &STREAM, "scores", |content| content == Content::Scores)?;
-    Ok(Arc::new(Outside { stream: stream.name.clone(), files: stream.outside_scores() }))
+fn read(
+    section: &mut Section,
+    catalogue: &Catalogue,
+) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
+    let stream = catalogue.stream_of(section, &STREAM, "scores", |content| {
+        content == Content::Scores
+    })?;
+    Ok(Arc::new(Outside {
+        stream: stream.name.clone(),
+        files: stream.outside_scores(),
+    }))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,9 +49,15 @@ impl Recipe for Outside {
 #[typetag::serde(name = "scores")]
 impl System for Outside {
     fn score(&self, trials: &Trials) -> Result<Scores> {
-        let files = self.files.as_ref().ok_or_else(|| Error::OutsideScores(self.stream.clone()))?;
+        let files = self
+            .files
+            .as_ref()
+            .ok_or_else(|| Error::OutsideScores(self.stream.clone()))?;
         let look_up = |model: &Model| {
-            let tests = model.tests.iter().map(|&test| trials.sides[test].id.as_str());
+            let tests = model
+                .tests
+                .iter()
+                .map(|&test| trials.sides[test].id.as_str());
             Ok(files.scores(
                 &model.name,
                 &trials.sides[model.enrolment[0]].id,

@@ -11,10 +11,16 @@ use serde::{Deserialize, Serialize};
 use super::{ModelKind, RELEVANCE, STREAM, score_prepared};
 use crate::{Catalogue, Context, Error, Evidence, Recipe, Result, Scores, System, Trials};
 
-const HISTORY: Key =
-    Key::new("history", Kind::Integer(1, 8), "How many tokens back a question may look. Default 3.");
-const MIN_LEAF: Key =
-    Key::new("min_leaf", Kind::Integer(1, i64::MAX), "The fewest background tokens in a leaf. Default 1000.");
+const HISTORY: Key = Key::new(
+    "history",
+    Kind::Integer(1, 8),
+    "How many tokens back a question may look. Default 3.",
+);
+const MIN_LEAF: Key = Key::new(
+    "min_leaf",
+    Kind::Integer(1, i64::MAX),
+    "The fewest background tokens in a leaf. Default 1000.",
+);
 const ALPHABET: Key = Key::new(
     "alphabet",
     Kind::Integer(1, 500),
@@ -28,10 +34,19 @@ pub(super) const MODEL: ModelKind = ModelKind {
     read,
 };
 
-fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
+fn read(
+    section: &mut Section,
+    catalogue: &Catalogue,
+) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     Ok(Arc::new(TreeRecipe {
-        view: View::new(&catalogue.token_stream(section, &STREAM)?.name, Form::Tokens),
-        settings: TreeSettings { history: section.or(&HISTORY, 3)?, min_leaf: section.or(&MIN_LEAF, 1000)? },
+        view: View::new(
+            &catalogue.token_stream(section, &STREAM)?.name,
+            Form::Tokens,
+        ),
+        settings: TreeSettings {
+            history: section.or(&HISTORY, 3)?,
+            min_leaf: section.or(&MIN_LEAF, 1000)?,
+        },
         alphabet: section.or(&ALPHABET, 100)?,
         relevance: section.or(&RELEVANCE, 300.0)?,
     }))
@@ -61,12 +76,25 @@ impl Recipe for TreeRecipe {
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let symbols = Symbols {
             view: self.view.clone(),
-            ids: ranked.into_iter().take(self.alphabet).map(|token| token.0).zip(1..).collect(),
+            ids: ranked
+                .into_iter()
+                .take(self.alphabet)
+                .map(|token| token.0)
+                .zip(1..)
+                .collect(),
         };
-        let utterances = background.iter().map(|side| symbols.of(side)).collect::<Result<Vec<_>>>()?.concat();
+        let utterances = background
+            .iter()
+            .map(|side| symbols.of(side))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let tree = DecisionTree::grow(&utterances, symbols.ids.len() + 1, self.settings)?;
         tracing::debug!("the tree has {} leaves", tree.leaves());
-        Ok(Arc::new(Tree { symbols, tree, relevance: self.relevance }))
+        Ok(Arc::new(Tree {
+            symbols,
+            tree,
+            relevance: self.relevance,
+        }))
     }
 }
 
@@ -79,7 +107,9 @@ struct Symbols {
 
 impl Symbols {
     fn of(&self, side: &Side) -> Result<Vec<Vec<u32>>> {
-        let id = |token: &phonoprint_streams::TimedToken| self.ids.get(&token.label).copied().unwrap_or(0);
+        let id = |token: &phonoprint_streams::TimedToken| {
+            self.ids.get(&token.label).copied().unwrap_or(0)
+        };
         Ok(side
             .tokens(&self.view)?
             .iter()
@@ -100,9 +130,14 @@ impl System for Tree {
     fn score(&self, trials: &Trials) -> Result<Scores> {
         let count = |side: &Side| Ok(self.tree.count(&self.symbols.of(side)?)?);
         score_prepared(trials, count, |model, sides| {
-            let enrolment: Vec<&LeafCounts> = model.enrolment.iter().map(|&side| &sides[side]).collect();
+            let enrolment: Vec<&LeafCounts> =
+                model.enrolment.iter().map(|&side| &sides[side]).collect();
             let speaker = self.tree.adapt(&enrolment, self.relevance)?;
-            Ok(model.tests.iter().map(|&test| speaker.score(&sides[test])).collect())
+            Ok(model
+                .tests
+                .iter()
+                .map(|&test| speaker.score(&sides[test]))
+                .collect())
         })
     }
 

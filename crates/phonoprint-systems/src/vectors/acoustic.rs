@@ -14,7 +14,11 @@ const COMPONENTS: Key = Key::new(
     Kind::Integer(1, 4096),
     "Gaussians in each background mixture of an acoustic stream. For defaults see [acoustic systems](acoustic.md).",
 );
-const ITERATIONS: Key = Key::new("iterations", Kind::Integer(1, 1000), "EM iterations of those mixtures.");
+const ITERATIONS: Key = Key::new(
+    "iterations",
+    Kind::Integer(1, 1000),
+    "EM iterations of those mixtures.",
+);
 
 const SAMPLE: Key = Key::new(
     "sample",
@@ -26,8 +30,11 @@ const MEASURES: Key = Key::new(
     Kind::List(&Kind::Text),
     "The [prosodic measures](acoustic.md#syllables) to model. Default: all.",
 );
-const LONGEST_RUN: Key =
-    Key::new("longest_run", Kind::Integer(1, 5), "The most syllables in a prosodic run. Default 3.");
+const LONGEST_RUN: Key = Key::new(
+    "longest_run",
+    Kind::Integer(1, 5),
+    "The most syllables in a prosodic run. Default 3.",
+);
 
 pub(super) const KEYS: &[Key] = &[COMPONENTS, ITERATIONS, SAMPLE, MEASURES, LONGEST_RUN];
 
@@ -43,19 +50,39 @@ fn read(section: &mut Section, sizes: [&mut usize; 3], relevance: &mut f32) -> R
 
 pub(crate) fn cepstral_settings(section: &mut Section) -> Result<CepstralSettings> {
     let mut own = CepstralSettings::default();
-    read(section, [&mut own.components, &mut own.iterations, &mut own.max_frames], &mut own.relevance)?;
+    read(
+        section,
+        [
+            &mut own.components,
+            &mut own.iterations,
+            &mut own.max_frames,
+        ],
+        &mut own.relevance,
+    )?;
     Ok(own)
 }
 
 pub(super) fn mllr_settings(section: &mut Section) -> Result<MllrSettings> {
     let mut own = MllrSettings::default();
-    read(section, [&mut own.components, &mut own.iterations, &mut own.max_frames], &mut own.prior)?;
+    read(
+        section,
+        [
+            &mut own.components,
+            &mut own.iterations,
+            &mut own.max_frames,
+        ],
+        &mut own.prior,
+    )?;
     Ok(own)
 }
 
 pub(super) fn prosody_settings(section: &mut Section) -> Result<ProsodySettings> {
     let mut own = ProsodySettings::default();
-    read(section, [&mut own.components, &mut own.iterations, &mut own.max_runs], &mut own.relevance)?;
+    read(
+        section,
+        [&mut own.components, &mut own.iterations, &mut own.max_runs],
+        &mut own.relevance,
+    )?;
     own.longest_run = section.or(&LONGEST_RUN, own.longest_run as i64)?;
     own.measures = section.optional(&MEASURES)?.unwrap_or(own.measures);
     Ok(own)
@@ -67,6 +94,11 @@ pub(crate) fn fit_cepstral(
     background: &[Side],
     context: &Context,
 ) -> crate::Result<Arc<Cepstral>> {
-    let fit = || Cepstral::fit(settings, background.iter().map(|side| Ok(side.frames(view)?)));
+    let fit = || {
+        Cepstral::fit(
+            settings,
+            background.iter().map(|side| Ok(side.frames(view)?)),
+        )
+    };
     context.once(format!("{settings:?} {view:?}"), background, fit)
 }

@@ -13,13 +13,22 @@ pub(super) struct Stack {
 
 impl Stack {
     pub fn new(width: usize) -> Self {
-        Self { width, starts: vec![0], columns: Vec::new(), values: Vec::new() }
+        Self {
+            width,
+            starts: vec![0],
+            columns: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     /// Adds a row made of pieces, each with the column that it starts at.
-    pub fn push<'a>(&mut self, pieces: impl IntoIterator<Item = (usize, CsVecViewI<'a, f32, u32>)>) {
+    pub fn push<'a>(
+        &mut self,
+        pieces: impl IntoIterator<Item = (usize, CsVecViewI<'a, f32, u32>)>,
+    ) {
         for (first, piece) in pieces {
-            self.columns.extend(piece.indices().iter().map(|column| column + first as u32));
+            self.columns
+                .extend(piece.indices().iter().map(|column| column + first as u32));
             self.values.extend_from_slice(piece.data());
         }
         self.starts.push(self.values.len());
@@ -39,7 +48,12 @@ impl Stack {
     pub fn finish(mut self) -> Matrix {
         self.columns.shrink_to_fit();
         self.values.shrink_to_fit();
-        Matrix::new((self.starts.len() - 1, self.width), self.starts, self.columns, self.values)
+        Matrix::new(
+            (self.starts.len() - 1, self.width),
+            self.starts,
+            self.columns,
+            self.values,
+        )
     }
 }
 

@@ -36,7 +36,14 @@ const PARTS: Key = Key::new(
 /// The keys that describe one part.
 fn part_keys() -> Vec<Key> {
     let ngrams = [ngrams::ORDERS, ngrams::MIN_COUNT, ngrams::TOP];
-    [&ngrams[..], &Counting::KEYS, acoustic::KEYS, scaling::KEYS, &[part::EMPHASIS, part::WEIGHT]].concat()
+    [
+        &ngrams[..],
+        &Counting::KEYS,
+        acoustic::KEYS,
+        scaling::KEYS,
+        &[part::EMPHASIS, part::WEIGHT],
+    ]
+    .concat()
 }
 
 pub(crate) fn keys() -> Vec<Key> {
@@ -72,14 +79,19 @@ impl VectorRecipe {
     ) -> phonoprint_settings::Result<Self> {
         let parts = if section.has(&PARTS) {
             let known = [&part_keys()[..], &[STREAM, RELEVANCE]].concat();
-            section.each(&PARTS, &known, |index, part| PartRecipe::read(part, catalogue, Some(index)))?
+            section.each(&PARTS, &known, |index, part| {
+                PartRecipe::read(part, catalogue, Some(index))
+            })?
         } else {
             vec![PartRecipe::read(section, catalogue, None)?]
         };
         if parts.is_empty() {
             return Err(section.error(PARTS.name, "is empty; list one part or more"));
         }
-        Ok(Self { parts, transforms: transforms::read(section, usual_transforms)? })
+        Ok(Self {
+            parts,
+            transforms: transforms::read(section, usual_transforms)?,
+        })
     }
 
     pub(crate) fn needs(&self, needs: &mut Needs) {
@@ -87,13 +99,22 @@ impl VectorRecipe {
     }
 
     pub(crate) fn has_ngrams(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part.source.view.form, Form::Counts(_)))
+        self.parts
+            .iter()
+            .any(|part| matches!(part.source.view.form, Form::Counts(_)))
     }
 
     /// The fitted steps, and the background's vectors before the chain.
-    pub(crate) fn fit(&self, background: &[Side], context: &Context) -> Result<(Vectoriser, Matrix)> {
+    pub(crate) fn fit(
+        &self,
+        background: &[Side],
+        context: &Context,
+    ) -> Result<(Vectoriser, Matrix)> {
         let speakers = speaker_labels(background);
-        let fitted = self.parts.iter().map(|part| part.fit(background, &speakers, context));
+        let fitted = self
+            .parts
+            .iter()
+            .map(|part| part.fit(background, &speakers, context));
         let (parts, mut matrices): (Vec<Part>, Vec<Matrix>) = fitted.collect::<Result<_>>()?;
         let matrix = if matrices.len() == 1 {
             matrices.remove(0)
@@ -103,16 +124,27 @@ impl VectorRecipe {
             stack.finish()
         };
         drop(matrices);
-        Ok((Vectoriser { parts, chain: transforms::fit(&self.transforms, &matrix, &speakers)? }, matrix))
+        Ok((
+            Vectoriser {
+                parts,
+                chain: transforms::fit(&self.transforms, &matrix, &speakers)?,
+            },
+            matrix,
+        ))
     }
 
     /// The vectors of `sides` as a model would get them after fitting on `background`.
     pub fn export(&self, background: &[Side], sides: &[Side]) -> Result<ExportedVectors> {
         let (vectoriser, _) = self.fit(background, &Context::new(&[]))?;
         let matrix = vectoriser.matrix(sides)?;
-        let transformed =
-            (!self.transforms.is_empty()).then(|| vectoriser.chain.apply(&matrix)).transpose()?;
-        Ok(ExportedVectors { vectoriser, matrix, transformed })
+        let transformed = (!self.transforms.is_empty())
+            .then(|| vectoriser.chain.apply(&matrix))
+            .transpose()?;
+        Ok(ExportedVectors {
+            vectoriser,
+            matrix,
+            transformed,
+        })
     }
 }
 
@@ -128,22 +160,39 @@ impl Vectoriser {
     pub fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
         let mut stack = Stack::new(self.chain.columns());
         for sides in sides.chunks(SIDES_AT_ONCE) {
-            stack.push_beside(&self.parts.iter().map(|part| part.matrix(sides)).collect::<Result<Vec<_>>>()?);
+            stack.push_beside(
+                &self
+                    .parts
+                    .iter()
+                    .map(|part| part.matrix(sides))
+                    .collect::<Result<Vec<_>>>()?,
+            );
         }
         Ok(stack.finish())
     }
 
     /// The evidence for `score`, given each column's contribution. What no n-gram accounts for is the offset.
-    pub fn evidence(&self, trial: &Trials, mut contributions: &[f64], score: f64) -> Result<Evidence> {
+    pub fn evidence(
+        &self,
+        trial: &Trials,
+        mut contributions: &[f64],
+        score: f64,
+    ) -> Result<Evidence> {
         let mut evidence = Evidence::default();
         for source in self.parts.iter().map(|part| &part.source) {
             let own;
             (own, contributions) = contributions.split_at(source.columns());
             if let Some(vocabulary) = source.vocabulary() {
-                evidence.terms.extend(ngrams::terms(&source.view, vocabulary, trial, own)?);
+                evidence
+                    .terms
+                    .extend(ngrams::terms(&source.view, vocabulary, trial, own)?);
             }
         }
-        if self.parts.iter().all(|part| part.source.vocabulary().is_none()) {
+        if self
+            .parts
+            .iter()
+            .all(|part| part.source.vocabulary().is_none())
+        {
             return Err(Error::Opaque("a system without n-grams"));
         }
         evidence.offset = score - evidence.total();
@@ -175,7 +224,11 @@ impl ExportedVectors {
                 .map(|value| value as f32)
                 .collect());
         }
-        Ok(self.matrix.outer_view(index).map(|row| row.to_dense().to_vec()).unwrap_or_default())
+        Ok(self
+            .matrix
+            .outer_view(index)
+            .map(|row| row.to_dense().to_vec())
+            .unwrap_or_default())
     }
 
     /// The stream and n-gram of each dimension, unless transforms have mixed them.
@@ -183,7 +236,9 @@ impl ExportedVectors {
         let parts = self.vectoriser.parts.iter().map(|part| &part.source);
         let names = parts.flat_map(|source| {
             let name = move |column| {
-                source.vocabulary().map_or(String::new(), |vocabulary| vocabulary.ngram(column).to_string())
+                source.vocabulary().map_or(String::new(), |vocabulary| {
+                    vocabulary.ngram(column).to_string()
+                })
             };
             (0..source.columns()).map(move |column| (source.view.stream.as_str(), name(column)))
         });
@@ -198,5 +253,9 @@ pub(crate) fn speaker_labels(sides: &[Side]) -> Vec<usize> {
         let next = labels.len();
         *labels.entry(side).or_insert(next)
     };
-    sides.iter().map(|side| side.speaker.as_str()).map(label).collect()
+    sides
+        .iter()
+        .map(|side| side.speaker.as_str())
+        .map(label)
+        .collect()
 }

@@ -69,7 +69,11 @@ impl NgramRecipe {
             let mut loaded = Vec::new();
             for sides in background.chunks(SIDES_AT_ONCE).chain([&[][..]]) {
                 let (added, next) = rayon::join(
-                    || loaded.iter().try_for_each(|counts: &Arc<_>| builder.add(counts)),
+                    || {
+                        loaded
+                            .iter()
+                            .try_for_each(|counts: &Arc<_>| builder.add(counts))
+                    },
                     || load(sides),
                 );
                 added?;
@@ -83,7 +87,9 @@ impl NgramRecipe {
 /// The relative frequencies of some sides' summed counts.
 pub(crate) fn pooled<'a>(vocabulary: &Vocabulary, counts: impl Iterator<Item = &'a Row>) -> Row {
     let mut sums = vec![0.0; vocabulary.len()];
-    counts.flat_map(Row::iter).for_each(|(column, &count)| sums[column] += f64::from(count));
+    counts
+        .flat_map(Row::iter)
+        .for_each(|(column, &count)| sums[column] += f64::from(count));
     let (mut columns, mut values) = (Vec::new(), Vec::new());
     for range in (1..=vocabulary.order()).map(|order| vocabulary.columns_of_order(order)) {
         let total: f64 = sums[range.clone()].iter().sum();
@@ -104,19 +110,36 @@ pub(crate) fn terms(
 ) -> Result<Vec<Term>> {
     let model = &trial.models[0];
     let rates = |sides: &[usize]| -> Result<Row> {
-        let counts = sides.iter().map(|&side| Ok(vocabulary.counts(&*trial.sides[side].counts(view)?)));
-        Ok(pooled(vocabulary, counts.collect::<Result<Vec<Row>>>()?.iter()))
+        let counts = sides
+            .iter()
+            .map(|&side| Ok(vocabulary.counts(&*trial.sides[side].counts(view)?)));
+        Ok(pooled(
+            vocabulary,
+            counts.collect::<Result<Vec<Row>>>()?.iter(),
+        ))
     };
-    let (speaker, test, background) =
-        (rates(&model.enrolment)?, rates(&model.tests)?, vocabulary.background_frequencies());
+    let (speaker, test, background) = (
+        rates(&model.enrolment)?,
+        rates(&model.tests)?,
+        vocabulary.background_frequencies(),
+    );
     let rate = |row: &Row, column| row.get(column).map_or(0.0, |&rate| f64::from(rate));
     let term = |(column, &contribution): (usize, &f64)| Term {
         view: view.clone(),
-        ngram: vocabulary.ngram(column).tokens().map(String::from).collect(),
+        ngram: vocabulary
+            .ngram(column)
+            .tokens()
+            .map(String::from)
+            .collect(),
         contribution,
         test: rate(&test, column),
         speaker: rate(&speaker, column),
         background: background[column],
     };
-    Ok(contributions.iter().enumerate().filter(|entry| *entry.1 != 0.0).map(term).collect())
+    Ok(contributions
+        .iter()
+        .enumerate()
+        .filter(|entry| *entry.1 != 0.0)
+        .map(term)
+        .collect())
 }

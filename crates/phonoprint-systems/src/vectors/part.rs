@@ -39,33 +39,63 @@ impl PartRecipe {
         catalogue: &Catalogue,
         index: Option<usize>,
     ) -> phonoprint_settings::Result<Self> {
-        let stream = catalogue
-            .stream_of(section, &STREAM, "speech or vectors", |content| content != Content::Scores)?;
-        let usual_weight = |index| if index == 0 { toml::Value::from(1.0) } else { "auto".into() };
+        let stream = catalogue.stream_of(section, &STREAM, "speech or vectors", |content| {
+            content != Content::Scores
+        })?;
+        let usual_weight = |index| {
+            if index == 0 {
+                toml::Value::from(1.0)
+            } else {
+                "auto".into()
+            }
+        };
         Ok(Self {
             source: SourceRecipe::read(section, stream)?,
             scaling: scaling::read(section, stream.content())?,
             emphasis: section.or(&EMPHASIS, 0.0)?,
-            weight: index.map(|index| section.or(&WEIGHT, usual_weight(index))).transpose()?,
+            weight: index
+                .map(|index| section.or(&WEIGHT, usual_weight(index)))
+                .transpose()?,
         })
     }
 
     /// The fitted part, and the background's rows.
-    pub fn fit(&self, background: &[Side], speakers: &[usize], context: &Context) -> Result<(Part, Matrix)> {
+    pub fn fit(
+        &self,
+        background: &[Side],
+        speakers: &[usize],
+        context: &Context,
+    ) -> Result<(Part, Matrix)> {
         let source = self.source.fit(background, context)?;
         let mut matrix = source.matrix(background)?;
-        let frequencies = source.vocabulary().map(|vocabulary| vocabulary.background_frequencies());
+        let frequencies = source
+            .vocabulary()
+            .map(|vocabulary| vocabulary.background_frequencies());
         let scaling = Scaling::fit(&self.scaling, &matrix, frequencies.as_deref())?;
         scaling.apply(&mut matrix)?;
-        let emphasis =
-            (self.emphasis > 0.0).then(|| Emphasis::fit(self.emphasis, &matrix, speakers)).transpose()?;
-        emphasis.iter().try_for_each(|emphasis| emphasis.apply(&mut matrix))?;
-        let factor = match self.weight.map(|weight| (weight, mean_squared_distance(&matrix))) {
+        let emphasis = (self.emphasis > 0.0)
+            .then(|| Emphasis::fit(self.emphasis, &matrix, speakers))
+            .transpose()?;
+        emphasis
+            .iter()
+            .try_for_each(|emphasis| emphasis.apply(&mut matrix))?;
+        let factor = match self
+            .weight
+            .map(|weight| (weight, mean_squared_distance(&matrix)))
+        {
             Some((weight, spread)) if spread > 0.0 => (weight / spread).sqrt() as f32,
             _ => 1.0,
         };
         matrix.scale(factor);
-        Ok((Part { source, scaling, emphasis, factor }, matrix))
+        Ok((
+            Part {
+                source,
+                scaling,
+                emphasis,
+                factor,
+            },
+            matrix,
+        ))
     }
 }
 
@@ -81,7 +111,9 @@ impl Part {
     pub fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
         let mut matrix = self.source.matrix(sides)?;
         self.scaling.apply(&mut matrix)?;
-        self.emphasis.iter().try_for_each(|emphasis| emphasis.apply(&mut matrix))?;
+        self.emphasis
+            .iter()
+            .try_for_each(|emphasis| emphasis.apply(&mut matrix))?;
         matrix.scale(self.factor);
         Ok(matrix)
     }

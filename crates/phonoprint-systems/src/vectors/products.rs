@@ -34,19 +34,39 @@ pub(crate) fn with_products<T: Send>(
     while done.len() < trials.models.len() {
         let (models, enrolled) = next_block(&trials.models[done.len()..], vectors.rows());
         let mut is_used = vec![false; vectors.rows()];
-        models.iter().flat_map(rows_of).for_each(|side| is_used[side] = true);
+        models
+            .iter()
+            .flat_map(rows_of)
+            .for_each(|side| is_used[side] = true);
         let used: Vec<usize> = (0..vectors.rows()).filter(|&side| is_used[side]).collect();
-        let wanted: usize = models.iter().map(|model| model.enrolment.len() * rows_of(model).count()).sum();
+        let wanted: usize = models
+            .iter()
+            .map(|model| model.enrolment.len() * rows_of(model).count())
+            .sum();
         let results: Result<Vec<T>> = if wanted * PAIR_COST < enrolled.len() * used.len() {
             models
                 .par_iter()
-                .map(|model| finish(model, vectors.pair_products(vectors, &Vec::from_iter(pairs(model)))?))
+                .map(|model| {
+                    finish(
+                        model,
+                        vectors.pair_products(vectors, &Vec::from_iter(pairs(model)))?,
+                    )
+                })
                 .collect()
         } else {
-            let block = vectors.select(&enrolled)?.inner_products(&vectors.select(&used)?)?;
-            let (row, column) = (places(&enrolled, vectors.rows()), places(&used, vectors.rows()));
-            let look_up = |(side, positive): (usize, usize)| block[row[positive] * used.len() + column[side]];
-            models.par_iter().map(|model| finish(model, pairs(model).map(look_up).collect())).collect()
+            let block = vectors
+                .select(&enrolled)?
+                .inner_products(&vectors.select(&used)?)?;
+            let (row, column) = (
+                places(&enrolled, vectors.rows()),
+                places(&used, vectors.rows()),
+            );
+            let look_up =
+                |(side, positive): (usize, usize)| block[row[positive] * used.len() + column[side]];
+            models
+                .par_iter()
+                .map(|model| finish(model, pairs(model).map(look_up).collect()))
+                .collect()
         };
         done.extend(results?);
     }
@@ -69,12 +89,20 @@ fn rows_of(model: &Model) -> impl Iterator<Item = usize> {
 }
 
 fn pairs(model: &Model) -> impl Iterator<Item = (usize, usize)> {
-    rows_of(model).flat_map(|side| model.enrolment.iter().map(move |&positive| (side, positive)))
+    rows_of(model).flat_map(|side| {
+        model
+            .enrolment
+            .iter()
+            .map(move |&positive| (side, positive))
+    })
 }
 
 /// For each of `sides` sides, its place in `listed`.
 fn places(listed: &[usize], sides: usize) -> Vec<usize> {
     let mut places = vec![0; sides];
-    listed.iter().enumerate().for_each(|(place, &side)| places[side] = place);
+    listed
+        .iter()
+        .enumerate()
+        .for_each(|(place, &side)| places[side] = place);
     places
 }

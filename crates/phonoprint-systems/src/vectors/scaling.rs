@@ -9,15 +9,36 @@ type Read = fn(&mut Section) -> Result<ScalingSettings>;
 const SCALINGS: &[(&str, Read)] = &[
     ("none", |_| Ok(ScalingSettings::None)),
     ("variance", |_| Ok(ScalingSettings::Variance)),
-    ("tfllr", |section| Ok(ScalingSettings::Tfllr { cap: cap(section)? })),
-    ("tflog", |section| Ok(ScalingSettings::Tflog { cap: cap(section)? })),
-    ("weight", |section| Ok(ScalingSettings::Weight { growth: growth(section)?, cap: cap(section)? })),
+    ("tfllr", |section| {
+        Ok(ScalingSettings::Tfllr { cap: cap(section)? })
+    }),
+    ("tflog", |section| {
+        Ok(ScalingSettings::Tflog { cap: cap(section)? })
+    }),
+    ("weight", |section| {
+        Ok(ScalingSettings::Weight {
+            growth: growth(section)?,
+            cap: cap(section)?,
+        })
+    }),
     ("tfidf", |_| Ok(ScalingSettings::Tfidf)),
     ("rank", |_| Ok(ScalingSettings::Rank)),
     ("sqrt", |_| Ok(ScalingSettings::Sqrt)),
-    ("power", |section| Ok(ScalingSettings::Power { exponent: section.or(&EXPONENT, 0.5)? })),
-    ("log", |section| Ok(ScalingSettings::Log { scale: section.or(&KNEE, 1e-3)? })),
-    ("relative-log", |section| Ok(ScalingSettings::RelativeLog { scale: section.or(&KNEE, 1.0)? })),
+    ("power", |section| {
+        Ok(ScalingSettings::Power {
+            exponent: section.or(&EXPONENT, 0.5)?,
+        })
+    }),
+    ("log", |section| {
+        Ok(ScalingSettings::Log {
+            scale: section.or(&KNEE, 1e-3)?,
+        })
+    }),
+    ("relative-log", |section| {
+        Ok(ScalingSettings::RelativeLog {
+            scale: section.or(&KNEE, 1.0)?,
+        })
+    }),
     ("tempered-log", |section| {
         Ok(ScalingSettings::TemperedLog {
             scale: section.or(&KNEE, 1.0)?,
@@ -63,7 +84,11 @@ pub(super) fn read(section: &mut Section, content: Content) -> Result<ScalingSet
         _ => "rank",
     };
     let name: String = section.or(&SCALING, usual)?;
-    SCALINGS.iter().find(|scaling| scaling.0 == name).expect("the choice was checked").1(section)
+    SCALINGS
+        .iter()
+        .find(|scaling| scaling.0 == name)
+        .expect("the choice was checked")
+        .1(section)
 }
 
 fn cap(section: &mut Section) -> Result<Option<f64>> {
@@ -72,5 +97,9 @@ fn cap(section: &mut Section) -> Result<Option<f64>> {
 
 fn growth(section: &mut Section) -> Result<Growth> {
     let is_log = section.or::<String>(&GROWTH, "power")? == "log";
-    Ok(if is_log { Growth::Log } else { Growth::Power(section.or(&EXPONENT, 0.5)?) })
+    Ok(if is_log {
+        Growth::Log
+    } else {
+        Growth::Power(section.or(&EXPONENT, 0.5)?)
+    })
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use feature_norm::Matrix;
 use ngram_counts::{Row, Vocabulary};
-use phonoprint_acoustic::{Cepstral, CepstralSettings, Mllr, MllrSettings, Prosody, ProsodySettings};
+use phonoprint_acoustic::{
+    Cepstral, CepstralSettings, Mllr, MllrSettings, Prosody, ProsodySettings,
+};
 use phonoprint_settings::Section;
 use phonoprint_streams::{Content, Form, Needs, Side, Stream, View};
 use rayon::prelude::*;
@@ -32,15 +34,29 @@ impl SourceRecipe {
     pub fn read(section: &mut Section, stream: &Stream) -> phonoprint_settings::Result<Self> {
         let (form, kind) = match stream.content() {
             Content::Vectors => (Form::Vector, Kind::Outside),
-            Content::Cepstra => (Form::Frames, Kind::Supervector(acoustic::cepstral_settings(section)?)),
-            Content::ClassedCepstra => (Form::Frames, Kind::Mllr(acoustic::mllr_settings(section)?)),
-            Content::Syllables => (Form::Syllables, Kind::Prosody(acoustic::prosody_settings(section)?)),
+            Content::Cepstra => (
+                Form::Frames,
+                Kind::Supervector(acoustic::cepstral_settings(section)?),
+            ),
+            Content::ClassedCepstra => {
+                (Form::Frames, Kind::Mllr(acoustic::mllr_settings(section)?))
+            }
+            Content::Syllables => (
+                Form::Syllables,
+                Kind::Prosody(acoustic::prosody_settings(section)?),
+            ),
             _ => {
                 let ngrams = NgramRecipe::read(section, stream)?;
-                return Ok(Self { view: ngrams.view.clone(), kind: Kind::Ngrams(ngrams) });
+                return Ok(Self {
+                    view: ngrams.view.clone(),
+                    kind: Kind::Ngrams(ngrams),
+                });
             }
         };
-        Ok(Self { view: View::new(&stream.name, form), kind })
+        Ok(Self {
+            view: View::new(&stream.name, form),
+            kind,
+        })
     }
 
     pub fn needs(&self, needs: &mut Needs) {
@@ -61,7 +77,8 @@ impl SourceRecipe {
                     let own = vector
                         .dimensions
                         .unwrap_or(vector.columns.last().map_or(0, |&last| last as usize + 1));
-                    (columns, is_fixed) = (columns.max(own), is_fixed && vector.dimensions.is_some());
+                    (columns, is_fixed) =
+                        (columns.max(own), is_fixed && vector.dimensions.is_some());
                 }
                 Fitted::Outside { columns, is_fixed }
             }
@@ -69,17 +86,30 @@ impl SourceRecipe {
                 Fitted::Supervector(acoustic::fit_cepstral(settings, view, background, context)?)
             }
             Kind::Mllr(settings) => {
-                Fitted::Mllr(context.once(format!("{settings:?} {view:?}"), background, || {
-                    Mllr::fit(settings, background.iter().map(|side| Ok(side.frames(view)?)))
-                })?)
+                Fitted::Mllr(
+                    context.once(format!("{settings:?} {view:?}"), background, || {
+                        Mllr::fit(
+                            settings,
+                            background.iter().map(|side| Ok(side.frames(view)?)),
+                        )
+                    })?,
+                )
             }
-            Kind::Prosody(settings) => {
-                Fitted::Prosody(context.once(format!("{settings:?} {view:?}"), background, || {
-                    Prosody::fit(settings, background.iter().map(|side| Ok(side.syllables(view)?)))
-                })?)
-            }
+            Kind::Prosody(settings) => Fitted::Prosody(context.once(
+                format!("{settings:?} {view:?}"),
+                background,
+                || {
+                    Prosody::fit(
+                        settings,
+                        background.iter().map(|side| Ok(side.syllables(view)?)),
+                    )
+                },
+            )?),
         };
-        Ok(Source { view: view.clone(), fitted })
+        Ok(Source {
+            view: view.clone(),
+            fitted,
+        })
     }
 }
 
@@ -125,7 +155,10 @@ impl Source {
     pub fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
         let mut stack = Stack::new(self.columns());
         for sides in sides.chunks(super::SIDES_AT_ONCE) {
-            let rows: Vec<Row> = sides.par_iter().map(|side| self.row(side)).collect::<Result<_>>()?;
+            let rows: Vec<Row> = sides
+                .par_iter()
+                .map(|side| self.row(side))
+                .collect::<Result<_>>()?;
             rows.iter().for_each(|row| stack.push([(0, row.view())]));
         }
         Ok(stack.finish())
@@ -142,10 +175,19 @@ impl Source {
                         "has {own} dimensions in stream {:?} where others have {columns}; make them alike",
                         view.stream
                     );
-                    return Err(Error::Side { side: side.id.clone(), problem });
+                    return Err(Error::Side {
+                        side: side.id.clone(),
+                        problem,
+                    });
                 }
-                let kept = vector.columns.partition_point(|&column| (column as usize) < columns);
-                return Ok(Row::new(columns, vector.columns[..kept].into(), vector.values[..kept].into()));
+                let kept = vector
+                    .columns
+                    .partition_point(|&column| (column as usize) < columns);
+                return Ok(Row::new(
+                    columns,
+                    vector.columns[..kept].into(),
+                    vector.values[..kept].into(),
+                ));
             }
             Fitted::Supervector(model) => model.vector(&*side.frames(view)?)?,
             Fitted::Mllr(model) => model.vector(&*side.frames(view)?)?,

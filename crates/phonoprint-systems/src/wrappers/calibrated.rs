@@ -69,8 +69,14 @@ impl<'a> Sample<'a> {
     }
 
     fn population(&self, calibration: Calibration) -> Population {
-        let bounds = (-(self.target_sides.len() as f64).ln_1p(), (self.impostor_pairs.len() as f64).ln_1p());
-        Population { calibration, bounds }
+        let bounds = (
+            -(self.target_sides.len() as f64).ln_1p(),
+            (self.impostor_pairs.len() as f64).ln_1p(),
+        );
+        Population {
+            calibration,
+            bounds,
+        }
     }
 }
 
@@ -83,7 +89,10 @@ impl Calibrator {
     /// Learns from `recipe` fitted on parts of the background and tried on the rest.
     pub fn fit(recipe: &dyn Recipe, background: &[Side], context: &Context) -> Result<Self> {
         let needs = Needs::of(|own| recipe.needs(own));
-        let measure = needs.views().find(|view| view.form.measures_speech()).cloned();
+        let measure = needs
+            .views()
+            .find(|view| view.form.measures_speech())
+            .cloned();
         let inner = Self::trials(&needs, background)?;
         let scores = inner.score(recipe, context)?;
         let mut all = Sample::default();
@@ -93,11 +102,17 @@ impl Calibrator {
                 let first = &trials.sides[model.enrolment[0]];
                 for (&test, &score) in model.tests.iter().zip(scores) {
                     let quantity = quantity(measure.as_ref(), trials, model, test);
-                    let trial =
-                        CalibrationTrial { score, quantity, is_target: trials.is_target(model, test) };
+                    let trial = CalibrationTrial {
+                        score,
+                        quantity,
+                        is_target: trials.is_target(model, test),
+                    };
                     all.add(trial, first, &trials.sides[test]);
                     if let Some(group) = &first.group {
-                        groups.entry(group).or_default().add(trial, first, &trials.sides[test]);
+                        groups
+                            .entry(group)
+                            .or_default()
+                            .add(trial, first, &trials.sides[test]);
                     }
                 }
             }
@@ -107,11 +122,17 @@ impl Calibrator {
             .into_iter()
             .filter_map(|(group, sample)| {
                 // A group with one class of trial has nothing of its own to learn from.
-                let own = calibration.specialise(&sample.trials, sample.speakers.len()).ok()?;
+                let own = calibration
+                    .specialise(&sample.trials, sample.speakers.len())
+                    .ok()?;
                 Some((group.into(), sample.population(own)))
             })
             .collect();
-        Ok(Self { measure, within_groups: all.population(calibration), groups })
+        Ok(Self {
+            measure,
+            within_groups: all.population(calibration),
+            groups,
+        })
     }
 
     /// The ratio for the `score` of a model against the side at `test`, with impostors from `group`,
@@ -124,11 +145,21 @@ impl Calibrator {
         score: f64,
         group: Option<&str>,
     ) -> Ratio {
-        let Population { calibration, bounds } =
-            group.and_then(|group| self.groups.get(group)).unwrap_or(&self.within_groups);
-        let (slope, offset) = calibration.line(quantity(self.measure.as_ref(), trials, model, test));
+        let Population {
+            calibration,
+            bounds,
+        } = group
+            .and_then(|group| self.groups.get(group))
+            .unwrap_or(&self.within_groups);
+        let (slope, offset) =
+            calibration.line(quantity(self.measure.as_ref(), trials, model, test));
         let unbounded = slope * score + offset;
-        Ratio { llr: unbounded.clamp(bounds.0, bounds.1), unbounded, bounds: *bounds, slope }
+        Ratio {
+            llr: unbounded.clamp(bounds.0, bounds.1),
+            unbounded,
+            bounds: *bounds,
+            slope,
+        }
     }
 
     /// Whether `group` has a calibration of its own.
@@ -149,8 +180,12 @@ impl Calibrator {
                     .collect();
                 trials.add(&model.name, whole.enrolment(model), tests.iter().copied());
                 if needs.outside_scores().is_empty() {
-                    let enrolment = whole.enrolment(model).map(|side| shortened(side, needs, index));
-                    let tests = (index / 3..).zip(tests).map(|(turn, side)| shortened(side, needs, turn));
+                    let enrolment = whole
+                        .enrolment(model)
+                        .map(|side| shortened(side, needs, index));
+                    let tests = (index / 3..)
+                        .zip(tests)
+                        .map(|(turn, side)| shortened(side, needs, turn));
                     trials.add(&model.name, enrolment, tests);
                 }
             }
@@ -198,10 +233,18 @@ impl Recipe for Calibrating {
         // Calibration trials have every size of the ladder, whichever sizes are evaluated.
         let context = &Context::with_ladder(&context.enrol_sides);
         let calibrator = Calibrator::fit(&*self.0, background, context)?;
-        Ok(Arc::new(Calibrated { inner: self.0.fit(background, context)?, calibrator }))
+        Ok(Arc::new(Calibrated {
+            inner: self.0.fit(background, context)?,
+            calibrator,
+        }))
     }
 
-    fn inner_trials(&self, background: &[Side], context: &Context, found: &mut Vec<Trials>) -> Result<()> {
+    fn inner_trials(
+        &self,
+        background: &[Side],
+        context: &Context,
+        found: &mut Vec<Trials>,
+    ) -> Result<()> {
         let context = &Context::with_ladder(&context.enrol_sides);
         Calibrator::trials(&Needs::of(|own| self.0.needs(own)), background)?.list(
             &[&*self.0],
@@ -220,7 +263,13 @@ struct Calibrated {
 
 impl Calibrated {
     fn ratio(&self, trials: &Trials, model: &Model, test: usize, score: f64) -> Ratio {
-        self.calibrator.ratio(trials, model, test, score, trials.sides[model.enrolment[0]].group.as_deref())
+        self.calibrator.ratio(
+            trials,
+            model,
+            test,
+            score,
+            trials.sides[model.enrolment[0]].group.as_deref(),
+        )
     }
 }
 

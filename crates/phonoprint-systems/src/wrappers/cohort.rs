@@ -14,7 +14,9 @@ use score_fusion::CohortStatistics;
 use serde::{Deserialize, Serialize};
 
 use crate::split::splits;
-use crate::{Context, Error, Evidence, Model, Recipe, Result, Scores, System, Trials, VectorRecipe};
+use crate::{
+    Context, Error, Evidence, Model, Recipe, Result, Scores, System, Trials, VectorRecipe,
+};
 
 /// A larger background is thinned evenly to this many sides.
 const MAX_COHORT: usize = 1000;
@@ -41,13 +43,27 @@ pub(crate) fn wrap(
     if name == "none" {
         return Ok(inner);
     }
-    if !Needs::of(|needs| inner.needs(needs)).outside_scores().is_empty() {
-        return Err(section.error(NORM.name, "cannot apply to another system's scores; normalise them there"));
+    if !Needs::of(|needs| inner.needs(needs))
+        .outside_scores()
+        .is_empty()
+    {
+        return Err(section.error(
+            NORM.name,
+            "cannot apply to another system's scores; normalise them there",
+        ));
     }
-    let highest = if name == "adaptive-s" { section.or(&COHORT, 200)? } else { MAX_COHORT };
+    let highest = if name == "adaptive-s" {
+        section.or(&COHORT, 200)?
+    } else {
+        MAX_COHORT
+    };
     Ok(Arc::new(CohortRecipe {
         inner,
-        method: Method { by_model: name != "t", by_test: name != "z", highest },
+        method: Method {
+            by_model: name != "t",
+            by_test: name != "z",
+            highest,
+        },
     }))
 }
 
@@ -93,7 +109,8 @@ impl Recipe for CohortRecipe {
             Ok(Member {
                 system: self.inner.fit(fitted_on, context)?,
                 cohort: chosen().map(nameless).collect(),
-                as_tests: has_test_forms.then(|| chosen().map(Side::as_test).map(nameless).collect()),
+                as_tests: has_test_forms
+                    .then(|| chosen().map(Side::as_test).map(nameless).collect()),
             })
         };
         let members = if self.inner.trains_against_background() {
@@ -104,7 +121,10 @@ impl Recipe for CohortRecipe {
         } else {
             vec![member(background, background)?]
         };
-        Ok(Arc::new(Normalised { members, method: self.method }))
+        Ok(Arc::new(Normalised {
+            members,
+            method: self.method,
+        }))
     }
 }
 
@@ -122,37 +142,71 @@ type Line = (f64, f64, f64);
 impl Member {
     fn lines(&self, trials: &Trials, method: Method) -> Result<Vec<Vec<Line>>> {
         let mut extended = trials.clone();
-        let mut tested: Vec<usize> =
-            trials.models.iter().flat_map(|model| model.tests.iter().copied()).collect();
+        let mut tested: Vec<usize> = trials
+            .models
+            .iter()
+            .flat_map(|model| model.tests.iter().copied())
+            .collect();
         tested.sort_unstable();
         tested.dedup();
         if method.by_model {
             let impostors = self.as_tests.as_ref().unwrap_or(&self.cohort);
-            let impostors: Vec<usize> = impostors.iter().map(|side| extended.position(side)).collect();
-            extended.models.iter_mut().for_each(|model| model.tests.extend(&impostors));
+            let impostors: Vec<usize> = impostors
+                .iter()
+                .map(|side| extended.position(side))
+                .collect();
+            extended
+                .models
+                .iter_mut()
+                .for_each(|model| model.tests.extend(&impostors));
         }
         for side in self.cohort.iter().filter(|_| method.by_test) {
             let enrolment = vec![extended.position(side)];
-            extended.models.push(Model { name: "cohort".into(), enrolment, tests: tested.clone() });
+            extended.models.push(Model {
+                name: "cohort".into(),
+                enrolment,
+                tests: tested.clone(),
+            });
         }
         let scores = self.system.score(&extended)?;
         let (own, of_cohort) = scores.split_at(trials.models.len());
 
         let statistics = |scores: &[f64]| CohortStatistics::of_highest(scores, method.highest);
         let of_test = |place: usize| {
-            method
-                .by_test
-                .then(|| statistics(&of_cohort.iter().map(|scores| scores[place]).collect::<Vec<_>>()))
+            method.by_test.then(|| {
+                statistics(
+                    &of_cohort
+                        .iter()
+                        .map(|scores| scores[place])
+                        .collect::<Vec<_>>(),
+                )
+            })
         };
-        let by_test: Vec<Option<CohortStatistics>> = (0..tested.len()).into_par_iter().map(of_test).collect();
-        let share = if method.by_model && method.by_test { 0.5 } else { 1.0 };
+        let by_test: Vec<Option<CohortStatistics>> =
+            (0..tested.len()).into_par_iter().map(of_test).collect();
+        let share = if method.by_model && method.by_test {
+            0.5
+        } else {
+            1.0
+        };
         let of_model = |(model, scores): (&Model, &Vec<f64>)| {
-            let by_model = method.by_model.then(|| statistics(&scores[model.tests.len()..]));
+            let by_model = method
+                .by_model
+                .then(|| statistics(&scores[model.tests.len()..]));
             let line = |(&test, &score): (&usize, &f64)| {
-                let both = [by_model, by_test[tested.partition_point(|&other| other < test)]];
-                both.iter().flatten().fold((score, 0.0, 0.0), |(score, slope, shift), cohort| {
-                    (score, slope + share / cohort.deviation, shift + share * cohort.normalise(0.0))
-                })
+                let both = [
+                    by_model,
+                    by_test[tested.partition_point(|&other| other < test)],
+                ];
+                both.iter()
+                    .flatten()
+                    .fold((score, 0.0, 0.0), |(score, slope, shift), cohort| {
+                        (
+                            score,
+                            slope + share / cohort.deviation,
+                            shift + share * cohort.normalise(0.0),
+                        )
+                    })
             };
             model.tests.iter().zip(scores).map(line).collect()
         };
@@ -169,10 +223,16 @@ struct Normalised {
 #[typetag::serde(name = "cohort-norm")]
 impl System for Normalised {
     fn score(&self, trials: &Trials) -> Result<Scores> {
-        let mut scores: Scores = trials.models.iter().map(|model| vec![0.0; model.tests.len()]).collect();
+        let mut scores: Scores = trials
+            .models
+            .iter()
+            .map(|model| vec![0.0; model.tests.len()])
+            .collect();
         for member in &self.members {
             let lines = member.lines(trials, self.method)?;
-            for (sum, (score, slope, shift)) in scores.iter_mut().flatten().zip(lines.into_iter().flatten()) {
+            for (sum, (score, slope, shift)) in
+                scores.iter_mut().flatten().zip(lines.into_iter().flatten())
+            {
                 *sum += (slope * score + shift) / self.members.len() as f64;
             }
         }
@@ -183,8 +243,15 @@ impl System for Normalised {
         let explain = |member: &Member| {
             let evidence = member.system.explain(trial)?;
             let (_, slope, shift) = member.lines(trial, self.method)?[0][0];
-            Ok(evidence.mapped(slope, shift).mapped(1.0 / self.members.len() as f64, 0.0))
+            Ok(evidence
+                .mapped(slope, shift)
+                .mapped(1.0 / self.members.len() as f64, 0.0))
         };
-        Ok(Evidence::sum(self.members.iter().map(explain).collect::<Result<Vec<_>>>()?))
+        Ok(Evidence::sum(
+            self.members
+                .iter()
+                .map(explain)
+                .collect::<Result<Vec<_>>>()?,
+        ))
     }
 }

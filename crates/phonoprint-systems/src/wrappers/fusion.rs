@@ -11,7 +11,11 @@ use crate::models::ModelKind;
 use crate::split::{InnerTrials, for_size};
 use crate::{Catalogue, Context, Error, Evidence, Recipe, Result, Scores, System, Trials};
 
-pub(crate) const FUSE: Key = Key::new("fuse", Kind::List(&Kind::Text), "The names of the systems to fuse.");
+pub(crate) const FUSE: Key = Key::new(
+    "fuse",
+    Kind::List(&Kind::Text),
+    "The names of the systems to fuse.",
+);
 const WEIGHTS: Key = Key::new(
     "weights",
     Kind::List(&Kind::FINITE),
@@ -24,23 +28,43 @@ const PRIOR: Key = Key::new(
     "The target prior that the regression is weighted for. Default 0.5.",
 );
 
-pub(crate) const MODEL: ModelKind =
-    ModelKind { name: "fusion", keys: &[FUSE, WEIGHTS, PRIOR], implied_by: &[FUSE], read };
+pub(crate) const MODEL: ModelKind = ModelKind {
+    name: "fusion",
+    keys: &[FUSE, WEIGHTS, PRIOR],
+    implied_by: &[FUSE],
+    read,
+};
 
-fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
+fn read(
+    section: &mut Section,
+    catalogue: &Catalogue,
+) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     let names: Vec<String> = section.required(&FUSE)?;
-    let find = |name: &String| catalogue.system(name).map_err(|problem| section.error(FUSE.name, problem));
-    let parts = names.iter().map(find).collect::<phonoprint_settings::Result<Vec<_>>>()?;
+    let find = |name: &String| {
+        catalogue
+            .system(name)
+            .map_err(|problem| section.error(FUSE.name, problem))
+    };
+    let parts = names
+        .iter()
+        .map(find)
+        .collect::<phonoprint_settings::Result<Vec<_>>>()?;
     if parts.is_empty() {
         return Err(section.error(FUSE.name, "is empty; name the systems to fuse"));
     }
     let weights = match section.optional::<Vec<f64>>(&WEIGHTS)? {
         Some(weights) if weights.len() == parts.len() => Weights::Given(weights),
         Some(weights) => {
-            let problem = format!("has {} weights for {} systems; give one each", weights.len(), parts.len());
+            let problem = format!(
+                "has {} weights for {} systems; give one each",
+                weights.len(),
+                parts.len()
+            );
             return Err(section.error(WEIGHTS.name, problem));
         }
-        None => Weights::Learned { prior: section.or(&PRIOR, 0.5)? },
+        None => Weights::Learned {
+            prior: section.or(&PRIOR, 0.5)?,
+        },
     };
     Ok(Arc::new(FusionRecipe { parts, weights }))
 }
@@ -56,10 +80,18 @@ enum Weights {
 }
 
 impl FusionRecipe {
-    fn learn(&self, prior: f64, background: &[Side], context: &Context) -> Result<Vec<(usize, Fusion)>> {
+    fn learn(
+        &self,
+        prior: f64,
+        background: &[Side],
+        context: &Context,
+    ) -> Result<Vec<(usize, Fusion)>> {
         let inner = InnerTrials::new(background, &context.enrol_sides)?;
-        let scores =
-            self.parts.iter().map(|part| inner.score(&**part, context)).collect::<Result<Vec<_>>>()?;
+        let scores = self
+            .parts
+            .iter()
+            .map(|part| inner.score(&**part, context))
+            .collect::<Result<Vec<_>>>()?;
         let learn = |&size: &usize| {
             let (systems, labels): (Vec<_>, Vec<_>) =
                 scores.iter().map(|part| inner.labelled(part, size)).unzip();
@@ -77,7 +109,9 @@ impl Recipe for FusionRecipe {
     }
 
     fn trains_against_background(&self) -> bool {
-        self.parts.iter().any(|part| part.trains_against_background())
+        self.parts
+            .iter()
+            .any(|part| part.trains_against_background())
     }
 
     fn is_calibrated(&self) -> bool {
@@ -86,19 +120,36 @@ impl Recipe for FusionRecipe {
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
         let fusions = match &self.weights {
-            Weights::Given(weights) => vec![(1, Fusion { weights: weights.clone(), offset: 0.0 })],
+            Weights::Given(weights) => vec![(
+                1,
+                Fusion {
+                    weights: weights.clone(),
+                    offset: 0.0,
+                },
+            )],
             Weights::Learned { prior } => self.learn(*prior, background, context)?,
         };
-        let parts = self.parts.iter().map(|part| part.fit(background, context)).collect::<Result<_>>()?;
+        let parts = self
+            .parts
+            .iter()
+            .map(|part| part.fit(background, context))
+            .collect::<Result<_>>()?;
         Ok(Arc::new(Fused { parts, fusions }))
     }
 
-    fn inner_trials(&self, background: &[Side], context: &Context, found: &mut Vec<Trials>) -> Result<()> {
+    fn inner_trials(
+        &self,
+        background: &[Side],
+        context: &Context,
+        found: &mut Vec<Trials>,
+    ) -> Result<()> {
         let parts: Vec<&dyn Recipe> = self.parts.iter().map(|part| &**part).collect();
         if self.is_calibrated() {
             InnerTrials::new(background, &context.enrol_sides)?.list(&parts, context, found)?;
         }
-        parts.iter().try_for_each(|part| part.inner_trials(background, context, found))
+        parts
+            .iter()
+            .try_for_each(|part| part.inner_trials(background, context, found))
     }
 }
 
@@ -112,7 +163,11 @@ struct Fused {
 #[typetag::serde(name = "fusion")]
 impl System for Fused {
     fn score(&self, trials: &Trials) -> Result<Scores> {
-        let parts = self.parts.iter().map(|part| part.score(trials)).collect::<Result<Vec<_>>>()?;
+        let parts = self
+            .parts
+            .iter()
+            .map(|part| part.score(trials))
+            .collect::<Result<Vec<_>>>()?;
         let fuse = |(index, model): (usize, &crate::Model)| {
             let fusion = for_size(&self.fusions, model.enrolment.len());
             (0..model.tests.len())
@@ -125,14 +180,22 @@ impl System for Fused {
     /// A part that is no sum over n-grams goes into the offset.
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
         let fusion = for_size(&self.fusions, trial.models[0].enrolment.len());
-        let mut parts = vec![Evidence { terms: Vec::new(), offset: fusion.offset }];
+        let mut parts = vec![Evidence {
+            terms: Vec::new(),
+            offset: fusion.offset,
+        }];
         for (part, &weight) in self.parts.iter().zip(&fusion.weights) {
             let evidence = match part.explain(trial) {
-                Err(Error::Opaque(_)) => Evidence { terms: Vec::new(), offset: part.score(trial)?[0][0] },
+                Err(Error::Opaque(_)) => Evidence {
+                    terms: Vec::new(),
+                    offset: part.score(trial)?[0][0],
+                },
                 other => other?,
             };
             parts.push(evidence.mapped(weight, 0.0));
         }
-        Some(Evidence::sum(parts)).filter(|sum| !sum.terms.is_empty()).ok_or(Error::Opaque("this fusion"))
+        Some(Evidence::sum(parts))
+            .filter(|sum| !sum.terms.is_empty())
+            .ok_or(Error::Opaque("this fusion"))
     }
 }

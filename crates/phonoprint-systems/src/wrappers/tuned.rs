@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::split::{InnerTrials, for_size};
 use crate::{Context, Error, Evidence, Recipe, Result, Scores, System, Trials, VectorRecipe};
 
-type Build = dyn Fn(BTreeMap<String, f64>) -> phonoprint_settings::Result<Arc<dyn Recipe>> + Send + Sync;
+type Build =
+    dyn Fn(BTreeMap<String, f64>) -> phonoprint_settings::Result<Arc<dyn Recipe>> + Send + Sync;
 
 /// A place on each axis's grid.
 type Point = Vec<usize>;
@@ -29,7 +30,11 @@ pub(crate) struct Tuning {
 
 impl Tuning {
     fn values(&self, point: &Point) -> BTreeMap<String, f64> {
-        self.axes.iter().zip(point).map(|(axis, &place)| (axis.name.clone(), axis.grid[place])).collect()
+        self.axes
+            .iter()
+            .zip(point)
+            .map(|(axis, &place)| (axis.name.clone(), axis.grid[place]))
+            .collect()
     }
 
     fn best(&self, mut cost: impl FnMut(&Point) -> Result<f64>) -> Result<Point> {
@@ -74,27 +79,52 @@ impl Recipe for Tuning {
             other => other?,
         };
         let mut outcomes: HashMap<Point, Vec<Outcome>> = HashMap::new();
-        let mut tuned = Tuned { systems: Vec::new(), choices: Vec::new() };
+        let mut tuned = Tuned {
+            systems: Vec::new(),
+            choices: Vec::new(),
+        };
         let mut fitted: Vec<Point> = Vec::new();
         for (index, &size) in inner.sizes.iter().enumerate() {
             let best = self.best(|point| {
                 if !outcomes.contains_key(point) {
                     let scores = inner.score(&*(self.build)(self.values(point))?, context)?;
-                    let by_size = inner.sizes.iter().map(|&size| Outcome::of(inner.labelled(&scores, size)));
+                    let by_size = inner
+                        .sizes
+                        .iter()
+                        .map(|&size| Outcome::of(inner.labelled(&scores, size)));
                     outcomes.insert(point.clone(), by_size.collect::<Result<_>>()?);
                 }
                 Ok(outcomes[point][index].min_cllr)
             })?;
             tracing::debug!("for {size} sides, \"auto\" chose {:?}", self.values(&best));
-            let (own, first) = (&outcomes[&best][index], &outcomes[&vec![0; best.len()]][index]);
-            let slope = if own.gap > 0.0 && first.gap > 0.0 { first.gap / own.gap } else { 1.0 };
+            let (own, first) = (
+                &outcomes[&best][index],
+                &outcomes[&vec![0; best.len()]][index],
+            );
+            let slope = if own.gap > 0.0 && first.gap > 0.0 {
+                first.gap / own.gap
+            } else {
+                1.0
+            };
             let shift = first.nontarget_mean - slope * own.nontarget_mean;
-            let system = fitted.iter().position(|point| *point == best).unwrap_or(fitted.len());
+            let system = fitted
+                .iter()
+                .position(|point| *point == best)
+                .unwrap_or(fitted.len());
             if system == fitted.len() {
-                tuned.systems.push((self.build)(self.values(&best))?.fit(background, context)?);
+                tuned
+                    .systems
+                    .push((self.build)(self.values(&best))?.fit(background, context)?);
                 fitted.push(best);
             }
-            tuned.choices.push((size, Choice { system, slope, shift }));
+            tuned.choices.push((
+                size,
+                Choice {
+                    system,
+                    slope,
+                    shift,
+                },
+            ));
         }
         Ok(Arc::new(tuned))
     }
@@ -113,7 +143,11 @@ impl Outcome {
         let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?;
         let [targets, nontargets] = [scores.targets(), scores.nontargets()]
             .map(|class| class.iter().sum::<f64>() / class.len() as f64);
-        Ok(Self { min_cllr: scores.min_cllr(), nontarget_mean: nontargets, gap: targets - nontargets })
+        Ok(Self {
+            min_cllr: scores.min_cllr(),
+            nontarget_mean: nontargets,
+            gap: targets - nontargets,
+        })
     }
 }
 
@@ -135,17 +169,27 @@ struct Choice {
 #[typetag::serde(name = "tuned")]
 impl System for Tuned {
     fn score(&self, trials: &Trials) -> Result<Scores> {
-        let choices: Vec<&Choice> =
-            trials.models.iter().map(|model| for_size(&self.choices, model.enrolment.len())).collect();
+        let choices: Vec<&Choice> = trials
+            .models
+            .iter()
+            .map(|model| for_size(&self.choices, model.enrolment.len()))
+            .collect();
         let mut scores = vec![Vec::new(); choices.len()];
         for (position, system) in self.systems.iter().enumerate() {
             let own = trials.only(|model| choices[model].system == position);
             if own.models.is_empty() {
                 continue;
             }
-            let places = scores.iter_mut().zip(&choices).filter(|place| place.1.system == position);
+            let places = scores
+                .iter_mut()
+                .zip(&choices)
+                .filter(|place| place.1.system == position);
             for ((place, choice), scores) in places.zip(system.score(&own)?) {
-                place.extend(scores.iter().map(|score| choice.slope * score + choice.shift));
+                place.extend(
+                    scores
+                        .iter()
+                        .map(|score| choice.slope * score + choice.shift),
+                );
             }
         }
         Ok(scores)
@@ -153,6 +197,8 @@ impl System for Tuned {
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
         let choice = for_size(&self.choices, trial.models[0].enrolment.len());
-        Ok(self.systems[choice.system].explain(trial)?.mapped(choice.slope, choice.shift))
+        Ok(self.systems[choice.system]
+            .explain(trial)?
+            .mapped(choice.slope, choice.shift))
     }
 }

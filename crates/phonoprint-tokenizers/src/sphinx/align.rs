@@ -28,10 +28,21 @@ const FASTEST_SPEECH: f64 = 10.0;
 pub(super) fn align(decoder: &Decoder, lexicon: &Lexicon, clips: &mut [Staged]) {
     let dictionary = decoder.model.phone_dictionary("") + &decoder.model.phone_dictionary(WORD_END);
     let primer = grammar::forced(&[], false);
-    let search = Search::Grammars { dictionary: &dictionary, primer: &primer };
-    let mut scripts: Vec<Script> = clips.iter_mut().map(|clip| Script::new(clip, lexicon)).collect();
+    let search = Search::Grammars {
+        dictionary: &dictionary,
+        primer: &primer,
+    };
+    let mut scripts: Vec<Script> = clips
+        .iter_mut()
+        .map(|clip| Script::new(clip, lexicon))
+        .collect();
 
-    for round in 0..clips.iter().map(|clip| clip.pieces.len()).max().unwrap_or(0) {
+    for round in 0..clips
+        .iter()
+        .map(|clip| clip.pieces.len())
+        .max()
+        .unwrap_or(0)
+    {
         let mut owners = Vec::new();
         let mut jobs = Vec::new();
         for (index, clip) in clips.iter().enumerate() {
@@ -48,7 +59,8 @@ pub(super) fn align(decoder: &Decoder, lexicon: &Lexicon, clips: &mut [Staged]) 
                     let mut path = hypothesis.words;
                     scripts[index].accept(clip, round, &mut path);
                     if let Some(piece) = clip.pieces.get_mut(round) {
-                        piece.decoded.tokens = Some(segmentation::phones(path, &decoder.model.fillers));
+                        piece.decoded.tokens =
+                            Some(segmentation::phones(path, &decoder.model.fillers));
                     }
                 }
                 Err(failure) => clip.fail(Error::recogniser(clip.path(), failure)),
@@ -73,11 +85,17 @@ impl<'a> Script<'a> {
             return Self::Recognised;
         };
         let words = lexicon.pronounce(transcript).unwrap_or_else(|words| {
-            clip.fail(Error::UnknownWords { path: clip.path().to_owned(), words });
+            clip.fail(Error::UnknownWords {
+                path: clip.path().to_owned(),
+                words,
+            });
             Vec::new()
         });
         if words.is_empty() {
-            clip.fail(Error::recogniser(clip.path(), "its transcript has no words to align"));
+            clip.fail(Error::recogniser(
+                clip.path(),
+                "its transcript has no words to align",
+            ));
         }
         Self::Transcript { words, used: 0 }
     }
@@ -88,7 +106,9 @@ impl<'a> Script<'a> {
         match self {
             Self::Recognised => {
                 let tokens = piece.decoded.tokens.iter().flatten();
-                let words: Vec<_> = tokens.filter_map(|token| lexicon.get(&token.label)).collect();
+                let words: Vec<_> = tokens
+                    .filter_map(|token| lexicon.get(&token.label))
+                    .collect();
                 (!words.is_empty()).then(|| grammar::forced(&words, false))
             }
             Self::Transcript { words, used } => {
@@ -118,7 +138,11 @@ impl<'a> Script<'a> {
         if !fits {
             let piece = &clip.pieces[round].decoded;
             let (start, end) = (piece.offset, piece.offset + piece.duration);
-            clip.fail(Error::Alignment { path: clip.path().to_owned(), start, end });
+            clip.fail(Error::Alignment {
+                path: clip.path().to_owned(),
+                start,
+                end,
+            });
         }
     }
 }

@@ -87,19 +87,32 @@ impl Decoder {
                 Err(failure) if now.len() == 1 || self.run(search, options, &[]).is_err() => {
                     results.extend(now.iter().map(|_| Err(failure.clone())));
                 }
-                Err(_) => results.extend(now.chunks(1).flat_map(|job| self.decode(search, options, job))),
+                Err(_) => results.extend(
+                    now.chunks(1)
+                        .flat_map(|job| self.decode(search, options, job)),
+                ),
             }
         }
         results
     }
 
-    fn run(&self, search: Search, options: &Options, jobs: &[Job]) -> Result<Vec<Hypothesis>, Failure> {
+    fn run(
+        &self,
+        search: Search,
+        options: &Options,
+        jobs: &[Job],
+    ) -> Result<Vec<Hypothesis>, Failure> {
         // The program splits its lists at spaces, so they hold only plain names inside this folder.
         let scratch = program::scratch()?;
         let folder = scratch.path();
         let mut command = Command::new(&self.program);
-        command.current_dir(folder).arg("-hmm").arg(&self.model.folder);
-        command.args(["-adcin", "yes", "-cepdir", ".", "-cepext", ".raw", "-hypseg", "segments"]);
+        command
+            .current_dir(folder)
+            .arg("-hmm")
+            .arg(&self.model.folder);
+        command.args([
+            "-adcin", "yes", "-cepdir", ".", "-cepext", ".raw", "-hypseg", "segments",
+        ]);
         for (name, value) in options {
             command.arg(format!("-{name}")).arg(value);
         }
@@ -138,21 +151,35 @@ impl Decoder {
                 vec![
                     ("dict", self.model.phone_dictionary("")),
                     ("lmctl", format!("flat.lm primer\n{models}")),
-                    ("lmnamectl", lines(jobs, |index| format!("primer\nloop{index}\n"))),
+                    (
+                        "lmnamectl",
+                        lines(jobs, |index| format!("primer\nloop{index}\n")),
+                    ),
                 ]
             }
-            Search::Words { dictionary, language_model, lattices } => {
+            Search::Words {
+                dictionary,
+                language_model,
+                lattices,
+            } => {
                 if lattices {
                     command.args(write_lattices);
                 }
                 command.args(["-compallsen", "yes"]);
-                command.arg("-dict").arg(dictionary).arg("-lm").arg(language_model);
+                command
+                    .arg("-dict")
+                    .arg(dictionary)
+                    .arg("-lm")
+                    .arg(language_model);
                 Vec::new()
             }
             Search::Grammars { dictionary, primer } => {
                 for (index, job) in jobs.iter().enumerate() {
                     fs::write(folder.join(format!("primer{index}.fsg")), primer)?;
-                    fs::write(folder.join(format!("{index}.fsg")), job.grammar.as_deref().unwrap_or(primer))?;
+                    fs::write(
+                        folder.join(format!("{index}.fsg")),
+                        job.grammar.as_deref().unwrap_or(primer),
+                    )?;
                 }
                 let grammars = lines(jobs, |index| format!("primer{index}.fsg\n{index}.fsg\n"));
                 vec![("dict", dictionary.to_owned()), ("fsgctl", grammars)]
@@ -163,17 +190,28 @@ impl Decoder {
     fn collect(&self, folder: &Path, jobs: usize) -> Result<Vec<Hypothesis>, Failure> {
         let segments = fs::read(folder.join("segments"))?;
         let segments = String::from_utf8_lossy(&segments);
-        let whole_lines = segments.split_inclusive('\n').filter(|line| line.ends_with('\n'));
-        let mut paths: HashMap<_, _> =
-            whole_lines.filter_map(|line| segmentation::parse(line, self.model.frame_rate)).collect();
-        let cut_short =
-            || Failure(format!("{} left its output unfinished; is the disk full?", self.program.display()));
+        let whole_lines = segments
+            .split_inclusive('\n')
+            .filter(|line| line.ends_with('\n'));
+        let mut paths: HashMap<_, _> = whole_lines
+            .filter_map(|line| segmentation::parse(line, self.model.frame_rate))
+            .collect();
+        let cut_short = || {
+            Failure(format!(
+                "{} left its output unfinished; is the disk full?",
+                self.program.display()
+            ))
+        };
         (0..jobs)
             .map(|index| {
-                let words = paths.remove(index.to_string().as_str()).ok_or_else(cut_short)?;
+                let words = paths
+                    .remove(index.to_string().as_str())
+                    .ok_or_else(cut_short)?;
                 let path = folder.join(format!("{index}.lat"));
                 // Without a path the program writes no lattice, or one that is a single node.
-                let lattice = (words.len() > 1 && path.exists()).then(|| fs::read(path)).transpose()?;
+                let lattice = (words.len() > 1 && path.exists())
+                    .then(|| fs::read(path))
+                    .transpose()?;
                 Ok(Hypothesis { words, lattice })
             })
             .collect()
@@ -182,8 +220,12 @@ impl Decoder {
     /// Faint noise from a fixed linear congruential generator.
     fn primer(&self) -> Vec<u8> {
         let length = PRIMER_FRAMES / self.model.frame_rate * f64::from(self.model.sample_rate);
-        let states = std::iter::successors(Some(1u16), |x| Some(x.wrapping_mul(25_173).wrapping_add(13_849)));
-        let noise = states.take(length as usize).map(|state| (f32::from(state) / 65_536.0 - 0.5) / 64.0);
+        let states = std::iter::successors(Some(1u16), |x| {
+            Some(x.wrapping_mul(25_173).wrapping_add(13_849))
+        });
+        let noise = states
+            .take(length as usize)
+            .map(|state| (f32::from(state) / 65_536.0 - 0.5) / 64.0);
         pcm16(&noise.collect::<Vec<_>>())
     }
 }

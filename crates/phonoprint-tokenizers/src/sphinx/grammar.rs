@@ -17,14 +17,21 @@ pub(super) fn forced(words: &[Pronunciations], may_stop_early: bool) -> String {
         states += 1;
         states - 1
     };
-    let last = if may_stop_early { new_state() } else { words.len() };
+    let last = if may_stop_early {
+        new_state()
+    } else {
+        words.len()
+    };
     for (index, pronunciations) in words.iter().enumerate() {
         for phones in *pronunciations {
             let mut from = index;
             let mut phones = phones.split(' ').peekable();
             while let Some(phone) = phones.next() {
-                let (to, mark) =
-                    if phones.peek().is_some() { (new_state(), "") } else { (index + 1, WORD_END) };
+                let (to, mark) = if phones.peek().is_some() {
+                    (new_state(), "")
+                } else {
+                    (index + 1, WORD_END)
+                };
                 arcs.push(format!("TRANSITION {from} {to} 1.0 {phone}{mark}\n"));
                 from = to;
             }
@@ -37,5 +44,7 @@ pub(super) fn forced(words: &[Pronunciations], may_stop_early: bool) -> String {
         }
     }
     let arcs = arcs.concat();
-    format!("FSG_BEGIN words\nNUM_STATES {states}\nSTART_STATE 0\nFINAL_STATE {last}\n{arcs}FSG_END\n")
+    format!(
+        "FSG_BEGIN words\nNUM_STATES {states}\nSTART_STATE 0\nFINAL_STATE {last}\n{arcs}FSG_END\n"
+    )
 }

@@ -19,7 +19,8 @@ impl Lexicon {
     pub(super) fn add_file(&mut self, path: &Path, phones: &[String]) -> Result<(), Error> {
         let text = String::from_utf8(read_model_file(path)?)
             .map_err(|_| Error::model(path, "is not UTF-8 text; save it as UTF-8"))?;
-        self.add(&text, phones).map_err(|reason| Error::model(path, reason))
+        self.add(&text, phones)
+            .map_err(|reason| Error::model(path, reason))
     }
 
     fn add(&mut self, text: &str, phones: &[String]) -> Result<(), String> {
@@ -40,8 +41,15 @@ impl Lexicon {
                     phones.join(" ")
                 ));
             }
-            let spoken: Vec<&str> = spoken.iter().copied().filter(|phone| *phone != "SIL").collect();
-            let (known, spoken) = (self.0.entry(fold(base_word(word))).or_default(), spoken.join(" "));
+            let spoken: Vec<&str> = spoken
+                .iter()
+                .copied()
+                .filter(|phone| *phone != "SIL")
+                .collect();
+            let (known, spoken) = (
+                self.0.entry(fold(base_word(word))).or_default(),
+                spoken.join(" "),
+            );
             if !spoken.is_empty() && !known.contains(&spoken) {
                 known.push(spoken);
             }
@@ -63,11 +71,14 @@ impl Lexicon {
                 spoken.push(found);
                 continue;
             }
-            if word.starts_with(['[', '<']) && word.trim_end_matches(['.', ',']).ends_with([']', '>']) {
+            if word.starts_with(['[', '<'])
+                && word.trim_end_matches(['.', ',']).ends_with([']', '>'])
+            {
                 continue;
             }
-            for part in
-                bare.split(['-', '–', '—', '/', ',', '…']).map(|part| part.trim_matches(is_punctuation))
+            for part in bare
+                .split(['-', '–', '—', '/', ',', '…'])
+                .map(|part| part.trim_matches(is_punctuation))
             {
                 match self.get(part) {
                     Some(found) => spoken.push(found),
@@ -76,12 +87,19 @@ impl Lexicon {
                 }
             }
         }
-        if unknown.is_empty() { Ok(spoken) } else { Err(unknown) }
+        if unknown.is_empty() {
+            Ok(spoken)
+        } else {
+            Err(unknown)
+        }
     }
 
     /// The pronunciations of a word exactly as the dictionary spells it, but for letter case.
     pub(super) fn get(&self, word: &str) -> Option<Pronunciations<'_>> {
-        self.0.get(&fold(word)).map(Vec::as_slice).filter(|found| !found.is_empty())
+        self.0
+            .get(&fold(word))
+            .map(Vec::as_slice)
+            .filter(|found| !found.is_empty())
     }
 }
 
@@ -100,7 +118,9 @@ mod tests {
 
     fn lexicon(text: &str) -> Result<Lexicon, String> {
         let mut lexicon = Lexicon::default();
-        lexicon.add(text, &["A", "B"].map(String::from)).map(|()| lexicon)
+        lexicon
+            .add(text, &["A", "B"].map(String::from))
+            .map(|()| lexicon)
     }
 
     #[test]
@@ -109,11 +129,19 @@ mod tests {
         let spoken = lexicon.pronounce("“Ab,” [noise] B’s — ab-b's.").unwrap();
         let spoken: Vec<String> = spoken.iter().map(|word| word.join("|")).collect();
         assert_eq!(spoken, ["A B|A", "B B", "A B|A", "B B"]);
-        assert_eq!(lexicon.pronounce("ab 42 zz-ab & ZZ").unwrap_err(), ["42", "zz", "&"]);
+        assert_eq!(
+            lexicon.pronounce("ab 42 zz-ab & ZZ").unwrap_err(),
+            ["42", "zz", "&"]
+        );
     }
 
     #[test]
     fn a_foreign_phone_is_reported_with_its_line() {
-        assert!(lexicon("a A\nb B1\n").err().unwrap().starts_with("line 2: `b B1`"));
+        assert!(
+            lexicon("a A\nb B1\n")
+                .err()
+                .unwrap()
+                .starts_with("line 2: `b B1`")
+        );
     }
 }

@@ -22,7 +22,10 @@ fn binary(bytes: &[u8], integer: fn([u8; 4]) -> u32) -> Option<Vec<String>> {
     let mut names = counts.get(40..)?.split_inclusive(|&byte| byte == 0);
     (0..count)
         .map(|_| {
-            let name = names.next()?.strip_suffix(b"\0").filter(|name| !name.is_empty())?;
+            let name = names
+                .next()?
+                .strip_suffix(b"\0")
+                .filter(|name| !name.is_empty())?;
             String::from_utf8(name.to_vec()).ok()
         })
         .collect()
@@ -54,7 +57,16 @@ mod tests {
                         a: - - - n/a 1 3 4 5 N\r\na: SIL SIL s n/a 1 6 7 8 N\r\n";
 
     fn binary_mdef(magic: &[u8], integer: fn(u32) -> [u8; 4]) -> Vec<u8> {
-        [magic, &integer(1), &integer(4), b"doc\0", &integer(2), &[0; 36], b"SIL\0a:\0\0\x07"].concat()
+        [
+            magic,
+            &integer(1),
+            &integer(4),
+            b"doc\0",
+            &integer(2),
+            &[0; 36],
+            b"SIL\0a:\0\0\x07",
+        ]
+        .concat()
     }
 
     #[test]

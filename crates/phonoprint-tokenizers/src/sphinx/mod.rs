@@ -44,7 +44,8 @@ impl Tokenizer for Sphinx {
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
-        let stage = |request| Staged::new(request, self.decoder.model.sample_rate, self.max_seconds);
+        let stage =
+            |request| Staged::new(request, self.decoder.model.sample_rate, self.max_seconds);
         let mut clips: Vec<Staged> = batch.iter().map(stage).collect();
         self.recognise(&mut clips);
         if let Some(lexicon) = &self.lexicon {
@@ -101,24 +102,36 @@ impl Sphinx {
             if aligning && clip.request.transcript.is_some() {
                 continue;
             }
-            for (index, piece) in clip.pieces.iter().enumerate().filter(|(_, piece)| piece.has_sound) {
+            for (index, piece) in clip
+                .pieces
+                .iter()
+                .enumerate()
+                .filter(|(_, piece)| piece.has_sound)
+            {
                 owners.push((clip_index, index));
                 jobs.push(piece.job(None));
             }
         }
         let search = match &self.word_files {
-            Some((dictionary, language_model)) => {
-                Search::Words { dictionary, language_model, lattices: !aligning }
-            }
+            Some((dictionary, language_model)) => Search::Words {
+                dictionary,
+                language_model,
+                lattices: !aligning,
+            },
             None => Search::PhoneLoop,
         };
-        let clean = if self.word_files.is_some() { segmentation::words } else { segmentation::phones };
+        let clean = if self.word_files.is_some() {
+            segmentation::words
+        } else {
+            segmentation::phones
+        };
         let results = self.decoder.decode(search, &self.options, &jobs);
         for ((clip_index, index), result) in owners.into_iter().zip(results) {
             let clip = &mut clips[clip_index];
             match (result, clip.pieces.get_mut(index)) {
                 (Ok(hypothesis), Some(piece)) => {
-                    piece.decoded.tokens = Some(clean(hypothesis.words, &self.decoder.model.fillers));
+                    piece.decoded.tokens =
+                        Some(clean(hypothesis.words, &self.decoder.model.fillers));
                     piece.decoded.slf = hypothesis.lattice;
                 }
                 (Ok(_), None) => {}

@@ -8,7 +8,8 @@ use super::settings::Options;
 use crate::Error;
 use crate::error::read_model_file;
 
-pub(super) const INSTALL: &str = "on Debian or Ubuntu, run `apt-get install pocketsphinx pocketsphinx-en-us`";
+pub(super) const INSTALL: &str =
+    "on Debian or Ubuntu, run `apt-get install pocketsphinx pocketsphinx-en-us`";
 
 pub(super) struct AcousticModel {
     pub(super) folder: PathBuf,
@@ -50,12 +51,18 @@ impl AcousticModel {
         let rate = |name: &str, default: f64| match parameters.get(name).map(|text| text.parse()) {
             None => Ok(default),
             Some(Ok(rate)) if (1.0..1e6).contains(&rate) => Ok(rate),
-            Some(_) => Err(Error::model(&path, format!("-{name} is not a rate in hertz"))),
+            Some(_) => Err(Error::model(
+                &path,
+                format!("-{name} is not a rate in hertz"),
+            )),
         };
         Ok(Self {
             sample_rate: rate("samprate", 16_000.0)?.round() as u32,
             frame_rate: rate("frate", 100.0)?,
-            front_end: parameters.iter().map(|(name, value)| format!("-{name} {value}\n")).collect(),
+            front_end: parameters
+                .iter()
+                .map(|(name, value)| format!("-{name} {value}\n"))
+                .collect(),
             folder,
             phones,
             fillers,
@@ -64,15 +71,24 @@ impl AcousticModel {
 
     /// A dictionary in which each phone is a word, spelled as the phone plus `suffix`.
     pub(super) fn phone_dictionary(&self, suffix: &str) -> String {
-        self.phones.iter().map(|phone| format!("{phone}{suffix} {phone}\n")).collect()
+        self.phones
+            .iter()
+            .map(|phone| format!("{phone}{suffix} {phone}\n"))
+            .collect()
     }
 
     /// An ARPA unigram model in which each phone, and the end, is equally likely.
     pub(super) fn flat_language_model(&self) -> String {
         let log10 = -((self.phones.len() + 1) as f64).log10();
-        let rows: String = self.phones.iter().map(|phone| format!("{log10:.6} {phone}\n")).collect();
+        let rows: String = self
+            .phones
+            .iter()
+            .map(|phone| format!("{log10:.6} {phone}\n"))
+            .collect();
         let size = self.phones.len() + 2;
-        format!("\\data\\\nngram 1={size}\n\n\\1-grams:\n-99 <s>\n{log10:.6} </s>\n{rows}\n\\end\\\n")
+        format!(
+            "\\data\\\nngram 1={size}\n\n\\1-grams:\n-99 <s>\n{log10:.6} </s>\n{rows}\n\\end\\\n"
+        )
     }
 }
 
@@ -81,11 +97,18 @@ impl AcousticModel {
 ///
 /// The decoder lets this file override its command line, so the file itself has to change.
 fn stateless(feat_params: &str) -> Options {
-    let lines = feat_params.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let lines = feat_params
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
     let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
     let mut parameters: Options = words
         .chunks_exact(2)
-        .map(|pair| (pair[0].trim_start_matches('-').to_owned(), pair[1].to_owned()))
+        .map(|pair| {
+            (
+                pair[0].trim_start_matches('-').to_owned(),
+                pair[1].to_owned(),
+            )
+        })
         .collect();
     let is = |name: &str, value: &str| parameters.get(name).is_some_and(|own| own == value);
     let changes = [
@@ -102,7 +125,11 @@ fn stateless(feat_params: &str) -> Options {
 }
 
 fn optional_text(path: &Path) -> Result<String, Error> {
-    let bytes = if path.exists() { read_model_file(path)? } else { Vec::new() };
+    let bytes = if path.exists() {
+        read_model_file(path)?
+    } else {
+        Vec::new()
+    };
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -110,9 +137,15 @@ fn optional_text(path: &Path) -> Result<String, Error> {
 /// the program's own installation prefix or the system's.
 pub(super) fn locate(chosen: Option<&Path>, name: &str, program: &Path) -> Result<PathBuf, Error> {
     if let Some(path) = chosen {
-        return path.canonicalize().map_err(|error| Error::model(path, error));
+        return path
+            .canonicalize()
+            .map_err(|error| Error::model(path, error));
     }
-    let prefixes = program.ancestors().nth(2).into_iter().chain(["/usr", "/usr/local"].map(Path::new));
+    let prefixes = program
+        .ancestors()
+        .nth(2)
+        .into_iter()
+        .chain(["/usr", "/usr/local"].map(Path::new));
     prefixes
         .map(|prefix| prefix.join("share/pocketsphinx/model/en-us").join(name))
         .find(|path| path.exists())
@@ -131,7 +164,9 @@ mod tests {
     #[test]
     fn a_telephone_model_gives_its_own_phones_and_rate() {
         let folder = tempfile::tempdir().unwrap();
-        let rows = ["+BR+", "SIL", "a", "A", "spn"].map(|phone| format!("{phone} - - - n/a\n")).concat();
+        let rows = ["+BR+", "SIL", "a", "A", "spn"]
+            .map(|phone| format!("{phone} - - - n/a\n"))
+            .concat();
         fs::write(folder.path().join("mdef"), format!("0.3\n5 n_base\n{rows}")).unwrap();
         fs::write(folder.path().join("noisedict"), "<sil> SIL\n[unk] spn\n").unwrap();
         let parameters = "# 8 kHz\n-samprate 8000.0\n-dither yes -cmn prior\n";

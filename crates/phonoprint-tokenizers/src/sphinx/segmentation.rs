@@ -18,7 +18,11 @@ pub(super) fn parse(line: &str, frame_rate: f64) -> Option<(&str, Vec<TimedToken
     let mut end = (last_frame.parse::<f64>().ok()? + 1.0) / frame_rate;
     for [frame, _, _, word] in words.iter().rev() {
         let start = frame.parse::<f64>().ok()? / frame_rate;
-        tokens.push(TimedToken { label: (*word).to_owned(), start, end });
+        tokens.push(TimedToken {
+            label: (*word).to_owned(),
+            start,
+            end,
+        });
         end = start;
     }
     tokens.reverse();
@@ -27,7 +31,10 @@ pub(super) fn parse(line: &str, frame_rate: f64) -> Option<(&str, Vec<TimedToken
 
 /// Turns each run of fillers into one [`SILENCE`].
 pub(super) fn phones(mut path: Vec<TimedToken>, fillers: &BTreeSet<String>) -> Vec<TimedToken> {
-    for token in path.iter_mut().filter(|token| fillers.contains(&token.label)) {
+    for token in path
+        .iter_mut()
+        .filter(|token| fillers.contains(&token.label))
+    {
         SILENCE.clone_into(&mut token.label);
     }
     path.dedup_by(|later, earlier| {
@@ -51,7 +58,10 @@ pub(super) fn words(mut path: Vec<TimedToken>, fillers: &BTreeSet<String>) -> Ve
 
 /// `read` for `read(2)`.
 pub(super) fn base_word(word: &str) -> &str {
-    match word.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+    match word
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+    {
         Some((base, _)) if !base.is_empty() => base,
         _ => word,
     }
@@ -61,18 +71,25 @@ pub(super) fn base_word(word: &str) -> &str {
 mod tests {
     use super::*;
 
-    const LINE: &str = "7 S 0 T -9 A -8 L -1 0 -1 0 <s> 25 -1 0 [NOISE] 50 -1 -2 a(2) 75 -1 0 </s> 99\n";
+    const LINE: &str =
+        "7 S 0 T -9 A -8 L -1 0 -1 0 <s> 25 -1 0 [NOISE] 50 -1 -2 a(2) 75 -1 0 </s> 99\n";
 
     fn cleaned(clean: fn(Vec<TimedToken>, &BTreeSet<String>) -> Vec<TimedToken>) -> Vec<String> {
         let (name, path) = parse(LINE, 100.0).unwrap();
         assert_eq!(name, "7");
         let fillers = ["<s>", "</s>", "[NOISE]"].map(String::from).into();
-        clean(path, &fillers).iter().map(|t| format!("{} {} {}", t.label, t.start, t.end)).collect()
+        clean(path, &fillers)
+            .iter()
+            .map(|t| format!("{} {} {}", t.label, t.start, t.end))
+            .collect()
     }
 
     #[test]
     fn fillers_become_one_silence_among_phones_and_vanish_among_words() {
-        assert_eq!(cleaned(phones), ["SIL 0 0.5", "a(2) 0.5 0.75", "SIL 0.75 1"]);
+        assert_eq!(
+            cleaned(phones),
+            ["SIL 0 0.5", "a(2) 0.5 0.75", "SIL 0.75 1"]
+        );
         assert_eq!(cleaned(words), ["a 0.5 0.75"]);
     }
 

@@ -111,8 +111,12 @@ impl SphinxSettings {
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
-        let files =
-            [&mut self.model, &mut self.dictionary, &mut self.extra_dictionary, &mut self.language_model];
+        let files = [
+            &mut self.model,
+            &mut self.dictionary,
+            &mut self.extra_dictionary,
+            &mut self.language_model,
+        ];
         let program = (self.program.components().count() > 1).then_some(&mut self.program);
         for path in files.into_iter().flatten().chain(program) {
             *path = folder.join(&*path);
@@ -135,25 +139,44 @@ impl SphinxSettings {
 
     /// The task's own search options, overridden by the user's.
     pub(super) fn search_options(&self) -> Result<Options, Error> {
-        let mut all = options(if self.task == SphinxTask::Phones { PHONE_LOOP } else { &[] });
+        let mut all = options(if self.task == SphinxTask::Phones {
+            PHONE_LOOP
+        } else {
+            &[]
+        });
         for (name, value) in &self.options {
             let name = name.trim_start_matches('-');
             if !TUNABLE.contains(&name) {
                 let known = TUNABLE.join(", ");
-                return Err(Error::Settings(format!("`{name}` is not a search option; these are: {known}")));
+                return Err(Error::Settings(format!(
+                    "`{name}` is not a search option; these are: {known}"
+                )));
             }
             let whole = matches!(name, "maxhmmpf" | "maxwpf" | "topn");
             let unlimited = name.starts_with("max") && *value == -1.0;
-            if !(value.is_finite() && *value > 0.0 || unlimited) || (whole && value.fract() != 0.0) {
+            if !(value.is_finite() && *value > 0.0 || unlimited) || (whole && value.fract() != 0.0)
+            {
                 let kind = if whole { "whole number" } else { "number" };
-                return Err(Error::Settings(format!("option {name} must be a positive {kind}")));
+                return Err(Error::Settings(format!(
+                    "option {name} must be a positive {kind}"
+                )));
             }
-            all.insert(name.to_owned(), if whole { format!("{value}") } else { format!("{value:e}") });
+            all.insert(
+                name.to_owned(),
+                if whole {
+                    format!("{value}")
+                } else {
+                    format!("{value:e}")
+                },
+            );
         }
         Ok(all)
     }
 }
 
 pub(super) fn options(pairs: &[(&str, &str)]) -> Options {
-    pairs.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect()
+    pairs
+        .iter()
+        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+        .collect()
 }

@@ -28,7 +28,12 @@ pub(super) struct StagedPiece {
 
 impl<'a> Staged<'a> {
     pub(super) fn new(request: &'a Request, rate: u32, max_seconds: f64) -> Self {
-        let mut staged = Self { request, pieces: Vec::new(), error: None, folder: None };
+        let mut staged = Self {
+            request,
+            pieces: Vec::new(),
+            error: None,
+            folder: None,
+        };
         if let Err(error) = staged.write(rate, max_seconds) {
             staged.fail(error);
         }
@@ -45,14 +50,28 @@ impl<'a> Staged<'a> {
             let bytes = pcm16(&piece.samples);
             fs::write(&audio, &bytes).map_err(no_room)?;
             let level = |sample: &[u8; 2]| i32::from(i16::from_le_bytes(*sample));
-            let has_sound =
-                bytes.as_chunks().0.windows(2).any(|pair| (level(&pair[0]) - level(&pair[1])).abs() > 2);
-            let decoded = DecodedPiece { tokens: Some(Vec::new()), ..DecodedPiece::of(&piece) };
-            self.pieces.push(StagedPiece { audio, has_sound, decoded });
+            let has_sound = bytes
+                .as_chunks()
+                .0
+                .windows(2)
+                .any(|pair| (level(&pair[0]) - level(&pair[1])).abs() > 2);
+            let decoded = DecodedPiece {
+                tokens: Some(Vec::new()),
+                ..DecodedPiece::of(&piece)
+            };
+            self.pieces.push(StagedPiece {
+                audio,
+                has_sound,
+                decoded,
+            });
         }
         if !self.pieces.iter().any(|piece| piece.has_sound) {
             let problem = phonoprint_audio::Problem::Silent;
-            return Err(phonoprint_audio::Error { path: clip.path.clone(), problem }.into());
+            return Err(phonoprint_audio::Error {
+                path: clip.path.clone(),
+                problem,
+            }
+            .into());
         }
         Ok(())
     }
@@ -82,6 +101,10 @@ impl<'a> Staged<'a> {
 
 impl StagedPiece {
     pub(super) fn job(&self, grammar: Option<String>) -> Job<'_> {
-        Job { audio: &self.audio, seconds: self.decoded.duration, grammar }
+        Job {
+            audio: &self.audio,
+            seconds: self.decoded.duration,
+            grammar,
+        }
     }
 }

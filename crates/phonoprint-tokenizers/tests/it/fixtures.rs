@@ -13,19 +13,32 @@ pub fn save(path: &Path, samples: &[f32]) -> Request {
 }
 
 pub fn tone(seconds: f64) -> Vec<f32> {
-    (0..(seconds * 16_000.0) as usize).map(|n| 0.3 * (n as f32 * 0.2).sin()).collect()
+    (0..(seconds * 16_000.0) as usize)
+        .map(|n| 0.3 * (n as f32 * 0.2).sin())
+        .collect()
 }
 
 /// `text` as espeak-ng says it, at 16 kHz.
 pub fn speech(text: &str) -> Vec<f32> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("speech.wav");
-    let status =
-        Command::new("espeak-ng").args(["-v", "en-us", "-s", "150", "-w"]).arg(&path).arg(text).status();
+    let status = Command::new("espeak-ng")
+        .args(["-v", "en-us", "-s", "150", "-w"])
+        .arg(&path)
+        .arg(text)
+        .status();
     assert!(status.expect("espeak-ng is installed").success());
-    Clip::new(path).stream(16_000).unwrap().flat_map(|block| block.unwrap().samples).collect()
+    Clip::new(path)
+        .stream(16_000)
+        .unwrap()
+        .flat_map(|block| block.unwrap().samples)
+        .collect()
 }
 
 pub fn labels(pieces: &[DecodedPiece]) -> Vec<&str> {
-    pieces.iter().flat_map(|piece| piece.tokens.iter().flatten()).map(|token| token.label.as_str()).collect()
+    pieces
+        .iter()
+        .flat_map(|piece| piece.tokens.iter().flatten())
+        .map(|token| token.label.as_str())
+        .collect()
 }

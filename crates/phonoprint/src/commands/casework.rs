@@ -24,7 +24,11 @@ struct Answer {
 
 impl Answer {
     fn print(&self, answer: &(impl Display + serde::Serialize)) -> Result<()> {
-        if self.json { print_json(answer) } else { print(answer) }
+        if self.json {
+            print_json(answer)
+        } else {
+            print(answer)
+        }
     }
 }
 
@@ -51,8 +55,15 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<()> {
-        let (store, costs) = (Store::open(&self.store)?, self.answer.costs.or(Costs::default())?);
-        let claim = store.claim(&self.speaker, self.side.material(&store)?, &self.cache.workspace()?)?;
+        let (store, costs) = (
+            Store::open(&self.store)?,
+            self.answer.costs.or(Costs::default())?,
+        );
+        let claim = store.claim(
+            &self.speaker,
+            self.side.material(&store)?,
+            &self.cache.workspace()?,
+        )?;
         self.answer.print(&store.verify(&claim, costs)?)
     }
 }
@@ -75,8 +86,15 @@ pub struct Identify {
 
 impl Identify {
     pub fn run(self) -> Result<()> {
-        let (store, costs) = (Store::open(&self.store)?, self.answer.costs.or(Costs::new(0.5, 1.0, 1.0)?)?);
-        self.answer.print(&store.identify(&self.side.material(&store)?, costs, &self.cache.workspace()?)?)
+        let (store, costs) = (
+            Store::open(&self.store)?,
+            self.answer.costs.or(Costs::new(0.5, 1.0, 1.0)?)?,
+        );
+        self.answer.print(&store.identify(
+            &self.side.material(&store)?,
+            costs,
+            &self.cache.workspace()?,
+        )?)
     }
 }
 
@@ -120,8 +138,7 @@ struct Known(Vec<Vec<PathBuf>>);
 
 impl Args for Known {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let known =
-            clap::arg!(--known <FILE> "The files of one known side; repeat the option for more sides");
+        let known = clap::arg!(--known <FILE> "The files of one known side; repeat the option for more sides");
         command.arg(
             known
                 .required(true)
@@ -155,14 +172,20 @@ impl FromArgMatches for Known {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let (store, costs) = (Store::open(&self.store)?, self.answer.costs.or(Costs::default())?);
+        let (store, costs) = (
+            Store::open(&self.store)?,
+            self.answer.costs.or(Costs::default())?,
+        );
         anyhow::ensure!(
             [0, self.known.0.len()].contains(&self.known_segments.len()),
             "give --known-segments once for each --known"
         );
         let known_side = |(index, files): (usize, &Vec<PathBuf>)| {
             let selection = SelectionArgs {
-                channel: self.known_channel.clone().or(self.selection.channel.clone()),
+                channel: self
+                    .known_channel
+                    .clone()
+                    .or(self.selection.channel.clone()),
                 segments: self.known_segments.get(index).cloned(),
                 speaker_label: self.known_speaker_label.clone(),
                 recording: None,
@@ -170,9 +193,20 @@ impl Compare {
             };
             material(&store, files, selection)
         };
-        let known = self.known.0.iter().enumerate().map(known_side).collect::<Result<Vec<_>>>()?;
+        let known = self
+            .known
+            .0
+            .iter()
+            .enumerate()
+            .map(known_side)
+            .collect::<Result<Vec<_>>>()?;
         let questioned = material(&store, &self.questioned, self.selection)?;
-        let claim = store.case(&known, self.group.as_deref(), questioned, &Workspace::new(None, Bars))?;
+        let claim = store.case(
+            &known,
+            self.group.as_deref(),
+            questioned,
+            &Workspace::new(None, Bars),
+        )?;
         self.answer.print(&store.verify(&claim, costs)?)
     }
 }
@@ -210,7 +244,11 @@ impl Explain {
     pub fn run(self) -> Result<()> {
         let (store, workspace) = (Store::open(&self.store)?, self.cache.workspace()?);
         let claim = store.claim(&self.speaker, self.side.material(&store)?, &workspace)?;
-        let explanation = store.explain(&claim, if self.all { usize::MAX } else { self.top }, &workspace)?;
+        let explanation = store.explain(
+            &claim,
+            if self.all { usize::MAX } else { self.top },
+            &workspace,
+        )?;
         match (self.json, self.html) {
             (true, _) => print_json(&explanation),
             (_, true) => print(explanation.html()),

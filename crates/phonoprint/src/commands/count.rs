@@ -65,17 +65,35 @@ pub struct Count {
 
 impl Count {
     pub fn run(self) -> Result<()> {
-        let Self { acoustic_scale, acscale, lmscale, prscale, wdpenalty, .. } = self;
+        let Self {
+            acoustic_scale,
+            acscale,
+            lmscale,
+            prscale,
+            wdpenalty,
+            ..
+        } = self;
         anyhow::ensure!(
             acoustic_scale.is_none_or(|scale| scale > 0.0 && scale.is_finite()),
             "--acoustic-scale must be a number above 0"
         );
         let options = CountOptions {
             order: self.order,
-            weights: Weights { acoustic_scale, acscale, lmscale, prscale, wdpenalty },
+            weights: Weights {
+                acoustic_scale,
+                acscale,
+                lmscale,
+                prscale,
+                wdpenalty,
+            },
             one_best: self.one_best,
             lattices: ReadOptions {
-                symbols: self.symbols.as_ref().map(SymbolTable::read).transpose()?.map(Arc::new),
+                symbols: self
+                    .symbols
+                    .as_ref()
+                    .map(SymbolTable::read)
+                    .transpose()?
+                    .map(Arc::new),
                 ..ReadOptions::default()
             },
             transcripts: TranscriptOptions {
@@ -83,7 +101,12 @@ impl Count {
                 tier: self.tier,
                 words: self.words,
                 centre_phones: self.centre_phones,
-                symbols: self.symbols.as_deref().map(read_symbol_table).transpose()?.map(Arc::new),
+                symbols: self
+                    .symbols
+                    .as_deref()
+                    .map(read_symbol_table)
+                    .transpose()?
+                    .map(Arc::new),
             },
         };
         let counts = count_files(&self.files, &options)?;

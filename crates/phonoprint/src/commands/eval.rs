@@ -44,11 +44,23 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let mut report = Report::new(self.costs.or(Costs::default())?);
-        let LabelledScores { scores, labels, not_in_key, .. } =
-            read_labelled_scores(&self.scores, self.key.as_deref(), self.column.as_deref())?;
-        let name = self.scores.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let LabelledScores {
+            scores,
+            labels,
+            not_in_key,
+            ..
+        } = read_labelled_scores(&self.scores, self.key.as_deref(), self.column.as_deref())?;
+        let name = self
+            .scores
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         let result = report
-            .add(&Trials { calibrated: self.calibrated, ..Trials::new(&name, &scores, &labels) })?
+            .add(&Trials {
+                calibrated: self.calibrated,
+                ..Trials::new(&name, &scores, &labels)
+            })?
             .clone();
         let notes = Vec::from_iter((not_in_key > 0).then(|| {
             format!("{not_in_key} scores are left out, because the key does not list their trials.")
@@ -70,7 +82,10 @@ impl Eval {
             output.add_to_folder()?;
         }
         if self.json {
-            report.notes().iter().for_each(|note| tracing::warn!("{note}"));
+            report
+                .notes()
+                .iter()
+                .for_each(|note| tracing::warn!("{note}"));
             return print_json(&result);
         }
         print(report.table())

@@ -23,7 +23,11 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        print(self.config.experiment()?.check(&Workspace::new(None, Bars))?)
+        print(
+            self.config
+                .experiment()?
+                .check(&Workspace::new(None, Bars))?,
+        )
     }
 }
 
@@ -62,7 +66,12 @@ struct SlurmArgs {
     #[arg(long, value_name = "NAME", requires = "slurm")]
     partition: Option<String>,
     /// An option for sbatch, as in --sbatch=--time=2:00:00; may be repeated
-    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "OPTION",
+        requires = "slurm",
+        allow_hyphen_values = true
+    )]
     sbatch: Vec<String>,
     /// Wait for the jobs, and print the result
     #[arg(long, requires = "slurm")]
@@ -72,9 +81,13 @@ struct SlurmArgs {
 impl Run {
     pub fn run(self) -> Result<()> {
         let experiment = self.config.experiment()?;
-        let out = self.out.unwrap_or_else(|| Path::new("results").join(&experiment.config.name));
+        let out = self
+            .out
+            .unwrap_or_else(|| Path::new("results").join(&experiment.config.name));
         if self.slurm.slurm {
-            return self.slurm.submit(&experiment, &out, self.cache.folder.cache()?.folder());
+            return self
+                .slurm
+                .submit(&experiment, &out, self.cache.folder.cache()?.folder());
         }
         let workspace = self.cache.workspace()?;
         if let Some(shard) = self.shard {
@@ -88,7 +101,10 @@ impl Run {
         if outcome.report.results().next().is_some() {
             print(outcome.report.table())?;
         }
-        outcome.notes.iter().try_for_each(|note| print(format_args!("{}\n", printable(note))))
+        outcome
+            .notes
+            .iter()
+            .try_for_each(|note| print(format_args!("{}\n", printable(note))))
     }
 }
 
@@ -96,8 +112,10 @@ impl SlurmArgs {
     fn submit(self, experiment: &Experiment, out: &Path, cache: &Path) -> Result<()> {
         experiment.check_before_run(out)?;
         let (out, cache, config) = (absolute(out)?, absolute(cache)?, &experiment.config);
-        let identity = Digest::of(&config.filled)
-            .and(format!("{:?} {cache:?} {}", experiment.manifest.sides, self.shards));
+        let identity = Digest::of(&config.filled).and(format!(
+            "{:?} {cache:?} {}",
+            experiment.manifest.sides, self.shards
+        ));
         let job = Job {
             program: std::env::current_exe()?,
             name: config.name.clone(),
@@ -118,7 +136,10 @@ impl SlurmArgs {
             return print(std::fs::read_to_string(&submitted.log)?);
         }
         if let Some((id, shards)) = &submitted.array {
-            print(format_args!("job {id}: shards {shards:?} of {}\n", job.shards))?;
+            print(format_args!(
+                "job {id}: shards {shards:?} of {}\n",
+                job.shards
+            ))?;
         }
         print(format_args!(
             "job {}: finishes the experiment, or names failed shards, in {}\n",

@@ -46,7 +46,12 @@ enum Format {
 impl Export {
     pub fn run(self) -> Result<()> {
         let experiment = self.config.experiment()?;
-        let chosen = || experiment.config.system(self.system.as_deref()).map_err(Error::msg);
+        let chosen = || {
+            experiment
+                .config
+                .system(self.system.as_deref())
+                .map_err(Error::msg)
+        };
         let folder = self.out.display();
         if self.trials {
             let plans = if self.system.is_some() {
@@ -70,6 +75,8 @@ impl Export {
             &self.out,
             &self.cache.workspace()?,
         )?;
-        print(format_args!("wrote {rows} vectors of {columns} dimensions to {folder}\n"))
+        print(format_args!(
+            "wrote {rows} vectors of {columns} dimensions to {folder}\n"
+        ))
     }
 }

@@ -27,11 +27,19 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Result<()> {
-        let made = phonoprint_experiment::init(&self.data, self.out.as_ref().unwrap_or(&self.data))?;
+        let made =
+            phonoprint_experiment::init(&self.data, self.out.as_ref().unwrap_or(&self.data))?;
         made.notes.iter().for_each(|note| tracing::warn!("{note}"));
         let (sides, config) = (&made.manifest.sides, made.config.display());
-        let speakers = sides.iter().map(|side| &side.speaker).collect::<HashSet<_>>().len();
-        print(format_args!("wrote {config} and its manifest: {} sides of {speakers} speakers\n", sides.len()))
+        let speakers = sides
+            .iter()
+            .map(|side| &side.speaker)
+            .collect::<HashSet<_>>()
+            .len();
+        print(format_args!(
+            "wrote {config} and its manifest: {} sides of {speakers} speakers\n",
+            sides.len()
+        ))
     }
 }
 
@@ -60,9 +68,13 @@ impl CacheCommand {
         let cache = self.folder.cache()?;
         print(format_args!("{}\n", cache.folder().display()))?;
         for kind in Kind::ALL {
-            let clears = self.action == Action::Clear && !(self.keep_decoded && kind == Kind::Decoded);
-            let (usage, outcome) =
-                if clears { (cache.clear(kind)?, " removed") } else { (cache.usage(kind)?, "") };
+            let clears =
+                self.action == Action::Clear && !(self.keep_decoded && kind == Kind::Decoded);
+            let (usage, outcome) = if clears {
+                (cache.clear(kind)?, " removed")
+            } else {
+                (cache.usage(kind)?, "")
+            };
             print(format_args!(
                 "{}: {} entries, {:.1} MB{outcome}\n",
                 kind.name(),
@@ -106,7 +118,12 @@ pub struct Completions {
 impl Completions {
     pub fn run(self) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "phonoprint", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut crate::Cli::command(),
+            "phonoprint",
+            &mut script,
+        );
         print_with(|out| out.write_all(&script))
     }
 }

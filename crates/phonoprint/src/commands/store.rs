@@ -39,7 +39,10 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<()> {
         let experiment = self.config.experiment()?;
-        let plan = experiment.config.system(self.system.as_deref()).map_err(Error::msg)?;
+        let plan = experiment
+            .config
+            .system(self.system.as_deref())
+            .map_err(Error::msg)?;
         let (sides, speakers) = phonoprint_store::train(
             &experiment,
             plan,
@@ -116,7 +119,10 @@ impl Enrol {
         if self.json {
             print_json(&enrolled)
         } else {
-            print(format_args!("enrolled side {} of {:?}\n", enrolled.sides, enrolled.speaker))
+            print(format_args!(
+                "enrolled side {} of {:?}\n",
+                enrolled.sides, enrolled.speaker
+            ))
         }
     }
 }
@@ -140,9 +146,17 @@ impl List {
         }
         let cell = |text: &str| escape_cell(&printable(text)).into_owned();
         let rows = speakers.iter().map(|row| {
-            format!("{}\t{}\t{}\n", cell(&row.speaker), row.sides, cell(row.group.as_deref().unwrap_or("")))
+            format!(
+                "{}\t{}\t{}\n",
+                cell(&row.speaker),
+                row.sides,
+                cell(row.group.as_deref().unwrap_or(""))
+            )
         });
-        print(format_args!("speaker\tsides\tgroup\n{}", rows.collect::<String>()))
+        print(format_args!(
+            "speaker\tsides\tgroup\n{}",
+            rows.collect::<String>()
+        ))
     }
 }
 

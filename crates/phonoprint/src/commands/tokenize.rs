@@ -57,7 +57,9 @@ impl Tokenize {
     pub fn run(self) -> Result<()> {
         let (stream, workspace) = (self.stream()?, self.cache.workspace()?);
         // Two speakers of one recording must not overwrite each other.
-        let chosen = [&self.selection.channel, &self.selection.speaker_label].into_iter().flatten();
+        let chosen = [&self.selection.channel, &self.selection.speaker_label]
+            .into_iter()
+            .flatten();
         let suffix: String = chosen
             .map(|choice| format!("-{}", choice.replace(|c: char| !c.is_alphanumeric(), "_")))
             .collect();
@@ -68,7 +70,12 @@ impl Tokenize {
         );
         let (mut inputs, mut names): (Vec<(String, Input)>, _) = (Vec::new(), HashSet::new());
         for path in &self.files {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned() + &suffix;
+            let name = path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+                + &suffix;
             ensure!(
                 names.insert(name.clone()),
                 "two recordings are called {name:?}; decode them into different folders"
@@ -80,19 +87,29 @@ impl Tokenize {
             let mut output = Output::new(&self.out);
             for (name, input) in inputs {
                 let tokenized = stream.tokenized(name, input, &workspace)?;
-                tokenized.slf.into_iter().for_each(|slf| output.add_bytes(format!("{name}.slf"), slf));
+                tokenized
+                    .slf
+                    .into_iter()
+                    .for_each(|slf| output.add_bytes(format!("{name}.slf"), slf));
                 output.add_bytes(format!("{name}.ctm"), tokenized.ctm);
             }
             output.add_to_folder()?;
         }
-        print(format_args!("wrote the tokens of {} recordings to {}\n", inputs.len(), self.out.display()))
+        print(format_args!(
+            "wrote the tokens of {} recordings to {}\n",
+            inputs.len(),
+            self.out.display()
+        ))
     }
 
     fn stream(&self) -> Result<Arc<Stream>> {
         if let Some((config, name)) = self.config.as_ref().zip(self.stream.as_ref()) {
             let mut streams = Config::read(config, &[])?.streams;
             return streams.remove(name).with_context(|| {
-                format!("the config has no stream {name:?}; choose one of {:?}", streams.keys())
+                format!(
+                    "the config has no stream {name:?}; choose one of {:?}",
+                    streams.keys()
+                )
             });
         }
         let keys = [
@@ -101,7 +118,16 @@ impl Tokenize {
             ("task", self.task.as_deref()),
             ("model", self.model.as_deref()),
         ];
-        let table = keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))).collect();
-        Ok(Arc::new(Stream::new("audio", Vec::new(), table, &std::env::current_dir()?, Default::default())?))
+        let table = keys
+            .into_iter()
+            .filter_map(|(key, value)| Some((key.into(), value?.into())))
+            .collect();
+        Ok(Arc::new(Stream::new(
+            "audio",
+            Vec::new(),
+            table,
+            &std::env::current_dir()?,
+            Default::default(),
+        )?))
     }
 }

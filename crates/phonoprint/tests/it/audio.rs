@@ -26,10 +26,16 @@ fn recordings() -> Scratch {
     .iter()
     .enumerate()
     {
-        let folder = if index == 8 { "new".into() } else { format!("data/v{index}") };
+        let folder = if index == 8 {
+            "new".into()
+        } else {
+            format!("data/v{index}")
+        };
         for take in 0..4 {
-            let (text, speed) =
-                (format!("{}. {}", SENTENCES[take], SENTENCES[(take + 1) % 4]), 150 + 6 * take);
+            let (text, speed) = (
+                format!("{}. {}", SENTENCES[take], SENTENCES[(take + 1) % 4]),
+                150 + 6 * take,
+            );
             scratch.shell(&format!("mkdir -p {folder}; espeak-ng -v {voice} -s {speed} -w {folder}/{take}.wav '{text}'; echo '{text}' > {folder}/{take}.txt"));
         }
     }
@@ -50,7 +56,12 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
         scratch.read("data/experiment.toml") + &acoustic.concat() + aligned + fused,
     );
     let run = "run data/experiment.toml --out out";
-    assert!(scratch.run_logged(run).1.contains("audio: decoding 32 of 32"));
+    assert!(
+        scratch
+            .run_logged(run)
+            .1
+            .contains("audio: decoding 32 of 32")
+    );
     assert!(
         scratch
             .run_logged(run)
@@ -59,21 +70,47 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
             .filter(|line| line.contains("decoding"))
             .all(|line| line.contains("decoding 0 of"))
     );
-    for system in ["audio", "cepstral", "mllr", "prosody", "pronunciation", "fused"] {
+    for system in [
+        "audio",
+        "cepstral",
+        "mllr",
+        "prosody",
+        "pronunciation",
+        "fused",
+    ] {
         assert!(scratch.eer("out", system, 2) < 0.4, "{system}");
     }
 
     scratch.shell("espeak-ng -v en-us+f5 -w other.wav 'seven green birds were singing in the garden before the rain began to fall'");
     for system in ["audio", "fused"] {
-        scratch.run(&format!("train data/experiment.toml --system {system} --out {system}"));
+        scratch.run(&format!(
+            "train data/experiment.toml --system {system} --out {system}"
+        ));
         (0..3).for_each(|take| drop(scratch.run(&format!("enrol {system} new new/{take}.wav"))));
-        let [own, other] = ["new/3.wav", "other.wav"]
-            .map(|file| scratch.json(&format!("verify {system} new {file} --p-target 0.5 --c-miss 1")));
-        assert!(own["accept"] == true && number(&own["score"]) > number(&other["score"]), "{own} {other}");
-        assert!(scratch.json(&format!("explain {system} new new/3.wav")).to_string().contains("\"start\":"));
-        scratch.fails(&format!("verify {system} new data/v0/0.wav"), &["background"]);
+        let [own, other] = ["new/3.wav", "other.wav"].map(|file| {
+            scratch.json(&format!(
+                "verify {system} new {file} --p-target 0.5 --c-miss 1"
+            ))
+        });
+        assert!(
+            own["accept"] == true && number(&own["score"]) > number(&other["score"]),
+            "{own} {other}"
+        );
+        assert!(
+            scratch
+                .json(&format!("explain {system} new new/3.wav"))
+                .to_string()
+                .contains("\"start\":")
+        );
+        scratch.fails(
+            &format!("verify {system} new data/v0/0.wav"),
+            &["background"],
+        );
         scratch.write("times", "0.3 4.4\n");
-        scratch.fails(&format!("verify {system} new new/0.wav --segments times"), &["already enrolled"]);
+        scratch.fails(
+            &format!("verify {system} new new/0.wav --segments times"),
+            &["already enrolled"],
+        );
     }
 }
 
@@ -90,7 +127,8 @@ fn every_container_gives_the_same_counts() {
     scratch.run("tokenize a.wav b.flac c.sph --out out --no-cache");
     scratch.run("tokenize d.wav --channel 2 --out out");
     scratch.run("tokenize padded.wav --segments times --out out");
-    let counts = ["a", "b", "c", "d-2", "padded"].map(|name| scratch.run(&format!("count out/{name}.slf")));
+    let counts =
+        ["a", "b", "c", "d-2", "padded"].map(|name| scratch.run(&format!("count out/{name}.slf")));
     assert!(counts[0].lines().count() > 100 && counts.iter().all(|other| *other == counts[0]));
     assert!(scratch.read("out/padded.ctm").starts_with("padded 1 3."));
     scratch.fails("tokenize d.wav --out out", &["d.wav", "channel"]);
@@ -100,9 +138,14 @@ fn every_container_gives_the_same_counts() {
 #[test]
 fn a_missing_recogniser_is_explained() {
     let scratch = Scratch::new();
-    scratch
-        .write("e.toml", "streams.a = { audio = 'x', program = 'no-such-program' }\nsystems.a.stream = 'a'");
-    scratch.fails("tokenize e.toml --config e.toml --stream a --out out", &["apt-get install pocketsphinx"]);
+    scratch.write(
+        "e.toml",
+        "streams.a = { audio = 'x', program = 'no-such-program' }\nsystems.a.stream = 'a'",
+    );
+    scratch.fails(
+        "tokenize e.toml --config e.toml --stream a --out out",
+        &["apt-get install pocketsphinx"],
+    );
 }
 
 #[cfg(feature = "neural")]
@@ -110,9 +153,14 @@ fn a_missing_recogniser_is_explained() {
 #[ignore = "needs the Hugging Face hub and espeak-ng"]
 fn a_neural_recogniser_gives_letters_and_scores() {
     let scratch = recordings();
-    scratch.run("tokenize data/v0/1.wav --tokenizer neural --model facebook/wav2vec2-base-960h --out out");
-    let letters: String =
-        scratch.read("out/1.ctm").lines().filter_map(|line| line.split(' ').nth(4)).collect();
+    scratch.run(
+        "tokenize data/v0/1.wav --tokenizer neural --model facebook/wav2vec2-base-960h --out out",
+    );
+    let letters: String = scratch
+        .read("out/1.ctm")
+        .lines()
+        .filter_map(|line| line.split(' ').nth(4))
+        .collect();
     assert!(letters.contains("WATER"), "{letters}");
     scratch.run("init data");
     scratch.run("run data/experiment.toml --out out --set streams.audio.tokenizer=neural --set streams.audio.model=facebook/wav2vec2-base-960h");

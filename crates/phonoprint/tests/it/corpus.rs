@@ -27,7 +27,9 @@ vector = { vectors = "vector/{side}.ark" }
 pub fn corpus(systems: &str) -> Scratch {
     let scratch = Scratch::new();
     let mut manifest = String::from("side\tspeaker\tgroup\tsession\tfold\n");
-    for (speaker, side) in (0..SPEAKERS).flat_map(|speaker| (0..SIDES).map(move |side| (speaker, side))) {
+    for (speaker, side) in
+        (0..SPEAKERS).flat_map(|speaker| (0..SIDES).map(move |side| (speaker, side)))
+    {
         let name = format!("s{speaker}-{side}");
         writeln!(
             manifest,
@@ -36,10 +38,18 @@ pub fn corpus(systems: &str) -> Scratch {
             1 + speaker % 2
         )
         .unwrap();
-        write_side(&scratch, &name, speaker, (100 + speaker * SIDES + side) as u64);
+        write_side(
+            &scratch,
+            &name,
+            speaker,
+            (100 + speaker * SIDES + side) as u64,
+        );
     }
     scratch.write("manifest.tsv", manifest);
-    scratch.write("e.toml", format!("[protocol]\nenrol_sides = [1, 2]\n{STREAMS}\n[systems]\n{systems}"));
+    scratch.write(
+        "e.toml",
+        format!("[protocol]\nenrol_sides = [1, 2]\n{STREAMS}\n[systems]\n{systems}"),
+    );
     scratch
 }
 
@@ -60,8 +70,11 @@ pub fn write_side(scratch: &Scratch, name: &str, speaker: usize, seed: u64) {
         let mut nodes = String::from("I=0 t=0\n");
         let mut links = String::new();
         for at in 0..40 {
-            let (phone, other, length) =
-                (draw(&mut random), draw(&mut random), f64::from(random.random_range(3..15)) / 100.0);
+            let (phone, other, length) = (
+                draw(&mut random),
+                draw(&mut random),
+                f64::from(random.random_range(3..15)) / 100.0,
+            );
             writeln!(heard, "u{utterance} 1 {time:.2} {length:.2} {phone}").unwrap();
             writeln!(
                 aligned,
@@ -84,9 +97,14 @@ pub fn write_side(scratch: &Scratch, name: &str, speaker: usize, seed: u64) {
         }
         write!(lattice, "VERSION=1.0\nN=41 L=80\n{nodes}{links}\n").unwrap();
     }
-    let vector: Vec<String> =
-        taste.iter().map(|taste| format!("{:.3}", taste + random.random_range(-0.6..0.6))).collect();
-    scratch.write(&format!("vector/{name}.ark"), format!("{name} [ {} ]\n", vector.join(" ")));
+    let vector: Vec<String> = taste
+        .iter()
+        .map(|taste| format!("{:.3}", taste + random.random_range(-0.6..0.6)))
+        .collect();
+    scratch.write(
+        &format!("vector/{name}.ark"),
+        format!("{name} [ {} ]\n", vector.join(" ")),
+    );
     for (folder, ending, content) in [
         ("heard", "ctm", heard),
         ("aligned", "ctm", aligned),
@@ -121,5 +139,7 @@ calibrated = { stream = "heard", model = "svm", calibrate = true }
 "#;
 
 pub fn every_kind() -> impl Iterator<Item = &'static str> {
-    EVERY_KIND.lines().filter_map(|line| Some(line.split_once(" = ")?.0))
+    EVERY_KIND
+        .lines()
+        .filter_map(|line| Some(line.split_once(" = ")?.0))
 }

@@ -10,20 +10,29 @@ fn page(name: &str) -> String {
 #[test]
 fn the_readmes_walkthrough_runs_and_prints_what_it_shows() {
     let scratch = Scratch::new();
-    ["configs", "data-samples"]
-        .iter()
-        .for_each(|name| std::os::unix::fs::symlink(repository().join(name), scratch.path(name)).unwrap());
+    ["configs", "data-samples"].iter().for_each(|name| {
+        std::os::unix::fs::symlink(repository().join(name), scratch.path(name)).unwrap()
+    });
     let readme = page("README.md");
-    let mut blocks =
-        readme.split("```").skip(1).step_by(2).skip_while(|block| !block.contains("phonoprint train"));
+    let mut blocks = readme
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .skip_while(|block| !block.contains("phonoprint train"));
     let printed = scratch.shell(blocks.next().unwrap().strip_prefix("sh").unwrap());
     let shown = blocks.next().unwrap().strip_prefix("text").unwrap();
     // Later digits depend on the processor.
     let words = |text: &str| {
-        text.split_whitespace().map(|word| word.chars().take(4).collect()).collect::<Vec<String>>().join(" ")
+        text.split_whitespace()
+            .map(|word| word.chars().take(4).collect())
+            .collect::<Vec<String>>()
+            .join(" ")
     };
     for line in shown.lines() {
-        assert!(words(&printed).contains(&words(line)), "{line:?} is not in:\n{printed}");
+        assert!(
+            words(&printed).contains(&words(line)),
+            "{line:?} is not in:\n{printed}"
+        );
     }
 }
 
@@ -40,7 +49,8 @@ fn the_config_reference_lists_every_key() {
 fn every_example_config_is_valid() {
     for entry in std::fs::read_dir(repository().join("configs")).unwrap() {
         let path = entry.unwrap().path();
-        let config = phonoprint_config::Config::read(&path, &[]).unwrap_or_else(|error| panic!("{error}"));
+        let config =
+            phonoprint_config::Config::read(&path, &[]).unwrap_or_else(|error| panic!("{error}"));
         assert!(!config.systems.is_empty());
     }
 }
@@ -56,11 +66,14 @@ fn every_command_has_an_example_and_completions() {
         .map_while(|line| line.split_whitespace().next());
     for command in commands.filter(|command| *command != "help") {
         assert!(
-            scratch.run(&format!("{command} --help")).contains(&format!("  phonoprint {command}")),
+            scratch
+                .run(&format!("{command} --help"))
+                .contains(&format!("  phonoprint {command}")),
             "{command}"
         );
         assert!(
-            completions.contains(command) && page("docs/commands.md").contains(&format!("`{command}")),
+            completions.contains(command)
+                && page("docs/commands.md").contains(&format!("`{command}")),
             "{command}"
         );
     }
@@ -78,10 +91,24 @@ fn the_stand_alone_crates_stand_alone() {
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();
-    for name in ["htk-lattice", "ngram-counts", "feature-norm", "svm-linear", "llr-model", "eval-metrics"] {
+    for name in [
+        "htk-lattice",
+        "ngram-counts",
+        "feature-norm",
+        "svm-linear",
+        "llr-model",
+        "eval-metrics",
+    ] {
         let manifest = page(&format!("crates/{name}/Cargo.toml"));
-        let uses = |other: &str| manifest.lines().any(|line| line.split([' ', '.']).next() == Some(other));
-        let forbidden = crates.iter().map(String::as_str).chain(["clap", "toml", "indicatif"]);
+        let uses = |other: &str| {
+            manifest
+                .lines()
+                .any(|line| line.split([' ', '.']).next() == Some(other))
+        };
+        let forbidden = crates
+            .iter()
+            .map(String::as_str)
+            .chain(["clap", "toml", "indicatif"]);
         assert_eq!(
             forbidden
                 .filter(|other| uses(other) && (name, *other) != ("ngram-counts", "htk-lattice"))
@@ -94,5 +121,9 @@ fn the_stand_alone_crates_stand_alone() {
             "{name}"
         );
     }
-    assert!(crates.iter().all(|name| page("docs/architecture.md").contains(&format!("`{name}`"))));
+    assert!(
+        crates
+            .iter()
+            .all(|name| page("docs/architecture.md").contains(&format!("`{name}`")))
+    );
 }

@@ -65,13 +65,21 @@ fn enrolments_at_once_all_land() {
     let scratch = store();
     let start = |index: usize| {
         scratch
-            .command(&format!("enrol store many heard/s{}-{}.ctm", 2 + index / 4 * 2, index % 4))
+            .command(&format!(
+                "enrol store many heard/s{}-{}.ctm",
+                2 + index / 4 * 2,
+                index % 4
+            ))
             .stdout(Stdio::null())
             .spawn()
             .unwrap()
     };
     let rivals: Vec<_> = (0..12).map(start).collect();
-    assert!(rivals.into_iter().all(|mut rival| rival.wait().unwrap().success()));
+    assert!(
+        rivals
+            .into_iter()
+            .all(|mut rival| rival.wait().unwrap().success())
+    );
     assert_eq!(sides(&scratch, "many"), 12);
 }
 
@@ -79,15 +87,25 @@ fn enrolments_at_once_all_land() {
 #[test]
 fn a_full_disk_keeps_the_earlier_sides() {
     let scratch = store();
-    scratch.shell("trap '' XFSZ; ulimit -f 1; ! phonoprint enrol store s0 heard/s0-2.ctm --no-cache");
+    scratch
+        .shell("trap '' XFSZ; ulimit -f 1; ! phonoprint enrol store s0 heard/s0-2.ctm --no-cache");
     assert_eq!(sides(&scratch, "s0"), 2);
 }
 
 #[test]
 fn damaged_and_newer_stores_are_named() {
     let scratch = store();
-    let speaker = std::fs::read_dir(scratch.path("store/speakers")).unwrap().next().unwrap().unwrap().path();
-    for path in [scratch.path("store/system.bin"), scratch.path("store/store.json"), speaker] {
+    let speaker = std::fs::read_dir(scratch.path("store/speakers"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    for path in [
+        scratch.path("store/system.bin"),
+        scratch.path("store/store.json"),
+        speaker,
+    ] {
         let whole = std::fs::read(&path).unwrap();
         let mut flipped = whole.clone();
         flipped[15] ^= 1;
@@ -102,7 +120,9 @@ fn damaged_and_newer_stores_are_named() {
     }
     scratch.write(
         "store/store.json",
-        scratch.read("store/store.json").replace("\"version\": 1", "\"version\": 2"),
+        scratch
+            .read("store/store.json")
+            .replace("\"version\": 1", "\"version\": 2"),
     );
     scratch.fails("list store", &["newer", "upgrade"]);
 }
@@ -123,17 +143,34 @@ fn a_version_1_store_opens_whole() {
         scratch.json(&format!("verify store alice {}", files("test"))),
     );
     assert!(
-        ["score", "llr"].iter().all(|key| (number(&found[key]) - number(&expected[key])).abs() < 1e-4),
+        ["score", "llr"]
+            .iter()
+            .all(|key| (number(&found[key]) - number(&expected[key])).abs() < 1e-4),
         "{found}"
     );
-    assert_eq!((&found["group"], &found["enrol_sides"]), (&expected["group"], &expected["enrol_sides"]));
-    for (side, cause) in [("enrolled", "already enrolled"), ("background", "background")] {
+    assert_eq!(
+        (&found["group"], &found["enrol_sides"]),
+        (&expected["group"], &expected["enrol_sides"])
+    );
+    for (side, cause) in [
+        ("enrolled", "already enrolled"),
+        ("background", "background"),
+    ] {
         for own in files(side).split(' ') {
             let stream = own.split('=').next().unwrap();
-            let others: Vec<String> =
-                files("test").split(' ').filter(|file| !file.starts_with(stream)).map(String::from).collect();
-            scratch.fails(&format!("verify store alice {own} {}", others.join(" ")), &[cause]);
+            let others: Vec<String> = files("test")
+                .split(' ')
+                .filter(|file| !file.starts_with(stream))
+                .map(String::from)
+                .collect();
+            scratch.fails(
+                &format!("verify store alice {own} {}", others.join(" ")),
+                &[cause],
+            );
         }
     }
-    assert_eq!(scratch.json(&format!("enrol store alice {}", files("test")))["sides"], 3);
+    assert_eq!(
+        scratch.json(&format!("enrol store alice {}", files("test")))["sides"],
+        3
+    );
 }

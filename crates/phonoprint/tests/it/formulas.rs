@@ -24,7 +24,8 @@ fn minus(x: &[f64], y: &[f64]) -> Vector {
 }
 
 fn spread(rows: &[Vector]) -> f64 {
-    rows.iter().map(|row| dot(row, row)).sum::<f64>() / rows.len() as f64 - dot(&mean(rows), &mean(rows))
+    rows.iter().map(|row| dot(row, row)).sum::<f64>() / rows.len() as f64
+        - dot(&mean(rows), &mean(rows))
 }
 
 fn vector(scratch: &Scratch, side: &str) -> Vector {
@@ -58,15 +59,21 @@ fn check(
 ) {
     let scratch = corpus(&format!("x = {{ {system} }}"));
     scratch.run("run e.toml --out out");
-    let sides =
-        (1..SPEAKERS).step_by(2).flat_map(|speaker| (0..SIDES).map(move |side| format!("s{speaker}-{side}")));
+    let sides = (1..SPEAKERS)
+        .step_by(2)
+        .flat_map(|speaker| (0..SIDES).map(move |side| format!("s{speaker}-{side}")));
     let background: Vec<Vector> = sides.map(|side| features(&scratch, &side)).collect();
     let enrolment = ["s0-3", "s0-0"].map(|side| features(&scratch, side));
     let mut found = scratch.scores("out/scores/x.2.tsv");
     found.retain(|trial, _| trial.0 == "s0-3");
     let expected: Scores = found
         .keys()
-        .map(|trial| (trial.clone(), score(&background, &enrolment, &features(&scratch, &trial.1))))
+        .map(|trial| {
+            (
+                trial.clone(),
+                score(&background, &enrolment, &features(&scratch, &trial.1)),
+            )
+        })
         .collect();
     assert_eq!(found.len(), SPEAKERS / 4 * SIDES - 2);
     assert_close(&found, &expected, within, system);
@@ -80,29 +87,55 @@ fn svm(
     kernel: impl Fn(&Vector, &Vector) -> f64,
 ) -> f64 {
     let n = background.len() as f64;
-    let all = background.iter().flat_map(|x| background.iter().map(|y| kernel(x, y))).sum::<f64>() / (n * n);
+    let all = background
+        .iter()
+        .flat_map(|x| background.iter().map(|y| kernel(x, y)))
+        .sum::<f64>()
+        / (n * n);
     let distance = background.iter().map(|x| kernel(x, x)).sum::<f64>() / n - all;
     let examples = [background, enrolment].concat();
-    let gram: Vec<f32> =
-        examples.iter().flat_map(|x| examples.iter().map(|y| (kernel(x, y) - all) as f32)).collect();
-    let positive: Vec<bool> = (0..examples.len()).map(|index| index >= background.len()).collect();
-    let solution =
-        solve(&Gram::new(&gram, examples.len()).unwrap(), &positive, &Params::new(10.0 / distance)).unwrap();
+    let gram: Vec<f32> = examples
+        .iter()
+        .flat_map(|x| examples.iter().map(|y| (kernel(x, y) - all) as f32))
+        .collect();
+    let positive: Vec<bool> = (0..examples.len())
+        .map(|index| index >= background.len())
+        .collect();
+    let solution = solve(
+        &Gram::new(&gram, examples.len()).unwrap(),
+        &positive,
+        &Params::new(10.0 / distance),
+    )
+    .unwrap();
     solution.score(|index| kernel(&examples[index], test))
 }
 
 #[test]
 fn kernels() {
     let system = |keys| format!("stream = 'vector', scaling = 'none', {keys}");
-    check(&system("kernel = 'linear'"), vector, 1e-3, |b, e, t| svm(b, e, t, |x, y| dot(x, y)));
-    check(&system("kernel = 'rbf', gamma = 0.3"), vector, 1e-3, |b, e, t| {
-        let d = spread(b);
-        svm(b, e, t, |x, y| (-0.3 * dot(&minus(x, y), &minus(x, y)) / d).exp())
+    check(&system("kernel = 'linear'"), vector, 1e-3, |b, e, t| {
+        svm(b, e, t, |x, y| dot(x, y))
     });
-    check(&system("kernel = 'polynomial', degree = 3"), vector, 1e-3, |b, e, t| {
-        let m = b.iter().map(|x| dot(x, x)).sum::<f64>() / b.len() as f64;
-        svm(b, e, t, |x, y| (1.0 + dot(x, y) / m).powi(3))
-    });
+    check(
+        &system("kernel = 'rbf', gamma = 0.3"),
+        vector,
+        1e-3,
+        |b, e, t| {
+            let d = spread(b);
+            svm(b, e, t, |x, y| {
+                (-0.3 * dot(&minus(x, y), &minus(x, y)) / d).exp()
+            })
+        },
+    );
+    check(
+        &system("kernel = 'polynomial', degree = 3"),
+        vector,
+        1e-3,
+        |b, e, t| {
+            let m = b.iter().map(|x| dot(x, x)).sum::<f64>() / b.len() as f64;
+            svm(b, e, t, |x, y| (1.0 + dot(x, y) / m).powi(3))
+        },
+    );
 }
 
 #[test]
@@ -110,30 +143,58 @@ fn the_clustered_kernel() {
     // Every third speaker is moved far away, so the two clusters are plain to see.
     fn moved(scratch: &Scratch, side: &str) -> Vector {
         let mut vector = vector(scratch, side);
-        vector[0] += if side[1..side.len() - 2].parse::<usize>().unwrap() % 3 == 0 { 20.0 } else { 0.0 };
+        vector[0] += if side[1..side.len() - 2].parse::<usize>().unwrap() % 3 == 0 {
+            20.0
+        } else {
+            0.0
+        };
         vector
     }
-    let scratch =
-        corpus("x = { stream = 'vector', scaling = 'none', kernel = 'clustered', clusters = 2, lambda = 2 }");
-    let names: Vec<String> =
-        (0..SPEAKERS * SIDES).map(|index| format!("s{}-{}", index / SIDES, index % SIDES)).collect();
-    let vectors: BTreeMap<&str, Vector> = names.iter().map(|side| (&**side, moved(&scratch, side))).collect();
+    let scratch = corpus(
+        "x = { stream = 'vector', scaling = 'none', kernel = 'clustered', clusters = 2, lambda = 2 }",
+    );
+    let names: Vec<String> = (0..SPEAKERS * SIDES)
+        .map(|index| format!("s{}-{}", index / SIDES, index % SIDES))
+        .collect();
+    let vectors: BTreeMap<&str, Vector> = names
+        .iter()
+        .map(|side| (&**side, moved(&scratch, side)))
+        .collect();
     for (side, vector) in &vectors {
         scratch.write(
             &format!("vector/{side}.ark"),
-            format!("{side} {vector:.3?}").replace(',', "").replace('[', "[ ").replace(']', " ]"),
+            format!("{side} {vector:.3?}")
+                .replace(',', "")
+                .replace('[', "[ ")
+                .replace(']', " ]"),
         );
     }
     scratch.run("run e.toml --out out");
-    let background: Vec<Vector> =
-        names.chunks(SIDES).skip(1).step_by(2).flatten().map(|side| vectors[&**side].clone()).collect();
-    let kernel = |x: &Vector, y: &Vector| (0.5 + f64::from((x[0] > 10.0) == (y[0] > 10.0))) * dot(x, y);
+    let background: Vec<Vector> = names
+        .chunks(SIDES)
+        .skip(1)
+        .step_by(2)
+        .flatten()
+        .map(|side| vectors[&**side].clone())
+        .collect();
+    let kernel =
+        |x: &Vector, y: &Vector| (0.5 + f64::from((x[0] > 10.0) == (y[0] > 10.0))) * dot(x, y);
     let mut found = scratch.scores("out/scores/x.1.tsv");
     found.retain(|trial, _| trial.0 == "s0-0");
-    let score = |test: &str| svm(&background, &[vectors["s0-0"].clone()], &vectors[test], kernel);
+    let score = |test: &str| {
+        svm(
+            &background,
+            &[vectors["s0-0"].clone()],
+            &vectors[test],
+            kernel,
+        )
+    };
     assert_close(
         &found,
-        &found.keys().map(|trial| (trial.clone(), score(&trial.1))).collect(),
+        &found
+            .keys()
+            .map(|trial| (trial.clone(), score(&trial.1)))
+            .collect(),
         1e-3,
         "clustered",
     );
@@ -145,24 +206,36 @@ fn weighted_feature_sets() {
     check(parts, vector, 1e-3, |b, e, t| {
         let root = |x: &Vector| x.iter().map(|x| x.sqrt()).collect::<Vector>();
         let (plain, roots) = (spread(b), spread(&b.iter().map(root).collect::<Vec<_>>()));
-        svm(b, e, t, |x, y| dot(x, y) / plain + 3.0 * dot(&root(x), &root(y)) / roots)
+        svm(b, e, t, |x, y| {
+            dot(x, y) / plain + 3.0 * dot(&root(x), &root(y)) / roots
+        })
     });
 }
 
 fn shares(sides: &[Vector]) -> Vector {
     let pooled = mean(sides);
-    pooled.iter().map(|count| count / pooled.iter().sum::<f64>()).collect()
+    pooled
+        .iter()
+        .map(|count| count / pooled.iter().sum::<f64>())
+        .collect()
 }
 
 #[test]
 fn the_symmetric_likelihood_ratio() {
-    check("stream = 'text', orders = 1, alpha = 0.3, symmetric = true", unigrams, 1e-6, |b, e, t| {
-        let (f, speaker, test) = (shares(b), shares(e), shares(std::slice::from_ref(t)));
-        let one_way = |model: &Vector, p: &Vector| {
-            (0..f.len()).map(|i| p[i] * ((0.7 * model[i] + 0.3 * f[i]) / f[i]).ln()).sum::<f64>()
-        };
-        (one_way(&speaker, &test) + one_way(&test, &speaker)) / 2.0
-    });
+    check(
+        "stream = 'text', orders = 1, alpha = 0.3, symmetric = true",
+        unigrams,
+        1e-6,
+        |b, e, t| {
+            let (f, speaker, test) = (shares(b), shares(e), shares(std::slice::from_ref(t)));
+            let one_way = |model: &Vector, p: &Vector| {
+                (0..f.len())
+                    .map(|i| p[i] * ((0.7 * model[i] + 0.3 * f[i]) / f[i]).ln())
+                    .sum::<f64>()
+            };
+            (one_way(&speaker, &test) + one_way(&test, &speaker)) / 2.0
+        },
+    );
 }
 
 #[test]
@@ -193,10 +266,13 @@ fn cosine_under_each_cohort_normalisation() {
                 let cosine = |x: &Vector, y: &Vector| dot(x, y) / (dot(x, x) * dot(y, y)).sqrt();
                 let (model, test) = (mean(&e.iter().map(point).collect::<Vec<_>>()), point(test));
                 let standardised = |against: &Vector| {
-                    let mut cohort: Vec<Vector> =
-                        b.iter().map(|side| vec![cosine(against, &point(side))]).collect();
+                    let mut cohort: Vec<Vector> = b
+                        .iter()
+                        .map(|side| vec![cosine(against, &point(side))])
+                        .collect();
                     cohort.sort_by(|a, b| b[0].total_cmp(&a[0]));
-                    (cosine(&model, &test) - mean(&cohort[..top])[0]) / spread(&cohort[..top]).sqrt()
+                    (cosine(&model, &test) - mean(&cohort[..top])[0])
+                        / spread(&cohort[..top]).sqrt()
                 };
                 z * standardised(&model) + t * standardised(&test)
             },

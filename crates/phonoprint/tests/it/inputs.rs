@@ -20,7 +20,12 @@ fn sides(scratch: &Scratch) -> Vec<(String, Vec<Vec<String>>)> {
                 .collect(),
         )
     };
-    scratch.read("manifest.tsv").lines().skip(1).map(side).collect()
+    scratch
+        .read("manifest.tsv")
+        .lines()
+        .skip(1)
+        .map(side)
+        .collect()
 }
 
 #[test]
@@ -29,15 +34,34 @@ fn keyed_text_one_ctm_channels_and_stretches_all_give_the_same_scores() {
     scratch.run("run e.toml --out clean");
     let [mut manifest, mut text, mut ctm, mut calls] = [const { String::new() }; 4];
     manifest += "utt\tside\tspeaker\tgroup\tsession\tfold\trecording\tchannel\tstart\tend\n";
-    for (index, ((side, lines), row)) in
-        sides(&scratch).iter().zip(scratch.read("manifest.tsv").lines().skip(1)).enumerate()
+    for (index, ((side, lines), row)) in sides(&scratch)
+        .iter()
+        .zip(scratch.read("manifest.tsv").lines().skip(1))
+        .enumerate()
     {
         for (number, lines) in lines.chunks(40).enumerate() {
-            let (utt, call, channel, start) =
-                (format!("{side}-{number}"), index / 2, ["A", "B"][index % 2], 10.0 * number as f64);
-            writeln!(manifest, "{utt}\t{row}\tcall{call}\t{channel}\t{start}\t{}", start + 9.0).unwrap();
-            writeln!(text, "{utt} {}", lines.iter().map(|cells| &*cells[4]).collect::<Vec<_>>().join(" "))
-                .unwrap();
+            let (utt, call, channel, start) = (
+                format!("{side}-{number}"),
+                index / 2,
+                ["A", "B"][index % 2],
+                10.0 * number as f64,
+            );
+            writeln!(
+                manifest,
+                "{utt}\t{row}\tcall{call}\t{channel}\t{start}\t{}",
+                start + 9.0
+            )
+            .unwrap();
+            writeln!(
+                text,
+                "{utt} {}",
+                lines
+                    .iter()
+                    .map(|cells| &*cells[4])
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            )
+            .unwrap();
             for cells in lines {
                 writeln!(ctm, "{utt} {}", cells[1..].join(" ")).unwrap();
                 writeln!(
@@ -57,13 +81,24 @@ fn keyed_text_one_ctm_channels_and_stretches_all_give_the_same_scores() {
         scratch.run(&format!(
             "run e.toml --out out --set corpus.manifest=rows.tsv --set streams.heard={{{key}='all'}}"
         ));
-        assert_eq!(scratch.read("out/scores/x.2.tsv"), scratch.read("clean/scores/x.2.tsv"), "{key}");
+        assert_eq!(
+            scratch.read("out/scores/x.2.tsv"),
+            scratch.read("clean/scores/x.2.tsv"),
+            "{key}"
+        );
     }
 
     let (first, second) = ctm.split_at(ctm.find("s9-0-0").unwrap());
-    [("part.1.ctm", first), ("part.2.ctm", second)].iter().for_each(|(name, part)| scratch.write(name, part));
-    scratch.run("run e.toml --out out --set corpus.manifest=rows.tsv --set streams.heard.ctm=part.*.ctm");
-    assert_eq!(scratch.read("out/scores/x.2.tsv"), scratch.read("clean/scores/x.2.tsv"));
+    [("part.1.ctm", first), ("part.2.ctm", second)]
+        .iter()
+        .for_each(|(name, part)| scratch.write(name, part));
+    scratch.run(
+        "run e.toml --out out --set corpus.manifest=rows.tsv --set streams.heard.ctm=part.*.ctm",
+    );
+    assert_eq!(
+        scratch.read("out/scores/x.2.tsv"),
+        scratch.read("clean/scores/x.2.tsv")
+    );
 
     scratch.write("all", ctm.replace("s3-1-2 ", "other "));
     let run = "run e.toml --out out --set corpus.manifest=rows.tsv --set streams.heard.ctm=all";
@@ -74,7 +109,8 @@ fn keyed_text_one_ctm_channels_and_stretches_all_give_the_same_scores() {
 
 #[test]
 fn files_saved_by_windows_and_spreadsheets_give_the_same_scores() {
-    let scratch = corpus("x = { stream = 'heard', alpha = 0.5 }\ny = { stream = 'text', alpha = 0.5 }");
+    let scratch =
+        corpus("x = { stream = 'heard', alpha = 0.5 }\ny = { stream = 'text', alpha = 0.5 }");
     scratch.run("run e.toml --out clean");
     let windows = |text: String| format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
     let manifest = scratch
@@ -82,11 +118,24 @@ fn files_saved_by_windows_and_spreadsheets_give_the_same_scores() {
         .replace("side\tspeaker", "My corpus\n\nSide\tSPEAKER")
         .replace('\t', ";");
     scratch.write("manifest.tsv", windows(manifest + ";;;;\n"));
-    scratch.write("e.toml", windows(scratch.read("e.toml").replace("alpha", "model = 'LLR', alpha")));
-    scratch.write("heard/s0-0.ctm", windows(scratch.read("heard/s0-0.ctm").replace(' ', "\t")));
+    scratch.write(
+        "e.toml",
+        windows(
+            scratch
+                .read("e.toml")
+                .replace("alpha", "model = 'LLR', alpha"),
+        ),
+    );
+    scratch.write(
+        "heard/s0-0.ctm",
+        windows(scratch.read("heard/s0-0.ctm").replace(' ', "\t")),
+    );
     scratch.write(
         "text/s0-0.txt",
-        windows(scratch.read("text/s0-0.txt")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+        windows(scratch.read("text/s0-0.txt"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
     );
     scratch.run("run e.toml --out saved");
     for name in ["x.1", "y.2"] {
@@ -109,7 +158,9 @@ fn certain_posteriors_score_as_their_strings() {
         let mut writer =
             phonoprint_files::NpyWriter::new(&mut bytes, 3 * spoken.len(), labels.len()).unwrap();
         for frame in spoken.iter().flat_map(|&label| [label, label, "<blank>"]) {
-            writer.write_row(&labels.map(|label| f32::from(label == frame))).unwrap();
+            writer
+                .write_row(&labels.map(|label| f32::from(label == frame)))
+                .unwrap();
         }
         writer.finish().unwrap();
         scratch.write(&format!("ctc/{side}.npy"), bytes);
@@ -131,17 +182,28 @@ fn init_describes_a_folder_of_speakers_and_a_kaldi_directory() {
     let scratch = corpus(SYSTEM);
     let [mut speakers, mut text] = [const { String::new() }; 2];
     for (side, _) in sides(&scratch) {
-        let (speaker, words) = (side.split('-').next().unwrap(), scratch.read(&format!("text/{side}.txt")));
-        scratch.write(&format!("data/{speaker}/take {side}.ctm"), scratch.read(&format!("heard/{side}.ctm")));
+        let (speaker, words) = (
+            side.split('-').next().unwrap(),
+            scratch.read(&format!("text/{side}.txt")),
+        );
+        scratch.write(
+            &format!("data/{speaker}/take {side}.ctm"),
+            scratch.read(&format!("heard/{side}.ctm")),
+        );
         writeln!(speakers, "{side} {speaker}").unwrap();
         writeln!(text, "{side} {}", words.replace('\n', " ")).unwrap();
     }
     scratch.write("kaldi/utt2spk", speakers);
     scratch.write("kaldi/text", text);
-    for (init, config, system) in
-        [("data", "data/experiment.toml", "ctm"), ("kaldi --out made", "made/experiment.toml", "text")]
-    {
-        assert!(scratch.run(&format!("init {init}")).contains("96 sides of 24 speakers"));
+    for (init, config, system) in [
+        ("data", "data/experiment.toml", "ctm"),
+        ("kaldi --out made", "made/experiment.toml", "text"),
+    ] {
+        assert!(
+            scratch
+                .run(&format!("init {init}"))
+                .contains("96 sides of 24 speakers")
+        );
         assert!(scratch.run(&format!("check {config}")).starts_with("ok"));
         scratch.run(&format!("run {config} --out out"));
         assert!(scratch.eer("out", system, 2) < 0.45);
@@ -162,20 +224,39 @@ fn count_bridges_markers_reads_any_base_and_takes_standard_input() {
         "path",
         format!(
             "N=5 L=4\n{nodes}{}",
-            (0..4).map(|id| format!("J={id} S={id} E={}\n", id + 1)).collect::<String>()
+            (0..4)
+                .map(|id| format!("J={id} S={id} E={}\n", id + 1))
+                .collect::<String>()
         ),
     );
     let counts = |text: String| -> Vec<(String, f64)> {
         text.lines()
-            .map(|line| line.split_once('\t').map(|(a, b)| (a.into(), b.parse().unwrap())).unwrap())
+            .map(|line| {
+                line.split_once('\t')
+                    .map(|(a, b)| (a.into(), b.parse().unwrap()))
+                    .unwrap()
+            })
             .collect()
     };
-    let expected = ["</s>", "<s>", "a", "b", "<s> a", "a b", "b </s>"].map(|ngram| (ngram.to_owned(), 1.0));
+    let expected =
+        ["</s>", "<s>", "a", "b", "<s> a", "a b", "b </s>"].map(|ngram| (ngram.to_owned(), 1.0));
     assert_eq!(counts(scratch.run("count --order 2 path")), expected);
-    assert_eq!(counts(scratch.shell("gzip < path | phonoprint count --order 2")), expected);
-    assert_eq!(counts(scratch.shell("echo 'A, b!' | phonoprint count --order 2 --words -")), expected);
-    scratch.write("base", "base=10\nN=2 L=2\nJ=0 S=0 E=1 W=x a=-1\nJ=1 S=0 E=1 W=y a=-2\n");
-    assert!((counts(scratch.run("count --order 1 --acoustic-scale 1 base"))[2].1 - 10.0 / 11.0).abs() < 1e-7);
+    assert_eq!(
+        counts(scratch.shell("gzip < path | phonoprint count --order 2")),
+        expected
+    );
+    assert_eq!(
+        counts(scratch.shell("echo 'A, b!' | phonoprint count --order 2 --words -")),
+        expected
+    );
+    scratch.write(
+        "base",
+        "base=10\nN=2 L=2\nJ=0 S=0 E=1 W=x a=-1\nJ=1 S=0 E=1 W=y a=-2\n",
+    );
+    assert!(
+        (counts(scratch.run("count --order 1 --acoustic-scale 1 base"))[2].1 - 10.0 / 11.0).abs()
+            < 1e-7
+    );
 }
 
 #[test]
@@ -191,9 +272,13 @@ fn eval_joins_by_name_and_handles_ties_and_inversion() {
         };
         scratch.write(
             "scores",
-            trials().map(|(side, trial)| format!("m s{side} {}\n", trial.0)).collect::<String>(),
+            trials()
+                .map(|(side, trial)| format!("m s{side} {}\n", trial.0))
+                .collect::<String>(),
         );
-        let key: Vec<String> = trials().map(|(side, trial)| format!("m s{side} {}\n", trial.1)).collect();
+        let key: Vec<String> = trials()
+            .map(|(side, trial)| format!("m s{side} {}\n", trial.1))
+            .collect();
         scratch.write("key", key.into_iter().rev().collect::<String>());
         let result = scratch.json("eval scores --key key");
         ["eer", "hull_eer", "min_dcf"].map(|name| (number(&result[name]) * 1000.0).round() / 1000.0)
@@ -201,6 +286,10 @@ fn eval_joins_by_name_and_handles_ties_and_inversion() {
     assert_eq!(eval(&[2, 4, 5], &[1, 3])[..2], [0.333, 0.2]);
     assert_eq!(eval(&[1, 1], &[1, 1]), [0.5, 0.5, 1.0]);
     assert_eq!(eval(&[0, 1], &[2, 3])[0], 1.0);
-    assert!(scratch.run("eval scores --key key --out plots").contains("inverted"));
+    assert!(
+        scratch
+            .run("eval scores --key key --out plots")
+            .contains("inverted")
+    );
     assert!(scratch.read("plots/report.html").contains("<svg"));
 }

@@ -14,9 +14,20 @@ fn matches_reference(config: &str, reference: &str, within: f64) {
     {
         let cells: Vec<&str> = row.split('\t').collect();
         let result = scratch.result("out", cells[0], cells[1].parse().unwrap());
-        assert_eq!([result["targets"].to_string(), result["nontargets"].to_string()], cells[3..], "{row}");
+        assert_eq!(
+            [
+                result["targets"].to_string(),
+                result["nontargets"].to_string()
+            ],
+            cells[3..],
+            "{row}"
+        );
         // About one lattice in twenty has tied best paths.
-        let within = if cells[0].contains("one-best") { 0.01 } else { within };
+        let within = if cells[0].contains("one-best") {
+            0.01
+        } else {
+            within
+        };
         assert!(
             (number(&result["eer"]) - cells[2].parse::<f64>().unwrap()).abs() <= within,
             "{row}: {}",
@@ -29,8 +40,16 @@ fn matches_reference(config: &str, reference: &str, within: f64) {
 #[ignore = "needs PHONOPRINT_SHARED"]
 fn classic_systems_match_the_reference() {
     matches_reference("@/configs/sample.toml", "speechocean/sample", 0.005);
-    matches_reference("%/corpora/speechocean/phones.toml", "speechocean/phones", 0.003);
-    matches_reference("%/corpora/switchboard/words.toml", "switchboard/words", 0.003);
+    matches_reference(
+        "%/corpora/speechocean/phones.toml",
+        "speechocean/phones",
+        0.003,
+    );
+    matches_reference(
+        "%/corpora/switchboard/words.toml",
+        "switchboard/words",
+        0.003,
+    );
 }
 
 fn reaches(scratch: &Scratch, system: &str, targets: &[(usize, f64)]) {
@@ -44,7 +63,8 @@ fn reaches(scratch: &Scratch, system: &str, targets: &[(usize, f64)]) {
 #[ignore = "needs PHONOPRINT_SHARED"]
 fn pronunciation_and_its_fusion_reach_their_targets() {
     let scratch = Scratch::new();
-    scratch.run("run @/configs/pronunciation.toml --set corpus.root=%/corpora/speechocean --out out");
+    scratch
+        .run("run @/configs/pronunciation.toml --set corpus.root=%/corpora/speechocean --out out");
     reaches(&scratch, "pronunciation", &[(1, 0.26), (4, 0.15)]);
     reaches(&scratch, "fused", &[(1, 0.16), (4, 0.075)]);
 }
@@ -79,8 +99,11 @@ fn systems_from_audio_reach_their_targets() {
     reaches(&scratch, "svm", &[(1, 0.185), (4, 0.105)]);
     scratch.run("run @/configs/acoustic.toml --set corpus.root=%/corpora/speechocean --out out");
     reaches(&scratch, "cepstral", &[(1, 0.03), (4, 0.012)]);
-    ["mllr", "prosody"].iter().for_each(|system| reaches(&scratch, system, &[(1, 0.25)]));
-    let upper = |sides| number(&scratch.result("out", "cepstral", sides)["intervals"]["eer"]["high"]);
+    ["mllr", "prosody"]
+        .iter()
+        .for_each(|system| reaches(&scratch, system, &[(1, 0.25)]));
+    let upper =
+        |sides| number(&scratch.result("out", "cepstral", sides)["intervals"]["eer"]["high"]);
     reaches(&scratch, "fused", &[(1, upper(1)), (4, upper(4))]);
 }
 
@@ -95,21 +118,33 @@ fn counts_match_the_reference_and_every_format_is_read_or_named() {
     };
     let table = |text: &str| -> HashMap<String, f64> {
         text.lines()
-            .map(|line| line.split_once('\t').map(|(a, b)| (a.into(), b.parse().unwrap())).unwrap())
+            .map(|line| {
+                line.split_once('\t')
+                    .map(|(a, b)| (a.into(), b.parse().unwrap()))
+                    .unwrap()
+            })
             .collect()
     };
     for name in names("slf") {
         let count = format!("count --order 3 %/formats/slf/{name}");
-        let Ok(expected) = std::fs::read_to_string(
-            shared().join(format!("formats/slf-counts/{}.tsv", name.trim_end_matches(".gz"))),
-        ) else {
+        let Ok(expected) = std::fs::read_to_string(shared().join(format!(
+            "formats/slf-counts/{}.tsv",
+            name.trim_end_matches(".gz")
+        ))) else {
             scratch.fails(&count, &[&name, "cyclic"]);
             continue;
         };
         let (found, expected) = (table(&scratch.run(&count)), table(&expected));
-        assert!(expected.iter().all(|(ngram, count)| (found[ngram] / count - 1.0).abs() <= 1e-6), "{name}");
         assert!(
-            found.iter().all(|(ngram, &count)| count < 0.001_000_1 || expected.contains_key(ngram)),
+            expected
+                .iter()
+                .all(|(ngram, count)| (found[ngram] / count - 1.0).abs() <= 1e-6),
+            "{name}"
+        );
+        assert!(
+            found
+                .iter()
+                .all(|(ngram, &count)| count < 0.001_000_1 || expected.contains_key(ngram)),
             "{name}"
         );
     }
@@ -117,23 +152,53 @@ fn counts_match_the_reference_and_every_format_is_read_or_named() {
         .iter()
         .flat_map(|folder| names(folder).map(move |name| format!("{folder}/{name}")))
     {
-        assert!(scratch.run(&format!("count --order 1 %/formats/{path}")).lines().count() > 4, "{path}");
+        assert!(
+            scratch
+                .run(&format!("count --order 1 %/formats/{path}"))
+                .lines()
+                .count()
+                > 4,
+            "{path}"
+        );
     }
-    assert!(scratch.run("count %/formats/not-slf/kaldi-binary.lat.1.gz").lines().count() > 4);
+    assert!(
+        scratch
+            .run("count %/formats/not-slf/kaldi-binary.lat.1.gz")
+            .lines()
+            .count()
+            > 4
+    );
     scratch.fails("count %/formats/not-slf/sphinx3-native.lat", &["Sphinx"]);
-    scratch.fails("count %/formats/not-slf/cued-confusion-net.scf.gz", &["confusion network"]);
+    scratch.fails(
+        "count %/formats/not-slf/cued-confusion-net.scf.gz",
+        &["confusion network"],
+    );
 }
 
 #[test]
 #[ignore = "needs PHONOPRINT_SHARED"]
 fn eval_gives_the_published_figures() {
     let scratch = Scratch::new();
-    let vox = "%/formats/scored/voxsrc2021/scores.txt.gz --key %/formats/scored/voxsrc2021/trials.txt.gz";
-    let csrep = "%/formats/scored/csrep/cos_score.score.original.gz --key %/formats/scored/csrep/trials.gz";
+    let vox =
+        "%/formats/scored/voxsrc2021/scores.txt.gz --key %/formats/scored/voxsrc2021/trials.txt.gz";
+    let csrep =
+        "%/formats/scored/csrep/cos_score.score.original.gz --key %/formats/scored/csrep/trials.gz";
     for (files, costs, expected) in [
-        (vox, "--p-target 0.05 --c-miss 1", [29969.0, 30031.0, 0.051765, 0.051610, 0.18398, 0.2928]),
-        (csrep, "", [18802.0, 18809.0, 0.011697, 0.011569, 0.04337, 0.0662]),
-        (csrep, "--p-target 0.001 --c-miss 1", [18802.0, 18809.0, 0.011697, 0.011569, 0.04337, 0.1654]),
+        (
+            vox,
+            "--p-target 0.05 --c-miss 1",
+            [29969.0, 30031.0, 0.051765, 0.051610, 0.18398, 0.2928],
+        ),
+        (
+            csrep,
+            "",
+            [18802.0, 18809.0, 0.011697, 0.011569, 0.04337, 0.0662],
+        ),
+        (
+            csrep,
+            "--p-target 0.001 --c-miss 1",
+            [18802.0, 18809.0, 0.011697, 0.011569, 0.04337, 0.1654],
+        ),
     ] {
         let result = scratch.json(&format!("eval {files} {costs}"));
         let fields = [

@@ -10,11 +10,16 @@ use serde_json::Value;
 pub type Scores = BTreeMap<(String, String), f64>;
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .canonicalize()
+        .unwrap()
 }
 
 pub fn shared() -> PathBuf {
-    std::env::var_os("PHONOPRINT_SHARED").expect("PHONOPRINT_SHARED names the reference data").into()
+    std::env::var_os("PHONOPRINT_SHARED")
+        .expect("PHONOPRINT_SHARED names the reference data")
+        .into()
 }
 
 pub struct Scratch(tempfile::TempDir);
@@ -82,7 +87,9 @@ impl Scratch {
     /// Runs a shell script in the folder, with the program on its path.
     #[track_caller]
     pub fn shell(&self, script: &str) -> String {
-        let folder = Path::new(env!("CARGO_BIN_EXE_phonoprint")).parent().unwrap();
+        let folder = Path::new(env!("CARGO_BIN_EXE_phonoprint"))
+            .parent()
+            .unwrap();
         let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("bash");
         shell
@@ -96,7 +103,10 @@ impl Scratch {
     pub fn scores(&self, name: &str) -> Scores {
         let trial = |line: &str| {
             let cells: Vec<&str> = line.split('\t').collect();
-            ((cells[0].into(), cells[1].into()), cells[2].parse().unwrap())
+            (
+                (cells[0].into(), cells[1].into()),
+                cells[2].parse().unwrap(),
+            )
         };
         self.read(name).lines().skip(1).map(trial).collect()
     }
@@ -104,9 +114,16 @@ impl Scratch {
     /// One result of `folder/metrics.json`.
     #[track_caller]
     pub fn result(&self, folder: &str, system: &str, sides: usize) -> Value {
-        let metrics: Value = serde_json::from_str(&self.read(&format!("{folder}/metrics.json"))).unwrap();
+        let metrics: Value =
+            serde_json::from_str(&self.read(&format!("{folder}/metrics.json"))).unwrap();
         let is_it = |result: &&Value| result["system"] == system && result["enrol_sides"] == sides;
-        metrics["results"].as_array().unwrap().iter().find(is_it).expect(system).clone()
+        metrics["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(is_it)
+            .expect(system)
+            .clone()
     }
 
     #[track_caller]
@@ -117,7 +134,8 @@ impl Scratch {
 
 #[track_caller]
 fn texts(output: Output, should_succeed: bool, what: &str) -> (String, String) {
-    let [out, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let [out, log] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     assert!(
         output.status.success() == should_succeed && !log.contains("panicked"),
         "{what}: {}\n{out}\n{log}",
@@ -133,8 +151,14 @@ pub fn number(value: &Value) -> f64 {
 
 #[track_caller]
 pub fn assert_close(found: &Scores, expected: &Scores, within: f64, what: &str) {
-    assert!(!found.is_empty() && found.keys().eq(expected.keys()), "{what}: the trials differ");
+    assert!(
+        !found.is_empty() && found.keys().eq(expected.keys()),
+        "{what}: the trials differ"
+    );
     for ((trial, found), expected) in found.iter().zip(expected.values()) {
-        assert!((found - expected).abs() <= within, "{what}: {trial:?} is {found}, not {expected}");
+        assert!(
+            (found - expected).abs() <= within,
+            "{what}: {trial:?} is {found}, not {expected}"
+        );
     }
 }

@@ -7,15 +7,36 @@ use speech_features::{FRAME_SECONDS, FrameSettings, Mfcc, frame_time, track_pitc
 #[test]
 #[ignore = "needs PHONOPRINT_SHARED, sox, and PHONOPRINT_PYTHON with kaldi-native-fbank"]
 fn cepstra_match_kaldi() {
-    let wide = FrameSettings { deltas: 0, ..FrameSettings::default() };
-    let narrow = FrameSettings { cepstra: 13, filters: 23, low_hz: 300.0, high_hz: 3400.0, deltas: 0 };
+    let wide = FrameSettings {
+        deltas: 0,
+        ..FrameSettings::default()
+    };
+    let narrow = FrameSettings {
+        cepstra: 13,
+        filters: 23,
+        low_hz: 300.0,
+        high_hz: 3400.0,
+        deltas: 0,
+    };
     for (samples, settings) in recordings(4).zip([wide, narrow].iter().cycle()) {
-        let arguments = [settings.cepstra as f32, settings.filters as f32, settings.low_hz, settings.high_hz];
+        let arguments = [
+            settings.cepstra as f32,
+            settings.filters as f32,
+            settings.low_hz,
+            settings.high_hz,
+        ];
         let theirs: Vec<f32> = peer("kaldi_mfcc.py", &samples, &arguments);
         let ours = Mfcc::new(settings).unwrap().compute(&samples).unwrap();
         assert_eq!(ours.len(), theirs.len());
-        let worst = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-        println!("largest difference over {} coefficients: {worst}", ours.len());
+        let worst = ours
+            .iter()
+            .zip(&theirs)
+            .map(|(a, b)| (a - b).abs())
+            .fold(0.0, f32::max);
+        println!(
+            "largest difference over {} coefficients: {worst}",
+            ours.len()
+        );
         assert!(worst < 5e-3);
     }
 }
@@ -44,30 +65,59 @@ fn pitch_matches_praat() {
 /// Recordings spread over the corpus's speakers.
 fn recordings(count: usize) -> impl Iterator<Item = Vec<f32>> {
     let folder = variable("PHONOPRINT_SHARED").join("corpora/speechocean/audio");
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     let step = paths.len() / count;
     paths.into_iter().step_by(step).take(count).map(|path| {
         let bytes = output(Command::new("sox").arg(path).args(["-t", "f32", "-"]));
-        bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect()
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(f32::from_ne_bytes)
+            .collect()
     })
 }
 
 fn peer<T: DeserializeOwned>(script: &str, samples: &[f32], arguments: &[f32]) -> T {
     let audio = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&audio, samples.iter().flat_map(|x| x.to_ne_bytes()).collect::<Vec<_>>()).unwrap();
+    std::fs::write(
+        &audio,
+        samples
+            .iter()
+            .flat_map(|x| x.to_ne_bytes())
+            .collect::<Vec<_>>(),
+    )
+    .unwrap();
     let mut command = Command::new(variable("PHONOPRINT_PYTHON"));
-    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peers").join(script));
-    command.arg(audio.path()).args(arguments.iter().map(f32::to_string));
+    command.arg(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/peers")
+            .join(script),
+    );
+    command
+        .arg(audio.path())
+        .args(arguments.iter().map(f32::to_string));
     serde_json::from_slice(&output(&mut command)).unwrap()
 }
 
 fn variable(name: &str) -> PathBuf {
-    std::env::var_os(name).unwrap_or_else(|| panic!("set {name}")).into()
+    std::env::var_os(name)
+        .unwrap_or_else(|| panic!("set {name}"))
+        .into()
 }
 
 fn output(command: &mut Command) -> Vec<u8> {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }

@@ -34,17 +34,34 @@ fn syllables_have_the_durations_and_pitch_they_were_made_with() {
     let mut builder = SyllablesBuilder::new(&PhoneSet::default());
     builder.add(&samples, &phones).unwrap();
     let side = builder.finish().unwrap();
-    let [first, second, whispered] = &side.pieces[0][..] else { panic!("{side:?}") };
+    let [first, second, whispered] = &side.pieces[0][..] else {
+        panic!("{side:?}")
+    };
 
-    assert_eq!((first.onset, first.nucleus, first.coda, first.pause), (0.1, 0.2, 0.1, None));
-    assert_eq!((second.onset, second.nucleus, second.coda, second.pause), (0.15, 0.25, 0.0, Some(0.5)));
+    assert_eq!(
+        (first.onset, first.nucleus, first.coda, first.pause),
+        (0.1, 0.2, 0.1, None)
+    );
+    assert_eq!(
+        (second.onset, second.nucleus, second.coda, second.pause),
+        (0.15, 0.25, 0.0, Some(0.5))
+    );
     let pitch = first.pitch.unwrap();
     assert_near(pitch.mean, 12.0, 0.2);
     assert_near(pitch.slope, 12.0, 0.3);
     assert_near(pitch.max - pitch.min, 4.7, 0.3);
     assert_near(pitch.step, 0.12, 0.01);
     assert_eq!(pitch.peak_position, 1.0);
-    assert_eq!((whispered.pitch, whispered.voicing, whispered.pause), (None, 0.0, None));
-    assert!(side.syllables().any(|syllable| syllable.energy.unwrap().max == 0.0));
-    assert_eq!(side, serde_json::from_str(&serde_json::to_string(&side).unwrap()).unwrap());
+    assert_eq!(
+        (whispered.pitch, whispered.voicing, whispered.pause),
+        (None, 0.0, None)
+    );
+    assert!(
+        side.syllables()
+            .any(|syllable| syllable.energy.unwrap().max == 0.0)
+    );
+    assert_eq!(
+        side,
+        serde_json::from_str(&serde_json::to_string(&side).unwrap()).unwrap()
+    );
 }

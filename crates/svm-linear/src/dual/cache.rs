@@ -57,6 +57,8 @@ impl<'a, K: KernelRows + ?Sized> RowCache<'a, K> {
             return None;
         }
         let oldest = (0..self.held.len()).min_by_key(|&slot| self.last_use[self.held[slot]])?;
-        Some(std::mem::take(&mut self.rows[self.held.swap_remove(oldest)]))
+        Some(std::mem::take(
+            &mut self.rows[self.held.swap_remove(oldest)],
+        ))
     }
 }

@@ -41,9 +41,17 @@ impl Face {
 
             let change = self.times(&direction, &free);
             let curvature: f64 = free.iter().map(|&k| direction[k] * change[k]).sum();
-            let best = if curvature > 0.0 { square / curvature } else { f64::INFINITY };
+            let best = if curvature > 0.0 {
+                square / curvature
+            } else {
+                f64::INFINITY
+            };
             let bound = |k: usize| {
-                if direction[k] > 0.0 { self.ranges[k].1 } else { self.ranges[k].0 }
+                if direction[k] > 0.0 {
+                    self.ranges[k].1
+                } else {
+                    self.ranges[k].0
+                }
             };
             let room = |k: usize| ((bound(k) - self.beta[k]) / direction[k]).abs();
             let step = free.iter().map(|&k| room(k)).fold(best, f64::min);
@@ -51,7 +59,13 @@ impl Face {
                 break;
             }
             let moved: Vec<f64> = (free.iter())
-                .map(|&k| if reaches(step, room(k)) { bound(k) } else { self.beta[k] + step * direction[k] })
+                .map(|&k| {
+                    if reaches(step, room(k)) {
+                        bound(k)
+                    } else {
+                        self.beta[k] + step * direction[k]
+                    }
+                })
                 .collect();
             for (&k, beta) in free.iter().zip(moved) {
                 self.beta[k] = beta;
@@ -59,7 +73,11 @@ impl Face {
             }
             let before = free.len();
             free.retain(|&k| self.ranges[k].0 < self.beta[k] && self.beta[k] < self.ranges[k].1);
-            last_square = if free.len() == before { square } else { f64::INFINITY };
+            last_square = if free.len() == before {
+                square
+            } else {
+                f64::INFINITY
+            };
         }
         self.beta
     }
@@ -84,7 +102,11 @@ pub(super) fn reaches(step: f64, room: f64) -> bool {
 pub(super) fn add_row(sum: &mut [f64], factor: f64, row: &[f32]) {
     vectorised(
         #[inline(always)]
-        || sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += factor * f64::from(value)),
+        || {
+            sum.iter_mut()
+                .zip(row)
+                .for_each(|(sum, &value)| *sum += factor * f64::from(value))
+        },
     );
 }
 

@@ -33,7 +33,11 @@ impl<'a> Gram<'a> {
     /// # Errors
     /// If the slice has another length.
     pub fn new(values: &'a [f32], size: usize) -> Result<Self, Error> {
-        check_shape("Gram matrix values", size.saturating_mul(size), values.len())?;
+        check_shape(
+            "Gram matrix values",
+            size.saturating_mul(size),
+            values.len(),
+        )?;
         Ok(Self { values, size })
     }
 }
@@ -75,10 +79,18 @@ impl<'a, K: KernelRows + ?Sized> TargetKernel<'a, K> {
     ) -> Result<Self, Error> {
         let cross: Vec<_> = cross.into_iter().collect();
         for row in &cross {
-            check_shape("values in a positive × background row", background.size(), row.len())?;
+            check_shape(
+                "values in a positive × background row",
+                background.size(),
+                row.len(),
+            )?;
         }
         check_shape("positive × positive values", cross.len().pow(2), own.len())?;
-        Ok(Self { background, cross, own })
+        Ok(Self {
+            background,
+            cross,
+            own,
+        })
     }
 
     /// Trains the positives against the background.
@@ -91,7 +103,9 @@ impl<'a, K: KernelRows + ?Sized> TargetKernel<'a, K> {
 
     pub(crate) fn labels(&self) -> Vec<bool> {
         let negatives = self.background.size();
-        (0..self.size()).map(|example| example >= negatives).collect()
+        (0..self.size())
+            .map(|example| example >= negatives)
+            .collect()
     }
 }
 

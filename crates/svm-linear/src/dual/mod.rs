@@ -66,11 +66,17 @@ impl DualSolution {
     /// Scores one test, given its kernel value with training example `i` as `kernel(i)`.
     /// A higher score means "positive".
     pub fn score(&self, mut kernel: impl FnMut(usize) -> f64) -> f64 {
-        self.terms().map(|(example, coefficient)| coefficient * kernel(example)).sum::<f64>() + self.bias
+        self.terms()
+            .map(|(example, coefficient)| coefficient * kernel(example))
+            .sum::<f64>()
+            + self.bias
     }
 
     pub(crate) fn terms(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.support.iter().copied().zip(self.coefficients.iter().copied())
+        self.support
+            .iter()
+            .copied()
+            .zip(self.coefficients.iter().copied())
     }
 }
 

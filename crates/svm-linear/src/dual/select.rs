@@ -26,8 +26,14 @@ pub(super) struct Selector {
 
 impl Selector {
     pub fn new(slope: Vec<f64>, mut diagonal: Vec<f32>) -> Self {
-        let largest = diagonal.iter().fold(0.0, |largest, value| value.abs().max(largest));
-        let scale = if largest.is_normal() { largest.recip() } else { 1.0 };
+        let largest = diagonal
+            .iter()
+            .fold(0.0, |largest, value| value.abs().max(largest));
+        let scale = if largest.is_normal() {
+            largest.recip()
+        } else {
+            1.0
+        };
         diagonal.iter_mut().for_each(|value| *value *= scale);
         let size = slope.len();
         Self {
@@ -68,7 +74,11 @@ impl Selector {
                 for k in 0..size {
                     let gap = (top - slope[k]) as f32 + bar[k];
                     let curvature = own + diagonal[k] - twice * row[k];
-                    let curvature = if curvature > MIN_CURVATURE { curvature } else { MIN_CURVATURE };
+                    let curvature = if curvature > MIN_CURVATURE {
+                        curvature
+                    } else {
+                        MIN_CURVATURE
+                    };
                     let gain = (gap * gap / curvature).to_bits() as i32;
                     keys[k] = if gap > tolerance { gain } else { 0 };
                     best = best.max(keys[k]);

@@ -40,7 +40,11 @@ pub(crate) fn optimise(
     state.assign(start.iter().copied(), &mut cache)?;
     let (mut iterations, mut rounds) = (0, 0);
     loop {
-        let noise = if rounds < PATIENCE { 0.0 } else { state.noise() };
+        let noise = if rounds < PATIENCE {
+            0.0
+        } else {
+            state.noise()
+        };
         let tolerance = params.tolerance.max(noise);
         let (mut rising, highest, lowest) = state.selector.extremes();
         let violation = (highest - lowest).max(0.0);
@@ -61,7 +65,15 @@ pub(crate) fn optimise(
             }
         }
         if steps == 0 {
-            return Ok(state.finish(highest, lowest, Convergence { converged, iterations, violation }));
+            return Ok(state.finish(
+                highest,
+                lowest,
+                Convergence {
+                    converged,
+                    iterations,
+                    violation,
+                },
+            ));
         }
         rounds += 1;
     }
@@ -87,21 +99,38 @@ impl<'a> State<'a> {
         if let Some(example) = diagonal.iter().position(|value| !value.is_finite()) {
             return Err(Error::Kernel(example));
         }
-        let labels = positive.iter().map(|&positive| if positive { 1.0 } else { -1.0 }).collect();
+        let labels = positive
+            .iter()
+            .map(|&positive| if positive { 1.0 } else { -1.0 })
+            .collect();
         let selector = Selector::new(labels, diagonal);
-        let mut state = Self { positive, params, beta: vec![0.0; size], support: 0, selector };
+        let mut state = Self {
+            positive,
+            params,
+            beta: vec![0.0; size],
+            support: 0,
+            selector,
+        };
         (0..size).for_each(|example| state.set(example, 0.0));
         Ok(state)
     }
 
     fn range(&self, example: usize) -> (f64, f64) {
-        if self.positive[example] { (0.0, self.params.bound(true)) } else { (-self.params.bound(false), 0.0) }
+        if self.positive[example] {
+            (0.0, self.params.bound(true))
+        } else {
+            (-self.params.bound(false), 0.0)
+        }
     }
 
     /// The examples strictly between their bounds.
     fn free(&self) -> Vec<usize> {
-        let Selector { rise_bar, fall_bar, .. } = &self.selector;
-        (0..self.beta.len()).filter(|&k| rise_bar[k] + fall_bar[k] == 0.0).collect()
+        let Selector {
+            rise_bar, fall_bar, ..
+        } = &self.selector;
+        (0..self.beta.len())
+            .filter(|&k| rise_bar[k] + fall_bar[k] == 0.0)
+            .collect()
     }
 
     /// Sets a coefficient, leaving the slopes to the caller.
@@ -122,7 +151,11 @@ impl<'a> State<'a> {
         cache: &mut RowCache<impl KernelRows + ?Sized>,
     ) -> Result<(), Error> {
         for (example, beta) in values {
-            add_row(&mut self.selector.slope, self.beta[example] - beta, cache.load(example)?);
+            add_row(
+                &mut self.selector.slope,
+                self.beta[example] - beta,
+                cache.load(example)?,
+            );
             self.set(example, beta);
         }
         Ok(())
@@ -136,9 +169,25 @@ impl<'a> State<'a> {
         let curvature = (along(rising) - along(falling)).max(least);
         let (high, low) = (self.range(rising).1, self.range(falling).0);
         let (headroom, footroom) = (high - self.beta[rising], self.beta[falling] - low);
-        let step = ((level - self.selector.slope[falling]) / curvature).min(headroom).min(footroom);
-        self.set(rising, if reaches(step, headroom) { high } else { self.beta[rising] + step });
-        self.set(falling, if reaches(step, footroom) { low } else { self.beta[falling] - step });
+        let step = ((level - self.selector.slope[falling]) / curvature)
+            .min(headroom)
+            .min(footroom);
+        self.set(
+            rising,
+            if reaches(step, headroom) {
+                high
+            } else {
+                self.beta[rising] + step
+            },
+        );
+        self.set(
+            falling,
+            if reaches(step, footroom) {
+                low
+            } else {
+                self.beta[falling] - step
+            },
+        );
         self.selector.advance(step, rows, level)
     }
 
@@ -181,9 +230,18 @@ impl<'a> State<'a> {
             count => free.iter().map(|&k| slope[k]).sum::<f64>() / count as f64,
         };
         let support: Vec<usize> = (0..beta.len()).filter(|&k| beta[k] != 0.0).collect();
-        let objective = support.iter().map(|&k| -0.5 * (beta[k].abs() + beta[k] * slope[k])).sum();
+        let objective = support
+            .iter()
+            .map(|&k| -0.5 * (beta[k].abs() + beta[k] * slope[k]))
+            .sum();
         let coefficients = support.iter().map(|&k| beta[k]).collect();
-        let solution = DualSolution { support, coefficients, bias, objective, convergence };
+        let solution = DualSolution {
+            support,
+            coefficients,
+            bias,
+            objective,
+            convergence,
+        };
         Optimum { solution, slope }
     }
 }

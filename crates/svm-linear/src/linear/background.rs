@@ -59,7 +59,10 @@ impl Background {
     ///
     /// # Errors
     /// As for [`new`](Self::new).
-    pub fn with_memory_budget<'a>(matrix: impl Into<Matrix<'a>>, bytes: usize) -> Result<Self, Error> {
+    pub fn with_memory_budget<'a>(
+        matrix: impl Into<Matrix<'a>>,
+        bytes: usize,
+    ) -> Result<Self, Error> {
         Self::named(matrix.into(), "background", Budget(bytes))
     }
 
@@ -68,7 +71,10 @@ impl Background {
             return Err(Error::EmptyClass(name));
         }
         matrix.check(name, matrix.columns(), |_| true)?;
-        let background = Self { space: Space::new(matrix, budget.holds_gram(matrix.rows())), budget };
+        let background = Self {
+            space: Space::new(matrix, budget.holds_gram(matrix.rows())),
+            budget,
+        };
         match background.mean_squared_distance() {
             spread if spread > 0.0 && spread < MIN_SPREAD => Err(Error::Underflow(spread)),
             _ => Ok(background),
@@ -139,12 +145,18 @@ impl Background {
         }
         tests.check("test", self.columns(), |row| tested[row])?;
 
-        let needed: Vec<usize> = (0..targets.len()).filter(|&t| !places[t].is_empty()).collect();
+        let needed: Vec<usize> = (0..targets.len())
+            .filter(|&t| !places[t].is_empty())
+            .collect();
         let lists: Vec<&[usize]> = needed.iter().map(|&target| targets[target]).collect();
         let batches = self.map_batches(enrolment, &lists, params, |first, models| {
             let trials: Vec<Trial> = (first..first + models.len())
                 .flat_map(|model| {
-                    let trial = move |&place: &usize| Trial { place, model, test: pairs[place].1 };
+                    let trial = move |&place: &usize| Trial {
+                        place,
+                        model,
+                        test: pairs[place].1,
+                    };
                     places[needed[model]].iter().map(trial)
                 })
                 .collect();
@@ -156,10 +168,16 @@ impl Background {
         for &(place, score) in batches.iter().flat_map(|(scored, _)| scored) {
             scores[place] = score;
         }
-        for (&target, &ending) in needed.iter().zip(batches.iter().flat_map(|(_, endings)| endings)) {
+        for (&target, &ending) in needed
+            .iter()
+            .zip(batches.iter().flat_map(|(_, endings)| endings))
+        {
             convergence[target] = Some(ending);
         }
-        Ok(Scores { scores, convergence })
+        Ok(Scores {
+            scores,
+            convergence,
+        })
     }
 
     fn check_targets<'t>(
@@ -173,7 +191,10 @@ impl Background {
         let mut used = vec![false; enrolment.rows()];
         for (target, rows) in targets.iter().enumerate() {
             if !(1..=MAX_ENROLMENT_ROWS).contains(&rows.len()) {
-                return Err(Error::Enrolment { target, rows: rows.len() });
+                return Err(Error::Enrolment {
+                    target,
+                    rows: rows.len(),
+                });
             }
             for &row in *rows {
                 check_index("enrolment row", row, used.len())?;

@@ -15,16 +15,28 @@ const MAX_ROWS: usize = 1024;
 
 /// Cuts the targets into even batches, the same number for each thread, and cuts those further
 /// where their products with the background would exceed `product_rows` rows.
-pub(super) fn split(targets: &[&[usize]], columns: usize, product_rows: usize) -> Vec<Range<usize>> {
-    let most = (MAX_WEIGHTS / columns.max(1)).min(product_rows).clamp(1, MAX_TARGETS);
-    let count = targets.len().div_ceil(most).max(1).next_multiple_of(rayon::current_num_threads());
+pub(super) fn split(
+    targets: &[&[usize]],
+    columns: usize,
+    product_rows: usize,
+) -> Vec<Range<usize>> {
+    let most = (MAX_WEIGHTS / columns.max(1))
+        .min(product_rows)
+        .clamp(1, MAX_TARGETS);
+    let count = targets
+        .len()
+        .div_ceil(most)
+        .max(1)
+        .next_multiple_of(rayon::current_num_threads());
     let length = targets.len().div_ceil(count);
     let mut spans: Vec<Range<usize>> = Vec::new();
     let mut rows: HashSet<usize> = HashSet::new();
     for (index, &target) in targets.iter().enumerate() {
         rows.extend(target);
         match spans.last_mut() {
-            Some(span) if span.len() < length && rows.len() <= product_rows.min(MAX_ROWS) => span.end += 1,
+            Some(span) if span.len() < length && rows.len() <= product_rows.min(MAX_ROWS) => {
+                span.end += 1
+            }
             _ => {
                 spans.push(index..index + 1);
                 rows = target.iter().copied().collect();
@@ -56,8 +68,17 @@ impl<'a> Batch<'a> {
         rows.sort_unstable();
         rows.dedup();
         let place = |row: &usize| rows.partition_point(|other| other < row);
-        let targets = targets.iter().map(|target| target.iter().map(place).collect()).collect();
-        Self { enrolment, rows, targets, params, buffer_values }
+        let targets = targets
+            .iter()
+            .map(|target| target.iter().map(place).collect())
+            .collect();
+        Self {
+            enrolment,
+            rows,
+            targets,
+            params,
+            buffer_values,
+        }
     }
 
     /// Solves one target from `start` with the batch's settings.
@@ -66,6 +87,12 @@ impl<'a> Batch<'a> {
         kernel: &TargetKernel<impl KernelRows + ?Sized>,
         start: &[(usize, f64)],
     ) -> Result<Optimum, Error> {
-        optimise(kernel, &kernel.labels(), self.params, start, self.buffer_values)
+        optimise(
+            kernel,
+            &kernel.labels(),
+            self.params,
+            start,
+            self.buffer_values,
+        )
     }
 }

@@ -41,7 +41,11 @@ fn always_whole(space: &DenseSpace) -> bool {
     space.size() <= SMALL_BACKGROUND || space.mean.len() <= NARROW_BACKGROUND
 }
 
-fn train_whole(space: &DenseSpace, batch: &Batch, enrolment: &DenseRows) -> Result<Vec<Model>, Error> {
+fn train_whole(
+    space: &DenseSpace,
+    batch: &Batch,
+    enrolment: &DenseRows,
+) -> Result<Vec<Model>, Error> {
     let cross = products(&enrolment.all(), &space.rows.all());
     let cross: Vec<&[f32]> = cross.chunks(space.size()).collect();
     (batch.targets.iter())
@@ -77,7 +81,10 @@ fn train_by_working_sets(
             solved.push((optimum.solution, model));
         }
         let scores = products(&weights.all(), &background);
-        let checks = std::mem::take(&mut pending).into_iter().zip(solved).zip(scores.chunks(space.size()));
+        let checks = std::mem::take(&mut pending)
+            .into_iter()
+            .zip(solved)
+            .zip(scores.chunks(space.size()));
         for (((target, mut set), (solution, model)), scores) in checks {
             if solution.convergence.converged && set.grow(&solution, scores) {
                 pending.push((target, set));
@@ -102,31 +109,44 @@ fn seed<'a>(
     let mut means = DenseRows::zeros(batch.targets.len(), columns);
     for (place, target) in batch.targets.iter().enumerate() {
         let share = 1.0 / target.len() as f64;
-        let terms: Vec<_> = target.iter().map(|&row| (enrolment.row(row), share)).collect();
+        let terms: Vec<_> = target
+            .iter()
+            .map(|&row| (enrolment.row(row), share))
+            .collect();
         means.row_mut(place)[..columns].copy_from_slice(&weighted_sum(&terms, columns));
     }
     let likeness = products(&means.all(), &space.rows.all());
-    (batch.targets.iter().zip(likeness.chunks(space.size())).enumerate())
-        .map(|(place, (target, likeness))| {
-            let mut set = WorkingSet::empty(space, enrolment.pick(target));
-            if space.gram().is_some() {
-                let own = gram(&[means.row(place)], false);
-                let kernel = TargetKernel::new(space, [likeness], &own)?;
-                let params = Params {
-                    positive_weight: batch.params.positive_weight * target.len() as f64,
-                    tolerance: SEED_TOLERANCE,
-                    max_iterations: space.size() as u64,
-                    ..*batch.params
-                };
-                let rough = optimise(&kernel, &kernel.labels(), &params, &[], batch.buffer_values)?;
-                let scores: Vec<f32> = rough.slope[..space.size()].iter().map(|&s| -s as f32).collect();
-                set.add_highest(&scores, SEED_FACTOR * rough.solution.support.len().max(SEED_SUPPORT));
-            } else {
-                set.add_highest(likeness, SEED_FACTOR * SEED_SUPPORT);
-            }
-            Ok((place, set))
-        })
-        .collect()
+    (batch
+        .targets
+        .iter()
+        .zip(likeness.chunks(space.size()))
+        .enumerate())
+    .map(|(place, (target, likeness))| {
+        let mut set = WorkingSet::empty(space, enrolment.pick(target));
+        if space.gram().is_some() {
+            let own = gram(&[means.row(place)], false);
+            let kernel = TargetKernel::new(space, [likeness], &own)?;
+            let params = Params {
+                positive_weight: batch.params.positive_weight * target.len() as f64,
+                tolerance: SEED_TOLERANCE,
+                max_iterations: space.size() as u64,
+                ..*batch.params
+            };
+            let rough = optimise(&kernel, &kernel.labels(), &params, &[], batch.buffer_values)?;
+            let scores: Vec<f32> = rough.slope[..space.size()]
+                .iter()
+                .map(|&s| -s as f32)
+                .collect();
+            set.add_highest(
+                &scores,
+                SEED_FACTOR * rough.solution.support.len().max(SEED_SUPPORT),
+            );
+        } else {
+            set.add_highest(likeness, SEED_FACTOR * SEED_SUPPORT);
+        }
+        Ok((place, set))
+    })
+    .collect()
 }
 
 /// Sums the support vectors; examples past the background's are `positives`.
@@ -135,6 +155,13 @@ pub(super) fn collapse(space: &DenseSpace, solution: &DualSolution, positives: &
         Some(positive) => positives[positive],
         None => space.rows.row(example),
     };
-    let terms: Vec<_> = solution.terms().map(|(example, beta)| (row(example), beta)).collect();
-    Model::new(weighted_sum(&terms, space.mean.len()), &space.mean, solution)
+    let terms: Vec<_> = solution
+        .terms()
+        .map(|(example, beta)| (row(example), beta))
+        .collect();
+    Model::new(
+        weighted_sum(&terms, space.mean.len()),
+        &space.mean,
+        solution,
+    )
 }

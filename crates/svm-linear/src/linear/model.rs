@@ -38,7 +38,11 @@ impl Model {
     /// Moves a solution found about `mean` back to the origin. The bias is corrected with the
     /// rounded weights, so their rounding error meets only `x − mean`.
     pub(super) fn new(weights: Vec<f32>, mean: &[f64], solution: &DualSolution) -> Self {
-        let at_mean: f64 = weights.iter().zip(mean).map(|(&w, mean)| f64::from(w) * mean).sum();
+        let at_mean: f64 = weights
+            .iter()
+            .zip(mean)
+            .map(|(&w, mean)| f64::from(w) * mean)
+            .sum();
         Self {
             weights,
             bias: solution.bias - at_mean,

@@ -93,10 +93,17 @@ pub(super) fn weigh<const N: usize>(weights: &[[f32; N]], row: Row) -> [f64; N] 
             }
             let mut total = [0.0; N];
             for (k, &value) in (4 * fours.len()..).zip(rest) {
-                add(&mut total, &weights[row.columns.map_or(k, |c| c[k] as usize)], value);
+                add(
+                    &mut total,
+                    &weights[row.columns.map_or(k, |c| c[k] as usize)],
+                    value,
+                );
             }
             for sums in sums {
-                total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+                total
+                    .iter_mut()
+                    .zip(sums)
+                    .for_each(|(total, sum)| *total += sum);
             }
             total
         },

@@ -12,7 +12,11 @@ use crate::space::SparseSpace;
 use crate::{DualSolution, Error, KernelRows, TargetKernel};
 
 pub(super) fn train(space: &SparseSpace, batch: &Batch) -> Result<Vec<Model>, Error> {
-    let rows: Vec<Row> = batch.rows.iter().map(|&row| batch.enrolment.row(row)).collect();
+    let rows: Vec<Row> = batch
+        .rows
+        .iter()
+        .map(|&row| batch.enrolment.row(row))
+        .collect();
     let cross: Vec<Vec<f32>> = rows.iter().map(|&row| space.cross(row)).collect();
     let mut own = OwnProducts::new(space, &rows);
     (batch.targets.iter())
@@ -30,10 +34,16 @@ pub(super) fn train(space: &SparseSpace, batch: &Batch) -> Result<Vec<Model>, Er
 pub(super) fn collapse(space: &SparseSpace, solution: &DualSolution, positives: &[Row]) -> Model {
     let mut sum = vec![0.0; space.mean.len()];
     for (example, coefficient) in solution.terms() {
-        let row = example.checked_sub(space.size()).map_or_else(|| space.row(example), |p| positives[p]);
+        let row = example
+            .checked_sub(space.size())
+            .map_or_else(|| space.row(example), |p| positives[p]);
         row.for_each(|column, value| sum[column] += coefficient * f64::from(value));
     }
-    Model::new(sum.iter().map(|&weight| weight as f32).collect(), &space.mean, solution)
+    Model::new(
+        sum.iter().map(|&weight| weight as f32).collect(),
+        &space.mean,
+        solution,
+    )
 }
 
 /// Centred products between enrolment rows, each computed once for the batch.
@@ -49,7 +59,13 @@ struct OwnProducts<'a> {
 impl<'a> OwnProducts<'a> {
     fn new(space: &'a SparseSpace, rows: &'a [Row<'a>]) -> Self {
         let along_mean = rows.iter().map(|&row| space.along_mean(row)).collect();
-        Self { space, rows, along_mean, known: HashMap::new(), spread: vec![0.0; space.mean.len()] }
+        Self {
+            space,
+            rows,
+            along_mean,
+            known: HashMap::new(),
+            spread: vec![0.0; space.mean.len()],
+        }
     }
 
     fn block(&mut self, target: &[usize]) -> Vec<f32> {
@@ -61,8 +77,10 @@ impl<'a> OwnProducts<'a> {
                 let key = (first.min(second), first.max(second));
                 let product = *self.known.entry(key).or_insert_with(|| {
                     let mut sum = 0.0;
-                    self.rows[second].for_each(|c, v| sum += f64::from(v) * f64::from(self.spread[c]));
-                    self.space.centre(sum, self.along_mean[first] + self.along_mean[second])
+                    self.rows[second]
+                        .for_each(|c, v| sum += f64::from(v) * f64::from(self.spread[c]));
+                    self.space
+                        .centre(sum, self.along_mean[first] + self.along_mean[second])
                 });
                 (block[i * size + j], block[j * size + i]) = (product, product);
             }

@@ -30,13 +30,32 @@ pub(super) struct WorkingSet<'a> {
 impl<'a> WorkingSet<'a> {
     pub fn empty(space: &'a DenseSpace, positives: Vec<&'a [f32]>) -> Self {
         let (own, cross) = (gram(&positives, false), vec![Vec::new(); positives.len()]);
-        Self { space, positives, own, members: Vec::new(), cross, start: Vec::new() }
+        Self {
+            space,
+            positives,
+            own,
+            members: Vec::new(),
+            cross,
+            start: Vec::new(),
+        }
     }
 
     /// The set of all background rows, whose products are known.
-    pub fn whole(space: &'a DenseSpace, positives: Vec<&'a [f32]>, cross: &[&[f32]], own: Vec<f32>) -> Self {
+    pub fn whole(
+        space: &'a DenseSpace,
+        positives: Vec<&'a [f32]>,
+        cross: &[&[f32]],
+        own: Vec<f32>,
+    ) -> Self {
         let cross = cross.iter().map(|row| row.to_vec()).collect();
-        Self { space, positives, own, members: (0..space.size()).collect(), cross, start: Vec::new() }
+        Self {
+            space,
+            positives,
+            own,
+            members: (0..space.size()).collect(),
+            cross,
+            start: Vec::new(),
+        }
     }
 
     /// Adds up to `count` rows: those outside the set with the highest scores.
@@ -65,17 +84,30 @@ impl<'a> WorkingSet<'a> {
     /// support vector is free.
     pub fn grow(&mut self, solution: &DualSolution, scores: &[f32]) -> bool {
         let before = self.members.len();
-        let idle = self.idle(solution).map(|member| scores[self.members[member]]);
+        let idle = self
+            .idle(solution)
+            .map(|member| scores[self.members[member]]);
         let bar = idle.fold(f32::NEG_INFINITY, f32::max) - SCORE_SLACK;
-        let missing = self.outsiders().into_iter().filter(|&row| scores[row] >= bar).count();
+        let missing = self
+            .outsiders()
+            .into_iter()
+            .filter(|&row| scores[row] >= bar)
+            .count();
         if missing == 0 {
             return false;
         }
         self.add_highest(scores, missing.min(before / 2) + MIN_GROWTH);
         let shift = |example| {
-            if example < before { 0 } else { self.members.len() - before }
+            if example < before {
+                0
+            } else {
+                self.members.len() - before
+            }
         };
-        self.start = solution.terms().map(|(example, beta)| (example + shift(example), beta)).collect();
+        self.start = solution
+            .terms()
+            .map(|(example, beta)| (example + shift(example), beta))
+            .collect();
         true
     }
 
@@ -88,20 +120,31 @@ impl<'a> WorkingSet<'a> {
     /// for bit.
     pub fn finish(&self, batch: &Batch, optimum: &Optimum) -> Result<Model, Error> {
         let Optimum { solution, slope } = optimum;
-        let next = self.idle(solution).min_by(|&a, &b| slope[a].total_cmp(&slope[b]));
-        let support = solution.support.iter().copied().filter(|&k| k < self.members.len());
+        let next = self
+            .idle(solution)
+            .min_by(|&a, &b| slope[a].total_cmp(&slope[b]));
+        let support = solution
+            .support
+            .iter()
+            .copied()
+            .filter(|&k| k < self.members.len());
         let mut kept: Vec<usize> = support.chain(next).collect();
         kept.sort_unstable_by_key(|&member| self.members[member]);
         let rows: Vec<usize> = kept.iter().map(|&member| self.members[member]).collect();
-        let cross: Vec<Vec<f32>> =
-            self.cross.iter().map(|all| kept.iter().map(|&member| all[member]).collect()).collect();
+        let cross: Vec<Vec<f32>> = self
+            .cross
+            .iter()
+            .map(|all| kept.iter().map(|&member| all[member]).collect())
+            .collect();
         let mut last = self.solve_on(batch, &rows, &cross, &[])?.solution;
         if !solution.convergence.converged {
             last.convergence = solution.convergence;
         }
         for example in &mut last.support {
-            *example =
-                rows.get(*example).copied().unwrap_or_else(|| *example - rows.len() + self.space.size());
+            *example = rows
+                .get(*example)
+                .copied()
+                .unwrap_or_else(|| *example - rows.len() + self.space.size());
         }
         Ok(collapse(self.space, &last, &self.positives))
     }
@@ -114,7 +157,10 @@ impl<'a> WorkingSet<'a> {
         start: &[(usize, f64)],
     ) -> Result<Optimum, Error> {
         let part = Part::new(self.space, rows, batch.buffer_values);
-        batch.optimise(&TargetKernel::new(&part, cross.iter().map(Vec::as_slice), &self.own)?, start)
+        batch.optimise(
+            &TargetKernel::new(&part, cross.iter().map(Vec::as_slice), &self.own)?,
+            start,
+        )
     }
 
     /// The members that are not support vectors.
@@ -140,7 +186,11 @@ struct Part<'a> {
 impl<'a> Part<'a> {
     fn new(space: &'a DenseSpace, rows: &'a [usize], buffer_values: usize) -> Self {
         let compute = space.gram().is_none() && rows.len().pow(2) <= buffer_values;
-        Self { space, rows, block: compute.then(|| gram(&space.rows.pick(rows), false)) }
+        Self {
+            space,
+            rows,
+            block: compute.then(|| gram(&space.rows.pick(rows), false)),
+        }
     }
 }
 
@@ -159,9 +209,14 @@ impl KernelRows for Part<'_> {
             row.copy_from_slice(&block[index * row.len()..][..row.len()]);
         } else if let Some(gram) = self.space.gram() {
             let whole = &gram[self.rows[index] * size..][..size];
-            row.iter_mut().zip(self.rows).for_each(|(value, &other)| *value = whole[other]);
+            row.iter_mut()
+                .zip(self.rows)
+                .for_each(|(value, &other)| *value = whole[other]);
         } else {
-            row.copy_from_slice(&products(&[vectors.row(self.rows[index])], &vectors.pick(self.rows)));
+            row.copy_from_slice(&products(
+                &[vectors.row(self.rows[index])],
+                &vectors.pick(self.rows),
+            ));
         }
     }
 }

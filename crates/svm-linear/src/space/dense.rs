@@ -105,8 +105,16 @@ impl DenseRows {
         // An odd number of lines keeps the rows of a tile out of each other's cache sets.
         let stride = (columns.div_ceil(LINE) | 1) * LINE;
         let storage = vec![0.0; count * stride + LINE];
-        let offset = storage.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
-        Self { storage, offset, stride, count }
+        let offset = storage
+            .as_ptr()
+            .align_offset(LINE * size_of::<f32>())
+            .min(LINE);
+        Self {
+            storage,
+            offset,
+            stride,
+            count,
+        }
     }
 
     pub fn row(&self, index: usize) -> &[f32] {
@@ -142,7 +150,8 @@ pub(crate) fn weighted_sum(terms: &[(&[f32], f64)], columns: usize) -> Vec<f32> 
                 let [a, b, c, d] = four.map(|(row, _)| &row[..columns]);
                 let [p, q, r, s] = four.map(|(_, coefficient)| coefficient);
                 for ((((sum, &a), &b), &c), &d) in sum.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-                    *sum += (p * f64::from(a) + q * f64::from(b)) + (r * f64::from(c) + s * f64::from(d));
+                    *sum += (p * f64::from(a) + q * f64::from(b))
+                        + (r * f64::from(c) + s * f64::from(d));
                 }
             }
             for &(row, coefficient) in rest {

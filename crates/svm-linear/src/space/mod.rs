@@ -28,7 +28,10 @@ impl Space {
     /// Chooses the layout by the values alone, whichever way the caller stores them.
     /// `keep_gram` says whether the Gram matrix fits in memory.
     pub fn new(matrix: Matrix, keep_gram: bool) -> Self {
-        let nonzeros: usize = (0..matrix.rows()).into_par_iter().map(|r| matrix.row(r).nonzeros()).sum();
+        let nonzeros: usize = (0..matrix.rows())
+            .into_par_iter()
+            .map(|r| matrix.row(r).nonzeros())
+            .sum();
         if nonzeros * DENSE_ONE_IN >= matrix.rows() * matrix.columns() {
             Self::Dense(DenseSpace::new(matrix, keep_gram))
         } else {
@@ -62,7 +65,9 @@ fn mean_row(matrix: Matrix) -> Vec<f64> {
         .map(|part| {
             let mut sum = vec![0.0; matrix.columns()];
             for &row in part {
-                matrix.row(row).for_each(|column, value| sum[column] += f64::from(value));
+                matrix
+                    .row(row)
+                    .for_each(|column, value| sum[column] += f64::from(value));
             }
             sum
         })

@@ -24,7 +24,12 @@ pub(crate) fn products(left: &[&[f32]], right: &[&[f32]]) -> Vec<f32> {
     let mut out = vec![0.0; left.len() * right.len()];
     if !out.is_empty() {
         for (left, out) in left.chunks(PANEL).zip(out.chunks_mut(PANEL * right.len())) {
-            Arch::new().dispatch(Panel { left, right, out, stride: right.len() });
+            Arch::new().dispatch(Panel {
+                left,
+                right,
+                out,
+                stride: right.len(),
+            });
         }
     }
     out
@@ -37,11 +42,19 @@ pub(crate) fn gram(rows: &[&[f32]], parallel: bool) -> Vec<f32> {
     let upper = |(panel, out): (usize, &mut [f32])| {
         let right = &rows[panel * PANEL..];
         let left = &right[..right.len().min(PANEL)];
-        Arch::new().dispatch(Panel { left, right, out: &mut out[panel * PANEL..], stride: size });
+        Arch::new().dispatch(Panel {
+            left,
+            right,
+            out: &mut out[panel * PANEL..],
+            stride: size,
+        });
     };
     if parallel {
         // Bridging hands out the longest panels first, which balances the threads.
-        out.chunks_mut(PANEL * size).enumerate().par_bridge().for_each(upper);
+        out.chunks_mut(PANEL * size)
+            .enumerate()
+            .par_bridge()
+            .for_each(upper);
     } else {
         out.chunks_mut(PANEL * size).enumerate().for_each(upper);
     }
@@ -82,19 +95,29 @@ impl Panel<'_> {
     /// rows, whose right rows are then read from end to end.
     #[inline(always)]
     fn tiles<S: Simd, const L: usize, const R: usize>(self, simd: S) {
-        let Self { left, right, out, stride } = self;
+        let Self {
+            left,
+            right,
+            out,
+            stride,
+        } = self;
         let (length, tiles) = (left[0].len(), left.len().div_ceil(L));
         let span = PANEL / left.len() * DEPTH;
         let mut totals = vec![[[0.0; R]; L]; tiles * right.len().div_ceil(R)];
-        let mut packed: Vec<[S::f32s; L]> = Vec::with_capacity(tiles * span.min(length) / S::F32_LANES);
+        let mut packed: Vec<[S::f32s; L]> =
+            Vec::with_capacity(tiles * span.min(length) / S::F32_LANES);
         for first in (0..length).step_by(span) {
             let end = length.min(first + span);
-            let runs = (first..end).step_by(DEPTH).map(|start| start..end.min(start + DEPTH));
+            let runs = (first..end)
+                .step_by(DEPTH)
+                .map(|start| start..end.min(start + DEPTH));
             packed.clear();
             for run in runs.clone() {
                 for rows in left.chunks(L) {
                     let vectors = vectors::<S, L>(rows, &run);
-                    packed.extend((0..vectors[0].len()).map(|k| std::array::from_fn(|l| vectors[l][k])));
+                    packed.extend(
+                        (0..vectors[0].len()).map(|k| std::array::from_fn(|l| vectors[l][k])),
+                    );
                 }
             }
             for (j, (rows, totals)) in right.chunks(R).zip(totals.chunks_mut(tiles)).enumerate() {
@@ -105,7 +128,11 @@ impl Panel<'_> {
                     let lines = (run.len() / LINE).div_ceil(tiles);
                     for (i, totals) in totals.iter_mut().enumerate() {
                         for row in upcoming.iter().take(R) {
-                            let share = row[run.clone()].as_chunks::<LINE>().0.iter().skip(i * lines);
+                            let share = row[run.clone()]
+                                .as_chunks::<LINE>()
+                                .0
+                                .iter()
+                                .skip(i * lines);
                             share.take(lines).for_each(|line| prefetch(&line[0]));
                         }
                         let (now, later) = stream.split_at(vectors[0].len());
@@ -125,7 +152,10 @@ impl Panel<'_> {
 
 /// One run of each row as vectors. A short tile repeats its last row.
 #[inline(always)]
-fn vectors<'a, S: Simd, const N: usize>(rows: &[&'a [f32]], run: &Range<usize>) -> [&'a [S::f32s]; N] {
+fn vectors<'a, S: Simd, const N: usize>(
+    rows: &[&'a [f32]],
+    run: &Range<usize>,
+) -> [&'a [S::f32s]; N] {
     let mut runs: [&[S::f32s]; N] = [&[]; N];
     for (k, vectors) in runs.iter_mut().enumerate() {
         *vectors = S::as_simd_f32s(&rows[k.min(rows.len() - 1)][run.clone()]).0;

@@ -26,16 +26,31 @@ impl SparseSpace {
         let mean = super::mean_row(matrix);
         let mean_square = mean.iter().map(|value| value * value).sum();
         let rows = Lists::rows_of(matrix);
-        let along_mean: Vec<f64> = (0..matrix.rows()).map(|r| dot(rows.get(r), &mean)).collect();
+        let along_mean: Vec<f64> = (0..matrix.rows())
+            .map(|r| dot(rows.get(r), &mean))
+            .collect();
         let squared_distances = (along_mean.iter().enumerate())
             .map(|(index, along)| {
-                let square: f64 = rows.get(index).values.iter().map(|&v| f64::from(v).powi(2)).sum();
+                let square: f64 = rows
+                    .get(index)
+                    .values
+                    .iter()
+                    .map(|&v| f64::from(v).powi(2))
+                    .sum();
                 f64::max(square - 2.0 * along + mean_square, 0.0)
             })
             .collect();
         let columns = rows.transpose(matrix.columns());
         let gram = vec![OnceLock::new(); if keep_gram { matrix.rows() } else { 0 }];
-        Self { mean, squared_distances, rows, columns, along_mean, mean_square, gram }
+        Self {
+            mean,
+            squared_distances,
+            rows,
+            columns,
+            along_mean,
+            mean_square,
+            gram,
+        }
     }
 
     pub fn row(&self, index: usize) -> Row<'_> {
@@ -47,10 +62,15 @@ impl SparseSpace {
         let mut sums = vec![0.0; self.size()];
         row.for_each(|column, value| {
             let value = f64::from(value);
-            self.columns.get(column).for_each(|other, v| sums[other] += value * f64::from(v));
+            self.columns
+                .get(column)
+                .for_each(|other, v| sums[other] += value * f64::from(v));
         });
         let along = self.along_mean(row);
-        sums.iter().zip(&self.along_mean).map(|(&sum, other)| self.centre(sum, along + other)).collect()
+        sums.iter()
+            .zip(&self.along_mean)
+            .map(|(&sum, other)| self.centre(sum, along + other))
+            .collect()
     }
 
     /// `row·m`.
@@ -97,7 +117,9 @@ struct Lists {
 
 impl Lists {
     fn rows_of(matrix: Matrix) -> Self {
-        let total = (0..matrix.rows()).map(|row| matrix.row(row).nonzeros()).sum();
+        let total = (0..matrix.rows())
+            .map(|row| matrix.row(row).nonzeros())
+            .sum();
         let (mut indices, mut values) = (Vec::with_capacity(total), Vec::with_capacity(total));
         let mut starts = vec![0];
         for row in 0..matrix.rows() {
@@ -109,12 +131,18 @@ impl Lists {
             });
             starts.push(values.len());
         }
-        Self { starts, indices, values }
+        Self {
+            starts,
+            indices,
+            values,
+        }
     }
 
     fn transpose(&self, width: usize) -> Self {
         let mut starts = vec![0; width + 1];
-        self.indices.iter().for_each(|&index| starts[index as usize] += 1);
+        self.indices
+            .iter()
+            .for_each(|&index| starts[index as usize] += 1);
         (1..=width).for_each(|index| starts[index] += starts[index - 1]);
         let (mut indices, mut values) = (vec![0; self.values.len()], vec![0.0; self.values.len()]);
         // Filling backwards turns each list's end into its start.
@@ -125,11 +153,18 @@ impl Lists {
                 values[starts[index]] = value;
             });
         }
-        Self { starts, indices, values }
+        Self {
+            starts,
+            indices,
+            values,
+        }
     }
 
     fn get(&self, list: usize) -> Row<'_> {
         let span = self.starts[list]..self.starts[list + 1];
-        Row { columns: Some(&self.indices[span.clone()]), values: &self.values[span] }
+        Row {
+            columns: Some(&self.indices[span.clone()]),
+            values: &self.values[span],
+        }
     }
 }

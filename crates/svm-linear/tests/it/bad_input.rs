@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 
 use sprs::CsMatI;
-use svm_linear::{Background, Error, Gram, MAX_COLUMNS, Matrix, Params, TargetKernel, solve, train};
+use svm_linear::{
+    Background, Error, Gram, MAX_COLUMNS, Matrix, Params, TargetKernel, solve, train,
+};
 
 use crate::data::{Rows, weighted};
 
@@ -19,12 +21,24 @@ fn column(values: &[f32]) -> Matrix<'_> {
 
 #[test]
 fn matrices() {
-    refused(Matrix::dense(&[1.0; 5], 2, 3), "expected 6 matrix values, found 5");
+    refused(
+        Matrix::dense(&[1.0; 5], 2, 3),
+        "expected 6 matrix values, found 5",
+    );
     refused(Background::new(column(&[])), "no background examples");
-    refused(Background::new(column(&[1.0, f32::NAN])), "background row 1 holds NaN");
+    refused(
+        Background::new(column(&[1.0, f32::NAN])),
+        "background row 1 holds NaN",
+    );
     refused(Background::new(column(&[1e20])), "row 0 holds 1e20");
-    refused(Background::new(column(&[0.0, 1e-25])), "scale the features up");
-    refused(Background::new(&Rows::random(1, 3, 2, 1.0, 0.0).sparse().to_csc()), "to_csr");
+    refused(
+        Background::new(column(&[0.0, 1e-25])),
+        "scale the features up",
+    );
+    refused(
+        Background::new(&Rows::random(1, 3, 2, 1.0, 0.0).sparse().to_csc()),
+        "to_csr",
+    );
     let wide = CsMatI::<f32, u32, usize>::zero((1, MAX_COLUMNS + 1));
     refused(Background::new(&wide), "exceed the limit");
 }
@@ -33,13 +47,29 @@ fn matrices() {
 fn targets_and_pairs() {
     let background = Background::new(column(&[1.0, 2.0])).unwrap();
     let (rows, params) = (column(&[3.0, f32::INFINITY]), Params::new(1.0));
-    refused(background.train(rows, &[vec![0], vec![]], &params), "target 1 has 0 enrolment rows");
-    refused(background.train(rows, &[[2]], &params), "no enrolment row 2");
-    refused(background.train(rows, &[[1]], &params), "enrolment row 1 holds inf");
+    refused(
+        background.train(rows, &[vec![0], vec![]], &params),
+        "target 1 has 0 enrolment rows",
+    );
+    refused(
+        background.train(rows, &[[2]], &params),
+        "no enrolment row 2",
+    );
+    refused(
+        background.train(rows, &[[1]], &params),
+        "enrolment row 1 holds inf",
+    );
     let wide = Matrix::dense(&[1.0, 2.0], 1, 2).unwrap();
-    refused(background.train(wide, &[[0]], &params), "expected 1 columns");
-    refused(background.train(rows, &[[0]], &params).unwrap()[0].score(wide), "found 2");
-    let score = |pairs: &[(usize, usize)]| background.score_pairs(rows, &[[0]], rows, pairs, &params);
+    refused(
+        background.train(wide, &[[0]], &params),
+        "expected 1 columns",
+    );
+    refused(
+        background.train(rows, &[[0]], &params).unwrap()[0].score(wide),
+        "found 2",
+    );
+    let score =
+        |pairs: &[(usize, usize)]| background.score_pairs(rows, &[[0]], rows, pairs, &params);
     refused(score(&[(1, 0)]), "no target 1");
     refused(score(&[(0, 2)]), "no test row 2");
     refused(score(&[(0, 1)]), "test row 1 holds inf");
@@ -49,9 +79,18 @@ fn targets_and_pairs() {
 #[test]
 fn settings_and_labels() {
     let (rows, labels) = (column(&[1.0, 2.0]), [true, false]);
-    refused(train(rows, &labels, &Params::new(f64::INFINITY)), "cost is inf");
-    refused(train(rows, &labels, &weighted(1.0, 0.0, 1.0)), "positive_weight is 0");
-    refused(train(rows, &[true, true], &Params::new(1.0)), "no negative examples");
+    refused(
+        train(rows, &labels, &Params::new(f64::INFINITY)),
+        "cost is inf",
+    );
+    refused(
+        train(rows, &labels, &weighted(1.0, 0.0, 1.0)),
+        "positive_weight is 0",
+    );
+    refused(
+        train(rows, &[true, true], &Params::new(1.0)),
+        "no negative examples",
+    );
     refused(train(rows, &[true], &Params::new(1.0)), "expected 2 labels");
 }
 
@@ -59,14 +98,26 @@ fn settings_and_labels() {
 fn kernels() {
     refused(Gram::new(&[1.0; 3], 2), "expected 4");
     let gram = Gram::new(&[1.0, f32::NAN, f32::NAN, 1.0], 2).unwrap();
-    refused(solve(&gram, &[true, false], &Params::new(1.0)), "kernel row 0 is not finite");
-    refused(TargetKernel::new(&gram, [1.0].chunks(2), &[1.0]), "positive × background");
-    refused(TargetKernel::new(&gram, [1.0; 2].chunks(2), &[]), "positive × positive");
+    refused(
+        solve(&gram, &[true, false], &Params::new(1.0)),
+        "kernel row 0 is not finite",
+    );
+    refused(
+        TargetKernel::new(&gram, [1.0].chunks(2), &[1.0]),
+        "positive × background",
+    );
+    refused(
+        TargetKernel::new(&gram, [1.0; 2].chunks(2), &[]),
+        "positive × positive",
+    );
 }
 
 #[test]
 fn rows_without_columns_give_only_a_bias() {
     let empty = Matrix::dense(&[], 300, 0).unwrap();
-    let models = Background::new(empty).unwrap().train(empty, &[[0]], &Params::new(1.0)).unwrap();
+    let models = Background::new(empty)
+        .unwrap()
+        .train(empty, &[[0]], &Params::new(1.0))
+        .unwrap();
     assert_eq!(models[0].score(empty).unwrap(), [-1.0; 300]);
 }

@@ -6,11 +6,17 @@ use crate::data::{Rows, assert_close, weighted};
 
 /// `[w, b]` on one feature, which must be the same through both ways of training.
 fn line(negatives: &[f32], positives: &[f32], params: &Params) -> [f64; 2] {
-    let [negatives, positives] = [negatives, positives].map(|v| Rows { values: v.to_vec(), columns: 1 });
+    let [negatives, positives] = [negatives, positives].map(|v| Rows {
+        values: v.to_vec(),
+        columns: 1,
+    });
     let target: Vec<usize> = (0..positives.count()).collect();
     let (all, labels) = negatives.with_target(&positives, &target);
     let background = Background::new(negatives.dense()).unwrap();
-    let shared = background.train(positives.dense(), &[target], params).unwrap().remove(0);
+    let shared = background
+        .train(positives.dense(), &[target], params)
+        .unwrap()
+        .remove(0);
     let [shared, plain] = [shared, train(all.dense(), &labels, params).unwrap()].map(|model| {
         assert!(model.convergence.converged);
         [f64::from(model.weights[0]), model.bias]
@@ -21,28 +27,60 @@ fn line(negatives: &[f32], positives: &[f32], params: &Params) -> [f64; 2] {
 
 #[test]
 fn the_bias_is_not_regularised() {
-    assert_close(&line(&[10.0], &[12.0], &Params::new(100.0)), &[1.0, -11.0], 1e-12);
-    assert_close(&line(&[1e6], &[1e6 + 2.0], &Params::new(100.0)), &[1.0, -1e6 - 1.0], 1e-9);
+    assert_close(
+        &line(&[10.0], &[12.0], &Params::new(100.0)),
+        &[1.0, -11.0],
+        1e-12,
+    );
+    assert_close(
+        &line(&[1e6], &[1e6 + 2.0], &Params::new(100.0)),
+        &[1.0, -1e6 - 1.0],
+        1e-9,
+    );
 }
 
 #[test]
 fn with_no_free_vector_the_bias_is_the_middle_of_its_range() {
     // α = C = 1/8 for both, so w = 1/4; b may run from −1 − 10w to 1 − 12w.
-    assert_close(&line(&[10.0], &[12.0], &Params::new(0.125)), &[0.25, -2.75], 1e-12);
+    assert_close(
+        &line(&[10.0], &[12.0], &Params::new(0.125)),
+        &[0.25, -2.75],
+        1e-12,
+    );
     // A negative at 9 is no support vector, but lowers the top of the range to −1 − 9w.
-    assert_close(&line(&[10.0, 9.0], &[12.0], &Params::new(0.125)), &[0.25, -3.375], 1e-12);
+    assert_close(
+        &line(&[10.0, 9.0], &[12.0], &Params::new(0.125)),
+        &[0.25, -3.375],
+        1e-12,
+    );
 }
 
 #[test]
 fn the_heavier_class_keeps_its_margin() {
-    assert_close(&line(&[10.0], &[12.0], &weighted(0.125, 3.0, 1.0)), &[0.25, -2.0], 1e-12);
-    assert_close(&line(&[10.0], &[12.0], &weighted(0.125, 1.0, 3.0)), &[0.25, -3.5], 1e-12);
+    assert_close(
+        &line(&[10.0], &[12.0], &weighted(0.125, 3.0, 1.0)),
+        &[0.25, -2.0],
+        1e-12,
+    );
+    assert_close(
+        &line(&[10.0], &[12.0], &weighted(0.125, 1.0, 3.0)),
+        &[0.25, -3.5],
+        1e-12,
+    );
 }
 
 #[test]
 fn identical_rows_give_no_weights_and_the_larger_class() {
-    assert_close(&line(&[5.0; 400], &[5.0], &Params::new(1.0)), &[0.0, -1.0], 1e-12);
-    assert_close(&line(&[0.0; 3], &[0.0], &Params::new(1.0)), &[0.0, -1.0], 1e-12);
+    assert_close(
+        &line(&[5.0; 400], &[5.0], &Params::new(1.0)),
+        &[0.0, -1.0],
+        1e-12,
+    );
+    assert_close(
+        &line(&[0.0; 3], &[0.0], &Params::new(1.0)),
+        &[0.0, -1.0],
+        1e-12,
+    );
 }
 
 #[test]
@@ -54,7 +92,11 @@ fn precomputed_blocks_give_the_dual_solution() {
     assert_eq!(solution.support, [1, 2]);
     assert_close(&solution.coefficients, &[-0.5, 0.5], 1e-12);
     let score = solution.score(|example| 14.0 * [9.0, 10.0, 12.0][example]);
-    assert_close(&[solution.bias, solution.objective, score], &[-11.0, -0.5, 3.0], 1e-12);
+    assert_close(
+        &[solution.bias, solution.objective, score],
+        &[-11.0, -0.5, 3.0],
+        1e-12,
+    );
 }
 
 #[test]

@@ -19,9 +19,16 @@ impl Rows {
     pub fn random(seed: u64, rows: usize, columns: usize, density: f64, offset: f32) -> Self {
         let mut rng = StdRng::seed_from_u64(seed);
         let value = |_| {
-            if rng.random_bool(density) { offset + rng.random::<f32>() } else { 0.0 }
+            if rng.random_bool(density) {
+                offset + rng.random::<f32>()
+            } else {
+                0.0
+            }
         };
-        Self { values: (0..rows * columns).map(value).collect(), columns }
+        Self {
+            values: (0..rows * columns).map(value).collect(),
+            columns,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -51,7 +58,8 @@ impl Rows {
     /// These rows as negatives followed by the listed rows of `enrolment` as positives.
     pub fn with_target(&self, enrolment: &Rows, target: &[usize]) -> (Rows, Vec<bool>) {
         let mut all = self.clone();
-        all.values.extend(target.iter().flat_map(|&row| enrolment.row(row)));
+        all.values
+            .extend(target.iter().flat_map(|&row| enrolment.row(row)));
         let labels = (0..all.count()).map(|row| row >= self.count()).collect();
         (all, labels)
     }
@@ -59,7 +67,9 @@ impl Rows {
     /// The kernel matrix of the rows.
     pub fn gram(&self, kernel: impl Fn(&[f32], &[f32]) -> f64) -> Vec<f32> {
         let rows = || self.values.chunks(self.columns);
-        rows().flat_map(|a| rows().map(|b| kernel(a, b) as f32).collect::<Vec<_>>()).collect()
+        rows()
+            .flat_map(|a| rows().map(|b| kernel(a, b) as f32).collect::<Vec<_>>())
+            .collect()
     }
 
     /// Solves the whole problem on a kernel matrix, and scores `tests` in the dual.
@@ -79,7 +89,10 @@ impl Rows {
 }
 
 pub fn dot(a: &[f32], b: &[f32]) -> f64 {
-    a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
+    a.iter()
+        .zip(b)
+        .map(|(&a, &b)| f64::from(a) * f64::from(b))
+        .sum()
 }
 
 /// `exp(−½‖a − b‖²)`.
@@ -89,17 +102,26 @@ pub fn rbf(a: &[f32], b: &[f32]) -> f64 {
 
 /// `count` targets of `sides` consecutive rows, each starting `stride` rows after the last.
 pub fn targets(count: usize, sides: usize, stride: usize) -> Vec<Vec<usize>> {
-    (0..count).map(|target| (target * stride..).take(sides).collect()).collect()
+    (0..count)
+        .map(|target| (target * stride..).take(sides).collect())
+        .collect()
 }
 
 pub fn weighted(cost: f64, positive_weight: f64, negative_weight: f64) -> Params {
-    Params { positive_weight, negative_weight, ..Params::new(cost) }
+    Params {
+        positive_weight,
+        negative_weight,
+        ..Params::new(cost)
+    }
 }
 
 #[track_caller]
 pub fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
     assert_eq!(found.len(), expected.len());
     for (place, (found, expected)) in found.iter().zip(expected).enumerate() {
-        assert!((found - expected).abs() <= tolerance, "value {place}: {found} is not {expected}");
+        assert!(
+            (found - expected).abs() <= tolerance,
+            "value {place}: {found} is not {expected}"
+        );
     }
 }

@@ -25,16 +25,30 @@ fn libsvm_scores(
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("data"), text).unwrap();
-    let Params { cost, positive_weight, negative_weight, .. } = params;
-    let options =
-        format!("-q {option} -e 1e-8 -c {cost} -w1 {positive_weight} -w-1 {negative_weight} data model");
-    let status = Command::new("svm-train").args(options.split(' ')).current_dir(&folder).status();
+    let Params {
+        cost,
+        positive_weight,
+        negative_weight,
+        ..
+    } = params;
+    let options = format!(
+        "-q {option} -e 1e-8 -c {cost} -w1 {positive_weight} -w-1 {negative_weight} data model"
+    );
+    let status = Command::new("svm-train")
+        .args(options.split(' '))
+        .current_dir(&folder)
+        .status();
     assert!(status.expect("svm-train is on PATH").success());
 
     let model = std::fs::read_to_string(folder.path().join("model")).unwrap();
     let (header, vectors) = model.split_once("\nSV\n").unwrap();
     assert!(header.contains("label 1 -1"));
-    let rho: f64 = header.lines().find_map(|line| line.strip_prefix("rho ")).unwrap().parse().unwrap();
+    let rho: f64 = header
+        .lines()
+        .find_map(|line| line.strip_prefix("rho "))
+        .unwrap()
+        .parse()
+        .unwrap();
     let mut scores = vec![-rho; tests.count()];
     for line in vectors.lines() {
         let mut fields = line.split_whitespace();
@@ -62,7 +76,9 @@ fn linear_scores_agree() {
         for (c, positive, negative) in [(10.0, 1.0, 1.0), (0.01, 1.0, 1.0), (0.3, 12.0, 0.5)] {
             let cost = c / background.mean_squared_distance();
             let params = weighted(cost, positive, negative);
-            let models = background.train(&sides.sparse(), &targets, &params).unwrap();
+            let models = background
+                .train(&sides.sparse(), &targets, &params)
+                .unwrap();
             for (target, model) in targets.iter().zip(models).take(2) {
                 let (all, labels) = negatives.with_target(&sides, target);
                 let expected = libsvm_scores(&all, &labels, &params, ("-t 0", dot), &sides);
@@ -77,9 +93,18 @@ fn linear_scores_agree() {
 #[test]
 #[ignore = "needs svm-train"]
 fn rbf_scores_agree() {
-    let (rows, tests) = (Rows::random(1, 300, 10, 1.0, 0.0), Rows::random(2, 20, 10, 1.0, 0.0));
-    let labels: Vec<bool> = (0..rows.count()).map(|row| rows.row(row)[0] > rows.row(row)[1]).collect();
+    let (rows, tests) = (
+        Rows::random(1, 300, 10, 1.0, 0.0),
+        Rows::random(2, 20, 10, 1.0, 0.0),
+    );
+    let labels: Vec<bool> = (0..rows.count())
+        .map(|row| rows.row(row)[0] > rows.row(row)[1])
+        .collect();
     let params = weighted(2.0, 1.5, 1.0);
     let expected = libsvm_scores(&rows, &labels, &params, ("-t 2 -g 0.5", rbf), &tests);
-    assert_close(&rows.solve_and_score(&labels, &params, rbf, &tests).1, &expected, 2e-5);
+    assert_close(
+        &rows.solve_and_score(&labels, &params, rbf, &tests).1,
+        &expected,
+        2e-5,
+    );
 }

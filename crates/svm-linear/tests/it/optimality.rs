@@ -7,7 +7,12 @@ use svm_linear::{Background, Params};
 use crate::data::{Kernel, Rows, assert_close, dot, rbf, targets, weighted};
 
 fn bound(params: &Params, positive: bool) -> f64 {
-    params.cost * if positive { params.positive_weight } else { params.negative_weight }
+    params.cost
+        * if positive {
+            params.positive_weight
+        } else {
+            params.negative_weight
+        }
 }
 
 fn margin(score: f64, positive: bool) -> f64 {
@@ -87,26 +92,50 @@ fn working_sets_find_the_whole_problems_bias_when_no_vector_is_free() {
     let (all, labels) = negatives.with_target(&enrolment, &target);
     let (_, expected) = all.solve_and_score(&labels, &params, dot, &enrolment);
     let background = Background::with_memory_budget(negatives.dense(), 0).unwrap();
-    let model = &background.train(enrolment.dense(), &[target], &params).unwrap()[0];
+    let model = &background
+        .train(enrolment.dense(), &[target], &params)
+        .unwrap()[0];
     assert_close(&model.score(enrolment.dense()).unwrap(), &expected, 1e-7);
 
     // On a line, the one positive pairs with the highest negative and the next one sets the range.
     let point = |x: u16| [f32::from(x) / 8.0; 64];
-    let line = Rows { values: (0..400).flat_map(point).collect(), columns: 64 };
-    let far = Rows { values: point(403).to_vec(), columns: 64 };
+    let line = Rows {
+        values: (0..400).flat_map(point).collect(),
+        columns: 64,
+    };
+    let far = Rows {
+        values: point(403).to_vec(),
+        columns: 64,
+    };
     let background = Background::with_memory_budget(line.dense(), 0).unwrap();
-    let model = &background.train(far.dense(), &[[0]], &Params::new(1.0 / 64.0)).unwrap()[0];
-    assert_close(&model.score(far.dense()).unwrap(), &[-1.0 + 4.5 / 16.0], 1e-9);
+    let model = &background
+        .train(far.dense(), &[[0]], &Params::new(1.0 / 64.0))
+        .unwrap()[0];
+    assert_close(
+        &model.score(far.dense()).unwrap(),
+        &[-1.0 + 4.5 / 16.0],
+        1e-9,
+    );
 }
 
 #[test]
 fn running_out_of_steps_is_reported() {
     let negatives = Rows::random(1, 400, 50, 1.0, 0.0);
     let rows = Rows::random(2, 8, 50, 1.0, 0.0);
-    let params = Params { max_iterations: 3, ..Params::new(1.0) };
+    let params = Params {
+        max_iterations: 3,
+        ..Params::new(1.0)
+    };
     let background = Background::new(negatives.dense()).unwrap();
-    let result =
-        background.score_pairs(rows.dense(), &targets(2, 4, 4), rows.dense(), &[(1, 0)], &params).unwrap();
+    let result = background
+        .score_pairs(
+            rows.dense(),
+            &targets(2, 4, 4),
+            rows.dense(),
+            &[(1, 0)],
+            &params,
+        )
+        .unwrap();
     assert_eq!(result.unconverged().collect::<Vec<_>>(), [1]);
     assert_eq!(result.convergence[0], None);
     assert!(result.convergence[1].is_some_and(|c| c.iterations == 3 && c.violation > 0.01));

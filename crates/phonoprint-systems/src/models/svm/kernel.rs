@@ -8,16 +8,22 @@ pub(super) const KERNEL: Key = Key::new(
     Kind::Choice(|| vec!["linear", "polynomial", "rbf", "clustered"]),
     "The kernel. Default `\"linear\"`.",
 );
-pub(super) const DEGREE: Key =
-    Key::new("degree", Kind::Integer(1, 10), "The polynomial's degree. Default 2.");
+pub(super) const DEGREE: Key = Key::new(
+    "degree",
+    Kind::Integer(1, 10),
+    "The polynomial's degree. Default 2.",
+);
 pub(super) const GAMMA: Key = Key::new(
     "gamma",
     Kind::Positive(1e6),
     "The RBF kernel's sharpness, times the background's mean squared distance from its mean. Default 0.1.",
 )
 .tuned_over(&[0.1, 0.01, 0.03, 0.3, 1.0]);
-pub(super) const CLUSTERS: Key =
-    Key::new("clusters", Kind::Integer(1, 1000), "The clusters of the clustered kernel. Default 4.");
+pub(super) const CLUSTERS: Key = Key::new(
+    "clusters",
+    Kind::Integer(1, 1000),
+    "The clusters of the clustered kernel. Default 4.",
+);
 pub(super) const LAMBDA: Key = Key::new(
     "lambda",
     Kind::Positive(1e6),
@@ -55,11 +61,16 @@ pub(super) struct Spread {
 impl Kernel {
     pub fn read(section: &mut Section) -> Result<Self> {
         Ok(match &*section.or::<String>(&KERNEL, "linear")? {
-            "polynomial" => Self::Polynomial { degree: section.or(&DEGREE, 2)? },
-            "rbf" => Self::Rbf { gamma: section.or(&GAMMA, 0.1)? },
-            "clustered" => {
-                Self::Clustered { clusters: section.or(&CLUSTERS, 4)?, lambda: section.or(&LAMBDA, 1.0)? }
-            }
+            "polynomial" => Self::Polynomial {
+                degree: section.or(&DEGREE, 2)?,
+            },
+            "rbf" => Self::Rbf {
+                gamma: section.or(&GAMMA, 0.1)?,
+            },
+            "clustered" => Self::Clustered {
+                clusters: section.or(&CLUSTERS, 4)?,
+                lambda: section.or(&LAMBDA, 1.0)?,
+            },
             _ => Self::Linear,
         })
     }
@@ -68,10 +79,13 @@ impl Kernel {
         match self {
             Self::Linear => product,
             Self::Polynomial { degree } => (1.0 + product / spread.squared_length).powi(degree),
-            Self::Rbf { gamma } => (-gamma * (x.squared_length + y.squared_length - 2.0 * product).max(0.0)
+            Self::Rbf { gamma } => (-gamma
+                * (x.squared_length + y.squared_length - 2.0 * product).max(0.0)
                 / spread.squared_distance)
                 .exp(),
-            Self::Clustered { lambda, .. } => (1.0 / lambda + f64::from(x.cluster == y.cluster)) * product,
+            Self::Clustered { lambda, .. } => {
+                (1.0 / lambda + f64::from(x.cluster == y.cluster)) * product
+            }
         }
     }
 }

@@ -29,15 +29,33 @@ const POSITIVE_WEIGHT: Key = Key::new(
     "Multiplies the cost of the enrolment sides. Default 1.",
 );
 
-const KEYS: &[Key] =
-    &[C, POSITIVE_WEIGHT, kernel::KERNEL, kernel::DEGREE, kernel::GAMMA, kernel::CLUSTERS, kernel::LAMBDA];
+const KEYS: &[Key] = &[
+    C,
+    POSITIVE_WEIGHT,
+    kernel::KERNEL,
+    kernel::DEGREE,
+    kernel::GAMMA,
+    kernel::CLUSTERS,
+    kernel::LAMBDA,
+];
 
-pub(super) const MODEL: ModelKind = ModelKind { name: "svm", keys: KEYS, implied_by: KEYS, read };
+pub(super) const MODEL: ModelKind = ModelKind {
+    name: "svm",
+    keys: KEYS,
+    implied_by: KEYS,
+    read,
+};
 
-fn read(section: &mut Section, catalogue: &Catalogue) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
+fn read(
+    section: &mut Section,
+    catalogue: &Catalogue,
+) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
     Ok(Arc::new(SvmRecipe {
         vectors: VectorRecipe::read(section, catalogue, &[])?,
-        cost: Cost { c: section.or(&C, 10.0)?, positive_weight: section.or(&POSITIVE_WEIGHT, 1.0)? },
+        cost: Cost {
+            c: section.or(&C, 10.0)?,
+            positive_weight: section.or(&POSITIVE_WEIGHT, 1.0)?,
+        },
         kernel: Kernel::read(section)?,
     }))
 }
@@ -61,7 +79,10 @@ impl Cost {
                 "the background's vectors are all the same; add sides that differ".into(),
             ));
         }
-        Ok(Params { positive_weight: self.positive_weight, ..Params::new(self.c / mean_squared_distance) })
+        Ok(Params {
+            positive_weight: self.positive_weight,
+            ..Params::new(self.c / mean_squared_distance)
+        })
     }
 }
 

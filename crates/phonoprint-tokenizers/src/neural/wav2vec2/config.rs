@@ -72,7 +72,10 @@ impl Config {
     pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
         let config: Self = repository.json(&["config.json"])?;
         let reason = if config.model_type != "wav2vec2" {
-            format!("the model is of type {:?}; only \"wav2vec2\" is supported", config.model_type)
+            format!(
+                "the model is of type {:?}; only \"wav2vec2\" is supported",
+                config.model_type
+            )
         } else if config.add_adapter || config.adapter_attn_dim.is_some() {
             "models with adapter layers, such as MMS, are not supported".to_owned()
         } else if config.hidden_act != "gelu" || config.feat_extract_activation != "gelu" {
@@ -88,7 +91,9 @@ impl Config {
     fn sizes_agree(&self) -> bool {
         let lists = [&self.conv_dim, &self.conv_kernel, &self.conv_stride];
         let divides = |parts| self.hidden_size > 0 && self.hidden_size.is_multiple_of(parts);
-        lists.iter().all(|list| !list.is_empty() && list.len() == self.conv_dim.len() && !list.contains(&0))
+        lists
+            .iter()
+            .all(|list| !list.is_empty() && list.len() == self.conv_dim.len() && !list.contains(&0))
             && divides(self.num_attention_heads)
             && divides(self.num_conv_pos_embedding_groups)
             && self.num_conv_pos_embeddings > 0
@@ -108,13 +113,18 @@ pub(super) struct Preprocessor {
 
 impl Default for Preprocessor {
     fn default() -> Self {
-        Self { sampling_rate: 16_000, do_normalize: true, feature_extractor: None }
+        Self {
+            sampling_rate: 16_000,
+            do_normalize: true,
+            feature_extractor: None,
+        }
     }
 }
 
 impl Preprocessor {
     pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
-        let mut outer: Self = repository.json(&["preprocessor_config.json", "processor_config.json"])?;
+        let mut outer: Self =
+            repository.json(&["preprocessor_config.json", "processor_config.json"])?;
         Ok(outer.feature_extractor.take().map_or(outer, |inner| *inner))
     }
 
@@ -124,6 +134,9 @@ impl Preprocessor {
             return samples.to_vec();
         }
         let (mean, scale) = super::layers::standardiser(samples, 1e-7);
-        samples.iter().map(|sample| (sample - mean) * scale).collect()
+        samples
+            .iter()
+            .map(|sample| (sample - mean) * scale)
+            .collect()
     }
 }

@@ -18,8 +18,14 @@ impl Encoder {
         let layer = |index| Layer::load(config, &weights.pp("layers").pp(index));
         Ok(Self {
             position: PositionEmbedding::load(config, &weights.pp("pos_conv_embed.conv"))?,
-            norm: Norm::load(&weights.pp("layer_norm"), config.hidden_size, config.layer_norm_eps)?,
-            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+            norm: Norm::load(
+                &weights.pp("layer_norm"),
+                config.hidden_size,
+                config.layer_norm_eps,
+            )?,
+            layers: (0..config.num_hidden_layers)
+                .map(layer)
+                .collect::<Result<_>>()?,
             norm_first: config.do_stable_layer_norm,
         })
     }
@@ -27,9 +33,16 @@ impl Encoder {
     pub(super) fn forward(&self, features: &Tensor) -> Result<Tensor> {
         let x = (features + self.position.forward(features)?)?;
         if self.norm_first {
-            self.norm.forward(&self.layers.iter().try_fold(x, |x, layer| layer.norm_before(&x))?)
+            self.norm.forward(
+                &self
+                    .layers
+                    .iter()
+                    .try_fold(x, |x, layer| layer.norm_before(&x))?,
+            )
         } else {
-            self.layers.iter().try_fold(self.norm.forward(&x)?, |x, layer| layer.norm_after(&x))
+            self.layers
+                .iter()
+                .try_fold(self.norm.forward(&x)?, |x, layer| layer.norm_after(&x))
         }
     }
 }
@@ -48,7 +61,10 @@ impl PositionEmbedding {
         let [gain, direction] = if weights.contains_tensor("weight_g") {
             ["weight_g", "weight_v"]
         } else {
-            ["parametrizations.weight.original0", "parametrizations.weight.original1"]
+            [
+                "parametrizations.weight.original0",
+                "parametrizations.weight.original1",
+            ]
         };
         let direction = weights.get((hidden, group, width), direction)?;
         // Two short sums lose far less in f32 than one long one.
@@ -58,7 +74,10 @@ impl PositionEmbedding {
         let groups = bias.chunks(group).enumerate().map(|(index, bias)| {
             Convolution::new(&weight.narrow(0, index * group, group)?, bias.to_vec(), 1)
         });
-        Ok(Self { groups: groups.collect::<Result<_>>()?, width })
+        Ok(Self {
+            groups: groups.collect::<Result<_>>()?,
+            width,
+        })
     }
 
     fn forward(&self, x: &Tensor) -> Result<Tensor> {
@@ -118,7 +137,8 @@ impl Layer {
     }
 
     fn feed_forward(&self, x: &Tensor) -> Result<Tensor> {
-        self.narrow.forward(&in_place(self.widen.forward(x)?, gelu)?)
+        self.narrow
+            .forward(&in_place(self.widen.forward(x)?, gelu)?)
     }
 
     /// `softmax(Q Kᵀ / √d) V`, a head at a time so that only one matrix of weights is held.
@@ -131,6 +151,7 @@ impl Layer {
             let scores = part(&queries)?.matmul(&part(&keys)?.t()?)?;
             candle_nn::ops::softmax_last_dim(&scores)?.matmul(&part(&values)?)
         });
-        self.merge.forward(&Tensor::cat(&heads.collect::<Result<Vec<_>>>()?, 1)?)
+        self.merge
+            .forward(&Tensor::cat(&heads.collect::<Result<Vec<_>>>()?, 1)?)
     }
 }

@@ -23,7 +23,10 @@ impl FeatureExtractor {
         let mut channels = 1;
         for (index, &outputs) in config.conv_dim.iter().enumerate() {
             let weights = weights.pp("feature_extractor.conv_layers").pp(index);
-            let weight = weights.get((outputs, channels, config.conv_kernel[index]), "conv.weight")?;
+            let weight = weights.get(
+                (outputs, channels, config.conv_kernel[index]),
+                "conv.weight",
+            )?;
             let bias = if config.conv_bias {
                 weights.get(outputs, "conv.bias")?.to_vec1()?
             } else {
@@ -31,7 +34,10 @@ impl FeatureExtractor {
             };
             let norm = (index == 0 || config.feat_extract_norm == FeatureNorm::Layer)
                 .then(|| Norm::load(&weights.pp("layer_norm"), outputs, EPSILON));
-            layers.push((Convolution::new(&weight, bias, config.conv_stride[index])?, norm.transpose()?));
+            layers.push((
+                Convolution::new(&weight, bias, config.conv_stride[index])?,
+                norm.transpose()?,
+            ));
             channels = outputs;
         }
         let weights = weights.pp("feature_projection");
@@ -61,6 +67,8 @@ impl FeatureExtractor {
         }
         self.norm.each_frame(&mut values);
         let shape = (values.len() / self.channels, self.channels);
-        self.projection.forward(&Tensor::from_vec(values, shape, &Device::Cpu)?).map(Some)
+        self.projection
+            .forward(&Tensor::from_vec(values, shape, &Device::Cpu)?)
+            .map(Some)
     }
 }

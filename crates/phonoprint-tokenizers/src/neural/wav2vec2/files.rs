@@ -18,10 +18,17 @@ pub(super) struct Repository<'a> {
 }
 
 impl<'a> Repository<'a> {
-    pub(super) fn open(settings: &NeuralSettings, fingerprint: &'a mut Fingerprint) -> Result<Self, Error> {
+    pub(super) fn open(
+        settings: &NeuralSettings,
+        fingerprint: &'a mut Fingerprint,
+    ) -> Result<Self, Error> {
         let name = PathBuf::from(&settings.model);
         if name.is_dir() {
-            return Ok(Self { name, hub: None, fingerprint });
+            return Ok(Self {
+                name,
+                hub: None,
+                fingerprint,
+            });
         }
         if !is_hub_name(&settings.model) {
             return Err(Error::model(
@@ -29,27 +36,47 @@ impl<'a> Repository<'a> {
                 "is neither a folder nor a Hugging Face name such as owner/model",
             ));
         }
-        Ok(Self { name, hub: Some(Hub::new(settings)), fingerprint })
+        Ok(Self {
+            name,
+            hub: Some(Hub::new(settings)),
+            fingerprint,
+        })
     }
 
     /// The first of these files that the model has. One already downloaded needs no network.
     pub(super) fn first_of(&mut self, files: &[&str]) -> Result<PathBuf, Error> {
         let mut found = files.iter().find_map(|file| self.at_hand(file));
-        for (hub, file) in self.hub.iter().flat_map(|hub| files.iter().map(move |file| (hub, file))) {
+        for (hub, file) in self
+            .hub
+            .iter()
+            .flat_map(|hub| files.iter().map(move |file| (hub, file)))
+        {
             if found.is_none() {
                 found = hub.download(file).map_err(|error| {
-                    let remedy = "check the name and the network, or name a folder that holds the model";
+                    let remedy =
+                        "check the name and the network, or name a folder that holds the model";
                     Error::model(
                         &self.name,
-                        format!("is not a folder, and downloading its {file} failed ({error}); {remedy}"),
+                        format!(
+                            "is not a folder, and downloading its {file} failed ({error}); {remedy}"
+                        ),
                     )
                 })?;
             }
         }
         let path = found.ok_or_else(|| {
-            let place =
-                if self.hub.is_some() { "the hub has no such model with" } else { "the folder has no" };
-            Error::model(&self.name, format!("{place} {}; name a wav2vec 2.0 CTC model", files.join(" or ")))
+            let place = if self.hub.is_some() {
+                "the hub has no such model with"
+            } else {
+                "the folder has no"
+            };
+            Error::model(
+                &self.name,
+                format!(
+                    "{place} {}; name a wav2vec 2.0 CTC model",
+                    files.join(" or ")
+                ),
+            )
         })?;
         self.fingerprint.content(&path)?;
         Ok(path)
@@ -76,7 +103,10 @@ impl<'a> Repository<'a> {
 fn is_hub_name(name: &str) -> bool {
     let is_part = |part: &str| {
         part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            && part
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     };
-    name.split_once('/').is_some_and(|(owner, model)| is_part(owner) && is_part(model))
+    name.split_once('/')
+        .is_some_and(|(owner, model)| is_part(owner) && is_part(model))
 }

@@ -17,9 +17,13 @@ pub(super) struct Hub {
 }
 
 impl Hub {
-    pub(super) fn new(NeuralSettings { model, revision, .. }: &NeuralSettings) -> Self {
-        let cache =
-            std::env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |path| Cache::new(path.into()));
+    pub(super) fn new(
+        NeuralSettings {
+            model, revision, ..
+        }: &NeuralSettings,
+    ) -> Self {
+        let cache = std::env::var_os("HF_HUB_CACHE")
+            .map_or_else(Cache::from_env, |path| Cache::new(path.into()));
         let endpoint = std::env::var("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
         let repo = Repo::with_revision(model.clone(), RepoType::Model, revision.clone());
         Self {
@@ -38,11 +42,16 @@ impl Hub {
     }
 
     pub(super) fn at_hand(&self, file: &str) -> Option<PathBuf> {
-        self.shared.get(file).or_else(|| Some(self.folder.join(file)).filter(|path| path.is_file()))
+        self.shared
+            .get(file)
+            .or_else(|| Some(self.folder.join(file)).filter(|path| path.is_file()))
     }
 
     /// `None` if the model has no such file.
-    pub(super) fn download(&self, file: &str) -> Result<Option<PathBuf>, Box<dyn std::error::Error>> {
+    pub(super) fn download(
+        &self,
+        file: &str,
+    ) -> Result<Option<PathBuf>, Box<dyn std::error::Error>> {
         let agent = ureq::AgentBuilder::new()
             .try_proxy_from_env(true)
             .timeout_read(std::time::Duration::from_secs(300))

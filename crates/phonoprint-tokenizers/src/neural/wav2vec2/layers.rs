@@ -19,7 +19,10 @@ pub(super) struct Linear {
 impl Linear {
     pub(super) fn load(weights: &VarBuilder, inputs: usize, outputs: usize) -> Result<Self> {
         let weight = weights.get((outputs, inputs), "weight")?.t()?;
-        Ok(Self { weight, bias: weights.get(outputs, "bias")?.to_vec1()? })
+        Ok(Self {
+            weight,
+            bias: weights.get(outputs, "bias")?.to_vec1()?,
+        })
     }
 
     pub(super) fn without_bias(mut self) -> Self {
@@ -30,7 +33,9 @@ impl Linear {
     pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor> {
         in_place(x.matmul(&self.weight)?, |values| {
             for row in values.chunks_exact_mut(self.bias.len()) {
-                row.iter_mut().zip(&self.bias).for_each(|(value, bias)| *value += bias);
+                row.iter_mut()
+                    .zip(&self.bias)
+                    .for_each(|(value, bias)| *value += bias);
             }
         })
     }
@@ -49,8 +54,15 @@ impl Convolution {
     /// `weight` is outputs by inputs by kernel width, as PyTorch has it.
     pub(super) fn new(weight: &Tensor, bias: Vec<f32>, stride: usize) -> Result<Self> {
         let (outputs, inputs, width) = weight.dims3()?;
-        let weight = weight.transpose(1, 2)?.reshape((outputs, width * inputs))?.t()?;
-        Ok(Self { map: Linear { weight, bias }, window: width * inputs, step: stride.saturating_mul(inputs) })
+        let weight = weight
+            .transpose(1, 2)?
+            .reshape((outputs, width * inputs))?
+            .t()?;
+        Ok(Self {
+            map: Linear { weight, bias },
+            window: width * inputs,
+            step: stride.saturating_mul(inputs),
+        })
     }
 
     pub(super) fn forward(&self, frames: &[f32]) -> Result<Vec<f32>> {
@@ -74,7 +86,11 @@ pub(super) struct Norm {
 impl Norm {
     pub(super) fn load(weights: &VarBuilder, channels: usize, epsilon: f64) -> Result<Self> {
         let vector = |name| weights.get(channels, name)?.to_vec1();
-        Ok(Self { gain: vector("weight")?, offset: vector("bias")?, epsilon })
+        Ok(Self {
+            gain: vector("weight")?,
+            offset: vector("bias")?,
+            epsilon,
+        })
     }
 
     /// Layer normalisation of a copy of `x`.
@@ -104,7 +120,8 @@ impl Norm {
         }
         let (means, scales): (Vec<f32>, Vec<f32>) = (0..channels)
             .map(|c| {
-                let (mean, scale) = from_moments(sums[c], squares[c], values.len() / channels, self.epsilon);
+                let (mean, scale) =
+                    from_moments(sums[c], squares[c], values.len() / channels, self.epsilon);
                 (mean, scale * self.gain[c])
             })
             .unzip();
@@ -166,7 +183,9 @@ pub(super) fn in_place(tensor: Tensor, change: impl Fn(&mut [f32])) -> Result<Te
         }
 
         fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
-            let (CpuStorage::F32(values), Some((start, end))) = (storage, layout.contiguous_offsets()) else {
+            let (CpuStorage::F32(values), Some((start, end))) =
+                (storage, layout.contiguous_offsets())
+            else {
                 candle_core::bail!("expected a contiguous f32 tensor");
             };
             self.0(&mut values[start..end]);
@@ -183,7 +202,9 @@ mod tests {
     use super::*;
 
     fn ramp(length: usize) -> Vec<f32> {
-        (0..length).map(|index| (index as f32 * 0.37).sin()).collect()
+        (0..length)
+            .map(|index| (index as f32 * 0.37).sin())
+            .collect()
     }
 
     fn assert_close(ours: &[f32], theirs: &Tensor) {
@@ -195,7 +216,10 @@ mod tests {
     #[test]
     fn gelu_agrees_with_the_exact_one() {
         let mut values: Vec<f32> = (-8_000..8_000).map(|step| step as f32 / 1_000.0).collect();
-        let exact = Tensor::new(&values[..], &Device::Cpu).unwrap().gelu_erf().unwrap();
+        let exact = Tensor::new(&values[..], &Device::Cpu)
+            .unwrap()
+            .gelu_erf()
+            .unwrap();
         gelu(&mut values);
         assert_close(&values, &exact);
     }
@@ -206,7 +230,10 @@ mod tests {
         let weight = Tensor::from_vec(ramp(4 * 2 * 3), (4, 2, 3), &Device::Cpu)?;
         let input = Tensor::from_vec(ramp(frames * 2), (1, frames, 2), &Device::Cpu)?;
         let direct = input.t()?.contiguous()?.conv1d(&weight, 0, 2, 1, 1)?.t()?;
-        assert_close(&Convolution::new(&weight, vec![0.0; 4], 2)?.forward(&ramp(frames * 2))?, &direct);
+        assert_close(
+            &Convolution::new(&weight, vec![0.0; 4], 2)?.forward(&ramp(frames * 2))?,
+            &direct,
+        );
         Ok(())
     }
 }

@@ -41,7 +41,10 @@ impl Tokenizer for Wav2Vec2 {
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
-        batch.iter().map(|request| self.decode_clip(&request.clip)).collect()
+        batch
+            .iter()
+            .map(|request| self.decode_clip(&request.clip))
+            .collect()
     }
 }
 
@@ -61,10 +64,19 @@ impl Wav2Vec2 {
         } else {
             VarBuilder::from_buffered_safetensors(read_model_file(&path)?, DType::F32, &Device::Cpu)
         };
-        let network = weights.and_then(|weights| Network::load(&config, &weights)).map_err(|error| {
-            Error::model(&path, format!("does not hold a wav2vec 2.0 model fine-tuned for CTC: {error}"))
-        })?;
-        let samples_a_frame: f64 = config.conv_stride.iter().map(|&stride| stride as f64).product();
+        let network = weights
+            .and_then(|weights| Network::load(&config, &weights))
+            .map_err(|error| {
+                Error::model(
+                    &path,
+                    format!("does not hold a wav2vec 2.0 model fine-tuned for CTC: {error}"),
+                )
+            })?;
+        let samples_a_frame: f64 = config
+            .conv_stride
+            .iter()
+            .map(|&stride| stride as f64)
+            .product();
         Ok(Self {
             frame_shift: samples_a_frame / f64::from(preprocessor.sampling_rate),
             network,
@@ -78,7 +90,11 @@ impl Wav2Vec2 {
     /// The network's raw output for samples at the model's rate: frames by the model's whole
     /// vocabulary, a frame's values together. Audio shorter than one frame gives none.
     pub fn logits(&self, samples: &[f32]) -> Result<Vec<f32>, candle_core::Error> {
-        match self.network.features.forward(&self.preprocessor.apply(samples))? {
+        match self
+            .network
+            .features
+            .forward(&self.preprocessor.apply(samples))?
+        {
             Some(features) => self.network.classify(&features)?.flatten_all()?.to_vec1(),
             None => Ok(Vec::new()),
         }
@@ -89,8 +105,9 @@ impl Wav2Vec2 {
         pieces
             .map(|piece| {
                 let piece = piece?;
-                let logits =
-                    self.logits(&piece.samples).map_err(|error| Error::recogniser(&clip.path, error))?;
+                let logits = self
+                    .logits(&piece.samples)
+                    .map_err(|error| Error::recogniser(&clip.path, error))?;
                 if !logits.iter().all(|logit| logit.is_finite()) {
                     return Err(Error::recogniser(
                         &clip.path,
@@ -118,7 +135,11 @@ impl Network {
     fn load(config: &Config, weights: &VarBuilder) -> candle_core::Result<Self> {
         let body = weights.pp("wav2vec2");
         Ok(Self {
-            head: Linear::load(&weights.pp("lm_head"), config.hidden_size, config.vocab_size)?,
+            head: Linear::load(
+                &weights.pp("lm_head"),
+                config.hidden_size,
+                config.vocab_size,
+            )?,
             features: FeatureExtractor::load(config, &body)?,
             encoder: Encoder::load(config, &body.pp("encoder"))?,
         })

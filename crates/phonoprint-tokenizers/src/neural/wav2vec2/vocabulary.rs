@@ -22,27 +22,43 @@ impl Vocabulary {
     pub(super) fn read(repository: &mut Repository, config: &Config) -> Result<Self, Error> {
         let ids: BTreeMap<String, usize> = repository.json(&["vocab.json"])?;
         if config.vocab_size > ids.len() + MOST_UNLISTED {
-            let reason = format!("names {} tokens, but the model has {}", ids.len(), config.vocab_size);
+            let reason = format!(
+                "names {} tokens, but the model has {}",
+                ids.len(),
+                config.vocab_size
+            );
             return Err(repository.fault("vocab.json", reason));
         }
         Ok(Self::new(&ids, config.vocab_size, config.pad_token_id))
     }
 
     fn new(ids: &BTreeMap<String, usize>, outputs: usize, blank: usize) -> Self {
-        let labels: BTreeMap<usize, &str> = ids.iter().map(|(label, &id)| (id, label.as_str())).collect();
+        let labels: BTreeMap<usize, &str> = ids
+            .iter()
+            .map(|(label, &id)| (id, label.as_str()))
+            .collect();
         let mut tokens = vec![BLANK.to_owned()];
         let columns = (0..outputs).map(|id| {
-            let Some(label) = labels.get(&id).filter(|label| id != blank && !is_special(label)) else {
+            let Some(label) = labels
+                .get(&id)
+                .filter(|label| id != blank && !is_special(label))
+            else {
                 return 0;
             };
             // Labels end up in files whose fields are separated by spaces.
             let label = label.replace(char::is_whitespace, "|");
-            tokens.iter().position(|token| *token == label).unwrap_or_else(|| {
-                tokens.push(label);
-                tokens.len() - 1
-            })
+            tokens
+                .iter()
+                .position(|token| *token == label)
+                .unwrap_or_else(|| {
+                    tokens.push(label);
+                    tokens.len() - 1
+                })
         });
-        Self { columns: columns.collect(), tokens }
+        Self {
+            columns: columns.collect(),
+            tokens,
+        }
     }
 
     /// The softmax of each frame, summed into this vocabulary's columns, as natural logs.
@@ -56,14 +72,24 @@ impl Vocabulary {
                 mass[column] += f64::from(logit - highest).exp();
             }
             let total: f64 = mass.iter().sum();
-            log_probs.extend(mass.iter().map(|mass| (mass / total).max(f64::MIN_POSITIVE).ln() as f32));
+            log_probs.extend(
+                mass.iter()
+                    .map(|mass| (mass / total).max(f64::MIN_POSITIVE).ln() as f32),
+            );
         }
-        Posteriors { log_probs, tokens: self.tokens.clone(), blank: 0, frame_shift }
+        Posteriors {
+            log_probs,
+            tokens: self.tokens.clone(),
+            blank: 0,
+            frame_shift,
+        }
     }
 }
 
 fn is_special(label: &str) -> bool {
-    let names = ["", "<pad>", "<s>", "</s>", "<unk>", "<mask>", "<blank>", "[pad]", "[unk]"];
+    let names = [
+        "", "<pad>", "<s>", "</s>", "<unk>", "<mask>", "<blank>", "[pad]", "[unk]",
+    ];
     names.iter().any(|name| name.eq_ignore_ascii_case(label))
 }
 
@@ -73,7 +99,8 @@ mod tests {
 
     #[test]
     fn special_and_unlisted_tokens_join_the_blank() {
-        let ids = [("a", 0), (" ", 1), ("[UNK]", 2), ("_", 3)].map(|(label, id)| (label.to_owned(), id));
+        let ids =
+            [("a", 0), (" ", 1), ("[UNK]", 2), ("_", 3)].map(|(label, id)| (label.to_owned(), id));
         let logits = [0.1f32, 0.2, 0.15, 0.5, 0.05].map(|p| p.ln() + 7.0);
         let posteriors = Vocabulary::new(&ids.into(), 5, 3).posteriors(&logits, 0.02);
         assert_eq!(posteriors.tokens, [BLANK, "a", "|"]);
