@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use phonoprint_files::*;
+use phonoprint_corpus::*;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((choice, bytes)) = data.split_first() else {

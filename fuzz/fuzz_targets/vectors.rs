@@ -1,7 +1,7 @@
 //! `.npy`, svmlight and Kaldi text archives. An odd first byte reads `.npy` as posteriors.
 #![no_main]
 
-use phonoprint_files::{parse_npy, parse_vectors};
+use phonoprint_corpus::{parse_npy, parse_vectors};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((choice, bytes)) = data.split_first() else {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use diag_gmm::{DiagGmm, Frames, TrainSettings};
 use eval_metrics::{Costs, Scores};
 use feature_norm::{Scaling, ScalingSettings};
-use phonoprint_files::{NpyArray, read_npy};
+use phonoprint_corpus::{NpyArray, read_npy};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use phonoprint_files::write_atomically;
+use phonoprint_corpus::write_atomically;
 
 /// Why the jobs could not be submitted, or did not succeed.
 #[derive(Debug, thiserror::Error)]

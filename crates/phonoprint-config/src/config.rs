@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use phonoprint_extract::{Attachments, Needs, Stream, Streams};
 use phonoprint_settings::{Key, Kind, Result, Section, Variant, nearest, variants};
-use phonoprint_streams::{Attachments, Needs, Stream, Streams};
 use phonoprint_systems::{Catalogue, Plan};
 use toml::{Table, Value};
 
@@ -165,7 +165,7 @@ impl Config {
         let mut catalogue = Catalogue::default();
         let mut swept_streams: BTreeMap<String, Vec<Value>> = BTreeMap::new();
         for (path, Variant { name, table }) in
-            tables(&mut top, &STREAMS, &phonoprint_streams::keys(), |_| ())?
+            tables(&mut top, &STREAMS, &phonoprint_extract::keys(), |_| ())?
         {
             if name != path[1] {
                 swept_streams

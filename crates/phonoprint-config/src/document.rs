@@ -20,7 +20,7 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn read(path: &Path, overrides: &[String]) -> Result<Self, Error> {
-        let text = phonoprint_files::read_text(path).map_err(|error| Error(error.to_string()))?;
+        let text = phonoprint_corpus::read_text(path).map_err(|error| Error(error.to_string()))?;
         let table = text.parse().map_err(|error: toml::de::Error| {
             let line = error.span().map_or(1, |span| line_of(&text, span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default();

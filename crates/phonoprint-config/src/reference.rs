@@ -11,7 +11,7 @@ pub(crate) fn keys_at(path: &[String]) -> Vec<Key> {
     match path.first().map(String::as_str) {
         Some("corpus") => CORPUS_KEYS.into(),
         Some("protocol") => protocol::KEYS.into(),
-        Some("streams") => phonoprint_streams::keys(),
+        Some("streams") => phonoprint_extract::keys(),
         Some("systems") => phonoprint_systems::keys(),
         _ => Vec::new(),
     }
@@ -67,7 +67,7 @@ pub fn reference() -> String {
         + &table("## `[protocol]`".into(), protocol::KEYS);
     page += "\n## `[streams.NAME]`\n";
     page.extend(
-        phonoprint_streams::key_groups()
+        phonoprint_extract::key_groups()
             .iter()
             .map(|(title, keys)| table(format!("### {title}"), keys)),
     );

@@ -1,6 +1,6 @@
 //! What can be found wrong before the long work starts.
 
-use phonoprint_streams::Workspace;
+use phonoprint_extract::Workspace;
 use phonoprint_systems::{Context, Plan, Trials};
 
 use crate::results::Pool;

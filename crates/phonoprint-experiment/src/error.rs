@@ -6,10 +6,10 @@ pub enum Error {
     Invalid(String),
     /// A manifest, list or result file.
     #[error(transparent)]
-    File(#[from] phonoprint_files::Error),
+    File(#[from] phonoprint_corpus::Error),
     /// A stream's material.
     #[error(transparent)]
-    Stream(#[from] phonoprint_streams::Error),
+    Stream(#[from] phonoprint_extract::Error),
     /// A system could not be fitted or scored.
     #[error("system {name:?}: {cause}")]
     System {

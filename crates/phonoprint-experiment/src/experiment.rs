@@ -4,8 +4,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use phonoprint_config::Config;
-use phonoprint_files::{Manifest, read_manifest};
-use phonoprint_streams::{
+use phonoprint_corpus::{Manifest, read_manifest};
+use phonoprint_extract::{
     Extracted, Extractor, Identity, Marks, Needs, Side, SideInputs, Workspace, locate,
 };
 

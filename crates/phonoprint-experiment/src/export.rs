@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
-use phonoprint_files::{
+use phonoprint_corpus::{
     NpyWriter, TrialWriter, escape_cell, write_enrolments, write_side_list, write_svmlight_row,
 };
-use phonoprint_streams::{OutsideScores, Side, Workspace};
+use phonoprint_extract::{OutsideScores, Side, Workspace};
 use phonoprint_systems::{ExportedVectors, Plan};
 
 use crate::{Error, Experiment, Output, Result};

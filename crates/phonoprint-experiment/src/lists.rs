@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use phonoprint_files::{
+use phonoprint_corpus::{
     ListedSide, Manifest, SideIndex, read_enrolments, read_side_list, read_trials,
 };
-use phonoprint_streams::{Side, list_some};
+use phonoprint_extract::{Side, list_some};
 use phonoprint_systems::Trials;
 
 use crate::rounds::Round;

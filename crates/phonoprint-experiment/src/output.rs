@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use phonoprint_cache::Digest;
-use phonoprint_files::write_atomically;
+use phonoprint_corpus::write_atomically;
 use rayon::prelude::*;
 
 use crate::{Error, Result};

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use phonoprint_extract::{Extracted, Marks};
 use phonoprint_report::{Provenance, Skipped};
-use phonoprint_streams::{Extracted, Marks};
 
 use crate::Experiment;
 use crate::rounds::Batch;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 
-use phonoprint_files::ScoreWriter;
+use phonoprint_corpus::ScoreWriter;
 use phonoprint_report::{Groups, Report, Trials};
 use phonoprint_systems::{Plan, Scores};
 

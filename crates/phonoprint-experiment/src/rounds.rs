@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use phonoprint_config::{Config, Design as Wanted};
-use phonoprint_files::Manifest;
-use phonoprint_streams::Side;
+use phonoprint_corpus::Manifest;
+use phonoprint_extract::Side;
 use phonoprint_systems::{Trials, jackknife};
 
 use crate::lists::Lists;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use phonoprint_extract::Workspace;
 use phonoprint_report::Report;
-use phonoprint_streams::Workspace;
 use phonoprint_systems::{Context, Plan, Scores};
 
 use crate::results::Pool;
@@ -97,7 +97,7 @@ impl Experiment {
         Output::check(folder, &names)
     }
 
-    pub(crate) fn batches(&self, sides: &[Option<phonoprint_streams::Side>]) -> Result<Vec<Batch>> {
+    pub(crate) fn batches(&self, sides: &[Option<phonoprint_extract::Side>]) -> Result<Vec<Batch>> {
         self.rounds()
             .iter()
             .map(|round| self.design.batch(round, sides))

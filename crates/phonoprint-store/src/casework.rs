@@ -4,8 +4,8 @@ use std::fmt;
 
 use eval_metrics::Costs;
 use phonoprint_experiment::NO_SESSIONS;
+use phonoprint_extract::{Material, Side, Workspace};
 use phonoprint_report::printable;
-use phonoprint_streams::{Material, Side, Workspace};
 use phonoprint_systems::{Ratio, Trials};
 use serde::Serialize;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use phonoprint_cache::Digest;
-use phonoprint_files::write_atomically;
+use phonoprint_corpus::write_atomically;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

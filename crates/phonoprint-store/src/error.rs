@@ -14,10 +14,10 @@ pub enum Error {
     Refused(String),
     /// A file of the store could not be written.
     #[error(transparent)]
-    File(#[from] phonoprint_files::Error),
+    File(#[from] phonoprint_corpus::Error),
     /// The material could not be read.
     #[error(transparent)]
-    Stream(#[from] phonoprint_streams::Error),
+    Stream(#[from] phonoprint_extract::Error),
     /// The system failed.
     #[error(transparent)]
     System(#[from] phonoprint_systems::Error),

@@ -1,8 +1,8 @@
 //! The n-grams behind a score, and where they were spoken.
 
 use eval_metrics::Costs;
+use phonoprint_extract::{Counting, Form, View, Workspace};
 use phonoprint_report::{Evidence, Explanation, Occurrence};
-use phonoprint_streams::{Counting, Form, View, Workspace};
 use phonoprint_systems::{Term, Trials};
 
 use crate::{Claim, Result, Store};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phonoprint_streams::{Form, Needs, Side, View};
+use phonoprint_extract::{Form, Needs, Side, View};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use phonoprint_cache::Digest;
-use phonoprint_files::{nearest_name, normalise_label};
-use phonoprint_streams::{Marks, Material, Side, Workspace};
+use phonoprint_corpus::{nearest_name, normalise_label};
+use phonoprint_extract::{Marks, Material, Side, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::store::Accepted;

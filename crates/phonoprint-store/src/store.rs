@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use phonoprint_streams::{Marks, Material, Selection, Side, Stream, Streams, Workspace};
+use phonoprint_extract::{Marks, Material, Selection, Side, Stream, Streams, Workspace};
 
 use crate::speakers::Speakers;
 use crate::train::Trained;

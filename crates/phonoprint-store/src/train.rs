@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use phonoprint_experiment::Experiment;
-use phonoprint_streams::{Attachments, Marks, Needs, Side, Workspace};
+use phonoprint_extract::{Attachments, Marks, Needs, Side, Workspace};
 use phonoprint_systems::{Calibrator, Context, Plan, System};
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use phonoprint_streams::Side;
+use phonoprint_extract::Side;
 
 use crate::Result;
 

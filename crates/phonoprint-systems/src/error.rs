@@ -44,7 +44,7 @@ wraps!(
     ngram_counts::Error,
     phonoprint_acoustic::Error,
     phonoprint_settings::Error,
-    phonoprint_streams::Error,
+    phonoprint_extract::Error,
     score_fusion::Error,
     svm_linear::Error,
     vector_models::Error

@@ -1,6 +1,6 @@
 //! A score as a sum over n-grams.
 
-use phonoprint_streams::View;
+use phonoprint_extract::View;
 
 /// The parts of one score: the terms' contributions and the offset add up to it.
 #[derive(Debug, Clone, Default)]

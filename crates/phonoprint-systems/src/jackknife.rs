@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use phonoprint_streams::Side;
+use phonoprint_extract::Side;
 
 use crate::Trials;
 

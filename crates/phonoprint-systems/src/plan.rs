@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use phonoprint_extract::{Content, Needs, Stream, Streams};
 use phonoprint_settings::{Axis, Key, Kind, Result, Section, nearest};
-use phonoprint_streams::{Content, Needs, Stream, Streams};
 use toml::Table;
 
 use crate::models::{self, MODELS, STREAM};

@@ -1,6 +1,6 @@
 //! The default recipe for each kind of stream, as the keys that a system would otherwise spell out.
 
-use phonoprint_streams::{Content, Stream};
+use phonoprint_extract::{Content, Stream};
 use toml::{Table, toml};
 
 pub(crate) fn for_stream(stream: &Stream) -> Table {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use phonoprint_streams::Side;
+use phonoprint_extract::Side;
 
 use crate::{Context, Error, Recipe, Result, Scores, Trials, jackknife};
 

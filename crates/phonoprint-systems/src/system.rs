@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use phonoprint_streams::{Needs, Side};
+use phonoprint_extract::{Needs, Side};
 
 use crate::{Context, Evidence, Result, Trials, VectorRecipe};
 

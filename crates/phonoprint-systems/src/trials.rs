@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use phonoprint_streams::Side;
+use phonoprint_extract::Side;
 
 /// Models and their tests, over one list of distinct sides.
 #[derive(Clone, Default)]

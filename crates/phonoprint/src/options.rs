@@ -7,9 +7,9 @@ use clap::Args;
 use eval_metrics::Costs;
 use phonoprint_cache::Cache;
 use phonoprint_config::Config;
+use phonoprint_corpus::{SegmentChoice, read_segments};
 use phonoprint_experiment::Experiment;
-use phonoprint_files::{SegmentChoice, read_segments};
-use phonoprint_streams::{Selection, Span, Workspace};
+use phonoprint_extract::{Selection, Span, Workspace};
 
 use crate::terminal::Bars;
 

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use phonoprint_extract::Progress;
 use phonoprint_report::printable;
-use phonoprint_streams::Progress;
 use tracing::Level;
 use tracing_subscriber::fmt::format::FmtSpan;
 

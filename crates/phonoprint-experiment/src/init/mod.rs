@@ -5,7 +5,7 @@ mod speakers;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use phonoprint_files::{Manifest, read_manifest, write_atomically, write_manifest};
+use phonoprint_corpus::{Manifest, read_manifest, write_atomically, write_manifest};
 use toml::Value;
 
 use crate::{Error, Result};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use phonoprint_files::Manifest;
+use phonoprint_corpus::Manifest;
 use walkdir::WalkDir;
 
 use super::Found;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use feature_norm::Vectors;
+use phonoprint_extract::{Needs, Side};
 use phonoprint_settings::Section;
-use phonoprint_streams::{Needs, Side};
 use serde::{Deserialize, Serialize};
 
 use super::ModelKind;

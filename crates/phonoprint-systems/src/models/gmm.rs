@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use phonoprint_acoustic::{Cepstral, CepstralSettings, Scoring};
+use phonoprint_extract::{Content, Form, Needs, Side, View};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Content, Form, Needs, Side, View};
 use serde::{Deserialize, Serialize};
 
 use super::{ModelKind, STREAM, score_prepared};

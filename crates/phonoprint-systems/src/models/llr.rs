@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use llr_model::{Frequencies, NgramBackground, Smoothing};
 use ngram_counts::{Row, Vocabulary};
+use phonoprint_extract::{Needs, Side, View};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Needs, Side, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

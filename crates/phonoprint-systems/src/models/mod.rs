@@ -11,8 +11,8 @@ mod tree;
 
 use std::sync::Arc;
 
+use phonoprint_extract::Side;
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::Side;
 use rayon::prelude::*;
 
 use crate::{Catalogue, Model, Recipe, Result, Scores, Trials, wrappers};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use phonoprint_extract::{Content, Needs, OutsideScores, Side};
 use phonoprint_settings::Section;
-use phonoprint_streams::{Content, Needs, OutsideScores, Side};
 use serde::{Deserialize, Serialize};
 
 use super::{ModelKind, STREAM};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use feature_norm::{Matrix, Projection};
+use phonoprint_extract::{Needs, Side};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Needs, Side};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use vector_models::{Plda, PldaPoint, PldaSettings};

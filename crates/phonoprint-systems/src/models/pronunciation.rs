@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use llr_model::{Phone, PhonePairs, PronunciationBackground, Smoothing};
+use phonoprint_extract::{Form, Needs, Side, Utterance, View};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Form, Needs, Side, Utterance, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use llr_model::{DecisionTree, LeafCounts, TreeSettings};
+use phonoprint_extract::{Form, Needs, Side, View};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Form, Needs, Side, View};
 use serde::{Deserialize, Serialize};
 
 use super::{ModelKind, RELEVANCE, STREAM, score_prepared};
@@ -107,7 +107,7 @@ struct Symbols {
 
 impl Symbols {
     fn of(&self, side: &Side) -> Result<Vec<Vec<u32>>> {
-        let id = |token: &phonoprint_streams::TimedToken| {
+        let id = |token: &phonoprint_extract::TimedToken| {
             self.ids.get(&token.label).copied().unwrap_or(0)
         };
         Ok(side

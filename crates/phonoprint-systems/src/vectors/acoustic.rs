@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use phonoprint_acoustic::{Cepstral, CepstralSettings, MllrSettings, ProsodySettings};
+use phonoprint_extract::{Side, View};
 use phonoprint_settings::{Key, Kind, Result, Section};
-use phonoprint_streams::{Side, View};
 
 use crate::Context;
 use crate::models::RELEVANCE;

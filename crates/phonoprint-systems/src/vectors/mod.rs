@@ -12,8 +12,8 @@ mod transforms;
 use std::collections::HashMap;
 
 use feature_norm::{Chain, Matrix};
+use phonoprint_extract::{Counting, Form, Needs, Side};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Counting, Form, Needs, Side};
 use serde::{Deserialize, Serialize};
 
 use self::matrices::Stack;

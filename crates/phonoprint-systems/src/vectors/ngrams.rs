@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use ngram_counts::{Row, Vocabulary, VocabularyBuilder, VocabularyOptions};
+use phonoprint_extract::{Counting, Form, Needs, Side, Stream, View};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Counting, Form, Needs, Side, Stream, View};
 use rayon::prelude::*;
 
 use crate::{Context, Result, Term, Trials};

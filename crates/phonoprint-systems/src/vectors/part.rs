@@ -1,8 +1,8 @@
 //! One feature set of a vector: its source, its scaling and its weight.
 
 use feature_norm::{Emphasis, Matrix, Scaling, ScalingSettings};
+use phonoprint_extract::{Content, Side};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Content, Side};
 use serde::{Deserialize, Serialize};
 
 use super::matrices::mean_squared_distance;

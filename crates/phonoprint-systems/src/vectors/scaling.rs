@@ -1,8 +1,8 @@
 //! The names and keys of the element-wise scalings.
 
 use feature_norm::{Growth, ScalingSettings};
+use phonoprint_extract::Content;
 use phonoprint_settings::{Key, Kind, Result, Section};
-use phonoprint_streams::Content;
 
 type Read = fn(&mut Section) -> Result<ScalingSettings>;
 

@@ -7,8 +7,8 @@ use ngram_counts::{Row, Vocabulary};
 use phonoprint_acoustic::{
     Cepstral, CepstralSettings, Mllr, MllrSettings, Prosody, ProsodySettings,
 };
+use phonoprint_extract::{Content, Form, Needs, Side, Stream, View};
 use phonoprint_settings::Section;
-use phonoprint_streams::{Content, Form, Needs, Side, Stream, View};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use phonoprint_streams::{Needs, Side, View};
+use phonoprint_extract::{Needs, Side, View};
 use score_fusion::{Calibration, CalibrationTrial, Quantity};
 use serde::{Deserialize, Serialize};
 

@@ -7,8 +7,8 @@
 
 use std::sync::Arc;
 
+use phonoprint_extract::{Identity, Needs, Side};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Identity, Needs, Side};
 use rayon::prelude::*;
 use score_fusion::CohortStatistics;
 use serde::{Deserialize, Serialize};

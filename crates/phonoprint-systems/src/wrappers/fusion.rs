@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use phonoprint_extract::{Needs, Side};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Needs, Side};
 use score_fusion::Fusion;
 use serde::{Deserialize, Serialize};
 

@@ -8,8 +8,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use phonoprint_extract::{Needs, Side};
 use phonoprint_settings::Axis;
-use phonoprint_streams::{Needs, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::split::{InnerTrials, for_size};

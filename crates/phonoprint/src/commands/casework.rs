@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
 use eval_metrics::Costs;
+use phonoprint_extract::Workspace;
 use phonoprint_store::Store;
-use phonoprint_streams::Workspace;
 
 use super::store::{SideArgs, material};
 use crate::options::{CacheArgs, CostArgs, SelectionArgs};

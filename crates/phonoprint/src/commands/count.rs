@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 use htk_lattice::{ReadOptions, SymbolTable, Weights};
-use phonoprint_files::{TranscriptFormat, TranscriptOptions, read_symbol_table};
-use phonoprint_streams::{CountOptions, count_files};
+use phonoprint_corpus::{TranscriptFormat, TranscriptOptions, read_symbol_table};
+use phonoprint_extract::{CountOptions, count_files};
 
 use crate::terminal::print_with;
 

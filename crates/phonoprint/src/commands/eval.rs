@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use eval_metrics::Costs;
+use phonoprint_corpus::{LabelledScores, read_labelled_scores};
 use phonoprint_experiment::Output;
-use phonoprint_files::{LabelledScores, read_labelled_scores};
 use phonoprint_report::{Provenance, Report, Trials};
 
 use crate::options::CostArgs;

@@ -7,8 +7,8 @@ use clap::Args;
 use phonoprint_cache::Digest;
 use phonoprint_cluster::Job;
 use phonoprint_experiment::{Experiment, Shard};
+use phonoprint_extract::Workspace;
 use phonoprint_report::printable;
-use phonoprint_streams::Workspace;
 
 use crate::options::{CacheArgs, ConfigArgs};
 use crate::terminal::{Bars, print};

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 use clap::Args;
-use phonoprint_files::escape_cell;
+use phonoprint_corpus::escape_cell;
+use phonoprint_extract::Material;
 use phonoprint_report::printable;
 use phonoprint_store::Store;
-use phonoprint_streams::Material;
 
 use crate::options::{CacheArgs, ConfigArgs, SelectionArgs};
 use crate::terminal::{print, print_json};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use phonoprint_config::Config;
 use phonoprint_experiment::Output;
-use phonoprint_streams::{Input, Stream};
+use phonoprint_extract::{Input, Stream};
 
 use crate::options::{CacheArgs, SelectionArgs};
 use crate::terminal::print;

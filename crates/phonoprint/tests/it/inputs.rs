@@ -156,7 +156,7 @@ fn certain_posteriors_score_as_their_strings() {
         scratch.write(&format!("text/{side}.txt"), spoken.join(" "));
         let mut bytes = Vec::new();
         let mut writer =
-            phonoprint_files::NpyWriter::new(&mut bytes, 3 * spoken.len(), labels.len()).unwrap();
+            phonoprint_corpus::NpyWriter::new(&mut bytes, 3 * spoken.len(), labels.len()).unwrap();
         for frame in spoken.iter().flat_map(|&label| [label, label, "<blank>"]) {
             writer
                 .write_row(&labels.map(|label| f32::from(label == frame)))

@@ -6,8 +6,8 @@ mod linear;
 
 use std::sync::Arc;
 
+use phonoprint_extract::{Needs, Side};
 use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_streams::{Needs, Side};
 use serde::{Deserialize, Serialize};
 use svm_linear::Params;
 

@@ -1,0 +1,76 @@
+//! Prose to words, in any script.
+
+use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::normalise_label;
+
+/// Splits prose into lower-case words in Unicode NFC.
+///
+/// A word is a run of letters, digits and their accents, or several joined by single apostrophes
+/// or hyphens. Curly apostrophes count as `'`. Scripts without spaces are split at Unicode's word
+/// boundaries, which makes each Chinese character a word.
+///
+/// ```
+/// let words = phonoprint_corpus::split_words("Uh-huh, it’s Zoë's -- 你好!");
+/// assert_eq!(words, ["uh-huh", "it's", "zoë's", "你", "好"]);
+/// ```
+pub fn split_words(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for_each_word(text, &mut |word| words.push(word.to_owned()));
+    words
+}
+
+pub(super) fn for_each_word(text: &str, emit: &mut impl FnMut(&str)) {
+    let lower: String = text.to_lowercase().chars().filter_map(plain_form).collect();
+    let text = normalise_label(&lower);
+    let mut word = 0..0;
+    let mut position = 0;
+    while let Some(skipped) = text[position..].find(char::is_alphanumeric) {
+        let start = position + skipped;
+        let run = text[start..]
+            .split(|c| !continues_run(c))
+            .next()
+            .unwrap_or_default();
+        position = start + run.len();
+        let mut add = |(offset, piece): (usize, &str)| {
+            let start = start + offset;
+            if word.is_empty() {
+                word.start = start;
+            } else if !matches!(&text[word.end..start], "'" | "-") {
+                emit(&text[word.clone()]);
+                word.start = start;
+            }
+            word.end = start + piece.len();
+        };
+        if run.is_ascii() {
+            add((0, run));
+        } else {
+            run.trim_end_matches(is_joiner)
+                .split_word_bound_indices()
+                .for_each(add);
+        }
+    }
+    if !word.is_empty() {
+        emit(&text[word]);
+    }
+}
+
+/// Typographic variants become their ASCII forms, and invisible layout marks go.
+fn plain_form(c: char) -> Option<char> {
+    match c {
+        '’' | '‘' | 'ʼ' | '＇' => Some('\''),
+        '\u{2010}' | '\u{2011}' => Some('-'),
+        '\u{ad}' | '\u{2060}' | '\u{200e}' | '\u{200f}' => None,
+        _ => Some(c),
+    }
+}
+
+fn continues_run(c: char) -> bool {
+    c.is_alphanumeric() || is_combining_mark(c) || is_joiner(c)
+}
+
+/// The zero-width joiner and non-joiner, which Persian and Indic spelling use inside words.
+fn is_joiner(c: char) -> bool {
+    matches!(c, '\u{200c}' | '\u{200d}')
+}
