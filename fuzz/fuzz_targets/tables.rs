@@ -32,17 +32,19 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 &names.into_iter().zip(files).collect::<Vec<_>>(),
             );
         }
-        2 => drop(parse_side_list(bytes)),
-        3 => drop(parse_enrolments(bytes)),
+        2 => drop(read_side_list(file(bytes))),
+        3 => drop(read_enrolments(file(bytes))),
         4 => trials(bytes),
-        5 => drop(parse_scores(
-            next_text().unwrap_or_default().as_bytes(),
+        5 => drop(read_scores(
+            file(next_text().unwrap_or_default().as_bytes()),
             next_text(),
         )),
         6 => {
-            if let Ok(read) =
-                parse_labelled_scores(files.next().unwrap_or_default(), files.next(), None)
-            {
+            if let Ok(read) = read_labelled_scores(
+                file(files.next().unwrap_or_default()),
+                files.next().map(file),
+                None,
+            ) {
                 assert_eq!(read.scores.len(), read.labels.len());
                 assert!(read.scores.iter().all(|score| score.is_finite()));
             }
@@ -53,7 +55,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 speaker: next_text().map(str::to_owned),
                 ..SegmentChoice::default()
             };
-            let segments = parse_segments(text.as_bytes(), &choice).unwrap_or_default();
+            let segments = read_segments(file(text.as_bytes()), &choice).unwrap_or_default();
             assert!(
                 segments
                     .iter()
@@ -64,8 +66,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
 });
 
+fn file(bytes: &[u8]) -> DataFile {
+    DataFile::in_memory("input", bytes)
+}
+
 fn manifest(bytes: &[u8], pattern: &str) {
-    let Ok(manifest) = parse_manifest(bytes) else {
+    let Ok(manifest) = read_manifest(file(bytes)) else {
         return;
     };
     let _ = SideIndex::new(&manifest).find(pattern);
@@ -76,7 +82,7 @@ fn manifest(bytes: &[u8], pattern: &str) {
 
 /// What was read can be written, and is then read the same.
 fn trials(bytes: &[u8]) {
-    let Ok(trials) = parse_trials(bytes) else {
+    let Ok(trials) = read_trials(file(bytes)) else {
         return;
     };
     let mut written = Vec::new();
@@ -85,7 +91,7 @@ fn trials(bytes: &[u8]) {
         .iter()
         .all(|trial| writer.write(trial.model, trial.side, trial.label).is_ok())
     {
-        let again = parse_trials(&written).unwrap();
+        let again = read_trials(file(&written)).unwrap();
         assert_eq!(
             (again.models, again.sides, again.pairs, again.labels),
             (trials.models, trials.sides, trials.pairs, trials.labels)

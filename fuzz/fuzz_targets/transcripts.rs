@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         tier: (choice & 0x40 != 0).then(|| "phones".to_owned()),
         symbols: files
             .next()
-            .and_then(|bytes| parse_symbol_table(bytes).ok())
+            .and_then(|bytes| parse_symbols(bytes).ok())
             .map(Arc::new),
     };
     let Ok(transcript) = parse_transcript(transcript, &options) else {

@@ -1,17 +1,18 @@
 //! `.npy`, svmlight and Kaldi text archives. An odd first byte reads `.npy` as posteriors.
 #![no_main]
 
-use phonoprint_corpus::{parse_npy, parse_vectors};
+use phonoprint_corpus::{DataFile, read_npy, read_vectors};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((choice, bytes)) = data.split_first() else {
         return;
     };
+    let file = DataFile::in_memory("input", bytes);
     if choice % 2 == 1 {
-        if let Ok(array) = parse_npy(bytes) {
+        if let Ok(array) = read_npy(file) {
             assert_eq!(array.values.len(), array.rows * array.columns);
         }
-    } else if let Ok(vectors) = parse_vectors(bytes) {
+    } else if let Ok(vectors) = read_vectors(file) {
         assert!(
             vectors
                 .keys

@@ -47,7 +47,7 @@ pub struct Link {
 }
 
 /// A stretch of time.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Span {
     /// Seconds from the beginning of the recording or utterance.
     pub start: f64,

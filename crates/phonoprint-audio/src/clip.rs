@@ -1,30 +1,31 @@
 //! The part of a recording that belongs to one speaker.
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
+use phonoprint_corpus::{DataFile, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::selection::Selection;
 use crate::{Error, Pieces, Stream};
 
 /// One channel of a recording, whole or in spans.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
-    /// The audio file.
-    pub path: PathBuf,
+    /// The recording, on disk or in memory.
+    pub file: DataFile,
     /// The channel to read.
     pub channel: Channel,
     /// The times to read; `None` is the whole recording. Spans are read in order of time, and
-    /// those that overlap are joined, so that no sample is read twice.
+    /// those that overlap are joined, so that no sample is read twice. Times are rounded to the
+    /// file's nearest sample, and an infinite end is the end of the recording.
     pub spans: Option<Vec<Span>>,
 }
 
 impl Clip {
     /// The whole of a recording that is mono, or whose channels are identical.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
+    pub fn new(file: impl Into<DataFile>) -> Self {
         Self {
-            path: path.into(),
+            file: file.into(),
             channel: Channel::Unspecified,
             spans: None,
         }
@@ -103,25 +104,6 @@ impl FromStr for Channel {
                 .and_then(|number| number.checked_sub(1))
                 .map(Self::Index)
                 .ok_or_else(|| ParseChannelError(text.to_owned())),
-        }
-    }
-}
-
-/// A stretch of a recording. Times are rounded to the file's nearest sample.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Span {
-    /// Seconds from the start of the recording.
-    pub start: f64,
-    /// Seconds from the start of the recording; `None` is its end.
-    pub end: Option<f64>,
-}
-
-impl Span {
-    /// From `start` to `end`, in seconds.
-    pub fn new(start: f64, end: f64) -> Self {
-        Self {
-            start,
-            end: Some(end),
         }
     }
 }

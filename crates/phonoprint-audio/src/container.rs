@@ -3,7 +3,6 @@
 //! Symphonia is made for playback, so it steps over damage. Here every packet must start where the
 //! last one ended, and the last must end where the header says.
 
-use std::fs::File;
 use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -42,11 +41,11 @@ pub(crate) struct Container {
 }
 
 impl Container {
-    pub(crate) fn open(file: File, format: Format) -> Result<Self, Problem> {
+    pub(crate) fn open(file: Box<dyn MediaSource>, format: Format) -> Result<Self, Problem> {
         // Given a seekable MP3 without a length, Symphonia guesses one and drops what lies beyond.
         let file: Box<dyn MediaSource> = match format {
             Format::Mp3 => Box::new(ReadOnlySource::new(file)),
-            _ => Box::new(file),
+            _ => file,
         };
         let stream = MediaSourceStream::new(file, Default::default());
         let probe = symphonia::default::get_probe();

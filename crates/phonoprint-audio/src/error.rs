@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use phonoprint_corpus::Argument;
+
 /// A recording that cannot be used, and why.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
@@ -11,6 +13,16 @@ pub struct Error {
     pub path: PathBuf,
     /// What is wrong with it.
     pub problem: Problem,
+}
+
+impl Error {
+    /// Which of the caller's arguments would cure the error, if any would.
+    pub fn argument(&self) -> Option<Argument> {
+        match self.problem {
+            Problem::ChannelsDiffer(_) | Problem::NoSuchChannel { .. } => Some(Argument::Channel),
+            _ => None,
+        }
+    }
 }
 
 /// The cause of an [`Error`]. Messages count channels from 1.

@@ -1,6 +1,6 @@
 //! Recordings in, mono samples out.
 //!
-//! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, [`Span`]s of
+//! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, spans of
 //! time. It is read at any sample rate and in bounded memory, as a [`Stream`] of blocks or as
 //! [`Pieces`] cut at pauses. WAV, FLAC, Ogg Vorbis, MP3 and NIST SPHERE are recognised by content.
 //!
@@ -8,8 +8,9 @@
 //!
 //! ```no_run
 //! use phonoprint_audio::{Channel, Clip};
+//! use phonoprint_corpus::DataFile;
 //!
-//! let clip = Clip { channel: Channel::Index(1), ..Clip::new("call.sph") };
+//! let clip = Clip { channel: Channel::Index(1), ..Clip::new(DataFile::at("call.sph")) };
 //! for piece in clip.pieces(16_000, 30.0)? {
 //!     let piece = piece?;
 //!     println!("{:.2} s from {:.2} s", piece.duration(), piece.offset);
@@ -29,10 +30,10 @@ mod source;
 mod sphere;
 mod stream;
 
-pub use clip::{Channel, Clip, ParseChannelError, Span};
+pub use clip::{Channel, Clip, ParseChannelError};
 pub use error::{Error, Problem};
 pub use format::{SIGNATURE_BYTES, is_audio};
-pub use pcm::{pcm16, write_wav};
+pub use pcm::{float_wav, pcm16, write_wav};
 pub use pieces::{MIN_PIECE_LIMIT, Piece, Pieces};
 pub use selection::SPAN_OVERSHOOT;
 pub use source::{MAX_CHANNELS, SAMPLE_RATES};

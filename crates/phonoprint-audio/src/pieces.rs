@@ -46,7 +46,7 @@ impl Pieces {
     pub(crate) fn open(clip: &Clip, rate: u32, max_seconds: f64) -> Result<Self, Error> {
         if !(MIN_PIECE_LIMIT..).contains(&max_seconds) {
             let fault = format!("the limit on a piece must be at least {MIN_PIECE_LIMIT} s");
-            return Err(Problem::BadRequest(fault).at(&clip.path));
+            return Err(Problem::BadRequest(fault).at(clip.file.path()));
         }
         Ok(Self {
             stream: clip.stream(rate)?,

@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use phonoprint_corpus::Span;
+
 use crate::source::{self, Source};
-use crate::{Block, Channel, Clip, Error, Problem, Span};
+use crate::{Block, Channel, Clip, Error, Problem};
 
 /// How far, in seconds, a span may end past the recording's end. Times in lists are rounded.
 pub const SPAN_OVERSHOOT: f64 = 0.1;
@@ -32,13 +34,13 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) fn open(clip: &Clip) -> Result<Self, Error> {
-        let named = |problem: Problem| problem.at(&clip.path);
+        let named = |problem: Problem| problem.at(clip.file.path());
         let whole = [Span {
             start: 0.0,
-            end: None,
+            end: f64::INFINITY,
         }];
         let spans = tidy(clip.spans.as_deref().unwrap_or(&whole)).map_err(named)?;
-        let source = source::open(&clip.path).map_err(named)?;
+        let source = source::open(&clip.file).map_err(named)?;
         let channels = source.channels();
         if let Channel::Index(index) = clip.channel
             && index >= channels
@@ -46,7 +48,7 @@ impl Selection {
             return Err(named(Problem::NoSuchChannel { index, channels }));
         }
         Ok(Self {
-            path: clip.path.clone(),
+            path: clip.file.path().to_owned(),
             source,
             channel: clip.channel,
             spans,
@@ -72,7 +74,7 @@ impl Selection {
         let frame = |seconds: f64| (seconds * rate).round() as u64;
         while let Some(&span) = self.spans.front() {
             let from = self.next.unwrap_or(frame(span.start).min(u64::MAX - 1));
-            let end = span.end.map_or(u64::MAX, frame);
+            let end = frame(span.end);
             if from < end && self.load(from)? {
                 let to = end.min(self.decoded_to());
                 let index = |frame: u64| (frame - self.decoded_from) as usize * channels;
@@ -123,11 +125,12 @@ impl Selection {
 
     /// Judges a span in which the recording ended, at or before `reached` seconds.
     fn check_overshoot(&self, span: Span, reached: f64) -> Result<(), Problem> {
-        match (self.next, span.end) {
-            (None, _) if span.start == 0.0 => Err(Problem::Empty),
-            (None, _) => Err(Problem::PastEnd { time: span.start }),
-            (_, Some(time)) if time > reached + SPAN_OVERSHOOT => Err(Problem::PastEnd { time }),
-            _ => Ok(()),
+        let overshoots = span.end.is_finite() && span.end > reached + SPAN_OVERSHOOT;
+        match self.next {
+            None if span.start == 0.0 => Err(Problem::Empty),
+            None => Err(Problem::PastEnd { time: span.start }),
+            Some(_) if overshoots => Err(Problem::PastEnd { time: span.end }),
+            Some(_) => Ok(()),
         }
     }
 
@@ -148,7 +151,6 @@ impl Selection {
 
 /// Checks spans, sorts them and joins those that overlap.
 fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
-    let end = |span: &Span| span.end.unwrap_or(f64::INFINITY);
     if spans.is_empty() {
         return Err(Problem::BadRequest(
             "the list of times to read is empty".to_owned(),
@@ -156,19 +158,18 @@ fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
     }
     if let Some(span) = spans
         .iter()
-        .find(|span| !(0.0..end(span)).contains(&span.start))
+        .find(|span| !(0.0..span.end).contains(&span.start))
     {
         return Err(Problem::BadRequest(format!(
             "the span from {} s to {} s must start at 0 or later, and end after it starts",
-            span.start,
-            end(span)
+            span.start, span.end
         )));
     }
     let mut spans = spans.to_vec();
     spans.sort_by(|a, b| a.start.total_cmp(&b.start));
     spans.dedup_by(|later, earlier| {
-        let overlap = later.start < end(earlier);
-        if overlap && end(later) > end(earlier) {
+        let overlap = later.start < earlier.end;
+        if overlap && later.end > earlier.end {
             earlier.end = later.end;
         }
         overlap

@@ -1,9 +1,11 @@
 //! The interface that every format's decoder offers.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::ops::RangeInclusive;
-use std::path::Path;
+
+use phonoprint_corpus::DataFile;
+use symphonia::core::io::MediaSource;
 
 use crate::container::Container;
 use crate::format::Format;
@@ -30,8 +32,15 @@ pub(crate) trait Source: Send {
     fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem>;
 }
 
-pub(crate) fn open(path: &Path) -> Result<Box<dyn Source>, Problem> {
-    let mut file = File::open(path)?;
+pub(crate) fn open(recording: &DataFile) -> Result<Box<dyn Source>, Problem> {
+    let mut file: Box<dyn MediaSource> = match recording.bytes_in_memory() {
+        Some(bytes) => Box::new(Cursor::new(bytes.clone())),
+        None if recording.is_standard_input() => {
+            let fault = "a recording cannot come from standard input; save it to a file";
+            return Err(io::Error::other(fault).into());
+        }
+        None => Box::new(File::open(recording.path())?),
+    };
     let mut head = Vec::new();
     file.by_ref()
         .take(SIGNATURE_BYTES as u64)

@@ -34,7 +34,7 @@ impl Stream {
     pub(crate) fn open(clip: &Clip, rate: u32) -> Result<Self, Error> {
         if !SAMPLE_RATES.contains(&rate) {
             let fault = format!("cannot be resampled to {rate} Hz; the range is {SAMPLE_RATES:?}");
-            return Err(Problem::BadRequest(fault).at(&clip.path));
+            return Err(Problem::BadRequest(fault).at(clip.file.path()));
         }
         let selection = Selection::open(clip)?;
         Ok(Self {

@@ -6,22 +6,56 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// How the name of a temporary file starts.
+const TEMPORARY_PREFIX: &str = ".partial-";
+/// The same, in caches that version 0.1 wrote.
+const CACHE_TEMPORARY_PREFIX: &str = ".unfinished-";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Durability {
+    Synced,
+    Unsynced,
+}
+
 /// Replaces the file at `path` with what `write` produces, or leaves it as it was.
 ///
 /// The content goes to a hidden file in the same folder, which must exist. That file is synced
-/// to disk and renamed. A new file gets the usual permissions and a replaced one keeps its own.
+/// to disk and renamed, and then the folder is synced.
+///
+/// A new file gets the usual permissions and a replaced one keeps its own.
 /// A symbolic link is followed. A device or a pipe cannot be replaced, so it is written directly.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    replace(path, write).map_err(|error| {
-        let remedy = "check that its folder exists, is writable and has free space";
-        Error::from_io(&error, "write", remedy).in_file(path)
-    })
+    replace(path, Durability::Synced, write).map_err(|error| cannot_write(path, &error))
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+/// As [`write_atomically`], but without waiting for the disk. Other processes never see part of
+/// the file, but a power cut may damage it, so this suits files that carry a checksum.
+pub fn write_atomically_unsynced(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace(path, Durability::Unsynced, write).map_err(|error| cannot_write(path, &error))
+}
+
+/// Makes a rename or removal in the folder survive a power cut, if its file system can.
+pub fn sync_folder(folder: &Path) -> Result<()> {
+    sync(folder).map_err(|error| cannot_write(folder, &error))
+}
+
+/// Whether a path is named as the temporary file of an atomic write, which a crash leaves behind.
+pub fn is_unfinished(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(TEMPORARY_PREFIX) || name.starts_with(CACHE_TEMPORARY_PREFIX)
+}
+
+fn replace(
+    path: &Path,
+    durability: Durability,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         write(&mut out)?;
@@ -35,17 +69,35 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     };
     let folder = path.parent().unwrap_or(&path);
     let file = tempfile::Builder::new()
-        .prefix(".partial-")
+        .prefix(TEMPORARY_PREFIX)
         .make_in(folder, |name| File::create_new(name))?;
     if let Some(metadata) = previous {
         file.as_file().set_permissions(metadata.permissions())?;
     }
     fill(file.as_file())?;
+    if durability == Durability::Unsynced {
+        file.persist(&path)?;
+        return Ok(());
+    }
     file.as_file().sync_all()?;
     file.persist(&path)?;
-    // The rename lasts once the folder is synced, which some file systems do not offer.
-    match File::open(folder).and_then(|folder| folder.sync_all()) {
-        Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(error),
-        _ => Ok(()),
+    sync(folder)
+}
+
+fn sync(folder: &Path) -> io::Result<()> {
+    if !cfg!(unix) {
+        return Ok(());
     }
+    File::open(folder)?
+        .sync_all()
+        .or_else(|error| match error.kind() {
+            // The answers of a file system that cannot sync a folder.
+            io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+            _ => Err(error),
+        })
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    let remedy = "check that its folder exists, is writable and has free space";
+    Error::from_io(error, "write", remedy).in_file(path)
 }

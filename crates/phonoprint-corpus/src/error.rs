@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 /// How many problems or names one message lists before it counts the rest.
 const LISTED: usize = 20;
+/// How many characters of a name are compared or shown.
+const NAME_CHARS: usize = 100;
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -22,8 +24,45 @@ struct Details {
     cause: String,
     remedy: String,
     io_kind: Option<io::ErrorKind>,
+    argument: Option<Argument>,
     others: Vec<Error>,
     unlisted: usize,
+}
+
+/// Which of the caller's arguments would cure an error. A program can turn it into a hint that
+/// names its own flag or parameter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Argument {
+    /// The channel of a recording or transcript.
+    Channel,
+    /// The tier of a TextGrid.
+    Tier,
+    /// The speaker whose segments are wanted.
+    SpeakerLabel,
+    /// The recording whose segments are wanted.
+    Recording,
+    /// The file of segments.
+    Segments,
+    /// The symbol table.
+    Symbols,
+    /// The format of a file.
+    Format,
+    /// The column of a score file that holds the scores.
+    Column,
+    /// The key, which says which trials are targets.
+    Key,
+    /// The system to use.
+    System,
+    /// Where the output goes.
+    Out,
+    /// The cache's folder.
+    Cache,
+    /// The fold to leave out of the background.
+    ExcludeFold,
+    /// The folder at which data paths start.
+    Root,
+    /// The scheduler that runs the jobs.
+    Scheduler,
 }
 
 impl Error {
@@ -45,16 +84,28 @@ impl Error {
     }
 
     /// Places the error, and those found with it, in a file, unless they already have one.
+    /// An empty path places nothing.
     #[must_use]
     pub fn in_file(mut self, path: &Path) -> Self {
-        self.0.path.get_or_insert_with(|| path.to_owned());
-        self.0.others = self
-            .0
-            .others
-            .into_iter()
-            .map(|other| other.in_file(path))
-            .collect();
+        if !path.as_os_str().is_empty() {
+            self.0.path.get_or_insert_with(|| path.to_owned());
+            for other in &mut self.0.others {
+                other.0.path.get_or_insert_with(|| path.to_owned());
+            }
+        }
         self
+    }
+
+    /// Records which of the caller's arguments would cure the error.
+    #[must_use]
+    pub fn cured_by(mut self, argument: Argument) -> Self {
+        self.0.argument = Some(argument);
+        self
+    }
+
+    /// Which of the caller's arguments would cure the error, if any would.
+    pub fn argument(&self) -> Option<Argument> {
+        self.0.argument
     }
 
     /// The file, if the input came from one.
@@ -80,11 +131,6 @@ impl Error {
     /// The kind of the operating system's error, if that is the cause.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.0.io_kind
-    }
-
-    /// Further problems found in the same pass. They are displayed too, one a line.
-    pub fn others(&self) -> &[Error] {
-        &self.0.others
     }
 
     pub(crate) fn from_io(error: &io::Error, action: &str, remedy: &str) -> Self {
@@ -162,22 +208,42 @@ impl Problems {
 }
 
 /// The candidate that `name` most resembles, ignoring case; `None` if there are no candidates.
+///
+/// Few edits and a shared start both count. A variant such as `svm@c=1` is as near as the name
+/// before its `@`. Of candidates that are equally near, the first is given.
 pub fn nearest_name<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let start = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
+    let start = |text: &str| {
+        text.chars()
+            .take(NAME_CHARS)
+            .collect::<String>()
+            .to_lowercase()
+    };
     let name = start(name);
-    candidates
-        .into_iter()
-        .min_by_key(|candidate| strsim::osa_distance(&name, &start(candidate)))
+    let likeness = |other: &str| {
+        strsim::normalized_damerau_levenshtein(&name, other) + strsim::jaro_winkler(&name, other)
+    };
+    let (mut nearest, mut highest) = (None, f64::NEG_INFINITY);
+    for candidate in candidates {
+        let whole = start(candidate);
+        let mut score = likeness(&whole);
+        if let Some((base, _)) = whole.split_once('@') {
+            score = score.max(likeness(base));
+        }
+        if score > highest {
+            (nearest, highest) = (Some(candidate), score);
+        }
+    }
+    nearest
 }
 
 /// A user's text for a message: in backticks, shortened, with control characters made visible.
 pub(crate) fn quote(text: &str) -> String {
     let mut shown = String::from("`");
     for (count, c) in text.chars().enumerate() {
-        if count == 100 {
+        if count == NAME_CHARS {
             shown.push('…');
             break;
         } else if c.is_control() {

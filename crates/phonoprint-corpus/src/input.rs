@@ -1,8 +1,6 @@
-//! From a path or bytes to text: standard input, gzip, decoding and lines.
+//! From a file to text: gzip, decoding and lines.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
@@ -10,18 +8,18 @@ use flate2::bufread::MultiGzDecoder;
 use crate::limits::{
     GZIP_ALLOWANCE_BYTES, MAX_GZIP_RATIO, MAX_LINE_BYTES, MAX_STREAMED_BYTES, MAX_WHOLE_FILE_BYTES,
 };
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// A whole file, decompressed if it is gzipped. The path `-` is standard input.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    with_file(path, |input| read_whole(input.0))
+/// A whole file, decompressed if it is gzipped.
+pub fn read_bytes(file: impl Into<DataFile>) -> Result<Vec<u8>> {
+    with_file(file, |input| read_whole(input.0))
 }
 
-/// A whole text file, decoded as by [`decode_text`]. The path `-` is standard input.
-pub fn read_text(path: &Path) -> Result<String> {
-    with_file(path, Input::text)
+/// A whole text file, decoded as by [`decode_text`].
+pub fn read_text(file: impl Into<DataFile>) -> Result<String> {
+    with_file(file, Input::text)
 }
 
 /// Text from UTF-8, or from UTF-16 with a byte-order mark, plain or gzipped.
@@ -33,17 +31,14 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
 
 /// Runs a parser on a file and puts the file's name in its errors.
 pub(crate) fn with_file<T>(
-    path: &Path,
+    file: impl Into<DataFile>,
     parse: impl FnOnce(Input<'static>) -> Result<T>,
 ) -> Result<T> {
-    let input = if path == Path::new("-") {
-        Input::new(io::stdin())
-    } else {
-        File::open(path)
-            .map_err(Error::reading)
-            .and_then(Input::new)
-    };
-    input.and_then(parse).map_err(|error| error.in_file(path))
+    let file = file.into();
+    let input = file.open().map_err(Error::reading).and_then(Input::new);
+    input
+        .and_then(parse)
+        .map_err(|error| error.in_file(file.path()))
 }
 
 /// A stream of decompressed bytes.
@@ -77,9 +72,14 @@ impl<'a> Input<'a> {
     }
 
     pub fn text(self) -> Result<String> {
-        let mut bytes = read_whole(self.decoded())?;
+        let mut bytes = self.unchecked_text()?;
         unify_line_ends(&mut bytes, &mut false);
         check_text(bytes, 0)
+    }
+
+    /// The whole text as UTF-8, but with any bytes of another encoding left as they are.
+    pub fn unchecked_text(self) -> Result<Vec<u8>> {
+        read_whole(self.decoded())
     }
 
     pub fn lines(self) -> Lines<'a> {

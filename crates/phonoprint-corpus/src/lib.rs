@@ -1,13 +1,15 @@
 //! The files of a corpus, as users have them: manifests, transcripts, vectors, lists and scores.
 //!
-//! Each `parse_*` function takes bytes. Its `read_*` twin takes a path, where `-` is standard
-//! input. Either accepts gzip, a byte-order mark and any line end, and fails with an [`Error`]
-//! that gives the file, the line, the cause and a remedy.
+//! Each `read_*` function takes a path or a [`DataFile`], which may also be standard input or
+//! bytes in memory. It accepts gzip, a byte-order mark and any line end, and fails with an
+//! [`Error`] that gives the file, the line, the cause and a remedy.
 //!
 //! ```
-//! use phonoprint_corpus::{PathPattern, TranscriptOptions, parse_manifest, parse_transcript};
+//! use phonoprint_corpus::{DataFile, PathPattern, TranscriptOptions};
+//! use phonoprint_corpus::{parse_transcript, read_manifest};
 //!
-//! let manifest = parse_manifest(b"Side;Speaker\r\n0001;ann\r\n")?;
+//! let table = DataFile::in_memory("sides.csv", *b"Side;Speaker\r\n0001;ann\r\n");
+//! let manifest = read_manifest(table)?;
 //! let pattern = PathPattern::new("ctm/{side}.ctm", &manifest)?;
 //! assert_eq!(pattern.fill(&manifest.sides[0].utterances[0])?, "ctm/0001.ctm");
 //!
@@ -17,6 +19,7 @@
 //! ```
 
 mod atomic;
+mod data_file;
 mod error;
 mod input;
 pub mod limits;
@@ -27,27 +30,24 @@ mod table;
 mod transcript;
 mod vectors;
 
-pub use atomic::write_atomically;
-pub use error::{Error, Result, nearest_name};
+pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
+pub use data_file::DataFile;
+pub use error::{Argument, Error, Result, nearest_name};
+pub use htk_lattice::Span;
 pub use input::{decode_text, read_bytes, read_text};
 pub use lists::{
-    Enrolment, LabelledScores, ListedSide, ScoreWriter, Scores, Trial, TrialWriter, Trials,
-    parse_enrolments, parse_labelled_scores, parse_scores, parse_side_list, parse_trials,
+    Enrolment, LabelledScores, ListedSide, ScoreFile, ScoreWriter, Trial, TrialList, TrialWriter,
     read_enrolments, read_labelled_scores, read_scores, read_side_list, read_trials,
     write_enrolments, write_side_list,
 };
 pub use manifest::{
-    Manifest, ManifestUtterance, PathPattern, Side, SideIndex, parse_kaldi_directory,
-    parse_manifest, read_manifest, write_manifest,
+    Identity, Manifest, ManifestSide, ManifestUtterance, PathPattern, SideIndex,
+    parse_kaldi_directory, read_manifest, write_manifest,
 };
-pub use segments::{Segment, SegmentChoice, parse_segments, read_segments};
+pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
 pub use transcript::{
-    SymbolTable, Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance,
-    normalise_label, parse_symbol_table, parse_transcript, read_symbol_table, read_transcript,
-    split_words, write_ctm,
+    Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance, normalise_label,
+    parse_symbols, parse_transcript, write_ctm,
 };
-pub use vectors::{
-    NpyArray, NpyWriter, Row, Vectors, parse_npy, parse_vectors, read_npy, read_vectors,
-    write_svmlight_row,
-};
+pub use vectors::{NpyArray, NpyWriter, Row, Vectors, read_npy, read_vectors, write_svmlight_row};

@@ -1,14 +1,12 @@
 //! The stretches of a recording in which one speaker talks.
 
-use std::path::Path;
-
 use indexmap::IndexSet;
 
 use crate::error::{quote, quote_all};
 use crate::input::{Input, filled_lines, with_file};
 use crate::table::{Cells, Shape, Table, find_column, parse_seconds};
 use crate::transcript::textgrid;
-use crate::{Error, Result, decode_text};
+use crate::{Argument, DataFile, Error, Result, Span};
 
 const STARTS: &[&str] = &[
     "start",
@@ -23,15 +21,6 @@ const STARTS: &[&str] = &[
 const ENDS: &[&str] = &["end", "stop", "endtime", "ends", "tmax", "to"];
 const DURATIONS: &[&str] = &["duration", "dur", "durations", "length"];
 
-/// A stretch of a recording, in seconds.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Segment {
-    /// Where it starts.
-    pub start: f64,
-    /// Where it ends, after the start.
-    pub end: f64,
-}
-
 /// Which segments of a file are wanted. A choice is needed only where the file offers several.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SegmentChoice {
@@ -43,25 +32,20 @@ pub struct SegmentChoice {
     pub tier: Option<String>,
 }
 
-/// Reads segments from a file; see [`parse_segments`].
-pub fn read_segments(path: &Path, choice: &SegmentChoice) -> Result<Vec<Segment>> {
-    with_file(path, |input| from_text(&input.text()?, choice))
-}
-
-/// Parses RTTM, a TextGrid or a list of `start end` times into at least one segment.
+/// Reads RTTM, a TextGrid or a list of `start end` times, which must have at least one segment.
 ///
 /// The result is in time order. Segments that touch or overlap are merged.
-pub fn parse_segments(bytes: &[u8], choice: &SegmentChoice) -> Result<Vec<Segment>> {
-    from_text(&decode_text(bytes)?, choice)
+pub fn read_segments(file: impl Into<DataFile>, choice: &SegmentChoice) -> Result<Vec<Span>> {
+    with_file(file, |input| from_text(&input.text()?, choice))
 }
 
 struct Turn {
     recording: String,
     speaker: String,
-    segment: Segment,
+    segment: Span,
 }
 
-fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Segment>> {
+fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {
     let mut segments: Vec<_> = if textgrid::recognise(text) {
         let intervals = textgrid::labelled_intervals(
             text,
@@ -69,7 +53,7 @@ fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Segment>> {
         )?;
         intervals
             .iter()
-            .map(|interval| Segment {
+            .map(|interval| Span {
                 start: interval.start,
                 end: interval.end,
             })
@@ -82,15 +66,11 @@ fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Segment>> {
         } else {
             listed_turns(text)?
         };
-        keep_one(
-            &mut turns,
-            "recording",
-            choice.recording.as_deref(),
-            |turn| &turn.recording,
-        )?;
-        keep_one(&mut turns, "speaker", choice.speaker.as_deref(), |turn| {
-            &turn.speaker
-        })?;
+        let (recording, speaker) = (choice.recording.as_deref(), choice.speaker.as_deref());
+        keep_one(&mut turns, "recording", recording, |turn| &turn.recording)
+            .map_err(|error| error.cured_by(Argument::Recording))?;
+        keep_one(&mut turns, "speaker", speaker, |turn| &turn.speaker)
+            .map_err(|error| error.cured_by(Argument::SpeakerLabel))?;
         turns.into_iter().map(|turn| turn.segment).collect()
     };
     segments.retain(|segment| segment.end > segment.start);
@@ -165,7 +145,7 @@ fn rttm_turns(text: &str) -> Result<Vec<Turn>> {
     let turn = |line: &str| match rttm_turn_fields(line).as_deref() {
         Some(&[_, recording, _, start, duration, _, _, speaker, ..]) => {
             let start = parse_seconds(start)?;
-            let segment = Segment {
+            let segment = Span {
                 start,
                 end: start + parse_seconds(duration)?,
             };
@@ -229,7 +209,7 @@ fn listed_turns(text: &str) -> Result<Vec<Turn>> {
         Ok(Turn {
             recording: name(recording),
             speaker: name(speaker),
-            segment: Segment { start, end },
+            segment: Span { start, end },
         })
     };
     let (mut turns, mut row) = (Vec::new(), Cells::default());

@@ -4,7 +4,7 @@ use eval_metrics::{Bootstrap, Costs, Replicates, Scores, Trial};
 use rayon::prelude::*;
 
 use crate::plot::Curves;
-use crate::{Comparison, Error, GroupMetrics, ResultMetrics, Trials};
+use crate::{Comparison, Error, GroupMetrics, ResultMetrics, ScoredTrials};
 
 /// All that is kept of a result: some tens of kilobytes, however many trials it had.
 #[derive(Debug, Clone)]
@@ -16,7 +16,7 @@ pub(crate) struct Evaluation {
 }
 
 impl Evaluation {
-    pub(crate) fn new(trials: &Trials, costs: Costs) -> Result<Self, Error> {
+    pub(crate) fn new(trials: &ScoredTrials, costs: Costs) -> Result<Self, Error> {
         trials.check_lengths()?;
         let groups = trials.by_group()?;
         let all = || 0..trials.scores.len();
@@ -66,9 +66,10 @@ impl Evaluation {
     }
 }
 
-fn result_metrics(trials: &Trials, scores: &Scores, costs: Costs) -> ResultMetrics {
+fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> ResultMetrics {
     ResultMetrics {
         system: trials.system.to_owned(),
+        model: trials.model.map(str::to_owned),
         enrol_sides: trials.enrol_sides,
         eer: scores.eer(),
         min_dcf: scores.min_dcf(costs),
@@ -86,7 +87,7 @@ fn result_metrics(trials: &Trials, scores: &Scores, costs: Costs) -> ResultMetri
     }
 }
 
-fn group(trials: &Trials, name: &str, members: &[usize], costs: Costs) -> GroupMetrics {
+fn group(trials: &ScoredTrials, name: &str, members: &[usize], costs: Costs) -> GroupMetrics {
     let targets = members
         .iter()
         .filter(|&&trial| trials.is_target[trial])
@@ -106,14 +107,14 @@ fn group(trials: &Trials, name: &str, members: &[usize], costs: Costs) -> GroupM
 }
 
 fn sort(
-    trials: &Trials,
+    trials: &ScoredTrials,
     members: impl Iterator<Item = usize>,
 ) -> Result<Scores, eval_metrics::Error> {
     Scores::from_labelled(members.map(|trial| (trials.scores[trial], trials.is_target[trial])))
 }
 
 fn resample(
-    trials: &Trials,
+    trials: &ScoredTrials,
     members: impl Iterator<Item = usize>,
     costs: Costs,
 ) -> Option<Result<Replicates, eval_metrics::Error>> {

@@ -1,18 +1,18 @@
 //! Turns scored trials into tables, plots and pages. It reads and writes no files.
 //!
-//! A [`Report`] takes [`Trials`] one result at a time and keeps only what it will show. It gives a
+//! A [`Report`] takes [`ScoredTrials`] one result at a time and keeps only what it will show. It gives a
 //! terminal table, and [`File`]s for the caller to write. An [`Explanation`] shows the evidence
 //! behind one score. The same input gives the same bytes at any thread count, and names stay text
 //! in every output.
 //!
 //! ```
 //! use eval_metrics::Costs;
-//! use phonoprint_report::{Provenance, Report, Trials};
+//! use phonoprint_report::{Provenance, Report, ScoredTrials};
 //!
 //! let scores = [2.0, 4.0, 5.0, 1.0, 3.0];
 //! let is_target = [true, true, true, false, false];
 //! let mut report = Report::new(Costs::default());
-//! report.add(&Trials::new("svm", &scores, &is_target))?;
+//! report.add(&ScoredTrials::new("svm", &scores, &is_target))?;
 //!
 //! assert!(report.table().contains("33.33"));
 //! let files = report.files(&Provenance::default());
@@ -37,4 +37,4 @@ pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
 pub use provenance::{Provenance, Skipped};
 pub use report::{File, Report};
 pub use text::printable;
-pub use trials::{Error, Groups, Trials};
+pub use trials::{Error, Groups, ScoredTrials};

@@ -8,6 +8,9 @@ use serde::Serialize;
 pub struct ResultMetrics {
     /// The system's name.
     pub system: String,
+    /// A short description of the system's model, if known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     /// Sides per model, if known.
     pub enrol_sides: Option<usize>,
     /// The equal error rate.

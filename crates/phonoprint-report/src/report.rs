@@ -6,7 +6,9 @@ use serde::Serialize;
 use crate::evaluation::Evaluation;
 use crate::plot::Figures;
 use crate::text::{distinct, paragraph};
-use crate::{Comparison, Error, Provenance, ResultMetrics, Skipped, Trials, metrics, page, tables};
+use crate::{
+    Comparison, Error, Provenance, ResultMetrics, ScoredTrials, Skipped, metrics, page, tables,
+};
 
 /// The results of one experiment, all judged at the same costs.
 #[derive(Debug, Clone)]
@@ -34,7 +36,7 @@ impl Report {
     }
 
     /// Measures one more result, on rayon's current pool. The trials can be dropped afterwards.
-    pub fn add(&mut self, trials: &Trials) -> Result<&ResultMetrics, Error> {
+    pub fn add(&mut self, trials: &ScoredTrials) -> Result<&ResultMetrics, Error> {
         let key = (trials.system, trials.enrol_sides);
         if self
             .results()

@@ -9,6 +9,7 @@ use crate::{Comparison, GroupMetrics, ResultMetrics};
 pub(crate) fn results<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r ResultMetrics> {
     Grid::new(rows)
         .words("System", |r| r.system.clone())
+        .words("Model", |r| r.model.clone())
         .numbers("Sides", |r| sides(r.enrol_sides))
         .numbers("EER %", |r| percent(r.eer))
         .numbers(INTERVAL, |r| r.intervals.map(|i| range(i.eer, percent)))

@@ -2,9 +2,11 @@
 
 /// The scored trials of one system at one enrolment size. Slices hold one entry per trial.
 #[derive(Debug, Clone, Copy)]
-pub struct Trials<'a> {
+pub struct ScoredTrials<'a> {
     /// The system's name: any text.
     pub system: &'a str,
+    /// A short description of the system's model, such as "cosine, default recipe" or "svm".
+    pub model: Option<&'a str>,
     /// How many sides each model was enrolled on, if that is known and the same for all.
     pub enrol_sides: Option<usize>,
     /// Higher means "same speaker".
@@ -53,11 +55,12 @@ pub enum Error {
     Repeated(String),
 }
 
-impl<'a> Trials<'a> {
+impl<'a> ScoredTrials<'a> {
     /// Uncalibrated scores with nothing known about speakers, groups or enrolment.
     pub fn new(system: &'a str, scores: &'a [f64], is_target: &'a [bool]) -> Self {
         Self {
             system,
+            model: None,
             enrol_sides: None,
             scores,
             is_target,

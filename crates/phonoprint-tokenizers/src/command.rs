@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use phonoprint_audio::{Clip, Piece, write_wav};
+use phonoprint_audio::{Clip, MIN_PIECE_LIMIT, Piece, SAMPLE_RATES, write_wav};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Failure;
@@ -15,32 +16,36 @@ use crate::{Decoded, DecodedPiece, Error, Request, Tokenizer, program};
 const AUDIO: &str = "{audio}";
 const OUT: &str = "{out}";
 
+/// A piece is held in memory, so it lasts at most two hours.
+const LONGEST_PIECE: f64 = 7_200.0;
+
 /// A program to run on each piece of audio.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CommandSettings {
-    /// The program and its arguments. `{audio}` stands for a mono 16-bit WAV file, and `{out}` for
-    /// the file to write. Without `{out}`, standard output is read.
+    /// A program and its arguments, run without a shell. `{audio}` is a mono 16-bit WAV file, and
+    /// `{out}` the file to write; without `{out}`, standard output is read.
     pub command: Vec<String>,
-    /// What the program writes.
+    /// What the command writes.
     pub format: CommandFormat,
-    /// The rate of the WAV file in hertz; 16,000 by default.
+    /// The rate of the command's WAV file, in hertz.
     #[serde(default = "default_sample_rate")]
+    #[schemars(range(min = *SAMPLE_RATES.start(), max = *SAMPLE_RATES.end()))]
     pub sample_rate: u32,
-    /// Longer audio is cut at pauses, and the program is run on each piece; 600 by default.
+    /// Longer audio is cut at pauses, and the command is run on each piece.
     #[serde(default = "default_max_seconds")]
+    #[schemars(range(min = MIN_PIECE_LIMIT, max = LONGEST_PIECE))]
     pub max_seconds: f64,
     /// The program's working directory.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     pub directory: Option<PathBuf>,
-    /// Files and folders, such as models, whose content belongs in the fingerprint. The program,
-    /// and any argument that is a file, are there already.
+    /// Files or folders that the command's output depends on beside its program and arguments, so
+    /// that the cache notices a change.
     #[serde(default)]
     pub depends_on: Vec<PathBuf>,
 }
 
 /// What a command writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CommandFormat {
     /// A lattice in HTK's Standard Lattice Format.
@@ -72,8 +77,8 @@ impl CommandSettings {
 
     /// Checks the settings and finds the program.
     pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
-        check_max_seconds(self.max_seconds, 7_200.0)?;
-        if !phonoprint_audio::SAMPLE_RATES.contains(&self.sample_rate) {
+        check_max_seconds(self.max_seconds, LONGEST_PIECE)?;
+        if !SAMPLE_RATES.contains(&self.sample_rate) {
             return Err(Error::Settings(format!(
                 "sample_rate {} is not a rate in hertz",
                 self.sample_rate
@@ -159,7 +164,7 @@ impl External {
                 let piece = piece?;
                 let output = self
                     .run(&piece)
-                    .map_err(|failure| Error::recogniser(&clip.path, failure))?;
+                    .map_err(|failure| Error::recogniser(clip.file.path(), failure))?;
                 let mut decoded = DecodedPiece::of(&piece);
                 match self.settings.format {
                     CommandFormat::Slf if output.trim_ascii().is_empty() => {}

@@ -74,6 +74,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Which of the caller's arguments would cure the error, if any would.
+    pub fn argument(&self) -> Option<phonoprint_corpus::Argument> {
+        match self {
+            Self::Audio(error) => error.argument(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn model(path: &Path, reason: impl Display) -> Self {
         Self::Model {
             path: path.to_owned(),

@@ -7,18 +7,19 @@
 //! | Settings | Recogniser | Gives |
 //! |---|---|---|
 //! | [`SphinxSettings`] | The installed PocketSphinx | Phone or word lattices and 1-best; aligned phones |
-//! | [`NeuralSettings`] | wav2vec 2.0, with the `neural` feature | CTC posteriors and 1-best |
+//! | [`NeuralSettings`] | wav2vec 2.0, with the `neural` feature | CTC posteriors |
 //! | [`CommandSettings`] | Any program | SLF or CTM |
 //!
 //! ```no_run
 //! use phonoprint_audio::Clip;
 //! use phonoprint_tokenizers::{Request, Settings};
 //!
+//! let clip = Clip::new(std::path::Path::new("hello.wav"));
 //! let tokenizer = Settings::default().build()?;
-//! for pieces in tokenizer.decode(&[Request::new(Clip::new("hello.wav"))]) {
+//! for pieces in tokenizer.decode(&[Request::new(clip)]) {
 //!     for piece in pieces? {
 //!         for token in piece.tokens.iter().flatten() {
-//!             println!("{:.2} {}", piece.offset + token.start, token.label);
+//!             println!("{:?} {}", token.start.map(|start| piece.offset + start), token.label);
 //!         }
 //!     }
 //! }
@@ -39,6 +40,6 @@ pub use error::Error;
 pub use neural::NeuralSettings;
 #[cfg(feature = "neural")]
 pub use neural::Wav2Vec2;
-pub use output::{DecodedPiece, Posteriors, SILENCE, TimedToken};
+pub use output::{DecodedPiece, Posteriors, SILENCE};
 pub use sphinx::{SphinxSettings, SphinxTask, mdef_phones};
 pub use tokenizer::{Decoded, Request, Settings, Tokenizer};

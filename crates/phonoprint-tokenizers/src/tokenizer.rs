@@ -24,7 +24,7 @@ pub trait Tokenizer: Send + Sync {
 pub type Decoded = Result<Vec<DecodedPiece>, Error>;
 
 /// A clip to decode.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     /// The audio.
     pub clip: Clip,

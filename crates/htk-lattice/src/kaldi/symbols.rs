@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, ErrorKind, check_limit};
 use crate::input::Input;
 use crate::limits::MAX_NODES;
-use crate::number::{expected, whole};
-use crate::words::{Interner, Words};
+use crate::number::expected;
+use crate::words::{Interner, Words, to_text};
 
-/// The words behind a Kaldi lattice's integer labels: a word and its integer on each line.
+/// The words behind integer labels, as Kaldi lists them: a word and its integer on each line.
 #[derive(Debug, Clone)]
 pub struct SymbolTable {
     words: Words,
@@ -46,10 +46,13 @@ impl SymbolTable {
         }
         let (mut words, mut ids) = (Interner::default(), FxHashMap::default());
         let mut add = |line: &[u8]| {
-            let blank = line.iter().rposition(u8::is_ascii_whitespace);
-            let (word, label) = line
-                .split_at(blank.ok_or_else(|| expected("a word, a blank and an integer", line))?);
-            let (word, label) = (words.intern(word.trim_ascii())?, whole(label.trim_ascii())?);
+            let text = to_text(line);
+            if text.trim().is_empty() {
+                return Ok(());
+            }
+            let (word, label) = split_entry(&text)
+                .ok_or_else(|| expected("a word, a blank and an integer", line))?;
+            let word = words.intern(word.as_bytes())?;
             if *ids.entry(label).or_insert(word) != word {
                 return Err(Error::malformed(format!(
                     "label {label} is given to two words; remove one"
@@ -58,9 +61,7 @@ impl SymbolTable {
             check_limit(ids.len(), MAX_NODES, "symbols")
         };
         while let Some(line) = input.next_line()? {
-            if !line.is_empty() {
-                add(line).map_err(|error| error.at_line(input.line))?;
-            }
+            add(line).map_err(|error| error.at_line(input.line))?;
         }
         if ids.is_empty() {
             return Err(Error::malformed(
@@ -72,4 +73,11 @@ impl SymbolTable {
             ids,
         })
     }
+}
+
+/// The label is the last field of a line. The word before it may hold blanks.
+fn split_entry(line: &str) -> Option<(&str, usize)> {
+    let (word, label) = line.trim_end().rsplit_once(char::is_whitespace)?;
+    let word = Some(word.trim_ascii()).filter(|word| !word.is_empty())?;
+    Some((word, label.parse().ok()?))
 }

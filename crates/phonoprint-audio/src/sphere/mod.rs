@@ -2,8 +2,9 @@
 
 mod header;
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+
+use symphonia::core::io::MediaSource;
 
 pub use header::{MAX_SPHERE_HEADER, SphereCoding, SphereHeader};
 
@@ -13,7 +14,7 @@ use crate::source::Source;
 const BLOCK_FRAMES: u64 = 4_096;
 
 pub(crate) struct Sphere {
-    file: File,
+    file: Box<dyn MediaSource>,
     header: SphereHeader,
     frame_bytes: u64,
     frames: u64,
@@ -22,7 +23,7 @@ pub(crate) struct Sphere {
 }
 
 impl Sphere {
-    pub(crate) fn open(mut file: File) -> Result<Self, Problem> {
+    pub(crate) fn open(mut file: Box<dyn MediaSource>) -> Result<Self, Problem> {
         let mut bytes = Vec::new();
         file.by_ref()
             .take(MAX_SPHERE_HEADER as u64)
@@ -34,7 +35,10 @@ impl Sphere {
             ));
         }
         let frame_bytes = (header.channels * header.coding.width()) as u64;
-        let present = file.metadata()?.len().saturating_sub(header.length as u64) / frame_bytes;
+        let present = file
+            .seek(SeekFrom::End(0))?
+            .saturating_sub(header.length as u64)
+            / frame_bytes;
         let frames = match header.frames {
             None => present,
             Some(stated) if stated <= present => stated,

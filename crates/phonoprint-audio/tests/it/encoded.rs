@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use phonoprint_audio::{Clip, Problem, Span};
+use phonoprint_audio::{Clip, Problem};
 
 use crate::fixtures::*;
 
@@ -13,7 +13,9 @@ const SECONDS: usize = 20;
 fn encode(folder: &Folder, command: &str, name: &str) -> Clip {
     let source = folder
         .clip("source.wav", &wav(16_000, &tones(16_000, SECONDS as f64)))
-        .path;
+        .file
+        .path()
+        .to_owned();
     let words: Vec<_> = command
         .split(' ')
         .map(|word| match word {
@@ -77,10 +79,10 @@ fn compressed_formats_keep_time_and_seek_exactly() {
         assert!(power < 5e-4, "{name}: {power}");
 
         let spans = vec![
-            Span::new(4.1, 4.3),
-            Span::new(4.5, 5.0),
-            Span::new(13.0, 14.0),
-            Span::new(19.9, 20.0),
+            span(4.1, 4.3),
+            span(4.5, 5.0),
+            span(13.0, 14.0),
+            span(19.9, 20.0),
         ];
         let clip = Clip {
             spans: Some(spans),
@@ -97,7 +99,7 @@ fn compressed_formats_keep_time_and_seek_exactly() {
             "{name}"
         );
         let late = Clip {
-            spans: Some(vec![Span::new(60.0, 61.0)]),
+            spans: Some(vec![span(60.0, 61.0)]),
             ..whole
         };
         assert!(matches!(problem(&late), Problem::PastEnd { .. }), "{name}");
@@ -113,7 +115,7 @@ fn truncated_holed_and_joined_files_are_refused() {
         ("sox IN OUT", "a.ogg"),
         ("lame -b 64 IN OUT", "a.mp3"),
     ] {
-        let bytes = fs::read(encode(&folder, command, name).path).unwrap();
+        let bytes = fs::read(encode(&folder, command, name).file.path()).unwrap();
         let middle = bytes.len() / 2;
         let mut holed = bytes.clone();
         holed[middle..middle + 2_000].fill(0);

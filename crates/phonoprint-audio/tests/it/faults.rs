@@ -1,6 +1,6 @@
 //! Bad audio gets an error that names the file and the cause.
 
-use phonoprint_audio::{Clip, Problem, Span, SphereHeader};
+use phonoprint_audio::{Clip, Problem, SphereHeader};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -64,7 +64,7 @@ fn spans_must_lie_in_the_recording() {
         let whole = folder.clip("a", &bytes);
         let with = |start, end| {
             problem(&Clip {
-                spans: Some(vec![Span::new(start, end)]),
+                spans: Some(vec![span(start, end)]),
                 ..whole.clone()
             })
         };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use phonoprint_audio::{Clip, Problem};
+use phonoprint_corpus::Span;
 
 pub struct Folder(tempfile::TempDir);
 
@@ -104,6 +105,14 @@ pub fn read(clip: &Clip, rate: u32) -> Vec<f32> {
 /// Why a clip cannot be read, after checking that the message names its file.
 pub fn problem(clip: &Clip) -> Problem {
     let error = clip.digest().unwrap_err();
-    assert!(error.to_string().starts_with(clip.path.to_str().unwrap()));
+    assert!(
+        error
+            .to_string()
+            .starts_with(clip.file.path().to_str().unwrap())
+    );
     error.problem
+}
+
+pub fn span(start: f64, end: f64) -> Span {
+    Span { start, end }
 }

@@ -1,6 +1,7 @@
 //! The same samples in any container are the same samples.
 
-use phonoprint_audio::{Channel, Clip, Problem, is_audio, write_wav};
+use phonoprint_audio::{Channel, Clip, Problem, float_wav, is_audio, write_wav};
+use phonoprint_corpus::{Argument, DataFile};
 
 use crate::fixtures::*;
 
@@ -23,6 +24,11 @@ fn containers_and_channels_give_identical_samples_and_digests() {
     for clip in [
         folder.clip("written.wav", &written),
         folder.clip("piped.wav", &piped),
+        Clip::new(DataFile::in_memory(
+            "float",
+            float_wav(&floats(&samples), 16_000),
+        )),
+        Clip::new(DataFile::in_memory("sphere", pcm_sphere(&samples))),
         folder.clip("timit.wav", &pcm_sphere(&samples)),
         folder.clip(
             "big.sph",
@@ -69,6 +75,10 @@ fn channels_that_differ_are_mixed_only_on_request() {
     let call = folder.clip("call.wav", &stereo(&[100, 200, 300], &[100, 200, -500]));
     assert!(matches!(problem(&call), Problem::ChannelsDiffer(2)));
     assert_eq!(
+        call.digest().unwrap_err().argument(),
+        Some(Argument::Channel)
+    );
+    assert_eq!(
         read(
             &Clip {
                 channel: Channel::Mix,
@@ -110,4 +120,11 @@ fn text_is_not_taken_for_audio() {
     ] {
         assert!(!is_audio(text));
     }
+}
+
+#[test]
+fn a_float_wav_keeps_every_bit() {
+    let samples = [0.1, -1.5, 1e-9, 0.333_333_34];
+    let clip = Clip::new(DataFile::in_memory("a", float_wav(&samples, 8_000)));
+    assert_eq!(read(&clip, 8_000), samples);
 }

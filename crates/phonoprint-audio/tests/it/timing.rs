@@ -1,6 +1,6 @@
 //! Resampling, spans and cutting keep every sample at its time.
 
-use phonoprint_audio::{Clip, Piece, Span};
+use phonoprint_audio::{Clip, Piece};
 
 use crate::fixtures::*;
 
@@ -17,13 +17,7 @@ fn resampled_spans_equal_the_signal_sampled_at_the_new_rate() {
     for rate in [8_000, 11_025, 22_050, 44_100, 48_000, 16_001] {
         let whole = folder.clip("a.wav", &wav(rate, &tones(rate, 2.0)));
         assert_eq!(read(&whole, 16_000).len(), 32_000);
-        let spans = Some(vec![
-            Span::new(0.1234, 0.6),
-            Span {
-                start: 1.5,
-                end: None,
-            },
-        ]);
+        let spans = Some(vec![span(0.1234, 0.6), span(1.5, f64::INFINITY)]);
         let pieces = pieces(&Clip { spans, ..whole }, 16_000, 30.0);
         assert_eq!(pieces.len(), 2);
         for piece in pieces {
@@ -62,7 +56,7 @@ fn spans_are_sorted_joined_where_they_overlap_and_exact() {
         (1.25, 1.5),
         (7.0, 7.01),
     ];
-    let spans = Some(spans.map(|(start, end)| Span::new(start, end)).to_vec());
+    let spans = Some(spans.map(|(start, end)| span(start, end)).to_vec());
     let expected = [
         8_000..20_000,
         20_000..24_000,

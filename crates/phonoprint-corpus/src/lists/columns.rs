@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::error::{quote, quote_all};
 use crate::table::{Cells, Table, column_name, find_column};
-use crate::{Error, Result, nearest_name};
+use crate::{Argument, Error, Result, nearest_name};
 
 // Header names as `column_name` reduces them, the most specific first.
 pub(super) const MODELS: &[&str] = &[
@@ -180,6 +180,7 @@ pub(super) fn chosen_column(table: &Table<'_>, width: usize, choice: &str) -> Re
                 None => format!("it has no header, so give a number from 1 to {width}"),
             };
             Error::new(format!("the file has no column {}", quote(choice)), remedy)
+                .cured_by(Argument::Column)
         })
 }
 
@@ -194,10 +195,8 @@ pub(super) fn only_score(table: &Table<'_>, candidates: &[usize]) -> Result<Opti
             "several columns could be the score: {}",
             quote_all(candidates.iter().map(name))
         );
-        return Err(Error::new(
-            cause,
-            "choose the score column by its name or number",
-        ));
+        let remedy = "choose the score column by its name or number";
+        return Err(Error::new(cause, remedy).cured_by(Argument::Column));
     }
     Ok(candidates.first().copied())
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Trials;
+use super::TrialList;
 use crate::error::Problems;
 use crate::{Error, Result};
 
@@ -13,13 +13,13 @@ const NONE: u32 = u32::MAX;
 
 /// The trials' positions, sorted by model and otherwise in file order.
 pub(super) struct ByModel<'a> {
-    trials: &'a Trials,
+    trials: &'a TrialList,
     starts: Vec<u32>,
     order: Vec<u32>,
 }
 
 impl<'a> ByModel<'a> {
-    pub fn new(trials: &'a Trials) -> Self {
+    pub fn new(trials: &'a TrialList) -> Self {
         let mut starts = vec![0; trials.models.len() + 1];
         for (model, _) in &trials.pairs {
             starts[*model as usize + 1] += 1;
@@ -77,7 +77,7 @@ impl<'a> ByModel<'a> {
 }
 
 /// The label in `key` of each scored trial. A trial of the key that has no score is an error.
-pub(super) fn labels_from_key(scored: &Trials, key: &Trials) -> Result<Vec<Option<bool>>> {
+pub(super) fn labels_from_key(scored: &TrialList, key: &TrialList) -> Result<Vec<Option<bool>>> {
     let (models, sides) = (
         positions(&key.models, &scored.models),
         positions(&key.sides, &scored.sides),
@@ -118,7 +118,7 @@ fn positions(names: &[String], among: &[String]) -> Vec<Option<usize>> {
     names.iter().map(|name| index.get(name).copied()).collect()
 }
 
-fn unscored(scored: &Trials, key: &Trials, index: usize) -> Error {
+fn unscored(scored: &TrialList, key: &TrialList, index: usize) -> Error {
     let trial = key.get(index);
     let knows = |names: &[String], name| names.iter().any(|known| known == name);
     let remedy = if !knows(&scored.models, trial.model)

@@ -1,18 +1,16 @@
 //! Score files, alone or joined with a key.
 
-use std::path::Path;
-
 use super::columns::Wanted;
 use super::join::labels_from_key;
-use super::trials::{Trials, read_rows, trial_list};
+use super::trials::{TrialList, read_rows, trial_list};
 use crate::input::{Input, with_file};
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 
 /// Named trials with their scores.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Scores {
+pub struct ScoreFile {
     /// The trials, with labels if the file has them.
-    pub trials: Trials,
+    pub trials: TrialList,
     /// A finite score for each trial.
     pub scores: Vec<f64>,
 }
@@ -34,64 +32,39 @@ pub struct LabelledScores {
     pub not_in_key: usize,
 }
 
-/// Reads a score file; see [`parse_scores`].
-pub fn read_scores(path: &Path, column: Option<&str>) -> Result<Scores> {
-    with_file(path, |input| named_scores(input, column))
-}
-
-/// Parses a score file that names a model and a side on each row.
+/// Reads a score file that names a model and a side on each row.
 ///
 /// `column` is the score column's name, or its number from 1. It is needed if there are several.
-pub fn parse_scores(bytes: &[u8], column: Option<&str>) -> Result<Scores> {
-    named_scores(Input::new(bytes)?, column)
-}
-
-/// Reads scores and labels from one file or two; see [`parse_labelled_scores`].
-pub fn read_labelled_scores(
-    scores: &Path,
-    key: Option<&Path>,
-    column: Option<&str>,
-) -> Result<LabelledScores> {
-    let Some(key) = key else {
-        return with_file(scores, |input| self_labelled(input, column));
+pub fn read_scores(file: impl Into<DataFile>, column: Option<&str>) -> Result<ScoreFile> {
+    let wanted = Wanted {
+        score: true,
+        score_column: column,
+        label: false,
     };
-    if key == scores && key == Path::new("-") {
-        return Err(Error::new(
-            "the scores and the key cannot both come from standard input",
-            "give one as a file",
-        ));
-    }
-    let scores = read_scores(scores, column)?;
-    with_file(key, |input| with_key(scores, input))
+    let (trials, scores) = with_file(file, |input| read_rows(input, wanted, true))?;
+    Ok(ScoreFile { trials, scores })
 }
 
-/// Parses scores with their labels, which come from the key if there is one.
+/// Reads scores with their labels, which come from the key if there is one.
 ///
 /// Scores and key are joined by model and side. The key says which trials count: one without a
 /// score is an error, and scores outside it are counted in [`LabelledScores::not_in_key`].
-/// `column` is as in [`parse_scores`].
-pub fn parse_labelled_scores(
-    scores: &[u8],
-    key: Option<&[u8]>,
+/// `column` is as in [`read_scores`].
+pub fn read_labelled_scores(
+    scores: impl Into<DataFile>,
+    key: Option<DataFile>,
     column: Option<&str>,
 ) -> Result<LabelledScores> {
-    match key {
-        Some(key) => with_key(parse_scores(scores, column)?, Input::new(key)?),
-        None => self_labelled(Input::new(scores)?, column),
+    let scores = scores.into();
+    let Some(key) = key else {
+        return with_file(scores, |input| self_labelled(input, column));
+    };
+    if scores.is_standard_input() && key.is_standard_input() {
+        let cause = "the scores and the key cannot both come from standard input";
+        return Err(Error::new(cause, "give one as a file"));
     }
-}
-
-fn named_scores(input: Input<'_>, score_column: Option<&str>) -> Result<Scores> {
-    let (trials, scores) = read_rows(
-        input,
-        Wanted {
-            score: true,
-            score_column,
-            label: false,
-        },
-        true,
-    )?;
-    Ok(Scores { trials, scores })
+    let scores = read_scores(scores, column)?;
+    with_file(key, |input| with_key(scores, input))
 }
 
 fn self_labelled(input: Input<'_>, score_column: Option<&str>) -> Result<LabelledScores> {
@@ -105,10 +78,10 @@ fn self_labelled(input: Input<'_>, score_column: Option<&str>) -> Result<Labelle
         false,
     )?;
     let labels = trials.labels.take().unwrap_or_default();
-    with_both_classes(Scores { trials, scores }, labels, 0)
+    with_both_classes(ScoreFile { trials, scores }, labels, 0)
 }
 
-fn with_key(mut scored: Scores, key: Input<'_>) -> Result<LabelledScores> {
+fn with_key(mut scored: ScoreFile, key: Input<'_>) -> Result<LabelledScores> {
     scored.trials.labels = None;
     let labels = labels_from_key(&scored.trials, &trial_list(key, true)?)?;
     keep_labelled(&mut scored.scores, &labels);
@@ -123,7 +96,7 @@ fn keep_labelled<T>(items: &mut Vec<T>, labels: &[Option<bool>]) {
 }
 
 fn with_both_classes(
-    Scores { trials, scores }: Scores,
+    ScoreFile { trials, scores }: ScoreFile,
     labels: Vec<bool>,
     not_in_key: usize,
 ) -> Result<LabelledScores> {

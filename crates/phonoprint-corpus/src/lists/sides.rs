@@ -1,7 +1,5 @@
 //! Lists of sides: the background, and each model's enrolment.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -9,7 +7,7 @@ use super::columns::{MODELS, SIDES, SideColumns};
 use crate::error::{Problems, quote};
 use crate::input::{Input, with_file};
 use crate::table::{Cells, Shape, Table, find_column};
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 
 /// A side as a list names it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,28 +27,18 @@ pub struct Enrolment {
     pub sides: Vec<ListedSide>,
 }
 
-/// Reads a list of sides from a file; see [`parse_side_list`].
-pub fn read_side_list(path: &Path) -> Result<Vec<ListedSide>> {
-    with_file(path, side_list)
-}
-
-/// Parses a background list: a side on each line, or a table with a `side` column.
+/// Reads a background list: a side on each line, or a table with a `side` column.
 ///
 /// Of two columns without a header, as in `utt2spk`, the first is read.
-pub fn parse_side_list(bytes: &[u8]) -> Result<Vec<ListedSide>> {
-    side_list(Input::new(bytes)?)
+pub fn read_side_list(file: impl Into<DataFile>) -> Result<Vec<ListedSide>> {
+    with_file(file, side_list)
 }
 
-/// Reads an enrolment list from a file; see [`parse_enrolments`].
-pub fn read_enrolments(path: &Path) -> Result<Vec<Enrolment>> {
-    with_file(path, enrolments)
-}
-
-/// Parses rows of a model and one or more sides. Rows of the same model add up.
+/// Reads rows of a model and one or more sides. Rows of the same model add up.
 ///
 /// This covers Kaldi's `spk2utt`, NIST's `model sex a.sph:A,b.sph:B` and tables with a header.
-pub fn parse_enrolments(bytes: &[u8]) -> Result<Vec<Enrolment>> {
-    enrolments(Input::new(bytes)?)
+pub fn read_enrolments(file: impl Into<DataFile>) -> Result<Vec<Enrolment>> {
+    with_file(file, enrolments)
 }
 
 fn side_list(input: Input<'_>) -> Result<Vec<ListedSide>> {

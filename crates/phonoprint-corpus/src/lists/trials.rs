@@ -1,7 +1,5 @@
 //! Tables with a trial on each row, held compactly.
 
-use std::path::Path;
-
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -12,11 +10,11 @@ use crate::error::quote;
 use crate::input::{Input, with_file};
 use crate::limits::MAX_TRIAL_LINES;
 use crate::table::{Cells, Shape, Table, parse_number};
-use crate::{Error, Result};
+use crate::{Argument, DataFile, Error, Result};
 
 /// Different trials in file order, at eight or nine bytes each.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Trials {
+pub struct TrialList {
     /// The models' names, in order of first appearance.
     pub models: Vec<String>,
     /// The test sides' names, in order of first appearance.
@@ -29,7 +27,7 @@ pub struct Trials {
     line_jumps: Vec<(u32, u32)>,
 }
 
-/// One row of [`Trials`].
+/// One row of [`TrialList`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Trial<'a> {
     /// The model's name.
@@ -42,7 +40,7 @@ pub struct Trial<'a> {
     pub line: usize,
 }
 
-impl Trials {
+impl TrialList {
     /// One trial. Panics unless `index` is below the length of `pairs`.
     pub fn get(&self, index: usize) -> Trial<'_> {
         let (model, side) = self.pairs[index];
@@ -73,17 +71,12 @@ impl Trials {
     }
 }
 
-/// Reads a trial list or key from a file; see [`parse_trials`].
-pub fn read_trials(path: &Path) -> Result<Trials> {
-    with_file(path, |input| trial_list(input, false))
+/// Reads a trial list, with labels (a key) or without, as Kaldi, VoxCeleb, NIST or a CSV has it.
+pub fn read_trials(file: impl Into<DataFile>) -> Result<TrialList> {
+    with_file(file, |input| trial_list(input, false))
 }
 
-/// Parses a trial list, with labels (a key) or without, as Kaldi, VoxCeleb, NIST or a CSV has it.
-pub fn parse_trials(bytes: &[u8]) -> Result<Trials> {
-    trial_list(Input::new(bytes)?, false)
-}
-
-pub(super) fn trial_list(input: Input<'_>, label: bool) -> Result<Trials> {
+pub(super) fn trial_list(input: Input<'_>, label: bool) -> Result<TrialList> {
     Ok(read_rows(
         input,
         Wanted {
@@ -101,7 +94,7 @@ pub(super) fn read_rows(
     input: Input<'_>,
     wanted: Wanted<'_>,
     needs_ids: bool,
-) -> Result<(Trials, Vec<f64>)> {
+) -> Result<(TrialList, Vec<f64>)> {
     let mut table = Table::new(input, &Shape::new(is_header))?;
     let layout = infer::layout(&mut table, wanted)?;
     if needs_ids && layout.ids.is_none() {
@@ -112,15 +105,13 @@ pub(super) fn read_rows(
         ));
     }
     if wanted.label && layout.label.is_none() {
-        let remedy = if wanted.score {
-            "give a key, or add a `label` column of `target` and `nontarget`"
+        let cause = "the file does not say which trials are targets";
+        return Err(if wanted.score {
+            let remedy = "give a key, or add a `label` column of `target` and `nontarget`";
+            Error::new(cause, remedy).cured_by(Argument::Key)
         } else {
-            "add `target` or `nontarget` to each row"
-        };
-        return Err(Error::new(
-            "the file does not say which trials are targets",
-            remedy,
-        ));
+            Error::new(cause, "add `target` or `nontarget` to each row")
+        });
     }
     let mut rows = Rows::default();
     rows.trials.labels = layout.label.map(|_| Vec::new());
@@ -150,7 +141,7 @@ pub(super) fn read_rows(
             "check the program that wrote it",
         ));
     }
-    let trials = Trials {
+    let trials = TrialList {
         models: rows.models.finish(),
         sides: rows.sides.finish(),
         ..rows.trials
@@ -161,7 +152,7 @@ pub(super) fn read_rows(
 
 #[derive(Default)]
 struct Rows {
-    trials: Trials,
+    trials: TrialList,
     scores: Vec<f64>,
     models: Names,
     sides: Names,

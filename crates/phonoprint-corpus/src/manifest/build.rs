@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Manifest, ManifestUtterance, Side};
+use super::{Identity, Manifest, ManifestSide, ManifestUtterance};
 use crate::error::{Problems, quote};
 use crate::limits::{MAX_MANIFEST_CELLS, MAX_MANIFEST_COLUMNS};
 use crate::table::parse_seconds;
@@ -149,7 +149,7 @@ fn complete(row: &mut ManifestUtterance, required: &[&str]) -> Result<()> {
 
 #[derive(Default)]
 struct Grouping {
-    sides: Vec<Side>,
+    sides: Vec<ManifestSide>,
     side_by_id: FxHashMap<String, usize>,
     first_side_by_speaker: FxHashMap<String, usize>,
     line_by_utterance: FxHashMap<String, usize>,
@@ -186,11 +186,13 @@ impl Grouping {
             .entry(speaker.clone())
             .or_insert(index);
         self.side_by_id.insert(id.clone(), index);
-        self.sides.push(Side {
-            id,
-            speaker,
-            group,
-            session,
+        self.sides.push(ManifestSide {
+            identity: Identity {
+                id,
+                speaker,
+                group,
+                session,
+            },
             fold,
             line: row.line,
             utterances: vec![row],

@@ -17,7 +17,7 @@ impl<'a> SideIndex<'a> {
             manifest
                 .sides
                 .iter()
-                .map(|side| side.id.as_str())
+                .map(|side| side.identity.id.as_str())
                 .zip(0..)
                 .collect(),
         )

@@ -6,13 +6,12 @@ mod kaldi;
 mod pattern;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{quote, quote_all};
 use crate::input::{Input, with_file};
 use crate::table::{Cells, Shape, Table, write_row};
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 use build::Builder;
 
 pub use index::SideIndex;
@@ -25,20 +24,34 @@ pub struct Manifest {
     /// Column names in lower case. `utt`, `side` and `speaker` are always among them.
     pub columns: Arc<[String]>,
     /// The sides, in the order of their first rows.
-    pub sides: Vec<Side>,
+    pub sides: Vec<ManifestSide>,
 }
 
-/// One speaker's part of one recording.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Side {
-    /// The side's name, unique in the manifest.
+/// Which side it is, and whose.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Identity {
+    /// The side's name.
     pub id: String,
     /// Who speaks.
     pub speaker: String,
-    /// The population within which trials are made. All sides have one, or none has.
+    /// The population that the speaker is compared within.
     pub group: Option<String>,
-    /// The occasion of recording. All sides have one, or none has.
+    /// The occasion of recording.
     pub session: Option<String>,
+}
+
+impl Identity {
+    /// Whether the two are one side or share a session.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.id == other.id || (self.session.is_some() && self.session == other.session)
+    }
+}
+
+/// One speaker's part of one recording, as a manifest lists it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ManifestSide {
+    /// Its name is unique in the manifest. All sides have a group or none has; likewise a session.
+    pub identity: Identity,
     /// The jackknife fold, the same for all of a speaker's sides. All sides have one, or none has.
     pub fold: Option<String>,
     /// The line of the side's first row; in a Kaldi data directory, the line in `utt2spk`.
@@ -96,18 +109,16 @@ impl Manifest {
     }
 }
 
-/// Reads a manifest from a table or, if `path` is a folder, from a Kaldi data directory.
-pub fn read_manifest(path: &Path) -> Result<Manifest> {
-    if path.is_dir() {
-        kaldi::read_directory(path)
+/// Reads a table with a header and a row per utterance, reporting many problems at once.
+///
+/// A folder is read as a Kaldi data directory; see [`parse_kaldi_directory`].
+pub fn read_manifest(file: impl Into<DataFile>) -> Result<Manifest> {
+    let file = file.into();
+    if file.bytes_in_memory().is_none() && file.path().is_dir() {
+        kaldi::read_directory(file.path())
     } else {
-        with_file(path, from_table)
+        with_file(file, from_table)
     }
-}
-
-/// Parses a table with a header and a row per utterance, reporting many problems at once.
-pub fn parse_manifest(bytes: &[u8]) -> Result<Manifest> {
-    from_table(Input::new(bytes)?)
 }
 
 /// Writes a manifest as a tab-separated table.

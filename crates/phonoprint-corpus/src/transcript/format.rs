@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Labeller, Utterance, ctm, htk, text, textgrid, whisper};
 use crate::error::{quote, quote_all};
-use crate::{Error, Result};
+use crate::{Argument, Error, Result};
 
 type Reader = fn(&str, &mut Labeller<'_>) -> Result<Vec<Utterance>>;
 
@@ -81,6 +81,7 @@ impl FromStr for TranscriptFormat {
                     format!("{} is not a transcript format", quote(name)),
                     format!("choose one of {names}"),
                 )
+                .cured_by(Argument::Format)
             })
     }
 }

@@ -1,18 +1,18 @@
 //! From a file's raw text to token labels, the same way for every format.
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use htk_lattice::SymbolTable;
+use rustc_hash::FxHashSet;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::words::for_each_word;
 use super::{Token, TranscriptOptions};
 use crate::error::quote;
-use crate::input::{filled_lines, with_file};
+use crate::input::Input;
 use crate::limits::MAX_TOKENS;
-use crate::{Error, Result, decode_text};
+use crate::{Argument, Error, Result};
 
 /// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with theirs.
 pub fn normalise_label(label: &str) -> Cow<'_, str> {
@@ -23,49 +23,32 @@ pub fn normalise_label(label: &str) -> Cow<'_, str> {
     }
 }
 
-/// Names for integer labels, as in Kaldi's `phones.txt` and `words.txt`.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct SymbolTable(FxHashMap<u64, String>);
-
-impl SymbolTable {
-    /// The name of an integer label.
-    pub fn get(&self, id: u64) -> Option<&str> {
-        self.0.get(&id).map(String::as_str)
-    }
-}
-
-/// Reads a symbol table from a file.
-pub fn read_symbol_table(path: &Path) -> Result<SymbolTable> {
-    with_file(path, |input| symbols_from_text(&input.text()?))
-}
-
-/// Parses lines of `name integer`.
-pub fn parse_symbol_table(bytes: &[u8]) -> Result<SymbolTable> {
-    symbols_from_text(&decode_text(bytes)?)
-}
-
-fn symbols_from_text(text: &str) -> Result<SymbolTable> {
-    let mut names = FxHashMap::default();
-    for (number, line) in filled_lines(text) {
-        let entry = line
-            .split_once(char::is_whitespace)
-            .and_then(|(name, id)| Some((name, id.trim().parse::<u64>().ok()?)));
-        let Some((name, id)) = entry else {
-            return Err(Error::new(
-                format!("{} is not a symbol", quote(line)),
-                "write a name, a space and an integer",
-            )
-            .at_line(number));
-        };
-        if let Some(other) = names
-            .insert(id, name.to_owned())
-            .filter(|other| other != name)
-        {
-            let cause = format!("{id} stands for both {} and {}", quote(&other), quote(name));
-            return Err(Error::new(cause, "delete one line").at_line(number));
+/// Parses a symbol table, such as Kaldi's `phones.txt`, for lattices and transcripts alike.
+///
+/// It may be gzipped or in UTF-16. Bytes that are not UTF-8 become `\ooo`, as in a lattice.
+pub fn parse_symbols(bytes: &[u8]) -> Result<SymbolTable> {
+    SymbolTable::parse(&Input::new(bytes)?.unchecked_text()?).map_err(|fault| {
+        let message = fault.kind().to_string();
+        let (cause, remedy) = message
+            .rsplit_once("; ")
+            .unwrap_or((&message, "correct it"));
+        match fault.line() {
+            Some(line) => Error::new(cause, remedy).at_line(line),
+            None => Error::new(cause, remedy),
         }
-    }
-    Ok(SymbolTable(names))
+    })
+}
+
+/// The name of an integer label, which must be fit for a token.
+fn symbol_name<'a>(symbols: &'a SymbolTable, label: &str) -> Result<&'a str> {
+    let name = label.parse().ok().and_then(|id| symbols.get(id));
+    let fault = match name.map(str::trim) {
+        Some(name) if !name.is_empty() && !name.contains(char::is_whitespace) => return Ok(name),
+        Some(_) => "has a name with white space in the symbol table",
+        None => "is not an integer of the symbol table",
+    };
+    let cause = format!("the label {} {fault}", quote(label));
+    Err(Error::new(cause, "give the table that the recogniser used").cured_by(Argument::Symbols))
 }
 
 /// Applies the options to raw text and shares the memory of equal labels.
@@ -107,19 +90,7 @@ impl<'a> Labeller<'a> {
             .filter(|label| !label.is_empty())
         {
             if let Some(symbols) = &options.symbols {
-                label = label
-                    .parse()
-                    .ok()
-                    .and_then(|id| symbols.get(id))
-                    .ok_or_else(|| {
-                        Error::new(
-                            format!(
-                                "the label {} is not an integer of the symbol table",
-                                quote(label)
-                            ),
-                            "give the table that the recogniser used",
-                        )
-                    })?;
+                label = symbol_name(symbols, label)?;
             }
             if options.centre_phones {
                 label = centre(label);

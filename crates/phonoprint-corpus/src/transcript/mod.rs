@@ -9,17 +9,17 @@ pub(crate) mod textgrid;
 mod whisper;
 mod words;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use crate::input::with_file;
+use htk_lattice::{Span, SymbolTable};
+use serde::{Deserialize, Serialize};
+
 use crate::{Result, decode_text};
 use labels::Labeller;
 
 pub use ctm::write_ctm;
 pub use format::TranscriptFormat;
-pub use labels::{SymbolTable, normalise_label, parse_symbol_table, read_symbol_table};
-pub use words::split_words;
+pub use labels::{normalise_label, parse_symbols};
 
 /// The content of one transcript file.
 #[derive(Debug, Clone, PartialEq)]
@@ -47,7 +47,7 @@ pub struct Utterance {
 ///
 /// Words that a file times only together, such as a TextGrid interval that holds a sentence,
 /// each have the times of the whole.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Token {
     /// The label: in Unicode NFC, never empty, without white space. Equal labels share memory.
     pub label: Arc<str>,
@@ -57,6 +57,23 @@ pub struct Token {
     pub end: Option<f64>,
 }
 
+impl Token {
+    /// A token with both its times.
+    pub fn timed(label: &str, start: f64, end: f64) -> Self {
+        Self {
+            label: label.into(),
+            start: Some(start),
+            end: Some(end),
+        }
+    }
+
+    /// When it is spoken, if both its times are known.
+    pub fn span(&self) -> Option<Span> {
+        let (start, end) = (self.start?, self.end?);
+        Some(Span { start, end })
+    }
+}
+
 /// How to read a transcript.
 #[derive(Debug, Clone, Default)]
 pub struct TranscriptOptions {
@@ -64,7 +81,8 @@ pub struct TranscriptOptions {
     pub format: Option<TranscriptFormat>,
     /// The TextGrid tier, needed where there are several.
     pub tier: Option<String>,
-    /// Treat the text as prose; see [`split_words`]. Timed markers such as `<sil>` stay whole.
+    /// Treat the text as prose: lower case, without punctuation, but with apostrophes and hyphens
+    /// kept inside a word. Timed markers such as `<sil>` stay whole.
     pub words: bool,
     /// Reduce a phone in context, `l-c+r`, to its centre `c`.
     pub centre_phones: bool,
@@ -72,17 +90,9 @@ pub struct TranscriptOptions {
     pub symbols: Option<Arc<SymbolTable>>,
 }
 
-/// Reads a transcript from a file.
-pub fn read_transcript(path: &Path, options: &TranscriptOptions) -> Result<Transcript> {
-    with_file(path, |input| from_text(&input.text()?, options))
-}
-
 /// Parses a transcript of any [`TranscriptFormat`].
 pub fn parse_transcript(bytes: &[u8], options: &TranscriptOptions) -> Result<Transcript> {
-    from_text(&decode_text(bytes)?, options)
-}
-
-fn from_text(text: &str, options: &TranscriptOptions) -> Result<Transcript> {
+    let text = &decode_text(bytes)?;
     let format = match options.format {
         Some(format) => format,
         None => {

@@ -5,7 +5,7 @@ use super::format::openings;
 use super::{Labeller, Utterance};
 use crate::error::{quote, quote_all};
 use crate::table::{closing_quote, parse_number};
-use crate::{Error, Result};
+use crate::{Argument, Error, Result};
 
 pub(crate) struct Interval {
     line: usize,
@@ -105,13 +105,8 @@ fn choose(tiers: &[Tier], wanted: Option<&str>) -> Result<usize> {
         (None, Some(wanted)) => format!("the TextGrid has no tier {}", quote(wanted)),
         (Some(_), Some(wanted)) => format!("several tiers match {}", quote(wanted)),
     };
-    Err(Error::new(
-        cause,
-        format!(
-            "choose a tier by its name: {}",
-            quote_all(tiers.iter().map(|tier| &tier.name))
-        ),
-    ))
+    let names = quote_all(tiers.iter().map(|tier| &tier.name));
+    Err(Error::new(cause, format!("choose a tier by its name: {names}")).cured_by(Argument::Tier))
 }
 
 enum Value {

@@ -10,17 +10,6 @@ use super::normalise_label;
 /// A word is a run of letters, digits and their accents, or several joined by single apostrophes
 /// or hyphens. Curly apostrophes count as `'`. Scripts without spaces are split at Unicode's word
 /// boundaries, which makes each Chinese character a word.
-///
-/// ```
-/// let words = phonoprint_corpus::split_words("Uh-huh, it’s Zoë's -- 你好!");
-/// assert_eq!(words, ["uh-huh", "it's", "zoë's", "你", "好"]);
-/// ```
-pub fn split_words(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for_each_word(text, &mut |word| words.push(word.to_owned()));
-    words
-}
-
 pub(super) fn for_each_word(text: &str, emit: &mut impl FnMut(&str)) {
     let lower: String = text.to_lowercase().chars().filter_map(plain_form).collect();
     let text = normalise_label(&lower);

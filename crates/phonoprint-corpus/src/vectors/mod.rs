@@ -5,15 +5,13 @@ mod npy;
 mod npy_header;
 mod svmlight;
 
-use std::path::Path;
-
 use rustc_hash::FxHashMap;
 
 use crate::error::quote;
 use crate::input::{Input, with_file};
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 
-pub use npy::{NpyArray, NpyWriter, parse_npy, read_npy};
+pub use npy::{NpyArray, NpyWriter, read_npy};
 pub use svmlight::write_svmlight_row;
 
 /// At least one row of finite values, all dense or all sparse.
@@ -92,16 +90,11 @@ impl Vectors {
     }
 }
 
-/// Reads vectors from a file; see [`parse_vectors`].
-pub fn read_vectors(path: &Path) -> Result<Vectors> {
-    with_file(path, from_input)
-}
-
-/// Parses `.npy`, svmlight or a Kaldi text archive, told apart by content.
+/// Reads `.npy`, svmlight or a Kaldi text archive, told apart by content.
 ///
 /// A one-dimensional `.npy` array is one row. A Kaldi matrix is flattened, row by row, into one vector.
-pub fn parse_vectors(bytes: &[u8]) -> Result<Vectors> {
-    from_input(Input::new(bytes)?)
+pub fn read_vectors(file: impl Into<DataFile>) -> Result<Vectors> {
+    with_file(file, from_input)
 }
 
 fn from_input(mut input: Input<'_>) -> Result<Vectors> {

@@ -1,12 +1,11 @@
 //! NumPy's `.npy` arrays of one or two dimensions.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
 
 use super::npy_header::{Header, MAGIC};
 use crate::input::{Input, with_file};
 use crate::limits::{MAX_DIMENSIONS, MAX_STREAMED_BYTES};
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 
 /// A matrix with at least one row and one column.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,16 +18,11 @@ pub struct NpyArray {
     pub values: Vec<f32>,
 }
 
-/// Reads a `.npy` file; see [`parse_npy`].
-pub fn read_npy(path: &Path) -> Result<NpyArray> {
-    with_file(path, from_input)
-}
-
-/// Parses an array of floats or integers. Beyond two dimensions, those of size 1 are dropped.
+/// Reads a `.npy` array of floats or integers. Beyond two dimensions, those of size 1 are dropped.
 ///
 /// Minus infinity is allowed, as the logarithm of a zero posterior. NaN and plus infinity are not.
-pub fn parse_npy(bytes: &[u8]) -> Result<NpyArray> {
-    from_input(Input::new(bytes)?)
+pub fn read_npy(file: impl Into<DataFile>) -> Result<NpyArray> {
+    with_file(file, from_input)
 }
 
 pub(super) fn from_input(Input(mut input): Input<'_>) -> Result<NpyArray> {

@@ -3,6 +3,7 @@ use std::io::{self, ErrorKind};
 
 use phonoprint_corpus::*;
 
+use crate::in_memory::*;
 use crate::{fails, gzip, resaved};
 
 #[test]
@@ -76,4 +77,71 @@ fn a_written_file_has_the_usual_permissions() {
         fs::metadata(plain).unwrap().permissions(),
         fs::metadata(atomic).unwrap().permissions()
     );
+}
+
+#[test]
+fn a_write_goes_through_a_file_that_counts_as_unfinished() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("entry");
+    write_atomically_unsynced(&path, |out| {
+        assert!(is_unfinished(
+            &fs::read_dir(folder.path())?.next().unwrap()?.path()
+        ));
+        out.write_all(b"new")
+    })
+    .unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+    assert!(!is_unfinished(&path) && is_unfinished(&folder.path().join(".unfinished-a1")));
+    sync_folder(folder.path()).unwrap();
+    assert!(sync_folder(&folder.path().join("absent")).is_err());
+}
+
+#[test]
+fn bytes_in_memory_are_read_as_a_file_of_their_name() {
+    let file = DataFile::in_memory("upload", gzip(b"a b 0.5\na c nan\n"));
+    assert!(file.is_repeatable() && !DataFile::at("-").is_repeatable());
+    assert_eq!(read_text(&file).unwrap(), "a b 0.5\na c nan\n");
+    fails(read_scores(&file, None), &["upload:2: "]);
+}
+
+#[test]
+fn errors_say_which_argument_would_cure_them() {
+    let segments = |text: &str| parse_segments(text.as_bytes(), &SegmentChoice::default()).err();
+    for (error, argument) in [
+        (parse_scores(b"m a 0.5 0.7\n", None).err(), Argument::Column),
+        (
+            parse_labelled_scores(b"m a 0.5\n", None, None).err(),
+            Argument::Key,
+        ),
+        (segments("0 1 ann\n1 2 bo\n"), Argument::SpeakerLabel),
+        (
+            segments("file,start,end\na,0,1\nb,1,2\n"),
+            Argument::Recording,
+        ),
+        (segments(crate::transcripts::SHORT_GRID), Argument::Tier),
+        ("srt".parse::<TranscriptFormat>().err(), Argument::Format),
+    ] {
+        assert_eq!(error.unwrap().argument(), Some(argument));
+    }
+}
+
+#[test]
+fn the_nearest_name_is_the_one_that_was_meant() {
+    let names = [
+        "model",
+        "orders",
+        "scale",
+        "Scaling",
+        "system",
+        "streams",
+        "stream@c=1",
+    ];
+    for (name, meant) in [
+        ("order", "orders"),
+        ("scalng", "Scaling"),
+        ("stream", "stream@c=1"),
+    ] {
+        assert_eq!(nearest_name(name, names), Some(meant));
+    }
+    assert_eq!(nearest_name("a", []), None);
 }

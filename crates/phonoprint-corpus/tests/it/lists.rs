@@ -1,5 +1,6 @@
 use phonoprint_corpus::*;
 
+use crate::in_memory::*;
 use crate::{fails, resaved};
 
 fn labelled(text: &str) -> Result<LabelledScores> {

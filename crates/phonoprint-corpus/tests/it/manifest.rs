@@ -2,6 +2,7 @@ use std::path::Path;
 
 use phonoprint_corpus::*;
 
+use crate::in_memory::*;
 use crate::{fails, resaved};
 
 fn rows(manifest: &Manifest) -> Vec<String> {
@@ -31,7 +32,13 @@ fn every_saved_form_gives_the_same_sides() {
             let sides = parse_manifest(&bytes).unwrap().sides;
             let names: Vec<_> = sides
                 .iter()
-                .map(|side| (&*side.id, &*side.speaker, side.utterances.len()))
+                .map(|side| {
+                    (
+                        &*side.identity.id,
+                        &*side.identity.speaker,
+                        side.utterances.len(),
+                    )
+                })
                 .collect();
             assert_eq!(names, [("0001", "ann", 2), ("1", "bo", 1)], "{text}");
             assert_eq!(

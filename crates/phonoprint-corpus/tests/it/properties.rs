@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use crate::in_memory::*;
 use crate::transcripts::SHORT_GRID;
 
 const ID: &str = "[ab01'\"=+@,;|#é.-]([ab01'\"=+@,;|#é \t.-]{0,3}[ab01'\"=,;é])?";
@@ -81,7 +82,7 @@ proptest! {
         for ((model, side), (score, label)) in &rows {
             writer.write(model, side, *score, Some(*label))?;
         }
-        let Scores { trials, scores } = parse_scores(&bytes, None)?;
+        let ScoreFile { trials, scores } = parse_scores(&bytes, None)?;
         let read = trials.iter().zip(scores).map(|(trial, score)| ((trial.model.to_owned(), trial.side.to_owned()), (score, trial.label.unwrap())));
         prop_assert_eq!(read.collect::<Vec<_>>(), Vec::from_iter(rows));
     }

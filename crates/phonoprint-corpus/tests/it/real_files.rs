@@ -1,11 +1,15 @@
 //! Other people's files, from the folder that `PHONOPRINT_SHARED` names.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::*;
 
 use crate::properties::plain_words;
 use crate::{fails, sentences};
+
+fn read_transcript(path: &Path, options: &TranscriptOptions) -> Result<Transcript> {
+    parse_transcript(&read_bytes(path)?, options).map_err(|error| error.in_file(path))
+}
 
 fn shared(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("PHONOPRINT_SHARED").expect("PHONOPRINT_SHARED is set"))
@@ -136,7 +140,7 @@ fn transcripts_give_their_tokens_and_times() {
 #[ignore = "needs PHONOPRINT_SHARED"]
 fn score_files_give_their_trials_or_their_fault() {
     let scores = |file: &str, column| {
-        read_labelled_scores(&shared("formats/scores").join(file), None, column)
+        read_labelled_scores(shared("formats/scores").join(file), None, column)
     };
     fails(
         scores("bob-2col-dev-1.txt", None),
@@ -172,7 +176,7 @@ fn score_files_give_their_trials_or_their_fault() {
     ] {
         let folder = shared("formats/scored").join(set);
         let read =
-            read_labelled_scores(&folder.join(scores), Some(&folder.join(key)), None).unwrap();
+            read_labelled_scores(folder.join(scores), Some(folder.join(key).into()), None).unwrap();
         let count = |class| read.labels.iter().filter(|label| **label == class).count();
         assert_eq!(
             (count(true), count(false), read.not_in_key),
@@ -184,7 +188,7 @@ fn score_files_give_their_trials_or_their_fault() {
 #[test]
 #[ignore = "needs PHONOPRINT_SHARED"]
 fn switchboard_words_follow_the_plain_definition() {
-    let manifest = read_manifest(&shared("corpora/switchboard/manifest.tsv")).unwrap();
+    let manifest = read_manifest(shared("corpora/switchboard/manifest.tsv")).unwrap();
     assert_eq!(manifest.sides.len(), 1555);
     let pattern = PathPattern::new("corpora/switchboard/sides/{side}.txt", &manifest).unwrap();
     for row in manifest.utterances() {
@@ -210,7 +214,7 @@ fn switchboard_words_follow_the_plain_definition() {
 #[test]
 #[ignore = "needs PHONOPRINT_SHARED"]
 fn speechocean_has_a_ctm_utterance_for_each_row() {
-    let manifest = read_manifest(&shared("corpora/speechocean/manifest.tsv")).unwrap();
+    let manifest = read_manifest(shared("corpora/speechocean/manifest.tsv")).unwrap();
     let ctm = read_transcript(
         &shared("corpora/speechocean/open-loop.ctm.gz"),
         &TranscriptOptions::default(),

@@ -1,6 +1,7 @@
 use phonoprint_corpus::*;
 
 use crate::fails;
+use crate::in_memory::*;
 use crate::transcripts::SHORT_GRID;
 
 const RTTM: &str = ";; turns\nSPKR-INFO call 1 <NA> <NA> <NA> unknown ann <NA>\n\

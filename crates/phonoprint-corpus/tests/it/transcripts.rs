@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use phonoprint_corpus::*;
 
+use crate::in_memory::*;
 use crate::{fails, resaved, sentences};
 
 pub const SHORT_GRID: &str = "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\n0\n2\n<exists>\n3\n\
@@ -121,7 +122,7 @@ fn ctm_groups_by_key_and_channel() {
 
 #[test]
 fn integer_labels_take_a_symbol_table() {
-    let symbols = Arc::new(parse_symbol_table(b"<eps> 0\nAA_B 34\n").unwrap());
+    let symbols = Arc::new(parse_symbols(b"<eps> 0\nAA_B 34\n").unwrap());
     let named = |text| read_with(text, |options| options.symbols = Some(Arc::clone(&symbols)));
     assert_eq!(sentences(&named("u 1 0.0 0.1 34\n").unwrap()), ["AA_B"]);
     fails(named("u 1 0.0 0.1 35\n"), &["line 1", "`35`"]);
@@ -198,4 +199,27 @@ fn prose_is_split_in_any_script() {
         options.words = true
     });
     assert_eq!(sentences(&timed.unwrap()), ["<sil> yes"]);
+}
+
+#[test]
+fn a_symbol_table_is_the_same_however_it_was_saved() {
+    for bytes in resaved("e\u{301} 1\n\u{3000}\nb\u{a0}+2\nnew york\t3\nc\u{a0} 4\n") {
+        let symbols = Arc::new(parse_symbols(&bytes).unwrap());
+        assert_eq!(
+            [1, 3].map(|label| symbols.get(label).unwrap()),
+            ["e\u{301}", "new york"]
+        );
+        let named = |text| read_with(text, |options| options.symbols = Some(Arc::clone(&symbols)));
+        assert_eq!(sentences(&named("4 2 1\n").unwrap()), ["c b é"]);
+        fails(named("3\n"), &["white space"]);
+        assert_eq!(
+            named("9\n").unwrap_err().argument(),
+            Some(Argument::Symbols)
+        );
+    }
+    assert_eq!(
+        parse_symbols(b"caf\xe9 1\n").unwrap().get(1),
+        Some("caf\\351")
+    );
+    fails(parse_symbols(b"a 1\nb 1\n"), &["line 2", "two words"]);
 }

@@ -1,5 +1,6 @@
 use phonoprint_corpus::*;
 
+use crate::in_memory::*;
 use crate::{fails, gzip};
 
 pub fn npy(descr: &str, order: &str, shape: &str, data: &[u8]) -> Vec<u8> {

@@ -5,7 +5,7 @@ mod plots;
 mod report;
 
 use eval_metrics::{Costs, probit};
-use phonoprint_report::{File, Groups, Provenance, Report, Trials};
+use phonoprint_report::{File, Groups, Provenance, Report, ScoredTrials};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
@@ -23,14 +23,14 @@ fn add(report: &mut Report, system: &str, enrol_sides: usize, separation: f64) {
     let score = |&target: &bool| probit(rng.random()) + if target { separation } else { 0.0 };
     let scores: Vec<_> = is_target.iter().map(score).collect();
     let of_trial: Vec<_> = speakers.iter().map(|(model, _)| model % 2).collect();
-    let trials = Trials {
+    let trials = ScoredTrials {
         enrol_sides: Some(enrol_sides),
         speakers: Some(&speakers),
         groups: Some(Groups {
             names: &["f".into(), AWKWARD.into()],
             of_trial: &of_trial,
         }),
-        ..Trials::new(system, &scores, &is_target)
+        ..ScoredTrials::new(system, &scores, &is_target)
     };
     report.add(&trials).unwrap();
 }
@@ -43,7 +43,7 @@ fn outside(targets: &[f64], nontargets: &[f64]) -> Report {
         .collect();
     let mut report = Report::new(Costs::default());
     report
-        .add(&Trials::new("scores", &scores, &is_target))
+        .add(&ScoredTrials::new("scores", &scores, &is_target))
         .unwrap();
     report
 }

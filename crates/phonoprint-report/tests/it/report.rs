@@ -1,5 +1,5 @@
 use eval_metrics::Costs;
-use phonoprint_report::{Error, Groups, Provenance, Report, Skipped, Trials};
+use phonoprint_report::{Error, Groups, Provenance, Report, ScoredTrials, Skipped};
 use serde_json::{Value, json};
 
 use crate::{AWKWARD, add, assert_inert_page, content, files, outside};
@@ -106,13 +106,13 @@ fn output_is_the_same_at_any_thread_count() {
 
 #[test]
 fn few_speakers_and_one_class_groups_are_reported_without_figures() {
-    let trials = Trials {
+    let trials = ScoredTrials {
         speakers: Some(&[(0, 0), (0, 1), (1, 1), (1, 0), (2, 2)]),
         groups: Some(Groups {
             names: &["a", "b", "c"].map(String::from),
             of_trial: &[0, 0, 0, 0, 2],
         }),
-        ..Trials::new(
+        ..ScoredTrials::new(
             "tiny",
             &[3.0, 0.0, 2.0, 1.0, -1.0],
             &[true, false, true, false, true],
@@ -132,25 +132,25 @@ fn few_speakers_and_one_class_groups_are_reported_without_figures() {
 
 #[test]
 fn unusable_trials_are_refused() {
-    let good = Trials::new("a", &[1.0, 0.0], &[true, false]);
+    let good = ScoredTrials::new("a", &[1.0, 0.0], &[true, false]);
     let mut report = Report::new(Costs::default());
-    let mut error = |trials: Trials| report.add(&trials).err();
+    let mut error = |trials: ScoredTrials| report.add(&trials).err();
     assert!(matches!(
-        error(Trials {
+        error(ScoredTrials {
             is_target: &[true],
             ..good
         }),
         Some(Error::Length { .. })
     ));
     assert!(matches!(
-        error(Trials {
+        error(ScoredTrials {
             is_target: &[true; 2],
             ..good
         }),
         Some(Error::Metrics(_))
     ));
     assert!(matches!(
-        error(Trials {
+        error(ScoredTrials {
             scores: &[f64::NAN; 2],
             ..good
         }),
@@ -161,7 +161,7 @@ fn unusable_trials_are_refused() {
         of_trial: &[0, 0],
     });
     assert_eq!(
-        error(Trials { groups, ..good }),
+        error(ScoredTrials { groups, ..good }),
         Some(Error::UnnamedGroup(0))
     );
     assert_eq!(error(good), None);
@@ -192,4 +192,26 @@ fn awkward_names_stay_text() {
         let svg = roxmltree::Document::parse(&file.content).unwrap();
         assert!(!svg.descendants().any(|node| node.has_tag_name("script")));
     }
+}
+
+#[test]
+fn the_model_is_shown_where_it_is_known() {
+    let plain = ScoredTrials::new("a", &[1.0, 0.0], &[true, false]);
+    let mut report = Report::new(Costs::default());
+    report.add(&plain).unwrap();
+    assert!(!report.table().contains("Model"));
+    assert!(!content(&files(&report), "metrics.json").contains("\"model\""));
+
+    let model = Some("cosine, default recipe");
+    report
+        .add(&ScoredTrials {
+            system: "b",
+            model,
+            ..plain
+        })
+        .unwrap();
+    let files = files(&report);
+    assert!(report.table().contains("b       cosine, default recipe"));
+    assert!(content(&files, "metrics.json").contains("\"model\": \"cosine, default recipe\""));
+    assert!(content(&files, "report.html").contains("<td>cosine, default recipe</td>"));
 }

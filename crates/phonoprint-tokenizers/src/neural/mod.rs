@@ -5,6 +5,8 @@ mod wav2vec2;
 
 use std::path::Path;
 
+use phonoprint_audio::MIN_PIECE_LIMIT;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 #[cfg(feature = "neural")]
 pub use wav2vec2::Wav2Vec2;
@@ -16,15 +18,15 @@ use crate::{Error, Tokenizer};
 const LONGEST_PIECE: f64 = 120.0;
 
 /// Which wav2vec 2.0 model to run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct NeuralSettings {
-    /// A folder as `transformers` saves it, or else a name on the Hugging Face hub. The default is
-    /// the multilingual phoneme model `facebook/wav2vec2-lv-60-espeak-cv-ft`.
+    /// The folder of a wav2vec 2.0 CTC model as `transformers` saves it, or its Hugging Face name.
     pub model: String,
-    /// The branch, tag or commit to download; `main` by default.
+    /// The branch, tag or commit of a Hugging Face model.
     pub revision: String,
-    /// Longer audio is cut at pauses; 20 by default.
+    /// Longer audio is cut at pauses before it is decoded.
+    #[schemars(range(min = MIN_PIECE_LIMIT, max = LONGEST_PIECE))]
     pub max_seconds: f64,
 }
 

@@ -1,12 +1,14 @@
 //! Forced alignment of words to timed phones.
 
+use phonoprint_corpus::Token;
+
 use super::decoder::{Decoder, Search};
 use super::grammar::{self, WORD_END};
 use super::lexicon::{Lexicon, Pronunciations};
 use super::segmentation;
 use super::settings::options;
 use super::staging::Staged;
-use crate::{Error, TimedToken};
+use crate::Error;
 
 /// A grammar has few paths, so the beams can be wide enough to survive a misread word.
 const SEARCH: &[(&str, &str)] = &[
@@ -120,11 +122,11 @@ impl<'a> Script<'a> {
     }
 
     /// Counts and unmarks the words on a piece's path, and fails the clip if some found no place.
-    fn accept(&mut self, clip: &mut Staged, round: usize, path: &mut [TimedToken]) {
+    fn accept(&mut self, clip: &mut Staged, round: usize, path: &mut [Token]) {
         let mut spoken = 0;
         for token in path {
             if let Some(phone) = token.label.strip_suffix(WORD_END) {
-                token.label.truncate(phone.len());
+                token.label = phone.into();
                 spoken += 1;
             }
         }

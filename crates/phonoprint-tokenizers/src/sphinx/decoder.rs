@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use phonoprint_audio::pcm16;
+use phonoprint_corpus::Token;
 
 use super::model::AcousticModel;
 use super::segmentation;
 use super::settings::Options;
 use crate::error::Failure;
-use crate::{TimedToken, program};
+use crate::program;
 
 /// Every search stays in memory until the program ends, so one run takes only so much.
 const RUN_SECONDS: f64 = 300.0;
@@ -60,7 +61,7 @@ pub(super) struct Job<'a> {
 #[derive(Default)]
 pub(super) struct Hypothesis {
     /// The decoder's own words, fillers included. Empty if it found no path.
-    pub(super) words: Vec<TimedToken>,
+    pub(super) words: Vec<Token>,
     pub(super) lattice: Option<Vec<u8>>,
 }
 

@@ -18,14 +18,11 @@ pub use settings::{SphinxSettings, SphinxTask};
 use self::decoder::{Decoder, Search};
 use self::lexicon::Lexicon;
 use self::model::{AcousticModel, INSTALL, locate};
-use self::settings::Options;
+use self::settings::{LONGEST_PIECE, Options};
 use self::staging::Staged;
 use crate::fingerprint::Fingerprint;
 use crate::tokenizer::check_max_seconds;
 use crate::{Decoded, Error, Request, Tokenizer, program};
-
-/// The decoder numbers frames with 16 bits.
-const LONGEST_PIECE: f64 = 300.0;
 
 struct Sphinx {
     decoder: Decoder,

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::{SILENCE, TimedToken};
+use phonoprint_corpus::Token;
+
+use crate::SILENCE;
 
 /// Parses a line of `-hypseg` output into its utterance's name and timed words.
 ///
 /// The line is `NAME S n T n A n L n`, then `FRAME ACOUSTIC LANGUAGE WORD` for each word, then the
 /// last word's last frame.
-pub(super) fn parse(line: &str, frame_rate: f64) -> Option<(&str, Vec<TimedToken>)> {
+pub(super) fn parse(line: &str, frame_rate: f64) -> Option<(&str, Vec<Token>)> {
     let fields: Vec<&str> = line.split_ascii_whitespace().collect();
     let (last_frame, words) = fields.get(9..)?.split_last()?;
     let (words, []) = words.as_chunks::<4>() else {
@@ -18,11 +20,7 @@ pub(super) fn parse(line: &str, frame_rate: f64) -> Option<(&str, Vec<TimedToken
     let mut end = (last_frame.parse::<f64>().ok()? + 1.0) / frame_rate;
     for [frame, _, _, word] in words.iter().rev() {
         let start = frame.parse::<f64>().ok()? / frame_rate;
-        tokens.push(TimedToken {
-            label: (*word).to_owned(),
-            start,
-            end,
-        });
+        tokens.push(Token::timed(word, start, end));
         end = start;
     }
     tokens.reverse();
@@ -30,15 +28,14 @@ pub(super) fn parse(line: &str, frame_rate: f64) -> Option<(&str, Vec<TimedToken
 }
 
 /// Turns each run of fillers into one [`SILENCE`].
-pub(super) fn phones(mut path: Vec<TimedToken>, fillers: &BTreeSet<String>) -> Vec<TimedToken> {
-    for token in path
-        .iter_mut()
-        .filter(|token| fillers.contains(&token.label))
-    {
-        SILENCE.clone_into(&mut token.label);
+pub(super) fn phones(mut path: Vec<Token>, fillers: &BTreeSet<String>) -> Vec<Token> {
+    for token in &mut path {
+        if fillers.contains(&*token.label) {
+            token.label = SILENCE.into();
+        }
     }
     path.dedup_by(|later, earlier| {
-        let one_pause = later.label == SILENCE && earlier.label == SILENCE;
+        let one_pause = &*later.label == SILENCE && &*earlier.label == SILENCE;
         if one_pause {
             earlier.end = later.end;
         }
@@ -48,11 +45,11 @@ pub(super) fn phones(mut path: Vec<TimedToken>, fillers: &BTreeSet<String>) -> V
 }
 
 /// Drops fillers and the numbers of pronunciations.
-pub(super) fn words(mut path: Vec<TimedToken>, fillers: &BTreeSet<String>) -> Vec<TimedToken> {
+pub(super) fn words(mut path: Vec<Token>, fillers: &BTreeSet<String>) -> Vec<Token> {
     for token in &mut path {
-        token.label.truncate(base_word(&token.label).len());
+        token.label = base_word(&token.label).into();
     }
-    path.retain(|token| !fillers.contains(&token.label));
+    path.retain(|token| !fillers.contains(&*token.label));
     path
 }
 
@@ -74,13 +71,13 @@ mod tests {
     const LINE: &str =
         "7 S 0 T -9 A -8 L -1 0 -1 0 <s> 25 -1 0 [NOISE] 50 -1 -2 a(2) 75 -1 0 </s> 99\n";
 
-    fn cleaned(clean: fn(Vec<TimedToken>, &BTreeSet<String>) -> Vec<TimedToken>) -> Vec<String> {
+    fn cleaned(clean: fn(Vec<Token>, &BTreeSet<String>) -> Vec<Token>) -> Vec<String> {
         let (name, path) = parse(LINE, 100.0).unwrap();
         assert_eq!(name, "7");
         let fillers = ["<s>", "</s>", "[NOISE]"].map(String::from).into();
         clean(path, &fillers)
             .iter()
-            .map(|t| format!("{} {} {}", t.label, t.start, t.end))
+            .map(|t| format!("{} {} {}", t.label, t.start.unwrap(), t.end.unwrap()))
             .collect()
     }
 

@@ -3,50 +3,57 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use phonoprint_audio::MIN_PIECE_LIMIT;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Sphinx;
 use crate::{Error, Tokenizer};
 
+/// The decoder numbers frames with 16 bits.
+pub(super) const LONGEST_PIECE: f64 = 300.0;
+
 /// How to run PocketSphinx. The default is the open phone loop with the US English model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct SphinxSettings {
-    /// What to produce.
+    /// What PocketSphinx gives: open-loop phone lattices, word lattices, or the aligned phones of
+    /// words.
     pub task: SphinxTask,
-    /// The folder of a Sphinx acoustic model, which holds `mdef`; by default the installed `en-us`.
+    /// The folder of a Sphinx acoustic model, which holds `mdef`. Default: the installed US English
+    /// one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<PathBuf>,
-    /// The pronunciation dictionary for words and alignment; by default the installed one.
+    /// PocketSphinx's pronunciation dictionary. Default: the installed one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dictionary: Option<PathBuf>,
-    /// More pronunciations for the words of transcripts, in the dictionary's form.
+    /// More pronunciations, for the words of transcripts, in the dictionary's form.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_dictionary: Option<PathBuf>,
-    /// The language model for words; by default the installed one.
+    /// PocketSphinx's word language model. Default: the installed one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language_model: Option<PathBuf>,
     /// The name or path of `pocketsphinx_batch`.
     pub program: PathBuf,
-    /// Longer audio is cut at pauses; 30 by default.
+    /// Longer audio is cut at pauses before it is decoded.
+    #[schemars(range(min = MIN_PIECE_LIMIT, max = LONGEST_PIECE))]
     pub max_seconds: f64,
-    /// Numeric search options, named as in PocketSphinx but without the dash: `wbeam = 1e-16`.
-    /// They apply to recognition, not to the forced alignment that may follow it.
+    /// Numeric PocketSphinx search options, as in `{ wbeam = 1e-16 }`. They apply to recognition,
+    /// not to the forced alignment that may follow it.
     pub options: BTreeMap<String, f64>,
 }
 
 /// What PocketSphinx is to produce.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SphinxTask {
-    /// Lattices and 1-best of an open phone loop. Pauses and noises are [`SILENCE`](crate::SILENCE)
-    /// among the tokens, and `!NULL` in the lattice.
+    /// Lattices and 1-best of an open phone loop. Pauses and noises are `SIL` among the tokens,
+    /// and `!NULL` in the lattice.
     #[default]
     Phones,
     /// Lattices and 1-best of words, without fillers or the numbers of pronunciations.
     Words,
-    /// Timed phones of the request's transcript or, without one, of the recognised words. Pauses
-    /// are [`SILENCE`](crate::SILENCE).
+    /// Timed phones of the transcript or, without one, of the recognised words. Pauses are `SIL`.
     Align,
 }
 

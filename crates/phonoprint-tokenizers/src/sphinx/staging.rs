@@ -42,7 +42,7 @@ impl<'a> Staged<'a> {
 
     fn write(&mut self, rate: u32, max_seconds: f64) -> Result<(), Error> {
         let clip = &self.request.clip;
-        let no_room = |error| Error::recogniser(&clip.path, Failure::from(error));
+        let no_room = |error| Error::recogniser(clip.file.path(), Failure::from(error));
         let folder = self.folder.insert(program::scratch().map_err(no_room)?);
         for (index, piece) in clip.pieces(rate, max_seconds)?.enumerate() {
             let piece = piece?;
@@ -68,7 +68,7 @@ impl<'a> Staged<'a> {
         if !self.pieces.iter().any(|piece| piece.has_sound) {
             let problem = phonoprint_audio::Problem::Silent;
             return Err(phonoprint_audio::Error {
-                path: clip.path.clone(),
+                path: clip.file.path().to_owned(),
                 problem,
             }
             .into());
@@ -77,7 +77,7 @@ impl<'a> Staged<'a> {
     }
 
     pub(super) fn path(&self) -> &'a Path {
-        &self.request.clip.path
+        self.request.clip.file.path()
     }
 
     /// Whether only silent pieces follow the one at `index`.

@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use phonoprint_audio::Span;
+use phonoprint_audio::Clip;
+use phonoprint_corpus::DataFile;
 use phonoprint_tokenizers::{CommandFormat, CommandSettings, DecodedPiece, Request, Settings};
 
-use crate::fixtures::{save, tone};
+use crate::fixtures::{save, span, tone};
 
 fn command(words: &[&str]) -> CommandSettings {
     CommandSettings::new(
@@ -18,7 +19,15 @@ fn command(words: &[&str]) -> CommandSettings {
 fn the_program_gets_a_wav_file_and_its_output_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     let request = save(&folder.path().join("a b.wav"), &tone(1.0));
-    let wav = fs::read(&request.clip.path).unwrap();
+    let wav = fs::read(request.clip.file.path()).unwrap();
+    let in_memory = Request::new(Clip::new(DataFile::in_memory("a", wav.clone())));
+    let echo = command(&["cat", "{audio}"]).build().unwrap();
+    assert!(
+        echo.decode(&[in_memory])[0].as_ref().unwrap()[0]
+            .ctm
+            .as_ref()
+            == Some(&wav)
+    );
     for words in [
         &["cp", "{audio}", "{out}"][..],
         &["cat", "{audio}"],
@@ -50,7 +59,7 @@ fn the_program_gets_a_wav_file_and_its_output_is_kept() {
 fn each_span_is_a_piece_and_arguments_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let mut request = save(&folder.path().join("a.wav"), &tone(3.0));
-    request.clip.spans = Some(vec![Span::new(0.5, 1.0), Span::new(2.0, 3.0)]);
+    request.clip.spans = Some(vec![span(0.5, 1.0), span(2.0, 3.0)]);
     let settings = CommandSettings {
         format: CommandFormat::Slf,
         ..command(&["printf", "$HOME; *%.0s", "{audio}"])

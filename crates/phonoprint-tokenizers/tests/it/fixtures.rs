@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use phonoprint_audio::{Clip, write_wav};
+use phonoprint_corpus::Span;
 use phonoprint_tokenizers::{DecodedPiece, Request};
 
 pub fn save(path: &Path, samples: &[f32]) -> Request {
@@ -39,6 +40,10 @@ pub fn labels(pieces: &[DecodedPiece]) -> Vec<&str> {
     pieces
         .iter()
         .flat_map(|piece| piece.tokens.iter().flatten())
-        .map(|token| token.label.as_str())
+        .map(|token| &*token.label)
         .collect()
+}
+
+pub fn span(start: f64, end: f64) -> Span {
+    Span { start, end }
 }

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use ngram_counts::{CtcGreedy, CtcOptions};
 use phonoprint_tokenizers::{NeuralSettings, Tokenizer, Wav2Vec2};
 
-use crate::fixtures::{labels, save, speech, tone};
+use crate::fixtures::{save, speech, tone};
 
 const BASE: &str = "facebook/wav2vec2-base-960h";
 
@@ -76,12 +77,11 @@ fn the_base_model_agrees_with_transformers_and_spells_speech() {
         .into_iter()
         .map(Result::unwrap)
         .collect();
-    assert!(
-        labels(&results[0]).concat().contains("|MY|FRIEND"),
-        "{}",
-        labels(&results[0]).concat()
-    );
     let posteriors = results[0][0].posteriors.as_ref().unwrap();
+    let mut greedy = CtcGreedy::new(&posteriors.tokens, &CtcOptions::default()).unwrap();
+    greedy.push(&posteriors.log_probs).unwrap();
+    let spelt: String = greedy.finish().iter().map(|token| &*token.label).collect();
+    assert!(spelt.contains("|MY|FRIEND"), "{spelt}");
     assert_eq!(
         (posteriors.tokens.len(), posteriors.frame_shift),
         (29, 0.02)

@@ -61,11 +61,9 @@ impl Hub {
             other => other?,
         };
         std::fs::create_dir_all(&self.folder)?;
-        let mut unfinished = tempfile::NamedTempFile::new_in(&self.folder)?;
-        std::io::copy(&mut response.into_reader(), &mut unfinished)?;
-        unfinished.as_file().sync_all()?;
         let path = self.folder.join(file);
-        unfinished.persist(&path)?;
+        let mut body = response.into_reader();
+        phonoprint_corpus::write_atomically(&path, |out| std::io::copy(&mut body, out).map(drop))?;
         Ok(Some(path))
     }
 }

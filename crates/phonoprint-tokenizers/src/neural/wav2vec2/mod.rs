@@ -107,16 +107,15 @@ impl Wav2Vec2 {
                 let piece = piece?;
                 let logits = self
                     .logits(&piece.samples)
-                    .map_err(|error| Error::recogniser(&clip.path, error))?;
+                    .map_err(|error| Error::recogniser(clip.file.path(), error))?;
                 if !logits.iter().all(|logit| logit.is_finite()) {
                     return Err(Error::recogniser(
-                        &clip.path,
+                        clip.file.path(),
                         "the model's output is not finite; check its weights",
                     ));
                 }
                 let posteriors = self.vocabulary.posteriors(&logits, self.frame_shift);
                 Ok(DecodedPiece {
-                    tokens: Some(posteriors.best_path()),
                     posteriors: (!logits.is_empty()).then_some(posteriors),
                     ..DecodedPiece::of(&piece)
                 })
