@@ -27,10 +27,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 "reco2file_and_channel",
                 "text",
             ];
-            let _ = parse_kaldi_directory(
-                Path::new("data"),
-                &names.into_iter().zip(files).collect::<Vec<_>>(),
-            );
+            let files: Vec<_> = names.into_iter().zip(files).collect();
+            let _ = read_kaldi_directory(Path::new("data"), |wanted| {
+                let (_, bytes) = files.iter().find(|(name, _)| *name == wanted)?;
+                Some(file(bytes))
+            });
         }
         2 => drop(read_side_list(file(bytes))),
         3 => drop(read_enrolments(file(bytes))),

@@ -1,6 +1,7 @@
 //! Writing a file whole or not at all.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{InvalidInput, Unsupported};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -88,13 +89,11 @@ fn sync(folder: &Path) -> io::Result<()> {
     if !cfg!(unix) {
         return Ok(());
     }
-    File::open(folder)?
-        .sync_all()
-        .or_else(|error| match error.kind() {
-            // The answers of a file system that cannot sync a folder.
-            io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
-            _ => Err(error),
-        })
+    match File::open(folder)?.sync_all() {
+        // The answers of a file system that cannot sync a folder.
+        Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
+        result => result,
+    }
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

@@ -67,21 +67,9 @@ impl fmt::Debug for DataFile {
     }
 }
 
-impl From<&Path> for DataFile {
-    fn from(path: &Path) -> Self {
-        Self::at(path)
-    }
-}
-
-impl From<PathBuf> for DataFile {
-    fn from(path: PathBuf) -> Self {
-        Self::at(path)
-    }
-}
-
-impl From<&PathBuf> for DataFile {
-    fn from(path: &PathBuf) -> Self {
-        Self::at(path)
+impl<P: AsRef<Path>> From<P> for DataFile {
+    fn from(path: P) -> Self {
+        Self::at(path.as_ref())
     }
 }
 

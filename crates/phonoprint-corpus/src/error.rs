@@ -9,6 +9,11 @@ const LISTED: usize = 20;
 /// How many characters of a name are compared or shown.
 const NAME_CHARS: usize = 100;
 
+/// The remedy for a file that is too large.
+pub(crate) const SPLIT: &str = "split the file";
+/// The remedy for a line that no sound file would have.
+pub(crate) const WRONG_FILE: &str = "check that this is the right file";
+
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -134,10 +139,8 @@ impl Error {
     }
 
     pub(crate) fn from_io(error: &io::Error, action: &str, remedy: &str) -> Self {
-        if let Some(own) = error
-            .get_ref()
-            .and_then(|inner| inner.downcast_ref::<Self>())
-        {
+        let inner = error.get_ref();
+        if let Some(own) = inner.and_then(|inner| inner.downcast_ref::<Self>()) {
             return own.clone();
         }
         let mut own = Self::new(format!("cannot {action} the file: {error}"), remedy);
@@ -156,9 +159,44 @@ impl Error {
         Self::from_io(&error, "read", remedy)
     }
 
-    pub(crate) fn over_limit(what: &str, limit: impl fmt::Display, remedy: &str) -> Self {
-        Self::new(format!("over the limit of {limit} {what}"), remedy)
+    /// Something that must be unique and was first seen on the line `first`.
+    pub(crate) fn repeated(kind: &str, name: &str, first: usize, remedy: &str) -> Self {
+        let cause = format!("{kind} {} is also on line {first}", quote(name));
+        Self::new(cause, remedy)
     }
+}
+
+/// Places the error of a result, as [`Error::at_line`] and [`Error::in_file`] do.
+pub(crate) trait Place {
+    fn at_line(self, line: usize) -> Self;
+    fn in_file(self, path: &Path) -> Self;
+}
+
+impl<T> Place for Result<T> {
+    fn at_line(self, line: usize) -> Self {
+        self.map_err(|error| error.at_line(line))
+    }
+
+    fn in_file(self, path: &Path) -> Self {
+        self.map_err(|error| error.in_file(path))
+    }
+}
+
+/// Fails if there are more than `limit` of `what`.
+pub(crate) fn check_limit<N>(count: N, limit: N, what: &str, remedy: &str) -> Result<()>
+where
+    N: PartialOrd + fmt::Display,
+{
+    if count > limit {
+        let cause = format!("over the limit of {limit} {what}");
+        return Err(Error::new(cause, remedy));
+    }
+    Ok(())
+}
+
+/// The error of a writer that is given what no reader would give back.
+pub(crate) fn unwritable(cause: impl Into<String>, remedy: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, Error::new(cause, remedy))
 }
 
 impl fmt::Display for Details {
@@ -215,12 +253,7 @@ pub fn nearest_name<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let start = |text: &str| {
-        text.chars()
-            .take(NAME_CHARS)
-            .collect::<String>()
-            .to_lowercase()
-    };
+    let start = |text: &str| String::from_iter(text.chars().take(NAME_CHARS)).to_lowercase();
     let name = start(name);
     let likeness = |other: &str| {
         strsim::normalized_damerau_levenshtein(&name, other) + strsim::jaro_winkler(&name, other)
@@ -258,13 +291,16 @@ pub(crate) fn quote(text: &str) -> String {
 /// Several names for a message.
 pub(crate) fn quote_all(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
-    let listed: Vec<_> = names
-        .by_ref()
-        .take(LISTED)
-        .map(|name| quote(name.as_ref()))
-        .collect();
+    let first = names.by_ref().take(LISTED);
+    let listed: Vec<_> = first.map(|name| quote(name.as_ref())).collect();
     match names.count() {
         0 => listed.join(", "),
         more => format!("{} and {more} more", listed.join(", ")),
     }
+}
+
+/// The remedy for a name that is not among `known`; `None` if nothing is known.
+pub(crate) fn suggest(name: &str, known: &[&str]) -> Option<String> {
+    let nearest = quote(nearest_name(name, known.iter().copied())?);
+    Some(format!("the nearest is {nearest}, of {}", quote_all(known)))
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use crate::error::{Place, SPLIT, WRONG_FILE, check_limit};
 use crate::limits::{
     GZIP_ALLOWANCE_BYTES, MAX_GZIP_RATIO, MAX_LINE_BYTES, MAX_STREAMED_BYTES, MAX_WHOLE_FILE_BYTES,
 };
@@ -36,9 +37,7 @@ pub(crate) fn with_file<T>(
 ) -> Result<T> {
     let file = file.into();
     let input = file.open().map_err(Error::reading).and_then(Input::new);
-    input
-        .and_then(parse)
-        .map_err(|error| error.in_file(file.path()))
+    input.and_then(parse).in_file(file.path())
 }
 
 /// A stream of decompressed bytes.
@@ -60,11 +59,8 @@ impl<'a> Input<'a> {
     /// Looks at the first bytes without consuming them.
     pub fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
         let mut head = Vec::new();
-        self.0
-            .by_ref()
-            .take(magic.len() as u64)
-            .read_to_end(&mut head)
-            .map_err(Error::reading)?;
+        let mut start = self.0.by_ref().take(magic.len() as u64);
+        start.read_to_end(&mut head).map_err(Error::reading)?;
         let found = head == magic;
         let rest = std::mem::replace(&mut self.0, Box::new(io::empty()));
         self.0 = Box::new(io::Cursor::new(head).chain(rest));
@@ -96,12 +92,8 @@ impl<'a> Input<'a> {
 
     /// The one place where bytes are decoded. Invalid UTF-8 passes through, to be reported by line.
     fn decoded(self) -> Box<dyn Read + 'a> {
-        Box::new(
-            DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(self.0),
-        )
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        Box::new(decoder.utf8_passthru(true).strip_bom(true).build(self.0))
     }
 }
 
@@ -164,13 +156,7 @@ impl Lines<'_> {
             }
             self.reader.consume(chunk.len());
             self.bytes_read += chunk.len() as u64;
-            if self.bytes_read > MAX_STREAMED_BYTES {
-                return Err(Error::over_limit(
-                    "bytes",
-                    MAX_STREAMED_BYTES,
-                    "split the file",
-                ));
-            }
+            check_limit(self.bytes_read, MAX_STREAMED_BYTES, "bytes", SPLIT)?;
             unify_line_ends(&mut chunk, &mut self.after_return);
             if let Some(last) = memchr::memrchr(b'\n', &chunk) {
                 self.partial = chunk.split_off(last + 1);
@@ -178,11 +164,8 @@ impl Lines<'_> {
                 break;
             }
             bytes.append(&mut chunk);
-            if bytes.len() > MAX_LINE_BYTES {
-                let remedy = "check that this is the right file";
-                return Err(Error::over_limit("bytes in a line", MAX_LINE_BYTES, remedy)
-                    .at_line(self.number + 1));
-            }
+            check_limit(bytes.len(), MAX_LINE_BYTES, "bytes in a line", WRONG_FILE)
+                .at_line(self.number + 1)?;
         }
         self.block = check_text(bytes, self.number)?;
         self.position = 0;
@@ -192,22 +175,17 @@ impl Lines<'_> {
 
 /// The lines of a text that are not blank, trimmed, with their numbers.
 pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty())
+    let lines = (1..).zip(text.lines().map(str::trim));
+    lines.filter(|(_, line)| !line.is_empty())
 }
 
 fn read_whole(reader: impl Read) -> Result<Vec<u8>> {
     let mut reader = reader.take(MAX_WHOLE_FILE_BYTES);
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).map_err(Error::reading)?;
-    if reader.into_inner().read(&mut [0]).map_err(Error::reading)? > 0 {
-        return Err(Error::over_limit(
-            "bytes",
-            MAX_WHOLE_FILE_BYTES,
-            "split the file",
-        ));
-    }
+    let beyond = reader.into_inner().read(&mut [0]).map_err(Error::reading)?;
+    let length = (bytes.len() + beyond) as u64;
+    check_limit(length, MAX_WHOLE_FILE_BYTES, "bytes", SPLIT)?;
     Ok(bytes)
 }
 
@@ -228,18 +206,13 @@ fn unify_line_ends(bytes: &mut Vec<u8>, after_return: &mut bool) {
 fn check_text(bytes: Vec<u8>, lines_before: usize) -> Result<String> {
     let line_after = |bytes: &[u8]| lines_before + 1 + memchr::memchr_iter(b'\n', bytes).count();
     if let Some(offset) = memchr::memchr(0, &bytes) {
-        let error = Error::new(
-            "the file holds binary data, not text",
-            "save or export it as UTF-8 text",
-        );
+        let cause = "the file holds binary data, not text";
+        let error = Error::new(cause, "save or export it as UTF-8 text");
         return Err(error.at_line(line_after(&bytes[..offset])));
     }
     String::from_utf8(bytes).map_err(|error| {
         let line = line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        Error::new(
-            "the text is not UTF-8",
-            "save the file with the encoding UTF-8",
-        )
-        .at_line(line)
+        let remedy = "save the file with the encoding UTF-8";
+        Error::new("the text is not UTF-8", remedy).at_line(line)
     })
 }

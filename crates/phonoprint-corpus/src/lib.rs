@@ -25,6 +25,7 @@ mod input;
 pub mod limits;
 mod lists;
 mod manifest;
+mod number;
 mod segments;
 mod table;
 mod transcript;
@@ -42,12 +43,12 @@ pub use lists::{
 };
 pub use manifest::{
     Identity, Manifest, ManifestSide, ManifestUtterance, PathPattern, SideIndex,
-    parse_kaldi_directory, read_manifest, write_manifest,
+    read_kaldi_directory, read_manifest, write_manifest,
 };
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
 pub use transcript::{
     Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance, normalise_label,
-    parse_symbols, parse_transcript, write_ctm,
+    parse_symbols, parse_transcript, read_transcript, write_ctm,
 };
 pub use vectors::{NpyArray, NpyWriter, Row, Vectors, read_npy, read_vectors, write_svmlight_row};

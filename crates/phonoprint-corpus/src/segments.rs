@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 
-use crate::error::{quote, quote_all};
+use crate::error::{Place, quote, quote_all};
 use crate::input::{Input, filled_lines, with_file};
-use crate::table::{Cells, Shape, Table, find_column, parse_seconds};
+use crate::number::parse_seconds;
+use crate::table::{Cells, Table, find_column};
 use crate::transcript::textgrid;
 use crate::{Argument, DataFile, Error, Result, Span};
 
@@ -47,20 +48,11 @@ struct Turn {
 
 fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {
     let mut segments: Vec<_> = if textgrid::recognise(text) {
-        let intervals = textgrid::labelled_intervals(
-            text,
-            choice.tier.as_deref().or(choice.speaker.as_deref()),
-        )?;
-        intervals
-            .iter()
-            .map(|interval| Span {
-                start: interval.start,
-                end: interval.end,
-            })
-            .collect()
+        let tier = choice.tier.as_deref().or(choice.speaker.as_deref());
+        let intervals = textgrid::labelled_intervals(text, tier)?;
+        intervals.iter().map(|interval| interval.span).collect()
     } else {
-        let is_rttm = filled_lines(text)
-            .any(|(_, line)| rttm_turn_fields(line).is_some_and(|fields| fields.len() >= 8));
+        let is_rttm = filled_lines(text).any(|(_, line)| rttm_fields(line).is_some());
         let mut turns = if is_rttm {
             rttm_turns(text)?
         } else {
@@ -83,10 +75,9 @@ fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {
         touches
     });
     if segments.is_empty() {
-        return Err(Error::new(
-            "the file has no segments",
-            "give a line with a start and an end, in seconds, for each",
-        ));
+        let cause = "the file has no segments";
+        let remedy = "give a line with a start and an end, in seconds, for each";
+        return Err(Error::new(cause, remedy));
     }
     Ok(segments)
 }
@@ -98,110 +89,85 @@ fn keep_one(
     name: fn(&Turn) -> &String,
 ) -> Result<()> {
     let names: IndexSet<_> = turns.iter().map(|turn| name(turn).as_str()).collect();
-    let remedy = || format!("choose one of {}", quote_all(&names));
-    match wanted {
-        _ if names.iter().all(|name| name.is_empty()) => {}
-        None if names.len() > 1 => {
-            return Err(Error::new(
-                format!("the file has {} {what}s", names.len()),
-                remedy(),
-            ));
+    let cause = match wanted {
+        _ if names.iter().all(|name| name.is_empty()) => return Ok(()),
+        None if names.len() == 1 => return Ok(()),
+        None => format!("the file has {} {what}s", names.len()),
+        Some(wanted) if names.contains(wanted) => {
+            turns.retain(|turn| name(turn) == wanted);
+            return Ok(());
         }
-        None => {}
-        Some(wanted) if names.contains(wanted) => turns.retain(|turn| name(turn) == wanted),
-        Some(wanted) => {
-            return Err(Error::new(
-                format!("the file has no {what} {}", quote(wanted)),
-                remedy(),
-            ));
-        }
-    }
-    Ok(())
+        Some(wanted) => format!("the file has no {what} {}", quote(wanted)),
+    };
+    let remedy = format!("choose one of {}", quote_all(&names));
+    Err(Error::new(cause, remedy))
 }
 
-fn rttm_turn_fields(line: &str) -> Option<Vec<&str>> {
-    let fields: Vec<_> = line.split_whitespace().collect();
+/// The fields of an RTTM turn, up to its speaker.
+fn rttm_fields(line: &str) -> Option<[&str; 8]> {
+    let fields: [&str; 8] = *Vec::from_iter(line.split_whitespace()).first_chunk()?;
     fields[0].eq_ignore_ascii_case("SPEAKER").then_some(fields)
 }
 
 /// `SPEAKER file channel start duration <NA> <NA> speaker …`; the other record types are not turns.
 fn rttm_turns(text: &str) -> Result<Vec<Turn>> {
-    const OTHER_TYPES: [&str; 14] = [
-        ";;",
-        "#",
-        "SPKR-INFO",
-        "SEGMENT",
-        "NOSCORE",
-        "NO_RT_METADATA",
-        "LEXEME",
-        "NON-LEX",
-        "NON-SPEECH",
-        "FILLER",
-        "EDIT",
-        "IP",
-        "SU",
-        "CB",
-    ];
-    let turn = |line: &str| match rttm_turn_fields(line).as_deref() {
-        Some(&[_, recording, _, start, duration, _, _, speaker, ..]) => {
-            let start = parse_seconds(start)?;
-            let segment = Span {
-                start,
-                end: start + parse_seconds(duration)?,
-            };
-            Ok(Turn {
-                recording: recording.to_owned(),
-                speaker: speaker.to_owned(),
-                segment,
-            })
+    const COMMENTS: [&str; 2] = [";;", "#"];
+    const REGIONS: [&str; 4] = ["SPKR-INFO", "SEGMENT", "NOSCORE", "NO_RT_METADATA"];
+    const WORDS: [&str; 3] = ["LEXEME", "NON-LEX", "NON-SPEECH"];
+    const STRUCTURE: [&str; 6] = ["FILLER", "EDIT", "IP", "SU", "CB", "A/P"];
+    let others = [&COMMENTS[..], &REGIONS, &WORDS, &STRUCTURE].concat();
+    let mut turns = Vec::new();
+    for (number, line) in filled_lines(text) {
+        if !others.iter().any(|other| line.starts_with(other)) {
+            turns.push(rttm_turn(line).at_line(number)?);
         }
-        _ => Err(Error::new(
-            format!("{} is not an RTTM line", quote(line)),
-            "write `SPEAKER recording channel start duration <NA> <NA> speaker <NA> <NA>`",
-        )),
+    }
+    Ok(turns)
+}
+
+fn rttm_turn(line: &str) -> Result<Turn> {
+    let Some([_, recording, _, start, duration, _, _, speaker]) = rttm_fields(line) else {
+        let cause = format!("{} is not an RTTM line", quote(line));
+        let remedy = "write `SPEAKER recording channel start duration <NA> <NA> speaker <NA> <NA>`";
+        return Err(Error::new(cause, remedy));
     };
-    filled_lines(text)
-        .filter(|(_, line)| {
-            !line.starts_with("A/P") && !OTHER_TYPES.iter().any(|other| line.starts_with(other))
-        })
-        .map(|(number, line)| turn(line).map_err(|error| error.at_line(number)))
-        .collect()
+    let start = parse_seconds(start)?;
+    let end = start + parse_seconds(duration)?;
+    Ok(Turn {
+        recording: recording.to_owned(),
+        speaker: speaker.to_owned(),
+        segment: Span { start, end },
+    })
 }
 
 /// `start end [speaker]` rows, or the columns that a header names.
 fn listed_turns(text: &str) -> Result<Vec<Turn>> {
     let is_header = |names: &[String]| {
-        find_column(names, STARTS)
-            .and(find_column(names, ENDS).or(find_column(names, DURATIONS)))
-            .is_some()
+        let has = |wanted| find_column(names, wanted).is_some();
+        has(STARTS) && (has(ENDS) || has(DURATIONS))
     };
-    let mut table = Table::new(Input::new(text.as_bytes())?, &Shape::new(is_header))?;
+    let mut table = Table::new(Input::new(text.as_bytes())?, is_header)?;
     let start = table.column(STARTS).unwrap_or(0);
-    let duration = table
-        .column(DURATIONS)
-        .filter(|_| table.column(ENDS).is_none());
-    let end = table.column(ENDS).or(duration).unwrap_or(1);
-    let speaker = if table.header.is_some() {
-        table.column(&["speaker", "label"])
-    } else {
-        Some(2)
+    let is_duration = table.column(ENDS).is_none() && table.column(DURATIONS).is_some();
+    let end = table.column(ENDS).or(table.column(DURATIONS)).unwrap_or(1);
+    let speaker = match table.header {
+        Some(_) => table.column(&["speaker", "label"]),
+        None => Some(2),
     };
     let recording = table.column(&["recording", "file"]);
     let width = table.header.as_ref().map(Vec::len);
     let turn = |row: &Cells| {
         // `1,5,2,5` is two times with decimal commas as much as it is four cells.
-        let spills = |width| row.len() > width;
-        if width.map_or(
-            row.len() > 3 && parse_seconds(row.get(3)).is_ok() && parse_seconds(row.get(2)).is_ok(),
-            spills,
-        ) {
+        let has_four_times = (2..4).all(|column| parse_seconds(row.get(column)).is_ok());
+        if width.map_or(has_four_times, |width| row.len() > width) {
             return Err(row.wrong_width(width.unwrap_or(2)));
         }
         let start = parse_seconds(row.required(start, "start")?)?;
-        let end = parse_seconds(row.required(end, "end")?)? + duration.map_or(0.0, |_| start);
+        let end = parse_seconds(row.required(end, "end")?)? + if is_duration { start } else { 0.0 };
         if end < start {
+            let cause = format!("the segment starts at {start} s and ends at {end} s");
             return Err(Error::new(
-                format!("the segment starts at {start} s and ends at {end} s"),
+                cause,
                 "give an end after the start, not a duration",
             ));
         }
@@ -214,7 +180,7 @@ fn listed_turns(text: &str) -> Result<Vec<Turn>> {
     };
     let (mut turns, mut row) = (Vec::new(), Cells::default());
     while table.next_row(&mut row)? {
-        turns.push(turn(&row).map_err(|error| error.at_line(row.line))?);
+        turns.push(turn(&row).at_line(row.line)?);
     }
     Ok(turns)
 }

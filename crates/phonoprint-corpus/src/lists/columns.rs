@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::error::{quote, quote_all};
+use crate::error::{quote, quote_all, suggest};
 use crate::table::{Cells, Table, column_name, find_column};
-use crate::{Argument, Error, Result, nearest_name};
+use crate::{Argument, Error, Result};
 
 // Header names as `column_name` reduces them, the most specific first.
 pub(super) const MODELS: &[&str] = &[
@@ -67,6 +67,24 @@ pub(super) struct Wanted<'a> {
     pub label: bool,
 }
 
+impl<'a> Wanted<'a> {
+    pub fn trials(label: bool) -> Self {
+        Self {
+            score: false,
+            score_column: None,
+            label,
+        }
+    }
+
+    pub fn scores(score_column: Option<&'a str>, label: bool) -> Self {
+        Self {
+            score: true,
+            score_column,
+            label,
+        }
+    }
+}
+
 /// The columns that name a side: NIST gives a recording and a channel.
 #[derive(Clone, Copy)]
 pub(super) struct SideColumns {
@@ -74,14 +92,32 @@ pub(super) struct SideColumns {
     pub channel: Option<usize>,
 }
 
+/// The columns that name a trial.
+#[derive(Clone, Copy)]
+pub(super) struct IdColumns {
+    pub model: usize,
+    pub side: SideColumns,
+}
+
+impl IdColumns {
+    pub fn new(model: usize, name: usize, channel: Option<usize>) -> Self {
+        let side = SideColumns { name, channel };
+        Self { model, side }
+    }
+
+    pub fn from_header(table: &Table<'_>) -> Option<Self> {
+        let (model, side) = (table.column(MODELS)?, SideColumns::from_header(table)?);
+        Some(Self { model, side })
+    }
+}
+
 impl SideColumns {
     pub fn from_header(table: &Table<'_>) -> Option<Self> {
         let name = table.column(SIDES)?;
         // NIST calls the channel `side`, and our own `side` needs no channel.
         let is_whole_side = table.column(&["side"]) == Some(name);
-        let channel = table
-            .column(&["channel", "side"])
-            .filter(|_| !is_whole_side);
+        let channel = table.column(&["channel", "side"]);
+        let channel = if is_whole_side { None } else { channel };
         Some(Self { name, channel })
     }
 
@@ -98,33 +134,30 @@ impl SideColumns {
 
 pub(super) struct Layout {
     pub width: usize,
-    /// The model's column and the side's.
-    pub ids: Option<(usize, SideColumns)>,
+    pub ids: Option<IdColumns>,
     pub score: Option<usize>,
     pub label: Option<usize>,
 }
 
 pub(super) fn is_header(names: &[String]) -> bool {
-    let roles = [
-        find_column(names, MODELS).is_some(),
-        find_column(names, SIDES).is_some(),
-        !role_columns(names, LABELS, "label").is_empty(),
-        !role_columns(names, SCORES, "score").is_empty(),
-    ];
+    let has_model = find_column(names, MODELS).is_some();
+    let has_side = find_column(names, SIDES).is_some();
+    let has_label = !role_columns(names, LABELS, "label").is_empty();
+    let has_score = !role_columns(names, SCORES, "score").is_empty();
+    let roles = [has_model, has_side, has_label, has_score];
     // A row such as `spk test 0.5 target` is data, whatever its ids are called.
     let is_data = |name: &String| {
         name == "nontarget" || !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
     };
-    let labelled_row = names.len() == 3 && names[2] == "target" && !(roles[0] && roles[1]);
+    let labelled_row = names.len() == 3 && names[2] == "target" && !(has_model && has_side);
     roles.iter().filter(|found| **found).count() >= 2 && !names.iter().any(is_data) && !labelled_row
 }
 
 /// Every column with one of `names` or, like `asv_score`, with a name that ends in `word`.
 fn role_columns(header: &[String], names: &[&str], word: &str) -> Vec<usize> {
+    let has_role = |name: &str| names.contains(&name) || name.ends_with(word);
     (0..header.len())
-        .filter(|&column| {
-            names.contains(&header[column].as_str()) || header[column].ends_with(word)
-        })
+        .filter(|&at| has_role(&header[at]))
         .collect()
 }
 
@@ -134,7 +167,7 @@ impl Layout {
         let Some(header) = &table.header else {
             return Ok(None);
         };
-        let ids = table.column(MODELS).zip(SideColumns::from_header(table));
+        let ids = IdColumns::from_header(table);
         let label = table
             .column(LABELS)
             .or_else(|| role_columns(header, &[], "label").first().copied());
@@ -145,43 +178,35 @@ impl Layout {
         };
         let named = usize::from(score.is_some()) + usize::from(label.is_some());
         let complete = score.is_some() == wanted.score && (label.is_some() || !wanted.label);
-        let layout = Self {
-            width: header.len(),
+        let width = header.len();
+        let has_no_room_for_ids = wanted.score && width < named + 2;
+        if !complete || ids.is_none() && !has_no_room_for_ids {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            width,
             ids,
             score,
             label,
-        };
-        Ok(
-            (complete && (ids.is_some() || wanted.score && header.len() < named + 2))
-                .then_some(layout),
-        )
+        }))
     }
 }
 
 /// The column that the caller names or numbers.
 pub(super) fn chosen_column(table: &Table<'_>, width: usize, choice: &str) -> Result<usize> {
-    let numbered = choice
-        .parse::<usize>()
-        .ok()
-        .filter(|number| (1..=width).contains(number))
-        .map(|number| number - 1);
-    table
-        .column(&[&column_name(choice)])
-        .or(numbered)
-        .ok_or_else(|| {
-            let remedy = match nearest_name(choice, table.header_row.iter()) {
-                Some(nearest) => {
-                    format!(
-                        "the nearest is {}, of {}",
-                        quote(nearest),
-                        quote_all(table.header_row.iter())
-                    )
-                }
-                None => format!("it has no header, so give a number from 1 to {width}"),
-            };
-            Error::new(format!("the file has no column {}", quote(choice)), remedy)
-                .cured_by(Argument::Column)
-        })
+    if let Some(column) = table.column(&[&column_name(choice)]) {
+        return Ok(column);
+    }
+    if let Ok(number) = choice.parse()
+        && (1..=width).contains(&number)
+    {
+        return Ok(number - 1);
+    }
+    let remedy = suggest(choice, &Vec::from_iter(table.header_row.iter())).unwrap_or(format!(
+        "it has no header, so give a number from 1 to {width}"
+    ));
+    let cause = format!("the file has no column {}", quote(choice));
+    Err(Error::new(cause, remedy).cured_by(Argument::Column))
 }
 
 /// The score column if there is at most one candidate.
@@ -191,10 +216,8 @@ pub(super) fn only_score(table: &Table<'_>, candidates: &[usize]) -> Result<Opti
             "" => (column + 1).to_string(),
             name => name.to_owned(),
         };
-        let cause = format!(
-            "several columns could be the score: {}",
-            quote_all(candidates.iter().map(name))
-        );
+        let names = quote_all(candidates.iter().map(name));
+        let cause = format!("several columns could be the score: {names}");
         let remedy = "choose the score column by its name or number";
         return Err(Error::new(cause, remedy).cured_by(Argument::Column));
     }
@@ -203,34 +226,19 @@ pub(super) fn only_score(table: &Table<'_>, candidates: &[usize]) -> Result<Opti
 
 /// Whether a label means "same speaker".
 pub(super) fn parse_label(cell: &str) -> Option<bool> {
-    const TARGETS: [&str; 7] = ["tgt", "tar", "true", "yes", "same", "genuine", "client"];
-    const NONTARGETS: [&str; 11] = [
-        "non-target",
-        "non_target",
-        "non target",
-        "non",
-        "imp",
-        "impostor",
-        "imposter",
-        "false",
-        "no",
-        "different",
-        "diff",
+    const TARGETS: [&str; 8] = [
+        "target", "tgt", "tar", "true", "yes", "same", "genuine", "client",
     ];
+    const NONTARGETS: [&str; 4] = ["nontarget", "non-target", "non_target", "non target"];
+    const IMPOSTORS: [&str; 4] = ["non", "imp", "impostor", "imposter"];
+    const DENIALS: [&str; 4] = ["false", "no", "different", "diff"];
     let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
     match cell {
         "1" | "+1" | "1.0" | "1,0" | "1.00" | "1.000000" | "1.000000000000000000e+00" => Some(true),
-        "0"
-        | "0.0"
-        | "0,0"
-        | "0.00"
-        | "0.000000"
-        | "0.000000000000000000e+00"
-        | "-1"
-        | "-1.0"
-        | "-1,0" => Some(false),
-        _ if among(&["nontarget"]) => Some(false),
-        _ if among(&["target"]) || among(&TARGETS) => Some(true),
-        _ => among(&NONTARGETS).then_some(false),
+        "0" | "0.0" | "0,0" | "0.00" | "0.000000" | "0.000000000000000000e+00" => Some(false),
+        "-1" | "-1.0" | "-1,0" => Some(false),
+        _ if among(&NONTARGETS) => Some(false),
+        _ if among(&TARGETS) => Some(true),
+        _ => (among(&IMPOSTORS) || among(&DENIALS)).then_some(false),
     }
 }

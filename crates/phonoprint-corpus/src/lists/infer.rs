@@ -1,7 +1,9 @@
 //! Which column of a list holds what, going by the content of its first rows.
 
-use super::columns::{Layout, MODELS, SideColumns, Wanted, chosen_column, only_score, parse_label};
-use crate::table::{Cells, Table, column_name, parse_number};
+use super::columns::{IdColumns, Layout, Wanted, chosen_column, only_score, parse_label};
+use crate::error::Place;
+use crate::number::parse_number;
+use crate::table::{Cells, Table, column_name, has_digit};
 use crate::{Error, Result};
 
 /// The layout that the header states or, failing that, the content shows.
@@ -12,23 +14,19 @@ pub(super) fn layout(table: &mut Table<'_>, wanted: Wanted<'_>) -> Result<Layout
         rows.remove(0);
     }
     if rows.is_empty() {
-        return Err(Error::new(
-            "the file has no trials",
-            "check the program that wrote it",
-        ));
+        return Err(no_trials());
     }
     if let Some(layout) = Layout::from_header(table, wanted)? {
         return Ok(layout);
     }
     let line = rows[0].line;
-    Sample::new(table, rows)
-        .layout(wanted)
-        .map_err(|error| error.at_line(line))
+    Sample::new(table, rows).layout(wanted).at_line(line)
 }
 
 /// Whether the first row has plain words where the next has a score or a label.
 ///
-/// A trial must never be lost this way, so nothing in the row may resemble an id or a missing value.
+/// A trial must never be lost this way, so nothing in the row may resemble an id or a missing
+/// value.
 fn starts_with_unknown_header(rows: &[Cells], wanted: Wanted<'_>) -> bool {
     let [first, second, ..] = rows else {
         return false;
@@ -37,10 +35,7 @@ fn starts_with_unknown_header(rows: &[Cells], wanted: Wanted<'_>) -> bool {
     let is_name = |(column, cell): (usize, &str)| {
         !is_value(cell)
             && !["na", "none", "null"].contains(&column_name(cell).as_str())
-            && !cell
-                .strip_suffix(['1', '2'])
-                .unwrap_or(cell)
-                .contains(|c: char| c.is_ascii_digit())
+            && !has_digit(cell.strip_suffix(['1', '2']).unwrap_or(cell))
             && rows[1..].iter().all(|row| row.get(column) != cell)
     };
     let has_values = if wanted.score {
@@ -77,27 +72,25 @@ impl<'a, 'b> Sample<'a, 'b> {
     }
 
     fn layout(mut self, wanted: Wanted<'_>) -> Result<Layout> {
-        if let Some(layout) = self.nist_submission().filter(|_| wanted.score) {
+        if wanted.score
+            && let Some(layout) = self.nist_submission()
+        {
             return Ok(layout);
         }
-        let chosen = wanted
-            .score_column
-            .map(|choice| chosen_column(self.table, self.width, choice))
-            .transpose()?;
-        let filled = self.free.len();
-        self.take(chosen);
-        // In `1 17 0.5` the 1 is a model, so 0 and 1 are labels only beside no id or two.
-        let ids = filled.saturating_sub(1 + usize::from(wanted.score));
-        let label = self.label_column(
-            ids >= 2 || ids == 0 && wanted.score,
-            1 + usize::from(wanted.score),
-        )?;
-        self.take(label);
-        let score = if wanted.score && chosen.is_none() {
-            Some(self.score_column()?)
-        } else {
-            chosen
+        let mut score = match wanted.score_column {
+            Some(choice) => Some(chosen_column(self.table, self.width, choice)?),
+            None => None,
         };
+        let filled = self.free.len();
+        self.take(score);
+        // In `1 17 0.5` the 1 is a model, so 0 and 1 are labels only beside no id or two.
+        let values = 1 + usize::from(wanted.score);
+        let ids = filled.saturating_sub(values);
+        let label = self.label_column(ids >= 2 || ids == 0 && wanted.score, values)?;
+        self.take(label);
+        if wanted.score && score.is_none() {
+            score = Some(self.score_column()?);
+        }
         self.take(score);
         Ok(Layout {
             width: self.width,
@@ -110,16 +103,9 @@ impl<'a, 'b> Sample<'a, 'b> {
     /// NIST's 2004 to 2010 results, which end in `sex model segment channel decision score`.
     fn nist_submission(&self) -> Option<Layout> {
         let sex = self.width.checked_sub(6).filter(|_| self.width >= 8)?;
-        let ids = Some((
-            sex + 1,
-            SideColumns {
-                name: sex + 2,
-                channel: Some(sex + 3),
-            },
-        ));
         (self.only(sex, &["m", "f"]) && self.only(sex + 4, &["t", "f"])).then_some(Layout {
             width: self.width,
-            ids,
+            ids: Some(IdColumns::new(sex + 1, sex + 2, Some(sex + 3))),
             score: Some(sex + 5),
             label: None,
         })
@@ -127,31 +113,20 @@ impl<'a, 'b> Sample<'a, 'b> {
 
     /// A column of label words or, with `numbers_too`, of 0 and 1 that is first or among the last.
     fn label_column(&self, numbers_too: bool, last_columns: usize) -> Result<Option<usize>> {
-        let words = self.mostly(|cell| parse_label(cell).is_some() && parse_number(cell).is_none());
-        let mut found = if words.is_empty() && numbers_too {
+        let is_label = |cell: &str| parse_label(cell).is_some();
+        let mut found = self.mostly(|cell| is_label(cell) && parse_number(cell).is_none());
+        if found.is_empty() && numbers_too {
             // A 0 or 1 among the ids is an id.
-            let mut numbers = self.mostly(|cell| parse_label(cell).is_some());
-            numbers.retain(|column| {
-                self.free.first() == Some(column)
-                    || self
-                        .free
-                        .iter()
-                        .rev()
-                        .take(last_columns)
-                        .any(|last| last == column)
-            });
-            numbers
-        } else {
-            words
+            let last = &self.free[self.free.len().saturating_sub(last_columns)..];
+            found = self.mostly(is_label);
+            found.retain(|column| self.free.first() == Some(column) || last.contains(column));
+        }
+        let all_labels = |&column: &usize| self.cells(column).all(is_label);
+        let has = |column, class| {
+            self.cells(column)
+                .any(|cell| parse_label(cell) == Some(class))
         };
-        let all_labels =
-            |&column: &usize| self.cells(column).all(|cell| parse_label(cell).is_some());
-        let both_classes = |&column: &usize| {
-            [true, false].iter().all(|class| {
-                self.cells(column)
-                    .any(|cell| parse_label(cell) == Some(*class))
-            })
-        };
+        let both_classes = |&column: &usize| has(column, true) && has(column, false);
         for test in [&all_labels as &dyn Fn(&usize) -> bool, &both_classes] {
             if found.len() > 1 && found.iter().any(test) {
                 found.retain(test);
@@ -165,31 +140,18 @@ impl<'a, 'b> Sample<'a, 'b> {
 
     fn score_column(&self) -> Result<usize> {
         let numeric = self.mostly(|cell| parse_number(cell).is_some());
-        let is_id_like = |&column: &usize| {
-            self.cells(column).all(|cell| {
-                cell.bytes().all(|byte| byte.is_ascii_digit()) || parse_number(cell).is_none()
-            })
+        let is_fraction = |cell: &str| {
+            parse_number(cell).is_some() && !cell.bytes().all(|byte| byte.is_ascii_digit())
         };
-        let fractional: Vec<_> = numeric
-            .iter()
-            .copied()
-            .filter(|column| !is_id_like(column))
-            .collect();
+        let mut fractional = numeric.clone();
+        fractional.retain(|&column| self.cells(column).any(is_fraction));
         let column = only_score(self.table, &fractional)?.or(numeric.last().copied());
-        column.ok_or_else(|| {
-            Error::new(
-                "no column holds scores",
-                "write `model side score` on each line",
-            )
-        })
+        let remedy = "write `model side score` on each line";
+        column.ok_or_else(|| Error::new("no column holds scores", remedy))
     }
 
-    fn id_columns(&mut self, wanted: Wanted<'_>) -> Result<Option<(usize, SideColumns)>> {
-        if let Some(named) = self
-            .table
-            .column(MODELS)
-            .zip(SideColumns::from_header(self.table))
-        {
+    fn id_columns(&mut self, wanted: Wanted<'_>) -> Result<Option<IdColumns>> {
+        if let Some(named) = IdColumns::from_header(self.table) {
             return Ok(Some(named));
         }
         let is_fraction = |cell: &str| cell.contains(['.', ',']) && parse_number(cell).is_some();
@@ -203,20 +165,10 @@ impl<'a, 'b> Sample<'a, 'b> {
         }
         match self.free[..] {
             [] | [_] => Ok(None),
-            [model, name] => Ok(Some((
-                model,
-                SideColumns {
-                    name,
-                    channel: None,
-                },
-            ))),
-            [model, name, channel] if self.only(channel, &["a", "b"]) => Ok(Some((
-                model,
-                SideColumns {
-                    name,
-                    channel: Some(channel),
-                },
-            ))),
+            [model, name] => Ok(Some(IdColumns::new(model, name, None))),
+            [model, name, channel] if self.only(channel, &["a", "b"]) => {
+                Ok(Some(IdColumns::new(model, name, Some(channel))))
+            }
             _ => Err(unclear("which columns are the model and the side")),
         }
     }
@@ -234,13 +186,18 @@ impl<'a, 'b> Sample<'a, 'b> {
             .all(|cell| words.iter().any(|word| word.eq_ignore_ascii_case(cell)))
     }
 
-    /// The free columns in which at least half the cells pass. The rest are then errors with a line.
+    /// The free columns in which at least half the cells pass. The rest are then errors with a
+    /// line.
     fn mostly(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
         let passes = |&column: &usize| {
             self.cells(column).filter(|cell| test(cell)).count() * 2 >= self.rows.len()
         };
         self.free.iter().copied().filter(passes).collect()
     }
+}
+
+pub(super) fn no_trials() -> Error {
+    Error::new("the file has no trials", "check the program that wrote it")
 }
 
 fn unclear(what: &str) -> Error {

@@ -5,21 +5,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::TrialList;
+use super::trials::{Trial, TrialList};
 use crate::error::Problems;
 use crate::{Error, Result};
 
 const NONE: u32 = u32::MAX;
 
 /// The trials' positions, sorted by model and otherwise in file order.
-pub(super) struct ByModel<'a> {
+struct ByModel<'a> {
     trials: &'a TrialList,
     starts: Vec<u32>,
     order: Vec<u32>,
 }
 
 impl<'a> ByModel<'a> {
-    pub fn new(trials: &'a TrialList) -> Self {
+    fn new(trials: &'a TrialList) -> Self {
         let mut starts = vec![0; trials.models.len() + 1];
         for (model, _) in &trials.pairs {
             starts[*model as usize + 1] += 1;
@@ -40,74 +40,62 @@ impl<'a> ByModel<'a> {
         }
     }
 
-    /// Replaces `group` with a model's trials, each with its side.
-    fn gather(&self, model: usize, group: &mut Vec<(u32, usize)>) {
+    /// A model's trials, each with its side.
+    fn of_model(&self, model: usize) -> impl Iterator<Item = (u32, usize)> {
         let trials = &self.order[self.starts[model] as usize..self.starts[model + 1] as usize];
-        group.clear();
-        group.extend(
-            trials
-                .iter()
-                .map(|&trial| (trial, self.trials.pairs[trial as usize].1 as usize)),
-        );
+        let side = |trial: u32| self.trials.pairs[trial as usize].1 as usize;
+        trials.iter().map(move |&trial| (trial, side(trial)))
     }
+}
 
-    pub fn refuse_duplicates(&self) -> Result<()> {
-        let mut slots = vec![NONE; self.trials.sides.len()];
-        let (mut problems, mut group) = (Problems::default(), Vec::new());
-        for model in 0..self.trials.models.len() {
-            self.gather(model, &mut group);
-            for &(trial, side) in &group {
-                match std::mem::replace(&mut slots[side], trial) {
-                    NONE => {}
-                    first => problems.push_with(|| {
-                        let cause = format!(
-                            "{} is also on line {}",
-                            self.trials.describe(trial as usize),
-                            self.trials.get(first as usize).line
-                        );
-                        Error::new(cause, "keep one row for each trial")
-                            .at_line(self.trials.get(trial as usize).line)
-                    }),
-                }
+pub(super) fn refuse_duplicates(trials: &TrialList) -> Result<()> {
+    let by_model = ByModel::new(trials);
+    let mut slots = vec![NONE; trials.sides.len()];
+    let mut problems = Problems::default();
+    for model in 0..trials.models.len() {
+        let group: Vec<_> = by_model.of_model(model).collect();
+        for &(trial, side) in &group {
+            let first = std::mem::replace(&mut slots[side], trial);
+            if first != NONE {
+                problems
+                    .push_with(|| repeated(trials.get(trial as usize), trials.get(first as usize)));
             }
-            group.iter().for_each(|&(_, side)| slots[side] = NONE);
         }
-        problems.finish()
+        for (_, side) in group {
+            slots[side] = NONE;
+        }
     }
+    problems.finish()
+}
+
+fn repeated(trial: Trial<'_>, first: Trial<'_>) -> Error {
+    let cause = format!("{} is also on line {}", trial.describe(), first.line);
+    Error::new(cause, "keep one row for each trial").at_line(trial.line)
 }
 
 /// The label in `key` of each scored trial. A trial of the key that has no score is an error.
 pub(super) fn labels_from_key(scored: &TrialList, key: &TrialList) -> Result<Vec<Option<bool>>> {
-    let (models, sides) = (
-        positions(&key.models, &scored.models),
-        positions(&key.sides, &scored.sides),
-    );
+    let models = positions(&key.models, &scored.models);
+    let sides = positions(&key.sides, &scored.sides);
     let (scored_by_model, key_by_model) = (ByModel::new(scored), ByModel::new(key));
+    let key_labels = key.labels.as_deref().unwrap_or_default();
     let mut labels = vec![None; scored.pairs.len()];
     let mut slots = vec![NONE; scored.sides.len()];
-    let (mut problems, mut scored_group, mut key_group) =
-        (Problems::default(), Vec::new(), Vec::new());
+    let mut problems = Problems::default();
     for (key_model, model) in models.into_iter().enumerate() {
-        scored_group.clear();
-        if let Some(model) = model {
-            scored_by_model.gather(model, &mut scored_group);
+        let group = model.map_or(Vec::new(), |at| scored_by_model.of_model(at).collect());
+        for &(trial, side) in &group {
+            slots[side] = trial;
         }
-        scored_group
-            .iter()
-            .for_each(|&(trial, side)| slots[side] = trial);
-        key_by_model.gather(key_model, &mut key_group);
-        for &(key_trial, key_side) in &key_group {
-            let key_trial = key_trial as usize;
+        for (key_trial, key_side) in key_by_model.of_model(key_model) {
             match sides[key_side].map_or(NONE, |side| slots[side]) {
-                NONE => problems.push_with(|| unscored(scored, key, key_trial)),
-                trial => {
-                    labels[trial as usize] = key.labels.as_ref().map(|labels| labels[key_trial])
-                }
+                NONE => problems.push_with(|| unscored(scored, key.get(key_trial as usize))),
+                trial => labels[trial as usize] = key_labels.get(key_trial as usize).copied(),
             }
         }
-        scored_group
-            .iter()
-            .for_each(|&(_, side)| slots[side] = NONE);
+        for (_, side) in group {
+            slots[side] = NONE;
+        }
     }
     problems.finish().map(|()| labels)
 }
@@ -118,8 +106,7 @@ fn positions(names: &[String], among: &[String]) -> Vec<Option<usize>> {
     names.iter().map(|name| index.get(name).copied()).collect()
 }
 
-fn unscored(scored: &TrialList, key: &TrialList, index: usize) -> Error {
-    let trial = key.get(index);
+fn unscored(scored: &TrialList, trial: Trial<'_>) -> Error {
     let knows = |names: &[String], name| names.iter().any(|known| known == name);
     let remedy = if !knows(&scored.models, trial.model)
         && knows(&scored.models, trial.side)
@@ -129,5 +116,5 @@ fn unscored(scored: &TrialList, key: &TrialList, index: usize) -> Error {
     } else {
         "score it, or delete it from the key; names must match exactly"
     };
-    Error::new(format!("{} has no score", key.describe(index)), remedy).at_line(trial.line)
+    Error::new(format!("{} has no score", trial.describe()), remedy).at_line(trial.line)
 }

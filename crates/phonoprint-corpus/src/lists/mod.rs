@@ -3,12 +3,12 @@
 mod columns;
 mod infer;
 mod join;
-mod scores;
+mod read;
 mod sides;
 mod trials;
 mod write;
 
-pub use scores::{LabelledScores, ScoreFile, read_labelled_scores, read_scores};
+pub use read::{LabelledScores, ScoreFile, read_labelled_scores, read_scores, read_trials};
 pub use sides::{Enrolment, ListedSide, read_enrolments, read_side_list};
-pub use trials::{Trial, TrialList, read_trials};
+pub use trials::{Trial, TrialList};
 pub use write::{ScoreWriter, TrialWriter, write_enrolments, write_side_list};

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::Error;
-use crate::error::quote;
+use crate::error::{quote, unwritable};
 use crate::table::{check_id, write_row};
 
 /// Writes a score file with the columns `model`, `side`, `score` and, if wanted, `label`.
@@ -25,19 +24,12 @@ impl<W: Write> ScoreWriter<W> {
         label: Option<bool>,
     ) -> io::Result<()> {
         if !score.is_finite() {
-            return Err(refusal(
-                format!(
-                    "the score of {} against {} is {score}",
-                    quote(model),
-                    quote(side)
-                ),
-                "check the data of both",
-            ));
+            let (model, side) = (quote(model), quote(side));
+            let cause = format!("the score of {model} against {side} is {score}");
+            return Err(unwritable(cause, "check the data of both"));
         }
-        self.0.write(
-            &[check_id(model)?, check_id(side)?, &format!("{score:?}")],
-            label,
-        )
+        let cells = [check_id(model)?, check_id(side)?, &format!("{score:?}")];
+        self.0.write(&cells, label)
     }
 }
 
@@ -63,8 +55,10 @@ pub fn write_enrolments<'a>(
     rows: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> io::Result<()> {
     let mut writer = TrialWriter::new(out, false)?;
-    rows.into_iter()
-        .try_for_each(|(model, side)| writer.write(model, side, None))
+    for (model, side) in rows {
+        writer.write(model, side, None)?;
+    }
+    Ok(())
 }
 
 /// Writes a background list with a `side` on each row.
@@ -73,9 +67,10 @@ pub fn write_side_list<'a>(
     sides: impl IntoIterator<Item = &'a str>,
 ) -> io::Result<()> {
     let mut rows = Rows::new(out, &["side"], false)?;
-    sides
-        .into_iter()
-        .try_for_each(|side| rows.write(&[check_id(side)?], None))
+    for side in sides {
+        rows.write(&[check_id(side)?], None)?;
+    }
+    Ok(())
 }
 
 #[derive(Debug)]
@@ -87,10 +82,8 @@ struct Rows<W> {
 
 impl<W: Write> Rows<W> {
     fn new(mut out: W, columns: &'static [&'static str], labelled: bool) -> io::Result<Self> {
-        write_row(
-            &mut out,
-            columns.iter().copied().chain(labelled.then_some("label")),
-        )?;
+        let label = labelled.then_some("label");
+        write_row(&mut out, columns.iter().copied().chain(label))?;
         Ok(Self {
             out,
             columns,
@@ -100,22 +93,14 @@ impl<W: Write> Rows<W> {
 
     fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
         if label.is_some() != self.labelled {
-            return Err(refusal(
-                "some trials have a label and some have none".to_owned(),
-                "label them all",
-            ));
+            let cause = "some trials have a label and some have none";
+            return Err(unwritable(cause, "label them all"));
         }
         if !self.labelled && cells == self.columns {
-            return Err(refusal(
-                format!("the id {} would be read as the header", quote(cells[0])),
-                "rename it",
-            ));
+            let cause = format!("the id {} would be read as the header", quote(cells[0]));
+            return Err(unwritable(cause, "rename it"));
         }
         let label = label.map(|target| if target { "target" } else { "nontarget" });
         write_row(&mut self.out, cells.iter().copied().chain(label))
     }
-}
-
-fn refusal(cause: String, remedy: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, Error::new(cause, remedy))
 }

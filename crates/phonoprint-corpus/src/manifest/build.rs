@@ -4,16 +4,38 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Identity, Manifest, ManifestSide, ManifestUtterance};
-use crate::error::{Problems, quote};
+use super::records::{Identity, Manifest, ManifestSide, ManifestUtterance};
+use crate::error::{Place, Problems, check_limit, quote};
 use crate::limits::{MAX_MANIFEST_CELLS, MAX_MANIFEST_COLUMNS};
-use crate::table::parse_seconds;
+use crate::number::parse_seconds;
 use crate::{Error, Result};
 
+/// Columns that every manifest has and fills.
+const REQUIRED: [&str; 2] = ["side", "speaker"];
 /// Columns that a manifest fills in every row or in none.
 const ALL_OR_NONE: [&str; 4] = ["utt", "group", "session", "fold"];
 /// Columns on which the rows of a side must agree.
 const PER_SIDE: [&str; 4] = ["speaker", "group", "session", "fold"];
+
+impl Manifest {
+    /// Checks rows made in memory as if they were a file with `columns` on line 1.
+    pub fn from_rows(
+        columns: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Result<Self> {
+        let mut builder = Builder::new(columns.iter().copied())?;
+        for (line, cells) in (2..).zip(rows) {
+            builder.add(line, cells)?;
+        }
+        builder.finish()
+    }
+}
+
+/// The first required column that is not among `columns`.
+pub(super) fn missing_column(columns: &[String]) -> Option<&'static str> {
+    let is_missing = |needed: &&str| !columns.iter().any(|name| name == needed);
+    REQUIRED.into_iter().find(is_missing)
+}
 
 pub(super) struct Builder {
     columns: Arc<[String]>,
@@ -27,29 +49,17 @@ impl Builder {
         if !columns.iter().any(|name| name == "utt") {
             columns.push("utt".to_owned());
         }
-        if columns.len() > MAX_MANIFEST_COLUMNS {
-            return Err(Error::over_limit(
-                "columns",
-                MAX_MANIFEST_COLUMNS,
-                "delete those that are not used",
-            ));
-        }
+        let remedy = "delete those that are not used";
+        check_limit(columns.len(), MAX_MANIFEST_COLUMNS, "columns", remedy)?;
         for (index, name) in columns.iter().enumerate() {
             if !name.is_empty() && columns[..index].contains(name) {
-                return Err(Error::new(
-                    format!("two columns are named {}", quote(name)),
-                    "rename or delete one",
-                ));
+                let cause = format!("two columns are named {}", quote(name));
+                return Err(Error::new(cause, "rename or delete one"));
             }
         }
-        if let Some(needed) = ["side", "speaker"]
-            .into_iter()
-            .find(|needed| !columns.iter().any(|name| name == needed))
-        {
-            return Err(Error::new(
-                format!("no column is named exactly `{needed}`"),
-                "add or rename one",
-            ));
+        if let Some(needed) = missing_column(&columns) {
+            let cause = format!("no column is named exactly `{needed}`");
+            return Err(Error::new(cause, "add or rename one"));
         }
         Ok(Self {
             columns: columns.into(),
@@ -59,14 +69,9 @@ impl Builder {
     }
 
     pub fn add(&mut self, line: usize, mut cells: Vec<String>) -> Result<()> {
-        if (self.rows.len() + 1) * self.columns.len() > MAX_MANIFEST_CELLS {
-            return Err(Error::over_limit(
-                "cells",
-                MAX_MANIFEST_CELLS,
-                "delete unused columns, or split the corpus",
-            )
-            .at_line(line));
-        }
+        let total = (self.rows.len() + 1) * self.columns.len();
+        let remedy = "delete unused columns, or split the corpus";
+        check_limit(total, MAX_MANIFEST_CELLS, "cells", remedy).at_line(line)?;
         cells.resize(self.columns.len(), String::new());
         let columns = Arc::clone(&self.columns);
         self.rows.push(ManifestUtterance {
@@ -81,36 +86,24 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Manifest> {
-        let Self {
-            columns,
-            rows,
-            mut problems,
-        } = self;
-        let mut required = vec!["side", "speaker"];
-        required.extend(
-            ALL_OR_NONE
-                .iter()
-                .filter(|name| rows.iter().any(|row| row.get(name).is_some())),
-        );
+    pub fn finish(mut self) -> Result<Manifest> {
+        let is_used = |name: &&str| self.rows.iter().any(|row| row.get(name).is_some());
+        let mut required = REQUIRED.to_vec();
+        required.extend(ALL_OR_NONE.into_iter().filter(is_used));
         let mut grouping = Grouping::default();
-        for mut row in rows {
+        for mut row in self.rows {
             let line = row.line;
             if let Err(problem) = complete(&mut row, &required).and_then(|()| grouping.add(row)) {
-                problems.push(problem.at_line(line));
+                self.problems.push(problem.at_line(line));
             }
         }
-        problems.finish()?;
-        if grouping.sides.is_empty() {
-            return Err(Error::new(
-                "the manifest has no rows",
-                "add a row for each utterance",
-            ));
+        self.problems.finish()?;
+        let (columns, sides) = (self.columns, grouping.sides);
+        if sides.is_empty() {
+            let remedy = "add a row for each utterance";
+            return Err(Error::new("the manifest has no rows", remedy));
         }
-        Ok(Manifest {
-            columns,
-            sides: grouping.sides,
-        })
+        Ok(Manifest { columns, sides })
     }
 }
 
@@ -124,27 +117,24 @@ fn complete(row: &mut ManifestUtterance, required: &[&str]) -> Result<()> {
         };
         return Err(Error::new(format!("the `{name}` cell is empty"), remedy));
     }
-    row.id = row
-        .get("utt")
-        .or(row.get("side"))
-        .unwrap_or_default()
-        .to_owned();
+    let id = row.get("utt").or(row.get("side"));
+    row.id = id.unwrap_or_default().to_owned();
     if let Some(utt) = row.columns.iter().position(|name| name == "utt") {
         row.cells[utt].clone_from(&row.id);
     }
     row.channel = row.get("channel").map(str::to_owned);
     row.start = row.get("start").map(parse_seconds).transpose()?;
     row.end = row.get("end").map(parse_seconds).transpose()?;
-    match (row.start.unwrap_or(0.0), row.end) {
-        (start, Some(end)) if end <= start => Err(Error::new(
-            format!(
-                "utterance {} starts at {start} s and ends at {end} s",
-                quote(&row.id)
-            ),
+    let start = row.start.unwrap_or(0.0);
+    if let Some(end) = row.end.filter(|end| *end <= start) {
+        let id = quote(&row.id);
+        let cause = format!("utterance {id} starts at {start} s and ends at {end} s");
+        return Err(Error::new(
+            cause,
             "give an end after the start, not a duration",
-        )),
-        _ => Ok(()),
+        ));
     }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -158,19 +148,15 @@ struct Grouping {
 impl Grouping {
     fn add(&mut self, row: ManifestUtterance) -> Result<()> {
         if let Some(first) = self.line_by_utterance.insert(row.id.clone(), row.line) {
-            return Err(Error::new(
-                format!("utterance {} is also on line {first}", quote(&row.id)),
-                "delete one row, or give each row its own name in a `utt` column",
-            ));
+            let remedy = "delete one row, or give each row its own name in a `utt` column";
+            return Err(Error::repeated("utterance", &row.id, first, remedy));
         }
         let cell = |name| row.get(name).map(str::to_owned);
         let id = cell("side").unwrap_or_default();
         if let Some(&index) = self.side_by_id.get(&id) {
             let first = &self.sides[index].utterances[0];
-            if let Some(name) = PER_SIDE
-                .into_iter()
-                .find(|name| first.get(name) != row.get(name))
-            {
+            let differs = |name: &&str| first.get(name) != row.get(name);
+            if let Some(name) = PER_SIDE.into_iter().find(differs) {
                 let remedy =
                     format!("a side has one {name}, so correct the cell or split the side");
                 return Err(Error::new(disagreement("side", name, first, &row), remedy));
@@ -181,10 +167,8 @@ impl Grouping {
         let speaker = cell("speaker").unwrap_or_default();
         let (group, session, fold) = (cell("group"), cell("session"), cell("fold"));
         let index = self.sides.len();
-        let first = *self
-            .first_side_by_speaker
-            .entry(speaker.clone())
-            .or_insert(index);
+        let first = self.first_side_by_speaker.entry(speaker.clone());
+        let first = *first.or_insert(index);
         self.side_by_id.insert(id.clone(), index);
         self.sides.push(ManifestSide {
             identity: Identity {
@@ -200,10 +184,9 @@ impl Grouping {
         let (first, side) = (&self.sides[first], &self.sides[index]);
         if first.fold != side.fold {
             let cause = disagreement("speaker", "fold", &first.utterances[0], &side.utterances[0]);
-            return Err(Error::new(
-                cause,
-                "put all of a speaker's sides in one fold, or they would be their own background",
-            ));
+            let remedy =
+                "put all of a speaker's sides in one fold, or they would be their own background";
+            return Err(Error::new(cause, remedy));
         }
         Ok(())
     }
@@ -217,8 +200,6 @@ fn disagreement(
 ) -> String {
     let show = |row: &ManifestUtterance, name| quote(row.get(name).unwrap_or_default());
     let (name, here, there) = (show(row, owner), show(row, column), show(first, column));
-    format!(
-        "{owner} {name} has two {column}s: {here} here and {there} on line {}",
-        first.line
-    )
+    let line = first.line;
+    format!("{owner} {name} has two {column}s: {here} here and {there} on line {line}")
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Manifest;
+use super::records::Manifest;
 
 const AUDIO_EXTENSIONS: [&str; 6] = [".sph", ".wav", ".flac", ".ogg", ".mp3", ".m4a"];
 
@@ -13,14 +13,8 @@ pub struct SideIndex<'a>(FxHashMap<&'a str, usize>);
 impl<'a> SideIndex<'a> {
     /// Indexes the sides of a manifest.
     pub fn new(manifest: &'a Manifest) -> Self {
-        Self(
-            manifest
-                .sides
-                .iter()
-                .map(|side| side.identity.id.as_str())
-                .zip(0..)
-                .collect(),
-        )
+        let ids = manifest.sides.iter().map(|side| side.identity.id.as_str());
+        Self(ids.zip(0..).collect())
     }
 
     /// The position in [`Manifest::sides`] of the side called `name`.
@@ -29,33 +23,31 @@ impl<'a> SideIndex<'a> {
     /// `abcd.sph:B` finds `abcd:B`, `abcd-B`, `abcd_B` or `abcdB`, with the letter in either case.
     /// A name without a channel means channel A, and channel A also finds the bare `abcd`.
     pub fn find(&self, name: &str) -> Option<usize> {
-        let exact = |id: &str| self.0.get(id).copied();
-        exact(name).or_else(|| {
-            let (file, channels) = match name.rsplit_once(':') {
-                Some((file, "B" | "b")) => (file, ["B", "b"]),
-                Some((file, "A" | "a")) => (file, ["A", "a"]),
-                _ => (name, ["A", "a"]),
-            };
-            let stem = AUDIO_EXTENSIONS
-                .iter()
-                .find_map(|extension| file.strip_suffix(extension))
-                .unwrap_or(file);
+        if let Some(&index) = self.0.get(name) {
+            return Some(index);
+        }
+        let (file, stated) = match name.rsplit_once(':') {
+            Some((file, "B" | "b")) => (file, Some("B")),
+            Some((file, "A" | "a")) => (file, Some("A")),
+            _ => (name, None),
+        };
+        let without = |extension: &&str| file.strip_suffix(*extension);
+        let stem = AUDIO_EXTENSIONS.iter().find_map(without).unwrap_or(file);
+        let bare = self.0.get(stem).copied();
+        match stated {
             // Without a stated channel, `sid` must not find `sida`.
-            let joiners = if file == name {
-                &[":", "-", "_"][..]
-            } else {
-                &[":", "-", "_", ""]
-            };
-            let spellings = joiners
-                .iter()
-                .flat_map(|joiner| channels.map(|channel| format!("{stem}{joiner}{channel}")));
-            let bare = || exact(stem).filter(|_| channels[0] == "A");
-            let with_channel = || spellings.clone().find_map(|id| exact(&id));
-            if file == name {
-                bare().or_else(with_channel)
-            } else {
-                with_channel().or_else(bare)
+            None => bare.or_else(|| self.with_channel(stem, &[":", "-", "_"], "A")),
+            Some(channel) => {
+                let found = self.with_channel(stem, &[":", "-", "_", ""], channel);
+                found.or(bare.filter(|_| channel == "A"))
             }
-        })
+        }
+    }
+
+    fn with_channel(&self, stem: &str, joiners: &[&str], channel: &str) -> Option<usize> {
+        let letters = [channel, &channel.to_lowercase()];
+        let spell = |joiner| letters.map(|letter| format!("{stem}{joiner}{letter}"));
+        let mut spellings = joiners.iter().flat_map(spell);
+        spellings.find_map(|id| self.0.get(id.as_str()).copied())
     }
 }

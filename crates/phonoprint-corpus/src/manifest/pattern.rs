@@ -1,8 +1,8 @@
 //! Paths with `{column}` placeholders.
 
-use super::{Manifest, ManifestUtterance};
-use crate::error::{quote, quote_all};
-use crate::{Error, Result, nearest_name};
+use super::records::{Manifest, ManifestUtterance};
+use crate::error::{Place, quote, suggest};
+use crate::{Error, Result};
 
 /// A path such as `lattices/{speaker}/{utt}.slf.gz`, checked against a manifest's columns.
 ///
@@ -34,10 +34,8 @@ impl PathPattern {
                 rest = after;
             } else {
                 let cause = format!("the path {} has an unmatched `{brace}`", quote(pattern));
-                return Err(Error::new(
-                    cause,
-                    "write `{column}`, or double a brace that is part of the name",
-                ));
+                let remedy = "write `{column}`, or double a brace that is part of the name";
+                return Err(Error::new(cause, remedy));
             }
         }
         parts.push(Part::Text(rest.to_owned()));
@@ -54,57 +52,44 @@ impl PathPattern {
 
     /// The path of one utterance. An empty cell, or a command from `wav.scp`, is an error.
     pub fn fill(&self, utterance: &ManifestUtterance) -> Result<String> {
-        let pieces = self.parts.iter().map(|part| match part {
-            Part::Text(text) => Ok(text.as_str()),
-            Part::Column(name) => match utterance.get(name) {
-                None => Err(Error::new(
-                    format!(
-                        "utterance {} has nothing in the column {}, which a path needs",
-                        quote(&utterance.id),
-                        quote(name)
-                    ),
-                    "fill it in",
-                )),
-                Some(cell) if cell.ends_with('|') => Err(Error::new(
-                    format!(
-                        "utterance {} comes from the command {}, and commands in data are never run",
-                        quote(&utterance.id),
-                        quote(cell)
-                    ),
-                    "write its output to a file and give that file's path",
-                )),
-                Some(cell) => Ok(cell),
-            },
-        });
-        pieces
-            .collect::<Result<_>>()
-            .map_err(|error| error.at_line(utterance.line))
+        let mut path = String::new();
+        for part in &self.parts {
+            path += match part {
+                Part::Text(text) => text,
+                Part::Column(name) => path_cell(utterance, name).at_line(utterance.line)?,
+            };
+        }
+        Ok(path)
     }
 }
 
 fn known_column(name: &str, pattern: &str, manifest: &Manifest) -> Result<String> {
     let name = name.trim().to_lowercase();
-    let columns = || {
-        manifest
-            .columns
-            .iter()
-            .map(String::as_str)
-            .filter(|column| !column.is_empty())
-    };
-    if columns().any(|column| column == name) {
+    let mut columns: Vec<_> = manifest.columns.iter().map(String::as_str).collect();
+    columns.retain(|column| !column.is_empty());
+    if columns.contains(&name.as_str()) {
         return Ok(name);
     }
-    let nearest = nearest_name(&name, columns()).unwrap_or_default();
-    Err(Error::new(
-        format!(
-            "the path {} uses the column {}, which the manifest lacks",
-            quote(pattern),
-            quote(&name)
-        ),
-        format!(
-            "the nearest is {}, of {}",
-            quote(nearest),
-            quote_all(columns())
-        ),
-    ))
+    let remedy = suggest(&name, &columns).unwrap_or_default();
+    let (pattern, name) = (quote(pattern), quote(&name));
+    let cause = format!("the path {pattern} uses the column {name}, which the manifest lacks");
+    Err(Error::new(cause, remedy))
+}
+
+fn path_cell<'a>(utterance: &'a ManifestUtterance, column: &str) -> Result<&'a str> {
+    let Some(cell) = utterance.get(column) else {
+        let (id, column) = (quote(&utterance.id), quote(column));
+        let cause =
+            format!("utterance {id} has nothing in the column {column}, which a path needs");
+        return Err(Error::new(cause, "fill it in"));
+    };
+    if cell.ends_with('|') {
+        let (id, command) = (quote(&utterance.id), quote(cell));
+        let cause = format!(
+            "utterance {id} comes from the command {command}, and commands in data are never run"
+        );
+        let remedy = "write its output to a file and give that file's path";
+        return Err(Error::new(cause, remedy));
+    }
+    Ok(cell)
 }

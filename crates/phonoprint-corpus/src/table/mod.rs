@@ -8,9 +8,11 @@ use std::collections::VecDeque;
 
 use crate::input::{Input, Lines};
 use crate::limits::MAX_LINE_BYTES;
+use crate::number::parse_number;
 use crate::{Error, Result};
 
-pub(crate) use cells::{Cells, Separator, closing_quote, column_name, parse_number, parse_seconds};
+pub(crate) use cells::{Cells, column_name};
+pub(crate) use separator::Separator;
 pub use write::escape_cell;
 pub(crate) use write::{check_id, write_row};
 
@@ -20,26 +22,18 @@ const SAMPLE_BYTES: usize = 1 << 20;
 /// How far down a header is looked for.
 const TITLE_ROWS: usize = 30;
 
-/// What a reader expects of its table.
-pub(crate) struct Shape {
-    /// Whether a row of these column names is the header.
-    pub is_header: fn(&[String]) -> bool,
-    /// Whether `a b,c` is two cells of which the second is a list.
-    pub comma_lists: bool,
-}
+/// Whether a row of these column names is the header.
+type HeaderTest = fn(&[String]) -> bool;
 
-impl Shape {
-    pub fn new(is_header: fn(&[String]) -> bool) -> Self {
-        Self {
-            is_header,
-            comma_lists: false,
-        }
-    }
+/// A line that was read ahead.
+struct Line {
+    number: usize,
+    text: String,
 }
 
 pub(crate) struct Table<'a> {
     lines: Lines<'a>,
-    ahead: VecDeque<(usize, String)>,
+    ahead: VecDeque<Line>,
     separator: Separator,
     /// The header's cells as [`column_name`] gives them.
     pub header: Option<Vec<String>>,
@@ -49,7 +43,12 @@ pub(crate) struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Finds the separator and the header, if any. Rows above a header are a title.
-    pub fn new(input: Input<'a>, shape: &Shape) -> Result<Self> {
+    pub fn new(input: Input<'a>, is_header: HeaderTest) -> Result<Self> {
+        Self::open(input, is_header, false)
+    }
+
+    /// As [`Self::new`]. With `comma_lists`, `a b,c` is two cells of which the second is a list.
+    pub fn open(input: Input<'a>, is_header: HeaderTest, comma_lists: bool) -> Result<Self> {
         let mut lines = input.lines();
         let (mut ahead, mut bytes) = (VecDeque::new(), 0);
         while ahead.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES {
@@ -58,7 +57,8 @@ impl<'a> Table<'a> {
             };
             if !line.trim().is_empty() {
                 bytes += line.len();
-                ahead.push_back((number, line.to_owned()));
+                let text = line.to_owned();
+                ahead.push_back(Line { number, text });
             }
         }
         let mut table = Self {
@@ -68,53 +68,49 @@ impl<'a> Table<'a> {
             header: None,
             header_row: Cells::default(),
         };
-        if !table.find_header(shape)? {
-            while table
-                .ahead
-                .pop_front_if(|(_, line)| is_comment(line))
-                .is_some()
-            {}
-            let sample: Vec<_> = table.ahead.iter().map(|(_, line)| line.as_str()).collect();
-            table.separator = separator::choose(&sample, shape.comma_lists);
+        if !table.find_header(is_header)? {
+            let comments = table.ahead.iter().take_while(|line| is_comment(&line.text));
+            table.ahead.drain(..comments.count());
+            let sample: Vec<_> = table.ahead.iter().map(|line| line.text.as_str()).collect();
+            table.separator = Separator::of_lines(&sample, comma_lists);
         }
         Ok(table)
     }
 
-    fn find_header(&mut self, shape: &Shape) -> Result<bool> {
+    fn find_header(&mut self, is_header: HeaderTest) -> Result<bool> {
         let mut row = Cells::default();
         let mut found: Option<(usize, Separator, Cells)> = None;
-        for (index, (number, line)) in self.ahead.iter().take(TITLE_ROWS).enumerate() {
-            let text = line
+        for (index, Line { number, text }) in self.ahead.iter().take(TITLE_ROWS).enumerate() {
+            let text = text
                 .strip_prefix('#')
-                .map_or(line.as_str(), |rest| rest.trim_start_matches(' '));
-            // The header is split by the first separator that both occurs in it and makes sense of it.
+                .map_or(text.as_str(), |rest| rest.trim_start_matches(' '));
+            // The header is split by the first separator that both occurs in it and makes sense of
+            // it.
             let separator = Separator::ALL.into_iter().find(|&separator| {
                 separator.occurs_in(text)
                     && row.split(*number, text, separator) == Ok(true)
-                    && (shape.is_header)(&row.iter().map(column_name).collect::<Vec<_>>())
+                    && is_header(&row.iter().map(column_name).collect::<Vec<_>>())
             });
             let Some(separator) = separator else { continue };
-            // A title such as "Speaker and side list" can pass for a header, so the real one may follow.
-            let weak = separator == Separator::Spaces;
-            if !weak
-                || found.as_ref().is_none_or(|(_, _, first)| {
-                    !first.iter().eq(row.iter()) && !text.contains(|c: char| c.is_ascii_digit())
-                })
-            {
+            // A title such as "Speaker and side list" can pass for a header, so the real one may
+            // follow.
+            let is_sure = separator != Separator::Spaces;
+            let is_same = |(_, _, first): &(_, _, Cells)| first.iter().eq(row.iter());
+            let replaces_title = !found.as_ref().is_some_and(is_same) && !has_digit(text);
+            if is_sure || found.is_none() || replaces_title {
                 found = Some((index, separator, row.clone()));
             }
-            if !weak {
+            if is_sure {
                 break;
             }
         }
         let Some((index, separator, row)) = found else {
             return Ok(false);
         };
-        // Under a single heading, a name may hold spaces.
-        self.separator = if row.len() == 1 && separator == Separator::Spaces {
-            Separator::Byte(b'\t')
-        } else {
-            separator
+        self.separator = match separator {
+            // Under a single heading, a name may hold spaces.
+            Separator::Spaces if row.len() == 1 => Separator::Tab,
+            other => other,
         };
         self.refuse_data_above(index)?;
         self.ahead.drain(..=index);
@@ -124,30 +120,29 @@ impl<'a> Table<'a> {
 
     /// Sorting a table moves its header down, and the rows above it are then no title.
     fn refuse_data_above(&self, header: usize) -> Result<()> {
-        let numbers = |index: usize| {
-            let (number, line) = self.ahead.get(index)?;
-            let mut row = Cells::default();
-            row.split(*number, line, self.separator).ok()?;
-            let could_be_data = !is_comment(line)
-                && (row.len() > 1 && self.has_empty_cells()
-                    || line.contains(|c: char| c.is_ascii_digit()));
-            could_be_data.then(|| {
-                row.iter()
-                    .map(|cell| parse_number(cell).is_some())
-                    .collect::<Vec<_>>()
-            })
+        let Some(data) = self.numeric_cells(header + 1) else {
+            return Ok(());
         };
-        let data = numbers(header + 1);
-        match (0..header).find(|&index| data.is_some() && numbers(index) == data) {
-            None => Ok(()),
-            Some(index) => {
+        for index in 0..header {
+            if self.numeric_cells(index).as_ref() == Some(&data) {
+                let (line, below) = (self.ahead[index].number, self.ahead[header].number);
                 let cause = format!(
-                    "this looks like a row of data, but the header is below it, on line {}",
-                    self.ahead[header].0
+                    "this looks like a row of data, but the header is below it, on line {below}"
                 );
-                Err(Error::new(cause, "move the header to the top").at_line(self.ahead[index].0))
+                return Err(Error::new(cause, "move the header to the top").at_line(line));
             }
         }
+        Ok(())
+    }
+
+    /// Which cells of a row that was read ahead are numbers; `None` if it cannot be data.
+    fn numeric_cells(&self, index: usize) -> Option<Vec<bool>> {
+        let Line { number, text } = self.ahead.get(index)?;
+        let mut row = Cells::default();
+        row.split(*number, text, self.separator).ok()?;
+        let could_be_data = row.len() > 1 && self.has_empty_cells() || has_digit(text);
+        let numeric = row.iter().map(|cell| parse_number(cell).is_some());
+        (could_be_data && !is_comment(text)).then(|| numeric.collect())
     }
 
     fn set_header(&mut self, row: Cells) {
@@ -165,9 +160,9 @@ impl<'a> Table<'a> {
 
     /// The first rows, which [`Self::next_row`] will still give.
     pub fn sample(&self) -> Vec<Cells> {
-        let split = |(number, line): &(usize, String)| {
+        let split = |Line { number, text }: &Line| {
             let mut row = Cells::default();
-            (row.split(*number, line, self.separator) == Ok(true) && row.len() > 0).then_some(row)
+            (row.split(*number, text, self.separator) == Ok(true) && row.len() > 0).then_some(row)
         };
         self.ahead.iter().filter_map(split).collect()
     }
@@ -177,8 +172,13 @@ impl<'a> Table<'a> {
         find_column(self.header.as_deref()?, names)
     }
 
+    /// Whether a row suits a table of `width` columns. Empty cells at its end may be left out.
+    pub fn fits(&self, row: &Cells, width: usize) -> bool {
+        row.len() == width || row.len() < width && self.has_empty_cells()
+    }
+
     /// Whether a cell can be empty. With spaces as the separator, a short row has lost a cell.
-    pub fn has_empty_cells(&self) -> bool {
+    fn has_empty_cells(&self) -> bool {
         self.separator != Separator::Spaces
     }
 
@@ -187,7 +187,7 @@ impl<'a> Table<'a> {
         loop {
             let held = self.ahead.pop_front();
             let next = match &held {
-                Some((number, line)) => Some((*number, line.as_str())),
+                Some(line) => Some((line.number, line.text.as_str())),
                 None => self.lines.next_line()?,
             };
             let Some((number, line)) = next else {
@@ -208,8 +208,8 @@ impl<'a> Table<'a> {
         const MAX_LINES: usize = 100;
         for _ in 0..MAX_LINES {
             text.push(' ');
-            if let Some((_, line)) = self.ahead.pop_front() {
-                text.push_str(&line);
+            if let Some(line) = self.ahead.pop_front() {
+                text.push_str(&line.text);
             } else if let Some((_, line)) = self.lines.next_line()? {
                 text.push_str(line);
             } else {
@@ -225,11 +225,8 @@ impl<'a> Table<'a> {
                 return Ok(());
             }
         }
-        Err(Error::new(
-            "a quotation mark opens a cell that is never closed",
-            "close it or remove it",
-        )
-        .at_line(row.line))
+        let cause = "a quotation mark opens a cell that is never closed";
+        Err(Error::new(cause, "close it or remove it").at_line(row.line))
     }
 }
 
@@ -237,6 +234,10 @@ pub(crate) fn find_column(header: &[String], names: &[&str]) -> Option<usize> {
     names
         .iter()
         .find_map(|name| header.iter().position(|column| column == name))
+}
+
+pub(crate) fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// A remark, or the `sep=;` line that tells Excel the separator.

@@ -1,31 +1,123 @@
-//! The separator of a table that has no header to tell it.
+//! What separates the cells of a row, and where a quoted cell ends.
 
-use super::{Separator, parse_number};
+use std::borrow::Cow;
+use std::cell::RefCell;
 
-/// The first separator that most of the lines use.
-pub(super) fn choose(lines: &[&str], comma_lists: bool) -> Separator {
-    let most = |test: &dyn Fn(&str) -> bool| {
-        lines.iter().filter(|line| test(line)).count() * 2 > lines.len()
-    };
-    if most(&|line| line.contains('\t')) {
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
+
+use crate::number::parse_number;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Separator {
+    Tab = b'\t',
+    Semicolon = b';',
+    Comma = b',',
+    Bar = b'|',
+    /// Any run of spaces and tabs.
+    Spaces = b' ',
+}
+
+/// Whether a cell is in quotation marks.
+pub(super) enum Quoted<'a> {
+    No,
+    /// With its marks, the cell takes `length` bytes of the line.
+    Whole {
+        text: Cow<'a, str>,
+        length: usize,
+    },
+    /// As in `"so" he said`, where the marks are part of the text.
+    Partly,
+    /// The line ends inside the marks.
+    Unclosed,
+}
+
+thread_local! {
+    /// A CSV reader for each separator, kept because one takes far longer to build than to use.
+    static READERS: RefCell<[(Separator, Reader); 5]> =
+        RefCell::new(Separator::ALL.map(|separator| (separator, separator.reader())));
+}
+
+impl Separator {
+    pub const ALL: [Self; 5] = [
+        Self::Tab,
+        Self::Semicolon,
+        Self::Comma,
+        Self::Bar,
+        Self::Spaces,
+    ];
+
+    /// The first separator that most of the lines use, for a table with no header to tell it.
+    pub(super) fn of_lines(lines: &[&str], comma_lists: bool) -> Self {
+        let is_common = |separator: &Self| {
+            let using = lines.iter().filter(|line| match separator {
+                Self::Comma => commas_separate(line, comma_lists),
+                _ => separator.occurs_in(line),
+            });
+            using.count() * 2 > lines.len()
+        };
         // Scripts write `model side<TAB>score` and `speaker<TAB>side side`.
         let mixed = |line: &&str| {
             line.trim().split('\t').count() <= 2 && line.split_whitespace().count() > 2
         };
         let aligned = |line: &&str| line.trim().contains("\t\t");
-        if lines.iter().all(mixed) || lines.iter().any(aligned) {
-            Separator::Spaces
-        } else {
-            Separator::Byte(b'\t')
+        match Self::ALL.into_iter().find(is_common) {
+            Some(Self::Tab) if lines.iter().all(mixed) || lines.iter().any(aligned) => Self::Spaces,
+            found => found.unwrap_or(Self::Spaces),
         }
-    } else if most(&|line| line.contains(';')) {
-        Separator::Byte(b';')
-    } else if most(&|line| commas_separate(line, comma_lists)) {
-        Separator::Byte(b',')
-    } else if most(&|line| line.contains('|')) {
-        Separator::Byte(b'|')
-    } else {
-        Separator::Spaces
+    }
+
+    pub(super) fn occurs_in(self, line: &str) -> bool {
+        self == Self::Spaces || line.as_bytes().contains(&(self as u8))
+    }
+
+    /// Where the first cell ends if it is not quoted.
+    pub(super) fn find(self, text: &str) -> usize {
+        let found = match self {
+            Self::Spaces => memchr::memchr2(b' ', b'\t', text.as_bytes()),
+            _ => memchr::memchr(self as u8, text.as_bytes()),
+        };
+        found.unwrap_or(text.len())
+    }
+
+    pub(super) fn skip_padding(self, text: &str) -> &str {
+        let is_padding = |byte: &u8| *byte == b' ' || *byte == b'\t' && self == Self::Spaces;
+        &text[text.bytes().take_while(is_padding).count()..]
+    }
+
+    /// Reads the first cell of `line` into `buffer` if it starts with a quotation mark.
+    pub(super) fn unquote<'a>(self, line: &str, buffer: &'a mut Vec<u8>) -> Quoted<'a> {
+        if !line.starts_with('"') {
+            return Quoted::No;
+        }
+        buffer.resize(buffer.len().max(line.len() + 1), 0);
+        let Some((length, written)) = READERS.with_borrow_mut(|readers| {
+            let (_, reader) = readers.iter_mut().find(|(own, _)| *own == self)?;
+            reader.reset();
+            let (result, read, written) = reader.read_field(line.as_bytes(), buffer);
+            if result != ReadFieldResult::InputEmpty {
+                return Some((read - 1, written));
+            }
+            // One more separator ends the last cell of a line, unless its marks are still open.
+            let (result, ..) = reader.read_field(&[self as u8], &mut buffer[written..]);
+            (result != ReadFieldResult::InputEmpty).then_some((read, written))
+        }) else {
+            return Quoted::Unclosed;
+        };
+        // The reader accepts text after the closing mark, so check that there was none.
+        let (cell, text) = (&line[..length], String::from_utf8_lossy(&buffer[..written]));
+        let marks = |text: &str| text.matches('"').count();
+        if cell.trim_end().ends_with('"') && marks(cell) == 2 + 2 * marks(&text) {
+            return Quoted::Whole { text, length };
+        }
+        Quoted::Partly
+    }
+
+    fn reader(self) -> Reader {
+        let other_end = if self == Self::Spaces { b'\t' } else { b'\n' };
+        let mut builder = ReaderBuilder::new();
+        builder.terminator(Terminator::Any(other_end));
+        builder.delimiter(self as u8).build()
     }
 }
 

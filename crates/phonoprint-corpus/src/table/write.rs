@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::Error;
-use crate::error::quote;
+use crate::error::{quote, unwritable};
 
 /// The characters with which a spreadsheet formula can start.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -12,7 +11,8 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 /// A cell of a tab-separated file that a spreadsheet keeps as text.
 ///
 /// Text that would be run as a formula gets a leading apostrophe, which this crate's readers
-/// remove. Text that would spill into another cell is quoted. Numbers and ordinary ids are unchanged.
+/// remove. Text that would spill into another cell is quoted. Numbers and ordinary ids are
+/// unchanged.
 ///
 /// ```
 /// use phonoprint_corpus::escape_cell;
@@ -29,7 +29,10 @@ pub fn escape_cell(text: &str) -> Cow<'_, str> {
     // A spreadsheet may split at commas and semicolons as well as tabs.
     let hides_formula = text.split([',', ';']).skip(1).any(is_formula);
     if hides_formula || text.contains(['"', '\t', '\n', '\r']) {
-        Cow::Owned(format!("\"{}\"", cell.replace('"', "\"\"")))
+        // Only quotation marks grow, each to two.
+        let mut inside = vec![0; 2 * cell.len()];
+        let (_, _, length) = csv_core::quote(cell.as_bytes(), &mut inside, b'"', b'"', true);
+        format!("\"{}\"", String::from_utf8_lossy(&inside[..length])).into()
     } else {
         cell
     }
@@ -50,19 +53,11 @@ fn is_formula(text: &str) -> bool {
 
 /// Refuses an id that no reader would give back.
 pub(crate) fn check_id(id: &str) -> io::Result<&str> {
-    if id.is_empty()
-        || id.trim() != id
-        || id.starts_with('\u{feff}')
-        || id.contains(['\n', '\r', '\0'])
-    {
-        let cause = format!(
-            "the id {} is empty, padded or holds a line break",
-            quote(id)
-        );
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidInput,
-            Error::new(cause, "rename it"),
-        ));
+    let is_padded = id.trim() != id || id.starts_with('\u{feff}');
+    if id.is_empty() || is_padded || id.contains(['\n', '\r', '\0']) {
+        let id = quote(id);
+        let cause = format!("the id {id} is empty, padded or holds a line break");
+        return Err(unwritable(cause, "rename it"));
     }
     Ok(id)
 }

@@ -5,43 +5,41 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::format::mostly;
-use super::{Labeller, Utterance};
-use crate::error::quote;
+use super::labels::Labeller;
+use super::text::mostly;
+use super::token::Utterance;
+use crate::error::{Place, quote, unwritable};
 use crate::input::filled_lines;
-use crate::table::{Cells, Separator, column_name, parse_number, parse_seconds};
+use crate::number::{parse_number, parse_seconds};
+use crate::table::{Cells, Separator, column_name};
 use crate::{Error, Result};
+
+/// How far down a header is looked for.
+const TITLE_LINES: usize = 10;
 
 /// Writes one utterance as CTM, with times to the millisecond and channel `1` if it has none.
 ///
 /// The utterance needs a key, and its tokens need times. No field may hold white space.
 pub fn write_ctm(mut out: impl Write, utterance: &Utterance) -> io::Result<()> {
-    let refuse = |cause: String| {
-        io::Error::new(
-            io::ErrorKind::InvalidInput,
-            Error::new(cause, "CTM needs names without spaces, and times"),
-        )
-    };
-    let check = |field: &str| match field.is_empty() || field.contains(char::is_whitespace) {
-        true => Err(refuse(format!("cannot write the name {}", quote(field)))),
-        false => Ok(()),
+    let refuse = |cause| unwritable(cause, "CTM needs names without spaces, and times");
+    let check = |name: &str| {
+        if name.is_empty() || name.contains(char::is_whitespace) {
+            return Err(refuse(format!("cannot write the name {}", quote(name))));
+        }
+        Ok(())
     };
     let key = utterance.key.as_deref().unwrap_or_default();
     let channel = utterance.channel.as_deref().unwrap_or("1");
-    check(key).and(check(channel))?;
+    check(key)?;
+    check(channel)?;
     for token in &utterance.tokens {
         check(&token.label)?;
-        let (start, end) = token
-            .start
-            .zip(token.end)
-            .ok_or_else(|| refuse(format!("{} has no times", quote(&token.label))))?;
-        let [start, end] = [start, end].map(|seconds| (seconds * 1e3).round() / 1e3);
-        writeln!(
-            out,
-            "{key} {channel} {start:.3} {:.3} {}",
-            end - start,
-            token.label.replace(';', "\\;")
-        )?;
+        let Some(span) = token.span() else {
+            return Err(refuse(format!("{} has no times", quote(&token.label))));
+        };
+        let [start, end] = [span.start, span.end].map(|seconds| (seconds * 1e3).round() / 1e3);
+        let (duration, label) = (end - start, token.label.replace(';', "\\;"));
+        writeln!(out, "{key} {channel} {start:.3} {duration:.3} {label}")?;
     }
     Ok(())
 }
@@ -72,48 +70,32 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
         });
         let Some(record) = record else {
             let remedy = "write `recording channel start duration label`, with times in seconds";
-            return Err(
-                Error::new(format!("{} is not a CTM line", quote(text)), remedy).at_line(line),
-            );
+            let cause = format!("{} is not a CTM line", quote(text));
+            return Err(Error::new(cause, remedy).at_line(line));
         };
         name.clear();
         name.extend([record.key, "\n", record.channel.unwrap_or_default()]);
         let index = utterances.get_index_of(&name).unwrap_or_else(|| {
-            let (key, channel) = (
-                Some(record.key.to_owned()),
-                record.channel.map(str::to_owned),
-            );
-            utterances
-                .insert_full(
-                    name.clone(),
-                    Utterance {
-                        key,
-                        channel,
-                        line,
-                        tokens: Vec::new(),
-                    },
-                )
-                .0
+            let mut utterance = Utterance::starting(line, Some(record.key));
+            utterance.channel = record.channel.map(str::to_owned);
+            utterances.insert_full(name.clone(), utterance).0
         });
         if alternatives.keeps(record.label) {
-            record
-                .add_to(&mut utterances[index], labeller)
-                .map_err(|error| error.at_line(line))?;
+            let utterance = &mut utterances[index];
+            record.add_to(utterance, labeller).at_line(line)?;
         }
     }
     if alternatives != Alternatives::Outside {
+        let cause = "an `<ALT_BEGIN>` has no `<ALT_END>`";
         return Err(Error::new(
-            "an `<ALT_BEGIN>` has no `<ALT_END>`",
+            cause,
             "the file may be cut short, so make it again",
         ));
     }
-    for utterance in utterances
-        .values_mut()
-        .filter(|utterance| utterance.tokens.iter().all(|token| token.start.is_some()))
-    {
-        utterance
-            .tokens
-            .sort_by(|a, b| a.start.unwrap_or(0.0).total_cmp(&b.start.unwrap_or(0.0)));
+    for Utterance { tokens, .. } in utterances.values_mut() {
+        if tokens.iter().all(|token| token.start.is_some()) {
+            tokens.sort_by(|a, b| a.start.unwrap_or(0.0).total_cmp(&b.start.unwrap_or(0.0)));
+        }
     }
     Ok(utterances.into_values().collect())
 }
@@ -122,18 +104,12 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_header = |line: &str| {
         let names: Vec<_> = line.split([' ', '\t', ',', ';']).map(column_name).collect();
-        let has = |wanted: &[&str]| {
-            names
-                .iter()
-                .any(|name| wanted.iter().any(|start| name.starts_with(start)))
-        };
-        !line.starts_with(";;")
-            && has(&["start", "begin", "tbeg"])
-            && has(&["dur", "tdur"])
-            && Record::split(line, &mut Cells::default()).is_none()
+        let has = |start: &&str| names.iter().any(|name| name.starts_with(start));
+        let has_start = ["start", "begin", "tbeg"].iter().any(has);
+        !line.starts_with(";;") && has_start && ["dur", "tdur"].iter().any(has)
     };
     let header = filled_lines(text)
-        .take(10)
+        .take(TITLE_LINES)
         .take_while(|(_, line)| Record::split(line, &mut Cells::default()).is_none())
         .find(|(_, line)| is_header(line))
         .map_or(0, |(number, _)| number);
@@ -159,12 +135,9 @@ impl<'a> Record<'a> {
     /// Splits at white space or, as a spreadsheet saves it, into quoted or separated `cells`.
     fn split(line: &'a str, cells: &'a mut Cells) -> Option<Self> {
         let spaced = Self::from_fields(line.split_whitespace());
+        let tabbed_label = || line.split('\t').nth(4).unwrap_or_default();
         let is_spaced = |record: &Self| {
-            let label_has_spaces = record.extra > 0
-                && line
-                    .split('\t')
-                    .nth(4)
-                    .is_some_and(|label| label.contains(' '));
+            let label_has_spaces = record.extra > 0 && tabbed_label().contains(' ');
             !record.key.ends_with([';', '"']) && !record.key.contains(',') && !label_has_spaces
         };
         if spaced.as_ref().is_some_and(is_spaced) {
@@ -187,12 +160,8 @@ impl<'a> Record<'a> {
                 || field.starts_with(|c: char| c.is_ascii_digit() || c == '.')
                     && parse_number(field).is_some()
         };
-        let [key, second, third, fourth] = [
-            fields.next()?,
-            fields.next()?,
-            fields.next()?,
-            fields.next()?,
-        ];
+        let (key, second) = (fields.next()?, fields.next()?);
+        let (third, fourth) = (fields.next()?, fields.next()?);
         let (channel, start, duration, label) = match fields.next() {
             Some(label) if is_time(fourth) && !second.contains('.') => {
                 (Some(second), third, fourth, label)
@@ -215,9 +184,12 @@ impl<'a> Record<'a> {
         let time = |field| (field != "*").then(|| parse_seconds(field)).transpose();
         let start = time(self.start)?;
         // Rounding makes one token's end equal the next one's start, as it is in decimal.
-        let end = start
-            .zip(time(self.duration)?)
-            .map(|(start, duration)| (((start + duration) * 1e9).round() / 1e9).max(start));
+        let end = match (start, time(self.duration)?) {
+            (Some(start), Some(length)) => {
+                Some((((start + length) * 1e9).round() / 1e9).max(start))
+            }
+            _ => None,
+        };
         if self.label.contains(';') {
             labeller.push(&mut utterance.tokens, &without_tags(self.label), start, end)
         } else {
@@ -228,14 +200,13 @@ impl<'a> Record<'a> {
 
 /// SCTK writes `word;tag;tag`, and `\;` for a semicolon in the word.
 fn without_tags(label: &str) -> String {
-    let tags = label
-        .match_indices(';')
-        .map(|(at, _)| at)
-        .find(|&at| at > 0 && !label[..at].ends_with('\\'));
+    let mut semicolons = label.match_indices(';').map(|(at, _)| at);
+    let tags = semicolons.find(|&at| at > 0 && !label[..at].ends_with('\\'));
     label[..tags.unwrap_or(label.len())].replace("\\;", ";")
 }
 
-/// Where a line stands in SCTK's `<ALT_BEGIN> … <ALT> … <ALT_END>`, of which the first branch is read.
+/// Where a line stands in SCTK's `<ALT_BEGIN> … <ALT> … <ALT_END>`, of which the first branch is
+/// read.
 #[derive(PartialEq)]
 enum Alternatives {
     Outside,

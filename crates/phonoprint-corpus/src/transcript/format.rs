@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Labeller, Utterance, ctm, htk, text, textgrid, whisper};
+use super::labels::Labeller;
+use super::token::Utterance;
+use super::{ctm, htk, text, textgrid, whisper};
 use crate::error::{quote, quote_all};
 use crate::{Argument, Error, Result};
 
@@ -59,11 +61,8 @@ impl TranscriptFormat {
 
     /// The format of a text, judged by its first lines; [`Self::TEXT`] if it is no other.
     pub fn recognise(text: &str) -> Self {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|format| (format.recognise)(text))
-            .unwrap_or(Self::TEXT)
+        let found = Self::ALL.iter().find(|format| (format.recognise)(text));
+        found.copied().unwrap_or(Self::TEXT)
     }
 }
 
@@ -71,18 +70,13 @@ impl FromStr for TranscriptFormat {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|format| format.name.eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let names = quote_all(Self::ALL.iter().map(|format| format.name));
-                Error::new(
-                    format!("{} is not a transcript format", quote(name)),
-                    format!("choose one of {names}"),
-                )
-                .cured_by(Argument::Format)
-            })
+        let is_named = |format: &&Self| format.name.eq_ignore_ascii_case(name);
+        if let Some(format) = Self::ALL.iter().find(is_named) {
+            return Ok(*format);
+        }
+        let names = quote_all(Self::ALL.iter().map(|format| format.name));
+        let cause = format!("{} is not a transcript format", quote(name));
+        Err(Error::new(cause, format!("choose one of {names}")).cured_by(Argument::Format))
     }
 }
 
@@ -98,23 +92,4 @@ impl fmt::Debug for TranscriptFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
-}
-
-/// The text from each of its first few lines on. A stray line above a format's opening must not
-/// make the file pass for plain text.
-pub(super) fn openings(text: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(text.trim_start()), |rest| {
-        Some(rest.split_once('\n')?.1.trim_start())
-    })
-    .take(4)
-}
-
-/// Whether at least half of the first lines pass a test, so that one damaged line is reported
-/// by the right reader.
-pub(super) fn mostly<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    test: impl Fn(&str) -> bool,
-) -> bool {
-    let results: Vec<_> = lines.take(40).map(|(_, line)| test(line)).collect();
-    !results.is_empty() && results.iter().filter(|passed| **passed).count() * 2 >= results.len()
 }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::format::{mostly, openings};
-use super::{Labeller, Utterance};
-use crate::error::quote;
+use super::labels::Labeller;
+use super::text::{mostly, openings};
+use super::token::Utterance;
+use crate::error::{Place, quote};
 use crate::input::filled_lines;
-use crate::table::{parse_number, parse_seconds};
+use crate::number::{parse_number, parse_seconds};
 use crate::{Error, Result};
 
 const MLF_HEADER: &str = "#!MLF!#";
@@ -17,64 +18,54 @@ const ALTERNATIVE: &str = "///";
 /// HTK counts time in units of 100 ns.
 const UNITS_PER_SECOND: f64 = 1e7;
 
+/// A frame of 10 ms in HTK's units. Times in seconds, and integer labels, stay below it.
+const FRAME_UNITS: f64 = 1e5;
+
 pub(super) fn recognise_mlf(text: &str) -> bool {
     openings(text).any(|text| text.starts_with(MLF_HEADER))
 }
 
 pub(super) fn recognise_labels(text: &str) -> bool {
+    let time = |field: &str| parse_number(field).filter(|_| is_time(field));
     mostly(filled_lines(text), |line| {
-        let mut fields = line.split_whitespace();
-        let mut time = || {
-            fields
-                .next()
-                .filter(|field| is_time(field))
-                .and_then(parse_number)
+        let fields: Vec<_> = line.split_whitespace().take(3).collect();
+        let [start, end, label] = fields[..] else {
+            return false;
         };
-        let Some((start, end)) = time().zip(time()) else {
+        let (Some(start), Some(end)) = (time(start), time(end)) else {
             return false;
         };
         // A line of integer labels has small numbers throughout.
-        fields.next().is_some_and(|label| {
-            start <= end && (!is_time(label) || end >= 1e5 && end % 1e3 == 0.0)
-        })
+        start <= end && (!is_time(label) || end >= FRAME_UNITS && end % 1e3 == 0.0)
     })
 }
 
 pub(super) fn read_labels(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
     let lines: Vec<_> = filled_lines(text).collect();
-    lines
-        .first()
-        .map(|(line, _)| read_entry(*line, None, &lines, labeller))
-        .into_iter()
-        .collect()
+    match lines.first() {
+        Some((line, _)) => Ok(vec![read_entry(*line, None, &lines, labeller)?]),
+        None => Ok(Vec::new()),
+    }
 }
 
 pub(super) fn read_mlf(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
     let mut lines = filled_lines(text).filter(|(_, line)| *line != MLF_HEADER);
     let (mut utterances, mut seen) = (Vec::new(), FxHashMap::default());
     while let Some((line, pattern)) = lines.next() {
-        let key = entry_key(pattern).map_err(|error| error.at_line(line))?;
+        let key = entry_key(pattern).at_line(line)?;
         if let Some(first) = seen.insert(pattern, line) {
-            return Err(Error::new(
-                format!("the entry {} is also on line {first}", quote(pattern)),
-                "delete one",
-            )
-            .at_line(line));
+            return Err(Error::repeated("the entry", pattern, first, "delete one").at_line(line));
         }
-        let body: Vec<_> = lines
-            .by_ref()
-            .take_while(|(_, line)| *line != ".")
-            .collect();
-        if let Some((line, _)) = body.iter().find(|(_, line)| {
+        let body = Vec::from_iter(lines.by_ref().take_while(|(_, line)| *line != "."));
+        let names_entry = |line: &str| {
             line.starts_with('"') && (line.ends_with(".lab\"") || line.ends_with(".rec\""))
-        }) {
-            return Err(Error::new(
-                "an entry starts before the last one has ended",
-                "end each with a line that holds only `.`",
-            )
-            .at_line(*line));
+        };
+        if let Some((line, _)) = body.iter().find(|(_, line)| names_entry(line)) {
+            let cause = "an entry starts before the last one has ended";
+            let remedy = "end each with a line that holds only `.`";
+            return Err(Error::new(cause, remedy).at_line(*line));
         }
-        utterances.push(read_entry(line, Some(key), &body, labeller)?);
+        utterances.push(read_entry(line, Some(&key), &body, labeller)?);
     }
     Ok(utterances)
 }
@@ -84,17 +75,14 @@ fn entry_key(line: &str) -> Result<String> {
     let pattern = match line.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
         Some((pattern, "")) => pattern,
         Some(_) => {
-            return Err(Error::new(
-                "the entry points to label files elsewhere",
-                "give those files themselves",
-            ));
+            let cause = "the entry points to label files elsewhere";
+            return Err(Error::new(cause, "give those files themselves"));
         }
         None if !line.contains(char::is_whitespace) => line,
         None => {
-            return Err(Error::new(
-                format!("{} is not the name of an entry", quote(line)),
-                "start each entry with a line such as \"*/utt1.lab\"",
-            ));
+            let cause = format!("{} is not the name of an entry", quote(line));
+            let remedy = "start each entry with a line such as \"*/utt1.lab\"";
+            return Err(Error::new(cause, remedy));
         }
     };
     // A backslash starts an octal escape or else ends a Windows folder.
@@ -103,96 +91,71 @@ fn entry_key(line: &str) -> Result<String> {
         .rmatch_indices(['/', '\\'])
         .find(|&(at, slash)| slash == "/" || !is_escape(at));
     let name = unescape(&pattern[folder.map_or(0, |(at, _)| at + 1)..])?;
-    Ok(name
-        .rsplit_once('.')
-        .map_or(&*name, |(stem, _)| stem)
-        .to_owned())
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    Ok(stem.to_owned())
 }
 
 fn read_entry(
     line: usize,
-    key: Option<String>,
+    key: Option<&str>,
     body: &[(usize, &str)],
     labeller: &mut Labeller<'_>,
 ) -> Result<Utterance> {
-    let body = body
-        .split(|(_, text)| *text == ALTERNATIVE)
-        .next()
-        .unwrap_or_default();
-    let times = || {
-        body.iter().flat_map(|(_, text)| {
-            text.split_whitespace()
-                .take(2)
-                .take_while(|field| is_time(field))
-        })
-    };
+    let first_alternative = body.iter().take_while(|(_, text)| *text != ALTERNATIVE);
+    let times = first_alternative.clone().flat_map(|(_, text)| {
+        let fields = text.split_whitespace().take(2);
+        fields.take_while(|field| is_time(field))
+    });
     // Audacity and others write the same layout in seconds, which shows in small fractional times.
-    let in_seconds = times().any(|time| time.contains(['.', ',']))
-        && times().filter_map(parse_number).all(|time| time < 1e5);
+    let in_seconds = times.clone().any(|time| time.contains(['.', ',']))
+        && times
+            .filter_map(parse_number)
+            .all(|time| time < FRAME_UNITS);
     let units = if in_seconds { 1.0 } else { UNITS_PER_SECOND };
-    let mut tokens = Vec::new();
-    for &(number, text) in body {
-        let read = |(start, end, label): Label<'_>| {
-            let seconds = |time: Option<&str>| {
-                time.map(|time| parse_seconds(time).map(|time| time / units))
-                    .transpose()
-            };
-            labeller.push(
-                &mut tokens,
-                &unescape(label)?,
-                seconds(start)?,
-                seconds(end)?,
-            )
-        };
-        split_label(text)
-            .and_then(read)
-            .map_err(|error| error.at_line(number))?;
+    let mut utterance = Utterance::starting(line, key);
+    for &(number, text) in first_alternative {
+        read_line(text, units, &mut utterance, labeller).at_line(number)?;
     }
-    Ok(Utterance {
-        key,
-        channel: None,
-        line,
-        tokens,
-    })
+    Ok(utterance)
 }
 
-type Label<'a> = (Option<&'a str>, Option<&'a str>, &'a str);
-
 /// `[start [end]] label [score] [higher-level labels]`.
-fn split_label(line: &str) -> Result<Label<'_>> {
+fn read_line(
+    line: &str,
+    units_per_second: f64,
+    utterance: &mut Utterance,
+    labeller: &mut Labeller<'_>,
+) -> Result<()> {
     let mut rest = line;
     let mut time = || {
-        let (field, after) = rest
-            .split_once(char::is_whitespace)
-            .filter(|(field, _)| is_time(field))?;
-        rest = after.trim_start();
-        Some(field)
+        let (field, after) = rest.split_once(char::is_whitespace)?;
+        is_time(field).then(|| {
+            rest = after.trim_start();
+            field
+        })
     };
     let (start, end) = (time(), time());
     if start.is_some() && end.is_none() && is_time(rest) {
-        return Err(Error::new(
-            format!("{} has times but no label", quote(line)),
-            "write `start end label`",
-        ));
+        let cause = format!("{} has times but no label", quote(line));
+        return Err(Error::new(cause, "write `start end label`"));
     }
-    let quoted = ['"', '\''].into_iter().find_map(|mark| {
-        let inside = rest.strip_prefix(mark)?;
-        let closes = |&at: &usize| {
-            !inside[..at].ends_with('\\')
-                && inside[at + 1..]
-                    .chars()
-                    .next()
-                    .is_none_or(char::is_whitespace)
-        };
-        Some(&inside[..inside.match_indices(mark).map(|(at, _)| at).find(closes)?])
-    });
-    Ok((
-        start,
-        end,
-        quoted
-            .or(rest.split_whitespace().next())
-            .unwrap_or_default(),
-    ))
+    let label = quoted(rest).or(rest.split_whitespace().next());
+    let label = unescape(label.unwrap_or_default())?;
+    let seconds = |time| parse_seconds(time).map(|time| time / units_per_second);
+    let start = start.map(seconds).transpose()?;
+    let end = end.map(seconds).transpose()?;
+    labeller.push(&mut utterance.tokens, &label, start, end)
+}
+
+/// The inside of a label in single or double quotation marks, if `text` starts with one.
+fn quoted(text: &str) -> Option<&str> {
+    let mark = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    let inside = &text[1..];
+    let (end, _) = inside.match_indices(mark).find(|&(at, _)| {
+        let next = inside[at + 1..].chars().next();
+        !inside[..at].ends_with('\\') && next.is_none_or(char::is_whitespace)
+    })?;
+    Some(&inside[..end])
 }
 
 fn is_time(field: &str) -> bool {
@@ -215,10 +178,8 @@ fn unescape(text: &str) -> Result<Cow<'_, str>> {
         rest = &rest[length..];
     }
     String::from_utf8(bytes).map(Cow::Owned).map_err(|_| {
-        Error::new(
-            format!("the escapes in {} are not UTF-8", quote(text)),
-            "convert the recogniser's dictionary to UTF-8",
-        )
+        let cause = format!("the escapes in {} are not UTF-8", quote(text));
+        Error::new(cause, "convert the recogniser's dictionary to UTF-8")
     })
 }
 

@@ -1,27 +1,16 @@
 //! From a file's raw text to token labels, the same way for every format.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use htk_lattice::SymbolTable;
 use rustc_hash::FxHashSet;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::words::for_each_word;
-use super::{Token, TranscriptOptions};
-use crate::error::quote;
+use super::token::Token;
+use super::words::{for_each_word, normalise_label};
+use crate::error::{SPLIT, check_limit, quote};
 use crate::input::Input;
 use crate::limits::MAX_TOKENS;
 use crate::{Argument, Error, Result};
-
-/// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with theirs.
-pub fn normalise_label(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() || is_nfc(label) {
-        Cow::Borrowed(label)
-    } else {
-        Cow::Owned(label.nfc().collect())
-    }
-}
 
 /// Parses a symbol table, such as Kaldi's `phones.txt`, for lattices and transcripts alike.
 ///
@@ -29,9 +18,8 @@ pub fn normalise_label(label: &str) -> Cow<'_, str> {
 pub fn parse_symbols(bytes: &[u8]) -> Result<SymbolTable> {
     SymbolTable::parse(&Input::new(bytes)?.unchecked_text()?).map_err(|fault| {
         let message = fault.kind().to_string();
-        let (cause, remedy) = message
-            .rsplit_once("; ")
-            .unwrap_or((&message, "correct it"));
+        let parts = message.rsplit_once("; ");
+        let (cause, remedy) = parts.unwrap_or((&message, "correct it"));
         match fault.line() {
             Some(line) => Error::new(cause, remedy).at_line(line),
             None => Error::new(cause, remedy),
@@ -52,21 +40,17 @@ fn symbol_name<'a>(symbols: &'a SymbolTable, label: &str) -> Result<&'a str> {
 }
 
 /// Applies the options to raw text and shares the memory of equal labels.
+#[derive(Default)]
 pub(super) struct Labeller<'a> {
-    pub options: &'a TranscriptOptions,
-    seen: FxHashSet<Arc<str>>,
-    count: usize,
+    pub tier: Option<&'a str>,
+    pub words: bool,
+    pub centre_phones: bool,
+    pub symbols: Option<&'a SymbolTable>,
+    pub seen: FxHashSet<Arc<str>>,
+    pub count: usize,
 }
 
-impl<'a> Labeller<'a> {
-    pub fn new(options: &'a TranscriptOptions) -> Self {
-        Self {
-            options,
-            seen: FxHashSet::default(),
-            count: 0,
-        }
-    }
-
+impl Labeller<'_> {
     /// Appends the tokens of `text`, which may be none or several, each with the given times.
     pub fn push(
         &mut self,
@@ -75,34 +59,26 @@ impl<'a> Labeller<'a> {
         start: Option<f64>,
         end: Option<f64>,
     ) -> Result<()> {
-        if let Some((start, end)) = start
-            .zip(end)
-            .filter(|(start, end)| end < start || !end.is_finite())
+        if let (Some(start), Some(end)) = (start, end)
+            && (end < start || !end.is_finite())
         {
-            return Err(Error::new(
-                format!("{} starts at {start} s and ends at {end} s", quote(text)),
-                "correct its times",
-            ));
+            let cause = format!("{} starts at {start} s and ends at {end} s", quote(text));
+            return Err(Error::new(cause, "correct its times"));
         }
-        let options = self.options;
-        for mut label in text
-            .split(|c: char| c.is_whitespace() || c == '\u{feff}')
-            .filter(|label| !label.is_empty())
-        {
-            if let Some(symbols) = &options.symbols {
+        let labels = text.split(|c: char| c.is_whitespace() || c == '\u{feff}');
+        for mut label in labels.filter(|label| !label.is_empty()) {
+            if let Some(symbols) = self.symbols {
                 label = symbol_name(symbols, label)?;
             }
-            if options.centre_phones {
+            if self.centre_phones {
                 label = centre(label);
             }
-            if options.words && !(start.is_some() && is_marker(label)) {
+            if self.words && !(start.is_some() && is_marker(label)) {
                 for_each_word(label, &mut |word| self.add(tokens, word, start, end));
             } else {
                 self.add(tokens, &normalise_label(label), start, end);
             }
-            if self.count > MAX_TOKENS {
-                return Err(Error::over_limit("tokens", MAX_TOKENS, "split the file"));
-            }
+            check_limit(self.count, MAX_TOKENS, "tokens", SPLIT)?;
         }
         Ok(())
     }
@@ -110,11 +86,8 @@ impl<'a> Labeller<'a> {
     fn add(&mut self, tokens: &mut Vec<Token>, label: &str, start: Option<f64>, end: Option<f64>) {
         self.count += 1;
         if self.count <= MAX_TOKENS {
-            tokens.push(Token {
-                label: self.intern(label),
-                start,
-                end,
-            });
+            let label = self.intern(label);
+            tokens.push(Token { label, start, end });
         }
     }
 
@@ -131,27 +104,21 @@ impl<'a> Labeller<'a> {
 /// A recogniser's `<sil>`, `[noise]` or `!NULL`, which is not a word with punctuation round it.
 fn is_marker(label: &str) -> bool {
     let between = |open, close| label.starts_with(open) && label.ends_with(close);
-    between('<', '>')
-        || between('[', ']')
-        || label
-            .strip_prefix('!')
-            .is_some_and(|rest| rest.starts_with(char::is_uppercase))
+    let is_htk_name = label.starts_with('!') && label[1..].starts_with(char::is_uppercase);
+    between('<', '>') || between('[', ']') || is_htk_name
 }
 
+/// The `c` of `l-c+r`, where either context may be absent.
 fn centre(label: &str) -> &str {
-    fn both_filled<'a>(parts: &(&'a str, &'a str)) -> bool {
-        !parts.0.is_empty() && !parts.1.is_empty()
+    let without_left = match label.split_once('-') {
+        Some(("SENT", "START" | "END")) => return label,
+        Some((left, rest)) if !left.is_empty() && !rest.is_empty() => rest,
+        _ => label,
+    };
+    match without_left.split_once('+') {
+        Some(("", _) | (_, "")) | None => without_left,
+        // A noise such as `a++um++` has no right context.
+        Some((_, right)) if right.ends_with('+') => without_left,
+        Some((centre, _)) => centre,
     }
-    if matches!(label, "SENT-START" | "SENT-END") {
-        return label;
-    }
-    let label = label
-        .split_once('-')
-        .filter(both_filled)
-        .map_or(label, |(_, rest)| rest);
-    label
-        .split_once('+')
-        .filter(both_filled)
-        .filter(|(_, right)| !right.ends_with('+'))
-        .map_or(label, |(centre, _)| centre)
 }

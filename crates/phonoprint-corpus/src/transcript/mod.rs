@@ -6,20 +6,23 @@ mod htk;
 mod labels;
 mod text;
 pub(crate) mod textgrid;
+mod token;
 mod whisper;
 mod words;
 
 use std::sync::Arc;
 
-use htk_lattice::{Span, SymbolTable};
-use serde::{Deserialize, Serialize};
+use htk_lattice::SymbolTable;
 
-use crate::{Result, decode_text};
+use crate::input::with_file;
+use crate::{DataFile, Result, decode_text};
 use labels::Labeller;
 
 pub use ctm::write_ctm;
 pub use format::TranscriptFormat;
-pub use labels::{normalise_label, parse_symbols};
+pub use labels::parse_symbols;
+pub use token::{Token, Utterance};
+pub use words::normalise_label;
 
 /// The content of one transcript file.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,50 +31,6 @@ pub struct Transcript {
     pub format: TranscriptFormat,
     /// The utterances in file order. An empty file has none.
     pub utterances: Vec<Utterance>,
-}
-
-/// A sequence of tokens that n-grams do not cross.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Utterance {
-    /// Its name, in the formats that have one: Kaldi `text`, CTM and MLF.
-    pub key: Option<String>,
-    /// The channel in a CTM, or the speaker in diarised WhisperX output.
-    pub channel: Option<String>,
-    /// The line on which it starts; 1 in JSON.
-    pub line: usize,
-    /// The tokens in time order; possibly none.
-    pub tokens: Vec<Token>,
-}
-
-/// A phone, a word or any other label.
-///
-/// Words that a file times only together, such as a TextGrid interval that holds a sentence,
-/// each have the times of the whole.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Token {
-    /// The label: in Unicode NFC, never empty, without white space. Equal labels share memory.
-    pub label: Arc<str>,
-    /// Where it starts, in seconds.
-    pub start: Option<f64>,
-    /// Where it ends, in seconds.
-    pub end: Option<f64>,
-}
-
-impl Token {
-    /// A token with both its times.
-    pub fn timed(label: &str, start: f64, end: f64) -> Self {
-        Self {
-            label: label.into(),
-            start: Some(start),
-            end: Some(end),
-        }
-    }
-
-    /// When it is spoken, if both its times are known.
-    pub fn span(&self) -> Option<Span> {
-        let (start, end) = (self.start?, self.end?);
-        Some(Span { start, end })
-    }
 }
 
 /// How to read a transcript.
@@ -90,9 +49,20 @@ pub struct TranscriptOptions {
     pub symbols: Option<Arc<SymbolTable>>,
 }
 
-/// Parses a transcript of any [`TranscriptFormat`].
+/// Reads a transcript of any [`TranscriptFormat`].
+pub fn read_transcript(
+    file: impl Into<DataFile>,
+    options: &TranscriptOptions,
+) -> Result<Transcript> {
+    with_file(file, |input| from_text(&input.text()?, options))
+}
+
+/// As [`read_transcript`], for a caller that has read the bytes already.
 pub fn parse_transcript(bytes: &[u8], options: &TranscriptOptions) -> Result<Transcript> {
-    let text = &decode_text(bytes)?;
+    from_text(&decode_text(bytes)?, options)
+}
+
+fn from_text(text: &str, options: &TranscriptOptions) -> Result<Transcript> {
     let format = match options.format {
         Some(format) => format,
         None => {
@@ -100,9 +70,16 @@ pub fn parse_transcript(bytes: &[u8], options: &TranscriptOptions) -> Result<Tra
             TranscriptFormat::recognise(text)
         }
     };
-    let mut utterances = (format.read)(text, &mut Labeller::new(options))?;
-    utterances
-        .iter_mut()
-        .for_each(|utterance| utterance.tokens.shrink_to_fit());
+    let mut labeller = Labeller {
+        tier: options.tier.as_deref(),
+        words: options.words,
+        centre_phones: options.centre_phones,
+        symbols: options.symbols.as_deref(),
+        ..Labeller::default()
+    };
+    let mut utterances = (format.read)(text, &mut labeller)?;
+    for utterance in &mut utterances {
+        utterance.tokens.shrink_to_fit();
+    }
     Ok(Transcript { format, utterances })
 }

@@ -1,9 +1,20 @@
 //! Prose to words, in any script.
 
+use std::borrow::Cow;
+
 use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::normalise_label;
+/// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with
+/// theirs.
+pub fn normalise_label(label: &str) -> Cow<'_, str> {
+    if label.is_ascii() || is_nfc(label) {
+        Cow::Borrowed(label)
+    } else {
+        Cow::Owned(label.nfc().collect())
+    }
+}
 
 /// Splits prose into lower-case words in Unicode NFC.
 ///
@@ -17,10 +28,8 @@ pub(super) fn for_each_word(text: &str, emit: &mut impl FnMut(&str)) {
     let mut position = 0;
     while let Some(skipped) = text[position..].find(char::is_alphanumeric) {
         let start = position + skipped;
-        let run = text[start..]
-            .split(|c| !continues_run(c))
-            .next()
-            .unwrap_or_default();
+        let length = text[start..].find(|c| !continues_run(c));
+        let run = &text[start..length.map_or(text.len(), |length| start + length)];
         position = start + run.len();
         let mut add = |(offset, piece): (usize, &str)| {
             let start = start + offset;

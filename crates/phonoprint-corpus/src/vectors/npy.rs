@@ -1,11 +1,19 @@
 //! NumPy's `.npy` arrays of one or two dimensions.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 
-use super::npy_header::{Header, MAGIC};
+use npyz::half::f16;
+use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+
+use crate::error::{check_limit, quote, unwritable};
 use crate::input::{Input, with_file};
 use crate::limits::{MAX_DIMENSIONS, MAX_STREAMED_BYTES};
 use crate::{DataFile, Error, Result};
+
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+pub(super) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+/// A plain array's header has about a hundred bytes.
+const MAX_HEADER_BYTES: u32 = 1 << 20;
 
 /// A matrix with at least one row and one column.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,39 +33,24 @@ pub fn read_npy(file: impl Into<DataFile>) -> Result<NpyArray> {
     with_file(file, from_input)
 }
 
-pub(super) fn from_input(Input(mut input): Input<'_>) -> Result<NpyArray> {
-    let header = Header::read(&mut input)?;
-    let (rows, columns) = matrix_shape(&header)?;
-    // Memory follows the data that is there, not the size that the header claims.
-    let (mut values, mut block) = (Vec::new(), Vec::new());
-    while values.len() < rows * columns {
-        let wanted = (rows * columns - values.len()).min(1 << 14) * header.element.bytes;
-        block.clear();
-        if input
-            .by_ref()
-            .take(wanted as u64)
-            .read_to_end(&mut block)
-            .map_err(Error::reading)?
-            < wanted
-        {
-            return Err(Error::new(
-                format!("the file ends before its {rows} × {columns} values do"),
-                "copy or write it again",
-            ));
-        }
-        header.element.decode(&block, &mut values);
-    }
+pub(super) fn from_input(input: Input<'_>) -> Result<NpyArray> {
+    let mut input = BufReader::new(input.0);
+    let header = read_header(&mut input)?;
+    let (rows, columns) = matrix_shape(header.shape())?;
+    let order = header.order();
+    let Some(values) = read_values(NpyFile::with_header(header, &mut input))? else {
+        let cause = format!("the file ends before its {rows} × {columns} values do");
+        return Err(Error::new(cause, "copy or write it again"));
+    };
     if input.read(&mut [0]).map_err(Error::reading)? > 0 {
-        return Err(Error::new(
-            format!("more data follows the {rows} × {columns} values"),
-            "save one array in each file",
-        ));
+        let cause = format!("more data follows the {rows} × {columns} values");
+        return Err(Error::new(cause, "save one array in each file"));
     }
-    if header.column_major {
-        values = (0..values.len())
-            .map(|at| values[at % columns * rows + at / columns])
-            .collect();
-    }
+    let transposed = |at| values[at % columns * rows + at / columns];
+    let values = match order {
+        Order::C => values,
+        Order::Fortran => (0..values.len()).map(transposed).collect(),
+    };
     let array = NpyArray {
         rows,
         columns,
@@ -67,9 +60,102 @@ pub(super) fn from_input(Input(mut input): Input<'_>) -> Result<NpyArray> {
     Ok(array)
 }
 
-fn matrix_shape(header: &Header) -> Result<(usize, usize)> {
-    let mut surplus = header.shape.len().saturating_sub(2);
-    let mut shape = header.shape.clone();
+/// Checks the header before npyz sees it, since npyz trusts its length, its nesting and its sizes.
+fn read_header(input: &mut impl Read) -> Result<NpyHeader> {
+    let damaged = || Error::new("this is not a whole .npy file", "write it with numpy.save");
+    let mut fill = |buffer: &mut [u8]| {
+        input
+            .read_exact(buffer)
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => damaged(),
+                _ => Error::reading(error),
+            })
+    };
+    let (mut start, mut length) = ([0; 8], [0; 4]);
+    fill(&mut start)?;
+    if start.starts_with(ZIP_MAGIC) {
+        let cause = "this is a zip archive, such as .npz or .pt";
+        return Err(Error::new(cause, "write the one array with numpy.save"));
+    }
+    match start.strip_prefix(MAGIC) {
+        Some([1, _]) => fill(&mut length[..2])?,
+        Some([2 | 3, _]) => fill(&mut length)?,
+        _ => return Err(damaged()),
+    }
+    if u32::from_le_bytes(length) > MAX_HEADER_BYTES {
+        return Err(damaged());
+    }
+    let mut text = vec![0; u32::from_le_bytes(length) as usize];
+    fill(&mut text)?;
+    // Python 2 wrote long integers with an `L`, and `=` is the byte order of nearly every machine.
+    let text = String::from_utf8_lossy(&text)
+        .replace('L', "")
+        .replace('=', "<");
+    // Brackets beyond the dictionary's and the shape's describe the fields of a record.
+    if text.matches(['{', '(', '[']).count() > 2 {
+        return Err(not_a_number("record"));
+    }
+    // The only numbers are the shape and the size of an element, so their product is the data's
+    // size.
+    let numbers = text
+        .split(|c: char| !c.is_ascii_digit())
+        .flat_map(str::parse::<u64>);
+    let bytes = numbers.fold(1, |bytes: u64, size| bytes.saturating_mul(size.max(1)));
+    check_limit(
+        bytes,
+        MAX_STREAMED_BYTES,
+        "bytes",
+        "save a file for each side",
+    )?;
+    let text = text.trim_end_matches(|c: char| c == '\0' || c.is_whitespace());
+    let length = (text.len() as u32).to_le_bytes();
+    let header = [MAGIC, &[2, 0], &length, text.as_bytes()].concat();
+    NpyHeader::from_reader(&header[..]).map_err(|_| damaged())
+}
+
+/// The values in the file's order; `None` if it ends too soon.
+fn read_values(file: NpyFile<impl Read>) -> Result<Option<Vec<f32>>> {
+    let DType::Plain(element) = file.dtype() else {
+        return Err(not_a_number("record"));
+    };
+    let values = match (element.type_char(), element.size_field()) {
+        (TypeChar::Float, 2) => convert(file, f16::to_f32),
+        (TypeChar::Float, 4) => convert(file, |value: f32| value),
+        (TypeChar::Float, 8) => convert(file, |value: f64| value as f32),
+        (TypeChar::Int, 1) => convert::<i8>(file, f32::from),
+        (TypeChar::Int, 2) => convert::<i16>(file, f32::from),
+        (TypeChar::Int, 4) => convert(file, |value: i32| value as f32),
+        (TypeChar::Int, 8) => convert(file, |value: i64| value as f32),
+        (TypeChar::Uint, 1) => convert::<u8>(file, f32::from),
+        (TypeChar::Uint, 2) => convert::<u16>(file, f32::from),
+        (TypeChar::Uint, 4) => convert(file, |value: u32| value as f32),
+        (TypeChar::Uint, 8) => convert(file, |value: u64| value as f32),
+        (TypeChar::Bool, 1) => convert::<bool>(file, f32::from),
+        _ => return Err(not_a_number(&element.to_string())),
+    };
+    match values {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(None),
+        other => other.map(Some).map_err(Error::reading),
+    }
+}
+
+/// Memory follows the data that is there, not the size that the header claims.
+fn convert<T: Deserialize>(
+    file: NpyFile<impl Read>,
+    single: impl Fn(T) -> f32,
+) -> io::Result<Vec<f32>> {
+    let values = file.data::<T>().map_err(io::Error::other)?;
+    values.map(|value| value.map(&single)).collect()
+}
+
+fn not_a_number(element: &str) -> Error {
+    let cause = format!("the array's type {} is not a plain number", quote(element));
+    Error::new(cause, "save `array.astype(numpy.float32)`")
+}
+
+fn matrix_shape(stated: &[u64]) -> Result<(usize, usize)> {
+    let mut surplus = stated.len().saturating_sub(2);
+    let mut shape = stated.to_vec();
     shape.retain(|&size| {
         let dropped = size == 1 && surplus > 0;
         surplus -= usize::from(dropped);
@@ -79,32 +165,22 @@ fn matrix_shape(header: &Header) -> Result<(usize, usize)> {
         [columns] if columns > 0 => (1, columns),
         [rows, columns] if rows > 0 && columns > 0 => (rows, columns),
         _ => {
-            let cause = format!(
-                "the array has the shape {:?}",
-                &header.shape[..header.shape.len().min(8)]
-            );
+            let shown = &stated[..stated.len().min(8)];
+            let remedy = "save a vector or a matrix that is not empty";
             return Err(Error::new(
-                cause,
-                "save a vector or a matrix that is not empty",
+                format!("the array has the shape {shown:?}"),
+                remedy,
             ));
         }
     };
-    if columns > MAX_DIMENSIONS as u64 {
-        return Err(Error::over_limit(
-            "dimensions",
-            MAX_DIMENSIONS,
-            "save a matrix with a row for each vector",
-        ));
-    }
-    if rows.saturating_mul(columns * header.element.bytes as u64)
-        > MAX_STREAMED_BYTES.min(usize::MAX as u64)
-    {
-        return Err(Error::over_limit(
-            "bytes",
-            MAX_STREAMED_BYTES,
-            "save a file for each side",
-        ));
-    }
+    let remedy = "save a matrix with a row for each vector";
+    check_limit(columns, MAX_DIMENSIONS as u64, "dimensions", remedy)?;
+    check_limit(
+        rows,
+        MAX_STREAMED_BYTES,
+        "rows",
+        "save a file for each side",
+    )?;
     Ok((rows as usize, columns as usize))
 }
 
@@ -113,70 +189,39 @@ impl NpyArray {
         let Some(at) = self.values.iter().position(|value| is_bad(*value)) else {
             return Ok(());
         };
-        let cause = format!(
-            "element [{}, {}] is {} in single precision",
-            at / self.columns,
-            at % self.columns,
-            self.values[at]
-        );
-        Err(Error::new(
-            cause,
-            "correct the value, or the program that wrote it",
-        ))
+        let (row, column, value) = (at / self.columns, at % self.columns, self.values[at]);
+        let cause = format!("element [{row}, {column}] is {value} in single precision");
+        let remedy = "correct the value, or the program that wrote it";
+        Err(Error::new(cause, remedy))
     }
 }
 
 /// Writes a single-precision `.npy` matrix one row at a time.
-#[derive(Debug)]
-pub struct NpyWriter<W> {
-    out: W,
-    rows_left: usize,
+pub struct NpyWriter<W: Write> {
+    values: npyz::NpyWriter<f32, BufWriter<W>>,
     columns: usize,
 }
 
 impl<W: Write> NpyWriter<W> {
     /// Writes the header of a matrix of this shape.
-    pub fn new(mut out: W, rows: usize, columns: usize) -> io::Result<Self> {
-        // With the ten bytes before it, the header ends on a multiple of 64, as NumPy's do.
-        const LENGTH: u8 = 118;
-        let header =
-            format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
-        out.write_all(MAGIC)?;
-        out.write_all(&[1, 0, LENGTH, 0])?;
-        writeln!(out, "{header:width$}", width = usize::from(LENGTH) - 1)?;
-        Ok(Self {
-            out,
-            rows_left: rows,
-            columns,
-        })
+    pub fn new(out: W, rows: usize, columns: usize) -> io::Result<Self> {
+        let shape = [rows as u64, columns as u64];
+        let options = WriteOptions::new().default_dtype().shape(&shape);
+        let values = options.writer(BufWriter::new(out)).begin_nd()?;
+        Ok(Self { values, columns })
     }
 
     /// Writes the next row, which must have a value for every column.
     pub fn write_row(&mut self, row: &[f32]) -> io::Result<()> {
-        if self.rows_left == 0 || row.len() != self.columns {
-            return Err(wrong_shape());
+        if row.len() != self.columns {
+            let cause = "a row does not fit the shape in the .npy header";
+            return Err(unwritable(cause, "give rows of one length"));
         }
-        self.rows_left -= 1;
-        self.out.write_all(
-            &row.iter()
-                .flat_map(|value| value.to_le_bytes())
-                .collect::<Vec<_>>(),
-        )
+        self.values.extend(row.iter().copied())
     }
 
-    /// Checks that every row was written, and flushes.
-    pub fn finish(mut self) -> io::Result<()> {
-        if self.rows_left > 0 {
-            Err(wrong_shape())
-        } else {
-            self.out.flush()
-        }
+    /// Checks that the stated number of rows was written, and flushes.
+    pub fn finish(self) -> io::Result<()> {
+        self.values.finish()
     }
-}
-
-fn wrong_shape() -> io::Error {
-    io::Error::new(
-        io::ErrorKind::InvalidInput,
-        "the rows do not fit the shape in the .npy header",
-    )
 }

@@ -59,3 +59,13 @@ pub fn split_words(text: &str) -> Vec<String> {
     let tokens = utterances.iter().flat_map(|utterance| &utterance.tokens);
     tokens.map(|token| token.label.to_string()).collect()
 }
+
+pub fn parse_kaldi_directory(
+    folder: &std::path::Path,
+    files: &[(&str, &[u8])],
+) -> Result<Manifest> {
+    read_kaldi_directory(folder, |wanted| {
+        let (name, bytes) = files.iter().find(|(name, _)| *name == wanted)?;
+        Some(DataFile::in_memory(folder.join(name).to_str()?, *bytes))
+    })
+}

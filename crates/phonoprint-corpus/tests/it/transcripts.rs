@@ -223,3 +223,15 @@ fn a_symbol_table_is_the_same_however_it_was_saved() {
     );
     fails(parse_symbols(b"a 1\nb 1\n"), &["line 2", "two words"]);
 }
+
+#[test]
+fn a_transcript_in_memory_is_named_in_errors() {
+    let read = |text: &str| {
+        read_transcript(
+            DataFile::in_memory("call.txt", text.as_bytes()),
+            &TranscriptOptions::default(),
+        )
+    };
+    assert_eq!(sentences(&read("a b\n").unwrap()), ["a b"]);
+    fails(read("VERSION=1.0\n"), &["call.txt:1", "lattice"]);
+}

@@ -103,3 +103,29 @@ fn kaldi_vectors_and_matrices_are_dense() {
     fails(parse_vectors(b"a \0BFV \x04"), &["copy-vector"]);
     fails(parse_vectors(b""), &["no vectors"]);
 }
+
+#[test]
+fn odd_npy_headers() {
+    let python_2 = npy("=i2", "False", "1L, 1L", &[7, 0]);
+    assert_eq!(parse_npy(&python_2).unwrap().values, [7.0]);
+    fails(
+        parse_npy(&npy("<f4", "False", &"(".repeat(99), &[])),
+        &["not a plain number"],
+    );
+    fails(
+        parse_npy(&npy("<f4", "False", &"99999999999, ".repeat(3), &[])),
+        &["limit"],
+    );
+    fails(
+        parse_npy(b"\x93NUMPY\x02\x00\xff\xff\xff\xff"),
+        &["not a whole"],
+    );
+}
+
+#[test]
+fn npy_rows_must_fit_the_header() {
+    let mut writer = NpyWriter::new(Vec::new(), 2, 2).unwrap();
+    assert!(writer.write_row(&[1.0]).is_err());
+    writer.write_row(&[1.0, 2.0]).unwrap();
+    assert!(writer.finish().is_err());
+}

@@ -1,0 +1,61 @@
+//! The one timed token, and utterances of them.
+
+use std::sync::Arc;
+
+use htk_lattice::Span;
+use serde::{Deserialize, Serialize};
+
+/// A sequence of tokens that n-grams do not cross.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Utterance {
+    /// Its name, in the formats that have one: Kaldi `text`, CTM and MLF.
+    pub key: Option<String>,
+    /// The channel in a CTM, or the speaker in diarised WhisperX output.
+    pub channel: Option<String>,
+    /// The line on which it starts; 1 in JSON.
+    pub line: usize,
+    /// The tokens in time order; possibly none.
+    pub tokens: Vec<Token>,
+}
+
+impl Utterance {
+    /// An utterance that has no tokens yet.
+    pub(super) fn starting(line: usize, key: Option<&str>) -> Self {
+        Self {
+            key: key.map(str::to_owned),
+            line,
+            ..Self::default()
+        }
+    }
+}
+
+/// A phone, a word or any other label.
+///
+/// Words that a file times only together, such as a TextGrid interval that holds a sentence,
+/// each have the times of the whole.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Token {
+    /// The label: in Unicode NFC, never empty, without white space. Equal labels share memory.
+    pub label: Arc<str>,
+    /// Where it starts, in seconds.
+    pub start: Option<f64>,
+    /// Where it ends, in seconds.
+    pub end: Option<f64>,
+}
+
+impl Token {
+    /// A token with both its times.
+    pub fn timed(label: &str, start: f64, end: f64) -> Self {
+        Self {
+            label: label.into(),
+            start: Some(start),
+            end: Some(end),
+        }
+    }
+
+    /// When it is spoken, if both its times are known.
+    pub fn span(&self) -> Option<Span> {
+        let (start, end) = (self.start?, self.end?);
+        Some(Span { start, end })
+    }
+}
