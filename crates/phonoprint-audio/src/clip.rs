@@ -1,12 +1,9 @@
 //! The part of a recording that belongs to one speaker.
 
-use std::str::FromStr;
-
 use phonoprint_corpus::{DataFile, Span};
-use serde::{Deserialize, Serialize};
 
 use crate::selection::Selection;
-use crate::{Error, Pieces, Stream};
+use crate::{Channel, Error, MIN_PIECE_LIMIT, Pieces, Problem, SAMPLE_RATES};
 
 /// One channel of a recording, whole or in spans.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,18 +28,19 @@ impl Clip {
         }
     }
 
-    /// Reads the clip at `rate` samples a second, a small block at a time.
+    /// Reads the clip at `rate` samples a second, in pieces of at most `max_seconds` cut at pauses.
     ///
-    /// Silence and truncation show only at the end, so read until the stream stops.
-    pub fn stream(&self, rate: u32) -> Result<Stream, Error> {
-        Stream::open(self, rate)
-    }
-
-    /// Reads the clip at `rate` in pieces of at most `max_seconds`, cut at pauses.
-    ///
-    /// A recording or span within the limit stays whole. The limit may be infinite.
+    /// A recording or span within the limit stays whole. The limit may be infinite. Silence and
+    /// truncation show only at the end, so read until the pieces stop.
     pub fn pieces(&self, rate: u32, max_seconds: f64) -> Result<Pieces, Error> {
-        Pieces::open(self, rate, max_seconds)
+        let fault = if !(MIN_PIECE_LIMIT..).contains(&max_seconds) {
+            format!("the limit on a piece must be at least {MIN_PIECE_LIMIT} s")
+        } else if !SAMPLE_RATES.contains(&rate) {
+            format!("cannot be resampled to {rate} Hz; the range is {SAMPLE_RATES:?}")
+        } else {
+            return Ok(Pieces::new(self.select()?, rate, max_seconds));
+        };
+        Err(Problem::BadRequest(fault).at(self.file.path()))
     }
 
     /// A BLAKE3 digest, in hexadecimal, of the selected samples, their rate and their times.
@@ -50,7 +48,7 @@ impl Clip {
     /// It does not depend on the file's name, format, tags or other channels. The whole clip is
     /// decoded, so any fault in it is reported.
     pub fn digest(&self) -> Result<String, Error> {
-        let mut selection = Selection::open(self)?;
+        let mut selection = self.select()?;
         let mut hasher = blake3::Hasher::new();
         hasher.update(&selection.rate().to_le_bytes());
         let mut bytes = Vec::new();
@@ -66,44 +64,9 @@ impl Clip {
         }
         Ok(hasher.finalize().to_hex().to_string())
     }
-}
 
-/// Which channel of a recording to read.
-///
-/// Parses from what people write: a number counted from 1, `A` or `B`, `left` or `right`, or
-/// `mix`, in any letter case. Empty text is [`Unspecified`](Self::Unspecified).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Channel {
-    /// The only channel. Several are accepted if their samples are identical.
-    #[default]
-    Unspecified,
-    /// This channel, counted from 0.
-    Index(usize),
-    /// The mean of all channels.
-    Mix,
-}
-
-/// Text that names no [`Channel`].
-#[derive(Debug, thiserror::Error)]
-#[error("`{0}` is not a channel; write 1, 2, … (counted from 1), A, B, left, right or mix")]
-pub struct ParseChannelError(String);
-
-impl FromStr for Channel {
-    type Err = ParseChannelError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "" => Ok(Self::Unspecified),
-            "mix" => Ok(Self::Mix),
-            "a" | "l" | "left" => Ok(Self::Index(0)),
-            "b" | "r" | "right" => Ok(Self::Index(1)),
-            number => number
-                .parse::<usize>()
-                .ok()
-                .and_then(|number| number.checked_sub(1))
-                .map(Self::Index)
-                .ok_or_else(|| ParseChannelError(text.to_owned())),
-        }
+    fn select(&self) -> Result<Selection, Error> {
+        Selection::open(&self.file, self.channel, self.spans.as_deref())
+            .map_err(|problem| problem.at(self.file.path()))
     }
 }

@@ -51,36 +51,26 @@ impl Container {
         let probe = symphonia::default::get_probe();
         let reader =
             guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?;
-        let track = reader
-            .default_track(TrackType::Audio)
-            .ok_or(Problem::Empty)?;
-        let unknown = || Problem::Unsupported("the codec in this file".to_owned());
-        let codec = track
-            .codec_params
-            .as_ref()
-            .and_then(|codec| codec.audio())
-            .ok_or_else(unknown)?;
+        let track = reader.default_track(TrackType::Audio);
+        let track = track.ok_or(Problem::Empty)?;
+        let Some(codec) = track.codec_params.as_ref().and_then(|codec| codec.audio()) else {
+            return Err(Problem::Unsupported("the codec in this file".to_owned()));
+        };
         let decoder = guarded(|| {
             symphonia::default::get_codecs()
                 .make_audio_decoder(codec, &AudioDecoderOptions::default())
         })?;
-        let first_stamp = track
-            .start_ts
-            .get()
-            .saturating_add(track.delay.unwrap_or(0).into());
+        let delay = track.delay.unwrap_or(0).into();
+        let origin = match format {
+            Format::Ogg => track.start_ts.get().saturating_add(delay).max(0),
+            _ => 0,
+        };
         Ok(Self {
             format,
             track: track.id,
             rate: codec.sample_rate.unwrap_or(0),
-            channels: codec
-                .channels
-                .as_ref()
-                .map_or(0, |channels| channels.count()),
-            origin: if format == Format::Ogg {
-                first_stamp.max(0)
-            } else {
-                0
-            },
+            channels: codec.channels.as_ref().map_or(0, |all| all.count()),
+            origin,
             declared_frames: track.num_frames.filter(|_| format != Format::PipedWav),
             position: 0,
             after_seek: false,
@@ -95,20 +85,17 @@ impl Container {
     }
 
     fn jitter(&self) -> u64 {
-        if self.format == Format::Ogg {
-            OGG_JITTER
-        } else {
-            0
+        match self.format {
+            Format::Ogg => OGG_JITTER,
+            _ => 0,
         }
     }
 
     /// Judges the end of the file. It is `abrupt` if the format expected more.
     fn finish(&self, abrupt: bool) -> Result<Option<u64>, Problem> {
-        let short = self
-            .declared_frames
-            .map(|frames| self.position + self.jitter() < frames);
+        let is_short = self.position + self.jitter() < self.declared_frames.unwrap_or(0);
         let may_stop_anywhere = matches!(self.format, Format::PipedWav | Format::Flac);
-        if short == Some(true) || (abrupt && !may_stop_anywhere) {
+        if is_short || (abrupt && !may_stop_anywhere) {
             return Err(Problem::Truncated { at: self.seconds() });
         }
         Ok(None)
@@ -125,9 +112,8 @@ impl Source for Container {
     }
 
     fn skip_towards(&mut self, frame: u64) -> Result<(), Problem> {
-        let target = frame
-            .min(self.declared_frames.unwrap_or(u64::MAX))
-            .saturating_sub(RUN_UP);
+        let last = self.declared_frames.unwrap_or(u64::MAX);
+        let target = frame.min(last).saturating_sub(RUN_UP);
         if target <= self.position + RUN_UP {
             return Ok(());
         }
@@ -140,11 +126,7 @@ impl Source for Container {
             Ok(_) => {}
             Err(error) if !is_past_end(&error) => return Err(error.into()),
             Err(_) if self.declared_frames.is_none() => self.ended = true,
-            Err(_) => {
-                return Err(Problem::Damaged(
-                    "it is shorter than its header says".into(),
-                ));
-            }
+            Err(_) => return Err(damaged("it is shorter than its header says")),
         }
         self.decoder.reset();
         self.position = target;
@@ -164,47 +146,42 @@ impl Source for Container {
                 Err(error) if is_past_end(&error) => return self.finish(true),
                 Err(error) => return Err(error.into()),
             };
-            let (frames, rate, channels) = guarded(|| {
+            let (frames, shape) = guarded(|| {
                 let audio = self.decoder.decode(&packet)?;
                 samples.resize(audio.samples_interleaved(), 0.0);
                 audio.copy_to_slice_interleaved(&mut *samples);
-                Ok((
-                    audio.frames() as u64,
-                    audio.spec().rate(),
-                    audio.spec().channels().count(),
-                ))
+                let shape = (audio.spec().rate(), audio.spec().channels().count());
+                Ok((audio.frames() as u64, shape))
             })?;
             let stamp = packet.pts.saturating_add(packet.trim_start).get();
             let stamp = stamp.saturating_sub(self.origin).max(0).unsigned_abs();
             if frames == 0 {
                 // Joined MP3 files keep the first one's length, and the rest would be trimmed away.
-                if self
-                    .declared_frames
-                    .is_some_and(|frames| stamp.saturating_sub(RUN_UP) > frames)
-                {
-                    return Err(Problem::Damaged("it is longer than its header says".into()));
+                if stamp.saturating_sub(RUN_UP) > self.declared_frames.unwrap_or(u64::MAX) {
+                    return Err(damaged("it is longer than its header says"));
                 }
                 continue;
             }
-            if (rate, channels) != (self.rate, self.channels) {
-                return Err(Problem::Unsupported(
-                    "a change of rate or channels midway".into(),
-                ));
+            if shape != (self.rate, self.channels) {
+                let what = "a change of rate or channels midway";
+                return Err(Problem::Unsupported(what.to_owned()));
             }
             if std::mem::take(&mut self.after_seek) && stamp <= self.position + RUN_UP {
                 self.position = stamp;
             }
             if stamp.abs_diff(self.position) > self.jitter() {
-                return Err(Problem::Damaged(format!(
-                    "audio is lost near {:.2} s",
-                    self.seconds()
-                )));
+                let time = self.seconds();
+                return Err(damaged(&format!("audio is lost near {time:.2} s")));
             }
             self.position += frames;
             return Ok(Some(self.position - frames));
         }
         Ok(None)
     }
+}
+
+fn damaged(fault: &str) -> Problem {
+    Problem::Damaged(fault.to_owned())
 }
 
 /// Runs a step of Symphonia, which can panic on a malformed file.

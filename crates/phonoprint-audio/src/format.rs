@@ -28,24 +28,13 @@ impl Format {
         let has =
             |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
         Some(match head {
-            [
-                b'R',
-                b'I',
-                b'F',
-                b'F',
-                a,
-                b,
-                c,
-                d,
-                b'W',
-                b'A',
-                b'V',
-                b'E',
-                ..,
-            ] => match u32::from_le_bytes([*a, *b, *c, *d]) {
-                0x7fff_e000..=0x8000_1000 | u32::MAX => Self::PipedWav,
-                _ => Self::Wav,
-            },
+            _ if has(0, b"RIFF") && has(8, b"WAVE") => {
+                match u32::from_le_bytes(*head[4..].first_chunk()?) {
+                    // Writers that cannot go back state a length near 2 GiB, or the greatest.
+                    0x7fff_e000..=0x8000_1000 | u32::MAX => Self::PipedWav,
+                    _ => Self::Wav,
+                }
+            }
             // The version bytes keep text that starts with these letters out.
             [b'I', b'D', b'3', 2..=4, 0, ..] => Self::Mp3,
             // Layer III only: the byte-order mark of UTF-16 is also the start of a layer I frame.

@@ -1,8 +1,8 @@
 //! Recordings in, mono samples out.
 //!
 //! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, spans of
-//! time. It is read at any sample rate and in bounded memory, as a [`Stream`] of blocks or as
-//! [`Pieces`] cut at pauses. WAV, FLAC, Ogg Vorbis, MP3 and NIST SPHERE are recognised by content.
+//! time. It is read at any sample rate and in bounded memory, as [`Pieces`] cut at pauses.
+//! WAV, FLAC, Ogg Vorbis, MP3 and NIST SPHERE are recognised by content.
 //!
 //! Times are seconds from the start of the recording. Samples are `f32` with full scale at ±1.
 //!
@@ -28,14 +28,12 @@ mod resample;
 mod selection;
 mod source;
 mod sphere;
-mod stream;
 
-pub use clip::{Channel, Clip, ParseChannelError};
+pub use clip::Clip;
 pub use error::{Error, Problem};
 pub use format::{SIGNATURE_BYTES, is_audio};
 pub use pcm::{float_wav, pcm16, write_wav};
 pub use pieces::{MIN_PIECE_LIMIT, Piece, Pieces};
-pub use selection::SPAN_OVERSHOOT;
+pub use selection::{Channel, ParseChannelError, SPAN_OVERSHOOT};
 pub use source::{MAX_CHANNELS, SAMPLE_RATES};
 pub use sphere::{MAX_SPHERE_HEADER, SphereCoding, SphereHeader};
-pub use stream::{Block, Stream};

@@ -1,6 +1,8 @@
 //! Cutting long audio at pauses.
 
-use crate::{Block, Clip, Error, Problem, Stream};
+use crate::Error;
+use crate::resample::Resampler;
+use crate::selection::{Block, Selection};
 
 /// The lowest limit on a piece's length that can be asked for, in seconds.
 pub const MIN_PIECE_LIMIT: f64 = 2.0;
@@ -26,12 +28,15 @@ impl Piece {
     }
 }
 
-/// The pieces of a clip in order of time; see [`Clip::pieces`]. It stops after an error.
+/// The pieces of a clip in order of time; see [`Clip::pieces`](crate::Clip::pieces). An error ends
+/// them.
 ///
 /// Every sample is in exactly one piece, and no piece crosses from one span into another. Audio
 /// over the limit is cut in the middle of its quietest 0.3 s between 40% and 95% of the limit.
 pub struct Pieces {
-    stream: Stream,
+    /// `None` once the clip has ended or failed.
+    selection: Option<Selection>,
+    resampler: Option<Resampler>,
     rate: u32,
     limit: usize,
     held: Vec<f32>,
@@ -43,20 +48,24 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    pub(crate) fn open(clip: &Clip, rate: u32, max_seconds: f64) -> Result<Self, Error> {
-        if !(MIN_PIECE_LIMIT..).contains(&max_seconds) {
-            let fault = format!("the limit on a piece must be at least {MIN_PIECE_LIMIT} s");
-            return Err(Problem::BadRequest(fault).at(clip.file.path()));
-        }
-        Ok(Self {
-            stream: clip.stream(rate)?,
+    pub(crate) fn new(selection: Selection, rate: u32, max_seconds: f64) -> Self {
+        Self {
+            resampler: (selection.rate() != rate).then(|| Resampler::new(selection.rate(), rate)),
+            selection: Some(selection),
             rate,
             limit: (max_seconds * f64::from(rate)) as usize,
             held: Vec::new(),
             span_offset: 0.0,
             position: 0,
             upcoming: None,
-        })
+        }
+    }
+
+    fn hold(&mut self, samples: &[f32]) {
+        match &mut self.resampler {
+            Some(resampler) => self.held.extend(resampler.push(samples)),
+            None => self.held.extend(samples),
+        }
     }
 
     fn take_piece(&mut self, length: usize) -> Piece {
@@ -76,23 +85,28 @@ impl Iterator for Pieces {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.held.len() <= self.limit {
-            match self.upcoming.take().map(Ok).or_else(|| self.stream.next()) {
-                Some(Ok(block)) if block.starts_span && !self.held.is_empty() => {
-                    self.upcoming = Some(block);
-                    return Some(Ok(self.take_piece(self.held.len())));
-                }
-                Some(Ok(block)) => {
-                    if block.starts_span {
-                        (self.span_offset, self.position) = (block.offset, 0);
+            let span_has_ended = self.upcoming.is_some() || self.selection.is_none();
+            if span_has_ended && !self.held.is_empty() {
+                return Some(Ok(self.take_piece(self.held.len())));
+            }
+            if let Some(block) = self.upcoming.take() {
+                (self.span_offset, self.position) = (block.offset, 0);
+                self.hold(&block.samples);
+                continue;
+            }
+            match self.selection.as_mut()?.next_block() {
+                Ok(Some(block)) if !block.starts_span => self.hold(&block.samples),
+                Ok(next_span) => {
+                    if let Some(resampler) = &mut self.resampler {
+                        self.held.extend(resampler.finish());
                     }
-                    self.held.extend(block.samples);
+                    self.selection.take_if(|_| next_span.is_none());
+                    self.upcoming = next_span;
                 }
-                Some(Err(error)) => {
-                    self.held.clear();
+                Err(error) => {
+                    (self.selection, self.held) = (None, Vec::new());
                     return Some(Err(error));
                 }
-                None if self.held.is_empty() => return None,
-                None => return Some(Ok(self.take_piece(self.held.len()))),
             }
         }
         let cut = quietest_point(&self.held[..self.limit], self.rate as usize / 100);
@@ -104,10 +118,8 @@ impl Iterator for Pieces {
 fn quietest_point(samples: &[f32], frame: usize) -> usize {
     let frames = samples.len() / frame;
     let (first, last) = (frames * 2 / 5, frames * 19 / 20);
-    let energies: Vec<f32> = samples[first * frame..last * frame]
-        .chunks(frame)
-        .map(energy)
-        .collect();
+    let searched = &samples[first * frame..last * frame];
+    let energies: Vec<f32> = searched.chunks(frame).map(energy).collect();
     let (start, _) = energies
         .windows(PAUSE_FRAMES)
         .map(|window| window.iter().sum::<f32>())

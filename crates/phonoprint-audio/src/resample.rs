@@ -24,20 +24,11 @@ impl Resampler {
         // The delay is half a chunk. An even number of common periods makes it a whole number of
         // samples at both rates.
         let common = gcd(from, to);
-        let periods = FILTER_LENGTH
-            .div_ceil(from.min(to) / common)
-            .next_multiple_of(2);
+        let least_periods = FILTER_LENGTH.div_ceil(from.min(to) / common);
+        let size_in = least_periods.next_multiple_of(2) * (from / common);
         let window = rubato::WindowFunction::BlackmanHarris2;
-        let filter = Fft::new_custom(
-            from,
-            to,
-            periods * (from / common),
-            1,
-            1,
-            window,
-            FixedSync::Both,
-        )
-        .expect("rates and chunk size are positive");
+        let filter = Fft::new_custom(from, to, size_in, 1, 1, window, FixedSync::Both)
+            .expect("rates and chunk size are positive");
         let chunk = vec![0.0; filter.output_frames_next()];
         Self {
             delay: filter.output_delay(),

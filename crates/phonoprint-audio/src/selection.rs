@@ -1,12 +1,20 @@
 //! A clip's channel and spans, picked out of a decoder's frames at the file's own rate.
 
 use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use phonoprint_corpus::Span;
+use phonoprint_corpus::{DataFile, Span};
+use serde::{Deserialize, Serialize};
+use symphonia::core::io::MediaSource;
 
-use crate::source::{self, Source};
-use crate::{Block, Channel, Clip, Error, Problem};
+use crate::container::Container;
+use crate::format::Format;
+use crate::source::{Source, check_shape};
+use crate::sphere::Sphere;
+use crate::{Error, Problem, SIGNATURE_BYTES};
 
 /// How far, in seconds, a span may end past the recording's end. Times in lists are rounded.
 pub const SPAN_OVERSHOOT: f64 = 0.1;
@@ -16,6 +24,53 @@ const SILENT_SWING: f32 = 16.0 / 32_768.0;
 
 /// Floating-point audio may overshoot full scale, but beyond this it has the wrong scale.
 const LOUDEST: f32 = 16.0;
+
+/// Which channel of a recording to read.
+///
+/// Parses from what people write: a number counted from 1, `A` or `B`, `left` or `right`, or
+/// `mix`, in any letter case. Empty text is [`Unspecified`](Self::Unspecified).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Channel {
+    /// The only channel. Several are accepted if their samples are identical.
+    #[default]
+    Unspecified,
+    /// This channel, counted from 0.
+    Index(usize),
+    /// The mean of all channels.
+    Mix,
+}
+
+/// Text that names no [`Channel`].
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a channel; write 1, 2, … (counted from 1), A, B, left, right or mix")]
+pub struct ParseChannelError(String);
+
+impl FromStr for Channel {
+    type Err = ParseChannelError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "" => Ok(Self::Unspecified),
+            "mix" => Ok(Self::Mix),
+            "a" | "l" | "left" => Ok(Self::Index(0)),
+            "b" | "r" | "right" => Ok(Self::Index(1)),
+            other => match other.parse::<usize>() {
+                Ok(number @ 1..) => Ok(Self::Index(number - 1)),
+                _ => Err(ParseChannelError(text.to_owned())),
+            },
+        }
+    }
+}
+
+/// Consecutive samples, never none. How many come at once depends on the file's format.
+pub(crate) struct Block {
+    /// The time of the first sample, in seconds from the start of the recording.
+    pub offset: f64,
+    /// Whether a span starts here. Otherwise the samples continue the previous block's.
+    pub starts_span: bool,
+    pub samples: Vec<f32>,
+}
 
 pub(crate) struct Selection {
     path: PathBuf,
@@ -33,24 +88,24 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    pub(crate) fn open(clip: &Clip) -> Result<Self, Error> {
-        let named = |problem: Problem| problem.at(clip.file.path());
-        let whole = [Span {
-            start: 0.0,
-            end: f64::INFINITY,
-        }];
-        let spans = tidy(clip.spans.as_deref().unwrap_or(&whole)).map_err(named)?;
-        let source = source::open(&clip.file).map_err(named)?;
+    pub(crate) fn open(
+        file: &DataFile,
+        channel: Channel,
+        spans: Option<&[Span]>,
+    ) -> Result<Self, Problem> {
+        let (start, end) = (0.0, f64::INFINITY);
+        let spans = tidy(spans.unwrap_or(&[Span { start, end }]))?;
+        let source = open_source(file)?;
         let channels = source.channels();
-        if let Channel::Index(index) = clip.channel
+        if let Channel::Index(index) = channel
             && index >= channels
         {
-            return Err(named(Problem::NoSuchChannel { index, channels }));
+            return Err(Problem::NoSuchChannel { index, channels });
         }
         Ok(Self {
-            path: clip.file.path().to_owned(),
+            path: file.path().to_owned(),
             source,
-            channel: clip.channel,
+            channel,
             spans,
             next: None,
             decoded: Vec::new(),
@@ -78,11 +133,8 @@ impl Selection {
             if from < end && self.load(from)? {
                 let to = end.min(self.decoded_to());
                 let index = |frame: u64| (frame - self.decoded_from) as usize * channels;
-                let samples = mono(
-                    &self.decoded[index(from)..index(to)],
-                    channels,
-                    self.channel,
-                )?;
+                let frames = &self.decoded[index(from)..index(to)];
+                let samples = mono(frames, channels, self.channel)?;
                 self.watch_level(&samples)?;
                 let starts_span = self.next.replace(to).is_none();
                 return Ok(Some(Block {
@@ -135,34 +187,52 @@ impl Selection {
     }
 
     fn watch_level(&mut self, samples: &[f32]) -> Result<(), Problem> {
-        if let Some(sample) = samples
-            .iter()
-            .find(|sample| !(-LOUDEST..=LOUDEST).contains(*sample))
-        {
-            return Err(Problem::Damaged(format!(
-                "a sample is {sample}, where full scale is 1"
-            )));
+        for &sample in samples {
+            if !(-LOUDEST..=LOUDEST).contains(&sample) {
+                let fault = format!("a sample is {sample}, where full scale is 1");
+                return Err(Problem::Damaged(fault));
+            }
+            self.lowest = self.lowest.min(sample);
+            self.highest = self.highest.max(sample);
         }
-        self.lowest = samples.iter().copied().fold(self.lowest, f32::min);
-        self.highest = samples.iter().copied().fold(self.highest, f32::max);
         Ok(())
     }
+}
+
+fn open_source(recording: &DataFile) -> Result<Box<dyn Source>, Problem> {
+    let mut file: Box<dyn MediaSource> = match recording.bytes_in_memory() {
+        Some(bytes) => Box::new(Cursor::new(bytes.clone())),
+        None if recording.is_standard_input() => {
+            let fault = "a recording cannot come from standard input; save it to a file";
+            return Err(io::Error::other(fault).into());
+        }
+        None => Box::new(File::open(recording.path())?),
+    };
+    let mut head = Vec::new();
+    let mut start = file.by_ref().take(SIGNATURE_BYTES as u64);
+    start.read_to_end(&mut head)?;
+    file.rewind()?;
+    let source: Box<dyn Source> = match Format::recognise(&head) {
+        None if head.is_empty() => return Err(Problem::Empty),
+        None => return Err(Problem::NotAudio),
+        Some(Format::Unsupported(name)) => return Err(Problem::Unsupported(name.to_owned())),
+        Some(Format::Sphere) => Box::new(Sphere::open(file)?),
+        Some(format) => Box::new(Container::open(file, format)?),
+    };
+    check_shape(source.rate(), source.channels())?;
+    Ok(source)
 }
 
 /// Checks spans, sorts them and joins those that overlap.
 fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
     if spans.is_empty() {
-        return Err(Problem::BadRequest(
-            "the list of times to read is empty".to_owned(),
-        ));
+        let fault = "the list of times to read is empty";
+        return Err(Problem::BadRequest(fault.to_owned()));
     }
-    if let Some(span) = spans
-        .iter()
-        .find(|span| !(0.0..span.end).contains(&span.start))
-    {
+    let is_invalid = |span: &&Span| !(0.0..span.end).contains(&span.start);
+    if let Some(Span { start, end }) = spans.iter().find(is_invalid) {
         return Err(Problem::BadRequest(format!(
-            "the span from {} s to {} s must start at 0 or later, and end after it starts",
-            span.start, span.end
+            "the span from {start} s to {end} s must start at 0 or later, and end after it starts"
         )));
     }
     let mut spans = spans.to_vec();
@@ -182,12 +252,11 @@ fn mono(interleaved: &[f32], channels: usize, channel: Channel) -> Result<Vec<f3
         return Ok(interleaved.to_vec());
     }
     let frames = interleaved.chunks_exact(channels);
+    let mean = |frame: &[f32]| frame.iter().sum::<f32>() / channels as f32;
     let differs = |frame: &[f32]| frame.iter().any(|sample| *sample != frame[0]);
     Ok(match channel {
         Channel::Index(index) => frames.map(|frame| frame[index]).collect(),
-        Channel::Mix => frames
-            .map(|frame| frame.iter().sum::<f32>() / channels as f32)
-            .collect(),
+        Channel::Mix => frames.map(mean).collect(),
         Channel::Unspecified if frames.clone().any(differs) => {
             return Err(Problem::ChannelsDiffer(channels));
         }

@@ -54,23 +54,19 @@ impl SphereHeader {
             .and_then(|length| bytes.get(..length))
             .ok_or_else(|| damaged("is cut short, or its length is wrong"))?;
         let text = String::from_utf8_lossy(header);
-        let fields = Fields(
-            text.split_once("end_head")
-                .ok_or_else(|| damaged("has no end_head"))?
-                .0,
-        );
+        let Some((lines, _)) = text.split_once("end_head") else {
+            return Err(damaged("has no end_head"));
+        };
+        let fields = Fields(lines);
 
         let coding = fields.coding()?;
-        let rate: f64 = fields
-            .number("sample_rate")?
-            .ok_or_else(|| damaged("has no sample_rate"))?;
-        let rate = rate.round() as u32;
+        let rate: Option<f64> = fields.number("sample_rate")?;
+        let rate = rate.ok_or_else(|| damaged("has no sample_rate"))?.round() as u32;
         let channels = fields.number("channel_count")?.unwrap_or(1);
         check_shape(rate, channels)?;
         if channels > 1 && fields.text("channels_interleaved").as_deref() == Some("false") {
-            return Err(Problem::Unsupported(
-                "SPHERE with channels not interleaved".to_owned(),
-            ));
+            let what = "SPHERE with channels not interleaved";
+            return Err(Problem::Unsupported(what.to_owned()));
         }
         let frames = fields.number("sample_count")?.filter(|&frames| frames > 0);
         Ok(Self {
@@ -95,38 +91,27 @@ impl Fields<'_> {
     }
 
     fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Problem> {
-        let parse = |text: String| {
-            text.parse()
-                .map_err(|_| damaged(&format!("has a bad {name}")))
-        };
-        self.text(name).map(parse).transpose()
+        let parsed = self.text(name).map(|text| text.parse()).transpose();
+        parsed.map_err(|_| damaged(&format!("has a bad {name}")))
     }
 
     fn coding(&self) -> Result<SphereCoding, Problem> {
-        let coding = self
-            .text("sample_coding")
-            .unwrap_or_else(|| "pcm".to_owned());
+        let coding = self.text("sample_coding").unwrap_or("pcm".to_owned());
         let order = self.text("sample_byte_format").unwrap_or_default();
         if coding.contains("shorten") {
             return Err(Problem::Shorten(coding));
         }
         let width = self.number::<usize>("sample_n_bytes")?;
+        let pcm = |bytes, big_endian| Ok(SphereCoding::Pcm { bytes, big_endian });
         match (coding.as_str(), width, order.as_str()) {
             ("ulaw" | "mu-law", None | Some(1), _) => Ok(SphereCoding::MuLaw),
             ("pcm", Some(1), "mu-law") => Ok(SphereCoding::MuLaw),
             ("alaw" | "a-law", None | Some(1), _) => Ok(SphereCoding::ALaw),
             ("pcm", None, _) => Err(damaged("has no sample_n_bytes")),
             ("pcm", Some(2..=4), "") => Err(damaged("has no sample_byte_format")),
-            ("pcm", Some(bytes @ 1), _) | ("pcm", Some(bytes @ 2..=4), "01" | "012" | "0123") => {
-                Ok(SphereCoding::Pcm {
-                    bytes,
-                    big_endian: false,
-                })
-            }
-            ("pcm", Some(bytes @ 2..=4), "10" | "210" | "3210") => Ok(SphereCoding::Pcm {
-                bytes,
-                big_endian: true,
-            }),
+            ("pcm", Some(1), _) => pcm(1, false),
+            ("pcm", Some(bytes @ 2..=4), "01" | "012" | "0123") => pcm(bytes, false),
+            ("pcm", Some(bytes @ 2..=4), "10" | "210" | "3210") => pcm(bytes, true),
             _ => Err(Problem::Unsupported(format!(
                 "SPHERE coded as {coding:?} in {} bytes with byte format {order:?}",
                 width.unwrap_or(1)

@@ -25,29 +25,24 @@ pub(crate) struct Sphere {
 impl Sphere {
     pub(crate) fn open(mut file: Box<dyn MediaSource>) -> Result<Self, Problem> {
         let mut bytes = Vec::new();
-        file.by_ref()
-            .take(MAX_SPHERE_HEADER as u64)
-            .read_to_end(&mut bytes)?;
+        let mut start = file.by_ref().take(MAX_SPHERE_HEADER as u64);
+        start.read_to_end(&mut bytes)?;
         let header = SphereHeader::parse(&bytes)?;
         if matches!(bytes[header.length..], [b'a', b'j', b'k', b'g', 0..=3, ..]) {
-            return Err(Problem::Shorten(
-                "though its header does not say so".to_owned(),
-            ));
+            let coding = "though its header does not say so";
+            return Err(Problem::Shorten(coding.to_owned()));
         }
         let frame_bytes = (header.channels * header.coding.width()) as u64;
-        let present = file
-            .seek(SeekFrom::End(0))?
-            .saturating_sub(header.length as u64)
-            / frame_bytes;
+        let file_bytes = file.seek(SeekFrom::End(0))?;
+        let present = file_bytes.saturating_sub(header.length as u64) / frame_bytes;
         let frames = match header.frames {
             None => present,
             Some(stated) if stated <= present => stated,
             // Some telephone corpora count the samples of both channels together.
             Some(stated) if stated == present * header.channels as u64 => present,
             Some(_) => {
-                return Err(Problem::Truncated {
-                    at: present as f64 / f64::from(header.rate),
-                });
+                let at = present as f64 / f64::from(header.rate);
+                return Err(Problem::Truncated { at });
             }
         };
         Ok(Self {
@@ -82,17 +77,13 @@ impl Source for Sphere {
             return Ok(None);
         }
         self.bytes.resize((frames * self.frame_bytes) as usize, 0);
-        self.file.seek(SeekFrom::Start(
-            self.header.length as u64 + first * self.frame_bytes,
-        ))?;
+        let offset = self.header.length as u64 + first * self.frame_bytes;
+        self.file.seek(SeekFrom::Start(offset))?;
         self.file.read_exact(&mut self.bytes)?;
         let coding = self.header.coding;
         samples.clear();
-        samples.extend(
-            self.bytes
-                .chunks_exact(coding.width())
-                .map(|bytes| coding.decode(bytes)),
-        );
+        let coded = self.bytes.chunks_exact(coding.width());
+        samples.extend(coded.map(|bytes| coding.decode(bytes)));
         self.position += frames;
         Ok(Some(first))
     }

@@ -99,8 +99,8 @@ proptest! {
         }
         let rate = SphereHeader::parse(&bytes).map_or(16_000, |header| header.rate);
         let folder = Folder::new();
-        if let Ok(stream) = folder.clip("changed", &bytes).stream(rate) {
-            let read: Vec<f32> = stream.flatten().flat_map(|block| block.samples).collect();
+        if let Ok(pieces) = folder.clip("changed", &bytes).pieces(rate, f64::INFINITY) {
+            let read: Vec<f32> = pieces.flatten().flat_map(|piece| piece.samples).collect();
             prop_assert!(read.iter().all(|sample| sample.is_finite()));
             prop_assert!(!is_sphere || read.len() <= bytes.len());
         }

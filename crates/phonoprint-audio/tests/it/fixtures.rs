@@ -96,9 +96,9 @@ pub fn pcm_sphere(samples: &[i16]) -> Vec<u8> {
 }
 
 pub fn read(clip: &Clip, rate: u32) -> Vec<f32> {
-    clip.stream(rate)
+    clip.pieces(rate, f64::INFINITY)
         .unwrap()
-        .flat_map(|block| block.unwrap().samples)
+        .flat_map(|piece| piece.unwrap().samples)
         .collect()
 }
 

@@ -30,9 +30,9 @@ pub fn speech(text: &str) -> Vec<f32> {
         .status();
     assert!(status.expect("espeak-ng is installed").success());
     Clip::new(path)
-        .stream(16_000)
+        .pieces(16_000, f64::INFINITY)
         .unwrap()
-        .flat_map(|block| block.unwrap().samples)
+        .flat_map(|piece| piece.unwrap().samples)
         .collect()
 }
 
