@@ -4,13 +4,13 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use phonoprint_audio::{Clip, MIN_PIECE_LIMIT, Piece, SAMPLE_RATES, write_wav};
+use phonoprint_audio::{MIN_PIECE_LIMIT, Piece, SAMPLE_RATES, write_wav};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Failure;
 use crate::fingerprint::Fingerprint;
-use crate::tokenizer::check_max_seconds;
+use crate::tokenizer::{check_max_seconds, decode_each_piece};
 use crate::{Decoded, DecodedPiece, Error, Request, Tokenizer, program};
 
 const AUDIO: &str = "{audio}";
@@ -78,11 +78,10 @@ impl CommandSettings {
     /// Checks the settings and finds the program.
     pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
         check_max_seconds(self.max_seconds, LONGEST_PIECE)?;
-        if !SAMPLE_RATES.contains(&self.sample_rate) {
-            return Err(Error::Settings(format!(
-                "sample_rate {} is not a rate in hertz",
-                self.sample_rate
-            )));
+        let rate = self.sample_rate;
+        if !SAMPLE_RATES.contains(&rate) {
+            let fault = format!("sample_rate {rate} is not a rate in hertz");
+            return Err(Error::Settings(fault));
         }
         if !self.mentions(AUDIO) {
             return Err(Error::Settings(format!(
@@ -95,44 +94,35 @@ impl CommandSettings {
         let program = program::find(self.command[0].as_ref(), &directory, remedy)?;
 
         let mut fingerprint = Fingerprint::new("command");
-        fingerprint.value(&(
-            &self.command,
-            self.format,
-            self.sample_rate,
-            self.max_seconds,
-        ));
+        fingerprint.value(&(&self.command, self.format, rate, self.max_seconds));
         fingerprint.content(&program)?;
-        let values = self.command[1..]
-            .iter()
-            .map(|arg| arg.split_once('=').map_or(&**arg, |pair| pair.1));
-        let named = values
-            .map(|value| directory.join(value))
-            .filter(|path| path.is_file());
-        for path in named.chain(self.depends_on.iter().map(|path| directory.join(path))) {
-            fingerprint.content(&path)?;
+        for argument in &self.command[1..] {
+            let value = argument
+                .split_once('=')
+                .map_or(&**argument, |(_, value)| value);
+            if directory.join(value).is_file() {
+                fingerprint.content(&directory.join(value))?;
+            }
         }
-        let fingerprint = fingerprint.finish();
+        for path in &self.depends_on {
+            fingerprint.content(&directory.join(path))?;
+        }
         Ok(Box::new(External {
             settings: self.clone(),
             program,
             directory,
-            fingerprint,
+            fingerprint: fingerprint.finish(),
         }))
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
-        self.directory = Some(
-            self.directory
-                .as_ref()
-                .map_or(folder.into(), |own| folder.join(own)),
-        );
+        let own = self.directory.as_ref();
+        self.directory = Some(own.map_or(folder.into(), |own| folder.join(own)));
     }
 
     fn mentions(&self, placeholder: &str) -> bool {
-        self.command
-            .iter()
-            .skip(1)
-            .any(|argument| argument.contains(placeholder))
+        let mut arguments = self.command.iter().skip(1);
+        arguments.any(|argument| argument.contains(placeholder))
     }
 }
 
@@ -149,34 +139,13 @@ impl Tokenizer for External {
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
-        batch
-            .iter()
-            .map(|request| self.decode_clip(&request.clip))
-            .collect()
+        let (rate, max_seconds) = (self.settings.sample_rate, self.settings.max_seconds);
+        decode_each_piece(batch, rate, max_seconds, |piece| self.run(piece))
     }
 }
 
 impl External {
-    fn decode_clip(&self, clip: &Clip) -> Decoded {
-        let pieces = clip.pieces(self.settings.sample_rate, self.settings.max_seconds)?;
-        pieces
-            .map(|piece| {
-                let piece = piece?;
-                let output = self
-                    .run(&piece)
-                    .map_err(|failure| Error::recogniser(clip.file.path(), failure))?;
-                let mut decoded = DecodedPiece::of(&piece);
-                match self.settings.format {
-                    CommandFormat::Slf if output.trim_ascii().is_empty() => {}
-                    CommandFormat::Slf => decoded.slf = Some(output),
-                    CommandFormat::Ctm => decoded.ctm = Some(output),
-                }
-                Ok(decoded)
-            })
-            .collect()
-    }
-
-    fn run(&self, piece: &Piece) -> Result<Vec<u8>, Failure> {
+    fn run(&self, piece: &Piece) -> Result<DecodedPiece, Failure> {
         let scratch = program::scratch()?;
         let audio = scratch.path().join("audio.wav");
         let out = scratch.path().join(match self.settings.format {
@@ -194,17 +163,18 @@ impl External {
         } else {
             File::create(&out)?.into()
         };
-        program::run(
-            Command::new(&self.program)
-                .args(arguments)
-                .current_dir(&self.directory),
-            stdout,
-        )?;
-        fs::read(&out).map_err(|error| {
-            Failure(format!(
-                "{} succeeded but did not write {OUT}: {error}",
-                self.program.display()
-            ))
-        })
+        let mut command = Command::new(&self.program);
+        program::run(command.args(arguments).current_dir(&self.directory), stdout)?;
+        let output = fs::read(&out).map_err(|error| {
+            let name = self.program.display();
+            Failure(format!("{name} succeeded but did not write {OUT}: {error}"))
+        })?;
+        let mut decoded = DecodedPiece::of(piece);
+        match self.settings.format {
+            CommandFormat::Slf if output.trim_ascii().is_empty() => {}
+            CommandFormat::Slf => decoded.slf = Some(output),
+            CommandFormat::Ctm => decoded.ctm = Some(output),
+        }
+        Ok(decoded)
     }
 }

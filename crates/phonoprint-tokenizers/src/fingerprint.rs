@@ -35,10 +35,9 @@ impl Fingerprint {
 
     fn walk(&mut self, path: &Path, depth: usize) -> io::Result<()> {
         if !path.is_dir() {
-            let digest = blake3::Hasher::new()
-                .update_reader(File::open(path)?)?
-                .finalize();
-            self.0.update(digest.as_bytes());
+            let mut content = blake3::Hasher::new();
+            content.update_reader(File::open(path)?)?;
+            self.0.update(content.finalize().as_bytes());
             return Ok(());
         }
         if depth == MAX_DEPTH {
@@ -47,10 +46,8 @@ impl Fingerprint {
         let names = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name()));
         let mut names = names.collect::<io::Result<Vec<_>>>()?;
         names.sort();
-        for name in names
-            .iter()
-            .filter(|name| !name.as_encoded_bytes().starts_with(b"."))
-        {
+        names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+        for name in names {
             self.value(&(depth, name.to_string_lossy()));
             self.walk(&path.join(name), depth + 1)?;
         }

@@ -32,6 +32,7 @@ mod fingerprint;
 mod neural;
 mod output;
 mod program;
+mod settings;
 mod sphinx;
 mod tokenizer;
 
@@ -41,5 +42,6 @@ pub use neural::NeuralSettings;
 #[cfg(feature = "neural")]
 pub use neural::Wav2Vec2;
 pub use output::{DecodedPiece, Posteriors, SILENCE};
+pub use settings::Settings;
 pub use sphinx::{SphinxSettings, SphinxTask, mdef_phones};
-pub use tokenizer::{Decoded, Request, Settings, Tokenizer};
+pub use tokenizer::{Decoded, Request, Tokenizer};

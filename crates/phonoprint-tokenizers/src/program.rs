@@ -37,36 +37,26 @@ pub(crate) fn scratch() -> io::Result<TempDir> {
 pub(crate) fn run(command: &mut Command, stdout: Stdio) -> Result<(), Failure> {
     let name = Path::new(command.get_program()).display().to_string();
     let mut log = tempfile::tempfile()?;
-    command
-        .stdin(Stdio::null())
-        .stdout(stdout)
-        .stderr(log.try_clone()?);
-    let status = command
-        .status()
-        .map_err(|error| Failure(format!("cannot run {name}: {error}")))?;
-    if status.success() {
-        return Ok(());
+    command.stdin(Stdio::null()).stdout(stdout);
+    match command.stderr(log.try_clone()?).status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(Failure(format!(
+            "{name} failed ({status}){}",
+            tail(&mut log)?
+        ))),
+        Err(error) => Err(Failure(format!("cannot run {name}: {error}"))),
     }
-    Err(Failure(format!(
-        "{name} failed ({status}){}",
-        tail(&mut log)?
-    )))
 }
 
 fn tail(log: &mut File) -> io::Result<String> {
-    log.seek(SeekFrom::Start(
-        log.metadata()?.len().saturating_sub(TAIL_BYTES),
-    ))?;
+    let start = log.metadata()?.len().saturating_sub(TAIL_BYTES);
+    log.seek(SeekFrom::Start(start))?;
     let mut bytes = Vec::new();
     log.take(TAIL_BYTES).read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes);
-    let lines: Vec<&str> = text
-        .split(['\n', '\r'])
-        .filter(|line| !line.trim().is_empty())
-        .collect();
+    let mut lines: Vec<&str> = text.split(['\n', '\r']).collect();
+    lines.retain(|line| !line.trim().is_empty());
     let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
-    Ok(last
-        .iter()
-        .flat_map(|line| ["\n  ".to_owned(), line.replace(char::is_control, " ")])
-        .collect())
+    let indented = |line: &&str| format!("\n  {}", line.replace(char::is_control, " "));
+    Ok(last.iter().map(indented).collect())
 }

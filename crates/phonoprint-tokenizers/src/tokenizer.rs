@@ -1,11 +1,9 @@
-//! The interface that all recognisers share, and the list of them.
+//! The interface that all recognisers share.
 
-use std::path::Path;
+use phonoprint_audio::{Clip, MIN_PIECE_LIMIT, Piece};
 
-use phonoprint_audio::{Clip, MIN_PIECE_LIMIT};
-use serde::{Deserialize, Serialize};
-
-use crate::{CommandSettings, DecodedPiece, Error, NeuralSettings, SphinxSettings};
+use crate::error::Failure;
+use crate::{DecodedPiece, Error};
 
 /// A recogniser, ready to be called from any number of threads.
 pub trait Tokenizer: Send + Sync {
@@ -43,44 +41,6 @@ impl Request {
     }
 }
 
-/// The choice of recogniser, tagged by `kind`. The default is PocketSphinx's phone loop.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Settings {
-    /// The installed PocketSphinx.
-    PocketSphinx(SphinxSettings),
-    /// A wav2vec 2.0 CTC model.
-    Neural(NeuralSettings),
-    /// Any program that writes SLF or CTM.
-    Command(CommandSettings),
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self::PocketSphinx(SphinxSettings::default())
-    }
-}
-
-impl Settings {
-    /// Checks the settings, finds the program and reads or downloads the model.
-    pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
-        match self {
-            Self::PocketSphinx(settings) => settings.build(),
-            Self::Neural(settings) => settings.build(),
-            Self::Command(settings) => settings.build(),
-        }
-    }
-
-    /// Makes relative paths start at `folder`, which should be absolute.
-    pub fn anchor(&mut self, folder: &Path) {
-        match self {
-            Self::PocketSphinx(settings) => settings.anchor(folder),
-            Self::Neural(settings) => settings.anchor(folder),
-            Self::Command(settings) => settings.anchor(folder),
-        }
-    }
-}
-
 /// Checks a `max_seconds` setting against the longest piece that a recogniser can take.
 pub(crate) fn check_max_seconds(seconds: f64, longest: f64) -> Result<(), Error> {
     if (MIN_PIECE_LIMIT..=longest).contains(&seconds) {
@@ -89,4 +49,21 @@ pub(crate) fn check_max_seconds(seconds: f64, longest: f64) -> Result<(), Error>
     Err(Error::Settings(format!(
         "max_seconds is {seconds}; it must be from {MIN_PIECE_LIMIT} to {longest}"
     )))
+}
+
+/// Decodes a batch with a recogniser that takes one piece at a time.
+pub(crate) fn decode_each_piece(
+    batch: &[Request],
+    rate: u32,
+    max_seconds: f64,
+    recognise: impl Fn(&Piece) -> Result<DecodedPiece, Failure>,
+) -> Vec<Decoded> {
+    let decode = |Request { clip, .. }: &Request| {
+        let failed = |failure| Error::recogniser(clip.file.path(), failure);
+        let pieces = clip.pieces(rate, max_seconds)?;
+        pieces
+            .map(|piece| recognise(&piece?).map_err(failed))
+            .collect()
+    };
+    batch.iter().map(decode).collect()
 }

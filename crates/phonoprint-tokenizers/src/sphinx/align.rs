@@ -34,17 +34,11 @@ pub(super) fn align(decoder: &Decoder, lexicon: &Lexicon, clips: &mut [Staged]) 
         dictionary: &dictionary,
         primer: &primer,
     };
-    let mut scripts: Vec<Script> = clips
-        .iter_mut()
-        .map(|clip| Script::new(clip, lexicon))
-        .collect();
+    let script = |clip: &mut Staged| Script::new(clip, lexicon);
+    let mut scripts: Vec<Script> = clips.iter_mut().map(script).collect();
+    let rounds = clips.iter().map(|clip| clip.pieces.len()).max();
 
-    for round in 0..clips
-        .iter()
-        .map(|clip| clip.pieces.len())
-        .max()
-        .unwrap_or(0)
-    {
+    for round in 0..rounds.unwrap_or(0) {
         let mut owners = Vec::new();
         let mut jobs = Vec::new();
         for (index, clip) in clips.iter().enumerate() {
@@ -87,17 +81,13 @@ impl<'a> Script<'a> {
             return Self::Recognised;
         };
         let words = lexicon.pronounce(transcript).unwrap_or_else(|words| {
-            clip.fail(Error::UnknownWords {
-                path: clip.path().to_owned(),
-                words,
-            });
+            let path = clip.path().to_owned();
+            clip.fail(Error::UnknownWords { path, words });
             Vec::new()
         });
         if words.is_empty() {
-            clip.fail(Error::recogniser(
-                clip.path(),
-                "its transcript has no words to align",
-            ));
+            let reason = "its transcript has no words to align";
+            clip.fail(Error::recogniser(clip.path(), reason));
         }
         Self::Transcript { words, used: 0 }
     }
@@ -108,9 +98,7 @@ impl<'a> Script<'a> {
         match self {
             Self::Recognised => {
                 let tokens = piece.decoded.tokens.iter().flatten();
-                let words: Vec<_> = tokens
-                    .filter_map(|token| lexicon.get(&token.label))
-                    .collect();
+                let words = Vec::from_iter(tokens.filter_map(|token| lexicon.get(&token.label)));
                 (!words.is_empty()).then(|| grammar::forced(&words, false))
             }
             Self::Transcript { words, used } => {
@@ -140,11 +128,8 @@ impl<'a> Script<'a> {
         if !fits {
             let piece = &clip.pieces[round].decoded;
             let (start, end) = (piece.offset, piece.offset + piece.duration);
-            clip.fail(Error::Alignment {
-                path: clip.path().to_owned(),
-                start,
-                end,
-            });
+            let path = clip.path().to_owned();
+            clip.fail(Error::Alignment { path, start, end });
         }
     }
 }

@@ -88,10 +88,11 @@ impl Decoder {
                 Err(failure) if now.len() == 1 || self.run(search, options, &[]).is_err() => {
                     results.extend(now.iter().map(|_| Err(failure.clone())));
                 }
-                Err(_) => results.extend(
-                    now.chunks(1)
-                        .flat_map(|job| self.decode(search, options, job)),
-                ),
+                Err(_) => {
+                    for job in now.chunks(1) {
+                        results.extend(self.decode(search, options, job));
+                    }
+                }
             }
         }
         results
@@ -107,10 +108,8 @@ impl Decoder {
         let scratch = program::scratch()?;
         let folder = scratch.path();
         let mut command = Command::new(&self.program);
-        command
-            .current_dir(folder)
-            .arg("-hmm")
-            .arg(&self.model.folder);
+        command.current_dir(folder);
+        command.arg("-hmm").arg(&self.model.folder);
         command.args([
             "-adcin", "yes", "-cepdir", ".", "-cepext", ".raw", "-hypseg", "segments",
         ]);
@@ -149,13 +148,11 @@ impl Decoder {
                 fs::write(folder.join("flat.lm"), self.model.flat_language_model())?;
                 command.args(write_lattices).args(["-lmname", "primer"]);
                 let models = lines(jobs, |index| format!("flat.lm loop{index}\n"));
+                let names = lines(jobs, |index| format!("primer\nloop{index}\n"));
                 vec![
                     ("dict", self.model.phone_dictionary("")),
                     ("lmctl", format!("flat.lm primer\n{models}")),
-                    (
-                        "lmnamectl",
-                        lines(jobs, |index| format!("primer\nloop{index}\n")),
-                    ),
+                    ("lmnamectl", names),
                 ]
             }
             Search::Words {
@@ -167,20 +164,15 @@ impl Decoder {
                     command.args(write_lattices);
                 }
                 command.args(["-compallsen", "yes"]);
-                command
-                    .arg("-dict")
-                    .arg(dictionary)
-                    .arg("-lm")
-                    .arg(language_model);
+                command.arg("-dict").arg(dictionary);
+                command.arg("-lm").arg(language_model);
                 Vec::new()
             }
             Search::Grammars { dictionary, primer } => {
                 for (index, job) in jobs.iter().enumerate() {
                     fs::write(folder.join(format!("primer{index}.fsg")), primer)?;
-                    fs::write(
-                        folder.join(format!("{index}.fsg")),
-                        job.grammar.as_deref().unwrap_or(primer),
-                    )?;
+                    let grammar = job.grammar.as_deref().unwrap_or(primer);
+                    fs::write(folder.join(format!("{index}.fsg")), grammar)?;
                 }
                 let grammars = lines(jobs, |index| format!("primer{index}.fsg\n{index}.fsg\n"));
                 vec![("dict", dictionary.to_owned()), ("fsgctl", grammars)]
@@ -191,43 +183,36 @@ impl Decoder {
     fn collect(&self, folder: &Path, jobs: usize) -> Result<Vec<Hypothesis>, Failure> {
         let segments = fs::read(folder.join("segments"))?;
         let segments = String::from_utf8_lossy(&segments);
-        let whole_lines = segments
+        let mut paths: HashMap<_, _> = segments
             .split_inclusive('\n')
-            .filter(|line| line.ends_with('\n'));
-        let mut paths: HashMap<_, _> = whole_lines
+            .filter(|line| line.ends_with('\n'))
             .filter_map(|line| segmentation::parse(line, self.model.frame_rate))
             .collect();
-        let cut_short = || {
-            Failure(format!(
-                "{} left its output unfinished; is the disk full?",
-                self.program.display()
-            ))
-        };
-        (0..jobs)
-            .map(|index| {
-                let words = paths
-                    .remove(index.to_string().as_str())
-                    .ok_or_else(cut_short)?;
-                let path = folder.join(format!("{index}.lat"));
-                // Without a path the program writes no lattice, or one that is a single node.
-                let lattice = (words.len() > 1 && path.exists())
-                    .then(|| fs::read(path))
-                    .transpose()?;
-                Ok(Hypothesis { words, lattice })
-            })
-            .collect()
+        let mut hypotheses = Vec::new();
+        for index in 0..jobs {
+            let Some(words) = paths.remove(index.to_string().as_str()) else {
+                let name = self.program.display();
+                let reason = format!("{name} left its output unfinished; is the disk full?");
+                return Err(Failure(reason));
+            };
+            let path = folder.join(format!("{index}.lat"));
+            // Without a path the program writes no lattice, or one that is a single node.
+            let has_lattice = words.len() > 1 && path.exists();
+            let lattice = has_lattice.then(|| fs::read(path)).transpose()?;
+            hypotheses.push(Hypothesis { words, lattice });
+        }
+        Ok(hypotheses)
     }
 
     /// Faint noise from a fixed linear congruential generator.
     fn primer(&self) -> Vec<u8> {
         let length = PRIMER_FRAMES / self.model.frame_rate * f64::from(self.model.sample_rate);
-        let states = std::iter::successors(Some(1u16), |x| {
-            Some(x.wrapping_mul(25_173).wrapping_add(13_849))
-        });
-        let noise = states
-            .take(length as usize)
-            .map(|state| (f32::from(state) / 65_536.0 - 0.5) / 64.0);
-        pcm16(&noise.collect::<Vec<_>>())
+        let (mut state, mut noise) = (1u16, Vec::new());
+        for _ in 0..length as usize {
+            noise.push((f32::from(state) / 65_536.0 - 0.5) / 64.0);
+            state = state.wrapping_mul(25_173).wrapping_add(13_849);
+        }
+        pcm16(&noise)
     }
 }
 

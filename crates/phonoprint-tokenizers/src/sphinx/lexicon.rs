@@ -41,15 +41,10 @@ impl Lexicon {
                     phones.join(" ")
                 ));
             }
-            let spoken: Vec<&str> = spoken
-                .iter()
-                .copied()
-                .filter(|phone| *phone != "SIL")
-                .collect();
-            let (known, spoken) = (
-                self.0.entry(fold(base_word(word))).or_default(),
-                spoken.join(" "),
-            );
+            let mut spoken = spoken.to_vec();
+            spoken.retain(|phone| *phone != "SIL");
+            let spoken = spoken.join(" ");
+            let known = self.0.entry(fold(base_word(word))).or_default();
             if !spoken.is_empty() && !known.contains(&spoken) {
                 known.push(spoken);
             }
@@ -71,15 +66,12 @@ impl Lexicon {
                 spoken.push(found);
                 continue;
             }
-            if word.starts_with(['[', '<'])
-                && word.trim_end_matches(['.', ',']).ends_with([']', '>'])
-            {
+            let mark = word.trim_end_matches(['.', ',']);
+            if mark.starts_with(['[', '<']) && mark.ends_with([']', '>']) {
                 continue;
             }
-            for part in bare
-                .split(['-', '–', '—', '/', ',', '…'])
-                .map(|part| part.trim_matches(is_punctuation))
-            {
+            for part in bare.split(['-', '–', '—', '/', ',', '…']) {
+                let part = part.trim_matches(is_punctuation);
                 match self.get(part) {
                     Some(found) => spoken.push(found),
                     None if part.is_empty() || unknown.iter().any(|seen| seen == part) => {}
@@ -96,10 +88,8 @@ impl Lexicon {
 
     /// The pronunciations of a word exactly as the dictionary spells it, but for letter case.
     pub(super) fn get(&self, word: &str) -> Option<Pronunciations<'_>> {
-        self.0
-            .get(&fold(word))
-            .map(Vec::as_slice)
-            .filter(|found| !found.is_empty())
+        let found = self.0.get(&fold(word))?;
+        (!found.is_empty()).then_some(found)
     }
 }
 
@@ -118,9 +108,8 @@ mod tests {
 
     fn lexicon(text: &str) -> Result<Lexicon, String> {
         let mut lexicon = Lexicon::default();
-        lexicon
-            .add(text, &["A", "B"].map(String::from))
-            .map(|()| lexicon)
+        lexicon.add(text, &["A", "B"].map(String::from))?;
+        Ok(lexicon)
     }
 
     #[test]
@@ -137,11 +126,7 @@ mod tests {
 
     #[test]
     fn a_foreign_phone_is_reported_with_its_line() {
-        assert!(
-            lexicon("a A\nb B1\n")
-                .err()
-                .unwrap()
-                .starts_with("line 2: `b B1`")
-        );
+        let reason = lexicon("a A\nb B1\n").err().unwrap();
+        assert!(reason.starts_with("line 2: `b B1`"));
     }
 }

@@ -20,15 +20,12 @@ fn binary(bytes: &[u8], integer: fn([u8; 4]) -> u32) -> Option<Vec<String>> {
     let counts = bytes.get(8..)?.get(number(bytes.get(4..)?)?..)?;
     let count = number(counts)?;
     let mut names = counts.get(40..)?.split_inclusive(|&byte| byte == 0);
-    (0..count)
-        .map(|_| {
-            let name = names
-                .next()?
-                .strip_suffix(b"\0")
-                .filter(|name| !name.is_empty())?;
-            String::from_utf8(name.to_vec()).ok()
-        })
-        .collect()
+    let mut phones = Vec::new();
+    for _ in 0..count {
+        let name = names.next()?.strip_suffix(b"\0")?;
+        phones.push(String::from_utf8(name.to_vec()).ok()?);
+    }
+    Some(phones)
 }
 
 /// A count `N n_base`, and a row for each phone. Base phones have `-` for both contexts.

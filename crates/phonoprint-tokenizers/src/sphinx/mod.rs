@@ -24,10 +24,22 @@ use crate::fingerprint::Fingerprint;
 use crate::tokenizer::check_max_seconds;
 use crate::{Decoded, Error, Request, Tokenizer, program};
 
+impl SphinxSettings {
+    /// Checks the settings, finds the program and reads the model's phones.
+    pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
+        Ok(Box::new(Sphinx::new(self)?))
+    }
+}
+
+struct WordFiles {
+    dictionary: PathBuf,
+    language_model: PathBuf,
+}
+
 struct Sphinx {
     decoder: Decoder,
-    /// The dictionary and language model, unless the task is the phone loop.
-    word_files: Option<(PathBuf, PathBuf)>,
+    /// Present unless the task is the phone loop.
+    word_files: Option<WordFiles>,
     /// Present if the task is alignment.
     lexicon: Option<Lexicon>,
     options: Options,
@@ -77,7 +89,10 @@ impl Sphinx {
                 fingerprint.content(path)?;
                 entries.add_file(path, &model.phones)?;
             }
-            word_files = Some((dictionary, language_model));
+            word_files = Some(WordFiles {
+                dictionary,
+                language_model,
+            });
             lexicon = (settings.task == SphinxTask::Align).then_some(entries);
         }
         Ok(Self {
@@ -99,28 +114,24 @@ impl Sphinx {
             if aligning && clip.request.transcript.is_some() {
                 continue;
             }
-            for (index, piece) in clip
-                .pieces
-                .iter()
-                .enumerate()
-                .filter(|(_, piece)| piece.has_sound)
-            {
-                owners.push((clip_index, index));
-                jobs.push(piece.job(None));
+            for (index, piece) in clip.pieces.iter().enumerate() {
+                if piece.has_sound {
+                    owners.push((clip_index, index));
+                    jobs.push(piece.job(None));
+                }
             }
         }
         let search = match &self.word_files {
-            Some((dictionary, language_model)) => Search::Words {
-                dictionary,
-                language_model,
+            Some(files) => Search::Words {
+                dictionary: &files.dictionary,
+                language_model: &files.language_model,
                 lattices: !aligning,
             },
             None => Search::PhoneLoop,
         };
-        let clean = if self.word_files.is_some() {
-            segmentation::words
-        } else {
-            segmentation::phones
+        let clean = match search {
+            Search::PhoneLoop => segmentation::phones,
+            _ => segmentation::words,
         };
         let results = self.decoder.decode(search, &self.options, &jobs);
         for ((clip_index, index), result) in owners.into_iter().zip(results) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::mdef_phones;
-use super::settings::Options;
+use super::mdef::mdef_phones;
+use super::settings::{Options, options};
 use crate::Error;
 use crate::error::read_model_file;
 
@@ -28,10 +28,8 @@ impl AcousticModel {
     pub(super) fn read(folder: PathBuf) -> Result<Self, Error> {
         let mdef = folder.join("mdef");
         if !mdef.is_file() {
-            return Err(Error::model(
-                &folder,
-                "is not a Sphinx acoustic model; name the folder that holds `mdef`",
-            ));
+            let reason = "is not a Sphinx acoustic model; name the folder that holds `mdef`";
+            return Err(Error::model(&folder, reason));
         }
         let mut phones = mdef_phones(&read_model_file(&mdef)?)
             .ok_or_else(|| Error::model(&mdef, "is damaged, or not a Sphinx model definition"))?;
@@ -48,21 +46,21 @@ impl AcousticModel {
 
         let path = folder.join("feat.params");
         let parameters = stateless(&optional_text(&path)?);
-        let rate = |name: &str, default: f64| match parameters.get(name).map(|text| text.parse()) {
-            None => Ok(default),
-            Some(Ok(rate)) if (1.0..1e6).contains(&rate) => Ok(rate),
-            Some(_) => Err(Error::model(
+        let rate = |name: &str, default: f64| match parameters
+            .get(name)
+            .map_or(Ok(default), |text| text.parse())
+        {
+            Ok(rate) if (1.0..1e6).contains(&rate) => Ok(rate),
+            _ => Err(Error::model(
                 &path,
                 format!("-{name} is not a rate in hertz"),
             )),
         };
+        let line = |(name, value)| format!("-{name} {value}\n");
         Ok(Self {
             sample_rate: rate("samprate", 16_000.0)?.round() as u32,
             frame_rate: rate("frate", 100.0)?,
-            front_end: parameters
-                .iter()
-                .map(|(name, value)| format!("-{name} {value}\n"))
-                .collect(),
+            front_end: parameters.iter().map(line).collect(),
             folder,
             phones,
             fillers,
@@ -71,20 +69,15 @@ impl AcousticModel {
 
     /// A dictionary in which each phone is a word, spelled as the phone plus `suffix`.
     pub(super) fn phone_dictionary(&self, suffix: &str) -> String {
-        self.phones
-            .iter()
-            .map(|phone| format!("{phone}{suffix} {phone}\n"))
-            .collect()
+        let entry = |phone| format!("{phone}{suffix} {phone}\n");
+        self.phones.iter().map(entry).collect()
     }
 
     /// An ARPA unigram model in which each phone, and the end, is equally likely.
     pub(super) fn flat_language_model(&self) -> String {
         let log10 = -((self.phones.len() + 1) as f64).log10();
-        let rows: String = self
-            .phones
-            .iter()
-            .map(|phone| format!("{log10:.6} {phone}\n"))
-            .collect();
+        let row = |phone| format!("{log10:.6} {phone}\n");
+        let rows: String = self.phones.iter().map(row).collect();
         let size = self.phones.len() + 2;
         format!(
             "\\data\\\nngram 1={size}\n\n\\1-grams:\n-99 <s>\n{log10:.6} </s>\n{rows}\n\\end\\\n"
@@ -97,56 +90,40 @@ impl AcousticModel {
 ///
 /// The decoder lets this file override its command line, so the file itself has to change.
 fn stateless(feat_params: &str) -> Options {
-    let lines = feat_params
-        .lines()
-        .filter(|line| !line.trim_start().starts_with('#'));
-    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
-    let mut parameters: Options = words
-        .chunks_exact(2)
-        .map(|pair| {
-            (
-                pair[0].trim_start_matches('-').to_owned(),
-                pair[1].to_owned(),
-            )
-        })
-        .collect();
-    let is = |name: &str, value: &str| parameters.get(name).is_some_and(|own| own == value);
-    let changes = [
-        ("cmn", "batch", !is("cmn", "none")),
-        ("agc", "max", is("agc", "emax")),
-        ("dither", "no", true),
-        ("remove_silence", "no", true),
-        ("input_endian", "little", true),
-    ];
-    for (name, value, _) in changes.into_iter().filter(|change| change.2) {
-        parameters.insert(name.to_owned(), value.to_owned());
+    let is_setting = |line: &&str| !line.trim_start().starts_with('#');
+    let lines = feat_params.lines().filter(is_setting);
+    let mut words = lines.flat_map(str::split_whitespace);
+    let mut parameters = Options::new();
+    while let (Some(name), Some(value)) = (words.next(), words.next()) {
+        parameters.insert(name.trim_start_matches('-').to_owned(), value.to_owned());
     }
+    if parameters.get("cmn").is_none_or(|cmn| cmn != "none") {
+        parameters.insert("cmn".into(), "batch".into());
+    }
+    if parameters.get("agc").is_some_and(|agc| agc == "emax") {
+        parameters.insert("agc".into(), "max".into());
+    }
+    parameters.extend(options(&[("dither", "no"), ("remove_silence", "no")]));
+    parameters.insert("input_endian".into(), "little".into());
     parameters
 }
 
 fn optional_text(path: &Path) -> Result<String, Error> {
-    let bytes = if path.exists() {
-        read_model_file(path)?
-    } else {
-        Vec::new()
-    };
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    if !path.exists() {
+        return Ok(String::new());
+    }
+    Ok(String::from_utf8_lossy(&read_model_file(path)?).into_owned())
 }
 
 /// The path that the user chose or, without one, the US English model's file of this name under
 /// the program's own installation prefix or the system's.
 pub(super) fn locate(chosen: Option<&Path>, name: &str, program: &Path) -> Result<PathBuf, Error> {
     if let Some(path) = chosen {
-        return path
-            .canonicalize()
-            .map_err(|error| Error::model(path, error));
+        return std::fs::canonicalize(path).map_err(|error| Error::model(path, error));
     }
-    let prefixes = program
-        .ancestors()
-        .nth(2)
-        .into_iter()
-        .chain(["/usr", "/usr/local"].map(Path::new));
-    prefixes
+    let own_prefix = program.ancestors().nth(2).into_iter();
+    own_prefix
+        .chain(["/usr", "/usr/local"].map(Path::new))
         .map(|prefix| prefix.join("share/pocketsphinx/model/en-us").join(name))
         .find(|path| path.exists())
         .ok_or_else(|| Error::Missing {

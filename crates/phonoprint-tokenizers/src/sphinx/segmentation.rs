@@ -55,10 +55,8 @@ pub(super) fn words(mut path: Vec<Token>, fillers: &BTreeSet<String>) -> Vec<Tok
 
 /// `read` for `read(2)`.
 pub(super) fn base_word(word: &str) -> &str {
-    match word
-        .strip_suffix(')')
-        .and_then(|rest| rest.rsplit_once('('))
-    {
+    let unclosed = word.strip_suffix(')').unwrap_or_default();
+    match unclosed.rsplit_once('(') {
         Some((base, _)) if !base.is_empty() => base,
         _ => word,
     }

@@ -7,8 +7,7 @@ use phonoprint_audio::MIN_PIECE_LIMIT;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Sphinx;
-use crate::{Error, Tokenizer};
+use crate::Error;
 
 /// The decoder numbers frames with 16 bits.
 pub(super) const LONGEST_PIECE: f64 = 300.0;
@@ -112,11 +111,6 @@ const TUNABLE: &[&str] = &[
 ];
 
 impl SphinxSettings {
-    /// Checks the settings, finds the program and reads the model's phones.
-    pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
-        Ok(Box::new(Sphinx::new(self)?))
-    }
-
     pub(crate) fn anchor(&mut self, folder: &Path) {
         let files = [
             &mut self.model,
@@ -146,44 +140,43 @@ impl SphinxSettings {
 
     /// The task's own search options, overridden by the user's.
     pub(super) fn search_options(&self) -> Result<Options, Error> {
-        let mut all = options(if self.task == SphinxTask::Phones {
-            PHONE_LOOP
-        } else {
-            &[]
-        });
+        let mut all = match self.task {
+            SphinxTask::Phones => options(PHONE_LOOP),
+            SphinxTask::Words | SphinxTask::Align => Options::new(),
+        };
         for (name, value) in &self.options {
             let name = name.trim_start_matches('-');
-            if !TUNABLE.contains(&name) {
-                let known = TUNABLE.join(", ");
-                return Err(Error::Settings(format!(
-                    "`{name}` is not a search option; these are: {known}"
-                )));
-            }
-            let whole = matches!(name, "maxhmmpf" | "maxwpf" | "topn");
-            let unlimited = name.starts_with("max") && *value == -1.0;
-            if !(value.is_finite() && *value > 0.0 || unlimited) || (whole && value.fract() != 0.0)
-            {
-                let kind = if whole { "whole number" } else { "number" };
-                return Err(Error::Settings(format!(
-                    "option {name} must be a positive {kind}"
-                )));
-            }
-            all.insert(
-                name.to_owned(),
-                if whole {
-                    format!("{value}")
-                } else {
-                    format!("{value:e}")
-                },
-            );
+            let text = option_text(name, *value).map_err(Error::Settings)?;
+            all.insert(name.to_owned(), text);
         }
         Ok(all)
     }
 }
 
+/// A user's option as the program reads it, or what is wrong with it.
+fn option_text(name: &str, value: f64) -> Result<String, String> {
+    if !TUNABLE.contains(&name) {
+        let known = TUNABLE.join(", ");
+        return Err(format!(
+            "`{name}` is not a search option; these are: {known}"
+        ));
+    }
+    let is_positive = value.is_finite() && value > 0.0;
+    match name {
+        // The program takes -1 for "no limit".
+        "maxhmmpf" | "maxwpf" if value == -1.0 => Ok(value.to_string()),
+        "maxhmmpf" | "maxwpf" | "topn" if is_positive && value.fract() == 0.0 => {
+            Ok(value.to_string())
+        }
+        "maxhmmpf" | "maxwpf" | "topn" => {
+            Err(format!("option {name} must be a positive whole number"))
+        }
+        _ if is_positive => Ok(format!("{value:e}")),
+        _ => Err(format!("option {name} must be a positive number")),
+    }
+}
+
 pub(super) fn options(pairs: &[(&str, &str)]) -> Options {
-    pairs
-        .iter()
-        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
-        .collect()
+    let owned = |&(name, value): &(&str, &str)| (name.to_owned(), value.to_owned());
+    pairs.iter().map(owned).collect()
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use phonoprint_audio::pcm16;
+use phonoprint_audio::{Problem, pcm16};
 use tempfile::TempDir;
 
 use super::decoder::Job;
@@ -49,12 +49,7 @@ impl<'a> Staged<'a> {
             let audio = folder.path().join(format!("{index}.raw"));
             let bytes = pcm16(&piece.samples);
             fs::write(&audio, &bytes).map_err(no_room)?;
-            let level = |sample: &[u8; 2]| i32::from(i16::from_le_bytes(*sample));
-            let has_sound = bytes
-                .as_chunks()
-                .0
-                .windows(2)
-                .any(|pair| (level(&pair[0]) - level(&pair[1])).abs() > 2);
+            let has_sound = has_sound(&bytes);
             let decoded = DecodedPiece {
                 tokens: Some(Vec::new()),
                 ..DecodedPiece::of(&piece)
@@ -66,12 +61,8 @@ impl<'a> Staged<'a> {
             });
         }
         if !self.pieces.iter().any(|piece| piece.has_sound) {
-            let problem = phonoprint_audio::Problem::Silent;
-            return Err(phonoprint_audio::Error {
-                path: clip.file.path().to_owned(),
-                problem,
-            }
-            .into());
+            let (path, problem) = (clip.file.path().to_owned(), Problem::Silent);
+            return Err(phonoprint_audio::Error { path, problem }.into());
         }
         Ok(())
     }
@@ -107,4 +98,11 @@ impl StagedPiece {
             grammar,
         }
     }
+}
+
+/// Whether 16-bit samples ever move by more than the two steps that dither can explain.
+fn has_sound(bytes: &[u8]) -> bool {
+    let level = |sample: [u8; 2]| i16::from_le_bytes(sample);
+    let mut pairs = bytes.as_chunks().0.windows(2);
+    pairs.any(|pair| level(pair[0]).abs_diff(level(pair[1])) > 2)
 }

@@ -72,10 +72,8 @@ impl Config {
     pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
         let config: Self = repository.json(&["config.json"])?;
         let reason = if config.model_type != "wav2vec2" {
-            format!(
-                "the model is of type {:?}; only \"wav2vec2\" is supported",
-                config.model_type
-            )
+            let kind = &config.model_type;
+            format!("the model is of type {kind:?}; only \"wav2vec2\" is supported")
         } else if config.add_adapter || config.adapter_attn_dim.is_some() {
             "models with adapter layers, such as MMS, are not supported".to_owned()
         } else if config.hidden_act != "gelu" || config.feat_extract_activation != "gelu" {
@@ -91,9 +89,9 @@ impl Config {
     fn sizes_agree(&self) -> bool {
         let lists = [&self.conv_dim, &self.conv_kernel, &self.conv_stride];
         let divides = |parts| self.hidden_size > 0 && self.hidden_size.is_multiple_of(parts);
-        lists
-            .iter()
-            .all(|list| !list.is_empty() && list.len() == self.conv_dim.len() && !list.contains(&0))
+        let fits = |list: &Vec<_>| list.len() == self.conv_dim.len() && !list.contains(&0);
+        !self.conv_dim.is_empty()
+            && lists.into_iter().all(fits)
             && divides(self.num_attention_heads)
             && divides(self.num_conv_pos_embedding_groups)
             && self.num_conv_pos_embeddings > 0
@@ -134,9 +132,6 @@ impl Preprocessor {
             return samples.to_vec();
         }
         let (mean, scale) = super::layers::standardiser(samples, 1e-7);
-        samples
-            .iter()
-            .map(|sample| (sample - mean) * scale)
-            .collect()
+        samples.iter().map(|x| (x - mean) * scale).collect()
     }
 }

@@ -16,34 +16,29 @@ pub(super) struct Encoder {
 impl Encoder {
     pub(super) fn load(config: &Config, weights: &VarBuilder) -> Result<Self> {
         let layer = |index| Layer::load(config, &weights.pp("layers").pp(index));
+        let layers = (0..config.num_hidden_layers).map(layer);
+        let (hidden, epsilon) = (config.hidden_size, config.layer_norm_eps);
         Ok(Self {
             position: PositionEmbedding::load(config, &weights.pp("pos_conv_embed.conv"))?,
-            norm: Norm::load(
-                &weights.pp("layer_norm"),
-                config.hidden_size,
-                config.layer_norm_eps,
-            )?,
-            layers: (0..config.num_hidden_layers)
-                .map(layer)
-                .collect::<Result<_>>()?,
+            norm: Norm::load(&weights.pp("layer_norm"), hidden, epsilon)?,
+            layers: layers.collect::<Result<_>>()?,
             norm_first: config.do_stable_layer_norm,
         })
     }
 
     pub(super) fn forward(&self, features: &Tensor) -> Result<Tensor> {
-        let x = (features + self.position.forward(features)?)?;
+        let mut x = (features + self.position.forward(features)?)?;
         if self.norm_first {
-            self.norm.forward(
-                &self
-                    .layers
-                    .iter()
-                    .try_fold(x, |x, layer| layer.norm_before(&x))?,
-            )
-        } else {
-            self.layers
-                .iter()
-                .try_fold(self.norm.forward(&x)?, |x, layer| layer.norm_after(&x))
+            for layer in &self.layers {
+                x = layer.norm_before(&x)?;
+            }
+            return self.norm.forward(&x);
         }
+        x = self.norm.forward(&x)?;
+        for layer in &self.layers {
+            x = layer.norm_after(&x)?;
+        }
+        Ok(x)
     }
 }
 

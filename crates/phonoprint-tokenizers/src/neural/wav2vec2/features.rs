@@ -23,10 +23,8 @@ impl FeatureExtractor {
         let mut channels = 1;
         for (index, &outputs) in config.conv_dim.iter().enumerate() {
             let weights = weights.pp("feature_extractor.conv_layers").pp(index);
-            let weight = weights.get(
-                (outputs, channels, config.conv_kernel[index]),
-                "conv.weight",
-            )?;
+            let shape = (outputs, channels, config.conv_kernel[index]);
+            let weight = weights.get(shape, "conv.weight")?;
             let bias = if config.conv_bias {
                 weights.get(outputs, "conv.bias")?.to_vec1()?
             } else {
@@ -34,10 +32,8 @@ impl FeatureExtractor {
             };
             let norm = (index == 0 || config.feat_extract_norm == FeatureNorm::Layer)
                 .then(|| Norm::load(&weights.pp("layer_norm"), outputs, EPSILON));
-            layers.push((
-                Convolution::new(&weight, bias, config.conv_stride[index])?,
-                norm.transpose()?,
-            ));
+            let convolution = Convolution::new(&weight, bias, config.conv_stride[index])?;
+            layers.push((convolution, norm.transpose()?));
             channels = outputs;
         }
         let weights = weights.pp("feature_projection");
@@ -67,8 +63,7 @@ impl FeatureExtractor {
         }
         self.norm.each_frame(&mut values);
         let shape = (values.len() / self.channels, self.channels);
-        self.projection
-            .forward(&Tensor::from_vec(values, shape, &Device::Cpu)?)
-            .map(Some)
+        let frames = Tensor::from_vec(values, shape, &Device::Cpu)?;
+        self.projection.forward(&frames).map(Some)
     }
 }

@@ -23,63 +23,49 @@ impl<'a> Repository<'a> {
         fingerprint: &'a mut Fingerprint,
     ) -> Result<Self, Error> {
         let name = PathBuf::from(&settings.model);
-        if name.is_dir() {
-            return Ok(Self {
-                name,
-                hub: None,
-                fingerprint,
-            });
-        }
-        if !is_hub_name(&settings.model) {
-            return Err(Error::model(
-                &name,
-                "is neither a folder nor a Hugging Face name such as owner/model",
-            ));
-        }
+        let hub = if name.is_dir() {
+            None
+        } else if is_hub_name(&settings.model) {
+            Some(Hub::new(&settings.model, &settings.revision))
+        } else {
+            let reason = "is neither a folder nor a Hugging Face name such as owner/model";
+            return Err(Error::model(&name, reason));
+        };
         Ok(Self {
             name,
-            hub: Some(Hub::new(settings)),
+            hub,
             fingerprint,
         })
     }
 
     /// The first of these files that the model has. One already downloaded needs no network.
     pub(super) fn first_of(&mut self, files: &[&str]) -> Result<PathBuf, Error> {
-        let mut found = files.iter().find_map(|file| self.at_hand(file));
-        for (hub, file) in self
-            .hub
-            .iter()
-            .flat_map(|hub| files.iter().map(move |file| (hub, file)))
-        {
-            if found.is_none() {
-                found = hub.download(file).map_err(|error| {
-                    let remedy =
-                        "check the name and the network, or name a folder that holds the model";
-                    Error::model(
-                        &self.name,
-                        format!(
-                            "is not a folder, and downloading its {file} failed ({error}); {remedy}"
-                        ),
-                    )
-                })?;
-            }
-        }
-        let path = found.ok_or_else(|| {
-            let place = if self.hub.is_some() {
-                "the hub has no such model with"
-            } else {
-                "the folder has no"
-            };
-            Error::model(
-                &self.name,
-                format!(
-                    "{place} {}; name a wav2vec 2.0 CTC model",
-                    files.join(" or ")
-                ),
-            )
-        })?;
+        let path = match files.iter().find_map(|file| self.at_hand(file)) {
+            Some(path) => path,
+            None => self
+                .download(files)
+                .map_err(|reason| Error::model(&self.name, reason))?,
+        };
         self.fingerprint.content(&path)?;
         Ok(path)
+    }
+
+    fn download(&self, files: &[&str]) -> Result<PathBuf, String> {
+        let absent = format!("{}; name a wav2vec 2.0 CTC model", files.join(" or "));
+        let Some(hub) = &self.hub else {
+            return Err(format!("the folder has no {absent}"));
+        };
+        for file in files {
+            let found = hub.download(file).map_err(|error| {
+                let remedy =
+                    "check the name and the network, or name a folder that holds the model";
+                format!("is not a folder, and downloading its {file} failed ({error}); {remedy}")
+            })?;
+            if let Some(path) = found {
+                return Ok(path);
+            }
+        }
+        Err(format!("the hub has no such model with {absent}"))
     }
 
     pub(super) fn json<T: DeserializeOwned>(&mut self, files: &[&str]) -> Result<T, Error> {
@@ -101,11 +87,9 @@ impl<'a> Repository<'a> {
 }
 
 fn is_hub_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let is_part = |part: &str| {
-        part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        part.starts_with(|c: char| c.is_ascii_alphanumeric()) && part.chars().all(is_allowed)
     };
     name.split_once('/')
         .is_some_and(|(owner, model)| is_part(owner) && is_part(model))

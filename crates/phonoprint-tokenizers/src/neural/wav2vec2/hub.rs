@@ -1,12 +1,16 @@
 //! One model on the Hugging Face hub.
 //!
-//! Files are fetched with a plain request, because hf-hub's own client needs headers that mirrors omit.
+//! Files are fetched with a plain request, because hf-hub's own client needs headers that mirrors
+//! omit.
 
+use std::error::Error;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use hf_hub::{Cache, CacheRepo, Repo, RepoType};
 
-use crate::NeuralSettings;
+/// How long a download may stall before it is given up.
+const READ_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub(super) struct Hub {
     /// What Python's clients have downloaded.
@@ -17,44 +21,34 @@ pub(super) struct Hub {
 }
 
 impl Hub {
-    pub(super) fn new(
-        NeuralSettings {
-            model, revision, ..
-        }: &NeuralSettings,
-    ) -> Self {
+    pub(super) fn new(model: &str, revision: &str) -> Self {
         let cache = std::env::var_os("HF_HUB_CACHE")
             .map_or_else(Cache::from_env, |path| Cache::new(path.into()));
         let endpoint = std::env::var("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
-        let repo = Repo::with_revision(model.clone(), RepoType::Model, revision.clone());
+        let repo = Repo::with_revision(model.to_owned(), RepoType::Model, revision.to_owned());
+        let name = format!(
+            "{}--{}",
+            repo.folder_name(),
+            revision.replace(['/', '\\'], "--")
+        );
+        let (endpoint, revision) = (endpoint.trim_end_matches('/'), revision.replace('/', "%2F"));
         Self {
-            folder: cache.path().with_file_name("phonoprint").join(format!(
-                "{}--{}",
-                repo.folder_name(),
-                revision.replace(['/', '\\'], "--")
-            )),
-            url: format!(
-                "{}/{model}/resolve/{}",
-                endpoint.trim_end_matches('/'),
-                revision.replace('/', "%2F")
-            ),
+            folder: cache.path().with_file_name("phonoprint").join(name),
+            url: format!("{endpoint}/{model}/resolve/{revision}"),
             shared: cache.repo(repo),
         }
     }
 
     pub(super) fn at_hand(&self, file: &str) -> Option<PathBuf> {
-        self.shared
-            .get(file)
-            .or_else(|| Some(self.folder.join(file)).filter(|path| path.is_file()))
+        let own = Some(self.folder.join(file)).filter(|path| path.is_file());
+        self.shared.get(file).or(own)
     }
 
     /// `None` if the model has no such file.
-    pub(super) fn download(
-        &self,
-        file: &str,
-    ) -> Result<Option<PathBuf>, Box<dyn std::error::Error>> {
+    pub(super) fn download(&self, file: &str) -> Result<Option<PathBuf>, Box<dyn Error>> {
         let agent = ureq::AgentBuilder::new()
             .try_proxy_from_env(true)
-            .timeout_read(std::time::Duration::from_secs(300))
+            .timeout_read(READ_TIMEOUT)
             .build();
         let response = match agent.get(&format!("{}/{file}", self.url)).call() {
             Err(ureq::Error::Status(404, _)) => return Ok(None),

@@ -19,10 +19,8 @@ pub(super) struct Linear {
 impl Linear {
     pub(super) fn load(weights: &VarBuilder, inputs: usize, outputs: usize) -> Result<Self> {
         let weight = weights.get((outputs, inputs), "weight")?.t()?;
-        Ok(Self {
-            weight,
-            bias: weights.get(outputs, "bias")?.to_vec1()?,
-        })
+        let bias = weights.get(outputs, "bias")?.to_vec1()?;
+        Ok(Self { weight, bias })
     }
 
     pub(super) fn without_bias(mut self) -> Self {
@@ -33,9 +31,9 @@ impl Linear {
     pub(super) fn forward(&self, x: &Tensor) -> Result<Tensor> {
         in_place(x.matmul(&self.weight)?, |values| {
             for row in values.chunks_exact_mut(self.bias.len()) {
-                row.iter_mut()
-                    .zip(&self.bias)
-                    .for_each(|(value, bias)| *value += bias);
+                for (value, bias) in row.iter_mut().zip(&self.bias) {
+                    *value += bias;
+                }
             }
         })
     }
@@ -54,10 +52,8 @@ impl Convolution {
     /// `weight` is outputs by inputs by kernel width, as PyTorch has it.
     pub(super) fn new(weight: &Tensor, bias: Vec<f32>, stride: usize) -> Result<Self> {
         let (outputs, inputs, width) = weight.dims3()?;
-        let weight = weight
-            .transpose(1, 2)?
-            .reshape((outputs, width * inputs))?
-            .t()?;
+        let by_tap = weight.transpose(1, 2)?;
+        let weight = by_tap.reshape((outputs, width * inputs))?.t()?;
         Ok(Self {
             map: Linear { weight, bias },
             window: width * inputs,
@@ -111,20 +107,18 @@ impl Norm {
     /// Group normalisation with a group for each channel: each channel over time.
     pub(super) fn each_channel(&self, values: &mut [f32]) {
         let channels = self.gain.len();
-        let (mut sums, mut squares) = (vec![0.0; channels], vec![0.0; channels]);
+        let mut moments = vec![Moments::default(); channels];
         for frame in values.chunks_exact(channels) {
-            for ((&value, sum), square) in frame.iter().zip(&mut sums).zip(&mut squares) {
-                *sum += f64::from(value);
-                *square += f64::from(value).powi(2);
+            for (&value, moments) in frame.iter().zip(&mut moments) {
+                moments.add(value);
             }
         }
-        let (means, scales): (Vec<f32>, Vec<f32>) = (0..channels)
-            .map(|c| {
-                let (mean, scale) =
-                    from_moments(sums[c], squares[c], values.len() / channels, self.epsilon);
-                (mean, scale * self.gain[c])
-            })
-            .unzip();
+        let (mut means, mut scales) = (Vec::new(), Vec::new());
+        for (moments, gain) in moments.iter().zip(&self.gain) {
+            let (mean, scale) = moments.standardiser(values.len() / channels, self.epsilon);
+            means.push(mean);
+            scales.push(scale * gain);
+        }
         for frame in values.chunks_exact_mut(channels) {
             for (((value, mean), scale), offset) in
                 frame.iter_mut().zip(&means).zip(&scales).zip(&self.offset)
@@ -137,17 +131,30 @@ impl Norm {
 
 /// The mean, and `1 / √(variance + epsilon)`.
 pub(super) fn standardiser(values: &[f32], epsilon: f64) -> (f32, f32) {
-    let add = |(sum, squares): (f64, f64), &value: &f32| {
-        (sum + f64::from(value), squares + f64::from(value).powi(2))
-    };
-    let (sum, squares) = values.iter().fold((0.0, 0.0), add);
-    from_moments(sum, squares, values.len(), epsilon)
+    let mut moments = Moments::default();
+    for &value in values {
+        moments.add(value);
+    }
+    moments.standardiser(values.len(), epsilon)
 }
 
-fn from_moments(sum: f64, squares: f64, count: usize, epsilon: f64) -> (f32, f32) {
-    let mean = sum / count as f64;
-    let variance = (squares / count as f64 - mean * mean).max(0.0);
-    (mean as f32, (variance + epsilon).sqrt().recip() as f32)
+#[derive(Clone, Default)]
+struct Moments {
+    sum: f64,
+    squares: f64,
+}
+
+impl Moments {
+    fn add(&mut self, value: f32) {
+        self.sum += f64::from(value);
+        self.squares += f64::from(value).powi(2);
+    }
+
+    fn standardiser(&self, count: usize, epsilon: f64) -> (f32, f32) {
+        let mean = self.sum / count as f64;
+        let variance = (self.squares / count as f64 - mean * mean).max(0.0);
+        (mean as f32, (variance + epsilon).sqrt().recip() as f32)
+    }
 }
 
 /// `x Φ(x)`, where Φ is the normal distribution function, as `max(x, 0) − |x| Φ(−|x|)`.

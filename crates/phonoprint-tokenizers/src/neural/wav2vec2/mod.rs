@@ -13,7 +13,7 @@ mod vocabulary;
 
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
-use phonoprint_audio::Clip;
+use phonoprint_audio::Piece;
 
 use self::config::{Config, Preprocessor};
 use self::encoder::Encoder;
@@ -21,9 +21,11 @@ use self::features::FeatureExtractor;
 use self::files::Repository;
 use self::layers::Linear;
 use self::vocabulary::Vocabulary;
-use crate::error::read_model_file;
+use super::settings::NeuralSettings;
+use crate::error::{Failure, read_model_file};
 use crate::fingerprint::Fingerprint;
-use crate::{Decoded, DecodedPiece, Error, NeuralSettings, Request, Tokenizer};
+use crate::tokenizer::decode_each_piece;
+use crate::{Decoded, DecodedPiece, Error, Request, Tokenizer};
 
 /// A loaded wav2vec 2.0 recogniser. Its matrix products use the caller's rayon pool.
 pub struct Wav2Vec2 {
@@ -41,10 +43,8 @@ impl Tokenizer for Wav2Vec2 {
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
-        batch
-            .iter()
-            .map(|request| self.decode_clip(&request.clip))
-            .collect()
+        let rate = self.preprocessor.sampling_rate;
+        decode_each_piece(batch, rate, self.max_seconds, |piece| self.recognise(piece))
     }
 }
 
@@ -64,19 +64,12 @@ impl Wav2Vec2 {
         } else {
             VarBuilder::from_buffered_safetensors(read_model_file(&path)?, DType::F32, &Device::Cpu)
         };
-        let network = weights
-            .and_then(|weights| Network::load(&config, &weights))
-            .map_err(|error| {
-                Error::model(
-                    &path,
-                    format!("does not hold a wav2vec 2.0 model fine-tuned for CTC: {error}"),
-                )
-            })?;
-        let samples_a_frame: f64 = config
-            .conv_stride
-            .iter()
-            .map(|&stride| stride as f64)
-            .product();
+        let network = weights.and_then(|weights| Network::load(&config, &weights));
+        let network = network.map_err(|error| {
+            let reason = format!("does not hold a wav2vec 2.0 model fine-tuned for CTC: {error}");
+            Error::model(&path, reason)
+        })?;
+        let samples_a_frame: f64 = config.conv_stride.iter().map(|&step| step as f64).product();
         Ok(Self {
             frame_shift: samples_a_frame / f64::from(preprocessor.sampling_rate),
             network,
@@ -90,37 +83,25 @@ impl Wav2Vec2 {
     /// The network's raw output for samples at the model's rate: frames by the model's whole
     /// vocabulary, a frame's values together. Audio shorter than one frame gives none.
     pub fn logits(&self, samples: &[f32]) -> Result<Vec<f32>, candle_core::Error> {
-        match self
-            .network
-            .features
-            .forward(&self.preprocessor.apply(samples))?
-        {
+        let samples = self.preprocessor.apply(samples);
+        match self.network.features.forward(&samples)? {
             Some(features) => self.network.classify(&features)?.flatten_all()?.to_vec1(),
             None => Ok(Vec::new()),
         }
     }
 
-    fn decode_clip(&self, clip: &Clip) -> Decoded {
-        let pieces = clip.pieces(self.preprocessor.sampling_rate, self.max_seconds)?;
-        pieces
-            .map(|piece| {
-                let piece = piece?;
-                let logits = self
-                    .logits(&piece.samples)
-                    .map_err(|error| Error::recogniser(clip.file.path(), error))?;
-                if !logits.iter().all(|logit| logit.is_finite()) {
-                    return Err(Error::recogniser(
-                        clip.file.path(),
-                        "the model's output is not finite; check its weights",
-                    ));
-                }
-                let posteriors = self.vocabulary.posteriors(&logits, self.frame_shift);
-                Ok(DecodedPiece {
-                    posteriors: (!logits.is_empty()).then_some(posteriors),
-                    ..DecodedPiece::of(&piece)
-                })
-            })
-            .collect()
+    fn recognise(&self, piece: &Piece) -> Result<DecodedPiece, Failure> {
+        let logits = self.logits(&piece.samples);
+        let logits = logits.map_err(|error| Failure(error.to_string()))?;
+        if !logits.iter().all(|logit| logit.is_finite()) {
+            let reason = "the model's output is not finite; check its weights";
+            return Err(Failure(reason.to_owned()));
+        }
+        let posteriors = self.vocabulary.posteriors(&logits, self.frame_shift);
+        Ok(DecodedPiece {
+            posteriors: (!logits.is_empty()).then_some(posteriors),
+            ..DecodedPiece::of(piece)
+        })
     }
 }
 
@@ -133,12 +114,9 @@ struct Network {
 impl Network {
     fn load(config: &Config, weights: &VarBuilder) -> candle_core::Result<Self> {
         let body = weights.pp("wav2vec2");
+        let (inputs, outputs) = (config.hidden_size, config.vocab_size);
         Ok(Self {
-            head: Linear::load(
-                &weights.pp("lm_head"),
-                config.hidden_size,
-                config.vocab_size,
-            )?,
+            head: Linear::load(&weights.pp("lm_head"), inputs, outputs)?,
             features: FeatureExtractor::load(config, &body)?,
             encoder: Encoder::load(config, &body.pp("encoder"))?,
         })

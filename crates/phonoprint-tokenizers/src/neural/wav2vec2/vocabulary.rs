@@ -21,44 +21,29 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub(super) fn read(repository: &mut Repository, config: &Config) -> Result<Self, Error> {
         let ids: BTreeMap<String, usize> = repository.json(&["vocab.json"])?;
-        if config.vocab_size > ids.len() + MOST_UNLISTED {
-            let reason = format!(
-                "names {} tokens, but the model has {}",
-                ids.len(),
-                config.vocab_size
-            );
+        let (named, outputs) = (ids.len(), config.vocab_size);
+        if outputs > named + MOST_UNLISTED {
+            let reason = format!("names {named} tokens, but the model has {outputs}");
             return Err(repository.fault("vocab.json", reason));
         }
         Ok(Self::new(&ids, config.vocab_size, config.pad_token_id))
     }
 
     fn new(ids: &BTreeMap<String, usize>, outputs: usize, blank: usize) -> Self {
-        let labels: BTreeMap<usize, &str> = ids
-            .iter()
-            .map(|(label, &id)| (id, label.as_str()))
-            .collect();
-        let mut tokens = vec![BLANK.to_owned()];
-        let columns = (0..outputs).map(|id| {
-            let Some(label) = labels
-                .get(&id)
-                .filter(|label| id != blank && !is_special(label))
-            else {
-                return 0;
-            };
-            // Labels end up in files whose fields are separated by spaces.
-            let label = label.replace(char::is_whitespace, "|");
-            tokens
-                .iter()
-                .position(|token| *token == label)
-                .unwrap_or_else(|| {
+        let labels: BTreeMap<usize, &String> = ids.iter().map(|(label, &id)| (id, label)).collect();
+        let (mut tokens, mut columns) = (vec![BLANK.to_owned()], vec![0; outputs]);
+        for (&id, label) in labels.range(..outputs) {
+            if id != blank && !is_special(label) {
+                // Labels end up in files whose fields are separated by spaces.
+                let label = label.replace(char::is_whitespace, "|");
+                let known = tokens.iter().position(|token| *token == label);
+                columns[id] = known.unwrap_or(tokens.len());
+                if known.is_none() {
                     tokens.push(label);
-                    tokens.len() - 1
-                })
-        });
-        Self {
-            columns: columns.collect(),
-            tokens,
+                }
+            }
         }
+        Self { tokens, columns }
     }
 
     /// The softmax of each frame, summed into this vocabulary's columns, as natural logs.
@@ -72,10 +57,9 @@ impl Vocabulary {
                 mass[column] += f64::from(logit - highest).exp();
             }
             let total: f64 = mass.iter().sum();
-            log_probs.extend(
-                mass.iter()
-                    .map(|mass| (mass / total).max(f64::MIN_POSITIVE).ln() as f32),
-            );
+            for mass in &mass {
+                log_probs.push((mass / total).max(f64::MIN_POSITIVE).ln() as f32);
+            }
         }
         Posteriors {
             log_probs,

@@ -1,0 +1,45 @@
+//! The list of recognisers.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CommandSettings, Error, NeuralSettings, SphinxSettings, Tokenizer};
+
+/// The choice of recogniser, tagged by `kind`. The default is PocketSphinx's phone loop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Settings {
+    /// The installed PocketSphinx.
+    PocketSphinx(SphinxSettings),
+    /// A wav2vec 2.0 CTC model.
+    Neural(NeuralSettings),
+    /// Any program that writes SLF or CTM.
+    Command(CommandSettings),
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::PocketSphinx(SphinxSettings::default())
+    }
+}
+
+impl Settings {
+    /// Checks the settings, finds the program and reads or downloads the model.
+    pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
+        match self {
+            Self::PocketSphinx(settings) => settings.build(),
+            Self::Neural(settings) => settings.build(),
+            Self::Command(settings) => settings.build(),
+        }
+    }
+
+    /// Makes relative paths start at `folder`, which should be absolute.
+    pub fn anchor(&mut self, folder: &Path) {
+        match self {
+            Self::PocketSphinx(settings) => settings.anchor(folder),
+            Self::Neural(settings) => settings.anchor(folder),
+            Self::Command(settings) => settings.anchor(folder),
+        }
+    }
+}
