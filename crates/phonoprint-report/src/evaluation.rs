@@ -3,7 +3,7 @@
 use eval_metrics::{Bootstrap, Costs, Replicates, Scores, Trial};
 use rayon::prelude::*;
 
-use crate::plot::Curves;
+use crate::curves::Curves;
 use crate::{Comparison, Error, GroupMetrics, ResultMetrics, ScoredTrials};
 
 /// All that is kept of a result: some tens of kilobytes, however many trials it had.
@@ -32,14 +32,13 @@ impl Evaluation {
             || resample(trials, all(), costs),
             || rayon::join(measure_all, measure_groups),
         );
-        let (metrics, curves) = measured?;
-        let intervals = bootstrap.iter().flatten().next().map(Replicates::intervals);
+        let (mut metrics, curves) = measured?;
+        if let Some(Ok(replicates)) = &bootstrap {
+            metrics.intervals = Some(replicates.intervals());
+        }
+        metrics.groups = groups;
         Ok(Self {
-            metrics: ResultMetrics {
-                intervals,
-                groups,
-                ..metrics
-            },
+            metrics,
             curves,
             bootstrap,
         })
@@ -70,6 +69,7 @@ fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> Resul
     ResultMetrics {
         system: trials.system.to_owned(),
         model: trials.model.map(str::to_owned),
+        recipe: trials.recipe.map(str::to_owned),
         enrol_sides: trials.enrol_sides,
         eer: scores.eer(),
         min_dcf: scores.min_dcf(costs),
@@ -88,10 +88,7 @@ fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> Resul
 }
 
 fn group(trials: &ScoredTrials, name: &str, members: &[usize], costs: Costs) -> GroupMetrics {
-    let targets = members
-        .iter()
-        .filter(|&&trial| trials.is_target[trial])
-        .count();
+    let targets = members.iter().filter(|&&at| trials.is_target[at]).count();
     let scores = sort(trials, members.iter().copied()).ok();
     let replicates = resample(trials, members.iter().copied(), costs).and_then(Result::ok);
     GroupMetrics {

@@ -12,10 +12,14 @@ pub(crate) struct Grid<'a, T> {
 }
 
 struct Column {
-    heading: &'static str,
     is_number: bool,
+    /// The heading, and then a cell for each row.
     cells: Vec<String>,
 }
+
+/// A cell's text, which a row may lack.
+pub(crate) trait Cell: Into<Option<String>> {}
+impl<C: Into<Option<String>>> Cell for C {}
 
 impl<'a, T> Grid<'a, T> {
     pub(crate) fn new(rows: &'a [T]) -> Self {
@@ -26,47 +30,31 @@ impl<'a, T> Grid<'a, T> {
     }
 
     /// Adds a left-aligned column.
-    pub(crate) fn words<C: Into<Option<String>>>(
-        self,
-        heading: &'static str,
-        cell: impl Fn(&T) -> C,
-    ) -> Self {
-        self.column(heading, false, |row| cell(row).into())
+    pub(crate) fn words<C: Cell>(self, heading: &'static str, cell: impl Fn(&T) -> C) -> Self {
+        self.column(heading, false, cell)
     }
 
     /// Adds a right-aligned column.
-    pub(crate) fn numbers<C: Into<Option<String>>>(
-        self,
-        heading: &'static str,
-        cell: impl Fn(&T) -> C,
-    ) -> Self {
-        self.column(heading, true, |row| cell(row).into())
+    pub(crate) fn numbers<C: Cell>(self, heading: &'static str, cell: impl Fn(&T) -> C) -> Self {
+        self.column(heading, true, cell)
     }
 
     /// A line for the headings and one for each row, aligned by display width.
     pub(crate) fn text(&self) -> String {
         let mut lines = vec![String::new(); self.rows.len() + 1];
         for column in &self.columns {
-            let cells = || {
-                [column.heading]
-                    .into_iter()
-                    .chain(column.cells.iter().map(|c| &**c))
-            };
-            let width = cells().map(str::width).max().unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(cells()) {
-                let padding = " ".repeat(width - cell.width());
-                let (left, right) = if column.is_number {
-                    (&*padding, cell)
+            let width = column.cells.iter().map(|cell| cell.width()).max();
+            for (line, cell) in lines.iter_mut().zip(&column.cells) {
+                let padding = " ".repeat(width.unwrap_or(0) - cell.width());
+                if column.is_number {
+                    line.extend([&padding, cell, "  "]);
                 } else {
-                    (cell, &*padding)
-                };
-                line.extend([left, right, "  "]);
+                    line.extend([cell, &padding, "  "]);
+                }
             }
         }
-        lines
-            .iter()
-            .flat_map(|line| [line.trim_end(), "\n"])
-            .collect()
+        let ended = |line: &String| line.trim_end().to_owned() + "\n";
+        lines.iter().map(ended).collect()
     }
 
     /// A table that scrolls sideways on a narrow screen, with a CSS class for any row.
@@ -75,31 +63,30 @@ impl<'a, T> Grid<'a, T> {
         html! {
             .scroll tabindex="0" { table {
                 thead { tr { @for column in &self.columns {
-                    th scope="col" class=[align(column)] { (column.heading) }
+                    th scope="col" class=[align(column)] { (column.cells[0]) }
                 } } }
                 tbody { @for (index, row) in self.rows.iter().enumerate() {
                     tr class=[class(row)] { @for column in &self.columns {
-                        td class=[align(column)] { (column.cells[index]) }
+                        td class=[align(column)] { (column.cells[index + 1]) }
                     } }
                 } }
             } }
         }
     }
 
-    fn column(
+    fn column<C: Cell>(
         mut self,
         heading: &'static str,
         is_number: bool,
-        cell: impl Fn(&T) -> Option<String>,
+        cell: impl Fn(&T) -> C,
     ) -> Self {
-        let cells: Vec<_> = self.rows.iter().map(cell).collect();
-        if cells.iter().any(Option::is_some) {
-            let shown = |cell: &Option<String>| printable(cell.as_deref().unwrap_or(ABSENT));
-            self.columns.push(Column {
-                heading,
-                is_number,
-                cells: cells.iter().map(shown).collect(),
-            });
+        let values: Vec<_> = self.rows.iter().map(|row| cell(row).into()).collect();
+        if values.iter().any(Option::is_some) {
+            let mut cells = vec![heading.to_owned()];
+            for value in values {
+                cells.push(printable(value.as_deref().unwrap_or(ABSENT)));
+            }
+            self.columns.push(Column { is_number, cells });
         }
         self
     }

@@ -1,9 +1,9 @@
 //! Turns scored trials into tables, plots and pages. It reads and writes no files.
 //!
-//! A [`Report`] takes [`ScoredTrials`] one result at a time and keeps only what it will show. It gives a
-//! terminal table, and [`File`]s for the caller to write. An [`Explanation`] shows the evidence
-//! behind one score. The same input gives the same bytes at any thread count, and names stay text
-//! in every output.
+//! A [`Report`] takes [`ScoredTrials`] one result at a time and keeps only what it will show. It
+//! gives a terminal table, and [`File`]s for the caller to write. An [`Explanation`] shows the
+//! evidence behind one score. The same input gives the same bytes at any thread count, and names
+//! stay text in every output.
 //!
 //! ```
 //! use eval_metrics::Costs;
@@ -20,9 +20,12 @@
 //! # Ok::<(), phonoprint_report::Error>(())
 //! ```
 
+mod curves;
 mod evaluation;
 mod explain;
+mod files;
 mod grid;
+mod html;
 mod metrics;
 mod page;
 mod plot;
@@ -33,8 +36,9 @@ mod text;
 mod trials;
 
 pub use explain::{Evidence, Explanation, Occurrence};
+pub use files::File;
 pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
 pub use provenance::{Provenance, Skipped};
-pub use report::{File, Report};
+pub use report::Report;
 pub use text::printable;
 pub use trials::{Error, Groups, ScoredTrials};

@@ -11,6 +11,9 @@ pub struct ResultMetrics {
     /// A short description of the system's model, if known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// The system's recipe, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<String>,
     /// Sides per model, if known.
     pub enrol_sides: Option<usize>,
     /// The equal error rate.

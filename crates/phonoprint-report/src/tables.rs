@@ -1,6 +1,6 @@
 //! The columns of a report's tables.
 
-use eval_metrics::{Costs, Interval};
+use eval_metrics::{Costs, Interval, Intervals};
 
 use crate::grid::Grid;
 use crate::text::{fixed, percent};
@@ -10,12 +10,13 @@ pub(crate) fn results<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r Res
     Grid::new(rows)
         .words("System", |r| r.system.clone())
         .words("Model", |r| r.model.clone())
+        .words("Recipe", |r| r.recipe.clone())
         .numbers("Sides", |r| sides(r.enrol_sides))
         .numbers("EER %", |r| percent(r.eer))
-        .numbers(INTERVAL, |r| r.intervals.map(|i| range(i.eer, percent)))
+        .numbers(INTERVAL, |r| eer_range(r.intervals))
         .numbers("Hull EER %", |r| percent(r.hull_eer))
         .numbers("minDCF", |r| fixed(r.min_dcf, 4))
-        .numbers(INTERVAL, |r| r.intervals.map(|i| range(i.min_dcf, cost)))
+        .numbers(INTERVAL, |r| dcf_range(r.intervals))
         .numbers("actDCF", |r| starred(fixed(r.actual_dcf, 4), r))
         .numbers("minCllr", |r| cost(r.min_cllr))
         .numbers("Cllr", |r| starred(cost(r.cllr), r))
@@ -42,13 +43,9 @@ pub(crate) fn groups<'a, 'r>(rows: &'a [GroupRow<'r>]) -> Grid<'a, GroupRow<'r>>
         .numbers("Sides", |(r, _)| sides(r.enrol_sides))
         .words("Group", |(_, g)| g.group.clone())
         .numbers("EER %", |(_, g)| g.eer.map(percent))
-        .numbers(INTERVAL, |(_, g)| {
-            g.intervals.map(|i| range(i.eer, percent))
-        })
+        .numbers(INTERVAL, |(_, g)| eer_range(g.intervals))
         .numbers("minDCF", |(_, g)| g.min_dcf.map(|dcf| fixed(dcf, 4)))
-        .numbers(INTERVAL, |(_, g)| {
-            g.intervals.map(|i| range(i.min_dcf, cost))
-        })
+        .numbers(INTERVAL, |(_, g)| dcf_range(g.intervals))
         .numbers("minCllr", |(_, g)| g.min_cllr.map(cost))
         .numbers("Cllr", |(r, g)| g.cllr.filter(|_| r.calibrated).map(cost))
         .numbers("Targets", |(_, g)| g.targets.to_string())
@@ -80,6 +77,14 @@ fn cost(value: f64) -> String {
     fixed(value, 3)
 }
 
+fn eer_range(intervals: Option<Intervals>) -> Option<String> {
+    Some(range(intervals?.eer, percent))
+}
+
+fn dcf_range(intervals: Option<Intervals>) -> Option<String> {
+    Some(range(intervals?.min_dcf, cost))
+}
+
 fn range(interval: Interval, show: impl Fn(f64) -> String) -> String {
     format!("[{}, {}]", show(interval.low), show(interval.high))
 }
@@ -90,12 +95,11 @@ pub(crate) fn starred(figure: String, result: &ResultMetrics) -> String {
 }
 
 fn verdict(difference: Interval) -> String {
-    let word = if difference.contains(0.0) {
-        "not clearly different"
+    if difference.contains(0.0) {
+        "not clearly different".into()
     } else if difference.low > 0.0 {
-        "worse"
+        "worse".into()
     } else {
-        "better"
-    };
-    word.to_owned()
+        "better".into()
+    }
 }

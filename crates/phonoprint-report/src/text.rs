@@ -24,12 +24,15 @@ pub fn printable(text: &str) -> String {
 /// [`printable`] text of at most `columns`. The middle goes, as similar names differ at an end.
 pub(crate) fn shortened(text: &str, columns: usize) -> String {
     fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
-        let fits = |c: &char| {
-            room.checked_sub(c.width().unwrap_or(0))
-                .map(|left| room = left)
-                .is_some()
-        };
-        chars.take_while(fits).collect()
+        let mut kept = Vec::new();
+        for c in chars {
+            let Some(left) = room.checked_sub(c.width().unwrap_or(0)) else {
+                break;
+            };
+            room = left;
+            kept.push(c);
+        }
+        kept
     }
     let text = printable(text);
     if text.width() <= columns {
@@ -37,10 +40,7 @@ pub(crate) fn shortened(text: &str, columns: usize) -> String {
     }
     let head = fitting(text.chars(), (columns - 1) / 2);
     let tail = fitting(text.chars().rev(), columns / 2);
-    head.into_iter()
-        .chain(['…'])
-        .chain(tail.into_iter().rev())
-        .collect()
+    head.iter().chain(&['…']).chain(tail.iter().rev()).collect()
 }
 
 /// One [`printable`] line of terminal output.
@@ -70,8 +70,6 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// The first of each value, in order.
 pub(crate) fn distinct<T: Clone + Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::BTreeSet::new();
-    values
-        .into_iter()
-        .filter(|value| seen.insert(value.clone()))
-        .collect()
+    let is_new = |value: &T| seen.insert(value.clone());
+    values.into_iter().filter(is_new).collect()
 }

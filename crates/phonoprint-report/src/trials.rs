@@ -5,8 +5,10 @@
 pub struct ScoredTrials<'a> {
     /// The system's name: any text.
     pub system: &'a str,
-    /// A short description of the system's model, such as "cosine, default recipe" or "svm".
+    /// A short description of the system's model, such as "cosine" or "svm".
     pub model: Option<&'a str>,
+    /// The recipe that filled in what the config left out, such as "default" or "classic".
+    pub recipe: Option<&'a str>,
     /// How many sides each model was enrolled on, if that is known and the same for all.
     pub enrol_sides: Option<usize>,
     /// Higher means "same speaker".
@@ -61,6 +63,7 @@ impl<'a> ScoredTrials<'a> {
         Self {
             system,
             model: None,
+            recipe: None,
             enrol_sides: None,
             scores,
             is_target,
@@ -72,24 +75,17 @@ impl<'a> ScoredTrials<'a> {
 
     pub(crate) fn check_lengths(&self) -> Result<(), Error> {
         let scores = self.scores.len();
-        let lengths = [
-            ("labels", Some(self.is_target.len())),
-            ("speaker pairs", self.speakers.map(<[_]>::len)),
-            (
-                "group numbers",
-                self.groups.map(|groups| groups.of_trial.len()),
-            ),
-        ];
-        for (what, length) in lengths {
-            if let Some(found) = length.filter(|&found| found != scores) {
-                return Err(Error::Length {
-                    scores,
-                    found,
-                    what,
-                });
-            }
-        }
-        Ok(())
+        let check = |what, length: Option<usize>| match length {
+            Some(found) if found != scores => Err(Error::Length {
+                scores,
+                found,
+                what,
+            }),
+            _ => Ok(()),
+        };
+        check("labels", Some(self.is_target.len()))?;
+        check("speaker pairs", self.speakers.map(<[_]>::len))?;
+        check("group numbers", self.groups.map(|all| all.of_trial.len()))
     }
 
     /// The name and trial indices of each group that has trials; nothing if only one has.
@@ -97,17 +93,12 @@ impl<'a> ScoredTrials<'a> {
         let Some(Groups { names, of_trial }) = self.groups else {
             return Ok(Vec::new());
         };
-        let mut groups: Vec<_> = names
-            .iter()
-            .map(|name| (name.as_str(), Vec::new()))
-            .collect();
+        let mut members = vec![Vec::new(); names.len()];
         for (trial, &group) in of_trial.iter().enumerate() {
-            groups
-                .get_mut(group as usize)
-                .ok_or(Error::UnnamedGroup(group))?
-                .1
-                .push(trial);
+            let own = members.get_mut(group as usize);
+            own.ok_or(Error::UnnamedGroup(group))?.push(trial);
         }
+        let mut groups: Vec<_> = names.iter().map(String::as_str).zip(members).collect();
         groups.retain(|(_, trials)| !trials.is_empty());
         Ok(if groups.len() > 1 { groups } else { Vec::new() })
     }

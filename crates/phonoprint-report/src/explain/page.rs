@@ -2,20 +2,27 @@
 
 use maud::{Markup, html};
 
-use super::{Evidence, Explanation, RATES, Side, per_thousand, timeline};
-use crate::page::{caveats, document};
+use super::content::{Direction, Evidence, Explanation, RATES, per_thousand};
+use super::timeline;
+use crate::html::{caveats, document};
 use crate::text::{counted, printable};
 
-pub(super) fn render(explanation: &Explanation) -> String {
+impl Explanation {
+    /// A self-contained HTML page with contribution bars and a timeline.
+    pub fn html(&self) -> String {
+        let title = format!("Evidence on the claim to be {}", printable(&self.speaker));
+        document(&title, body(self))
+    }
+}
+
+fn body(explanation: &Explanation) -> Markup {
     let terms = explanation.terms();
-    let largest_term = terms
-        .iter()
-        .map(|(_, value)| value.abs())
-        .fold(explanation.score.abs(), f64::max);
+    let sizes = terms.iter().map(|(_, value)| value.abs());
+    let largest_term = sizes.fold(explanation.score.abs(), f64::max);
     let term = |name: &str, value: f64| {
         html! { td { (name) } td.number { (explanation.signed(value)) } (bar(value, largest_term)) }
     };
-    let body = html! {
+    html! {
         dl { @for (name, value) in explanation.summary() { dt { (name) } dd { (printable(&value)) } } }
         (caveats(&explanation.notes))
         h2 { "How the score adds up" }
@@ -23,22 +30,15 @@ pub(super) fn render(explanation: &Explanation) -> String {
             @for (name, value) in &terms { tr { (term(name, *value)) } }
             tr.best { (term("Score", explanation.score)) }
         } }
-        @for side in explanation.sides() {
-            h2 { (side.heading) }
-            @if side.rows.is_empty() { p { "No n-gram is listed." } } @else { (evidence(explanation, &side)) }
+        @for direction in explanation.directions() {
+            h2 { (direction.heading) }
+            @if direction.rows.is_empty() { p { "No n-gram is listed." } } @else { (evidence(explanation, &direction)) }
         }
         (timeline::section(explanation))
-    };
-    document(
-        &format!(
-            "Evidence on the claim to be {}",
-            printable(&explanation.speaker)
-        ),
-        body,
-    )
+    }
 }
 
-fn evidence(explanation: &Explanation, side: &Side) -> Markup {
+fn evidence(explanation: &Explanation, direction: &Direction) -> Markup {
     let (has_parts, largest) = (explanation.has_parts(), explanation.largest_contribution());
     html! {
         .scroll tabindex="0" { table.evidence {
@@ -49,7 +49,7 @@ fn evidence(explanation: &Explanation, side: &Side) -> Markup {
                 @if has_parts { th { "Part" } }
                 th { "Where" }
             } }
-            tbody { @for row in side.rows { tr {
+            tbody { @for row in direction.rows { tr {
                 td.ngram { (printable(&row.ngram)) }
                 td.number { (explanation.signed(row.contribution)) }
                 (bar(row.contribution, largest))

@@ -1,38 +1,36 @@
 //! An explanation for a terminal.
 
-use super::{Evidence, Explanation, RATES, per_thousand};
+use super::content::{Evidence, Explanation, RATES, per_thousand};
 use crate::grid::Grid;
 use crate::text::paragraph;
 
-pub(super) fn render(explanation: &Explanation) -> String {
-    let mut text = String::new();
-    for (name, value) in explanation.summary() {
-        text += &paragraph(&format!("{name:<18}{value}"));
+impl Explanation {
+    /// Aligned text for a terminal.
+    pub fn table(&self) -> String {
+        let mut text = String::new();
+        for (name, value) in self.summary() {
+            text += &paragraph(&format!("{name:<18}{value}"));
+        }
+        let has_parts = self.has_parts();
+        for direction in self.directions().iter().filter(|way| !way.rows.is_empty()) {
+            let grid = Grid::new(direction.rows)
+                .words("N-gram", |row| row.ngram.clone())
+                .words("Part", |row| has_parts.then(|| row.part.clone()))
+                .numbers("Contribution", |row| self.signed(row.contribution))
+                .numbers("Test", |row| per_thousand(row.test_rate))
+                .numbers("Speaker", |row| per_thousand(row.speaker_rate))
+                .numbers("Background", |row| per_thousand(row.background_rate))
+                .words("Where", places);
+            text += &format!("\n{}\n{}", direction.heading, grid.text());
+        }
+        let terms = self.terms();
+        let sum = Grid::new(&terms)
+            .words("The score is the sum of", |(name, _)| name.clone())
+            .numbers("", |&(_, value)| self.signed(value));
+        text += &format!("\n{}\n{RATES}\n", sum.text());
+        text.extend(self.notes.iter().map(|note| paragraph(note)));
+        text
     }
-    for side in explanation
-        .sides()
-        .iter()
-        .filter(|side| !side.rows.is_empty())
-    {
-        let grid = Grid::new(side.rows)
-            .words("N-gram", |row| row.ngram.clone())
-            .words("Part", |row| {
-                explanation.has_parts().then(|| row.part.clone())
-            })
-            .numbers("Contribution", |row| explanation.signed(row.contribution))
-            .numbers("Test", |row| per_thousand(row.test_rate))
-            .numbers("Speaker", |row| per_thousand(row.speaker_rate))
-            .numbers("Background", |row| per_thousand(row.background_rate))
-            .words("Where", places);
-        text += &format!("\n{}\n{}", side.heading, grid.text());
-    }
-    let terms = explanation.terms();
-    let sum = Grid::new(&terms)
-        .words("The score is the sum of", |(name, _)| name.clone())
-        .numbers("", |&(_, value)| explanation.signed(value));
-    text += &format!("\n{}\n{RATES}\n", sum.text());
-    text.extend(explanation.notes.iter().map(|note| paragraph(note)));
-    text
 }
 
 /// The likeliest occurrences, and how many more there are.
@@ -40,11 +38,8 @@ fn places(row: &Evidence) -> Option<String> {
     const SHOWN: usize = 2;
     let mut likeliest: Vec<_> = row.occurrences.iter().collect();
     likeliest.sort_by(|a, b| b.posterior.total_cmp(&a.posterior));
-    let mut places: Vec<_> = likeliest
-        .iter()
-        .take(SHOWN)
-        .map(|place| place.describe())
-        .collect();
+    let shown = likeliest.iter().take(SHOWN);
+    let mut places: Vec<_> = shown.map(|place| place.describe()).collect();
     if likeliest.len() > SHOWN {
         places.push(format!("{} more", likeliest.len() - SHOWN));
     }

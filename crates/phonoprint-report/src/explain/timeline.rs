@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::{Explanation, Occurrence};
+use super::content::{Explanation, Occurrence};
 use crate::text::{counted, printable};
 
 /// Nothing if no occurrence has a time.
@@ -20,16 +20,16 @@ pub(super) fn section(explanation: &Explanation) -> Markup {
                  Point at a mark for its time."
             }
             .timeline {
-                .lane.bands { @for (name, &(start, length)) in &layout.utterances {
-                    span.band style=(layout.position(start, length)) title=(printable(name)) {
+                .lane.bands { @for (name, band) in &layout.utterances {
+                    span.band style=(layout.position(band.start, band.length)) title=(printable(name)) {
                         (printable(name))
                     }
                 } }
-                @for side in explanation.sides() { @for row in side.rows {
+                @for direction in explanation.directions() { @for row in direction.rows {
                     @let marks: Vec<_> = row.occurrences.iter().filter_map(|o| layout.mark(o)).collect();
                     @if !marks.is_empty() {
                         .ngram { (if row.contribution < 0.0 { "− " } else { "+ " }) (printable(&row.ngram)) }
-                        .lane.(side.class) { @for mark in marks { (mark) } }
+                        .lane.(direction.class) { @for mark in marks { (mark) } }
                     }
                 } }
             }
@@ -37,9 +37,15 @@ pub(super) fn section(explanation: &Explanation) -> Markup {
     }
 }
 
-/// Each utterance's start and length on the common axis, in seconds.
+/// An utterance's place on the common axis, in seconds.
+#[derive(Default)]
+struct Band {
+    start: f64,
+    length: f64,
+}
+
 struct Layout<'a> {
-    utterances: BTreeMap<&'a str, (f64, f64)>,
+    utterances: BTreeMap<&'a str, Band>,
     length: f64,
 }
 
@@ -47,19 +53,19 @@ impl<'a> Layout<'a> {
     fn new(explanation: &'a Explanation) -> Self {
         // Leaves room for a mark of no duration at the very end.
         const TAIL: f64 = 1.01;
-        let mut utterances = BTreeMap::<&str, (f64, f64)>::new();
+        // Keeps an utterance visible if all its marks are at time 0.
+        const SHORTEST: f64 = 0.01;
+        let mut utterances = BTreeMap::<&str, Band>::new();
         for occurrence in explanation.rows().flat_map(|row| &row.occurrences) {
             if let Some((_, end)) = span(occurrence) {
-                let (_, length) = utterances
-                    .entry(&occurrence.utterance)
-                    .or_insert((0.0, 0.01));
-                *length = length.max(TAIL * end);
+                let band = utterances.entry(&occurrence.utterance).or_default();
+                band.length = band.length.max(TAIL * end).max(SHORTEST);
             }
         }
         let mut total = 0.0;
-        for (start, length) in utterances.values_mut() {
-            *start = total;
-            total += *length;
+        for band in utterances.values_mut() {
+            band.start = total;
+            total += band.length;
         }
         Self {
             utterances,
@@ -69,12 +75,10 @@ impl<'a> Layout<'a> {
 
     fn mark(&self, occurrence: &Occurrence) -> Option<Markup> {
         let (start, end) = span(occurrence)?;
-        let (offset, _) = self.utterances[occurrence.utterance.as_str()];
+        let offset = self.utterances[occurrence.utterance.as_str()].start;
         let opacity = 0.2 + 0.8 * occurrence.posterior.clamp(0.0, 1.0);
-        let style = format!(
-            "{};opacity:{opacity:.2}",
-            self.position(offset + start, end - start)
-        );
+        let position = self.position(offset + start, end - start);
+        let style = format!("{position};opacity:{opacity:.2}");
         Some(html! { span.mark style=(style) title=(printable(&occurrence.describe())) {} })
     }
 

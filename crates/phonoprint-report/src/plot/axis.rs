@@ -8,7 +8,19 @@ pub(super) struct Axis {
     pub(super) title: &'static str,
     pub(super) low: f64,
     pub(super) high: f64,
-    pub(super) ticks: Vec<(f64, String)>,
+    pub(super) ticks: Vec<Tick>,
+}
+
+#[derive(Clone)]
+pub(super) struct Tick {
+    pub(super) value: f64,
+    pub(super) text: String,
+}
+
+impl Tick {
+    pub(super) fn new(value: f64, text: String) -> Self {
+        Self { value, text }
+    }
 }
 
 impl Axis {
@@ -16,10 +28,8 @@ impl Axis {
     pub(super) fn linear(title: &'static str, low: f64, high: f64) -> Self {
         let rough = (high - low) / 7.0;
         let power = 10f64.powf(rough.log10().floor());
-        let multiple = [1.0, 2.0, 5.0]
-            .into_iter()
-            .find(|multiple| multiple * power >= rough);
-        let step = multiple.unwrap_or(10.0) * power;
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * power);
+        let step = steps.find(|step| *step >= rough).unwrap_or(10.0 * power);
         let (last_digit, largest) = ((step.log10() + 1e-9).floor(), low.abs().max(high.abs()));
         let show = |value: f64| {
             if value == 0.0 {
@@ -27,15 +37,13 @@ impl Axis {
             } else if (1e-3..1e5).contains(&largest) {
                 format!("{value:.*}", -last_digit as usize)
             } else {
-                format!(
-                    "{value:.*e}",
-                    (largest.log10().floor() - last_digit) as usize
-                )
+                let decimals = (largest.log10().floor() - last_digit) as usize;
+                format!("{value:.decimals$e}")
             }
         };
         let ticks = ((low / step).ceil() as i64..=(high / step).floor() as i64)
             .map(|count| count as f64 * step)
-            .map(|value| (value, show(value)));
+            .map(|value| Tick::new(value, show(value)));
         Self {
             title,
             low,
@@ -51,12 +59,12 @@ impl Axis {
         ];
         let place = |percent: f64| probit(percent / 100.0);
         let ticks = TICKS.into_iter().filter(|tick| (low..=high).contains(tick));
-        let ticks = ticks.map(|tick| (place(tick), tick.to_string())).collect();
+        let ticks = ticks.map(|tick| Tick::new(place(tick), tick.to_string()));
         Self {
             title,
             low: place(low),
             high: place(high),
-            ticks,
+            ticks: ticks.collect(),
         }
         .thinned()
     }
@@ -65,7 +73,7 @@ impl Axis {
     pub(super) fn thinned(mut self) -> Self {
         let least_gap = (self.high - self.low) / 16.0;
         self.ticks
-            .dedup_by(|next, kept| next.0 - kept.0 < least_gap);
+            .dedup_by(|next, kept| next.value - kept.value < least_gap);
         self
     }
 

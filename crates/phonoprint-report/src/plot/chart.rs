@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::axis::Axis;
+use super::axis::{Axis, Tick};
 use super::panel::{Panel, WIDTH, label, px};
 use super::pen::{GRID, MUTED, Pen};
 use crate::text::shortened;
@@ -37,10 +37,8 @@ impl Chart {
     /// Joins finite points, drawing only what falls inside the axes.
     pub(super) fn line(&mut self, points: &[Point], pen: Pen) {
         let mut strokes: Vec<Vec<Point>> = Vec::new();
-        for [from, to] in points
-            .windows(2)
-            .filter_map(|pair| self.clip(pair[0], pair[1]))
-        {
+        let inside = |pair: &[Point]| self.clip(pair[0], pair[1]);
+        for [from, to] in points.windows(2).filter_map(inside) {
             let (from, to) = (self.pixel(from), self.pixel(to));
             match strokes.last_mut() {
                 Some(stroke) if stroke.last() == Some(&from) => {
@@ -88,20 +86,15 @@ impl Chart {
 
     pub(super) fn finish(self, kind: &str, title: &str) -> Panel {
         let ([x_axis, y_axis], bottom) = (&self.axes, self.bottom);
-        let frame = [
-            [LEFT, TOP],
-            [RIGHT, TOP],
-            [RIGHT, bottom],
-            [LEFT, bottom],
-            [LEFT, TOP],
-        ];
+        let corners = [[LEFT, TOP], [RIGHT, TOP], [RIGHT, bottom], [LEFT, bottom]];
+        let frame = [&corners[..], &corners[..1]].concat();
         let body = html! {
-            @for (value, text) in &x_axis.ticks {
+            @for Tick { value, text } in &x_axis.ticks {
                 @let [x, _] = self.pixel([*value, y_axis.low]);
                 (Pen::thin(GRID).stroke(&path(&[[x, TOP], [x, bottom]])))
                 (label(x, bottom + 16.0, "middle", text))
             }
-            @for (value, text) in &y_axis.ticks {
+            @for Tick { value, text } in &y_axis.ticks {
                 @let [_, y] = self.pixel([x_axis.low, *value]);
                 (Pen::thin(GRID).stroke(&path(&[[LEFT, y], [RIGHT, y]])))
                 (label(LEFT - 6.0, y + 4.0, "end", text))

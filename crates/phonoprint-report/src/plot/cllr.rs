@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 
 use super::chart::path;
-use super::panel::{WIDTH, label, px};
+use super::panel::{Panel, WIDTH, even_chunks, label, px};
 use super::pen::{GRID, MUTED, Pen};
-use super::{Panel, even_chunks};
 use crate::tables::starred;
 use crate::text::{fixed, shortened};
 use crate::{Report, ResultMetrics};
@@ -14,6 +13,8 @@ const TOP: f64 = 50.0;
 const ROW: f64 = 18.0;
 const ZERO: f64 = 172.0;
 const PIXELS_PER_BIT: f64 = 125.0;
+/// More results than this go on to a further panel.
+const MOST_ROWS: usize = 20;
 /// Longer bars are cut here; their figure is still printed.
 const MOST_BITS: f64 = 1.15;
 
@@ -23,7 +24,7 @@ const UNCALIBRATED: &str = "#cfcfcf";
 
 pub(super) fn panels(report: &Report) -> Vec<Panel> {
     let results: Vec<_> = report.results().collect();
-    even_chunks(&results, 20).map(panel).collect()
+    even_chunks(&results, MOST_ROWS).map(panel).collect()
 }
 
 fn panel(results: &[&ResultMetrics]) -> Panel {
@@ -33,10 +34,8 @@ fn panel(results: &[&ResultMetrics]) -> Panel {
         legend.push((CALIBRATION, "Cllr − minCllr: lost to imperfect calibration"));
     }
     if results.iter().any(|result| !result.calibrated) {
-        legend.push((
-            UNCALIBRATED,
-            "* Uncalibrated scores: this part means little",
-        ));
+        let meaning = "* Uncalibrated scores: this part means little";
+        legend.push((UNCALIBRATED, meaning));
     }
     let legend_row = |index: usize| bottom + 44.0 + ROW * index as f64;
     let body = html! {
@@ -52,12 +51,8 @@ fn panel(results: &[&ResultMetrics]) -> Panel {
             (label(100.0, legend_row(index) + 13.0, "start", meaning))
         }
     };
-    Panel::new(
-        "Bar chart",
-        "Cllr against minCllr",
-        legend_row(legend.len()) + 8.0,
-        body,
-    )
+    let height = legend_row(legend.len()) + 8.0;
+    Panel::new("Bar chart", "Cllr against minCllr", height, body)
 }
 
 fn row(result: &ResultMetrics, y: f64) -> Markup {

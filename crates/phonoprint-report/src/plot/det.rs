@@ -1,11 +1,11 @@
 //! Miss rate against false-alarm rate, on normal-deviate axes.
 
-use eval_metrics::probit;
+use eval_metrics::{Rates, probit};
 
 use super::axis::Axis;
 use super::chart::{Chart, SQUARE};
-use super::pen::Pen;
-use super::{Panel, System};
+use super::panel::Panel;
+use super::pen::{Pen, System};
 use crate::Report;
 use crate::text::{counted, percent};
 
@@ -24,21 +24,23 @@ pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
         _ => 99.9,
     };
     let axes = ["False alarms (%)", "Misses (%)"].map(|title| Axis::deviate(title, low, high));
-    let sizes = report.best().into_iter().map(|result| result.enrol_sides);
-    let axes = &axes;
-    sizes
-        .flat_map(|size| sets.iter().filter_map(move |set| panel(set, size, axes)))
-        .collect()
+    let mut panels = Vec::new();
+    for best in report.best() {
+        for set in sets {
+            panels.extend(panel(set, best.enrol_sides, &axes));
+        }
+    }
+    panels
 }
 
 fn panel(systems: &[System], size: Option<usize>, axes: &[Axis; 2]) -> Option<Panel> {
     let mut shown = Vec::new();
     for system in systems {
-        let at_size = system
-            .evaluations
-            .iter()
-            .filter(|each| each.metrics.enrol_sides == size);
-        shown.extend(at_size.map(|evaluation| (system, evaluation)));
+        for evaluation in &system.evaluations {
+            if evaluation.metrics.enrol_sides == size {
+                shown.push((system, evaluation));
+            }
+        }
     }
     if shown.is_empty() {
         return None;
@@ -46,10 +48,8 @@ fn panel(systems: &[System], size: Option<usize>, axes: &[Axis; 2]) -> Option<Pa
     let mut chart = Chart::new(axes[0].clone(), axes[1].clone(), SQUARE);
     chart.line(&[[axes[0].low; 2], [axes[0].high; 2]], Pen::GUIDE);
     for (system, evaluation) in shown {
-        let rates = evaluation.curves.det.iter();
-        let points: Vec<_> = rates
-            .map(|r| [deviate(r.false_alarm), deviate(r.miss)])
-            .collect();
+        let point = |rates: &Rates| [deviate(rates.false_alarm), deviate(rates.miss)];
+        let points: Vec<_> = evaluation.curves.det.iter().map(point).collect();
         let eer = evaluation.metrics.eer;
         chart.line(&points, system.pen);
         chart.dot([deviate(eer); 2], system.pen);

@@ -4,9 +4,9 @@ use std::f64::consts::LOG10_E;
 
 use eval_metrics::TippettPoint;
 
-use super::Panel;
 use super::axis::Axis;
 use super::chart::Chart;
+use super::panel::Panel;
 use super::pen::Pen;
 use crate::ResultMetrics;
 use crate::evaluation::Evaluation;
@@ -16,18 +16,11 @@ const HEIGHT: f64 = 200.0;
 const PENS: [Pen; 2] = [Pen::TARGETS, Pen::NONTARGETS];
 
 /// A histogram of each class, scaled to the same area.
-pub(super) fn histograms(
-    Evaluation {
-        metrics, curves, ..
-    }: &Evaluation,
-) -> Panel {
+pub(super) fn histograms(evaluation: &Evaluation) -> Panel {
+    let (metrics, curves) = (&evaluation.metrics, &evaluation.curves);
     let (low, high) = curves.range;
-    let peak = curves
-        .densities
-        .iter()
-        .flatten()
-        .copied()
-        .fold(1.0 / (high - low), f64::max);
+    let heights = curves.densities.iter().flatten().copied();
+    let peak = heights.fold(1.0 / (high - low), f64::max);
     let x_title = if metrics.calibrated {
         "Likelihood ratio (natural log)"
     } else {
@@ -49,11 +42,8 @@ pub(super) fn histograms(
 }
 
 /// The share of each class that reaches a likelihood ratio, or a bare score if uncalibrated.
-pub(super) fn tippett(
-    Evaluation {
-        metrics, curves, ..
-    }: &Evaluation,
-) -> Panel {
+pub(super) fn tippett(evaluation: &Evaluation) -> Panel {
+    let (metrics, curves) = (&evaluation.metrics, &evaluation.curves);
     let (x_title, unit) = if metrics.calibrated {
         ("Likelihood ratio (log 10)", LOG10_E)
     } else {
@@ -70,10 +60,8 @@ pub(super) fn tippett(
         let (far_left, far_right) = (low - (high - low), high + (high - low));
         let mut points = vec![[far_left, 100.0]];
         for point in &curves.tippett {
-            points.push([
-                (unit * point.score).clamp(far_left, far_right),
-                100.0 * share(point),
-            ]);
+            let x = (unit * point.score).clamp(far_left, far_right);
+            points.push([x, 100.0 * share(point)]);
         }
         points.push([far_right, 0.0]);
         chart.line(&points, pen);
@@ -82,15 +70,9 @@ pub(super) fn tippett(
 }
 
 fn finish(mut chart: Chart, kind: &str, result: &ResultMetrics) -> Panel {
-    chart.key(
-        Pen::TARGETS,
-        "Same speaker",
-        &counted(result.targets, "trial"),
-    );
-    chart.key(
-        Pen::NONTARGETS,
-        "Different speakers",
-        &counted(result.nontargets, "trial"),
-    );
+    let trials = |count| counted(count, "trial");
+    let (same, different) = (trials(result.targets), trials(result.nontargets));
+    chart.key(Pen::TARGETS, "Same speaker", &same);
+    chart.key(Pen::NONTARGETS, "Different speakers", &different);
     chart.finish(kind, &result.label())
 }

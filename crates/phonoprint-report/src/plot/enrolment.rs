@@ -1,43 +1,33 @@
 //! EER against the number of enrolment sides.
 
-use super::axis::Axis;
+use super::axis::{Axis, Tick};
 use super::chart::Chart;
-use super::pen::Pen;
-use super::{Panel, System};
+use super::panel::Panel;
+use super::pen::{Pen, System};
 use crate::{Report, ResultMetrics};
 
 /// A panel for each set of systems, on the same axes; none unless there are two sizes.
 pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
-    let sizes: Vec<_> = report
-        .best()
-        .iter()
-        .filter_map(|result| result.enrol_sides)
-        .collect();
+    let best = report.best();
+    let sizes: Vec<_> = best.iter().filter_map(|best| best.enrol_sides).collect();
     let [smallest, .., largest] = sizes[..] else {
         return Vec::new();
     };
     let margin = 0.08 * (place(largest) - place(smallest));
+    let tick = |&size: &usize| Tick::new(place(size), size.to_string());
     let x = Axis {
         title: "Enrolment sides",
         low: place(smallest) - margin,
         high: place(largest) + margin,
-        ticks: sizes
-            .iter()
-            .map(|&size| (place(size), size.to_string()))
-            .collect(),
+        ticks: sizes.iter().map(tick).collect(),
     }
     .thinned();
-    let top = |result: &ResultMetrics| {
-        result
-            .eer_interval()
-            .map_or(0.0, |i| i.high)
-            .max(result.eer)
+    let top = |result: &ResultMetrics| match result.eer_interval() {
+        Some(interval) => interval.high.max(result.eer),
+        None => result.eer,
     };
-    let y = Axis::linear(
-        "EER (%)",
-        0.0,
-        105.0 * report.results().map(top).fold(0.01, f64::max),
-    );
+    let highest = report.results().map(top).fold(0.01, f64::max);
+    let y = Axis::linear("EER (%)", 0.0, 105.0 * highest);
 
     let panel = |systems: &&[System]| {
         let mut chart = Chart::new(x.clone(), y.clone(), 260.0);
@@ -53,20 +43,14 @@ pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
 
 fn draw(chart: &mut Chart, system: &System, shift: f64) {
     let mut points = Vec::new();
-    for result in system
-        .evaluations
-        .iter()
-        .map(|evaluation| &evaluation.metrics)
-    {
+    for result in system.evaluations.iter().map(|each| &each.metrics) {
         let Some(size) = result.enrol_sides else {
             continue;
         };
         let at = |eer: f64| [place(size) + shift, 100.0 * eer];
         if let Some(interval) = result.eer_interval() {
-            chart.line(
-                &[at(interval.low), at(interval.high)],
-                Pen::thin(system.pen.colour),
-            );
+            let ends = [at(interval.low), at(interval.high)];
+            chart.line(&ends, Pen::thin(system.pen.colour));
         }
         chart.dot(at(result.eer), system.pen);
         points.push(at(result.eer));

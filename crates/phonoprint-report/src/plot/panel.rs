@@ -38,11 +38,10 @@ impl Panel {
 }
 
 /// A file with the panels in rows.
-pub(super) fn sheet(panels: &[Panel]) -> String {
-    let columns = if panels.len() == 4 {
-        2
-    } else {
-        panels.len().min(3)
+pub(crate) fn sheet(panels: &[Panel]) -> String {
+    let columns = match panels.len() {
+        4 => 2,
+        count => count.min(3),
     };
     let row_height = panels.iter().map(|panel| panel.height).fold(0.0, f64::max);
     let body = html! {
@@ -76,4 +75,10 @@ fn document(description: &str, width: f64, height: f64, body: &Markup) -> Markup
             (body)
         }
     }
+}
+
+/// As few chunks of at most `most` items as will do, of about equal length.
+pub(super) fn even_chunks<T>(items: &[T], most: usize) -> std::slice::Chunks<'_, T> {
+    let count = items.len().max(1);
+    items.chunks(count.div_ceil(count.div_ceil(most)))
 }

@@ -2,6 +2,8 @@
 
 use maud::{Markup, html};
 
+use crate::evaluation::Evaluation;
+
 pub(super) const INK: &str = "#222";
 pub(super) const MUTED: &str = "#666";
 pub(super) const GRID: &str = "#e4e4e4";
@@ -11,6 +13,13 @@ pub(super) struct Pen {
     pub(super) colour: &'static str,
     dashes: Option<&'static str>,
     width: f64,
+}
+
+/// A system's results, and the pen that draws it in every figure.
+pub(super) struct System<'a> {
+    pub(super) name: &'a str,
+    pub(super) pen: Pen,
+    pub(super) evaluations: Vec<&'a Evaluation>,
 }
 
 pub(super) const SYSTEM_PENS: [Pen; 7] = [
@@ -27,26 +36,22 @@ impl Pen {
     pub(super) const TARGETS: Self = SYSTEM_PENS[0];
     pub(super) const NONTARGETS: Self = SYSTEM_PENS[1];
     /// For a line that marks a reference value.
-    pub(super) const GUIDE: Self = Self {
-        colour: "#999",
-        dashes: Some("3 3"),
-        width: 1.0,
-    };
+    pub(super) const GUIDE: Self = Self::new("#999", Some("3 3"), 1.0);
 
-    const fn series(colour: &'static str, dashes: Option<&'static str>) -> Self {
+    const fn new(colour: &'static str, dashes: Option<&'static str>, width: f64) -> Self {
         Self {
             colour,
             dashes,
-            width: 1.8,
+            width,
         }
     }
 
+    const fn series(colour: &'static str, dashes: Option<&'static str>) -> Self {
+        Self::new(colour, dashes, 1.8)
+    }
+
     pub(super) const fn thin(colour: &'static str) -> Self {
-        Self {
-            colour,
-            dashes: None,
-            width: 1.0,
-        }
+        Self::new(colour, None, 1.0)
     }
 
     /// Draws SVG path data.

@@ -195,23 +195,26 @@ fn awkward_names_stay_text() {
 }
 
 #[test]
-fn the_model_is_shown_where_it_is_known() {
+fn model_and_recipe_are_shown_where_they_are_known() {
     let plain = ScoredTrials::new("a", &[1.0, 0.0], &[true, false]);
     let mut report = Report::new(Costs::default());
     report.add(&plain).unwrap();
     assert!(!report.table().contains("Model"));
     assert!(!content(&files(&report), "metrics.json").contains("\"model\""));
 
-    let model = Some("cosine, default recipe");
-    report
-        .add(&ScoredTrials {
-            system: "b",
-            model,
-            ..plain
-        })
-        .unwrap();
+    assert!(!report.table().contains("Recipe"));
+    assert!(!content(&files(&report), "metrics.json").contains("\"recipe\""));
+
+    let described = ScoredTrials {
+        system: "b",
+        model: Some("cosine"),
+        recipe: Some("default"),
+        ..plain
+    };
+    report.add(&described).unwrap();
     let files = files(&report);
-    assert!(report.table().contains("b       cosine, default recipe"));
-    assert!(content(&files, "metrics.json").contains("\"model\": \"cosine, default recipe\""));
-    assert!(content(&files, "report.html").contains("<td>cosine, default recipe</td>"));
+    assert!(report.table().contains("b       cosine  default"));
+    assert!(content(&files, "metrics.json").contains("\"model\": \"cosine\""));
+    assert!(content(&files, "metrics.json").contains("\"recipe\": \"default\""));
+    assert!(content(&files, "report.html").contains("<td>cosine</td><td>default</td>"));
 }

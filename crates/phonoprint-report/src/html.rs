@@ -1,9 +1,5 @@
 //! Self-contained HTML: no scripts, and nothing fetched.
 
-mod report;
-
-pub(crate) use report::report;
-
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::text::printable;

@@ -7,24 +7,21 @@ const STEP: f64 = 0.02;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Curves {
-    pub(super) det: Vec<Rates>,
-    pub(super) tippett: Vec<TippettPoint>,
+    pub(crate) det: Vec<Rates>,
+    pub(crate) tippett: Vec<TippettPoint>,
     /// The scores worth showing: finite, not empty, and clear of stray extremes.
-    pub(super) range: (f64, f64),
+    pub(crate) range: (f64, f64),
     /// The probability density in equal bins across `range`: of targets, then of non-targets.
-    pub(super) densities: [Vec<f64>; 2],
+    pub(crate) densities: [Vec<f64>; 2],
 }
 
 impl Curves {
     pub(crate) fn new(scores: &Scores) -> Self {
         let classes = [scores.targets(), scores.nontargets()];
         let range = range(classes);
+        let det = scores.det_points(STEP);
         Self {
-            det: scores
-                .det_points(STEP)
-                .iter()
-                .map(|point| point.rates)
-                .collect(),
+            det: det.iter().map(|point| point.rates).collect(),
             tippett: scores.tippett_points(STEP),
             range,
             densities: classes.map(|class| density(class, range)),
@@ -36,17 +33,16 @@ impl Curves {
 fn range(classes: [&[f64]; 2]) -> (f64, f64) {
     // Scores beyond this stand for infinity, and would overflow an axis.
     const HUGE: f64 = 1e30;
-    let ends = classes.into_iter().flat_map(|class| {
+    let mut ends: Vec<f64> = Vec::new();
+    for class in classes {
         let usable = &class[class.partition_point(|&score| score <= -HUGE)..];
         let usable = &usable[..usable.partition_point(|&score| score < HUGE)];
         let strays = usable.len() / 500;
-        [usable.get(strays), usable.iter().nth_back(strays)]
-            .into_iter()
-            .flatten()
-            .copied()
-    });
-    let low = ends.clone().reduce(f64::min).unwrap_or(0.0);
-    let high = ends.reduce(f64::max).unwrap_or(0.0);
+        ends.extend(usable.get(strays));
+        ends.extend(usable.iter().nth_back(strays));
+    }
+    let low = ends.iter().copied().reduce(f64::min).unwrap_or(0.0);
+    let high = ends.iter().copied().reduce(f64::max).unwrap_or(0.0);
     let is_flat = high - low <= (1e-9 * high.abs()).max(1.0 / HUGE);
     let margin = if is_flat {
         high.abs().max(1.0)

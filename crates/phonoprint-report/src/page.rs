@@ -3,8 +3,8 @@
 use eval_metrics::Bootstrap;
 use maud::{Markup, html};
 
-use super::{caveats, document};
 use crate::grid::Grid;
+use crate::html::{caveats, document};
 use crate::plot::{Figures, Panel, ResultPanels};
 use crate::text::{counted, percent, printable};
 use crate::{Comparison, Provenance, Report, ResultMetrics, tables};
@@ -18,30 +18,18 @@ pub(crate) fn report(
     provenance: &Provenance,
 ) -> String {
     let best = report.best();
+    let enrolment = gallery(&figures.enrolment, ENROLMENT);
+    let pairs = paired(comparisons, &best);
+    let scores = per_result(figures, &best, SCORES, |panels| &panels.distribution);
+    let tippett = per_result(figures, &best, TIPPETT, |panels| &panels.tippett);
     let sections = [
         ("results", "Results", Some(results(report, &best))),
         ("det", "DET curves", gallery(&figures.det, DET)),
-        (
-            "enrolment",
-            "Enrolment size",
-            gallery(&figures.enrolment, ENROLMENT),
-        ),
-        (
-            "comparisons",
-            "Paired comparisons",
-            paired(comparisons, &best),
-        ),
+        ("enrolment", "Enrolment size", enrolment),
+        ("comparisons", "Paired comparisons", pairs),
         ("groups", "Results by group", groups(report)),
-        (
-            "scores",
-            "Score distributions",
-            per_result(figures, &best, SCORES, |p| &p.distribution),
-        ),
-        (
-            "tippett",
-            "Tippett plots",
-            per_result(figures, &best, TIPPETT, |p| &p.tippett),
-        ),
+        ("scores", "Score distributions", scores),
+        ("tippett", "Tippett plots", tippett),
         ("cllr", "Cllr against minCllr", gallery(&figures.cllr, CLLR)),
         ("run", "What was run", what_was_run(provenance)),
     ];
@@ -65,6 +53,11 @@ pub(crate) fn report(
         title => document(&printable(title), body),
     }
 }
+
+/// A longer table scrolls.
+const MOST_ROWS: usize = 24;
+/// With more results than this, the panels of all but the best are folded away.
+const MOST_UNFOLDED: usize = 6;
 
 const DET: &str = "Each curve shows the errors that a system trades as its threshold moves. \
     Nearer the lower left is better, and the dot on the diagonal is the EER. \
@@ -150,7 +143,7 @@ fn groups(report: &Report) -> Option<Markup> {
 /// Keeps a table of many rows from taking over the page.
 fn scrolling(rows: usize, table: Markup) -> Markup {
     html! {
-        @if rows > 24 {
+        @if rows > MOST_ROWS {
             .long { (table) }
             p.small { "Scroll the table for all " (rows) " rows." }
         } @else {
@@ -173,7 +166,7 @@ fn per_result(
     let all = &figures.per_result;
     let (shown, folded): (Vec<_>, Vec<_>) = all
         .iter()
-        .partition(|each| all.len() <= 6 || best.contains(&each.result));
+        .partition(|each| all.len() <= MOST_UNFOLDED || best.contains(&each.result));
     (!all.is_empty()).then(|| {
         html! {
             p { (caption) @if !folded.is_empty() { " The best system at each size comes first." } }
@@ -192,14 +185,8 @@ fn side_by_side<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Markup {
     html! { .figures { @for panel in panels { (panel.svg()) } } }
 }
 
-fn what_was_run(
-    Provenance {
-        facts,
-        skipped,
-        config,
-        ..
-    }: &Provenance,
-) -> Option<Markup> {
+fn what_was_run(provenance: &Provenance) -> Option<Markup> {
+    let (facts, skipped, config) = (&provenance.facts, &provenance.skipped, &provenance.config);
     (!facts.is_empty() || !skipped.is_empty() || config.is_some()).then(|| {
         let skipped_table = Grid::new(skipped)
             .words("Input", |each| each.input.clone())

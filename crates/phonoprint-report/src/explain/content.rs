@@ -1,0 +1,171 @@
+//! An explanation's content, and its wording for any output.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{counted, distinct};
+
+/// Why a test scored as it did against a speaker.
+///
+/// For a linear system, `score` = the contributions of both lists + `remainder` + `offset`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// The claimed speaker.
+    pub speaker: String,
+    /// A name for the test material.
+    pub test: String,
+    /// The score being explained; higher means "same speaker".
+    pub score: f64,
+    /// The part of the score that no n-gram accounts for.
+    pub offset: f64,
+    /// The summed contributions of the n-grams that are not listed.
+    pub remainder: f64,
+    /// The calibrated likelihood ratio, as a natural log.
+    pub llr: Option<f64>,
+    /// The likelihood ratio in words.
+    pub verbal: Option<String>,
+    /// Caveats; whole sentences.
+    pub notes: Vec<String>,
+    /// N-grams that raise the score, strongest first.
+    #[serde(rename = "for")]
+    pub supporting: Vec<Evidence>,
+    /// N-grams that lower it, strongest first.
+    #[serde(rename = "against")]
+    pub opposing: Vec<Evidence>,
+}
+
+/// One n-gram's part in a score. Rates are relative frequencies, as fractions.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Its tokens, separated by spaces.
+    pub ngram: String,
+    /// The stream or fused part that it belongs to; shown only if the rows have several.
+    pub part: String,
+    /// What it adds to the score.
+    pub contribution: f64,
+    /// Its rate in the test.
+    pub test_rate: f64,
+    /// Its rate in the speaker's enrolment.
+    pub speaker_rate: f64,
+    /// Its rate in the background.
+    pub background_rate: f64,
+    /// Where the test has it.
+    pub occurrences: Vec<Occurrence>,
+}
+
+/// One place at which an n-gram may have been spoken.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Occurrence {
+    /// The utterance's name.
+    pub utterance: String,
+    /// Seconds from the start of the utterance, if the input has times.
+    pub start: Option<f64>,
+    /// Likewise, for the end of its last token.
+    pub end: Option<f64>,
+    /// The probability that it was spoken there; 1 in a transcript.
+    pub posterior: f64,
+}
+
+/// The rows that argue one way.
+pub(super) struct Direction<'a> {
+    pub heading: &'static str,
+    pub class: &'static str,
+    pub rows: &'a [Evidence],
+}
+
+impl Explanation {
+    pub(super) fn directions(&self) -> [Direction<'_>; 2] {
+        let direction = |heading, class, rows| Direction {
+            heading,
+            class,
+            rows,
+        };
+        [
+            direction("For the claim", "for", &self.supporting),
+            direction("Against the claim", "against", &self.opposing),
+        ]
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Evidence> {
+        self.supporting.iter().chain(&self.opposing)
+    }
+
+    pub(super) fn has_parts(&self) -> bool {
+        distinct(self.rows().map(|row| &row.part)).len() > 1
+    }
+
+    /// The claim and its outcome, as named facts.
+    pub(super) fn summary(&self) -> Vec<(&'static str, String)> {
+        let mut facts = vec![
+            ("Claimed speaker", self.speaker.clone()),
+            ("Test", self.test.clone()),
+            ("Score", self.signed(self.score)),
+        ];
+        if let Some(llr) = self.llr {
+            let ratio = format!("{} (natural log {llr:+.2})", significant(llr.exp()));
+            facts.push(("Likelihood ratio", ratio));
+        }
+        facts.extend(self.verbal.clone().map(|verbal| ("In words", verbal)));
+        facts
+    }
+
+    /// The terms that add up to the score.
+    pub(super) fn terms(&self) -> [(String, f64); 4] {
+        let listed = |rows: &[Evidence], way: &str| {
+            let name = format!("{} {way}", counted(rows.len(), "listed n-gram"));
+            (name, rows.iter().map(|row| row.contribution).sum())
+        };
+        [
+            listed(&self.supporting, "for"),
+            listed(&self.opposing, "against"),
+            ("All other n-grams".into(), self.remainder),
+            ("Offset".into(), self.offset),
+        ]
+    }
+
+    /// A part of the score, with decimals enough for three digits of the largest contribution.
+    pub(super) fn signed(&self, value: f64) -> String {
+        let largest = self.largest_contribution();
+        let decimals = if largest > 0.0 {
+            2.0 - largest.log10().floor()
+        } else {
+            0.0
+        };
+        format!("{:+.*}", decimals.clamp(4.0, 12.0) as usize, value + 0.0)
+    }
+
+    pub(super) fn largest_contribution(&self) -> f64 {
+        let sizes = self.rows().map(|row| row.contribution.abs());
+        sizes.fold(0.0, f64::max)
+    }
+}
+
+impl Occurrence {
+    /// The utterance, the times if known, and the posterior unless it is certain.
+    pub(super) fn describe(&self) -> String {
+        let times = match (self.start, self.end) {
+            (Some(start), Some(end)) => format!(" {start:.2}-{end:.2} s"),
+            (Some(time), None) | (None, Some(time)) => format!(" {time:.2} s"),
+            (None, None) => String::new(),
+        };
+        let doubt = (self.posterior < 0.995).then(|| format!(" (p {:.2})", self.posterior));
+        format!("{}{times}{}", self.utterance, doubt.unwrap_or_default())
+    }
+}
+
+pub(super) const RATES: &str =
+    "Test, Speaker and Background are rates per 1,000 n-grams of the same order.";
+
+pub(super) fn per_thousand(rate: f64) -> String {
+    significant(1000.0 * rate)
+}
+
+/// About three significant digits of a value that is not negative.
+fn significant(value: f64) -> String {
+    if value == 0.0 {
+        "0".to_owned()
+    } else if (1e-4..1e7).contains(&value) {
+        format!("{value:.*}", (2.0 - value.log10().floor()) as usize)
+    } else {
+        format!("{value:.2e}")
+    }
+}

@@ -1,0 +1,94 @@
+//! The files of a report, and their names.
+
+use std::collections::HashSet;
+use std::slice;
+
+use serde::Serialize;
+
+use crate::plot::{Figures, Panel, sheet};
+use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, page};
+
+/// How much of a system's name goes into a file's name.
+const STEM_CHARS: usize = 60;
+
+/// An output for the caller to write.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// A safe relative path: a bare file name, or one in the folder `plots/`.
+    pub name: String,
+    /// The whole file.
+    pub content: String,
+}
+
+#[derive(Serialize)]
+struct MetricsFile<'a> {
+    results: Vec<&'a ResultMetrics>,
+    comparisons: &'a [Comparison],
+    notes: &'a [String],
+    skipped: &'a [Skipped],
+}
+
+impl Report {
+    /// `metrics.json`, `report.html`, `det.svg`, and the other figures in `plots/`.
+    pub fn files(&self, provenance: &Provenance) -> Vec<File> {
+        let figures = Figures::new(self);
+        let comparisons = self.comparisons();
+        let notes = [provenance.notes.clone(), self.notes()].concat();
+        let record = MetricsFile {
+            results: self.results().collect(),
+            comparisons: &comparisons,
+            notes: &notes,
+            skipped: &provenance.skipped,
+        };
+        let json = serde_json::to_string_pretty(&record).expect("plain records serialise");
+        let html = page::report(self, &figures, &comparisons, &notes, provenance);
+        let mut files = vec![
+            ("metrics.json".to_owned(), json + "\n"),
+            ("report.html".to_owned(), html),
+        ];
+        for (name, panels) in sheets(&figures) {
+            if !panels.is_empty() {
+                files.push((name, sheet(panels)));
+            }
+        }
+        let file = |(name, content)| File { name, content };
+        files.into_iter().map(file).collect()
+    }
+}
+
+/// The name of each SVG file, with its panels.
+fn sheets<'a>(figures: &'a Figures) -> Vec<(String, &'a [Panel])> {
+    let mut sheets: Vec<(String, &[Panel])> = vec![
+        ("det.svg".into(), &figures.det),
+        ("plots/eer-by-enrolment.svg".into(), &figures.enrolment),
+        ("plots/cllr.svg".into(), &figures.cllr),
+    ];
+    if figures.det.len() > 1 {
+        for (number, panel) in (1..).zip(figures.det.chunks(1)) {
+            sheets.push((format!("plots/det-{number}.svg"), panel));
+        }
+    }
+    let mut taken = HashSet::new();
+    for each in &figures.per_result {
+        let stem = file_stem(each.result, &mut taken);
+        for (kind, panel) in [("scores", &each.distribution), ("tippett", &each.tippett)] {
+            sheets.push((format!("plots/{kind}.{stem}.svg"), slice::from_ref(panel)));
+        }
+    }
+    sheets
+}
+
+/// A short, lower-case ASCII name for a result that is not yet `taken`.
+fn file_stem(result: &ResultMetrics, taken: &mut HashSet<String>) -> String {
+    let is_unsafe = |c: char| !c.is_ascii_alphanumeric() && c != '-';
+    let mut name = result.system.to_ascii_lowercase().replace(is_unsafe, "_");
+    name.truncate(STEM_CHARS);
+    let size = result.enrol_sides.map(|count| format!(".{count}"));
+    let size = size.unwrap_or_default();
+    let (mut stem, mut copy) = (format!("{name}{size}"), 1);
+    while !taken.insert(stem.clone()) {
+        copy += 1;
+        stem = format!("{name}-{copy}{size}");
+    }
+    stem
+}
