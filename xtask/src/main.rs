@@ -21,13 +21,13 @@ fn main() -> ExitCode {
     } else {
         arguments.remove(0)
     };
-    let cargo = |words: &[&str]| {
+    // The words hold no spaces.
+    let cargo = |subcommand: &str, words: &str| {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         command
-            .arg(words[0])
-            .arg("--manifest-path")
+            .args([subcommand, "--release", "--manifest-path"])
             .arg(root.join("Cargo.toml"))
-            .args(&words[1..]);
+            .args(words.split(' '));
         command
     };
     let script = |name: &str| {
@@ -43,18 +43,14 @@ fn main() -> ExitCode {
             {
                 arguments.insert(0, root.join("configs/sample.toml").into());
             }
-            vec![cargo(&[
-                "run",
-                "--release",
-                "--package",
-                "phonoprint",
-                "--",
-                "run",
-            ])]
+            vec![cargo("run", "--package phonoprint -- run")]
         }
         Some("bench") => vec![
-            cargo(&["build", "--release", "--package", "phonoprint"]),
-            cargo(&["run", "--release", "--package", "peer-bench", "--"]),
+            cargo("build", "--package phonoprint"),
+            cargo(
+                "run",
+                "--package xtask --features peer-bench --bin peer-bench --",
+            ),
         ],
         Some("slurm") => vec![script("slurm.sh")],
         Some("degrade") => vec![script("degrade.sh")],
@@ -64,7 +60,9 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    steps.last_mut().map(|last| last.args(arguments));
+    if let Some(last) = steps.last_mut() {
+        last.args(arguments);
+    }
     for mut step in steps {
         match step.status() {
             Ok(status) if status.success() => {}

@@ -5,8 +5,54 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::logistic::{Classes, Problem, dot};
+use crate::logistic::{Label, Regression, dot};
 use crate::{CohortStatistics, Error};
+
+/// Terms in the slope, and again in the shift: a constant and the three log quantities.
+const TERMS: usize = 4;
+/// Less speech than this counts as this much, so that its log is finite.
+const MIN_AMOUNT: f64 = 1e-3;
+/// Targets and non-targets weigh alike, as they do in Cllr.
+const PRIOR: f64 = 0.5;
+
+/// How strongly weights are drawn to where they start, times the number of speakers.
+struct Ridge {
+    /// On a.
+    slope: f64,
+    /// On b.
+    shift: f64,
+    /// On each of a′ and b′.
+    quantities: f64,
+}
+
+/// Learning starts from zeros, which say nothing, so it is held only enough to stay finite.
+const LEARNING: Ridge = Ridge {
+    slope: 0.02,
+    shift: 1e-6,
+    quantities: 0.05,
+};
+/// One population has few speakers: it may move the line, but hardly the effect of quantity.
+const SPECIALISING: Ridge = Ridge {
+    slope: 2.0,
+    shift: 1.0,
+    quantities: 20.0,
+};
+
+/// The map from a score to a natural-log likelihood ratio, for one amount of speech.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// What the score is multiplied by.
+    pub slope: f64,
+    /// What is then added.
+    pub shift: f64,
+}
+
+impl Line {
+    /// slope · score + shift.
+    pub fn apply(self, score: f64) -> f64 {
+        self.slope * score + self.shift
+    }
+}
 
 /// How much material one trial rests on. Speech is in any unit, used throughout.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,7 +68,7 @@ pub struct Quantity {
 impl Quantity {
     fn logs(&self) -> [f64; 3] {
         let sides = self.sides as f64;
-        [sides, self.enrolment / sides, self.test].map(|amount| amount.max(1e-3).ln())
+        [sides, self.enrolment / sides, self.test].map(|amount| amount.max(MIN_AMOUNT).ln())
     }
 }
 
@@ -38,6 +84,8 @@ pub struct CalibrationTrial {
 }
 
 /// A fitted map from scores to natural-log likelihood ratios.
+///
+/// Its serialised form is stable, field order included.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Calibration {
     score_mean: f64,
@@ -66,67 +114,52 @@ impl Calibration {
             score_mean: mean,
             score_deviation: deviation,
             ranges,
-            weights: vec![0.0; 8],
+            weights: vec![0.0; 2 * TERMS],
         };
-        blank.refit(
-            trials,
-            [0.02, 0.05, 0.05, 0.05, 1e-6, 0.05, 0.05, 0.05],
-            speakers,
-        )
+        blank.refit(trials, LEARNING, speakers)
     }
 
     /// Adjusts this calibration to one population's trials, as far as its `speakers` justify.
     pub fn specialise(&self, trials: &[CalibrationTrial], speakers: usize) -> Result<Self, Error> {
-        self.refit(
-            trials,
-            [2.0, 20.0, 20.0, 20.0, 1.0, 20.0, 20.0, 20.0],
-            speakers,
-        )
+        self.refit(trials, SPECIALISING, speakers)
     }
 
-    /// The slope and offset that turn a score into a ratio. The slope is never negative.
-    pub fn line(&self, quantity: Quantity) -> (f64, f64) {
+    /// The line for trials of this `quantity`. Where its slope would not be positive, the score is no
+    /// evidence and the line is 0.
+    pub fn line(&self, quantity: Quantity) -> Line {
         let terms = self.terms(quantity);
-        let slope = dot(&self.weights[..4], &terms) / self.score_deviation;
+        let slope = dot(&self.weights[..TERMS], &terms) / self.score_deviation;
         if slope <= 0.0 {
-            return (0.0, 0.0);
+            return Line::default();
         }
-        (
-            slope,
-            dot(&self.weights[4..], &terms) - slope * self.score_mean,
-        )
+        let shift = dot(&self.weights[TERMS..], &terms) - slope * self.score_mean;
+        Line { slope, shift }
     }
 
     fn refit(
         &self,
         trials: &[CalibrationTrial],
-        ridge: [f64; 8],
+        ridge: Ridge,
         speakers: usize,
     ) -> Result<Self, Error> {
-        let mut rows = Vec::with_capacity(trials.len() * 8);
+        let mut rows = Vec::with_capacity(trials.len() * 2 * TERMS);
         for trial in trials {
-            let terms = self.terms(trial.quantity);
-            rows.extend(
-                terms.map(|term| term * (trial.score - self.score_mean) / self.score_deviation),
-            );
+            let (terms, centred) = (self.terms(trial.quantity), trial.score - self.score_mean);
+            rows.extend(terms.map(|term| term * centred / self.score_deviation));
             rows.extend(terms);
         }
-        let classes = Classes::new(
-            trials
-                .iter()
-                .map(|trial| (trial.quantity.sides, trial.is_target)),
-            0.5,
-        )?;
-        let ridge = ridge.map(|strength| strength / speakers.max(1) as f64);
-        let weights = Problem {
-            rows: &rows,
-            classes: &classes,
-        }
-        .solve(&self.weights, &ridge);
+        let labels = trials.iter().map(|trial| Label {
+            condition: trial.quantity.sides,
+            is_target: trial.is_target,
+        });
+        let mut ridges = [ridge.quantities; 2 * TERMS];
+        (ridges[0], ridges[TERMS]) = (ridge.slope, ridge.shift);
+        let ridges = ridges.map(|strength| strength / speakers.max(1) as f64);
+        let weights = Regression::new(labels, PRIOR)?.solve(&rows, &self.weights, &ridges);
         Ok(Self { weights, ..*self })
     }
 
-    fn terms(&self, quantity: Quantity) -> [f64; 4] {
+    fn terms(&self, quantity: Quantity) -> [f64; TERMS] {
         let logs = quantity.logs();
         let [sides, enrolment, test] = [0, 1, 2].map(|which| {
             let [least, mean, greatest] = self.ranges[which];
@@ -164,10 +197,10 @@ mod tests {
         }
         let calibration = Calibration::learn(&trials, 10_000).unwrap();
         for (test, d) in conditions {
-            let (slope, offset) = calibration.line(amount(test));
+            let Line { slope, shift } = calibration.line(amount(test));
             assert!(
-                (slope - d).abs() < 0.06 && (offset + d * d / 2.0).abs() < 0.08,
-                "{slope} {offset}"
+                (slope - d).abs() < 0.06 && (shift + d * d / 2.0).abs() < 0.08,
+                "{slope} {shift}"
             );
         }
         assert_eq!(

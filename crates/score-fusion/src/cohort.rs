@@ -1,5 +1,8 @@
 //! The statistics behind Z-, T- and S-norm.
 
+/// A standard deviation below this is rounding error in scores that do not vary.
+const MIN_DEVIATION: f64 = 1e-12;
+
 /// The mean and standard deviation of the scores that impostors get.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct CohortStatistics {
@@ -17,7 +20,11 @@ impl CohortStatistics {
         let deviation = (scores.iter().map(|s| (s - mean).powi(2)).sum::<f64>() / n).sqrt();
         Self {
             mean,
-            deviation: if deviation > 1e-12 { deviation } else { 1.0 },
+            deviation: if deviation > MIN_DEVIATION {
+                deviation
+            } else {
+                1.0
+            },
         }
     }
 

@@ -1,14 +1,22 @@
 //! A weighted sum of several systems' scores.
 
+use std::iter::zip;
+
 use serde::{Deserialize, Serialize};
 
-use crate::logistic::{Classes, Problem, dot};
-use crate::{CohortStatistics, Error};
+use crate::logistic::{Label, Regression, dot};
+use crate::{CohortStatistics, Error, Line};
 
 /// The ridge on standardised weights, times the number of speakers behind the trials.
 const RIDGE: f64 = 0.3;
+/// A single slope cannot overfit as several weights can, so its ridge is this many times weaker.
+const SINGLE_SLOPE_RELIEF: f64 = 30.0;
+/// The offset is all but free; its ridge only keeps the equations solvable.
+const OFFSET_RIDGE: f64 = 1e-9;
 
 /// Σ weightᵢ · scoreᵢ + offset.
+///
+/// Its serialised form is stable, field order included.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fusion {
     /// One weight per system.
@@ -30,74 +38,53 @@ impl Fusion {
         prior: f64,
         speakers: usize,
     ) -> Result<Self, Error> {
-        let classes = &Classes::new(is_target.iter().map(|&target| (0, target)), prior)?;
-        let spreads: Vec<CohortStatistics> = systems
-            .iter()
-            .map(|scores| CohortStatistics::of(scores))
-            .collect();
-        let standard =
-            |system: usize, trial: usize| spreads[system].normalise(systems[system][trial]);
-        let ridge = RIDGE / speakers.max(1) as f64 * 4.0 * prior * (1.0 - prior);
-        let line = |score: &dyn Fn(usize) -> f64| {
-            let rows: Vec<f64> = (0..is_target.len())
-                .flat_map(|trial| [score(trial), 1.0])
-                .collect();
-            Problem {
-                rows: &rows,
-                classes,
-            }
-            .solve(&[0.0; 2], &[ridge / 30.0, 1e-9])
-        };
-        let alone: Vec<f64> = (0..systems.len())
-            .map(|system| line(&|trial| standard(system, trial))[0])
-            .collect();
-        let common = line(&|trial| {
-            alone
-                .iter()
-                .enumerate()
-                .map(|(system, w)| w * standard(system, trial))
-                .sum()
+        let labels = is_target.iter().map(|&is_target| Label {
+            condition: 0,
+            is_target,
         });
-
-        let centre: Vec<f64> = alone
-            .iter()
-            .map(|w| w * common[0])
-            .chain([common[1]])
-            .collect();
-        let ridges: Vec<f64> = alone.iter().map(|_| ridge).chain([1e-9]).collect();
-        let rows: Vec<f64> = (0..is_target.len())
-            .flat_map(|trial| {
-                (0..systems.len())
-                    .map(move |system| standard(system, trial))
-                    .chain([1.0])
-            })
-            .collect();
-        let learned = Problem {
-            rows: &rows,
-            classes,
+        let regression = Regression::new(labels, prior)?;
+        let spreads: Vec<_> = systems.iter().map(|s| CohortStatistics::of(s)).collect();
+        // A row for each trial: every system's standardised score, and a 1 for the offset.
+        let (count, mut rows) = (systems.len(), Vec::new());
+        for trial in 0..is_target.len() {
+            rows.extend(zip(&spreads, systems).map(|(spread, s)| spread.normalise(s[trial])));
+            rows.push(1.0);
         }
-        .solve(&centre, &ridges);
+        // The loss is flatter at a lopsided prior, by 4·π·(1 − π), and the ridge follows it.
+        let ridge = RIDGE / speakers.max(1) as f64 * 4.0 * prior * (1.0 - prior);
+        let calibrate = |score: &dyn Fn(&[f64]) -> f64| {
+            let trials = rows.chunks(count + 1);
+            let scores: Vec<f64> = trials.flat_map(|row| [score(row), 1.0]).collect();
+            let ridges = [ridge / SINGLE_SLOPE_RELIEF, OFFSET_RIDGE];
+            let solved = regression.solve(&scores, &[0.0; 2], &ridges);
+            Line {
+                slope: solved[0],
+                shift: solved[1],
+            }
+        };
+        let slopes: Vec<f64> = (0..count).map(|i| calibrate(&|row| row[i]).slope).collect();
+        let sum = calibrate(&|row| dot(&slopes, row));
 
-        let weights: Vec<f64> = learned
-            .iter()
-            .zip(&spreads)
+        let mut centre: Vec<f64> = slopes.iter().map(|slope| slope * sum.slope).collect();
+        centre.push(sum.shift);
+        let mut ridges = vec![ridge; count];
+        ridges.push(OFFSET_RIDGE);
+        let learned = regression.solve(&rows, &centre, &ridges);
+
+        let weights: Vec<f64> = zip(&learned, &spreads)
             .map(|(w, spread)| w / spread.deviation)
             .collect();
         let means: Vec<f64> = spreads.iter().map(|spread| spread.mean).collect();
         Ok(Self {
-            offset: learned[systems.len()] - dot(&weights, &means),
+            offset: learned[count] - dot(&weights, &means),
             weights,
         })
     }
 
     /// Fuses one trial's scores, given in the order of the weights.
     pub fn apply(&self, scores: impl IntoIterator<Item = f64>) -> f64 {
-        self.weights
-            .iter()
-            .zip(scores)
-            .map(|(weight, score)| weight * score)
-            .sum::<f64>()
-            + self.offset
+        let terms = zip(&self.weights, scores).map(|(weight, score)| weight * score);
+        terms.sum::<f64>() + self.offset
     }
 }
 

@@ -8,114 +8,121 @@
 //! into conditions with different shares of targets, the means are taken within each condition.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 
 use crate::Error;
 
-/// Labelled rows of equal length. A bias is a column of ones.
-pub(crate) struct Problem<'a> {
-    pub rows: &'a [f64],
-    pub classes: &'a Classes,
+/// Newton's method needs about ten steps; this only bounds it.
+const MAX_STEPS: usize = 100;
+/// A step that promises less than this fall in the loss is lost in rounding.
+const CONVERGED: f64 = 1e-14;
+/// How often a step is halved in search of a lower loss.
+const MAX_HALVINGS: i32 = 40;
+
+/// A trial's class, and the condition within which the classes are balanced.
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    pub condition: usize,
+    pub is_target: bool,
 }
 
-/// Each trial's class and its weight in the loss.
-pub(crate) struct Classes {
-    trials: Vec<(bool, f64)>,
+/// The labelled trials of a regression, which can be solved for any features.
+pub(crate) struct Regression {
+    /// For each trial, 1 for a target and −1 for a non-target.
+    signs: Vec<f64>,
+    /// Each trial's weight in the loss.
+    shares: Vec<f64>,
     log_odds: f64,
 }
 
-impl Classes {
-    /// From each trial's condition and whether it is a target. A condition weighs as much as its
-    /// share of the target trials, and nothing if it lacks a class.
-    pub fn new(
-        trials: impl Iterator<Item = (usize, bool)> + Clone,
-        prior: f64,
-    ) -> Result<Self, Error> {
+#[derive(Default)]
+struct Tally {
+    targets: usize,
+    nontargets: usize,
+}
+
+/// The loss and its first two derivatives at one point.
+struct Expansion {
+    loss: f64,
+    gradient: Vec<f64>,
+    hessian: Vec<Vec<f64>>,
+}
+
+impl Regression {
+    /// A condition weighs as much as its share of the target trials, and nothing if it lacks a class.
+    pub fn new(labels: impl Iterator<Item = Label> + Clone, prior: f64) -> Result<Self, Error> {
         if !(prior > 0.0 && prior < 1.0) {
             return Err(Error::Prior(prior));
         }
-        let mut counts: BTreeMap<usize, [usize; 2]> = BTreeMap::new();
-        trials.clone().for_each(|(condition, target)| {
-            counts.entry(condition).or_default()[usize::from(target)] += 1
-        });
-        let usable: usize = counts
-            .values()
-            .filter(|count| count[0] > 0)
-            .map(|count| count[1])
-            .sum();
+        let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
+        for label in labels.clone() {
+            let tally = tallies.entry(label.condition).or_default();
+            tally.targets += usize::from(label.is_target);
+            tally.nontargets += usize::from(!label.is_target);
+        }
+        let complete = tallies.values().filter(|tally| tally.nontargets > 0);
+        let usable: usize = complete.map(|tally| tally.targets).sum();
         if usable == 0 {
-            let [nontargets, targets] =
-                [0, 1].map(|class| counts.values().map(|count| count[class]).sum());
             return Err(Error::OneClass {
-                targets,
-                nontargets,
+                targets: tallies.values().map(|tally| tally.targets).sum(),
+                nontargets: tallies.values().map(|tally| tally.nontargets).sum(),
             });
         }
-        let weigh = |(condition, target)| match (counts[&condition], target) {
-            ([0, _], _) => (target, 0.0),
-            (_, true) => (target, prior / usable as f64),
-            ([nontargets, targets], false) => (
-                target,
-                (1.0 - prior) * targets as f64 / (usable * nontargets) as f64,
-            ),
+        let sign = |label: Label| if label.is_target { 1.0 } else { -1.0 };
+        let share = |label: Label| match &tallies[&label.condition] {
+            tally if tally.nontargets == 0 => 0.0,
+            _ if label.is_target => prior / usable as f64,
+            tally => (1.0 - prior) * tally.targets as f64 / (usable * tally.nontargets) as f64,
         };
         Ok(Self {
-            trials: trials.map(weigh).collect(),
+            signs: labels.clone().map(sign).collect(),
+            shares: labels.map(share).collect(),
             log_odds: (prior / (1.0 - prior)).ln(),
         })
     }
-}
 
-impl Problem<'_> {
-    /// The weights, each drawn to `centre` by its `ridge`, which must be above 0.
-    pub fn solve(&self, centre: &[f64], ridge: &[f64]) -> Vec<f64> {
-        let at = |weights: &[f64]| self.expand(weights, centre, ridge);
+    /// The weights of `rows`, which has a row for each trial; a bias is a column of ones. Each weight
+    /// is drawn to `centre` by its `ridge`, which must be above 0.
+    pub fn solve(&self, rows: &[f64], centre: &[f64], ridge: &[f64]) -> Vec<f64> {
         let mut weights = centre.to_vec();
-        let mut here = at(&weights);
-        for _ in 0..100 {
-            let step = solve_positive_definite(here.hessian.clone(), here.gradient.clone());
-            if dot(&step, &here.gradient) < 1e-14 {
+        let mut here = self.expand(rows, &weights, centre, ridge);
+        'newton: for _ in 0..MAX_STEPS {
+            let step = solve_positive_definite(here.hessian, here.gradient.clone());
+            if dot(&step, &here.gradient) < CONVERGED {
                 break;
             }
-            let shorter = (0..40).map(|halvings| {
+            for halvings in 0..MAX_HALVINGS {
                 let length = 0.5_f64.powi(halvings);
-                let moved: Vec<f64> = weights
-                    .iter()
-                    .zip(&step)
-                    .map(|(w, s)| w - length * s)
-                    .collect();
-                (at(&moved), moved)
-            });
-            let Some(better) = shorter
-                .into_iter()
-                .find(|(there, _)| there.loss < here.loss)
-            else {
-                break;
-            };
-            (here, weights) = better;
+                let moved: Vec<f64> = zip(&weights, &step).map(|(w, s)| w - length * s).collect();
+                let there = self.expand(rows, &moved, centre, ridge);
+                if there.loss < here.loss {
+                    (here, weights) = (there, moved);
+                    continue 'newton;
+                }
+            }
+            break;
         }
         weights
     }
 
-    fn expand(&self, weights: &[f64], centre: &[f64], ridge: &[f64]) -> Expansion {
+    fn expand(&self, rows: &[f64], weights: &[f64], centre: &[f64], ridge: &[f64]) -> Expansion {
         let width = weights.len();
         let mut sum = Expansion {
             loss: 0.0,
             gradient: vec![0.0; width],
             hessian: vec![vec![0.0; width]; width],
         };
-        for (row, &(target, weight)) in self.rows.chunks(width).zip(&self.classes.trials) {
-            let sign = if target { 1.0 } else { -1.0 };
-            let margin = sign * (dot(row, weights) + self.classes.log_odds);
+        for (row, (sign, share)) in zip(rows.chunks(width), zip(&self.signs, &self.shares)) {
+            let margin = sign * (dot(row, weights) + self.log_odds);
             let tail = (-margin.abs()).exp();
             let wrong = if margin > 0.0 { tail } else { 1.0 } / (1.0 + tail);
-            sum.loss += weight * (tail.ln_1p() + (-margin).max(0.0));
+            sum.loss += share * (tail.ln_1p() + (-margin).max(0.0));
             for (i, x) in row.iter().enumerate() {
-                sum.gradient[i] -= weight * sign * wrong * x;
-                let curvature = weight * wrong * (1.0 - wrong) * x;
-                sum.hessian[i]
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(h, y)| *h += curvature * y);
+                sum.gradient[i] -= share * sign * wrong * x;
+                let curvature = share * wrong * (1.0 - wrong) * x;
+                for (h, y) in zip(&mut sum.hessian[i], row) {
+                    *h += curvature * y;
+                }
             }
         }
         for i in 0..width {
@@ -128,15 +135,8 @@ impl Problem<'_> {
     }
 }
 
-/// The loss and its first two derivatives at one point.
-struct Expansion {
-    loss: f64,
-    gradient: Vec<f64>,
-    hessian: Vec<Vec<f64>>,
-}
-
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(x, y)| x * y).sum()
+    zip(a, b).map(|(x, y)| x * y).sum()
 }
 
 /// Gauss-Jordan elimination, which needs no pivoting on a positive definite matrix.
@@ -145,18 +145,13 @@ fn solve_positive_definite(mut matrix: Vec<Vec<f64>>, mut right: Vec<f64>) -> Ve
         let pivot_row = matrix[pivot].clone();
         for row in (0..right.len()).filter(|&row| row != pivot) {
             let factor = matrix[row][pivot] / pivot_row[pivot];
-            matrix[row]
-                .iter_mut()
-                .zip(&pivot_row)
-                .for_each(|(value, p)| *value -= factor * p);
+            for (value, p) in zip(&mut matrix[row], &pivot_row) {
+                *value -= factor * p;
+            }
             right[row] -= factor * right[pivot];
         }
     }
-    right
-        .iter()
-        .enumerate()
-        .map(|(i, value)| value / matrix[i][i])
-        .collect()
+    (0..right.len()).map(|i| right[i] / matrix[i][i]).collect()
 }
 
 #[cfg(test)]
@@ -171,18 +166,21 @@ pub(crate) mod tests {
             * (std::f64::consts::TAU * rng.random::<f64>()).cos()
     }
 
+    fn label(condition: usize, is_target: bool) -> Label {
+        Label {
+            condition,
+            is_target,
+        }
+    }
+
     #[test]
     fn a_binary_feature_gets_its_exact_likelihood_ratios_at_any_prior() {
         // x = 1 in 3 of 4 targets and in 1 of 5 non-targets.
         let x = [1, 1, 1, 0, 1, 0, 0, 0, 0];
         let rows: Vec<f64> = x.iter().flat_map(|&x| [f64::from(x), 1.0]).collect();
         for prior in [0.5, 0.05] {
-            let classes = Classes::new((0..9).map(|i| (0, i < 4)), prior).unwrap();
-            let w = Problem {
-                rows: &rows,
-                classes: &classes,
-            }
-            .solve(&[0.0; 2], &[1e-12; 2]);
+            let regression = Regression::new((0..9).map(|i| label(0, i < 4)), prior).unwrap();
+            let w = regression.solve(&rows, &[0.0; 2], &[1e-12; 2]);
             assert!((w[1] - (0.25_f64 / 0.8).ln()).abs() < 1e-5);
             assert!((w[0] + w[1] - (0.75_f64 / 0.2).ln()).abs() < 1e-5);
         }
@@ -190,30 +188,18 @@ pub(crate) mod tests {
 
     #[test]
     fn a_condition_with_fewer_targets_is_no_evidence() {
-        let trials = [
-            (0, true),
-            (0, false),
-            (1, true),
-            (1, false),
-            (1, false),
-            (1, false),
-        ];
-        let rows: Vec<f64> = trials
-            .iter()
-            .flat_map(|trial| [trial.0 as f64, 1.0])
-            .collect();
-        let classes = Classes::new(trials.into_iter(), 0.5).unwrap();
-        let w = Problem {
-            rows: &rows,
-            classes: &classes,
-        }
-        .solve(&[1.0; 2], &[1e-12; 2]);
+        // One target against one non-target, then one against three.
+        let conditions = [0, 0, 1, 1, 1, 1];
+        let labels = (0..6).map(|i| label(conditions[i], i == 0 || i == 2));
+        let rows = conditions.map(|condition| [condition as f64, 1.0]);
+        let regression = Regression::new(labels, 0.5).unwrap();
+        let w = regression.solve(rows.as_flattened(), &[1.0; 2], &[1e-12; 2]);
         assert!(w.iter().all(|w| w.abs() < 1e-5), "{w:?}");
     }
 
     #[test]
     fn one_class_is_refused() {
-        let refusal = Classes::new([(0, true)].into_iter(), 0.5).err();
+        let refusal = Regression::new([label(0, true)].into_iter(), 0.5).err();
         assert_eq!(
             refusal,
             Some(Error::OneClass {

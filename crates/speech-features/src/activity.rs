@@ -16,6 +16,10 @@ const SMOOTHING: usize = 2;
 const MARGIN: usize = 3;
 /// Steady noise stays within this much of its floor.
 const MIN_RISE_DB: f32 = 4.0;
+/// The noise floor is the level of the quietest twentieth of the frames.
+const FLOOR_QUANTILE: f64 = 0.05;
+/// The speech peaks leave out the loudest hundredth, which may be clicks.
+const PEAK_QUANTILE: f64 = 0.99;
 /// Where the threshold lies between the noise floor (0) and the speech peaks (1).
 const THRESHOLD_SHARE: f32 = 0.25;
 
@@ -63,8 +67,8 @@ pub(crate) fn speech_from_levels(levels: &[f32]) -> Vec<bool> {
         })
         .map(|t| smoothed[t])
         .collect();
-    let (Some(floor), Some(peak)) = (quantile(&mut audible, 0.05), quantile(&mut audible, 0.99))
-    else {
+    let floor = quantile(&mut audible, FLOOR_QUANTILE);
+    let (Some(floor), Some(peak)) = (floor, quantile(&mut audible, PEAK_QUANTILE)) else {
         return vec![false; levels.len()];
     };
     let threshold = floor + MIN_RISE_DB.max(THRESHOLD_SHARE * (peak - floor));

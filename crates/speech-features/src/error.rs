@@ -1,6 +1,7 @@
 //! What can go wrong in extraction.
 
-use crate::MAX_PIECE_SECONDS;
+/// The longest piece accepted, in seconds.
+pub const MAX_PIECE_SECONDS: usize = 3600;
 
 /// Why features could not be extracted.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -38,12 +38,12 @@ mod syllabify;
 mod syllable;
 
 pub use activity::detect_speech;
-pub use error::Error;
+pub use error::{Error, MAX_PIECE_SECONDS};
 pub use mfcc::{FrameSettings, Mfcc};
 pub use phone_set::{PhoneClass, PhoneSet};
 pub use phones::Phone;
 pub use pitch::track_pitch;
 pub use side_frames::{FramesBuilder, SideFrames};
 pub use side_syllables::{SideSyllables, SyllablesBuilder};
-pub use spectrum::{FRAME_SECONDS, MAX_PIECE_SECONDS, SAMPLE_RATE, frame_time};
+pub use spectrum::{FRAME_SECONDS, SAMPLE_RATE, frame_time};
 pub use syllable::{Contour, Syllable};

@@ -1,6 +1,7 @@
 //! Mel-frequency cepstral coefficients and their deltas.
 
 use std::f64::consts::PI;
+use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,52 +45,28 @@ impl FrameSettings {
     /// # Errors
     /// Names the first one that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
-        let Self {
-            cepstra,
-            filters,
-            low_hz,
-            high_hz,
-            deltas,
-        } = *self;
-        let require = |valid: bool, name, value, expected| {
-            valid.then_some(()).ok_or(Error::Setting {
-                name,
-                value,
-                expected,
-            })
+        let (filters, cepstra) = (self.filters, self.cepstra);
+        let (name, value, expected) = if !(1..=128).contains(&filters) {
+            ("filters", filters as f32, "from 1 to 128")
+        } else if !(1..=filters).contains(&cepstra) {
+            ("cepstra", cepstra as f32, "from 1 to `filters`")
+        } else if !(self.high_hz > 0.0 && self.high_hz <= 8000.0) {
+            ("high_hz", self.high_hz, "above 0 and at most 8000")
+        } else if !(0.0..self.high_hz).contains(&self.low_hz) {
+            ("low_hz", self.low_hz, "from 0 to below `high_hz`")
+        } else if self.deltas > 2 {
+            ("deltas", self.deltas as f32, "0, 1 or 2")
+        } else if (0..filters).any(|index| Filter::new(self, index).weights.is_empty()) {
+            let expected = "lower, or the band wider: a filter is empty";
+            ("filters", filters as f32, expected)
+        } else {
+            return Ok(());
         };
-        require(
-            (1..=128).contains(&filters),
-            "filters",
-            filters as f32,
-            "from 1 to 128",
-        )?;
-        require(
-            (1..=filters).contains(&cepstra),
-            "cepstra",
-            cepstra as f32,
-            "from 1 to `filters`",
-        )?;
-        require(
-            high_hz > 0.0 && high_hz <= 8000.0,
-            "high_hz",
-            high_hz,
-            "above 0 and at most 8000",
-        )?;
-        require(
-            (0.0..high_hz).contains(&low_hz),
-            "low_hz",
-            low_hz,
-            "from 0 to below `high_hz`",
-        )?;
-        require(deltas <= 2, "deltas", deltas as f32, "0, 1 or 2")?;
-        let filled = (0..filters).all(|index| !Filter::new(self, index).weights.is_empty());
-        require(
-            filled,
-            "filters",
-            filters as f32,
-            "lower, or the band wider: a filter is empty",
-        )
+        Err(Error::Setting {
+            name,
+            value,
+            expected,
+        })
     }
 }
 
@@ -116,12 +93,7 @@ impl Mfcc {
     /// If a setting is out of range.
     pub fn new(settings: &FrameSettings) -> Result<Self, Error> {
         settings.validate()?;
-        let FrameSettings {
-            cepstra,
-            filters,
-            deltas,
-            ..
-        } = *settings;
+        let (cepstra, filters) = (settings.cepstra, settings.filters);
         let cosine = |filter: usize, order: usize| {
             let scale = if order == 0 { 1.0 } else { 2.0 } / filters as f64;
             (scale.sqrt() * (PI * order as f64 * (filter as f64 + 0.5) / filters as f64).cos())
@@ -129,7 +101,7 @@ impl Mfcc {
         };
         Ok(Self {
             cepstra,
-            deltas,
+            deltas: settings.deltas,
             filters: (0..filters)
                 .map(|index| Filter::new(settings, index))
                 .collect(),
@@ -163,22 +135,13 @@ impl Mfcc {
             observe(power);
             let start = values.len();
             values.resize(start + self.dimension(), 0.0);
-            for (filter, cosines) in self
-                .filters
-                .iter()
-                .zip(self.cosines.chunks_exact(self.cepstra))
-            {
-                let energy: f32 = filter
-                    .weights
-                    .iter()
-                    .zip(&power[filter.first_bin..])
-                    .map(|(w, p)| w * p)
-                    .sum();
+            for (filter, cosines) in zip(&self.filters, self.cosines.chunks_exact(self.cepstra)) {
+                let bins = zip(&filter.weights, &power[filter.first_bin..]);
+                let energy: f32 = bins.map(|(w, p)| w * p).sum();
                 let log_energy = energy.max(f32::EPSILON).ln();
-                values[start..]
-                    .iter_mut()
-                    .zip(cosines)
-                    .for_each(|(c, cosine)| *c += cosine * log_energy);
+                for (cepstrum, cosine) in zip(&mut values[start..], cosines) {
+                    *cepstrum += cosine * log_energy;
+                }
             }
         })?;
         for order in 0..self.deltas {

@@ -78,10 +78,9 @@ pub(crate) enum Sound {
 
 impl Sound {
     pub fn class(self) -> Option<PhoneClass> {
-        if let Self::Known(class) = self {
-            Some(class)
-        } else {
-            None
+        match self {
+            Self::Known(class) => Some(class),
+            Self::Pause | Self::Unknown => None,
         }
     }
 
@@ -112,34 +111,24 @@ impl PhoneSet {
     }
 
     pub(crate) fn sounds(&self, labels: &[&str]) -> Vec<Sound> {
-        let readings: Vec<_> = labels
-            .iter()
-            .map(|label| bare(label))
-            .map(|l| (arpabet(l), ipa(l)))
-            .collect();
-        let prefer_ipa = readings
-            .iter()
-            .filter(|reading| reading.1.is_some())
-            .count()
-            > readings
-                .iter()
-                .filter(|reading| reading.0.is_some())
-                .count();
-        let sound = |(&label, (arpabet, ipa)): (&&str, (Option<_>, Option<_>))| {
+        let as_arpabet: Vec<_> = labels.iter().map(|label| arpabet(bare(label))).collect();
+        let as_ipa: Vec<_> = labels.iter().map(|label| ipa(bare(label))).collect();
+        let prefer_ipa = as_ipa.iter().flatten().count() > as_arpabet.iter().flatten().count();
+        let (first, second) = if prefer_ipa {
+            (as_ipa, as_arpabet)
+        } else {
+            (as_arpabet, as_ipa)
+        };
+        let sound = |(i, &label): (usize, &&str)| {
             if let Some(&class) = self.classes.get(label) {
                 Sound::Known(class)
             } else if self.pauses.iter().any(|pause| pause == label) || is_pause(bare(label)) {
                 Sound::Pause
             } else {
-                let class = if prefer_ipa {
-                    ipa.or(arpabet)
-                } else {
-                    arpabet.or(ipa)
-                };
-                class.map_or(Sound::Unknown, Sound::Known)
+                first[i].or(second[i]).map_or(Sound::Unknown, Sound::Known)
             }
         };
-        labels.iter().zip(readings).map(sound).collect()
+        labels.iter().enumerate().map(sound).collect()
     }
 }
 

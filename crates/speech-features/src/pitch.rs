@@ -72,30 +72,23 @@ struct Analyser {
 impl Analyser {
     fn new() -> Self {
         let mut planner = RealFftPlanner::new();
-        let (forward, inverse) = (
-            planner.plan_fft_forward(FFT_SIZE),
-            planner.plan_fft_inverse(FFT_SIZE),
-        );
+        let forward = planner.plan_fft_forward(FFT_SIZE);
+        let inverse = planner.plan_fft_inverse(FFT_SIZE);
+        let scratch = forward.get_scratch_len().max(inverse.get_scratch_len());
         let hann = |i: usize| 0.5 - 0.5 * (TAU * (i + 1) as f32 / (SPAN + 1) as f32).cos();
         let mut analyser = Self {
             window: (0..SPAN).map(hann).collect(),
             window_correlation: Vec::new(),
             signal: forward.make_input_vec(),
             bins: forward.make_output_vec(),
-            scratch: vec![
-                Complex32::ZERO;
-                forward.get_scratch_len().max(inverse.get_scratch_len())
-            ],
+            scratch: vec![Complex32::ZERO; scratch],
             forward,
             inverse,
         };
         analyser.signal[..SPAN].copy_from_slice(&analyser.window);
         analyser.autocorrelate();
-        analyser.window_correlation = analyser
-            .signal
-            .iter()
-            .map(|r| r / analyser.signal[0])
-            .collect();
+        let correlation = &analyser.signal;
+        analyser.window_correlation = correlation.iter().map(|r| r / correlation[0]).collect();
         analyser
     }
 
@@ -105,9 +98,9 @@ impl Analyser {
         self.forward
             .process_with_scratch(&mut self.signal, &mut self.bins, &mut self.scratch)
             .expect("the buffers have the transform's size");
-        self.bins
-            .iter_mut()
-            .for_each(|bin| *bin = bin.norm_sqr().into());
+        for bin in &mut self.bins {
+            *bin = bin.norm_sqr().into();
+        }
         self.inverse
             .process_with_scratch(&mut self.bins, &mut self.signal, &mut self.scratch)
             .expect("a power spectrum is real");
@@ -165,34 +158,43 @@ fn voiced_candidate(correlation: &[f32], lag: usize) -> Option<Candidate> {
     })
 }
 
-/// Viterbi search. Every frame has at least one candidate.
-fn best_path(frames: &[Vec<Candidate>]) -> Vec<Option<f32>> {
-    // Per frame and candidate: the best total from there to the end, and the next candidate on that path.
-    let mut onward: Vec<Vec<(f64, usize)>> = vec![Vec::new(); frames.len() + 1];
-    for t in (0..frames.len()).rev() {
-        let following = frames.get(t + 1).map_or(&[][..], Vec::as_slice);
-        let continue_from = |here: &Candidate| {
-            let totals = following.iter().zip(&onward[t + 1]);
-            let (total, next) =
-                best(totals.map(|(next, (total, _))| total - transition_cost(here, next)));
-            (total + f64::from(here.strength), next)
-        };
-        onward[t] = frames[t].iter().map(continue_from).collect();
-    }
-    let mut choice = best(onward[0].iter().map(|entry| entry.0)).1;
-    let follow = |(candidates, onward): (&Vec<Candidate>, &Vec<(f64, usize)>)| {
-        let octaves = candidates[choice].octaves;
-        choice = onward[choice].1;
-        octaves.map(|octaves| CEILING_HZ * octaves.exp2())
-    };
-    frames.iter().zip(&onward).map(follow).collect()
+/// The best way on to the end of the piece.
+#[derive(Clone, Copy, Default)]
+struct Route {
+    total: f64,
+    /// The candidate that it takes next.
+    next: usize,
 }
 
-/// The greatest total and its position; zeros if there is none.
-fn best(totals: impl Iterator<Item = f64>) -> (f64, usize) {
-    totals
-        .zip(0..)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+/// Viterbi search. Every frame has at least one candidate.
+fn best_path(frames: &[Vec<Candidate>]) -> Vec<Option<f32>> {
+    // A route for each frame and candidate.
+    let mut routes: Vec<Vec<Route>> = vec![Vec::new(); frames.len() + 1];
+    for t in (0..frames.len()).rev() {
+        let following = frames.get(t + 1).map_or(&[][..], Vec::as_slice);
+        let route_from = |here: &Candidate| {
+            let ways = following.iter().zip(&routes[t + 1]);
+            let mut route = best(ways.map(|(next, way)| way.total - transition_cost(here, next)));
+            route.total += f64::from(here.strength);
+            route
+        };
+        routes[t] = frames[t].iter().map(route_from).collect();
+    }
+    let mut choice = best(routes[0].iter().map(|route| route.total)).next;
+    let mut track = Vec::with_capacity(frames.len());
+    for (candidates, routes) in frames.iter().zip(&routes) {
+        let octaves = candidates[choice].octaves;
+        track.push(octaves.map(|octaves| CEILING_HZ * octaves.exp2()));
+        choice = routes[choice].next;
+    }
+    track
+}
+
+/// The route with the greatest total; zeros if there is none.
+fn best(totals: impl Iterator<Item = f64>) -> Route {
+    let routes = totals.zip(0..).map(|(total, next)| Route { total, next });
+    routes
+        .max_by(|a, b| a.total.total_cmp(&b.total))
         .unwrap_or_default()
 }
 

@@ -1,5 +1,7 @@
 //! The normalised speech frames of one side.
 
+use std::iter::zip;
+
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{band_level, speech_from_levels};
@@ -7,7 +9,12 @@ use crate::phones::PhoneReader;
 use crate::spectrum::{count_frames, frames_between};
 use crate::{Error, FRAME_SECONDS, FrameSettings, Mfcc, Phone, PhoneClass, PhoneSet};
 
+/// Keeps a constant dimension from being divided by zero.
+const MIN_VARIANCE: f64 = 1e-6;
+
 /// The speech frames of one side, each dimension with mean 0 and variance 1.
+///
+/// Its serialised form is stable, field order included.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SideFrames {
     /// Values per frame.
@@ -132,25 +139,22 @@ impl FramesBuilder {
 /// Gives each dimension mean 0 and, unless it is constant, variance 1.
 fn normalise(values: &mut [f32], dimension: usize) {
     let count = (values.len() / dimension) as f64;
-    let mut sums = vec![(0.0, 0.0); dimension];
+    let (mut sums, mut squares) = (vec![0.0; dimension], vec![0.0; dimension]);
     for frame in values.chunks_exact(dimension) {
-        for ((sum, squares), &x) in sums.iter_mut().zip(frame) {
+        for (&x, (sum, square)) in zip(frame, zip(&mut sums, &mut squares)) {
             *sum += f64::from(x);
-            *squares += f64::from(x).powi(2);
+            *square += f64::from(x).powi(2);
         }
     }
-    let scaling = |(sum, squares): (f64, f64)| {
+    let (mut means, mut deviations) = (Vec::new(), Vec::new());
+    for (sum, square) in zip(sums, squares) {
         let mean = sum / count;
-        (
-            mean as f32,
-            (squares / count - mean * mean).max(1e-6).sqrt() as f32,
-        )
-    };
-    let scalings: Vec<(f32, f32)> = sums.into_iter().map(scaling).collect();
+        means.push(mean as f32);
+        deviations.push((square / count - mean * mean).max(MIN_VARIANCE).sqrt() as f32);
+    }
     for frame in values.chunks_exact_mut(dimension) {
-        frame
-            .iter_mut()
-            .zip(&scalings)
-            .for_each(|(x, (mean, deviation))| *x = (*x - mean) / deviation);
+        for (x, (mean, deviation)) in zip(frame, zip(&means, &deviations)) {
+            *x = (*x - mean) / deviation;
+        }
     }
 }

@@ -9,6 +9,8 @@ use crate::syllabify::syllabify;
 use crate::{Error, FRAME_SECONDS, Phone, PhoneSet, Syllable, track_pitch};
 
 /// The measured syllables of one side.
+///
+/// Its serialised form is stable, field order included.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SideSyllables {
     /// Each piece's syllables in time order.
@@ -72,35 +74,24 @@ impl SyllablesBuilder {
     ///
     /// # Errors
     /// If no phone was a known vowel and some were unknown.
-    pub fn finish(self) -> Result<SideSyllables, Error> {
-        let Self {
-            reader,
-            mut pieces,
-            speech_frames,
-        } = self;
+    pub fn finish(mut self) -> Result<SideSyllables, Error> {
         let median = |measure: fn(&Syllable) -> Option<f32>| {
-            quantile(
-                &mut pieces
-                    .iter()
-                    .flatten()
-                    .filter_map(measure)
-                    .collect::<Vec<_>>(),
-                0.5,
-            )
+            let mut values: Vec<f32> = self.pieces.iter().flatten().filter_map(measure).collect();
+            quantile(&mut values, 0.5)
         };
         let median_pitch = median(|syllable| Some(syllable.pitch?.mean));
         if let Some(level) = median(|syllable| Some(syllable.energy?.max)) {
-            let contours = pieces
-                .iter_mut()
-                .flatten()
-                .filter_map(|syllable| syllable.energy.as_mut());
-            contours.for_each(|energy| energy.lower(level));
+            for syllable in self.pieces.iter_mut().flatten() {
+                if let Some(energy) = &mut syllable.energy {
+                    energy.lower(level);
+                }
+            }
         }
         Ok(SideSyllables {
-            pieces,
+            pieces: self.pieces,
             median_pitch,
-            speech_frames,
-            unknown_phones: reader.require_vowels()?,
+            speech_frames: self.speech_frames,
+            unknown_phones: self.reader.require_vowels()?,
         })
     }
 }

@@ -6,14 +6,12 @@ use std::sync::{Arc, LazyLock};
 use realfft::num_complex::Complex32;
 use realfft::{RealFftPlanner, RealToComplex};
 
-use crate::Error;
+use crate::error::{Error, MAX_PIECE_SECONDS};
 
 /// Samples per second that every function here expects.
 pub const SAMPLE_RATE: usize = 16_000;
 /// Seconds from one frame to the next.
 pub const FRAME_SECONDS: f64 = 0.01;
-/// The longest piece accepted, in seconds.
-pub const MAX_PIECE_SECONDS: usize = 3600;
 
 pub(crate) const HOP: usize = 160;
 pub(crate) const WINDOW: usize = 400;

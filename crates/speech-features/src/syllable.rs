@@ -50,9 +50,14 @@ impl Syllable {
     /// Measures the syllable at `bounds`, given each frame's pitch in Hz and level in dB.
     pub(crate) fn measure(bounds: &Bounds, pitch: &[Option<f32>], levels: &[f32]) -> Self {
         let frames = frames_between(bounds.start, bounds.end, levels.len());
-        let semitones = |t: usize| Some((t, 12.0 * (pitch[t]? / 100.0).log2()));
-        let voiced: Vec<_> = frames.clone().filter_map(semitones).collect();
-        let energy: Vec<_> = frames.map(|t| (t, levels[t])).collect();
+        let (mut voiced, mut energy) = (Vec::new(), Vec::with_capacity(frames.len()));
+        for frame in frames {
+            let point = |value| Point { frame, value };
+            if let Some(hz) = pitch[frame] {
+                voiced.push(point(12.0 * (hz / 100.0).log2()));
+            }
+            energy.push(point(levels[frame]));
+        }
         Self {
             onset: (bounds.vowel_start - bounds.start) as f32,
             nucleus: (bounds.vowel_end - bounds.vowel_start) as f32,
@@ -65,36 +70,36 @@ impl Syllable {
     }
 }
 
+/// Pitch or energy in one frame.
+struct Point {
+    frame: usize,
+    value: f32,
+}
+
 impl Contour {
-    /// Summarises (frame, value) pairs in time order.
-    fn through(points: &[(usize, f32)]) -> Option<Self> {
+    /// Summarises points that are in time order.
+    fn through(points: &[Point]) -> Option<Self> {
         if points.len() < MIN_FRAMES {
             return None;
         }
-        let (first, last, count) = (points[0].0, points[points.len() - 1].0, points.len() as f32);
-        let time = |frame: usize| (frame - first) as f32 * FRAME_SECONDS as f32;
-        let mean = points.iter().map(|point| point.1).sum::<f32>() / count;
-        let middle = points.iter().map(|point| time(point.0)).sum::<f32>() / count;
-        let covariance: f32 = points
-            .iter()
-            .map(|&(t, x)| (time(t) - middle) * (x - mean))
-            .sum();
-        let spread: f32 = points
-            .iter()
-            .map(|&(t, _)| (time(t) - middle).powi(2))
-            .sum();
-        let &(peak, max) = points.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let time = |point: &Point| (point.frame - points[0].frame) as f32 * FRAME_SECONDS as f32;
+        let sum = |term: &dyn Fn(&Point) -> f32| points.iter().map(term).sum::<f32>();
+        let mean = sum(&|point| point.value) / points.len() as f32;
+        let middle = sum(&time) / points.len() as f32;
+        let covariance = sum(&|point| (time(point) - middle) * (point.value - mean));
+        let spread = sum(&|point| (time(point) - middle).powi(2));
+        let peak = points.iter().max_by(|a, b| a.value.total_cmp(&b.value))?;
         let mut steps: Vec<f32> = points
             .windows(2)
-            .map(|pair| (pair[1].1 - pair[0].1).abs())
+            .map(|pair| (pair[1].value - pair[0].value).abs())
             .collect();
         Some(Self {
             mean,
-            min: points.iter().map(|point| point.1).fold(max, f32::min),
-            max,
+            min: points.iter().map(|p| p.value).fold(peak.value, f32::min),
+            max: peak.value,
             slope: covariance / spread,
             step: crate::activity::quantile(&mut steps, 0.5)?,
-            peak_position: time(peak) / time(last),
+            peak_position: time(peak) / time(points.last()?),
         })
     }
 

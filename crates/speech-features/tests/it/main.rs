@@ -5,3 +5,4 @@ mod peers;
 mod phones;
 mod prosody;
 mod signals;
+mod stored;

@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+mod background;
+mod cepstral;
+mod covariance;
+mod error;
+mod gmm;
+mod kmeans;
+mod measures;
+mod mllr;
+mod plda;
+mod prosody;
+mod random;
+
+pub use cepstral::{Cepstral, CepstralSettings, CepstralSide, CepstralSpeaker, Scoring};
+pub use error::Error;
+pub use gmm::{
+    AdaptedMeans, DiagGmm, Frames, MAX_COMPONENTS, MAX_ITERATIONS, Reservoir, Shortlist,
+    Statistics, TrainSettings,
+};
+pub use kmeans::KMeans;
+pub use measures::Measure;
+pub use mllr::{Mllr, MllrSettings};
+pub use plda::{MAX_PLDA_DIMENSIONS, Plda, PldaPoint, PldaSettings, PldaSpeaker};
+pub use prosody::{Prosody, ProsodySettings};

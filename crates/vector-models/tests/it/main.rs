@@ -1,4 +1,0 @@
-//! The models against slow, obvious versions.
-
-mod kmeans;
-mod plda;

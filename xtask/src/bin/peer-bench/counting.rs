@@ -1,0 +1,95 @@
+//! Expected counts of the corpus's lattices against OpenGrm, on one thread.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::measure::{Bench, Cost, compare};
+
+/// Counts below this are compared absolutely: OpenGrm holds weights in single precision.
+const SMALL: f64 = 1.0;
+
+pub fn race(bench: &Bench) -> Result<()> {
+    if !bench.folder.join("lattices.far").exists() {
+        bench.peer("opengrm_input.py", bench.corpus.join("lattices"))?;
+    }
+    let lattices = bench.lattices()?;
+    let mut races = Vec::new();
+    for (order, runs) in [(3, 3), (4, 1)] {
+        let ours = bench.best_of(
+            5,
+            bench
+                .phonoprint(1, &format!("count --order {order}"))
+                .args(&lattices),
+            &format!("ours.{order}"),
+        )?;
+        let counted = bench.best_of(
+            runs,
+            Command::new("ngramcount")
+                .arg(format!("--order={order}"))
+                .arg("lattices.far"),
+            "counts.fst",
+        )?;
+        let printed = bench.run(
+            Command::new("ngramprint").arg("counts.fst"),
+            &format!("theirs.{order}"),
+        )?;
+        let both = Cost {
+            seconds: counted.seconds + printed.seconds,
+            bytes: counted.bytes.max(printed.bytes),
+        };
+        races.push((
+            order,
+            ours,
+            if order == 3 {
+                ("ngramcount", counted)
+            } else {
+                ("ngramcount and ngramprint", both)
+            },
+        ));
+    }
+    for (order, ours, theirs) in races {
+        compare(
+            &format!("order {order}, {} lattices", lattices.len()),
+            ours,
+            theirs,
+            difference(bench, order)?,
+            1e-3,
+        )?;
+    }
+    std::fs::write(
+        bench.folder.join("lattices.txt"),
+        lattices
+            .iter()
+            .map(|path| format!("{}\n", path.display()))
+            .collect::<String>(),
+    )?;
+    let (inflating, _) = bench.worker("inflate")?;
+    println!(
+        "  the limit, reading and inflating alone: {:.2} s",
+        inflating.seconds
+    );
+    Ok(())
+}
+
+/// The largest relative difference over the n-grams of either output. OpenGrm prints no count for `<s>`.
+fn difference(bench: &Bench, order: usize) -> Result<f64> {
+    let mut pairs: HashMap<String, [f64; 2]> = HashMap::new();
+    for (side, name) in ["ours", "theirs"].into_iter().enumerate() {
+        for line in
+            BufReader::new(File::open(bench.folder.join(format!("{name}.{order}")))?).lines()
+        {
+            let line = line?.replace("<S>", "<s>").replace("</S>", "</s>");
+            let (ngram, count) = line.split_once('\t').context("a line without a count")?;
+            pairs.entry(ngram.trim().into()).or_default()[side] = count.trim().parse()?;
+        }
+    }
+    pairs.remove("<s>");
+    Ok(pairs
+        .values()
+        .map(|[ours, theirs]| (ours - theirs).abs() / ours.max(SMALL))
+        .fold(0.0, f64::max))
+}

@@ -1,0 +1,54 @@
+//! Races phonoprint against its peers on the same work, and checks that the answers agree.
+//!
+//! Every contestant is a process of its own, so that its peak memory is its own. Work on data in memory
+//! is timed inside the process; this program starts itself as `peer-bench worker NAME` for our side of it.
+
+mod counting;
+mod growth;
+mod in_memory;
+mod measure;
+mod whole_run;
+mod workers;
+mod workload;
+
+use anyhow::{Result, bail};
+
+use crate::measure::Bench;
+
+type Race = fn(&Bench) -> Result<()>;
+
+const RACES: &[(&str, Race)] = &[
+    ("counting", counting::race),
+    ("svm", in_memory::svm),
+    ("rank", in_memory::rank),
+    ("metrics", in_memory::metrics),
+    ("gmm", in_memory::gmm),
+    ("audio", whole_run::audio),
+    ("threads", whole_run::threads),
+    ("growth", growth::linearity),
+    ("memory", growth::memory),
+];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [first, name] = &arguments[..]
+        && first == "worker"
+    {
+        return workers::run(name);
+    }
+    let names: Vec<&str> = RACES.iter().map(|&(name, _)| name).collect();
+    if let Some(unknown) = arguments
+        .iter()
+        .find(|name| !names.contains(&name.as_str()))
+    {
+        bail!("there is no benchmark {unknown:?}; choose among {names:?}");
+    }
+    let bench = Bench::new()?;
+    for (name, race) in RACES {
+        if arguments.is_empty() || arguments.iter().any(|chosen| chosen == name) {
+            println!("\n{name}");
+            race(&bench)?;
+        }
+    }
+    Ok(())
+}
