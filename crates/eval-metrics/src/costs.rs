@@ -63,18 +63,33 @@ impl Costs {
     /// The normalised detection cost: `c_miss`·`p_target`·miss + `c_fa`·(1 − `p_target`)·false alarm,
     /// over the cost of the better of always accepting and always rejecting.
     pub fn dcf(self, rates: Rates) -> f64 {
-        let (miss, false_alarm) = self.weights();
-        miss * rates.miss + false_alarm * rates.false_alarm
+        self.weights().cost(rates.miss, rates.false_alarm)
     }
 
-    /// The factors of the miss and false-alarm rates in the normalised cost. The smaller is 1.
-    pub(crate) fn weights(self) -> (f64, f64) {
+    pub(crate) fn weights(self) -> RateWeights {
         let ratio = self.false_alarm_ratio();
-        (ratio.recip().max(1.0), ratio.max(1.0))
+        RateWeights {
+            miss: ratio.recip().max(1.0),
+            false_alarm: ratio.max(1.0),
+        }
     }
 
     fn false_alarm_ratio(self) -> f64 {
         self.c_fa * (1.0 - self.p_target) / (self.c_miss * self.p_target)
+    }
+}
+
+/// The factors of the two error rates in the normalised cost. The smaller is 1.
+#[derive(Clone, Copy)]
+pub(crate) struct RateWeights {
+    miss: f64,
+    false_alarm: f64,
+}
+
+impl RateWeights {
+    #[inline]
+    pub(crate) fn cost(self, miss: f64, false_alarm: f64) -> f64 {
+        self.miss * miss + self.false_alarm * false_alarm
     }
 }
 

@@ -1,6 +1,7 @@
 //! What can be wrong with scores, costs or a bootstrap.
 
-use crate::MIN_SPEAKERS;
+/// The fewest speakers with target trials for which a bootstrap is run.
+pub const MIN_SPEAKERS: usize = 5;
 
 /// Why a metric cannot be computed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -10,10 +10,10 @@ mod probit;
 mod rates;
 mod scores;
 
-pub use bootstrap::{Bootstrap, Interval, Intervals, MIN_SPEAKERS, Replicates, Trial};
+pub use bootstrap::{Bootstrap, Interval, Intervals, Replicates, Trial};
 pub use costs::Costs;
 pub use curves::{DetPoint, TippettPoint};
-pub use error::Error;
+pub use error::{Error, MIN_SPEAKERS};
 pub use probit::probit;
 pub use rates::Rates;
 pub use scores::Scores;

@@ -32,11 +32,10 @@ impl Scores {
         let (mut targets, mut nontargets) = (Vec::new(), Vec::new());
         for (score, is_target) in trials {
             if is_target {
-                &mut targets
+                targets.push(score);
             } else {
-                &mut nontargets
+                nontargets.push(score);
             }
-            .push(score);
         }
         Self::new(targets, nontargets)
     }

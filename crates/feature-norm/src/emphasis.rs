@@ -20,6 +20,17 @@ pub struct Emphasis {
     weights: Vec<f64>,
 }
 
+/// Sums over one column of the background.
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    /// Σx.
+    sum: f64,
+    /// Σx².
+    squares: f64,
+    /// The sum over speakers of (Σx)² / rows.
+    speaker_squares: f64,
+}
+
 impl Emphasis {
     /// Fits the weights. `speakers` labels each background row with any integer.
     ///
@@ -30,48 +41,46 @@ impl Emphasis {
         matrix::check_background(background)?;
         Error::check_size("speaker labels", speakers.len(), background.rows())?;
         let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        speakers
-            .iter()
-            .enumerate()
-            .for_each(|(row, &speaker)| rows_of.entry(speaker).or_default().push(row));
-
-        // For each column: Σx, Σx², and the sum over speakers of (Σx)² / rows.
-        let mut moments = vec![[0.0; 3]; background.cols()];
-        let mut own = vec![0.0; background.cols()];
-        for rows in rows_of.values() {
-            let entries = || {
-                rows.iter()
-                    .flat_map(|&row| matrix::entries(background, row))
-            };
-            for (column, value) in entries() {
-                own[column] += value;
-                moments[column][0] += value;
-                moments[column][1] += value * value;
-            }
-            entries().for_each(|(column, _)| {
-                moments[column][2] += std::mem::take(&mut own[column]).powi(2) / rows.len() as f64
-            });
+        for (row, &speaker) in speakers.iter().enumerate() {
+            rows_of.entry(speaker).or_default().push(row);
         }
 
-        let (rows, freedom) = (
-            background.rows() as f64,
-            (background.rows() - rows_of.len()) as f64,
-        );
-        let total =
-            |[sum, squares, _]: [f64; 3]| (squares - sum * sum / rows).max(0.0) / (rows - 1.0);
-        let floor = moments.iter().map(|&column| total(column)).sum::<f64>() / moments.len() as f64;
-        let weight = |column: [f64; 3]| {
-            let within = (column[1] - column[2]).max(0.0) / freedom;
-            ((total(column) + floor) / (within + floor))
-                .powf(strength * freedom / (freedom + HALF_STRENGTH_AT))
+        let mut moments = vec![Moments::default(); background.cols()];
+        let mut speaker_sums = vec![0.0; background.cols()];
+        for rows in rows_of.values() {
+            for &row in rows {
+                for (column, value) in matrix::entries(background, row) {
+                    speaker_sums[column] += value;
+                    moments[column].sum += value;
+                    moments[column].squares += value * value;
+                }
+            }
+            // Taking a sum leaves 0, so each column counts once and is ready for the next speaker.
+            for &row in rows {
+                for (column, _) in matrix::entries(background, row) {
+                    let sum = std::mem::take(&mut speaker_sums[column]);
+                    moments[column].speaker_squares += sum.powi(2) / rows.len() as f64;
+                }
+            }
+        }
+
+        let rows = background.rows() as f64;
+        let freedom = (background.rows() - rows_of.len()) as f64;
+        let total = |column: &Moments| {
+            (column.squares - column.sum * column.sum / rows).max(0.0) / (rows - 1.0)
         };
-        let is_informed = freedom > 0.0 && floor > 0.0;
-        Ok(Self {
-            weights: moments
-                .into_iter()
-                .map(|column| if is_informed { weight(column) } else { 1.0 })
-                .collect(),
-        })
+        let floor = moments.iter().map(total).sum::<f64>() / moments.len() as f64;
+        let exponent = strength * freedom / (freedom + HALF_STRENGTH_AT);
+        let weight = |column: &Moments| {
+            let within = (column.squares - column.speaker_squares).max(0.0) / freedom;
+            ((total(column) + floor) / (within + floor)).powf(exponent)
+        };
+        let weights = if freedom > 0.0 && floor > 0.0 {
+            moments.iter().map(weight).collect()
+        } else {
+            vec![1.0; moments.len()]
+        };
+        Ok(Self { weights })
     }
 
     /// Weights `matrix` in place.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod chain;
+mod dense_matrix;
 mod emphasis;
 mod error;
 mod linalg;
@@ -9,8 +10,9 @@ mod scaling;
 mod vectors;
 
 pub use chain::{Chain, Explanation, MAX_COORDINATES, MIN_SHRINKAGE, Projection};
+pub use dense_matrix::DenseMatrix;
 pub use emphasis::Emphasis;
 pub use error::Error;
-pub use matrix::Matrix;
+pub use matrix::{Matrix, matrix_from_rows};
 pub use scaling::{Growth, Scaling, ScalingSettings};
 pub use vectors::Vectors;

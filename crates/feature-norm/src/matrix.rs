@@ -7,6 +7,34 @@ use crate::error::{Error, Result};
 /// A CSR matrix with a row per observation and a column per feature.
 pub type Matrix = sprs::CsMatI<f32, u32, usize>;
 
+/// A matrix from dense rows of `f32` or `f64`. Values are rounded to `f32`, and zeros take no room.
+///
+/// # Errors
+/// Rows of different lengths, or a value that is not finite as an `f32`.
+pub fn matrix_from_rows<T: Copy + Into<f64>>(
+    rows: impl IntoIterator<Item = impl AsRef<[T]>>,
+) -> Result<Matrix> {
+    let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+    let mut width = None;
+    for (row, dense) in rows.into_iter().enumerate() {
+        let dense = dense.as_ref();
+        Error::check_size("columns", dense.len(), *width.get_or_insert(dense.len()))?;
+        for (column, &value) in dense.iter().enumerate() {
+            let value = value.into() as f32;
+            if !value.is_finite() {
+                return Err(Error::NotFinite { row, column, value });
+            }
+            if value != 0.0 {
+                columns.push(column as u32);
+                values.push(value);
+            }
+        }
+        starts.push(values.len());
+    }
+    let shape = (starts.len() - 1, width.unwrap_or(0));
+    Ok(Matrix::new(shape, starts, columns, values))
+}
+
 /// The column indices and values of one row.
 pub(crate) fn row(matrix: &Matrix, index: usize) -> (&[u32], &[f32]) {
     let range = matrix.indptr().outer_inds_sz(index);
@@ -88,9 +116,13 @@ pub(crate) fn mean_row(matrix: &Matrix, factor: impl Fn(usize) -> f64) -> Vec<f6
     let mut sums = vec![0.0; matrix.cols()];
     for index in 0..matrix.rows() {
         let factor = factor(index);
-        entries(matrix, index).for_each(|(column, value)| sums[column] += factor * value);
+        for (column, value) in entries(matrix, index) {
+            sums[column] += factor * value;
+        }
     }
-    sums.iter_mut().for_each(|sum| *sum /= matrix.rows() as f64);
+    for sum in &mut sums {
+        *sum /= matrix.rows() as f64;
+    }
     sums
 }
 

@@ -11,27 +11,43 @@ pub struct BestPath<'a> {
     weight: f64,
 }
 
+/// The best way from a node to the end.
+#[derive(Clone, Copy)]
+struct Route {
+    weight: f64,
+    first_link: usize,
+}
+
 impl Lattice {
     /// The path of greatest weight. Where paths tie, the link that comes first in the file wins.
     pub fn best_path(&self, weights: &Weights) -> Result<BestPath<'_>, Error> {
         let link_weights = self.link_weights(weights);
         let end = self.node_count() - 1;
-        let mut to_end = vec![(f64::NEG_INFINITY, 0); end + 1];
-        to_end[end].0 = 0.0;
+        let mut to_end = vec![
+            Route {
+                weight: f64::NEG_INFINITY,
+                first_link: 0
+            };
+            end + 1
+        ];
+        to_end[end].weight = 0.0;
         for (index, link) in self.links.iter().enumerate().rev() {
-            let weight = link_weights[index] + to_end[link.target as usize].0;
-            if weight >= to_end[link.source as usize].0 {
-                to_end[link.source as usize] = (weight, index);
+            let weight = link_weights[index] + to_end[link.target as usize].weight;
+            if weight >= to_end[link.source as usize].weight {
+                to_end[link.source as usize] = Route {
+                    weight,
+                    first_link: index,
+                };
             }
         }
-        let weight = to_end[0].0;
+        let weight = to_end[0].weight;
         if !weight.is_finite() {
             return Err(Error::from(ErrorKind::NotFinite).in_lattice(self.name()));
         }
         let (mut node, mut links) = (0, Vec::new());
         while node != end {
-            links.push(to_end[node].1);
-            node = self.links[to_end[node].1].target as usize;
+            links.push(to_end[node].first_link);
+            node = self.links[to_end[node].first_link].target as usize;
         }
         Ok(BestPath {
             lattice: self,

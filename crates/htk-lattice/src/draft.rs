@@ -6,6 +6,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::words::Words;
 use crate::{Lattice, Link, Scales};
 
+/// The new id of a node that lies on no complete path.
+const DEAD: u32 = u32::MAX;
+/// Gaps in the numbering up to this size cost next to nothing, however few the links.
+const SPARE_NODE_IDS: usize = 4096;
+/// Beyond those, the ids allowed for each link: room for a pruned lattice that kept its numbers.
+const NODE_IDS_PER_LINK: usize = 16;
+
 /// Links between nodes `0..nodes` in any order, perhaps with loops and dead ends.
 /// A score of minus infinity marks a link that cannot be taken.
 pub(crate) struct Draft {
@@ -24,15 +31,22 @@ pub(crate) struct Draft {
 /// Link indices grouped by source node, and the nodes in topological order.
 pub(crate) struct Sorted {
     first: Vec<u32>,
-    /// Pairs of link index and target.
-    by_source: Vec<(u32, u32)>,
+    by_source: Vec<Exit>,
     pub order: Vec<u32>,
 }
 
+/// A link as its source node sees it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Exit {
+    /// Its position in [`Draft::links`].
+    pub index: u32,
+    pub target: u32,
+}
+
 impl Sorted {
-    /// Pairs of link index and target for the links that leave `node`.
+    /// The links that leave `node`.
     #[inline]
-    pub fn leaving(&self, node: u32) -> &[(u32, u32)] {
+    pub fn leaving(&self, node: u32) -> &[Exit] {
         &self.by_source[self.first[node as usize] as usize..self.first[node as usize + 1] as usize]
     }
 }
@@ -65,7 +79,7 @@ impl Draft {
         let mut first_link = Vec::with_capacity(count + 1);
         for &node in live() {
             first_link.push(links.len() as u32);
-            for &(index, target) in sorted.leaving(node) {
+            for &Exit { index, target } in sorted.leaving(node) {
                 let (source, target) = (ids[node as usize], ids[target as usize]);
                 if target != DEAD {
                     links.push(Link {
@@ -108,7 +122,8 @@ impl Draft {
         }
     }
 
-    /// Kahn's algorithm, which also finds loops.
+    /// Kahn's algorithm, which also finds loops. petgraph would need a copy of the graph first,
+    /// which makes sorting and trimming a usual lattice about 40% slower.
     pub fn sort(&self) -> Result<Sorted> {
         let mut first = vec![0u32; self.nodes + 1];
         let mut waiting = vec![0u32; self.nodes];
@@ -121,11 +136,14 @@ impl Draft {
             total += *slot;
             *slot = total;
         }
-        let mut by_source = vec![(0, 0); self.links.len()];
+        let mut by_source = vec![Exit::default(); self.links.len()];
         for (index, link) in self.links.iter().enumerate().rev() {
             let slot = &mut first[link.source as usize];
             *slot -= 1;
-            by_source[*slot as usize] = (index as u32, link.target);
+            by_source[*slot as usize] = Exit {
+                index: index as u32,
+                target: link.target,
+            };
         }
         let mut sorted = Sorted {
             first,
@@ -140,7 +158,7 @@ impl Draft {
         }
         let mut done = 0;
         while done < ready {
-            for &(_, target) in sorted.leaving(order[done]) {
+            for &Exit { target, .. } in sorted.leaving(order[done]) {
                 // Written always and kept sometimes: a branch here would be unpredictable.
                 waiting[target as usize] -= 1;
                 order[ready] = target;
@@ -184,7 +202,7 @@ impl Draft {
                 || sorted
                     .leaving(node)
                     .iter()
-                    .any(|&(_, target)| leads_to_end[target as usize]);
+                    .any(|exit| leads_to_end[exit.target as usize]);
         }
         let mut reached = vec![false; self.nodes];
         reached[self.start as usize] = true;
@@ -194,7 +212,7 @@ impl Draft {
             if reached[node as usize] && leads_to_end[node as usize] {
                 ids[node as usize] = count as u32;
                 count += 1;
-                for &(_, target) in sorted.leaving(node) {
+                for &Exit { target, .. } in sorted.leaving(node) {
                     reached[target as usize] = true;
                 }
             }
@@ -205,7 +223,7 @@ impl Draft {
 
 /// Where only links name the nodes, a stray id must not cost time and memory for millions of them.
 pub(crate) fn check_ids_are_dense(nodes: usize, links: usize) -> Result<()> {
-    if nodes <= 4096 + 16 * links {
+    if nodes <= SPARE_NODE_IDS + NODE_IDS_PER_LINK * links {
         return Ok(());
     }
     let highest = nodes - 1;
@@ -213,5 +231,3 @@ pub(crate) fn check_ids_are_dense(nodes: usize, links: usize) -> Result<()> {
         "node ids reach {highest} but there are only {links} links; number the nodes from 0 without gaps"
     )))
 }
-
-const DEAD: u32 = u32::MAX;

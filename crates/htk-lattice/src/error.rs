@@ -60,6 +60,14 @@ pub enum ErrorKind {
          give a decoder's lattice, not a grammar"
     )]
     Cyclic(u32),
+    /// A [`LatticeBuilder`](crate::LatticeBuilder) was given a node that it does not have.
+    #[error("there is no node {node} among {nodes} nodes, counted from 0; add the node first")]
+    NoSuchNode {
+        /// The number given.
+        node: usize,
+        /// How many nodes there are.
+        nodes: usize,
+    },
     /// The end cannot be reached from the start.
     #[error("no path leads from the start to the end; decode the utterance again or leave it out")]
     NoPath,

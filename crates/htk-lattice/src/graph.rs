@@ -9,7 +9,10 @@ use crate::{Lattice, Link};
 
 /// A link as petgraph sees it: its id is its position in [`Lattice::links`].
 #[derive(Debug, Clone, Copy)]
-pub struct LinkRef<'a>(usize, &'a Link);
+pub struct LinkRef<'a> {
+    index: usize,
+    link: &'a Link,
+}
 
 /// The nodes that a petgraph traversal has seen.
 #[derive(Debug, Clone, Default)]
@@ -22,16 +25,16 @@ impl EdgeRef for LinkRef<'_> {
     type EdgeId = usize;
     type Weight = Link;
     fn source(&self) -> usize {
-        self.1.source as usize
+        self.link.source as usize
     }
     fn target(&self) -> usize {
-        self.1.target as usize
+        self.link.target as usize
     }
     fn weight(&self) -> &Link {
-        self.1
+        self.link
     }
     fn id(&self) -> usize {
-        self.0
+        self.index
     }
 }
 
@@ -112,7 +115,7 @@ impl<'a> visit::IntoEdgeReferences for &'a Lattice {
             self.links
                 .iter()
                 .enumerate()
-                .map(|(index, link)| LinkRef(index, link)),
+                .map(|(index, link)| LinkRef { index, link }),
         )
     }
 }
@@ -120,10 +123,10 @@ impl<'a> visit::IntoEdgeReferences for &'a Lattice {
 impl<'a> visit::IntoEdges for &'a Lattice {
     type Edges = Iter<'a, LinkRef<'a>>;
     fn edges(self, node: usize) -> Self::Edges {
-        Box::new(
-            self.outgoing(node)
-                .map(|index| LinkRef(index, &self.links[index])),
-        )
+        Box::new(self.outgoing(node).map(|index| LinkRef {
+            index,
+            link: &self.links[index],
+        }))
     }
 }
 
@@ -133,7 +136,10 @@ impl<'a> IntoEdgesDirected for &'a Lattice {
         if direction == Direction::Outgoing {
             return visit::IntoEdges::edges(self, node);
         }
-        let link = |&index: &u32| LinkRef(index as usize, &self.links[index as usize]);
+        let link = |&index: &u32| LinkRef {
+            index: index as usize,
+            link: &self.links[index as usize],
+        };
         let by_target = self.by_target.get_or_init(|| {
             let mut indices: Vec<u32> = (0..self.links.len() as u32).collect();
             indices.sort_by_key(|index| link(index).target());

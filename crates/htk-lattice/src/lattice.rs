@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::Scales;
 use crate::words::Words;
 
 /// An acyclic graph of word hypotheses.
@@ -53,6 +52,30 @@ pub struct Span {
     pub start: f64,
     /// Seconds, likewise. Merged lattices hold links that end before they start.
     pub end: f64,
+}
+
+/// The factors that a lattice's header gives its scores.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Scales {
+    /// The weight of the acoustic score.
+    pub acscale: f64,
+    /// The weight of the language-model score.
+    pub lmscale: f64,
+    /// The weight of the pronunciation score.
+    pub prscale: f64,
+    /// Added for each word but `!NULL`, as a natural log.
+    pub wdpenalty: f64,
+}
+
+impl Default for Scales {
+    fn default() -> Self {
+        Self {
+            acscale: 1.0,
+            lmscale: 1.0,
+            prscale: 1.0,
+            wdpenalty: 0.0,
+        }
+    }
 }
 
 impl Lattice {

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod best_path;
+mod builder;
+mod detect;
 mod dot;
 mod draft;
 mod error;
@@ -18,12 +20,13 @@ mod weights;
 mod words;
 
 pub use best_path::BestPath;
+pub use builder::{LatticeBuilder, LinkScores};
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use graph::{LinkRef, Visited};
 pub use kaldi::SymbolTable;
-pub use lattice::{Lattice, Link, Span};
+pub use lattice::{Lattice, Link, Scales, Span};
 pub use posteriors::Posteriors;
 pub use reader::{NodeTime, ReadOptions, Reader, parse, read};
-pub use weights::{Scales, Weights};
+pub use weights::Weights;
 pub use words::{NULL_WORD, is_sentence_marker};

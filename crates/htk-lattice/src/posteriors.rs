@@ -39,7 +39,9 @@ impl Lattice {
                 *weight = (*weight - best).exp();
                 sum += *weight;
             }
-            leaving.iter_mut().for_each(|share| *share /= sum);
+            for share in leaving {
+                *share /= sum;
+            }
             beta[node] = best + sum.ln();
         }
         let log_total = beta[0];

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::detect::content_lines;
 use crate::draft::Draft;
 use crate::error::{Error, ErrorKind, check_limit, excerpt};
-use crate::format::content_lines;
 use crate::input::{CHUNK, Input};
 use crate::limits::MAX_COLLECTED_BYTES;
 use crate::{Format, Lattice, SymbolTable, kaldi, slf};

@@ -2,46 +2,22 @@
 
 use crate::{Lattice, Link};
 
-/// The factors that a lattice's header gives its scores.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Scales {
-    /// The weight of the acoustic score.
-    pub acscale: f64,
-    /// The weight of the language-model score.
-    pub lmscale: f64,
-    /// The weight of the pronunciation score.
-    pub prscale: f64,
-    /// Added for each word but `!NULL`, as a natural log.
-    pub wdpenalty: f64,
-}
-
-impl Default for Scales {
-    fn default() -> Self {
-        Self {
-            acscale: 1.0,
-            lmscale: 1.0,
-            prscale: 1.0,
-            wdpenalty: 0.0,
-        }
-    }
-}
-
 /// Overrides for the factors of a link's weight, in natural logs:
 ///
 /// `acoustic_scale × (acscale·a + lmscale·l + prscale·r + wdpenalty unless the word is !NULL)`
 ///
-/// The default overrides nothing: the inner factors are the header's [`Scales`].
+/// The default overrides nothing: the inner factors are the header's [`Scales`](crate::Scales).
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Weights {
     /// Flattens (below 1) or sharpens the posteriors; `None` is [`Lattice::default_scale`].
     pub acoustic_scale: Option<f64>,
-    /// Replaces [`Scales::acscale`].
+    /// Replaces [`Scales::acscale`](crate::Scales::acscale).
     pub acscale: Option<f64>,
-    /// Replaces [`Scales::lmscale`].
+    /// Replaces [`Scales::lmscale`](crate::Scales::lmscale).
     pub lmscale: Option<f64>,
-    /// Replaces [`Scales::prscale`].
+    /// Replaces [`Scales::prscale`](crate::Scales::prscale).
     pub prscale: Option<f64>,
-    /// Replaces [`Scales::wdpenalty`].
+    /// Replaces [`Scales::wdpenalty`](crate::Scales::wdpenalty).
     pub wdpenalty: Option<f64>,
 }
 

@@ -36,13 +36,14 @@ fn models(criterion: &mut Criterion) {
         (0..).zip(symbols(seed, 1500)).map(phone).collect()
     };
     let mut pairs = PhonePairs::default();
-    pairs.add_utterance(&phones(1, 0.1), &phones(2, 0.09));
+    pairs
+        .add_utterance(&phones(1, 0.1), &phones(2, 0.09))
+        .unwrap();
     let background = PronunciationBackground::fit(&pairs).unwrap();
     criterion.bench_function("pronunciation of 1,500 phones", |b| {
         b.iter(|| {
-            background
-                .adapt(black_box(&pairs), alpha)
-                .score(&background.shares(&pairs))
+            let side = background.count(black_box(&pairs));
+            background.adapt(&side, alpha)?.score(&side)
         });
     });
 
@@ -58,7 +59,10 @@ fn models(criterion: &mut Criterion) {
     .unwrap();
     let side = tree.count(&utterances[..1]).unwrap();
     criterion.bench_function("tree over 1,500 phones", |b| {
-        b.iter(|| tree.adapt(&[black_box(&side)], 100.0).unwrap().score(&side));
+        b.iter(|| {
+            tree.adapt(black_box(&side), Relevance::new(100.0)?)?
+                .score(&side)
+        });
     });
 }
 

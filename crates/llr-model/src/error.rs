@@ -1,3 +1,5 @@
+//! What can go wrong.
+
 /// Why a model could not be built or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -31,6 +33,18 @@ pub enum Error {
     /// There is nothing to estimate a distribution from.
     #[error("the background holds no counts")]
     EmptyBackground,
+    /// Counts were used with a background other than the one that made them.
+    #[error("these counts come from another background; count the side with the one in use")]
+    OtherBackground,
+    /// No sides were given to pool.
+    #[error("there are no sides to pool; a speaker needs at least one")]
+    NoSides,
+    /// A phone's times cannot be turned into frames.
+    #[error("the phone {0:?} has a time that is not a finite number of seconds; correct it")]
+    Time(String),
+    /// A deserialised background breaks an invariant.
+    #[error("the stored background is damaged ({0}); fit it again")]
+    Damaged(&'static str),
 }
 
 pub(crate) fn positive(name: &'static str, value: f64) -> Result<f64, Error> {

@@ -1,11 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+mod cells;
 mod error;
 mod ngram;
+mod phone_pairs;
 mod pronunciation;
+mod smoothing;
 mod tree;
 
 pub use error::Error;
-pub use ngram::{Frequencies, NgramBackground, NgramSpeaker, Smoothing};
-pub use pronunciation::{Phone, PhonePairs, PronunciationBackground, PronunciationSpeaker};
+pub use ngram::{Frequencies, NgramBackground, NgramSpeaker};
+pub use phone_pairs::{Phone, PhonePairs};
+pub use pronunciation::{PairCounts, PronunciationBackground, PronunciationSpeaker};
+pub use smoothing::{Relevance, Smoothing};
 pub use tree::{DecisionTree, LeafCounts, TreeSettings, TreeSpeaker};

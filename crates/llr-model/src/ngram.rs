@@ -1,13 +1,30 @@
 //! The n-gram likelihood ratio: Σ p(test) · ln(((1 − α) · p(speaker) + α · f) / f).
 
+use std::borrow::Borrow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, positive};
+use crate::smoothing::Smoothing;
 
 /// The relative frequency f of each n-gram in the pooled background.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct NgramBackground {
     frequencies: Vec<f64>,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    frequencies: Vec<f64>,
+}
+
+impl TryFrom<Unchecked> for NgramBackground {
+    type Error = Error;
+
+    fn try_from(stored: Unchecked) -> Result<Self, Error> {
+        Self::new(stored.frequencies)
+    }
 }
 
 impl NgramBackground {
@@ -23,7 +40,12 @@ impl NgramBackground {
     }
 
     /// Smooths a speaker's frequencies towards the background.
-    pub fn adapt(&self, speaker: Frequencies, alpha: Smoothing) -> Result<NgramSpeaker, Error> {
+    pub fn adapt<'a>(
+        &self,
+        speaker: impl Borrow<Frequencies<'a>>,
+        alpha: Smoothing,
+    ) -> Result<NgramSpeaker, Error> {
+        let speaker = speaker.borrow();
         let Smoothing(alpha) = alpha;
         speaker.check(self.frequencies.len())?;
         let mut log_ratios = vec![alpha.ln(); self.frequencies.len()];
@@ -42,15 +64,16 @@ pub struct NgramSpeaker {
 
 impl NgramSpeaker {
     /// The log-likelihood ratio per n-gram of the test.
-    pub fn score(&self, test: Frequencies) -> Result<f64, Error> {
+    pub fn score<'a>(&self, test: impl Borrow<Frequencies<'a>>) -> Result<f64, Error> {
         Ok(self.contributions(test)?.map(|(_, term)| term).sum())
     }
 
     /// The terms of [`score`](Self::score), each with its column.
-    pub fn contributions(
+    pub fn contributions<'a>(
         &self,
-        test: Frequencies,
+        test: impl Borrow<Frequencies<'a>>,
     ) -> Result<impl Iterator<Item = (usize, f64)>, Error> {
+        let test = *test.borrow();
         test.check(self.log_ratios.len())?;
         Ok(test
             .entries()
@@ -58,7 +81,7 @@ impl NgramSpeaker {
     }
 }
 
-/// One side's relative frequencies, as a sparse row.
+/// One side's relative frequencies, as a sparse row. Models take it by value or by reference.
 #[derive(Debug, Clone, Copy)]
 pub struct Frequencies<'a> {
     columns: &'a [u32],
@@ -101,25 +124,6 @@ impl<'a> Frequencies<'a> {
             .iter()
             .zip(self.values)
             .map(|(&column, &p)| (column as usize, f64::from(p)))
-    }
-}
-
-/// The background's share α of a smoothed distribution.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Smoothing(pub(crate) f64);
-
-impl Smoothing {
-    /// Accepts 0 < α ≤ 1. At 0, one n-gram that the speaker never used would score −∞.
-    pub fn new(alpha: f64) -> Result<Self, Error> {
-        if alpha > 0.0 && alpha <= 1.0 {
-            Ok(Self(alpha))
-        } else {
-            Err(Error::Setting {
-                name: "alpha",
-                value: alpha,
-                range: "above 0 and at most 1",
-            })
-        }
     }
 }
 

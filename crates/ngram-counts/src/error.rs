@@ -33,6 +33,14 @@ pub enum Error {
     /// A token's time is not a finite number.
     #[error("the token {0:?} has a time that is not a finite number; correct it")]
     Time(String),
+    /// A count is negative or not finite, or makes a sum that is not finite.
+    #[error("the n-gram {ngram:?} has the count {count:?}; counts must be finite and 0 or more")]
+    Count {
+        /// Its tokens, with spaces between them.
+        ngram: String,
+        /// The count given.
+        count: f64,
+    },
     /// CTC scores are malformed.
     #[error("frame {frame} of the posteriors {fault}")]
     Frame {

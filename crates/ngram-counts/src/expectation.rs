@@ -187,13 +187,19 @@ fn count_unigrams(chain: &Chain, table: &mut Table) -> Result<()> {
 /// so memory follows the width of the lattice and not its length.
 #[derive(Default)]
 struct InTransit {
-    /// Each list, with the number of its steps still to arrive.
-    lists: Vec<(Vec<Weighted>, usize)>,
+    lists: Vec<HistoryList>,
     free: Vec<u32>,
     alive: usize,
     /// For each node, the latest of its arrivals.
     latest: Vec<u32>,
     arrivals: Vec<Arrival>,
+}
+
+#[derive(Default)]
+struct HistoryList {
+    histories: Vec<Weighted>,
+    /// The number of its steps still to arrive.
+    waiting: usize,
 }
 
 struct Arrival {
@@ -204,6 +210,8 @@ struct Arrival {
 }
 
 const NO_ARRIVAL: u32 = u32::MAX;
+/// A longer list gives its memory back, or every reused list would grow to the longest.
+const MAX_KEPT_CAPACITY: usize = 1 << 12;
 
 impl InTransit {
     fn reset(&mut self, chain: &Chain) {
@@ -225,11 +233,11 @@ impl InTransit {
             self.lists.push(Default::default());
             self.lists.len() as u32 - 1
         });
-        let (held, waiting) = &mut self.lists[list as usize];
-        held.clear();
-        held.extend(histories);
-        *waiting = steps.len();
-        self.alive += held.len();
+        let sent = &mut self.lists[list as usize];
+        sent.histories.clear();
+        sent.histories.extend(histories);
+        sent.waiting = steps.len();
+        self.alive += sent.histories.len();
         for step in steps {
             let previous = std::mem::replace(
                 &mut self.latest[step.target as usize],
@@ -252,14 +260,14 @@ impl InTransit {
     fn collect(&mut self, node: usize, sums: &mut Sums) {
         let mut index = self.latest[node];
         while let Some(arrival) = self.arrivals.get(index as usize) {
-            let (held, waiting) = &mut self.lists[arrival.list as usize];
-            sums.add(held, arrival.probability);
-            *waiting -= 1;
-            if *waiting == 0 {
-                self.alive -= held.len();
+            let sent = &mut self.lists[arrival.list as usize];
+            sums.add(&sent.histories, arrival.probability);
+            sent.waiting -= 1;
+            if sent.waiting == 0 {
+                self.alive -= sent.histories.len();
                 self.free.push(arrival.list);
-                if held.capacity() > 1 << 12 {
-                    *held = Vec::new();
+                if sent.histories.capacity() > MAX_KEPT_CAPACITY {
+                    sent.histories = Vec::new();
                 }
             }
             index = arrival.previous;

@@ -9,6 +9,13 @@ use crate::limits::MAX_HISTORIES;
 use crate::token::{END_ID, NO_TOKEN, START_ID};
 use crate::{Token, TokenRules};
 
+/// How many occurrences on either side, in order of time, a hypothesis may join.
+const NEIGHBOURS: usize = 4;
+/// Hypotheses of one occurrence exclude each other, so they sum to at most 1, but for rounding.
+const MAX_POSTERIOR: f64 = 1.0 + 1e-6;
+/// Hypotheses of one occurrence share more than half of the shorter one, and not by rounding.
+const MIN_OVERLAP: f64 = 0.5 + 1e-9;
+
 /// One place where an n-gram may have been spoken.
 ///
 /// Hypotheses that overlap by more than half of the shorter are merged, as long as their
@@ -205,7 +212,6 @@ fn merge_overlaps(mut hits: Vec<Occurrence>) -> Vec<Occurrence> {
     by_posterior.sort_by(|&a, &b| hits[b].posterior.total_cmp(&hits[a].posterior));
     let mut founders = std::collections::BTreeSet::new();
     for index in by_posterior {
-        const NEIGHBOURS: usize = 4;
         let hit = hits[index];
         let near = founders
             .range(..index)
@@ -213,12 +219,12 @@ fn merge_overlaps(mut hits: Vec<Occurrence>) -> Vec<Occurrence> {
             .take(NEIGHBOURS)
             .chain(founders.range(index..).take(NEIGHBOURS));
         let fitting =
-            near.filter(|&&other: &&usize| hits[other].posterior + hit.posterior <= 1.0 + 1e-6);
+            near.filter(|&&other: &&usize| hits[other].posterior + hit.posterior <= MAX_POSTERIOR);
         let shares =
             fitting.filter_map(|&other| Some((other, overlap(hit.span?, hits[other].span?))));
         match shares
-            .filter(|&(_, share)| share > 0.5 + 1e-9)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .filter(|&(_, share)| share > MIN_OVERLAP)
+            .max_by(|(_, a), (_, b)| a.total_cmp(b))
         {
             Some((founder, _)) => hits[founder].posterior += hit.posterior,
             None => _ = founders.insert(index),

@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::chain::Chain;
 use crate::error::{Error, require};
-use crate::labels::Labels;
-use crate::token::{END_ID, NO_TOKEN, PAUSE, Token};
+use crate::token::PAUSE;
 
 /// Clean-up that applies alike to lattices and strings. The default changes nothing: `!NULL` and
 /// sentence markers are bridged, and every other label is a token.
@@ -70,31 +68,6 @@ impl TokenRules {
             bins.len() < 256 && bins.iter().all(seconds) && bins.is_sorted_by(|a, b| a < b),
             "duration_bins must be at most 255 rising times in seconds, such as [0.05, 0.1]",
         )
-    }
-
-    /// The tokens that a [`Counter`](crate::Counter) would count in a string, without `<s>` and
-    /// `</s>`: one utterance, or several where `pause_boundary` splits it.
-    pub fn apply<'a>(
-        &self,
-        tokens: impl IntoIterator<Item = impl Into<Token<'a>>>,
-    ) -> Result<Vec<Vec<Token<'static>>>, Error> {
-        let mut labels = Labels::new(self)?;
-        let chain = Chain::of_tokens(tokens, &mut labels, true)?;
-        let names = labels.tokens.names();
-        let (mut utterances, mut utterance, mut node) = (Vec::new(), Vec::new(), 0);
-        while let Some(index) = chain.leaving(node).next() {
-            match chain.steps[index].token {
-                NO_TOKEN => {}
-                END_ID => utterances.push(std::mem::take(&mut utterance)),
-                id => utterance.push(Token {
-                    label: names[id as usize].to_owned().into(),
-                    span: chain.notes[index].span,
-                }),
-            }
-            node = chain.steps[index].target as usize;
-        }
-        utterances.push(utterance);
-        Ok(utterances)
     }
 
     pub(crate) fn uses_pauses(&self) -> bool {

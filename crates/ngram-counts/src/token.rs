@@ -102,9 +102,9 @@ impl TokenIds {
     /// The tokens, indexed by id.
     pub fn names(&self) -> Vec<&str> {
         let mut names = vec![""; self.len()];
-        self.0
-            .iter()
-            .for_each(|(name, &id)| names[id as usize] = name);
+        for (name, &id) in &self.0 {
+            names[id as usize] = name;
+        }
         names
     }
 }

@@ -1,6 +1,6 @@
 //! What can be wrong with a problem.
 
-use crate::{MAX_COLUMNS, MAX_ENROLMENT_ROWS, MAX_VALUE};
+use crate::limits::{MAX_COLUMNS, MAX_ENROLMENT_ROWS, MAX_VALUE};
 
 /// A problem that cannot be trained or scored. Rows, columns and targets count from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -2,6 +2,7 @@
 
 mod dual;
 mod error;
+mod limits;
 mod linear;
 mod matrix;
 mod params;
@@ -10,6 +11,7 @@ mod space;
 
 pub use dual::{Convergence, DualSolution, Gram, KernelRows, TargetKernel, solve};
 pub use error::Error;
-pub use linear::{Background, MAX_ENROLMENT_ROWS, Model, Scores, train};
-pub use matrix::{MAX_COLUMNS, MAX_VALUE, Matrix};
+pub use limits::{MAX_COLUMNS, MAX_ENROLMENT_ROWS, MAX_VALUE};
+pub use linear::{Background, Model, Scores, train};
+pub use matrix::Matrix;
 pub use params::{DEFAULT_MEMORY_BUDGET, Params};

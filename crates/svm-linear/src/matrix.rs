@@ -4,12 +4,7 @@ use rayon::prelude::*;
 use sprs::{CsMatI, CsMatViewI};
 
 use crate::error::{Error, check_shape};
-
-/// The most columns a matrix may have. A model holds one `f32` for each.
-pub const MAX_COLUMNS: usize = 1 << 26;
-
-/// The largest magnitude of a feature; beyond it inner products could overflow `f32`.
-pub const MAX_VALUE: f32 = 1e14;
+use crate::limits::{MAX_COLUMNS, MAX_VALUE};
 
 /// A borrowed matrix with one example in each row.
 ///

@@ -10,27 +10,13 @@ mod sweep;
 mod tests;
 mod weights;
 
+pub use ranking::Trial;
 pub use replicates::{Interval, Intervals, Replicates};
 
 use crate::{Costs, Error};
 use ranking::Ranking;
+use replicates::Design;
 use weights::{LANES, Weights};
-
-/// The fewest speakers with target trials for which a bootstrap is run.
-pub const MIN_SPEAKERS: usize = 5;
-
-/// A scored trial and the speakers in it. Ids are any integers, shared by models and tests.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Trial {
-    /// Higher means "same speaker".
-    pub score: f64,
-    /// Whether it is the same speaker.
-    pub is_target: bool,
-    /// Who was enrolled.
-    pub model_speaker: u32,
-    /// Who speaks in the test.
-    pub test_speaker: u32,
-}
 
 /// Settings of a bootstrap over speakers.
 ///
@@ -72,7 +58,12 @@ impl Bootstrap {
             return Err(Error::NoReplicates);
         }
         Ok(Replicates {
-            design: (self, costs, ranking.fingerprint),
+            design: Design {
+                replicates: self.replicates,
+                seed: self.seed,
+                costs,
+                fingerprint: ranking.fingerprint,
+            },
             outcomes,
         })
     }

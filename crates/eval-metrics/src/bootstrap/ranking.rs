@@ -6,9 +6,21 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weights::{Pair, mix};
-use super::{MIN_SPEAKERS, Trial};
-use crate::Error;
+use crate::error::{Error, MIN_SPEAKERS};
 use crate::scores::{check_classes, order_key};
+
+/// A scored trial and the speakers in it. Ids are any integers, shared by models and tests.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Trial {
+    /// Higher means "same speaker".
+    pub score: f64,
+    /// Whether it is the same speaker.
+    pub is_target: bool,
+    /// Who was enrolled.
+    pub model_speaker: u32,
+    /// Who speaks in the test.
+    pub test_speaker: u32,
+}
 
 /// Both classes by descending score, and the corners of the ROC that they trace.
 pub(super) struct Ranking {
@@ -35,8 +47,11 @@ pub(super) struct Accepted {
     pub(super) nontargets: usize,
 }
 
-/// A score, and the ids of its model and test speakers.
-type Scored = (f64, [u32; 2]);
+struct Scored {
+    score: f64,
+    /// The ids of the model's speaker and the test's.
+    speakers: [u32; 2],
+}
 
 /// How many trials each pair of speaker ids has.
 type Tally = FxHashMap<[u32; 2], u64>;
@@ -50,9 +65,12 @@ impl Ranking {
             } else {
                 &mut nontargets
             };
-            class.push((trial.score, [trial.model_speaker, trial.test_speaker]));
+            class.push(Scored {
+                score: trial.score,
+                speakers: [trial.model_speaker, trial.test_speaker],
+            });
         }
-        check_classes(&targets, &nontargets, |trial| trial.0)?;
+        check_classes(&targets, &nontargets, |trial| trial.score)?;
         let tallies = [tally(&targets), tally(&nontargets)];
         let enrolled: FxHashSet<u32> = tallies[0].keys().map(|[model, _]| *model).collect();
         if enrolled.len() < MIN_SPEAKERS {
@@ -70,7 +88,7 @@ impl Ranking {
         let row: FxHashMap<u32, u32> = ids.iter().copied().zip(0..).collect();
         let ones = ids.len() as u32;
         for class in [&mut targets, &mut nontargets] {
-            class.sort_unstable_by_key(|trial| Reverse(order_key(trial.0)));
+            class.sort_unstable_by_key(|trial| Reverse(order_key(trial.score)));
         }
         Ok(Self {
             corners: corners(&targets, &nontargets),
@@ -89,7 +107,10 @@ impl Class {
             by_repeats.entry(repeats).or_default().push(rows(ids));
         }
         Self {
-            ranked: ranked.into_iter().map(|(_, ids)| rows(ids)).collect(),
+            ranked: ranked
+                .into_iter()
+                .map(|trial| rows(trial.speakers))
+                .collect(),
             by_repeats,
         }
     }
@@ -97,8 +118,8 @@ impl Class {
 
 fn tally(class: &[Scored]) -> Tally {
     let mut tally = Tally::default();
-    for &(_, ids) in class {
-        *tally.entry(ids).or_default() += 1;
+    for trial in class {
+        *tally.entry(trial.speakers).or_default() += 1;
     }
     tally
 }
@@ -115,12 +136,12 @@ fn corners(targets: &[Scored], nontargets: &[Scored]) -> Vec<Accepted> {
     let mut corners = Vec::new();
     let mut accepted = Accepted::default();
     let mut in_run_of_targets = false;
-    for group in targets.chunk_by(|a, b| a.0 == b.0) {
-        let (score, rest) = (group[0].0, &nontargets[accepted.nontargets..]);
-        let above = rest.iter().take_while(|trial| trial.0 > score).count();
+    for group in targets.chunk_by(|a, b| a.score == b.score) {
+        let (score, rest) = (group[0].score, &nontargets[accepted.nontargets..]);
+        let above = rest.iter().take_while(|trial| trial.score > score).count();
         let tied = rest[above..]
             .iter()
-            .take_while(|trial| trial.0 == score)
+            .take_while(|trial| trial.score == score)
             .count();
         if above > 0 {
             accepted.nontargets += above;

@@ -2,14 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bootstrap, Costs, Error};
+use crate::{Costs, Error};
 
 /// One system's EER and minDCF on each resample: 16 bytes a replicate, however many trials.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Replicates {
-    /// What two bootstraps must share to be paired. The integers are hashes of the trials.
-    pub(super) design: (Bootstrap, Costs, [u64; 2]),
+    pub(super) design: Design,
     pub(super) outcomes: Vec<Outcome>,
+}
+
+/// What two bootstraps must share to be paired.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Design {
+    pub(super) replicates: usize,
+    pub(super) seed: u64,
+    pub(super) costs: Costs,
+    /// A hash of the trials of each class.
+    pub(super) fingerprint: [u64; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

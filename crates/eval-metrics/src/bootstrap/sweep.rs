@@ -11,19 +11,24 @@ use super::replicates::Outcome;
 use super::weights::{LANES, Lanes, Weights};
 use crate::{Costs, Rates};
 
+/// The first pass along the ROC stops about this often. Only some stretches need a closer look.
+const STOPS: usize = 1024;
+/// Stops closer than this many corners would save too little.
+const MIN_STRIDE: usize = 16;
+
 /// A replicate that lacks a class is `None`.
 pub(super) fn measure(
     ranking: &Ranking,
     weights: &Weights,
     costs: Costs,
 ) -> [Option<Outcome>; LANES] {
-    let (miss_weight, false_alarm_weight) = costs.weights();
-    let dcf = |miss: f64, false_alarm: f64| miss_weight * miss + false_alarm_weight * false_alarm;
+    let rate_weights = costs.weights();
+    let dcf = |miss: f64, false_alarm: f64| rate_weights.cost(miss, false_alarm);
     let lower = |min_dcf: &mut Lanes, at: &Position| {
         *min_dcf = array::from_fn(|l| min_dcf[l].min(dcf(at.miss[l], at.false_alarm[l])));
     };
     let walk = Walk::new(ranking, weights);
-    let stride = (ranking.corners.len() / 1024).max(16);
+    let stride = (ranking.corners.len() / STOPS).max(MIN_STRIDE);
     let mut min_dcf = [1.0; LANES];
 
     let mut stops = vec![walk.start()];

@@ -3,6 +3,7 @@
 mod bootstrap;
 mod by_hand;
 mod slow;
+mod stored;
 
 #[track_caller]
 fn assert_close(found: f64, expected: f64) {

@@ -89,10 +89,9 @@ impl Batch {
             .chain([&mut self.magnitudes])
             .chain(scales)
         {
-            values
-                .iter_mut()
-                .zip(&inverses)
-                .for_each(|(value, inverse)| *value *= inverse);
+            for (value, inverse) in values.iter_mut().zip(&inverses) {
+                *value *= inverse;
+            }
         }
     }
 

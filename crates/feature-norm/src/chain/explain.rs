@@ -41,7 +41,9 @@ impl Chain {
             [matrix::row(inputs, row)].into_iter(),
         ))?;
         let mut deviation = vec![0.0; self.columns];
-        matrix::entries(inputs, row).for_each(|(j, x)| deviation[j] = test.factors[0][0] * x);
+        for (j, x) in matrix::entries(inputs, row) {
+            deviation[j] = test.factors[0][0] * x;
+        }
         self.subtract_means(&mut deviation, &test);
 
         let pairs: Vec<_> = weights.iter().map(|&(index, _)| (index, 0)).collect();
@@ -64,10 +66,9 @@ impl Chain {
             .map(|&(index, a)| (index, gain * a))
             .collect();
         let mut contributions = self.in_columns(coordinates, vectors.remainder.as_ref(), &outside);
-        contributions
-            .iter_mut()
-            .zip(deviation)
-            .for_each(|(slope, change)| *slope *= change);
+        for (slope, change) in contributions.iter_mut().zip(deviation) {
+            *slope *= change;
+        }
         Ok(Explanation {
             offset: total - contributions.iter().sum::<f64>(),
             contributions,

@@ -13,48 +13,58 @@ use crate::vectors::Storage;
 /// this many columns per background row, dense rows are the quicker form.
 const COLUMNS_PER_ROW: f64 = 2.5;
 
-pub(super) fn fit(
-    projections: &[Projection],
-    background: &Matrix,
-    speakers: &[usize],
-) -> Result<Chain> {
-    matrix::check_background(background)?;
-    for &projection in projections {
-        check_setting(projection)?;
-        if matches!(projection, Projection::Nap { .. } | Projection::Wccn { .. }) {
-            Error::check_size("speaker labels", speakers.len(), background.rows())?;
+impl Chain {
+    /// Fits the projections in order. `speakers` labels each background row with any integer; only
+    /// NAP and WCCN read it, and without them it may be empty.
+    ///
+    /// # Errors
+    /// A setting out of range, an empty or too large background, a value that is not finite, a
+    /// wrong number of labels, or a background without the variation that a step learns from.
+    pub fn fit(
+        projections: &[Projection],
+        background: &Matrix,
+        speakers: &[usize],
+    ) -> Result<Self> {
+        matrix::check_background(background)?;
+        for &projection in projections {
+            check_setting(projection)?;
+            if matches!(projection, Projection::Nap { .. } | Projection::Wccn { .. }) {
+                Error::check_size("speaker labels", speakers.len(), background.rows())?;
+            }
         }
-    }
-    let (frame, batch) = choose_frame(projections, background)?;
-    let chain = Chain {
-        columns: background.cols(),
-        frame,
-        steps: Vec::new(),
-    };
-    let mut fitting = Fitting {
-        chain,
-        background,
-        batch,
-        applied: 0,
-    };
-    for &projection in projections {
-        let step = match projection {
-            Projection::Centre => fitting.centre(),
-            Projection::UnitLength => Step::UnitLength,
-            Projection::Nap { directions } => scatter::nap(fitting.rows(), speakers, directions)?,
-            Projection::Wccn { shrinkage } => {
-                let dimensions = fitting.chain.dimensions();
-                scatter::wccn(fitting.rows(), speakers, shrinkage, dimensions)?
-            }
-            Projection::Pca { components } => {
-                let centre = fitting.centre();
-                fitting.chain.steps.push(centre);
-                scatter::pca(fitting.rows(), components)?
-            }
+        let (frame, batch) = choose_frame(projections, background)?;
+        let chain = Chain {
+            columns: background.cols(),
+            frame,
+            steps: Vec::new(),
         };
-        fitting.chain.steps.push(step);
+        let mut fitting = Fitting {
+            chain,
+            background,
+            batch,
+            applied: 0,
+        };
+        for &projection in projections {
+            let step = match projection {
+                Projection::Centre => fitting.centre(),
+                Projection::UnitLength => Step::UnitLength,
+                Projection::Nap { directions } => {
+                    scatter::nap(fitting.rows(), speakers, directions)?
+                }
+                Projection::Wccn { shrinkage } => {
+                    let dimensions = fitting.chain.dimensions();
+                    scatter::wccn(fitting.rows(), speakers, shrinkage, dimensions)?
+                }
+                Projection::Pca { components } => {
+                    let centre = fitting.centre();
+                    fitting.chain.steps.push(centre);
+                    scatter::pca(fitting.rows(), components)?
+                }
+            };
+            fitting.chain.steps.push(step);
+        }
+        Ok(fitting.chain)
     }
-    Ok(fitting.chain)
 }
 
 fn check_setting(projection: Projection) -> Result<()> {
@@ -149,9 +159,9 @@ impl Fitting<'_> {
             (self.batch, self.applied) = (None, 0);
         }
         let mut mean = self.rows_after(needed).mean();
-        self.chain.steps[self.applied..]
-            .iter()
-            .for_each(|step| step.apply(&mut mean));
+        for step in &self.chain.steps[self.applied..] {
+            step.apply(&mut mean);
+        }
         self.chain.subtract_means(&mut input_mean, &mean);
         Step::Centre {
             mean: mean.coordinates.values,

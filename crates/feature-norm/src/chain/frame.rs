@@ -6,7 +6,7 @@ use super::batch::Batch;
 use crate::error::Result;
 use crate::linalg::{Dense, Lower, add_scaled, dot, norm, pivoted_cholesky, scale};
 use crate::matrix::{self, Matrix};
-use crate::vectors::{Inputs, Remainder, Shape, Storage};
+use crate::vectors::{Inputs, Layout, Remainder, Shape, Storage};
 
 /// A vector adds nothing to a basis when less than this share of its squared length is new.
 const DEPENDENT: f64 = 1e-12;
@@ -79,7 +79,7 @@ impl Frame {
                 (Inputs::new(matrix, *storage), coordinates)
             }
             Self::Rows { rows, factor, .. } => {
-                let inputs = Inputs::new(matrix, rows.layout().0);
+                let inputs = Inputs::new(matrix, rows.layout().storage);
                 let mut coordinates = inputs.products(rows);
                 factor.solve_rows(&mut coordinates);
                 (inputs, coordinates)
@@ -116,12 +116,24 @@ impl Frame {
     /// The shape of rows that have just entered.
     pub fn shape(&self, columns: usize) -> Shape {
         match self {
-            Self::Columns => (columns, None),
+            Self::Columns => Shape {
+                coordinates: columns,
+                inputs: None,
+            },
             Self::Means {
                 storage,
                 directions,
-            } => (directions.rows, Some((*storage, columns))),
-            Self::Rows { rows, count, .. } => (*count, Some(rows.layout())),
+            } => Shape {
+                coordinates: directions.rows,
+                inputs: Some(Layout {
+                    storage: *storage,
+                    columns,
+                }),
+            },
+            Self::Rows { rows, count, .. } => Shape {
+                coordinates: *count,
+                inputs: Some(rows.layout()),
+            },
         }
     }
 }

@@ -16,7 +16,9 @@ use serde::{Deserialize, Serialize};
 pub use self::explain::Explanation;
 use self::frame::Frame;
 use self::step::Step;
+use crate::dense_matrix::DenseMatrix;
 use crate::error::{Error, Result};
+use crate::linalg::Dense;
 use crate::matrix::{self, Matrix};
 use crate::vectors::{Shape, Vectors};
 
@@ -65,20 +67,6 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// Fits the projections in order. `speakers` labels each background row with any integer; only
-    /// NAP and WCCN read it, and without them it may be empty.
-    ///
-    /// # Errors
-    /// A setting out of range, an empty or too large background, a value that is not finite, a
-    /// wrong number of labels, or a background without the variation that a step learns from.
-    pub fn fit(
-        projections: &[Projection],
-        background: &Matrix,
-        speakers: &[usize],
-    ) -> Result<Self> {
-        fit::fit(projections, background, speakers)
-    }
-
     /// Transforms each row. A row's result is the same to the bit whatever the other rows and the
     /// thread count.
     ///
@@ -115,10 +103,25 @@ impl Chain {
         })
     }
 
+    /// Every transformed row written out in full, as by [`Self::dense_row`].
+    ///
+    /// # Errors
+    /// [`Error::DifferentChains`].
+    pub fn dense_rows(&self, vectors: &Vectors) -> Result<DenseMatrix> {
+        vectors.check_shape(self.shape())?;
+        let mut dense = Dense::zeros(0, self.dimensions());
+        for row in 0..vectors.rows() {
+            dense.append(&Dense::from_row(self.dense_row(vectors, row)?));
+        }
+        Ok(DenseMatrix(dense))
+    }
+
     fn run(&self, rows: &Matrix) -> Result<batch::Batch> {
         matrix::check(rows, self.columns)?;
         let mut batch = self.frame.enter(rows);
-        self.steps.iter().for_each(|step| step.apply(&mut batch));
+        for step in &self.steps {
+            step.apply(&mut batch);
+        }
         Ok(batch)
     }
 
@@ -129,7 +132,10 @@ impl Chain {
 
     fn shape(&self) -> Shape {
         match self.components() {
-            Some(components) => (components, None),
+            Some(coordinates) => Shape {
+                coordinates,
+                inputs: None,
+            },
             None => self.frame.shape(self.columns),
         }
     }

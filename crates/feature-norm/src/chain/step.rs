@@ -39,10 +39,9 @@ impl Step {
                 coordinates.for_each_row(|_, row| add_scaled(row, -1.0, mean));
                 batch.factors.push(vec![1.0; coordinates.rows]);
                 let length = norm(mean);
-                batch
-                    .magnitudes
-                    .iter_mut()
-                    .for_each(|magnitude| *magnitude += length);
+                for magnitude in &mut batch.magnitudes {
+                    *magnitude += length;
+                }
             }
             Self::UnitLength => batch.normalise(),
             Self::Remove { directions } => {

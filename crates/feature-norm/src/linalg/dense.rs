@@ -54,8 +54,9 @@ impl<T: Copy + From<f32> + Send> Dense<T> {
 
     pub fn select(&self, rows: &[usize]) -> Self {
         let mut values = Vec::with_capacity(rows.len() * self.columns);
-        rows.iter()
-            .for_each(|&index| values.extend_from_slice(self.row(index)));
+        for &index in rows {
+            values.extend_from_slice(self.row(index));
+        }
         Self {
             rows: rows.len(),
             columns: self.columns,

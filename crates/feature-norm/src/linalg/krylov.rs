@@ -1,5 +1,8 @@
 //! The leading eigenvectors of a scatter matrix, by block Lanczos iteration with full
 //! reorthogonalisation. The scatter matrix itself is never formed.
+//!
+//! faer 0.24's `partial_self_adjoint_eigen` is no substitute: its reorthogonalisation has no bound
+//! on its passes, and on some ordinary random matrices it does not return.
 
 use super::decompose::largest_eigenpairs;
 use super::{Dense, add_scaled, dot, norm, product, scale, subtract_product};

@@ -27,10 +27,9 @@ impl Lower {
             // Products run much faster on a compact transposed copy than on the strided original.
             let mut columns = Dense::zeros(rows.columns, DEPTH.min(rows.rows - first));
             columns.for_each_row(|column, values| {
-                values
-                    .iter_mut()
-                    .zip(first..)
-                    .for_each(|(value, row)| *value = rows.row(row)[column]);
+                for (value, row) in values.iter_mut().zip(first..) {
+                    *value = rows.row(row)[column];
+                }
             });
             panels.par_iter_mut().with_max_len(1).for_each(|panel| {
                 let all = columns.view().subrows(0, panel.columns);
@@ -78,9 +77,9 @@ impl Lower {
             .for_each(|chunk| {
                 let height = chunk.len() / columns;
                 let mut tile = MatMut::from_row_major_slice_mut(chunk, height, columns);
-                self.panels
-                    .iter()
-                    .for_each(|panel| substitute(panel, tile.as_mut()));
+                for panel in &self.panels {
+                    substitute(panel, tile.as_mut());
+                }
             });
     }
 

@@ -38,7 +38,9 @@ pub(crate) fn add_scaled<T: Copy + Into<f64>>(target: &mut [f64], factor: f64, s
 }
 
 pub(crate) fn scale(values: &mut [f64], factor: f64) {
-    values.iter_mut().for_each(|value| *value *= factor);
+    for value in values {
+        *value *= factor;
+    }
 }
 
 pub(crate) fn norm(values: &[f64]) -> f64 {

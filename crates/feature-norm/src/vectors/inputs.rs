@@ -18,6 +18,13 @@ pub(crate) enum Storage {
     Dense,
 }
 
+/// How rows are stored, and how many columns they have.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Layout {
+    pub storage: Storage,
+    pub columns: usize,
+}
+
 impl Storage {
     /// Compares the work in the background's own Gram matrix, sparse and dense.
     pub fn suited_to(background: &Matrix) -> Self {
@@ -59,11 +66,17 @@ impl Inputs {
         }
     }
 
-    /// The storage and the number of columns. Methods on two sets of rows need these to agree.
-    pub fn layout(&self) -> (Storage, usize) {
+    /// Methods on two sets of rows need their layouts to agree.
+    pub fn layout(&self) -> Layout {
         match self {
-            Self::Sparse { rows, .. } => (Storage::Sparse, rows.cols()),
-            Self::Dense(rows) => (Storage::Dense, rows.columns),
+            Self::Sparse { rows, .. } => Layout {
+                storage: Storage::Sparse,
+                columns: rows.cols(),
+            },
+            Self::Dense(rows) => Layout {
+                storage: Storage::Dense,
+                columns: rows.columns,
+            },
         }
     }
 

@@ -5,7 +5,8 @@ mod inputs;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::inputs::{Inputs, Storage};
+pub(crate) use self::inputs::{Inputs, Layout, Storage};
+use crate::dense_matrix::DenseMatrix;
 use crate::error::{Error, Result};
 use crate::linalg::{Dense, Part, add_product, dot, fill_tiles, subtract_product};
 
@@ -38,8 +39,13 @@ pub(crate) struct Remainder {
     pub scales: Vec<f64>,
 }
 
-/// The number of coordinates, and the layout of the inputs if there is a remainder.
-pub(crate) type Shape = (usize, Option<(Storage, usize)>);
+/// What two sets of vectors must share to be combined.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Shape {
+    pub coordinates: usize,
+    /// Absent when there is no remainder.
+    pub inputs: Option<Layout>,
+}
 
 impl Vectors {
     /// The number of rows.
@@ -52,18 +58,18 @@ impl Vectors {
         &self.squared_norms
     }
 
-    /// All inner products, row-major: element `i * other.rows() + j` is ⟨selfᵢ, otherⱼ⟩.
+    /// All inner products: element `(i, j)` is ⟨selfᵢ, otherⱼ⟩.
     ///
     /// Each element is the same to the bit whatever the other rows and the thread count. One large
     /// call is much quicker than many thin ones, and passing `self` again halves the dense work.
     ///
     /// # Errors
     /// [`Error::DifferentChains`].
-    pub fn inner_products(&self, other: &Self) -> Result<Vec<f64>> {
+    pub fn inner_products(&self, other: &Self) -> Result<DenseMatrix> {
         self.check_shape(other.shape())?;
-        let mut out = match self.remainder.as_ref().zip(other.remainder.as_ref()) {
-            Some((a, b)) => a.products(b),
-            None => Dense::zeros(self.rows(), other.rows()),
+        let mut out = match (&self.remainder, &other.remainder) {
+            (Some(a), Some(b)) => a.products(b),
+            _ => Dense::zeros(self.rows(), other.rows()),
         };
         let (a, b) = (self.coordinates.view(), other.coordinates.view());
         fill_tiles(&mut out, Part::of(self, other), |row, column, tile| {
@@ -73,7 +79,7 @@ impl Vectors {
             );
             add_product(tile, 1.0, a, b);
         });
-        Ok(out.values)
+        Ok(DenseMatrix(out))
     }
 
     /// ⟨selfᵢ, otherⱼ⟩ for each listed (i, j). These agree with [`Self::inner_products`] to
@@ -100,8 +106,9 @@ impl Vectors {
     /// # Errors
     /// [`Error::NoSuchRow`].
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
-        rows.iter()
-            .try_for_each(|&row| Error::check_row(row, self.rows()))?;
+        for &row in rows {
+            Error::check_row(row, self.rows())?;
+        }
         let pick = |values: &[f64]| rows.iter().map(|&row| values[row]).collect();
         Ok(Self {
             coordinates: self.coordinates.select(rows),
@@ -122,19 +129,19 @@ impl Vectors {
         self.check_shape(other.shape())?;
         self.coordinates.append(&other.coordinates);
         self.squared_norms.extend(&other.squared_norms);
-        if let Some((own, more)) = self.remainder.as_mut().zip(other.remainder.as_ref()) {
-            own.inputs.append(&more.inputs);
-            own.spanned.append(&more.spanned);
-            own.scales.extend(&more.scales);
+        if let (Some(kept), Some(more)) = (&mut self.remainder, &other.remainder) {
+            kept.inputs.append(&more.inputs);
+            kept.spanned.append(&more.spanned);
+            kept.scales.extend(&more.scales);
         }
         Ok(())
     }
 
     fn shape(&self) -> Shape {
-        (
-            self.coordinates.columns,
-            self.remainder.as_ref().map(|part| part.inputs.layout()),
-        )
+        Shape {
+            coordinates: self.coordinates.columns,
+            inputs: self.remainder.as_ref().map(|part| part.inputs.layout()),
+        }
     }
 
     pub(crate) fn check_shape(&self, shape: Shape) -> Result<()> {

@@ -24,7 +24,7 @@ pub fn check(steps: &[Projection], background: &Rows, rows: &Rows) {
     let chain = Chain::fit(steps, &sparse(background), &labels).unwrap();
     let vectors = chain.apply(&sparse(rows)).unwrap();
     assert_close(
-        &vectors.inner_products(&vectors).unwrap(),
+        vectors.inner_products(&vectors).unwrap().as_slice(),
         &gram,
         1e-8,
         what,
@@ -161,8 +161,11 @@ fn chains_and_vectors_survive_saving_selecting_and_appending() {
             picked
                 .append(&reloaded(&vectors.select(&[2, 5]).unwrap()))
                 .unwrap();
-            let expected = [5, 2, 5].map(|row| &gram[row * rows..][..rows]).concat();
-            assert_eq!(picked.inner_products(&vectors).unwrap(), expected);
+            let expected = [5, 2, 5].map(|row| gram.row(row)).concat();
+            assert_eq!(
+                picked.inner_products(&vectors).unwrap().as_slice(),
+                expected
+            );
             assert_eq!(
                 picked.squared_norms(),
                 [5, 2, 5].map(|row| vectors.squared_norms()[row])

@@ -80,7 +80,7 @@ fn a_row_at_the_mean_has_no_direction() {
         let chain = Chain::fit(&[Centre, UnitLength], &sparse(&[&rows[0]; 7]), &[]).unwrap();
         let vectors = chain.apply(&sparse(&rows)).unwrap();
         assert_close(
-            &vectors.inner_products(&vectors).unwrap(),
+            vectors.inner_products(&vectors).unwrap().as_slice(),
             &[0., 0., 0., 1.],
             1e-12,
             columns,
@@ -96,8 +96,10 @@ fn no_rows_give_no_products() {
             let chain = Chain::fit(&STEPS[..length], &background, &speakers(12)).unwrap();
             let none = chain.apply(&Matrix::zero((0, columns))).unwrap();
             let some = chain.apply(&background).unwrap();
-            assert_eq!(none.inner_products(&some), Ok(vec![]));
-            assert_eq!(some.inner_products(&none), Ok(vec![]));
+            let products = none.inner_products(&some).unwrap();
+            assert_eq!((products.rows(), products.columns()), (0, 12));
+            let products = some.inner_products(&none).unwrap();
+            assert_eq!(products.iter_rows().collect::<Vec<_>>(), [[0.0; 0]; 12]);
         }
     }
 }

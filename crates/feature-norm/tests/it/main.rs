@@ -3,6 +3,8 @@
 mod chain;
 mod data;
 mod degenerate;
+mod dense;
 mod reference;
 mod repeatable;
 mod scaling;
+mod stored;

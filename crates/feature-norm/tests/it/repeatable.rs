@@ -42,11 +42,11 @@ fn products_are_identical_in_any_batch_and_on_any_threads() {
                     .inner_products(&apply(right.clone()))
                     .unwrap();
                 let expected: Vec<f64> = left
-                    .flat_map(|row| &gram[row * ROWS..][right.clone()])
+                    .flat_map(|row| &gram.row(row)[right.clone()])
                     .copied()
                     .collect();
                 assert!(
-                    found == expected,
+                    found.as_slice() == expected,
                     "{steps:?} on {rows} × {columns}, {right:?}"
                 );
             }

@@ -94,11 +94,12 @@ fn read_fst(input: &mut Input, arcs: &mut Arcs) -> Result<Option<usize>> {
 }
 
 fn weight(input: &mut Input, compact: bool, double: bool) -> Result<Weight> {
-    let mut cost = || match double {
-        true => input.array().map(f64::from_le_bytes),
-        false => input
-            .array()
-            .map(|bytes| f64::from(f32::from_le_bytes(bytes))),
+    let mut cost = || {
+        if double {
+            input.array().map(f64::from_le_bytes)
+        } else {
+            input.array().map(f32::from_le_bytes).map(f64::from)
+        }
     };
     let (graph, acoustic) = (cost()?, cost()?);
     let frames = if compact { int(input)? } else { 0 };

@@ -10,7 +10,7 @@ pub(crate) use text::{is_text_archive, read_text};
 
 use rustc_hash::FxHashMap;
 
-use crate::draft::Draft;
+use crate::draft::{Draft, Exit};
 use crate::error::{Error, Result, check_limit};
 use crate::limits::{MAX_LINKS, MAX_NODES};
 use crate::number::log_score;
@@ -169,7 +169,7 @@ fn times(draft: &Draft, frames: &[u32], frame_shift: f64) -> Option<Vec<f64>> {
         let Some(now) = elapsed[node as usize] else {
             continue;
         };
-        for &(index, target) in sorted.leaving(node) {
+        for &Exit { index, target } in sorted.leaving(node) {
             let then = now + u64::from(frames[index as usize]);
             let known = elapsed[target as usize].get_or_insert(then);
             if *known != then && target != draft.end {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::Fields;
 use super::header::Header;
-use super::sublattices::Sublattices;
+use super::sublattices::{Reference, Sublattices};
 use crate::Link;
 use crate::error::{Error, Result};
 use crate::number::{finite, float, whole};
@@ -22,7 +22,7 @@ pub(super) struct Body {
     /// Scores on nodes, which the links that take the node's word inherit.
     pub node_scores: FxHashMap<u32, Link>,
     /// Pairs of node and the sub-lattice that it stands for.
-    pub references: Vec<(u32, usize)>,
+    pub references: Vec<Reference>,
     pub links: Vec<Link>,
     pub lines: Vec<u32>,
     /// Indexed by link id.
@@ -77,8 +77,9 @@ impl Body {
         }
         self.times[id as usize] = time;
         self.node_lines += 1;
-        self.references
-            .extend(reference.map(|sublattice| (id, sublattice)));
+        if let Some(index) = reference {
+            self.references.push(Reference { node: id, index });
+        }
         if [node.acoustic, node.language, node.pronunciation]
             .iter()
             .any(|score| !score.is_nan())

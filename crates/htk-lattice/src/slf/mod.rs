@@ -95,9 +95,9 @@ impl Parser {
     fn read_body(&mut self, input: &mut Input, header: Header) -> Result<Body> {
         let mut body = Body::new(header)?;
         loop {
-            let (bytes, lines) = body.read_quickly(input.buffered(), input.line);
-            input.consume(bytes);
-            input.line += lines;
+            let consumed = body.read_quickly(input.buffered(), input.line);
+            input.consume(consumed.bytes);
+            input.line += consumed.lines;
             let Some(kind @ (Line::Node | Line::Link | Line::Stop)) = self.peek(input)? else {
                 return Ok(body);
             };
@@ -144,7 +144,8 @@ impl Parser {
 /// Fields may come in any order, so the id need not lead its line.
 fn classify(line: &[u8]) -> Result<Line> {
     for field in Fields::new(line, false) {
-        match field?.0 {
+        let (name, _) = field?;
+        match name {
             b"I" => return Ok(Line::Node),
             b"J" => return Ok(Line::Link),
             _ => {}

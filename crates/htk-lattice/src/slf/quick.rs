@@ -6,12 +6,18 @@ use super::body::{Body, UNSCORED, UNSEEN};
 use crate::Link;
 use crate::number::{digits, short_decimal};
 
+/// How much input has been read.
+pub(super) struct Consumed {
+    pub bytes: usize,
+    pub lines: usize,
+}
+
 impl Body {
-    /// Reads ordinary lines from the front of `bytes`; returns how many bytes and lines they took.
-    pub fn read_quickly(&mut self, bytes: &[u8], lines_before: usize) -> (usize, usize) {
+    /// Reads ordinary lines from the front of `bytes`.
+    pub fn read_quickly(&mut self, bytes: &[u8], lines_before: usize) -> Consumed {
         let (mut at, mut lines) = (0, 0);
         if self.header.base.is_some() {
-            return (at, lines);
+            return Consumed { bytes: at, lines };
         }
         loop {
             let mut cursor = Cursor { bytes, at };
@@ -21,7 +27,7 @@ impl Body {
                 _ => None,
             };
             if read.is_none() {
-                return (at, lines);
+                return Consumed { bytes: at, lines };
             }
             at = cursor.at;
             lines += 1;

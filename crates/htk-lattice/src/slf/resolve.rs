@@ -20,20 +20,23 @@ impl Body {
         let terminals = Terminals::find(&self)?;
         let times = self.seconds(&terminals.starts);
         // The first or last word is on a node that no link has taken it from.
-        let own = |node: u32, untaken: bool| match untaken {
-            true => self.inherit(UNSCORED, node),
-            false => Link::default(),
+        let outer_link = |node: u32, carries_word: bool| {
+            if carries_word {
+                self.inherit(UNSCORED, node)
+            } else {
+                Link::default()
+            }
         };
         let entries: Vec<Link> = (terminals.starts.iter())
             .map(|&target| Link {
                 target,
-                ..own(target, node_time == NodeTime::WordEnd)
+                ..outer_link(target, node_time == NodeTime::WordEnd)
             })
             .collect();
         let mut exits: Vec<Link> = (terminals.ends.iter())
             .map(|&source| Link {
                 source,
-                ..own(source, node_time == NodeTime::WordStart)
+                ..outer_link(source, node_time == NodeTime::WordStart)
             })
             .collect();
 
@@ -127,9 +130,10 @@ impl Body {
             && start_word.is_some_and(|&word| self.words.words.get(word) == "!SENT_START")
             && self.links.iter().all(|link| link.language.is_nan());
         let sphinx4 = header.base == Some(1.0001) && header.start.is_some();
-        match header.backward || header.pocketsphinx || unsigned_pocketsphinx || sphinx4 {
-            true => NodeTime::WordStart,
-            false => NodeTime::WordEnd,
+        if header.backward || header.pocketsphinx || unsigned_pocketsphinx || sphinx4 {
+            NodeTime::WordStart
+        } else {
+            NodeTime::WordEnd
         }
     }
 

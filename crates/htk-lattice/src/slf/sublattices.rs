@@ -14,9 +14,22 @@ const MAX_BYTES: usize = 1 << 28;
 #[derive(Default)]
 pub(super) struct Sublattices {
     names: FxHashMap<String, usize>,
-    /// Each with the depth of its own expansions.
-    lattices: Vec<(Lattice, usize)>,
+    definitions: Vec<Definition>,
     bytes: usize,
+}
+
+struct Definition {
+    lattice: Lattice,
+    /// How many levels of sub-lattices were expanded in it.
+    depth: usize,
+}
+
+/// A node that stands for a sub-lattice.
+#[derive(Clone, Copy)]
+pub(super) struct Reference {
+    pub node: u32,
+    /// What [`Sublattices::find`] gave for its name.
+    pub index: usize,
 }
 
 impl Sublattices {
@@ -26,14 +39,14 @@ impl Sublattices {
         check_limit(self.bytes, MAX_BYTES, "bytes of expanded sub-lattices")?;
         if self
             .names
-            .insert(name.to_owned(), self.lattices.len())
+            .insert(name.to_owned(), self.definitions.len())
             .is_some()
         {
             return Err(Error::malformed(
                 "the sub-lattice is defined twice; rename one",
             ));
         }
-        self.lattices.push((lattice, depth));
+        self.definitions.push(Definition { lattice, depth });
         Ok(())
     }
 
@@ -55,7 +68,7 @@ impl Sublattices {
     /// and `exits` that left it leave the copy's end. Returns the depth of nesting.
     pub fn expand(
         &self,
-        references: &[(u32, usize)],
+        references: &[Reference],
         nodes: &mut usize,
         links: &mut Vec<Link>,
         exits: &mut [Link],
@@ -66,8 +79,11 @@ impl Sublattices {
         }
         let mut copy_end: Vec<u32> = (0..*nodes as u32).collect();
         let (mut link_count, mut depth) = (links.len(), 0);
-        for &(node, index) in references {
-            let (lattice, inner_depth) = &self.lattices[index];
+        for &Reference { node, index } in references {
+            let Definition {
+                lattice,
+                depth: inner_depth,
+            } = &self.definitions[index];
             *nodes += lattice.node_count() - 1;
             link_count += lattice.links.len();
             depth = depth.max(inner_depth + 1);
@@ -87,8 +103,8 @@ impl Sublattices {
         }
         links.reserve_exact(link_count - links.len() + 2);
         let mut word_ids = FxHashMap::default();
-        for &(node, index) in references {
-            let lattice = &self.lattices[index].0;
+        for &Reference { node, index } in references {
+            let lattice = &self.definitions[index].lattice;
             let offset = copy_end[node as usize] + 1 - lattice.node_count() as u32;
             let place = |inner: u32| if inner == 0 { node } else { offset + inner };
             for link in &lattice.links {

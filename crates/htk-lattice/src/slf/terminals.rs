@@ -40,12 +40,12 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
         Side::End => (link.target as usize, link.source as usize),
     };
     let mut outermost = vec![body.links.is_empty(); nodes];
-    body.links
-        .iter()
-        .for_each(|link| outermost[ends(link).0] = true);
-    body.links
-        .iter()
-        .for_each(|link| outermost[ends(link).1] = false);
+    for link in &body.links {
+        outermost[ends(link).0] = true;
+    }
+    for link in &body.links {
+        outermost[ends(link).1] = false;
+    }
     let mut found: Vec<usize> = (0..nodes).filter(|&node| outermost[node]).collect();
 
     let mut settled = found.len() == 1;
@@ -59,10 +59,9 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
             .iter()
             .map(|&word| is_marker(word))
             .collect();
-        body.links
-            .iter()
-            .filter(|link| is_marker(link.word))
-            .for_each(|link| marked[ends(link).0] = true);
+        for link in body.links.iter().filter(|link| is_marker(link.word)) {
+            marked[ends(link).0] = true;
+        }
         if found.iter().any(|&node| marked[node]) {
             found.retain(|&node| marked[node]);
             settled = true;

@@ -60,11 +60,14 @@ struct Escaped<'a>(&'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.char_indices().try_for_each(|(at, c)| match c {
-            '\\' => f.write_str("\\\\"),
-            '"' | '\'' if at == 0 => write!(f, "\\{c}"),
-            '\0'..=' ' | '\x7f' => write!(f, "\\{:03o}", c as u32),
-            _ => write!(f, "{c}"),
-        })
+        for (at, c) in self.0.char_indices() {
+            match c {
+                '\\' => f.write_str("\\\\"),
+                '"' | '\'' if at == 0 => write!(f, "\\{c}"),
+                '\0'..=' ' | '\x7f' => write!(f, "\\{:03o}", c as u32),
+                _ => write!(f, "{c}"),
+            }?;
+        }
+        Ok(())
     }
 }

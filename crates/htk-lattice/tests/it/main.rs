@@ -1,6 +1,7 @@
 //! The crate as a caller sees it.
 
 mod algorithms;
+mod builder;
 mod faults;
 mod kaldi;
 mod real_files;

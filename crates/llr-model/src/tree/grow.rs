@@ -2,49 +2,80 @@
 
 use std::collections::VecDeque;
 
-use super::{Node, PARENT_COUNTS, Question, TreeSettings, earlier, smooth};
+use super::node::{Node, Question, earlier, smooth};
 
+/// The furthest back that a question may look, which fixes the size of an [`Event`].
 pub(super) const MAX_HISTORY: usize = 8;
+/// τ: the number of counts at which a node trusts its own as much as its parent's distribution.
+const PARENT_COUNTS: f64 = 20.0;
+/// A split that gains no more than this, in nats over all its counts, gains only rounding error.
+const MIN_GAIN: f64 = 1e-6;
+
+/// How far a tree grows.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TreeSettings {
+    /// How many symbols back a question may look, from 1 to 8.
+    pub history: usize,
+    /// The fewest background symbols that a leaf may hold.
+    pub min_leaf: usize,
+}
 
 /// A symbol (at 0) and those before it.
 type Event = [u32; MAX_HISTORY + 1];
 
-pub(super) fn nodes(utterances: &[Vec<u32>], symbols: usize, settings: TreeSettings) -> Vec<Node> {
-    let events: Vec<Event> = utterances
-        .iter()
-        .flat_map(|utterance| {
-            (0..utterance.len())
-                .map(|at| std::array::from_fn(|back| earlier(utterance, at, back, symbols) as u32))
-        })
-        .collect();
+/// A node still to be made.
+struct Waiting {
+    parent: Option<usize>,
+    events: Vec<Event>,
+}
+
+/// A set of earlier symbols to ask about.
+struct Split {
+    members: Vec<bool>,
+    /// The entropy that is left after asking, times the number of events.
+    cost: f64,
+}
+
+pub(super) fn nodes(utterances: &[&[u32]], symbols: usize, settings: TreeSettings) -> Vec<Node> {
+    let mut events: Vec<Event> = Vec::new();
+    for utterance in utterances {
+        let event = |at| std::array::from_fn(|back| earlier(utterance, at, back, symbols) as u32);
+        events.extend((0..utterance.len()).map(event));
+    }
     let uniform = vec![1.0 / symbols as f64; symbols];
     let mut nodes: Vec<Node> = Vec::new();
-    let mut waiting = VecDeque::from([(None, events)]);
-    while let Some((parent, events)) = waiting.pop_front() {
+    let mut waiting = VecDeque::from([Waiting {
+        parent: None,
+        events,
+    }]);
+    while let Some(Waiting { parent, events }) = waiting.pop_front() {
         let mut counts = vec![0.0; symbols];
-        events
-            .iter()
-            .for_each(|event| counts[event[0] as usize] += 1.0);
-        let prior = parent.map_or(&uniform, |parent: usize| &nodes[parent].probabilities);
+        for event in &events {
+            counts[event[0] as usize] += 1.0;
+        }
+        let prior = parent.map_or(&uniform, |parent| &nodes[parent].probabilities);
         let probabilities = smooth(&counts, prior, PARENT_COUNTS);
-        let question = (1..=settings.history)
-            .filter_map(|back| {
-                Some((
+
+        let (mut question, mut least) = (None, f64::INFINITY);
+        for back in 1..=settings.history {
+            let table = table(&events, back, symbols);
+            if let Some(split) = best_split(&table, settings.min_leaf as f64)
+                && split.cost < least
+            {
+                least = split.cost;
+                question = Some(Question {
                     back,
-                    best_set(&table(&events, back, symbols), settings.min_leaf as f64)?,
-                ))
-            })
-            .min_by(|a, b| a.1.0.total_cmp(&b.1.0))
-            .map(|(back, (_, members))| Question {
-                back,
-                members,
-                children: nodes.len() + waiting.len() + 1,
-            });
+                    members: split.members,
+                    children: nodes.len() + waiting.len() + 1,
+                });
+            }
+        }
         if let Some(Question { back, members, .. }) = &question {
             let (yes, no) = events
                 .into_iter()
                 .partition(|event| members[event[*back] as usize]);
-            waiting.extend([(Some(nodes.len()), no), (Some(nodes.len()), yes)]);
+            let parent = Some(nodes.len());
+            waiting.extend([no, yes].map(|events| Waiting { parent, events }));
         }
         nodes.push(Node {
             parent,
@@ -58,9 +89,9 @@ pub(super) fn nodes(utterances: &[Vec<u32>], symbols: usize, settings: TreeSetti
 /// Counts of each next symbol (columns) after each symbol `back` places earlier (rows).
 fn table(events: &[Event], back: usize, symbols: usize) -> Vec<Vec<f64>> {
     let mut table = vec![vec![0.0; symbols]; symbols + 1];
-    events
-        .iter()
-        .for_each(|event| table[event[back] as usize][event[0] as usize] += 1.0);
+    for event in events {
+        table[event[back] as usize][event[0] as usize] += 1.0;
+    }
     table
 }
 
@@ -74,8 +105,8 @@ fn cost(counts: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// Adds rows to the set one at a time, always the one that leaves the least entropy, and returns
-/// the best set on that path with `min_leaf` counts on both sides, and its cost.
-fn best_set(table: &[Vec<f64>], min_leaf: f64) -> Option<(f64, Vec<bool>)> {
+/// the best set on that path with `min_leaf` counts on both sides.
+fn best_split(table: &[Vec<f64>], min_leaf: f64) -> Option<Split> {
     let width = table[0].len();
     let mut outside: Vec<f64> = (0..width)
         .map(|s| table.iter().map(|row| row[s]).sum())
@@ -85,7 +116,7 @@ fn best_set(table: &[Vec<f64>], min_leaf: f64) -> Option<(f64, Vec<bool>)> {
     let mut candidates: Vec<usize> = (0..table.len())
         .filter(|&row| table[row].iter().any(|&n| n > 0.0))
         .collect();
-    let mut least = cost(outside.iter().copied()) - 1e-6;
+    let mut least = cost(outside.iter().copied()) - MIN_GAIN;
     let mut best = None;
     while outside.iter().sum::<f64>() > min_leaf {
         let after = |row: &[f64]| {
@@ -96,7 +127,7 @@ fn best_set(table: &[Vec<f64>], min_leaf: f64) -> Option<(f64, Vec<bool>)> {
             .iter()
             .map(|&row| after(&table[row]))
             .enumerate()
-            .min_by(|a, b| a.1.total_cmp(&b.1))?;
+            .min_by(|(_, a), (_, b)| a.total_cmp(b))?;
         let row = candidates.remove(position);
         members[row] = true;
         for (symbol, n) in table[row].iter().enumerate() {
@@ -106,7 +137,10 @@ fn best_set(table: &[Vec<f64>], min_leaf: f64) -> Option<(f64, Vec<bool>)> {
         let smaller = inside.iter().sum::<f64>().min(outside.iter().sum());
         if smaller >= min_leaf && split < least {
             least = split;
-            best = Some((split, members.clone()));
+            best = Some(Split {
+                members: members.clone(),
+                cost: split,
+            });
         }
     }
     best
@@ -132,7 +166,7 @@ mod tests {
             let expected = (0..3)
                 .map(|alone| entropy(&[alone]) + entropy(&[(alone + 1) % 3, (alone + 2) % 3]))
                 .fold(f64::INFINITY, f64::min);
-            prop_assert!((best_set(&table, 1.0).unwrap().0 - expected).abs() < 1e-9);
+            prop_assert!((best_split(&table, 1.0).unwrap().cost - expected).abs() < 1e-9);
         }
     }
 }

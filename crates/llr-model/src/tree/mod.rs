@@ -10,58 +10,32 @@
 //! The score is the mean of ln(Q / P) at the leaves that the test's symbols reach.
 
 mod grow;
+mod node;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::grow::TreeSettings;
+use self::node::{Node, earlier, smooth};
+use crate::cells::{Cell, Cells};
 use crate::error::{Error, positive};
+use crate::smoothing::Relevance;
 
-/// τ above, in counts.
-const PARENT_COUNTS: f64 = 20.0;
-
-/// How far a tree grows.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct TreeSettings {
-    /// How many symbols back a question may look, from 1 to 8.
-    pub history: usize,
-    /// The fewest background symbols that a leaf may hold.
-    pub min_leaf: usize,
-}
+/// Growing takes a table of every symbol after every other, which at this size fills 2 GB.
+const MAX_SYMBOLS: usize = 1 << 14;
 
 /// A tree grown on the background.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct DecisionTree {
     symbols: usize,
     /// Parents come before their children.
     nodes: Vec<Node>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Node {
-    parent: Option<usize>,
-    probabilities: Vec<f64>,
-    question: Option<Question>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Question {
-    back: usize,
-    /// One answer per symbol, and a last one for "before the utterance began".
-    members: Vec<bool>,
-    /// The node for "no"; the node for "yes" follows it.
-    children: usize,
-}
-
-/// The symbol `back` places before `position`, or `symbols` before the start.
-fn earlier(utterance: &[u32], position: usize, back: usize, symbols: usize) -> usize {
-    position
-        .checked_sub(back)
-        .map_or(symbols, |at| utterance[at] as usize)
-}
-
-fn check(utterances: &[Vec<u32>], size: usize) -> Result<(), Error> {
+fn check(utterances: &[impl AsRef<[u32]>], size: usize) -> Result<(), Error> {
     match utterances
         .iter()
-        .flatten()
+        .flat_map(AsRef::as_ref)
         .find(|&&symbol| symbol as usize >= size)
     {
         Some(&index) => Err(Error::OutOfRange { index, size }),
@@ -69,21 +43,11 @@ fn check(utterances: &[Vec<u32>], size: usize) -> Result<(), Error> {
     }
 }
 
-/// Counts smoothed towards `prior`, which weighs as much as `weight` counts.
-fn smooth(counts: &[f64], prior: &[f64], weight: f64) -> Vec<f64> {
-    let total = counts.iter().sum::<f64>() + weight;
-    counts
-        .iter()
-        .zip(prior)
-        .map(|(n, p)| (n + weight * p) / total)
-        .collect()
-}
-
 impl DecisionTree {
     /// Grows a tree on utterances whose symbols lie in `0..symbols`, choosing each question by
     /// its gain in entropy.
     pub fn grow(
-        utterances: &[Vec<u32>],
+        utterances: &[impl AsRef<[u32]>],
         symbols: usize,
         settings: TreeSettings,
     ) -> Result<Self, Error> {
@@ -95,13 +59,21 @@ impl DecisionTree {
             });
         }
         positive("min_leaf", settings.min_leaf as f64)?;
+        if symbols > MAX_SYMBOLS {
+            return Err(Error::Setting {
+                name: "symbols",
+                value: symbols as f64,
+                range: "at most 16384",
+            });
+        }
         check(utterances, symbols)?;
-        if utterances.iter().all(Vec::is_empty) {
+        let utterances: Vec<&[u32]> = utterances.iter().map(AsRef::as_ref).collect();
+        if utterances.iter().all(|utterance| utterance.is_empty()) {
             return Err(Error::EmptyBackground);
         }
         Ok(Self {
             symbols,
-            nodes: grow::nodes(utterances, symbols, settings),
+            nodes: grow::nodes(&utterances, symbols, settings),
         })
     }
 
@@ -110,11 +82,12 @@ impl DecisionTree {
         self.nodes.len().div_ceil(2)
     }
 
-    /// Sends every symbol of a side down to its leaf.
-    pub fn count(&self, utterances: &[Vec<u32>]) -> Result<LeafCounts, Error> {
+    /// Prepares a side for adapting or scoring, by sending each of its symbols down to a leaf.
+    pub fn count(&self, utterances: &[impl AsRef<[u32]>]) -> Result<LeafCounts, Error> {
         check(utterances, self.symbols)?;
         let mut cells = Vec::new();
         for utterance in utterances {
+            let utterance = utterance.as_ref();
             for (position, &symbol) in utterance.iter().enumerate() {
                 let mut node = 0;
                 while let Some(question) = &self.nodes[node].question {
@@ -125,23 +98,22 @@ impl DecisionTree {
             }
         }
         cells.sort_unstable();
-        Ok(LeafCounts(
-            cells
-                .chunk_by(|a, b| a == b)
-                .map(|run| (run[0], run.len() as f64))
-                .collect(),
-        ))
+        let runs = cells.chunk_by(|a, b| a == b);
+        let used = runs
+            .map(|run| Cell::new(run[0], run.len() as f64))
+            .collect();
+        Ok(LeafCounts(Cells::new(
+            self.nodes.len() * self.symbols,
+            used,
+        )))
     }
 
-    /// Adapts the tree to a speaker's sides. `relevance` is r: the counts at which a node
-    /// trusts the speaker as much as its prior.
-    pub fn adapt(&self, sides: &[&LeafCounts], relevance: f64) -> Result<TreeSpeaker, Error> {
-        positive("relevance", relevance)?;
+    /// Adapts every node of the tree to a speaker.
+    pub fn adapt(&self, speaker: &LeafCounts, relevance: Relevance) -> Result<TreeSpeaker, Error> {
+        let Relevance(relevance) = relevance;
         let width = self.symbols;
         let mut counts = vec![0.0; self.nodes.len() * width];
-        for &(cell, count) in sides.iter().flat_map(|side| &side.0) {
-            counts[cell] += count;
-        }
+        speaker.0.add_to(&mut counts)?;
         for (index, node) in self.nodes.iter().enumerate().rev() {
             let Some(parent) = node.parent else { continue };
             for symbol in 0..width {
@@ -152,12 +124,13 @@ impl DecisionTree {
         for (node, counts) in self.nodes.iter().zip(counts.chunks(width)) {
             let mut prior = node.probabilities.clone();
             if let Some(parent) = node.parent {
-                prior
-                    .iter_mut()
-                    .zip(&ratios[parent * width..])
-                    .for_each(|(p, ratio)| *p *= ratio);
+                for (p, ratio) in prior.iter_mut().zip(&ratios[parent * width..]) {
+                    *p *= ratio;
+                }
                 let total: f64 = prior.iter().sum();
-                prior.iter_mut().for_each(|p| *p /= total);
+                for p in &mut prior {
+                    *p /= total;
+                }
             }
             let adapted = smooth(counts, &prior, relevance);
             ratios.extend(adapted.iter().zip(&node.probabilities).map(|(q, p)| q / p));
@@ -170,7 +143,15 @@ impl DecisionTree {
 
 /// How often each symbol of one side reached each leaf of one tree.
 #[derive(Debug, Clone)]
-pub struct LeafCounts(Vec<(usize, f64)>);
+pub struct LeafCounts(Cells);
+
+impl LeafCounts {
+    /// The sum of one or more sides.
+    pub fn pool<'a>(sides: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
+        let cells: Vec<&Cells> = sides.into_iter().map(|side| &side.0).collect();
+        Cells::pool(&cells).map(Self)
+    }
+}
 
 /// A speaker's log ratio to the background at every node.
 #[derive(Debug, Clone)]
@@ -180,17 +161,48 @@ pub struct TreeSpeaker {
 
 impl TreeSpeaker {
     /// The mean log ratio per symbol of a test counted by the same tree; 0 for an empty test.
-    pub fn score(&self, test: &LeafCounts) -> f64 {
-        let total: f64 = test.0.iter().map(|cell| cell.1).sum();
-        test.0
-            .iter()
-            .map(|&(cell, count)| count / total * self.log_ratios[cell])
-            .sum()
+    pub fn score(&self, test: &LeafCounts) -> Result<f64, Error> {
+        test.0.mean_of(&self.log_ratios)
+    }
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    symbols: usize,
+    nodes: Vec<Node>,
+}
+
+impl TryFrom<Unchecked> for DecisionTree {
+    type Error = Error;
+
+    fn try_from(Unchecked { symbols, nodes }: Unchecked) -> Result<Self, Error> {
+        if symbols == 0 || nodes.is_empty() {
+            return Err(Error::EmptyBackground);
+        }
+        for (index, node) in nodes.iter().enumerate() {
+            if node.probabilities.len() != symbols {
+                return Err(Error::Damaged("a node has the wrong number of symbols"));
+            }
+            for &probability in &node.probabilities {
+                positive("a background probability", probability)?;
+            }
+            if node.parent.is_some_and(|parent| parent >= index) {
+                return Err(Error::Damaged("a node comes before its parent"));
+            }
+            if let Some(question) = &node.question {
+                let has_children = (index + 1..nodes.len() - 1).contains(&question.children);
+                if !has_children || question.members.len() != symbols + 1 {
+                    return Err(Error::Damaged("a question leads nowhere"));
+                }
+            }
+        }
+        Ok(Self { symbols, nodes })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::node::Question;
     use super::*;
 
     #[test]
@@ -233,12 +245,13 @@ mod tests {
         ];
         let tree = DecisionTree { symbols: 2, nodes };
         let speaker = tree
-            .adapt(&[&tree.count(&[vec![0, 0]]).unwrap()], 2.0)
+            .adapt(&tree.count(&[[0, 0]]).unwrap(), Relevance(2.0))
             .unwrap();
         // Root: Q = (3/4, 1/4), so the ratios are (3/2, 1/2).
         // "No" leaf: prior (12/13, 1/13) and counts (2, 0) give Q(1) = 1/26.
         // "Yes" leaf: no counts, so Q = prior = (3/7, 4/7).
         let expected = ((1.0 / 26.0 / 0.2_f64).ln() + (3.0 / 7.0 / 0.2_f64).ln()) / 2.0;
-        assert!((speaker.score(&tree.count(&[vec![1, 0]]).unwrap()) - expected).abs() < 1e-12);
+        let score = speaker.score(&tree.count(&[[1, 0]]).unwrap()).unwrap();
+        assert!((score - expected).abs() < 1e-12);
     }
 }

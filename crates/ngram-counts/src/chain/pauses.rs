@@ -74,9 +74,9 @@ pub(super) fn apply(chain: Chain, labels: &mut Labels, spans: bool) -> Result<Ch
         mut new, positions, ..
     } = splitter;
     new.first.push(new.steps.len() as u32);
-    new.steps
-        .iter_mut()
-        .for_each(|step| step.target = positions[step.target as usize]);
+    for step in &mut new.steps {
+        step.target = positions[step.target as usize];
+    }
     Ok(condition_on_reaching_the_end(new))
 }
 
@@ -144,11 +144,12 @@ impl Splitter<'_, '_> {
             }
             self.begin(id);
             for index in old.leaving(node) {
-                match is_speech(&index) {
-                    true if state.run.is_some() => {}
-                    true => self.follow(index, old.steps[index].token, SPEAKING),
-                    false if old.notes[index].pause => self.lengthen_run(index, state),
-                    false => self.follow(index, NO_TOKEN, state),
+                if old.notes[index].pause {
+                    self.lengthen_run(index, state);
+                } else if !is_speech(&index) {
+                    self.follow(index, NO_TOKEN, state);
+                } else if state.run.is_none() {
+                    self.follow(index, old.steps[index].token, SPEAKING);
                 }
             }
             if at_end || state.run.is_some() && old.leaving(node).any(|index| is_speech(&index)) {
@@ -163,9 +164,9 @@ impl Splitter<'_, '_> {
         }
         if let Some(id) = closed {
             self.begin(id);
-            old.leaving(node)
-                .filter(is_speech)
-                .for_each(|index| self.follow(index, old.steps[index].token, SPEAKING));
+            for index in old.leaving(node).filter(is_speech) {
+                self.follow(index, old.steps[index].token, SPEAKING);
+            }
         }
         Ok(())
     }
@@ -230,19 +231,19 @@ impl Splitter<'_, '_> {
 
     fn close_run(&mut self, state: State, target: u32, at_end: bool) {
         let run = state.run.unwrap_or_default();
-        let long = self
-            .boundary
-            .zip(run.milliseconds)
-            .is_some_and(|(boundary, length)| length > boundary);
+        let long = match (self.boundary, run.milliseconds) {
+            (Some(boundary), Some(length)) => length > boundary,
+            _ => false,
+        };
         if run.promised_long == Some(!long) {
             return;
         }
-        let token = match long {
-            true if state.spoken && !at_end => END_ID,
-            false if state.run.is_some() && self.labels.rules.pause_token => {
-                self.labels.token(Label::PAUSE, run.milliseconds)
-            }
-            _ => NO_TOKEN,
+        let token = if long && state.spoken && !at_end {
+            END_ID
+        } else if !long && state.run.is_some() && self.labels.rules.pause_token {
+            self.labels.token(Label::PAUSE, run.milliseconds)
+        } else {
+            NO_TOKEN
         };
         let span = run.span.map(|[start, end]| Span {
             start: f64::from_bits(start),
@@ -266,9 +267,9 @@ fn condition_on_reaching_the_end(mut chain: Chain) -> Chain {
     for node in (0..end).rev() {
         let range = chain.leaving(node);
         let steps = &mut chain.steps[range];
-        steps
-            .iter_mut()
-            .for_each(|step| step.probability *= chance[step.target as usize]);
+        for step in steps.iter_mut() {
+            step.probability *= chance[step.target as usize];
+        }
         chance[node] = steps.iter().map(|step| step.probability).sum();
     }
     let mut kept = 0;

@@ -129,6 +129,8 @@ pub(super) fn renumber(keys: &[u8], old_width: usize, new_ids: &[u32], width: us
             .collect();
     }
     let mut renumbered = Vec::with_capacity(keys.len() / old_width * width);
-    ids(keys, old_width).for_each(|id| push_id(&mut renumbered, new_ids[id as usize], width));
+    for id in ids(keys, old_width) {
+        push_id(&mut renumbered, new_ids[id as usize], width);
+    }
     renumbered
 }

@@ -23,8 +23,14 @@ impl Add for &Counts {
                 keys(other, order, &right_ids, tokens.len()),
             );
             merge(
-                (&left, &self.grams(order).counts),
-                (&right, &other.grams(order).counts),
+                Operand {
+                    keys: &left,
+                    counts: &self.grams(order).counts,
+                },
+                Operand {
+                    keys: &right,
+                    counts: &other.grams(order).counts,
+                },
                 order * id_width(tokens.len()),
             )
         });
@@ -80,27 +86,33 @@ fn keys<'a>(counts: &'a Counts, order: usize, new_ids: &[u32], tokens: usize) ->
     }
 }
 
-fn merge(left: (&[u8], &[f64]), right: (&[u8], &[f64]), length: usize) -> Grams {
+/// The sorted n-grams of one order, with keys in the tokens of the sum.
+struct Operand<'a> {
+    keys: &'a [u8],
+    counts: &'a [f64],
+}
+
+fn merge(left: Operand, right: Operand, length: usize) -> Grams {
     let mut sum = Grams {
-        keys: Vec::with_capacity(left.0.len().max(right.0.len())),
-        counts: Vec::with_capacity(left.1.len().max(right.1.len())),
+        keys: Vec::with_capacity(left.keys.len().max(right.keys.len())),
+        counts: Vec::with_capacity(left.counts.len().max(right.counts.len())),
     };
     let (mut i, mut j) = (0, 0);
-    while i < left.1.len() && j < right.1.len() {
+    while i < left.counts.len() && j < right.counts.len() {
         let (a, b) = (
-            &left.0[i * length..][..length],
-            &right.0[j * length..][..length],
+            &left.keys[i * length..][..length],
+            &right.keys[j * length..][..length],
         );
         let ordering = compare(a, b);
         match ordering {
-            Ordering::Less => sum.push(a, left.1[i]),
-            Ordering::Equal => sum.push(a, left.1[i] + right.1[j]),
-            Ordering::Greater => sum.push(b, right.1[j]),
+            Ordering::Less => sum.push(a, left.counts[i]),
+            Ordering::Equal => sum.push(a, left.counts[i] + right.counts[j]),
+            Ordering::Greater => sum.push(b, right.counts[j]),
         }
         i += usize::from(ordering.is_le());
         j += usize::from(ordering.is_ge());
     }
-    for ((keys, counts), done) in [(left, i), (right, j)] {
+    for (Operand { keys, counts }, done) in [(left, i), (right, j)] {
         sum.keys.extend_from_slice(&keys[done * length..]);
         sum.counts.extend_from_slice(&counts[done..]);
     }

@@ -2,6 +2,7 @@
 
 mod keys;
 mod merge;
+mod pairs;
 mod stored;
 mod text;
 
@@ -10,7 +11,9 @@ use std::fmt;
 pub(crate) use keys::{Grams, id_width, ids, push_id};
 use serde::{Deserialize, Serialize};
 
-use crate::token::{END, START};
+use self::keys::compare;
+use crate::error::Error;
+use crate::limits::MAX_ORDER;
 
 /// Counts of n-grams of orders 1 to N, with their own table of tokens.
 ///
@@ -18,7 +21,7 @@ use crate::token::{END, START};
 /// tokens are in use, so the same counts always compare equal and serialise to the same bytes.
 /// A phone trigram takes 11 bytes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "stored::Unchecked")]
+#[serde(try_from = "Unchecked")]
 pub struct Counts {
     /// Sorted.
     tokens: Vec<String>,
@@ -89,14 +92,6 @@ impl Counts {
             .fold(0.0, |total, count| total + count)
     }
 
-    /// The number of tokens besides `<s>` and `</s>`. It is 0 for a side with no speech.
-    pub fn token_count(&self) -> f64 {
-        let spoken = self
-            .of_order(1)
-            .filter(|(ngram, _)| ngram.tokens().all(|token| token != START && token != END));
-        spoken.fold(0.0, |total, (_, count)| total + count)
-    }
-
     /// Roughly the memory that the counts hold, in bytes.
     pub fn heap_bytes(&self) -> usize {
         let tokens: usize = self
@@ -116,17 +111,18 @@ impl Counts {
         let mut counts = Self { tokens, orders };
         let used = counts.used_tokens();
         if used.contains(&false) {
-            let (old_width, mut kept) = (counts.width(), 0);
-            let new_ids: Vec<u32> = used
-                .iter()
-                .map(|&used| (kept, kept += u32::from(used)).0)
-                .collect();
+            let old_width = counts.width();
+            let (mut new_ids, mut kept) = (Vec::with_capacity(used.len()), 0);
+            for &is_used in &used {
+                new_ids.push(kept);
+                kept += u32::from(is_used);
+            }
             let mut used = used.into_iter();
             counts.tokens.retain(|_| used.next() == Some(true));
             let width = counts.width();
-            counts.orders.iter_mut().for_each(|grams| {
-                grams.keys = keys::renumber(&grams.keys, old_width, &new_ids, width)
-            });
+            for grams in &mut counts.orders {
+                grams.keys = keys::renumber(&grams.keys, old_width, &new_ids, width);
+            }
         }
         for grams in &mut counts.orders {
             grams.keys.shrink_to_fit();
@@ -140,7 +136,9 @@ impl Counts {
         let all = self.grams(1).counts.len() == self.tokens.len();
         let mut used = vec![all; self.tokens.len()];
         for grams in self.orders.iter().filter(|_| !all) {
-            ids(&grams.keys, self.width()).for_each(|id| used[id as usize] = true);
+            for id in ids(&grams.keys, self.width()) {
+                used[id as usize] = true;
+            }
         }
         used
     }
@@ -148,8 +146,10 @@ impl Counts {
     /// Only the n-grams that `keep` accepts, by their place in [`Counts::iter`].
     pub(crate) fn select(&self, keep: &[bool]) -> Self {
         let mut orders = vec![Grams::default(); self.order()];
-        for ((ngram, count), _) in self.iter().zip(keep).filter(|(_, keep)| **keep) {
-            orders[ngram.order() - 1].push(ngram.key, count);
+        for ((ngram, count), &is_kept) in self.iter().zip(keep) {
+            if is_kept {
+                orders[ngram.order() - 1].push(ngram.key, count);
+            }
         }
         Self::from_sorted(self.tokens.clone(), orders)
     }
@@ -223,5 +223,59 @@ impl fmt::Display for Ngram<'_> {
 impl fmt::Debug for Ngram<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.tokens()).finish()
+    }
+}
+
+/// Counts as they were read back, before their invariants are checked.
+#[derive(Deserialize)]
+struct Unchecked {
+    tokens: Vec<String>,
+    orders: Vec<Grams>,
+}
+
+impl TryFrom<Unchecked> for Counts {
+    type Error = Error;
+
+    fn try_from(Unchecked { tokens, orders }: Unchecked) -> Result<Self, Error> {
+        check(orders.len() <= MAX_ORDER, "too many orders")?;
+        check(tokens.is_sorted_by(|a, b| a < b), "tokens out of order")?;
+        let width = id_width(tokens.len());
+        for (Grams { keys, counts }, order) in orders.iter().zip(1..) {
+            let length = order * width;
+            check(
+                keys.len() == counts.len() * length,
+                "keys and counts differ in number",
+            )?;
+            let highest = if width == 1 {
+                keys.iter().copied().max().map(u32::from)
+            } else {
+                ids(keys, width).max()
+            };
+            check(
+                highest.is_none_or(|id| (id as usize) < tokens.len()),
+                "an unknown token",
+            )?;
+            check(
+                keys.chunks_exact(length)
+                    .is_sorted_by(|a, b| compare(a, b).is_lt()),
+                "n-grams out of order",
+            )?;
+            let invalid = counts
+                .iter()
+                .filter(|&&count| !(count > 0.0 && count < f64::INFINITY))
+                .count();
+            check(invalid == 0, "a count that is not positive")?;
+        }
+        let counts = Self { tokens, orders };
+        check(!counts.used_tokens().contains(&false), "an unused token")?;
+        Ok(counts)
+    }
+}
+
+fn check(valid: bool, fault: &'static str) -> Result<(), Error> {
+    if valid {
+        Ok(())
+    } else {
+        Err(Error::Damaged(fault))
     }
 }

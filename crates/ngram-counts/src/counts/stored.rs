@@ -1,9 +1,6 @@
-//! Counts as bytes, and the checks that whatever is read back must pass.
+//! Counts as bytes.
 
-use serde::Deserialize;
-
-use super::keys::compare;
-use super::{Counts, Grams, id_width, ids};
+use super::{Counts, Grams, Unchecked, check, id_width};
 use crate::error::Error;
 use crate::limits::MAX_ORDER;
 
@@ -86,58 +83,5 @@ impl<'a> Rest<'a> {
             .ok_or(Error::Damaged(TRUNCATED))?;
         self.0 = rest;
         Ok(usize::try_from(u64::from_le_bytes(*size)).unwrap_or(usize::MAX))
-    }
-}
-
-#[derive(Deserialize)]
-pub(super) struct Unchecked {
-    tokens: Vec<String>,
-    orders: Vec<Grams>,
-}
-
-impl TryFrom<Unchecked> for Counts {
-    type Error = Error;
-
-    fn try_from(Unchecked { tokens, orders }: Unchecked) -> Result<Self, Error> {
-        check(orders.len() <= MAX_ORDER, "too many orders")?;
-        check(tokens.is_sorted_by(|a, b| a < b), "tokens out of order")?;
-        let width = id_width(tokens.len());
-        for (Grams { keys, counts }, order) in orders.iter().zip(1..) {
-            let length = order * width;
-            check(
-                keys.len() == counts.len() * length,
-                "keys and counts differ in number",
-            )?;
-            let highest = if width == 1 {
-                keys.iter().copied().max().map(u32::from)
-            } else {
-                ids(keys, width).max()
-            };
-            check(
-                highest.is_none_or(|id| (id as usize) < tokens.len()),
-                "an unknown token",
-            )?;
-            check(
-                keys.chunks_exact(length)
-                    .is_sorted_by(|a, b| compare(a, b).is_lt()),
-                "n-grams out of order",
-            )?;
-            let invalid = counts
-                .iter()
-                .filter(|&&count| !(count > 0.0 && count < f64::INFINITY))
-                .count();
-            check(invalid == 0, "a count that is not positive")?;
-        }
-        let counts = Self { tokens, orders };
-        check(!counts.used_tokens().contains(&false), "an unused token")?;
-        Ok(counts)
-    }
-}
-
-fn check(valid: bool, fault: &'static str) -> Result<(), Error> {
-    if valid {
-        Ok(())
-    } else {
-        Err(Error::Damaged(fault))
     }
 }

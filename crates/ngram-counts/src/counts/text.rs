@@ -17,8 +17,9 @@ impl Counts {
         for order in 1..=self.order() {
             for (key, row) in self.grams(order).rows(order, width) {
                 prefix.clear();
-                ids(key, width)
-                    .for_each(|id| prefix.extend(tokens[id as usize].iter().chain(b" ")));
+                for id in ids(key, width) {
+                    prefix.extend(tokens[id as usize].iter().chain(b" "));
+                }
                 for (id, count) in row {
                     text.extend_from_slice(&prefix);
                     text.extend_from_slice(&tokens[id as usize]);

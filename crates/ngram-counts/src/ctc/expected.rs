@@ -114,10 +114,9 @@ impl CtcCounter<'_, '_> {
             let best = self.options.best(scores, self.classes.len(), self.frames)?;
             self.options.posteriors(scores, best, &mut posteriors);
             by_class.fill(0.0);
-            self.classes
-                .iter()
-                .zip(&posteriors)
-                .for_each(|(&class, posterior)| by_class[class] += posterior);
+            for (&class, posterior) in self.classes.iter().zip(&posteriors) {
+                by_class[class] += posterior;
+            }
             self.advance(&by_class)?;
             self.frames += 1;
         }

@@ -81,20 +81,18 @@ impl CtcOptions {
         if self.probabilities && scores.iter().any(|&score| score < 0.0) {
             return fault("holds a negative probability; read the scores as logarithms");
         }
-        let best = (0..labels).fold(0, |best, label| {
+        let mut best = 0;
+        for label in 1..labels {
             if scores[label] > scores[best] {
-                label
-            } else {
-                best
+                best = label;
             }
-        });
-        if scores[best]
-            == if self.probabilities {
-                0.0
-            } else {
-                f32::NEG_INFINITY
-            }
-        {
+        }
+        let impossible = if self.probabilities {
+            0.0
+        } else {
+            f32::NEG_INFINITY
+        };
+        if scores[best] == impossible {
             return fault("gives every label probability 0; remove the padding frames");
         }
         Ok(best)
@@ -117,11 +115,14 @@ impl CtcOptions {
                 .map(|&score| ((log(score) - highest) / self.temperature).exp()),
         );
         let least = (self.floor * posteriors.iter().sum::<f64>()).min(1.0);
-        posteriors
-            .iter_mut()
-            .filter(|share| **share < least)
-            .for_each(|share| *share = 0.0);
+        for share in posteriors.iter_mut() {
+            if *share < least {
+                *share = 0.0;
+            }
+        }
         let total: f64 = posteriors.iter().sum();
-        posteriors.iter_mut().for_each(|share| *share /= total);
+        for share in posteriors.iter_mut() {
+            *share /= total;
+        }
     }
 }

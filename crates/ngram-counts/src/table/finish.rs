@@ -26,10 +26,9 @@ impl Table {
         let mut by_name: Vec<u32> = (0..names.len() as u32).collect();
         by_name.sort_unstable_by_key(|&id| names[id as usize]);
         let mut token_ranks = vec![0; names.len()];
-        by_name
-            .iter()
-            .zip(0..)
-            .for_each(|(&id, rank)| token_ranks[id as usize] = rank);
+        for (&id, rank) in by_name.iter().zip(0..) {
+            token_ranks[id as usize] = rank;
+        }
 
         let (levels, context_ranks) = self.sort_contexts(order, &token_ranks);
         let mut entries = vec![Vec::new(); order];
@@ -106,10 +105,9 @@ impl Table {
     /// The contexts of each length in the order of their tokens, and each one's place there.
     fn sort_contexts(&self, order: usize, token_ranks: &[u32]) -> (Vec<Vec<u32>>, Vec<u32>) {
         let mut levels = vec![Vec::new(); order];
-        self.contexts
-            .iter()
-            .zip(0..)
-            .for_each(|(context, id)| levels[context.length as usize].push(id));
+        for (context, id) in self.contexts.iter().zip(0..) {
+            levels[context.length as usize].push(id);
+        }
         let mut ranks = vec![0; self.contexts.len()];
         for level in &mut levels {
             level.sort_by_cached_key(|&id| {
@@ -119,10 +117,9 @@ impl Table {
                     token_ranks[context.last as usize],
                 )
             });
-            level
-                .iter()
-                .zip(0..)
-                .for_each(|(&id, rank)| ranks[id as usize] = rank);
+            for (&id, rank) in level.iter().zip(0..) {
+                ranks[id as usize] = rank;
+            }
         }
         (levels, ranks)
     }
@@ -186,9 +183,9 @@ impl Table {
                     .dense
                     .get_disjoint_mut([from..from + self.width, to..to + self.width]);
                 let [from, to] = rows.expect("a context and its suffix have different rows");
-                to.iter_mut()
-                    .zip(from)
-                    .for_each(|(sum, count)| *sum += *count);
+                for (sum, count) in to.iter_mut().zip(from) {
+                    *sum += *count;
+                }
             }
         }
         Ok(())

@@ -9,6 +9,8 @@ mod outer;
 
 use rustc_hash::FxHashMap;
 
+use self::backlog::{Backlog, Queue, Sizes};
+use self::outer::DenseRow;
 use crate::error::{Error, Result, check_limit};
 use crate::sums::Weighted;
 
@@ -17,6 +19,17 @@ pub(crate) const ROOT: u32 = 0;
 const NO_ROW: u32 = u32::MAX;
 /// Rows stop growing when there are more tokens than this.
 const MAX_WIDTH: usize = 512;
+/// A context gets a dense row once one token in this many follows it at the same time.
+const ROW_SHARE: usize = 16;
+/// The memory of a hashed count, in dense cells.
+const HASHED_COUNT_CELLS: usize = 4;
+/// The memory of a context, in dense cells.
+const CONTEXT_CELLS: usize = 8;
+
+/// How many histories and next tokens may wait, at 16 bytes each.
+const BACKLOG_CAPACITY: usize = 1 << 20;
+/// A table with fewer contexts fits the cache as it is.
+const CACHED_CONTEXTS: usize = 1 << 13;
 
 pub(crate) struct Table {
     contexts: Vec<Context>,
@@ -29,9 +42,9 @@ pub(crate) struct Table {
     sparse: FxHashMap<u64, f64>,
     limit: usize,
     sparse_limit: usize,
-    backlog: backlog::Backlog,
+    backlog: Backlog,
     /// Working memory for one outer product: where its rows start, and its columns spread out.
-    rows: Vec<(usize, f64)>,
+    rows: Vec<DenseRow>,
     spread: Vec<f64>,
     simd: pulp::Arch,
 }
@@ -69,7 +82,7 @@ impl Table {
             sparse: FxHashMap::default(),
             limit,
             sparse_limit,
-            backlog: backlog::Backlog::default(),
+            backlog: Backlog::default(),
             rows: Vec::new(),
             spread: Vec::new(),
             simd: pulp::Arch::new(),
@@ -142,7 +155,7 @@ impl Table {
             .iter()
             .filter(|&&(token, _)| (token as usize) < width)
             .count();
-        let deserves_row = covered > 1 && covered * 16 >= width;
+        let deserves_row = covered > 1 && covered * ROW_SHARE >= width;
         self.rows.clear();
         for &(context, mass) in contexts {
             if self.contexts[context as usize].row == NO_ROW && !deserves_row {
@@ -150,7 +163,7 @@ impl Table {
                 continue;
             }
             let start = self.row(context)?;
-            self.rows.push((start, mass));
+            self.rows.push(DenseRow { start, mass });
             if covered < next.len() {
                 self.add_sparse(
                     context,
@@ -200,10 +213,10 @@ impl Table {
         Ok(self.contexts[context as usize].row as usize * self.width)
     }
 
-    /// Makes sure of `more` dense cells. Room is reckoned in those: a hashed count takes 4, a context 8.
+    /// Makes room for `more` dense cells, the unit in which all memory is counted.
     fn check_room(&mut self, more: usize) -> Result<()> {
         let (sparse, dense) = (
-            4 * self.sparse.len() + 8 * self.contexts.len(),
+            HASHED_COUNT_CELLS * self.sparse.len() + CONTEXT_CELLS * self.contexts.len(),
             self.dense.len() + more,
         );
         check_limit(
@@ -217,6 +230,62 @@ impl Table {
                 .try_reserve_exact(more.max(dense / 2))
                 .map_err(|_| Error::OutOfMemory)?;
         }
+        Ok(())
+    }
+}
+
+impl Table {
+    /// Adds each of `next` after `token` after each of `histories`, now or later.
+    #[inline]
+    pub fn add_after(
+        &mut self,
+        histories: &[Weighted],
+        token: u32,
+        next: &[Weighted],
+    ) -> Result<()> {
+        if self.contexts.len() < CACHED_CONTEXTS || token as usize >= self.width {
+            return self.add_now(histories, token, next);
+        }
+        self.backlog.queues.resize_with(self.width, Queue::default);
+        let queue = &mut self.backlog.queues[token as usize];
+        queue.factors.extend_from_slice(histories);
+        queue.factors.extend_from_slice(next);
+        queue.sizes.push(Sizes {
+            histories: histories.len(),
+            next: next.len(),
+        });
+        self.backlog.waiting += histories.len() + next.len();
+        if self.backlog.waiting < BACKLOG_CAPACITY {
+            Ok(())
+        } else {
+            self.clear_backlog()
+        }
+    }
+
+    fn clear_backlog(&mut self) -> Result<()> {
+        let mut queues = std::mem::take(&mut self.backlog.queues);
+        for (queue, token) in queues.iter_mut().zip(0..) {
+            let mut factors = &queue.factors[..];
+            for Sizes { histories, next } in queue.sizes.drain(..) {
+                self.add_now(&factors[..histories], token, &factors[histories..][..next])?;
+                factors = &factors[histories + next..];
+            }
+            queue.factors.shrink_to(2 * queue.factors.len());
+            queue.factors.clear();
+        }
+        (self.backlog.queues, self.backlog.waiting) = (queues, 0);
+        Ok(())
+    }
+
+    #[inline]
+    fn add_now(&mut self, histories: &[Weighted], token: u32, next: &[Weighted]) -> Result<()> {
+        let mut contexts = std::mem::take(&mut self.backlog.contexts);
+        contexts.clear();
+        for &(history, mass) in histories {
+            contexts.push((self.extend(history, token)?, mass));
+        }
+        self.add(&contexts, next)?;
+        self.backlog.contexts = contexts;
         Ok(())
     }
 }

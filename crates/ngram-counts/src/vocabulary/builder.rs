@@ -49,10 +49,9 @@ impl VocabularyBuilder {
             !options.orders.is_empty(),
             "orders must list at least one order, such as [1, 2]",
         )?;
-        options
-            .orders
-            .iter()
-            .try_for_each(|&order| check_order(order))?;
+        for &order in &options.orders {
+            check_order(order)?;
+        }
         require(options.min_count >= 0.0, "min_count must be 0 or more")?;
         require(options.top != Some(0), "top must be 1 or more")?;
         Ok(Self {
@@ -73,7 +72,7 @@ impl VocabularyBuilder {
             });
         }
         let was_incomplete = std::mem::replace(&mut self.incomplete, true);
-        let own_ids: Vec<u32> = side
+        let background_ids: Vec<u32> = side
             .tokens()
             .iter()
             .map(|token| self.tokens.intern(token))
@@ -84,10 +83,10 @@ impl VocabularyBuilder {
             for (prefix, row) in side.grams(order).rows(order, side.width()) {
                 let mut context = ROOT;
                 for id in ids(prefix, side.width()) {
-                    context = self.table.extend(context, own_ids[id as usize])?;
+                    context = self.table.extend(context, background_ids[id as usize])?;
                 }
                 next.clear();
-                next.extend(row.map(|(id, count)| (own_ids[id as usize], count)));
+                next.extend(row.map(|(id, count)| (background_ids[id as usize], count)));
                 self.table.add(&[(context, 1.0)], &next)?;
             }
         }
@@ -133,7 +132,7 @@ fn keep_top(pooled: &Counts, top: usize, keep: &mut [bool]) {
         }
     }
     tied.sort();
-    tied[places_left..]
-        .iter()
-        .for_each(|&(_, index)| keep[index] = false);
+    for &(_, index) in &tied[places_left..] {
+        keep[index] = false;
+    }
 }

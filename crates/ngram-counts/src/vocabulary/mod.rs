@@ -9,10 +9,11 @@ pub use builder::{VocabularyBuilder, VocabularyOptions};
 pub use rows::{Matrix, Row};
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, require};
 use crate::{Counts, Ngram};
 
-/// N-grams chosen from a background by a [`VocabularyBuilder`]. Columns are sorted by order and
-/// then by tokens.
+/// N-grams chosen from a background by a [`VocabularyBuilder`], or taken from a list. Columns are
+/// sorted by order and then by tokens.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Vocabulary {
     /// The chosen n-grams with their totals in the background.
@@ -20,12 +21,32 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// A column for each distinct n-gram of a list, each n-gram given as its tokens.
+    ///
+    /// Columns are sorted like any others, so ask [`column`](Self::column) where one went. With no
+    /// background to count, every n-gram has a background count of 1.
+    ///
+    /// # Errors
+    /// An empty list, or an n-gram that [`Counts::from_pairs`] refuses.
+    pub fn from_ngrams<N>(ngrams: impl IntoIterator<Item = N>) -> Result<Self, Error>
+    where
+        N: IntoIterator<Item: AsRef<str>>,
+    {
+        let listed = Counts::from_pairs(ngrams.into_iter().map(|ngram| (ngram, 1.0)))?;
+        require(!listed.is_empty(), "a vocabulary needs at least one n-gram")?;
+        // An n-gram that is listed twice has been counted twice.
+        let distinct = listed.iter().map(|(ngram, _)| (ngram.tokens(), 1.0));
+        Ok(Self {
+            background: Counts::from_pairs(distinct)?,
+        })
+    }
+
     /// The number of columns.
     pub fn len(&self) -> usize {
         self.background.len()
     }
 
-    /// Whether there are no columns. A builder never returns such a vocabulary.
+    /// Whether there are no columns. Neither a builder nor a list gives such a vocabulary.
     pub fn is_empty(&self) -> bool {
         self.background.is_empty()
     }

@@ -41,14 +41,14 @@ impl Vocabulary {
     }
 
     fn row(&self, side: &Counts, relative: bool) -> Row {
-        let own_ids: Vec<Option<u32>> = side
+        let background_ids: Vec<Option<u32>> = side
             .tokens()
             .iter()
             .map(|token| self.background.token_id(token))
             .collect();
         let (mut columns, mut values) = (Vec::new(), Vec::new());
         for order in 1..=self.order() {
-            let found = self.find(side, order, &own_ids);
+            let found = self.find(side, order, &background_ids);
             let total = if relative {
                 found.iter().map(|&(_, count)| count).sum()
             } else {
@@ -69,22 +69,24 @@ impl Vocabulary {
 
     /// The column and count of each of the side's n-grams of one order that has a column. Both
     /// lists are sorted by tokens, so one pass forwards through each finds them all.
-    fn find(&self, side: &Counts, order: usize, own_ids: &[Option<u32>]) -> Vec<(u32, f64)> {
+    fn find(&self, side: &Counts, order: usize, background_ids: &[Option<u32>]) -> Vec<(u32, f64)> {
         let (known, width) = (self.background.grams(order), self.background.width());
         let first_column = self.columns_of_order(order).start;
         let (mut found, mut key, mut from) = (Vec::new(), Vec::new(), 0);
-        for (prefix, row) in side.grams(order).rows(order, side.width()) {
+        'prefixes: for (prefix, row) in side.grams(order).rows(order, side.width()) {
             if from == known.counts.len() {
                 break;
             }
             key.clear();
-            if ids(prefix, side.width())
-                .try_for_each(|id| own_ids[id as usize].map(|id| push_id(&mut key, id, width)))
-                .is_none()
-            {
-                continue;
+            for id in ids(prefix, side.width()) {
+                let Some(id) = background_ids[id as usize] else {
+                    continue 'prefixes;
+                };
+                push_id(&mut key, id, width);
             }
-            for (id, count) in row.filter_map(|(id, count)| Some((own_ids[id as usize]?, count))) {
+            for (id, count) in
+                row.filter_map(|(id, count)| Some((background_ids[id as usize]?, count)))
+            {
                 key.truncate((order - 1) * width);
                 push_id(&mut key, id, width);
                 match known.search(&key, from) {

@@ -20,13 +20,8 @@ fn text_is_sorted_by_order_and_tokens() {
         "</s>\t1\n<s>\t1\na\\040z\t1\nb\t2\n<s> b\t1\na\\040z b\t1\nb </s>\t1\nb a\\040z\t1\n";
     assert_eq!(String::from_utf8(text).unwrap(), expected);
     assert_eq!(
-        [
-            counts.total(1),
-            counts.total(2),
-            counts.total(3),
-            counts.token_count()
-        ],
-        [5.0, 4.0, 0.0, 3.0]
+        [counts.total(1), counts.total(2), counts.total(3)],
+        [5.0, 4.0, 0.0]
     );
     assert_eq!(
         [

@@ -115,3 +115,35 @@ fn a_bad_frame_is_named_and_spoils_the_counter() {
         .is_err()
     );
 }
+
+#[test]
+fn chunks_are_timed_from_their_own_starts() {
+    let options = CtcOptions {
+        frame_shift: 0.125,
+        ..CtcOptions::default()
+    };
+    let mut greedy = CtcGreedy::new(&["_", "a", "b"], &options).unwrap();
+    greedy.push_at(1.0, &certain("ba")).unwrap();
+    // One frame is missing, and the token goes on across it.
+    greedy.push_at(1.375, &certain("a")).unwrap();
+    greedy.push_at(1.5, &certain("a_")).unwrap();
+    // After a blank, or a long gap, the same label is a new token.
+    greedy.push_at(1.75, &certain("a")).unwrap();
+    greedy.push_at(9.0, &certain("a")).unwrap();
+    greedy.push(&certain("a")).unwrap();
+    greedy.push_at(9.25, &certain("_b")).unwrap();
+
+    assert!(greedy.push_at(f64::NAN, &[]).is_err());
+    let cut_short = greedy.clone().push_at(10.0, &[0.0]);
+    assert!(matches!(cut_short, Err(Error::Frame { frame: 10, .. })));
+    assert_eq!(
+        greedy.finish(),
+        [
+            Token::timed("b", 1.0, 1.125),
+            Token::timed("a", 1.125, 1.75),
+            Token::timed("a", 1.75, 1.875),
+            Token::timed("a", 9.0, 9.25),
+            Token::timed("b", 9.375, 9.5),
+        ]
+    );
+}

@@ -166,10 +166,7 @@ fn a_side_of_nulls_has_no_tokens() {
     let counts = count(2, &TokenRules::default(), |counter| {
         counter.add_lattice(&lattice("N=2 L=1\nJ=0 S=0 E=1\n"), &Weights::default())
     });
-    assert_eq!(
-        (counts.token_count(), counts.get(&["<s>", "</s>"])),
-        (0.0, 1.0)
-    );
+    assert_eq!((counts.total(1), counts.get(&["<s>", "</s>"])), (2.0, 1.0));
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod counts;
 mod ctc;
 mod lattices;
+mod lists;
 mod occurrences;
 mod real_files;
 mod rules;
+mod stored;
 mod vocabulary;
 
 use std::collections::BTreeMap;

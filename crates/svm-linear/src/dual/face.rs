@@ -8,13 +8,19 @@ use crate::simd::vectorised;
 /// Products with the kernel block that one descent may take.
 const MAX_STEPS: usize = 100;
 
+/// The values that one coefficient may take.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub low: f64,
+    pub high: f64,
+}
+
 /// The problem restricted to some coefficients, whose sum stays fixed.
 pub(super) struct Face {
     /// Their kernel matrix.
     pub kernel: Vec<f32>,
     pub beta: Vec<f64>,
-    /// The lowest and highest value of each.
-    pub ranges: Vec<(f64, f64)>,
+    pub bounds: Vec<Bounds>,
     pub slope: Vec<f64>,
 }
 
@@ -37,7 +43,9 @@ impl Face {
             }
             // A long step would magnify any rounding error in the direction's sum.
             let drift = mean(&direction, &free);
-            free.iter().for_each(|&k| direction[k] -= drift);
+            for &k in &free {
+                direction[k] -= drift;
+            }
 
             let change = self.times(&direction, &free);
             let curvature: f64 = free.iter().map(|&k| direction[k] * change[k]).sum();
@@ -48,9 +56,9 @@ impl Face {
             };
             let bound = |k: usize| {
                 if direction[k] > 0.0 {
-                    self.ranges[k].1
+                    self.bounds[k].high
                 } else {
-                    self.ranges[k].0
+                    self.bounds[k].low
                 }
             };
             let room = |k: usize| ((bound(k) - self.beta[k]) / direction[k]).abs();
@@ -72,7 +80,9 @@ impl Face {
                 self.slope[k] -= step * change[k];
             }
             let before = free.len();
-            free.retain(|&k| self.ranges[k].0 < self.beta[k] && self.beta[k] < self.ranges[k].1);
+            free.retain(|&k| {
+                self.bounds[k].low < self.beta[k] && self.beta[k] < self.bounds[k].high
+            });
             last_square = if free.len() == before {
                 square
             } else {

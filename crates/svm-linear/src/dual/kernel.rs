@@ -1,7 +1,5 @@
 //! Sources of kernel rows.
 
-use super::{DualSolution, solve};
-use crate::Params;
 use crate::error::{Error, check_shape};
 
 /// A symmetric, positive semi-definite kernel over the training examples, served by rows.
@@ -91,14 +89,6 @@ impl<'a, K: KernelRows + ?Sized> TargetKernel<'a, K> {
             cross,
             own,
         })
-    }
-
-    /// Trains the positives against the background.
-    ///
-    /// # Errors
-    /// As for [`solve`].
-    pub fn solve(&self, params: &Params) -> Result<DualSolution, Error> {
-        solve(self, &self.labels(), params)
     }
 
     pub(crate) fn labels(&self) -> Vec<bool> {

@@ -24,6 +24,16 @@ pub(super) struct Selector {
     keys: Vec<i32>,
 }
 
+/// How far the slopes are from the optimum, where `highest ≤ lowest`.
+pub(super) struct Extremes {
+    /// The example with the `highest` slope.
+    pub rising: usize,
+    /// The highest slope among the examples that can rise.
+    pub highest: f64,
+    /// The lowest slope among those that can fall.
+    pub lowest: f64,
+}
+
 impl Selector {
     pub fn new(slope: Vec<f64>, mut diagonal: Vec<f32>) -> Self {
         let largest = diagonal
@@ -34,7 +44,9 @@ impl Selector {
         } else {
             1.0
         };
-        diagonal.iter_mut().for_each(|value| *value *= scale);
+        for value in &mut diagonal {
+            *value *= scale;
+        }
         let size = slope.len();
         Self {
             slope,
@@ -46,9 +58,7 @@ impl Selector {
         }
     }
 
-    /// The example that can rise with the steepest slope, and the steepest slope of those that
-    /// can fall: `(index, highest, lowest)`. The optimum has `highest ≤ lowest`.
-    pub fn extremes(&self) -> (usize, f64, f64) {
+    pub fn extremes(&self) -> Extremes {
         let (mut index, mut highest, mut lowest) = (0, f64::NEG_INFINITY, f64::INFINITY);
         for (example, &slope) in self.slope.iter().enumerate() {
             if slope + f64::from(self.rise_bar[example]) > highest {
@@ -56,7 +66,11 @@ impl Selector {
             }
             lowest = lowest.min(slope - f64::from(self.fall_bar[example]));
         }
-        (index, highest, lowest)
+        Extremes {
+            rising: index,
+            highest,
+            lowest,
+        }
     }
 
     /// The example whose fall, paired with the rise of `rising`, gains most by a second-order

@@ -5,8 +5,8 @@
 //! alternate with a descent on all free coefficients.
 
 use super::cache::RowCache;
-use super::face::{Face, add_row, reaches};
-use super::select::{MIN_CURVATURE, Selector};
+use super::face::{Bounds, Face, add_row, reaches};
+use super::select::{Extremes, MIN_CURVATURE, Selector};
 use super::{Convergence, DualSolution, KernelRows};
 use crate::{Error, Params};
 
@@ -18,6 +18,9 @@ const MAX_FACE: usize = 1024;
 const PATIENCE: usize = 30;
 /// No larger violation is put down to rounding. It is LIBSVM's default tolerance.
 const MAX_NOISE: f64 = 1e-3;
+
+/// The selector compares in `f32`, so it is held to a little less than the tolerance.
+const SELECTOR_SHARE: f64 = 0.99;
 
 /// A solution with the state that callers need to extend it.
 pub(crate) struct Optimum {
@@ -46,14 +49,20 @@ pub(crate) fn optimise(
             state.noise()
         };
         let tolerance = params.tolerance.max(noise);
-        let (mut rising, highest, lowest) = state.selector.extremes();
+        let Extremes {
+            mut rising,
+            highest,
+            lowest,
+        } = state.selector.extremes();
         let violation = (highest - lowest).max(0.0);
         let converged = violation <= tolerance;
         let mut steps = 0;
         while !converged && iterations < params.max_iterations {
-            // The selector compares in f32, so it is held to a little less than the tolerance.
             let row = cache.load(rising)?;
-            let Some(falling) = state.selector.partner(rising, row, 0.99 * tolerance) else {
+            let Some(falling) = state
+                .selector
+                .partner(rising, row, SELECTOR_SHARE * tolerance)
+            else {
                 break;
             };
             rising = state.step(rising, falling, cache.load_pair(rising, falling)?);
@@ -111,15 +120,23 @@ impl<'a> State<'a> {
             support: 0,
             selector,
         };
-        (0..size).for_each(|example| state.set(example, 0.0));
+        for example in 0..size {
+            state.set(example, 0.0);
+        }
         Ok(state)
     }
 
-    fn range(&self, example: usize) -> (f64, f64) {
+    fn bounds(&self, example: usize) -> Bounds {
         if self.positive[example] {
-            (0.0, self.params.bound(true))
+            Bounds {
+                low: 0.0,
+                high: self.params.bound(true),
+            }
         } else {
-            (-self.params.bound(false), 0.0)
+            Bounds {
+                low: -self.params.bound(false),
+                high: 0.0,
+            }
         }
     }
 
@@ -135,7 +152,7 @@ impl<'a> State<'a> {
 
     /// Sets a coefficient, leaving the slopes to the caller.
     fn set(&mut self, example: usize, beta: f64) {
-        let (low, high) = self.range(example);
+        let Bounds { low, high } = self.bounds(example);
         let bar = |open| if open { 0.0 } else { f32::NEG_INFINITY };
         self.support += usize::from(beta != 0.0);
         self.support -= usize::from(self.beta[example] != 0.0);
@@ -167,7 +184,7 @@ impl<'a> State<'a> {
         let along = |k: usize| f64::from(rows[0][k]) - f64::from(rows[1][k]);
         let least = f64::from(MIN_CURVATURE) / f64::from(self.selector.scale);
         let curvature = (along(rising) - along(falling)).max(least);
-        let (high, low) = (self.range(rising).1, self.range(falling).0);
+        let (high, low) = (self.bounds(rising).high, self.bounds(falling).low);
         let (headroom, footroom) = (high - self.beta[rising], self.beta[falling] - low);
         let step = ((level - self.selector.slope[falling]) / curvature)
             .min(headroom)
@@ -208,7 +225,7 @@ impl<'a> State<'a> {
         let face = Face {
             kernel,
             beta: free.iter().map(|&k| self.beta[k]).collect(),
-            ranges: free.iter().map(|&k| self.range(k)).collect(),
+            bounds: free.iter().map(|&k| self.bounds(k)).collect(),
             slope: free.iter().map(|&k| self.selector.slope[k]).collect(),
         };
         self.assign(free.into_iter().zip(face.descend(tolerance)), cache)

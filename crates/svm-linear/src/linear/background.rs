@@ -8,12 +8,10 @@ use super::batch::{Batch, split};
 use super::scoring::{Trial, score_trials};
 use super::{Model, dense_batch, sparse_batch};
 use crate::error::{Error, check_index};
+use crate::limits::MAX_ENROLMENT_ROWS;
 use crate::params::{Budget, DEFAULT_MEMORY_BUDGET, Params};
 use crate::space::Space;
 use crate::{Convergence, Matrix};
-
-/// The most enrolment rows of one target. [`train`](crate::train) has no such limit.
-pub const MAX_ENROLMENT_ROWS: usize = 4096;
 
 /// Below this mean squared distance, products lose digits to underflow.
 const MIN_SPREAD: f64 = 1e-28;

@@ -7,8 +7,9 @@ mod model;
 mod scoring;
 mod sparse_batch;
 mod two_class;
+mod weigh;
 mod working_set;
 
-pub use background::{Background, MAX_ENROLMENT_ROWS, Scores};
+pub use background::{Background, Scores};
 pub use model::Model;
 pub use two_class::train;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::scoring::weigh;
+use super::weigh::weigh;
 use crate::{Convergence, DualSolution, Error, Matrix};
 
 /// A linear SVM. The score of `x` is `weights·x + bias`; higher means "positive".

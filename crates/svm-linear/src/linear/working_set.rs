@@ -170,7 +170,9 @@ impl<'a> WorkingSet<'a> {
 
     fn outsiders(&self) -> Vec<usize> {
         let mut inside = vec![false; self.space.size()];
-        self.members.iter().for_each(|&row| inside[row] = true);
+        for &row in &self.members {
+            inside[row] = true;
+        }
         (0..inside.len()).filter(|&row| !inside[row]).collect()
     }
 }
@@ -209,9 +211,9 @@ impl KernelRows for Part<'_> {
             row.copy_from_slice(&block[index * row.len()..][..row.len()]);
         } else if let Some(gram) = self.space.gram() {
             let whole = &gram[self.rows[index] * size..][..size];
-            row.iter_mut()
-                .zip(self.rows)
-                .for_each(|(value, &other)| *value = whole[other]);
+            for (value, &other) in row.iter_mut().zip(self.rows) {
+                *value = whole[other];
+            }
         } else {
             row.copy_from_slice(&products(
                 &[vectors.row(self.rows[index])],

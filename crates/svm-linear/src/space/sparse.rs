@@ -140,10 +140,12 @@ impl Lists {
 
     fn transpose(&self, width: usize) -> Self {
         let mut starts = vec![0; width + 1];
-        self.indices
-            .iter()
-            .for_each(|&index| starts[index as usize] += 1);
-        (1..=width).for_each(|index| starts[index] += starts[index - 1]);
+        for &index in &self.indices {
+            starts[index as usize] += 1;
+        }
+        for index in 1..=width {
+            starts[index] += starts[index - 1];
+        }
         let (mut indices, mut values) = (vec![0; self.values.len()], vec![0.0; self.values.len()]);
         // Filling backwards turns each list's end into its start.
         for list in (0..self.starts.len() - 1).rev() {

@@ -6,3 +6,4 @@ mod data;
 mod independence;
 mod libsvm;
 mod optimality;
+mod stored;
