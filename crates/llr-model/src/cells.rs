@@ -6,7 +6,7 @@ use crate::error::Error;
 pub(crate) struct Cells {
     /// How many cells the background has.
     size: usize,
-    /// Those in which the side has counts.
+    /// Those in which the side has counts. After pooling, a cell may be listed more than once.
     used: Vec<Cell>,
 }
 
@@ -41,15 +41,10 @@ impl Cells {
     /// The sum of one or more sides.
     pub fn pool(sides: &[&Self]) -> Result<Self, Error> {
         let size = sides.first().ok_or(Error::NoSides)?.size;
-        let mut counts = vec![0.0; size];
+        let mut used = Vec::with_capacity(sides.iter().map(|side| side.used.len()).sum());
         for side in sides {
-            side.add_to(&mut counts)?;
-        }
-        let mut used = Vec::new();
-        for (index, count) in counts.into_iter().enumerate() {
-            if count > 0.0 {
-                used.push(Cell::new(index, count));
-            }
+            side.check_size(size)?;
+            used.extend_from_slice(&side.used);
         }
         Ok(Self::new(size, used))
     }

@@ -1,10 +1,10 @@
 //! Where paths start and end when the header does not say.
 
 use super::body::{Body, below};
+use crate::Scales;
 use crate::draft::Draft;
 use crate::error::{Error, Result};
 use crate::words::{Interner, is_sentence_end, is_sentence_marker};
-use crate::{Link, Scales};
 
 /// Neither list is empty. Several nodes are listed only when they share a time or a marker.
 pub(super) struct Terminals {
@@ -35,18 +35,21 @@ impl Terminals {
 /// earliest or latest. The others are dead ends, whose short paths would take all the probability.
 fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
     let nodes = body.times.len();
-    let ends = |link: &Link| match side {
-        Side::Start => (link.source as usize, link.target as usize),
-        Side::End => (link.target as usize, link.source as usize),
+    let (mut is_source, mut is_target) = (vec![false; nodes], vec![false; nodes]);
+    for link in &body.links {
+        is_source[link.source as usize] = true;
+        is_target[link.target as usize] = true;
+    }
+    let (wanted, unwanted) = match side {
+        Side::Start => (is_source, is_target),
+        Side::End => (is_target, is_source),
     };
-    let mut outermost = vec![body.links.is_empty(); nodes];
-    for link in &body.links {
-        outermost[ends(link).0] = true;
+    let mut found = Vec::new();
+    for node in 0..nodes {
+        if !unwanted[node] && (wanted[node] || body.links.is_empty()) {
+            found.push(node);
+        }
     }
-    for link in &body.links {
-        outermost[ends(link).1] = false;
-    }
-    let mut found: Vec<usize> = (0..nodes).filter(|&node| outermost[node]).collect();
 
     let mut settled = found.len() == 1;
     if !settled {
@@ -59,8 +62,12 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
             .iter()
             .map(|&word| is_marker(word))
             .collect();
-        for link in body.links.iter().filter(|link| is_marker(link.word)) {
-            marked[ends(link).0] = true;
+        for link in &body.links {
+            let node = match side {
+                Side::Start => link.source,
+                Side::End => link.target,
+            };
+            marked[node as usize] |= is_marker(link.word);
         }
         if found.iter().any(|&node| marked[node]) {
             found.retain(|&node| marked[node]);

@@ -48,10 +48,9 @@ fn pooled_leaves_score_as_the_utterances_counted_together() {
     let utterances = [[0, 1, 1, 2], [2, 2, 1, 0]];
     let sides = utterances.map(|utterance| tree.count(&[utterance]).unwrap());
     let score = |side: LeafCounts| tree.adapt(&side, Relevance::new(2.0)?)?.score(&side);
-    assert_eq!(
-        score(LeafCounts::pool(&sides).unwrap()).unwrap(),
-        score(tree.count(&utterances).unwrap()).unwrap()
-    );
+    let pooled = score(LeafCounts::pool(&sides).unwrap()).unwrap();
+    let together = score(tree.count(&utterances).unwrap()).unwrap();
+    assert!(together > 0.0 && (pooled - together).abs() < 1e-12);
     assert_eq!(LeafCounts::pool([]).err(), Some(Error::NoSides));
 }
 
