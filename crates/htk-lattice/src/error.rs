@@ -90,6 +90,11 @@ impl Error {
         &self.0.kind
     }
 
+    /// The file, if the input came from one.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
     /// The line at fault, counted from 1, in a text format.
     pub fn line(&self) -> Option<usize> {
         self.0.line

@@ -1,314 +1,248 @@
-//! From the document to checked streams and systems.
+//! A whole config, from a file, a text or a value.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use phonoprint_extract::{Attachments, Needs, Stream, Streams};
-use phonoprint_settings::{Key, Kind, Result, Section, Variant, nearest, variants};
-use phonoprint_systems::{Catalogue, Plan};
+use phonoprint_corpus::{Argument, nearest_name, read_text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use crate::corpus::CorpusSpec;
 use crate::document::Document;
-use crate::{Design, Error, Protocol, protocol};
+use crate::error::{Error, KeyError, Result};
+use crate::protocol::{ProtocolSpec, TrialSource};
+use crate::reference::key_groups;
+use crate::stream::{Attachments, StreamSpec, Streams};
+use crate::system::{SystemSpec, read_systems};
+use crate::table::{AnyTable, NamedTable, Section, all_keys, expand_sweeps, keys_of};
 
-const CORPUS: Key = Key::new("corpus", Kind::Table, "Where the data is.");
-const PROTOCOL: Key = Key::new("protocol", Kind::Table, "Which trials are run.");
-const STREAMS: Key = Key::new(
-    "streams",
-    Kind::Table,
-    "Add a [streams.NAME] table for each source of tokens or vectors.",
-);
-const SYSTEMS: Key = Key::new(
-    "systems",
-    Kind::Table,
-    "Add a [systems.NAME] table with `stream = \"…\"` for each system.",
-);
-
-const ROOT: Key = Key::new(
-    "root",
-    Kind::Text,
-    "Where data paths start. Default: the config's folder. A relative root starts at the config's folder when written \
-     there, and at the working directory when given with `--set`.",
-);
-const MANIFEST: Key = Key::new(
-    "manifest",
-    Kind::Text,
-    "The manifest, or a Kaldi data directory. Default `\"manifest.tsv\"`.",
-);
-const BAD_FILES: Key = Key::new(
-    "bad_files",
-    Kind::Choice(|| vec!["error", "skip"]),
-    "What to do about a file that is damaged or holds no speech. Those skipped are listed in the results. Default `\"error\"`.",
-);
-
-pub(crate) const CORPUS_KEYS: &[Key] = &[ROOT, MANIFEST, BAD_FILES];
-
-/// The `[corpus]` table.
-#[derive(Debug, Clone)]
-pub struct Corpus {
-    /// Where data paths start; absolute.
-    pub root: PathBuf,
-    /// The manifest's path.
-    pub manifest: PathBuf,
-    /// Whether unusable files are left out and listed.
-    pub skips_bad_files: bool,
-}
+/// A name becomes part of file names, which most file systems limit to 255 bytes.
+const MAX_NAME_BYTES: usize = 200;
 
 /// A checked experiment.
+#[derive(Debug, Clone)]
 pub struct Config {
-    /// The file's name without its extension.
+    /// The file's name without its extension, or `experiment` if there is no file.
     pub name: String,
-    /// Where the data is.
-    pub corpus: Corpus,
+    /// Where the data is. The paths are absolute.
+    pub corpus: CorpusSpec,
     /// Which trials are run.
-    pub protocol: Protocol,
-    /// The streams, sweeps expanded.
+    pub protocol: ProtocolSpec,
+    /// The streams, with sweeps expanded.
     pub streams: Streams,
-    /// The systems in the file's order, sweeps expanded.
-    pub systems: Vec<Plan>,
+    /// The systems in the order written, with sweeps expanded.
+    pub systems: Vec<Arc<SystemSpec>>,
     /// The same experiment as TOML, with every default filled in.
     pub filled: String,
 }
 
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Tables {
+    #[schemars(with = "AnyTable", extend("default" = {}))]
+    corpus: Table,
+    #[schemars(with = "AnyTable", extend("default" = {}))]
+    protocol: Table,
+    /// Add a `[streams.NAME]` table for each source of tokens or vectors.
+    #[schemars(with = "AnyTable")]
+    streams: Table,
+    /// Add a `[systems.NAME]` table with `stream = "…"` for each system.
+    #[schemars(with = "AnyTable")]
+    systems: Table,
+}
+
 impl Config {
-    /// Reads the file at `path`, with each of `overrides` as `KEY=VALUE`.
-    pub fn read(path: &Path, overrides: &[String]) -> std::result::Result<Self, Error> {
-        let document = Document::read(path, overrides)?;
-        Self::check(path, &document).map_err(|error| document.locate(&error))
+    /// Reads the TOML file at `path`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read_with(path, &[])
     }
 
-    /// The system called `name`; without a name, the only one.
-    pub fn system(&self, name: Option<&str>) -> std::result::Result<&Plan, String> {
-        let names = || self.systems.iter().map(|plan| plan.name.as_str());
-        let list = names().collect::<Vec<_>>().join(", ");
-        match (name, &self.systems[..]) {
-            (None, [only]) => Ok(only),
-            (None, _) => Err(format!(
-                "the config has several systems; choose one with --system: {list}"
-            )),
-            (Some(name), systems) => {
-                systems
-                    .iter()
-                    .find(|plan| plan.name == name)
-                    .ok_or_else(|| {
-                        format!(
-                            "the config has no system {name:?}; did you mean {:?}? It has: {list}",
-                            nearest(name, names()).unwrap_or_default()
-                        )
-                    })
-            }
+    /// Reads the TOML file at `path`, and applies `overrides` such as `corpus.root=/data`.
+    pub fn read_with(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let text = read_text(path).map_err(|error| Error {
+            path: Some(path.into()),
+            line: error.line(),
+            ..Error::new(&error)
+        })?;
+        let mut document = Document::parse(text, Some(path))?;
+        for text in overrides {
+            document.apply(text)?;
         }
+        let folder = match path.parent() {
+            Some(folder) if !document.is_overridden(&["corpus", "root"]) => folder,
+            _ => Path::new(""),
+        };
+        Self::of(&document, folder)
     }
 
-    /// What all the systems need from each side.
-    pub fn needs(&self) -> Needs {
-        Needs::of(|needs| {
-            self.systems
-                .iter()
-                .for_each(|plan| plan.recipe.needs(needs))
+    /// Reads TOML text as if it were a file in `folder`.
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::of(&Document::parse(text.into(), None)?, folder.as_ref())
+    }
+
+    /// Reads any value that has a config's tables and keys, such as one from `serde_json::json!`,
+    /// as if it were a file in `folder`.
+    pub fn from_value(value: &impl Serialize, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let table = Table::try_from(value).map_err(|error| {
+            Error::new(format!(
+                "the value is no config: {error}; give a table, and leave out keys that are null"
+            ))
+        })?;
+        let document = Document {
+            table,
+            ..Document::default()
+        };
+        Self::of(&document, folder.as_ref())
+    }
+
+    /// The system called `name`, or without a name the only one.
+    pub fn system(&self, name: Option<&str>) -> Result<&Arc<SystemSpec>, Error> {
+        let names: Vec<&str> = self.systems.iter().map(|system| &*system.name).collect();
+        let list = names.join(", ");
+        let message = match name {
+            None if names.len() == 1 => return Ok(&self.systems[0]),
+            None => format!("the config has several systems; choose one of {list}"),
+            Some(name) => {
+                if let Some(system) = self.systems.iter().find(|system| system.name == name) {
+                    return Ok(system);
+                }
+                let nearest = nearest_name(name, names).unwrap_or_default();
+                format!(
+                    "the config has no system {name:?}; did you mean {nearest:?}? It has {list}"
+                )
+            }
+        };
+        Err(Error {
+            argument: Some(Argument::System),
+            ..Error::new(message)
         })
     }
 
-    fn check(path: &Path, document: &Document) -> Result<Self> {
-        let mut top = Section::new(
-            Vec::new(),
-            document.table.clone(),
-            &[CORPUS, PROTOCOL, STREAMS, SYSTEMS],
-        )?;
-        let mut section = Section::new(
-            vec![CORPUS.name.into()],
-            top.or(&CORPUS, Table::new())?,
-            CORPUS_KEYS,
-        )?;
-        let folder = path
-            .parent()
-            .filter(|_| !document.is_overridden(&[CORPUS.name, ROOT.name]))
-            .unwrap_or(Path::new(""));
-        let root = Path::new(".")
-            .join(folder)
-            .join(section.or::<String>(&ROOT, ".")?);
-        let root = root.canonicalize().map_err(|cause| {
-            section.error(
-                ROOT.name,
-                format!(
-                    "is {}, which cannot be opened: {cause}; point it at the data with --set corpus.root=DIR",
-                    root.display()
-                ),
-            )
-        })?;
-        let manifest = root.join(section.or::<String>(&MANIFEST, "manifest.tsv")?);
-        let corpus = Corpus {
-            manifest,
-            skips_bad_files: section.or::<String>(&BAD_FILES, "error")? == "skip",
-            root,
+    fn of(document: &Document, folder: &Path) -> Result<Self, Error> {
+        Self::check(document, folder).map_err(|error| document.locate(&error))
+    }
+
+    fn check(document: &Document, folder: &Path) -> Result<Self> {
+        let top = document.table.clone();
+        let tables: Tables = Section::new(Vec::new(), top, &keys_of::<Tables>())?.read()?;
+        let open = |name: &str, table| {
+            Section::new(vec![name.into()], table, &all_keys(&key_groups(name)))
         };
+
+        let mut section = open("corpus", tables.corpus)?;
+        let corpus = CorpusSpec::read(&mut section, folder)?;
         let mut filled_corpus = section.finish("the corpus")?;
-        filled_corpus.insert(
-            ROOT.name.into(),
-            corpus.root.to_string_lossy().as_ref().into(),
-        );
+        filled_corpus["root"] = corpus.root.to_string_lossy().as_ref().into();
 
-        let mut section = Section::new(
-            vec![PROTOCOL.name.into()],
-            top.or(&PROTOCOL, Table::new())?,
-            protocol::KEYS,
-        )?;
-        let protocol = Protocol::read(&mut section, &corpus.root)?;
-        let is_jackknife = matches!(protocol.design, Design::Jackknife { .. });
-        let filled_protocol = section.finish(if is_jackknife {
-            "a protocol without `trials`"
-        } else {
-            "a protocol with `trials`"
+        let mut section = open("protocol", tables.protocol)?;
+        let protocol = ProtocolSpec::read(&mut section, &corpus.root)?;
+        let filled_protocol = section.finish(match protocol.trials {
+            TrialSource::Jackknife { .. } => "a protocol without `trials`",
+            TrialSource::Lists(_) => "a protocol with `trials`",
         })?;
 
-        let mut catalogue = Catalogue::default();
-        let mut swept_streams: BTreeMap<String, Vec<Value>> = BTreeMap::new();
-        for (path, Variant { name, table }) in
-            tables(&mut top, &STREAMS, &phonoprint_extract::keys(), |_| ())?
-        {
-            if name != path[1] {
-                swept_streams
-                    .entry(path[1].clone())
-                    .or_default()
-                    .push(name.as_str().into());
-            }
-            let stream = Stream::new(&name, path, table, &corpus.root, Attachments::new())?;
-            catalogue.streams.insert(name, Arc::new(stream));
+        let stream_tables = named_tables("streams", tables.streams)?;
+        let mut system_tables = tables.systems;
+        follow_swept_streams(&mut system_tables, &stream_tables);
+        let mut streams = Streams::new();
+        for table in stream_tables {
+            let stream = StreamSpec::read(table, &corpus.root, Attachments::new())?;
+            streams.insert(stream.name.clone(), stream);
         }
-        let follow_sweeps = |table: &mut Table| {
-            for (_, value) in table
-                .iter_mut()
-                .filter(|(key, _)| ["stream", "aligned"].contains(&key.as_str()))
-            {
-                if let Some(names) = value.as_str().and_then(|name| swept_streams.get(name)) {
-                    *value = names.clone().into();
-                }
-            }
-        };
-        let systems = plans(
-            tables(
-                &mut top,
-                &SYSTEMS,
-                &phonoprint_systems::keys(),
-                follow_sweeps,
-            )?,
-            &mut catalogue,
-        )?;
+        let systems = read_systems(named_tables("systems", system_tables)?, &streams)?;
 
-        let streams = catalogue.streams;
-        let filled = Table::from_iter([
-            (CORPUS.name.into(), filled_corpus.into()),
-            (PROTOCOL.name.into(), filled_protocol.into()),
-            (
-                STREAMS.name.into(),
-                Table::from_iter(
-                    streams
-                        .values()
-                        .map(|stream| (stream.name.clone(), stream.filled.clone().into())),
-                )
-                .into(),
-            ),
-            (
-                SYSTEMS.name.into(),
-                Table::from_iter(
-                    systems
-                        .iter()
-                        .map(|plan| (plan.name.clone(), plan.filled.clone().into())),
-                )
-                .into(),
-            ),
-        ]);
-        let name = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let mut filled = Tables {
+            corpus: filled_corpus,
+            protocol: filled_protocol,
+            streams: Table::new(),
+            systems: Table::new(),
+        };
+        for (name, stream) in &streams {
+            filled
+                .streams
+                .insert(name.clone(), stream.filled.clone().into());
+        }
+        for system in &systems {
+            filled
+                .systems
+                .insert(system.name.clone(), system.filled.clone().into());
+        }
+        let stem = document.path.as_deref().and_then(Path::file_stem);
         Ok(Self {
-            name,
+            name: stem.map_or("experiment".into(), |stem| stem.to_string_lossy().into()),
             corpus,
             protocol,
             streams,
             systems,
-            filled: filled.to_string(),
+            filled: toml::to_string(&filled).expect("tables are TOML"),
         })
     }
 }
 
-/// The named tables under `key`, with sweeps expanded, each with the path of the table as written.
-fn tables(
-    top: &mut Section,
-    key: &Key,
-    known: &[Key],
-    prepare: impl Fn(&mut Table),
-) -> Result<Vec<(Vec<String>, Variant)>> {
-    let mut found: Vec<(Vec<String>, Variant)> = Vec::new();
-    for (name, value) in top.required::<Table>(key)? {
-        let path = vec![key.name.to_owned(), name];
-        let refuse = |problem: String| phonoprint_settings::Error {
-            path: path.clone(),
-            problem,
+/// The tables under `heading`, with sweeps expanded.
+fn named_tables(heading: &str, tables: Table) -> Result<Vec<NamedTable>> {
+    if tables.is_empty() {
+        let problem = format!("is empty; add a [{heading}.NAME] table");
+        return Err(KeyError::new(&[], heading, problem));
+    }
+    let known = all_keys(&key_groups(heading));
+    let mut found: Vec<NamedTable> = Vec::new();
+    for (name, value) in tables {
+        let refuse = |problem: &str| Err(KeyError::new(&[heading.into()], &name, problem));
+        let Value::Table(table) = value else {
+            return refuse(&format!(
+                "must be a table; put it under a heading such as [{heading}.NAME]"
+            ));
         };
-        let Value::Table(mut table) = value else {
-            return Err(refuse(format!(
-                "must be a table; put it under a heading such as [{}.NAME]",
-                key.name
-            )));
+        let written = NamedTable {
+            name: name.clone(),
+            path: vec![heading.into(), name.clone()],
+            table,
         };
-        prepare(&mut table);
-        for variant in variants(&path, &table, known)? {
-            let name = &variant.name;
-            if name.is_empty()
-                || name.len() > 200
-                || name.starts_with('.')
-                || name.contains(|c: char| c.is_control() || "/\\".contains(c))
-            {
-                return Err(refuse(
-                    "cannot be part of a file's name; use up to 200 characters, no slash and no leading dot"
-                        .into(),
+        for variant in expand_sweeps(&written, &known)? {
+            if !suits_a_file_name(&variant.name) {
+                return refuse(&format!(
+                    "cannot be part of a file's name; use up to {MAX_NAME_BYTES} characters, no \
+                     slash and no leading dot"
                 ));
             }
-            if found
-                .iter()
-                .any(|other| other.1.name.to_lowercase() == name.to_lowercase())
-            {
-                return Err(refuse(format!(
-                    "gives the name {name:?} twice, counting letter case as the same; rename one"
-                )));
+            let lower = variant.name.to_lowercase();
+            if found.iter().any(|other| other.name.to_lowercase() == lower) {
+                return refuse(&format!(
+                    "gives the name {:?} twice, counting letter case as the same; rename one",
+                    variant.name
+                ));
             }
-            found.push((path.clone(), variant));
+            found.push(variant);
         }
     }
-    if found.is_empty() {
-        Err(top.error(key.name, format!("is empty. {}", key.help)))
-    } else {
-        Ok(found)
-    }
+    Ok(found)
 }
 
-/// Reads each system after those that it fuses, and returns them in their first order.
-fn plans(tables: Vec<(Vec<String>, Variant)>, catalogue: &mut Catalogue) -> Result<Vec<Plan>> {
-    let mut waiting: Vec<_> = tables.into_iter().enumerate().collect();
-    let mut plans = BTreeMap::new();
-    while !waiting.is_empty() {
-        let is_waiting = |name: &&str| {
-            waiting
-                .iter()
-                .any(|(_, (_, variant))| variant.name == *name)
-        };
-        let ready = waiting
-            .iter()
-            .position(|(_, (_, variant))| !Plan::parts(&variant.table).iter().any(is_waiting));
-        let (place, (path, Variant { name, table })) = waiting.remove(ready.unwrap_or(0));
-        if ready.is_none() {
-            return Err(phonoprint_settings::Error {
-                path,
-                problem: "is part of a loop of systems that fuse each other; break the loop".into(),
-            });
+fn suits_a_file_name(name: &str) -> bool {
+    (1..=MAX_NAME_BYTES).contains(&name.len())
+        && !name.starts_with('.')
+        && !name.contains(|c: char| c.is_control() || c == '/' || c == '\\')
+}
+
+/// Makes a system that names a swept stream sweep over that stream's variants.
+fn follow_swept_streams(systems: &mut Table, streams: &[NamedTable]) {
+    let mut variants: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for stream in streams {
+        let written = &stream.path[1];
+        if stream.name != *written {
+            variants.entry(written).or_default().push(&stream.name);
         }
-        let plan = Plan::new(&name, path, table, catalogue)?;
-        catalogue.systems.insert(name, plan.recipe.clone());
-        plans.insert(place, plan);
     }
-    Ok(plans.into_values().collect())
+    for (_, system) in systems.iter_mut() {
+        for key in ["stream", "aligned"] {
+            if let Some(value) = system.get_mut(key)
+                && let Some(names) = value.as_str().and_then(|name| variants.get(name))
+            {
+                *value = names.clone().into();
+            }
+        }
+    }
 }

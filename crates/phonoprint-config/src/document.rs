@@ -2,125 +2,150 @@
 
 use std::path::{Path, PathBuf};
 
+use phonoprint_corpus::Argument;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-/// What is wrong with a config, where, and what to do.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+use crate::error::{Error, KeyError};
+use crate::reference::key_groups;
+use crate::table::{Shape, all_keys};
 
+#[derive(Default)]
 pub(crate) struct Document {
-    path: PathBuf,
-    text: String,
+    pub path: Option<PathBuf>,
+    /// Empty for a config that was given as a value.
+    pub text: String,
     pub table: Table,
-    /// The keys that `--set` gave, each with the argument.
-    overrides: Vec<(Vec<String>, String)>,
+    pub overrides: Vec<Override>,
+}
+
+pub(crate) struct Override {
+    /// The tables that lead to the key, then the key.
+    path: Vec<String>,
+    /// As the caller wrote it.
+    text: String,
 }
 
 impl Document {
-    pub fn read(path: &Path, overrides: &[String]) -> Result<Self, Error> {
-        let text = phonoprint_corpus::read_text(path).map_err(|error| Error(error.to_string()))?;
-        let table = text.parse().map_err(|error: toml::de::Error| {
-            let line = error.span().map_or(1, |span| line_of(&text, span.start));
-            let written = text.lines().nth(line - 1).unwrap_or_default();
-            let remedy = match written {
-                _ if written.contains(['“', '”', '‘', '’']) => "use straight quotes",
-                _ if written.contains('\\') => "write paths with / or in single quotes",
-                _ => "write `key = value`, with text in quotes and a point in decimals",
-            };
-            Error(format!(
-                "{}:{line}: not valid TOML: {}; {remedy}",
-                path.display(),
-                error.message().trim()
-            ))
-        })?;
+    pub fn parse(text: String, path: Option<&Path>) -> Result<Self, Error> {
         let mut document = Self {
-            path: path.into(),
+            path: path.map(PathBuf::from),
             text,
-            table,
-            overrides: Vec::new(),
+            ..Self::default()
         };
-        overrides
-            .iter()
-            .try_for_each(|argument| document.set(argument))?;
+        document.table = document.text.parse().map_err(|error: toml::de::Error| {
+            let line = document.line_at(error.span().map_or(0, |span| span.start));
+            let written = document.text.lines().nth(line - 1).unwrap_or_default();
+            let remedy = if written.contains(['“', '”', '‘', '’']) {
+                "use straight quotes"
+            } else if written.contains('\\') {
+                "write paths with / or in single quotes"
+            } else {
+                "write `key = value`, with text in quotes and a point in decimals"
+            };
+            let problem = format!("not valid TOML: {}; {remedy}", error.message().trim());
+            document.error_at(Some(line), &problem)
+        })?;
         Ok(document)
     }
 
     /// Applies `KEY=VALUE`. A value that is not TOML is text.
-    fn set(&mut self, argument: &str) -> Result<(), Error> {
-        let wrong = || {
-            Error(format!(
-                "--set {argument}: write it as KEY=VALUE, such as corpus.root=/data"
-            ))
-        };
-        let (key, text) = argument.split_once('=').ok_or_else(wrong)?;
-        let mut path = Vec::new();
-        let mut nested = Value::Table(format!("{key} = 0").parse().map_err(|_| wrong())?);
-        while let Value::Table(table) = nested {
-            let name;
-            (name, nested) = table.into_iter().next().ok_or_else(wrong)?;
-            path.push(name);
-        }
-        let (last, parents) = path.split_last().ok_or_else(wrong)?;
-        let is_text = crate::reference::keys_at(parents)
-            .iter()
-            .any(|key| key.name == last && matches!(key.kind, phonoprint_settings::Kind::Text));
-        let value = match text.parse::<Value>() {
-            Ok(value) if !is_text || value.is_str() || value.is_array() => value,
-            _ => text.into(),
+    pub fn apply(&mut self, text: &str) -> Result<(), Error> {
+        let malformed = || in_override(text, "write it as KEY=VALUE, such as corpus.root=/data");
+        let (key, value) = text.split_once('=').ok_or_else(malformed)?;
+        let path = dotted_path(key).ok_or_else(malformed)?;
+        let (name, parents) = path.split_last().ok_or_else(malformed)?;
+        let known = all_keys(&key_groups(&path[0]));
+        let mut same_name = known.iter().filter(|key| key.name == *name);
+        let takes_text = same_name.any(|key| matches!(key.shape, Shape::Text));
+        let value = match value.parse::<Value>() {
+            Ok(parsed) if !takes_text || parsed.is_str() || parsed.is_array() => parsed,
+            _ => value.into(),
         };
         let mut table = &mut self.table;
-        for name in parents {
-            table = table
-                .entry(name)
-                .or_insert(Table::new().into())
-                .as_table_mut()
-                .ok_or_else(wrong)?;
+        for parent in parents {
+            let child = table.entry(parent).or_insert(Table::new().into());
+            table = child.as_table_mut().ok_or_else(malformed)?;
         }
-        table.insert(last.clone(), value);
-        self.overrides.push((path, argument.into()));
+        table.insert(name.clone(), value);
+        let text = text.into();
+        self.overrides.push(Override { path, text });
         Ok(())
     }
 
     pub fn is_overridden(&self, path: &[&str]) -> bool {
-        self.overrides.iter().any(|(key, _)| key == path)
+        self.overrides.iter().any(|given| given.path == path)
     }
 
-    /// The error with its argument, or with the line of its key or of the nearest table above.
-    pub fn locate(&self, error: &phonoprint_settings::Error) -> Error {
-        let set = self
-            .overrides
-            .iter()
-            .rev()
-            .find(|(key, _)| key.starts_with(&error.path) || error.path.starts_with(key));
-        if let Some((_, argument)) = set {
-            return Error(format!("--set {argument}: {error}"));
+    /// Places an error at its override, or at the line of its key or of the nearest table above.
+    pub fn locate(&self, error: &KeyError) -> Error {
+        for given in self.overrides.iter().rev() {
+            if given.path.starts_with(&error.path) || error.path.starts_with(&given.path) {
+                return in_override(&given.text, &error.to_string());
+            }
         }
-        let parsed = DeTable::parse(&self.text)
-            .ok()
-            .map(|table| DeValue::Table(table.into_inner()));
-        let (mut value, mut offset) = (parsed.as_ref(), None);
-        for name in &error.path {
-            let child = value.and_then(|value| {
-                value
-                    .get(name.as_str())
-                    .or_else(|| value.get(name.parse::<usize>().ok()?))
-            });
-            offset = child.map(|child| child.span().start).or(offset);
-            value = child.map(|child| child.get_ref());
+        let mut located = self.error_at(self.line_of(&error.path), &error.to_string());
+        if error.path == ["corpus", "root"] {
+            located.argument = Some(Argument::Root);
         }
-        let line = offset.map_or(String::new(), |offset| {
-            format!(":{}", line_of(&self.text, offset))
-        });
-        Error(format!("{}{line}: {error}", self.path.display()))
+        located
+    }
+
+    fn line_of(&self, path: &[String]) -> Option<usize> {
+        let top = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let mut value = &top;
+        let mut line = None;
+        for name in path {
+            let by_position = || value.get(name.parse::<usize>().ok()?);
+            let Some(child) = value.get(name.as_str()).or_else(by_position) else {
+                break;
+            };
+            line = Some(self.line_at(child.span().start));
+            value = child.get_ref();
+        }
+        line
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        let before = self.text.bytes().take(offset);
+        1 + before.filter(|&byte| byte == b'\n').count()
+    }
+
+    fn error_at(&self, line: Option<usize>, problem: &str) -> Error {
+        let message = match (&self.path, line) {
+            (Some(path), Some(line)) => format!("{}:{line}: {problem}", path.display()),
+            (Some(path), None) => format!("{}: {problem}", path.display()),
+            (None, Some(line)) => format!("line {line}: {problem}"),
+            (None, None) => problem.into(),
+        };
+        Error {
+            path: self.path.clone(),
+            line,
+            ..Error::new(message)
+        }
     }
 }
 
-fn line_of(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
+fn in_override(text: &str, problem: &str) -> Error {
+    Error {
+        argument: Some(Argument::Override),
+        ..Error::new(format!("the override {text}: {problem}"))
+    }
+}
+
+/// The parts of a key such as `systems."my system".c`, split as TOML splits them.
+fn dotted_path(key: &str) -> Option<Vec<String>> {
+    let mut path = Vec::new();
+    let mut nested = Value::Table(format!("{key} = 0").parse().ok()?);
+    while let Value::Table(table) = nested {
+        let (name, inner) = table.into_iter().next()?;
+        path.push(name);
+        nested = inner;
+    }
+    Some(path)
+}
+
+/// A text as a config spells it, in quotes and with escapes.
+pub fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
 }

@@ -1,81 +1,127 @@
 //! Every key, as a JSON Schema and as a page of Markdown.
 
-use phonoprint_settings::Key;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value as Json, json};
 
-use crate::config::CORPUS_KEYS;
-use crate::protocol;
+use crate::corpus::CorpusSpec;
+use crate::protocol::ProtocolSpec;
+use crate::stream::StreamSpec;
+use crate::system::SystemSpec;
+use crate::table::{Key, KeyGroup, Shape, all_keys, keys_of};
 
-/// The keys of the table at `path`.
-pub(crate) fn keys_at(path: &[String]) -> Vec<Key> {
-    match path.first().map(String::as_str) {
-        Some("corpus") => CORPUS_KEYS.into(),
-        Some("protocol") => protocol::KEYS.into(),
-        Some("streams") => phonoprint_extract::keys(),
-        Some("systems") => phonoprint_systems::keys(),
+/// The keys that a table under `heading` may have.
+pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
+    match heading {
+        "corpus" => vec![KeyGroup::new("", &[keys_of::<CorpusSpec>()])],
+        "protocol" => vec![KeyGroup::new("", &[ProtocolSpec::keys()])],
+        "streams" => StreamSpec::key_groups(),
+        "systems" => SystemSpec::key_groups(),
         _ => Vec::new(),
     }
 }
 
 /// A JSON Schema of the config, for editors.
-pub fn schema() -> Value {
-    let table = |name: &str, sweepable: bool| {
-        let properties: Map<_, _> = keys_at(&[name.into()])
-            .iter()
-            .map(|key| (key.name.into(), key.schema(sweepable)))
-            .collect();
-        json!({"type": "object", "properties": properties, "additionalProperties": false})
+pub fn schema() -> Json {
+    let named_tables = |heading| {
+        let table = table_schema(heading, true);
+        json!({"type": "object", "minProperties": 1, "additionalProperties": table})
     };
-    let named = |name: &str| json!({"type": "object", "minProperties": 1, "additionalProperties": table(name, true)});
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "phonoprint experiment",
         "type": "object",
         "properties": {
-            "corpus": table("corpus", false),
-            "protocol": table("protocol", false),
-            "streams": named("streams"),
-            "systems": named("systems"),
+            "corpus": table_schema("corpus", false),
+            "protocol": table_schema("protocol", false),
+            "streams": named_tables("streams"),
+            "systems": named_tables("systems"),
         },
         "required": ["streams", "systems"],
         "additionalProperties": false,
     })
 }
 
+fn table_schema(heading: &str, can_sweep: bool) -> Json {
+    let keys = all_keys(&key_groups(heading));
+    let mut properties = Map::new();
+    for key in &keys {
+        // One name, such as `model`, may belong to several structs.
+        let same_name = keys.iter().filter(|other| other.name == key.name);
+        let mut forms: Vec<Json> = same_name.flat_map(forms).collect();
+        forms.dedup();
+        if can_sweep {
+            forms.push(json!({"type": "array", "minItems": 1, "items": {"anyOf": forms}}));
+        }
+        let property = json!({"description": key.help, "anyOf": forms});
+        properties.entry(&key.name).or_insert(property);
+    }
+    json!({"type": "object", "properties": properties, "additionalProperties": false})
+}
+
+/// The schemas of the ways to write one value of a key.
+fn forms(key: &Key) -> Vec<Json> {
+    let mut own = key.schema.as_object().cloned().unwrap_or_default();
+    let is_ours = |name: &str| ["auto", "infinite", "format"].contains(&name);
+    own.retain(|name, value| !value.is_null() && !is_ours(name));
+    let mut forms = vec![own.into()];
+    if let Shape::List { .. } = key.shape {
+        forms.push(key.schema["items"].clone());
+    }
+    if !key.grid.is_empty() {
+        forms.push(json!({"const": "auto"}));
+    }
+    forms
+}
+
 /// A Markdown table of the keys of each part of a config.
 pub fn reference() -> String {
-    let table = |heading: String, keys: &[Key]| {
-        let row = |key: &Key| {
-            let auto = if key.grid.is_empty() {
-                String::new()
-            } else {
-                format!(" `\"auto\"` tries {:?}.", key.grid)
-            };
-            format!(
-                "| `{}` | {} | {}{auto} |\n",
-                key.name,
-                key.kind.describe(),
-                key.help
-            )
-        };
-        format!(
-            "\n{heading}\n\n| Key | Value | Meaning |\n|---|---|---|\n{}",
-            keys.iter().map(row).collect::<String>()
-        )
-    };
-    let mut page = table("## `[corpus]`".into(), CORPUS_KEYS)
-        + &table("## `[protocol]`".into(), protocol::KEYS);
-    page += "\n## `[streams.NAME]`\n";
-    page.extend(
-        phonoprint_extract::key_groups()
-            .iter()
-            .map(|(title, keys)| table(format!("### {title}"), keys)),
-    );
-    page += "\n## `[systems.NAME]`\n";
-    page.extend(
-        phonoprint_systems::key_groups()
-            .iter()
-            .map(|(title, keys)| table(format!("### {title}"), keys)),
-    );
+    let mut page = String::new();
+    for (heading, suffix) in [
+        ("corpus", ""),
+        ("protocol", ""),
+        ("streams", ".NAME"),
+        ("systems", ".NAME"),
+    ] {
+        page += &format!("\n## `[{heading}{suffix}]`\n");
+        for group in key_groups(heading) {
+            if group.keys.is_empty() {
+                continue;
+            }
+            if !group.name.is_empty() {
+                page += &format!("\n### {}\n", group.name);
+            }
+            page += "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
+            for key in &group.keys {
+                page += &row(key, "");
+                page += &variant_rows(key);
+            }
+        }
+    }
     page
+}
+
+/// Rows for the keys that the values of `tag` bring. A key that several bring alike has one row.
+fn variant_rows(tag: &Key) -> String {
+    let mut rows: Vec<String> = Vec::new();
+    for key in tag.variants.iter().flat_map(|variant| &variant.keys) {
+        let is_alike = |other: &Key| other.name == key.name && other.schema == key.schema;
+        let values: Vec<String> = (tag.variants.iter())
+            .filter(|variant| variant.keys.iter().any(is_alike))
+            .map(|variant| format!("`{:?}`", variant.name))
+            .collect();
+        let row = row(key, &format!("With {}. ", values.join(" or ")));
+        if !rows.contains(&row) {
+            rows.push(row);
+        }
+    }
+    rows.concat()
+}
+
+fn row(key: &Key, condition: &str) -> String {
+    let default = key.default.as_ref().map(|value| format!("`{value}`"));
+    let mut meaning = format!("{condition}{}", key.help);
+    if !key.grid.is_empty() {
+        meaning += &format!(" `\"auto\"` tries {:?}.", key.grid);
+    }
+    let cells = [key.shape.describe(), default.unwrap_or_default(), meaning];
+    format!("| `{}` | {} |\n", key.name, cells.join(" | "))
 }

@@ -68,6 +68,14 @@ pub enum Argument {
     Root,
     /// The scheduler that runs the jobs.
     Scheduler,
+    /// An override of a config's key.
+    Override,
+    /// The stream that a file is for.
+    Stream,
+    /// The background's group that a speaker is compared with.
+    Group,
+    /// The exported list of the trials that another system must score.
+    ExportedTrials,
 }
 
 impl Error {

@@ -21,6 +21,7 @@
 mod atomic;
 mod data_file;
 mod error;
+mod exit;
 mod input;
 pub mod limits;
 mod lists;
@@ -28,12 +29,14 @@ mod manifest;
 mod number;
 mod segments;
 mod table;
+mod token_list;
 mod transcript;
 mod vectors;
 
 pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
 pub use data_file::DataFile;
 pub use error::{Argument, Error, Result, nearest_name};
+pub use exit::{hold_off_exit, wait_for_writers};
 pub use htk_lattice::Span;
 pub use input::{decode_text, read_bytes, read_text};
 pub use lists::{
@@ -47,6 +50,7 @@ pub use manifest::{
 };
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
+pub use token_list::parse_token_list;
 pub use transcript::{
     Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance, normalise_label,
     parse_symbols, parse_transcript, read_transcript, write_ctm,

@@ -1,90 +1,131 @@
 //! What can be found wrong before the long work starts.
 
-use phonoprint_extract::Workspace;
-use phonoprint_systems::{Context, Plan, Trials};
+use std::fmt;
+use std::path::Path;
 
-use crate::results::Pool;
-use crate::rounds::Batch;
-use crate::{Error, Experiment, Result};
+use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Workspace};
+use phonoprint_systems::{Context, Plan, System, Trials};
 
-impl Experiment {
-    /// Checks the protocol, finds the recognisers and reads every file, without decoding, counting or
-    /// fitting. Returns a summary.
-    pub fn check(&self, workspace: &Workspace) -> Result<String> {
+use crate::batch::Batch;
+use crate::experiment::Experiment;
+use crate::outcome::file_names;
+use crate::output::Output;
+
+/// What a check found, when nothing was wrong.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The number of sides that take part.
+    pub sides: usize,
+    /// The number of streams that are read.
+    pub streams: usize,
+    /// The number of systems.
+    pub systems: usize,
+    /// The number of trials for each system.
+    pub trials: usize,
+    /// Why each input that a run would leave out is unusable.
+    pub skipped: Vec<String>,
+}
+
+impl Experiment<'_> {
+    /// Checks the protocol, finds the recognisers and reads every file, without decoding, counting
+    /// or fitting.
+    pub fn check(&self, workspace: &Workspace) -> Result<Checked> {
         let trials = self.check_protocol()?;
-        let (used, needs) = (self.design.used(), self.config.needs());
-        let skipped = self
-            .extractor(&needs, workspace)
-            .check(&self.locate(&used, &needs)?)?;
-        let (sides, streams, systems) =
-            (used.len(), needs.streams().len(), self.config.systems.len());
-        let mut summary = format!(
-            "ok: {sides} sides, {streams} streams, {systems} systems, {trials} trials for each system\n"
-        );
-        summary.extend(
-            skipped
-                .iter()
-                .map(|reason| format!("would be left out: {reason}\n")),
-        );
-        Ok(summary)
+        let needs = self.needs();
+        let sides = self.locate(&self.protocol.used(), &needs)?;
+        Ok(Checked {
+            sides: sides.len(),
+            streams: needs.streams().len(),
+            systems: self.plans.len(),
+            trials,
+            skipped: self.extractor(workspace).check(&sides, &needs)?,
+        })
     }
 
-    /// Checks that every result has trials and that outside scores are complete. Returns the number of trials.
+    /// Checks that a run's results could be written into `folder`.
+    pub fn check_output(&self, folder: &Path) -> Result<()> {
+        Output::check(folder, &file_names(self.config, self.enrol_sides()))
+    }
+
+    /// Checks that every result has trials of both kinds, and that other systems' scores are
+    /// complete. Returns the number of trials.
     pub(crate) fn check_protocol(&self) -> Result<usize> {
-        let batches = self.batches(&self.bare_sides())?;
-        if self.design.lists.is_none() {
-            for pool in Pool::all(&batches, self.enrol_sides(), None) {
-                let size = pool.enrol_sides.unwrap_or(0);
-                let remedy = match pool.classes() {
-                    (0, _) => format!("target trials; a speaker needs more than {size} sides, in two sessions or more, so lower `protocol.enrol_sides`"),
-                    (_, 0) => "non-target trials; a fold needs two speakers of one group, so use fewer folds or groups".into(),
-                    _ => continue,
-                };
-                return Err(Error::Invalid(format!(
-                    "{}: at {size} enrolment sides there are no {remedy}",
-                    self.manifest_path().display()
-                )));
+        let batches = self.bare_batches()?;
+        if self.protocol.lists.is_none() {
+            for &size in self.enrol_sides() {
+                self.check_classes(&batches, size)?;
             }
         }
-        for plan in &self.config.systems {
-            let needs = plan.needs();
-            for files in needs
-                .outside_scores()
-                .iter()
-                .filter_map(|name| self.config.streams[name].outside_scores())
-            {
-                for trials in self.needed_trials(plan, &batches)? {
-                    for model in &trials.models {
-                        let tests = model
-                            .tests
-                            .iter()
-                            .map(|&test| trials.sides[test].id.as_str());
-                        files.scores(
-                            &model.name,
-                            &trials.sides[model.enrolment[0]].id,
-                            model.enrolment.len(),
-                            tests,
-                        )?;
-                    }
+        for plan in self
+            .plans
+            .iter()
+            .filter(|plan| !plan.outside_scores.is_empty())
+        {
+            for trials in self.needed_trials(plan, &batches)? {
+                for scores in &plan.outside_scores {
+                    scores.score(&trials)?;
                 }
             }
         }
-        Ok(batches
-            .iter()
-            .flat_map(|batch| &batch.trials.models)
-            .map(|model| model.tests.len())
-            .sum())
+        let models = batches.iter().flat_map(|batch| &batch.trials.models);
+        Ok(models.map(|model| model.tests.len()).sum())
     }
 
     /// The protocol's trials, and those that a system makes inside each background.
     pub(crate) fn needed_trials(&self, plan: &Plan, batches: &[Batch]) -> Result<Vec<Trials>> {
-        let mut found: Vec<Trials> = batches.iter().map(|batch| batch.trials.clone()).collect();
+        let context = Context::new(self.enrol_sides(), &Cancellation::default());
+        let mut all: Vec<Trials> = batches.iter().map(|batch| batch.trials.clone()).collect();
         for batch in batches {
-            let context = Context::new(self.enrol_sides());
-            plan.recipe
-                .inner_trials(&batch.background, &context, &mut found)
-                .map_err(Error::in_system(&plan.name))?;
+            let inner = plan.recipe.inner_trials(&batch.background, &context);
+            all.extend(inner.map_err(|error| Error::from(error).in_system(&plan.spec.name))?);
         }
-        Ok(found)
+        Ok(all)
+    }
+
+    fn check_classes(&self, batches: &[Batch], size: usize) -> Result<()> {
+        let has_label = |wanted: bool| {
+            batches.iter().any(|Batch { trials, .. }| {
+                let of_size = trials
+                    .models
+                    .iter()
+                    .filter(|model| model.enrolment.len() == size);
+                of_size
+                    .flat_map(|model| trials.labels(model))
+                    .any(|label| label == wanted)
+            })
+        };
+        let problem = if !has_label(true) {
+            format!(
+                "at {size} enrolment sides there are no target trials; a speaker needs more than \
+                 {size} sides, in two sessions or more, so lower `protocol.enrol_sides`"
+            )
+        } else if !has_label(false) {
+            format!(
+                "at {size} enrolment sides there are no non-target trials; a fold needs two \
+                 speakers of one group, so use fewer folds or groups"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::at(
+            ErrorKind::Config,
+            &self.config.corpus.manifest,
+            problem,
+        ))
+    }
+}
+
+impl fmt::Display for Checked {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(
+            f,
+            "ok: {} sides, {} streams, {} systems, {} trials for each system",
+            self.sides, self.streams, self.systems, self.trials
+        )?;
+        for reason in &self.skipped {
+            writeln!(f, "would be left out: {reason}")?;
+        }
+        Ok(())
     }
 }

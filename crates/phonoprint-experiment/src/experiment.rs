@@ -1,169 +1,142 @@
 //! A config with its manifest and protocol.
 
-use std::path::Path;
 use std::str::FromStr;
 
 use phonoprint_config::Config;
-use phonoprint_corpus::{Manifest, read_manifest};
+use phonoprint_corpus::{Argument, Manifest, read_manifest};
 use phonoprint_extract::{
-    Extracted, Extractor, Identity, Marks, Needs, Side, SideInputs, Workspace, locate,
+    Error, ErrorKind, Extracted, Extractor, Needs, Result, Side, SideInputs, Workspace, locate,
 };
+use phonoprint_systems::Plan;
 
-use crate::rounds::{Design, Round};
-use crate::{Error, Result};
+use crate::batch::Batch;
+use crate::protocol::Protocol;
 
-/// A config whose manifest and lists have been read and checked.
-pub struct Experiment {
+/// A config whose manifest and lists have been read and checked. It serves one call, since it does
+/// not notice when they change.
+pub struct Experiment<'a> {
     /// The config.
-    pub config: Config,
-    /// Its manifest.
-    pub manifest: Manifest,
-    pub(crate) design: Design,
+    pub config: &'a Config,
+    pub(crate) manifest: Manifest,
+    pub(crate) protocol: Protocol,
+    pub(crate) plans: Vec<Plan>,
 }
 
 /// One of several equal shares of the sides, written `I/N` and counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
-    index: usize,
-    count: usize,
+    number: u32,
+    count: u32,
 }
 
 impl FromStr for Shard {
     type Err = &'static str;
 
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let parse = || {
-            let (index, count) = text.split_once('/')?;
-            let (index, count): (u32, u32) =
-                (index.trim().parse().ok()?, count.trim().parse().ok()?);
-            (1..=count).contains(&index).then_some(Self {
-                index: index as usize,
-                count: count as usize,
-            })
-        };
-        parse().ok_or("write it as I/N with I from 1 to N, such as 3/8")
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let Some((number, count)) = text.split_once('/')
+            && let (Ok(number), Ok(count)) = (number.trim().parse(), count.trim().parse())
+            && (1..=count).contains(&number)
+        {
+            return Ok(Self { number, count });
+        }
+        Err("write it as I/N with I from 1 to N, such as 3/8")
     }
 }
 
-impl Experiment {
+impl<'a> Experiment<'a> {
     /// Reads the manifest and lists that `config` names.
-    pub fn new(config: Config) -> Result<Self> {
+    pub fn new(config: &'a Config) -> Result<Self> {
         let manifest = read_manifest(&config.corpus.manifest)?;
-        let design = Design::new(&config, &manifest)?;
         Ok(Self {
             config,
+            protocol: Protocol::new(&config.protocol.trials, &manifest)?,
             manifest,
-            design,
+            plans: Plan::all(config),
         })
     }
 
     /// The enrolment sizes that the protocol has, ascending.
     pub fn enrol_sides(&self) -> &[usize] {
-        &self.design.enrol_sides
+        &self.protocol.enrol_sides
     }
 
-    /// The positions in the manifest of the sides that a system for new speakers is fitted on: all but
-    /// those of `excluded_fold`, or the background of a protocol of lists.
-    pub fn background(&self, excluded_fold: Option<&str>) -> Result<Vec<usize>> {
-        let rounds = &self.design.rounds;
-        let Some(fold) = excluded_fold else {
-            return Ok(if self.design.lists.is_some() {
-                rounds[0].background.clone()
-            } else {
-                self.design.used()
-            });
-        };
-        let round = rounds
-            .iter()
-            .find(|round| round.fold.as_deref() == Some(fold))
-            .ok_or_else(|| {
-                let folds: Vec<&str> = rounds
-                    .iter()
-                    .filter_map(|round| round.fold.as_deref())
-                    .collect();
-                Error::Invalid(format!(
-                    "there is no fold {fold:?} to exclude; the folds are {folds:?}"
-                ))
-            })?;
-        Ok(round.background.clone())
-    }
-
-    /// Extracts the sides at `positions`. The result has an entry for each side of the manifest.
-    pub fn extract(
+    /// Where the background of a system for new speakers is: every side but those of
+    /// `excluded_fold`, or the background of a protocol of lists.
+    pub fn background(
         &self,
-        positions: &[usize],
+        excluded_fold: Option<&str>,
         needs: &Needs,
-        workspace: &Workspace,
-    ) -> Result<Extracted> {
-        let mut extracted = self
-            .extractor(needs, workspace)
-            .extract(&self.locate(positions, needs)?)?;
-        let mut sides = vec![None; self.manifest.sides.len()];
-        let mut marks = vec![Marks::default(); sides.len()];
-        for ((&position, side), own) in positions.iter().zip(extracted.sides).zip(extracted.marks) {
-            (sides[position], marks[position]) = (side, own);
-        }
-        (extracted.sides, extracted.marks) = (sides, marks);
-        if let Some(first) = extracted.skipped.first() {
-            tracing::warn!(
-                "{} inputs are left out, the first because {}",
-                extracted.skipped.len(),
-                first.reason
-            );
-        }
-        Ok(extracted)
+    ) -> Result<Vec<SideInputs>> {
+        self.locate(&self.background_positions(excluded_fold)?, needs)
     }
 
     /// Decodes and counts one shard into the cache. Returns the number of its sides.
-    pub fn extract_shard(
-        &self,
-        Shard { index, count }: Shard,
-        workspace: &Workspace,
-    ) -> Result<usize> {
-        let (used, needs) = (self.design.used(), self.config.needs());
-        let own = &used[(index - 1) * used.len() / count..index * used.len() / count];
-        self.extractor(&needs, workspace)
-            .fill_cache(&self.locate(own, &needs)?)?;
-        Ok(own.len())
+    pub fn extract_shard(&self, shard: Shard, workspace: &Workspace) -> Result<usize> {
+        let (used, needs) = (self.protocol.used(), self.needs());
+        let edge = |number: u32| number as usize * used.len() / shard.count as usize;
+        let sides = self.locate(&used[edge(shard.number - 1)..edge(shard.number)], &needs)?;
+        self.extractor(workspace).fill_cache(&sides, &needs)?;
+        Ok(sides.len())
     }
 
-    /// Where the material that `needs` asks for is, for the sides at `positions`.
-    pub fn locate(&self, positions: &[usize], needs: &Needs) -> Result<Vec<SideInputs>> {
-        Ok(locate(
-            &self.manifest,
-            positions,
-            &self.config.streams,
-            &needs.streams(),
-        )?)
+    /// What all the systems need from each side.
+    pub(crate) fn needs(&self) -> Needs {
+        self.plans.iter().map(|plan| plan.recipe.needs()).collect()
     }
 
-    pub(crate) fn extractor<'a>(
-        &'a self,
-        needs: &'a Needs,
-        workspace: &'a Workspace,
-    ) -> Extractor<'a> {
-        Extractor {
-            streams: &self.config.streams,
-            needs,
-            workspace,
-            skips_bad_files: self.config.corpus.skips_bad_files,
+    pub(crate) fn background_positions(&self, excluded_fold: Option<&str>) -> Result<Vec<usize>> {
+        let rounds = &self.protocol.rounds;
+        if excluded_fold.is_none() && self.protocol.lists.is_none() {
+            return Ok(self.protocol.used());
         }
-    }
-
-    /// Every side without features, which is enough to list trials.
-    pub(crate) fn bare_sides(&self) -> Vec<Option<Side>> {
-        self.manifest
-            .sides
+        if let Some(round) = rounds
             .iter()
-            .map(|side| Some(Identity::from(side).into()))
-            .collect()
+            .find(|round| round.fold.as_deref() == excluded_fold)
+        {
+            return Ok(round.background.clone());
+        }
+        let folds: Vec<&String> = rounds.iter().flat_map(|round| &round.fold).collect();
+        let fold = excluded_fold.unwrap_or_default();
+        let message = format!("there is no fold {fold:?} to exclude; the folds are {folds:?}");
+        Err(Error::new(ErrorKind::Request, message).cured_by(Argument::ExcludeFold))
     }
 
-    pub(crate) fn rounds(&self) -> &[Round] {
-        &self.design.rounds
+    /// Extracts the sides that take part. The result has an entry for each side of the manifest.
+    pub(crate) fn extract(&self, needs: &Needs, workspace: &Workspace) -> Result<Extracted> {
+        let used = self.protocol.used();
+        let extracted = self
+            .extractor(workspace)
+            .extract(&self.locate(&used, needs)?, needs)?;
+        if let Some(first) = extracted.skipped.first() {
+            let count = extracted.skipped.len();
+            tracing::warn!(
+                "{count} inputs are left out, the first because {}",
+                first.reason
+            );
+        }
+        let mut sides = vec![None; self.manifest.sides.len()];
+        for (position, side) in used.into_iter().zip(extracted.sides) {
+            sides[position] = side;
+        }
+        Ok(Extracted { sides, ..extracted })
     }
 
-    pub(crate) fn manifest_path(&self) -> &Path {
-        &self.config.corpus.manifest
+    pub(crate) fn locate(&self, positions: &[usize], needs: &Needs) -> Result<Vec<SideInputs>> {
+        locate(&self.manifest, positions, &self.config.streams, needs)
+    }
+
+    pub(crate) fn extractor(&self, workspace: &'a Workspace) -> Extractor<'a> {
+        let mut extractor = Extractor::new(&self.config.streams, workspace);
+        extractor.skips_bad_files = self.config.corpus.skips_bad_files();
+        extractor
+    }
+
+    /// The batches over sides without features, which is enough to list trials.
+    pub(crate) fn bare_batches(&self) -> Result<Vec<Batch>> {
+        let listed = self.manifest.sides.iter();
+        let sides: Vec<_> = listed
+            .map(|side| Some(Side::new(side.identity.clone(), [])))
+            .collect();
+        self.protocol.batches(&sides)
     }
 }

@@ -7,10 +7,12 @@ use std::path::Path;
 use phonoprint_corpus::{
     NpyWriter, TrialWriter, escape_cell, write_enrolments, write_side_list, write_svmlight_row,
 };
-use phonoprint_extract::{OutsideScores, Side, Workspace};
-use phonoprint_systems::{ExportedVectors, Plan};
+use phonoprint_extract::{Error, ErrorKind, Result, Side, Workspace};
+use phonoprint_systems::{Context, ExportedVectors, Plan, exported_name};
 
-use crate::{Error, Experiment, Output, Result};
+use crate::batch::present;
+use crate::experiment::Experiment;
+use crate::output::Output;
 
 /// How vectors are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,133 +23,150 @@ pub enum VectorFormat {
     Npy,
 }
 
-impl Experiment {
-    /// Writes `enrolment.tsv` and `trials.tsv`: every trial that `plans` will ask another system for.
-    /// Returns the number of trials.
-    pub fn export_trials(&self, plans: &[&Plan], folder: &Path) -> Result<usize> {
-        let batches = self.batches(&self.bare_sides())?;
-        let mut models: BTreeMap<String, (Vec<String>, BTreeSet<String>)> = BTreeMap::new();
-        for plan in plans {
-            for trials in self.needed_trials(plan, &batches)? {
-                for model in &trials.models {
-                    let enrolment: Vec<String> = trials
-                        .enrolment(model)
-                        .map(|side| side.id.clone())
-                        .collect();
-                    let name =
-                        OutsideScores::model_name(&model.name, &enrolment[0], enrolment.len());
-                    let (known, tests) = models
-                        .entry(name)
-                        .or_insert_with(|| (enrolment.clone(), BTreeSet::new()));
-                    if *known != enrolment {
-                        return Err(Error::Invalid(format!(
-                            "model {:?} has the name of a background side; rename it",
-                            model.name
-                        )));
-                    }
-                    tests.extend(
-                        model
-                            .tests
-                            .iter()
-                            .map(|&test| trials.sides[test].id.clone()),
-                    );
-                }
-            }
-        }
+/// The shape of the vectors that were written.
+pub struct ExportSize {
+    /// Their number.
+    pub rows: usize,
+    /// Their length.
+    pub dimensions: usize,
+}
+
+/// A model as another system is asked for it. Sides go by their names.
+struct ExportedModel {
+    enrolment: Vec<String>,
+    tests: BTreeSet<String>,
+}
+
+impl Experiment<'_> {
+    /// Writes `enrolment.tsv` and `trials.tsv`: every trial that the named system, or any system,
+    /// will ask another for. Returns the number of trials.
+    pub fn export_trials(&self, system: Option<&str>, folder: &Path) -> Result<usize> {
+        let plans = match system {
+            Some(_) => &[Plan::new(self.config, self.config.system(system)?)][..],
+            None => &self.plans,
+        };
+        let models = self.models_to_export(plans)?;
         let mut output = Output::new(folder);
         output.add("enrolment.tsv", |out| {
-            write_enrolments(
-                out,
-                models
+            let rows = models.iter().flat_map(|(name, model)| {
+                model
+                    .enrolment
                     .iter()
-                    .flat_map(|(name, model)| model.0.iter().map(move |side| (&**name, &**side))),
-            )
+                    .map(|side| (name.as_str(), side.as_str()))
+            });
+            write_enrolments(out, rows)
         });
         output.add("trials.tsv", |out| {
             let mut writer = TrialWriter::new(out, false)?;
-            models.iter().try_for_each(|(name, model)| {
-                model
-                    .1
-                    .iter()
-                    .try_for_each(|side| writer.write(name, side, None))
-            })
+            for (name, model) in &models {
+                for side in &model.tests {
+                    writer.write(name, side, None)?;
+                }
+            }
+            Ok(())
         });
         output.add_to_folder()?;
-        Ok(models.values().map(|model| model.1.len()).sum())
+        Ok(models.values().map(|model| model.tests.len()).sum())
     }
 
-    /// Writes every side's vector under `plan`, fitted without `excluded_fold`, with the lists
-    /// `sides.tsv` and `columns.tsv`. Returns the numbers of rows and columns.
+    /// Writes every side's vector under the named system, or the only one, with the lists
+    /// `sides.tsv` and `columns.tsv`. The system is fitted on all sides but those of `excluded_fold`.
     pub fn export_vectors(
         &self,
-        plan: &Plan,
+        system: Option<&str>,
         excluded_fold: Option<&str>,
         format: VectorFormat,
         folder: &Path,
         workspace: &Workspace,
-    ) -> Result<(usize, usize)> {
-        let no_vectors = || {
-            Error::in_system(&plan.name)("it has no vectors; choose an SVM, cosine or PLDA system")
+    ) -> Result<ExportSize> {
+        let plan = Plan::new(self.config, self.config.system(system)?);
+        let Some(spec) = plan.spec.model.vectors() else {
+            let problem = "it has no vectors; choose an SVM, cosine or PLDA system";
+            return Err(Error::new(ErrorKind::Request, problem).in_system(&plan.spec.name));
         };
-        let recipe = plan.uncalibrated.vectors().ok_or_else(no_vectors)?;
-        let background = self.background(excluded_fold)?;
-        let extracted = self.extract(&self.design.used(), &plan.needs(), workspace)?;
-        let background: Vec<Side> = background
-            .iter()
-            .filter_map(|&side| extracted.sides[side].clone())
-            .collect();
+        let background = self.background_positions(excluded_fold)?;
+        let extracted = self.extract(&plan.uncalibrated.needs(), workspace)?;
+        let background = present(&extracted.sides, &background);
         let sides: Vec<Side> = extracted.sides.into_iter().flatten().collect();
-        let vectors = recipe
-            .export(&background, &sides)
-            .map_err(Error::in_system(&plan.name))?;
+        let context = Context::new(&[], workspace.cancellation());
+        let vectors = ExportedVectors::new(spec, &background, &sides, &context)
+            .map_err(|error| Error::from(error).in_system(&plan.spec.name))?;
 
         let mut output = Output::new(folder);
-        let name = if format == VectorFormat::Npy {
-            "vectors.npy"
-        } else {
-            "vectors.svmlight"
-        };
-        output.add(name, |out| write_vectors(out, format, &vectors, &sides));
+        match format {
+            VectorFormat::Npy => output.add("vectors.npy", |out| write_npy(out, &vectors, &sides)),
+            VectorFormat::Svmlight => output.add("vectors.svmlight", |out| {
+                write_svmlight(out, &vectors, &sides)
+            }),
+        }
         output.add("sides.tsv", |out| {
             write_side_list(out, sides.iter().map(|side| &*side.id))
         });
         output.add("columns.tsv", |out| {
             writeln!(out, "stream\tngram")?;
-            let names = vectors.names().unwrap_or_default();
-            names.iter().try_for_each(|(stream, ngram)| {
-                writeln!(out, "{}\t{}", escape_cell(stream), escape_cell(ngram))
-            })
+            for name in vectors.names() {
+                writeln!(
+                    out,
+                    "{}\t{}",
+                    escape_cell(name.stream),
+                    escape_cell(&name.ngram)
+                )?;
+            }
+            Ok(())
         });
         output.add_to_folder()?;
-        Ok((sides.len(), vectors.dimensions()))
+        Ok(ExportSize {
+            rows: sides.len(),
+            dimensions: vectors.dimensions(),
+        })
+    }
+
+    fn models_to_export(&self, plans: &[Plan]) -> Result<BTreeMap<String, ExportedModel>> {
+        let batches = self.bare_batches()?;
+        let id = |side: &Side| side.id.clone();
+        let mut models = BTreeMap::new();
+        for plan in plans {
+            for trials in self.needed_trials(plan, &batches)? {
+                for model in &trials.models {
+                    let enrolment: Vec<String> = trials.enrolment(model).map(id).collect();
+                    let exported = models.entry(exported_name(&trials, model));
+                    let exported = exported.or_insert_with(|| ExportedModel {
+                        enrolment: enrolment.clone(),
+                        tests: BTreeSet::new(),
+                    });
+                    if exported.enrolment != enrolment {
+                        let name = &model.name;
+                        let message =
+                            format!("model {name:?} has the name of a background side; rename it");
+                        return Err(Error::new(ErrorKind::Config, message));
+                    }
+                    exported.tests.extend(trials.tests(model).map(id));
+                }
+            }
+        }
+        Ok(models)
     }
 }
 
-fn write_vectors(
+fn write_npy(out: &mut dyn Write, vectors: &ExportedVectors, sides: &[Side]) -> io::Result<()> {
+    let mut writer = NpyWriter::new(out, sides.len(), vectors.dimensions())?;
+    for index in 0..sides.len() {
+        writer.write_row(&vectors.row(index).map_err(io::Error::other)?)?;
+    }
+    writer.finish()
+}
+
+fn write_svmlight(
     out: &mut dyn Write,
-    format: VectorFormat,
     vectors: &ExportedVectors,
     sides: &[Side],
 ) -> io::Result<()> {
-    let row = |index| vectors.row(index).map_err(io::Error::other);
-    if format == VectorFormat::Npy {
-        let mut writer = NpyWriter::new(out, sides.len(), vectors.dimensions())?;
-        (0..sides.len()).try_for_each(|index| writer.write_row(&row(index)?))?;
-        return writer.finish();
+    let speakers: BTreeSet<&String> = sides.iter().map(|side| &side.speaker).collect();
+    let labels: BTreeMap<&String, i64> = speakers.into_iter().zip(1..).collect();
+    for (index, side) in sides.iter().enumerate() {
+        let row = vectors.row(index).map_err(io::Error::other)?;
+        let entries = row.into_iter().enumerate();
+        write_svmlight_row(&mut *out, labels[&side.speaker], entries, Some(&side.id))?;
     }
-    let labels: BTreeMap<&str, i64> = sides
-        .iter()
-        .map(|side| &*side.speaker)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .zip(1..)
-        .collect();
-    sides.iter().enumerate().try_for_each(|(index, side)| {
-        write_svmlight_row(
-            &mut *out,
-            labels[&*side.speaker],
-            row(index)?.into_iter().enumerate(),
-            Some(&side.id),
-        )
-    })
+    Ok(())
 }

@@ -1,24 +1,29 @@
 //! The experiment runner: from a config to scores, metrics and a report.
 //!
-//! An [`Experiment`] is a config together with its manifest and protocol, checked against each other.
-//! It can be run, checked, extracted in shards, or exported. Its files reach the disk through [`Output`].
+//! An [`Experiment`] is a config with its manifest and protocol, checked against each other. It can
+//! be run, checked, exported, or extracted in shards, on Slurm too. A run gives an [`Outcome`] in
+//! memory. Files reach the disk through [`Output`].
 
+mod batch;
 mod check;
-mod error;
 mod experiment;
 mod export;
 mod init;
+mod ledger;
 mod lists;
+mod outcome;
 mod output;
+mod pool;
+mod protocol;
 mod provenance;
-mod results;
-mod rounds;
 mod run;
+mod side_finder;
+mod slurm;
 
-pub use error::{Error, Result};
+pub use check::Checked;
 pub use experiment::{Experiment, Shard};
-pub use export::VectorFormat;
+pub use export::{ExportSize, VectorFormat};
 pub use init::{Initialised, init};
-pub use output::{Output, finish_writing};
-pub use provenance::NO_SESSIONS;
-pub use run::Outcome;
+pub use outcome::{Outcome, Score};
+pub use output::Output;
+pub use slurm::{SlurmJob, Submitted};

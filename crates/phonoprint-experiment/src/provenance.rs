@@ -2,106 +2,116 @@
 
 use std::collections::{HashMap, HashSet};
 
-use phonoprint_extract::{Extracted, Marks};
+use phonoprint_extract::{ContentHashes, Extracted, Side};
 use phonoprint_report::{Provenance, Skipped};
 
-use crate::Experiment;
-use crate::rounds::Batch;
+use crate::batch::Batch;
+use crate::experiment::Experiment;
 
-/// The caveat for a manifest without a `session` column.
-pub const NO_SESSIONS: &str =
-    "The manifest marks no sessions, so a speaker's sides may share a device and a room.";
-
-impl Experiment {
-    pub(crate) fn provenance(&self, extracted: &Extracted, batches: &[Batch]) -> Provenance {
-        let sides: Vec<_> = extracted.sides.iter().flatten().collect();
-        let speakers: HashSet<&str> = sides.iter().map(|side| &*side.speaker).collect();
-        let backgrounds: Vec<String> = batches
-            .iter()
-            .map(|batch| batch.background.len().to_string())
-            .collect();
-        let protocol = if self.design.lists.is_some() {
-            "trial list".into()
-        } else {
-            format!("jackknife over {} folds", batches.len())
-        };
-        let mut facts = vec![
-            (
-                "Program".to_owned(),
-                format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
-            ),
-            (
-                "Manifest".into(),
-                self.manifest_path().display().to_string(),
-            ),
-            (
-                "Material".into(),
-                format!("{} sides of {} speakers", sides.len(), speakers.len()),
-            ),
-            ("Protocol".into(), protocol),
-            ("Background sides".into(), backgrounds.join(", ")),
-        ];
-        let scales = extracted
-            .scales
-            .iter()
-            .filter(|(_, scales)| !scales.is_empty());
-        facts.extend(scales.map(|(stream, scales)| {
-            (
-                format!("Acoustic scale of {stream}"),
-                format!("{scales:?}").replace(['[', ']'], ""),
-            )
-        }));
-
-        let mut notes = Vec::new();
-        if sides.iter().all(|side| side.session.is_none()) {
-            notes.push(format!(
-                "{NO_SESSIONS} Error rates may then flatter any system that hears the channel."
-            ));
-        }
-        if batches.iter().any(|batch| batch.labels.is_none()) {
-            notes.push("The trials have no key, so there are scores but no metrics.".into());
-        }
-        notes.extend(
-            repeated_material(extracted)
-                .into_iter()
-                .chain(contradictions(batches)),
-        );
-        if !extracted.skipped.is_empty() {
-            notes.push(format!(
-                "{} inputs were left out; metrics.json and report.html list them.",
-                extracted.skipped.len()
-            ));
-        }
-        let skipped = extracted.skipped.iter().map(|skipped| Skipped {
-            input: skipped.input.clone(),
-            reason: skipped.reason.clone(),
-        });
-        Provenance {
-            title: self.config.name.clone(),
-            facts,
-            notes,
-            skipped: skipped.collect(),
-            config: Some(self.config.filled.clone()),
-        }
+pub(crate) fn provenance(
+    experiment: &Experiment,
+    extracted: &Extracted,
+    batches: &[Batch],
+) -> Provenance {
+    let skipped = extracted.skipped.iter().map(|skipped| Skipped {
+        input: skipped.input.clone(),
+        reason: skipped.reason.clone(),
+    });
+    Provenance {
+        title: experiment.config.name.clone(),
+        facts: facts(experiment, extracted, batches),
+        notes: notes(extracted, batches),
+        skipped: skipped.collect(),
+        config: Some(experiment.config.filled.clone()),
     }
+}
+
+fn facts(
+    experiment: &Experiment,
+    extracted: &Extracted,
+    batches: &[Batch],
+) -> Vec<(String, String)> {
+    let mut facts = Vec::new();
+    let mut add = |name: &str, value: String| facts.push((name.into(), value));
+    add(
+        "Program",
+        format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
+    );
+    add(
+        "Manifest",
+        experiment.config.corpus.manifest.display().to_string(),
+    );
+    let sides: Vec<&Side> = extracted.sides.iter().flatten().collect();
+    let speakers: HashSet<_> = sides.iter().map(|side| &side.speaker).collect();
+    add(
+        "Material",
+        format!("{} sides of {} speakers", sides.len(), speakers.len()),
+    );
+    match experiment.protocol.lists {
+        Some(_) => add("Protocol", "trial list".into()),
+        None => add(
+            "Protocol",
+            format!("jackknife over {} folds", batches.len()),
+        ),
+    }
+    add(
+        "Background sides",
+        listed(batches.iter().map(|batch| batch.background.len())),
+    );
+    for (stream, scales) in &extracted.scales {
+        add(
+            &format!("Acoustic scale of {stream}"),
+            listed(scales.iter()),
+        );
+    }
+    facts
+}
+
+fn listed(values: impl Iterator<Item = impl ToString>) -> String {
+    let texts: Vec<String> = values.map(|value| value.to_string()).collect();
+    texts.join(", ")
+}
+
+fn notes(extracted: &Extracted, batches: &[Batch]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if extracted
+        .sides
+        .iter()
+        .flatten()
+        .all(|side| side.session.is_none())
+    {
+        let note = "The manifest marks no sessions, so a speaker's sides may share a device and a \
+                    room. Error rates may then flatter any system that hears the channel.";
+        notes.push(note.into());
+    }
+    if batches.iter().any(|batch| batch.labels.is_none()) {
+        notes.push("The trials have no key, so there are scores but no metrics.".into());
+    }
+    notes.extend(repeated_material(extracted));
+    notes.extend(contradictions(batches));
+    if !extracted.skipped.is_empty() {
+        let count = extracted.skipped.len();
+        notes.push(format!(
+            "{count} inputs were left out; metrics.json and report.html list them."
+        ));
+    }
+    notes
 }
 
 /// A caveat if a speaker's sides share material.
 fn repeated_material(extracted: &Extracted) -> Option<String> {
-    let mut seen: HashMap<&str, Marks> = HashMap::new();
+    let mut by_speaker: HashMap<&str, ContentHashes> = HashMap::new();
     let mut repeats = Vec::new();
-    for (side, marks) in extracted
-        .sides
-        .iter()
-        .zip(&extracted.marks)
-        .filter_map(|(side, marks)| Some((side.as_ref()?, marks)))
-    {
-        let earlier = seen.entry(&side.speaker).or_default();
-        repeats.extend(marks.is_among(earlier).then_some(&side.id));
-        *earlier = Marks::union([&*earlier, marks]);
+    for side in extracted.sides.iter().flatten() {
+        let earlier = by_speaker.entry(&side.speaker).or_default();
+        if side.hashes().is_among(earlier) {
+            repeats.push(&side.id);
+        }
+        *earlier = ContentHashes::union([earlier, side.hashes()]);
     }
     Some(format!(
-        "{} sides, such as {:?}, repeat material from another side of their speaker, which flatters the error rates.",
+        "{} sides, such as {:?}, repeat material from another side of their speaker, which \
+         flatters the error rates.",
         repeats.len(),
         repeats.first()?
     ))
@@ -112,19 +122,18 @@ fn contradictions(batches: &[Batch]) -> Option<String> {
     let mut doubtful = Vec::new();
     for Batch { trials, labels, .. } in batches {
         for (index, model) in trials.models.iter().enumerate() {
-            let own = labels
-                .iter()
-                .flat_map(|labels| model.tests.iter().zip(&labels[index]));
-            let mut claims = model.enrolment.iter().map(|side| (side, &true)).chain(own);
-            doubtful.extend(
-                claims
-                    .any(|(&side, &is_same)| trials.is_target(model, side) != is_same)
-                    .then_some(&model.name),
-            );
+            let speaker = &trials.first_side(model).speaker;
+            let is_mixed = trials.enrolment(model).any(|side| side.speaker != *speaker);
+            let differs =
+                |key: &Vec<Vec<bool>>| trials.labels(model).ne(key[index].iter().copied());
+            if is_mixed || labels.as_ref().is_some_and(differs) {
+                doubtful.push(&model.name);
+            }
         }
     }
     Some(format!(
-        "For {} models, such as {:?}, the enrolment list or the key contradicts the manifest's speakers; the lists are followed.",
+        "For {} models, such as {:?}, the enrolment list or the key contradicts the manifest's \
+         speakers; the lists are followed.",
         doubtful.len(),
         doubtful.first()?
     ))

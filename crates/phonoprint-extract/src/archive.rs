@@ -1,99 +1,44 @@
-//! A file's entries, indexed by key, and the files that many sides share.
+//! A file's segments, indexed by key.
 
 use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::Path;
 
-use crate::Result;
-use crate::segment::Entry;
+use crate::segment::Segment;
 
-/// Everything in one file.
+/// Everything in one file, or in those that a `*` matches.
 pub(crate) struct Archive {
-    pub entries: Vec<Entry>,
+    pub segments: Vec<Segment>,
     by_key: HashMap<String, Vec<usize>>,
 }
 
 impl Archive {
-    pub fn new(entries: Vec<Entry>) -> Self {
+    pub fn new(segments: Vec<Segment>) -> Self {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-        for (position, key) in entries
-            .iter()
-            .enumerate()
-            .filter_map(|(position, entry)| Some((position, entry.key.clone()?)))
-        {
-            by_key.entry(key).or_default().push(position);
+        for (position, segment) in segments.iter().enumerate() {
+            if let Some(key) = &segment.key {
+                by_key.entry(key.clone()).or_default().push(position);
+            }
         }
-        // HTK names an utterance by the path of its feature file.
-        let stem = |key: &str| Some(std::path::Path::new(key).file_stem()?.to_str()?.to_owned());
-        let mut by_stem: HashMap<String, Option<Vec<usize>>> = HashMap::new();
-        for (key, positions) in &by_key {
-            let Some(stem) = stem(key) else { continue };
-            by_stem
-                .entry(stem)
-                .and_modify(|ambiguous| *ambiguous = None)
-                .or_insert_with(|| Some(positions.clone()));
+        // HTK names an utterance by the path of its feature file, so a stem is a key too.
+        let mut by_stem: HashMap<String, Vec<String>> = HashMap::new();
+        for key in by_key.keys() {
+            if let Some(stem) = Path::new(key).file_stem().and_then(|stem| stem.to_str()) {
+                by_stem.entry(stem.into()).or_default().push(key.clone());
+            }
         }
-        for (stem, positions) in by_stem
-            .into_iter()
-            .filter_map(|(stem, positions)| Some((stem, positions?)))
-        {
-            by_key.entry(stem).or_insert(positions);
+        for (stem, keys) in by_stem {
+            if let [only] = &keys[..]
+                && !by_key.contains_key(&stem)
+            {
+                by_key.insert(stem, by_key[only].clone());
+            }
         }
-        Self { entries, by_key }
+        Self { segments, by_key }
     }
 
-    /// The entries with this key, or whose key is a path with this stem.
-    pub fn get(&self, key: &str) -> Option<Vec<&Entry>> {
-        Some(
-            self.by_key
-                .get(key)?
-                .iter()
-                .map(|&position| &self.entries[position])
-                .collect(),
-        )
-    }
-
-    /// Whether the entries have more than one key among them.
-    pub fn has_several_keys(&self) -> bool {
-        self.entries
-            .iter()
-            .any(|entry| entry.key != self.entries[0].key)
-    }
-}
-
-/// The result of slow work on each file, done once however many threads ask.
-pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<Result<V>>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    /// `make` must not use rayon: other threads of the pool may be waiting for it.
-    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<V> {
-        let cell = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        cell.get_or_init(make).clone()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .is_empty()
-    }
-
-    pub fn retain(&self, mut keep: impl FnMut(&K) -> bool) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .retain(|key, _| keep(key));
+    /// The segments with this key, or whose key is the one path with this stem.
+    pub fn get(&self, key: &str) -> Option<Vec<&Segment>> {
+        let positions = self.by_key.get(key)?;
+        Some(positions.iter().map(|&at| &self.segments[at]).collect())
     }
 }

@@ -1,75 +1,181 @@
-use std::fmt::Display;
-use std::path::Path;
+//! The one error that the program's crates give their callers.
 
-/// Why material could not be read. Each message names the file and a remedy.
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use phonoprint_corpus::Argument;
+
+/// What went wrong, where, and what to do. The message names no command-line flag.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Error {
-    /// A file is damaged, or unfit for its stream.
-    #[error("{0}")]
-    BadFile(String),
-    /// A stream has nothing for an utterance.
-    #[error("{0}")]
-    Missing(String),
-    /// A fault that no one file is to blame for, such as a full disk or a missing program.
-    #[error("{0}")]
-    Setup(String),
+#[error("{message}")]
+pub struct Error {
+    /// What a program should decide on.
+    pub kind: ErrorKind,
+    /// For people: the place, the cause and a remedy.
+    pub message: String,
+    /// The file to blame, if one is.
+    pub path: Option<PathBuf>,
+    /// The line in that file, counted from 1.
+    pub line: Option<usize>,
+    /// Which of the caller's arguments would cure the error, if any would.
+    pub argument: Option<Argument>,
 }
 
-/// The result of reading material.
-pub type Result<T> = std::result::Result<T, Error>;
+/// The kinds of [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The config is wrong, or does not fit the manifest and the lists.
+    Config,
+    /// A file is damaged, or unfit for its stream.
+    BadFile,
+    /// A file does not exist, or has nothing for an utterance.
+    Missing,
+    /// A system cannot be fitted on this background, or cannot score a side.
+    System,
+    /// The material can be read, but no honest ratio can be given for it.
+    Refused,
+    /// The call names a speaker, group or stream that does not exist, or asks the impossible.
+    Request,
+    /// A store is absent, damaged or too new.
+    Store,
+    /// Something cannot be written.
+    Output,
+    /// The machine lacks something, such as a program, a model or temporary space.
+    Setup,
+    /// The caller cancelled the work.
+    Cancelled,
+}
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    pub(crate) fn in_file(path: &Path, problem: impl Display) -> Self {
-        Self::BadFile(format!("{}: {problem}", path.display()))
+    /// An error that blames no file.
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+            path: None,
+            line: None,
+            argument: None,
+        }
+    }
+
+    /// An error whose message starts with the path that it blames.
+    pub fn at(kind: ErrorKind, path: &Path, problem: impl Display) -> Self {
+        Self {
+            path: Some(path.into()),
+            ..Self::new(kind, format_args!("{}: {problem}", path.display()))
+        }
+    }
+
+    /// The same error, with the argument that would cure it.
+    #[must_use]
+    pub fn cured_by(self, argument: Argument) -> Self {
+        let argument = Some(argument);
+        Self { argument, ..self }
+    }
+
+    /// The same error, with its message placed in the system called `name`.
+    #[must_use]
+    pub fn in_system(self, name: &str) -> Self {
+        let message = format!("system {name:?}: {}", self.message);
+        Self { message, ..self }
+    }
+
+    /// An error from writing a file.
+    pub fn output(error: phonoprint_corpus::Error) -> Self {
+        let kind = ErrorKind::Output;
+        Self {
+            kind,
+            ..error.into()
+        }
+    }
+
+    pub(crate) fn bad_file(path: &Path, problem: impl Display) -> Self {
+        Self::at(ErrorKind::BadFile, path, problem)
     }
 
     pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Self {
-        Self::in_file(
+        Self::bad_file(
             path,
             format!("cannot read the file: {cause}; check the path"),
         )
     }
 
     pub(crate) fn setup(problem: impl Display) -> Self {
-        Self::Setup(problem.to_string())
+        Self::new(ErrorKind::Setup, problem)
     }
 }
 
-macro_rules! bad_files {
-    ($($source:ty),*) => {$(
-        impl From<$source> for Error {
-            fn from(error: $source) -> Self {
-                Self::BadFile(error.to_string())
-            }
+impl From<phonoprint_corpus::Error> for Error {
+    fn from(error: phonoprint_corpus::Error) -> Self {
+        Self {
+            path: error.path().map(PathBuf::from),
+            line: error.line(),
+            argument: error.argument(),
+            ..Self::new(ErrorKind::BadFile, error)
         }
-    )*};
+    }
 }
 
-bad_files!(
-    htk_lattice::Error,
-    phonoprint_audio::Error,
-    phonoprint_corpus::Error
-);
+impl From<htk_lattice::Error> for Error {
+    fn from(error: htk_lattice::Error) -> Self {
+        Self {
+            path: error.path().map(PathBuf::from),
+            line: error.line(),
+            ..Self::new(ErrorKind::BadFile, error)
+        }
+    }
+}
+
+impl From<phonoprint_audio::Error> for Error {
+    fn from(error: phonoprint_audio::Error) -> Self {
+        Self {
+            argument: error.argument(),
+            ..Self::bad_file(&error.path, &error.problem)
+        }
+    }
+}
 
 impl From<phonoprint_tokenizers::Error> for Error {
     fn from(error: phonoprint_tokenizers::Error) -> Self {
         use phonoprint_tokenizers::Error::{Alignment, Audio, Recogniser, UnknownWords};
         match error {
-            Audio(_) | Recogniser { .. } => Self::BadFile(error.to_string()),
-            Alignment { .. } | UnknownWords { .. } => Self::Missing(error.to_string()),
+            Audio(error) => error.into(),
+            Recogniser { .. } => Self::new(ErrorKind::BadFile, error),
+            Alignment { .. } | UnknownWords { .. } => Self::new(ErrorKind::Missing, error),
             _ => Self::setup(error),
         }
+    }
+}
+
+impl From<phonoprint_config::Error> for Error {
+    fn from(error: phonoprint_config::Error) -> Self {
+        Self {
+            kind: ErrorKind::Config,
+            message: error.message,
+            path: error.path,
+            line: error.line,
+            argument: error.argument,
+        }
+    }
+}
+
+impl From<eval_metrics::Error> for Error {
+    fn from(error: eval_metrics::Error) -> Self {
+        Self::new(ErrorKind::Request, error)
     }
 }
 
 /// Indented lines for the first fifty problems, and a count of the rest.
 pub fn list_some(problems: &[impl Display]) -> String {
     const SHOWN: usize = 50;
-    let mut text: String = problems
-        .iter()
-        .take(SHOWN)
-        .map(|problem| format!("\n  {problem}"))
-        .collect();
+    let mut text = String::new();
+    for problem in problems.iter().take(SHOWN) {
+        text += &format!("\n  {problem}");
+    }
     if problems.len() > SHOWN {
         text += &format!("\n  and {} more", problems.len() - SHOWN);
     }

@@ -3,13 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ngram_counts::Counts;
+use ngram_counts::{Counts, END, PAUSE, START};
+use phonoprint_corpus::Token;
 use serde::{Deserialize, Serialize};
-use speech_features::{SideFrames, SideSyllables};
+use speech_features::{SideFrames, SideSyllables, Syllable};
 
-/// One view of one side.
+/// Roughly the memory that a token takes with its label.
+const TOKEN_BYTES: usize = 80;
+/// The last byte of encoded features, which says how they were encoded.
+const COUNTS_TAG: u8 = 0;
+const SERDE_TAG: u8 = 1;
+
+/// One view of one side. Its serialised form serves the cache, and may change.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
 pub enum Features {
     /// N-gram counts.
     Counts(Arc<Counts>),
@@ -28,20 +34,11 @@ pub enum Features {
 pub struct Utterance {
     /// What pairs it with the same utterance in another stream.
     pub id: String,
-    /// In time order.
-    pub tokens: Vec<TimedToken>,
+    /// In order of time.
+    pub tokens: Vec<Token>,
 }
 
-/// A token, and its start and end in seconds if they are known.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct TimedToken {
-    /// The label.
-    pub label: String,
-    /// Its start and end.
-    pub time: Option<(f64, f64)>,
-}
-
-/// A vector without its zeros.
+/// A vector without its zeros. Stores hold this in its serialised form.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct SparseVector {
     /// The length, if the file fixes one.
@@ -52,33 +49,40 @@ pub struct SparseVector {
     pub values: Vec<f32>,
 }
 
-const COUNTS_TAG: u8 = 0;
-const OTHER_TAG: u8 = 1;
-
 impl Features {
     /// How often each token occurs, without the sentence markers. Empty for acoustic features.
-    pub fn tokens(&self) -> BTreeMap<String, f64> {
+    pub fn token_counts(&self) -> BTreeMap<String, f64> {
         let mut tokens = BTreeMap::new();
         match self {
-            Self::Counts(counts) => tokens.extend(crate::counting::unigrams(counts)),
+            Self::Counts(counts) => {
+                tokens.extend(
+                    counts
+                        .of_order(1)
+                        .map(|(ngram, count)| (ngram.to_string(), count)),
+                );
+                tokens.retain(|token, _| token != START && token != END);
+            }
             Self::Tokens(utterances) => {
                 for token in utterances.iter().flat_map(|utterance| &utterance.tokens) {
-                    *tokens.entry(token.label.clone()).or_default() += 1.0;
+                    *tokens.entry(token.label.to_string()).or_default() += 1.0;
                 }
             }
-            _ => {}
+            Self::Vector(_) | Self::Frames(_) | Self::Syllables(_) => {}
         }
         tokens
     }
 
-    /// The amount of speech: tokens, syllables, or tenths of a second of frames. A vector counts as 1.
+    /// The amount of speech: tokens, syllables, or tenths of a second. A vector counts as 1.
     pub(crate) fn speech(&self) -> f64 {
+        let is_spoken = |token: &str| token != START && token != END && !token.starts_with(PAUSE);
         match self {
-            Self::Counts(counts) => crate::counting::spoken_tokens(counts),
-            Self::Tokens(utterances) => utterances
-                .iter()
-                .map(|utterance| utterance.tokens.len() as f64)
+            Self::Counts(counts) => (counts.of_order(1))
+                .filter(|(ngram, _)| ngram.tokens().all(is_spoken))
+                .map(|(_, count)| count)
                 .sum(),
+            Self::Tokens(utterances) => {
+                utterances.iter().map(|each| each.tokens.len() as f64).sum()
+            }
             Self::Vector(_) => 1.0,
             Self::Frames(frames) => frames.speech_seconds() * 10.0,
             Self::Syllables(side) => side.syllables().count() as f64,
@@ -89,20 +93,20 @@ impl Features {
     pub(crate) fn bytes(&self) -> usize {
         match self {
             Self::Counts(counts) => counts.heap_bytes(),
-            Self::Tokens(_) => self.speech() as usize * 80,
-            Self::Vector(vector) => vector.values.len() * 8,
-            Self::Frames(frames) => frames.values.len() * 4,
-            Self::Syllables(_) => self.speech() as usize * size_of::<speech_features::Syllable>(),
+            Self::Tokens(_) => self.speech() as usize * TOKEN_BYTES,
+            Self::Vector(vector) => vector.values.len() * size_of::<(u32, f32)>(),
+            Self::Frames(frames) => frames.values.len() * size_of::<f32>(),
+            Self::Syllables(_) => self.speech() as usize * size_of::<Syllable>(),
         }
     }
 
-    /// A quick encoding for caches and temporary files. Stores use serde instead.
+    /// A quick encoding for the cache and for temporary files.
     pub(crate) fn encode(&self) -> Vec<u8> {
         let (mut bytes, tag) = match self {
             Self::Counts(counts) => (counts.to_bytes(), COUNTS_TAG),
-            other => (
-                rmp_serde::to_vec_named(other).expect("plain data serialises"),
-                OTHER_TAG,
+            _ => (
+                rmp_serde::to_vec_named(self).expect("features are plain data"),
+                SERDE_TAG,
             ),
         };
         bytes.push(tag);

@@ -1,41 +1,48 @@
-//! Where one utterance is.
+//! Where a side's material is.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
-pub use phonoprint_audio::Span;
+use phonoprint_config::StreamSpec;
+use phonoprint_corpus::{DataFile, Identity, Span};
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
-/// One utterance's place in a file. Everything but the path decides what is read from it.
+/// Whose a side is, and where its material is.
+#[derive(Debug, Clone, Default)]
+pub struct SideInputs {
+    /// The side.
+    pub identity: Identity,
+    /// Its utterances, by stream.
+    pub inputs: BTreeMap<String, Vec<Input>>,
+    /// The same when the side is tested, in the streams that have other files for that.
+    pub test_inputs: BTreeMap<String, Vec<Input>>,
+}
+
+/// One utterance's place in a file. What is serialised is part of its cache key.
 #[derive(Debug, Clone, Serialize)]
 pub struct Input {
     /// The file.
     #[serde(skip)]
-    pub path: PathBuf,
+    pub file: DataFile,
     /// The files that are read as one, where a stream's pattern has a `*`.
     #[serde(skip)]
-    pub(crate) matches: Option<Arc<[PathBuf]>>,
-    /// The channel, as the user wrote it.
-    pub channel: Option<String>,
-    /// The stretches of the recording to take; all of it if `None`.
-    pub spans: Option<Vec<Span>>,
-    /// The TextGrid tier.
-    pub tier: Option<String>,
+    pub(crate) matches: Option<Arc<[DataFile]>>,
+    pub(crate) selection: Selection,
     /// What is said, for forced alignment.
-    pub transcript: Option<String>,
+    pub(crate) transcript: Option<String>,
     /// How a manifest names it. Without this, the whole file is meant.
     pub(crate) listing: Option<Listing>,
 }
 
-/// Which part of some files is one speaker's.
-#[derive(Debug, Clone, Default)]
+/// Which part of a file is one speaker's.
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Selection {
-    /// The channel.
+    /// The channel: `1`, `2`, `A`, `B` or `mix`.
     pub channel: Option<String>,
-    /// The stretches of time.
+    /// The stretches of time to take. Without them, all of the file is taken.
     pub spans: Option<Vec<Span>>,
     /// The TextGrid tier.
     pub tier: Option<String>,
@@ -49,7 +56,7 @@ pub(crate) struct Listing {
     /// The names that its recording may go by.
     pub recordings: Vec<String>,
     /// Whether the path names the utterance, so that times in the file may start with it.
-    pub own_file: bool,
+    pub has_own_file: bool,
     /// Whether the path depends on the row at all.
     pub is_patterned: bool,
     /// The utterances of its side that are in the same file, itself included.
@@ -57,52 +64,83 @@ pub(crate) struct Listing {
     pub siblings: Arc<[String]>,
     /// Every utterance of the manifest.
     #[serde(skip)]
-    pub all: Arc<HashSet<String>>,
-    /// Its place among all the rows that name the file, and their number.
-    pub row: (usize, usize),
-    /// Its side's place among all the sides that name the file, and their number.
-    pub owner: (usize, usize),
+    pub all_utterances: Arc<HashSet<String>>,
+    /// Its place among the rows that name the file.
+    pub among_rows: Place,
+    /// Its side's place among the sides that name the file.
+    pub among_sides: Place,
 }
 
-impl Listing {
-    /// Whether it is its side's first row in the file.
-    pub fn is_first(&self) -> bool {
-        self.siblings[0] == self.utt
+#[derive(Debug, Clone, Copy, Serialize)]
+pub(crate) struct Place {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl SideInputs {
+    /// Its inputs in one stream, and then its test inputs if it has any there.
+    pub(crate) fn in_stream(&self, stream: &str) -> impl Iterator<Item = &Vec<Input>> + use<'_> {
+        let both = [self.inputs.get(stream), self.test_inputs.get(stream)];
+        both.into_iter().flatten()
     }
 }
 
 impl Input {
+    /// A file outside any manifest. The stream's own channel and tier stand in for any not selected.
+    pub fn new(stream: &StreamSpec, file: DataFile, selection: &Selection) -> Self {
+        let fixed_tier = stream.tier.clone().filter(|tier| !tier.contains('{'));
+        Self {
+            file,
+            matches: None,
+            selection: Selection {
+                channel: selection.channel.clone().or(stream.channel.clone()),
+                spans: selection.spans.clone(),
+                tier: selection.tier.clone().or(fixed_tier),
+            },
+            transcript: None,
+            listing: None,
+        }
+    }
+
     /// The utterance's name in messages and explanations.
     pub fn name(&self) -> String {
         match &self.listing {
             Some(listing) => listing.utt.clone(),
-            None => self
-                .path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
+            None => file_name(self.path()),
         }
+    }
+
+    /// The file, or in order those that a `*` in its name matches. Fails if there are none.
+    pub fn files(&self) -> Result<&[DataFile]> {
+        let is_on_disk = self.file.bytes_in_memory().is_none() && !self.file.is_standard_input();
+        match &self.matches {
+            Some(files) if !files.is_empty() => Ok(files),
+            None if !is_on_disk || self.path().exists() => Ok(std::slice::from_ref(&self.file)),
+            _ => Err(Error::at(ErrorKind::Missing, self.path(), "no such file")),
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.file.path()
     }
 
     /// Whether other sides name the same file.
     pub(crate) fn is_shared(&self) -> bool {
-        self.listing
-            .as_ref()
-            .is_some_and(|listing| listing.owner.1 > 1)
+        (self.listing.as_ref()).is_some_and(|listing| listing.among_sides.count > 1)
     }
 
-    /// The file, or in order those that a `*` in its name matches.
-    pub(crate) fn files(&self) -> Result<&[PathBuf]> {
-        match &self.matches {
-            Some(files) if !files.is_empty() => Ok(files),
-            None if self.path.exists() || self.path == Path::new("-") => {
-                Ok(std::slice::from_ref(&self.path))
-            }
-            _ => Err(Error::Missing(format!(
-                "{}: no such file",
-                self.path.display()
-            ))),
-        }
+    /// Whether other rows of the manifest name the same file.
+    pub(crate) fn is_named_again(&self) -> bool {
+        (self.listing.as_ref()).is_some_and(|listing| listing.among_rows.count > 1)
     }
+
+    /// Whether no earlier row of its side names the same file.
+    pub(crate) fn is_first(&self) -> bool {
+        (self.listing.as_ref()).is_none_or(|listing| listing.siblings[0] == listing.utt)
+    }
+}
+
+pub(crate) fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
 }

@@ -1,41 +1,57 @@
-//! Extraction: from a side's files to its counts, tokens, vectors or acoustic features.
+//! Extraction: from one side's files to its counts, tokens, vectors or acoustic features.
 //!
-//! A [`Stream`] is one source of material, as a config describes it. Systems state their [`Needs`] as
-//! [`View`]s of streams. An [`Extractor`] reads each side's files once, makes every view, and returns a
-//! [`Side`]. What it makes depends on that side alone, so it is cached by content and settings.
+//! Every side takes the same road, whether a manifest lists it or a user hands it to a store:
+//!
+//! 1. [`SideInputs`] says whose it is, and has an [`Input`] for each utterance in each stream.
+//! 2. Each input is read into segments: lattices, token strings, posteriors, vectors or samples.
+//! 3. The segments become [`Features`], one for each [`View`] that the systems' [`Needs`] name.
+//! 4. A [`Side`] holds the identity and the features. Systems see nothing else.
+//!
+//! An [`Extractor`] does this for many sides in parallel. What it makes depends on the one side
+//! alone, so the [`Cache`] keeps it under the files' content and the settings.
 
 mod archive;
+mod audio;
+mod cache;
+mod call;
+mod compute;
+mod count_files;
 mod counting;
+mod digest;
 mod error;
-mod extract;
+mod extractor;
 mod features;
-mod forms;
+mod formats;
+mod hashes;
 mod input;
 mod locate;
-mod marks;
-mod material;
-mod record;
+mod memo;
+mod occurrences;
+mod recognised;
+mod recogniser;
 mod segment;
 mod select;
-mod shelf;
 mod side;
-mod sources;
+mod side_job;
+mod spill;
 mod stream;
 mod tokenize;
 mod view;
 mod workspace;
 
-pub use counting::{CountOptions, Counting, Occurrence, count_files};
-pub use error::{Error, Result, list_some};
-pub use extract::{Extracted, Extractor, Skipped};
-pub use features::{Features, SparseVector, TimedToken, Utterance};
-pub use input::{Input, Selection, Span};
-pub use locate::{SideInputs, StreamInputs, locate};
-pub use marks::Marks;
-pub use material::Material;
-pub use side::{Identity, Side};
-pub use sources::{Content, OutsideScores};
-pub use stream::{Attachments, Stream, Streams, key_groups, keys};
+pub use cache::{Cache, CacheKind, CacheUsage};
+pub use count_files::{CountOptions, count_files};
+pub use digest::Digest;
+pub use error::{Error, ErrorKind, Result, list_some};
+pub use extractor::{Extracted, Extractor};
+pub use features::{Features, SparseVector, Utterance};
+pub use hashes::ContentHashes;
+pub use input::{Input, Selection, SideInputs};
+pub use locate::locate;
+pub use memo::Memo;
+pub use occurrences::Occurrence;
+pub use side::Side;
+pub use side_job::{REVISION, Skipped};
 pub use tokenize::Tokenized;
-pub use view::{Form, Needs, View};
-pub use workspace::{Progress, Quiet, Workspace};
+pub use view::{Form, Need, Needs, View};
+pub use workspace::{Cancellation, Progress, Task, Workspace};

@@ -5,244 +5,236 @@ use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use phonoprint_corpus::{Manifest, ManifestUtterance, PathPattern, read_text};
+use phonoprint_config::{StreamSpec, Streams};
+use phonoprint_corpus::{
+    Argument, DataFile, Manifest, ManifestSide, ManifestUtterance, PathPattern, Span, read_text,
+};
 use rayon::prelude::*;
 
-use crate::archive::Memo;
-use crate::input::Listing;
-use crate::{Error, Identity, Input, Result, Span, Stream, Streams, list_some};
+use crate::error::{Error, ErrorKind, Result, list_some};
+use crate::input::{Input, Listing, Place, Selection, SideInputs};
+use crate::memo::Memo;
+use crate::view::Needs;
 
-/// Where one side's material is.
-#[derive(Debug, Clone)]
-pub struct SideInputs {
-    /// The side.
-    pub identity: Identity,
-    /// By the stream's name.
-    pub streams: BTreeMap<String, StreamInputs>,
-}
-
-/// Where one side's material is in one stream.
-#[derive(Debug, Clone, Default)]
-pub struct StreamInputs {
-    /// Its utterances.
-    pub inputs: Vec<Input>,
-    /// The same when the side is tested, if the stream has other files for that.
-    pub as_test: Option<Vec<Input>>,
-}
-
-/// The inputs of the manifest's sides at the positions `wanted`, in the streams called `names`.
+/// The inputs that `needs` calls for, of the manifest's sides at the positions `wanted`.
+///
 /// Files that are missing are all reported together, except in streams that skip them.
 pub fn locate(
     manifest: &Manifest,
     wanted: &[usize],
     streams: &Streams,
-    names: &[&str],
+    needs: &Needs,
 ) -> Result<Vec<SideInputs>> {
-    let identity = |&side: &usize| SideInputs {
-        identity: (&manifest.sides[side]).into(),
-        streams: BTreeMap::new(),
+    let without_inputs = |&position: &usize| SideInputs {
+        identity: manifest.sides[position].identity.clone(),
+        ..SideInputs::default()
     };
-    let mut sides: Vec<SideInputs> = wanted.iter().map(identity).collect();
-    let mut missing: BTreeMap<String, usize> = BTreeMap::new();
-    for &name in names {
+    let mut sides: Vec<SideInputs> = wanted.iter().map(without_inputs).collect();
+    let mut first_lines: BTreeMap<String, usize> = BTreeMap::new();
+    for name in needs.streams() {
         let stream = &streams[name];
         let mut all = inputs(manifest, stream, &stream.pattern)?;
-        let mut tests = stream
-            .test_pattern
-            .as_ref()
-            .map(|pattern| inputs(manifest, stream, pattern))
-            .transpose()?;
         for (side, &position) in sides.iter_mut().zip(wanted) {
-            let own = StreamInputs {
-                inputs: take(&mut all[position]),
-                as_test: tests.as_mut().map(|all| take(&mut all[position])),
-            };
-            side.streams.insert(name.into(), own);
+            side.inputs.insert(name.into(), take(&mut all[position]));
         }
-        let lacking = |(side, &position): (&SideInputs, &usize)| {
-            let (own, rows) = (
-                &side.streams[name],
-                manifest.sides[position].utterances.iter().cycle(),
-            );
-            let inputs = own
-                .inputs
-                .iter()
-                .chain(own.as_test.iter().flatten())
-                .zip(rows);
-            // A file that many sides share is not one utterance's to skip.
-            let required = inputs.filter(|(input, _)| !stream.skips_missing || input.is_shared());
-            required
-                .filter_map(|(input, row)| Some((input.files().err()?.to_string(), row.line)))
-                .collect::<Vec<_>>()
-        };
-        for (problem, line) in sides
-            .par_iter()
-            .zip(wanted)
-            .flat_map_iter(lacking)
-            .collect::<Vec<_>>()
-        {
-            missing.entry(problem).or_insert(line);
+        if let Some(pattern) = &stream.test_pattern {
+            let mut all = inputs(manifest, stream, pattern)?;
+            for (side, &position) in sides.iter_mut().zip(wanted) {
+                side.test_inputs
+                    .insert(name.into(), take(&mut all[position]));
+            }
+        }
+        let missing: Vec<Error> = (sides.par_iter().zip(wanted))
+            .flat_map_iter(|(side, &at)| missing_files(side, &manifest.sides[at], stream))
+            .collect();
+        for error in missing {
+            let line = error.line.unwrap_or_default();
+            first_lines.entry(error.message).or_insert(line);
         }
     }
-    if missing.is_empty() {
-        return Ok(sides);
-    }
-    let problems: Vec<String> = missing
-        .iter()
+    let problems: Vec<String> = (first_lines.iter())
         .map(|(problem, line)| format!("{problem} (manifest line {line})"))
         .collect();
-    Err(Error::Missing(format!(
-        "{} missing; check `corpus.root` and the streams' paths, or set `missing = \"skip\"` in the stream:{}",
-        if problems.len() == 1 {
-            "1 file is".into()
-        } else {
-            format!("{} files are", problems.len())
-        },
+    let count = match problems.len() {
+        0 => return Ok(sides),
+        1 => "1 file is".into(),
+        several => format!("{several} files are"),
+    };
+    let message = format!(
+        "{count} missing; check `corpus.root` and the streams' paths, or set `missing = \"skip\"` \
+         in the stream:{}",
         list_some(&problems)
-    )))
+    );
+    Err(Error::new(ErrorKind::Missing, message).cured_by(Argument::Root))
+}
+
+/// An error for each file that the side lacks, with the manifest's line.
+fn missing_files(side: &SideInputs, listed: &ManifestSide, stream: &StreamSpec) -> Vec<Error> {
+    let mut errors = Vec::new();
+    for inputs in side.in_stream(&stream.name) {
+        for (input, row) in inputs.iter().zip(&listed.utterances) {
+            // A file that many sides share is not one utterance's to skip.
+            if (!stream.skips_missing || input.is_shared())
+                && let Err(error) = input.files()
+            {
+                let line = Some(row.line);
+                errors.push(Error { line, ..error });
+            }
+        }
+    }
+    errors
 }
 
 /// Every side's inputs under one pattern.
-fn inputs(manifest: &Manifest, stream: &Stream, pattern: &str) -> Result<Vec<Vec<Input>>> {
-    let in_stream = |error| Error::setup(format!("stream {:?}: {error}", stream.name));
+fn inputs(manifest: &Manifest, stream: &StreamSpec, pattern: &str) -> Result<Vec<Vec<Input>>> {
+    let in_stream = |error| {
+        Error::new(
+            ErrorKind::Config,
+            format!("stream {:?}: {error}", stream.name),
+        )
+    };
     let parse = |pattern: &str| PathPattern::new(pattern, manifest).map_err(in_stream);
-    let has_star = pattern.contains('*');
-    let pattern = parse(pattern)?;
-    let tier = stream.tier.as_deref().map(parse).transpose()?;
-    let transcript = stream.transcript.as_deref().map(parse).transpose()?;
-    let texts = Memo::default();
-    let own_file = pattern.columns().any(|column| column == "utt");
-    let input = |row: &ManifestUtterance| -> Result<Input> {
+    let paths = parse(pattern)?;
+    let tiers = stream.tier.as_deref().map(parse).transpose()?;
+    let transcripts = stream.transcript.as_deref().map(parse).transpose()?;
+    let keyed_texts = Memo::default();
+    let input = |row: &ManifestUtterance| {
         let fill = |pattern: &PathPattern| pattern.fill(row).map_err(in_stream);
         let span = Span {
             start: row.start.unwrap_or(0.0),
-            end: row.end,
+            end: row.end.unwrap_or(f64::INFINITY),
         };
+        let said = |pattern| transcript(&stream.root, pattern, row, &keyed_texts);
         Ok(Input {
-            path: stream.root.join(fill(&pattern)?),
+            file: DataFile::at(stream.root.join(fill(&paths)?)),
             matches: None,
-            channel: row.channel.clone().or_else(|| stream.channel.clone()),
-            spans: (row.start.is_some() || row.end.is_some()).then(|| vec![span]),
-            tier: tier.as_ref().map(fill).transpose()?,
-            transcript: transcript
-                .as_ref()
-                .map(|pattern| said(stream, pattern, row, &texts))
-                .transpose()?,
+            selection: Selection {
+                channel: row.channel.clone().or_else(|| stream.channel.clone()),
+                spans: row.start.or(row.end).map(|_| vec![span]),
+                tier: tiers.as_ref().map(fill).transpose()?,
+            },
+            transcript: transcripts.as_ref().map(said).transpose()?,
             listing: None,
         })
     };
-    let mut sides: Vec<Vec<Input>> = manifest
-        .sides
-        .iter()
+    let mut sides: Vec<Vec<Input>> = (manifest.sides.iter())
         .map(|side| side.utterances.iter().map(input).collect())
         .collect::<Result<_>>()?;
-
-    // For each file, its rows as (manifest line, side, utterance).
-    let mut files: HashMap<_, Vec<(usize, usize, usize)>> = HashMap::new();
-    for (side, inputs) in sides.iter().enumerate() {
-        for (utterance, input) in inputs.iter().enumerate() {
-            let line = manifest.sides[side].utterances[utterance].line;
-            files
-                .entry((input.path.clone(), input.tier.clone()))
-                .or_default()
-                .push((line, side, utterance));
-        }
-    }
-    let all: Arc<HashSet<String>> =
-        Arc::new(manifest.utterances().map(|row| row.id.clone()).collect());
-    let mut folders = HashMap::new();
-    for ((path, _), rows) in &files {
-        let matches = has_star.then(|| matching(path, &mut folders)).flatten();
-        let mut lines: Vec<usize> = rows.iter().map(|row| row.0).collect();
-        lines.sort_unstable();
-        let owners: Vec<_> = rows.chunk_by(|a, b| a.1 == b.1).collect();
-        for (owner, own_rows) in owners.iter().enumerate() {
-            let side = &manifest.sides[own_rows[0].1];
-            let siblings: Arc<[String]> = own_rows
-                .iter()
-                .map(|row| side.utterances[row.2].id.clone())
-                .collect();
-            for &(line, position, utterance) in *own_rows {
-                let row = &side.utterances[utterance];
-                let audio = row
-                    .get("audio")
-                    .and_then(|path| Path::new(path).file_stem()?.to_str());
-                let recordings = [
-                    row.get("recording"),
-                    Some(side.id.as_str()),
-                    side.session.as_deref(),
-                    audio,
-                ];
-                sides[position][utterance].matches = matches.clone();
-                sides[position][utterance].listing = Some(Listing {
-                    utt: row.id.clone(),
-                    side: side.id.clone(),
-                    recordings: recordings.into_iter().flatten().map(String::from).collect(),
-                    own_file,
-                    is_patterned: pattern.columns().next().is_some(),
-                    siblings: siblings.clone(),
-                    all: all.clone(),
-                    row: (lines.partition_point(|&other| other < line), rows.len()),
-                    owner: (owner, owners.len()),
-                });
-            }
+    add_listings(&mut sides, manifest, &paths);
+    if pattern.contains('*') {
+        let mut folders = HashMap::new();
+        let mut known = HashMap::new();
+        for input in sides.iter_mut().flatten() {
+            let matches = known.entry(input.path().to_owned());
+            let matches = matches.or_insert_with(|| matching(input.path(), &mut folders));
+            input.matches = matches.clone();
         }
     }
     Ok(sides)
 }
 
+/// A row of the manifest, by the positions of its side and of itself in that side.
+struct RowPlace {
+    side: usize,
+    utterance: usize,
+}
+
+/// Tells each input which other rows and sides name its file.
+fn add_listings(sides: &mut [Vec<Input>], manifest: &Manifest, paths: &PathPattern) {
+    let mut rows_by_file: HashMap<_, Vec<RowPlace>> = HashMap::new();
+    for (side, inputs) in sides.iter().enumerate() {
+        for (utterance, input) in inputs.iter().enumerate() {
+            let file = (input.path().to_owned(), input.selection.tier.clone());
+            let rows = rows_by_file.entry(file).or_default();
+            rows.push(RowPlace { side, utterance });
+        }
+    }
+    let row_at = |place: &RowPlace| &manifest.sides[place.side].utterances[place.utterance];
+    let all: Arc<HashSet<_>> = Arc::new(manifest.utterances().map(|row| row.id.clone()).collect());
+    for places in rows_by_file.values() {
+        let mut lines: Vec<usize> = places.iter().map(|place| row_at(place).line).collect();
+        lines.sort_unstable();
+        let by_side: Vec<&[RowPlace]> = places.chunk_by(|a, b| a.side == b.side).collect();
+        for (side_index, places) in by_side.iter().enumerate() {
+            let side = &manifest.sides[places[0].side].identity;
+            let siblings: Arc<[_]> = places.iter().map(|at| row_at(at).id.clone()).collect();
+            for place in *places {
+                let row = row_at(place);
+                let audio = row.get("audio").map(Path::new);
+                let recordings = [
+                    row.get("recording"),
+                    Some(side.id.as_str()),
+                    side.session.as_deref(),
+                    audio.and_then(|path| path.file_stem()?.to_str()),
+                ];
+                sides[place.side][place.utterance].listing = Some(Listing {
+                    utt: row.id.clone(),
+                    side: side.id.clone(),
+                    recordings: recordings.into_iter().flatten().map(String::from).collect(),
+                    has_own_file: paths.columns().any(|column| column == "utt"),
+                    is_patterned: paths.columns().next().is_some(),
+                    siblings: siblings.clone(),
+                    all_utterances: all.clone(),
+                    among_rows: Place {
+                        index: lines.partition_point(|&line| line < row.line),
+                        count: lines.len(),
+                    },
+                    among_sides: Place {
+                        index: side_index,
+                        count: by_side.len(),
+                    },
+                });
+            }
+        }
+    }
+}
+
 /// The files that the `*` in a path's last part matches, in order. `folders` keeps sorted listings.
-fn matching(path: &Path, folders: &mut HashMap<PathBuf, Vec<String>>) -> Option<Arc<[PathBuf]>> {
-    let (folder, (before, after)) = (path.parent()?, path.file_name()?.to_str()?.split_once('*')?);
+fn matching(path: &Path, folders: &mut HashMap<PathBuf, Vec<String>>) -> Option<Arc<[DataFile]>> {
+    let folder = path.parent()?;
+    let (before, after) = path.file_name()?.to_str()?.split_once('*')?;
     let names = folders.entry(folder.into()).or_insert_with(|| {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<String> = names.collect();
         names.sort_unstable();
         names
     });
-    let candidates = names[names.partition_point(|name| name.as_str() < before)..].iter();
-    let matches = candidates
+    let matches = names[names.partition_point(|name| name.as_str() < before)..]
+        .iter()
         .take_while(|name| name.starts_with(before))
         .filter(|name| name[before.len()..].ends_with(after));
-    Some(matches.map(|name| folder.join(name)).collect())
+    Some(matches.map(|name| folder.join(name).into()).collect())
 }
 
-/// What is said in a row's utterance: a cell of the row, a file of its own, or its line in a keyed file.
-fn said(
-    stream: &Stream,
+/// What is said in a row's utterance: a cell of the row, a file of its own, or its line in a file
+/// that is keyed by utterance.
+fn transcript(
+    root: &Path,
     pattern: &PathPattern,
     row: &ManifestUtterance,
-    texts: &Memo<PathBuf, Arc<HashMap<String, String>>>,
+    keyed_texts: &Memo<PathBuf, Arc<HashMap<String, String>>>,
 ) -> Result<String> {
     let filled = pattern.fill(row)?;
-    match pattern.columns().next() {
-        Some(column)
-            if row.get(column) == Some(&filled) && !stream.root.join(&filled).is_file() =>
-        {
-            Ok(filled)
-        }
-        Some(_) => Ok(read_text(&stream.root.join(filled))?),
-        None => {
-            let path = stream.root.join(filled);
-            let keyed = |line: &str| {
-                line.trim()
-                    .split_once(char::is_whitespace)
-                    .map(|(key, text)| (key.into(), text.into()))
-            };
-            let lines = texts.get(path.clone(), || {
-                Ok(Arc::new(
-                    read_text(&path)?.lines().filter_map(keyed).collect(),
-                ))
-            })?;
-            let lacking = || {
-                Error::in_file(
-                    &path,
-                    format!("has no line for utterance {:?}; add one", row.id),
-                )
-            };
-            lines.get(&row.id).cloned().ok_or_else(lacking)
-        }
+    let path = root.join(&filled);
+    if let Some(column) = pattern.columns().next() {
+        let is_the_cell = row.get(column) == Some(&filled) && !path.is_file();
+        return Ok(if is_the_cell {
+            filled
+        } else {
+            read_text(&path)?
+        });
     }
+    let lines = keyed_texts.get(path.clone(), || {
+        let text = read_text(&path)?;
+        let split = text
+            .lines()
+            .filter_map(|line| line.trim().split_once(char::is_whitespace));
+        Ok(Arc::new(
+            split.map(|(key, said)| (key.into(), said.into())).collect(),
+        ))
+    })?;
+    let problem = || format!("has no line for utterance {:?}; add one", row.id);
+    let said = lines.get(&row.id).cloned();
+    said.ok_or_else(|| Error::bad_file(&path, problem()))
 }

@@ -4,72 +4,58 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use ngram_counts::Counts;
+use phonoprint_corpus::Identity;
 use serde::{Deserialize, Serialize};
 use speech_features::{SideFrames, SideSyllables};
 
-use crate::shelf::Held;
-use crate::{Error, Features, Needs, Result, SparseVector, Utterance, View};
+use crate::error::{Error, Result};
+use crate::features::{Features, SparseVector, Utterance};
+use crate::hashes::ContentHashes;
+use crate::spill::FeatureHandle;
+use crate::view::{Needs, View};
 
-/// Which side it is, and whose.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Identity {
-    /// The side's name.
-    pub id: String,
-    /// Who speaks.
-    pub speaker: String,
-    /// The population that the speaker is compared within.
-    pub group: Option<String>,
-    /// The occasion of recording.
-    pub session: Option<String>,
-}
-
-impl Identity {
-    /// Whether the two are one side or share a session.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.id == other.id || (self.session.is_some() && self.session == other.session)
-    }
-}
-
-impl From<&phonoprint_corpus::Side> for Identity {
-    fn from(side: &phonoprint_corpus::Side) -> Self {
-        Self {
-            id: side.id.clone(),
-            speaker: side.speaker.clone(),
-            group: side.group.clone(),
-            session: side.session.clone(),
-        }
-    }
-}
-
-/// A side and its features. Clones share them. Only its identity and its own views are serialised.
-#[derive(Clone, Serialize, Deserialize)]
+/// A side's identity and features. Clones share them.
+#[derive(Clone)]
 pub struct Side(Arc<SideData>);
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SideData {
-    pub identity: Identity,
-    pub views: Vec<(View, Held)>,
-    /// Two halves, then four quarters, or none.
-    #[serde(skip)]
-    pub portions: Vec<Side>,
-    #[serde(skip)]
-    pub as_test: Option<Side>,
+#[derive(Default)]
+struct SideData {
+    identity: Identity,
+    views: Vec<(View, FeatureHandle)>,
+    hashes: ContentHashes,
+    halves: [Option<Side>; 2],
+    quarters: [Option<Side>; 4],
+    as_test: Option<Side>,
 }
 
-impl From<SideData> for Side {
-    fn from(data: SideData) -> Self {
-        Self(Arc::new(data))
-    }
+/// One view of a whole side, and of each of its halves and quarters that is wanted and has speech.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Portions<T> {
+    pub whole: Option<T>,
+    pub halves: [Option<T>; 2],
+    pub quarters: [Option<T>; 4],
 }
 
-impl From<Identity> for Side {
-    /// A side with no features, which is enough to list trials.
-    fn from(identity: Identity) -> Self {
-        SideData {
-            identity,
-            ..SideData::default()
+/// What extraction has made of one side.
+pub(crate) type ViewPortions = Vec<(View, Portions<FeatureHandle>)>;
+
+impl<T> Portions<T> {
+    pub fn none() -> Self {
+        Self {
+            whole: None,
+            halves: Default::default(),
+            quarters: Default::default(),
         }
-        .into()
+    }
+
+    pub fn try_map<U, E>(self, change: impl Fn(T) -> Result<U, E>) -> Result<Portions<U>, E> {
+        let mut changed = Portions::none();
+        changed.whole = self.whole.map(&change).transpose()?;
+        let places = changed.halves.iter_mut().chain(&mut changed.quarters);
+        for (place, portion) in places.zip(self.halves.into_iter().chain(self.quarters)) {
+            *place = portion.map(&change).transpose()?;
+        }
+        Ok(changed)
     }
 }
 
@@ -81,7 +67,7 @@ impl Deref for Side {
     }
 }
 
-macro_rules! getters {
+macro_rules! typed_views {
     ($($(#[$doc:meta])* $name:ident: $variant:ident($type:ty);)*) => {$(
         $(#[$doc])*
         pub fn $name(&self, view: &View) -> Result<Arc<$type>> {
@@ -94,12 +80,56 @@ macro_rules! getters {
 }
 
 impl Side {
-    /// One view, of whatever form.
-    pub fn features(&self, view: &View) -> Result<Features> {
-        self.held(view).ok_or_else(|| self.lacks(view))?.get()
+    /// A side of features that are at hand. One without features is enough to list trials.
+    pub fn new(identity: Identity, views: impl IntoIterator<Item = (View, Features)>) -> Self {
+        let in_memory = |(view, features)| (view, FeatureHandle::in_memory(features));
+        Self::plain(identity, views.into_iter().map(in_memory).collect())
     }
 
-    getters! {
+    pub(crate) fn extracted(
+        identity: &Identity,
+        views: &ViewPortions,
+        hashes: ContentHashes,
+        as_test: Option<Self>,
+    ) -> Self {
+        type Pick<'a> = &'a dyn Fn(&Portions<FeatureHandle>) -> &Option<FeatureHandle>;
+        let handles = |pick: Pick| -> Vec<_> {
+            let picked = views.iter().map(|(view, portions)| (view, pick(portions)));
+            picked
+                .filter_map(|(view, handle)| Some((view.clone(), handle.clone()?)))
+                .collect()
+        };
+        let portion = |pick: Pick| {
+            let views = handles(pick);
+            (!views.is_empty()).then(|| Self::plain(identity.clone(), views))
+        };
+        Self(Arc::new(SideData {
+            identity: identity.clone(),
+            views: handles(&|portions| &portions.whole),
+            hashes,
+            halves: std::array::from_fn(|half| portion(&|portions| &portions.halves[half])),
+            quarters: std::array::from_fn(|part| portion(&|portions| &portions.quarters[part])),
+            as_test,
+        }))
+    }
+
+    /// A copy with only the views of `needs`, under another identity.
+    pub fn reduced(&self, needs: &Needs, identity: Identity) -> Self {
+        let kept = |view: &View| Some((view.clone(), self.handle(view)?.clone()));
+        Self::plain(identity, needs.views().filter_map(kept).collect())
+    }
+
+    /// The views that it has.
+    pub fn views(&self) -> impl Iterator<Item = &View> {
+        self.0.views.iter().map(|(view, _)| view)
+    }
+
+    /// One view, of whatever form.
+    pub fn features(&self, view: &View) -> Result<Features> {
+        self.handle(view).ok_or_else(|| self.lacks(view))?.get()
+    }
+
+    typed_views! {
         /// A view of counts.
         counts: Counts(Counts);
         /// A view of token strings.
@@ -114,7 +144,12 @@ impl Side {
 
     /// The amount of speech in a view: tokens, syllables, or tenths of a second of frames.
     pub fn speech(&self, view: &View) -> f64 {
-        self.held(view).map_or(0.0, |held| held.speech)
+        self.handle(view).map_or(0.0, |handle| handle.speech)
+    }
+
+    /// The hashes of the material that it was extracted from.
+    pub fn hashes(&self) -> &ContentHashes {
+        &self.0.hashes
     }
 
     /// The side as it is when tested: itself, unless a stream takes test sides from other files.
@@ -123,27 +158,13 @@ impl Side {
     }
 
     /// Those of its halves that have every view of `needs`.
-    pub fn halves<'a>(&'a self, needs: &Needs) -> Vec<&'a Self> {
-        self.portions(needs, 0..2)
+    pub fn halves(&self, needs: &Needs) -> Vec<&Self> {
+        having(&self.0.halves, needs)
     }
 
     /// Those of its quarters that have every view of `needs`.
-    pub fn quarters<'a>(&'a self, needs: &Needs) -> Vec<&'a Self> {
-        self.portions(needs, 2..6)
-    }
-
-    /// A copy with only the views of `needs`, under another identity.
-    pub fn reduced(&self, needs: &Needs, identity: Identity) -> Self {
-        let views = needs
-            .views()
-            .filter_map(|view| Some((view.clone(), self.held(view)?.clone())))
-            .collect();
-        SideData {
-            identity,
-            views,
-            ..SideData::default()
-        }
-        .into()
+    pub fn quarters(&self, needs: &Needs) -> Vec<&Self> {
+        having(&self.0.quarters, needs)
     }
 
     /// A number that only this side and its clones have, for as long as one of them lives.
@@ -151,20 +172,17 @@ impl Side {
         Arc::as_ptr(&self.0) as usize
     }
 
-    fn portions(&self, needs: &Needs, range: std::ops::Range<usize>) -> Vec<&Self> {
-        let portions = self.0.portions.get(range).unwrap_or_default();
-        portions
-            .iter()
-            .filter(|portion| needs.views().all(|view| portion.held(view).is_some()))
-            .collect()
+    fn plain(identity: Identity, views: Vec<(View, FeatureHandle)>) -> Self {
+        Self(Arc::new(SideData {
+            identity,
+            views,
+            ..SideData::default()
+        }))
     }
 
-    fn held(&self, view: &View) -> Option<&Held> {
-        self.0
-            .views
-            .iter()
-            .find(|entry| entry.0 == *view)
-            .map(|entry| &entry.1)
+    fn handle(&self, wanted: &View) -> Option<&FeatureHandle> {
+        let (_, handle) = self.0.views.iter().find(|(view, _)| view == wanted)?;
+        Some(handle)
     }
 
     fn lacks(&self, view: &View) -> Error {
@@ -173,4 +191,9 @@ impl Side {
             self.id, view.stream
         ))
     }
+}
+
+fn having<'a>(portions: &'a [Option<Side>], needs: &Needs) -> Vec<&'a Side> {
+    let has_all = |side: &&Side| needs.views().all(|view| side.handle(view).is_some());
+    portions.iter().flatten().filter(has_all).collect()
 }

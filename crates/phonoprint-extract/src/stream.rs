@@ -1,265 +1,219 @@
-//! One source of material, as a config describes it.
+//! Reading one stream's inputs into segments.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
-use phonoprint_cache::Digest;
-use phonoprint_settings::{Key, Kind, Section};
-use phonoprint_tokenizers::SphinxTask;
-use serde_bytes::ByteBuf;
-use toml::Table;
+use htk_lattice::ReadOptions;
+use phonoprint_config::{Content, SourceSpec, StreamSpec};
+use phonoprint_tokenizers::Tokenizer;
 
-use crate::counting::{self, TokenSettings};
-use crate::segment::Segment;
-use crate::sources::{CHANNEL, Content, SOURCES, Setup, Source, TIER, TRANSCRIPT, tokenizer};
-use crate::{Input, OutsideScores, Result, Selection, Workspace};
+use crate::archive::Archive;
+use crate::audio::{PIECE_SECONDS, clip, speech_segments};
+use crate::call::Call;
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::formats::{self, FileKind, OpenFile};
+use crate::hashes::ContentHashes;
+use crate::input::{Input, file_name};
+use crate::memo::Memo;
+use crate::recognised;
+use crate::recogniser::Recogniser;
+use crate::segment::{Body, Origin, Segment, have_several_keys};
+use crate::select::select;
 
-/// Streams by name.
-pub type Streams = BTreeMap<String, Arc<Stream>>;
-
-/// The content of the small files that a stream's keys name, such as a symbol table, by key.
-pub type Attachments = BTreeMap<String, ByteBuf>;
-
-const MISSING: Key = Key::new(
-    "missing",
-    Kind::Choice(|| vec!["error", "skip"]),
-    "What to do about an utterance that the stream lacks. Those skipped are listed in the results. Default `\"error\"`.",
-);
-const TEST: Key = Key::new(
-    "test",
-    Kind::Text,
-    "A second path pattern, from which a side is read when it is tested. Enrolment and the background keep the first.",
-);
-
-/// The keys of a stream, under headings.
-pub fn key_groups() -> Vec<(&'static str, Vec<Key>)> {
-    let mut groups = vec![(
-        "Any stream",
-        SOURCES
-            .iter()
-            .flat_map(|kind| kind.named_by)
-            .chain(&[MISSING, TEST])
-            .copied()
-            .collect(),
-    )];
-    groups.extend(
-        SOURCES
-            .iter()
-            .filter(|kind| !kind.keys.is_empty())
-            .map(|kind| (kind.title, kind.keys.to_vec())),
-    );
-    groups.push(("Recognisers", tokenizer::KEYS.to_vec()));
-    groups.push(("Counting and cleaning up tokens", counting::KEYS.to_vec()));
-    groups
+/// A stream, with what it has opened during one call.
+pub(crate) struct Stream<'a> {
+    pub spec: &'a StreamSpec,
+    pub call: Arc<Call>,
+    tokenizer: OnceLock<Result<Box<dyn Tokenizer>>>,
+    /// The files that several rows name, so that each is read once.
+    archives: Memo<ArchiveName, Arc<Archive>>,
 }
 
-/// Every key of a stream.
-pub fn keys() -> Vec<Key> {
-    key_groups().into_iter().flat_map(|group| group.1).collect()
+#[derive(PartialEq, Eq, Hash)]
+struct ArchiveName {
+    path: PathBuf,
+    tier: Option<String>,
 }
 
-/// A stream whose settings have been checked.
-pub struct Stream {
-    /// Its name in the config.
-    pub name: String,
-    /// Its table with every default filled in.
-    pub filled: Table,
-    /// What a copy of the stream needs beside `filled`.
-    pub attachments: Attachments,
-    pub(crate) root: PathBuf,
-    pub(crate) pattern: String,
-    pub(crate) test_pattern: Option<String>,
-    pub(crate) channel: Option<String>,
-    pub(crate) tier: Option<String>,
-    pub(crate) transcript: Option<String>,
-    pub(crate) skips_missing: bool,
-    pub(crate) source: Box<dyn Source>,
-    pub(crate) tokens: TokenSettings,
-    path_key: &'static str,
-}
-
-impl Stream {
-    /// Reads the table of the stream `name`, which errors place at `path`. Relative paths start at
-    /// `root`. A file among `attachments` is not read from disk.
-    pub fn new(
-        name: &str,
-        path: Vec<String>,
-        table: Table,
-        root: &Path,
-        attachments: Attachments,
-    ) -> phonoprint_settings::Result<Self> {
-        let mut section = Section::new(path, table, &keys())?;
-        let all = || {
-            SOURCES
-                .iter()
-                .flat_map(|kind| kind.named_by.iter().map(move |key| (kind, key)))
-        };
-        let (kind, key) = match all()
-            .filter(|(_, key)| section.has(key))
-            .collect::<Vec<_>>()[..]
-        {
-            [one] => one,
-            [(_, first), (_, second), ..] => {
-                let problem = format!(
-                    "cannot stand beside `{}`; give each source a stream of its own",
-                    first.name
-                );
-                return Err(section.error(second.name, problem));
-            }
-            [] => {
-                let names: Vec<&str> = all().map(|(_, key)| key.name).collect();
-                return Err(section.error(
-                    names[0],
-                    format!("is missing; a stream needs one of `{}`", names.join("`, `")),
-                ));
-            }
-        };
-        let pattern: String = section.required(key)?;
-        let mut setup = Setup {
-            key,
-            pattern: &pattern,
-            root,
-            attachments,
-            section,
-        };
-        let source = (kind.read)(&mut setup)?;
-        let Setup {
-            mut section,
-            attachments,
-            ..
-        } = setup;
-        let content = source.content();
-        let tokens = TokenSettings::read(&mut section, content, source.has_words())?;
-        let task = source.recogniser().and_then(|recogniser| recogniser.task());
-        let has_files = content != Content::Scores;
-        let mut text = |key: &Key, applies: bool| {
-            if applies {
-                section.optional::<String>(key)
-            } else {
-                Ok(None)
-            }
-        };
-        let (test_pattern, channel) = (text(&TEST, has_files)?, text(&CHANNEL, has_files)?);
-        let (tier, transcript) = (
-            text(&TIER, content == Content::Strings)?,
-            text(&TRANSCRIPT, task == Some(SphinxTask::Align))?,
-        );
-        let skips_missing = has_files && section.or::<String>(&MISSING, "error")? == "skip";
-        let filled = section.finish(&format!("this stream of `{}`", key.name))?;
-        let (name, root, path_key) = (name.into(), root.into(), key.name);
-        Ok(Self {
-            name,
-            filled,
-            attachments,
-            root,
-            pattern,
-            test_pattern,
-            channel,
-            tier,
-            transcript,
-            skips_missing,
-            source,
-            tokens,
-            path_key,
-        })
-    }
-
-    /// What it holds.
-    pub fn content(&self) -> Content {
-        self.source.content()
-    }
-
-    /// Whether its tokens are words.
-    pub fn has_words(&self) -> bool {
-        self.tokens.has_words
-    }
-
-    /// The labels that name silence.
-    pub fn pause_labels(&self) -> impl Iterator<Item = &str> {
-        self.tokens.rules.pause_labels.iter().map(String::as_str)
-    }
-
-    /// Whether `other` reads the same files.
-    pub fn has_files_of(&self, other: &Self) -> bool {
-        self.pattern == other.pattern
-    }
-
-    /// Another system's scores, if that is what it holds.
-    pub fn outside_scores(&self) -> Option<Arc<OutsideScores>> {
-        self.source.outside_scores()
-    }
-
-    /// A digest of its recogniser's program, models and settings, if it has one. This finds the
-    /// program and loads the models, so it fails if they are missing.
-    pub fn recogniser(&self) -> Result<Option<String>> {
-        self.source
-            .recogniser()
-            .map(|recogniser| Ok(recogniser.tokenizer()?.fingerprint().into()))
-            .transpose()
-    }
-
-    /// A file as this stream's material. The stream's own channel and tier stand in for any not selected.
-    pub fn input(&self, path: &Path, selection: &Selection) -> Input {
-        Input {
-            path: path.into(),
-            matches: None,
-            channel: selection.channel.clone().or_else(|| self.channel.clone()),
-            spans: selection.spans.clone(),
-            tier: selection
-                .tier
-                .clone()
-                .or_else(|| self.tier.clone().filter(|tier| !tier.contains('{'))),
-            transcript: None,
-            listing: None,
+impl<'a> Stream<'a> {
+    pub fn new(spec: &'a StreamSpec, call: Arc<Call>) -> Self {
+        Self {
+            spec,
+            call,
+            tokenizer: OnceLock::new(),
+            archives: Memo::default(),
         }
     }
 
-    /// Its table for use without a manifest, with what only `example`, a manifest's row, can tell.
-    pub fn settled(&self, example: &Input) -> Table {
-        let mut table = self.filled.clone();
-        table.extend(self.source.settled(example));
-        table
-    }
-
-    /// Whether it aligns transcripts that a manifest supplies.
-    pub fn has_transcripts(&self) -> bool {
-        self.transcript.is_some()
-    }
-
-    /// Of all that decides what is made of a file, wherever the file is.
-    pub(crate) fn fingerprint(&self) -> Result<Digest> {
-        let mut settings = self.filled.clone();
-        settings.retain(|key, _| ![self.path_key, TEST.name, MISSING.name].contains(&key));
-        let digest = Digest::of(self.path_key)
-            .and(settings.to_string())
-            .and(self.recogniser()?.unwrap_or_default());
-        Ok(self.attachments.values().fold(digest, Digest::and))
-    }
-
-    /// The material of `input`, the side's input number `position`.
-    pub(crate) fn segments(
-        &self,
-        input: &Input,
-        position: usize,
-        workspace: &Workspace,
-    ) -> Result<Vec<Segment>> {
-        let entries = self.source.entries(&self.name, input, workspace)?;
-        let has_several_keys = entries.iter().any(|entry| entry.key != entries[0].key);
-        let segment = |entry: crate::segment::Entry| {
-            let (name, pairing) = match (entry.key, &input.listing) {
-                (Some(key), _) if has_several_keys => (key.clone(), key),
-                (_, Some(listing)) => (listing.utt.clone(), listing.utt.clone()),
-                (_, None) => (input.name(), position.to_string()),
-            };
-            Segment {
-                path: input.path.clone(),
-                name,
-                pairing,
-                offset: entry.offset,
-                body: entry.body,
-            }
+    /// Its recogniser, if it has one. The first call finds the program and loads the models.
+    pub fn recogniser(&self) -> Result<Option<Recogniser<'_>>> {
+        let Some(settings) = self.spec.recogniser() else {
+            return Ok(None);
         };
-        Ok(entries.into_iter().map(segment).collect())
+        let built = self
+            .tokenizer
+            .get_or_init(|| settings.build().map_err(Error::setup));
+        Ok(Some(Recogniser {
+            tokenizer: built.as_deref().map_err(Clone::clone)?,
+            call: &self.call,
+        }))
     }
+
+    /// The digest of everything about the stream that decides what is made of a file.
+    pub fn digest(&self) -> Result<Digest> {
+        let mut digest = Digest::of(self.spec.cache_key());
+        if let Some(recogniser) = self.recogniser()? {
+            digest = digest.and(recogniser.tokenizer.fingerprint());
+        }
+        Ok(self.spec.attachments.values().fold(digest, Digest::and))
+    }
+
+    /// Decodes recordings ahead of reading them, since that is quicker in batches.
+    pub fn prepare(&self, mut inputs: Vec<&Input>, skips_bad_files: bool) -> Result<()> {
+        let Some(recogniser) = self.recogniser()? else {
+            return Ok(());
+        };
+        inputs.retain(|input| !self.is_decoded_already(input));
+        recogniser.decode_all(&self.spec.name, &inputs, skips_bad_files)
+    }
+
+    /// Finds what is wrong with an input, without decoding or counting.
+    pub fn check(&self, input: &Input) -> Result<()> {
+        match self.spec.source {
+            SourceSpec::Audio(_) => Ok(clip(input)?.digest().map(drop)?),
+            _ => self.segments(input, 0).map(drop),
+        }
+    }
+
+    /// The material of `input`, which is the side's input number `position`.
+    pub fn segments(&self, input: &Input, position: usize) -> Result<Vec<Segment>> {
+        let mut segments = match &self.spec.source {
+            SourceSpec::Audio(_) if self.is_decoded_already(input) => {
+                self.read_files(input, &SourceSpec::Lattices(ReadOptions::default()))?
+            }
+            SourceSpec::Audio(_) => self.read_recording(input)?,
+            source => self.read_files(input, source)?,
+        };
+        let origin = |utterance, pairing| {
+            let path = input.path().into();
+            Arc::new(Origin {
+                path,
+                utterance,
+                pairing,
+            })
+        };
+        let of_input = match &input.listing {
+            Some(listing) => origin(input.name(), listing.utt.clone()),
+            None => origin(input.name(), position.to_string()),
+        };
+        let goes_by_keys = have_several_keys(&segments);
+        for segment in &mut segments {
+            segment.origin = match &segment.key {
+                Some(key) if goes_by_keys => origin(key.clone(), key.clone()),
+                _ => of_input.clone(),
+            };
+        }
+        Ok(segments)
+    }
+
+    /// What identifies a recording beyond its `segments`. Other files have nothing more.
+    pub fn recording_hashes(&self, input: &Input, segments: &[Segment]) -> Result<ContentHashes> {
+        let (SourceSpec::Audio(_), Some(last)) = (&self.spec.source, segments.last()) else {
+            return Ok(ContentHashes::default());
+        };
+        let file = self.call.digest(input)?;
+        let length = last.offset + PIECE_SECONDS;
+        Ok(ContentHashes::of_recording(file, &clip(input)?, length))
+    }
+
+    /// Frees the archives that none of the `later` inputs shares.
+    pub fn keep_archives_for<'i>(&self, later: impl Iterator<Item = &'i Input>) {
+        if !self.archives.is_empty() {
+            let shared = later.filter(|input| input.is_shared());
+            let needed: HashSet<_> = shared.map(|input| input.path().as_os_str()).collect();
+            self.archives
+                .retain(|name| needed.contains(name.path.as_os_str()));
+        }
+    }
+
+    /// Lattices, such as `tokenize` writes, can stand in for their recording outside a manifest.
+    fn is_decoded_already(&self, input: &Input) -> bool {
+        let has_lattices = |file: OpenFile| matches!(file.kind(), FileKind::Lattices(_));
+        self.spec.content() == Content::Lattices
+            && input.listing.is_none()
+            && input.file.is_repeatable()
+            && OpenFile::new(&input.file).is_ok_and(has_lattices)
+    }
+
+    fn read_recording(&self, input: &Input) -> Result<Vec<Segment>> {
+        if input.selection.spans.is_none() {
+            // A side's rows that all name one whole recording mean that recording once.
+            if !input.is_first() {
+                return Ok(Vec::new());
+            }
+            if input.is_shared() && input.selection.channel.is_none() {
+                let problem = "is named by several sides; tell their speech apart with `channel`, \
+                               or `start` and `end`, columns";
+                return Err(Error::bad_file(input.path(), problem));
+            }
+        }
+        let Some(recogniser) = self.recogniser()? else {
+            return speech_segments(input, None);
+        };
+        let pieces = recogniser.pieces(input)?;
+        if self.spec.content().has_tokens() {
+            recognised::segments(pieces, input.path())
+        } else {
+            speech_segments(input, Some(&recognised::one_best(pieces, input.path())?))
+        }
+    }
+
+    /// The input's share of what its files hold.
+    fn read_files(&self, input: &Input, source: &SourceSpec) -> Result<Vec<Segment>> {
+        let archive = if input.is_named_again() {
+            let name = ArchiveName {
+                path: input.path().into(),
+                tier: input.selection.tier.clone(),
+            };
+            self.archives.get(name, || read_archive(input, source))?
+        } else {
+            read_archive(input, source)?
+        };
+        let segments = select(&archive, input)?;
+        if is_table_of_vectors(&segments) && segments[0].key.is_none() {
+            let rows = segments.len();
+            let problem =
+                format!("has {rows} rows where one vector is expected; flatten or average them");
+            return Err(Error::bad_file(input.path(), problem));
+        }
+        Ok(segments)
+    }
+}
+
+fn read_archive(input: &Input, source: &SourceSpec) -> Result<Arc<Archive>> {
+    let mut all = Vec::new();
+    for file in input.files()? {
+        let mut segments = Vec::new();
+        formats::read(OpenFile::new(file)?, source, Some(input), |segment| {
+            segments.push(segment);
+            Ok(())
+        })?;
+        // One of the files that a `*` matches is known by its name.
+        if input.matches.is_some() && !is_table_of_vectors(&segments) {
+            let name = file_name(file.path());
+            for segment in &mut segments {
+                segment
+                    .key
+                    .get_or_insert_with(|| name.trim_end_matches(".gz").into());
+            }
+        }
+        all.append(&mut segments);
+    }
+    Ok(Arc::new(Archive::new(all)))
+}
+
+fn is_table_of_vectors(segments: &[Segment]) -> bool {
+    segments.len() > 1 && matches!(segments[0].body, Body::Vector(_))
 }

@@ -1,19 +1,49 @@
 //! What systems ask of streams.
 
+use phonoprint_config::Counting;
 use serde::{Deserialize, Serialize};
 
-use crate::Counting;
-
-/// One way of looking at a stream.
+/// One way of looking at a stream. Stores hold this in its serialised form.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct View {
     /// The stream's name.
     pub stream: String,
     /// What is made of it.
     pub form: Form,
-    /// Counts to order 4 or above are a hundred times larger than the rest, so they are a view of their
-    /// own, which other systems need not load.
+    /// Counts to order 4 or above are a hundred times larger than the rest, so they are a view of
+    /// their own, which other systems need not load.
     pub has_high_orders: bool,
+}
+
+/// What is made of a side's material.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    /// N-gram counts.
+    Counts(Counting),
+    /// The token string of each utterance. A lattice gives its best path.
+    Tokens,
+    /// A vector made elsewhere.
+    Vector,
+    /// Cepstral frames.
+    Frames,
+    /// Measured syllables.
+    Syllables,
+}
+
+/// Everything that some systems need from each side. A view that several need is made once.
+#[derive(Debug, Clone, Default)]
+pub struct Needs(Vec<Need>);
+
+/// One view, and how much of it is needed.
+#[derive(Debug, Clone)]
+pub struct Need {
+    /// The view.
+    pub view: View,
+    /// For counts, the highest order.
+    pub order: usize,
+    /// Whether the side's halves and quarters are needed too.
+    pub has_portions: bool,
 }
 
 impl View {
@@ -25,92 +55,45 @@ impl View {
             has_high_orders: false,
         }
     }
-}
 
-/// What is made of a side's material.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Form {
-    /// N-gram counts.
-    Counts(Counting),
-    /// The token string of each utterance; of a lattice, its best path.
-    Tokens,
-    /// A vector made elsewhere.
-    Vector,
-    /// Cepstral frames.
-    Frames,
-    /// Measured syllables.
-    Syllables,
-}
-
-impl Form {
     /// Whether it shows how much speech a side has.
     pub fn measures_speech(&self) -> bool {
-        *self != Self::Vector
+        self.form != Form::Vector
     }
-}
-
-/// Everything that some systems need from each side. A view that several need is made once.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Needs {
-    pub(crate) wanted: Vec<Need>,
-    outside_scores: Vec<String>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Need {
-    pub view: View,
-    /// For counts, the highest order.
-    pub order: usize,
-    /// Whether the side's halves and quarters are wanted too.
-    pub portions: bool,
 }
 
 impl Needs {
-    /// The needs that `add` states.
-    pub fn of(add: impl FnOnce(&mut Self)) -> Self {
-        let mut needs = Self::default();
-        add(&mut needs);
-        needs
-    }
-
-    /// Asks for a view; of counts, up to `order`.
-    pub fn add(&mut self, view: &View, order: usize) {
-        self.merge(&Need {
-            view: view.clone(),
+    /// The need for one view. `order` is the highest order of counts, and 0 for any other form.
+    pub fn of(view: View, order: usize) -> Self {
+        Self(vec![Need {
+            view,
             order,
-            portions: false,
-        });
+            has_portions: false,
+        }])
     }
 
-    /// Notes that a stream of another system's scores is used.
-    pub fn add_outside_scores(&mut self, stream: &str) {
-        self.outside_scores.push(stream.into());
-    }
-
-    /// Asks for all that `other` does.
-    pub fn include(&mut self, other: &Self) {
-        other.wanted.iter().for_each(|need| self.merge(need));
-        self.outside_scores.extend_from_slice(&other.outside_scores);
-    }
-
-    /// The same needs, with or without each side's halves and quarters.
+    /// The same needs, for each side's halves and quarters too.
     #[must_use]
-    pub fn with_portions(mut self, portions: bool) -> Self {
-        self.wanted
-            .iter_mut()
-            .for_each(|need| need.portions = portions);
+    pub fn with_portions(mut self) -> Self {
+        for need in &mut self.0 {
+            need.has_portions = true;
+        }
         self
     }
 
-    /// The views, in the order first asked for.
+    /// Each need, in the order first asked for.
+    pub fn iter(&self) -> impl Iterator<Item = &Need> {
+        self.0.iter()
+    }
+
+    /// Each view, in the order first asked for.
     pub fn views(&self) -> impl Iterator<Item = &View> {
-        self.wanted.iter().map(|need| &need.view)
+        self.iter().map(|need| &need.view)
     }
 
     /// The streams behind the views, each once.
     pub fn streams(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = Vec::new();
+        let mut names = Vec::new();
         for view in self.views() {
             if !names.contains(&view.stream.as_str()) {
                 names.push(&view.stream);
@@ -118,19 +101,21 @@ impl Needs {
         }
         names
     }
+}
 
-    /// The streams of other systems' scores that are used.
-    pub fn outside_scores(&self) -> &[String] {
-        &self.outside_scores
-    }
-
-    fn merge(&mut self, new: &Need) {
-        match self.wanted.iter_mut().find(|need| need.view == new.view) {
-            Some(need) => {
-                (need.order, need.portions) =
-                    (need.order.max(new.order), need.portions || new.portions)
+/// Joins the needs of several systems.
+impl FromIterator<Needs> for Needs {
+    fn from_iter<I: IntoIterator<Item = Self>>(all: I) -> Self {
+        let mut joined: Vec<Need> = Vec::new();
+        for new in all.into_iter().flat_map(|needs| needs.0) {
+            match joined.iter_mut().find(|need| need.view == new.view) {
+                Some(need) => {
+                    need.order = need.order.max(new.order);
+                    need.has_portions |= new.has_portions;
+                }
+                None => joined.push(new),
             }
-            None => self.wanted.push(new.clone()),
         }
+        Self(joined)
     }
 }

@@ -1,95 +1,119 @@
-//! What extraction works with: the cache, progress reports, and files already read.
+//! What a caller lends to long work: a cache, an ear for progress, and a way to cancel.
 
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use phonoprint_cache::{Cache, Digest};
+use crate::cache::Cache;
+use crate::error::{Error, ErrorKind, Result};
 
-use crate::archive::{Archive, Memo};
-use crate::shelf::Shelf;
-use crate::{Error, Input, Result};
+type Listener = dyn Fn(Progress) + Send + Sync;
 
-/// Shows how far some work has come.
-pub trait Progress: Send + Sync {
-    /// Starts on `total` items. Call the result with each number done, and drop it at the end.
-    fn start(&self, label: &str, total: usize) -> Box<dyn Fn(usize) + Sync + '_>;
-}
-
-/// Shows nothing.
-pub struct Quiet;
-
-impl Progress for Quiet {
-    fn start(&self, _: &str, _: usize) -> Box<dyn Fn(usize) + Sync + '_> {
-        Box::new(|_| ())
-    }
-}
-
-/// The surroundings of one command's extraction.
+/// The surroundings of long work. The default has no cache, reports nothing and is never cancelled.
+///
+/// It remembers nothing of any file, so one workspace can serve a process for its whole life, from
+/// any number of threads.
+#[derive(Clone, Default)]
 pub struct Workspace {
-    /// Where results are kept for later commands, if anywhere.
-    pub cache: Option<Cache>,
-    /// Where progress is shown.
-    pub progress: Box<dyn Progress>,
-    pub(crate) shelf: Shelf,
-    /// By stream, path and tier.
-    pub(crate) archives: Memo<(String, PathBuf, Option<String>), Arc<Archive>>,
-    digests: Memo<PathBuf, Digest>,
-    scratch: OnceLock<Result<(tempfile::TempDir, Cache)>>,
+    cache: Option<Cache>,
+    listener: Option<Arc<Listener>>,
+    cancellation: Cancellation,
+}
+
+/// How far one task has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress<'a> {
+    /// What is being done, such as `decoding phones`.
+    pub task: &'a str,
+    /// How many items are done. A task's first report has 0.
+    pub done: usize,
+    /// How many items there are.
+    pub total: usize,
+}
+
+/// A switch that stops work from any thread. Clones are the same switch.
+#[derive(Debug, Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+/// A number of items that are being worked on.
+pub struct Task<'a> {
+    workspace: &'a Workspace,
+    name: String,
+    done: Mutex<usize>,
+    total: usize,
 }
 
 impl Workspace {
-    /// A workspace that has read nothing yet.
-    pub fn new(cache: Option<Cache>, progress: impl Progress + 'static) -> Self {
-        let (shelf, archives, digests, scratch) = Default::default();
-        Self {
-            cache,
-            progress: Box::new(progress),
-            shelf,
-            archives,
-            digests,
-            scratch,
-        }
+    /// Keeps decoded audio and counts in `cache`, under the content that they were made from.
+    #[must_use]
+    pub fn with_cache(mut self, cache: Cache) -> Self {
+        self.cache = Some(cache);
+        self
     }
 
-    /// Where decoded audio goes: the cache, or else a folder that lasts as long as this workspace.
-    pub(crate) fn decoded(&self) -> Result<&Cache> {
-        if let Some(cache) = &self.cache {
-            return Ok(cache);
-        }
-        let scratch = self.scratch.get_or_init(|| {
-            let folder = tempfile::tempdir()
-                .map_err(|cause| Error::setup(format!("no temporary folder: {cause}")))?;
-            let cache = Cache::at(folder.path());
-            Ok((folder, cache))
-        });
-        scratch
-            .as_ref()
-            .map(|scratch| &scratch.1)
-            .map_err(Clone::clone)
+    /// Reports progress to `listener`, from worker threads. A task's reports come in order.
+    #[must_use]
+    pub fn with_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
     }
 
-    /// Of the bytes of the input's files.
-    pub(crate) fn digest(&self, input: &Input) -> Result<Digest> {
-        let read = || {
-            input
-                .files()?
-                .iter()
-                .try_fold(Digest::of("files"), |digest, path| {
-                    Ok(digest.and(
-                        Digest::of_file(path)
-                            .map_err(|cause| Error::unreadable(path, &cause))?
-                            .as_bytes(),
-                    ))
-                })
+    /// Stops work with [`ErrorKind::Cancelled`] once `cancellation` is switched.
+    #[must_use]
+    pub fn with_cancellation(mut self, cancellation: Cancellation) -> Self {
+        self.cancellation = cancellation;
+        self
+    }
+
+    /// Its cache, if it has one.
+    pub fn cache(&self) -> Option<&Cache> {
+        self.cache.as_ref()
+    }
+
+    /// Its switch.
+    pub fn cancellation(&self) -> &Cancellation {
+        &self.cancellation
+    }
+
+    /// Announces a task of `total` items, unless work is cancelled.
+    pub fn start(&self, name: impl Into<String>, total: usize) -> Result<Task<'_>> {
+        let task = Task {
+            workspace: self,
+            name: name.into(),
+            done: Mutex::new(0),
+            total,
         };
-        let is_named_once = input
-            .listing
-            .as_ref()
-            .is_some_and(|listing| listing.row.1 == 1);
-        if is_named_once {
-            read()
-        } else {
-            self.digests.get(input.path.clone(), read)
+        task.advance(0)?;
+        Ok(task)
+    }
+}
+
+impl Cancellation {
+    /// Asks all work that has this switch to stop. It cannot be switched back.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Fails if work should stop.
+    pub fn check(&self) -> Result<()> {
+        if self.0.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorKind::Cancelled, "the work was cancelled"));
         }
+        Ok(())
+    }
+}
+
+impl Task<'_> {
+    /// Reports that more items are done, and fails if work should stop.
+    pub fn advance(&self, items: usize) -> Result<()> {
+        if let Some(listener) = &self.workspace.listener {
+            let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += items;
+            listener(Progress {
+                task: &self.name,
+                done: *done,
+                total: self.total,
+            });
+        }
+        self.workspace.cancellation.check()
     }
 }

@@ -1,27 +1,38 @@
-//! The store's files. `docs/store.md` describes the format.
+//! A store's files as bytes: the header, and the signature and checksum around each record.
 
-use std::fs;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use phonoprint_cache::Digest;
 use phonoprint_corpus::write_atomically;
+use phonoprint_extract::{Digest, Error, ErrorKind, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::format::VERSION;
 
-const FORMAT: &str = "phonoprint-store";
-const VERSION: u64 = 1;
-const HEADER: &str = "store.json";
 pub(crate) const SYSTEM: &str = "system.bin";
+const HEADER: &str = "store.json";
+const FORMAT: &str = "phonoprint-store";
+/// Each record starts with this and its version. Those of version 1 have neither.
+const SIGNATURE: &[u8] = b"phonoprint";
+const CHECKSUM_BYTES: usize = 32;
 
 /// What any release can read of any store.
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: String,
-    version: u64,
+    /// The newest version among the store's files.
+    version: u32,
     #[serde(default)]
     written_by: String,
+}
+
+/// A record, with the checksum that its file ends in.
+pub(crate) struct Checked<T> {
+    pub record: T,
+    pub checksum: String,
 }
 
 pub(crate) fn write_header(folder: &Path) -> Result<()> {
@@ -30,61 +41,104 @@ pub(crate) fn write_header(folder: &Path) -> Result<()> {
         version: VERSION,
         written_by: format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
     };
-    Ok(write_atomically(&folder.join(HEADER), |out| {
-        serde_json::to_writer_pretty(&mut *out, &header)
-            .map_err(Into::into)
-            .and_then(|()| writeln!(out))
-    })?)
+    let written = write_atomically(&folder.join(HEADER), |out| {
+        serde_json::to_writer_pretty(&mut *out, &header)?;
+        writeln!(out)
+    });
+    written.map_err(Error::output)
 }
 
-pub(crate) fn check_header(folder: &Path) -> Result<()> {
+/// The store's version, which this release can read.
+pub(crate) fn read_version(folder: &Path) -> Result<u32> {
     let path = folder.join(HEADER);
     let bytes = fs::read(&path).map_err(|cause| {
-        Error::Store(format!(
-            "{} is not a store, or is damaged ({HEADER}: {cause}); make one with `phonoprint train`",
-            folder.display()
-        ))
+        let problem = format!("is not a store, or is damaged ({HEADER}: {cause}); train one first");
+        Error::at(ErrorKind::Store, folder, problem)
     })?;
-    match serde_json::from_slice(&bytes).map_err(|cause| Error::damaged(&path, cause))? {
-        Header {
-            format,
-            version: VERSION,
-            ..
-        } if format == FORMAT => Ok(()),
-        Header {
-            format,
-            version,
-            written_by,
-        } if format == FORMAT && version > VERSION => Err(Error::Store(format!(
-            "{}: the store has the newer format version {version} ({written_by:?}), and this release reads up to {VERSION}; upgrade phonoprint",
-            path.display()
-        ))),
-        _ => Err(Error::damaged(&path, "no known format and version")),
+    let header: Header = serde_json::from_slice(&bytes).map_err(|cause| damaged(&path, cause))?;
+    match header.version {
+        _ if header.format != FORMAT => Err(damaged(&path, "it names no known format")),
+        0 => Err(damaged(&path, "it names no known version")),
+        1..=VERSION => Ok(header.version),
+        newer => Err(too_new(&path, format!("{newer} ({:?})", header.written_by))),
     }
 }
 
-/// Writes MessagePack with named fields, followed by its digest.
-pub(crate) fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    let bytes = rmp_serde::to_vec_named(value)
-        .map_err(|cause| Error::Store(format!("{}: cannot be written: {cause}", path.display())))?;
-    Ok(write_atomically(path, |out| {
-        out.write_all(&bytes)
-            .and_then(|()| out.write_all(Digest::of(&bytes).as_bytes()))
-    })?)
+pub(crate) fn write(path: &Path, record: &impl Serialize) -> Result<()> {
+    let mut bytes = [SIGNATURE, &VERSION.to_le_bytes()].concat();
+    rmp_serde::encode::write_named(&mut bytes, record).map_err(|cause| {
+        Error::at(
+            ErrorKind::Output,
+            path,
+            format!("cannot be written: {cause}"),
+        )
+    })?;
+    let written = write_atomically(path, |out| {
+        out.write_all(&bytes)?;
+        out.write_all(Digest::of(&bytes).as_bytes())
+    });
+    written.map_err(Error::output)
 }
 
-/// What [`write`] wrote, with its digest; `None` if there is no such file.
-pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(T, Digest)>> {
+/// The record in a file, migrated if it is a `Version1`. There is none if the file does not exist.
+pub(crate) fn read<T, Version1>(path: &Path) -> Result<Option<Checked<T>>>
+where
+    T: DeserializeOwned + From<Version1>,
+    Version1: DeserializeOwned,
+{
     let bytes = match fs::read(path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
-        other => other.map_err(Error::io(path))?,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        other => other.map_err(io_error(path))?,
     };
-    let (content, stored) = bytes.split_at(bytes.len().saturating_sub(32));
-    let digest = Digest::of(content);
-    if stored != digest.as_bytes() {
-        return Err(Error::damaged(path, "its checksum does not match"));
+    let (content, checksum) = bytes.split_at(bytes.len().saturating_sub(CHECKSUM_BYTES));
+    if checksum != Digest::of(content).as_bytes() {
+        return Err(damaged(path, "its checksum does not match"));
     }
-    rmp_serde::from_slice(content)
-        .map(|value| Some((value, digest)))
-        .map_err(|cause| Error::damaged(path, cause))
+    let record = match content
+        .strip_prefix(SIGNATURE)
+        .and_then(<[u8]>::split_first_chunk)
+    {
+        None => rmp_serde::from_slice::<Version1>(content).map(T::from),
+        Some((&version, record)) => match u32::from_le_bytes(version) {
+            VERSION => rmp_serde::from_slice(record),
+            other => return Err(too_new(path, other)),
+        },
+    };
+    Ok(Some(Checked {
+        record: record.map_err(|cause| damaged(path, cause))?,
+        checksum: hexadecimal(checksum),
+    }))
+}
+
+/// The checksum that a file ends in, without checking it.
+pub(crate) fn stated_checksum(path: &Path) -> io::Result<String> {
+    let mut file = File::open(path)?;
+    let mut checksum = [0; CHECKSUM_BYTES];
+    file.seek(SeekFrom::End(-(CHECKSUM_BYTES as i64)))?;
+    file.read_exact(&mut checksum)?;
+    Ok(hexadecimal(&checksum))
+}
+
+pub(crate) fn damaged(path: &Path, cause: impl Display) -> Error {
+    let problem = format!("the store is damaged ({cause}); restore this file from a copy");
+    Error::at(ErrorKind::Store, path, problem)
+}
+
+pub(crate) fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| {
+        let problem = format!("{cause}; check the folder's permissions and free space");
+        Error::at(ErrorKind::Output, path, problem)
+    }
+}
+
+fn too_new(path: &Path, version: impl Display) -> Error {
+    let problem = format!(
+        "the store has the newer format version {version}, and this release reads up to {VERSION}; \
+         upgrade phonoprint"
+    );
+    Error::at(ErrorKind::Store, path, problem)
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,131 +1,138 @@
 //! The n-grams behind a score, and where they were spoken.
 
 use eval_metrics::Costs;
-use phonoprint_extract::{Counting, Form, View, Workspace};
+use phonoprint_extract::{self as extract, Extractor, Form, Result, SideInputs, View, Workspace};
 use phonoprint_report::{Evidence, Explanation, Occurrence};
-use phonoprint_systems::{Term, Trials};
+use phonoprint_systems::{System, Term};
 
-use crate::{Claim, Result, Store};
+use crate::casework::trials;
+use crate::material::Material;
+use crate::store::Store;
 
-/// Places less likely than this are not listed.
+/// Places less likely than this are not listed, unless there is no likelier one.
 const LEAST_POSTERIOR: f64 = 0.01;
 
 impl Store {
-    /// The `top` n-grams that argue most for the claim, and the `top` most against it.
-    pub fn explain(&self, claim: &Claim, top: usize, workspace: &Workspace) -> Result<Explanation> {
-        let verdict = self.verify(claim, Costs::default())?;
-        let mut terms = self
-            .trained
-            .system
-            .explain(&Trials::one(&claim.speaker.sides, &claim.test))?
-            .terms;
-        if self.trained.reports_ratio_as_score {
-            let (_, ratio) = self.rate(std::slice::from_ref(&claim.speaker), &claim.test)?[0];
-            terms
-                .iter_mut()
-                .for_each(|term| term.contribution *= ratio.slope);
-        }
+    /// The `top` n-grams that argue most for the claim that `material` is by the enrolled speaker
+    /// `name`, and the `top` that argue most against it.
+    pub fn explain(
+        &self,
+        name: &str,
+        material: &Material,
+        top: usize,
+        workspace: &Workspace,
+    ) -> Result<Explanation> {
+        let speaker = self.speakers.get(name)?;
+        let extractor = Extractor::new(&self.streams, workspace);
+        let test = self.questioned(material, &extractor)?;
+        let verdict = self.judge(&speaker, &test.side, Costs::default(), &extractor)?;
+        let system: &dyn System = if self.reports_ratio_as_score {
+            &self.system
+        } else {
+            &*self.system.inner
+        };
+        let mut terms = system.explain(&trials(&[speaker], &test.side)?)?.terms;
         terms.sort_by(|a, b| b.contribution.total_cmp(&a.contribution));
-        let supporting: Vec<&Term> = terms
-            .iter()
-            .take_while(|term| term.contribution > 0.0)
-            .take(top)
-            .collect();
-        let opposing: Vec<&Term> = terms
+        let supporting = terms.iter().take_while(|term| term.contribution > 0.0);
+        let supporting: Vec<&Term> = supporting.take(top).collect();
+        let opposing = terms
             .iter()
             .rev()
-            .take_while(|term| term.contribution < 0.0)
-            .take(top)
-            .collect();
+            .take_while(|term| term.contribution < 0.0);
+        let opposing: Vec<&Term> = opposing.take(top).collect();
         let unlisted = &terms[supporting.len()..terms.len() - opposing.len()];
-
+        // An empty `sum` would be minus zero.
         let sum = |terms: &[Term]| terms.iter().fold(0.0, |sum, term| sum + term.contribution);
         Ok(Explanation {
             speaker: verdict.speaker,
-            test: claim.test.id.clone(),
+            test: test.side.id.clone(),
             score: verdict.score,
             offset: verdict.score - sum(&terms),
             remainder: sum(unlisted),
             llr: Some(verdict.llr),
             verbal: verdict.verbal,
             notes: verdict.notes,
-            supporting: self.rows(claim, &supporting, workspace)?,
-            opposing: self.rows(claim, &opposing, workspace)?,
+            supporting: self.rows(&supporting, &test.inputs, &extractor)?,
+            opposing: self.rows(&opposing, &test.inputs, &extractor)?,
         })
     }
 
-    fn rows(&self, claim: &Claim, terms: &[&Term], workspace: &Workspace) -> Result<Vec<Evidence>> {
-        let row = |term: &&Term| Evidence {
-            ngram: term
-                .ngram
-                .iter()
-                .map(|token| readable(token, &term.view))
-                .collect::<Vec<_>>()
-                .join(" "),
-            part: term.view.stream.clone(),
-            contribution: term.contribution,
-            test_rate: term.test,
-            speaker_rate: term.speaker,
-            background_rate: term.background,
-            occurrences: Vec::new(),
-        };
-        let mut rows: Vec<Evidence> = terms.iter().map(row).collect();
-        for view in self.trained.needs.views() {
-            let spoken: Vec<usize> = (0..terms.len())
-                .filter(|&index| terms[index].view == *view && terms[index].test > 0.0)
-                .collect();
+    fn rows(
+        &self,
+        terms: &[&Term],
+        test: &SideInputs,
+        extractor: &Extractor,
+    ) -> Result<Vec<Evidence>> {
+        let mut rows: Vec<Evidence> = terms.iter().map(|term| row(term)).collect();
+        for view in self.needs.views() {
+            let is_spoken = |&index: &usize| terms[index].view == *view && terms[index].test > 0.0;
+            let spoken: Vec<usize> = (0..terms.len()).filter(is_spoken).collect();
             if spoken.is_empty() {
                 continue;
             }
-            let ngrams: Vec<&[String]> = spoken
+            let ngrams: Vec<_> = spoken
                 .iter()
-                .map(|&index| &terms[index].ngram[..])
+                .map(|&index| terms[index].ngram.clone())
                 .collect();
-            for (index, places) in spoken.into_iter().zip(claim.material.occurrences(
-                &self.streams,
-                view,
-                &ngrams,
-                workspace,
-            )?) {
-                let least = places
-                    .iter()
-                    .map(|place| place.posterior)
-                    .fold(0.0, f64::max)
-                    .min(LEAST_POSTERIOR);
-                let likely = places.into_iter().filter(|place| place.posterior >= least);
-                rows[index].occurrences.extend(likely.map(|place| {
-                    let (start, end) = place.time.unzip();
-                    Occurrence {
-                        utterance: place.utterance,
-                        start,
-                        end,
-                        posterior: place.posterior,
-                    }
-                }));
+            for (index, places) in spoken
+                .into_iter()
+                .zip(extractor.occurrences(test, view, &ngrams)?)
+            {
+                rows[index].occurrences = likely(places);
             }
         }
         Ok(rows)
     }
 }
 
-/// A token with its duration tag spelled out: `AH:1` as `AH:55-115ms`.
-fn readable(token: &str, view: &View) -> String {
-    let spell = || {
-        let Form::Counts(Counting { durations, .. }) = &view.form else {
-            return None;
-        };
-        let (label, bin) = token.rsplit_once(':').filter(|_| !durations.is_empty())?;
-        let bin = bin
-            .parse::<usize>()
-            .ok()
-            .filter(|&bin| bin <= durations.len())?;
-        let from = bin
-            .checked_sub(1)
-            .map_or(0.0, |edge| durations[edge] * 1000.0);
-        Some(match durations.get(bin) {
-            Some(to) => format!("{label}:{from:.0}-{:.0}ms", to * 1000.0),
-            None => format!("{label}:{from:.0}+ms"),
-        })
+fn row(term: &Term) -> Evidence {
+    let readable = |token: &String| with_duration(token, &term.view).unwrap_or(token.clone());
+    Evidence {
+        ngram: term
+            .ngram
+            .iter()
+            .map(readable)
+            .collect::<Vec<_>>()
+            .join(" "),
+        part: term.view.stream.clone(),
+        contribution: term.contribution,
+        test_rate: term.test,
+        speaker_rate: term.speaker,
+        background_rate: term.background,
+        occurrences: Vec::new(),
+    }
+}
+
+fn likely(places: Vec<extract::Occurrence>) -> Vec<Occurrence> {
+    let likeliest = places
+        .iter()
+        .map(|place| place.posterior)
+        .fold(0.0, f64::max);
+    let least = likeliest.min(LEAST_POSTERIOR);
+    let kept = places.into_iter().filter(|place| place.posterior >= least);
+    let rows = kept.map(|place| Occurrence {
+        utterance: place.utterance,
+        start: place.span.map(|span| span.start),
+        end: place.span.map(|span| span.end),
+        posterior: place.posterior,
+    });
+    rows.collect()
+}
+
+/// A token with its duration tag spelled out, `AH:1` as `AH:55-115ms`, if it has one.
+fn with_duration(token: &str, view: &View) -> Option<String> {
+    let Form::Counts(counting) = &view.form else {
+        return None;
     };
-    spell().unwrap_or_else(|| token.into())
+    let edges = &counting.durations;
+    let (label, bin) = token.rsplit_once(':').filter(|_| !edges.is_empty())?;
+    let bin = bin
+        .parse::<usize>()
+        .ok()
+        .filter(|&bin| bin <= edges.len())?;
+    let from = bin.checked_sub(1).map_or(0.0, |edge| edges[edge] * 1000.0);
+    Some(match edges.get(bin) {
+        Some(to) => format!("{label}:{from:.0}-{:.0}ms", to * 1000.0),
+        None => format!("{label}:{from:.0}+ms"),
+    })
 }

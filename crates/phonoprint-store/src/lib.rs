@@ -1,22 +1,26 @@
 //! A trained system and its enrolled speakers, on disk.
 //!
-//! [`train`] fits one system of an experiment, with its calibration, into a folder. A [`Store`] opened on
-//! that folder enrols speakers, and answers claims with a calibrated [`Verdict`] or an explanation.
-//! It refuses material that it cannot judge: too little, of unknown tokens, or already known to it.
+//! [`train`] fits one system on a background, with its calibration, into a folder. A [`Store`] opened
+//! on that folder enrols speakers from [`Material`], and answers claims with a calibrated
+//! [`Verdict`] or an explanation. It refuses material that it cannot judge: too little, of unknown
+//! tokens, or already known to it.
 
 mod casework;
 mod disk;
-mod error;
 mod explain;
+mod format;
+mod identification;
+mod material;
 mod screen;
 mod speakers;
 mod store;
+mod streams;
 mod train;
 mod verdict;
+mod version1;
 
-pub use casework::{Candidate, Claim, Identification};
-pub use error::{Error, Result};
-pub use speakers::Enrolled;
-pub use store::Store;
-pub use train::train;
+pub use identification::{Candidate, Identification};
+pub use material::Material;
+pub use store::{Enrolled, Store};
+pub use train::{Background, Trained, train};
 pub use verdict::Verdict;

@@ -3,37 +3,140 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use phonoprint_cache::Digest;
-use phonoprint_corpus::{nearest_name, normalise_label};
-use phonoprint_extract::{Marks, Material, Side, Workspace};
-use serde::{Deserialize, Serialize};
+use phonoprint_corpus::{Identity, is_unfinished, nearest_name, normalise_label, sync_folder};
+use phonoprint_extract::{ContentHashes, Digest, Error, ErrorKind, Result, Side};
+use phonoprint_systems::stored;
 
-use crate::store::Accepted;
-use crate::{Error, Result, Store, disk};
+use crate::disk::{self, damaged, io_error};
+use crate::format::{EnrolledSide, SpeakerFile, VERSION};
+use crate::screen::refusal;
+use crate::version1;
 
-/// A speaker as the store lists them.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Enrolled {
-    /// Their name.
-    pub speaker: String,
-    /// The population that they are compared with, if one was given.
-    pub group: Option<String>,
-    /// How many sides they are enrolled on.
-    pub sides: usize,
+/// The speakers' files of one store. Nothing of them is remembered between calls.
+pub(crate) struct Speakers {
+    pub store: PathBuf,
+    /// The checksum of the `system.bin` that was opened.
+    pub system: String,
 }
 
-/// The content of one speaker's file.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Speaker {
-    pub name: String,
-    pub group: Option<String>,
-    pub sides: Vec<Side>,
-    pub marks: Marks,
-    /// The digest of the system that the sides were extracted for.
-    system: String,
+/// While this lives, no other process or thread changes the speakers.
+pub(crate) struct Lock {
+    _file: File,
 }
 
-impl Speaker {
+impl Speakers {
+    pub fn get(&self, name: &str) -> Result<SpeakerFile> {
+        self.find(name)?.ok_or_else(|| self.unknown(name))
+    }
+
+    pub fn find(&self, name: &str) -> Result<Option<SpeakerFile>> {
+        self.check_system()?;
+        self.read(&self.path(name))
+    }
+
+    /// Everyone, by name.
+    pub fn all(&self) -> Result<Vec<SpeakerFile>> {
+        self.check_system()?;
+        let mut speakers = Vec::new();
+        for path in self.files()? {
+            // Hidden files are unfinished, or were put there by a file manager.
+            let is_hidden = path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+            if !is_hidden && path.extension().is_some_and(|ending| ending == "bin") {
+                speakers.extend(self.read(&path)?);
+            }
+        }
+        speakers.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(speakers)
+    }
+
+    /// Waits for other writers, and clears what a killed one left behind.
+    pub fn lock(&self) -> Result<Lock> {
+        let path = self.store.join("lock");
+        let file = File::create(&path).map_err(io_error(&path))?;
+        file.lock().map_err(io_error(&path))?;
+        fs::create_dir_all(self.folder()).map_err(io_error(&self.folder()))?;
+        sync_folder(&self.store).map_err(Error::output)?;
+        for path in self.files()?.iter().filter(|path| is_unfinished(path)) {
+            fs::remove_file(path).map_err(io_error(path))?;
+        }
+        Ok(Lock { _file: file })
+    }
+
+    /// Replaces the speaker's file. Once this returns, it is on disk.
+    pub fn save(&self, speaker: &mut SpeakerFile, _lock: &Lock) -> Result<()> {
+        // An older release must refuse the store by its header, before it meets a newer file.
+        if disk::read_version(&self.store)? < VERSION {
+            disk::write_header(&self.store)?;
+        }
+        speaker.system.clone_from(&self.system);
+        disk::write(&self.path(&speaker.name), speaker)
+    }
+
+    /// Deletes the speaker's file, even if it is damaged.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let _lock = self.lock()?;
+        let path = self.path(name);
+        if !path.exists() {
+            return Err(self.unknown(name));
+        }
+        fs::remove_file(&path).map_err(io_error(&path))?;
+        sync_folder(&self.folder()).map_err(Error::output)
+    }
+
+    /// Refuses to mix the system that was opened with the speakers of one that has replaced it.
+    fn check_system(&self) -> Result<()> {
+        let now = disk::stated_checksum(&self.store.join(disk::SYSTEM));
+        if now.is_ok_and(|checksum| checksum == self.system) {
+            return Ok(());
+        }
+        let problem = "the store was replaced or removed after it was opened; open it again";
+        Err(Error::at(ErrorKind::Store, &self.store, problem))
+    }
+
+    fn read(&self, path: &Path) -> Result<Option<SpeakerFile>> {
+        let Some(file) = disk::read::<SpeakerFile, version1::SpeakerFile>(path)? else {
+            return Ok(None);
+        };
+        if file.record.system != self.system || self.path(&file.record.name) != path {
+            return Err(damaged(path, "it belongs to another store or speaker"));
+        }
+        Ok(Some(file.record))
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let speakers = self.all().unwrap_or_default();
+        let message = match nearest_name(name, speakers.iter().map(|speaker| &*speaker.name)) {
+            Some(nearest) => format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?"),
+            None => format!("no speaker {name:?} is enrolled; enrol them first"),
+        };
+        Error::new(ErrorKind::Request, message)
+    }
+
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.folder();
+        if !folder.exists() {
+            return Ok(Vec::new());
+        }
+        let entries = fs::read_dir(&folder).map_err(io_error(&folder))?;
+        entries
+            .map(|entry| Ok(entry.map_err(io_error(&folder))?.path()))
+            .collect()
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.store.join("speakers")
+    }
+
+    /// A name never becomes part of a path: its digest does.
+    fn path(&self, name: &str) -> PathBuf {
+        let digest = Digest::of(normalise_label(name).as_bytes());
+        self.folder().join(format!("{digest}.bin"))
+    }
+}
+
+impl SpeakerFile {
     /// A speaker with no sides yet.
     pub fn new(name: &str, group: Option<String>) -> Self {
         Self {
@@ -43,197 +146,36 @@ impl Speaker {
         }
     }
 
-    pub fn add(&mut self, new: Accepted) -> Result<()> {
-        self.refuse_own(&new)?;
-        self.marks = Marks::union([&self.marks, &new.marks]);
-        self.sides.push(new.side);
-        Ok(())
-    }
-
-    pub fn refuse_own(&self, new: &Accepted) -> Result<()> {
-        if new.marks.is_among(&self.marks) {
-            return Err(Error::Refused(format!(
-                "{} holds material that {:?} is already enrolled on; use other speech",
-                new.side.id, self.name
-            )));
-        }
-        Ok(())
-    }
-
-    fn listed(&self) -> Enrolled {
-        Enrolled {
-            speaker: self.name.clone(),
-            group: self.group.clone(),
-            sides: self.sides.len(),
-        }
-    }
-}
-
-pub(crate) struct Speakers {
-    store: PathBuf,
-    system: String,
-}
-
-impl Speakers {
-    pub fn new(store: &Path, system: Digest) -> Self {
-        Self {
-            store: store.into(),
-            system: system.to_string(),
-        }
-    }
-
-    pub fn get(&self, name: &str) -> Result<Speaker> {
-        self.read(&self.path(name))?
-            .ok_or_else(|| self.unknown(name))
-    }
-
-    /// By name.
-    pub fn all(&self) -> Result<Vec<Speaker>> {
-        let paths = self.files()?.into_iter().filter(|path| {
-            !is_unfinished(path) && path.extension().is_some_and(|ending| ending == "bin")
+    pub fn add(&mut self, side: &Side) -> Result<()> {
+        self.refuse_own(side)?;
+        self.hashes = ContentHashes::union([&self.hashes, side.hashes()]);
+        self.sides.push(EnrolledSide {
+            name: side.id.clone(),
+            features: stored::Side::of(side)?,
         });
-        let mut speakers: Vec<Speaker> = paths
-            .filter_map(|path| self.read(&path).transpose())
-            .collect::<Result<_>>()?;
-        speakers.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(speakers)
-    }
-
-    fn read(&self, path: &Path) -> Result<Option<Speaker>> {
-        match disk::read::<Speaker>(path)? {
-            Some((speaker, _))
-                if speaker.system != self.system || self.path(&speaker.name) != path =>
-            {
-                Err(Error::damaged(
-                    path,
-                    "it belongs to another store or speaker",
-                ))
-            }
-            other => Ok(other.map(|(speaker, _)| speaker)),
-        }
-    }
-
-    fn unknown(&self, name: &str) -> Error {
-        let speakers = self.all().unwrap_or_default();
-        Error::Request(
-            match nearest_name(name, speakers.iter().map(|speaker| &*speaker.name)) {
-                Some(nearest) => {
-                    format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?")
-                }
-                None => format!("no speaker {name:?} is enrolled; add one with `phonoprint enrol`"),
-            },
-        )
-    }
-
-    /// Keeps other writers out until dropped, and clears what a killed one left behind.
-    fn lock(&self) -> Result<File> {
-        let (path, folder) = (self.store.join("lock"), self.folder());
-        let lock = File::create(&path)
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(Error::io(&path))?;
-        fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
-        sync_folder(&self.store)?;
-        self.files()?
-            .iter()
-            .filter(|path| is_unfinished(path))
-            .try_for_each(|path| fs::remove_file(path).map_err(Error::io(path)))?;
-        Ok(lock)
-    }
-
-    fn files(&self) -> Result<Vec<PathBuf>> {
-        let folder = self.folder();
-        if !folder.exists() {
-            return Ok(Vec::new());
-        }
-        fs::read_dir(&folder)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .map_err(Error::io(&folder))
-    }
-
-    fn folder(&self) -> PathBuf {
-        self.store.join("speakers")
-    }
-
-    /// A name never becomes part of a path: its digest does.
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder().join(format!(
-            "{}.bin",
-            Digest::of(normalise_label(name).as_bytes())
-        ))
-    }
-}
-
-fn is_unfinished(path: &Path) -> bool {
-    path.is_file()
-        && path
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with('.'))
-}
-
-/// Makes a rename or removal in the folder survive a power cut.
-pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
-    if cfg!(unix) {
-        File::open(folder)
-            .and_then(|folder| folder.sync_all())
-            .map_err(Error::io(folder))
-    } else {
         Ok(())
     }
-}
 
-impl Store {
-    /// Adds one side to a speaker, who may be new. Once this returns, the enrolment is on disk.
-    pub fn enrol(
-        &self,
-        name: &str,
-        group: Option<&str>,
-        material: &Material,
-        workspace: &Workspace,
-    ) -> Result<Enrolled> {
-        if name.trim().is_empty() {
-            return Err(Error::Request(
-                "the speaker's name is empty; give one".into(),
-            ));
-        }
-        let group = group.map(|group| self.group(group)).transpose()?;
-        let accepted = self.accept(material, workspace)?;
-        let _lock = self.speakers.lock()?;
-        let path = self.speakers.path(name);
-        let mut speaker = self
-            .speakers
-            .read(&path)?
-            .unwrap_or_else(|| Speaker::new(name, None));
-        if let Some((own, given)) = speaker
-            .group
-            .as_ref()
-            .zip(group.as_ref())
-            .filter(|(own, given)| own != given)
-        {
-            return Err(Error::Request(format!(
-                "{name:?} is in the group {own:?}, not {given:?}; to change that, remove and enrol them again"
+    pub fn refuse_own(&self, side: &Side) -> Result<()> {
+        if side.hashes().is_among(&self.hashes) {
+            return Err(refusal(format!(
+                "{} holds material that {:?} is already enrolled on; use other speech",
+                side.id, self.name
             )));
         }
-        speaker.group = speaker.group.or(group);
-        speaker.system.clone_from(&self.speakers.system);
-        speaker.add(accepted)?;
-        disk::write(&path, &speaker)?;
-        sync_folder(&self.speakers.folder())?;
-        Ok(speaker.listed())
+        Ok(())
     }
 
-    /// Everyone enrolled, by name.
-    pub fn list(&self) -> Result<Vec<Enrolled>> {
-        Ok(self.speakers.all()?.iter().map(Speaker::listed).collect())
-    }
-
-    /// Deletes all that the store holds of a speaker, even if their file is damaged.
-    pub fn remove(&self, name: &str) -> Result<()> {
-        let _lock = self.speakers.lock()?;
-        let path = self.speakers.path(name);
-        if !path.exists() {
-            return Err(self.speakers.unknown(name));
-        }
-        fs::remove_file(&path).map_err(Error::io(&path))?;
-        sync_folder(&self.speakers.folder())
+    /// The sides as systems take them, each with the speaker's name and group.
+    pub fn enrolment(&self) -> Vec<Side> {
+        let load = |side: &EnrolledSide| {
+            side.features.load(Identity {
+                id: side.name.clone(),
+                speaker: self.name.clone(),
+                group: self.group.clone(),
+                session: None,
+            })
+        };
+        self.sides.iter().map(load).collect()
     }
 }

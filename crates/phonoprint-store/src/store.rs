@@ -1,143 +1,203 @@
-//! Opening a store, and turning a user's files into a side that it will judge.
+//! Opening a store, enrolling speakers, and turning material into a side that the store will judge.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::path::Path;
 
-use phonoprint_extract::{Marks, Material, Selection, Side, Stream, Streams, Workspace};
+use phonoprint_config::Streams;
+use phonoprint_corpus::Argument;
+use phonoprint_extract::{
+    Error, ErrorKind, Extractor, Needs, REVISION, Result, Side, SideInputs, Workspace,
+};
+use phonoprint_systems::{Calibrated, load_calibrated};
+use serde::Serialize;
 
+use crate::disk::{self, damaged, io_error};
+use crate::format::{BackgroundSummary, Screen, SpeakerFile, SystemFile};
+use crate::material::Material;
+use crate::screen::refusal;
 use crate::speakers::Speakers;
-use crate::train::Trained;
-use crate::{Error, Result, disk};
+use crate::{streams, version1};
 
-/// An open store.
+/// An open store. Threads can share it.
+///
+/// It holds the fitted system in memory. Speakers and material are read anew by each call, so it
+/// sees what other processes enrol and remove.
 pub struct Store {
-    pub(crate) trained: Trained,
+    pub(crate) system: Calibrated,
+    pub(crate) reports_ratio_as_score: bool,
     pub(crate) streams: Streams,
+    /// The digest of each stream's recogniser when the store was trained.
+    pub(crate) recognisers: BTreeMap<String, Option<String>>,
+    pub(crate) needs: Needs,
+    pub(crate) background: BackgroundSummary,
     pub(crate) speakers: Speakers,
+    screens: Vec<Screen>,
+    extraction_revision: u32,
 }
 
-/// A side that has passed the store's checks.
-pub(crate) struct Accepted {
-    pub side: Side,
-    pub marks: Marks,
+/// A speaker as the store lists them.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Enrolled {
+    /// Their name.
+    pub speaker: String,
+    /// The population that they are compared with, if one was given.
+    pub group: Option<String>,
+    /// How many sides they are enrolled on.
+    pub sides: usize,
 }
 
 impl Store {
     /// Opens the store in `folder`, checking its version and its system.
-    pub fn open(folder: &Path) -> Result<Self> {
-        disk::check_header(folder)?;
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        disk::read_version(folder)?;
+        let folder = std::path::absolute(folder).map_err(io_error(folder))?;
         let path = folder.join(disk::SYSTEM);
-        let (trained, digest): (Trained, _) =
-            disk::read(&path)?.ok_or_else(|| Error::damaged(&path, "the file is missing"))?;
-        let mut streams = Streams::new();
-        for (name, stored) in &trained.streams {
-            let table = stored
-                .settings
-                .parse()
-                .map_err(|cause| Error::damaged(&path, cause))?;
-            let stream = Stream::new(
-                name,
-                vec![name.clone()],
-                table,
-                &stored.root,
-                stored.attachments.clone(),
-            );
-            streams.insert(
-                name.clone(),
-                Arc::new(stream.map_err(|cause| Error::damaged(&path, cause))?),
-            );
-        }
+        let read = disk::read::<SystemFile, version1::SystemFile>(&path)?;
+        let disk::Checked { record, checksum } =
+            read.ok_or_else(|| damaged(&path, "the file is missing"))?;
+        let streams = streams::unpack(&record.streams, &folder)?;
+        let recognisers = record
+            .streams
+            .into_iter()
+            .map(|(name, stream)| (name, stream.recogniser));
+        let needs = record
+            .views
+            .into_iter()
+            .map(|needed| Needs::of(needed.view, needed.order));
         Ok(Self {
-            trained,
+            system: load_calibrated(record.system),
+            reports_ratio_as_score: record.reports_ratio_as_score,
             streams,
-            speakers: Speakers::new(folder, digest),
+            recognisers: recognisers.collect(),
+            needs: needs.collect(),
+            background: record.background,
+            speakers: Speakers {
+                store: folder,
+                system: checksum,
+            },
+            screens: record.screens,
+            extraction_revision: record.extraction_revision,
         })
     }
 
-    /// One side made of `files`. Each is `STREAM=FILE`, or a plain path if all the streams read the same files.
-    pub fn material(&self, files: &[PathBuf], selection: &Selection) -> Result<Material> {
-        let names: Vec<&String> = self.streams.keys().collect();
-        let first = &self.streams[names[0]];
-        let mut material = Material::default();
-        for file in files {
-            let named = self.streams.values().find_map(|stream| {
-                Some((
-                    stream,
-                    file.to_str()?
-                        .strip_prefix(&stream.name)?
-                        .strip_prefix('=')?,
-                ))
-            });
-            let targets: Vec<(&Arc<Stream>, &Path)> = match named {
-                Some((stream, path)) => vec![(stream, Path::new(path))],
-                None if self
-                    .streams
-                    .values()
-                    .all(|stream| stream.has_files_of(first)) =>
-                {
-                    self.streams
-                        .values()
-                        .map(|stream| (stream, file.as_path()))
-                        .collect()
-                }
-                None => {
-                    return Err(Error::Request(format!(
-                        "this store has the streams {names:?}; give {} as STREAM=FILE",
-                        file.display()
-                    )));
-                }
-            };
-            for (stream, path) in targets {
-                let input = stream.input(path, selection);
-                let inputs = material.0.entry(stream.name.clone()).or_default();
-                if inputs.iter().any(|other| other.path == input.path) {
-                    return Err(Error::Request(format!(
-                        "{} is given twice; name each file once",
-                        path.display()
-                    )));
-                }
-                if selection.spans.is_some() && !inputs.is_empty() {
-                    return Err(Error::Request(
-                        "segments are times in one recording; give one file".into(),
-                    ));
-                }
-                inputs.push(input);
-            }
-        }
-        match names.iter().find(|name| !material.0.contains_key(**name)) {
-            Some(name) => Err(Error::Request(format!(
-                "there is no file for stream {name:?}; add {name}=FILE"
-            ))),
-            None => Ok(material),
-        }
+    /// The names of the streams that it reads.
+    pub fn streams(&self) -> impl Iterator<Item = &str> {
+        self.streams.keys().map(String::as_str)
     }
 
-    /// Extracts a side, refusing what the background cannot judge or already holds.
-    pub(crate) fn accept(&self, material: &Material, workspace: &Workspace) -> Result<Accepted> {
-        let (side, marks) = material.extract(&self.streams, &self.trained.needs, workspace)?;
-        if marks.is_among(&self.trained.background.marks) {
-            return Err(Error::Refused(format!(
-                "{} holds material that is in the store's background; train the store without this speaker, as with --exclude-fold",
+    /// Adds one side to a speaker, who may be new. `group` is the background's group that they are
+    /// to be compared with. Once this returns, the enrolment is on disk.
+    pub fn enrol(
+        &self,
+        name: &str,
+        group: Option<&str>,
+        material: &Material,
+        workspace: &Workspace,
+    ) -> Result<Enrolled> {
+        if name.trim().is_empty() {
+            return Err(Error::new(
+                ErrorKind::Request,
+                "the speaker's name is empty; give one",
+            ));
+        }
+        let group = self.group(group)?;
+        let inputs = material.inputs(&self.streams, name, group.as_deref())?;
+        let side = self.accept(&inputs, &Extractor::new(&self.streams, workspace))?;
+        let lock = self.speakers.lock()?;
+        let mut speaker = self
+            .speakers
+            .find(name)?
+            .unwrap_or_else(|| SpeakerFile::new(name, None));
+        if let (Some(old), Some(new)) = (&speaker.group, &group)
+            && old != new
+        {
+            let message = format!(
+                "{name:?} is in the group {old:?}, not {new:?}; to change that, remove and enrol \
+                 them again"
+            );
+            return Err(Error::new(ErrorKind::Request, message));
+        }
+        speaker.group = speaker.group.or(group);
+        speaker.add(&side)?;
+        self.speakers.save(&mut speaker, &lock)?;
+        Ok(listed(speaker))
+    }
+
+    /// Everyone enrolled, by name.
+    pub fn list(&self) -> Result<Vec<Enrolled>> {
+        Ok(self.speakers.all()?.into_iter().map(listed).collect())
+    }
+
+    /// Deletes all that the store holds of a speaker, even if their file is damaged.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        self.speakers.remove(name)
+    }
+
+    /// Extracts a side, refusing what the background cannot judge or already holds. Nothing is
+    /// skipped: every file must be usable.
+    pub(crate) fn accept(&self, inputs: &SideInputs, extractor: &Extractor) -> Result<Side> {
+        if self.extraction_revision != REVISION {
+            let problem = format!(
+                "the store's features are of extraction revision {}, and this release makes those \
+                 of revision {REVISION}; use the release that trained it, or train it again",
+                self.extraction_revision
+            );
+            return Err(Error::at(ErrorKind::Store, &self.speakers.store, problem));
+        }
+        let mut extracted = extractor.extract(std::slice::from_ref(inputs), &self.needs)?;
+        let Some(side) = extracted
+            .sides
+            .remove(0)
+            .filter(|_| extracted.skipped.is_empty())
+        else {
+            let reasons: Vec<_> = extracted
+                .skipped
+                .into_iter()
+                .map(|each| each.reason)
+                .collect();
+            return Err(Error::new(ErrorKind::Missing, reasons.join("\n")));
+        };
+        if side.hashes().is_among(&self.background.hashes) {
+            return Err(refusal(format!(
+                "{} holds material that is in the store's background; train a store that leaves \
+                 out this speaker, or their fold",
                 side.id
             )));
         }
-        self.trained
-            .screens
-            .iter()
-            .try_for_each(|screen| screen.check(&side))?;
-        Ok(Accepted { side, marks })
+        for screen in &self.screens {
+            screen.check(&side)?;
+        }
+        Ok(side)
     }
 
     /// The background's own spelling of a group.
-    pub(crate) fn group(&self, name: &str) -> Result<String> {
-        let groups = &self.trained.background.groups;
-        let found = groups.get(name).or_else(|| {
+    pub(crate) fn group(&self, name: Option<&str>) -> Result<Option<String>> {
+        let Some(name) = name else {
+            return Ok(None);
+        };
+        let groups = &self.background.groups;
+        let ignoring_case = || {
             groups
                 .iter()
                 .find(|group| group.to_lowercase() == name.to_lowercase())
-        });
-        found.cloned().ok_or_else(|| {
-            Error::Request(format!("the background has no group {name:?}, only {groups:?}; choose one, or train on the right population"))
-        })
+        };
+        if let Some(group) = groups.get(name).or_else(ignoring_case) {
+            return Ok(Some(group.clone()));
+        }
+        let message = format!(
+            "the background has no group {name:?}, only {groups:?}; choose one, or train on the \
+             right population"
+        );
+        Err(Error::new(ErrorKind::Request, message).cured_by(Argument::Group))
+    }
+}
+
+fn listed(speaker: SpeakerFile) -> Enrolled {
+    Enrolled {
+        speaker: speaker.name,
+        group: speaker.group,
+        sides: speaker.sides.len(),
     }
 }

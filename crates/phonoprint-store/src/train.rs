@@ -1,158 +1,127 @@
 //! Fitting a system and its calibration into a new store.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use phonoprint_experiment::Experiment;
-use phonoprint_extract::{Attachments, Marks, Needs, Side, Workspace};
-use phonoprint_systems::{Calibrator, Context, Plan, System};
-use serde::{Deserialize, Serialize};
+use phonoprint_config::Config;
+use phonoprint_corpus::{Argument, hold_off_exit, sync_folder};
+use phonoprint_extract::{
+    ContentHashes, Error, ErrorKind, Extractor, REVISION, Result, Side, SideInputs, Workspace,
+};
+use phonoprint_systems::{Calibrated, Context, Plan};
+use serde::Serialize;
 
-use crate::screen::Screen;
-use crate::{Error, Result, disk};
+use crate::disk::{self, io_error};
+use crate::format::{BackgroundSummary, NeededView, Screen, SystemFile};
+use crate::streams;
 
-/// The content of `system.bin`.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Trained {
-    pub name: String,
-    /// The system's table, for the record.
-    pub settings: String,
-    pub streams: BTreeMap<String, StoredStream>,
-    pub needs: Needs,
-    pub system: Arc<dyn System>,
-    pub calibrator: Calibrator,
-    /// Whether the config makes the ratio the score.
-    pub reports_ratio_as_score: bool,
-    pub screens: Vec<Screen>,
-    pub background: Background,
+/// What a store is trained on.
+pub struct Background<'a> {
+    /// Where the sides are.
+    pub sides: &'a [SideInputs],
+    /// The enrolment sizes to tune and fuse at, beside those that every store prepares for.
+    pub enrol_sides: &'a [usize],
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredStream {
-    /// Its table as TOML.
-    pub settings: String,
-    /// Where the relative paths of its recogniser start.
-    pub root: PathBuf,
-    pub attachments: Attachments,
-    /// The digest of that recogniser.
-    pub recogniser: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Background {
+/// What a new store was trained on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Trained {
+    /// The system's name.
+    pub system: String,
+    /// The number of background sides.
     pub sides: usize,
+    /// The number of background speakers.
     pub speakers: usize,
-    pub groups: BTreeSet<String>,
-    pub has_sessions: bool,
-    pub marks: Marks,
 }
 
-/// Fits `plan` on the experiment's background, less `excluded_fold`, and makes the store `folder`, which
-/// must be new or empty. Returns the numbers of background sides and speakers.
+/// Fits `plan`, one of the systems of `config`, and makes the store `folder`, which must be new or
+/// empty.
 pub fn train(
-    experiment: &Experiment,
+    config: &Config,
     plan: &Plan,
-    excluded_fold: Option<&str>,
+    background: &Background,
     folder: &Path,
     workspace: &Workspace,
-) -> Result<(usize, usize)> {
+) -> Result<Trained> {
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
-        return Err(Error::Request(format!(
-            "{} exists already, and may hold enrolments; choose another --out, or remove it",
-            folder.display()
-        )));
+        let problem =
+            "exists already, and may hold enrolments; choose another folder, or remove it";
+        return Err(Error::at(ErrorKind::Output, folder, problem).cured_by(Argument::Out));
     }
-    let needs = Needs::of(|needs| plan.uncalibrated.needs(needs));
-    if let Some(stream) = needs.outside_scores().first() {
+    if let Some(stream) = &plan.spec.outside_scores {
         return Err(phonoprint_systems::Error::OutsideScores(stream.clone()).into());
     }
-    let positions = experiment.background(excluded_fold)?;
-    let extracted =
-        experiment.extract(&positions, &needs.clone().with_portions(true), workspace)?;
+    let needs = plan.uncalibrated.needs();
+    let mut extractor = Extractor::new(&config.streams, workspace);
+    extractor.skips_bad_files = config.corpus.skips_bad_files();
+    let extracted = extractor.extract(background.sides, &needs.clone().with_portions())?;
     for skipped in &extracted.skipped {
         tracing::warn!("left out {}: {}", skipped.input, skipped.reason);
     }
-    let first_used = Vec::from_iter(extracted.sides.iter().position(Option::is_some));
-    let examples = experiment.locate(&first_used, &needs)?;
+    let first_used = extracted.sides.iter().position(Option::is_some);
     let sides: Vec<Side> = extracted.sides.into_iter().flatten().collect();
 
-    let context = Context::with_ladder(experiment.enrol_sides());
-    let advance = workspace.progress.start("calibrating and fitting", 2);
-    let in_system = phonoprint_experiment::Error::in_system(&plan.name);
-    let calibrator = Calibrator::fit(&*plan.uncalibrated, &sides, &context)
-        .inspect(|_| advance(1))
-        .map_err(&in_system)?;
-    let system = plan
-        .uncalibrated
-        .fit(&sides, &context)
-        .inspect(|_| advance(1))
-        .map_err(&in_system)?;
+    let task = workspace.start("calibrating and fitting", 1)?;
+    let context = Context::new(background.enrol_sides, workspace.cancellation());
+    let system = Calibrated::fit(&*plan.uncalibrated, &sides, &context, true)
+        .map_err(|error| Error::from(error).in_system(&plan.spec.name))?;
+    task.advance(1)?;
 
-    let stored = |name: &str| {
-        let stream = &experiment.config.streams[name];
-        let recogniser = stream.recogniser()?;
-        let root = recogniser
-            .as_ref()
-            .map(|_| experiment.config.corpus.root.clone())
-            .unwrap_or_default();
-        Ok((
-            name.into(),
-            StoredStream {
-                settings: stream
-                    .settled(&examples[0].streams[name].inputs[0])
-                    .to_string(),
-                root,
-                attachments: stream.attachments.clone(),
-                recogniser,
-            },
-        ))
-    };
-    let trained = Trained {
-        name: plan.name.clone(),
-        settings: plan.filled.to_string(),
-        streams: needs
-            .streams()
-            .into_iter()
-            .map(stored)
-            .collect::<Result<_>>()?,
-        system,
-        calibrator,
-        reports_ratio_as_score: plan.calibrates,
+    let views = needs.iter().map(|need| NeededView {
+        view: need.view.clone(),
+        order: need.order,
+    });
+    let mut file = SystemFile {
+        name: plan.spec.name.clone(),
+        settings: plan.spec.settings(),
+        extraction_revision: REVISION,
+        streams: Default::default(),
+        views: views.collect(),
+        system: system.record()?,
+        reports_ratio_as_score: plan.spec.calibrate,
         screens: Screen::all(&needs, &sides)?,
-        needs: needs.clone().with_portions(false),
-        background: Background {
-            sides: sides.len(),
-            speakers: sides
-                .iter()
-                .map(|side| &side.speaker)
-                .collect::<BTreeSet<_>>()
-                .len(),
-            groups: sides.iter().filter_map(|side| side.group.clone()).collect(),
-            has_sessions: sides.iter().all(|side| side.session.is_some()),
-            marks: Marks::union(&extracted.marks),
-        },
+        background: summary(&sides),
     };
-    create(folder, &trained)?;
-    Ok((trained.background.sides, trained.background.speakers))
+    create(folder, |staging| {
+        let example = &background.sides[first_used.unwrap_or(0)];
+        file.streams = streams::pack(&config.streams, &extractor, example, staging)?;
+        disk::write(&staging.join(disk::SYSTEM), &file)?;
+        disk::write_header(staging)
+    })?;
+    Ok(Trained {
+        system: file.name,
+        sides: file.background.sides,
+        speakers: file.background.speakers,
+    })
 }
 
-/// The store appears whole, by a rename, and is open to its owner alone.
-fn create(folder: &Path, trained: &Trained) -> Result<()> {
-    let _uninterrupted = phonoprint_experiment::finish_writing();
-    let folder = std::path::absolute(folder).map_err(Error::io(folder))?;
+fn summary(sides: &[Side]) -> BackgroundSummary {
+    let speakers: BTreeSet<&String> = sides.iter().map(|side| &side.speaker).collect();
+    BackgroundSummary {
+        sides: sides.len(),
+        speakers: speakers.len(),
+        groups: sides.iter().filter_map(|side| side.group.clone()).collect(),
+        has_sessions: sides.iter().all(|side| side.session.is_some()),
+        hashes: ContentHashes::union(sides.iter().map(Side::hashes)),
+    }
+}
+
+/// The store appears whole, by a rename of the folder that `fill` is given, and is open to its
+/// owner alone.
+fn create(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let _uninterrupted = hold_off_exit();
+    let folder = std::path::absolute(folder).map_err(io_error(folder))?;
     let parent = folder.parent().unwrap_or(&folder);
-    fs::create_dir_all(parent).map_err(Error::io(parent))?;
+    fs::create_dir_all(parent).map_err(io_error(parent))?;
+    let parent = &parent.canonicalize().map_err(io_error(parent))?;
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let staging = builder
-        .prefix(".phonoprint-unfinished")
-        .tempdir_in(parent)
-        .map_err(Error::io(parent))?;
-    disk::write(&staging.path().join(disk::SYSTEM), trained)?;
-    disk::write_header(staging.path())?;
-    fs::rename(staging.path(), &folder).map_err(Error::io(&folder))?;
-    crate::speakers::sync_folder(parent)
+    let staging = builder.prefix(".phonoprint-unfinished").tempdir_in(parent);
+    let staging = staging.map_err(io_error(parent))?;
+    fill(staging.path())?;
+    fs::rename(staging.path(), &folder).map_err(io_error(&folder))?;
+    sync_folder(parent).map_err(Error::output)
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 /// The answer to one claim.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Verdict {
     /// Who was claimed.
     pub speaker: String,
@@ -28,7 +29,7 @@ pub struct Verdict {
     #[serde(flatten)]
     pub costs: Costs,
     /// The least and greatest `llr` that the background supports.
-    pub llr_bounds: (f64, f64),
+    pub llr_bounds: [f64; 2],
     /// How many sides the speaker is enrolled on.
     pub enrol_sides: usize,
     /// The population, if the speaker has one.
@@ -50,18 +51,13 @@ pub(crate) fn in_words(llr: f64) -> String {
     if size < 2.0 {
         return "no support for either proposition".into();
     }
-    let strength = STEPS
-        .iter()
-        .find(|step| size < step.0)
-        .map_or("extremely strong", |step| step.1);
-    format!(
-        "{strength} support for {}",
-        if llr > 0.0 {
-            "the same speaker"
-        } else {
-            "a different speaker"
-        }
-    )
+    let step = STEPS.into_iter().find(|&(below, _)| size < below);
+    let strength = step.map_or("extremely strong", |(_, words)| words);
+    if llr > 0.0 {
+        format!("{strength} support for the same speaker")
+    } else {
+        format!("{strength} support for a different speaker")
+    }
 }
 
 /// A ratio to about two digits, as `35` or `1/12`.
@@ -104,9 +100,10 @@ impl fmt::Display for Verdict {
             "decision          {decision} (threshold {:.3} at {})",
             self.threshold, self.costs
         )?;
-        self.notes
-            .iter()
-            .try_for_each(|note| writeln!(f, "note: {}", printable(note)))
+        for note in &self.notes {
+            writeln!(f, "note: {}", printable(note))?;
+        }
+        Ok(())
     }
 }
 

@@ -1,73 +1,99 @@
 //! What recipes share while they are fitted.
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use phonoprint_extract::Side;
+use phonoprint_config::Tunable;
+use phonoprint_extract::{Cancellation, Side};
 
-use crate::Result;
+use crate::error::Result;
 
-/// The enrolment sizes that a system for unknown speakers is tuned and calibrated at.
-pub(crate) const ENROLMENT_LADDER: [usize; 5] = [1, 2, 4, 8, 16];
-
-/// What was fitted, and the addresses of the sides that it was fitted on.
-type Subject = (String, Vec<usize>);
-/// The sides are kept so that their addresses stay theirs.
-type Entry = (Vec<Side>, Arc<dyn Any + Send + Sync>);
-
-/// The enrolment sizes to prepare for, and work already done on a background.
+/// The enrolment sizes to prepare for, the values under trial, and work that is done already.
+#[derive(Clone)]
 pub struct Context {
     /// The sizes at which parameters are tuned and fusion is learned.
-    pub enrol_sides: Vec<usize>,
-    done: Arc<Mutex<HashMap<Subject, Entry>>>,
+    pub(crate) enrol_sides: Vec<usize>,
+    /// The values that tuning has given to keys on `"auto"`, by key.
+    chosen: BTreeMap<String, f64>,
+    cancellation: Cancellation,
+    done: Arc<Mutex<Vec<Fitted>>>,
+}
+
+/// Something that was fitted, with the settings and the sides that it was fitted from.
+struct Fitted {
+    settings: Box<dyn Any + Send>,
+    background: Vec<Side>,
+    result: Arc<dyn Any + Send + Sync>,
 }
 
 impl Context {
     /// A context with nothing done yet.
-    pub fn new(enrol_sides: &[usize]) -> Self {
+    pub fn new(enrol_sides: &[usize], cancellation: &Cancellation) -> Self {
         Self {
             enrol_sides: enrol_sides.to_vec(),
+            chosen: BTreeMap::new(),
+            cancellation: cancellation.clone(),
             done: Arc::default(),
         }
     }
 
-    /// A context for these sizes and for 1, 2, 4, 8 and 16 sides.
-    pub fn with_ladder(enrol_sides: &[usize]) -> Self {
-        Self::new(&[enrol_sides, &ENROLMENT_LADDER].concat())
+    /// The same context, for more enrolment sizes.
+    pub(crate) fn with_sizes(&self, sizes: &[usize]) -> Self {
+        let mut context = self.clone();
+        context.enrol_sides.extend(sizes);
+        context
     }
 
-    /// The same work done, for one more size.
-    pub(crate) fn with_size(&self, size: usize) -> Self {
+    /// The same context, with these values for keys on `"auto"`.
+    pub(crate) fn choosing(&self, chosen: BTreeMap<String, f64>) -> Self {
         Self {
-            enrol_sides: [&self.enrol_sides[..], &[size]].concat(),
-            done: self.done.clone(),
+            chosen,
+            ..self.clone()
         }
     }
 
-    /// The result of `fit`, which runs once for each `description` and background. It is meant for
-    /// small things that are slow to fit, such as vocabularies and mixtures.
-    pub(crate) fn once<T: Any + Send + Sync>(
+    /// The number to fit with. A key on `"auto"` that is not being tuned takes its first candidate.
+    pub(crate) fn value(&self, tunable: &Tunable) -> f64 {
+        match tunable {
+            Tunable::Fixed(value) => *value,
+            Tunable::Auto(axis) => *self.chosen.get(&axis.key).unwrap_or(&axis.grid[0]),
+        }
+    }
+
+    /// Fails if the work should stop.
+    pub(crate) fn check_cancellation(&self) -> Result<()> {
+        Ok(self.cancellation.check()?)
+    }
+
+    /// The result of `fit`, which runs once for equal `settings` on the same background. It is meant
+    /// for small things that are slow to fit, such as vocabularies and mixtures.
+    pub(crate) fn once<S: PartialEq + Any + Send, T: Any + Send + Sync>(
         &self,
-        description: String,
+        settings: S,
         background: &[Side],
         fit: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        let key = (description, background.iter().map(Side::address).collect());
-        let known = self
-            .lock()
-            .get(&key)
-            .and_then(|entry| entry.1.clone().downcast().ok());
-        if let Some(known) = known {
-            return Ok(known);
+        let addresses = || background.iter().map(Side::address);
+        for known in self.done().iter() {
+            if known.settings.downcast_ref() == Some(&settings)
+                && known.background.iter().map(Side::address).eq(addresses())
+                && let Ok(result) = known.result.clone().downcast()
+            {
+                return Ok(result);
+            }
         }
-        let fitted = Arc::new(fit()?);
-        self.lock()
-            .insert(key, (background.to_vec(), fitted.clone()));
-        Ok(fitted)
+        self.check_cancellation()?;
+        let result = Arc::new(fit()?);
+        self.done().push(Fitted {
+            settings: Box::new(settings),
+            background: background.to_vec(),
+            result: result.clone(),
+        });
+        Ok(result)
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<Subject, Entry>> {
+    fn done(&self) -> MutexGuard<'_, Vec<Fitted>> {
         self.done.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

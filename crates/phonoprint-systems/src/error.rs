@@ -1,13 +1,17 @@
+//! Why a system could not be fitted or used.
+
+use phonoprint_extract::ErrorKind;
+
 /// Why a system could not be fitted or used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The background cannot give what the system needs; the text says what to change.
+    /// The background cannot give what the system needs. The text says what to change.
     #[error("{0}")]
     Background(String),
     /// A side has nothing that the system can score.
     #[error("side {side:?} {problem}")]
     Side {
-        /// Its id.
+        /// Its name.
         side: String,
         /// What is wrong and what to do.
         problem: String,
@@ -19,36 +23,49 @@ pub enum Error {
     Opaque(&'static str),
     /// Another system's scores were wanted outside the experiment that names their files.
     #[error(
-        "stream {0:?} holds another system's scores, which only `run` can use; choose a system without it"
+        "stream {0:?} holds another system's scores, which a store cannot use; choose a system \
+         without it"
     )]
     OutsideScores(String),
-    /// A failure in one of the crates underneath.
+    /// Features or files could not be read, or the work was cancelled.
     #[error(transparent)]
-    Other(Box<dyn std::error::Error + Send + Sync>),
+    Extraction(#[from] phonoprint_extract::Error),
+    /// A failure in one of the numerical crates.
+    #[error(transparent)]
+    Numerical(Box<dyn std::error::Error + Send + Sync>),
 }
 
-macro_rules! wraps {
+/// The result of fitting or scoring.
+pub type Result<T> = std::result::Result<T, Error>;
+
+macro_rules! numerical_errors {
     ($($source:ty),*) => {$(
         impl From<$source> for Error {
             fn from(error: $source) -> Self {
-                Self::Other(Box::new(error))
+                Self::Numerical(Box::new(error))
             }
         }
     )*};
 }
 
-wraps!(
+numerical_errors!(
+    acoustic_models::Error,
     eval_metrics::Error,
     feature_norm::Error,
     llr_model::Error,
     ngram_counts::Error,
-    phonoprint_acoustic::Error,
-    phonoprint_settings::Error,
-    phonoprint_extract::Error,
     score_fusion::Error,
-    svm_linear::Error,
-    vector_models::Error
+    svm_linear::Error
 );
 
-/// The result of fitting or scoring.
-pub type Result<T> = std::result::Result<T, Error>;
+impl From<Error> for phonoprint_extract::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Extraction(error) => error,
+            Error::Opaque(_) | Error::OutsideScores(_) => Self::new(ErrorKind::Request, error),
+            Error::Background(_) | Error::Side { .. } | Error::Numerical(_) => {
+                Self::new(ErrorKind::System, error)
+            }
+        }
+    }
+}

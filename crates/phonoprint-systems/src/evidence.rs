@@ -1,6 +1,9 @@
 //! A score as a sum over n-grams.
 
+use std::collections::HashMap;
+
 use phonoprint_extract::View;
+use score_fusion::Line;
 
 /// The parts of one score: the terms' contributions and the offset add up to it.
 #[derive(Debug, Clone, Default)]
@@ -34,38 +37,39 @@ impl Evidence {
         self.terms.iter().map(|term| term.contribution).sum::<f64>() + self.offset
     }
 
-    /// The evidence for slope · score + shift.
-    pub(crate) fn mapped(mut self, slope: f64, shift: f64) -> Self {
-        self.terms
-            .iter_mut()
-            .for_each(|term| term.contribution *= slope);
-        Self {
-            offset: slope * self.offset + shift,
-            ..self
+    /// The evidence for a score that belongs to no n-gram.
+    pub(crate) fn of_offset(offset: f64) -> Self {
+        let terms = Vec::new();
+        Self { terms, offset }
+    }
+
+    /// The evidence for the score that `line` maps this one's to.
+    pub(crate) fn mapped(mut self, line: Line) -> Self {
+        for term in &mut self.terms {
+            term.contribution *= line.slope;
         }
+        self.offset = line.apply(self.offset);
+        self
+    }
+
+    /// The evidence for a multiple of the score.
+    pub(crate) fn scaled(self, slope: f64) -> Self {
+        self.mapped(Line { slope, shift: 0.0 })
     }
 
     /// The evidence for the sum of scores. Terms for one n-gram become one, with the first's rates.
     pub(crate) fn sum(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut sum = Self::default();
-        let mut views: Vec<View> = Vec::new();
-        let mut positions = std::collections::HashMap::new();
+        let mut positions: HashMap<Vec<String>, Vec<usize>> = HashMap::new();
         for part in parts {
             sum.offset += part.offset;
             for term in part.terms {
-                let view = views
-                    .iter()
-                    .position(|view| *view == term.view)
-                    .unwrap_or_else(|| {
-                        views.push(term.view.clone());
-                        views.len() - 1
-                    });
-                match *positions
-                    .entry((view, term.ngram.clone()))
-                    .or_insert(sum.terms.len())
-                {
-                    new if new == sum.terms.len() => sum.terms.push(term),
-                    known => sum.terms[known].contribution += term.contribution,
+                let alike = positions.entry(term.ngram.clone()).or_default();
+                if let Some(&known) = alike.iter().find(|&&at| sum.terms[at].view == term.view) {
+                    sum.terms[known].contribution += term.contribution;
+                } else {
+                    alike.push(sum.terms.len());
+                    sum.terms.push(term);
                 }
             }
         }

@@ -1,8 +1,9 @@
 //! Everything that is fitted on a background.
 //!
-//! A [`Plan`] reads one system's table of a config into a [`Recipe`]. The recipe says what to extract
-//! from each side and fits a [`System`], which enrols models and scores [`Trials`]. Cohort normalisation,
-//! tuning, fusion and calibration are systems that wrap others.
+//! A [`Plan`] turns one system of a config into a [`Recipe`]. The recipe says what to extract from
+//! each side, and fits a [`System`], which enrols models and scores [`Trials`]. Cohort
+//! normalisation, tuning, fusion and calibration are systems that wrap others. A system is saved as
+//! the plain records of [`stored`], and comes back through [`load`].
 //!
 //! A recipe sees only the background, and a system scores each trial from that trial's sides alone.
 //! Whatever needs labelled trials makes them by splitting the background's speakers.
@@ -10,11 +11,13 @@
 mod context;
 mod error;
 mod evidence;
+mod inner_trials;
 mod jackknife;
 mod models;
 mod plan;
-mod presets;
+mod registry;
 mod split;
+pub mod stored;
 mod system;
 mod trials;
 mod vectors;
@@ -24,8 +27,11 @@ pub use context::Context;
 pub use error::{Error, Result};
 pub use evidence::{Evidence, Term};
 pub use jackknife::jackknife;
-pub use plan::{Catalogue, Plan, key_groups, keys};
-pub use system::{Recipe, Scores, System};
-pub use trials::{Model, Trials};
-pub use vectors::{ExportedVectors, VectorRecipe};
-pub use wrappers::calibrated::{Calibrator, Ratio};
+pub use models::outside::{OutsideScores, exported_name};
+pub use plan::Plan;
+pub use registry::{load, load_calibrated};
+pub use system::{Recipe, System};
+pub use trials::{Model, TrialScores, Trials};
+pub use vectors::export::{ColumnName, ExportedVectors};
+pub use wrappers::calibrated::Calibrated;
+pub use wrappers::calibrator::Ratio;

@@ -3,6 +3,12 @@
 use std::collections::HashMap;
 
 use phonoprint_extract::Side;
+use rayon::prelude::*;
+
+use crate::error::Result;
+
+/// For each model of some [`Trials`], the score of each of its tests. Higher means "same speaker".
+pub type TrialScores = Vec<Vec<f64>>;
 
 /// Models and their tests, over one list of distinct sides.
 #[derive(Clone, Default)]
@@ -11,6 +17,7 @@ pub struct Trials {
     pub sides: Vec<Side>,
     /// The models.
     pub models: Vec<Model>,
+    /// The position of each side, by its address.
     positions: HashMap<usize, usize>,
 }
 
@@ -19,20 +26,13 @@ pub struct Trials {
 pub struct Model {
     /// Its name in score files.
     pub name: String,
-    /// The sides it is enrolled on; never empty.
+    /// The sides that it is enrolled on. There is at least one.
     pub enrolment: Vec<usize>,
-    /// The sides it is tested against.
+    /// The sides that it is tested against.
     pub tests: Vec<usize>,
 }
 
 impl Trials {
-    /// A batch of one trial.
-    pub fn one(enrolment: &[Side], test: &Side) -> Self {
-        let mut trials = Self::default();
-        trials.add("", enrolment, [test]);
-        trials
-    }
-
     /// Adds a model. Each test is taken in the form that its streams give test sides.
     pub fn add<'a>(
         &mut self,
@@ -40,14 +40,8 @@ impl Trials {
         enrolment: impl IntoIterator<Item = &'a Side>,
         tests: impl IntoIterator<Item = &'a Side>,
     ) {
-        let enrolment = enrolment
-            .into_iter()
-            .map(|side| self.position(side))
-            .collect();
-        let tests = tests
-            .into_iter()
-            .map(|side| self.position(side.as_test()))
-            .collect();
+        let enrolment = self.positions_of(enrolment);
+        let tests = self.positions_of(tests.into_iter().map(Side::as_test));
         self.models.push(Model {
             name: name.into(),
             enrolment,
@@ -55,49 +49,50 @@ impl Trials {
         });
     }
 
-    /// Where `side` is in [`sides`](Self::sides), which gains it if it is new.
-    pub(crate) fn position(&mut self, side: &Side) -> usize {
-        *self.positions.entry(side.address()).or_insert_with(|| {
-            self.sides.push(side.clone());
-            self.sides.len() - 1
-        })
-    }
-
     /// The sides that a model is enrolled on.
     pub fn enrolment<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a Side> + Clone {
         model.enrolment.iter().map(|&side| &self.sides[side])
     }
 
-    /// Whether the side at `test` is by the model's speaker.
-    pub fn is_target(&self, model: &Model, test: usize) -> bool {
-        self.sides[model.enrolment[0]].speaker == self.sides[test].speaker
+    /// The sides that a model is tested against.
+    pub fn tests<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a Side> + Clone {
+        model.tests.iter().map(|&side| &self.sides[side])
     }
 
-    /// Every trial's label, model by model.
-    pub(crate) fn labels(&self) -> impl Iterator<Item = bool> {
-        self.models.iter().flat_map(move |model| {
-            model
-                .tests
-                .iter()
-                .map(move |&test| self.is_target(model, test))
-        })
+    /// The first enrolment side, whose speaker and group are the model's.
+    pub fn first_side(&self, model: &Model) -> &Side {
+        &self.sides[model.enrolment[0]]
     }
 
-    /// The models whose positions `keep` accepts, with only the sides that they use.
-    pub(crate) fn only(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let mut kept = Self::default();
-        for (_, model) in self
-            .models
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| keep(*index))
-        {
-            kept.add(
-                &model.name,
-                self.enrolment(model),
-                model.tests.iter().map(|&test| &self.sides[test]),
-            );
-        }
-        kept
+    /// For each of a model's tests, whether it is by the model's speaker.
+    pub fn labels<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = bool> {
+        let speaker = &self.first_side(model).speaker;
+        self.tests(model).map(move |test| test.speaker == *speaker)
+    }
+
+    /// Where each side is in [`sides`](Self::sides), which gains those that are new.
+    pub(crate) fn positions_of<'a>(
+        &mut self,
+        sides: impl IntoIterator<Item = &'a Side>,
+    ) -> Vec<usize> {
+        let position = |side: &Side| {
+            *self.positions.entry(side.address()).or_insert_with(|| {
+                self.sides.push(side.clone());
+                self.sides.len() - 1
+            })
+        };
+        sides.into_iter().map(position).collect()
+    }
+
+    /// Prepares each side once, then scores each model from the prepared sides, all in parallel.
+    pub(crate) fn score_prepared<T: Send + Sync>(
+        &self,
+        prepare: impl Fn(&Side) -> Result<T> + Send + Sync,
+        score: impl Fn(Vec<&T>, Vec<&T>) -> Result<Vec<f64>> + Sync,
+    ) -> Result<TrialScores> {
+        let prepared: Vec<T> = self.sides.par_iter().map(prepare).collect::<Result<_>>()?;
+        let pick = |sides: &[usize]| sides.iter().map(|&side| &prepared[side]).collect();
+        let score_model = |model: &Model| score(pick(&model.enrolment), pick(&model.tests));
+        self.models.par_iter().map(score_model).collect()
     }
 }

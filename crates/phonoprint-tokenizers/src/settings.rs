@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{CommandSettings, Error, NeuralSettings, SphinxSettings, Tokenizer};
 
-/// The choice of recogniser, tagged by `kind`. The default is PocketSphinx's phone loop.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
+/// The recogniser. Where `command` is set, the default is `"command"`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "tokenizer", rename_all = "lowercase")]
+#[schemars(extend("default" = "pocketsphinx"))]
 pub enum Settings {
     /// The installed PocketSphinx.
     PocketSphinx(SphinxSettings),

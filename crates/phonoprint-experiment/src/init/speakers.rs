@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use phonoprint_corpus::Manifest;
+use phonoprint_extract::{Error, ErrorKind, Result};
 use walkdir::WalkDir;
 
-use super::Found;
-use crate::{Error, Result};
+use super::found::{Found, FoundStream};
 
 /// Each stream key with the endings of its files.
 const KINDS: &[(&str, &[&str])] = &[
@@ -21,100 +21,95 @@ const KINDS: &[(&str, &[&str])] = &[
     ("vectors", &["npy"]),
 ];
 
+/// The files of one kind, by their paths without the ending.
+struct Kind {
+    key: &'static str,
+    endings: &'static [&'static str],
+    files: BTreeMap<String, String>,
+}
+
 /// Each recording is a side and a session of its own, unless a further subfolder groups it with
 /// others into one session. Files that differ only in their ending belong to one recording.
 pub(super) fn find(data: &Path) -> Result<Found> {
-    // By kind, then by path without its ending.
-    let mut files: Vec<BTreeMap<String, String>> = vec![BTreeMap::new(); KINDS.len()];
+    let without_files = |&(key, endings)| Kind {
+        key,
+        endings,
+        files: BTreeMap::new(),
+    };
+    let mut kinds: Vec<Kind> = KINDS.iter().map(without_files).collect();
     let mut unused = Vec::new();
+    for path in relative_paths(data)? {
+        let unpacked = path.strip_suffix(".gz").unwrap_or(&path);
+        let (stem, ending) = unpacked.rsplit_once('.').unwrap_or_default();
+        let ending = ending.to_lowercase();
+        match kinds
+            .iter_mut()
+            .find(|kind| kind.endings.contains(&&*ending))
+        {
+            Some(kind) if stem.contains('/') => unused.extend(kind.files.insert(stem.into(), path)),
+            _ => unused.push(path),
+        }
+    }
+    // The first kind that has most files decides what the recordings are.
+    let fullest = kinds.iter().rev().max_by_key(|kind| kind.files.len());
+    let stems: Vec<&String> = fullest
+        .into_iter()
+        .flat_map(|kind| kind.files.keys())
+        .collect();
+    if stems.is_empty() {
+        let problem = "found no recordings, lattices or transcripts; put each speaker's files in a \
+                       subfolder of their own";
+        return Err(Error::at(ErrorKind::Missing, data, problem));
+    }
+    let is_complete = |kind: &&Kind| kind.files.keys().eq(stems.iter().copied());
+    let (complete, partial): (Vec<&Kind>, Vec<&Kind>) = kinds.iter().partition(is_complete);
+    unused.extend(partial.iter().flat_map(|kind| kind.files.values().cloned()));
+
+    let mut columns = vec!["side", "speaker", "session"];
+    columns.extend(complete.iter().map(|kind| kind.key));
+    let rows = stems.iter().map(|&stem| {
+        let folders: Vec<&str> = stem.splitn(3, '/').collect();
+        let mut row = vec![stem.clone(), folders[0].into(), folders[..2].join("/")];
+        row.extend(complete.iter().map(|kind| kind.files[stem].clone()));
+        row
+    });
+    let streams = complete.iter().map(|kind| FoundStream {
+        key: kind.key,
+        pattern: format!("{{{}}}", kind.key),
+    });
+    let note = unused.first().map(|first| {
+        format!(
+            "{} files are not used, such as {first:?}: they are of no known kind, in no speaker's \
+             folder, or not there for every recording.",
+            unused.len()
+        )
+    });
+    Ok(Found {
+        manifest: Manifest::from_rows(&columns, rows)?,
+        streams: streams.collect(),
+        notes: note.into_iter().collect(),
+    })
+}
+
+/// Every file under `data` that is not hidden, in order, with `/` between folders.
+fn relative_paths(data: &Path) -> Result<Vec<String>> {
     let walk = WalkDir::new(data)
         .min_depth(1)
         .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-        let entry = entry.map_err(|cause| Error::Invalid(format!("{cause}; check the folder")))?;
-        if entry.file_type().is_dir() {
-            continue;
-        }
-        let parts = entry
-            .path()
-            .strip_prefix(data)
-            .unwrap_or(entry.path())
-            .iter();
-        let path = parts
-            .map(|part| part.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/");
-        let known = path
-            .strip_suffix(".gz")
-            .unwrap_or(&path)
-            .rsplit_once('.')
-            .and_then(|(stem, ending)| {
-                Some((
-                    KINDS
-                        .iter()
-                        .position(|kind| kind.1.contains(&&*ending.to_lowercase()))?,
-                    stem.to_owned(),
-                ))
-            });
-        match known.filter(|_| entry.depth() > 1) {
-            Some((kind, stem)) => unused.extend(files[kind].insert(stem, path)),
-            None => unused.push(path),
+        .sort_by_file_name();
+    let mut paths = Vec::new();
+    for entry in walk
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+    {
+        let entry = entry.map_err(|cause| {
+            Error::new(ErrorKind::BadFile, format!("{cause}; check the folder"))
+        })?;
+        if !entry.file_type().is_dir() {
+            let relative = entry.path().strip_prefix(data).unwrap_or(entry.path());
+            let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+            paths.push(parts.join("/"));
         }
     }
-    let Some(main) = files
-        .iter()
-        .rev()
-        .max_by_key(|files| files.len())
-        .filter(|files| !files.is_empty())
-    else {
-        return Err(Error::Invalid(format!(
-            "{}: found no recordings, lattices or transcripts; put each speaker's files in a subfolder of their own",
-            data.display()
-        )));
-    };
-    let kinds: Vec<usize> = (0..KINDS.len())
-        .filter(|&kind| files[kind].keys().eq(main.keys()))
-        .collect();
-    unused.extend(
-        (0..KINDS.len())
-            .filter(|kind| !kinds.contains(kind))
-            .flat_map(|kind| files[kind].values().cloned()),
-    );
-
-    let row = |stem: &String| {
-        let mut parts = stem.splitn(3, '/');
-        let (speaker, recording) = (
-            parts.next().unwrap_or_default(),
-            parts.next().unwrap_or_default(),
-        );
-        let paths = kinds.iter().map(|&kind| files[kind][stem].clone());
-        [
-            stem.clone(),
-            speaker.into(),
-            format!("{speaker}/{recording}"),
-        ]
-        .into_iter()
-        .chain(paths)
-        .collect()
-    };
-    let columns: Vec<&str> = ["side", "speaker", "session"]
-        .into_iter()
-        .chain(kinds.iter().map(|&kind| KINDS[kind].0))
-        .collect();
-    let note = |first| {
-        format!(
-            "{} files are not used, such as {first:?}: they are of no known kind, in no speaker's folder, or not there for every recording.",
-            unused.len()
-        )
-    };
-    Ok(Found {
-        manifest: Manifest::from_rows(&columns, main.keys().map(row))?,
-        streams: kinds
-            .iter()
-            .map(|&kind| (KINDS[kind].0, format!("{{{}}}", KINDS[kind].0)))
-            .collect(),
-        notes: unused.first().map(note).into_iter().collect(),
-    })
+    Ok(paths)
 }

@@ -3,68 +3,75 @@
 use std::sync::Arc;
 
 use feature_norm::Vectors;
+use phonoprint_config::CosineSpec;
 use phonoprint_extract::{Needs, Side};
-use phonoprint_settings::Section;
-use serde::{Deserialize, Serialize};
 
-use super::ModelKind;
-use crate::vectors::{Products, Vectoriser, with_products};
-use crate::{
-    Catalogue, Context, Evidence, Model, Recipe, Result, Scores, System, Trials, VectorRecipe,
-};
+use crate::context::Context;
+use crate::error::Result;
+use crate::evidence::Evidence;
+use crate::stored;
+use crate::system::{Recipe, System};
+use crate::trials::{Model, TrialScores, Trials};
+use crate::vectors::products::{Products, with_products};
+use crate::vectors::vectoriser;
 
-pub(super) const MODEL: ModelKind = ModelKind {
-    name: "cosine",
-    keys: &[],
-    implied_by: &[],
-    read,
-};
-
-fn read(
-    section: &mut Section,
-    catalogue: &Catalogue,
-) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
-    Ok(Arc::new(CosineRecipe(VectorRecipe::read(
-        section,
-        catalogue,
-        &["centre"],
-    )?)))
-}
-
-struct CosineRecipe(VectorRecipe);
-
-impl Recipe for CosineRecipe {
-    fn needs(&self, needs: &mut Needs) {
-        self.0.needs(needs);
-    }
-
-    fn vectors(&self) -> Option<&VectorRecipe> {
-        Some(&self.0)
+impl Recipe for CosineSpec {
+    fn needs(&self) -> Needs {
+        vectoriser::needs(&self.0)
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        Ok(Arc::new(Cosine {
-            vectoriser: self.0.fit(background, context)?.0,
-        }))
+        let (vectoriser, _) = vectoriser::fit(&self.0, background, context)?;
+        Ok(Arc::new(stored::Cosine { vectoriser }))
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Cosine {
-    vectoriser: Vectoriser,
+impl System for stored::Cosine {
+    fn score(&self, trials: &Trials) -> Result<TrialScores> {
+        let vectors = self.vectoriser.vectors(&trials.sides)?;
+        with_products(&vectors, trials, |model, products| {
+            let cosines = cosines(&vectors, model, &products);
+            Ok(cosines.map(|cosine| cosine.score).collect())
+        })
+    }
+
+    fn explain(&self, trial: &Trials) -> Result<Evidence> {
+        let matrix = self.vectoriser.matrix(&trial.sides)?;
+        let chain = &self.vectoriser.chain;
+        let vectors = chain.apply(&matrix)?;
+        let mut explained = with_products(&vectors, trial, |model, products| {
+            let cosine = cosines(&vectors, model, &products)
+                .next()
+                .unwrap_or_default();
+            let weighted = model.enrolment.iter().map(|&side| (side, cosine.factor));
+            let weights: Vec<_> = weighted.collect();
+            let split = chain.explain(&vectors, &weights, &matrix, model.tests[0])?;
+            self.vectoriser
+                .evidence(trial, &split.contributions, cosine.score)
+        })?;
+        Ok(explained.remove(0))
+    }
+
+    fn store(&self) -> Result<stored::System> {
+        Ok(stored::System::Cosine(self.clone()))
+    }
 }
 
-/// For each test, its score and what its products with the enrolment sides are multiplied by.
-fn cosines(
-    vectors: &Vectors,
-    model: &Model,
-    products: &Products,
-) -> impl Iterator<Item = (f64, f64)> {
-    let model_square: f64 = products.own.iter().sum();
+#[derive(Default)]
+struct Cosine {
+    score: f64,
+    /// What the test's products with the enrolment sides are multiplied by.
+    factor: f64,
+}
+
+/// The cosine for each of a model's tests. A vector of length zero scores zero.
+fn cosines(vectors: &Vectors, model: &Model, products: &Products) -> impl Iterator<Item = Cosine> {
+    let model_square: f64 = products.among_enrolment.iter().sum();
+    let by_test = products.with_tests.chunks(model.enrolment.len());
     model
         .tests
         .iter()
-        .zip(products.tests.chunks(model.enrolment.len()))
+        .zip(by_test)
         .map(move |(&test, products)| {
             let square = model_square * vectors.squared_norms()[test];
             let factor = if square > 0.0 {
@@ -72,39 +79,7 @@ fn cosines(
             } else {
                 0.0
             };
-            (factor * products.iter().sum::<f64>(), factor)
+            let score = factor * products.iter().sum::<f64>();
+            Cosine { score, factor }
         })
-}
-
-#[typetag::serde(name = "cosine")]
-impl System for Cosine {
-    fn score(&self, trials: &Trials) -> Result<Scores> {
-        let vectors = self
-            .vectoriser
-            .chain
-            .apply(&self.vectoriser.matrix(&trials.sides)?)?;
-        with_products(&vectors, trials, |model, products| {
-            Ok(cosines(&vectors, model, &products)
-                .map(|cosine| cosine.0)
-                .collect())
-        })
-    }
-
-    fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let matrix = self.vectoriser.matrix(&trial.sides)?;
-        let vectors = self.vectoriser.chain.apply(&matrix)?;
-        let explain = |model: &Model, products: Products| {
-            let (score, factor) = cosines(&vectors, model, &products)
-                .next()
-                .unwrap_or_default();
-            let weights: Vec<(usize, f64)> =
-                model.enrolment.iter().map(|&side| (side, factor)).collect();
-            let split =
-                self.vectoriser
-                    .chain
-                    .explain(&vectors, &weights, &matrix, model.tests[0])?;
-            self.vectoriser.evidence(trial, &split.contributions, score)
-        };
-        Ok(with_products(&vectors, trial, explain)?.remove(0))
-    }
 }

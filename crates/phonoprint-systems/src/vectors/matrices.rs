@@ -3,6 +3,9 @@
 use feature_norm::Matrix;
 use sprs::CsVecViewI;
 
+/// Sides are vectorised this many at a time, which bounds the copies made on the way.
+pub(super) const SIDES_AT_ONCE: usize = 512;
+
 /// A matrix that grows downwards.
 pub(super) struct Stack {
     width: usize,
@@ -21,15 +24,14 @@ impl Stack {
         }
     }
 
-    /// Adds a row made of pieces, each with the column that it starts at.
-    pub fn push<'a>(
-        &mut self,
-        pieces: impl IntoIterator<Item = (usize, CsVecViewI<'a, f32, u32>)>,
-    ) {
-        for (first, piece) in pieces {
+    /// Adds a row that is made of pieces, side by side.
+    pub fn push<'a>(&mut self, pieces: impl IntoIterator<Item = CsVecViewI<'a, f32, u32>>) {
+        let mut first_column = 0;
+        for piece in pieces {
             self.columns
-                .extend(piece.indices().iter().map(|column| column + first as u32));
+                .extend(piece.indices().iter().map(|column| column + first_column));
             self.values.extend_from_slice(piece.data());
+            first_column += piece.dim() as u32;
         }
         self.starts.push(self.values.len());
     }
@@ -37,23 +39,15 @@ impl Stack {
     /// Adds the rows of matrices of equal height that stand side by side.
     pub fn push_beside(&mut self, matrices: &[Matrix]) {
         for row in 0..matrices[0].rows() {
-            let mut next = 0;
-            self.push(matrices.iter().filter_map(|matrix| {
-                next += matrix.cols();
-                Some((next - matrix.cols(), matrix.outer_view(row)?))
-            }));
+            self.push(matrices.iter().filter_map(|matrix| matrix.outer_view(row)));
         }
     }
 
     pub fn finish(mut self) -> Matrix {
         self.columns.shrink_to_fit();
         self.values.shrink_to_fit();
-        Matrix::new(
-            (self.starts.len() - 1, self.width),
-            self.starts,
-            self.columns,
-            self.values,
-        )
+        let shape = (self.starts.len() - 1, self.width);
+        Matrix::new(shape, self.starts, self.columns, self.values)
     }
 }
 

@@ -2,146 +2,89 @@
 
 use std::sync::Arc;
 
+use acoustic_models::{Cepstral, CepstralSettings, Mllr, Prosody};
 use feature_norm::Matrix;
 use ngram_counts::{Row, Vocabulary};
-use phonoprint_acoustic::{
-    Cepstral, CepstralSettings, Mllr, MllrSettings, Prosody, ProsodySettings,
-};
-use phonoprint_extract::{Content, Form, Needs, Side, Stream, View};
-use phonoprint_settings::Section;
+use phonoprint_config::{FeatureSpec, PartSpec};
+use phonoprint_extract::{Form, Needs, Side, View};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::acoustic;
-use super::matrices::Stack;
-use super::ngrams::NgramRecipe;
-use crate::{Context, Error, Result};
+use super::matrices::{SIDES_AT_ONCE, Stack};
+use super::ngrams;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::stored::{Fitted, Source};
 
-pub(super) struct SourceRecipe {
-    pub view: View,
-    kind: Kind,
+fn view(spec: &PartSpec) -> View {
+    let form = match &spec.features {
+        FeatureSpec::Ngrams(ngrams) => return ngrams::view(ngrams),
+        FeatureSpec::Outside => Form::Vector,
+        FeatureSpec::Supervector(_) | FeatureSpec::Mllr(_) => Form::Frames,
+        FeatureSpec::Prosody(_) => Form::Syllables,
+    };
+    View::new(&spec.stream, form)
 }
 
-enum Kind {
-    Ngrams(NgramRecipe),
-    Outside,
-    Supervector(CepstralSettings),
-    Mllr(MllrSettings),
-    Prosody(ProsodySettings),
-}
-
-impl SourceRecipe {
-    pub fn read(section: &mut Section, stream: &Stream) -> phonoprint_settings::Result<Self> {
-        let (form, kind) = match stream.content() {
-            Content::Vectors => (Form::Vector, Kind::Outside),
-            Content::Cepstra => (
-                Form::Frames,
-                Kind::Supervector(acoustic::cepstral_settings(section)?),
-            ),
-            Content::ClassedCepstra => {
-                (Form::Frames, Kind::Mllr(acoustic::mllr_settings(section)?))
-            }
-            Content::Syllables => (
-                Form::Syllables,
-                Kind::Prosody(acoustic::prosody_settings(section)?),
-            ),
-            _ => {
-                let ngrams = NgramRecipe::read(section, stream)?;
-                return Ok(Self {
-                    view: ngrams.view.clone(),
-                    kind: Kind::Ngrams(ngrams),
-                });
-            }
-        };
-        Ok(Self {
-            view: View::new(&stream.name, form),
-            kind,
-        })
+pub(super) fn needs(spec: &PartSpec) -> Needs {
+    match &spec.features {
+        FeatureSpec::Ngrams(ngrams) => ngrams::needs(ngrams),
+        _ => Needs::of(view(spec), 0),
     }
+}
 
-    pub fn needs(&self, needs: &mut Needs) {
-        match &self.kind {
-            Kind::Ngrams(ngrams) => ngrams.needs(needs),
-            _ => needs.add(&self.view, 0),
+pub(super) fn fit(spec: &PartSpec, background: &[Side], context: &Context) -> Result<Source> {
+    let view = view(spec);
+    let key = (view.clone(), spec.features.clone());
+    let fitted = match &spec.features {
+        FeatureSpec::Ngrams(ngrams) => Fitted::Ngrams(ngrams::fit(ngrams, background, context)?),
+        FeatureSpec::Outside => fit_outside(&view, background)?,
+        FeatureSpec::Supervector(settings) => {
+            Fitted::Supervector(fit_cepstral(settings, &view, background, context)?)
         }
-    }
-
-    pub fn fit(&self, background: &[Side], context: &Context) -> Result<Source> {
-        let view = &self.view;
-        let fitted = match &self.kind {
-            Kind::Ngrams(ngrams) => Fitted::Ngrams(ngrams.fit(background, context)?),
-            Kind::Outside => {
-                let (mut columns, mut is_fixed) = (1, true);
-                for side in background {
-                    let vector = side.vector(view)?;
-                    let own = vector
-                        .dimensions
-                        .unwrap_or(vector.columns.last().map_or(0, |&last| last as usize + 1));
-                    (columns, is_fixed) =
-                        (columns.max(own), is_fixed && vector.dimensions.is_some());
-                }
-                Fitted::Outside { columns, is_fixed }
-            }
-            Kind::Supervector(settings) => {
-                Fitted::Supervector(acoustic::fit_cepstral(settings, view, background, context)?)
-            }
-            Kind::Mllr(settings) => {
-                Fitted::Mllr(
-                    context.once(format!("{settings:?} {view:?}"), background, || {
-                        Mllr::fit(
-                            settings,
-                            background.iter().map(|side| Ok(side.frames(view)?)),
-                        )
-                    })?,
-                )
-            }
-            Kind::Prosody(settings) => Fitted::Prosody(context.once(
-                format!("{settings:?} {view:?}"),
-                background,
-                || {
-                    Prosody::fit(
-                        settings,
-                        background.iter().map(|side| Ok(side.syllables(view)?)),
-                    )
-                },
-            )?),
-        };
-        Ok(Source {
-            view: view.clone(),
-            fitted,
-        })
-    }
+        FeatureSpec::Mllr(settings) => {
+            let frames = background.iter().map(|side| Ok(side.frames(&view)?));
+            Fitted::Mllr(context.once(key, background, || Mllr::fit(settings, frames))?)
+        }
+        FeatureSpec::Prosody(settings) => {
+            let syllables = background.iter().map(|side| Ok(side.syllables(&view)?));
+            Fitted::Prosody(context.once(key, background, || Prosody::fit(settings, syllables))?)
+        }
+    };
+    Ok(Source { view, fitted })
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Source {
-    pub view: View,
-    fitted: Fitted,
+pub(crate) fn fit_cepstral(
+    settings: &CepstralSettings,
+    view: &View,
+    background: &[Side],
+    context: &Context,
+) -> Result<Arc<Cepstral>> {
+    let frames = background.iter().map(|side| Ok(side.frames(view)?));
+    let key = (view.clone(), settings.clone());
+    context.once(key, background, || Cepstral::fit(settings, frames))
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Fitted {
-    Ngrams(Arc<Vocabulary>),
-    /// Sparse files fix no length, so columns past the background's last are dropped.
-    Outside {
-        columns: usize,
-        is_fixed: bool,
-    },
-    Supervector(Arc<Cepstral>),
-    Mllr(Arc<Mllr>),
-    Prosody(Arc<Prosody>),
+fn fit_outside(view: &View, background: &[Side]) -> Result<Fitted> {
+    let mut columns = 1;
+    let mut is_fixed = true;
+    for side in background {
+        let vector = side.vector(view)?;
+        let used = vector.columns.last().map_or(0, |&last| last as usize + 1);
+        columns = columns.max(vector.dimensions.unwrap_or(used));
+        is_fixed &= vector.dimensions.is_some();
+    }
+    Ok(Fitted::Outside { columns, is_fixed })
 }
 
 impl Source {
-    pub fn vocabulary(&self) -> Option<&Vocabulary> {
+    pub(super) fn vocabulary(&self) -> Option<&Vocabulary> {
         match &self.fitted {
             Fitted::Ngrams(vocabulary) => Some(vocabulary),
             _ => None,
         }
     }
 
-    pub fn columns(&self) -> usize {
+    pub(super) fn columns(&self) -> usize {
         match &self.fitted {
             Fitted::Ngrams(vocabulary) => vocabulary.len(),
             Fitted::Outside { columns, .. } => *columns,
@@ -152,14 +95,13 @@ impl Source {
     }
 
     /// A row for each side.
-    pub fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
+    pub(super) fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
         let mut stack = Stack::new(self.columns());
-        for sides in sides.chunks(super::SIDES_AT_ONCE) {
-            let rows: Vec<Row> = sides
-                .par_iter()
-                .map(|side| self.row(side))
-                .collect::<Result<_>>()?;
-            rows.iter().for_each(|row| stack.push([(0, row.view())]));
+        for sides in sides.chunks(SIDES_AT_ONCE) {
+            let rows = sides.par_iter().map(|side| self.row(side));
+            for row in rows.collect::<Result<Vec<Row>>>()? {
+                stack.push([row.view()]);
+            }
         }
         Ok(stack.finish())
     }
@@ -168,32 +110,34 @@ impl Source {
         let view = &self.view;
         let dense = match &self.fitted {
             Fitted::Ngrams(vocabulary) => return Ok(vocabulary.frequencies(&*side.counts(view)?)),
-            &Fitted::Outside { columns, is_fixed } => {
-                let vector = side.vector(view)?;
-                if let Some(own) = vector.dimensions.filter(|&own| is_fixed && own != columns) {
-                    let problem = format!(
-                        "has {own} dimensions in stream {:?} where others have {columns}; make them alike",
-                        view.stream
-                    );
-                    return Err(Error::Side {
-                        side: side.id.clone(),
-                        problem,
-                    });
-                }
-                let kept = vector
-                    .columns
-                    .partition_point(|&column| (column as usize) < columns);
-                return Ok(Row::new(
-                    columns,
-                    vector.columns[..kept].into(),
-                    vector.values[..kept].into(),
-                ));
-            }
+            Fitted::Outside { is_fixed, .. } => return self.outside_row(side, *is_fixed),
             Fitted::Supervector(model) => model.vector(&*side.frames(view)?)?,
             Fitted::Mllr(model) => model.vector(&*side.frames(view)?)?,
             Fitted::Prosody(model) => model.vector(&*side.syllables(view)?)?,
         };
-        let (columns, values) = (0..).zip(dense).filter(|entry| entry.1 != 0.0).unzip();
+        let (columns, values) = (0..).zip(dense).filter(|&(_, value)| value != 0.0).unzip();
         Ok(Row::new(self.columns(), columns, values))
+    }
+
+    fn outside_row(&self, side: &Side, is_fixed: bool) -> Result<Row> {
+        let (vector, width) = (side.vector(&self.view)?, self.columns());
+        if let Some(dimensions) = vector.dimensions
+            && is_fixed
+            && dimensions != width
+        {
+            return Err(Error::Side {
+                side: side.id.clone(),
+                problem: format!(
+                    "has {dimensions} dimensions in stream {:?} where others have {width}; make \
+                     them alike",
+                    self.view.stream
+                ),
+            });
+        }
+        let kept = vector
+            .columns
+            .partition_point(|&column| (column as usize) < width);
+        let (columns, values) = (&vector.columns[..kept], &vector.values[..kept]);
+        Ok(Row::new(width, columns.into(), values.into()))
     }
 }

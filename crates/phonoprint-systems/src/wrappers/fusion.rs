@@ -2,110 +2,33 @@
 
 use std::sync::Arc;
 
+use phonoprint_config::FusionWeights;
 use phonoprint_extract::{Needs, Side};
-use phonoprint_settings::{Key, Kind, Section};
 use score_fusion::Fusion;
-use serde::{Deserialize, Serialize};
 
-use crate::models::ModelKind;
-use crate::split::{InnerTrials, for_size};
-use crate::{Catalogue, Context, Error, Evidence, Recipe, Result, Scores, System, Trials};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::evidence::Evidence;
+use crate::inner_trials::InnerTrials;
+use crate::stored;
+use crate::stored::AtSize;
+use crate::system::{Loader, store_all};
+use crate::system::{Recipe, System};
+use crate::trials::{TrialScores, Trials};
 
-pub(crate) const FUSE: Key = Key::new(
-    "fuse",
-    Kind::List(&Kind::Text),
-    "The names of the systems to fuse.",
-);
-const WEIGHTS: Key = Key::new(
-    "weights",
-    Kind::List(&Kind::FINITE),
-    "One weight for each fused system. Without it, logistic regression learns the weights inside the background, \
-     for each enrolment size, and the fused score is a log-likelihood ratio.",
-);
-const PRIOR: Key = Key::new(
-    "prior",
-    Kind::Number(1e-6, 0.999_999),
-    "The target prior that the regression is weighted for. Default 0.5.",
-);
-
-pub(crate) const MODEL: ModelKind = ModelKind {
-    name: "fusion",
-    keys: &[FUSE, WEIGHTS, PRIOR],
-    implied_by: &[FUSE],
-    read,
-};
-
-fn read(
-    section: &mut Section,
-    catalogue: &Catalogue,
-) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
-    let names: Vec<String> = section.required(&FUSE)?;
-    let find = |name: &String| {
-        catalogue
-            .system(name)
-            .map_err(|problem| section.error(FUSE.name, problem))
-    };
-    let parts = names
-        .iter()
-        .map(find)
-        .collect::<phonoprint_settings::Result<Vec<_>>>()?;
-    if parts.is_empty() {
-        return Err(section.error(FUSE.name, "is empty; name the systems to fuse"));
-    }
-    let weights = match section.optional::<Vec<f64>>(&WEIGHTS)? {
-        Some(weights) if weights.len() == parts.len() => Weights::Given(weights),
-        Some(weights) => {
-            let problem = format!(
-                "has {} weights for {} systems; give one each",
-                weights.len(),
-                parts.len()
-            );
-            return Err(section.error(WEIGHTS.name, problem));
-        }
-        None => Weights::Learned {
-            prior: section.or(&PRIOR, 0.5)?,
-        },
-    };
-    Ok(Arc::new(FusionRecipe { parts, weights }))
+pub(crate) struct FusionRecipe {
+    pub parts: Vec<Arc<dyn Recipe>>,
+    pub weights: FusionWeights,
 }
 
-struct FusionRecipe {
-    parts: Vec<Arc<dyn Recipe>>,
-    weights: Weights,
-}
-
-enum Weights {
-    Given(Vec<f64>),
-    Learned { prior: f64 },
-}
-
-impl FusionRecipe {
-    fn learn(
-        &self,
-        prior: f64,
-        background: &[Side],
-        context: &Context,
-    ) -> Result<Vec<(usize, Fusion)>> {
-        let inner = InnerTrials::new(background, &context.enrol_sides)?;
-        let scores = self
-            .parts
-            .iter()
-            .map(|part| inner.score(&**part, context))
-            .collect::<Result<Vec<_>>>()?;
-        let learn = |&size: &usize| {
-            let (systems, labels): (Vec<_>, Vec<_>) =
-                scores.iter().map(|part| inner.labelled(part, size)).unzip();
-            let fusion = Fusion::learn(&systems, &labels[0], prior, inner.speakers(size))?;
-            tracing::debug!("for {size} sides, fusion learned {fusion:?}");
-            Ok((size, fusion))
-        };
-        inner.sizes.iter().map(learn).collect()
-    }
+pub(crate) struct Fused {
+    parts: Vec<Arc<dyn System>>,
+    fusions: Vec<AtSize<Fusion>>,
 }
 
 impl Recipe for FusionRecipe {
-    fn needs(&self, needs: &mut Needs) {
-        self.parts.iter().for_each(|part| part.needs(needs));
+    fn needs(&self) -> Needs {
+        self.parts.iter().map(|part| part.needs()).collect()
     }
 
     fn trains_against_background(&self) -> bool {
@@ -114,88 +37,113 @@ impl Recipe for FusionRecipe {
             .any(|part| part.trains_against_background())
     }
 
-    fn is_calibrated(&self) -> bool {
-        matches!(self.weights, Weights::Learned { .. })
-    }
-
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let fusions = match &self.weights {
-            Weights::Given(weights) => vec![(
-                1,
-                Fusion {
-                    weights: weights.clone(),
+        let fusions = match self.weights.clone() {
+            FusionWeights::Given(weights) => vec![AtSize {
+                enrol_sides: 1,
+                learned: Fusion {
+                    weights,
                     offset: 0.0,
                 },
-            )],
-            Weights::Learned { prior } => self.learn(*prior, background, context)?,
+            }],
+            FusionWeights::Learned { prior } => self.learn(prior, background, context)?,
         };
-        let parts = self
-            .parts
-            .iter()
-            .map(|part| part.fit(background, context))
-            .collect::<Result<_>>()?;
+        let parts = self.parts.iter().map(|part| part.fit(background, context));
+        let parts = parts.collect::<Result<_>>()?;
         Ok(Arc::new(Fused { parts, fusions }))
     }
 
-    fn inner_trials(
-        &self,
-        background: &[Side],
-        context: &Context,
-        found: &mut Vec<Trials>,
-    ) -> Result<()> {
-        let parts: Vec<&dyn Recipe> = self.parts.iter().map(|part| &**part).collect();
-        if self.is_calibrated() {
-            InnerTrials::new(background, &context.enrol_sides)?.list(&parts, context, found)?;
+    fn inner_trials(&self, background: &[Side], context: &Context) -> Result<Vec<Trials>> {
+        let mut all = Vec::new();
+        for part in &self.parts {
+            all.extend(match self.weights {
+                FusionWeights::Given(_) => part.inner_trials(background, context)?,
+                FusionWeights::Learned { .. } => {
+                    InnerTrials::new(background, &context.enrol_sides)?
+                        .with_those_of(&**part, background, context)?
+                }
+            });
         }
-        parts
-            .iter()
-            .try_for_each(|part| part.inner_trials(background, context, found))
+        Ok(all)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Fused {
-    parts: Vec<Arc<dyn System>>,
-    /// By enrolment size.
-    fusions: Vec<(usize, Fusion)>,
+impl FusionRecipe {
+    fn learn(
+        &self,
+        prior: f64,
+        background: &[Side],
+        context: &Context,
+    ) -> Result<Vec<AtSize<Fusion>>> {
+        let inner = InnerTrials::new(background, &context.enrol_sides)?;
+        let by_part = self.parts.iter().map(|part| inner.score(&**part, context));
+        let by_part: Vec<Vec<TrialScores>> = by_part.collect::<Result<_>>()?;
+        let mut fusions = Vec::new();
+        for &size in &inner.sizes {
+            let scores: Vec<_> = by_part
+                .iter()
+                .map(|all| inner.scores_at(size, all))
+                .collect();
+            let learned = Fusion::learn(
+                &scores,
+                &inner.labels_at(size),
+                prior,
+                inner.speakers_at(size),
+            )?;
+            tracing::debug!("for {size} sides, fusion learned {learned:?}");
+            fusions.push(AtSize {
+                enrol_sides: size,
+                learned,
+            });
+        }
+        Ok(fusions)
+    }
 }
 
-#[typetag::serde(name = "fusion")]
 impl System for Fused {
-    fn score(&self, trials: &Trials) -> Result<Scores> {
-        let parts = self
-            .parts
-            .iter()
-            .map(|part| part.score(trials))
-            .collect::<Result<Vec<_>>>()?;
-        let fuse = |(index, model): (usize, &crate::Model)| {
-            let fusion = for_size(&self.fusions, model.enrolment.len());
-            (0..model.tests.len())
-                .map(|test| fusion.apply(parts.iter().map(|part| part[index][test])))
-                .collect()
-        };
-        Ok(trials.models.iter().enumerate().map(fuse).collect())
+    fn score(&self, trials: &Trials) -> Result<TrialScores> {
+        let parts = self.parts.iter().map(|part| part.score(trials));
+        let parts: Vec<TrialScores> = parts.collect::<Result<_>>()?;
+        let mut fused = Vec::new();
+        for (index, model) in trials.models.iter().enumerate() {
+            let fusion = AtSize::pick(&self.fusions, model.enrolment.len());
+            let fuse = |test: usize| fusion.apply(parts.iter().map(|part| part[index][test]));
+            fused.push((0..model.tests.len()).map(fuse).collect());
+        }
+        Ok(fused)
     }
 
     /// A part that is no sum over n-grams goes into the offset.
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let fusion = for_size(&self.fusions, trial.models[0].enrolment.len());
-        let mut parts = vec![Evidence {
-            terms: Vec::new(),
-            offset: fusion.offset,
-        }];
+        let fusion = AtSize::pick(&self.fusions, trial.models[0].enrolment.len());
+        let mut parts = vec![Evidence::of_offset(fusion.offset)];
         for (part, &weight) in self.parts.iter().zip(&fusion.weights) {
             let evidence = match part.explain(trial) {
-                Err(Error::Opaque(_)) => Evidence {
-                    terms: Vec::new(),
-                    offset: part.score(trial)?[0][0],
-                },
+                Err(Error::Opaque(_)) => Evidence::of_offset(part.score(trial)?[0][0]),
                 other => other?,
             };
-            parts.push(evidence.mapped(weight, 0.0));
+            parts.push(evidence.scaled(weight));
         }
-        Some(Evidence::sum(parts))
-            .filter(|sum| !sum.terms.is_empty())
-            .ok_or(Error::Opaque("this fusion"))
+        let sum = Evidence::sum(parts);
+        if sum.terms.is_empty() {
+            return Err(Error::Opaque("this fusion"));
+        }
+        Ok(sum)
+    }
+
+    fn store(&self) -> Result<stored::System> {
+        Ok(stored::System::Fusion(stored::Fusion {
+            parts: store_all(&self.parts)?,
+            fusions: self.fusions.clone(),
+        }))
+    }
+}
+
+impl Fused {
+    pub fn load(record: stored::Fusion, load: Loader) -> Self {
+        Self {
+            parts: record.parts.into_iter().map(load).collect(),
+            fusions: record.fusions,
+        }
     }
 }

@@ -1,136 +1,49 @@
 //! Choosing the values of `"auto"` keys inside the background, for each enrolment size.
 //!
-//! Each key in turn is moved over its grid with the others held, and the value with the lowest minCllr
-//! on the background's own trials is kept. A value such as α also sets the scale of the scores, and
-//! folds that chose differently could not be pooled. So scores are put on the scale of the grids' first
-//! values, by the line that gives both classes the same mean on those trials.
+//! Each key in turn is moved over its grid with the others held, and the value with the lowest
+//! minCllr on the background's own trials is kept. A value such as α also sets the scale of the
+//! scores, and folds that chose differently could not be pooled. So scores are put on the scale of
+//! the grids' first values, by the line that gives each class the same mean on those trials.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use phonoprint_config::Axis;
 use phonoprint_extract::{Needs, Side};
-use phonoprint_settings::Axis;
-use serde::{Deserialize, Serialize};
+use score_fusion::Line;
 
-use crate::split::{InnerTrials, for_size};
-use crate::{Context, Error, Evidence, Recipe, Result, Scores, System, Trials, VectorRecipe};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::evidence::Evidence;
+use crate::inner_trials::InnerTrials;
+use crate::stored;
+use crate::stored::{AtSize, Choice};
+use crate::system::{Loader, store_all};
+use crate::system::{Recipe, System};
+use crate::trials::{Model, TrialScores, Trials};
 
-type Build =
-    dyn Fn(BTreeMap<String, f64>) -> phonoprint_settings::Result<Arc<dyn Recipe>> + Send + Sync;
-
-/// A place on each axis's grid.
+/// A position on each axis's grid.
 type Point = Vec<usize>;
 
 pub(crate) struct Tuning {
+    pub inner: Arc<dyn Recipe>,
     pub axes: Vec<Axis>,
-    /// The recipe at the first value of every grid.
-    pub start: Arc<dyn Recipe>,
-    pub build: Box<Build>,
 }
 
-impl Tuning {
-    fn values(&self, point: &Point) -> BTreeMap<String, f64> {
-        self.axes
-            .iter()
-            .zip(point)
-            .map(|(axis, &place)| (axis.name.clone(), axis.grid[place]))
-            .collect()
-    }
-
-    fn best(&self, mut cost: impl FnMut(&Point) -> Result<f64>) -> Result<Point> {
-        let mut best = vec![0; self.axes.len()];
-        let mut least = cost(&best)?;
-        for (index, axis) in self.axes.iter().enumerate() {
-            for place in 1..axis.grid.len() {
-                let mut point = best.clone();
-                point[index] = place;
-                let there = cost(&point)?;
-                if there < least {
-                    (best, least) = (point, there);
-                }
-            }
-        }
-        Ok(best)
-    }
+pub(crate) struct Tuned {
+    systems: Vec<Arc<dyn System>>,
+    choices: Vec<AtSize<Choice>>,
 }
 
-impl Recipe for Tuning {
-    fn needs(&self, needs: &mut Needs) {
-        self.start.needs(needs);
-    }
-
-    fn trains_against_background(&self) -> bool {
-        self.start.trains_against_background()
-    }
-
-    fn vectors(&self) -> Option<&VectorRecipe> {
-        self.start.vectors()
-    }
-
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let inner = match InnerTrials::new(background, &context.enrol_sides) {
-            Err(Error::Background(cause)) => {
-                tracing::warn!(
-                    "\"auto\" takes {:?} untuned: {cause}",
-                    self.values(&vec![0; self.axes.len()])
-                );
-                return self.start.fit(background, context);
-            }
-            other => other?,
-        };
-        let mut outcomes: HashMap<Point, Vec<Outcome>> = HashMap::new();
-        let mut tuned = Tuned {
-            systems: Vec::new(),
-            choices: Vec::new(),
-        };
-        let mut fitted: Vec<Point> = Vec::new();
-        for (index, &size) in inner.sizes.iter().enumerate() {
-            let best = self.best(|point| {
-                if !outcomes.contains_key(point) {
-                    let scores = inner.score(&*(self.build)(self.values(point))?, context)?;
-                    let by_size = inner
-                        .sizes
-                        .iter()
-                        .map(|&size| Outcome::of(inner.labelled(&scores, size)));
-                    outcomes.insert(point.clone(), by_size.collect::<Result<_>>()?);
-                }
-                Ok(outcomes[point][index].min_cllr)
-            })?;
-            tracing::debug!("for {size} sides, \"auto\" chose {:?}", self.values(&best));
-            let (own, first) = (
-                &outcomes[&best][index],
-                &outcomes[&vec![0; best.len()]][index],
-            );
-            let slope = if own.gap > 0.0 && first.gap > 0.0 {
-                first.gap / own.gap
-            } else {
-                1.0
-            };
-            let shift = first.nontarget_mean - slope * own.nontarget_mean;
-            let system = fitted
-                .iter()
-                .position(|point| *point == best)
-                .unwrap_or(fitted.len());
-            if system == fitted.len() {
-                tuned
-                    .systems
-                    .push((self.build)(self.values(&best))?.fit(background, context)?);
-                fitted.push(best);
-            }
-            tuned.choices.push((
-                size,
-                Choice {
-                    system,
-                    slope,
-                    shift,
-                },
-            ));
-        }
-        Ok(Arc::new(tuned))
-    }
+/// The points that have been tried, each with its outcome at every enrolment size.
+struct Search<'a> {
+    tuning: &'a Tuning,
+    trials: InnerTrials,
+    context: &'a Context,
+    outcomes: HashMap<Point, BTreeMap<usize, Outcome>>,
 }
 
-/// How one point of the grids did at one enrolment size.
+#[derive(Clone, Copy)]
 struct Outcome {
     min_cllr: f64,
     nontarget_mean: f64,
@@ -138,67 +51,181 @@ struct Outcome {
     gap: f64,
 }
 
-impl Outcome {
-    fn of((scores, labels): (Vec<f64>, Vec<bool>)) -> Result<Self> {
-        let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?;
-        let [targets, nontargets] = [scores.targets(), scores.nontargets()]
-            .map(|class| class.iter().sum::<f64>() / class.len() as f64);
-        Ok(Self {
-            min_cllr: scores.min_cllr(),
-            nontarget_mean: nontargets,
-            gap: targets - nontargets,
-        })
+impl Recipe for Tuning {
+    fn needs(&self) -> Needs {
+        self.inner.needs()
+    }
+
+    fn trains_against_background(&self) -> bool {
+        self.inner.trains_against_background()
+    }
+
+    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+        let start = vec![0; self.axes.len()];
+        let trials = match InnerTrials::new(background, &context.enrol_sides) {
+            Err(Error::Background(cause)) => {
+                tracing::warn!("\"auto\" takes {:?} untuned: {cause}", self.values(&start));
+                return self.inner.fit(background, context);
+            }
+            other => other?,
+        };
+        let mut search = Search {
+            tuning: self,
+            trials,
+            context,
+            outcomes: HashMap::new(),
+        };
+        let mut chosen: Vec<Point> = Vec::new();
+        let mut choices = Vec::new();
+        for enrol_sides in search.trials.sizes.clone() {
+            let best = search.best(&start, enrol_sides)?;
+            tracing::debug!(
+                "for {enrol_sides} sides, \"auto\" chose {:?}",
+                self.values(&best)
+            );
+            let reference = search.outcome(&start, enrol_sides)?;
+            let Line { slope, shift } = search.outcome(&best, enrol_sides)?.line_to(reference);
+            let known = chosen.iter().position(|point| *point == best);
+            let system = known.unwrap_or_else(|| {
+                chosen.push(best);
+                chosen.len() - 1
+            });
+            let learned = Choice {
+                system,
+                slope,
+                shift,
+            };
+            choices.push(AtSize {
+                enrol_sides,
+                learned,
+            });
+        }
+        let fit = |point| {
+            self.inner
+                .fit(background, &context.choosing(self.values(point)))
+        };
+        let systems = chosen.iter().map(fit).collect::<Result<_>>()?;
+        Ok(Arc::new(Tuned { systems, choices }))
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Tuned {
-    systems: Vec<Arc<dyn System>>,
-    /// By enrolment size.
-    choices: Vec<(usize, Choice)>,
+impl Tuning {
+    fn values(&self, point: &Point) -> BTreeMap<String, f64> {
+        let places = self.axes.iter().zip(point);
+        places
+            .map(|(axis, &place)| (axis.key.clone(), axis.grid[place]))
+            .collect()
+    }
 }
 
-/// A position in [`Tuned::systems`], and the line that its scores are mapped by.
-#[derive(Serialize, Deserialize)]
-struct Choice {
-    system: usize,
-    slope: f64,
-    shift: f64,
+impl Search<'_> {
+    fn best(&mut self, start: &Point, size: usize) -> Result<Point> {
+        let mut best = start.clone();
+        for (index, axis) in self.tuning.axes.iter().enumerate() {
+            for place in 1..axis.grid.len() {
+                let mut point = best.clone();
+                point[index] = place;
+                if self.outcome(&point, size)?.min_cllr < self.outcome(&best, size)?.min_cllr {
+                    best = point;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn outcome(&mut self, point: &Point, size: usize) -> Result<Outcome> {
+        if !self.outcomes.contains_key(point) {
+            let context = self.context.choosing(self.tuning.values(point));
+            let scores = self.trials.score(&*self.tuning.inner, &context)?;
+            let mut by_size = BTreeMap::new();
+            for &size in &self.trials.sizes {
+                let outcome = Outcome::of(
+                    self.trials.scores_at(size, &scores),
+                    self.trials.labels_at(size),
+                );
+                by_size.insert(size, outcome?);
+            }
+            self.outcomes.insert(point.clone(), by_size);
+        }
+        Ok(self.outcomes[point][&size])
+    }
 }
 
-#[typetag::serde(name = "tuned")]
+impl Outcome {
+    fn of(scores: Vec<f64>, labels: Vec<bool>) -> Result<Self> {
+        let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?;
+        let mean = |class: &[f64]| class.iter().sum::<f64>() / class.len() as f64;
+        Ok(Self {
+            min_cllr: scores.min_cllr(),
+            nontarget_mean: mean(scores.nontargets()),
+            gap: mean(scores.targets()) - mean(scores.nontargets()),
+        })
+    }
+
+    /// The line that puts these scores on the scale of those of `reference`.
+    fn line_to(self, reference: Self) -> Line {
+        let both_discriminate = self.gap > 0.0 && reference.gap > 0.0;
+        let slope = if both_discriminate {
+            reference.gap / self.gap
+        } else {
+            1.0
+        };
+        let shift = reference.nontarget_mean - slope * self.nontarget_mean;
+        Line { slope, shift }
+    }
+}
+
 impl System for Tuned {
-    fn score(&self, trials: &Trials) -> Result<Scores> {
-        let choices: Vec<&Choice> = trials
-            .models
-            .iter()
-            .map(|model| for_size(&self.choices, model.enrolment.len()))
-            .collect();
-        let mut scores = vec![Vec::new(); choices.len()];
+    fn score(&self, trials: &Trials) -> Result<TrialScores> {
+        let mut scores = vec![Vec::new(); trials.models.len()];
         for (position, system) in self.systems.iter().enumerate() {
-            let own = trials.only(|model| choices[model].system == position);
-            if own.models.is_empty() {
+            let mut served = Trials::default();
+            let mut places = Vec::new();
+            for (place, model) in trials.models.iter().enumerate() {
+                if self.choice(model).system == position {
+                    served.add(&model.name, trials.enrolment(model), trials.tests(model));
+                    places.push(place);
+                }
+            }
+            if places.is_empty() {
                 continue;
             }
-            let places = scores
-                .iter_mut()
-                .zip(&choices)
-                .filter(|place| place.1.system == position);
-            for ((place, choice), scores) in places.zip(system.score(&own)?) {
-                place.extend(
-                    scores
-                        .iter()
-                        .map(|score| choice.slope * score + choice.shift),
-                );
+            for (place, raw) in places.into_iter().zip(system.score(&served)?) {
+                let line = self.line(&trials.models[place]);
+                scores[place] = raw.into_iter().map(|score| line.apply(score)).collect();
             }
         }
         Ok(scores)
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let choice = for_size(&self.choices, trial.models[0].enrolment.len());
-        Ok(self.systems[choice.system]
-            .explain(trial)?
-            .mapped(choice.slope, choice.shift))
+        let model = &trial.models[0];
+        let evidence = self.systems[self.choice(model).system].explain(trial)?;
+        Ok(evidence.mapped(self.line(model)))
+    }
+
+    fn store(&self) -> Result<stored::System> {
+        Ok(stored::System::Tuned(stored::Tuned {
+            systems: store_all(&self.systems)?,
+            choices: self.choices.clone(),
+        }))
+    }
+}
+
+impl Tuned {
+    pub fn load(record: stored::Tuned, load: Loader) -> Self {
+        Self {
+            systems: record.systems.into_iter().map(load).collect(),
+            choices: record.choices,
+        }
+    }
+
+    fn choice(&self, model: &Model) -> Choice {
+        *AtSize::pick(&self.choices, model.enrolment.len())
+    }
+
+    fn line(&self, model: &Model) -> Line {
+        let Choice { slope, shift, .. } = self.choice(model);
+        Line { slope, shift }
     }
 }

@@ -7,35 +7,35 @@ use schemars::schema_for;
 fn mistakes_are_named() {
     for (json, message) in [
         (
-            r#"{"kind": "pocketsphinx", "max_seconds": 0}"#,
+            r#"{"tokenizer": "pocketsphinx", "max_seconds": 0}"#,
             "from 2 to 300",
         ),
         (
-            r#"{"kind": "pocketsphinx", "options": {"dither": 1}}"#,
+            r#"{"tokenizer": "pocketsphinx", "options": {"dither": 1}}"#,
             "not a search option",
         ),
         (
-            r#"{"kind": "pocketsphinx", "options": {"beam": 0}}"#,
+            r#"{"tokenizer": "pocketsphinx", "options": {"beam": 0}}"#,
             "positive number",
         ),
         (
-            r#"{"kind": "pocketsphinx", "dictionary": "x"}"#,
+            r#"{"tokenizer": "pocketsphinx", "dictionary": "x"}"#,
             "uses no dictionary",
         ),
         (
-            r#"{"kind": "pocketsphinx", "program": "./absent"}"#,
+            r#"{"tokenizer": "pocketsphinx", "program": "./absent"}"#,
             "apt-get install pocketsphinx",
         ),
         (
-            r#"{"kind": "command", "command": [], "format": "ctm"}"#,
+            r#"{"tokenizer": "command", "command": [], "format": "ctm"}"#,
             "{audio}",
         ),
         (
-            r#"{"kind": "command", "command": ["./absent", "{audio}"], "format": "ctm"}"#,
+            r#"{"tokenizer": "command", "command": ["./absent", "{audio}"], "format": "ctm"}"#,
             "not found",
         ),
         (
-            r#"{"kind": "neural", "model": "./absent"}"#,
+            r#"{"tokenizer": "neural", "model": "./absent"}"#,
             if cfg!(feature = "neural") {
                 "neither a folder"
             } else {

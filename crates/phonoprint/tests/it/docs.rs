@@ -50,7 +50,7 @@ fn every_example_config_is_valid() {
     for entry in std::fs::read_dir(repository().join("configs")).unwrap() {
         let path = entry.unwrap().path();
         let config =
-            phonoprint_config::Config::read(&path, &[]).unwrap_or_else(|error| panic!("{error}"));
+            phonoprint_config::Config::read(&path).unwrap_or_else(|error| panic!("{error}"));
         assert!(!config.systems.is_empty());
     }
 }

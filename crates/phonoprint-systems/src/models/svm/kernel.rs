@@ -1,91 +1,95 @@
-//! Kernels as functions of inner products.
+//! Kernel values from inner products, centred on the background.
+//!
+//! Values are centred in `f64` before the solver takes them as `f32`. That changes no score, and
+//! keeps the digits that a large common part would take.
 
-use phonoprint_settings::{Key, Kind, Result, Section};
-use serde::{Deserialize, Serialize};
+use feature_norm::Vectors;
+use rayon::prelude::*;
 
-pub(super) const KERNEL: Key = Key::new(
-    "kernel",
-    Kind::Choice(|| vec!["linear", "polynomial", "rbf", "clustered"]),
-    "The kernel. Default `\"linear\"`.",
-);
-pub(super) const DEGREE: Key = Key::new(
-    "degree",
-    Kind::Integer(1, 10),
-    "The polynomial's degree. Default 2.",
-);
-pub(super) const GAMMA: Key = Key::new(
-    "gamma",
-    Kind::Positive(1e6),
-    "The RBF kernel's sharpness, times the background's mean squared distance from its mean. Default 0.1.",
-)
-.tuned_over(&[0.1, 0.01, 0.03, 0.3, 1.0]);
-pub(super) const CLUSTERS: Key = Key::new(
-    "clusters",
-    Kind::Integer(1, 1000),
-    "The clusters of the clustered kernel. Default 4.",
-);
-pub(super) const LAMBDA: Key = Key::new(
-    "lambda",
-    Kind::Positive(1e6),
-    "The clustered kernel's λ; the lower, the closer the clusters are tied. Default 1.",
-)
-.tuned_over(&[1.0, 0.01, 0.1, 10.0]);
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Kernel {
-    /// x·y.
-    Linear,
-    /// (1 + x·y / m)^degree, where m is the background's mean squared length.
-    Polynomial { degree: i32 },
-    /// exp(−γ‖x − y‖² / d), where d is the background's mean squared distance from its mean.
-    Rbf { gamma: f64 },
-    /// (1/λ + \[x and y are in one cluster\]) · x·y.
-    Clustered { clusters: usize, lambda: f64 },
-}
+use crate::error::Result;
+use crate::stored::{Kernel, KernelSvm};
 
 /// What a kernel needs to know of one vector.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub(super) struct Point {
-    pub squared_length: f64,
-    pub cluster: usize,
+    squared_length: f64,
+    cluster: usize,
 }
 
-/// m and d of a background.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Spread {
-    pub squared_length: f64,
-    pub squared_distance: f64,
+/// Some vectors' kernel values with the background.
+pub(super) struct KernelRows {
+    pub points: Vec<Point>,
+    /// Each vector's mean kernel value with the background.
+    pub means: Vec<f64>,
+    /// The centred values, a vector's together.
+    pub values: Vec<f32>,
 }
 
-impl Kernel {
-    pub fn read(section: &mut Section) -> Result<Self> {
-        Ok(match &*section.or::<String>(&KERNEL, "linear")? {
-            "polynomial" => Self::Polynomial {
-                degree: section.or(&DEGREE, 2)?,
-            },
-            "rbf" => Self::Rbf {
-                gamma: section.or(&GAMMA, 0.1)?,
-            },
-            "clustered" => Self::Clustered {
-                clusters: section.or(&CLUSTERS, 4)?,
-                lambda: section.or(&LAMBDA, 1.0)?,
-            },
-            _ => Self::Linear,
-        })
-    }
+pub(super) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
 
-    pub fn value(self, product: f64, x: Point, y: Point, spread: Spread) -> f64 {
-        match self {
-            Self::Linear => product,
-            Self::Polynomial { degree } => (1.0 + product / spread.squared_length).powi(degree),
-            Self::Rbf { gamma } => (-gamma
-                * (x.squared_length + y.squared_length - 2.0 * product).max(0.0)
-                / spread.squared_distance)
-                .exp(),
-            Self::Clustered { lambda, .. } => {
-                (1.0 / lambda + f64::from(x.cluster == y.cluster)) * product
-            }
+/// The kernel value of two vectors whose inner product is `product`.
+pub(super) fn value(svm: &KernelSvm, product: f64, x: Point, y: Point) -> f64 {
+    match svm.kernel {
+        Kernel::Linear => product,
+        Kernel::Polynomial { degree } => (1.0 + product / svm.spread.squared_length).powi(degree),
+        Kernel::Rbf { gamma } => {
+            let squared_distance = (x.squared_length + y.squared_length - 2.0 * product).max(0.0);
+            (-gamma * squared_distance / svm.spread.squared_distance).exp()
         }
+        Kernel::Clustered { lambda, .. } => {
+            (1.0 / lambda + f64::from(x.cluster == y.cluster)) * product
+        }
+    }
+}
+
+impl KernelRows {
+    /// From the inner `products` of `vectors` with the background. `background` holds that one's
+    /// own rows, unless `vectors` is the background itself.
+    pub fn new(
+        svm: &KernelSvm,
+        vectors: &Vectors,
+        mut products: Vec<f64>,
+        background: Option<&Self>,
+    ) -> Result<Self> {
+        let width = svm.negatives.rows();
+        let point = |(products, &squared_length): (&[f64], &f64)| {
+            let cluster = match &svm.clusters {
+                Some(clusters) => clusters.assign(products)?,
+                None => 0,
+            };
+            Ok(Point {
+                squared_length,
+                cluster,
+            })
+        };
+        let by_vector = products.par_chunks(width).zip(vectors.squared_norms());
+        let points: Vec<Point> = by_vector.map(point).collect::<Result<_>>()?;
+
+        let columns = background.map_or(&points, |rows| &rows.points);
+        let to_kernel = |(row, &x): (&mut [f64], &Point)| {
+            for (cell, &y) in row.iter_mut().zip(columns) {
+                *cell = value(svm, *cell, x, y);
+            }
+            mean(row)
+        };
+        let means: Vec<f64> = products
+            .par_chunks_mut(width)
+            .zip(&points)
+            .map(to_kernel)
+            .collect();
+
+        let column_means = background.map_or(&means, |rows| &rows.means);
+        let grand_mean = mean(column_means);
+        let centre = |(index, cell): (usize, &f64)| {
+            (cell - (means[index / width] + column_means[index % width]) + grand_mean) as f32
+        };
+        let values = products.par_iter().enumerate().map(centre).collect();
+        Ok(Self {
+            points,
+            means,
+            values,
+        })
     }
 }

@@ -1,95 +1,87 @@
-//! The linear SVM on scaled vectors, whose models collapse to one weight each.
+//! The linear SVM on scaled vectors, whose models collapse to one weight for each column.
 
 use std::sync::OnceLock;
 
-use feature_norm::Matrix;
-use serde::{Deserialize, Serialize};
 use svm_linear::{Background, Params};
 
-use super::{Cost, warn_unconverged};
-use crate::vectors::Vectoriser;
-use crate::{Evidence, Result, Scores, System, Trials};
+use super::cost::{params, warn_unconverged};
+use crate::error::Result;
+use crate::evidence::Evidence;
+use crate::stored;
+use crate::system::System;
+use crate::trials::{Model, TrialScores, Trials};
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct LinearSvm {
-    vectoriser: Vectoriser,
-    negatives: Matrix,
-    cost: Cost,
-    #[serde(skip)]
+pub(crate) struct LinearSvm {
+    record: stored::LinearSvm,
+    /// Made when it is first needed, since it is too large to store.
     solver: OnceLock<Background>,
 }
 
 impl LinearSvm {
-    pub fn new(vectoriser: Vectoriser, negatives: Matrix, cost: Cost) -> Self {
-        Self {
-            vectoriser,
-            negatives,
-            cost,
-            solver: OnceLock::new(),
-        }
+    pub fn new(record: stored::LinearSvm) -> Self {
+        let solver = OnceLock::new();
+        Self { record, solver }
     }
 
     fn solver(&self) -> Result<(&Background, Params)> {
         let solver = match self.solver.get() {
             Some(solver) => solver,
             None => {
-                Background::new(&self.negatives).map(|solver| self.solver.get_or_init(|| solver))?
+                let made = Background::new(&*self.record.negatives)?;
+                self.solver.get_or_init(|| made)
             }
         };
-        Ok((solver, self.cost.params(solver.mean_squared_distance())?))
+        Ok((
+            solver,
+            params(self.record.cost, solver.mean_squared_distance())?,
+        ))
     }
 }
 
-#[typetag::serde(name = "linear-svm")]
 impl System for LinearSvm {
-    fn score(&self, trials: &Trials) -> Result<Scores> {
+    fn score(&self, trials: &Trials) -> Result<TrialScores> {
         let (solver, params) = self.solver()?;
-        let matrix = self.vectoriser.matrix(&trials.sides)?;
-        let targets: Vec<&[usize]> = trials
-            .models
-            .iter()
-            .map(|model| &model.enrolment[..])
-            .collect();
-        let pairs: Vec<(usize, usize)> = (0..)
-            .zip(&trials.models)
-            .flat_map(|(index, model)| model.tests.iter().map(move |&test| (index, test)))
-            .collect();
+        let matrix = self.record.vectoriser.matrix(&trials.sides)?;
+        let mut targets = Vec::new();
+        let mut pairs = Vec::new();
+        for (index, model) in trials.models.iter().enumerate() {
+            targets.push(&model.enrolment[..]);
+            pairs.extend(model.tests.iter().map(|&test| (index, test)));
+        }
         let scored = solver.score_pairs(&matrix, &targets, &matrix, &pairs, &params)?;
-        scored
-            .unconverged()
-            .for_each(|model| warn_unconverged(&trials.models[model].name));
+        for model in scored.unconverged() {
+            warn_unconverged(&trials.models[model].name);
+        }
         let mut scores = scored.scores.into_iter();
-        Ok(trials
-            .models
-            .iter()
-            .map(|model| scores.by_ref().take(model.tests.len()).collect())
-            .collect())
+        let next_model = |model: &Model| scores.by_ref().take(model.tests.len()).collect();
+        Ok(trials.models.iter().map(next_model).collect())
     }
 
     /// An n-gram contributes its weight times the test's departure from the background's mean.
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
         let (solver, params) = self.solver()?;
-        let (matrix, model) = (self.vectoriser.matrix(&trial.sides)?, &trial.models[0]);
-        let svm = solver
-            .train(&matrix, &[&model.enrolment], &params)?
-            .remove(0);
-        let mut departures = vec![0.0; matrix.cols()];
-        for (&value, (_, column)) in &self.negatives {
-            departures[column as usize] -= f64::from(value) / self.negatives.rows() as f64;
+        let stored::LinearSvm {
+            vectoriser,
+            negatives,
+            ..
+        } = &self.record;
+        let matrix = vectoriser.matrix(&trial.sides)?;
+        let (enrolment, test) = (&trial.models[0].enrolment, trial.models[0].tests[0]);
+        let svm = solver.train(&matrix, &[enrolment], &params)?.remove(0);
+        let mut contributions = vec![0.0; matrix.cols()];
+        for (&value, (_, column)) in negatives.iter() {
+            contributions[column as usize] -= f64::from(value) / negatives.rows() as f64;
         }
-        for (column, &value) in matrix
-            .outer_view(model.tests[0])
-            .iter()
-            .flat_map(|row| row.iter())
-        {
-            departures[column] += f64::from(value);
+        for (column, &value) in matrix.outer_view(test).iter().flat_map(|row| row.iter()) {
+            contributions[column] += f64::from(value);
         }
-        let contributions: Vec<f64> = departures
-            .iter()
-            .zip(&svm.weights)
-            .map(|(x, &w)| x * f64::from(w))
-            .collect();
-        self.vectoriser
-            .evidence(trial, &contributions, svm.score(&matrix)?[model.tests[0]])
+        for (departure, &weight) in contributions.iter_mut().zip(&svm.weights) {
+            *departure *= f64::from(weight);
+        }
+        vectoriser.evidence(trial, &contributions, svm.score(&matrix)?[test])
+    }
+
+    fn store(&self) -> Result<stored::System> {
+        Ok(stored::System::LinearSvm(self.record.clone()))
     }
 }

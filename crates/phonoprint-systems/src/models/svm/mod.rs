@@ -1,115 +1,56 @@
-//! One SVM per model, with its enrolment sides as positives and the background as negatives.
+//! One SVM for each model, with its enrolment sides as positives and the background as negatives.
 
+mod cost;
 mod kernel;
-mod kernel_svm;
-mod linear;
+pub(crate) mod kernel_svm;
+pub(crate) mod linear;
 
 use std::sync::Arc;
 
+use phonoprint_config::{KernelSpec, SvmSpec};
 use phonoprint_extract::{Needs, Side};
-use phonoprint_settings::{Key, Kind, Section};
-use serde::{Deserialize, Serialize};
-use svm_linear::Params;
 
-use self::kernel::Kernel;
 use self::kernel_svm::KernelSvm;
 use self::linear::LinearSvm;
-use super::ModelKind;
-use crate::{Catalogue, Context, Error, Recipe, Result, System, VectorRecipe};
+use crate::context::Context;
+use crate::error::Result;
+use crate::stored::{self, Cost, Kernel};
+use crate::system::{Recipe, System};
+use crate::vectors::vectoriser;
 
-const C: Key = Key::new(
-    "c",
-    Kind::Positive(1e12),
-    "The cost of an error, times the background's mean squared distance from its mean. Default 10.",
-)
-.tuned_over(&[10.0, 0.1, 0.3, 1.0, 3.0, 100.0]);
-const POSITIVE_WEIGHT: Key = Key::new(
-    "positive_weight",
-    Kind::Positive(1e12),
-    "Multiplies the cost of the enrolment sides. Default 1.",
-);
-
-const KEYS: &[Key] = &[
-    C,
-    POSITIVE_WEIGHT,
-    kernel::KERNEL,
-    kernel::DEGREE,
-    kernel::GAMMA,
-    kernel::CLUSTERS,
-    kernel::LAMBDA,
-];
-
-pub(super) const MODEL: ModelKind = ModelKind {
-    name: "svm",
-    keys: KEYS,
-    implied_by: KEYS,
-    read,
-};
-
-fn read(
-    section: &mut Section,
-    catalogue: &Catalogue,
-) -> phonoprint_settings::Result<Arc<dyn Recipe>> {
-    Ok(Arc::new(SvmRecipe {
-        vectors: VectorRecipe::read(section, catalogue, &[])?,
-        cost: Cost {
-            c: section.or(&C, 10.0)?,
-            positive_weight: section.or(&POSITIVE_WEIGHT, 1.0)?,
-        },
-        kernel: Kernel::read(section)?,
-    }))
-}
-
-struct SvmRecipe {
-    vectors: VectorRecipe,
-    cost: Cost,
-    kernel: Kernel,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Cost {
-    c: f64,
-    positive_weight: f64,
-}
-
-impl Cost {
-    fn params(self, mean_squared_distance: f64) -> Result<Params> {
-        if mean_squared_distance <= 0.0 {
-            return Err(Error::Background(
-                "the background's vectors are all the same; add sides that differ".into(),
-            ));
-        }
-        Ok(Params {
-            positive_weight: self.positive_weight,
-            ..Params::new(self.c / mean_squared_distance)
-        })
-    }
-}
-
-fn warn_unconverged(model: &str) {
-    tracing::warn!("the SVM of model {model:?} did not converge; lower `c`");
-}
-
-impl Recipe for SvmRecipe {
-    fn needs(&self, needs: &mut Needs) {
-        self.vectors.needs(needs);
+impl Recipe for SvmSpec {
+    fn needs(&self) -> Needs {
+        vectoriser::needs(&self.vectors)
     }
 
     fn trains_against_background(&self) -> bool {
         true
     }
 
-    fn vectors(&self) -> Option<&VectorRecipe> {
-        Some(&self.vectors)
-    }
-
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let (vectoriser, matrix) = self.vectors.fit(background, context)?;
-        Ok(match self.kernel {
-            Kernel::Linear if self.vectors.transforms.is_empty() => {
-                Arc::new(LinearSvm::new(vectoriser, matrix, self.cost))
+        let (vectoriser, matrix) = vectoriser::fit(&self.vectors, background, context)?;
+        let cost = Cost {
+            c: context.value(&self.cost.c),
+            positive_weight: self.cost.positive_weight,
+        };
+        let kernel = match &self.kernel {
+            KernelSpec::Linear if self.vectors.transforms.is_empty() => {
+                return Ok(Arc::new(LinearSvm::new(stored::LinearSvm {
+                    vectoriser,
+                    negatives: Arc::new(matrix),
+                    cost,
+                })));
             }
-            kernel => Arc::new(KernelSvm::fit(vectoriser, &matrix, kernel, self.cost)?),
-        })
+            KernelSpec::Linear => Kernel::Linear,
+            &KernelSpec::Polynomial { degree } => Kernel::Polynomial { degree },
+            KernelSpec::Rbf { gamma } => Kernel::Rbf {
+                gamma: context.value(gamma),
+            },
+            KernelSpec::Clustered { clusters, lambda } => Kernel::Clustered {
+                clusters: *clusters,
+                lambda: context.value(lambda),
+            },
+        };
+        Ok(Arc::new(KernelSvm::fit(vectoriser, &matrix, kernel, cost)?))
     }
 }

@@ -1,0 +1,176 @@
+//! One stream, checked.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use phonoprint_tokenizers::{Settings, SphinxTask};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use super::content::Content;
+use super::setup::{Attachments, Setup};
+use super::source::{SourceSpec, files_key};
+use super::tokens::TokenSpec;
+use crate::corpus::OnFault;
+use crate::error::{Error, Result};
+use crate::table::{KeyGroup, NamedTable, Section, all_keys, keys_of};
+
+/// Streams by name.
+pub type Streams = BTreeMap<String, StreamSpec>;
+
+/// One source of tokens or vectors.
+#[derive(Debug, Clone)]
+pub struct StreamSpec {
+    /// Its name in the config.
+    pub name: String,
+    /// Where relative paths start.
+    pub root: PathBuf,
+    /// The path pattern of its files.
+    pub pattern: String,
+    /// The pattern from which a side is read when it is tested, if that is another.
+    pub test_pattern: Option<String>,
+    /// The channel to read where none is chosen.
+    pub channel: Option<String>,
+    /// The TextGrid tier, which may use the manifest's columns.
+    pub tier: Option<String>,
+    /// Where the words to align are.
+    pub transcript: Option<String>,
+    /// Whether an utterance that the stream lacks is left out and listed.
+    pub skips_missing: bool,
+    /// How its files are read.
+    pub source: SourceSpec,
+    /// How its tokens are weighted and cleaned up.
+    pub tokens: TokenSpec,
+    /// The small files that its keys name.
+    pub attachments: Attachments,
+    /// The key whose value is `pattern`.
+    pub(crate) files_key: String,
+    pub(crate) filled: Table,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SpeechKeys {
+    /// A second path pattern, from which a side is read when it is tested. Enrolment and the
+    /// background keep the first.
+    test: Option<String>,
+    /// The channel to read where the manifest gives none: `"1"`, `"2"`, `"A"`, `"B"`, or `"mix"`.
+    /// Without one, a file whose channels differ is an error.
+    channel: Option<String>,
+    /// What to do about an utterance that the stream lacks. Those skipped are listed in the results.
+    #[schemars(extend("default" = "error"))]
+    missing: OnFault,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct TierKey {
+    /// The TextGrid tier, where there are several. It may use columns, as in `"{speaker} - phones"`.
+    tier: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct TranscriptKey {
+    /// For `task = "align"`: a manifest column such as `"{text}"`, a path pattern of text files, or
+    /// one Kaldi `text` file. Without it, the recognised words are aligned.
+    transcript: Option<String>,
+}
+
+impl StreamSpec {
+    /// A stream by itself, from any value that has a stream's keys. Relative paths start at `root`.
+    pub fn from_value(name: &str, keys: &impl Serialize, root: &Path) -> Result<Self, Error> {
+        let table = Table::try_from(keys).map_err(Error::new)?;
+        Self::alone(name, table, root, Attachments::new())
+    }
+
+    /// What it holds.
+    pub fn content(&self) -> Content {
+        self.source.content()
+    }
+
+    /// Its recogniser, if it has one.
+    pub fn recogniser(&self) -> Option<&Settings> {
+        match &self.source {
+            SourceSpec::Audio(audio) => audio.recogniser.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The settings that decide what is made of a file, without those that say where files are.
+    pub fn cache_key(&self) -> String {
+        let mut settings = self.filled.clone();
+        settings[&self.files_key] = "".into();
+        settings.retain(|key, _| key != "test" && key != "missing");
+        settings.to_string()
+    }
+
+    pub(super) fn alone(
+        name: &str,
+        table: Table,
+        root: &Path,
+        attachments: Attachments,
+    ) -> Result<Self, Error> {
+        let named = NamedTable {
+            name: name.into(),
+            path: vec![name.into()],
+            table,
+        };
+        Self::read(named, root, attachments).map_err(Error::new)
+    }
+
+    pub(crate) fn key_groups() -> Vec<KeyGroup> {
+        let mut groups = SourceSpec::key_groups();
+        let choosing = [
+            keys_of::<SpeechKeys>(),
+            keys_of::<TierKey>(),
+            keys_of::<TranscriptKey>(),
+        ];
+        groups.insert(1, KeyGroup::new("Choosing speech from them", &choosing));
+        let counting = [TokenSpec::keys()];
+        groups.push(KeyGroup::new("Counting and cleaning up tokens", &counting));
+        groups
+    }
+
+    pub(crate) fn read(named: NamedTable, root: &Path, attachments: Attachments) -> Result<Self> {
+        let section = Section::new(named.path, named.table, &all_keys(&Self::key_groups()))?;
+        let files_key = files_key(&section)?;
+        let mut setup = Setup {
+            section,
+            root,
+            attachments,
+        };
+        let (source, pattern) = SourceSpec::read(&mut setup)?;
+        let mut section = setup.section;
+        let content = source.content();
+        let mut stream = Self {
+            name: named.name,
+            root: root.into(),
+            pattern,
+            test_pattern: None,
+            channel: None,
+            tier: None,
+            transcript: None,
+            skips_missing: false,
+            tokens: TokenSpec::read(&mut section, content, source.has_words())?,
+            source,
+            attachments: setup.attachments,
+            files_key,
+            filled: Table::new(),
+        };
+        if content != Content::Scores {
+            let keys: SpeechKeys = section.read()?;
+            stream.test_pattern = keys.test;
+            stream.channel = keys.channel;
+            stream.skips_missing = keys.missing == OnFault::Skip;
+        }
+        if content == Content::Strings {
+            stream.tier = section.read::<TierKey>()?.tier;
+        }
+        if let SourceSpec::Audio(audio) = &stream.source
+            && audio.has_task(SphinxTask::Align)
+        {
+            stream.transcript = section.read::<TranscriptKey>()?.transcript;
+        }
+        stream.filled = section.finish(&format!("this stream of `{}`", stream.files_key))?;
+        Ok(stream)
+    }
+}

@@ -1,0 +1,185 @@
+//! What a system takes from one stream: n-grams, a vector, or the statistics of a mixture.
+
+use acoustic_models::{CepstralSettings, Measure, MllrSettings, ProsodySettings};
+use ngram_counts::VocabularyOptions;
+use ngram_counts::limits::MAX_ORDER;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toml::toml;
+
+use crate::error::Result;
+use crate::stream::{Content, Counting, CountingKeys, ScaleKey, StreamSpec};
+use crate::table::{Key, Section, keys_of};
+
+/// What one part of a vector is made of.
+#[derive(Debug, Clone, PartialEq)]
+pub enum FeatureSpec {
+    /// N-gram frequencies.
+    Ngrams(NgramSpec),
+    /// A vector made elsewhere.
+    Outside,
+    /// The adapted means of a cepstral mixture.
+    Supervector(CepstralSettings),
+    /// MLLR transforms.
+    Mllr(MllrSettings),
+    /// The adapted weights of prosodic mixtures.
+    Prosody(ProsodySettings),
+}
+
+/// Which counts, and which of their n-grams.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NgramSpec {
+    /// The stream's name.
+    pub stream: String,
+    /// How its tokens are counted.
+    pub counting: Counting,
+    /// Which n-grams are kept. The orders ascend.
+    pub vocabulary: VocabularyOptions,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct NgramKeys {
+    /// The n-gram orders.
+    #[schemars(length(min = 1), inner(range(min = 1, max = MAX_ORDER)))]
+    #[schemars(extend("default" = [2]))]
+    pub orders: Vec<usize>,
+    /// The least total that an n-gram must have in the background.
+    #[serde(default)]
+    #[schemars(range(min = 0))]
+    min_count: f64,
+    /// Keep only this many of the background's most frequent n-grams.
+    #[schemars(range(min = 1))]
+    top: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct MixtureKeys {
+    /// Gaussians in each background mixture of an acoustic stream. The defaults of this key and the
+    /// next three [depend on the features](acoustic.md).
+    #[schemars(range(min = 1, max = 4096))]
+    components: usize,
+    /// EM iterations of those mixtures.
+    #[schemars(range(min = 1, max = 1000))]
+    iterations: usize,
+    /// The most background frames, or runs of syllables, that one of them is trained on.
+    #[schemars(range(min = 100, max = 100_000_000))]
+    sample: usize,
+    /// The number of a speaker's frames or syllables that weighs as much as the background.
+    #[schemars(range(max = 1e9), extend("exclusiveMinimum" = 0))]
+    relevance: f32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ProsodyKeys {
+    /// The [prosodic measures](acoustic.md#syllables) to model. The default is all of them.
+    #[schemars(with = "Option<Vec<String>>")]
+    measures: Option<Vec<Measure>>,
+    /// The most syllables in a prosodic run.
+    #[schemars(range(min = 1, max = 5))]
+    #[schemars(extend("default" = ProsodySettings::default().longest_run))]
+    longest_run: usize,
+}
+
+impl FeatureSpec {
+    pub(super) fn keys() -> Vec<Key> {
+        [
+            keys_of::<NgramKeys>(),
+            keys_of::<ScaleKey>(),
+            keys_of::<CountingKeys>(),
+            keys_of::<MixtureKeys>(),
+            keys_of::<ProsodyKeys>(),
+        ]
+        .concat()
+    }
+
+    pub(super) fn read(section: &mut Section, stream: &StreamSpec) -> Result<Self> {
+        Ok(match stream.content() {
+            Content::Lattices | Content::Strings | Content::Posteriors => {
+                Self::Ngrams(NgramSpec::read(section, stream)?)
+            }
+            Content::Vectors | Content::Scores => Self::Outside,
+            Content::Cepstra => Self::Supervector(read_cepstral(section)?),
+            Content::ClassedCepstra => Self::Mllr(read_mllr(section)?),
+            Content::Syllables => Self::Prosody(read_prosody(section)?),
+        })
+    }
+}
+
+impl NgramSpec {
+    pub(super) fn read(section: &mut Section, stream: &StreamSpec) -> Result<Self> {
+        let mut keys: NgramKeys = section.read()?;
+        keys.orders.sort_unstable();
+        keys.orders.dedup();
+        let counting = stream.tokens.counting();
+        let pauses = if counting.pause_token {
+            "token"
+        } else {
+            "bridge"
+        };
+        section.underlay(toml! { pauses = pauses });
+        Ok(Self {
+            stream: stream.name.clone(),
+            counting: counting.changed_by(section, stream.content())?,
+            vocabulary: VocabularyOptions {
+                orders: keys.orders,
+                min_count: keys.min_count,
+                top: keys.top,
+            },
+        })
+    }
+}
+
+pub(super) fn read_cepstral(section: &mut Section) -> Result<CepstralSettings> {
+    let defaults = CepstralSettings::default();
+    section.underlay(MixtureKeys {
+        components: defaults.components,
+        iterations: defaults.iterations,
+        sample: defaults.max_frames,
+        relevance: defaults.relevance,
+    });
+    let keys: MixtureKeys = section.read()?;
+    Ok(CepstralSettings {
+        components: keys.components,
+        iterations: keys.iterations,
+        max_frames: keys.sample,
+        relevance: keys.relevance,
+        ..defaults
+    })
+}
+
+fn read_mllr(section: &mut Section) -> Result<MllrSettings> {
+    let defaults = MllrSettings::default();
+    section.underlay(MixtureKeys {
+        components: defaults.components,
+        iterations: defaults.iterations,
+        sample: defaults.max_frames,
+        relevance: defaults.prior,
+    });
+    let keys: MixtureKeys = section.read()?;
+    Ok(MllrSettings {
+        components: keys.components,
+        iterations: keys.iterations,
+        max_frames: keys.sample,
+        prior: keys.relevance,
+    })
+}
+
+fn read_prosody(section: &mut Section) -> Result<ProsodySettings> {
+    let defaults = ProsodySettings::default();
+    section.underlay(MixtureKeys {
+        components: defaults.components,
+        iterations: defaults.iterations,
+        sample: defaults.max_runs,
+        relevance: defaults.relevance,
+    });
+    let mixture: MixtureKeys = section.read()?;
+    let prosody: ProsodyKeys = section.read()?;
+    Ok(ProsodySettings {
+        measures: prosody.measures.unwrap_or(defaults.measures),
+        longest_run: prosody.longest_run,
+        components: mixture.components,
+        iterations: mixture.iterations,
+        max_runs: mixture.sample,
+        relevance: mixture.relevance,
+    })
+}

@@ -1,0 +1,45 @@
+//! The keys of the cepstral mixture model.
+
+use acoustic_models::{CepstralSettings, Scoring};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::features::read_cepstral;
+use crate::system::stream_key::{Wanted, read_stream};
+use crate::table::{Key, Section, keys_of};
+
+/// The likelihood ratio of a MAP-adapted cepstral mixture against the background's.
+#[derive(Debug, Clone)]
+pub struct GmmSpec {
+    /// The stream's name.
+    pub stream: String,
+    /// The mixture and its scoring.
+    pub settings: CepstralSettings,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct GmmKeys {
+    /// The ratio to first order from each side's statistics, or frame by frame. See
+    /// [acoustic systems](acoustic.md).
+    #[schemars(with = "String", extend("enum" = [Scoring::Linear, Scoring::Frames]))]
+    #[schemars(extend("default" = CepstralSettings::default().scoring))]
+    scoring: Scoring,
+}
+
+impl ModelKeys for GmmSpec {
+    const IMPLIED_BY: &[&str] = &["scoring"];
+
+    fn keys() -> Vec<Key> {
+        keys_of::<GmmKeys>()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        let stream = read_stream(section, streams, Wanted::Frames)?.name.clone();
+        let mut settings = read_cepstral(section)?;
+        settings.scoring = section.read::<GmmKeys>()?.scoring;
+        Ok(Self { stream, settings })
+    }
+}

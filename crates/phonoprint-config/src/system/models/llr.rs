@@ -1,0 +1,57 @@
+//! The keys of the n-gram likelihood ratio.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::features::NgramSpec;
+use crate::system::stream_key::{Wanted, read_stream};
+use crate::table::{Key, Section, Tunable, grid, keys_of};
+
+/// The usual value first. The steps narrow towards 1, where short enrolments need them.
+const ALPHAS: [f64; 7] = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];
+
+/// The likelihood ratio of a speaker's n-gram frequencies against the background's.
+#[derive(Debug, Clone)]
+pub struct LlrSpec {
+    /// The n-grams.
+    pub ngrams: NgramSpec,
+    /// The background's share of the smoothed speaker model.
+    pub alpha: Tunable,
+    /// Whether the score is the mean of both directions.
+    pub symmetric: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct AlphaKey {
+    /// The background's share of the smoothed speaker model.
+    #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
+    #[schemars(extend("default" = "auto", "auto" = grid(&ALPHAS)))]
+    pub alpha: Tunable,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SymmetricKey {
+    /// Average with the score of the enrolment against a model of the test.
+    #[serde(default)]
+    symmetric: bool,
+}
+
+impl ModelKeys for LlrSpec {
+    const IMPLIED_BY: &[&str] = &["alpha", "symmetric"];
+
+    fn keys() -> Vec<Key> {
+        [keys_of::<AlphaKey>(), keys_of::<SymmetricKey>()].concat()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        let stream = read_stream(section, streams, Wanted::Tokens)?;
+        Ok(Self {
+            ngrams: NgramSpec::read(section, stream)?,
+            alpha: section.read::<AlphaKey>()?.alpha,
+            symmetric: section.read::<SymmetricKey>()?.symmetric,
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! The keys of PLDA.
+
+use acoustic_models::PldaSettings;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::features::FeatureSpec;
+use crate::system::transforms::{Transform, TransformSpec};
+use crate::system::vectors::{PartSpec, VectorSpec};
+use crate::table::{Key, Section, keys_of};
+
+/// Two-covariance PLDA on vectors that PCA has shortened.
+#[derive(Debug, Clone)]
+pub struct PldaSpec {
+    /// The vectors.
+    pub vectors: VectorSpec,
+    /// The shrinkage of the two covariances.
+    pub settings: PldaSettings,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PldaKeys {
+    /// How far the within-speaker covariance is moved towards a multiple of the identity.
+    #[schemars(range(min = 0, max = 1), extend("default" = 0.5))]
+    within_shrinkage: f64,
+    /// How far the between-speaker covariance is moved towards a multiple of the within-speaker one.
+    #[schemars(range(min = 0, max = 1), extend("default" = 0.5))]
+    between_shrinkage: f64,
+}
+
+impl ModelKeys for PldaSpec {
+    const IMPLIED_BY: &[&str] = &["within_shrinkage", "between_shrinkage"];
+
+    fn keys() -> Vec<Key> {
+        keys_of::<PldaKeys>()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        use Transform::{Centre, Pca, UnitLength};
+        let vectors = VectorSpec::read(section, streams, &[Centre, UnitLength, Pca, UnitLength])?;
+        let is_long = |part: &PartSpec| matches!(part.features, FeatureSpec::Ngrams(_));
+        let shortens = |step: &TransformSpec| matches!(step, TransformSpec::Pca(_));
+        if vectors.parts.iter().any(is_long) && !vectors.transforms.iter().any(shortens) {
+            let problem = "must include \"pca\", since PLDA needs short vectors";
+            return Err(section.error("transforms", problem));
+        }
+        let keys: PldaKeys = section.read()?;
+        let settings = PldaSettings {
+            within_shrinkage: keys.within_shrinkage,
+            between_shrinkage: keys.between_shrinkage,
+        };
+        Ok(Self { vectors, settings })
+    }
+
+    fn vectors(&self) -> Option<&VectorSpec> {
+        Some(&self.vectors)
+    }
+}

@@ -1,0 +1,53 @@
+//! The keys of the conditional pronunciation model.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::llr::AlphaKey;
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::stream_key::{Wanted, find_stream, read_stream};
+use crate::table::{Key, Section, Tunable, keys_of};
+
+/// Which phone is heard where the words call for each phone.
+#[derive(Debug, Clone)]
+pub struct PronunciationSpec {
+    /// The name of the stream of open-loop phones.
+    pub heard: String,
+    /// The name of the stream of the words' aligned phones.
+    pub aligned: String,
+    /// The aligned stream's labels for silence.
+    pub pause_labels: BTreeSet<String>,
+    /// The background's share of the smoothed speaker model.
+    pub alpha: Tunable,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct AlignedKey {
+    /// The stream of word-constrained phones with times. `stream` is the open-loop one. Required.
+    aligned: String,
+}
+
+impl ModelKeys for PronunciationSpec {
+    const IMPLIED_BY: &[&str] = &["aligned"];
+
+    fn keys() -> Vec<Key> {
+        [keys_of::<AlignedKey>(), keys_of::<AlphaKey>()].concat()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        let heard = read_stream(section, streams, Wanted::Tokens)?;
+        let AlignedKey { aligned } = section.read()?;
+        let aligned = find_stream(streams, &aligned, Wanted::Tokens)
+            .map_err(|problem| section.error("aligned", problem))?;
+        Ok(Self {
+            heard: heard.name.clone(),
+            aligned: aligned.name.clone(),
+            pause_labels: aligned.tokens.rules.pause_labels.clone(),
+            alpha: section.read::<AlphaKey>()?.alpha,
+        })
+    }
+}

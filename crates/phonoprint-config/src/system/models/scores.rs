@@ -1,0 +1,21 @@
+//! Another system's scores, which have no keys of their own.
+
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::stream_key::{Wanted, read_stream};
+use crate::table::Section;
+
+/// Another system's scores, looked up by name.
+#[derive(Debug, Clone)]
+pub struct ScoresSpec {
+    /// The name of the stream that holds them.
+    pub stream: String,
+}
+
+impl ModelKeys for ScoresSpec {
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        let stream = read_stream(section, streams, Wanted::Scores)?.name.clone();
+        Ok(Self { stream })
+    }
+}

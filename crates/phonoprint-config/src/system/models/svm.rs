@@ -1,0 +1,98 @@
+//! The keys of the SVM and its kernels.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::vectors::VectorSpec;
+use crate::table::{Key, Section, Tunable, grid, keys_of};
+
+// Each grid starts at the default, and then spans two or three powers of ten.
+const COSTS: [f64; 6] = [10.0, 0.1, 0.3, 1.0, 3.0, 100.0];
+const GAMMAS: [f64; 5] = [0.1, 0.01, 0.03, 0.3, 1.0];
+const LAMBDAS: [f64; 4] = [1.0, 0.01, 0.1, 10.0];
+
+/// One SVM for each model, with its enrolment sides as positives and the background as negatives.
+#[derive(Debug, Clone)]
+pub struct SvmSpec {
+    /// The vectors.
+    pub vectors: VectorSpec,
+    /// The cost of errors.
+    pub cost: CostSpec,
+    /// The kernel.
+    pub kernel: KernelSpec,
+}
+
+/// The cost of an SVM's errors.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct CostSpec {
+    /// The cost of an error, times the background's mean squared distance from its mean.
+    #[schemars(range(max = 1e12), extend("exclusiveMinimum" = 0))]
+    #[schemars(extend("default" = COSTS[0], "auto" = grid(&COSTS)))]
+    pub c: Tunable,
+    /// Multiplies the cost of the enrolment sides.
+    #[schemars(range(max = 1e12), extend("exclusiveMinimum" = 0, "default" = 1))]
+    pub positive_weight: f64,
+}
+
+/// The kernel.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(tag = "kernel", rename_all = "kebab-case")]
+#[schemars(extend("default" = "linear"))]
+pub enum KernelSpec {
+    /// The inner product.
+    Linear,
+    /// A power of the inner product.
+    Polynomial {
+        /// The degree.
+        #[schemars(range(min = 1, max = 10), extend("default" = 2))]
+        degree: i32,
+    },
+    /// A Gaussian of the distance.
+    Rbf {
+        /// The sharpness, times the background's mean squared distance from its mean.
+        #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
+        #[schemars(extend("default" = GAMMAS[0], "auto" = grid(&GAMMAS)))]
+        gamma: Tunable,
+    },
+    /// The inner product, raised within a cluster of the background.
+    Clustered {
+        /// The number of clusters.
+        #[schemars(range(min = 1, max = 1000), extend("default" = 4))]
+        clusters: usize,
+        /// λ. The lower it is, the closer the clusters are tied.
+        #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
+        #[schemars(extend("default" = LAMBDAS[0], "auto" = grid(&LAMBDAS)))]
+        lambda: Tunable,
+    },
+}
+
+impl ModelKeys for SvmSpec {
+    const IMPLIED_BY: &[&str] = &[
+        "c",
+        "positive_weight",
+        "kernel",
+        "degree",
+        "gamma",
+        "clusters",
+        "lambda",
+    ];
+
+    fn keys() -> Vec<Key> {
+        [keys_of::<CostSpec>(), keys_of::<KernelSpec>()].concat()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        Ok(Self {
+            vectors: VectorSpec::read(section, streams, &[])?,
+            cost: section.read()?,
+            kernel: section.read()?,
+        })
+    }
+
+    fn vectors(&self) -> Option<&VectorSpec> {
+        Some(&self.vectors)
+    }
+}

@@ -1,0 +1,45 @@
+//! The keys of the decision tree.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::model_keys::ModelKeys;
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::system::stream_key::{Wanted, read_stream};
+use crate::table::{Key, Section, keys_of};
+
+/// A binary decision tree over each utterance's 1-best tokens.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct TreeSpec {
+    /// The stream's name.
+    #[serde(skip)]
+    pub stream: String,
+    /// How many tokens back a question may look.
+    #[schemars(range(min = 1, max = 8), extend("default" = 3))]
+    pub history: usize,
+    /// The fewest background tokens in a leaf.
+    #[schemars(range(min = 1), extend("default" = 1000))]
+    pub min_leaf: usize,
+    /// How many of the most frequent tokens are told apart. The rest count as one.
+    #[schemars(range(min = 1, max = 500), extend("default" = 100))]
+    pub alphabet: usize,
+    /// The number of a speaker's tokens that weighs as much as the background.
+    #[schemars(range(max = 1e9), extend("exclusiveMinimum" = 0, "default" = 300))]
+    pub relevance: f64,
+}
+
+impl ModelKeys for TreeSpec {
+    const IMPLIED_BY: &[&str] = &["history", "min_leaf", "alphabet"];
+
+    fn keys() -> Vec<Key> {
+        keys_of::<Self>()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        Ok(Self {
+            stream: read_stream(section, streams, Wanted::Tokens)?.name.clone(),
+            ..section.read()?
+        })
+    }
+}

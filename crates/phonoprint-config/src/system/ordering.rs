@@ -1,0 +1,59 @@
+//! Checking the systems together, since a fusion names others.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::models::ModelSpec;
+use super::spec::{NormSpec, SystemSpec};
+use super::stream_key::unknown_name;
+use crate::error::{KeyError, Result};
+use crate::stream::Streams;
+use crate::table::{NamedTable, all_keys};
+
+/// The systems in the order written. Every fused name is a system, and no fusions form a loop.
+pub(crate) fn read_systems(
+    tables: Vec<NamedTable>,
+    streams: &Streams,
+) -> Result<Vec<Arc<SystemSpec>>> {
+    let known = all_keys(&SystemSpec::key_groups());
+    let names: Vec<String> = tables.iter().map(|table| table.name.clone()).collect();
+    let mut waiting = Vec::new();
+    for table in tables {
+        let path = table.path.clone();
+        let system = SystemSpec::read(table, &known, streams)?;
+        if let Some(part) = fused(&system).iter().find(|part| !names.contains(part)) {
+            let problem = unknown_name("system", part, names.iter());
+            return Err(KeyError::new(&path, "fuse", problem));
+        }
+        waiting.push((path, system));
+    }
+
+    let mut done: BTreeMap<String, Arc<SystemSpec>> = BTreeMap::new();
+    while !waiting.is_empty() {
+        let is_ready = |system| fused(system).iter().all(|part| done.contains_key(part));
+        let Some(ready) = waiting.iter().position(|(_, system)| is_ready(system)) else {
+            let (path, _) = waiting.remove(0);
+            let problem =
+                "is part of a loop of systems that fuse each other; break the loop".into();
+            return Err(KeyError { path, problem });
+        };
+        let (path, mut system) = waiting.remove(ready);
+        let mut parts = fused(&system).iter().map(|part| &done[part]);
+        if let Some(stream) = parts.find_map(|part| part.outside_scores.clone()) {
+            system.outside_scores = Some(stream);
+        }
+        if system.outside_scores.is_some() && system.norm != NormSpec::None {
+            let problem = "cannot apply to another system's scores; normalise them there";
+            return Err(KeyError::new(&path, "norm", problem));
+        }
+        done.insert(system.name.clone(), Arc::new(system));
+    }
+    Ok(names.iter().map(|name| done[name].clone()).collect())
+}
+
+fn fused(system: &SystemSpec) -> &[String] {
+    match &system.model {
+        ModelSpec::Fusion(fusion) => &fusion.parts,
+        _ => &[],
+    }
+}

@@ -1,0 +1,133 @@
+//! The default recipe for each kind of stream, as the keys that a system would otherwise spell out.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value, toml};
+
+use super::features::NgramKeys;
+use super::transforms::{self, Transform};
+use crate::error::Result;
+use crate::stream::{Content, StreamSpec};
+use crate::table::Section;
+
+/// A system that sets one of these chooses its own features, unless it asks for a recipe.
+pub(super) const FEATURE_CHOICES: [&str; 7] = [
+    "orders",
+    "scaling",
+    "cap",
+    "parts",
+    "transforms",
+    "nap",
+    "pca",
+];
+
+/// Where a system takes the keys that it does not set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RecipeName {
+    /// The best that is known for the stream.
+    Default,
+    /// Each key's own default.
+    Classic,
+}
+
+impl RecipeName {
+    /// The name as a config spells it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Default => "default",
+            Self::Classic => "classic",
+        }
+    }
+}
+
+/// Gives the section the keys of the default recipe for `stream` that it does not set.
+pub(super) fn underlay_default(section: &mut Section, stream: &StreamSpec) -> Result<()> {
+    let mut keys = match stream.content() {
+        Content::Scores => toml! { model = "scores" },
+        Content::Cepstra => toml! {
+            model = "gmm"
+            norm = "adaptive-s"
+        },
+        Content::ClassedCepstra => toml! {
+            model = "svm"
+            scaling = "none"
+        },
+        Content::Vectors | Content::Syllables => {
+            with_back_end(section, toml! { scaling = "variance" })
+        }
+        Content::Lattices | Content::Strings | Content::Posteriors => {
+            with_back_end(section, token_features(stream))
+        }
+    };
+    if stream.filled.contains_key("pauses") {
+        keys.remove("pauses");
+    }
+    if let Some(Value::Array(parts)) = keys.get_mut("parts")
+        && section.has("orders")
+        && !section.has("parts")
+    {
+        keep_orders(parts, section.peek::<NgramKeys>()?.orders);
+        section.mark_used("orders");
+    }
+    section.underlay(keys);
+    Ok(())
+}
+
+fn token_features(stream: &StreamSpec) -> Table {
+    let mut keys = if stream.tokens.has_words {
+        toml! {
+            min_count = 3
+            parts = [
+                { orders = [1], weight = 1 },
+                { orders = [2], weight = 1 },
+                { orders = [3], weight = 1 },
+            ]
+        }
+    } else if stream.content() == Content::Posteriors {
+        // Expected counts of CTC posteriors have no durations.
+        toml! { parts = [{ orders = [2], weight = 1 }, { orders = [1], weight = 0.4 }] }
+    } else {
+        toml! {
+            pauses = "token"
+            parts = [
+                { orders = [2], weight = 1 },
+                { orders = [1], weight = 0.4, durations = [
+                    0.035, 0.045, 0.055, 0.075, 0.095, 0.125, 0.165, 0.235
+                ] },
+                { orders = [2], weight = 1, durations = [0.055, 0.115] },
+            ]
+        }
+    };
+    keys.extend(toml! {
+        scaling = "tempered-log"
+        emphasis = 1.5
+    });
+    keys
+}
+
+fn with_back_end(section: &mut Section, mut features: Table) -> Table {
+    let chain = [Transform::Centre, Transform::UnitLength, Transform::Wccn];
+    transforms::default_to(section, &chain);
+    features.extend(toml! {
+        model = "cosine"
+        norm = "adaptive-s"
+    });
+    features
+}
+
+/// Keeps a recipe's parts of the given orders, and adds a plain part for an order that has none.
+fn keep_orders(parts: &mut Vec<Value>, mut orders: Vec<usize>) {
+    let has_order = |part: &Value, order: usize| part["orders"][0] == Value::Integer(order as i64);
+    parts.retain(|part| orders.iter().any(|&order| has_order(part, order)));
+    orders.sort_unstable();
+    for order in orders {
+        if !parts.iter().any(|part| has_order(part, order)) {
+            let part = toml! {
+                orders = [(order as i64)]
+                weight = 1
+            };
+            parts.push(part.into());
+        }
+    }
+}

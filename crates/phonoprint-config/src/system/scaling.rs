@@ -1,0 +1,135 @@
+//! The element-wise scalings, and their keys.
+
+use feature_norm::{Growth, ScalingSettings};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::toml;
+
+use crate::error::Result;
+use crate::stream::Content;
+use crate::table::{Key, Section, Tunable, grid, keys_of};
+
+/// No cap, then caps in steps of two to three.
+const CAPS: [f64; 6] = [f64::INFINITY, 3.0, 6.0, 10.0, 30.0, 100.0];
+
+/// An element-wise scaling.
+#[derive(Debug, Clone)]
+pub struct ScalingSpec(Scaling);
+
+/// The element-wise [scaling](methods.md#scalings). The default is `"tfllr"` for n-grams, `"none"`
+/// for cepstral supervectors and `"rank"` for other vectors.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(tag = "scaling", rename_all = "kebab-case")]
+enum Scaling {
+    None,
+    Variance,
+    Tfllr(CapKey),
+    Tflog(CapKey),
+    Weight {
+        #[serde(flatten)]
+        cap: CapKey,
+        #[serde(skip)]
+        growth: GrowthKeys,
+    },
+    Tfidf,
+    Rank,
+    Sqrt,
+    Power(ExponentKey),
+    Log {
+        /// Where the scaling turns from linear to logarithmic.
+        #[schemars(extend("exclusiveMinimum" = 0, "default" = 0.001))]
+        knee: f64,
+    },
+    RelativeLog(RelativeKneeKey),
+    TemperedLog {
+        #[serde(flatten)]
+        knee: RelativeKneeKey,
+        /// The exponent of f.
+        #[schemars(range(max = 4), extend("exclusiveMinimum" = 0, "default" = 0.35))]
+        exponent: f64,
+    },
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+struct CapKey {
+    /// The largest weight. Without it, or with `inf`, there is no cap.
+    #[schemars(extend("exclusiveMinimum" = 0, "infinite" = true, "auto" = grid(&CAPS)))]
+    cap: Option<Tunable>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+struct ExponentKey {
+    /// The exponent.
+    #[schemars(range(max = 4), extend("exclusiveMinimum" = 0, "default" = 0.5))]
+    exponent: f64,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+struct RelativeKneeKey {
+    /// Where the scaling turns from linear to logarithmic, as a multiple of f.
+    #[schemars(extend("exclusiveMinimum" = 0, "default" = 1))]
+    knee: f64,
+}
+
+/// With `scaling = "weight"`: whether g(x) is x^`exponent`, or 1 + ln x.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(tag = "growth", rename_all = "kebab-case")]
+#[schemars(extend("default" = "power"))]
+enum GrowthKeys {
+    Power(ExponentKey),
+    #[default]
+    Log,
+}
+
+impl ScalingSpec {
+    pub(super) fn keys() -> Vec<Key> {
+        [keys_of::<Scaling>(), keys_of::<GrowthKeys>()].concat()
+    }
+
+    pub(super) fn read(section: &mut Section, content: Content) -> Result<Self> {
+        let default = match content {
+            Content::Cepstra => "none",
+            _ if content.has_tokens() => "tfllr",
+            _ => "rank",
+        };
+        section.underlay(toml! { scaling = default });
+        let mut scaling = section.read()?;
+        if let Scaling::Weight { growth, .. } = &mut scaling {
+            *growth = section.read()?;
+        }
+        Ok(Self(scaling))
+    }
+
+    /// The settings, with the number that `value_of` gives for a cap.
+    pub fn settings(&self, value_of: impl Fn(&Tunable) -> f64) -> ScalingSettings {
+        let finite = |key: &CapKey| {
+            key.cap
+                .as_ref()
+                .map(&value_of)
+                .filter(|cap| cap.is_finite())
+        };
+        match &self.0 {
+            Scaling::None => ScalingSettings::None,
+            Scaling::Variance => ScalingSettings::Variance,
+            Scaling::Tfllr(cap) => ScalingSettings::Tfllr { cap: finite(cap) },
+            Scaling::Tflog(cap) => ScalingSettings::Tflog { cap: finite(cap) },
+            Scaling::Weight { cap, growth } => ScalingSettings::Weight {
+                growth: match growth {
+                    GrowthKeys::Power(key) => Growth::Power(key.exponent),
+                    GrowthKeys::Log => Growth::Log,
+                },
+                cap: finite(cap),
+            },
+            Scaling::Tfidf => ScalingSettings::Tfidf,
+            Scaling::Rank => ScalingSettings::Rank,
+            Scaling::Sqrt => ScalingSettings::Sqrt,
+            &Scaling::Power(ExponentKey { exponent }) => ScalingSettings::Power { exponent },
+            Scaling::Log { knee } => ScalingSettings::Log { scale: *knee },
+            Scaling::RelativeLog(key) => ScalingSettings::RelativeLog { scale: key.knee },
+            Scaling::TemperedLog { knee, exponent } => ScalingSettings::TemperedLog {
+                scale: knee.knee,
+                exponent: *exponent,
+            },
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! One system, checked.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toml::Table;
+
+use super::models::{ModelName, ModelSpec};
+use super::recipe::{self, FEATURE_CHOICES, RecipeName};
+use super::stream_key::{StreamKey, Wanted, find_stream};
+use super::vectors::VectorSpec;
+use crate::error::Result;
+use crate::stream::{Content, Streams};
+use crate::table::{Axis, Key, KeyGroup, NamedTable, Section, keys_of};
+
+/// One way of turning streams into scores.
+#[derive(Debug, Clone)]
+pub struct SystemSpec {
+    /// Its name in the config.
+    pub name: String,
+    /// Where its other keys came from. A fusion has no recipe, nor have another system's scores.
+    pub recipe: Option<RecipeName>,
+    /// How trials are scored.
+    pub model: ModelSpec,
+    /// How scores are normalised.
+    pub norm: NormSpec,
+    /// Whether scores are replaced by log-likelihood ratios.
+    pub calibrate: bool,
+    /// The keys that are set to `"auto"`, in the order in which they are tuned.
+    pub axes: Vec<Axis>,
+    /// The stream of another system's scores that it or a fused part uses, if any.
+    pub outside_scores: Option<String>,
+    pub(crate) filled: Table,
+}
+
+/// [Cohort normalisation](methods.md#cohort-normalisation) of the scores.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(tag = "norm", rename_all = "kebab-case")]
+#[schemars(extend("default" = "none"))]
+pub enum NormSpec {
+    /// Scores stay as they are.
+    None,
+    /// By the model's scores against the cohort.
+    Z,
+    /// By the cohort's scores against the test.
+    T,
+    /// The mean of Z and T.
+    S,
+    /// As S, with only the closest of the cohort.
+    AdaptiveS {
+        /// How many of the highest cohort scores are used.
+        #[schemars(range(min = 2, max = 1000), extend("default" = 200))]
+        cohort: usize,
+    },
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct RecipeKey {
+    /// The [recipe](recipes.md) that supplies the keys that the system does not set. It is
+    /// `"default"` for a system that chooses neither a model nor features, else `"classic"`. The
+    /// defaults on this page are the classic recipe's.
+    recipe: RecipeName,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct ModelKey {
+    /// How trials are scored. Where the system sets a model's own keys, the default is that model.
+    #[schemars(extend("default" = "svm"))]
+    model: ModelName,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct CalibrateKey {
+    /// Replace scores by log-likelihood ratios, calibrated inside the background as a store's are.
+    #[serde(default)]
+    calibrate: bool,
+}
+
+impl SystemSpec {
+    /// The system's keys as TOML, with every default filled in.
+    pub fn settings(&self) -> String {
+        self.filled.to_string()
+    }
+
+    pub(crate) fn key_groups() -> Vec<KeyGroup> {
+        let any_system = [
+            keys_of::<StreamKey>(),
+            keys_of::<RecipeKey>(),
+            keys_of::<ModelKey>(),
+            keys_of::<NormSpec>(),
+            keys_of::<CalibrateKey>(),
+        ];
+        let mut groups = vec![
+            KeyGroup::new("Any system", &any_system),
+            KeyGroup::new("Features", &[VectorSpec::keys()]),
+        ];
+        groups.extend(ModelSpec::key_groups());
+        groups
+    }
+
+    /// Reads a system apart from the others. The systems that it fuses are only named.
+    pub(super) fn read(named: NamedTable, known: &[Key], streams: &Streams) -> Result<Self> {
+        let mut section = Section::new(named.path, named.table, known)?;
+        if let Some(model) = ModelName::implied_by(&section) {
+            section.underlay(ModelKey { model });
+        }
+        let recipe = apply_recipe(&mut section, streams)?;
+        let ModelKey { model } = section.read()?;
+        let model = ModelSpec::read(model, &mut section, streams)?;
+        let norm = section.read()?;
+        let CalibrateKey { calibrate } = section.read()?;
+        let subject = format!("this system (model = {:?})", model.name());
+        Ok(Self {
+            name: named.name,
+            recipe,
+            outside_scores: match &model {
+                ModelSpec::Scores(scores) => Some(scores.stream.clone()),
+                _ => None,
+            },
+            model,
+            norm,
+            calibrate,
+            axes: std::mem::take(&mut section.axes),
+            filled: section.finish(&subject)?,
+        })
+    }
+}
+
+fn apply_recipe(section: &mut Section, streams: &Streams) -> Result<Option<RecipeName>> {
+    if let ModelName::Fusion | ModelName::Scores = section.peek::<ModelKey>()?.model {
+        return Ok(None);
+    }
+    let recipe = if section.has("model") || FEATURE_CHOICES.iter().any(|key| section.has(key)) {
+        RecipeName::Classic
+    } else {
+        RecipeName::Default
+    };
+    section.underlay(RecipeKey { recipe });
+    if section.peek::<RecipeKey>()?.recipe == RecipeName::Default {
+        let stream = find_stream(
+            streams,
+            &VectorSpec::first_stream(section)?,
+            Wanted::Anything,
+        )
+        .map_err(|problem| section.error("stream", problem))?;
+        recipe::underlay_default(section, stream)?;
+        if stream.content() == Content::Scores {
+            return Ok(None);
+        }
+    }
+    Ok(Some(section.read::<RecipeKey>()?.recipe))
+}

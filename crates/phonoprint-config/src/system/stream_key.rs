@@ -1,0 +1,71 @@
+//! Finding the stream that a system names.
+
+use phonoprint_corpus::nearest_name;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::error::Result;
+use crate::stream::{Content, StreamSpec, Streams};
+use crate::table::Section;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct StreamKey {
+    /// The name of the stream that the system reads.
+    pub stream: String,
+}
+
+/// What a model needs its stream to hold.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Anything,
+    Tokens,
+    Frames,
+    SpeechOrVectors,
+    Scores,
+}
+
+/// The stream that the key `stream` names.
+pub(super) fn read_stream<'a>(
+    section: &mut Section,
+    streams: &'a Streams,
+    wanted: Wanted,
+) -> Result<&'a StreamSpec> {
+    let StreamKey { stream } = section.read()?;
+    find_stream(streams, &stream, wanted).map_err(|problem| section.error("stream", problem))
+}
+
+/// The stream called `name`, or what is wrong with the key that names it.
+pub(super) fn find_stream<'a>(
+    streams: &'a Streams,
+    name: &str,
+    wanted: Wanted,
+) -> Result<&'a StreamSpec, String> {
+    let Some(stream) = streams.get(name) else {
+        return Err(unknown_name("stream", name, streams.keys()));
+    };
+    let content = stream.content();
+    let needed = match wanted {
+        Wanted::Tokens if !content.has_tokens() => "phones or words",
+        Wanted::Frames if !content.has_frames() => "audio with `features = \"cepstral\"`",
+        Wanted::SpeechOrVectors if content == Content::Scores => "speech or vectors",
+        Wanted::Scores if content != Content::Scores => "scores",
+        _ => return Ok(stream),
+    };
+    Err(format!(
+        "names {name:?}, but this model needs a stream of {needed}"
+    ))
+}
+
+/// What is wrong with a key that names a stream or system that is not among `known`.
+pub(super) fn unknown_name<'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a String>,
+) -> String {
+    let nearest = nearest_name(name, known.map(String::as_str)).unwrap_or_default();
+    if nearest.starts_with(&format!("{name}@")) {
+        format!("names the {what} {name:?}, which is swept; name a variant, such as {nearest:?}")
+    } else {
+        format!("names the {what} {name:?}, which the config lacks; did you mean {nearest:?}?")
+    }
+}

@@ -1,0 +1,106 @@
+//! The transforms that follow the scaling, and their keys.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::table::{Key, Section, Tunable, grid, keys_of};
+
+/// The default, then steps of about three to either side of it.
+const RIDGES: [f64; 5] = [0.0015, 0.0002, 0.0006, 0.005, 0.02];
+
+/// One step of the chain that follows the scaling.
+#[derive(Debug, Clone)]
+pub enum TransformSpec {
+    /// Subtracts the background's mean.
+    Centre,
+    /// Divides each vector by its length.
+    UnitLength,
+    /// Removes this many within-speaker directions.
+    Nap(usize),
+    /// Whitens the within-speaker covariance, with this ridge.
+    Wccn(Tunable),
+    /// Keeps this many principal components.
+    Pca(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Transform {
+    Centre,
+    UnitLength,
+    Nap,
+    Wccn,
+    Pca,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct TransformsKey {
+    /// The [transforms](methods.md#transforms) to apply after the scaling, in order. The default is
+    /// the recipe's or the model's own, after those that `nap`, `pca` and `ridge` imply.
+    transforms: Vec<Transform>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NapKey {
+    /// How many within-speaker directions `"nap"` removes.
+    #[schemars(range(min = 1, max = 100_000), extend("default" = 16))]
+    nap: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PcaKey {
+    /// How many components `"pca"` keeps.
+    #[schemars(range(min = 1, max = 100_000), extend("default" = 200))]
+    pca: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RidgeKey {
+    /// Shrinks `"wccn"`: this share of the within-speaker covariance's trace is added to its
+    /// diagonal.
+    #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
+    #[schemars(extend("default" = RIDGES[0], "auto" = grid(&RIDGES)))]
+    ridge: Tunable,
+}
+
+pub(super) fn keys() -> Vec<Key> {
+    [
+        keys_of::<TransformsKey>(),
+        keys_of::<NapKey>(),
+        keys_of::<PcaKey>(),
+        keys_of::<RidgeKey>(),
+    ]
+    .concat()
+}
+
+/// Makes `usual` the default list, after any other transforms whose keys the section sets.
+pub(super) fn default_to(section: &mut Section, usual: &[Transform]) {
+    let mut transforms = Vec::new();
+    for (key, transform) in [
+        ("nap", Transform::Nap),
+        ("pca", Transform::Pca),
+        ("ridge", Transform::Wccn),
+    ] {
+        if section.has(key) && !usual.contains(&transform) {
+            transforms.push(transform);
+        }
+    }
+    transforms.extend(usual);
+    section.underlay(TransformsKey { transforms });
+}
+
+pub(super) fn read(section: &mut Section) -> Result<Vec<TransformSpec>> {
+    let TransformsKey { transforms } = section.read()?;
+    let mut chain = Vec::new();
+    for transform in transforms {
+        chain.push(match transform {
+            Transform::Centre => TransformSpec::Centre,
+            Transform::UnitLength => TransformSpec::UnitLength,
+            Transform::Nap => TransformSpec::Nap(section.read::<NapKey>()?.nap),
+            Transform::Wccn => TransformSpec::Wccn(section.read::<RidgeKey>()?.ridge),
+            Transform::Pca => TransformSpec::Pca(section.read::<PcaKey>()?.pca),
+        });
+    }
+    Ok(chain)
+}

@@ -1,0 +1,130 @@
+//! How sides become vectors: one or more scaled parts, side by side, then a chain of transforms.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::{Table, toml};
+
+use super::features::FeatureSpec;
+use super::scaling::ScalingSpec;
+use super::stream_key::{StreamKey, Wanted, read_stream};
+use super::transforms::{self, Transform, TransformSpec};
+use crate::error::Result;
+use crate::stream::Streams;
+use crate::table::{AnyTable, Key, KeyGroup, Section, Tunable, all_keys, grid, keys_of};
+
+/// The default recipes' value, then none, half and twice as much.
+const EMPHASES: [f64; 4] = [1.5, 0.0, 0.75, 3.0];
+/// Equal weight, then steps of about three to either side of it.
+const WEIGHTS: [f64; 5] = [1.0, 0.1, 0.3, 3.0, 10.0];
+
+/// How a system turns sides into vectors.
+#[derive(Debug, Clone)]
+pub struct VectorSpec {
+    /// At least one.
+    pub parts: Vec<PartSpec>,
+    /// Applied in order to the joined parts.
+    pub transforms: Vec<TransformSpec>,
+}
+
+/// One feature set of a vector.
+#[derive(Debug, Clone)]
+pub struct PartSpec {
+    /// The stream's name.
+    pub stream: String,
+    /// What is taken from it.
+    pub features: FeatureSpec,
+    /// How that is scaled.
+    pub scaling: ScalingSpec,
+    /// How strongly features that tell speakers apart are weighted up.
+    pub emphasis: Tunable,
+    /// The spread that the part is scaled to, if the system lists its parts.
+    pub weight: Option<Tunable>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct EmphasisKey {
+    /// How strongly features that vary more between the background's speakers than within them are
+    /// weighted up.
+    #[schemars(range(min = 0, max = 10), extend("default" = 0, "auto" = grid(&EMPHASES)))]
+    emphasis: Tunable,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WeightKey {
+    /// In `parts`: the part's mean squared distance from its mean in the background, after scaling.
+    /// For the first part the default is 1.
+    #[schemars(range(min = 0, max = 1e6))]
+    #[schemars(extend("default" = "auto", "auto" = grid(&WEIGHTS)))]
+    weight: Tunable,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PartsKey {
+    /// Several feature sets in one vector. Each table may set `stream` and the keys above, and
+    /// takes the rest from the system.
+    #[schemars(with = "Option<Vec<AnyTable>>", length(min = 1))]
+    parts: Option<Vec<Table>>,
+}
+
+impl VectorSpec {
+    pub(super) fn keys() -> Vec<Key> {
+        [PartSpec::keys(), keys_of::<PartsKey>(), transforms::keys()].concat()
+    }
+
+    /// The name of the stream of the system's first part, or only one.
+    pub(super) fn first_stream(section: &Section) -> Result<String> {
+        let parts = section.peek::<PartsKey>()?.parts.unwrap_or_default();
+        match parts.first().and_then(|part| part.get("stream")?.as_str()) {
+            Some(stream) => Ok(stream.into()),
+            None => Ok(section.peek::<StreamKey>()?.stream),
+        }
+    }
+
+    /// `usual` is the model's own list of transforms.
+    pub(super) fn read(
+        section: &mut Section,
+        streams: &Streams,
+        usual: &[Transform],
+    ) -> Result<Self> {
+        let parts = match section.read::<PartsKey>()?.parts {
+            None => vec![PartSpec::read(section, streams)?],
+            Some(tables) => {
+                let known = KeyGroup::new("", &[PartSpec::keys(), keys_of::<StreamKey>()]);
+                section.read_each("parts", tables, &all_keys(&[known]), |index, section| {
+                    if index == 0 {
+                        section.underlay(toml! { weight = 1 });
+                    }
+                    let mut part = PartSpec::read(section, streams)?;
+                    part.weight = Some(section.read::<WeightKey>()?.weight);
+                    Ok(part)
+                })?
+            }
+        };
+        transforms::default_to(section, usual);
+        let transforms = transforms::read(section)?;
+        Ok(Self { parts, transforms })
+    }
+}
+
+impl PartSpec {
+    fn keys() -> Vec<Key> {
+        [
+            FeatureSpec::keys(),
+            ScalingSpec::keys(),
+            keys_of::<EmphasisKey>(),
+            keys_of::<WeightKey>(),
+        ]
+        .concat()
+    }
+
+    fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
+        let stream = read_stream(section, streams, Wanted::SpeechOrVectors)?;
+        Ok(Self {
+            stream: stream.name.clone(),
+            features: FeatureSpec::read(section, stream)?,
+            scaling: ScalingSpec::read(section, stream.content())?,
+            emphasis: section.read::<EmphasisKey>()?.emphasis,
+            weight: None,
+        })
+    }
+}

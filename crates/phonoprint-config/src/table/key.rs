@@ -1,0 +1,124 @@
+//! The config keys that a type stands for, as its schema tells them.
+//!
+//! A struct stands for a key for each field. An enum with `#[serde(tag = "…")]` stands for that
+//! key, and the chosen variant brings further keys. Any other enum stands for a key for each
+//! variant, of which a table has one.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value as Json, json};
+use toml::Value;
+
+use super::shape::Shape;
+
+/// The schema of a field that holds a TOML table.
+pub(crate) type AnyTable = serde_json::Map<String, Json>;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Key {
+    pub name: String,
+    /// The doc comment, on one line.
+    pub help: String,
+    pub shape: Shape,
+    pub default: Option<Value>,
+    /// Whether it must be given, unless it has a default.
+    pub is_required: bool,
+    /// The values that `"auto"` tries. Empty if the key cannot be tuned.
+    pub grid: Vec<f64>,
+    /// The further keys that each of its values brings.
+    pub variants: Vec<KeyGroup>,
+    pub schema: Json,
+}
+
+/// Some keys under a name: a heading of the reference, or the value that brings them.
+#[derive(Debug, Clone)]
+pub(crate) struct KeyGroup {
+    pub name: String,
+    pub keys: Vec<Key>,
+}
+
+impl KeyGroup {
+    pub fn new(name: impl Into<String>, keys: &[Vec<Key>]) -> Self {
+        Self {
+            name: name.into(),
+            keys: keys.concat(),
+        }
+    }
+}
+
+pub(crate) fn keys_of<T: JsonSchema>() -> Vec<Key> {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let schema = settings.into_generator().into_root_schema_for::<T>();
+    let schema = schema.as_value();
+    let Some(variants) = schema["oneOf"].as_array() else {
+        return fields(schema);
+    };
+    let is_tag = |key: &Key| key.schema["const"].is_string();
+    match fields(&variants[0]).into_iter().find(is_tag) {
+        Some(tag) => vec![tag_key(&tag.name, schema, variants)],
+        None => variants.iter().flat_map(variant_key).collect(),
+    }
+}
+
+/// Every key of some groups, with those that their values bring.
+pub(crate) fn all_keys(groups: &[KeyGroup]) -> Vec<Key> {
+    let mut all = Vec::new();
+    for key in groups.iter().flat_map(|group| &group.keys) {
+        all.push(key.clone());
+        all.extend(all_keys(&key.variants));
+    }
+    all
+}
+
+impl Key {
+    fn new(name: &str, schema: &Json, is_required: bool) -> Self {
+        let help = schema["description"].as_str().unwrap_or_default();
+        let grid = schema["auto"].as_array().into_iter().flatten();
+        Self {
+            name: name.into(),
+            help: help.replace('\n', " "),
+            shape: Shape::of(schema),
+            default: Value::try_from(&schema["default"]).ok(),
+            is_required,
+            grid: grid
+                .filter_map(|text| text.as_str()?.parse().ok())
+                .collect(),
+            variants: Vec::new(),
+            schema: schema.clone(),
+        }
+    }
+}
+
+fn fields(schema: &Json) -> Vec<Key> {
+    let required = schema["required"].as_array().cloned().unwrap_or_default();
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    properties
+        .map(|(name, field)| Key::new(name, field, required.contains(&json!(name))))
+        .collect()
+}
+
+fn tag_key(tag: &str, schema: &Json, variants: &[Json]) -> Key {
+    let mut groups = Vec::new();
+    for variant in variants {
+        let name = variant["properties"][tag]["const"].as_str();
+        let mut keys = fields(variant);
+        keys.retain(|key| key.name != tag);
+        groups.push(KeyGroup::new(name.unwrap_or_default(), &[keys]));
+    }
+    let names: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
+    let choice = json!({
+        "description": schema["description"],
+        "default": schema["default"],
+        "enum": names,
+    });
+    Key {
+        variants: groups,
+        ..Key::new(tag, &choice, true)
+    }
+}
+
+fn variant_key(variant: &Json) -> Option<Key> {
+    let mut key = fields(variant).pop()?;
+    key.schema["description"] = variant["description"].clone();
+    Some(Key::new(&key.name, &key.schema, false))
+}

@@ -1,0 +1,40 @@
+//! Numbers that may be left to tuning.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+
+/// A number, or `"auto"`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum Tunable {
+    /// The user's number, or the default.
+    Fixed(f64),
+    /// To be chosen inside the background.
+    Auto(Axis),
+}
+
+/// A key that is set to `"auto"`, and the values to try for it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    /// The key's dotted path, such as `systems.svm.c`.
+    pub key: String,
+    /// The candidates. Tuning starts from the first.
+    pub grid: Vec<f64>,
+}
+
+impl JsonSchema for Tunable {
+    fn schema_name() -> Cow<'static, str> {
+        "Tunable".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        f64::json_schema(generator)
+    }
+}
+
+/// A grid as a key's schema holds it under `"auto"`: as text, since JSON has no infinity.
+pub(crate) fn grid(values: &[f64]) -> Vec<String> {
+    values.iter().map(f64::to_string).collect()
+}

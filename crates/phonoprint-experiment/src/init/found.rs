@@ -1,0 +1,16 @@
+//! A corpus as `init` finds it.
+
+use phonoprint_corpus::Manifest;
+
+pub(super) struct Found {
+    pub manifest: Manifest,
+    pub streams: Vec<FoundStream>,
+    /// What the user should know, as whole sentences.
+    pub notes: Vec<String>,
+}
+
+pub(super) struct FoundStream {
+    /// The config key that names its files, which is its name too.
+    pub key: &'static str,
+    pub pattern: String,
+}

@@ -1,0 +1,47 @@
+//! Recordings as samples, for acoustic features.
+
+use phonoprint_audio::Clip;
+use phonoprint_corpus::{Argument, Token};
+use speech_features::SAMPLE_RATE;
+
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::segment::{Body, Segment};
+
+/// The longest piece that acoustic features are computed on at once.
+pub(crate) const PIECE_SECONDS: f64 = 30.0;
+
+/// The audio that an input means.
+pub(crate) fn clip(input: &Input) -> Result<Clip> {
+    let [file] = input.files()? else {
+        let problem = "matches several recordings; give each a manifest row";
+        return Err(Error::bad_file(input.path(), problem));
+    };
+    let channel = input.selection.channel.as_deref().unwrap_or_default();
+    let unknown = |error| Error::bad_file(file.path(), error).cured_by(Argument::Channel);
+    Ok(Clip {
+        file: file.clone(),
+        channel: channel.parse().map_err(unknown)?,
+        spans: input.selection.spans.clone(),
+    })
+}
+
+/// The samples in pieces, each with those of the recording's `phones` that fall inside it.
+pub(crate) fn speech_segments(input: &Input, phones: Option<&[Token]>) -> Result<Vec<Segment>> {
+    let mut segments = Vec::new();
+    for piece in clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
+        let piece = piece?;
+        let in_piece = |time: f64| (time - piece.offset).clamp(0.0, piece.duration());
+        let inside = |token: &Token| {
+            let (start, end) = (in_piece(token.start?), in_piece(token.end?));
+            (start < end).then(|| Token::timed(&token.label, start, end))
+        };
+        let phones = phones.map(|phones| phones.iter().filter_map(inside).collect());
+        let samples = piece.samples.into();
+        segments.push(Segment {
+            offset: piece.offset,
+            ..Segment::new(Body::Speech { samples, phones })
+        });
+    }
+    Ok(segments)
+}

@@ -1,0 +1,151 @@
+//! A content-addressed cache that many processes can share.
+//!
+//! An entry is one file, named after the digest of everything that decides its content. It begins
+//! with a checksum over its key and content, so a damaged or misplaced entry reads as absent.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, ErrorKind::NotFound};
+use std::path::{Path, PathBuf};
+
+use phonoprint_corpus::{Argument, is_unfinished, write_atomically_unsynced};
+
+use crate::digest::Digest;
+use crate::error::{Error, ErrorKind, Result};
+
+/// A cache folder. It is created, for its owner only, at the first write.
+#[derive(Debug, Clone)]
+pub struct Cache {
+    folder: PathBuf,
+}
+
+/// What an entry holds. Each kind has a folder of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CacheKind {
+    /// A recogniser's output for one recording.
+    Decoded,
+    /// Counts or features of one side.
+    Extracted,
+}
+
+impl CacheKind {
+    /// The name of its folder.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Decoded => "decoded",
+            Self::Extracted => "extracted",
+        }
+    }
+}
+
+/// How much one kind of entry takes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct CacheUsage {
+    /// The number of entries.
+    pub entries: u64,
+    /// Their total size.
+    pub bytes: u64,
+}
+
+impl Cache {
+    /// The cache in `folder`.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        Self { folder }
+    }
+
+    /// The cache in the user's cache folder, such as `~/.cache/phonoprint`.
+    pub fn of_user() -> Option<Self> {
+        Some(Self::at(dirs::cache_dir()?.join("phonoprint")))
+    }
+
+    /// Where it is.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The entry's content, if it is there and whole.
+    pub fn get(&self, kind: CacheKind, key: Digest) -> Option<Vec<u8>> {
+        let path = self.path(kind, key);
+        let mut bytes = fs::read(&path).ok()?;
+        if let Some((checksum, content)) = bytes.split_first_chunk()
+            && checksum == key.and(content).as_bytes()
+        {
+            return Some(bytes.split_off(checksum.len()));
+        }
+        tracing::warn!("{} is damaged and will be computed again", path.display());
+        None
+    }
+
+    /// Adds or replaces an entry.
+    pub fn put(&self, kind: CacheKind, key: Digest, content: &[u8]) -> Result<()> {
+        let path = self.path(kind, key);
+        let folder = path.parent().unwrap_or(&self.folder);
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let created = builder.recursive(true).create(folder);
+        created.map_err(|cause| unusable(folder, cause))?;
+        let written = write_atomically_unsynced(&path, |out| {
+            out.write_all(key.and(content).as_bytes())?;
+            out.write_all(content)
+        });
+        match written {
+            // Another process cleared the cache meanwhile.
+            Err(error) if error.io_kind() == Some(NotFound) => Ok(()),
+            other => other.map_err(|error| unusable(folder, error.cause())),
+        }
+    }
+
+    /// Counts the entries of one kind.
+    pub fn usage(&self, kind: CacheKind) -> Result<CacheUsage> {
+        self.visit(kind, |_| Ok(()))
+    }
+
+    /// Removes the entries of one kind, and no other file. Returns what was removed.
+    pub fn clear(&self, kind: CacheKind) -> Result<CacheUsage> {
+        self.visit(kind, |path| fs::remove_file(path))
+    }
+
+    fn visit(&self, kind: CacheKind, action: fn(&Path) -> io::Result<()>) -> Result<CacheUsage> {
+        let mut usage = CacheUsage::default();
+        for prefix in 0..=u8::MAX {
+            let folder = self.folder.join(kind.name()).join(format!("{prefix:02x}"));
+            let mut walk = || {
+                for entry in fs::read_dir(&folder)? {
+                    let entry = entry?;
+                    let is_entry = blake3::Hash::from_hex(entry.file_name().as_encoded_bytes());
+                    if (is_entry.is_ok() || is_unfinished(&entry.path()))
+                        && let Ok(metadata) = entry.metadata()
+                    {
+                        action(&entry.path()).or_else(unless_absent)?;
+                        usage.entries += 1;
+                        usage.bytes += metadata.len();
+                    }
+                }
+                Ok(())
+            };
+            let walked = walk().or_else(unless_absent);
+            walked.map_err(|cause| unusable(&folder, cause))?;
+        }
+        Ok(usage)
+    }
+
+    fn path(&self, kind: CacheKind, key: Digest) -> PathBuf {
+        let name = key.to_string();
+        self.folder.join(kind.name()).join(&name[..2]).join(name)
+    }
+}
+
+fn unless_absent(error: io::Error) -> io::Result<()> {
+    match error.kind() {
+        NotFound => Ok(()),
+        _ => Err(error),
+    }
+}
+
+fn unusable(folder: &Path, cause: impl Display) -> Error {
+    let remedy = "free some space, choose another folder, or work without a cache";
+    let problem = format!("cannot use the cache: {cause}; {remedy}");
+    Error::at(ErrorKind::Output, folder, problem).cured_by(Argument::Cache)
+}

@@ -1,0 +1,321 @@
+//! Extracting every view of many sides, in parallel.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use phonoprint_config::{SourceSpec, Streams};
+use phonoprint_corpus::read_text;
+use rayon::prelude::*;
+
+use crate::call::Call;
+use crate::counting::{add_scales, with_counting};
+use crate::error::{Error, ErrorKind, Result, list_some};
+use crate::formats::is_keyed;
+use crate::hashes::ContentHashes;
+use crate::input::{Input, SideInputs};
+use crate::occurrences::{self, Occurrence};
+use crate::recogniser::Recogniser;
+use crate::side::{Side, ViewPortions};
+use crate::side_job::{Findings, SideJob, Skipped};
+use crate::spill::SpillBuffer;
+use crate::stream::Stream;
+use crate::tokenize::Tokenized;
+use crate::view::{Form, Needs, View};
+use crate::workspace::Workspace;
+
+/// Sides are read this many at a time. Between batches, errors are reported and archives freed.
+const SIDES_AT_ONCE: usize = 256;
+
+/// Reads sides from some streams.
+///
+/// It remembers the recognisers that it has loaded and the files that it has read, so it must not
+/// outlive the call that made it: a file may have changed by the next.
+pub struct Extractor<'a> {
+    /// Whether an unusable file is left out and listed, instead of ending the work. Off at first.
+    pub skips_bad_files: bool,
+    streams: BTreeMap<&'a str, Stream<'a>>,
+    workspace: &'a Workspace,
+    buffer: SpillBuffer,
+}
+
+/// The result of [`Extractor::extract`].
+#[derive(Default)]
+pub struct Extracted {
+    /// Each side in order, or `None` if skipping left nothing of it in some stream.
+    pub sides: Vec<Option<Side>>,
+    /// What was left out.
+    pub skipped: Vec<Skipped>,
+    /// The acoustic scales of each stream that has lattices.
+    pub scales: BTreeMap<String, Vec<f64>>,
+}
+
+/// What one stream gave for one side's inputs.
+struct StreamViews {
+    views: ViewPortions,
+    findings: Findings,
+}
+
+/// A side while streams are added to it.
+#[derive(Clone, Default)]
+struct Draft {
+    views: ViewPortions,
+    test_views: ViewPortions,
+    hashes: ContentHashes,
+    is_lost: bool,
+}
+
+impl<'a> Extractor<'a> {
+    /// An extractor that has read nothing yet.
+    pub fn new(streams: &'a Streams, workspace: &'a Workspace) -> Self {
+        let call = Arc::new(Call::new(workspace));
+        let open = |(name, spec): (&'a String, _)| (name.as_str(), Stream::new(spec, call.clone()));
+        Self {
+            skips_bad_files: false,
+            streams: streams.iter().map(open).collect(),
+            workspace,
+            buffer: SpillBuffer::default(),
+        }
+    }
+
+    /// Extracts every side. The result is the same at any thread count, with or without the cache.
+    pub fn extract(&self, sides: &[SideInputs], needs: &Needs) -> Result<Extracted> {
+        let mut drafts = vec![Draft::default(); sides.len()];
+        let mut extracted = Extracted::default();
+        for name in needs.streams() {
+            let _span = tracing::info_span!("stream", name).entered();
+            self.add_stream(name, sides, needs, &mut drafts, &mut extracted)?;
+        }
+        for (side, draft) in sides.iter().zip(drafts) {
+            let identity = &side.identity;
+            let as_test = (!side.test_inputs.is_empty()).then(|| {
+                Side::extracted(identity, &draft.test_views, ContentHashes::default(), None)
+            });
+            let side = Side::extracted(identity, &draft.views, draft.hashes, as_test);
+            extracted.sides.push((!draft.is_lost).then_some(side));
+        }
+        Ok(extracted)
+    }
+
+    /// Fills the cache for these sides and keeps nothing.
+    pub fn fill_cache(&self, sides: &[SideInputs], needs: &Needs) -> Result<()> {
+        for name in needs.streams() {
+            self.each_side(name, sides, needs, |job, inputs| job.run(inputs).map(drop))?;
+        }
+        Ok(())
+    }
+
+    /// Reads every file without decoding or counting, and reports all that is wrong together.
+    /// Returns why each input that would be skipped is unusable.
+    pub fn check(&self, sides: &[SideInputs], needs: &Needs) -> Result<Vec<String>> {
+        let mut problems = Vec::new();
+        let mut skipped = Vec::new();
+        for name in needs.streams() {
+            let stream = &self.streams[name];
+            stream.recogniser()?;
+            let inputs: Vec<&Input> = all_inputs(sides, name).collect();
+            let task = self
+                .workspace
+                .start(format!("checking {name}"), inputs.len())?;
+            let outcomes: Vec<Result<()>> = (inputs.par_iter())
+                .map(|input| task.advance(1).map(|()| stream.check(input)))
+                .collect::<Result<_>>()?;
+            for error in outcomes.into_iter().filter_map(Result::err) {
+                match error.kind {
+                    ErrorKind::Missing if stream.spec.skips_missing => skipped.push(error.message),
+                    ErrorKind::BadFile if self.skips_bad_files => skipped.push(error.message),
+                    _ => problems.push(error),
+                }
+            }
+        }
+        problems.dedup();
+        match problems.first() {
+            None => Ok(skipped),
+            Some(first) => Err(Error {
+                message: format!("some inputs are unusable:{}", list_some(&problems)),
+                ..first.clone()
+            }),
+        }
+    }
+
+    /// Where each of `ngrams` occurs in a side's view of counts.
+    pub fn occurrences(
+        &self,
+        side: &SideInputs,
+        view: &View,
+        ngrams: &[Vec<String>],
+    ) -> Result<Vec<Vec<Occurrence>>> {
+        let Form::Counts(counting) = &view.form else {
+            return Ok(vec![Vec::new(); ngrams.len()]);
+        };
+        let stream = &self.streams[view.stream.as_str()];
+        let mut segments = Vec::new();
+        for (position, input) in side.inputs[&view.stream].iter().enumerate() {
+            segments.extend(stream.segments(input, position)?);
+        }
+        occurrences::find(
+            &with_counting(&stream.spec.tokens, counting),
+            &segments,
+            ngrams,
+        )
+    }
+
+    /// The digest of a stream's recogniser, if it has one: its program, models and settings. This
+    /// fails if they are missing.
+    pub fn recogniser_digest(&self, stream: &str) -> Result<Option<String>> {
+        let recogniser = self.streams[stream].recogniser()?;
+        Ok(recogniser.map(|recogniser| recogniser.tokenizer.fingerprint().into()))
+    }
+
+    /// Whether a stream of text is keyed by utterance, if only a manifest's `example` can tell.
+    pub fn settle_keyed(&self, stream: &str, example: &Input) -> Option<bool> {
+        match &self.streams[stream].spec.source {
+            SourceSpec::Transcripts(spec) if spec.keyed.is_none() => {
+                let text = read_text(&example.files().ok()?[0]).ok()?;
+                Some(is_keyed(&text, spec, example))
+            }
+            _ => None,
+        }
+    }
+
+    /// Decodes recordings in parallel, ready for [`tokenized`](Self::tokenized).
+    pub fn decode(&self, stream: &str, inputs: &[&Input]) -> Result<()> {
+        for input in inputs {
+            input.files()?;
+        }
+        self.recogniser(stream)?.decode_all(stream, inputs, false)
+    }
+
+    /// What a stream's recogniser makes of one recording, under the utterance name `name`.
+    pub fn tokenized(&self, stream: &str, name: &str, input: &Input) -> Result<Tokenized> {
+        Tokenized::new(name, input, self.recogniser(stream)?.pieces(input)?)
+    }
+
+    fn recogniser(&self, stream: &str) -> Result<Recogniser<'_>> {
+        let problem = "has no recogniser; choose one that makes tokens from `audio`";
+        let lacking = || Error::new(ErrorKind::Request, format!("stream {stream:?} {problem}"));
+        self.streams[stream].recogniser()?.ok_or_else(lacking)
+    }
+
+    fn add_stream(
+        &self,
+        name: &str,
+        sides: &[SideInputs],
+        needs: &Needs,
+        drafts: &mut [Draft],
+        extracted: &mut Extracted,
+    ) -> Result<()> {
+        let made = self.each_side(name, sides, needs, |job, inputs| self.views(job, inputs))?;
+        let mut missing = Vec::new();
+        let mut lost = Vec::new();
+        let mut scales = Vec::new();
+        for ((side, draft), forms) in sides.iter().zip(drafts).zip(made) {
+            // The last form is the side as a test, which may be the same as the first.
+            draft.views.extend_from_slice(&forms[0].views);
+            draft
+                .test_views
+                .extend_from_slice(&forms[forms.len() - 1].views);
+            for StreamViews { views, findings } in forms {
+                if views.iter().any(|(_, portions)| portions.whole.is_none()) {
+                    draft.is_lost = true;
+                    lost.push(self.without_speech(side, name, &findings)?);
+                }
+                draft.hashes = ContentHashes::union([&draft.hashes, &findings.hashes]);
+                add_scales(&mut scales, findings.scales);
+                missing.extend(findings.missing);
+                extracted.skipped.extend(findings.bad_files);
+            }
+        }
+        if !missing.is_empty() && !self.streams[name].spec.skips_missing {
+            let reasons: Vec<&str> = missing.iter().map(|each| each.reason.as_str()).collect();
+            let message = format!(
+                "stream {name:?} lacks {} of the utterances; supply them, or set \
+                 `missing = \"skip\"` in the stream:{}",
+                missing.len(),
+                list_some(&reasons)
+            );
+            return Err(Error::new(ErrorKind::Missing, message));
+        }
+        extracted.skipped.extend(missing.into_iter().chain(lost));
+        if !scales.is_empty() {
+            tracing::info!("acoustic scale {scales:?}");
+            extracted.scales.insert(name.into(), scales);
+        }
+        Ok(())
+    }
+
+    /// Runs `work` on each side's inputs, and again on its test inputs if it has any.
+    fn each_side<T: Send>(
+        &self,
+        name: &str,
+        sides: &[SideInputs],
+        needs: &Needs,
+        work: impl Fn(&SideJob, &[Input]) -> Result<T> + Sync,
+    ) -> Result<Vec<Vec<T>>> {
+        let stream = &self.streams[name];
+        let job = SideJob {
+            stream,
+            needs: needs
+                .iter()
+                .filter(|need| need.view.stream == name)
+                .collect(),
+            skips_bad_files: self.skips_bad_files,
+        };
+        stream.prepare(all_inputs(sides, name).collect(), self.skips_bad_files)?;
+        let task = self
+            .workspace
+            .start(format!("reading {name}"), sides.len())?;
+        let one_side = |side: &SideInputs| {
+            self.workspace.cancellation().check()?;
+            let forms = side.in_stream(name).map(|inputs| work(&job, inputs));
+            let forms = forms.collect::<Result<Vec<T>>>()?;
+            task.advance(1)?;
+            Ok(forms)
+        };
+        let mut done = Vec::with_capacity(sides.len());
+        for batch in sides.chunks(SIDES_AT_ONCE) {
+            // All are collected first, so that the earliest error is reported at any thread count.
+            let results: Vec<Result<_>> = batch.par_iter().with_max_len(1).map(one_side).collect();
+            for result in results {
+                done.push(result?);
+            }
+            stream.keep_archives_for(all_inputs(&sides[done.len()..], name));
+        }
+        Ok(done)
+    }
+
+    fn views(&self, job: &SideJob, inputs: &[Input]) -> Result<StreamViews> {
+        let (features, findings) = job.run(inputs)?;
+        let mut views = Vec::new();
+        for (need, portions) in job.needs.iter().zip(features) {
+            let handles = portions.try_map(|features| self.buffer.hold(features))?;
+            views.push((need.view.clone(), handles));
+        }
+        Ok(StreamViews { views, findings })
+    }
+
+    /// Accounts for a side that has no speech in a stream, or fails if nothing may be skipped.
+    fn without_speech(
+        &self,
+        side: &SideInputs,
+        name: &str,
+        findings: &Findings,
+    ) -> Result<Skipped> {
+        let id = &side.identity.id;
+        let reason = format!("side {id:?} has no speech in stream {name:?}");
+        if self.skips_bad_files || !findings.missing.is_empty() {
+            return Ok(Skipped {
+                input: id.clone(),
+                reason: format!("{reason}, so no system uses it"),
+            });
+        }
+        let problem = format!(
+            "{reason}; it is empty or holds only !NULL, markers and ignored labels, so check it or \
+             leave it out"
+        );
+        Err(Error::bad_file(side.inputs[name][0].path(), problem))
+    }
+}
+
+fn all_inputs<'s>(sides: &'s [SideInputs], name: &'s str) -> impl Iterator<Item = &'s Input> {
+    sides.iter().flat_map(|side| side.in_stream(name).flatten())
+}

@@ -1,0 +1,30 @@
+//! Dense or sparse vectors made elsewhere.
+
+use std::sync::Arc;
+
+use phonoprint_corpus::{Row, read_vectors};
+
+use super::open_file::OpenFile;
+use crate::error::Result;
+use crate::features::SparseVector;
+use crate::segment::{Body, Segment};
+
+pub(super) fn read(file: OpenFile) -> Result<Vec<Segment>> {
+    let vectors = read_vectors(file.into_data()?)?;
+    let mut segments = Vec::new();
+    for (index, row) in vectors.rows().enumerate() {
+        let mut vector = SparseVector {
+            dimensions: matches!(row, Row::Dense(_)).then_some(vectors.dimensions),
+            ..SparseVector::default()
+        };
+        for (column, value) in row.entries().filter(|&(_, value)| value != 0.0) {
+            vector.columns.push(column as u32);
+            vector.values.push(value);
+        }
+        segments.push(Segment {
+            key: vectors.keys.as_ref().map(|keys| keys[index].clone()),
+            ..Segment::new(Body::Vector(Arc::new(vector)))
+        });
+    }
+    Ok(segments)
+}

@@ -1,0 +1,65 @@
+//! Where n-grams were spoken.
+
+use ngram_counts::{Span, lattice_occurrences, token_occurrences};
+use phonoprint_config::TokenSpec;
+
+use crate::counting::{Fault, best_tokens, shifted, utterances};
+use crate::error::{Error, Result};
+use crate::segment::{Body, Segment};
+
+/// One place where an n-gram may have been spoken.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Occurrence {
+    /// The utterance's name.
+    pub utterance: String,
+    /// Its time in the file, if the file has times.
+    pub span: Option<Span>,
+    /// The probability that it was spoken there. Without times, this is the utterance's count.
+    pub posterior: f64,
+}
+
+/// Where each n-gram occurs. In CTC posteriors, only those on the best path are placed.
+pub(crate) fn find(
+    spec: &TokenSpec,
+    segments: &[Segment],
+    ngrams: &[Vec<String>],
+) -> Result<Vec<Vec<Occurrence>>> {
+    let mut found: Vec<Vec<Occurrence>> = vec![Vec::new(); ngrams.len()];
+    for utterance in utterances(segments) {
+        let origin = &utterance[0].origin;
+        let places = in_utterance(spec, utterance, ngrams);
+        for place in places.map_err(|fault| Error::bad_file(&origin.path, fault))? {
+            if let Some(last) = found[place.ngram].last_mut()
+                && place.span.or(last.span).is_none()
+                && last.utterance == origin.utterance
+            {
+                last.posterior += place.posterior;
+                continue;
+            }
+            found[place.ngram].push(Occurrence {
+                utterance: origin.utterance.clone(),
+                span: place.span,
+                posterior: place.posterior,
+            });
+        }
+    }
+    Ok(found)
+}
+
+fn in_utterance(
+    spec: &TokenSpec,
+    utterance: &[Segment],
+    ngrams: &[Vec<String>],
+) -> Result<Vec<ngram_counts::Occurrence>, Fault> {
+    if let Body::Lattice(lattice) = &utterance[0].body
+        && !spec.is_one_best
+    {
+        let mut places = lattice_occurrences(lattice, &spec.weights, &spec.rules, ngrams)?;
+        for place in &mut places {
+            place.span = place.span.map(|span| shifted(span, utterance[0].offset));
+        }
+        return Ok(places);
+    }
+    let tokens = best_tokens(spec, utterance)?;
+    Ok(token_occurrences(tokens, &spec.rules, ngrams)?)
+}

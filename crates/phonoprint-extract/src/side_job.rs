@@ -1,0 +1,185 @@
+//! One side's views of one stream: taken from the cache, or made from its files.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::cache::CacheKind;
+use crate::compute::compute_features;
+use crate::counting::{acoustic_scale, add_scales};
+use crate::digest::Digest;
+use crate::error::{Error, ErrorKind, Result};
+use crate::features::Features;
+use crate::hashes::ContentHashes;
+use crate::input::Input;
+use crate::segment::{Segment, split_evenly};
+use crate::side::Portions;
+use crate::stream::Stream;
+use crate::view::Need;
+
+/// The revision of extraction. It is part of every cache key, and stores record it.
+///
+/// Raise it whenever the same files and settings give other features.
+pub const REVISION: u32 = 1;
+
+/// Something that took no part.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    /// The utterance or side.
+    pub input: String,
+    /// Why.
+    pub reason: String,
+}
+
+/// What reading a side's files showed, apart from the features.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Findings {
+    pub hashes: ContentHashes,
+    /// The utterances that the stream lacks.
+    pub missing: Vec<Skipped>,
+    /// The utterances whose files are unusable, where those are skipped.
+    pub bad_files: Vec<Skipped>,
+    /// The distinct acoustic scales of its lattices.
+    pub scales: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CacheEntry {
+    findings: Findings,
+    portions: Portions<ByteBuf>,
+}
+
+/// The work that one stream has for each side.
+pub(crate) struct SideJob<'a> {
+    pub stream: &'a Stream<'a>,
+    pub needs: Vec<&'a Need>,
+    pub skips_bad_files: bool,
+}
+
+impl SideJob<'_> {
+    /// The features for each need. The files are read once, and only if the cache lacks something.
+    pub fn run(&self, inputs: &[Input]) -> Result<(Vec<Portions<Features>>, Findings)> {
+        let side_key = self.side_key(inputs)?;
+        let mut findings = Findings::default();
+        let mut segments = None;
+        let mut views = Vec::new();
+        for need in &self.needs {
+            let key = side_key
+                .map(|key| key.and(encode(&(&need.view.form, need.order, need.has_portions))));
+            if let Some((portions, cached)) = key.and_then(|key| self.load(key)) {
+                views.push(portions);
+                if segments.is_none() {
+                    findings = cached;
+                }
+                continue;
+            }
+            if segments.is_none() {
+                findings = Findings::default();
+                segments = Some(self.read(inputs, &mut findings)?);
+            }
+            let portions = self.compute(need, segments.as_deref().unwrap_or_default())?;
+            // A file may be unreadable only for now.
+            if let Some(key) = key.filter(|_| findings.bad_files.is_empty()) {
+                self.save(key, portions.clone(), findings.clone())?;
+            }
+            views.push(portions);
+        }
+        Ok((views, findings))
+    }
+
+    /// The digest of the side's files and the stream's settings. There is none without a cache, or
+    /// if a file cannot be read twice.
+    fn side_key(&self, inputs: &[Input]) -> Result<Option<Digest>> {
+        if self.stream.call.workspace.cache().is_none() {
+            return Ok(None);
+        }
+        let release = format!("features {} {REVISION}", env!("CARGO_PKG_VERSION"));
+        let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());
+        for input in inputs {
+            key = match input.files() {
+                Err(_) => key.and("missing"),
+                Ok(files) if !files.iter().all(|file| file.is_repeatable()) => return Ok(None),
+                Ok(_) => match self.stream.call.digest(input) {
+                    Ok(content) => key.and(content.as_bytes()),
+                    Err(_) => return Ok(None),
+                },
+            };
+            key = key.and(encode(input));
+        }
+        Ok(Some(key))
+    }
+
+    fn load(&self, key: Digest) -> Option<(Portions<Features>, Findings)> {
+        let bytes = self
+            .stream
+            .call
+            .workspace
+            .cache()?
+            .get(CacheKind::Extracted, key)?;
+        let entry: CacheEntry = rmp_serde::from_slice(&bytes).ok()?;
+        let portions = entry
+            .portions
+            .try_map(|bytes| Features::decode(&bytes).ok_or(()));
+        Some((portions.ok()?, entry.findings))
+    }
+
+    fn save(&self, key: Digest, portions: Portions<Features>, findings: Findings) -> Result<()> {
+        let Some(cache) = self.stream.call.workspace.cache() else {
+            return Ok(());
+        };
+        let portions = portions.try_map(|features| Ok::<_, Error>(features.encode().into()))?;
+        cache.put(
+            CacheKind::Extracted,
+            key,
+            &encode(&CacheEntry { findings, portions }),
+        )
+    }
+
+    fn read(&self, inputs: &[Input], findings: &mut Findings) -> Result<Vec<Segment>> {
+        let mut segments = Vec::new();
+        let mut hashes = Vec::new();
+        for (position, input) in inputs.iter().enumerate() {
+            let error = match self.stream.segments(input, position) {
+                Ok(own) => {
+                    hashes.push(self.stream.recording_hashes(input, &own)?);
+                    segments.extend(own);
+                    continue;
+                }
+                Err(error) => error,
+            };
+            let list = match error.kind {
+                ErrorKind::Missing => &mut findings.missing,
+                ErrorKind::BadFile if self.skips_bad_files => &mut findings.bad_files,
+                _ => return Err(error),
+            };
+            list.push(Skipped {
+                input: input.name(),
+                reason: error.message,
+            });
+        }
+        hashes.push(ContentHashes::of(&segments));
+        findings.hashes = ContentHashes::union(&hashes);
+        let scale = |segment| acoustic_scale(&self.stream.spec.tokens, segment);
+        add_scales(&mut findings.scales, segments.iter().filter_map(scale));
+        Ok(segments)
+    }
+
+    fn compute(&self, need: &Need, segments: &[Segment]) -> Result<Portions<Features>> {
+        let spec = self.stream.spec;
+        let mut portions = Portions::none();
+        portions.whole = compute_features(spec, need, segments)?;
+        if need.has_portions {
+            for places in [&mut portions.halves[..], &mut portions.quarters[..]] {
+                let runs = split_evenly(segments, places.len());
+                for (place, run) in places.iter_mut().zip(runs) {
+                    // A short run may be unusable, as when it has no vowel, where the side is not.
+                    *place = compute_features(spec, need, &run).ok().flatten();
+                }
+            }
+        }
+        Ok(portions)
+    }
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec(value).expect("cache keys and entries are plain data")
+}

@@ -1,0 +1,141 @@
+//! Holding every side's features within a memory budget.
+
+use std::fs::File;
+use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::FileExt;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Error, Result};
+use crate::features::Features;
+
+/// Features beyond this many bytes go to a temporary file.
+const MEMORY_BUDGET: usize = 512 << 20;
+
+/// Keeps features in memory until the budget is spent, and then in a file that has no name.
+#[derive(Default)]
+pub(crate) struct SpillBuffer {
+    memory_used: AtomicUsize,
+    file: OnceLock<Result<Arc<File>>>,
+    file_length: AtomicU64,
+}
+
+/// Features that can be had back, wherever they are.
+#[derive(Clone)]
+pub(crate) struct FeatureHandle {
+    /// The amount of speech in them.
+    pub speech: f64,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Memory(Features),
+    /// Threads read and write at positions of their own, so none waits for another.
+    File {
+        file: Arc<File>,
+        offset: u64,
+        length: usize,
+    },
+}
+
+impl SpillBuffer {
+    pub fn hold(&self, features: Features) -> Result<FeatureHandle> {
+        let bytes = features.bytes();
+        if self.memory_used.fetch_add(bytes, Ordering::Relaxed) + bytes <= MEMORY_BUDGET {
+            return Ok(FeatureHandle::in_memory(features));
+        }
+        let create = || tempfile::tempfile().map(Arc::new).map_err(no_room);
+        let file = self.file.get_or_init(create).clone()?;
+        let encoded = features.encode();
+        let length = encoded.len();
+        let offset = self.file_length.fetch_add(length as u64, Ordering::Relaxed);
+        file.write_all_at(&encoded, offset).map_err(no_room)?;
+        Ok(FeatureHandle {
+            speech: features.speech(),
+            place: Place::File {
+                file,
+                offset,
+                length,
+            },
+        })
+    }
+}
+
+impl FeatureHandle {
+    pub fn in_memory(features: Features) -> Self {
+        Self {
+            speech: features.speech(),
+            place: Place::Memory(features),
+        }
+    }
+
+    pub fn get(&self) -> Result<Features> {
+        match &self.place {
+            Place::Memory(features) => Ok(features.clone()),
+            Place::File {
+                file,
+                offset,
+                length,
+            } => {
+                let mut bytes = vec![0; *length];
+                file.read_exact_at(&mut bytes, *offset).map_err(no_room)?;
+                let damaged = || Error::setup("a temporary file is damaged; check the disk");
+                Features::decode(&bytes).ok_or_else(damaged)
+            }
+        }
+    }
+}
+
+fn no_room(cause: io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    Error::setup(format!(
+        "cannot keep counts in {}: {cause}; set TMPDIR to a folder with room",
+        folder.display()
+    ))
+}
+
+#[cfg(windows)]
+trait FileExt: std::os::windows::fs::FileExt {
+    fn write_all_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
+        let is_whole = self.seek_write(bytes, offset)? == bytes.len();
+        is_whole
+            .then_some(())
+            .ok_or(io::ErrorKind::WriteZero.into())
+    }
+
+    fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        let is_whole = self.seek_read(bytes, offset)? == bytes.len();
+        is_whole
+            .then_some(())
+            .ok_or(io::ErrorKind::UnexpectedEof.into())
+    }
+}
+
+#[cfg(windows)]
+impl FileExt for File {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::features::SparseVector;
+
+    #[test]
+    fn features_past_the_budget_come_back_from_the_file() {
+        let buffer = SpillBuffer::default();
+        buffer
+            .memory_used
+            .store(MEMORY_BUDGET - 20, Ordering::Relaxed);
+        for column in 0..5 {
+            let features = Features::Vector(Arc::new(SparseVector {
+                dimensions: None,
+                columns: vec![column],
+                values: vec![0.1],
+            }));
+            let handle = buffer.hold(features.clone()).unwrap();
+            assert_eq!(matches!(handle.place, Place::File { .. }), column >= 2);
+            assert_eq!(handle.get().unwrap().encode(), features.encode());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Format version 2: the records in a store's files. `docs/store.md` describes them for users.
+//!
+//! Every name and field here, and in [`phonoprint_systems::stored`], is part of the format. Changing
+//! one needs a new version, and a migration such as that in `version1.rs`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use phonoprint_extract::{ContentHashes, View};
+use phonoprint_systems::stored;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+pub(crate) const VERSION: u32 = 2;
+
+/// The content of `system.bin`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SystemFile {
+    pub name: String,
+    /// The system's config keys, for the record.
+    pub settings: String,
+    /// The revision of extraction that made the background's features.
+    pub extraction_revision: u32,
+    pub streams: BTreeMap<String, Stream>,
+    /// What to extract from each side.
+    pub views: Vec<NeededView>,
+    pub system: stored::Calibrated,
+    /// Whether the config makes the ratio the score.
+    pub reports_ratio_as_score: bool,
+    pub screens: Vec<Screen>,
+    pub background: BackgroundSummary,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Stream {
+    /// Its config keys, without paths.
+    pub settings: String,
+    /// Its symbol or token tables, by key.
+    pub attachments: BTreeMap<String, ByteBuf>,
+    /// The digest of its recogniser.
+    pub recogniser: Option<String>,
+    /// Where its recogniser's files are, if not in the store. Only a migration sets this.
+    #[serde(skip)]
+    pub outside_root: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct NeededView {
+    pub view: View,
+    /// For counts, the highest order.
+    pub order: usize,
+}
+
+/// What one view of a side must have, for the side to be judged.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Screen {
+    pub view: View,
+    pub least_speech: f64,
+    /// The background's tokens.
+    pub tokens: BTreeSet<String>,
+    /// The largest share of a side's tokens that may be others.
+    pub most_unknown: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BackgroundSummary {
+    pub sides: usize,
+    pub speakers: usize,
+    pub groups: BTreeSet<String>,
+    pub has_sessions: bool,
+    pub hashes: ContentHashes,
+}
+
+/// The content of one speaker's file.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SpeakerFile {
+    pub name: String,
+    pub group: Option<String>,
+    pub sides: Vec<EnrolledSide>,
+    /// The hashes of all the sides' material.
+    pub hashes: ContentHashes,
+    /// The checksum of the `system.bin` that the sides were extracted for.
+    pub system: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EnrolledSide {
+    /// The names of its files, without their folders.
+    pub name: String,
+    pub features: stored::Side,
+}

@@ -1,0 +1,22 @@
+//! The solver's cost, scaled so that one `c` suits every scaling of the vectors.
+
+use svm_linear::Params;
+
+use crate::error::{Error, Result};
+use crate::stored::Cost;
+
+/// The solver's settings for a background with this mean squared distance from its mean.
+pub(super) fn params(cost: Cost, mean_squared_distance: f64) -> Result<Params> {
+    if mean_squared_distance <= 0.0 {
+        let problem = "the background's vectors are all the same; add sides that differ";
+        return Err(Error::Background(problem.into()));
+    }
+    Ok(Params {
+        positive_weight: cost.positive_weight,
+        ..Params::new(cost.c / mean_squared_distance)
+    })
+}
+
+pub(super) fn warn_unconverged(model: &str) {
+    tracing::warn!("the SVM of model {model:?} did not converge; lower `c`");
+}

@@ -1,0 +1,223 @@
+//! One record for each kind of model and wrapper.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use acoustic_models::{Cepstral, KMeans};
+use feature_norm::{Matrix, Vectors};
+use llr_model::{DecisionTree, PronunciationBackground};
+use ngram_counts::Vocabulary;
+use phonoprint_extract::View;
+use score_fusion::Calibration;
+use serde::{Deserialize, Serialize};
+
+use super::side::Side;
+use super::vectors::Vectoriser;
+
+/// Any system. It is written as a map whose one key is its kind.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum System {
+    Cosine(Cosine),
+    LinearSvm(LinearSvm),
+    KernelSvm(KernelSvm),
+    Plda(Plda),
+    Llr(Llr),
+    Pronunciation(Pronunciation),
+    Tree(Tree),
+    Gmm(Gmm),
+    CohortNorm(CohortNorm),
+    Tuned(Tuned),
+    Fusion(Fusion),
+    Calibrated(Calibrated),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cosine {
+    pub vectoriser: Arc<Vectoriser>,
+}
+
+/// The `negatives` are the background's vectors.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LinearSvm {
+    pub vectoriser: Arc<Vectoriser>,
+    pub negatives: Arc<Matrix>,
+    pub cost: Cost,
+}
+
+/// The `negatives` are the background's vectors after the chain of transforms.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct KernelSvm {
+    pub vectoriser: Arc<Vectoriser>,
+    pub negatives: Arc<Vectors>,
+    pub kernel: Kernel,
+    pub spread: Spread,
+    pub clusters: Option<KMeans>,
+    pub cost: Cost,
+}
+
+/// The config keys of these names.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Cost {
+    pub c: f64,
+    pub positive_weight: f64,
+}
+
+/// m and d are those of the background's [`Spread`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kernel {
+    /// x·y.
+    Linear,
+    /// (1 + x·y / m)^degree.
+    Polynomial { degree: i32 },
+    /// exp(−γ‖x − y‖² / d).
+    Rbf { gamma: f64 },
+    /// (1/λ + \[x and y are in one cluster\]) · x·y.
+    Clustered { clusters: usize, lambda: f64 },
+}
+
+/// The background's mean squared length m, and its mean squared distance d from its mean.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Spread {
+    pub squared_length: f64,
+    pub squared_distance: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plda {
+    pub vectoriser: Arc<Vectoriser>,
+    pub plda: acoustic_models::Plda,
+}
+
+/// The vocabulary holds the background's frequencies.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Llr {
+    pub view: View,
+    pub vocabulary: Arc<Vocabulary>,
+    pub alpha: f64,
+    pub symmetric: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Pronunciation {
+    pub streams: PhoneStreams,
+    pub background: Arc<PronunciationBackground>,
+    pub alpha: f64,
+}
+
+/// Open-loop and aligned phones. Frames whose aligned label is `silence` are left out.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct PhoneStreams {
+    pub heard: View,
+    pub aligned: View,
+    pub silence: BTreeSet<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tree {
+    pub symbols: Alphabet,
+    pub tree: DecisionTree,
+    pub relevance: f64,
+}
+
+/// A number from 1 for each token that is told apart. Any other token is 0.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Alphabet {
+    pub view: View,
+    pub ids: BTreeMap<String, u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Gmm {
+    pub view: View,
+    pub mixture: Arc<Cepstral>,
+}
+
+/// The score is the mean of the members' normalised scores.
+#[derive(Serialize, Deserialize)]
+pub struct CohortNorm {
+    pub members: Vec<CohortMember>,
+    pub method: CohortMethod,
+}
+
+/// `as_tests` is the cohort as test sides, where a stream takes those from other files.
+#[derive(Serialize, Deserialize)]
+pub struct CohortMember {
+    pub system: System,
+    pub cohort: Vec<Side>,
+    pub as_tests: Option<Vec<Side>>,
+}
+
+/// Z-norm is `by_model`, T-norm is `by_test`, and each uses the `highest` cohort scores.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct CohortMethod {
+    pub by_model: bool,
+    pub by_test: bool,
+    pub highest: usize,
+}
+
+/// Something learned for models of `enrol_sides` sides. Lists of these ascend.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct AtSize<T> {
+    pub enrol_sides: usize,
+    pub learned: T,
+}
+
+/// One system for each distinct choice of values.
+#[derive(Serialize, Deserialize)]
+pub struct Tuned {
+    pub systems: Vec<System>,
+    pub choices: Vec<AtSize<Choice>>,
+}
+
+/// A position in [`Tuned::systems`], and the line that its scores are mapped by.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Choice {
+    pub system: usize,
+    pub slope: f64,
+    pub shift: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fusion {
+    pub parts: Vec<System>,
+    pub fusions: Vec<AtSize<score_fusion::Fusion>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Calibrated {
+    pub inner: Box<System>,
+    pub calibrator: Calibrator,
+}
+
+/// The amount of speech is measured on `measure`. A speaker whose group is not among `groups` is
+/// judged by `within_groups`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Calibrator {
+    pub measure: Option<View>,
+    pub within_groups: Population,
+    pub groups: BTreeMap<String, Population>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Population {
+    pub calibration: Calibration,
+    pub bounds: Bounds,
+}
+
+/// The least and greatest log-likelihood ratio that a background supports.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl<T> AtSize<T> {
+    /// What serves a model of `sides` sides: the last that was learned at no more than that, or
+    /// else the first.
+    pub(crate) fn pick(all: &[Self], sides: usize) -> &T {
+        let not_larger = all.partition_point(|entry| entry.enrol_sides <= sides);
+        &all[not_larger.saturating_sub(1)].learned
+    }
+}

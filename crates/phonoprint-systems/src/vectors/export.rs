@@ -1,0 +1,81 @@
+//! Vectors for other tools.
+
+use std::sync::Arc;
+
+use feature_norm::{Matrix, Vectors};
+use phonoprint_config::VectorSpec;
+use phonoprint_extract::Side;
+
+use super::vectoriser;
+use crate::context::Context;
+use crate::error::Result;
+use crate::stored::Vectoriser;
+
+/// Some sides' vectors, as a model would get them.
+pub struct ExportedVectors {
+    vectoriser: Arc<Vectoriser>,
+    matrix: Matrix,
+    transformed: Option<Vectors>,
+}
+
+/// What one dimension stands for.
+pub struct ColumnName<'a> {
+    /// The stream that it comes from.
+    pub stream: &'a str,
+    /// Its n-gram. Empty for other features.
+    pub ngram: String,
+}
+
+impl ExportedVectors {
+    /// The vectors of `sides`, after fitting on `background`.
+    pub fn new(
+        spec: &VectorSpec,
+        background: &[Side],
+        sides: &[Side],
+        context: &Context,
+    ) -> Result<Self> {
+        let (vectoriser, _) = vectoriser::fit(spec, background, context)?;
+        let matrix = vectoriser.matrix(sides)?;
+        let transformed = (!spec.transforms.is_empty()).then(|| vectoriser.chain.apply(&matrix));
+        Ok(Self {
+            transformed: transformed.transpose()?,
+            vectoriser,
+            matrix,
+        })
+    }
+
+    /// The length of a vector.
+    pub fn dimensions(&self) -> usize {
+        self.vectoriser.chain.dimensions()
+    }
+
+    /// One side's vector in full.
+    pub fn row(&self, index: usize) -> Result<Vec<f32>> {
+        let Some(vectors) = &self.transformed else {
+            let row = self.matrix.outer_view(index);
+            return Ok(row.map(|row| row.to_dense().to_vec()).unwrap_or_default());
+        };
+        let row = self.vectoriser.chain.dense_row(vectors, index)?;
+        Ok(row.into_iter().map(|value| value as f32).collect())
+    }
+
+    /// The name of each dimension. There are none if transforms have mixed the dimensions.
+    pub fn names(&self) -> Vec<ColumnName<'_>> {
+        let mut names = Vec::new();
+        if self.transformed.is_some() {
+            return names;
+        }
+        for source in self.vectoriser.parts.iter().map(|part| &part.source) {
+            for column in 0..source.columns() {
+                let ngram = source
+                    .vocabulary()
+                    .map(|known| known.ngram(column).to_string());
+                names.push(ColumnName {
+                    stream: &source.view.stream,
+                    ngram: ngram.unwrap_or_default(),
+                });
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,60 @@
+//! One module for each family of commands.
+
+mod casework;
+mod count;
+mod eval;
+mod experiment;
+mod export;
+mod setup;
+mod store;
+mod tokenize;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Init(setup::Init),
+    Check(experiment::Check),
+    Run(experiment::Run),
+    Export(export::Export),
+    Train(store::Train),
+    #[command(alias = "enroll")]
+    Enrol(store::Enrol),
+    #[command(alias = "speakers")]
+    List(store::List),
+    Remove(store::Remove),
+    Verify(casework::Verify),
+    Identify(casework::Identify),
+    Compare(casework::Compare),
+    Explain(casework::Explain),
+    Tokenize(tokenize::Tokenize),
+    Count(count::Count),
+    Eval(eval::Eval),
+    Cache(setup::CacheCommand),
+    Schema(setup::Schema),
+    Completions(setup::Completions),
+}
+
+impl Command {
+    /// `definition` gives the whole command line, for completions.
+    pub fn run(self, definition: fn() -> clap::Command) -> anyhow::Result<()> {
+        match self {
+            Self::Init(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Run(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Train(command) => command.run(),
+            Self::Enrol(command) => command.run(),
+            Self::List(command) => command.run(),
+            Self::Remove(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Identify(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Tokenize(command) => command.run(),
+            Self::Count(command) => command.run(),
+            Self::Eval(command) => command.run(),
+            Self::Cache(command) => command.run(),
+            Self::Schema(command) => command.run(),
+            Self::Completions(command) => command.run(definition()),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `init`, `cache`, `schema` and `completions`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use phonoprint_extract::CacheKind;
+
+use crate::options::CacheFolder;
+use crate::terminal::{print, print_json, print_with};
+
+/// Write a manifest and a commented config for a folder of speakers or a Kaldi data directory
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  phonoprint init recordings        with recordings/alice/monday.wav and so on
+  phonoprint init data/train --out my-experiment")]
+pub struct Init {
+    /// A folder with a subfolder for each speaker, or a Kaldi data directory
+    #[arg(value_name = "DIR")]
+    data: PathBuf,
+    /// Where to write manifest.tsv and experiment.toml [default: DIR]
+    #[arg(long)]
+    out: Option<PathBuf>,
+}
+
+impl Init {
+    pub fn run(self) -> Result<()> {
+        let made =
+            phonoprint_experiment::init(&self.data, self.out.as_ref().unwrap_or(&self.data))?;
+        for note in &made.notes {
+            tracing::warn!("{note}");
+        }
+        let sides = &made.manifest.sides;
+        let speakers: HashSet<_> = sides.iter().map(|side| &side.identity.speaker).collect();
+        let (config, sides, speakers) = (made.config.display(), sides.len(), speakers.len());
+        print(format!(
+            "wrote {config} and its manifest: {sides} sides of {speakers} speakers\n"
+        ))
+    }
+}
+
+/// Show or clear the cache of decoded audio and counts
+#[derive(Args)]
+#[command(after_help = "Examples:\n  phonoprint cache\n  phonoprint cache clear --keep-decoded")]
+pub struct CacheCommand {
+    /// What to do
+    #[arg(value_enum, default_value_t = Action::Info)]
+    action: Action,
+    /// Leave decoded audio, which is slow to make again
+    #[arg(long)]
+    keep_decoded: bool,
+    #[command(flatten)]
+    folder: CacheFolder,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Action {
+    Info,
+    Clear,
+}
+
+impl CacheCommand {
+    pub fn run(self) -> Result<()> {
+        let cache = self.folder.cache()?;
+        print(format!("{}\n", cache.folder().display()))?;
+        for kind in [CacheKind::Decoded, CacheKind::Extracted] {
+            let is_kept = self.keep_decoded && kind == CacheKind::Decoded;
+            let (usage, outcome) = if self.action == Action::Clear && !is_kept {
+                (cache.clear(kind)?, " removed")
+            } else {
+                (cache.usage(kind)?, "")
+            };
+            let (name, entries, megabytes) = (kind.name(), usage.entries, usage.bytes as f64 / 1e6);
+            print(format!(
+                "{name}: {entries} entries, {megabytes:.1} MB{outcome}\n"
+            ))?;
+        }
+        Ok(())
+    }
+}
+
+/// Print the config's JSON Schema, for editors
+#[derive(Args)]
+#[command(after_help = "Example:\n  phonoprint schema > phonoprint.schema.json")]
+pub struct Schema {
+    /// Print the reference tables in Markdown instead
+    #[arg(long)]
+    markdown: bool,
+}
+
+impl Schema {
+    pub fn run(self) -> Result<()> {
+        if self.markdown {
+            print(phonoprint_config::reference())
+        } else {
+            print_json(&phonoprint_config::schema())
+        }
+    }
+}
+
+/// Print a shell's completion script
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  phonoprint completions bash > ~/.local/share/bash-completion/completions/phonoprint"
+)]
+pub struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(self, mut definition: clap::Command) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut definition, "phonoprint", &mut script);
+        print_with(|out| out.write_all(&script))
+    }
+}

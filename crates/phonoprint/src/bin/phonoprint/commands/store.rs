@@ -1,0 +1,143 @@
+//! `train`, `enrol`, `list` and `remove`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use phonoprint::{Store, Training};
+use phonoprint_corpus::escape_cell;
+use phonoprint_report::printable;
+
+use crate::options::{CacheArgs, ConfigArgs, SideArgs};
+use crate::terminal::{print, print_json};
+
+/// Fit a system and its calibration on the manifest, ready for new speakers
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  phonoprint train configs/sample.toml --system default --exclude-fold 2 --out store"
+)]
+pub struct Train {
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// The system; needed if the config has several
+    #[arg(long, value_name = "NAME")]
+    system: Option<String>,
+    /// The store's folder, which must be new
+    #[arg(long, value_name = "STORE")]
+    out: PathBuf,
+    /// Leave this fold out, so that its speakers can be enrolled
+    #[arg(long, value_name = "FOLD")]
+    exclude_fold: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        let training = Training {
+            system: self.system.as_deref(),
+            exclude_fold: self.exclude_fold.as_deref(),
+        };
+        let (config, workspace) = (self.config.read()?, self.cache.workspace()?);
+        let trained = phonoprint::train(&config, training, &self.out, &workspace)?;
+        if self.json {
+            return print_json(&trained);
+        }
+        let (system, sides, speakers) = (trained.system, trained.sides, trained.speakers);
+        let folder = self.out.display();
+        print(format!(
+            "trained {system:?} on {sides} sides of {speakers} speakers into {folder}\n"
+        ))
+    }
+}
+
+/// Add one more side to a speaker
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  phonoprint enrol store alice interview.wav --group female
+  phonoprint enrol store bob call.sph --channel B
+  phonoprint enrol store carol phones=carol.slf words=carol.txt")]
+pub struct Enrol {
+    /// The store's folder
+    store: PathBuf,
+    /// The speaker's name
+    speaker: String,
+    /// The background's group that the speaker is to be compared with
+    #[arg(long)]
+    group: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    side: SideArgs,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Enrol {
+    pub fn run(self) -> Result<()> {
+        let store = Store::open(&self.store)?;
+        let (material, workspace) = (self.side.material(&store)?, self.cache.workspace()?);
+        let enrolled = store.enrol(&self.speaker, self.group.as_deref(), &material, &workspace)?;
+        if self.json {
+            return print_json(&enrolled);
+        }
+        let (side, speaker) = (enrolled.sides, enrolled.speaker);
+        print(format!("enrolled side {side} of {speaker:?}\n"))
+    }
+}
+
+/// List a store's speakers
+#[derive(Args)]
+#[command(after_help = "Example:\n  phonoprint list store --json")]
+pub struct List {
+    /// The store's folder
+    store: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    pub fn run(self) -> Result<()> {
+        let speakers = Store::open(&self.store)?.list()?;
+        if self.json {
+            return print_json(&speakers);
+        }
+        let cell = |text: &str| escape_cell(&printable(text)).into_owned();
+        let mut table = String::from("speaker\tsides\tgroup\n");
+        for row in speakers {
+            let group = cell(&row.group.unwrap_or_default());
+            table += &format!("{}\t{}\t{group}\n", cell(&row.speaker), row.sides);
+        }
+        print(table)
+    }
+}
+
+/// Delete a speaker from a store
+#[derive(Args)]
+#[command(after_help = "Example:\n  phonoprint remove store alice")]
+pub struct Remove {
+    /// The store's folder
+    store: PathBuf,
+    /// The speaker's name
+    speaker: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Remove {
+    pub fn run(self) -> Result<()> {
+        Store::open(&self.store)?.remove(&self.speaker)?;
+        if self.json {
+            print_json(&serde_json::json!({"removed": self.speaker}))
+        } else {
+            print(format_args!("removed {:?}\n", self.speaker))
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The library's errors name no flags. This adds the flag that would cure one.
+
+use phonoprint::{Argument, ConfigError, Error};
+
+/// How to supply what an error asks for, if `command` has a way.
+pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static str> {
+    let argument = if let Some(error) = error.downcast_ref::<Error>() {
+        error.argument
+    } else if let Some(error) = error.downcast_ref::<ConfigError>() {
+        error.argument
+    } else {
+        error.downcast_ref::<phonoprint_corpus::Error>()?.argument()
+    };
+    let hint = match argument? {
+        Argument::ExportedTrials => return Some("`phonoprint export --trials` lists them"),
+        Argument::Stream => return Some("give each file as STREAM=FILE"),
+        Argument::Cache => "--cache DIR or --no-cache",
+        Argument::Channel => "--channel CHANNEL",
+        Argument::Column => "--column NAME",
+        Argument::ExcludeFold => "--exclude-fold FOLD",
+        Argument::Format => "--format FORMAT",
+        Argument::Group => "--group GROUP",
+        Argument::Key => "--key FILE",
+        Argument::Out => "--out DIR",
+        Argument::Override => "--set KEY=VALUE",
+        Argument::Recording => "--recording NAME",
+        Argument::Root => "--set corpus.root=DIR",
+        Argument::Scheduler => "--partition NAME and --sbatch OPTION, or --shard I/N",
+        Argument::Segments => "--segments FILE",
+        Argument::SpeakerLabel => "--speaker-label NAME",
+        Argument::Symbols => "--symbols FILE",
+        Argument::System => "--system NAME",
+        Argument::Tier => "--tier NAME",
+    };
+    let flag = hint.trim_start_matches('-').split(' ').next();
+    let mut flags = command.get_arguments().map(clap::Arg::get_long);
+    flags.any(|long| long == flag).then_some(hint)
+}

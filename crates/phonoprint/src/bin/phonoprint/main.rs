@@ -1,0 +1,97 @@
+//! The `phonoprint` command: arguments, logging and printing.
+
+mod commands;
+mod hints;
+mod options;
+mod terminal;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::commands::Command;
+
+/// Recognise speakers by how they pronounce and phrase things.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  phonoprint init recordings/                   describe a folder with a subfolder for each speaker
+  phonoprint run recordings/experiment.toml     measure error rates on it
+  phonoprint train recordings/experiment.toml --out store
+  phonoprint enrol store alice alice-1.wav
+  phonoprint verify store alice call.wav
+
+`phonoprint COMMAND --help` has more."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Worker threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Also log tuned values and the time of each step
+    #[arg(short, long, global = true, help_heading = "General")]
+    verbose: bool,
+    /// Log only warnings, and show no progress
+    #[arg(short, long, global = true, help_heading = "General")]
+    #[arg(conflicts_with = "verbose")]
+    quiet: bool,
+}
+
+fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    terminal::start_logging(cli.verbose, cli.quiet);
+    let Err(error) = run(cli) else {
+        return ExitCode::SUCCESS;
+    };
+    if let Some(error) = error.downcast_ref::<std::io::Error>()
+        && error.kind() == ErrorKind::BrokenPipe
+    {
+        return ExitCode::SUCCESS;
+    }
+    let all = Cli::command();
+    let command = matches
+        .subcommand_name()
+        .and_then(|name| all.find_subcommand(name));
+    terminal::report(
+        &error,
+        command.and_then(|command| hints::hint(&error, command)),
+    );
+    ExitCode::FAILURE
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    let threads = cli.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build_global()?;
+    let _scratch = scratch_folder();
+    // Work that starts inside the pool needs no hand-over to it.
+    rayon::scope(|_| cli.command.run(Cli::command))
+}
+
+/// One private folder for every temporary file, such as audio for a recogniser. It is removed on
+/// Ctrl-C too.
+fn scratch_folder() -> Option<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    // Without one, only the work that needs it fails, and says so.
+    let scratch = builder.prefix("phonoprint-").tempdir().ok();
+    let path = scratch.as_ref().map(|scratch| scratch.path().to_owned());
+    if let Some(path) = &path {
+        let _ = tempfile::env::override_temp_dir(path);
+    }
+    // A signal that the caller ignores, as under nohup, stays ignored.
+    let _ = ctrlc::try_set_handler(move || {
+        let _written = phonoprint_corpus::wait_for_writers();
+        let _ = path.as_ref().map(std::fs::remove_dir_all);
+        std::process::exit(130);
+    });
+    scratch
+}

@@ -1,0 +1,176 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use phonoprint::{Cache, Config, Costs, Material, Store, Workspace};
+use phonoprint_corpus::{SegmentChoice, read_segments};
+use phonoprint_extract::Selection;
+
+use crate::terminal;
+
+#[derive(Args)]
+pub struct ConfigArgs {
+    /// The experiment's TOML file
+    config: PathBuf,
+    /// Override a key, as in --set corpus.root=/data
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+    /// Leave out and list unusable files, as --set corpus.bad_files=skip does
+    #[arg(long)]
+    skip_bad_files: bool,
+}
+
+impl ConfigArgs {
+    pub fn read(&self) -> Result<Config> {
+        let mut overrides: Vec<&str> = self.overrides.iter().map(String::as_str).collect();
+        if self.skip_bad_files {
+            overrides.push("corpus.bad_files=skip");
+        }
+        Ok(Config::read_with(&self.config, &overrides)?)
+    }
+}
+
+#[derive(Args)]
+pub struct CacheFolder {
+    /// The cache's folder [default: phonoprint in the user's cache folder]
+    #[arg(
+        long = "cache",
+        value_name = "DIR",
+        env = "PHONOPRINT_CACHE",
+        help_heading = "Cache"
+    )]
+    folder: Option<PathBuf>,
+}
+
+impl CacheFolder {
+    pub fn cache(&self) -> Result<Cache> {
+        self.folder
+            .clone()
+            .map(Cache::at)
+            .or_else(Cache::of_user)
+            .context("there is no home folder; name a cache with --cache DIR")
+    }
+}
+
+#[derive(Args)]
+pub struct CacheArgs {
+    #[command(flatten)]
+    pub folder: CacheFolder,
+    /// Neither read nor write the cache
+    #[arg(long, help_heading = "Cache")]
+    no_cache: bool,
+}
+
+impl CacheArgs {
+    pub fn workspace(&self) -> Result<Workspace> {
+        if self.no_cache {
+            return Ok(terminal::workspace());
+        }
+        Ok(terminal::workspace().with_cache(self.folder.cache()?))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Decision")]
+pub struct CostArgs {
+    /// The prior probability of a target [default: 0.01; for identify 0.5]
+    #[arg(long, value_name = "P", alias = "prior")]
+    p_target: Option<f64>,
+    /// The cost of a miss [default: 10; for identify 1]
+    #[arg(long, value_name = "M")]
+    c_miss: Option<f64>,
+    /// The cost of a false alarm [default: 1]
+    #[arg(long, value_name = "F")]
+    c_fa: Option<f64>,
+}
+
+impl CostArgs {
+    pub fn or(&self, usual: Costs) -> Result<Costs> {
+        Ok(Costs::new(
+            self.p_target.unwrap_or(usual.p_target()),
+            self.c_miss.unwrap_or(usual.c_miss()),
+            self.c_fa.unwrap_or(usual.c_fa()),
+        )?)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Choosing one speaker's speech")]
+pub struct SelectionArgs {
+    /// The channel: 1, 2, A, B or mix
+    #[arg(long)]
+    pub channel: Option<String>,
+    /// Take only these times: an RTTM file, a TextGrid, or lines of `start end` in seconds
+    #[arg(long, value_name = "FILE")]
+    pub segments: Option<PathBuf>,
+    /// The speaker or tier in --segments, where it has several
+    #[arg(long, value_name = "NAME", alias = "segments-speaker")]
+    pub speaker_label: Option<String>,
+    /// The recording in --segments, where it has several
+    #[arg(long, value_name = "NAME")]
+    pub recording: Option<String>,
+    /// The TextGrid tier, where there are several
+    #[arg(long, value_name = "NAME")]
+    pub tier: Option<String>,
+}
+
+impl SelectionArgs {
+    pub fn selection(self) -> Result<Selection> {
+        ensure!(
+            self.segments.is_some() || (self.speaker_label.is_none() && self.recording.is_none()),
+            "a speaker label or recording needs --segments"
+        );
+        let choice = SegmentChoice {
+            tier: self.tier.clone().filter(|_| self.speaker_label.is_none()),
+            speaker: self.speaker_label,
+            recording: self.recording,
+        };
+        let spans = self.segments.map(|path| read_segments(path, &choice));
+        Ok(Selection {
+            channel: self.channel,
+            spans: spans.transpose()?,
+            tier: self.tier,
+        })
+    }
+
+    /// One side made of `files`, each a path or `STREAM=FILE`.
+    pub fn material(self, store: &Store, files: &[PathBuf]) -> Result<Material> {
+        let mut material = Material::default();
+        for file in files {
+            let named = store.streams().find_map(|stream| {
+                let path = file.to_str()?.strip_prefix(stream)?.strip_prefix('=')?;
+                Some(Material::from_path(path).in_stream(stream))
+            });
+            material = material.and(named.unwrap_or_else(|| Material::from_path(file)));
+        }
+        let selection = self.selection()?;
+        if let Some(channel) = &selection.channel {
+            material = material.with_channel(channel);
+        }
+        if let Some(spans) = &selection.spans {
+            material = material.with_spans(spans);
+        }
+        if let Some(tier) = &selection.tier {
+            material = material.with_tier(tier);
+        }
+        Ok(material)
+    }
+}
+
+/// The files of one side.
+#[derive(Args)]
+pub struct SideArgs {
+    /// The side's files; STREAM=FILE where the store's streams read different files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: SelectionArgs,
+}
+
+impl SideArgs {
+    pub fn material(self, store: &Store) -> Result<Material> {
+        self.selection.material(store, &self.files)
+    }
+}
