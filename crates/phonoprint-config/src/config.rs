@@ -9,14 +9,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::corpus::CorpusSpec;
 use crate::document::Document;
 use crate::error::{Error, KeyError, Result};
-use crate::protocol::{ProtocolSpec, TrialSource};
 use crate::reference::key_groups;
 use crate::stream::{Attachments, StreamSpec, Streams};
 use crate::system::{SystemSpec, read_systems};
 use crate::table::{AnyTable, NamedTable, Section, all_keys, expand_sweeps, keys_of};
+use crate::{CorpusSpec, ProtocolSpec, TrialSource};
 
 /// A name becomes part of file names, which most file systems limit to 255 bytes.
 const MAX_NAME_BYTES: usize = 200;

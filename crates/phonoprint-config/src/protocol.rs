@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::error::Result;
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// Which trials are run, and how they are judged.
 #[derive(Debug, Clone)]
@@ -50,7 +50,7 @@ pub struct TrialLists {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct JackknifeKeys {
+pub(crate) struct JackknifeKeys {
     /// The jackknife's numbers of enrolment sides, each giving one result.
     #[schemars(length(min = 1), inner(range(min = 1, max = 4096)))]
     #[schemars(extend("default" = [1]))]
@@ -61,7 +61,7 @@ struct JackknifeKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct CostKeys {
+pub(crate) struct CostKeys {
     /// The target prior of the detection cost.
     #[schemars(range(max = 0.999_999), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = Costs::default().p_target()))]
@@ -74,16 +74,9 @@ struct CostKeys {
     c_fa: f64,
 }
 
-impl ProtocolSpec {
-    pub(crate) fn keys() -> Vec<Key> {
-        [
-            keys_of::<JackknifeKeys>(),
-            keys_of::<TrialLists>(),
-            keys_of::<CostKeys>(),
-        ]
-        .concat()
-    }
+pub(crate) type Keys = (JackknifeKeys, TrialLists, CostKeys);
 
+impl ProtocolSpec {
     pub(crate) fn read(section: &mut Section, root: &Path) -> Result<Self> {
         let trials = if section.has("trials") || section.has("key") {
             let mut lists: TrialLists = section.read()?;

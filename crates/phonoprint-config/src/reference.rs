@@ -2,17 +2,16 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::corpus::CorpusSpec;
-use crate::protocol::ProtocolSpec;
 use crate::stream::StreamSpec;
 use crate::system::SystemSpec;
-use crate::table::{Key, KeyGroup, Shape, all_keys, keys_of};
+use crate::table::{Key, KeyGroup, Shape, all_keys};
+use crate::{CorpusSpec, protocol};
 
 /// The keys that a table under `heading` may have.
 pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
     match heading {
-        "corpus" => vec![KeyGroup::new("", &[keys_of::<CorpusSpec>()])],
-        "protocol" => vec![KeyGroup::new("", &[ProtocolSpec::keys()])],
+        "corpus" => vec![KeyGroup::of::<CorpusSpec>("")],
+        "protocol" => vec![KeyGroup::of::<protocol::Keys>("")],
         "streams" => StreamSpec::key_groups(),
         "systems" => SystemSpec::key_groups(),
         _ => Vec::new(),

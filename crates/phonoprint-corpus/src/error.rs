@@ -312,3 +312,12 @@ pub(crate) fn suggest(name: &str, known: &[&str]) -> Option<String> {
     let nearest = quote(nearest_name(name, known.iter().copied())?);
     Some(format!("the nearest is {nearest}, of {}", quote_all(known)))
 }
+
+/// An input that was left out.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Skipped {
+    /// The utterance or side.
+    pub input: String,
+    /// Why it was left out.
+    pub reason: String,
+}

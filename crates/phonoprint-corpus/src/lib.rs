@@ -35,7 +35,7 @@ mod vectors;
 
 pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
 pub use data_file::DataFile;
-pub use error::{Argument, Error, Result, nearest_name};
+pub use error::{Argument, Error, Result, Skipped, nearest_name};
 pub use exit::{hold_off_exit, wait_for_writers};
 pub use htk_lattice::Span;
 pub use input::{decode_text, read_bytes, read_text};

@@ -7,9 +7,8 @@ use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Workspace};
 use phonoprint_systems::{Context, Plan, System, Trials};
 
 use crate::batch::Batch;
-use crate::experiment::Experiment;
 use crate::outcome::file_names;
-use crate::output::Output;
+use crate::{Experiment, Output};
 
 /// What a check found, when nothing was wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]

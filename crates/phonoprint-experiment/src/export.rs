@@ -11,8 +11,7 @@ use phonoprint_extract::{Error, ErrorKind, Result, Side, Workspace};
 use phonoprint_systems::{Context, ExportedVectors, Plan, exported_name};
 
 use crate::batch::present;
-use crate::experiment::Experiment;
-use crate::output::Output;
+use crate::{Experiment, Output};
 
 /// How vectors are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use phonoprint_corpus::ScoreWriter;
 use phonoprint_extract::Result;
 use phonoprint_report::{Provenance, Report, ResultMetrics, Skipped};
 
-use crate::output::Output;
+use crate::Output;
 use crate::pool::Pool;
 
 const CONFIG_FILE: &str = "config.toml";

@@ -3,25 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use phonoprint_extract::{ContentHashes, Extracted, Side};
-use phonoprint_report::{Provenance, Skipped};
+use phonoprint_report::Provenance;
 
+use crate::Experiment;
 use crate::batch::Batch;
-use crate::experiment::Experiment;
 
 pub(crate) fn provenance(
     experiment: &Experiment,
     extracted: &Extracted,
     batches: &[Batch],
 ) -> Provenance {
-    let skipped = extracted.skipped.iter().map(|skipped| Skipped {
-        input: skipped.input.clone(),
-        reason: skipped.reason.clone(),
-    });
     Provenance {
         title: experiment.config.name.clone(),
         facts: facts(experiment, extracted, batches),
         notes: notes(extracted, batches),
-        skipped: skipped.collect(),
+        skipped: extracted.skipped.clone(),
         config: Some(experiment.config.filled.clone()),
     }
 }

@@ -4,8 +4,8 @@ use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
 use phonoprint_report::Report;
 use phonoprint_systems::{Context, Plan, TrialScores};
 
+use crate::Experiment;
 use crate::batch::Batch;
-use crate::experiment::Experiment;
 use crate::outcome::{Outcome, ScoreSet};
 use crate::pool::Pool;
 use crate::provenance::provenance;

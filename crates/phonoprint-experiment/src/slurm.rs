@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use phonoprint_corpus::{Argument, write_atomically};
 use phonoprint_extract::{Digest, Error, ErrorKind, Result};
 
-use crate::experiment::Experiment;
+use crate::Experiment;
 use crate::output::cannot_write;
 
 /// How to run an experiment on a cluster. The paths are absolute, and the same on every node.

@@ -4,9 +4,8 @@ use phonoprint_audio::Clip;
 use phonoprint_corpus::{Argument, Token};
 use speech_features::SAMPLE_RATE;
 
-use crate::error::{Error, Result};
-use crate::input::Input;
 use crate::segment::{Body, Segment};
+use crate::{Error, Input, Result};
 
 /// The longest piece that acoustic features are computed on at once.
 pub(crate) const PIECE_SECONDS: f64 = 30.0;

@@ -9,9 +9,9 @@ use std::io::{self, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::{Argument, is_unfinished, write_atomically_unsynced};
+use walkdir::WalkDir;
 
-use crate::digest::Digest;
-use crate::error::{Error, ErrorKind, Result};
+use crate::{Digest, Error, ErrorKind, Result};
 
 /// A cache folder. It is created, for its owner only, at the first write.
 #[derive(Debug, Clone)]
@@ -109,24 +109,24 @@ impl Cache {
 
     fn visit(&self, kind: CacheKind, action: fn(&Path) -> io::Result<()>) -> Result<CacheUsage> {
         let mut usage = CacheUsage::default();
-        for prefix in 0..=u8::MAX {
-            let folder = self.folder.join(kind.name()).join(format!("{prefix:02x}"));
-            let mut walk = || {
-                for entry in fs::read_dir(&folder)? {
-                    let entry = entry?;
-                    let is_entry = blake3::Hash::from_hex(entry.file_name().as_encoded_bytes());
-                    if (is_entry.is_ok() || is_unfinished(&entry.path()))
-                        && let Ok(metadata) = entry.metadata()
-                    {
-                        action(&entry.path()).or_else(unless_absent)?;
-                        usage.entries += 1;
-                        usage.bytes += metadata.len();
-                    }
+        let folder = self.folder.join(kind.name());
+        for entry in WalkDir::new(&folder).min_depth(2).max_depth(2) {
+            let visited = entry.map_err(io::Error::from).and_then(|entry| {
+                let is_digest =
+                    blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok();
+                if is_digest || is_unfinished(entry.path()) {
+                    usage.bytes += entry.metadata()?.len();
+                    usage.entries += 1;
+                    action(entry.path())?;
                 }
                 Ok(())
-            };
-            let walked = walk().or_else(unless_absent);
-            walked.map_err(|cause| unusable(&folder, cause))?;
+            });
+            // What is absent was never made, or another process has just removed it.
+            if let Err(cause) = visited
+                && cause.kind() != NotFound
+            {
+                return Err(unusable(&folder, cause));
+            }
         }
         Ok(usage)
     }
@@ -134,13 +134,6 @@ impl Cache {
     fn path(&self, kind: CacheKind, key: Digest) -> PathBuf {
         let name = key.to_string();
         self.folder.join(kind.name()).join(&name[..2]).join(name)
-    }
-}
-
-fn unless_absent(error: io::Error) -> io::Result<()> {
-    match error.kind() {
-        NotFound => Ok(()),
-        _ => Err(error),
     }
 }
 

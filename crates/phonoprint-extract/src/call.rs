@@ -5,12 +5,7 @@ use std::sync::OnceLock;
 
 use tempfile::TempDir;
 
-use crate::cache::Cache;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::input::Input;
-use crate::memo::Memo;
-use crate::workspace::Workspace;
+use crate::{Cache, Digest, Error, Input, Memo, Result, Workspace};
 
 pub(crate) struct Call {
     pub workspace: Workspace,

@@ -9,10 +9,8 @@ use phonoprint_corpus::Token;
 use speech_features::{FramesBuilder, Phone, SyllablesBuilder};
 
 use crate::counting::{count, strings, with_counting};
-use crate::error::{Error, Result};
-use crate::features::{Features, SparseVector};
 use crate::segment::{Body, Segment};
-use crate::view::{Form, Need};
+use crate::{Error, Features, Form, Need, Result, SparseVector};
 
 /// The features that `need` asks for, unless the segments hold no speech.
 pub(crate) fn compute_features(

@@ -9,9 +9,9 @@ use phonoprint_corpus::{DataFile, TranscriptFormat, TranscriptOptions};
 use rayon::prelude::*;
 
 use crate::counting::{acoustic_scale, add_scales, add_utterance};
-use crate::error::{Error, Result};
 use crate::formats::{self, FileKind, OpenFile};
 use crate::input::file_name;
+use crate::{Error, Result};
 
 /// Files are summed in this many runs at most, whatever the thread count, so that sums round alike.
 const RUNS: usize = 4;

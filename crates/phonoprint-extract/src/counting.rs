@@ -5,9 +5,8 @@ use phonoprint_config::{Counting, TokenSpec};
 use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 
-use crate::error::{Error, Result};
-use crate::features::Utterance;
 use crate::segment::{Body, Segment};
+use crate::{Error, Result, Utterance};
 
 /// Chunks of posteriors that lie fewer frames apart than this are one utterance.
 const TOUCHING_FRAMES: f64 = 3.0;

@@ -4,24 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use phonoprint_config::{SourceSpec, Streams};
-use phonoprint_corpus::read_text;
+use phonoprint_corpus::{Skipped, read_text};
 use rayon::prelude::*;
 
 use crate::call::Call;
 use crate::counting::{add_scales, with_counting};
-use crate::error::{Error, ErrorKind, Result, list_some};
 use crate::formats::is_keyed;
-use crate::hashes::ContentHashes;
-use crate::input::{Input, SideInputs};
 use crate::occurrences::{self, Occurrence};
 use crate::recogniser::Recogniser;
 use crate::side::{Side, ViewPortions};
-use crate::side_job::{Findings, SideJob, Skipped};
+use crate::side_job::{Findings, SideJob};
 use crate::spill::SpillBuffer;
 use crate::stream::Stream;
-use crate::tokenize::Tokenized;
-use crate::view::{Form, Needs, View};
-use crate::workspace::Workspace;
+use crate::{
+    ContentHashes, Error, ErrorKind, Form, Input, Needs, Result, SideInputs, Tokenized, View,
+    Workspace, list_some,
+};
 
 /// Sides are read this many at a time. Between batches, errors are reported and archives freed.
 const SIDES_AT_ONCE: usize = 256;

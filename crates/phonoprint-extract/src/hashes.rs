@@ -7,7 +7,7 @@ use phonoprint_audio::{Channel, Clip};
 use phonoprint_corpus::{Span, Token};
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Digest;
+use crate::Digest;
 use crate::segment::{Body, Segment};
 
 /// Fewer links, samples or timed tokens than this could be alike by chance.

@@ -8,7 +8,7 @@ use phonoprint_config::StreamSpec;
 use phonoprint_corpus::{DataFile, Identity, Span};
 use serde::Serialize;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Whose a side is, and where its material is.
 #[derive(Debug, Clone, Default)]

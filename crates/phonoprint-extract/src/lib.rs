@@ -51,7 +51,7 @@ pub use locate::locate;
 pub use memo::Memo;
 pub use occurrences::Occurrence;
 pub use side::Side;
-pub use side_job::{REVISION, Skipped};
+pub use side_job::REVISION;
 pub use tokenize::Tokenized;
 pub use view::{Form, Need, Needs, View};
 pub use workspace::{Cancellation, Progress, Task, Workspace};

@@ -11,10 +11,8 @@ use phonoprint_corpus::{
 };
 use rayon::prelude::*;
 
-use crate::error::{Error, ErrorKind, Result, list_some};
 use crate::input::{Input, Listing, Place, Selection, SideInputs};
-use crate::memo::Memo;
-use crate::view::Needs;
+use crate::{Error, ErrorKind, Memo, Needs, Result, list_some};
 
 /// The inputs that `needs` calls for, of the manifest's sides at the positions `wanted`.
 ///

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::error::Result;
+use crate::Result;
 
 type Cells<K, V> = HashMap<K, Arc<OnceLock<Result<V>>>>;
 

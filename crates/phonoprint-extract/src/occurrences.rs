@@ -4,8 +4,8 @@ use ngram_counts::{Span, lattice_occurrences, token_occurrences};
 use phonoprint_config::TokenSpec;
 
 use crate::counting::{Fault, best_tokens, shifted, utterances};
-use crate::error::{Error, Result};
 use crate::segment::{Body, Segment};
+use crate::{Error, Result};
 
 /// One place where an n-gram may have been spoken.
 #[derive(Debug, Clone, PartialEq)]

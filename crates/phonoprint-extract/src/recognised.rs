@@ -10,8 +10,8 @@ use phonoprint_corpus::{Token, TranscriptFormat, TranscriptOptions, parse_transc
 use phonoprint_tokenizers::DecodedPiece;
 
 use crate::counting::{best_tokens, owned};
-use crate::error::{Error, Result};
 use crate::segment::{Body, Segment};
+use crate::{Error, Result};
 
 /// The richest thing that a recogniser gave for each piece of the recording at `path`.
 pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Segment>> {

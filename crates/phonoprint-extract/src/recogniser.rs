@@ -10,11 +10,8 @@ use phonoprint_tokenizers::{Decoded, DecodedPiece, Request, Tokenizer};
 use rayon::prelude::*;
 
 use crate::audio::clip;
-use crate::cache::CacheKind;
 use crate::call::Call;
-use crate::digest::Digest;
-use crate::error::{Error, ErrorKind, Result};
-use crate::input::Input;
+use crate::{CacheKind, Digest, Error, ErrorKind, Input, Result};
 
 /// A batch shares the recogniser's start-up. It ends at this many clips, or at [`BATCH_BYTES`], so
 /// that an interrupted run loses little.

@@ -7,7 +7,7 @@ use htk_lattice::Lattice;
 use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 
-use crate::features::SparseVector;
+use crate::SparseVector;
 
 /// Something that n-grams do not cross: a lattice, a line of text, a piece of audio.
 #[derive(Clone)]

@@ -4,9 +4,9 @@ use phonoprint_audio::Channel;
 use phonoprint_corpus::{Argument, Span, Token};
 
 use crate::archive::Archive;
-use crate::error::{Error, ErrorKind, Result};
 use crate::input::{Input, Listing};
 use crate::segment::{Body, Segment, have_several_keys};
+use crate::{Error, ErrorKind, Result};
 
 /// How far, in seconds, times may run past an utterance's length and still count from its start.
 const SLACK: f64 = 0.5;

@@ -8,11 +8,8 @@ use phonoprint_corpus::Identity;
 use serde::{Deserialize, Serialize};
 use speech_features::{SideFrames, SideSyllables};
 
-use crate::error::{Error, Result};
-use crate::features::{Features, SparseVector, Utterance};
-use crate::hashes::ContentHashes;
 use crate::spill::FeatureHandle;
-use crate::view::{Needs, View};
+use crate::{ContentHashes, Error, Features, Needs, Result, SparseVector, Utterance, View};
 
 /// A side's identity and features. Clones share them.
 #[derive(Clone)]

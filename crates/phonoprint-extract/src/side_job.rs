@@ -1,34 +1,20 @@
 //! One side's views of one stream: taken from the cache, or made from its files.
 
+use phonoprint_corpus::Skipped;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::cache::CacheKind;
 use crate::compute::compute_features;
 use crate::counting::{acoustic_scale, add_scales};
-use crate::digest::Digest;
-use crate::error::{Error, ErrorKind, Result};
-use crate::features::Features;
-use crate::hashes::ContentHashes;
-use crate::input::Input;
 use crate::segment::{Segment, split_evenly};
 use crate::side::Portions;
 use crate::stream::Stream;
-use crate::view::Need;
+use crate::{CacheKind, ContentHashes, Digest, Error, ErrorKind, Features, Input, Need, Result};
 
 /// The revision of extraction. It is part of every cache key, and stores record it.
 ///
 /// Raise it whenever the same files and settings give other features.
 pub const REVISION: u32 = 1;
-
-/// Something that took no part.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Skipped {
-    /// The utterance or side.
-    pub input: String,
-    /// Why.
-    pub reason: String,
-}
 
 /// What reading a side's files showed, apart from the features.
 #[derive(Clone, Default, Serialize, Deserialize)]

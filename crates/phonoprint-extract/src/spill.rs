@@ -1,14 +1,12 @@
 //! Holding every side's features within a memory budget.
 
-use std::fs::File;
 use std::io;
-#[cfg(unix)]
-use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use crate::error::{Error, Result};
-use crate::features::Features;
+use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
+
+use crate::{Error, Features, Result};
 
 /// Features beyond this many bytes go to a temporary file.
 const MEMORY_BUDGET: usize = 512 << 20;
@@ -17,7 +15,7 @@ const MEMORY_BUDGET: usize = 512 << 20;
 #[derive(Default)]
 pub(crate) struct SpillBuffer {
     memory_used: AtomicUsize,
-    file: OnceLock<Result<Arc<File>>>,
+    file: OnceLock<Result<Arc<RandomAccessFile>>>,
     file_length: AtomicU64,
 }
 
@@ -34,7 +32,7 @@ enum Place {
     Memory(Features),
     /// Threads read and write at positions of their own, so none waits for another.
     File {
-        file: Arc<File>,
+        file: Arc<RandomAccessFile>,
         offset: u64,
         length: usize,
     },
@@ -46,12 +44,15 @@ impl SpillBuffer {
         if self.memory_used.fetch_add(bytes, Ordering::Relaxed) + bytes <= MEMORY_BUDGET {
             return Ok(FeatureHandle::in_memory(features));
         }
-        let create = || tempfile::tempfile().map(Arc::new).map_err(no_room);
+        let create = || {
+            let file = tempfile::tempfile().and_then(RandomAccessFile::try_new);
+            file.map(Arc::new).map_err(no_room)
+        };
         let file = self.file.get_or_init(create).clone()?;
         let encoded = features.encode();
         let length = encoded.len();
         let offset = self.file_length.fetch_add(length as u64, Ordering::Relaxed);
-        file.write_all_at(&encoded, offset).map_err(no_room)?;
+        (&*file).write_all_at(offset, &encoded).map_err(no_room)?;
         Ok(FeatureHandle {
             speech: features.speech(),
             place: Place::File {
@@ -80,7 +81,7 @@ impl FeatureHandle {
                 length,
             } => {
                 let mut bytes = vec![0; *length];
-                file.read_exact_at(&mut bytes, *offset).map_err(no_room)?;
+                file.read_exact_at(*offset, &mut bytes).map_err(no_room)?;
                 let damaged = || Error::setup("a temporary file is damaged; check the disk");
                 Features::decode(&bytes).ok_or_else(damaged)
             }
@@ -95,26 +96,6 @@ fn no_room(cause: io::Error) -> Error {
         folder.display()
     ))
 }
-
-#[cfg(windows)]
-trait FileExt: std::os::windows::fs::FileExt {
-    fn write_all_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
-        let is_whole = self.seek_write(bytes, offset)? == bytes.len();
-        is_whole
-            .then_some(())
-            .ok_or(io::ErrorKind::WriteZero.into())
-    }
-
-    fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-        let is_whole = self.seek_read(bytes, offset)? == bytes.len();
-        is_whole
-            .then_some(())
-            .ok_or(io::ErrorKind::UnexpectedEof.into())
-    }
-}
-
-#[cfg(windows)]
-impl FileExt for File {}
 
 #[cfg(test)]
 mod tests {

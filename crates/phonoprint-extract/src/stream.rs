@@ -11,16 +11,12 @@ use phonoprint_tokenizers::Tokenizer;
 use crate::archive::Archive;
 use crate::audio::{PIECE_SECONDS, clip, speech_segments};
 use crate::call::Call;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
 use crate::formats::{self, FileKind, OpenFile};
-use crate::hashes::ContentHashes;
 use crate::input::{Input, file_name};
-use crate::memo::Memo;
-use crate::recognised;
 use crate::recogniser::Recogniser;
 use crate::segment::{Body, Origin, Segment, have_several_keys};
 use crate::select::select;
+use crate::{ContentHashes, Digest, Error, Memo, Result, recognised};
 
 /// A stream, with what it has opened during one call.
 pub(crate) struct Stream<'a> {

@@ -3,9 +3,8 @@
 use phonoprint_corpus::{Utterance, write_ctm};
 use phonoprint_tokenizers::DecodedPiece;
 
-use crate::error::{Error, Result};
-use crate::input::Input;
 use crate::recognised::one_best;
+use crate::{Error, Input, Result};
 
 /// What was recognised in one recording. All times are the recording's.
 pub struct Tokenized {

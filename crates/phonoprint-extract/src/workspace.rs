@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::cache::Cache;
-use crate::error::{Error, ErrorKind, Result};
+use crate::{Cache, Error, ErrorKind, Result};
 
 type Listener = dyn Fn(Progress) + Send + Sync;
 

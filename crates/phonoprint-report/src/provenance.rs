@@ -1,6 +1,6 @@
 //! What was run on what.
 
-use serde::Serialize;
+use phonoprint_corpus::Skipped;
 
 /// The circumstances of a report. Leave out dates and timings, so that reruns give the same bytes.
 #[derive(Debug, Clone, Default)]
@@ -15,13 +15,4 @@ pub struct Provenance {
     pub skipped: Vec<Skipped>,
     /// The config with every default filled in.
     pub config: Option<String>,
-}
-
-/// An input that was left out.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Skipped {
-    /// The file, side or speaker.
-    pub input: String,
-    /// Why it was left out.
-    pub reason: String,
 }

@@ -6,10 +6,9 @@ use phonoprint_systems::{Ratio, Trials};
 
 use crate::format::SpeakerFile;
 use crate::identification::{Identification, Rated};
-use crate::material::Material;
 use crate::screen::refusal;
-use crate::store::Store;
 use crate::verdict::{Verdict, in_numbers, in_words};
+use crate::{Material, Store};
 
 /// Questioned material that has passed the store's checks.
 pub(crate) struct Questioned {

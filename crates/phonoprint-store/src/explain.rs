@@ -6,8 +6,7 @@ use phonoprint_report::{Evidence, Explanation, Occurrence};
 use phonoprint_systems::{System, Term};
 
 use crate::casework::trials;
-use crate::material::Material;
-use crate::store::Store;
+use crate::{Material, Store};
 
 /// Places less likely than this are not listed, unless there is no likelier one.
 const LEAST_POSTERIOR: f64 = 0.01;

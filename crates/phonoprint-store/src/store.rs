@@ -13,10 +13,9 @@ use serde::Serialize;
 
 use crate::disk::{self, damaged, io_error};
 use crate::format::{BackgroundSummary, Screen, SpeakerFile, SystemFile};
-use crate::material::Material;
 use crate::screen::refusal;
 use crate::speakers::Speakers;
-use crate::{streams, version1};
+use crate::{Material, streams, version1};
 
 /// An open store. Threads can share it.
 ///

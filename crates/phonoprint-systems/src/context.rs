@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use phonoprint_config::Tunable;
 use phonoprint_extract::{Cancellation, Side};
 
-use crate::error::Result;
+use crate::Result;
 
 /// The enrolment sizes to prepare for, the values under trial, and work that is done already.
 #[derive(Clone)]

@@ -4,12 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use phonoprint_extract::Side;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::jackknife::jackknife;
 use crate::split::{Split, splits};
-use crate::system::Recipe;
-use crate::trials::{Model, TrialScores, Trials};
+use crate::{Context, Error, Model, Recipe, Result, TrialScores, Trials, jackknife};
 
 /// The fewest speakers whose target trials anything is learned from.
 const MIN_TARGET_SPEAKERS: usize = 3;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use phonoprint_extract::Side;
 
-use crate::trials::Trials;
+use crate::Trials;
 
 /// For each size N, every side of a speaker with more than N sides starts one model, named after
 /// that side: it and the speaker's next N − 1 sides, wrapping round. The model is tested against

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use phonoprint_config::{Config, FusionWeights, ModelSpec, NormSpec, SystemSpec};
 
-use crate::models::outside::OutsideScores;
 use crate::registry::recipe_of;
-use crate::system::Recipe;
 use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
 use crate::wrappers::tuned::Tuning;
+use crate::{OutsideScores, Recipe};
 
 /// One system of a config, ready to be fitted.
 ///

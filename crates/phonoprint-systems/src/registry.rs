@@ -5,12 +5,10 @@ use std::sync::Arc;
 use phonoprint_config::ModelSpec;
 
 use crate::models::svm::{kernel_svm::KernelSvm, linear::LinearSvm};
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::wrappers::calibrated::Calibrated;
 use crate::wrappers::cohort::Normalised;
 use crate::wrappers::fusion::{Fused, FusionRecipe};
 use crate::wrappers::tuned::Tuned;
+use crate::{Calibrated, Recipe, System, stored};
 
 /// `parts` are the recipes that a fusion joins, or the one that looks up another system's scores.
 pub(crate) fn recipe_of(model: &ModelSpec, mut parts: Vec<Arc<dyn Recipe>>) -> Arc<dyn Recipe> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use phonoprint_extract::Side;
 
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 const PARTS: usize = 3;
 /// Speakers join a held-out part until it has this many sides, which bounds the number of trials.

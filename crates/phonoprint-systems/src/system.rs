@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use phonoprint_extract::{Needs, Side};
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::trials::{TrialScores, Trials};
+use crate::{Context, Evidence, Result, TrialScores, Trials, stored};
 
 /// A system that is not yet fitted.
 pub trait Recipe: Send + Sync {

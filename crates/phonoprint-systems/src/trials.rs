@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use phonoprint_extract::Side;
 use rayon::prelude::*;
 
-use crate::error::Result;
+use crate::Result;
 
 /// For each model of some [`Trials`], the score of each of its tests. Higher means "same speaker".
 pub type TrialScores = Vec<Vec<f64>>;

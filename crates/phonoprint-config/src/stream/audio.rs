@@ -11,7 +11,7 @@ use toml::toml;
 use super::content::Content;
 use super::setup::Setup;
 use crate::error::Result;
-use crate::table::{AnyTable, Key, keys_of};
+use crate::table::{AnyTable, Key};
 
 /// What a stream makes of recordings.
 #[derive(Debug, Clone)]
@@ -27,7 +27,7 @@ pub struct AudioSpec {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct FeaturesKey {
+pub(super) struct FeaturesKey {
     /// What is made of the audio. `"mllr"` and `"prosody"` also use the tokenizer's 1-best phones.
     #[schemars(extend("default" = "tokens"))]
     features: FeaturesName,
@@ -43,14 +43,14 @@ enum FeaturesName {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct MfccKey {
+pub(super) struct MfccKey {
     /// The [cepstral settings](acoustic.md). Those left out keep their defaults.
     #[schemars(with = "AnyTable", extend("default" = FrameSettings::default()))]
     mfcc: FrameSettings,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct PhoneKeys {
+pub(super) struct PhoneKeys {
     /// The broad class of each phone that is neither ARPAbet nor IPA.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     phone_classes: Option<BTreeMap<String, PhoneClass>>,
@@ -58,17 +58,9 @@ struct PhoneKeys {
     pause_labels: Option<Vec<String>>,
 }
 
-impl AudioSpec {
-    pub(super) fn keys() -> Vec<Key> {
-        [
-            keys_of::<FeaturesKey>(),
-            keys_of::<MfccKey>(),
-            keys_of::<PhoneKeys>(),
-            keys_of::<Settings>(),
-        ]
-        .concat()
-    }
+pub(super) type Keys = (FeaturesKey, MfccKey, PhoneKeys, Settings);
 
+impl AudioSpec {
     pub(super) fn read(Setup { section, root, .. }: &mut Setup) -> Result<Self> {
         let FeaturesKey { features } = section.read()?;
         let mut audio = Self {

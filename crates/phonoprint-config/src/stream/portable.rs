@@ -6,7 +6,7 @@ use toml::{Table, Value};
 
 use super::setup::Attachments;
 use super::spec::StreamSpec;
-use crate::error::Error;
+use crate::Error;
 
 /// The keys that name a recogniser's data, which works wherever it lies.
 const DATA_KEYS: [&str; 4] = ["model", "dictionary", "extra_dictionary", "language_model"];

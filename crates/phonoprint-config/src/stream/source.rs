@@ -6,7 +6,7 @@ use phonoprint_tokenizers::{Posteriors, SphinxTask};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::audio::AudioSpec;
+use super::audio::{self, AudioSpec};
 use super::content::Content;
 use super::lattices::{self, LatticeKeys};
 use super::posteriors::{self, BlankKey, PosteriorKeys};
@@ -72,16 +72,13 @@ struct ColumnKey {
 
 impl SourceSpec {
     pub(super) fn key_groups() -> Vec<KeyGroup> {
-        let transcripts = [keys_of::<TranscriptKeys>(), keys_of::<KeyedKey>()];
-        let posteriors = [keys_of::<PosteriorKeys>(), keys_of::<BlankKey>()];
-        let lattices = [keys_of::<LatticeKeys>(), keys_of::<SymbolsKey>()];
         vec![
-            KeyGroup::new("The files: give one", &[keys_of::<FilesKey>()]),
-            KeyGroup::new("Lattices", &lattices),
-            KeyGroup::new("Transcripts", &transcripts),
-            KeyGroup::new("Audio", &[AudioSpec::keys()]),
-            KeyGroup::new("Posteriors", &posteriors),
-            KeyGroup::new("Scores", &[keys_of::<ColumnKey>()]),
+            KeyGroup::of::<FilesKey>("The files: give one"),
+            KeyGroup::of::<(LatticeKeys, SymbolsKey)>("Lattices"),
+            KeyGroup::of::<(TranscriptKeys, KeyedKey)>("Transcripts"),
+            KeyGroup::of::<audio::Keys>("Audio"),
+            KeyGroup::of::<(PosteriorKeys, BlankKey)>("Posteriors"),
+            KeyGroup::of::<ColumnKey>("Scores"),
         ]
     }
 

@@ -11,10 +11,10 @@ use toml::Table;
 use super::content::Content;
 use super::setup::{Attachments, Setup};
 use super::source::{SourceSpec, files_key};
-use super::tokens::TokenSpec;
+use super::tokens::{self, TokenSpec};
 use crate::corpus::OnFault;
 use crate::error::{Error, Result};
-use crate::table::{KeyGroup, NamedTable, Section, all_keys, keys_of};
+use crate::table::{KeyGroup, NamedTable, Section, all_keys};
 
 /// Streams by name.
 pub type Streams = BTreeMap<String, StreamSpec>;
@@ -119,14 +119,10 @@ impl StreamSpec {
 
     pub(crate) fn key_groups() -> Vec<KeyGroup> {
         let mut groups = SourceSpec::key_groups();
-        let choosing = [
-            keys_of::<SpeechKeys>(),
-            keys_of::<TierKey>(),
-            keys_of::<TranscriptKey>(),
-        ];
-        groups.insert(1, KeyGroup::new("Choosing speech from them", &choosing));
-        let counting = [TokenSpec::keys()];
-        groups.push(KeyGroup::new("Counting and cleaning up tokens", &counting));
+        groups.extend([
+            KeyGroup::of::<(SpeechKeys, TierKey, TranscriptKey)>("Choosing speech from the files"),
+            KeyGroup::of::<tokens::Keys>("Counting and cleaning up tokens"),
+        ]);
         groups
     }
 

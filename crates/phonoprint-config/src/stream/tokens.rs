@@ -11,7 +11,7 @@ use toml::toml;
 
 use super::content::Content;
 use crate::error::Result;
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// How one stream's tokens are weighted and cleaned up.
 #[derive(Debug, Clone, Default)]
@@ -69,7 +69,7 @@ enum Pauses {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct CleanUpKeys {
+pub(super) struct CleanUpKeys {
     /// What the tokens are, which selects the default recipe. For text, prose and recognised words
     /// the default is `"words"`.
     #[schemars(extend("default" = "phones"))]
@@ -102,13 +102,13 @@ enum Unit {
 #[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(tag = "decoding", rename_all = "kebab-case")]
 #[schemars(extend("default" = "expected"))]
-enum Decoding {
+pub(super) enum Decoding {
     Expected,
     OneBest,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct WeightKeys {
+pub(super) struct WeightKeys {
     /// Replaces the header's weight of acoustic scores.
     acscale: Option<f64>,
     /// Replaces the header's weight of language-model scores.
@@ -120,7 +120,7 @@ struct WeightKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct CtcKeys {
+pub(super) struct CtcKeys {
     /// Divides CTC log posteriors.
     #[schemars(range(max = 1000), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = CtcOptions::default().temperature))]
@@ -130,19 +130,16 @@ struct CtcKeys {
     floor: f64,
 }
 
-impl TokenSpec {
-    pub(super) fn keys() -> Vec<Key> {
-        [
-            keys_of::<Decoding>(),
-            keys_of::<ScaleKey>(),
-            keys_of::<WeightKeys>(),
-            keys_of::<CtcKeys>(),
-            keys_of::<CleanUpKeys>(),
-            keys_of::<CountingKeys>(),
-        ]
-        .concat()
-    }
+pub(super) type Keys = (
+    Decoding,
+    ScaleKey,
+    WeightKeys,
+    CtcKeys,
+    CleanUpKeys,
+    CountingKeys,
+);
 
+impl TokenSpec {
     pub(super) fn read(section: &mut Section, content: Content, has_words: bool) -> Result<Self> {
         let mut spec = Self::default();
         if !content.has_tokens() {

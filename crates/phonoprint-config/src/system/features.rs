@@ -9,7 +9,7 @@ use toml::toml;
 
 use crate::error::Result;
 use crate::stream::{Content, Counting, CountingKeys, ScaleKey, StreamSpec};
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// What one part of a vector is made of.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,7 +53,7 @@ pub(super) struct NgramKeys {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct MixtureKeys {
+pub(super) struct MixtureKeys {
     /// Gaussians in each background mixture of an acoustic stream. The defaults of this key and the
     /// next three [depend on the features](acoustic.md).
     #[schemars(range(min = 1, max = 4096))]
@@ -70,7 +70,7 @@ struct MixtureKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ProsodyKeys {
+pub(super) struct ProsodyKeys {
     /// The [prosodic measures](acoustic.md#syllables) to model. The default is all of them.
     #[schemars(with = "Option<Vec<String>>")]
     measures: Option<Vec<Measure>>,
@@ -80,18 +80,9 @@ struct ProsodyKeys {
     longest_run: usize,
 }
 
-impl FeatureSpec {
-    pub(super) fn keys() -> Vec<Key> {
-        [
-            keys_of::<NgramKeys>(),
-            keys_of::<ScaleKey>(),
-            keys_of::<CountingKeys>(),
-            keys_of::<MixtureKeys>(),
-            keys_of::<ProsodyKeys>(),
-        ]
-        .concat()
-    }
+pub(super) type Keys = (NgramKeys, ScaleKey, CountingKeys, MixtureKeys, ProsodyKeys);
 
+impl FeatureSpec {
     pub(super) fn read(section: &mut Section, stream: &StreamSpec) -> Result<Self> {
         Ok(match stream.content() {
             Content::Lattices | Content::Strings | Content::Posteriors => {
@@ -130,56 +121,53 @@ impl NgramSpec {
 }
 
 pub(super) fn read_cepstral(section: &mut Section) -> Result<CepstralSettings> {
-    let defaults = CepstralSettings::default();
-    section.underlay(MixtureKeys {
-        components: defaults.components,
-        iterations: defaults.iterations,
-        sample: defaults.max_frames,
-        relevance: defaults.relevance,
-    });
-    let keys: MixtureKeys = section.read()?;
-    Ok(CepstralSettings {
-        components: keys.components,
-        iterations: keys.iterations,
-        max_frames: keys.sample,
-        relevance: keys.relevance,
-        ..defaults
-    })
+    let mut own = CepstralSettings::default();
+    let sizes = [
+        &mut own.components,
+        &mut own.iterations,
+        &mut own.max_frames,
+    ];
+    read_mixture(section, sizes, &mut own.relevance)?;
+    Ok(own)
 }
 
 fn read_mllr(section: &mut Section) -> Result<MllrSettings> {
-    let defaults = MllrSettings::default();
-    section.underlay(MixtureKeys {
-        components: defaults.components,
-        iterations: defaults.iterations,
-        sample: defaults.max_frames,
-        relevance: defaults.prior,
-    });
-    let keys: MixtureKeys = section.read()?;
-    Ok(MllrSettings {
-        components: keys.components,
-        iterations: keys.iterations,
-        max_frames: keys.sample,
-        prior: keys.relevance,
-    })
+    let mut own = MllrSettings::default();
+    let sizes = [
+        &mut own.components,
+        &mut own.iterations,
+        &mut own.max_frames,
+    ];
+    read_mixture(section, sizes, &mut own.prior)?;
+    Ok(own)
 }
 
 fn read_prosody(section: &mut Section) -> Result<ProsodySettings> {
-    let defaults = ProsodySettings::default();
+    let mut own = ProsodySettings::default();
+    let sizes = [&mut own.components, &mut own.iterations, &mut own.max_runs];
+    read_mixture(section, sizes, &mut own.relevance)?;
+    let keys: ProsodyKeys = section.read()?;
+    own.measures = keys.measures.unwrap_or(own.measures);
+    own.longest_run = keys.longest_run;
+    Ok(own)
+}
+
+/// Replaces a mixture's defaults by the keys that the section sets.
+fn read_mixture(
+    section: &mut Section,
+    [components, iterations, sample]: [&mut usize; 3],
+    relevance: &mut f32,
+) -> Result<()> {
     section.underlay(MixtureKeys {
-        components: defaults.components,
-        iterations: defaults.iterations,
-        sample: defaults.max_runs,
-        relevance: defaults.relevance,
+        components: *components,
+        iterations: *iterations,
+        sample: *sample,
+        relevance: *relevance,
     });
-    let mixture: MixtureKeys = section.read()?;
-    let prosody: ProsodyKeys = section.read()?;
-    Ok(ProsodySettings {
-        measures: prosody.measures.unwrap_or(defaults.measures),
-        longest_run: prosody.longest_run,
-        components: mixture.components,
-        iterations: mixture.iterations,
-        max_runs: mixture.sample,
-        relevance: mixture.relevance,
-    })
+    let keys: MixtureKeys = section.read()?;
+    *components = keys.components;
+    *iterations = keys.iterations;
+    *sample = keys.sample;
+    *relevance = keys.relevance;
+    Ok(())
 }

@@ -7,7 +7,7 @@ use toml::toml;
 
 use crate::error::Result;
 use crate::stream::Content;
-use crate::table::{Key, Section, Tunable, grid, keys_of};
+use crate::table::{Section, Tunable, grid};
 
 /// No cap, then caps in steps of two to three.
 const CAPS: [f64; 6] = [f64::INFINITY, 3.0, 6.0, 10.0, 30.0, 100.0];
@@ -20,7 +20,7 @@ pub struct ScalingSpec(Scaling);
 /// for cepstral supervectors and `"rank"` for other vectors.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(tag = "scaling", rename_all = "kebab-case")]
-enum Scaling {
+pub(super) enum Scaling {
     None,
     Variance,
     Tfllr(CapKey),
@@ -51,21 +51,21 @@ enum Scaling {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-struct CapKey {
+pub(super) struct CapKey {
     /// The largest weight. Without it, or with `inf`, there is no cap.
     #[schemars(extend("exclusiveMinimum" = 0, "infinite" = true, "auto" = grid(&CAPS)))]
     cap: Option<Tunable>,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-struct ExponentKey {
+pub(super) struct ExponentKey {
     /// The exponent.
     #[schemars(range(max = 4), extend("exclusiveMinimum" = 0, "default" = 0.5))]
     exponent: f64,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-struct RelativeKneeKey {
+pub(super) struct RelativeKneeKey {
     /// Where the scaling turns from linear to logarithmic, as a multiple of f.
     #[schemars(extend("exclusiveMinimum" = 0, "default" = 1))]
     knee: f64,
@@ -75,17 +75,15 @@ struct RelativeKneeKey {
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(tag = "growth", rename_all = "kebab-case")]
 #[schemars(extend("default" = "power"))]
-enum GrowthKeys {
+pub(super) enum GrowthKeys {
     Power(ExponentKey),
     #[default]
     Log,
 }
 
-impl ScalingSpec {
-    pub(super) fn keys() -> Vec<Key> {
-        [keys_of::<Scaling>(), keys_of::<GrowthKeys>()].concat()
-    }
+pub(super) type Keys = (Scaling, GrowthKeys);
 
+impl ScalingSpec {
     pub(super) fn read(section: &mut Section, content: Content) -> Result<Self> {
         let default = match content {
             Content::Cepstra => "none",

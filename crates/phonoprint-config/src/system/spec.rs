@@ -7,10 +7,10 @@ use toml::Table;
 use super::models::{ModelName, ModelSpec};
 use super::recipe::{self, FEATURE_CHOICES, RecipeName};
 use super::stream_key::{StreamKey, Wanted, find_stream};
-use super::vectors::VectorSpec;
+use super::vectors::{self, VectorSpec};
 use crate::error::Result;
 use crate::stream::{Content, Streams};
-use crate::table::{Axis, Key, KeyGroup, NamedTable, Section, keys_of};
+use crate::table::{Axis, Key, KeyGroup, NamedTable, Section};
 
 /// One way of turning streams into scores.
 #[derive(Debug, Clone)]
@@ -82,16 +82,9 @@ impl SystemSpec {
     }
 
     pub(crate) fn key_groups() -> Vec<KeyGroup> {
-        let any_system = [
-            keys_of::<StreamKey>(),
-            keys_of::<RecipeKey>(),
-            keys_of::<ModelKey>(),
-            keys_of::<NormSpec>(),
-            keys_of::<CalibrateKey>(),
-        ];
         let mut groups = vec![
-            KeyGroup::new("Any system", &any_system),
-            KeyGroup::new("Features", &[VectorSpec::keys()]),
+            KeyGroup::of::<(StreamKey, RecipeKey, ModelKey, NormSpec, CalibrateKey)>("Any system"),
+            KeyGroup::of::<vectors::Keys>("Features"),
         ];
         groups.extend(ModelSpec::key_groups());
         groups

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::table::{Key, Section, Tunable, grid, keys_of};
+use crate::table::{Section, Tunable, grid};
 
 /// The default, then steps of about three to either side of it.
 const RIDGES: [f64; 5] = [0.0015, 0.0002, 0.0006, 0.005, 0.02];
@@ -35,28 +35,28 @@ pub(super) enum Transform {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct TransformsKey {
+pub(super) struct TransformsKey {
     /// The [transforms](methods.md#transforms) to apply after the scaling, in order. The default is
     /// the recipe's or the model's own, after those that `nap`, `pca` and `ridge` imply.
     transforms: Vec<Transform>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct NapKey {
+pub(super) struct NapKey {
     /// How many within-speaker directions `"nap"` removes.
     #[schemars(range(min = 1, max = 100_000), extend("default" = 16))]
     nap: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct PcaKey {
+pub(super) struct PcaKey {
     /// How many components `"pca"` keeps.
     #[schemars(range(min = 1, max = 100_000), extend("default" = 200))]
     pca: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct RidgeKey {
+pub(super) struct RidgeKey {
     /// Shrinks `"wccn"`: this share of the within-speaker covariance's trace is added to its
     /// diagonal.
     #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
@@ -64,15 +64,7 @@ struct RidgeKey {
     ridge: Tunable,
 }
 
-pub(super) fn keys() -> Vec<Key> {
-    [
-        keys_of::<TransformsKey>(),
-        keys_of::<NapKey>(),
-        keys_of::<PcaKey>(),
-        keys_of::<RidgeKey>(),
-    ]
-    .concat()
-}
+pub(super) type Keys = (TransformsKey, NapKey, PcaKey, RidgeKey);
 
 /// Makes `usual` the default list, after any other transforms whose keys the section sets.
 pub(super) fn default_to(section: &mut Section, usual: &[Transform]) {

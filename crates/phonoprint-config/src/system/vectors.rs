@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::{Table, toml};
 
-use super::features::FeatureSpec;
-use super::scaling::ScalingSpec;
+use super::features::{self, FeatureSpec};
+use super::scaling::{self, ScalingSpec};
 use super::stream_key::{StreamKey, Wanted, read_stream};
 use super::transforms::{self, Transform, TransformSpec};
 use crate::error::Result;
 use crate::stream::Streams;
-use crate::table::{AnyTable, Key, KeyGroup, Section, Tunable, all_keys, grid, keys_of};
+use crate::table::{AnyTable, KeyGroup, Section, Tunable, all_keys, grid};
 
 /// The default recipes' value, then none, half and twice as much.
 const EMPHASES: [f64; 4] = [1.5, 0.0, 0.75, 3.0];
@@ -42,7 +42,7 @@ pub struct PartSpec {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct EmphasisKey {
+pub(super) struct EmphasisKey {
     /// How strongly features that vary more between the background's speakers than within them are
     /// weighted up.
     #[schemars(range(min = 0, max = 10), extend("default" = 0, "auto" = grid(&EMPHASES)))]
@@ -50,7 +50,7 @@ struct EmphasisKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct WeightKey {
+pub(super) struct WeightKey {
     /// In `parts`: the part's mean squared distance from its mean in the background, after scaling.
     /// For the first part the default is 1.
     #[schemars(range(min = 0, max = 1e6))]
@@ -59,18 +59,17 @@ struct WeightKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct PartsKey {
+pub(super) struct PartsKey {
     /// Several feature sets in one vector. Each table may set `stream` and the keys above, and
     /// takes the rest from the system.
     #[schemars(with = "Option<Vec<AnyTable>>", length(min = 1))]
     parts: Option<Vec<Table>>,
 }
 
-impl VectorSpec {
-    pub(super) fn keys() -> Vec<Key> {
-        [PartSpec::keys(), keys_of::<PartsKey>(), transforms::keys()].concat()
-    }
+type PartKeys = (features::Keys, scaling::Keys, EmphasisKey, WeightKey);
+pub(super) type Keys = (PartKeys, PartsKey, transforms::Keys);
 
+impl VectorSpec {
     /// The name of the stream of the system's first part, or only one.
     pub(super) fn first_stream(section: &Section) -> Result<String> {
         let parts = section.peek::<PartsKey>()?.parts.unwrap_or_default();
@@ -89,7 +88,7 @@ impl VectorSpec {
         let parts = match section.read::<PartsKey>()?.parts {
             None => vec![PartSpec::read(section, streams)?],
             Some(tables) => {
-                let known = KeyGroup::new("", &[PartSpec::keys(), keys_of::<StreamKey>()]);
+                let known = KeyGroup::of::<(PartKeys, StreamKey)>("");
                 section.read_each("parts", tables, &all_keys(&[known]), |index, section| {
                     if index == 0 {
                         section.underlay(toml! { weight = 1 });
@@ -107,16 +106,6 @@ impl VectorSpec {
 }
 
 impl PartSpec {
-    fn keys() -> Vec<Key> {
-        [
-            FeatureSpec::keys(),
-            ScalingSpec::keys(),
-            keys_of::<EmphasisKey>(),
-            keys_of::<WeightKey>(),
-        ]
-        .concat()
-    }
-
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         let stream = read_stream(section, streams, Wanted::SpeechOrVectors)?;
         Ok(Self {

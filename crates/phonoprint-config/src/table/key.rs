@@ -2,7 +2,7 @@
 //!
 //! A struct stands for a key for each field. An enum with `#[serde(tag = "…")]` stands for that
 //! key, and the chosen variant brings further keys. Any other enum stands for a key for each
-//! variant, of which a table has one.
+//! variant, of which a table has one. A tuple stands for the keys of all its members.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -38,18 +38,22 @@ pub(crate) struct KeyGroup {
 }
 
 impl KeyGroup {
-    pub fn new(name: impl Into<String>, keys: &[Vec<Key>]) -> Self {
-        Self {
-            name: name.into(),
-            keys: keys.concat(),
-        }
+    pub fn of<T: JsonSchema>(name: impl Into<String>) -> Self {
+        let (name, keys) = (name.into(), keys_of::<T>());
+        Self { name, keys }
     }
 }
 
 pub(crate) fn keys_of<T: JsonSchema>() -> Vec<Key> {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     let schema = settings.into_generator().into_root_schema_for::<T>();
-    let schema = schema.as_value();
+    keys_in(schema.as_value())
+}
+
+fn keys_in(schema: &Json) -> Vec<Key> {
+    if let Some(members) = schema["items"].as_array() {
+        return members.iter().flat_map(keys_in).collect();
+    }
     let Some(variants) = schema["oneOf"].as_array() else {
         return fields(schema);
     };
@@ -103,7 +107,8 @@ fn tag_key(tag: &str, schema: &Json, variants: &[Json]) -> Key {
         let name = variant["properties"][tag]["const"].as_str();
         let mut keys = fields(variant);
         keys.retain(|key| key.name != tag);
-        groups.push(KeyGroup::new(name.unwrap_or_default(), &[keys]));
+        let name = name.unwrap_or_default().into();
+        groups.push(KeyGroup { name, keys });
     }
     let names: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
     let choice = json!({

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use htk_lattice::{ReadOptions, Reader};
 
 use super::open_file::OpenFile;
-use crate::error::Result;
+use crate::Result;
 use crate::segment::{Body, Segment};
 
 pub(super) fn read(

@@ -10,9 +10,8 @@ use phonoprint_config::SourceSpec;
 
 pub(crate) use self::open_file::{FileKind, OpenFile};
 pub(crate) use self::transcripts::is_keyed;
-use crate::error::{Error, Result};
-use crate::input::Input;
 use crate::segment::Segment;
+use crate::{Error, Input, Result};
 
 /// Hands each segment of a file to `add`. Lattices come one at a time, however large their file.
 ///

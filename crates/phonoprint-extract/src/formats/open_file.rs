@@ -6,7 +6,7 @@ use std::path::Path;
 use phonoprint_corpus::DataFile;
 use phonoprint_corpus::limits::MAX_WHOLE_FILE_BYTES;
 
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// Enough of a file to tell its kind, and all of most lattices and transcripts.
 const HEAD_BYTES: usize = 1 << 17;

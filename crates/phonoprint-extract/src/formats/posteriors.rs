@@ -6,8 +6,8 @@ use phonoprint_corpus::read_npy;
 use phonoprint_tokenizers::Posteriors;
 
 use super::open_file::OpenFile;
-use crate::error::{Error, Result};
 use crate::segment::{Body, Segment};
+use crate::{Error, Result};
 
 /// How far from 1 a frame of probabilities may sum, as after rounding to half precision.
 const SUM_TOLERANCE: f32 = 0.02;

@@ -6,9 +6,8 @@ use phonoprint_config::TranscriptSpec;
 use phonoprint_corpus::{TranscriptFormat, parse_transcript, read_text};
 
 use super::open_file::{FileKind, OpenFile};
-use crate::error::{Error, Result};
-use crate::input::Input;
 use crate::segment::{Body, Segment};
+use crate::{Error, Input, Result};
 
 pub(super) fn read(
     file: OpenFile,

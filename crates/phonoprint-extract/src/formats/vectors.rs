@@ -5,9 +5,8 @@ use std::sync::Arc;
 use phonoprint_corpus::{Row, read_vectors};
 
 use super::open_file::OpenFile;
-use crate::error::Result;
-use crate::features::SparseVector;
 use crate::segment::{Body, Segment};
+use crate::{Result, SparseVector};
 
 pub(super) fn read(file: OpenFile) -> Result<Vec<Segment>> {
     let vectors = read_vectors(file.into_data()?)?;

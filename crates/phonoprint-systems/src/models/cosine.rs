@@ -6,14 +6,9 @@ use feature_norm::Vectors;
 use phonoprint_config::CosineSpec;
 use phonoprint_extract::{Needs, Side};
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{Model, TrialScores, Trials};
 use crate::vectors::products::{Products, with_products};
 use crate::vectors::vectoriser;
+use crate::{Context, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for CosineSpec {
     fn needs(&self) -> Needs {

@@ -5,13 +5,8 @@ use std::sync::Arc;
 use phonoprint_config::GmmSpec;
 use phonoprint_extract::{Form, Needs, Side, View};
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{TrialScores, Trials};
 use crate::vectors::source::fit_cepstral;
+use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for GmmSpec {
     fn needs(&self) -> Needs {

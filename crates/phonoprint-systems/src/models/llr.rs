@@ -8,13 +8,8 @@ use phonoprint_config::LlrSpec;
 use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{Model, TrialScores, Trials};
 use crate::vectors::ngrams;
+use crate::{Context, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for LlrSpec {
     fn needs(&self) -> Needs {

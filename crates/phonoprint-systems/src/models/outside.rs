@@ -8,12 +8,7 @@ use phonoprint_config::{SourceSpec, StreamSpec};
 use phonoprint_corpus::{Argument, read_scores};
 use phonoprint_extract::{self as extract, ErrorKind, Memo, Needs, Side};
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{Model, TrialScores, Trials};
+use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 /// In a path pattern, this stands for the model's number of sides.
 const SIZE: &str = "{enrol_sides}";

@@ -8,13 +8,8 @@ use phonoprint_config::PldaSpec;
 use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{Model, TrialScores, Trials};
 use crate::vectors::vectoriser::{self, speaker_labels};
+use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for PldaSpec {
     fn needs(&self) -> Needs {

@@ -9,12 +9,7 @@ use phonoprint_config::PronunciationSpec;
 use phonoprint_extract::{Form, Needs, Side, Utterance, View};
 use rayon::prelude::*;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{TrialScores, Trials};
+use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for PronunciationSpec {
     fn needs(&self) -> Needs {

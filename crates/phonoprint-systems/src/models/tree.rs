@@ -8,12 +8,7 @@ use phonoprint_config::TreeSpec;
 use phonoprint_corpus::Token;
 use phonoprint_extract::{Form, Needs, Side, Utterance, View};
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::{Recipe, System};
-use crate::trials::{TrialScores, Trials};
+use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for TreeSpec {
     fn needs(&self) -> Needs {

@@ -8,7 +8,7 @@ use phonoprint_extract::{self as extract, SparseVector, View};
 use serde::{Deserialize, Serialize};
 use speech_features::{SideFrames, SideSyllables};
 
-use crate::error::Result;
+use crate::Result;
 
 /// The features of a side. Whose side it is, the record around it says.
 #[derive(Serialize, Deserialize)]

@@ -7,9 +7,8 @@ use phonoprint_config::VectorSpec;
 use phonoprint_extract::Side;
 
 use super::vectoriser;
-use crate::context::Context;
-use crate::error::Result;
 use crate::stored::Vectoriser;
+use crate::{Context, Result};
 
 /// Some sides' vectors, as a model would get them.
 pub struct ExportedVectors {

@@ -7,10 +7,7 @@ use phonoprint_config::NgramSpec;
 use phonoprint_extract::{Form, Needs, Side, View};
 use rayon::prelude::*;
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::evidence::Term;
-use crate::trials::Trials;
+use crate::{Context, Result, Term, Trials};
 
 /// Sides are loaded this many at a time, since their counts may be on disk.
 const SIDES_AT_ONCE: usize = 64;

@@ -6,9 +6,8 @@ use phonoprint_extract::Side;
 
 use super::matrices::mean_squared_distance;
 use super::source;
-use crate::context::Context;
-use crate::error::Result;
 use crate::stored::Part;
+use crate::{Context, Result};
 
 /// The fitted part, and the background's rows.
 pub(super) fn fit(

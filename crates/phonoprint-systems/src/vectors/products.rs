@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use feature_norm::Vectors;
 use rayon::prelude::*;
 
-use crate::error::Result;
-use crate::trials::{Model, Trials};
+use crate::{Model, Result, Trials};
 
 /// The most products held at once.
 const BLOCK: usize = 1 << 24;

@@ -11,9 +11,8 @@ use rayon::prelude::*;
 
 use super::matrices::{SIDES_AT_ONCE, Stack};
 use super::ngrams;
-use crate::context::Context;
-use crate::error::{Error, Result};
 use crate::stored::{Fitted, Source};
+use crate::{Context, Error, Result};
 
 fn view(spec: &PartSpec) -> View {
     let form = match &spec.features {

@@ -3,8 +3,7 @@
 use feature_norm::{Chain, MIN_SHRINKAGE, Matrix, Projection};
 use phonoprint_config::TransformSpec;
 
-use crate::context::Context;
-use crate::error::Result;
+use crate::{Context, Result};
 
 /// `speakers` are numbered from 0 without gaps.
 pub(super) fn fit(

@@ -9,11 +9,8 @@ use phonoprint_extract::{Needs, Side};
 
 use super::matrices::{SIDES_AT_ONCE, Stack};
 use super::{ngrams, part, source, transforms};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::stored::Vectoriser;
-use crate::trials::Trials;
+use crate::{Context, Error, Evidence, Result, Trials};
 
 pub(crate) fn needs(spec: &VectorSpec) -> Needs {
     spec.parts.iter().map(source::needs).collect()

@@ -6,13 +6,8 @@ use phonoprint_extract::{Needs, Side};
 use score_fusion::Line;
 
 use super::calibrator::{self, ENROLMENT_LADDER, Ratio};
-use crate::context::Context;
-use crate::error::Result;
-use crate::evidence::Evidence;
-use crate::stored;
 use crate::system::Loader;
-use crate::system::{Recipe, System};
-use crate::trials::{TrialScores, Trials};
+use crate::{Context, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
 
 pub(crate) struct Calibrating {
     pub inner: Arc<dyn Recipe>,

@@ -9,10 +9,9 @@ use std::collections::{BTreeMap, HashSet};
 use phonoprint_extract::{Needs, Side, View};
 use score_fusion::{Calibration, CalibrationTrial, Quantity};
 
-use crate::error::Result;
 use crate::inner_trials::InnerTrials;
 use crate::stored::{Bounds, Calibrator, Population};
-use crate::trials::{Model, TrialScores, Trials};
+use crate::{Model, Result, TrialScores, Trials};
 
 /// The enrolment sizes that calibration learns at, whichever sizes are evaluated.
 pub(super) const ENROLMENT_LADDER: [usize; 5] = [1, 2, 4, 8, 16];

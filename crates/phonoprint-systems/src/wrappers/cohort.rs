@@ -13,15 +13,10 @@ use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
 use score_fusion::{CohortStatistics, Line};
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::split::splits;
-use crate::stored;
 use crate::stored::CohortMethod;
 use crate::system::Loader;
-use crate::system::{Recipe, System};
-use crate::trials::{Model, TrialScores, Trials};
+use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 /// A larger background is thinned evenly to this many sides.
 const MAX_COHORT: usize = 1000;

@@ -6,15 +6,10 @@ use phonoprint_config::FusionWeights;
 use phonoprint_extract::{Needs, Side};
 use score_fusion::Fusion;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::inner_trials::InnerTrials;
-use crate::stored;
 use crate::stored::AtSize;
 use crate::system::{Loader, store_all};
-use crate::system::{Recipe, System};
-use crate::trials::{TrialScores, Trials};
+use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
 
 pub(crate) struct FusionRecipe {
     pub parts: Vec<Arc<dyn Recipe>>,

@@ -12,15 +12,10 @@ use phonoprint_config::Axis;
 use phonoprint_extract::{Needs, Side};
 use score_fusion::Line;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
 use crate::inner_trials::InnerTrials;
-use crate::stored;
 use crate::stored::{AtSize, Choice};
 use crate::system::{Loader, store_all};
-use crate::system::{Recipe, System};
-use crate::trials::{Model, TrialScores, Trials};
+use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 /// A position on each axis's grid.
 type Point = Vec<usize>;

@@ -81,6 +81,21 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
         assert!(scratch.eer("out", system, 2) < 0.4, "{system}");
     }
 
+    // Without a `fold` column, the first speaker is dealt into fold 1.
+    for system in ["audio", "cepstral", "mllr", "prosody", "fused"] {
+        let store = format!("{system}.store");
+        scratch.run(&format!(
+            "train data/experiment.toml --system {system} --exclude-fold 1 --out {store}"
+        ));
+        scratch.run(&format!("enrol {store} v0 data/v0/0.wav"));
+        let score = number(&scratch.json(&format!("verify {store} v0 data/v2/1.wav"))["score"]);
+        let expected =
+            scratch.scores(&format!("out/scores/{system}.1.tsv"))[&("v0/0".into(), "v2/1".into())];
+        assert!(
+            (score - expected).abs() < 1e-6,
+            "{system}: {score} against {expected}"
+        );
+    }
     scratch.shell("espeak-ng -v en-us+f5 -w other.wav 'seven green birds were singing in the garden before the rain began to fall'");
     for system in ["audio", "fused"] {
         scratch.run(&format!(

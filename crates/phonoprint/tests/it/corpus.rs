@@ -136,6 +136,8 @@ s-norm = { stream = "text", model = "svm", norm = "s" }
 given = { fuse = ["symmetric", "svm"], weights = [3, 1] }
 fused = { fuse = ["llr", "svm", "pronunciation"] }
 calibrated = { stream = "heard", model = "svm", calibrate = true }
+ratio = { stream = "text", calibrate = true }
+ratios = { fuse = ["calibrated", "ratio"], weights = [0.5, 0.5] }
 "#;
 
 pub fn every_kind() -> impl Iterator<Item = &'static str> {

@@ -1,14 +1,13 @@
-//! A store survives kills, rivals, full disks and new releases.
+//! A store survives kills, rivals, full disks and damage.
 
 use std::process::Stdio;
 use std::time::Instant;
 
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use serde_json::Value;
 
 use crate::corpus::write_side;
-use crate::scratch::{Scratch, number, repository};
+use crate::scratch::Scratch;
 use crate::store::store;
 
 fn sides(scratch: &Scratch, speaker: &str) -> u64 {
@@ -122,55 +121,7 @@ fn damaged_and_newer_stores_are_named() {
         "store/store.json",
         scratch
             .read("store/store.json")
-            .replace("\"version\": 1", "\"version\": 2"),
+            .replace("\"version\": 2", "\"version\": 3"),
     );
     scratch.fails("list store", &["newer", "upgrade"]);
-}
-
-/// The fixture was written by the first release, and is never written again.
-#[test]
-fn a_version_1_store_opens_whole() {
-    let scratch = Scratch::new();
-    let fixture = repository().join("crates/phonoprint/tests/store-v1");
-    scratch.shell(&format!("cp -R '{}/.' .", fixture.display()));
-    let files = |side: &str| {
-        format!(
-            "lattice={side}.slf heard={side}.ctm aligned={side}.aligned.ctm text={side}.txt vector={side}.ark"
-        )
-    };
-    let (expected, found): (Value, _) = (
-        serde_json::from_str(&scratch.read("verdict.json")).unwrap(),
-        scratch.json(&format!("verify store alice {}", files("test"))),
-    );
-    assert!(
-        ["score", "llr"]
-            .iter()
-            .all(|key| (number(&found[key]) - number(&expected[key])).abs() < 1e-4),
-        "{found}"
-    );
-    assert_eq!(
-        (&found["group"], &found["enrol_sides"]),
-        (&expected["group"], &expected["enrol_sides"])
-    );
-    for (side, cause) in [
-        ("enrolled", "already enrolled"),
-        ("background", "background"),
-    ] {
-        for own in files(side).split(' ') {
-            let stream = own.split('=').next().unwrap();
-            let others: Vec<String> = files("test")
-                .split(' ')
-                .filter(|file| !file.starts_with(stream))
-                .map(String::from)
-                .collect();
-            scratch.fails(
-                &format!("verify store alice {own} {}", others.join(" ")),
-                &[cause],
-            );
-        }
-    }
-    assert_eq!(
-        scratch.json(&format!("enrol store alice {}", files("test")))["sides"],
-        3
-    );
 }

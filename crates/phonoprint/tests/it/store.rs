@@ -21,6 +21,7 @@ fn files(system: &str, side: &str) -> String {
         "vectors" | "rbf" | "polynomial" => &["vector"],
         "pronunciation" => &["heard", "aligned"],
         "tree" | "plda" | "calibrated" => &["heard"],
+        "ratios" => &["heard", "text"],
         "sets" => &["text", "vector"],
         "given" => &["text", "lattice"],
         "fused" => &["lattice", "heard", "aligned"],

@@ -12,6 +12,8 @@ use crate::table::Section;
 pub struct CosineSpec(pub VectorSpec);
 
 impl ModelKeys for CosineSpec {
+    type Keys = ();
+
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         VectorSpec::read(section, streams, &[Transform::Centre]).map(Self)
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::model_keys::ModelKeys;
 use crate::error::Result;
 use crate::stream::Streams;
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// A weighted sum of other systems' scores.
 #[derive(Debug, Clone)]
@@ -30,7 +30,7 @@ pub enum FusionWeights {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct FusionKeys {
+pub(super) struct FusionKeys {
     /// The names of the systems to fuse.
     #[schemars(length(min = 1))]
     fuse: Vec<String>,
@@ -40,18 +40,15 @@ struct FusionKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct PriorKey {
+pub(super) struct PriorKey {
     /// The target prior that the regression is weighted for.
     #[schemars(range(min = 1e-6, max = 0.999_999), extend("default" = 0.5))]
     prior: f64,
 }
 
 impl ModelKeys for FusionSpec {
+    type Keys = (FusionKeys, PriorKey);
     const IMPLIED_BY: &[&str] = &["fuse"];
-
-    fn keys() -> Vec<Key> {
-        [keys_of::<FusionKeys>(), keys_of::<PriorKey>()].concat()
-    }
 
     fn read(section: &mut Section, _: &Streams) -> Result<Self> {
         let keys: FusionKeys = section.read()?;

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::features::read_cepstral;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// The likelihood ratio of a MAP-adapted cepstral mixture against the background's.
 #[derive(Debug, Clone)]
@@ -21,7 +21,7 @@ pub struct GmmSpec {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct GmmKeys {
+pub(super) struct GmmKeys {
     /// The ratio to first order from each side's statistics, or frame by frame. See
     /// [acoustic systems](acoustic.md).
     #[schemars(with = "String", extend("enum" = [Scoring::Linear, Scoring::Frames]))]
@@ -30,11 +30,8 @@ struct GmmKeys {
 }
 
 impl ModelKeys for GmmSpec {
+    type Keys = GmmKeys;
     const IMPLIED_BY: &[&str] = &["scoring"];
-
-    fn keys() -> Vec<Key> {
-        keys_of::<GmmKeys>()
-    }
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         let stream = read_stream(section, streams, Wanted::Frames)?.name.clone();

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::features::NgramSpec;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Key, Section, Tunable, grid, keys_of};
+use crate::table::{Section, Tunable, grid};
 
 /// The usual value first. The steps narrow towards 1, where short enrolments need them.
 const ALPHAS: [f64; 7] = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];
@@ -33,18 +33,15 @@ pub(super) struct AlphaKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct SymmetricKey {
+pub(super) struct SymmetricKey {
     /// Average with the score of the enrolment against a model of the test.
     #[serde(default)]
     symmetric: bool,
 }
 
 impl ModelKeys for LlrSpec {
+    type Keys = (AlphaKey, SymmetricKey);
     const IMPLIED_BY: &[&str] = &["alpha", "symmetric"];
-
-    fn keys() -> Vec<Key> {
-        [keys_of::<AlphaKey>(), keys_of::<SymmetricKey>()].concat()
-    }
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         let stream = read_stream(section, streams, Wanted::Tokens)?;

@@ -64,7 +64,7 @@ macro_rules! models {
             }
 
             pub(super) fn key_groups() -> Vec<KeyGroup> {
-                vec![$(KeyGroup::new(format!("`model = {:?}`", $name), &[<$spec>::keys()]),)*]
+                vec![$(KeyGroup::of::<<$spec as ModelKeys>::Keys>(format!("`model = {:?}`", $name)),)*]
             }
 
             pub(super) fn read(

@@ -10,7 +10,7 @@ use crate::stream::Streams;
 use crate::system::features::FeatureSpec;
 use crate::system::transforms::{Transform, TransformSpec};
 use crate::system::vectors::{PartSpec, VectorSpec};
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// Two-covariance PLDA on vectors that PCA has shortened.
 #[derive(Debug, Clone)]
@@ -22,7 +22,7 @@ pub struct PldaSpec {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct PldaKeys {
+pub(super) struct PldaKeys {
     /// How far the within-speaker covariance is moved towards a multiple of the identity.
     #[schemars(range(min = 0, max = 1), extend("default" = 0.5))]
     within_shrinkage: f64,
@@ -32,11 +32,8 @@ struct PldaKeys {
 }
 
 impl ModelKeys for PldaSpec {
+    type Keys = PldaKeys;
     const IMPLIED_BY: &[&str] = &["within_shrinkage", "between_shrinkage"];
-
-    fn keys() -> Vec<Key> {
-        keys_of::<PldaKeys>()
-    }
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         use Transform::{Centre, Pca, UnitLength};

@@ -10,7 +10,7 @@ use super::model_keys::ModelKeys;
 use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, find_stream, read_stream};
-use crate::table::{Key, Section, Tunable, keys_of};
+use crate::table::{Section, Tunable};
 
 /// Which phone is heard where the words call for each phone.
 #[derive(Debug, Clone)]
@@ -26,17 +26,14 @@ pub struct PronunciationSpec {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct AlignedKey {
+pub(super) struct AlignedKey {
     /// The stream of word-constrained phones with times. `stream` is the open-loop one. Required.
     aligned: String,
 }
 
 impl ModelKeys for PronunciationSpec {
+    type Keys = (AlignedKey, AlphaKey);
     const IMPLIED_BY: &[&str] = &["aligned"];
-
-    fn keys() -> Vec<Key> {
-        [keys_of::<AlignedKey>(), keys_of::<AlphaKey>()].concat()
-    }
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         let heard = read_stream(section, streams, Wanted::Tokens)?;

@@ -14,6 +14,8 @@ pub struct ScoresSpec {
 }
 
 impl ModelKeys for ScoresSpec {
+    type Keys = ();
+
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         let stream = read_stream(section, streams, Wanted::Scores)?.name.clone();
         Ok(Self { stream })

@@ -7,7 +7,7 @@ use super::model_keys::ModelKeys;
 use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::vectors::VectorSpec;
-use crate::table::{Key, Section, Tunable, grid, keys_of};
+use crate::table::{Section, Tunable, grid};
 
 // Each grid starts at the default, and then spans two or three powers of ten.
 const COSTS: [f64; 6] = [10.0, 0.1, 0.3, 1.0, 3.0, 100.0];
@@ -70,6 +70,7 @@ pub enum KernelSpec {
 }
 
 impl ModelKeys for SvmSpec {
+    type Keys = (CostSpec, KernelSpec);
     const IMPLIED_BY: &[&str] = &[
         "c",
         "positive_weight",
@@ -79,10 +80,6 @@ impl ModelKeys for SvmSpec {
         "clusters",
         "lambda",
     ];
-
-    fn keys() -> Vec<Key> {
-        [keys_of::<CostSpec>(), keys_of::<KernelSpec>()].concat()
-    }
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         Ok(Self {

@@ -7,7 +7,7 @@ use super::model_keys::ModelKeys;
 use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Key, Section, keys_of};
+use crate::table::Section;
 
 /// A binary decision tree over each utterance's 1-best tokens.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -30,11 +30,8 @@ pub struct TreeSpec {
 }
 
 impl ModelKeys for TreeSpec {
+    type Keys = Self;
     const IMPLIED_BY: &[&str] = &["history", "min_leaf", "alphabet"];
-
-    fn keys() -> Vec<Key> {
-        keys_of::<Self>()
-    }
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         Ok(Self {

@@ -2,8 +2,8 @@
 
 use svm_linear::Params;
 
-use crate::error::{Error, Result};
 use crate::stored::Cost;
+use crate::{Error, Result};
 
 /// The solver's settings for a background with this mean squared distance from its mean.
 pub(super) fn params(cost: Cost, mean_squared_distance: f64) -> Result<Params> {

@@ -6,7 +6,7 @@
 use feature_norm::Vectors;
 use rayon::prelude::*;
 
-use crate::error::Result;
+use crate::Result;
 use crate::stored::{Kernel, KernelSvm};
 
 /// What a kernel needs to know of one vector.

@@ -8,13 +8,9 @@ use svm_linear::{DualSolution, Gram, Params, TargetKernel};
 
 use super::cost::{params, warn_unconverged};
 use super::kernel::{self, KernelRows, mean};
-use crate::error::{Error, Result};
-use crate::evidence::Evidence;
-use crate::stored;
 use crate::stored::{Cost, Kernel, Spread, Vectoriser};
-use crate::system::System;
-use crate::trials::{TrialScores, Trials};
 use crate::vectors::products::with_products;
+use crate::{Error, Evidence, Result, System, TrialScores, Trials, stored};
 
 /// The kernel matrix of this many sides takes 2.4 GB while it is made.
 const MAX_BACKGROUND: usize = 14_000;

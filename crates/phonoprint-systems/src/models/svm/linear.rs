@@ -5,11 +5,7 @@ use std::sync::OnceLock;
 use svm_linear::{Background, Params};
 
 use super::cost::{params, warn_unconverged};
-use crate::error::Result;
-use crate::evidence::Evidence;
-use crate::stored;
-use crate::system::System;
-use crate::trials::{Model, TrialScores, Trials};
+use crate::{Evidence, Model, Result, System, TrialScores, Trials, stored};
 
 pub(crate) struct LinearSvm {
     record: stored::LinearSvm,

@@ -12,11 +12,9 @@ use phonoprint_extract::{Needs, Side};
 
 use self::kernel_svm::KernelSvm;
 use self::linear::LinearSvm;
-use crate::context::Context;
-use crate::error::Result;
 use crate::stored::{self, Cost, Kernel};
-use crate::system::{Recipe, System};
 use crate::vectors::vectoriser;
+use crate::{Context, Recipe, Result, System};
 
 impl Recipe for SvmSpec {
     fn needs(&self) -> Needs {

@@ -1,0 +1,91 @@
+//! A stream's keys, and its settings as a store keeps them.
+
+use std::path::{Path, PathBuf};
+
+use phonoprint_config::{Content, SourceSpec, StreamSpec};
+use serde_json::{Value, json};
+
+fn stream(keys: Value, root: &Path) -> Result<StreamSpec, String> {
+    StreamSpec::from_value("s", &keys, root).map_err(|error| error.message)
+}
+
+#[test]
+fn a_stream_takes_only_the_keys_of_its_source() {
+    for (keys, expected) in [
+        (json!({}), "needs one of `lattices`"),
+        (
+            json!({"text": "a", "ctm": "b"}),
+            "cannot stand beside `text`",
+        ),
+        (json!({"text": "a", "acoustic_scale": 1}), "no effect"),
+        (json!({"audio": "a", "revision": "main"}), "no effect"),
+        (
+            json!({"audio": "a", "command": ["x"]}),
+            "`s.format` is missing",
+        ),
+        (
+            json!({"audio": "a", "features": "cepstral", "mfcc": {"ceps": 3}}),
+            "`cepstra`",
+        ),
+        (
+            json!({"audio": "a", "features": "cepstral", "mfcc": {"cepstra": "a"}}),
+            "`s.mfcc`",
+        ),
+        (
+            json!({"posteriors": "a", "token_list": "absent"}),
+            "cannot be used",
+        ),
+    ] {
+        let message = stream(keys.clone(), Path::new(".")).unwrap_err();
+        assert!(message.contains(expected), "{keys}: {message}");
+    }
+}
+
+#[test]
+fn a_table_of_settings_keeps_the_defaults_that_it_leaves_out() {
+    let keys = json!({"audio": "a", "features": "cepstral", "mfcc": {"high_hz": 3400}});
+    let SourceSpec::Audio(audio) = stream(keys, Path::new(".")).unwrap().source else {
+        panic!("not audio");
+    };
+    assert_eq!((audio.frames.high_hz, audio.frames.cepstra), (3400.0, 20));
+    assert_eq!(audio.content, Content::Cepstra);
+}
+
+#[test]
+fn portable_settings_name_no_path_and_list_the_files_to_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("corpus");
+    std::fs::create_dir_all(root.join("tools")).unwrap();
+    for name in ["tools/run.sh", "final.mdl", "../words.txt"] {
+        std::fs::write(root.join(name), "").unwrap();
+    }
+    let keys = json!({
+        "audio": root.join("{utt}.wav"),
+        "test": "/telephone/{utt}.wav",
+        "command": [root.join("tools/run.sh"), "--model=final.mdl", "../words.txt", "{audio}"],
+        "format": "ctm",
+    });
+    let portable = stream(keys, &root).unwrap().to_portable("s", None);
+    let command =
+        r#"["./tools/run.sh", "--model=./final.mdl", "./outside-2/words.txt", "{audio}"]"#;
+    assert!(portable.settings.contains(command), "{}", portable.settings);
+    assert!(!portable.settings.contains("\"/"), "{}", portable.settings);
+    let copies = portable.files.iter().map(|file| file.to.clone());
+    assert!(copies.eq(["tools/run.sh", "final.mdl", "outside-2/words.txt"].map(PathBuf::from)));
+}
+
+#[test]
+fn a_symbol_table_travels_with_its_stream() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("phones.txt");
+    std::fs::write(&table, "AH 7\n").unwrap();
+    let first = stream(json!({"lattices": "a", "symbols": table}), folder.path()).unwrap();
+    drop(folder);
+    let settings = first.to_portable("s", None).settings;
+    let second = StreamSpec::from_portable("s", &settings, first.attachments, Path::new("/"));
+    let SourceSpec::Lattices(options) = second.unwrap().source else {
+        panic!("not lattices");
+    };
+    assert_eq!(options.symbols.unwrap().get(7), Some("AH"));
+    assert!(!settings.contains("phones.txt"));
+}
