@@ -9,12 +9,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use crate::Error;
 use crate::document::Document;
-use crate::error::{Error, KeyError, Result};
 use crate::reference::key_groups;
 use crate::stream::{Attachments, StreamSpec, Streams};
 use crate::system::{SystemSpec, read_systems};
-use crate::table::{AnyTable, NamedTable, Section, all_keys, expand_sweeps, keys_of};
+use crate::table::{
+    AnyTable, KeyError, NamedTable, Result, Section, all_keys, expand_sweeps, keys_of,
+};
 use crate::{CorpusSpec, ProtocolSpec, TrialSource};
 
 /// A name becomes part of file names, which most file systems limit to 255 bytes.
@@ -60,11 +62,7 @@ impl Config {
     /// Reads the TOML file at `path`, and applies `overrides` such as `corpus.root=/data`.
     pub fn read_with(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, Error> {
         let path = path.as_ref();
-        let text = read_text(path).map_err(|error| Error {
-            path: Some(path.into()),
-            line: error.line(),
-            ..Error::new(&error)
-        })?;
+        let text = read_text(path)?;
         let mut document = Document::parse(text, Some(path))?;
         for text in overrides {
             document.apply(text)?;
@@ -85,7 +83,7 @@ impl Config {
     /// as if it were a file in `folder`.
     pub fn from_value(value: &impl Serialize, folder: impl AsRef<Path>) -> Result<Self, Error> {
         let table = Table::try_from(value).map_err(|error| {
-            Error::new(format!(
+            Error::config(format!(
                 "the value is no config: {error}; give a table, and leave out keys that are null"
             ))
         })?;
@@ -113,10 +111,7 @@ impl Config {
                 )
             }
         };
-        Err(Error {
-            argument: Some(Argument::System),
-            ..Error::new(message)
-        })
+        Err(Error::config(message).cured_by(Argument::System))
     }
 
     fn of(document: &Document, folder: &Path) -> Result<Self, Error> {

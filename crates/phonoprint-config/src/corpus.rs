@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::error::Result;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// Where the data is.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

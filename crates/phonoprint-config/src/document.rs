@@ -6,9 +6,9 @@ use phonoprint_corpus::Argument;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use crate::error::{Error, KeyError};
+use crate::Error;
 use crate::reference::key_groups;
-use crate::table::{Shape, all_keys};
+use crate::table::{KeyError, Shape, all_keys};
 
 #[derive(Default)]
 pub(crate) struct Document {
@@ -121,16 +121,13 @@ impl Document {
         Error {
             path: self.path.clone(),
             line,
-            ..Error::new(message)
+            ..Error::config(message)
         }
     }
 }
 
 fn in_override(text: &str, problem: &str) -> Error {
-    Error {
-        argument: Some(Argument::Override),
-        ..Error::new(format!("the override {text}: {problem}"))
-    }
+    Error::config(format!("the override {text}: {problem}")).cured_by(Argument::Override)
 }
 
 /// The parts of a key such as `systems."my system".c`, split as TOML splits them.

@@ -31,7 +31,7 @@ mod table;
 pub use config::Config;
 pub use corpus::CorpusSpec;
 pub use document::quoted;
-pub use error::Error;
+pub use error::{Error, ErrorKind, Result, list_some};
 pub use protocol::{ProtocolSpec, TrialLists, TrialSource};
 pub use reference::{reference, schema};
 pub use stream::*;

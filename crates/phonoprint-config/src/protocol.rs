@@ -6,8 +6,7 @@ use eval_metrics::Costs;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::error::Result;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// Which trials are run, and how they are judged.
 #[derive(Debug, Clone)]

@@ -59,7 +59,7 @@ fn table_schema(heading: &str, can_sweep: bool) -> Json {
 /// The schemas of the ways to write one value of a key.
 fn forms(key: &Key) -> Vec<Json> {
     let mut own = key.schema.as_object().cloned().unwrap_or_default();
-    let is_ours = |name: &str| ["auto", "infinite", "format"].contains(&name);
+    let is_ours = |name: &str| ["auto", "infinite", "format", "description"].contains(&name);
     own.retain(|name, value| !value.is_null() && !is_ours(name));
     let mut forms = vec![own.into()];
     if let Shape::List { .. } = key.shape {
@@ -107,7 +107,10 @@ fn variant_rows(tag: &Key) -> String {
             .filter(|variant| variant.keys.iter().any(is_alike))
             .map(|variant| format!("`{:?}`", variant.name))
             .collect();
-        let row = row(key, &format!("With {}. ", values.join(" or ")));
+        let row = row(
+            key,
+            &format!("If `{}` is {}. ", tag.name, values.join(" or ")),
+        );
         if !rows.contains(&row) {
             rows.push(row);
         }

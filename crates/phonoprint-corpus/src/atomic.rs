@@ -9,8 +9,6 @@ use crate::{Error, Result};
 
 /// How the name of a temporary file starts.
 const TEMPORARY_PREFIX: &str = ".partial-";
-/// The same, in caches that version 0.1 wrote.
-const CACHE_TEMPORARY_PREFIX: &str = ".unfinished-";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Durability {
@@ -49,7 +47,7 @@ pub fn sync_folder(folder: &Path) -> Result<()> {
 /// Whether a path is named as the temporary file of an atomic write, which a crash leaves behind.
 pub fn is_unfinished(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(TEMPORARY_PREFIX) || name.starts_with(CACHE_TEMPORARY_PREFIX)
+    name.starts_with(TEMPORARY_PREFIX)
 }
 
 fn replace(

@@ -46,8 +46,6 @@ pub enum Argument {
     SpeakerLabel,
     /// The recording whose segments are wanted.
     Recording,
-    /// The file of segments.
-    Segments,
     /// The symbol table.
     Symbols,
     /// The format of a file.

@@ -27,6 +27,7 @@ pub mod limits;
 mod lists;
 mod manifest;
 mod number;
+mod occurrence;
 mod segments;
 mod table;
 mod token_list;
@@ -48,6 +49,7 @@ pub use manifest::{
     Identity, Manifest, ManifestSide, ManifestUtterance, PathPattern, SideIndex,
     read_kaldi_directory, read_manifest, write_manifest,
 };
+pub use occurrence::Occurrence;
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
 pub use token_list::parse_token_list;

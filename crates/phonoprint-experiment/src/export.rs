@@ -103,13 +103,8 @@ impl Experiment<'_> {
         });
         output.add("columns.tsv", |out| {
             writeln!(out, "stream\tngram")?;
-            for name in vectors.names() {
-                writeln!(
-                    out,
-                    "{}\t{}",
-                    escape_cell(name.stream),
-                    escape_cell(&name.ngram)
-                )?;
+            for [stream, ngram] in vectors.names() {
+                writeln!(out, "{}\t{}", escape_cell(&stream), escape_cell(&ngram))?;
             }
             Ok(())
         });

@@ -45,20 +45,14 @@ pub fn count_files(files: &[DataFile], options: &CountOptions) -> Result<Counts>
     let runs: Vec<Result<Run>> = (files.par_chunks(run_length.max(1)))
         .map(|files| count_run(files, options))
         .collect();
+    let runs: Vec<Run> = runs.into_iter().collect::<Result<_>>()?;
     let mut scales = Vec::new();
-    let mut sum: Option<Counts> = None;
-    for run in runs {
-        let run = run?;
-        add_scales(&mut scales, run.scales);
-        sum = Some(match sum {
-            Some(sum) => &sum + &run.counts,
-            None => run.counts,
-        });
-    }
+    add_scales(&mut scales, runs.iter().flat_map(|run| run.scales.clone()));
     if !scales.is_empty() {
         tracing::info!("acoustic scale {scales:?}");
     }
-    Ok(sum.unwrap_or_default())
+    let counts = runs.into_iter().map(|run| run.counts);
+    Ok(counts.reduce(|sum, more| &sum + &more).unwrap_or_default())
 }
 
 fn count_run(files: &[DataFile], options: &CountOptions) -> Result<Run> {

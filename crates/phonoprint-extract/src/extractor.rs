@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use phonoprint_config::{SourceSpec, Streams};
-use phonoprint_corpus::{Skipped, read_text};
+use phonoprint_corpus::{Occurrence, Skipped, read_text};
 use rayon::prelude::*;
 
 use crate::call::Call;
 use crate::counting::{add_scales, with_counting};
 use crate::formats::is_keyed;
-use crate::occurrences::{self, Occurrence};
+use crate::occurrences;
 use crate::recogniser::Recogniser;
 use crate::side::{Side, ViewPortions};
 use crate::side_job::{Findings, SideJob};

@@ -126,17 +126,17 @@ impl Input {
 
     /// Whether other sides name the same file.
     pub(crate) fn is_shared(&self) -> bool {
-        (self.listing.as_ref()).is_some_and(|listing| listing.among_sides.count > 1)
+        matches!(&self.listing, Some(listing) if listing.among_sides.count > 1)
     }
 
     /// Whether other rows of the manifest name the same file.
     pub(crate) fn is_named_again(&self) -> bool {
-        (self.listing.as_ref()).is_some_and(|listing| listing.among_rows.count > 1)
+        matches!(&self.listing, Some(listing) if listing.among_rows.count > 1)
     }
 
     /// Whether no earlier row of its side names the same file.
     pub(crate) fn is_first(&self) -> bool {
-        (self.listing.as_ref()).is_none_or(|listing| listing.siblings[0] == listing.utt)
+        !matches!(&self.listing, Some(listing) if listing.siblings[0] != listing.utt)
     }
 }
 

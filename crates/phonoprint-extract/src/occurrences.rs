@@ -1,22 +1,12 @@
 //! Where n-grams were spoken.
 
-use ngram_counts::{Span, lattice_occurrences, token_occurrences};
+use ngram_counts::{lattice_occurrences, token_occurrences};
 use phonoprint_config::TokenSpec;
+use phonoprint_corpus::Occurrence;
 
 use crate::counting::{Fault, best_tokens, shifted, utterances};
 use crate::segment::{Body, Segment};
 use crate::{Error, Result};
-
-/// One place where an n-gram may have been spoken.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Occurrence {
-    /// The utterance's name.
-    pub utterance: String,
-    /// Its time in the file, if the file has times.
-    pub span: Option<Span>,
-    /// The probability that it was spoken there. Without times, this is the utterance's count.
-    pub posterior: f64,
-}
 
 /// Where each n-gram occurs. In CTC posteriors, only those on the best path are placed.
 pub(crate) fn find(
@@ -30,7 +20,8 @@ pub(crate) fn find(
         let places = in_utterance(spec, utterance, ngrams);
         for place in places.map_err(|fault| Error::bad_file(&origin.path, fault))? {
             if let Some(last) = found[place.ngram].last_mut()
-                && place.span.or(last.span).is_none()
+                && place.span.is_none()
+                && last.start.is_none()
                 && last.utterance == origin.utterance
             {
                 last.posterior += place.posterior;
@@ -38,7 +29,8 @@ pub(crate) fn find(
             }
             found[place.ngram].push(Occurrence {
                 utterance: origin.utterance.clone(),
-                span: place.span,
+                start: place.span.map(|span| span.start),
+                end: place.span.map(|span| span.end),
                 posterior: place.posterior,
             });
         }

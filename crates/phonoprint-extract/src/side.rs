@@ -37,16 +37,14 @@ pub(crate) struct Portions<T> {
 pub(crate) type ViewPortions = Vec<(View, Portions<FeatureHandle>)>;
 
 impl<T> Portions<T> {
-    pub fn none() -> Self {
-        Self {
-            whole: None,
-            halves: Default::default(),
-            quarters: Default::default(),
-        }
-    }
+    pub const NONE: Self = Self {
+        whole: None,
+        halves: [None, None],
+        quarters: [None, None, None, None],
+    };
 
     pub fn try_map<U, E>(self, change: impl Fn(T) -> Result<U, E>) -> Result<Portions<U>, E> {
-        let mut changed = Portions::none();
+        let mut changed = Portions::NONE;
         changed.whole = self.whole.map(&change).transpose()?;
         let places = changed.halves.iter_mut().chain(&mut changed.quarters);
         for (place, portion) in places.zip(self.halves.into_iter().chain(self.quarters)) {

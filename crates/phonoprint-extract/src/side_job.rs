@@ -151,7 +151,7 @@ impl SideJob<'_> {
 
     fn compute(&self, need: &Need, segments: &[Segment]) -> Result<Portions<Features>> {
         let spec = self.stream.spec;
-        let mut portions = Portions::none();
+        let mut portions = Portions::NONE;
         portions.whole = compute_features(spec, need, segments)?;
         if need.has_portions {
             for places in [&mut portions.halves[..], &mut portions.quarters[..]] {

@@ -35,10 +35,10 @@ mod tables;
 mod text;
 mod trials;
 
-pub use explain::{Evidence, Explanation, Occurrence};
+pub use explain::{Evidence, Explanation};
 pub use files::File;
 pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
-pub use phonoprint_corpus::Skipped;
+pub use phonoprint_corpus::{Occurrence, Skipped};
 pub use provenance::Provenance;
 pub use report::Report;
 pub use text::printable;

@@ -1,7 +1,7 @@
 //! The n-grams behind a score, and where they were spoken.
 
 use eval_metrics::Costs;
-use phonoprint_extract::{self as extract, Extractor, Form, Result, SideInputs, View, Workspace};
+use phonoprint_extract::{Extractor, Form, Result, SideInputs, View, Workspace};
 use phonoprint_report::{Evidence, Explanation, Occurrence};
 use phonoprint_systems::{System, Term};
 
@@ -102,20 +102,13 @@ fn row(term: &Term) -> Evidence {
     }
 }
 
-fn likely(places: Vec<extract::Occurrence>) -> Vec<Occurrence> {
+fn likely(mut places: Vec<Occurrence>) -> Vec<Occurrence> {
     let likeliest = places
         .iter()
         .map(|place| place.posterior)
         .fold(0.0, f64::max);
-    let least = likeliest.min(LEAST_POSTERIOR);
-    let kept = places.into_iter().filter(|place| place.posterior >= least);
-    let rows = kept.map(|place| Occurrence {
-        utterance: place.utterance,
-        start: place.span.map(|span| span.start),
-        end: place.span.map(|span| span.end),
-        posterior: place.posterior,
-    });
-    rows.collect()
+    places.retain(|place| place.posterior >= likeliest.min(LEAST_POSTERIOR));
+    places
 }
 
 /// A token with its duration tag spelled out, `AH:1` as `AH:55-115ms`, if it has one.

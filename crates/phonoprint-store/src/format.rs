@@ -68,6 +68,8 @@ pub(crate) struct BackgroundSummary {
     pub speakers: usize,
     pub groups: BTreeSet<String>,
     pub has_sessions: bool,
+    /// Version 1 calls these `marks`.
+    #[serde(alias = "marks")]
     pub hashes: ContentHashes,
 }
 

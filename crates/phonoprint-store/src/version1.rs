@@ -3,7 +3,7 @@
 //! Its records of systems need no code here. Version 2 has the same, except that it gives names to
 //! the members of pairs, and MessagePack reads a record from a pair as well as from a map.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use phonoprint_extract::ContentHashes;
@@ -26,7 +26,7 @@ pub(crate) struct SystemFile {
     calibrator: stored::Calibrator,
     reports_ratio_as_score: bool,
     screens: Vec<Screen>,
-    background: Background,
+    background: BackgroundSummary,
 }
 
 #[derive(Deserialize)]
@@ -41,15 +41,6 @@ struct Stream {
 #[derive(Deserialize)]
 struct Needs {
     wanted: Vec<NeededView>,
-}
-
-#[derive(Deserialize)]
-struct Background {
-    sides: usize,
-    speakers: usize,
-    groups: BTreeSet<String>,
-    has_sessions: bool,
-    marks: ContentHashes,
 }
 
 #[derive(Deserialize)]
@@ -74,7 +65,8 @@ struct Identity {
 }
 
 impl From<SystemFile> for format::SystemFile {
-    fn from(old: SystemFile) -> Self {
+    fn from(mut old: SystemFile) -> Self {
+        forget_groups(&mut old.system);
         let streams = old.streams.into_iter().map(|(name, stream)| {
             let stream = format::Stream {
                 settings: stream.settings,
@@ -96,14 +88,27 @@ impl From<SystemFile> for format::SystemFile {
             },
             reports_ratio_as_score: old.reports_ratio_as_score,
             screens: old.screens,
-            background: BackgroundSummary {
-                sides: old.background.sides,
-                speakers: old.background.speakers,
-                groups: old.background.groups,
-                has_sessions: old.background.has_sessions,
-                hashes: old.background.marks,
-            },
+            background: old.background,
         }
+    }
+}
+
+/// Version 1 gave a speaker's group to the store's own calibration only. The calibrated parts of a
+/// fusion never saw it, so they give the same scores without their groups.
+fn forget_groups(system: &mut stored::System) {
+    match system {
+        stored::System::Calibrated(part) => {
+            part.calibrator.groups.clear();
+            forget_groups(&mut part.inner);
+        }
+        stored::System::Fusion(fusion) => fusion.parts.iter_mut().for_each(forget_groups),
+        stored::System::CohortNorm(norm) => {
+            for member in &mut norm.members {
+                forget_groups(&mut member.system);
+            }
+        }
+        // No other system can hold a fusion.
+        _ => {}
     }
 }
 

@@ -32,6 +32,6 @@ pub use plan::Plan;
 pub use registry::{load, load_calibrated};
 pub use system::{Recipe, System};
 pub use trials::{Model, TrialScores, Trials};
-pub use vectors::export::{ColumnName, ExportedVectors};
+pub use vectors::export::ExportedVectors;
 pub use wrappers::calibrated::Calibrated;
 pub use wrappers::calibrator::Ratio;

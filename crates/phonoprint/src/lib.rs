@@ -3,7 +3,7 @@
 use std::path::Path;
 
 pub use eval_metrics::Costs;
-pub use phonoprint_config::{Config, Error as ConfigError};
+pub use phonoprint_config::Config;
 pub use phonoprint_corpus::{Argument, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Outcome, Score};

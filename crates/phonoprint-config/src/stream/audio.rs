@@ -10,8 +10,7 @@ use toml::toml;
 
 use super::content::Content;
 use super::setup::Setup;
-use crate::error::Result;
-use crate::table::{AnyTable, Key};
+use crate::table::{AnyTable, Result};
 
 /// What a stream makes of recordings.
 #[derive(Debug, Clone)]

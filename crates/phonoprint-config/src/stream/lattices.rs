@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::setup::Setup;
-use crate::error::Result;
+use crate::table::Result;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct LatticeKeys {

@@ -76,7 +76,7 @@ impl StreamSpec {
         attachments: Attachments,
         root: &Path,
     ) -> Result<Self, Error> {
-        let table: Table = settings.parse().map_err(Error::new)?;
+        let table: Table = settings.parse().map_err(Error::config)?;
         Self::alone(name, table, root, attachments)
     }
 }

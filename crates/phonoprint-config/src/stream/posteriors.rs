@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::toml;
 
 use super::setup::Setup;
-use crate::error::Result;
+use crate::table::Result;
 
 const USUAL_BLANKS: [&str; 7] = ["<blank>", "<blk>", "<pad>", "[PAD]", "<eps>", "_", "-"];
 

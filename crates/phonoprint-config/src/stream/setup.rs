@@ -9,8 +9,7 @@ use phonoprint_corpus::{parse_symbols, read_bytes};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::error::Result;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// The content of the small files that a stream's keys name, such as a symbol table, by key.
 pub type Attachments = BTreeMap<String, Vec<u8>>;

@@ -12,8 +12,7 @@ use super::lattices::{self, LatticeKeys};
 use super::posteriors::{self, BlankKey, PosteriorKeys};
 use super::setup::{Setup, SymbolsKey};
 use super::transcripts::{KeyedKey, TranscriptKeys, TranscriptSpec};
-use crate::error::Result;
-use crate::table::{KeyGroup, Section, keys_of};
+use crate::table::{KeyGroup, Result, Section, keys_of};
 
 /// How a stream's files are read.
 #[derive(Debug, Clone)]

@@ -12,9 +12,9 @@ use super::content::Content;
 use super::setup::{Attachments, Setup};
 use super::source::{SourceSpec, files_key};
 use super::tokens::{self, TokenSpec};
+use crate::Error;
 use crate::corpus::OnFault;
-use crate::error::{Error, Result};
-use crate::table::{KeyGroup, NamedTable, Section, all_keys};
+use crate::table::{KeyGroup, NamedTable, Result, Section, all_keys};
 
 /// Streams by name.
 pub type Streams = BTreeMap<String, StreamSpec>;
@@ -78,7 +78,7 @@ struct TranscriptKey {
 impl StreamSpec {
     /// A stream by itself, from any value that has a stream's keys. Relative paths start at `root`.
     pub fn from_value(name: &str, keys: &impl Serialize, root: &Path) -> Result<Self, Error> {
-        let table = Table::try_from(keys).map_err(Error::new)?;
+        let table = Table::try_from(keys).map_err(Error::config)?;
         Self::alone(name, table, root, Attachments::new())
     }
 
@@ -114,7 +114,7 @@ impl StreamSpec {
             path: vec![name.into()],
             table,
         };
-        Self::read(named, root, attachments).map_err(Error::new)
+        Self::read(named, root, attachments).map_err(Error::config)
     }
 
     pub(crate) fn key_groups() -> Vec<KeyGroup> {

@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::toml;
 
 use super::content::Content;
-use crate::error::Result;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// How one stream's tokens are weighted and cleaned up.
 #[derive(Debug, Clone, Default)]

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::toml;
 
 use super::setup::Setup;
-use crate::error::Result;
+use crate::table::Result;
 
 /// How a stream reads transcripts.
 #[derive(Debug, Clone)]

@@ -7,9 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::toml;
 
-use crate::error::Result;
 use crate::stream::{Content, Counting, CountingKeys, ScaleKey, StreamSpec};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// What one part of a vector is made of.
 #[derive(Debug, Clone, PartialEq)]

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::models::ModelSpec;
 use super::spec::{NormSpec, SystemSpec};
 use super::stream_key::unknown_name;
-use crate::error::{KeyError, Result};
 use crate::stream::Streams;
-use crate::table::{NamedTable, all_keys};
+use crate::table::{KeyError, NamedTable, Result, all_keys};
 
 /// The systems in the order written. Every fused name is a system, and no fusions form a loop.
 pub(crate) fn read_systems(
@@ -39,9 +38,10 @@ pub(crate) fn read_systems(
         };
         let (path, mut system) = waiting.remove(ready);
         let mut parts = fused(&system).iter().map(|part| &done[part]);
-        if let Some(stream) = parts.find_map(|part| part.outside_scores.clone()) {
-            system.outside_scores = Some(stream);
-        }
+        system.outside_scores = match &system.model {
+            ModelSpec::Scores(scores) => Some(scores.stream.clone()),
+            _ => parts.find_map(|part| part.outside_scores.clone()),
+        };
         if system.outside_scores.is_some() && system.norm != NormSpec::None {
             let problem = "cannot apply to another system's scores; normalise them there";
             return Err(KeyError::new(&path, "norm", problem));

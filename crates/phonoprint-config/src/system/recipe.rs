@@ -6,9 +6,8 @@ use toml::{Table, Value, toml};
 
 use super::features::NgramKeys;
 use super::transforms::{self, Transform};
-use crate::error::Result;
 use crate::stream::{Content, StreamSpec};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// A system that sets one of these chooses its own features, unless it asks for a recipe.
 pub(super) const FEATURE_CHOICES: [&str; 7] = [

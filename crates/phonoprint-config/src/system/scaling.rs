@@ -5,9 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::toml;
 
-use crate::error::Result;
 use crate::stream::Content;
-use crate::table::{Section, Tunable, grid};
+use crate::table::{Result, Section, Tunable, grid};
 
 /// No cap, then caps in steps of two to three.
 const CAPS: [f64; 6] = [f64::INFINITY, 3.0, 6.0, 10.0, 30.0, 100.0];

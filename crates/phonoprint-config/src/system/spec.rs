@@ -8,9 +8,8 @@ use super::models::{ModelName, ModelSpec};
 use super::recipe::{self, FEATURE_CHOICES, RecipeName};
 use super::stream_key::{StreamKey, Wanted, find_stream};
 use super::vectors::{self, VectorSpec};
-use crate::error::Result;
 use crate::stream::{Content, Streams};
-use crate::table::{Axis, Key, KeyGroup, NamedTable, Section};
+use crate::table::{Axis, Key, KeyGroup, NamedTable, Result, Section};
 
 /// One way of turning streams into scores.
 #[derive(Debug, Clone)]
@@ -105,10 +104,7 @@ impl SystemSpec {
         Ok(Self {
             name: named.name,
             recipe,
-            outside_scores: match &model {
-                ModelSpec::Scores(scores) => Some(scores.stream.clone()),
-                _ => None,
-            },
+            outside_scores: None,
             model,
             norm,
             calibrate,

@@ -4,9 +4,8 @@ use phonoprint_corpus::nearest_name;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::error::Result;
 use crate::stream::{Content, StreamSpec, Streams};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct StreamKey {

@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::table::{Section, Tunable, grid};
+use crate::table::{Result, Section, Tunable, grid};
 
 /// The default, then steps of about three to either side of it.
 const RIDGES: [f64; 5] = [0.0015, 0.0002, 0.0006, 0.005, 0.02];

@@ -8,9 +8,8 @@ use super::features::{self, FeatureSpec};
 use super::scaling::{self, ScalingSpec};
 use super::stream_key::{StreamKey, Wanted, read_stream};
 use super::transforms::{self, Transform, TransformSpec};
-use crate::error::Result;
 use crate::stream::Streams;
-use crate::table::{AnyTable, KeyGroup, Section, Tunable, all_keys, grid};
+use crate::table::{AnyTable, KeyGroup, Result, Section, Tunable, all_keys, grid};
 
 /// The default recipes' value, then none, half and twice as much.
 const EMPHASES: [f64; 4] = [1.5, 0.0, 0.75, 3.0];

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use super::key::{Key, keys_of};
+use super::key_error::{KeyError, Result};
 use super::tunable::Axis;
-use crate::error::{KeyError, Result};
 
 /// A table that is being read. It remembers which keys had an effect, and their final values.
 pub(crate) struct Section {
@@ -93,7 +93,13 @@ impl Section {
             let path = [&self.path[..], &[key.into(), index.to_string()]].concat();
             let mut child = Self::new(path, table.clone(), known)?;
             child.underlay(&inherited);
-            items.push(read(index, &mut child)?);
+            items.push(
+                read(index, &mut child).map_err(|error| match error.path.last() {
+                    // An inherited key is blamed where it was written.
+                    Some(name) if !table.contains_key(name) => self.error(name, error.problem),
+                    _ => error,
+                })?,
+            );
             self.axes.append(&mut child.axes);
             let own = child.finish("this part")?;
             let taken = own.keys().filter(|name| !table.contains_key(*name));

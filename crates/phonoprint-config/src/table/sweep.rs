@@ -3,8 +3,8 @@
 use toml::{Table, Value};
 
 use super::key::Key;
+use super::key_error::{KeyError, Result};
 use super::shape::Shape;
-use crate::error::{KeyError, Result};
 
 const MAX_VARIANTS: usize = 1000;
 /// A longer value is called by its number in the sweep, since names become file names.

@@ -1,13 +1,12 @@
 //! Numbers that may be left to tuning.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A number, or `"auto"`.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(with = "f64")]
 pub enum Tunable {
     /// The user's number, or the default.
     Fixed(f64),
@@ -22,16 +21,6 @@ pub struct Axis {
     pub key: String,
     /// The candidates. Tuning starts from the first.
     pub grid: Vec<f64>,
-}
-
-impl JsonSchema for Tunable {
-    fn schema_name() -> Cow<'static, str> {
-        "Tunable".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        f64::json_schema(generator)
-    }
 }
 
 /// A grid as a key's schema holds it under `"auto"`: as text, since JSON has no infinity.

@@ -91,7 +91,7 @@ fn a_write_goes_through_a_file_that_counts_as_unfinished() {
     })
     .unwrap();
     assert_eq!(fs::read(&path).unwrap(), b"new");
-    assert!(!is_unfinished(&path) && is_unfinished(&folder.path().join(".unfinished-a1")));
+    assert!(!is_unfinished(&path) && is_unfinished(&folder.path().join(".partial-a1")));
     sync_folder(folder.path()).unwrap();
     assert!(sync_folder(&folder.path().join("absent")).is_err());
 }

@@ -31,8 +31,9 @@ fn a_text_gives_its_counts_and_those_of_its_halves_and_quarters() {
 
 #[test]
 fn a_lattice_is_counted_by_its_paths_probabilities() {
-    let streams = streams(json!({"lattices": "", "acoustic_scale": 1}), Path::new("."));
-    let lattice = "base=10\nN=2 L=2\nJ=0 S=0 E=1 W=x a=-1\nJ=1 S=0 E=1 W=y a=-2\n";
+    let streams = streams(json!({"lattices": ""}), Path::new("."));
+    // At the default acoustic scale of 0.1, the two paths weigh 1/10 and 1/100.
+    let lattice = "base=10\nN=2 L=2\nJ=0 S=0 E=1 W=x a=-10\nJ=1 S=0 E=1 W=y a=-20\n";
     let side = extract(&streams, in_memory(lattice), &Workspace::default()).unwrap();
     assert!((count(&side, &["x"]) - 10.0 / 11.0).abs() < 1e-6);
 }

@@ -1,5 +1,6 @@
 //! An explanation's content, and its wording for any output.
 
+use phonoprint_corpus::Occurrence;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{counted, distinct};
@@ -50,19 +51,6 @@ pub struct Evidence {
     pub background_rate: f64,
     /// Where the test has it.
     pub occurrences: Vec<Occurrence>,
-}
-
-/// One place at which an n-gram may have been spoken.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Occurrence {
-    /// The utterance's name.
-    pub utterance: String,
-    /// Seconds from the start of the utterance, if the input has times.
-    pub start: Option<f64>,
-    /// Likewise, for the end of its last token.
-    pub end: Option<f64>,
-    /// The probability that it was spoken there; 1 in a transcript.
-    pub posterior: f64,
 }
 
 /// The rows that argue one way.
@@ -139,17 +127,15 @@ impl Explanation {
     }
 }
 
-impl Occurrence {
-    /// The utterance, the times if known, and the posterior unless it is certain.
-    pub(super) fn describe(&self) -> String {
-        let times = match (self.start, self.end) {
-            (Some(start), Some(end)) => format!(" {start:.2}-{end:.2} s"),
-            (Some(time), None) | (None, Some(time)) => format!(" {time:.2} s"),
-            (None, None) => String::new(),
-        };
-        let doubt = (self.posterior < 0.995).then(|| format!(" (p {:.2})", self.posterior));
-        format!("{}{times}{}", self.utterance, doubt.unwrap_or_default())
-    }
+/// The utterance, the times if known, and the posterior unless it is certain.
+pub(super) fn describe(place: &Occurrence) -> String {
+    let times = match (place.start, place.end) {
+        (Some(start), Some(end)) => format!(" {start:.2}-{end:.2} s"),
+        (Some(time), None) | (None, Some(time)) => format!(" {time:.2} s"),
+        (None, None) => String::new(),
+    };
+    let doubt = (place.posterior < 0.995).then(|| format!(" (p {:.2})", place.posterior));
+    format!("{}{times}{}", place.utterance, doubt.unwrap_or_default())
 }
 
 pub(super) const RATES: &str =

@@ -5,4 +5,4 @@ mod page;
 mod table;
 mod timeline;
 
-pub use content::{Evidence, Explanation, Occurrence};
+pub use content::{Evidence, Explanation};

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::content::{Direction, Evidence, Explanation, RATES, per_thousand};
+use super::content::{Direction, Evidence, Explanation, RATES, describe, per_thousand};
 use super::timeline;
 use crate::html::{caveats, document};
 use crate::text::{counted, printable};
@@ -82,7 +82,7 @@ fn places(row: &Evidence) -> Markup {
         @if !row.occurrences.is_empty() {
             details {
                 summary { (counted(row.occurrences.len(), "place")) }
-                ul { @for place in &row.occurrences { li { (printable(&place.describe())) } } }
+                ul { @for place in &row.occurrences { li { (printable(&describe(place))) } } }
             }
         } @else if row.test_rate == 0.0 {
             "not in the test"

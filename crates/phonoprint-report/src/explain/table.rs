@@ -1,6 +1,6 @@
 //! An explanation for a terminal.
 
-use super::content::{Evidence, Explanation, RATES, per_thousand};
+use super::content::{Evidence, Explanation, RATES, describe, per_thousand};
 use crate::grid::Grid;
 use crate::text::paragraph;
 
@@ -39,7 +39,7 @@ fn places(row: &Evidence) -> Option<String> {
     let mut likeliest: Vec<_> = row.occurrences.iter().collect();
     likeliest.sort_by(|a, b| b.posterior.total_cmp(&a.posterior));
     let shown = likeliest.iter().take(SHOWN);
-    let mut places: Vec<_> = shown.map(|place| place.describe()).collect();
+    let mut places: Vec<_> = shown.map(|place| describe(place)).collect();
     if likeliest.len() > SHOWN {
         places.push(format!("{} more", likeliest.len() - SHOWN));
     }

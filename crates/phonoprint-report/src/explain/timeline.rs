@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::content::{Explanation, Occurrence};
+use super::content::{Explanation, describe};
+use crate::Occurrence;
 use crate::text::{counted, printable};
 
 /// Nothing if no occurrence has a time.
@@ -79,7 +80,7 @@ impl<'a> Layout<'a> {
         let opacity = 0.2 + 0.8 * occurrence.posterior.clamp(0.0, 1.0);
         let position = self.position(offset + start, end - start);
         let style = format!("{position};opacity:{opacity:.2}");
-        Some(html! { span.mark style=(style) title=(printable(&occurrence.describe())) {} })
+        Some(html! { span.mark style=(style) title=(printable(&describe(occurrence))) {} })
     }
 
     fn position(&self, start: f64, length: f64) -> String {

@@ -17,14 +17,6 @@ pub struct ExportedVectors {
     transformed: Option<Vectors>,
 }
 
-/// What one dimension stands for.
-pub struct ColumnName<'a> {
-    /// The stream that it comes from.
-    pub stream: &'a str,
-    /// Its n-gram. Empty for other features.
-    pub ngram: String,
-}
-
 impl ExportedVectors {
     /// The vectors of `sides`, after fitting on `background`.
     pub fn new(
@@ -58,21 +50,20 @@ impl ExportedVectors {
         Ok(row.into_iter().map(|value| value as f32).collect())
     }
 
-    /// The name of each dimension. There are none if transforms have mixed the dimensions.
-    pub fn names(&self) -> Vec<ColumnName<'_>> {
+    /// The stream and n-gram of each dimension, unless transforms have mixed the dimensions.
+    pub fn names(&self) -> Vec<[String; 2]> {
         let mut names = Vec::new();
-        if self.transformed.is_some() {
-            return names;
-        }
-        for source in self.vectoriser.parts.iter().map(|part| &part.source) {
+        let unmixed = self
+            .vectoriser
+            .parts
+            .iter()
+            .filter(|_| self.transformed.is_none());
+        for source in unmixed.map(|part| &part.source) {
             for column in 0..source.columns() {
                 let ngram = source
                     .vocabulary()
                     .map(|known| known.ngram(column).to_string());
-                names.push(ColumnName {
-                    stream: &source.view.stream,
-                    ngram: ngram.unwrap_or_default(),
-                });
+                names.push([source.view.stream.clone(), ngram.unwrap_or_default()]);
             }
         }
         names

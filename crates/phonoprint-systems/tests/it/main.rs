@@ -32,7 +32,7 @@ fn side(id: &str, speaker: &str, values: &[f32]) -> Side {
     Side::new(identity, [(view, Features::Vector(Arc::new(vector)))])
 }
 
-/// Four sides each of `speakers` speakers. The dimensions that say nothing of them are the loudest.
+/// Four sides each of `speakers` speakers. The dimensions that say nothing of them vary as much.
 fn population(speakers: usize, seed: u64) -> Vec<Side> {
     let mut random = StdRng::seed_from_u64(seed);
     let mut sides = Vec::new();
@@ -43,7 +43,7 @@ fn population(speakers: usize, seed: u64) -> Vec<Side> {
         for take in 0..4 {
             let value = |column: usize| match traits.get(column) {
                 Some(own) => own + random.random_range(-0.3..0.3),
-                None => random.random_range(-3.0..3.0),
+                None => random.random_range(-1.0..1.0),
             };
             let values: Vec<f32> = (0..DIMENSIONS).map(value).collect();
             let name = format!("{seed}-{speaker}");

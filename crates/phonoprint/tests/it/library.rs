@@ -69,9 +69,10 @@ fn samples_from_memory_give_what_their_file_gives() {
     let scratch = Scratch::new();
     let sound = |speaker: usize, take: usize| -> Vec<f32> {
         let sample = |at: usize| {
-            let pitch = 0.05 + 0.01 * speaker as f32 + 0.002 * (at / 800 % (3 + take)) as f32;
-            let is_spoken = at / 4000 % 3 != 2;
-            f32::from(is_spoken) * (at as f32 * pitch).sin().powi(3) / 2.0
+            let pitch = 0.04 + 0.002 * speaker as f32 + 0.001 * (at / 800 % (3 + take)) as f32;
+            let harmonics = (1..20).map(|n| (at as f32 * pitch * n as f32).sin() / n as f32);
+            let loudness = if at / 4000 % 3 == 2 { 0.001 } else { 0.3 };
+            loudness * harmonics.sum::<f32>()
         };
         (0..48_000).map(sample).collect()
     };
@@ -160,7 +161,7 @@ fn errors_have_a_kind_and_name_no_flag() {
         ),
         (again.unwrap_err(), ErrorKind::Output, Some(Argument::Out)),
         (
-            config.system(Some("y")).unwrap_err().into(),
+            config.system(Some("y")).unwrap_err(),
             ErrorKind::Config,
             Some(Argument::System),
         ),

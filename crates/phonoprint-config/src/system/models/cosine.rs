@@ -1,11 +1,10 @@
 //! The cosine model, which has no keys of its own.
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::transforms::Transform;
 use crate::system::vectors::VectorSpec;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// The cosine between the test's vector and the mean of the enrolment's.
 #[derive(Debug, Clone)]
@@ -16,9 +15,5 @@ impl ModelKeys for CosineSpec {
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         VectorSpec::read(section, streams, &[Transform::Centre]).map(Self)
-    }
-
-    fn vectors(&self) -> Option<&VectorSpec> {
-        Some(&self.0)
     }
 }

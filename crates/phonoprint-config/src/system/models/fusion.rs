@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// A weighted sum of other systems' scores.
 #[derive(Debug, Clone)]

@@ -5,11 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::features::read_cepstral;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// The likelihood ratio of a MAP-adapted cepstral mixture against the background's.
 #[derive(Debug, Clone)]

@@ -4,11 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::features::NgramSpec;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Section, Tunable, grid};
+use crate::table::{Result, Section, Tunable, grid};
 
 /// The usual value first. The steps narrow towards 1, where short enrolments need them.
 const ALPHAS: [f64; 7] = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];

@@ -25,9 +25,8 @@ pub use self::scores::*;
 pub use self::svm::*;
 pub use self::tree::*;
 use super::vectors::VectorSpec;
-use crate::error::Result;
 use crate::stream::Streams;
-use crate::table::{KeyGroup, Section};
+use crate::table::{KeyGroup, Result, Section};
 
 macro_rules! models {
     ($($name:literal => $variant:ident($spec:ty),)*) => {
@@ -58,11 +57,6 @@ macro_rules! models {
                 match self { $(Self::$variant(_) => $name,)* }
             }
 
-            /// How sides become vectors, if they do.
-            pub fn vectors(&self) -> Option<&VectorSpec> {
-                match self { $(Self::$variant(spec) => spec.vectors(),)* }
-            }
-
             pub(super) fn key_groups() -> Vec<KeyGroup> {
                 vec![$(KeyGroup::of::<<$spec as ModelKeys>::Keys>(format!("`model = {:?}`", $name)),)*]
             }
@@ -90,4 +84,16 @@ models! {
     "tree" => Tree(TreeSpec),
     "gmm" => Gmm(GmmSpec),
     "scores" => Scores(ScoresSpec),
+}
+
+impl ModelSpec {
+    /// How sides become vectors, if they do.
+    pub fn vectors(&self) -> Option<&VectorSpec> {
+        match self {
+            Self::Svm(SvmSpec { vectors, .. })
+            | Self::Cosine(CosineSpec(vectors))
+            | Self::Plda(PldaSpec { vectors, .. }) => Some(vectors),
+            _ => None,
+        }
+    }
 }

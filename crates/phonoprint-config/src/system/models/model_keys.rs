@@ -1,9 +1,7 @@
 //! What every model's specification offers.
 
-use crate::error::Result;
 use crate::stream::Streams;
-use crate::system::vectors::VectorSpec;
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 pub(super) trait ModelKeys: Sized {
     /// The structs of the keys that it takes, beside those of any system and of features.
@@ -13,8 +11,4 @@ pub(super) trait ModelKeys: Sized {
     const IMPLIED_BY: &[&str] = &[];
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self>;
-
-    fn vectors(&self) -> Option<&VectorSpec> {
-        None
-    }
 }

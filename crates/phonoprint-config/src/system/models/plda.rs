@@ -5,12 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::features::FeatureSpec;
 use crate::system::transforms::{Transform, TransformSpec};
 use crate::system::vectors::{PartSpec, VectorSpec};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// Two-covariance PLDA on vectors that PCA has shortened.
 #[derive(Debug, Clone)]
@@ -50,9 +49,5 @@ impl ModelKeys for PldaSpec {
             between_shrinkage: keys.between_shrinkage,
         };
         Ok(Self { vectors, settings })
-    }
-
-    fn vectors(&self) -> Option<&VectorSpec> {
-        Some(&self.vectors)
     }
 }

@@ -7,10 +7,9 @@ use serde::Deserialize;
 
 use super::llr::AlphaKey;
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, find_stream, read_stream};
-use crate::table::{Section, Tunable};
+use crate::table::{Result, Section, Tunable};
 
 /// Which phone is heard where the words call for each phone.
 #[derive(Debug, Clone)]

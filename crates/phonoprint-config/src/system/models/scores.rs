@@ -1,10 +1,9 @@
 //! Another system's scores, which have no keys of their own.
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// Another system's scores, looked up by name.
 #[derive(Debug, Clone)]

@@ -4,10 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::vectors::VectorSpec;
-use crate::table::{Section, Tunable, grid};
+use crate::table::{Result, Section, Tunable, grid};
 
 // Each grid starts at the default, and then spans two or three powers of ten.
 const COSTS: [f64; 6] = [10.0, 0.1, 0.3, 1.0, 3.0, 100.0];
@@ -87,9 +86,5 @@ impl ModelKeys for SvmSpec {
             cost: section.read()?,
             kernel: section.read()?,
         })
-    }
-
-    fn vectors(&self) -> Option<&VectorSpec> {
-        Some(&self.vectors)
     }
 }

@@ -4,10 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::error::Result;
 use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::Section;
+use crate::table::{Result, Section};
 
 /// A binary decision tree over each utterance's 1-best tokens.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

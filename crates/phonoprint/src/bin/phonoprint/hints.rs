@@ -1,15 +1,12 @@
 //! The library's errors name no flags. This adds the flag that would cure one.
 
-use phonoprint::{Argument, ConfigError, Error};
+use phonoprint::{Argument, Error};
 
 /// How to supply what an error asks for, if `command` has a way.
 pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static str> {
-    let argument = if let Some(error) = error.downcast_ref::<Error>() {
-        error.argument
-    } else if let Some(error) = error.downcast_ref::<ConfigError>() {
-        error.argument
-    } else {
-        error.downcast_ref::<phonoprint_corpus::Error>()?.argument()
+    let argument = match error.downcast_ref::<Error>() {
+        Some(error) => error.argument,
+        None => error.downcast_ref::<phonoprint_corpus::Error>()?.argument(),
     };
     let hint = match argument? {
         Argument::ExportedTrials => return Some("`phonoprint export --trials` lists them"),
@@ -26,7 +23,6 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
         Argument::Recording => "--recording NAME",
         Argument::Root => "--set corpus.root=DIR",
         Argument::Scheduler => "--partition NAME and --sbatch OPTION, or --shard I/N",
-        Argument::Segments => "--segments FILE",
         Argument::SpeakerLabel => "--speaker-label NAME",
         Argument::Symbols => "--symbols FILE",
         Argument::System => "--system NAME",
