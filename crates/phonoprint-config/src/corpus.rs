@@ -21,6 +21,13 @@ pub struct CorpusSpec {
     /// results.
     #[schemars(extend("default" = "error"))]
     bad_files: OnFault,
+    /// The manifest's column that names each side's session, if that is not `session`. For a Kaldi
+    /// data directory, `"recording"` or `"file"` says that each is an occasion of its own.
+    pub sessions: Option<String>,
+    /// Let two speakers have the same material, which is otherwise an error. The error rates are then
+    /// not to be trusted, so this is for made-up corpora that measure speed.
+    #[serde(default)]
+    pub allow_shared_material: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]

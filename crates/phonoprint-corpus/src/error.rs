@@ -74,6 +74,8 @@ pub enum Argument {
     Group,
     /// The exported list of the trials that another system must score.
     ExportedTrials,
+    /// The token that allows a store's command to run.
+    AllowedCommand,
 }
 
 impl Error {

@@ -46,8 +46,8 @@ pub use lists::{
     write_enrolments, write_side_list,
 };
 pub use manifest::{
-    Identity, Manifest, ManifestSide, ManifestUtterance, PathPattern, SideIndex,
-    read_kaldi_directory, read_manifest, write_manifest,
+    Identity, Manifest, ManifestSide, ManifestTable, ManifestUtterance, PathPattern, SideIndex,
+    folded, read_kaldi_directory, read_manifest, write_manifest,
 };
 pub use occurrence::Occurrence;
 pub use segments::{SegmentChoice, read_segments};

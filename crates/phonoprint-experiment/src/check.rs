@@ -33,12 +33,20 @@ impl Experiment<'_> {
         let trials = self.check_protocol()?;
         let needs = self.needs();
         let sides = self.locate(&self.protocol.used(), &needs)?;
+        let checked = self.extractor(workspace).check(&sides, &needs)?;
+        checked
+            .repeats
+            .refuse_across_speakers(&self.config.corpus)?;
         Ok(Checked {
             sides: sides.len(),
             streams: needs.streams().len(),
             systems: self.plans.len(),
             trials,
-            skipped: self.extractor(workspace).check(&sides, &needs)?,
+            skipped: checked
+                .skipped
+                .into_iter()
+                .map(|each| each.reason)
+                .collect(),
         })
     }
 

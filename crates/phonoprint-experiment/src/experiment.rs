@@ -46,7 +46,12 @@ impl FromStr for Shard {
 impl<'a> Experiment<'a> {
     /// Reads the manifest and lists that `config` names.
     pub fn new(config: &'a Config) -> Result<Self> {
-        let manifest = read_manifest(&config.corpus.manifest)?;
+        let path = &config.corpus.manifest;
+        let mut manifest = read_manifest(path)?;
+        if let Some(column) = &config.corpus.sessions {
+            let taken = manifest.take_sessions_from(column);
+            taken.map_err(|error| error.in_file(path))?;
+        }
         Ok(Self {
             config,
             protocol: Protocol::new(&config.protocol.trials, &manifest)?,
@@ -107,6 +112,9 @@ impl<'a> Experiment<'a> {
         let extracted = self
             .extractor(workspace)
             .extract(&self.locate(&used, needs)?, needs)?;
+        extracted
+            .repeats
+            .refuse_across_speakers(&self.config.corpus)?;
         if let Some(first) = extracted.skipped.first() {
             let count = extracted.skipped.len();
             tracing::warn!(

@@ -1,8 +1,8 @@
 //! What was run on what, and the caveats that go with it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use phonoprint_extract::{ContentHashes, Extracted, Side};
+use phonoprint_extract::{Extracted, Repeat, Side};
 use phonoprint_report::Provenance;
 
 use crate::Experiment;
@@ -94,23 +94,30 @@ fn notes(extracted: &Extracted, batches: &[Batch]) -> Vec<String> {
     notes
 }
 
-/// A caveat if a speaker's sides share material.
-fn repeated_material(extracted: &Extracted) -> Option<String> {
-    let mut by_speaker: HashMap<&str, ContentHashes> = HashMap::new();
-    let mut repeats = Vec::new();
-    for side in extracted.sides.iter().flatten() {
-        let earlier = by_speaker.entry(&side.speaker).or_default();
-        if side.hashes().is_among(earlier) {
-            repeats.push(&side.id);
+/// Caveats if sides share material, of one speaker or, where that was let pass, of two.
+fn repeated_material(extracted: &Extracted) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (is_one_speaker, consequence) in [
+        (
+            true,
+            "another side of their speaker, which flatters the error rates",
+        ),
+        (
+            false,
+            "another speaker's side, which distorts the error rates of systems that read it",
+        ),
+    ] {
+        let mut repeats: Vec<&Repeat> = extracted.repeats.all().iter().collect();
+        repeats.retain(|repeat| (repeat.earlier.speaker == repeat.later.speaker) == is_one_speaker);
+        let sides: HashSet<&String> = repeats.iter().map(|repeat| &repeat.later.id).collect();
+        if let Some(Repeat { later, stream, .. }) = repeats.first() {
+            let (count, example) = (sides.len(), &later.id);
+            notes.push(format!(
+                "In stream {stream:?}, {count} sides, such as {example:?}, repeat material from {consequence}."
+            ));
         }
-        *earlier = ContentHashes::union([earlier, side.hashes()]);
     }
-    Some(format!(
-        "{} sides, such as {:?}, repeat material from another side of their speaker, which \
-         flatters the error rates.",
-        repeats.len(),
-        repeats.first()?
-    ))
+    notes
 }
 
 /// A caveat if the lists and the manifest disagree on who speaks.

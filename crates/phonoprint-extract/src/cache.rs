@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{self, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{Argument, is_unfinished, write_atomically_unsynced};
+use phonoprint_corpus::{Argument, is_unfinished, normalise_label, write_atomically_unsynced};
 use walkdir::WalkDir;
 
 use crate::{Digest, Error, ErrorKind, Result};
@@ -17,6 +17,8 @@ use crate::{Digest, Error, ErrorKind, Result};
 #[derive(Debug, Clone)]
 pub struct Cache {
     folder: PathBuf,
+    /// The subfolder, in each kind's folder, of the one speaker whose entries these are.
+    owner: Option<PathBuf>,
 }
 
 /// What an entry holds. Each kind has a folder of its own.
@@ -51,12 +53,45 @@ impl Cache {
     /// The cache in `folder`.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
-        Self { folder }
+        Self {
+            folder,
+            owner: None,
+        }
     }
 
     /// The cache in the user's cache folder, such as `~/.cache/phonoprint`.
     pub fn of_user() -> Option<Self> {
         Some(Self::at(dirs::cache_dir()?.join("phonoprint")))
+    }
+
+    /// The part of the cache that holds what stores have made of one speaker's material. It is kept
+    /// apart so that it can be removed with them.
+    pub fn of_speaker(&self, name: &str) -> Self {
+        let owner = format!("speaker-{}", Digest::of(normalise_label(name).as_bytes()));
+        Self {
+            folder: self.folder.clone(),
+            owner: Some(owner.into()),
+        }
+    }
+
+    /// Removes a speaker's part of the cache, and the other entries that hold the same.
+    pub fn remove_speaker(&self, name: &str) -> Result<()> {
+        let own = self.of_speaker(name);
+        for kind in [CacheKind::Decoded, CacheKind::Extracted] {
+            let folder = own.folder_of(kind);
+            own.visit(kind, |path| {
+                let twin = self
+                    .folder_of(kind)
+                    .join(path.strip_prefix(&folder).unwrap_or(path));
+                fs::remove_file(twin)
+            })?;
+            if let Err(cause) = fs::remove_dir_all(&folder)
+                && cause.kind() != NotFound
+            {
+                return Err(unusable(&folder, cause));
+            }
+        }
+        Ok(())
     }
 
     /// Where it is.
@@ -107,10 +142,14 @@ impl Cache {
         self.visit(kind, |path| fs::remove_file(path))
     }
 
-    fn visit(&self, kind: CacheKind, action: fn(&Path) -> io::Result<()>) -> Result<CacheUsage> {
+    fn visit(
+        &self,
+        kind: CacheKind,
+        action: impl Fn(&Path) -> io::Result<()>,
+    ) -> Result<CacheUsage> {
         let mut usage = CacheUsage::default();
-        let folder = self.folder.join(kind.name());
-        for entry in WalkDir::new(&folder).min_depth(2).max_depth(2) {
+        let folder = self.folder_of(kind);
+        for entry in WalkDir::new(&folder).min_depth(2) {
             let visited = entry.map_err(io::Error::from).and_then(|entry| {
                 let is_digest =
                     blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok();
@@ -133,7 +172,13 @@ impl Cache {
 
     fn path(&self, kind: CacheKind, key: Digest) -> PathBuf {
         let name = key.to_string();
-        self.folder.join(kind.name()).join(&name[..2]).join(name)
+        self.folder_of(kind).join(&name[..2]).join(name)
+    }
+
+    fn folder_of(&self, kind: CacheKind) -> PathBuf {
+        let mut folder = self.folder.join(kind.name());
+        folder.extend(&self.owner);
+        folder
     }
 }
 

@@ -12,6 +12,7 @@ use crate::counting::{add_scales, with_counting};
 use crate::formats::is_keyed;
 use crate::occurrences;
 use crate::recogniser::Recogniser;
+use crate::repeats::{FirstOwners, Repeats};
 use crate::side::{Side, ViewPortions};
 use crate::side_job::{Findings, SideJob};
 use crate::spill::SpillBuffer;
@@ -43,6 +44,8 @@ pub struct Extracted {
     pub sides: Vec<Option<Side>>,
     /// What was left out.
     pub skipped: Vec<Skipped>,
+    /// The sides that share material.
+    pub repeats: Repeats,
     /// The acoustic scales of each stream that has lattices.
     pub scales: BTreeMap<String, Vec<f64>>,
 }
@@ -103,31 +106,48 @@ impl<'a> Extractor<'a> {
     }
 
     /// Reads every file without decoding or counting, and reports all that is wrong together.
-    /// Returns why each input that would be skipped is unusable.
-    pub fn check(&self, sides: &[SideInputs], needs: &Needs) -> Result<Vec<String>> {
+    /// The result has no sides.
+    pub fn check(&self, sides: &[SideInputs], needs: &Needs) -> Result<Extracted> {
+        let mut checked = Extracted::default();
         let mut problems = Vec::new();
-        let mut skipped = Vec::new();
         for name in needs.streams() {
-            let stream = &self.streams[name];
-            stream.recogniser()?;
-            let inputs: Vec<&Input> = all_inputs(sides, name).collect();
+            let job = self.job(name, needs);
+            job.stream.recogniser()?;
             let task = self
                 .workspace
-                .start(format!("checking {name}"), inputs.len())?;
-            let outcomes: Vec<Result<()>> = (inputs.par_iter())
-                .map(|input| task.advance(1).map(|()| stream.check(input)))
-                .collect::<Result<_>>()?;
-            for error in outcomes.into_iter().filter_map(Result::err) {
-                match error.kind {
-                    ErrorKind::Missing if stream.spec.skips_missing => skipped.push(error.message),
-                    ErrorKind::BadFile if self.skips_bad_files => skipped.push(error.message),
-                    _ => problems.push(error),
+                .start(format!("checking {name}"), sides.len())?;
+            let check_side = |side: &SideInputs| {
+                task.advance(1)?;
+                Ok(side
+                    .in_stream(name)
+                    .map(|inputs| job.check(inputs))
+                    .collect())
+            };
+            let outcomes: Vec<Vec<_>> = sides.par_iter().map(check_side).collect::<Result<_>>()?;
+            let mut owners = FirstOwners::default();
+            for (side, forms) in sides.iter().zip(outcomes) {
+                for (findings, faults) in forms {
+                    checked
+                        .repeats
+                        .add(name, &side.identity, &findings, &mut owners);
+                    for error in faults {
+                        let is_skipped = match error.kind {
+                            ErrorKind::Missing => job.stream.spec.skips_missing,
+                            kind => kind == ErrorKind::BadFile && self.skips_bad_files,
+                        };
+                        if is_skipped {
+                            let (input, reason) = (side.identity.id.clone(), error.message);
+                            checked.skipped.push(Skipped { input, reason });
+                        } else {
+                            problems.push(error);
+                        }
+                    }
                 }
             }
         }
         problems.dedup();
         match problems.first() {
-            None => Ok(skipped),
+            None => Ok(checked),
             Some(first) => Err(Error {
                 message: format!("some inputs are unusable:{}", list_some(&problems)),
                 ..first.clone()
@@ -206,6 +226,7 @@ impl<'a> Extractor<'a> {
         let mut missing = Vec::new();
         let mut lost = Vec::new();
         let mut scales = Vec::new();
+        let mut owners = FirstOwners::default();
         for ((side, draft), forms) in sides.iter().zip(drafts).zip(made) {
             // The last form is the side as a test, which may be the same as the first.
             draft.views.extend_from_slice(&forms[0].views);
@@ -217,7 +238,11 @@ impl<'a> Extractor<'a> {
                     draft.is_lost = true;
                     lost.push(self.without_speech(side, name, &findings)?);
                 }
-                draft.hashes = ContentHashes::union([&draft.hashes, &findings.hashes]);
+                draft.hashes =
+                    ContentHashes::union([&draft.hashes, &findings.hashes, &findings.seconds]);
+                extracted
+                    .repeats
+                    .add(name, &side.identity, &findings, &mut owners);
                 add_scales(&mut scales, findings.scales);
                 missing.extend(findings.missing);
                 extracted.skipped.extend(findings.bad_files);
@@ -241,6 +266,17 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
+    fn job<'j>(&'j self, name: &str, needs: &'j Needs) -> SideJob<'j> {
+        SideJob {
+            stream: &self.streams[name],
+            needs: needs
+                .iter()
+                .filter(|need| need.view.stream == name)
+                .collect(),
+            skips_bad_files: self.skips_bad_files,
+        }
+    }
+
     /// Runs `work` on each side's inputs, and again on its test inputs if it has any.
     fn each_side<T: Send>(
         &self,
@@ -249,15 +285,8 @@ impl<'a> Extractor<'a> {
         needs: &Needs,
         work: impl Fn(&SideJob, &[Input]) -> Result<T> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let stream = &self.streams[name];
-        let job = SideJob {
-            stream,
-            needs: needs
-                .iter()
-                .filter(|need| need.view.stream == name)
-                .collect(),
-            skips_bad_files: self.skips_bad_files,
-        };
+        let job = self.job(name, needs);
+        let stream = job.stream;
         stream.prepare(all_inputs(sides, name).collect(), self.skips_bad_files)?;
         let task = self
             .workspace

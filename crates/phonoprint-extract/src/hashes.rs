@@ -20,6 +20,8 @@ const KEPT_ONE_IN: u64 = 4;
 /// in [`SHARED_ONE_IN`] of the new text's.
 const SHARED_PHRASES: usize = 8;
 const SHARED_ONE_IN: usize = 20;
+/// Two speakers talk at once for up to one second in this many.
+const OVERLAP_ONE_IN: usize = 5;
 
 /// Hashes of the parsed content of some material. Stores hold this in its serialised form.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -44,15 +46,42 @@ impl ContentHashes {
 
     /// Whether any of this material is among `known`.
     pub fn is_among(&self, known: &Self) -> bool {
-        let count_shared = |own: &[u64], known: &[u64]| {
-            own.iter()
-                .filter(|hash| known.binary_search(hash).is_ok())
-                .count()
-        };
-        let shared_phrases = count_shared(&self.phrases, &known.phrases);
-        count_shared(&self.unique, &known.unique) > 0
-            || shared_phrases >= SHARED_PHRASES.max(self.phrases.len() / SHARED_ONE_IN)
-            || 2 * shared_phrases > self.phrases.len()
+        count_shared(&self.unique, &known.unique) > 0 || self.shares_phrases(known)
+    }
+
+    /// Whether this and `other` share more than two speakers' turns in one recording would.
+    pub fn is_largely_among(&self, other: &Self) -> bool {
+        let fewest = self.unique.len().min(other.unique.len());
+        count_shared(&self.unique, &other.unique) * OVERLAP_ONE_IN > fewest
+            || self.shares_phrases(other)
+    }
+
+    pub(crate) fn unique(&self) -> &[u64] {
+        &self.unique
+    }
+
+    pub(crate) fn phrases(&self) -> &[u64] {
+        &self.phrases
+    }
+
+    /// Whether it is no chance that `shared` of a text's `all` kept phrases are known.
+    pub(crate) fn are_enough_phrases(shared: usize, all: usize) -> bool {
+        shared >= SHARED_PHRASES.max(all / SHARED_ONE_IN) || 2 * shared > all
+    }
+
+    /// The hash of material that is known only by its digest.
+    pub(crate) fn of_digest(digest: Digest) -> Self {
+        Self {
+            unique: vec![digest.short()],
+            phrases: Vec::new(),
+        }
+    }
+
+    fn shares_phrases(&self, known: &Self) -> bool {
+        Self::are_enough_phrases(
+            count_shared(&self.phrases, &known.phrases),
+            self.phrases.len(),
+        )
     }
 
     /// The hashes of one side's segments in one stream.
@@ -135,6 +164,12 @@ impl ContentHashes {
             }
         }
     }
+}
+
+fn count_shared(own: &[u64], known: &[u64]) -> usize {
+    own.iter()
+        .filter(|hash| known.binary_search(hash).is_ok())
+        .count()
 }
 
 fn duration(token: &Token) -> Option<f64> {

@@ -162,6 +162,7 @@ fn add_listings(sides: &mut [Vec<Input>], manifest: &Manifest, paths: &PathPatte
                 let recordings = [
                     row.get("recording"),
                     Some(side.id.as_str()),
+                    row.get("file"),
                     side.session.as_deref(),
                     audio.and_then(|path| path.file_stem()?.to_str()),
                 ];

@@ -1,12 +1,13 @@
 //! One side's views of one stream: taken from the cache, or made from its files.
 
+use phonoprint_config::SourceSpec;
 use phonoprint_corpus::Skipped;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::compute::compute_features;
 use crate::counting::{acoustic_scale, add_scales};
-use crate::segment::{Segment, split_evenly};
+use crate::segment::{Body, Segment, split_evenly};
 use crate::side::Portions;
 use crate::stream::Stream;
 use crate::{CacheKind, ContentHashes, Digest, Error, ErrorKind, Features, Input, Need, Result};
@@ -19,7 +20,12 @@ pub const REVISION: u32 = 1;
 /// What reading a side's files showed, apart from the features.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Findings {
+    /// The hashes of what was read.
     pub hashes: ContentHashes,
+    /// The hashes of the seconds that were taken from recordings.
+    pub seconds: ContentHashes,
+    /// Whether anything was read but tokens without times.
+    pub has_more_than_text: bool,
     /// The utterances that the stream lacks.
     pub missing: Vec<Skipped>,
     /// The utterances whose files are unusable, where those are skipped.
@@ -41,7 +47,39 @@ pub(crate) struct SideJob<'a> {
     pub skips_bad_files: bool,
 }
 
+impl Findings {
+    fn add_segments(&mut self, segments: &[Segment]) {
+        self.hashes = ContentHashes::union([&self.hashes, &ContentHashes::of(segments)]);
+        self.has_more_than_text |= segments.iter().any(|segment| match &segment.body {
+            Body::Tokens(tokens) => tokens.iter().any(|token| token.start.is_some()),
+            _ => true,
+        });
+    }
+}
+
 impl SideJob<'_> {
+    /// Reads the files without decoding or counting. Each fault is listed, and none stops the rest.
+    pub fn check(&self, inputs: &[Input]) -> (Findings, Vec<Error>) {
+        let mut findings = Findings::default();
+        let mut faults = Vec::new();
+        for (position, input) in inputs.iter().enumerate() {
+            let checked = if let SourceSpec::Audio(_) = self.stream.spec.source {
+                self.stream
+                    .check_recording(input)
+                    .map(|[samples, seconds]| {
+                        findings.hashes = ContentHashes::union([&findings.hashes, &samples]);
+                        findings.seconds = ContentHashes::union([&findings.seconds, &seconds]);
+                        findings.has_more_than_text = true;
+                    })
+            } else {
+                let segments = self.stream.segments(input, position);
+                segments.map(|segments| findings.add_segments(&segments))
+            };
+            faults.extend(checked.err());
+        }
+        (findings, faults)
+    }
+
     /// The features for each need. The files are read once, and only if the cache lacks something.
     pub fn run(&self, inputs: &[Input]) -> Result<(Vec<Portions<Features>>, Findings)> {
         let side_key = self.side_key(inputs)?;
@@ -122,11 +160,11 @@ impl SideJob<'_> {
 
     fn read(&self, inputs: &[Input], findings: &mut Findings) -> Result<Vec<Segment>> {
         let mut segments = Vec::new();
-        let mut hashes = Vec::new();
+        let mut seconds = Vec::new();
         for (position, input) in inputs.iter().enumerate() {
             let error = match self.stream.segments(input, position) {
                 Ok(own) => {
-                    hashes.push(self.stream.recording_hashes(input, &own)?);
+                    seconds.push(self.stream.seconds_taken(input, &own)?);
                     segments.extend(own);
                     continue;
                 }
@@ -142,8 +180,8 @@ impl SideJob<'_> {
                 reason: error.message,
             });
         }
-        hashes.push(ContentHashes::of(&segments));
-        findings.hashes = ContentHashes::union(&hashes);
+        findings.add_segments(&segments);
+        findings.seconds = ContentHashes::union(&seconds);
         let scale = |segment| acoustic_scale(&self.stream.spec.tokens, segment);
         add_scales(&mut findings.scales, segments.iter().filter_map(scale));
         Ok(segments)

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use htk_lattice::ReadOptions;
+use phonoprint_audio::pcm16;
 use phonoprint_config::{Content, SourceSpec, StreamSpec};
 use phonoprint_tokenizers::Tokenizer;
+use speech_features::SAMPLE_RATE;
 
 use crate::archive::Archive;
 use crate::audio::{PIECE_SECONDS, clip, speech_segments};
@@ -75,12 +77,18 @@ impl<'a> Stream<'a> {
         recogniser.decode_all(&self.spec.name, &inputs, skips_bad_files)
     }
 
-    /// Finds what is wrong with an input, without decoding or counting.
-    pub fn check(&self, input: &Input) -> Result<()> {
-        match self.spec.source {
-            SourceSpec::Audio(_) => Ok(clip(input)?.digest().map(drop)?),
-            _ => self.segments(input, 0).map(drop),
+    /// Reads a recording without decoding it. Returns the hashes of its samples and of its seconds.
+    pub fn check_recording(&self, input: &Input) -> Result<[ContentHashes; 2]> {
+        let clip = clip(input)?;
+        let mut samples = Digest::of("samples");
+        let mut end = 0.0;
+        for piece in clip.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
+            let piece = piece?;
+            samples = samples.and(pcm16(&piece.samples));
+            end = piece.offset + piece.duration();
         }
+        let seconds = ContentHashes::of_recording(self.call.digest(input)?, &clip, end);
+        Ok([ContentHashes::of_digest(samples), seconds])
     }
 
     /// The material of `input`, which is the side's input number `position`.
@@ -114,14 +122,23 @@ impl<'a> Stream<'a> {
         Ok(segments)
     }
 
-    /// What identifies a recording beyond its `segments`. Other files have nothing more.
-    pub fn recording_hashes(&self, input: &Input, segments: &[Segment]) -> Result<ContentHashes> {
+    /// The hashes of the seconds that `segments` were made of, if they are from a recording.
+    pub fn seconds_taken(&self, input: &Input, segments: &[Segment]) -> Result<ContentHashes> {
         let (SourceSpec::Audio(_), Some(last)) = (&self.spec.source, segments.last()) else {
             return Ok(ContentHashes::default());
         };
+        let end = match (&last.body, self.recogniser()?) {
+            (Body::Speech { samples, .. }, _) => {
+                last.offset + samples.len() as f64 / SAMPLE_RATE as f64
+            }
+            (_, Some(recogniser)) if !self.is_decoded_already(input) => {
+                let last_piece = recogniser.pieces(input)?.pop();
+                last_piece.map_or(0.0, |piece| piece.offset + piece.duration)
+            }
+            _ => 0.0,
+        };
         let file = self.call.digest(input)?;
-        let length = last.offset + PIECE_SECONDS;
-        Ok(ContentHashes::of_recording(file, &clip(input)?, length))
+        Ok(ContentHashes::of_recording(file, &clip(input)?, end))
     }
 
     /// Frees the archives that none of the `later` inputs shares.

@@ -68,6 +68,18 @@ impl Workspace {
         self.cache.as_ref()
     }
 
+    /// The same, caching only in a speaker's own part of the cache, or without a speaker not at all.
+    #[must_use]
+    pub fn for_speaker(&self, name: Option<&str>) -> Self {
+        Self {
+            cache: self
+                .cache
+                .as_ref()
+                .and_then(|cache| Some(cache.of_speaker(name?))),
+            ..self.clone()
+        }
+    }
+
     /// Its switch.
     pub fn cancellation(&self) -> &Cancellation {
         &self.cancellation

@@ -26,13 +26,14 @@ impl Store {
         workspace: &Workspace,
     ) -> Result<Verdict> {
         let speaker = self.speakers.get(name)?;
-        let extractor = Extractor::new(&self.streams, workspace);
+        let workspace = workspace.for_speaker(Some(name));
+        let extractor = Extractor::new(&self.streams, &workspace);
         let test = self.questioned(material, &extractor)?;
-        self.judge(&speaker, &test.side, costs, &extractor)
+        self.judge(&speaker, &test.side, costs)
     }
 
     /// Judges the claim that `questioned` is by the speaker of the `known` sides, who is compared
-    /// with the background's `group`. Nothing is added to the store.
+    /// with the background's `group`. Nothing is stored or cached.
     pub fn compare(
         &self,
         known: &[Material],
@@ -47,14 +48,15 @@ impl Store {
                 "there is no known side; give one or more",
             ));
         }
-        let extractor = Extractor::new(&self.streams, workspace);
+        let workspace = workspace.for_speaker(None);
+        let extractor = Extractor::new(&self.streams, &workspace);
         let mut speaker = SpeakerFile::new("the known speaker", self.group(group)?);
         for material in known {
             let inputs = material.inputs(&self.streams, &speaker.name, speaker.group.as_deref())?;
             speaker.add(&self.accept(&inputs, &extractor)?)?;
         }
         let test = self.questioned(questioned, &extractor)?;
-        self.judge(&speaker, &test.side, costs, &extractor)
+        self.judge(&speaker, &test.side, costs)
     }
 
     /// Ranks everyone enrolled. `costs` holds the prior that the speaker is enrolled at all. The
@@ -65,28 +67,44 @@ impl Store {
         costs: Costs,
         workspace: &Workspace,
     ) -> Result<Identification> {
-        let speakers = self.speakers.all()?;
+        let (speakers, damaged) = self.speakers.all()?;
         if speakers.is_empty() {
-            return Err(Error::new(
+            let nobody = Error::new(
                 ErrorKind::Request,
                 "no one is enrolled; enrol speakers first",
-            ));
+            );
+            return Err(damaged.into_iter().next().unwrap_or(nobody));
         }
-        let extractor = Extractor::new(&self.streams, workspace);
-        let test = self.questioned(material, &extractor)?;
+        let workspace = workspace.for_speaker(None);
+        let test = self.questioned(material, &Extractor::new(&self.streams, &workspace))?;
         let ratios = self.rate(&speakers, &test.side)?;
-        let rated = speakers
-            .into_iter()
-            .zip(ratios)
-            .map(|(speaker, ratio)| Rated {
-                speaker: speaker.name,
-                score: self.shown_score(&ratio),
+        let mut notes = self.caveats();
+        let mut rated = Vec::new();
+        let mut refused = Vec::new();
+        for (speaker, ratio) in speakers.into_iter().zip(ratios) {
+            if let Err(error) = self.refuse_uncalibrated(speaker.group.as_ref()) {
+                notes.push(format!("{:?} is {error}.", speaker.name));
+                refused.push(speaker.name);
+                continue;
+            }
+            let (speaker, score) = (speaker.name, self.shown_score(&ratio));
+            rated.push(Rated {
+                speaker,
+                score,
                 ratio,
             });
+        }
+        notes.extend(
+            damaged
+                .iter()
+                .map(|error| format!("A speaker is left out: {error}.")),
+        );
         Ok(Identification::new(
-            rated.collect(),
+            rated,
+            refused,
+            damaged.len(),
             costs,
-            self.caveats(&extractor)?,
+            notes,
         ))
     }
 
@@ -105,11 +123,11 @@ impl Store {
         speaker: &SpeakerFile,
         test: &Side,
         costs: Costs,
-        extractor: &Extractor,
     ) -> Result<Verdict> {
+        self.refuse_uncalibrated(speaker.group.as_ref())?;
         let ratio = self.rate(std::slice::from_ref(speaker), test)?[0];
         let threshold = costs.bayes_threshold();
-        let mut notes = self.caveats(extractor)?;
+        let mut notes = self.caveats();
         if ratio.llr != ratio.unbounded {
             notes.push(format!(
                 "The ratio is held at {}, the most that a background of {} speakers supports.",
@@ -121,13 +139,6 @@ impl Store {
             let note = "No ratio from this background can reach the threshold; use a larger \
                         background, or other costs.";
             notes.push(note.into());
-        }
-        if let Some(group) = &speaker.group
-            && !self.system.knows(group)
-        {
-            notes.push(format!(
-                "The group {group:?} has too few background speakers for a calibration of its own."
-            ));
         }
         Ok(Verdict {
             speaker: speaker.name.clone(),
@@ -167,34 +178,20 @@ impl Store {
     }
 
     /// What holds for every answer of this store.
-    fn caveats(&self, extractor: &Extractor) -> Result<Vec<String>> {
-        let mut notes = Vec::new();
-        if !self.background.has_sessions {
-            let note = "The manifest marks no sessions, so a speaker's sides may share a device and \
-                        a room. The ratio may be overstated, so it is not put in words.";
-            notes.push(note.into());
+    fn caveats(&self) -> Vec<String> {
+        if self.background.has_sessions {
+            return Vec::new();
         }
-        for (name, stream) in &self.streams {
-            if stream.transcript.is_some() {
-                notes.push(format!(
-                    "Stream {name:?} was trained on given transcripts but aligns recognised words \
-                     here, so the ratio may be wrong; train without `transcript`."
-                ));
-            }
-            if extractor.recogniser_digest(name)? != self.recognisers[name] {
-                notes.push(format!(
-                    "The recogniser of stream {name:?} is not the one that the store was trained \
-                     with, so the ratio may be wrong."
-                ));
-            }
-        }
-        Ok(notes)
+        let note = "The manifest marks no sessions, so a speaker's sides may share a device and a \
+                    room. The ratio may be overstated, so it is not put in words.";
+        vec![note.into()]
     }
 }
 
 /// A trial of each speaker against `test`, which must hold none of their own material.
 pub(crate) fn trials(speakers: &[SpeakerFile], test: &Side) -> Result<Trials> {
     let mut trials = Trials::default();
+    trials.must_converge = true;
     for speaker in speakers {
         speaker.refuse_own(test)?;
         trials.add(&speaker.name, &speaker.enrolment(), [test]);

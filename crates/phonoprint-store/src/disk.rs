@@ -119,6 +119,13 @@ pub(crate) fn stated_checksum(path: &Path) -> io::Result<String> {
     Ok(hexadecimal(&checksum))
 }
 
+/// Whether a file starts as records of version 1 do, without the signature.
+pub(crate) fn is_version_1(path: &Path) -> bool {
+    let mut start = [0; SIGNATURE.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start != SIGNATURE
+}
+
 pub(crate) fn damaged(path: &Path, cause: impl Display) -> Error {
     let problem = format!("the store is damaged ({cause}); restore this file from a copy");
     Error::at(ErrorKind::Store, path, problem)

@@ -22,9 +22,10 @@ impl Store {
         workspace: &Workspace,
     ) -> Result<Explanation> {
         let speaker = self.speakers.get(name)?;
-        let extractor = Extractor::new(&self.streams, workspace);
+        let workspace = workspace.for_speaker(Some(name));
+        let extractor = Extractor::new(&self.streams, &workspace);
         let test = self.questioned(material, &extractor)?;
-        let verdict = self.judge(&speaker, &test.side, Costs::default(), &extractor)?;
+        let verdict = self.judge(&speaker, &test.side, Costs::default())?;
         let system: &dyn System = if self.reports_ratio_as_score {
             &self.system
         } else {

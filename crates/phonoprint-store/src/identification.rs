@@ -13,9 +13,9 @@ use serde::Serialize;
 pub struct Identification {
     /// The best candidate, or `None` for "none of them".
     pub speaker: Option<String>,
-    /// The likeliest first.
+    /// The likeliest first, and last those whose comparison is refused.
     pub ranking: Vec<Candidate>,
-    /// The posterior probability that the speaker is not enrolled.
+    /// The posterior probability that the speaker is none of those who have a ratio.
     pub p_none: f64,
     /// The prior that the speaker is enrolled, and the costs.
     #[serde(flatten)]
@@ -30,12 +30,12 @@ pub struct Identification {
 pub struct Candidate {
     /// Their name.
     pub speaker: String,
-    /// The system's score.
-    pub score: f64,
+    /// The system's score. This and the next two are `None` where the comparison is refused.
+    pub score: Option<f64>,
     /// The calibrated natural-log likelihood ratio.
-    pub llr: f64,
+    pub llr: Option<f64>,
     /// The probability that it is they, with the prior shared equally among the enrolled.
-    pub posterior: f64,
+    pub posterior: Option<f64>,
 }
 
 pub(crate) struct Rated {
@@ -45,34 +45,54 @@ pub(crate) struct Rated {
 }
 
 impl Identification {
-    /// `rated` is not empty.
-    pub(crate) fn new(mut rated: Vec<Rated>, costs: Costs, mut notes: Vec<String>) -> Self {
+    /// The `refused` speakers, and those whose files are `damaged`, keep their share of the prior.
+    pub(crate) fn new(
+        mut rated: Vec<Rated>,
+        refused: Vec<String>,
+        damaged: usize,
+        costs: Costs,
+        mut notes: Vec<String>,
+    ) -> Self {
         rated.sort_by(|Rated { ratio: a, .. }, Rated { ratio: b, .. }| {
             b.llr
                 .total_cmp(&a.llr)
                 .then(b.unbounded.total_cmp(&a.unbounded))
         });
-        let prior = costs.p_target() / rated.len() as f64;
+        let unrated = refused.len() + damaged;
+        let prior = costs.p_target() / (rated.len() + unrated) as f64;
         let weight = |rated: &Rated| prior * rated.ratio.llr.exp();
-        let total = rated.iter().map(weight).sum::<f64>() + 1.0 - costs.p_target();
-        let p_none = (1.0 - costs.p_target()) / total;
-        let best = &rated[0];
-        let is_named = weight(best) / total * costs.c_miss() >= p_none * costs.c_fa();
-        if !is_named && best.ratio.llr == best.ratio.bounds.upper {
+        let of_others = 1.0 - costs.p_target() + prior * unrated as f64;
+        let total = rated.iter().map(weight).sum::<f64>() + of_others;
+        let is_named = |best: &&Rated| weight(best) * costs.c_miss() >= of_others * costs.c_fa();
+        let speaker = rated
+            .first()
+            .filter(is_named)
+            .map(|best| best.speaker.clone());
+        if speaker.is_none()
+            && rated
+                .first()
+                .is_some_and(|best| best.ratio.llr == best.ratio.bounds.upper)
+        {
             let note = "The first ratio is held at the most that the background supports, which is \
                         too little among so many speakers.";
             notes.push(note.into());
         }
-        let ranking = rated.iter().map(|rated| Candidate {
+        let with_ratios = rated.iter().map(|rated| Candidate {
             speaker: rated.speaker.clone(),
-            score: rated.score,
-            llr: rated.ratio.llr,
-            posterior: weight(rated) / total,
+            score: Some(rated.score),
+            llr: Some(rated.ratio.llr),
+            posterior: Some(weight(rated) / total),
+        });
+        let without = refused.into_iter().map(|speaker| Candidate {
+            speaker,
+            score: None,
+            llr: None,
+            posterior: None,
         });
         Self {
-            speaker: is_named.then(|| best.speaker.clone()),
-            ranking: ranking.collect(),
-            p_none,
+            speaker,
+            ranking: with_ratios.chain(without).collect(),
+            p_none: of_others / total,
             costs,
             notes,
         }
@@ -83,12 +103,13 @@ impl fmt::Display for Identification {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "rank       score       llr  posterior  speaker")?;
         for (rank, row) in (1..).zip(&self.ranking) {
-            let (score, llr, posterior) = (row.score, row.llr, row.posterior);
-            let speaker = printable(&row.speaker);
-            writeln!(
-                f,
-                "{rank:>4}  {score:>10.4}  {llr:>8.3}  {posterior:>9.3}  {speaker}"
-            )?;
+            let figures = match (row.score, row.llr, row.posterior) {
+                (Some(score), Some(llr), Some(posterior)) => {
+                    format!("{score:>10.4}  {llr:>8.3}  {posterior:>9.3}")
+                }
+                _ => "refused".into(),
+            };
+            writeln!(f, "{rank:>4}  {figures:>31}  {}", printable(&row.speaker))?;
         }
         let answer = self
             .speaker

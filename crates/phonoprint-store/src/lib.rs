@@ -6,11 +6,13 @@
 //! tokens, or already known to it.
 
 mod casework;
+mod commands;
 mod disk;
 mod explain;
 mod format;
 mod identification;
 mod material;
+mod recognisers;
 mod screen;
 mod speakers;
 mod store;
@@ -19,8 +21,9 @@ mod train;
 mod verdict;
 mod version1;
 
+pub use commands::StoredCommand;
 pub use identification::{Candidate, Identification};
 pub use material::Material;
-pub use store::{Enrolled, Store};
+pub use store::{Enrolled, Listing, Store, remove};
 pub use train::{Background, Trained, train};
 pub use verdict::Verdict;

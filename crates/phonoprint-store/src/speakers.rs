@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{Identity, is_unfinished, nearest_name, normalise_label, sync_folder};
+use phonoprint_corpus::{
+    Identity, folded, is_unfinished, nearest_name, normalise_label, sync_folder,
+};
 use phonoprint_extract::{ContentHashes, Digest, Error, ErrorKind, Result, Side};
 use phonoprint_systems::stored;
 
@@ -34,21 +36,26 @@ impl Speakers {
         self.read(&self.path(name))
     }
 
-    /// Everyone, by name.
-    pub fn all(&self) -> Result<Vec<SpeakerFile>> {
+    /// Everyone whose file can be read, by name, and an error for each other file.
+    pub fn all(&self) -> Result<(Vec<SpeakerFile>, Vec<Error>)> {
         self.check_system()?;
         let mut speakers = Vec::new();
+        let mut damaged = Vec::new();
         for path in self.files()? {
             // Hidden files are unfinished, or were put there by a file manager.
             let is_hidden = path
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
             if !is_hidden && path.extension().is_some_and(|ending| ending == "bin") {
-                speakers.extend(self.read(&path)?);
+                match self.read(&path) {
+                    Ok(speaker) => speakers.extend(speaker),
+                    Err(error) => damaged.push(error),
+                }
             }
         }
         speakers.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(speakers)
+        damaged.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok((speakers, damaged))
     }
 
     /// Waits for other writers, and clears what a killed one left behind.
@@ -74,12 +81,19 @@ impl Speakers {
         disk::write(&self.path(&speaker.name), speaker)
     }
 
-    /// Deletes the speaker's file, even if it is damaged.
+    /// Deletes the speaker's file, even if it or the rest of the store is damaged.
     pub fn remove(&self, name: &str) -> Result<()> {
-        let _lock = self.lock()?;
         let path = self.path(name);
         if !path.exists() {
+            disk::read_version(&self.store)?;
             return Err(self.unknown(name));
+        }
+        let _lock = self.lock()?;
+        if disk::is_version_1(&path) {
+            tracing::warn!(
+                "an earlier release enrolled {name:?}, so what it cached of them cannot be traced; \
+                 clear the cache to be rid of it"
+            );
         }
         fs::remove_file(&path).map_err(io_error(&path))?;
         sync_folder(&self.folder()).map_err(Error::output)
@@ -106,7 +120,7 @@ impl Speakers {
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let speakers = self.all().unwrap_or_default();
+        let (speakers, _) = self.all().unwrap_or_default();
         let message = match nearest_name(name, speakers.iter().map(|speaker| &*speaker.name)) {
             Some(nearest) => format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?"),
             None => format!("no speaker {name:?} is enrolled; enrol them first"),
@@ -153,6 +167,30 @@ impl SpeakerFile {
             name: side.id.clone(),
             features: stored::Side::of(side)?,
         });
+        Ok(())
+    }
+
+    /// Refuses to enrol `side` under another `name` that looks like this speaker's, or with this
+    /// speaker's material.
+    pub fn refuse_double(&self, name: &str, side: &Side) -> Result<()> {
+        if normalise_label(name) == normalise_label(&self.name) {
+            return Ok(());
+        }
+        if folded(name) == folded(&self.name) {
+            let message = format!(
+                "{name:?} differs only in letter case or form from the enrolled {:?}; spell them \
+                 alike if they are one person, or else choose another name",
+                self.name
+            );
+            return Err(Error::new(ErrorKind::Request, message));
+        }
+        if side.hashes().is_largely_among(&self.hashes) {
+            return Err(refusal(format!(
+                "{} holds material that {:?} is already enrolled on, and one speech has one \
+                 speaker; choose this speaker's own part of it, or remove the other",
+                side.id, self.name
+            )));
+        }
         Ok(())
     }
 

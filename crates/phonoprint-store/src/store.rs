@@ -1,18 +1,19 @@
 //! Opening a store, enrolling speakers, and turning material into a side that the store will judge.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use phonoprint_config::Streams;
-use phonoprint_corpus::Argument;
+use phonoprint_corpus::{Argument, folded};
 use phonoprint_extract::{
-    Error, ErrorKind, Extractor, Needs, REVISION, Result, Side, SideInputs, Workspace,
+    CacheKind, Error, ErrorKind, Extractor, Needs, REVISION, Result, Side, SideInputs, Workspace,
 };
 use phonoprint_systems::{Calibrated, load_calibrated};
 use serde::Serialize;
 
+use crate::commands::StoredCommand;
 use crate::disk::{self, damaged, io_error};
 use crate::format::{BackgroundSummary, Screen, SpeakerFile, SystemFile};
+use crate::recognisers::Recognisers;
 use crate::screen::refusal;
 use crate::speakers::Speakers;
 use crate::{Material, streams, version1};
@@ -25,8 +26,7 @@ pub struct Store {
     pub(crate) system: Calibrated,
     pub(crate) reports_ratio_as_score: bool,
     pub(crate) streams: Streams,
-    /// The digest of each stream's recogniser when the store was trained.
-    pub(crate) recognisers: BTreeMap<String, Option<String>>,
+    recognisers: Recognisers,
     pub(crate) needs: Needs,
     pub(crate) background: BackgroundSummary,
     pub(crate) speakers: Speakers,
@@ -46,6 +46,28 @@ pub struct Enrolled {
     pub sides: usize,
 }
 
+/// Who is enrolled.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Everyone whose file can be read, by name.
+    pub speakers: Vec<Enrolled>,
+    /// An error for each speaker's file that cannot. It stops no one else.
+    pub damaged: Vec<Error>,
+}
+
+/// Deletes all that the store in `folder` and the workspace's cache hold of a speaker. The store is
+/// not opened, so this works however damaged it is.
+pub fn remove(folder: impl AsRef<Path>, name: &str, workspace: &Workspace) -> Result<()> {
+    let store = folder.as_ref().to_owned();
+    let system = disk::stated_checksum(&store.join(disk::SYSTEM)).unwrap_or_default();
+    // The cache comes first, so that a failure there can be mended by the same call.
+    if let Some(cache) = workspace.cache() {
+        cache.remove_speaker(name)?;
+    }
+    Speakers { store, system }.remove(name)
+}
+
 impl Store {
     /// Opens the store in `folder`, checking its version and its system.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
@@ -57,10 +79,8 @@ impl Store {
         let disk::Checked { record, checksum } =
             read.ok_or_else(|| damaged(&path, "the file is missing"))?;
         let streams = streams::unpack(&record.streams, &folder)?;
-        let recognisers = record
-            .streams
-            .into_iter()
-            .map(|(name, stream)| (name, stream.recogniser));
+        let streams_by_name = record.streams.into_iter();
+        let digests = streams_by_name.filter_map(|(name, stream)| Some((name, stream.recogniser?)));
         let needs = record
             .views
             .into_iter()
@@ -69,7 +89,10 @@ impl Store {
             system: load_calibrated(record.system),
             reports_ratio_as_score: record.reports_ratio_as_score,
             streams,
-            recognisers: recognisers.collect(),
+            recognisers: Recognisers {
+                digests: digests.collect(),
+                allowed: Vec::new(),
+            },
             needs: needs.collect(),
             background: record.background,
             speakers: Speakers {
@@ -84,6 +107,19 @@ impl Store {
     /// The names of the streams that it reads.
     pub fn streams(&self) -> impl Iterator<Item = &str> {
         self.streams.keys().map(String::as_str)
+    }
+
+    /// The programs that it names, other than the known recognisers. It runs none of them until it is
+    /// [allowed](Self::allow_command).
+    pub fn commands(&self) -> Result<Vec<StoredCommand>> {
+        self.recognisers
+            .commands(&self.streams, &self.speakers.store)
+    }
+
+    /// Lets the command with this [token](StoredCommand::token) run. Show the command to the user
+    /// first, since a store may come from anyone.
+    pub fn allow_command(&mut self, token: &str) {
+        self.recognisers.allowed.push(token.trim().into());
     }
 
     /// Adds one side to a speaker, who may be new. `group` is the background's group that they are
@@ -103,8 +139,28 @@ impl Store {
         }
         let group = self.group(group)?;
         let inputs = material.inputs(&self.streams, name, group.as_deref())?;
-        let side = self.accept(&inputs, &Extractor::new(&self.streams, workspace))?;
+        let own = workspace.for_speaker(Some(name));
+        let accepted = self.accept(&inputs, &Extractor::new(&self.streams, &own));
+        let enrolled = accepted.and_then(|side| self.add_side(name, group, &side));
+        // No one could remove a speaker from the cache who never came into the store.
+        if let (Err(_), Some(cache)) = (&enrolled, own.cache())
+            && matches!(self.speakers.find(name), Ok(None))
+        {
+            cache.clear(CacheKind::Decoded)?;
+            cache.clear(CacheKind::Extracted)?;
+        }
+        enrolled
+    }
+
+    fn add_side(&self, name: &str, group: Option<String>, side: &Side) -> Result<Enrolled> {
         let lock = self.speakers.lock()?;
+        let (others, damaged) = self.speakers.all()?;
+        for other in others {
+            other.refuse_double(name, side)?;
+        }
+        for error in damaged {
+            tracing::warn!("{error}");
+        }
         let mut speaker = self
             .speakers
             .find(name)?
@@ -119,19 +175,16 @@ impl Store {
             return Err(Error::new(ErrorKind::Request, message));
         }
         speaker.group = speaker.group.or(group);
-        speaker.add(&side)?;
+        speaker.add(side)?;
         self.speakers.save(&mut speaker, &lock)?;
         Ok(listed(speaker))
     }
 
     /// Everyone enrolled, by name.
-    pub fn list(&self) -> Result<Vec<Enrolled>> {
-        Ok(self.speakers.all()?.into_iter().map(listed).collect())
-    }
-
-    /// Deletes all that the store holds of a speaker, even if their file is damaged.
-    pub fn remove(&self, name: &str) -> Result<()> {
-        self.speakers.remove(name)
+    pub fn list(&self) -> Result<Listing> {
+        let (speakers, damaged) = self.speakers.all()?;
+        let speakers = speakers.into_iter().map(listed).collect();
+        Ok(Listing { speakers, damaged })
     }
 
     /// Extracts a side, refusing what the background cannot judge or already holds. Nothing is
@@ -145,6 +198,8 @@ impl Store {
             );
             return Err(Error::at(ErrorKind::Store, &self.speakers.store, problem));
         }
+        self.recognisers
+            .check(&self.streams, &self.speakers.store, extractor)?;
         let mut extracted = extractor.extract(std::slice::from_ref(inputs), &self.needs)?;
         let Some(side) = extracted
             .sides
@@ -171,18 +226,26 @@ impl Store {
         Ok(side)
     }
 
+    /// Refuses a population that gave the calibration no trials of its own.
+    pub(crate) fn refuse_uncalibrated(&self, group: Option<&String>) -> Result<()> {
+        match group {
+            Some(group) if !self.system.knows(group) => Err(refusal(format!(
+                "the background has too few speakers of the group {group:?} to calibrate a ratio \
+                 for it; train on more of them"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     /// The background's own spelling of a group.
     pub(crate) fn group(&self, name: Option<&str>) -> Result<Option<String>> {
         let Some(name) = name else {
             return Ok(None);
         };
         let groups = &self.background.groups;
-        let ignoring_case = || {
-            groups
-                .iter()
-                .find(|group| group.to_lowercase() == name.to_lowercase())
-        };
-        if let Some(group) = groups.get(name).or_else(ignoring_case) {
+        let alike = || groups.iter().find(|group| folded(group) == folded(name));
+        if let Some(group) = groups.get(name).or_else(alike) {
+            self.refuse_uncalibrated(Some(group))?;
             return Ok(Some(group.clone()));
         }
         let message = format!(

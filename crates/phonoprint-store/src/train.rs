@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use phonoprint_config::Config;
 use phonoprint_corpus::{Argument, hold_off_exit, sync_folder};
@@ -45,18 +45,26 @@ pub fn train(
     folder: &Path,
     workspace: &Workspace,
 ) -> Result<Trained> {
-    if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
-        let problem =
-            "exists already, and may hold enrolments; choose another folder, or remove it";
-        return Err(Error::at(ErrorKind::Output, folder, problem).cured_by(Argument::Out));
-    }
+    let folder = &checked_folder(folder)?;
     if let Some(stream) = &plan.spec.outside_scores {
         return Err(phonoprint_systems::Error::OutsideScores(stream.clone()).into());
     }
     let needs = plan.uncalibrated.needs();
+    if let Some(name) = needs
+        .streams()
+        .into_iter()
+        .find(|name| config.streams[*name].transcript.is_some())
+    {
+        let message = format!(
+            "stream {name:?} aligns given transcripts, which a store does not have of new speech; \
+             train without `transcript`, so that recognised words are aligned throughout"
+        );
+        return Err(Error::new(ErrorKind::Config, message));
+    }
     let mut extractor = Extractor::new(&config.streams, workspace);
     extractor.skips_bad_files = config.corpus.skips_bad_files();
     let extracted = extractor.extract(background.sides, &needs.clone().with_portions())?;
+    extracted.repeats.refuse_across_speakers(&config.corpus)?;
     for skipped in &extracted.skipped {
         tracing::warn!("left out {}: {}", skipped.input, skipped.reason);
     }
@@ -97,6 +105,41 @@ pub fn train(
     })
 }
 
+/// The absolute path of a folder in which a store can be made. This is found out by trying.
+fn checked_folder(folder: &Path) -> Result<PathBuf> {
+    let refuse =
+        |problem: &str| Error::at(ErrorKind::Output, folder, problem).cured_by(Argument::Out);
+    let unwritable = |cause| {
+        refuse(&format!(
+            "cannot make a store there: {cause}; choose another folder"
+        ))
+    };
+    if folder.symlink_metadata().is_ok() {
+        if !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+            return Err(refuse(
+                "exists already, and may hold enrolments; choose another folder, or remove it",
+            ));
+        }
+        // The new store takes the place of the empty folder, wherever a link may lead.
+        let empty = folder.canonicalize().map_err(unwritable)?;
+        let rehearsal = tempfile::tempdir_in(empty.parent().unwrap_or(&empty));
+        let inside = rehearsal.and_then(|beside| {
+            let inside = empty.join(".rehearsal");
+            fs::rename(beside.path(), &inside).map(|()| inside)
+        });
+        inside.and_then(fs::remove_dir).map_err(unwritable)?;
+        return Ok(empty);
+    }
+    let new = std::path::absolute(folder).map_err(unwritable)?;
+    let absent: Vec<&Path> = new.ancestors().take_while(|path| !path.exists()).collect();
+    let made = fs::create_dir_all(&new);
+    for path in absent {
+        let _ = fs::remove_dir(path);
+    }
+    made.map_err(unwritable)?;
+    Ok(new)
+}
+
 fn summary(sides: &[Side]) -> BackgroundSummary {
     let speakers: BTreeSet<&String> = sides.iter().map(|side| &side.speaker).collect();
     BackgroundSummary {
@@ -112,8 +155,7 @@ fn summary(sides: &[Side]) -> BackgroundSummary {
 /// owner alone.
 fn create(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let _uninterrupted = hold_off_exit();
-    let folder = std::path::absolute(folder).map_err(io_error(folder))?;
-    let parent = folder.parent().unwrap_or(&folder);
+    let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent).map_err(io_error(parent))?;
     let parent = &parent.canonicalize().map_err(io_error(parent))?;
     let mut builder = tempfile::Builder::new();
@@ -122,6 +164,6 @@ fn create(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let staging = builder.prefix(".phonoprint-unfinished").tempdir_in(parent);
     let staging = staging.map_err(io_error(parent))?;
     fill(staging.path())?;
-    fs::rename(staging.path(), &folder).map_err(io_error(&folder))?;
+    fs::rename(staging.path(), folder).map_err(io_error(folder))?;
     sync_folder(parent).map_err(Error::output)
 }

@@ -8,6 +8,7 @@ use phonoprint_config::{Config, FusionWeights, ModelSpec, NormSpec, SystemSpec};
 use crate::registry::recipe_of;
 use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
+use crate::wrappers::fusion::{FusionPart, FusionRecipe};
 use crate::wrappers::tuned::Tuning;
 use crate::{OutsideScores, Recipe};
 
@@ -24,6 +25,7 @@ pub struct Plan {
     pub uncalibrated: Arc<dyn Recipe>,
     /// The other systems' scores that it uses.
     pub outside_scores: Vec<Arc<OutsideScores>>,
+    as_part: FusionPart,
 }
 
 struct Planner<'a> {
@@ -62,28 +64,31 @@ impl<'a> Planner<'a> {
         if let Some(plan) = self.done.get(spec.name.as_str()) {
             return plan.clone();
         }
-        let mut parts = Vec::new();
         let mut outside_scores = Vec::new();
-        match &spec.model {
-            ModelSpec::Fusion(fusion) => {
-                for name in &fusion.parts {
+        let mut fusion = None;
+        let model: Arc<dyn Recipe> = match &spec.model {
+            ModelSpec::Fusion(keys) => {
+                let mut parts = Vec::new();
+                for name in &keys.parts {
                     let part = self.config.system(Some(name));
                     let part = self.plan(part.expect("a config has the systems that it fuses"));
-                    parts.push(part.recipe);
+                    parts.push(part.as_part);
                     outside_scores.extend(part.outside_scores);
                 }
                 outside_scores.sort_by_key(Arc::as_ptr);
                 outside_scores.dedup_by_key(|scores| Arc::as_ptr(scores));
+                let recipe = Arc::new(FusionRecipe::new(parts, keys.weights.clone()));
+                fusion.insert(recipe).clone()
             }
             ModelSpec::Scores(scores) => {
                 let files = Arc::new(OutsideScores::new(&self.config.streams[&scores.stream]));
-                parts.push(Arc::new(files.clone()));
-                outside_scores.push(files);
+                outside_scores.push(files.clone());
+                Arc::new(files)
             }
-            _ => {}
-        }
+            alone => recipe_of(alone).expect("every other model stands alone"),
+        };
 
-        let mut uncalibrated = cohort::wrap(recipe_of(&spec.model, parts), spec.norm);
+        let mut uncalibrated = cohort::wrap(model, spec.norm);
         if !spec.axes.is_empty() {
             uncalibrated = Arc::new(Tuning {
                 inner: uncalibrated,
@@ -99,6 +104,10 @@ impl<'a> Planner<'a> {
         }
         let plan = Plan {
             spec: spec.clone(),
+            as_part: match fusion {
+                Some(fusion) if !spec.is_wrapped() => FusionPart::Fusion(fusion),
+                _ => FusionPart::Leaf(recipe.clone()),
+            },
             recipe,
             uncalibrated,
             outside_scores,

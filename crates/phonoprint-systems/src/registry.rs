@@ -6,13 +6,13 @@ use phonoprint_config::ModelSpec;
 
 use crate::models::svm::{kernel_svm::KernelSvm, linear::LinearSvm};
 use crate::wrappers::cohort::Normalised;
-use crate::wrappers::fusion::{Fused, FusionRecipe};
+use crate::wrappers::fusion::Fused;
 use crate::wrappers::tuned::Tuned;
 use crate::{Calibrated, Recipe, System, stored};
 
-/// `parts` are the recipes that a fusion joins, or the one that looks up another system's scores.
-pub(crate) fn recipe_of(model: &ModelSpec, mut parts: Vec<Arc<dyn Recipe>>) -> Arc<dyn Recipe> {
-    match model.clone() {
+/// The recipe of a model that stands alone. The planner makes those that need other systems or files.
+pub(crate) fn recipe_of(model: &ModelSpec) -> Option<Arc<dyn Recipe>> {
+    Some(match model.clone() {
         ModelSpec::Svm(spec) => Arc::new(spec),
         ModelSpec::Cosine(spec) => Arc::new(spec),
         ModelSpec::Plda(spec) => Arc::new(spec),
@@ -20,12 +20,8 @@ pub(crate) fn recipe_of(model: &ModelSpec, mut parts: Vec<Arc<dyn Recipe>>) -> A
         ModelSpec::Llr(spec) => Arc::new(spec),
         ModelSpec::Tree(spec) => Arc::new(spec),
         ModelSpec::Gmm(spec) => Arc::new(spec),
-        ModelSpec::Scores(_) => parts.remove(0),
-        ModelSpec::Fusion(spec) => Arc::new(FusionRecipe {
-            parts,
-            weights: spec.weights,
-        }),
-    }
+        ModelSpec::Scores(_) | ModelSpec::Fusion(_) => return None,
+    })
 }
 
 /// The system that [`System::store`] made this record of.

@@ -17,6 +17,8 @@ pub struct Trials {
     pub sides: Vec<Side>,
     /// The models.
     pub models: Vec<Model>,
+    /// Whether a solver that does not converge is an error, as it is in casework, or a warning.
+    pub must_converge: bool,
     /// The position of each side, by its address.
     positions: HashMap<usize, usize>,
 }

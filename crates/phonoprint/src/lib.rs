@@ -11,7 +11,8 @@ pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Re
 pub use phonoprint_report::{Evidence, Explanation, Occurrence, ResultMetrics, Skipped};
 use phonoprint_store::Background;
 pub use phonoprint_store::{
-    Candidate, Enrolled, Identification, Material, Store, Trained, Verdict,
+    Candidate, Enrolled, Identification, Listing, Material, Store, StoredCommand, Trained, Verdict,
+    remove,
 };
 use phonoprint_systems::Plan;
 

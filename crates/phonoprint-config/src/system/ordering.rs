@@ -9,6 +9,18 @@ use super::stream_key::unknown_name;
 use crate::stream::Streams;
 use crate::table::{KeyError, NamedTable, Result, all_keys};
 
+/// The most fusions inside one another.
+const MAX_DEPTH: usize = 100;
+/// The most of those that are normalised or calibrated. Each fits all that is inside it four times.
+const MAX_WRAPPED_DEPTH: usize = 3;
+
+/// How many fusions lie inside one another in a system, itself included.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    all: usize,
+    wrapped: usize,
+}
+
 /// The systems in the order written. Every fused name is a system, and no fusions form a loop.
 pub(crate) fn read_systems(
     tables: Vec<NamedTable>,
@@ -28,6 +40,7 @@ pub(crate) fn read_systems(
     }
 
     let mut done: BTreeMap<String, Arc<SystemSpec>> = BTreeMap::new();
+    let mut depths: BTreeMap<String, Depth> = BTreeMap::new();
     while !waiting.is_empty() {
         let is_ready = |system| fused(system).iter().all(|part| done.contains_key(part));
         let Some(ready) = waiting.iter().position(|(_, system)| is_ready(system)) else {
@@ -46,6 +59,21 @@ pub(crate) fn read_systems(
             let problem = "cannot apply to another system's scores; normalise them there";
             return Err(KeyError::new(&path, "norm", problem));
         }
+        let mut depth = Depth::default();
+        for part in fused(&system).iter().map(|part| depths[part]) {
+            depth.all = depth.all.max(part.all + 1);
+            depth.wrapped = depth
+                .wrapped
+                .max(part.wrapped + usize::from(system.is_wrapped()));
+        }
+        if depth.all > MAX_DEPTH || depth.wrapped > MAX_WRAPPED_DEPTH {
+            let problem = format!(
+                "nests fusions past the limit of {MAX_DEPTH} deep, or {MAX_WRAPPED_DEPTH} that set \
+                 `norm` or `calibrate`; fuse the systems at the bottom directly"
+            );
+            return Err(KeyError::new(&path, "fuse", problem));
+        }
+        depths.insert(system.name.clone(), depth);
         done.insert(system.name.clone(), Arc::new(system));
     }
     Ok(names.iter().map(|name| done[name].clone()).collect())

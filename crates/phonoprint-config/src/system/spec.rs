@@ -80,6 +80,11 @@ impl SystemSpec {
         self.filled.to_string()
     }
 
+    /// Whether its model's scores are normalised or calibrated.
+    pub fn is_wrapped(&self) -> bool {
+        self.calibrate || self.norm != NormSpec::None
+    }
+
     pub(crate) fn key_groups() -> Vec<KeyGroup> {
         let mut groups = vec![
             KeyGroup::of::<(StreamKey, RecipeKey, ModelKey, NormSpec, CalibrateKey)>("Any system"),

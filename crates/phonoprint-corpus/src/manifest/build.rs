@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::records::{Identity, Manifest, ManifestSide, ManifestUtterance};
+use super::spelling::{Spellings, folded};
 use crate::error::{Place, Problems, check_limit, quote};
 use crate::limits::{MAX_MANIFEST_CELLS, MAX_MANIFEST_COLUMNS};
 use crate::number::parse_seconds;
-use crate::{Error, Result};
+use crate::{Error, Result, normalise_label};
 
 /// Columns that every manifest has and fills.
 const REQUIRED: [&str; 2] = ["side", "speaker"];
@@ -143,19 +144,44 @@ struct Grouping {
     side_by_id: FxHashMap<String, usize>,
     first_side_by_speaker: FxHashMap<String, usize>,
     line_by_utterance: FxHashMap<String, usize>,
+    spellings: FxHashMap<&'static str, Spellings>,
 }
 
 impl Grouping {
+    /// Two Unicode forms of a name are one speaker. Names in another letter case may be one speaker
+    /// or two, and either guess could be wrong.
+    fn speaker(&mut self, row: &ManifestUtterance) -> Result<String> {
+        let name = row.get("speaker").unwrap_or_default();
+        let first = self
+            .spellings
+            .entry("speaker")
+            .or_default()
+            .first(name, row.line);
+        if normalise_label(&first.name) == normalise_label(name) {
+            return Ok(first.name.clone());
+        }
+        let cause = format!(
+            "speaker {} differs only in letter case or form from {} on line {}",
+            quote(name),
+            quote(&first.name),
+            first.line
+        );
+        Err(Error::new(
+            cause,
+            "spell them alike if they are one person, or else rename one",
+        ))
+    }
+
     fn add(&mut self, row: ManifestUtterance) -> Result<()> {
         if let Some(first) = self.line_by_utterance.insert(row.id.clone(), row.line) {
             let remedy = "delete one row, or give each row its own name in a `utt` column";
             return Err(Error::repeated("utterance", &row.id, first, remedy));
         }
-        let cell = |name| row.get(name).map(str::to_owned);
-        let id = cell("side").unwrap_or_default();
+        let speaker = self.speaker(&row)?;
+        let id = row.get("side").unwrap_or_default().to_owned();
         if let Some(&index) = self.side_by_id.get(&id) {
             let first = &self.sides[index].utterances[0];
-            let differs = |name: &&str| first.get(name) != row.get(name);
+            let differs = |name: &&str| first.get(name).map(folded) != row.get(name).map(folded);
             if let Some(name) = PER_SIDE.into_iter().find(differs) {
                 let remedy =
                     format!("a side has one {name}, so correct the cell or split the side");
@@ -164,7 +190,10 @@ impl Grouping {
             self.sides[index].utterances.push(row);
             return Ok(());
         }
-        let speaker = cell("speaker").unwrap_or_default();
+        let mut cell = |name| {
+            let spellings = self.spellings.entry(name).or_default();
+            Some(spellings.first(row.get(name)?, row.line).name.clone())
+        };
         let (group, session, fold) = (cell("group"), cell("session"), cell("fold"));
         let index = self.sides.len();
         let first = self.first_side_by_speaker.entry(speaker.clone());

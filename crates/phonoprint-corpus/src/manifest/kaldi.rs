@@ -14,7 +14,7 @@ use crate::number::parse_seconds;
 use crate::{DataFile, Error, Result, read_text};
 
 /// The manifest's columns, each with one utterance's cell.
-type Row = [(&'static str, String); 13];
+type Row = [(&'static str, String); 12];
 
 pub(super) fn read_directory(folder: &Path) -> Result<Manifest> {
     read_kaldi_directory(folder, |name| {
@@ -28,8 +28,8 @@ pub(super) fn read_directory(folder: &Path) -> Result<Manifest> {
 ///
 /// `utt2spk` is required. `wav.scp`, `segments`, `spk2gender`, `reco2file_and_channel` and `text`
 /// add columns. A side is one speaker's utterances in one recording. It is named after the
-/// recording, or `speaker-recording` if the recording has several speakers. The session is the
-/// recording, or its file in `reco2file_and_channel`, which the two channels of a call share.
+/// recording, or `speaker-recording` if the recording has several speakers. There is no session,
+/// since two recordings may be of one occasion.
 pub fn read_kaldi_directory(
     folder: &Path,
     find: impl Fn(&str) -> Option<DataFile>,
@@ -187,12 +187,10 @@ impl Directory {
             Some(Some(_)) => recording.to_owned(),
             _ => format!("{speaker}-{recording}"),
         };
-        let session = if file.is_empty() { recording } else { file };
         let cells = [
             ("utt", utt),
             ("side", &side),
             ("speaker", speaker),
-            ("session", session),
             ("recording", recording),
             ("group", look_up(&self.genders, speaker)?),
             ("audio", audio),

@@ -1,10 +1,12 @@
 //! The manifest: which utterances make up which sides, and who speaks them.
 
 mod build;
+mod edit;
 mod index;
 mod kaldi;
 mod pattern;
 mod records;
+mod spelling;
 
 use std::io::{self, Write};
 
@@ -14,10 +16,12 @@ use crate::table::{Cells, Table, write_row};
 use crate::{DataFile, Error, Result};
 use build::{Builder, missing_column};
 
+pub use edit::ManifestTable;
 pub use index::SideIndex;
 pub use kaldi::read_kaldi_directory;
 pub use pattern::PathPattern;
 pub use records::{Identity, Manifest, ManifestSide, ManifestUtterance};
+pub use spelling::folded;
 
 /// Reads a table with a header and a row per utterance, reporting many problems at once.
 ///

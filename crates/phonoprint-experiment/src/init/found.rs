@@ -14,3 +14,10 @@ pub(super) struct FoundStream {
     pub key: &'static str,
     pub pattern: String,
 }
+
+impl FoundStream {
+    pub fn new(key: &'static str, pattern: impl Into<String>) -> Self {
+        let pattern = pattern.into();
+        Self { key, pattern }
+    }
+}

@@ -1,37 +1,84 @@
-//! A Kaldi data directory.
+//! One Kaldi data directory, or several as one corpus.
 
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::read_manifest;
+use phonoprint_corpus::{ManifestTable, read_manifest};
 use phonoprint_extract::Result;
 
 use super::found::{Found, FoundStream};
 
-pub(super) fn find(data: &Path) -> Result<Found> {
-    let manifest = read_manifest(data)?;
-    let mut streams = Vec::new();
-    let mut add = |key, pattern| streams.push(FoundStream { key, pattern });
+/// The column that says which of several directories a row is from.
+const DIRECTORY: &str = "directory";
+
+/// Paths in the result start at the first directory.
+pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result<Found> {
+    let mut table = ManifestTable::default();
+    for directory in directories {
+        let first_row = table.row_count();
+        let manifest = read_manifest(directory)?;
+        table.append(&manifest);
+        if let Some(example) = manifest.utterances().find_map(|row| row.get("audio"))
+            && let Some(start) =
+                audio_start(directory, example).filter(|start| *start != directories[0])
+        {
+            let in_full = |audio: String| start.join(audio).to_string_lossy().into_owned();
+            table.set("audio", first_row, |cell| {
+                Some(cell("audio"))
+                    .filter(|path| !is_command(path))
+                    .map(in_full)
+            });
+        }
+        if directories.len() > 1 {
+            table.set(DIRECTORY, first_row, |_| {
+                Some(directory.to_string_lossy().into())
+            });
+        }
+    }
+    if is_session_per_file {
+        // The two channels of a call are one file in `reco2file_and_channel`.
+        table.set("session", 0, |cell| {
+            ["file", "recording"]
+                .map(cell)
+                .into_iter()
+                .find(|name| !name.is_empty())
+        });
+    }
     let mut notes = Vec::new();
+    for (column, file) in [("group", "spk2gender"), ("audio", "wav.scp")] {
+        if table.remove_if_partial(column) {
+            notes.push(format!(
+                "Only some of the directories have `{file}`, so none is used."
+            ));
+        }
+    }
+    let manifest = table.finish(DIRECTORY)?;
+
+    let mut streams = Vec::new();
+    let folder = if directories.len() > 1 {
+        "{directory}/"
+    } else {
+        ""
+    };
     let audio: Vec<&str> = manifest
         .utterances()
         .filter_map(|row| row.get("audio"))
         .collect();
-    if audio.iter().any(|path| path.ends_with('|')) {
+    if audio.iter().any(|path| is_command(path)) {
         let note = "wav.scp holds commands, which are never run. Put the recordings' paths in the \
                     manifest's `audio` column, then add a stream with audio = \"{audio}\".";
         notes.push(note.into());
-    } else if let Some(first) = audio.first() {
-        add("audio", audio_prefix(data, Path::new(first)) + "{audio}");
+    } else if !audio.is_empty() {
+        streams.push(FoundStream::new("audio", "{audio}"));
     }
-    if data.join("text").exists() {
-        add("text", "text".into());
+    if directories
+        .iter()
+        .all(|directory| directory.join("text").exists())
+    {
+        streams.push(FoundStream::new("text", format!("{folder}text")));
     }
     if streams.is_empty() {
         notes.push("There is nothing to read yet: correct the stream in experiment.toml.".into());
-        streams.push(FoundStream {
-            key: "lattices",
-            pattern: "lat.*.gz".into(),
-        });
+        streams.push(FoundStream::new("lattices", format!("{folder}lat.*.gz")));
     }
     Ok(Found {
         manifest,
@@ -40,16 +87,15 @@ pub(super) fn find(data: &Path) -> Result<Found> {
     })
 }
 
+fn is_command(audio: &str) -> bool {
+    audio.ends_with('|')
+}
+
 /// Kaldi's relative paths start at the recipe's folder, which is usually two above the data.
-fn audio_prefix(data: &Path, example: &Path) -> String {
-    let mut starts = data
+fn audio_start(directory: &Path, example: &str) -> Option<PathBuf> {
+    let mut starts = directory
         .ancestors()
         .map(PathBuf::from)
         .chain(std::env::current_dir());
-    match starts.find(|folder| folder.join(example).exists()) {
-        Some(folder) if folder != data && example.is_relative() => format!("{}/", folder.display())
-            .replace('{', "{{")
-            .replace('}', "}}"),
-        _ => String::new(),
-    }
+    starts.find(|folder| folder.join(example).exists())
 }

@@ -8,6 +8,7 @@ use phonoprint_extract::{Error, ErrorKind, Result};
 use walkdir::WalkDir;
 
 use super::found::{Found, FoundStream};
+use super::trials::TRIALS;
 
 /// Each stream key with the endings of its files.
 const KINDS: &[(&str, &[&str])] = &[
@@ -28,9 +29,11 @@ struct Kind {
     files: BTreeMap<String, String>,
 }
 
-/// Each recording is a side and a session of its own, unless a further subfolder groups it with
-/// others into one session. Files that differ only in their ending belong to one recording.
-pub(super) fn find(data: &Path) -> Result<Found> {
+/// Each recording is a side. Files that differ only in their ending belong to one recording.
+///
+/// A further subfolder is a session. A recording outside one is a session only if the user says so,
+/// and otherwise no side has a session.
+pub(super) fn find(data: &Path, is_session_per_file: bool) -> Result<Found> {
     let without_files = |&(key, endings)| Kind {
         key,
         endings,
@@ -65,29 +68,42 @@ pub(super) fn find(data: &Path) -> Result<Found> {
     let (complete, partial): (Vec<&Kind>, Vec<&Kind>) = kinds.iter().partition(is_complete);
     unused.extend(partial.iter().flat_map(|kind| kind.files.values().cloned()));
 
-    let mut columns = vec!["side", "speaker", "session"];
+    let in_subfolders = stems
+        .iter()
+        .filter(|stem| stem.matches('/').count() > 1)
+        .count();
+    let has_sessions = is_session_per_file || in_subfolders == stems.len();
+    let mut columns = vec!["side", "speaker"];
+    columns.extend(has_sessions.then_some("session"));
     columns.extend(complete.iter().map(|kind| kind.key));
     let rows = stems.iter().map(|&stem| {
         let folders: Vec<&str> = stem.splitn(3, '/').collect();
-        let mut row = vec![stem.clone(), folders[0].into(), folders[..2].join("/")];
+        let mut row = vec![stem.clone(), folders[0].into()];
+        row.extend(has_sessions.then(|| folders[..2].join("/")));
         row.extend(complete.iter().map(|kind| kind.files[stem].clone()));
         row
     });
-    let streams = complete.iter().map(|kind| FoundStream {
-        key: kind.key,
-        pattern: format!("{{{}}}", kind.key),
-    });
-    let note = unused.first().map(|first| {
-        format!(
+    let streams = complete
+        .iter()
+        .map(|kind| FoundStream::new(kind.key, format!("{{{}}}", kind.key)));
+    let mut notes = Vec::new();
+    unused.retain(|path| !TRIALS.contains(&path.as_str()));
+    if let Some(first) = unused.first() {
+        notes.push(format!(
             "{} files are not used, such as {first:?}: they are of no known kind, in no speaker's \
              folder, or not there for every recording.",
             unused.len()
-        )
-    });
+        ));
+    }
+    if has_sessions && in_subfolders > 0 {
+        let note = "Each subfolder of a speaker's folder is taken as an occasion of its own. If they \
+                    are not, correct or delete the manifest's `session` column.";
+        notes.push(note.into());
+    }
     Ok(Found {
         manifest: Manifest::from_rows(&columns, rows)?,
         streams: streams.collect(),
-        notes: note.into_iter().collect(),
+        notes,
     })
 }
 

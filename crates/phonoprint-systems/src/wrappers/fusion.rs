@@ -1,5 +1,9 @@
 //! A weighted sum of other systems' scores.
+//!
+//! A fusion of fusions is still a weighted sum of the systems at the bottom, its leaves. So each leaf
+//! is fitted and scored once, however deep the nesting and however often it is named.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use phonoprint_config::FusionWeights;
@@ -12,8 +16,19 @@ use crate::system::{Loader, store_all};
 use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
 
 pub(crate) struct FusionRecipe {
-    pub parts: Vec<Arc<dyn Recipe>>,
-    pub weights: FusionWeights,
+    parts: Vec<FusionPart>,
+    weights: FusionWeights,
+    /// Each once, in the order first named.
+    leaves: Vec<Arc<dyn Recipe>>,
+    /// Whether it or a fusion inside it learns its weights.
+    learns: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum FusionPart {
+    Leaf(Arc<dyn Recipe>),
+    /// A fusion that nothing wraps.
+    Fusion(Arc<FusionRecipe>),
 }
 
 pub(crate) struct Fused {
@@ -21,77 +36,159 @@ pub(crate) struct Fused {
     fusions: Vec<AtSize<Fusion>>,
 }
 
+/// Works out fusions as sums of the outermost one's leaves, for one enrolment size.
+#[derive(Default)]
+struct Flattener<'a> {
+    leaves: &'a [Arc<dyn Recipe>],
+    /// For each leaf, its scores of the inner trials. There are none if nothing is learned.
+    scores: Vec<Vec<f64>>,
+    labels: Vec<bool>,
+    speakers: usize,
+    done: HashMap<*const FusionRecipe, Fusion>,
+}
+
+impl FusionRecipe {
+    pub fn new(parts: Vec<FusionPart>, weights: FusionWeights) -> Self {
+        let mut learns = matches!(weights, FusionWeights::Learned { .. });
+        let mut leaves: Vec<Arc<dyn Recipe>> = Vec::new();
+        for part in &parts {
+            let of_part = match part {
+                FusionPart::Leaf(leaf) => std::slice::from_ref(leaf),
+                FusionPart::Fusion(fusion) => {
+                    learns |= fusion.learns;
+                    &fusion.leaves
+                }
+            };
+            for leaf in of_part {
+                if !leaves.iter().any(|known| Arc::ptr_eq(known, leaf)) {
+                    leaves.push(leaf.clone());
+                }
+            }
+        }
+        Self {
+            parts,
+            weights,
+            leaves,
+            learns,
+        }
+    }
+
+    fn weights(&self, background: &[Side], context: &Context) -> Result<Vec<AtSize<Fusion>>> {
+        let leaves = &self.leaves[..];
+        if !self.learns {
+            let learned = Flattener {
+                leaves,
+                ..Flattener::default()
+            }
+            .flatten(self)?;
+            return Ok(vec![AtSize {
+                enrol_sides: 1,
+                learned,
+            }]);
+        }
+        let inner = InnerTrials::new(background, &context.enrol_sides)?;
+        let by_leaf = leaves.iter().map(|leaf| inner.score(&**leaf, context));
+        let by_leaf: Vec<Vec<TrialScores>> = by_leaf.collect::<Result<_>>()?;
+        let mut fusions = Vec::new();
+        for &enrol_sides in &inner.sizes {
+            let mut flattener = Flattener {
+                leaves,
+                scores: by_leaf
+                    .iter()
+                    .map(|all| inner.scores_at(enrol_sides, all))
+                    .collect(),
+                labels: inner.labels_at(enrol_sides),
+                speakers: inner.speakers_at(enrol_sides),
+                done: HashMap::new(),
+            };
+            let learned = flattener.flatten(self)?;
+            tracing::debug!("for {enrol_sides} sides, fusion learned {learned:?}");
+            fusions.push(AtSize {
+                enrol_sides,
+                learned,
+            });
+        }
+        Ok(fusions)
+    }
+}
+
 impl Recipe for FusionRecipe {
     fn needs(&self) -> Needs {
-        self.parts.iter().map(|part| part.needs()).collect()
+        self.leaves.iter().map(|leaf| leaf.needs()).collect()
     }
 
     fn trains_against_background(&self) -> bool {
-        self.parts
+        self.leaves
             .iter()
-            .any(|part| part.trains_against_background())
+            .any(|leaf| leaf.trains_against_background())
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let fusions = match self.weights.clone() {
-            FusionWeights::Given(weights) => vec![AtSize {
-                enrol_sides: 1,
-                learned: Fusion {
-                    weights,
-                    offset: 0.0,
-                },
-            }],
-            FusionWeights::Learned { prior } => self.learn(prior, background, context)?,
-        };
-        let parts = self.parts.iter().map(|part| part.fit(background, context));
+        let fusions = self.weights(background, context)?;
+        let parts = self.leaves.iter().map(|leaf| leaf.fit(background, context));
         let parts = parts.collect::<Result<_>>()?;
         Ok(Arc::new(Fused { parts, fusions }))
     }
 
     fn inner_trials(&self, background: &[Side], context: &Context) -> Result<Vec<Trials>> {
         let mut all = Vec::new();
-        for part in &self.parts {
-            all.extend(match self.weights {
-                FusionWeights::Given(_) => part.inner_trials(background, context)?,
-                FusionWeights::Learned { .. } => {
-                    InnerTrials::new(background, &context.enrol_sides)?
-                        .with_those_of(&**part, background, context)?
-                }
+        for leaf in &self.leaves {
+            all.extend(if self.learns {
+                let inner = InnerTrials::new(background, &context.enrol_sides)?;
+                inner.with_those_of(&**leaf, background, context)?
+            } else {
+                leaf.inner_trials(background, context)?
             });
         }
         Ok(all)
     }
 }
 
-impl FusionRecipe {
-    fn learn(
-        &self,
-        prior: f64,
-        background: &[Side],
-        context: &Context,
-    ) -> Result<Vec<AtSize<Fusion>>> {
-        let inner = InnerTrials::new(background, &context.enrol_sides)?;
-        let by_part = self.parts.iter().map(|part| inner.score(&**part, context));
-        let by_part: Vec<Vec<TrialScores>> = by_part.collect::<Result<_>>()?;
-        let mut fusions = Vec::new();
-        for &size in &inner.sizes {
-            let scores: Vec<_> = by_part
-                .iter()
-                .map(|all| inner.scores_at(size, all))
-                .collect();
-            let learned = Fusion::learn(
-                &scores,
-                &inner.labels_at(size),
-                prior,
-                inner.speakers_at(size),
-            )?;
-            tracing::debug!("for {size} sides, fusion learned {learned:?}");
-            fusions.push(AtSize {
-                enrol_sides: size,
-                learned,
+impl Flattener<'_> {
+    fn flatten(&mut self, recipe: &FusionRecipe) -> Result<Fusion> {
+        if let Some(known) = self.done.get(&std::ptr::from_ref(recipe)) {
+            return Ok(known.clone());
+        }
+        let mut parts = Vec::new();
+        for part in &recipe.parts {
+            parts.push(match part {
+                FusionPart::Fusion(fusion) => self.flatten(fusion)?,
+                FusionPart::Leaf(leaf) => {
+                    let is_it = self.leaves.iter().map(|known| Arc::ptr_eq(known, leaf));
+                    Fusion {
+                        weights: is_it.map(f64::from).collect(),
+                        offset: 0.0,
+                    }
+                }
             });
         }
-        Ok(fusions)
+        let of_parts = match recipe.weights.clone() {
+            FusionWeights::Given(weights) => Fusion {
+                weights,
+                offset: 0.0,
+            },
+            FusionWeights::Learned { prior } => {
+                let scores: Vec<_> = parts.iter().map(|part| self.scores_of(part)).collect();
+                Fusion::learn(&scores, &self.labels, prior, self.speakers)?
+            }
+        };
+        let mut flat = Fusion {
+            weights: vec![0.0; self.leaves.len()],
+            offset: of_parts.offset,
+        };
+        for (part, weight) in parts.iter().zip(of_parts.weights) {
+            flat.offset += weight * part.offset;
+            for (sum, of_leaf) in flat.weights.iter_mut().zip(&part.weights) {
+                *sum += weight * of_leaf;
+            }
+        }
+        self.done.insert(recipe, flat.clone());
+        Ok(flat)
+    }
+
+    fn scores_of(&self, sum: &Fusion) -> Vec<f64> {
+        let score = |trial: usize| sum.apply(self.scores.iter().map(|leaf| leaf[trial]));
+        (0..self.labels.len()).map(score).collect()
     }
 }
 

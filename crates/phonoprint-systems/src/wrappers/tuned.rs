@@ -175,6 +175,7 @@ impl System for Tuned {
         let mut scores = vec![Vec::new(); trials.models.len()];
         for (position, system) in self.systems.iter().enumerate() {
             let mut served = Trials::default();
+            served.must_converge = trials.must_converge;
             let mut places = Vec::new();
             for (place, model) in trials.models.iter().enumerate() {
                 if self.choice(model).system == position {

@@ -3,7 +3,7 @@
 use svm_linear::Params;
 
 use crate::stored::Cost;
-use crate::{Error, Result};
+use crate::{Error, Model, Result, Trials};
 
 /// The solver's settings for a background with this mean squared distance from its mean.
 pub(super) fn params(cost: Cost, mean_squared_distance: f64) -> Result<Params> {
@@ -17,6 +17,14 @@ pub(super) fn params(cost: Cost, mean_squared_distance: f64) -> Result<Params> {
     })
 }
 
-pub(super) fn warn_unconverged(model: &str) {
-    tracing::warn!("the SVM of model {model:?} did not converge; lower `c`");
+pub(super) fn report_unconverged(trials: &Trials, model: &Model) -> Result<()> {
+    let problem = format!(
+        "the SVM of model {:?} did not converge; lower `c`",
+        model.name
+    );
+    if trials.must_converge {
+        return Err(Error::Background(problem));
+    }
+    tracing::warn!("{problem}");
+    Ok(())
 }

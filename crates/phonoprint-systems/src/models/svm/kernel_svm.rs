@@ -6,7 +6,7 @@ use acoustic_models::KMeans;
 use feature_norm::{Matrix, Vectors};
 use svm_linear::{DualSolution, Gram, Params, TargetKernel};
 
-use super::cost::{params, warn_unconverged};
+use super::cost::{params, report_unconverged};
 use super::kernel::{self, KernelRows, mean};
 use crate::stored::{Cost, Kernel, Spread, Vectoriser};
 use crate::vectors::products::with_products;
@@ -112,7 +112,7 @@ impl KernelSvm {
             let solution = TargetKernel::new(&gram, positive_rows, &among_positives)?
                 .solve(&background.params)?;
             if !solution.convergence.converged {
-                warn_unconverged(&model.name);
+                report_unconverged(trials, model)?;
             }
             let mut scores = Vec::with_capacity(model.tests.len());
             for (&test, products) in model.tests.iter().zip(products.with_tests.chunks(size)) {

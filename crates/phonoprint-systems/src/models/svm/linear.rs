@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use svm_linear::{Background, Params};
 
-use super::cost::{params, warn_unconverged};
+use super::cost::{params, report_unconverged};
 use crate::{Evidence, Model, Result, System, TrialScores, Trials, stored};
 
 pub(crate) struct LinearSvm {
@@ -46,7 +46,7 @@ impl System for LinearSvm {
         }
         let scored = solver.score_pairs(&matrix, &targets, &matrix, &pairs, &params)?;
         for model in scored.unconverged() {
-            warn_unconverged(&trials.models[model].name);
+            report_unconverged(trials, &trials.models[model])?;
         }
         let mut scores = scored.scores.into_iter();
         let next_model = |model: &Model| scores.by_ref().take(model.tests.len()).collect();

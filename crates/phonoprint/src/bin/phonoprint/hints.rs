@@ -11,6 +11,7 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
     let hint = match argument? {
         Argument::ExportedTrials => return Some("`phonoprint export --trials` lists them"),
         Argument::Stream => return Some("give each file as STREAM=FILE"),
+        Argument::AllowedCommand => "--allow-command TOKEN, or set PHONOPRINT_ALLOW_COMMAND",
         Argument::Cache => "--cache DIR or --no-cache",
         Argument::Channel => "--channel CHANNEL",
         Argument::Column => "--column NAME",

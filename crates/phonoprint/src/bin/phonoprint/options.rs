@@ -174,3 +174,28 @@ impl SideArgs {
         self.selection.material(store, &self.files)
     }
 }
+
+/// A store that is given speech.
+#[derive(Args)]
+pub struct StoreArgs {
+    /// The store's folder
+    store: PathBuf,
+    /// Let the store run the command that has this token; a refusal shows both
+    #[arg(
+        long,
+        value_name = "TOKEN",
+        env = "PHONOPRINT_ALLOW_COMMAND",
+        value_delimiter = ','
+    )]
+    allow_command: Vec<String>,
+}
+
+impl StoreArgs {
+    pub fn open(&self) -> Result<Store> {
+        let mut store = Store::open(&self.store)?;
+        for token in &self.allow_command {
+            store.allow_command(token);
+        }
+        Ok(store)
+    }
+}

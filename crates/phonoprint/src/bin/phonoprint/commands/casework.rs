@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
-use phonoprint::{Costs, Store};
+use phonoprint::Costs;
 
-use crate::options::{CacheArgs, CostArgs, SelectionArgs, SideArgs};
+use crate::options::{CacheArgs, CostArgs, SelectionArgs, SideArgs, StoreArgs};
 use crate::terminal::{self, print, print_json};
 
 #[derive(Args)]
@@ -38,8 +38,8 @@ Examples:
 
 The exit status is 0 whether the claim is accepted or not.")]
 pub struct Verify {
-    /// The store's folder
-    store: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
     /// The claimed speaker
     speaker: String,
     #[command(flatten)]
@@ -53,7 +53,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<()> {
         let costs = self.answer.costs.or(Costs::default())?;
-        let store = Store::open(&self.store)?;
+        let store = self.store.open()?;
         let material = self.side.material(&store)?;
         let verdict = store.verify(&self.speaker, &material, costs, &self.cache.workspace()?)?;
         self.answer.print(&verdict)
@@ -66,8 +66,8 @@ impl Verify {
     after_help = "Example:\n  phonoprint identify store call.wav --p-target 0.9\n\n--p-target is the prior that the speaker is enrolled at all."
 )]
 pub struct Identify {
-    /// The store's folder
-    store: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
     #[command(flatten)]
     answer: Answer,
     #[command(flatten)]
@@ -79,7 +79,7 @@ pub struct Identify {
 impl Identify {
     pub fn run(self) -> Result<()> {
         let costs = self.answer.costs.or(Costs::new(0.5, 1.0, 1.0)?)?;
-        let store = Store::open(&self.store)?;
+        let store = self.store.open()?;
         let material = self.side.material(&store)?;
         let identification = store.identify(&material, costs, &self.cache.workspace()?)?;
         self.answer.print(&identification)
@@ -96,8 +96,8 @@ Examples:
 --channel, --segments and --speaker-label choose from the questioned files. --channel and --tier also
 hold for the known ones, unless --known-channel is given.")]
 pub struct Compare {
-    /// The store's folder
-    store: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
     #[command(flatten)]
     known: Known,
     /// The files of the questioned side
@@ -162,7 +162,7 @@ impl Compare {
             self.known_segments.is_empty() || self.known_segments.len() == sides.len(),
             "give --known-segments once for each --known"
         );
-        let store = Store::open(&self.store)?;
+        let store = self.store.open()?;
         let mut known = Vec::new();
         for (index, files) in sides.iter().enumerate() {
             let selection = SelectionArgs {
@@ -191,8 +191,8 @@ Examples:
   phonoprint explain store alice call.wav --top 20
   phonoprint explain store alice call.wav --html > evidence.html")]
 pub struct Explain {
-    /// The store's folder
-    store: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
     /// The claimed speaker
     speaker: String,
     /// How many n-grams to list on each side
@@ -215,7 +215,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<()> {
-        let store = Store::open(&self.store)?;
+        let store = self.store.open()?;
         let material = self.side.material(&store)?;
         let top = if self.all { usize::MAX } else { self.top };
         let explanation = store.explain(&self.speaker, &material, top, &self.cache.workspace()?)?;

@@ -15,24 +15,35 @@ use crate::terminal::{print, print_json, print_with};
 #[command(after_help = "\
 Examples:
   phonoprint init recordings        with recordings/alice/monday.wav and so on
-  phonoprint init data/train --out my-experiment")]
+  phonoprint init recordings --session-per-file
+  phonoprint init data/train data/enroll data/test --out my-experiment")]
 pub struct Init {
-    /// A folder with a subfolder for each speaker, or a Kaldi data directory
-    #[arg(value_name = "DIR")]
-    data: PathBuf,
-    /// Where to write manifest.tsv and experiment.toml [default: DIR]
+    /// A folder with a subfolder for each speaker, or one Kaldi data directory or more
+    #[arg(value_name = "DIR", required = true)]
+    data: Vec<PathBuf>,
+    /// Where to write manifest.tsv and experiment.toml [default: the first DIR]
     #[arg(long)]
     out: Option<PathBuf>,
+    /// State that each recording was made on an occasion of its own
+    #[arg(long)]
+    session_per_file: bool,
 }
 
 impl Init {
     pub fn run(self) -> Result<()> {
-        let made =
-            phonoprint_experiment::init(&self.data, self.out.as_ref().unwrap_or(&self.data))?;
+        let out = self.out.as_ref().unwrap_or(&self.data[0]);
+        let made = phonoprint_experiment::init(&self.data, out, self.session_per_file)?;
         for note in &made.notes {
             tracing::warn!("{note}");
         }
         let sides = &made.manifest.sides;
+        if sides.iter().all(|side| side.identity.session.is_none()) {
+            tracing::warn!(
+                "No sessions are marked, so ratios may be overstated and will not be put in words. \
+                 Add a `session` column to the manifest, with one name for the recordings of one \
+                 occasion. If each file is an occasion of its own, init with --session-per-file."
+            );
+        }
         let speakers: HashSet<_> = sides.iter().map(|side| &side.identity.speaker).collect();
         let (config, sides, speakers) = (made.config.display(), sides.len(), speakers.len());
         print(format!(

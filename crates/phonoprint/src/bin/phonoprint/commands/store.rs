@@ -8,7 +8,7 @@ use phonoprint::{Store, Training};
 use phonoprint_corpus::escape_cell;
 use phonoprint_report::printable;
 
-use crate::options::{CacheArgs, ConfigArgs, SideArgs};
+use crate::options::{CacheArgs, ConfigArgs, SideArgs, StoreArgs};
 use crate::terminal::{print, print_json};
 
 /// Fit a system and its calibration on the manifest, ready for new speakers
@@ -62,8 +62,8 @@ Examples:
   phonoprint enrol store bob call.sph --channel B
   phonoprint enrol store carol phones=carol.slf words=carol.txt")]
 pub struct Enrol {
-    /// The store's folder
-    store: PathBuf,
+    #[command(flatten)]
+    store: StoreArgs,
     /// The speaker's name
     speaker: String,
     /// The background's group that the speaker is to be compared with
@@ -80,7 +80,7 @@ pub struct Enrol {
 
 impl Enrol {
     pub fn run(self) -> Result<()> {
-        let store = Store::open(&self.store)?;
+        let store = self.store.open()?;
         let (material, workspace) = (self.side.material(&store)?, self.cache.workspace()?);
         let enrolled = store.enrol(&self.speaker, self.group.as_deref(), &material, &workspace)?;
         if self.json {
@@ -104,7 +104,11 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<()> {
-        let speakers = Store::open(&self.store)?.list()?;
+        let listing = Store::open(&self.store)?.list()?;
+        for error in &listing.damaged {
+            tracing::warn!("{error}");
+        }
+        let speakers = listing.speakers;
         if self.json {
             return print_json(&speakers);
         }
@@ -118,7 +122,7 @@ impl List {
     }
 }
 
-/// Delete a speaker from a store
+/// Delete a speaker from a store and from the cache
 #[derive(Args)]
 #[command(after_help = "Example:\n  phonoprint remove store alice")]
 pub struct Remove {
@@ -129,11 +133,13 @@ pub struct Remove {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    cache: CacheArgs,
 }
 
 impl Remove {
     pub fn run(self) -> Result<()> {
-        Store::open(&self.store)?.remove(&self.speaker)?;
+        phonoprint::remove(&self.store, &self.speaker, &self.cache.workspace()?)?;
         if self.json {
             print_json(&serde_json::json!({"removed": self.speaker}))
         } else {
