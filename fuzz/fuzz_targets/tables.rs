@@ -54,7 +54,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             let text = next_text().unwrap_or_default();
             let choice = SegmentChoice {
                 speaker: next_text().map(str::to_owned),
-                ..SegmentChoice::default()
+                tier: next_text().map(str::to_owned),
+                recording: next_text().map(str::to_owned),
             };
             let segments = read_segments(file(text.as_bytes()), &choice).unwrap_or_default();
             assert!(

@@ -40,9 +40,9 @@ struct Details {
 pub enum Argument {
     /// The channel of a recording or transcript.
     Channel,
-    /// The tier of a TextGrid.
+    /// The tier of a transcript.
     Tier,
-    /// The speaker whose segments are wanted.
+    /// The speaker whose words or segments are wanted.
     SpeakerLabel,
     /// The recording whose segments are wanted.
     Recording,

@@ -15,7 +15,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A whole file, decompressed if it is gzipped.
 pub fn read_bytes(file: impl Into<DataFile>) -> Result<Vec<u8>> {
-    with_file(file, |input| read_whole(input.0))
+    with_file(file, Input::bytes)
 }
 
 /// A whole text file, decoded as by [`decode_text`].
@@ -65,6 +65,10 @@ impl<'a> Input<'a> {
         let rest = std::mem::replace(&mut self.0, Box::new(io::empty()));
         self.0 = Box::new(io::Cursor::new(head).chain(rest));
         Ok(found)
+    }
+
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        read_whole(self.0)
     }
 
     pub fn text(self) -> Result<String> {

@@ -12,7 +12,7 @@ pub const MAX_WHOLE_FILE_BYTES: u64 = 1 << 30;
 /// Decompressed bytes of a file that is streamed: a table or a vector file.
 pub const MAX_STREAMED_BYTES: u64 = 64 << 30;
 
-/// How many times larger than its gzip file the content may be, beyond [`GZIP_ALLOWANCE_BYTES`].
+/// How many times larger than its gzip or .docx file the content may be, beyond [`GZIP_ALLOWANCE_BYTES`].
 pub const MAX_GZIP_RATIO: u64 = 200;
 
 /// Decompressed bytes that are accepted however well they were compressed.

@@ -4,9 +4,10 @@ use indexmap::IndexSet;
 
 use crate::error::{Place, quote, quote_all};
 use crate::input::{Input, filled_lines, with_file};
-use crate::number::parse_seconds;
+use crate::number::{parse_number, parse_seconds};
 use crate::table::{Cells, Table, find_column};
-use crate::transcript::textgrid;
+use crate::transcript::tiers::{Tier, TierChoice, candidates, position};
+use crate::transcript::{same_speaker, textgrid};
 use crate::{Argument, DataFile, Error, Result, Span};
 
 const STARTS: &[&str] = &[
@@ -25,7 +26,8 @@ const DURATIONS: &[&str] = &["duration", "dur", "durations", "length"];
 /// Which segments of a file are wanted. A choice is needed only where the file offers several.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SegmentChoice {
-    /// The speaker in an RTTM file or in a list's `speaker` column, or the tier of a TextGrid.
+    /// The speaker in an RTTM file or in a list's `speaker` column. In a TextGrid it is the
+    /// speaker of a tier, or else the text of intervals.
     pub speaker: Option<String>,
     /// The recording in an RTTM file or in a list's `recording` column.
     pub recording: Option<String>,
@@ -47,24 +49,19 @@ struct Turn {
 }
 
 fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {
-    let mut segments: Vec<_> = if textgrid::recognise(text) {
-        let tier = choice.tier.as_deref().or(choice.speaker.as_deref());
-        let intervals = textgrid::labelled_intervals(text, tier)?;
-        intervals.iter().map(|interval| interval.span).collect()
+    let mut turns = if textgrid::is_textgrid(text) {
+        textgrid_turns(&textgrid::tiers(text)?, choice)?
+    } else if filled_lines(text).any(|(_, line)| rttm_fields(line).is_some()) {
+        rttm_turns(text)?
     } else {
-        let is_rttm = filled_lines(text).any(|(_, line)| rttm_fields(line).is_some());
-        let mut turns = if is_rttm {
-            rttm_turns(text)?
-        } else {
-            listed_turns(text)?
-        };
-        let (recording, speaker) = (choice.recording.as_deref(), choice.speaker.as_deref());
-        keep_one(&mut turns, "recording", recording, |turn| &turn.recording)
-            .map_err(|error| error.cured_by(Argument::Recording))?;
-        keep_one(&mut turns, "speaker", speaker, |turn| &turn.speaker)
-            .map_err(|error| error.cured_by(Argument::SpeakerLabel))?;
-        turns.into_iter().map(|turn| turn.segment).collect()
+        listed_turns(text)?
     };
+    let (recording, speaker) = (choice.recording.as_deref(), choice.speaker.as_deref());
+    keep_one(&mut turns, "recording", recording, |turn| &turn.recording)
+        .map_err(|error| error.cured_by(Argument::Recording))?;
+    keep_one(&mut turns, "speaker", speaker, |turn| &turn.speaker)
+        .map_err(|error| error.cured_by(Argument::SpeakerLabel))?;
+    let mut segments: Vec<_> = turns.into_iter().map(|turn| turn.segment).collect();
     segments.retain(|segment| segment.end > segment.start);
     segments.sort_by(|a, b| a.start.total_cmp(&b.start));
     segments.dedup_by(|next, kept| {
@@ -90,8 +87,18 @@ fn keep_one(
 ) -> Result<()> {
     let names: IndexSet<_> = turns.iter().map(|turn| name(turn).as_str()).collect();
     let cause = match wanted {
-        _ if names.iter().all(|name| name.is_empty()) => return Ok(()),
+        _ if names.is_empty() => return Ok(()),
         None if names.len() == 1 => return Ok(()),
+        Some(wanted) if names.iter().all(|name| name.is_empty()) => {
+            let cause = format!(
+                "the file names no {what}, so {} cannot be chosen",
+                quote(wanted)
+            );
+            return Err(Error::new(
+                cause,
+                "leave the choice out if all its times are wanted",
+            ));
+        }
         None => format!("the file has {} {what}s", names.len()),
         Some(wanted) if names.contains(wanted) => {
             turns.retain(|turn| name(turn) == wanted);
@@ -101,6 +108,79 @@ fn keep_one(
     };
     let remedy = format!("choose one of {}", quote_all(&names));
     Err(Error::new(cause, remedy))
+}
+
+/// A speaker has a tier of their own, or else their name is the text of intervals.
+fn textgrid_turns(tiers: &[Tier], choice: &SegmentChoice) -> Result<Vec<Turn>> {
+    let label = choice.speaker.as_deref();
+    // With a speaker, the tier may be meant for the transcript that is being cut.
+    let is_meant = |name: &&str| label.is_none() || !candidates(tiers, Some(name)).is_empty();
+    let name = choice.tier.as_deref().filter(is_meant);
+    let is_label = |text: &str| label.is_some_and(|label| same_speaker(text, label));
+    let has_label = |tier: &Tier| tier.phrases.iter().any(|own| is_label(&own.text));
+    let mut labelled = candidates(tiers, name);
+    labelled.retain(|&index| has_label(&tiers[index]));
+    let has_own_tier = label.is_some_and(|label| tiers.iter().any(|tier| tier.is_of(label)));
+    let tier = match labelled[..] {
+        [only] if !has_own_tier => &tiers[only],
+        [_, _, ..] if !has_own_tier => {
+            &tiers[position(
+                tiers,
+                TierChoice {
+                    name,
+                    speaker: None,
+                },
+            )?]
+        }
+        _ => {
+            &tiers[position(
+                tiers,
+                TierChoice {
+                    name,
+                    speaker: label,
+                },
+            )?]
+        }
+    };
+    let owner = label.filter(|label| tier.is_of(label));
+    let has_names = match owner {
+        Some(_) => is_named_for_turns(tier),
+        None => label.is_some() || is_named_for_turns(tier) || has_few_texts(tier),
+    };
+    let mut turns = Vec::new();
+    for interval in &tier.phrases {
+        let speaker = match label {
+            Some(label) if has_names && is_label(&interval.text) => label,
+            _ if has_names => interval.text.trim(),
+            _ => owner.unwrap_or_default(),
+        };
+        let (start, end) = (interval.start.unwrap_or(0.0), interval.end.unwrap_or(0.0));
+        turns.push(Turn {
+            recording: String::new(),
+            speaker: speaker.to_owned(),
+            segment: Span { start, end },
+        });
+    }
+    Ok(turns)
+}
+
+fn is_named_for_turns(tier: &Tier) -> bool {
+    const NAMES: [&str; 6] = [
+        "speaker",
+        "speakers",
+        "turn",
+        "turns",
+        "diarization",
+        "diarisation",
+    ];
+    NAMES.contains(&tier.name.to_lowercase().as_str())
+}
+
+/// Whether a few texts recur all through a tier, as names do and words do not.
+fn has_few_texts(tier: &Tier) -> bool {
+    const MOST_SPEAKERS: usize = 8;
+    let texts: IndexSet<_> = tier.phrases.iter().map(|own| own.text.trim()).collect();
+    texts.len() <= MOST_SPEAKERS && texts.len() * 2 <= tier.phrases.len()
 }
 
 /// The fields of an RTTM turn, up to its speaker.
@@ -126,9 +206,23 @@ fn rttm_turns(text: &str) -> Result<Vec<Turn>> {
 }
 
 fn rttm_turn(line: &str) -> Result<Turn> {
-    let Some([_, recording, _, start, duration, _, _, speaker]) = rttm_fields(line) else {
+    // A space in a name shifts the fields after it.
+    let is_value =
+        |field: &str| field.eq_ignore_ascii_case("<NA>") || parse_number(field).is_some();
+    let is_in_place = |fields: &[&str; 8]| {
+        let [.., spelling, subtype, _] = fields;
+        let last: Vec<_> = line.split_whitespace().skip(fields.len()).collect();
+        [spelling, subtype]
+            .iter()
+            .all(|field| parse_number(field).is_none())
+            && last.len() <= 2
+            && last.into_iter().all(is_value)
+    };
+    let fields = rttm_fields(line).filter(is_in_place);
+    let Some([_, recording, _, start, duration, _, _, speaker]) = fields else {
         let cause = format!("{} is not an RTTM line", quote(line));
-        let remedy = "write `SPEAKER recording channel start duration <NA> <NA> speaker <NA> <NA>`";
+        let remedy = "write `SPEAKER recording channel start duration <NA> <NA> speaker <NA> <NA>`, \
+                      with no space inside a name";
         return Err(Error::new(cause, remedy));
     };
     let start = parse_seconds(start)?;

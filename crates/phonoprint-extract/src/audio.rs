@@ -5,6 +5,7 @@ use phonoprint_corpus::{Argument, Token};
 use speech_features::SAMPLE_RATE;
 
 use crate::segment::{Body, Segment};
+use crate::speaker::names_no_speakers;
 use crate::{Error, Input, Result};
 
 /// The longest piece that acoustic features are computed on at once.
@@ -16,6 +17,9 @@ pub(crate) fn clip(input: &Input) -> Result<Clip> {
         let problem = "matches several recordings; give each a manifest row";
         return Err(Error::bad_file(input.path(), problem));
     };
+    if let Some(label) = input.unaided_speaker_label() {
+        return Err(names_no_speakers(file.path(), label));
+    }
     let channel = input.selection.channel.as_deref().unwrap_or_default();
     let unknown = |error| Error::bad_file(file.path(), error).cured_by(Argument::Channel);
     Ok(Clip {

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use htk_lattice::{ReadOptions, Weights};
+use htk_lattice::{NULL_WORD, ReadOptions, Weights, is_sentence_marker};
 use ngram_counts::{Counter, Counts};
 use phonoprint_config::{SourceSpec, TokenSpec, TranscriptSpec};
-use phonoprint_corpus::{DataFile, TranscriptFormat, TranscriptOptions};
+use phonoprint_corpus::{Argument, DataFile, TranscriptFormat, TranscriptOptions};
 use rayon::prelude::*;
 
 use crate::counting::{acoustic_scale, add_scales, add_utterance};
 use crate::formats::{self, FileKind, OpenFile};
 use crate::input::file_name;
+use crate::segment::{Body, Segment};
+use crate::speaker::{distinct, keep_speaker, refuse_several_speakers};
 use crate::{Error, Result};
 
 /// Files are summed in this many runs at most, whatever the thread count, so that sums round alike.
@@ -29,6 +31,8 @@ pub struct CountOptions {
     pub one_best: bool,
     /// How transcripts are read. Its symbol table serves lattices too.
     pub transcripts: TranscriptOptions,
+    /// The speaker to count, where a transcript names several.
+    pub speaker_label: Option<String>,
 }
 
 /// The counts of some of the files, and the acoustic scales of their lattices.
@@ -73,7 +77,10 @@ fn count_run(files: &[DataFile], options: &CountOptions) -> Result<Run> {
     });
     let transcripts = SourceSpec::Transcripts(TranscriptSpec {
         format: TranscriptFormat::TEXT,
-        options: options.transcripts.clone(),
+        options: TranscriptOptions {
+            tier_speaker: options.speaker_label.clone(),
+            ..options.transcripts.clone()
+        },
         keyed: None,
     });
     let mut counter = Counter::new(options.order, &spec.rules).map_err(Error::setup)?;
@@ -82,29 +89,84 @@ fn count_run(files: &[DataFile], options: &CountOptions) -> Result<Run> {
         let path = file.path();
         let file = OpenFile::new(file)?;
         // A file that is named as a lattice but is none is damaged, not a text.
-        let has_lattices =
-            is_named_as_lattice(path) || matches!(file.kind(), FileKind::Lattices(_));
-        let source = if has_lattices {
-            &lattices
-        } else {
-            &transcripts
-        };
-        let mut is_empty = true;
-        formats::read(file, source, None, |segment| {
+        let has_lattices = options.transcripts.format.is_none()
+            && (is_named_as_lattice(path) || matches!(file.kind(), FileKind::Lattices(_)));
+        let (mut is_empty, mut has_speech) = (true, false);
+        let mut add = |segment: Segment| {
             is_empty = false;
+            has_speech = has_speech || holds_speech(&segment);
             add_scales(&mut scales, acoustic_scale(&spec, &segment));
             add_utterance(&spec, &mut counter, &[segment])
                 .map_err(|fault| Error::bad_file(path, fault))
-        })?;
+        };
+        if has_lattices {
+            let tier = options.transcripts.tier.as_ref();
+            if let Some(choice) = options.speaker_label.as_ref().or(tier) {
+                let problem = format!(
+                    "lattices have no speakers or tiers, so {choice:?} cannot be chosen; leave it out"
+                );
+                return Err(Error::bad_file(path, problem));
+            }
+            formats::read(file, &lattices, None, add)?;
+        } else {
+            let segments = one_speaker(file, &transcripts, options.speaker_label.as_deref())?;
+            segments.into_iter().try_for_each(&mut add)?;
+        }
         if is_empty {
-            return Err(Error::bad_file(
-                path,
-                "the file is empty; check it or leave it out",
-            ));
+            let problem = "the file is empty, or holds no speech; check it or leave it out";
+            return Err(Error::bad_file(path, problem));
+        }
+        if !has_speech {
+            tracing::warn!("{} holds no speech", path.display());
         }
     }
     let counts = counter.finish().map_err(Error::setup)?;
     Ok(Run { counts, scales })
+}
+
+/// A transcript's segments, which must be one speaker's unless `label` chooses among them.
+fn one_speaker(file: OpenFile, source: &SourceSpec, label: Option<&str>) -> Result<Vec<Segment>> {
+    let path = file.path().to_owned();
+    let mut segments = Vec::new();
+    formats::read(file, source, None, |segment| {
+        segments.push(segment);
+        Ok(())
+    })?;
+    let Some(label) = label.filter(|_| !segments.is_empty()) else {
+        refuse_several_speakers(&segments, &path)?;
+        refuse_several_channels(&segments, &path)?;
+        return Ok(segments);
+    };
+    let mut chosen = segments.iter().collect();
+    keep_speaker(&mut chosen, label, &path)?;
+    Ok(chosen.into_iter().cloned().collect())
+}
+
+/// Two channels of one recording are two speakers.
+fn refuse_several_channels(segments: &[Segment], path: &Path) -> Result<()> {
+    let places = distinct(
+        segments
+            .iter()
+            .filter_map(|own| Some((&own.key, own.channel.as_ref()?))),
+    );
+    if places.windows(2).all(|pair| pair[0].0 != pair[1].0) {
+        return Ok(());
+    }
+    let channels = distinct(places.into_iter().map(|(_, channel)| channel));
+    let problem = format!("holds the channels {channels:?}; choose one as the speaker");
+    Err(Error::bad_file(path, problem).cured_by(Argument::SpeakerLabel))
+}
+
+fn holds_speech(segment: &Segment) -> bool {
+    let is_spoken = |label: &str| label != NULL_WORD && !is_sentence_marker(label);
+    match &segment.body {
+        Body::Lattice(lattice) => lattice
+            .links()
+            .iter()
+            .any(|link| is_spoken(lattice.word(link))),
+        Body::Tokens(tokens) => tokens.iter().any(|token| is_spoken(&token.label)),
+        _ => true,
+    }
 }
 
 fn is_named_as_lattice(path: &Path) -> bool {

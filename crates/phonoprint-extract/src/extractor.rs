@@ -147,8 +147,8 @@ impl<'a> Extractor<'a> {
         };
         let stream = &self.streams[view.stream.as_str()];
         let mut segments = Vec::new();
-        for (position, input) in side.inputs[&view.stream].iter().enumerate() {
-            segments.extend(stream.segments(input, position)?);
+        for input in &side.inputs[&view.stream] {
+            segments.extend(stream.segments(input)?);
         }
         occurrences::find(
             &with_counting(&stream.spec.tokens, counting),

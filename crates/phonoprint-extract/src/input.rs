@@ -31,6 +31,9 @@ pub struct Input {
     #[serde(skip)]
     pub(crate) matches: Option<Arc<[DataFile]>>,
     pub(crate) selection: Selection,
+    /// What the caller chose for this very file, without the stream's defaults. The file must be
+    /// able to honour it.
+    pub(crate) stated: Selection,
     /// What is said, for forced alignment.
     pub(crate) transcript: Option<String>,
     /// How a manifest names it. Without this, the whole file is meant.
@@ -44,8 +47,10 @@ pub struct Selection {
     pub channel: Option<String>,
     /// The stretches of time to take. Without them, all of the file is taken.
     pub spans: Option<Vec<Span>>,
-    /// The TextGrid tier.
+    /// The tier of a transcript, by its name or its number from 1.
     pub tier: Option<String>,
+    /// The speaker, as a transcript names them.
+    pub speaker_label: Option<String>,
 }
 
 /// How to find a manifest's row in a file that may hold others.
@@ -96,7 +101,9 @@ impl Input {
                 channel: selection.channel.clone().or(stream.channel.clone()),
                 spans: selection.spans.clone(),
                 tier: selection.tier.clone().or(fixed_tier),
+                speaker_label: selection.speaker_label.clone(),
             },
+            stated: selection.clone(),
             transcript: None,
             listing: None,
         }
@@ -122,6 +129,21 @@ impl Input {
 
     pub(crate) fn path(&self) -> &Path {
         self.file.path()
+    }
+
+    /// The speaker's label, unless times or a manifest's channel choose the speech as well. With
+    /// those, a file that names no speakers can do without it.
+    pub(crate) fn unaided_speaker_label(&self) -> Option<&str> {
+        let has_channel = self
+            .selection
+            .channel
+            .as_ref()
+            .is_some_and(|own| own != "mix");
+        let is_aided = self.selection.spans.is_some() || self.listing.is_some() && has_channel;
+        self.selection
+            .speaker_label
+            .as_deref()
+            .filter(|_| !is_aided)
     }
 
     /// Whether other sides name the same file.

@@ -110,7 +110,12 @@ fn inputs(manifest: &Manifest, stream: &StreamSpec, pattern: &str) -> Result<Vec
                 channel: row.channel.clone().or_else(|| stream.channel.clone()),
                 spans: row.start.or(row.end).map(|_| vec![span]),
                 tier: tiers.as_ref().map(fill).transpose()?,
+                speaker_label: row
+                    .get("speaker_label")
+                    .filter(|own| !own.is_empty())
+                    .map(String::from),
             },
+            stated: Selection::default(),
             transcript: transcripts.as_ref().map(said).transpose()?,
             listing: None,
         })

@@ -17,6 +17,8 @@ pub(crate) struct Segment {
     pub key: Option<String>,
     /// The channel that its file puts it on, if any.
     pub channel: Option<String>,
+    /// The speaker that its file names, if any.
+    pub speaker: Option<String>,
     /// Added to its times to give times in the file.
     pub offset: f64,
     /// Whose it is. Readers leave this empty, and the stream fills it in.
@@ -36,7 +38,7 @@ pub(crate) enum Body {
     },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Origin {
     /// The file, for messages.
     pub path: PathBuf,
@@ -52,6 +54,7 @@ impl Segment {
             body,
             key: None,
             channel: None,
+            speaker: None,
             offset: 0.0,
             origin: Arc::default(),
         }

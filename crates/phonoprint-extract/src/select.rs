@@ -4,12 +4,15 @@ use phonoprint_audio::Channel;
 use phonoprint_corpus::{Argument, Span, Token};
 
 use crate::archive::Archive;
-use crate::input::{Input, Listing};
+use crate::input::{Input, Listing, Selection};
 use crate::segment::{Body, Segment, have_several_keys};
+use crate::speaker::{distinct, keep_speaker, refuse_several_speakers};
 use crate::{Error, ErrorKind, Result};
 
 /// How far, in seconds, times may run past an utterance's length and still count from its start.
 const SLACK: f64 = 0.5;
+/// The channel that stands for all channels and speakers together.
+const MIX: &str = "mix";
 
 /// Some of a file's segments, and what they were matched to.
 struct Found<'a> {
@@ -31,10 +34,15 @@ pub(crate) fn select(archive: &Archive, input: &Input) -> Result<Vec<Segment>> {
         None => Found::recording(archive.segments.iter().collect(), input),
     };
     found.keep_channel(input)?;
-    match spans {
-        Some(spans) => found.cut(spans, input),
-        None => Ok(found.segments.into_iter().cloned().collect()),
+    found.keep_speaker(input)?;
+    let segments = match spans {
+        Some(spans) => found.cut(spans, input)?,
+        None => found.segments.into_iter().cloned().collect(),
+    };
+    if input.selection.channel.as_deref() != Some(MIX) {
+        refuse_several_speakers(&segments, input.path())?;
     }
+    Ok(segments)
 }
 
 fn find<'a>(archive: &'a Archive, input: &Input, listing: &Listing) -> Result<Found<'a>> {
@@ -53,7 +61,13 @@ fn find<'a>(archive: &'a Archive, input: &Input, listing: &Listing) -> Result<Fo
     {
         return Err(lacking());
     }
-    let is_cut = input.selection.spans.is_some() || input.selection.channel.is_some();
+    let Selection {
+        spans,
+        channel,
+        speaker_label,
+        ..
+    } = &input.selection;
+    let is_cut = spans.is_some() || channel.is_some() || speaker_label.is_some();
     for name in &listing.recordings {
         if (is_cut || *name == listing.side)
             && let Some(segments) = archive.get(name)
@@ -144,26 +158,24 @@ impl<'a> Found<'a> {
 
     /// Two speakers' channels are never taken together unless the user says `mix`.
     fn keep_channel(&mut self, input: &Input) -> Result<()> {
-        let all = self
-            .segments
-            .iter()
-            .filter_map(|&segment| segment.channel.as_deref());
-        let mut channels: Vec<&str> = all.collect();
-        channels.sort_unstable();
-        channels.dedup();
+        let channels = distinct(
+            self.segments
+                .iter()
+                .filter_map(|own| own.channel.as_deref()),
+        );
         let wanted = input.selection.channel.as_deref();
-        if let Some(wanted) = wanted
-            && channels.is_empty()
-            && input.listing.is_none()
-        {
-            let path = input.path().display();
-            tracing::warn!("{path} has no channels, so all of it is used, not channel {wanted:?}");
-        }
         let is_shared_recording = self.is_recording && input.is_shared();
+        if channels.is_empty() {
+            return match wanted.filter(|wanted| !same_channel(wanted, MIX)) {
+                Some(wanted) => self.keep_speaker_as_channel(wanted, input),
+                None => Ok(()),
+            };
+        }
         let problem = match (wanted, channels.len()) {
-            (_, 0) | (None, 1) => return Ok(()),
-            (Some(_), 1) if !is_shared_recording => return Ok(()),
-            (Some(wanted), _) if same_channel(wanted, "mix") => return Ok(()),
+            (None, 1) => return Ok(()),
+            (None, _) if input.selection.speaker_label.is_some() => return Ok(()),
+            (Some(_), 1) if !is_shared_recording && input.stated.channel.is_none() => return Ok(()),
+            (Some(wanted), _) if same_channel(wanted, MIX) => return Ok(()),
             (Some(wanted), _) if channels.iter().any(|own| same_channel(own, wanted)) => {
                 let is_wanted = |own: &str| same_channel(own, wanted);
                 (self.segments).retain(|segment| segment.channel.as_deref().is_some_and(is_wanted));
@@ -174,11 +186,59 @@ impl<'a> Found<'a> {
                 input.name()
             ),
             (None, _) => format!(
-                "holds the channels or speakers {channels:?}; choose one, in a manifest by a \
-                 `channel` column"
+                "holds the channels {channels:?}; choose one, in a manifest by a `channel` column"
             ),
         };
         Err(Error::bad_file(input.path(), problem).cured_by(Argument::Channel))
+    }
+
+    /// In a file without channels, a channel may be a speaker's label, as `A` and `SPEAKER_00` are.
+    fn keep_speaker_as_channel(&mut self, wanted: &str, input: &Input) -> Result<()> {
+        let is_wanted = |own: &&Segment| own.speaker.as_deref() == Some(wanted);
+        let Selection {
+            spans,
+            speaker_label,
+            ..
+        } = &input.selection;
+        if speaker_label.is_none() && self.segments.iter().any(is_wanted) {
+            return keep_speaker(&mut self.segments, wanted, input.path());
+        }
+        // A manifest's channel may be meant for another stream, but then the file is one side's.
+        let is_only_choice = spans.is_none() && speaker_label.is_none();
+        let is_needed = self.is_recording && input.is_shared() && is_only_choice;
+        if self.segments.is_empty() || input.stated.channel.is_none() && !is_needed {
+            return Ok(());
+        }
+        let speakers = distinct(
+            self.segments
+                .iter()
+                .filter_map(|own| own.speaker.as_deref()),
+        );
+        let problem = format!("has no channels, so {wanted:?} cannot be chosen");
+        if speakers.is_empty() {
+            let problem = format!("{problem}; give a file of the one speaker, and no channel");
+            return Err(Error::bad_file(input.path(), problem));
+        }
+        let problem = format!("{problem}; choose one of the speakers {speakers:?} instead");
+        Err(Error::bad_file(input.path(), problem).cured_by(Argument::SpeakerLabel))
+    }
+
+    fn keep_speaker(&mut self, input: &Input) -> Result<()> {
+        let has_speakers = self.segments.iter().any(|own| own.speaker.is_some());
+        let channels = distinct(
+            self.segments
+                .iter()
+                .filter_map(|own| own.channel.as_deref()),
+        );
+        let label = if has_speakers || channels.len() > 1 {
+            input.selection.speaker_label.as_deref()
+        } else {
+            input.unaided_speaker_label()
+        };
+        match label.filter(|_| !self.segments.is_empty()) {
+            Some(label) => keep_speaker(&mut self.segments, label, input.path()),
+            None => Ok(()),
+        }
     }
 
     fn cut(&self, spans: &[Span], input: &Input) -> Result<Vec<Segment>> {
@@ -187,11 +247,10 @@ impl<'a> Found<'a> {
             if let Body::Tokens(tokens) = &segment.body
                 && self.has_times_of_recording(tokens, spans)
             {
-                cut.extend(
-                    spans
-                        .iter()
-                        .map(|span| segment.with_tokens(within(tokens, span))),
-                );
+                // Most of a file's many phrases lie outside any one span.
+                let parts = spans.iter().map(|span| within(tokens, span));
+                let parts = parts.filter(|part| self.segments.len() == 1 || !part.is_empty());
+                cut.extend(parts.map(|part| segment.with_tokens(part)));
             } else if input.listing.is_none() || (self.is_recording && input.is_shared()) {
                 let problem = "only audio and timed tokens can be cut by time; give a file of the \
                                one speaker's speech";

@@ -6,6 +6,7 @@ use serde_bytes::ByteBuf;
 
 use crate::compute::compute_features;
 use crate::counting::{acoustic_scale, add_scales};
+use crate::pairing::{set_pairings, stem};
 use crate::segment::{Segment, split_evenly};
 use crate::side::Portions;
 use crate::stream::Stream;
@@ -78,7 +79,10 @@ impl SideJob<'_> {
         if self.stream.call.workspace.cache().is_none() {
             return Ok(None);
         }
-        let release = format!("features {} {REVISION}", env!("CARGO_PKG_VERSION"));
+        let release = format!(
+            "features by speaker {} {REVISION}",
+            env!("CARGO_PKG_VERSION")
+        );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());
         for input in inputs {
             key = match input.files() {
@@ -90,6 +94,9 @@ impl SideJob<'_> {
                 },
             };
             key = key.and(encode(input));
+            if input.listing.is_none() && inputs.len() > 1 {
+                key = key.and(stem(input));
+            }
         }
         Ok(Some(key))
     }
@@ -121,13 +128,13 @@ impl SideJob<'_> {
     }
 
     fn read(&self, inputs: &[Input], findings: &mut Findings) -> Result<Vec<Segment>> {
-        let mut segments = Vec::new();
+        let mut files = Vec::new();
         let mut hashes = Vec::new();
-        for (position, input) in inputs.iter().enumerate() {
-            let error = match self.stream.segments(input, position) {
+        for input in inputs {
+            let error = match self.stream.segments(input) {
                 Ok(own) => {
                     hashes.push(self.stream.recording_hashes(input, &own)?);
-                    segments.extend(own);
+                    files.push((input, own));
                     continue;
                 }
                 Err(error) => error,
@@ -142,6 +149,8 @@ impl SideJob<'_> {
                 reason: error.message,
             });
         }
+        set_pairings(&mut files);
+        let segments = Vec::from_iter(files.into_iter().flat_map(|(_, own)| own));
         hashes.push(ContentHashes::of(&segments));
         findings.hashes = ContentHashes::union(&hashes);
         let scale = |segment| acoustic_scale(&self.stream.spec.tokens, segment);

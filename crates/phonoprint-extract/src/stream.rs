@@ -1,5 +1,6 @@
 //! Reading one stream's inputs into segments.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -16,7 +17,7 @@ use crate::input::{Input, file_name};
 use crate::recogniser::Recogniser;
 use crate::segment::{Body, Origin, Segment, have_several_keys};
 use crate::select::select;
-use crate::{ContentHashes, Digest, Error, Memo, Result, recognised};
+use crate::{ContentHashes, Digest, Error, ErrorKind, Memo, Result, recognised};
 
 /// A stream, with what it has opened during one call.
 pub(crate) struct Stream<'a> {
@@ -31,6 +32,8 @@ pub(crate) struct Stream<'a> {
 struct ArchiveName {
     path: PathBuf,
     tier: Option<String>,
+    /// The speaker whose tier was read, if the choice of tier needed one.
+    tier_speaker: Option<String>,
 }
 
 impl<'a> Stream<'a> {
@@ -79,12 +82,12 @@ impl<'a> Stream<'a> {
     pub fn check(&self, input: &Input) -> Result<()> {
         match self.spec.source {
             SourceSpec::Audio(_) => Ok(clip(input)?.digest().map(drop)?),
-            _ => self.segments(input, 0).map(drop),
+            _ => self.segments(input).map(drop),
         }
     }
 
-    /// The material of `input`, which is the side's input number `position`.
-    pub fn segments(&self, input: &Input, position: usize) -> Result<Vec<Segment>> {
+    /// The material of `input`.
+    pub fn segments(&self, input: &Input) -> Result<Vec<Segment>> {
         let mut segments = match &self.spec.source {
             SourceSpec::Audio(_) if self.is_decoded_already(input) => {
                 self.read_files(input, &SourceSpec::Lattices(ReadOptions::default()))?
@@ -92,22 +95,18 @@ impl<'a> Stream<'a> {
             SourceSpec::Audio(_) => self.read_recording(input)?,
             source => self.read_files(input, source)?,
         };
-        let origin = |utterance, pairing| {
-            let path = input.path().into();
+        let origin = |utterance: String| {
             Arc::new(Origin {
-                path,
+                path: input.path().into(),
+                pairing: utterance.clone(),
                 utterance,
-                pairing,
             })
         };
-        let of_input = match &input.listing {
-            Some(listing) => origin(input.name(), listing.utt.clone()),
-            None => origin(input.name(), position.to_string()),
-        };
+        let of_input = origin(input.name());
         let goes_by_keys = have_several_keys(&segments);
         for segment in &mut segments {
             segment.origin = match &segment.key {
-                Some(key) if goes_by_keys => origin(key.clone(), key.clone()),
+                Some(key) if goes_by_keys => origin(key.clone()),
                 _ => of_input.clone(),
             };
         }
@@ -168,16 +167,24 @@ impl<'a> Stream<'a> {
 
     /// The input's share of what its files hold.
     fn read_files(&self, input: &Input, source: &SourceSpec) -> Result<Vec<Segment>> {
-        let archive = if input.is_named_again() {
-            let name = ArchiveName {
-                path: input.path().into(),
-                tier: input.selection.tier.clone(),
-            };
-            self.archives.get(name, || read_archive(input, source))?
-        } else {
-            read_archive(input, source)?
+        let is_transcript = matches!(source, SourceSpec::Transcripts(_));
+        if let Some(tier) = &input.stated.tier
+            && !is_transcript
+            && input.stated.spans.is_none()
+        {
+            let problem = format!("has no tiers, so {tier:?} cannot be chosen; leave it out");
+            return Err(Error::bad_file(input.path(), problem));
+        }
+        let read = |tier_speaker| select(&*self.archive(input, source, tier_speaker)?, input);
+        let label = input.selection.speaker_label.as_deref();
+        let needs_speaker = |error: &Error| {
+            label.is_some() && error.kind == ErrorKind::BadFile && input.file.is_repeatable()
         };
-        let segments = select(&archive, input)?;
+        // All speakers share one reading of a file, unless each has a tier of their own.
+        let segments = match read(label.filter(|_| !input.is_named_again())) {
+            Err(error) if input.is_named_again() && needs_speaker(&error) => read(label)?,
+            segments => segments?,
+        };
         if is_table_of_vectors(&segments) && segments[0].key.is_none() {
             let rows = segments.len();
             let problem =
@@ -186,13 +193,41 @@ impl<'a> Stream<'a> {
         }
         Ok(segments)
     }
+
+    fn archive(
+        &self,
+        input: &Input,
+        source: &SourceSpec,
+        tier_speaker: Option<&str>,
+    ) -> Result<Arc<Archive>> {
+        if !input.is_named_again() {
+            return read_archive(input, source, tier_speaker);
+        }
+        let name = ArchiveName {
+            path: input.path().into(),
+            tier: input.selection.tier.clone(),
+            tier_speaker: tier_speaker.map(String::from),
+        };
+        self.archives
+            .get(name, || read_archive(input, source, tier_speaker))
+    }
 }
 
-fn read_archive(input: &Input, source: &SourceSpec) -> Result<Arc<Archive>> {
+fn read_archive(
+    input: &Input,
+    source: &SourceSpec,
+    tier_speaker: Option<&str>,
+) -> Result<Arc<Archive>> {
+    let mut source = Cow::Borrowed(source);
+    if tier_speaker.is_some()
+        && let SourceSpec::Transcripts(spec) = source.to_mut()
+    {
+        spec.options.tier_speaker = tier_speaker.map(String::from);
+    }
     let mut all = Vec::new();
     for file in input.files()? {
         let mut segments = Vec::new();
-        formats::read(OpenFile::new(file)?, source, Some(input), |segment| {
+        formats::read(OpenFile::new(file)?, &source, Some(input), |segment| {
             segments.push(segment);
             Ok(())
         })?;

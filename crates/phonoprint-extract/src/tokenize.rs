@@ -21,6 +21,7 @@ impl Tokenized {
             .filter_map(|piece| Some(shifted(piece.slf.as_ref()?, piece.offset)))
             .collect();
         let utterance = Utterance {
+            speaker: None,
             key: Some(name.replace(char::is_whitespace, "_")),
             channel: input.selection.channel.clone(),
             line: 1,

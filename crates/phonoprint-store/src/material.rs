@@ -70,7 +70,14 @@ impl Material {
         self.changing(|file| file.selection.spans = Some(spans.to_vec()))
     }
 
-    /// Only one tier of each TextGrid.
+    /// Only what one speaker says in each transcript, by the name that the transcript gives them.
+    /// A file that names no speakers is refused, unless [spans](Self::with_spans) choose from it.
+    #[must_use]
+    pub fn with_speaker_label(self, label: &str) -> Self {
+        self.changing(|file| file.selection.speaker_label = Some(label.into()))
+    }
+
+    /// Only one tier of each transcript, by its name or its number from 1.
     #[must_use]
     pub fn with_tier(self, tier: &str) -> Self {
         self.changing(|file| file.selection.tier = Some(tier.into()))

@@ -13,6 +13,8 @@ use super::setup::Setup;
 use crate::error::Result;
 
 const USUAL_BLANKS: [&str; 7] = ["<blank>", "<blk>", "<pad>", "[PAD]", "<eps>", "_", "-"];
+/// The blank that is added as the last column to a list that lacks it, as NeMo's lists do.
+const UNLISTED_BLANK: &str = "<blank>";
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PosteriorKeys {
@@ -27,23 +29,27 @@ pub(super) struct PosteriorKeys {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct BlankKey {
     /// The blank's label. The default is the first of `<blank>`, `<blk>`, `<pad>`, `[PAD]`,
-    /// `<eps>`, `_` and `-` in the list.
+    /// `<eps>`, `_` and `-` in the list. If the list lacks `<blank>`, that label stands for one
+    /// more column after the listed ones, which is also the default where the list has none of them.
     blank: String,
 }
 
 /// What all the stream's files have in common: posteriors without frames.
 pub(super) fn read(setup: &mut Setup) -> Result<Posteriors> {
     let keys: PosteriorKeys = setup.section.read()?;
-    let tokens = setup.attach("token_list", &keys.token_list, parse_token_list)?;
+    let mut tokens = setup.attach("token_list", &keys.token_list, parse_token_list)?;
     let listed = |blank: &str| {
         tokens
             .iter()
             .find(|token| token.eq_ignore_ascii_case(blank))
     };
-    if let Some(usual) = USUAL_BLANKS.into_iter().find_map(listed) {
-        setup.section.underlay(toml! { blank = (usual.as_str()) });
-    }
+    let usual = USUAL_BLANKS.into_iter().find_map(listed);
+    let usual = usual.map_or(UNLISTED_BLANK, String::as_str);
+    setup.section.underlay(toml! { blank = usual });
     let BlankKey { blank } = setup.section.read()?;
+    if blank == UNLISTED_BLANK && !tokens.contains(&blank) {
+        tokens.push(blank.clone());
+    }
     let Some(blank) = tokens.iter().position(|token| *token == blank) else {
         let problem = format!("is {blank:?}, which is not in `token_list`");
         return Err(setup.section.error("blank", problem));

@@ -41,8 +41,8 @@ pub enum SourceSpec {
 enum FilesKey {
     /// A path pattern of SLF lattices or Kaldi lattice archives.
     Lattices(String),
-    /// A path pattern of text files with an utterance on each line, or one file keyed by utterance
-    /// as Kaldi's `text` is.
+    /// A path pattern of transcripts in any format: plain text with an utterance on each line,
+    /// subtitles, ELAN, Word and the rest. Or one file keyed by utterance, as Kaldi's `text` is.
     Text(String),
     /// A path pattern of CTM files, or one for all utterances.
     Ctm(String),

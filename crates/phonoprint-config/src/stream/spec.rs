@@ -32,7 +32,7 @@ pub struct StreamSpec {
     pub test_pattern: Option<String>,
     /// The channel to read where none is chosen.
     pub channel: Option<String>,
-    /// The TextGrid tier, which may use the manifest's columns.
+    /// The tier, which may use the manifest's columns.
     pub tier: Option<String>,
     /// Where the words to align are.
     pub transcript: Option<String>,
@@ -64,7 +64,8 @@ struct SpeechKeys {
 
 #[derive(Deserialize, JsonSchema)]
 struct TierKey {
-    /// The TextGrid tier, where there are several. It may use columns, as in `"{speaker} - phones"`.
+    /// The tier of a TextGrid, an ELAN file or an aligner's table, by its name or its number from 1.
+    /// It may use columns, as in `"{speaker} - phones"`.
     tier: Option<String>,
 }
 

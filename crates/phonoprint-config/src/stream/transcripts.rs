@@ -11,9 +11,9 @@ use crate::error::Result;
 /// How a stream reads transcripts.
 #[derive(Debug, Clone)]
 pub struct TranscriptSpec {
-    /// The format of a file whose content shows no other.
+    /// The format that the stream's key declares. Plain text stands for any transcript.
     pub format: TranscriptFormat,
-    /// How labels are made of the text.
+    /// How labels are made of the text, and the format if the `format` key states one.
     pub options: TranscriptOptions,
     /// Whether each line of a text begins with its utterance's name, if that is known.
     pub keyed: Option<bool>,
@@ -28,6 +28,9 @@ pub(super) struct TranscriptKeys {
     /// Reduce a phone in context, `l-c+r`, to its centre `c`.
     #[serde(default)]
     centre_phones: bool,
+    /// The format of the files, by its name in the page on file formats, such as `"srt"`. With
+    /// `"text"`, every word of every line is speech. By default `text` files show their own format.
+    format: Option<String>,
 }
 
 #[derive(PartialEq, Deserialize, JsonSchema)]
@@ -50,7 +53,15 @@ impl TranscriptSpec {
             setup.section.underlay(toml! { tokens = "words" });
         }
         let keys: TranscriptKeys = setup.section.read()?;
+        let stated = keys
+            .format
+            .as_deref()
+            .map(str::parse::<TranscriptFormat>)
+            .transpose();
+        let stated =
+            stated.map_err(|error| setup.section.error("format", format!("is wrong: {error}")))?;
         let options = TranscriptOptions {
+            format: stated,
             words: keys.tokens == Splitting::Words,
             centre_phones: keys.centre_phones,
             symbols: setup.symbols()?,

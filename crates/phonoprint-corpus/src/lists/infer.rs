@@ -160,6 +160,10 @@ impl<'a, 'b> Sample<'a, 'b> {
             self.free
                 .retain(|column| other_scores.binary_search(column).is_err());
         }
+        // NIST's 2010 key ends in a `Y` or `N` for each condition.
+        while self.free.len() > 2 && self.only(self.free[self.free.len() - 1], &["y", "n"]) {
+            self.free.pop();
+        }
         if self.free.len() > 2 && self.only(self.free[1], &["m", "f", "male", "female"]) {
             self.free.remove(1);
         }

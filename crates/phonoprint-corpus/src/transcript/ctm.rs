@@ -1,12 +1,12 @@
-//! NIST's CTM: `key channel start duration label [confidence …]`.
+//! NIST's CTM: `key channel start duration label [confidence [type [speaker]]]`.
 
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::fit::{Fit, is_channel, is_fraction, is_unsigned};
 use super::labels::Labeller;
-use super::text::mostly;
 use super::token::Utterance;
 use crate::error::{Place, quote, unwritable};
 use crate::input::filled_lines;
@@ -16,6 +16,10 @@ use crate::{Error, Result};
 
 /// How far down a header is looked for.
 const TITLE_LINES: usize = 10;
+/// The types of token in NIST's Rich Transcription evaluations.
+const TOKEN_TYPES: [&str; 8] = [
+    "lex", "frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore",
+];
 
 /// Writes one utterance as CTM, with times to the millisecond and channel `1` if it has none.
 ///
@@ -44,19 +48,31 @@ pub fn write_ctm(mut out: impl Write, utterance: &Utterance) -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn recognise(text: &str) -> bool {
-    // Whole numbers alone could be a line of integer labels or of an HTK label file.
-    let convincing = |record: Record<'_>| {
-        let fractional =
-            record.start.contains(['.', ',', '*']) || record.duration.contains(['.', ',']);
-        fractional
-            || record.channel.is_some_and(|channel| channel.len() == 1)
-                && record.extra <= 1
-                && parse_number(record.label).is_none()
+pub(super) fn recognise(text: &str) -> Fit {
+    let has_several_lines = content_lines(text).nth(1).is_some();
+    // Whole numbers alone could be a line of integer labels, of an HTK label file or of prose.
+    let is_convincing = |record: Record<'_>| {
+        let has_fraction =
+            is_fraction(record.start) || is_fraction(record.duration) || record.start == "*";
+        let has_channel = record.channel.is_some_and(is_channel);
+        // In `0.5 1.5 2.5 metres`, the first number is a time and not a key.
+        record.is_whole
+            && !is_fraction(record.key)
+            && (has_fraction
+                || has_several_lines && has_channel && parse_number(record.label).is_none())
     };
-    mostly(content_lines(text), |line| {
-        Record::split(line, &mut Cells::default()).is_some_and(convincing)
-    })
+    let fit = Fit::of_lines(content_lines(text), |line| {
+        Record::split(line, &mut Cells::default()).is_some_and(is_convincing)
+    });
+    let has_channel = |(_, line)| {
+        Record::split(line, &mut Cells::default())
+            .is_some_and(|own| own.channel.is_some_and(is_channel))
+    };
+    // One line such as `about 1.5 2.5 metres` could be prose.
+    if fit == Fit::Yes && !has_several_lines && !content_lines(text).any(has_channel) {
+        return Fit::Perhaps;
+    }
+    fit
 }
 
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
@@ -66,7 +82,8 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
     let mut has_channel = None;
     for (line, text) in content_lines(text) {
         let record = Record::split(text, &mut cells).filter(|record| {
-            *has_channel.get_or_insert(record.channel.is_some()) == record.channel.is_some()
+            record.is_whole
+                && *has_channel.get_or_insert(record.channel.is_some()) == record.channel.is_some()
         });
         let Some(record) = record else {
             let remedy = "write `recording channel start duration label`, with times in seconds";
@@ -75,9 +92,11 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
         };
         name.clear();
         name.extend([record.key, "\n", record.channel.unwrap_or_default()]);
+        name.extend(["\n", record.speaker.unwrap_or_default()]);
         let index = utterances.get_index_of(&name).unwrap_or_else(|| {
             let mut utterance = Utterance::starting(line, Some(record.key));
             utterance.channel = record.channel.map(str::to_owned);
+            utterance.speaker = record.speaker.map(str::to_owned);
             utterances.insert_full(name.clone(), utterance).0
         });
         if alternatives.keeps(record.label) {
@@ -129,6 +148,9 @@ struct Record<'a> {
     label: &'a str,
     /// How many fields follow the label.
     extra: usize,
+    /// Whether those are all numbers, or else a confidence, a type and a speaker.
+    is_whole: bool,
+    speaker: Option<&'a str>,
 }
 
 impl<'a> Record<'a> {
@@ -155,14 +177,11 @@ impl<'a> Record<'a> {
     }
 
     fn from_fields(mut fields: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let is_time = |field: &str| {
-            field == "*"
-                || field.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-                    && parse_number(field).is_some()
-        };
+        let is_time = |field: &str| field == "*" || is_unsigned(field);
         let (key, second) = (fields.next()?, fields.next()?);
         let (third, fourth) = (fields.next()?, fields.next()?);
-        let (channel, start, duration, label) = match fields.next() {
+        let fifth = fields.next();
+        let (channel, start, duration, label) = match fifth {
             Some(label) if is_time(fourth) && !second.contains('.') => {
                 (Some(second), third, fourth, label)
             }
@@ -170,13 +189,28 @@ impl<'a> Record<'a> {
             _ if second.contains(['.', ',']) || !is_time(fourth) => (None, second, third, fourth),
             _ => return None,
         };
+        let extras = Vec::from_iter(
+            fifth
+                .filter(|_| channel.is_none())
+                .into_iter()
+                .chain(fields),
+        );
+        let is_absent = |field: &str| ["", "NA", "<NA>", "null"].contains(&field);
+        let is_number = |field: &&str| is_absent(field) || parse_number(field).is_some();
+        let is_typed = matches!(&extras[..], [confidence, kind] | [confidence, kind, _]
+            if is_number(confidence) && TOKEN_TYPES.contains(&kind.to_lowercase().as_str()));
         (is_time(start) && is_time(duration) && !key.is_empty()).then(|| Self {
             key,
             channel,
             start,
             duration,
             label,
-            extra: fields.count(),
+            extra: extras.len(),
+            is_whole: is_typed || extras.iter().all(is_number),
+            speaker: extras
+                .get(2)
+                .copied()
+                .filter(|name| is_typed && !is_absent(name)),
         })
     }
 

@@ -3,9 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::fit::Fit;
 use super::labels::Labeller;
 use super::token::Utterance;
-use super::{ctm, htk, text, textgrid, whisper};
+use super::{
+    allosaurus, ctm, elan, foreign, htk, stm, subtitles, table, text, textgrid, timed, turns,
+    whisper,
+};
 use crate::error::{quote, quote_all};
 use crate::{Argument, Error, Result};
 
@@ -15,7 +19,7 @@ type Reader = fn(&str, &mut Labeller<'_>) -> Result<Vec<Utterance>>;
 #[derive(Clone, Copy)]
 pub struct TranscriptFormat {
     name: &'static str,
-    recognise: fn(&str) -> bool,
+    recognise: fn(&str) -> Fit,
     pub(super) read: Reader,
 }
 
@@ -31,22 +35,30 @@ impl TranscriptFormat {
     /// `lab`: an HTK label file, which is also what BUT's phnrec writes.
     pub const LABELS: Self = Self::new("lab", htk::recognise_labels, htk::read_labels);
     /// `kaldi`: a key and its tokens on each line. It looks like plain text, so it must be stated.
-    pub const KALDI_TEXT: Self = Self::new("kaldi", |_| false, text::read_keyed);
+    pub const KALDI_TEXT: Self = Self::new("kaldi", |_| Fit::No, text::read_keyed);
     /// `text`: an utterance on each line.
-    pub const TEXT: Self = Self::new("text", |_| true, text::read_plain);
+    pub const TEXT: Self = Self::new("text", |_| Fit::No, text::read_plain);
 
-    /// Every format, in the order in which recognition tries them.
+    /// Every format. Of those that a text fits, the first is taken.
     pub const ALL: &[Self] = &[
         Self::TEXTGRID,
         Self::MLF,
         Self::WHISPER,
+        Self::new("elan", elan::recognise, elan::read),
+        Self::new("vtt", subtitles::recognise_vtt, subtitles::read),
+        Self::new("srt", subtitles::recognise_srt, subtitles::read),
         Self::CTM,
+        Self::new("table", table::recognise, table::read),
+        Self::new("stm", stm::recognise, stm::read),
+        Self::new("allosaurus", allosaurus::recognise, allosaurus::read),
         Self::LABELS,
+        Self::new("timed", timed::recognise, timed::read),
+        Self::new("turns", turns::recognise, turns::read),
         Self::KALDI_TEXT,
         Self::TEXT,
     ];
 
-    const fn new(name: &'static str, recognise: fn(&str) -> bool, read: Reader) -> Self {
+    const fn new(name: &'static str, recognise: fn(&str) -> Fit, read: Reader) -> Self {
         Self {
             name,
             recognise,
@@ -59,10 +71,27 @@ impl TranscriptFormat {
         self.name
     }
 
-    /// The format of a text, judged by its first lines; [`Self::TEXT`] if it is no other.
-    pub fn recognise(text: &str) -> Self {
-        let found = Self::ALL.iter().find(|format| (format.recognise)(text));
-        found.copied().unwrap_or(Self::TEXT)
+    /// The format of a text; [`Self::TEXT`] if it is like no other.
+    ///
+    /// A text that may or may not be prose is refused, with the formats that it could be in.
+    pub fn recognise(text: &str) -> Result<Self> {
+        foreign::refuse_lattice(text)?;
+        let mut candidates = Vec::new();
+        for format in Self::ALL {
+            match (format.recognise)(text) {
+                Fit::Yes => return Ok(*format),
+                Fit::Perhaps => candidates.push(format.name),
+                Fit::No => {}
+            }
+        }
+        if candidates.is_empty() {
+            return foreign::refuse_markup(text).map(|()| Self::TEXT);
+        }
+        let cause = format!(
+            "the file could be {} or plain `text`",
+            quote_all(candidates)
+        );
+        Err(Error::new(cause, "state its format").cured_by(Argument::Format))
     }
 }
 

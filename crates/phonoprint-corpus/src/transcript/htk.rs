@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::fit::{Fit, SAMPLE_LINES, is_fraction, is_unsigned, openings};
 use super::labels::Labeller;
-use super::text::{mostly, openings};
+use super::timed;
 use super::token::Utterance;
 use crate::error::{Place, quote};
 use crate::input::filled_lines;
@@ -21,31 +22,84 @@ const UNITS_PER_SECOND: f64 = 1e7;
 /// A frame of 10 ms in HTK's units. Times in seconds, and integer labels, stay below it.
 const FRAME_UNITS: f64 = 1e5;
 
-pub(super) fn recognise_mlf(text: &str) -> bool {
-    openings(text).any(|text| text.starts_with(MLF_HEADER))
+pub(super) fn recognise_mlf(text: &str) -> Fit {
+    Fit::when(openings(text).any(|text| text.starts_with(MLF_HEADER)))
 }
 
-pub(super) fn recognise_labels(text: &str) -> bool {
-    let time = |field: &str| parse_number(field).filter(|_| is_time(field));
-    mostly(filled_lines(text), |line| {
+pub(super) fn recognise_labels(text: &str) -> Fit {
+    let sample = || filled_lines(text).take(SAMPLE_LINES);
+    let in_htk_units = |line: &str| {
+        let end = line.split_whitespace().nth(1).and_then(parse_number);
+        timed_start(line).is_some() && end.is_some_and(|end| end >= FRAME_UNITS && end % 1e3 == 0.0)
+    };
+    if Fit::of_lines(sample(), in_htk_units) == Fit::Yes && !sample().all(|own| has_phrase(own.1)) {
+        return Fit::Yes;
+    }
+    // A line of integer labels has small numbers throughout, and prose has more words.
+    let is_label_line = |line: &str| {
         let fields: Vec<_> = line.split_whitespace().take(3).collect();
-        let [start, end, label] = fields[..] else {
-            return false;
-        };
-        let (Some(start), Some(end)) = (time(start), time(end)) else {
-            return false;
-        };
-        // A line of integer labels has small numbers throughout.
-        start <= end && (!is_time(label) || end >= FRAME_UNITS && end % 1e3 == 0.0)
-    })
+        timed_start(line).is_some()
+            && !has_phrase(line)
+            && (!is_time(fields[2]) || is_fraction(fields[1]))
+    };
+    let starts: Vec<_> = sample().filter_map(|(_, line)| timed_start(line)).collect();
+    let is_lone_line_of_prose =
+        starts.len() == 1 && !text.split_whitespace().take(2).any(is_fraction);
+    let is_all_labels = filled_lines(text).all(|(_, line)| is_label_line(line));
+    Fit::when(!starts.is_empty() && starts.is_sorted() && !is_lone_line_of_prose && is_all_labels)
+}
+
+/// The start of a line that has a start, an end that is no earlier, and a label.
+fn timed_start(line: &str) -> Option<f64> {
+    let mut fields = line.split_whitespace();
+    let mut time = || {
+        fields
+            .next()
+            .filter(|field| is_unsigned(field))
+            .and_then(parse_number)
+    };
+    let (start, end) = (time()?, time()?);
+    (start <= end && fields.next().is_some()).then_some(start)
+}
+
+/// Whether a line's label is followed by something other than a score.
+fn has_phrase(line: &str) -> bool {
+    let is_score = |field: &str| field.contains(['.', ',', '-']) && parse_number(field).is_some();
+    let mut fields = line.split_whitespace().peekable();
+    for _ in ["start", "end"] {
+        fields.next_if(|field| is_time(field));
+    }
+    let is_quoted = fields.next().is_some_and(|label| label.starts_with('"'));
+    fields.next().is_some_and(|field| !is_score(field)) && !(is_quoted && line.ends_with('"'))
 }
 
 pub(super) fn read_labels(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
-    let lines: Vec<_> = filled_lines(text).collect();
-    match lines.first() {
-        Some((line, _)) => Ok(vec![read_entry(*line, None, &lines, labeller)?]),
-        None => Ok(Vec::new()),
+    if recognise_mlf(text) == Fit::Yes {
+        return read_mlf(text, labeller);
     }
+    let lines: Vec<_> = filled_lines(text).collect();
+    let Some(&(first, _)) = lines.first() else {
+        return Ok(Vec::new());
+    };
+    let mut phrases = lines.iter().filter(|(_, line)| has_phrase(line));
+    // Audacity's labels have times in seconds, and may be phrases.
+    if phrases.clone().next().is_some() && timed::recognise(text) == Fit::Yes {
+        return timed::read(text, labeller);
+    }
+    // HTK may write a word after its first phone, but not after every label, nor several.
+    let are_all_phrases = phrases.clone().count() == lines.len();
+    let is_unclear = |line: &str| {
+        let words = line
+            .split_whitespace()
+            .filter(|field| parse_number(field).is_none());
+        are_all_phrases || timed_start(line).is_none() || words.count() > 2
+    };
+    if let Some((line, text)) = phrases.find(|(_, line)| is_unclear(line)) {
+        let cause = format!("{} has several labels", quote(text));
+        let remedy = "write `start end label`, or state the format `timed` for phrases";
+        return Err(Error::new(cause, remedy).at_line(*line));
+    }
+    Ok(vec![read_entry(first, None, &lines, labeller)?])
 }
 
 pub(super) fn read_mlf(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use htk_lattice::SymbolTable;
 use rustc_hash::FxHashSet;
 
+use super::tiers::TierChoice;
 use super::token::Token;
 use super::words::{for_each_word, normalise_label};
 use crate::error::{SPLIT, check_limit, quote};
@@ -42,15 +43,22 @@ fn symbol_name<'a>(symbols: &'a SymbolTable, label: &str) -> Result<&'a str> {
 /// Applies the options to raw text and shares the memory of equal labels.
 #[derive(Default)]
 pub(super) struct Labeller<'a> {
-    pub tier: Option<&'a str>,
+    pub tier: TierChoice<'a>,
     pub words: bool,
     pub centre_phones: bool,
     pub symbols: Option<&'a SymbolTable>,
     pub seen: FxHashSet<Arc<str>>,
     pub count: usize,
+    /// What a reader left out, for the user to know.
+    pub notes: Vec<String>,
 }
 
-impl Labeller<'_> {
+impl<'a> Labeller<'a> {
+    /// The choice of tier, for a reader that honours it. A name that no reader takes is an error.
+    pub fn take_tier(&mut self) -> TierChoice<'a> {
+        std::mem::take(&mut self.tier)
+    }
+
     /// Appends the tokens of `text`, which may be none or several, each with the given times.
     pub fn push(
         &mut self,

@@ -1,84 +1,33 @@
 //! Praat TextGrids. The long and short forms hold the same numbers and strings in the same order;
 //! the long one only adds remarks between them.
 
+use super::fit::{Fit, openings};
 use super::labels::Labeller;
-use super::text::openings;
+use super::phrases::{Phrase, read_prose_or_labels};
+use super::tiers::{Tier, choose};
 use super::token::Utterance;
-use crate::error::{Place, quote, quote_all};
 use crate::number::parse_number;
-use crate::{Argument, Error, Result, Span};
+use crate::{Error, Result, Span};
 
-pub(crate) struct Interval {
-    line: usize,
-    pub span: Span,
-    text: String,
-}
-
-struct Tier {
-    name: String,
-    is_points: bool,
-    intervals: Vec<Interval>,
-}
-
-pub(crate) fn recognise(text: &str) -> bool {
+pub(crate) fn is_textgrid(text: &str) -> bool {
     openings(text)
         .filter_map(|text| text.lines().next())
         .any(|line| line.contains("\"ooTextFile") || line.starts_with("\"Praat chronological"))
 }
 
+pub(super) fn recognise(text: &str) -> Fit {
+    Fit::when(is_textgrid(text))
+}
+
 /// A tier of single labels is one utterance. In a tier of phrases each interval is one.
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
-    let intervals = labelled_intervals(text, labeller.tier)?;
-    let is_phrase = |interval: &&Interval| interval.text.trim().contains(char::is_whitespace);
-    // A few labels with spaces, up to a quarter of them, do not make a tier of phrases.
-    let has_phrases = intervals.iter().filter(is_phrase).count() * 4 > intervals.len();
-    let mut utterances = Vec::new();
-    for group in intervals.chunks(if has_phrases { 1 } else { usize::MAX }) {
-        let tokens = &mut utterances
-            .push_mut(Utterance::starting(group[0].line, None))
-            .tokens;
-        for Interval { line, span, text } in group {
-            let (start, end) = (Some(span.start), Some(span.end));
-            labeller.push(tokens, text, start, end).at_line(*line)?;
-        }
-    }
-    Ok(utterances)
+    read_prose_or_labels(choose(tiers(text)?, labeller.take_tier())?, labeller)
 }
 
-/// The intervals of a tier that have text. A point is an interval of no length.
-pub(crate) fn labelled_intervals(text: &str, tier: Option<&str>) -> Result<Vec<Interval>> {
+/// Each tier with its intervals that have text. A point is an interval of no length.
+pub(crate) fn tiers(text: &str) -> Result<Vec<Tier>> {
     let (rest, line) = (text, 1);
-    let mut tiers = Values { rest, line }.tiers()?;
-    let chosen = choose(&tiers, tier)?;
-    Ok(tiers.swap_remove(chosen).intervals)
-}
-
-/// The one tier that a name matches exactly, or else in any case, or else as `speaker - name`.
-fn choose(tiers: &[Tier], wanted: Option<&str>) -> Result<usize> {
-    let lower = wanted.unwrap_or_default().to_lowercase();
-    let suffix = format!(" - {lower}");
-    // The lower the rank, the better the match. With no name given, intervals come before points.
-    let rank = |tier: &Tier| match wanted {
-        None => Some(u8::from(tier.is_points)),
-        Some(wanted) if tier.name == wanted => Some(0),
-        Some(_) if tier.name.trim().to_lowercase() == lower => Some(1),
-        Some(_) => tier.name.to_lowercase().ends_with(&suffix).then_some(2),
-    };
-    let best = tiers.iter().filter_map(rank).min();
-    let is_best = |&index: &usize| best.is_some() && rank(&tiers[index]) == best;
-    let found: Vec<_> = (0..tiers.len()).filter(is_best).collect();
-    let cause = match (&found[..], wanted) {
-        (&[only], _) => return Ok(only),
-        _ if tiers.is_empty() => {
-            let remedy = "annotate it, or give another file";
-            return Err(Error::new("the TextGrid has no tiers", remedy));
-        }
-        (_, None) => "the TextGrid has several tiers".to_owned(),
-        ([], Some(wanted)) => format!("the TextGrid has no tier {}", quote(wanted)),
-        (_, Some(wanted)) => format!("several tiers match {}", quote(wanted)),
-    };
-    let names = quote_all(tiers.iter().map(|tier| &tier.name));
-    Err(Error::new(cause, format!("choose a tier by its name: {names}")).cured_by(Argument::Tier))
+    Values { rest, line }.tiers()
 }
 
 enum Value {
@@ -129,13 +78,18 @@ impl Values<'_> {
             };
             let (text, line) = (self.text()?, self.line);
             if !text.trim().is_empty() {
-                intervals.push(Interval { line, span, text });
+                intervals.push(Phrase {
+                    line,
+                    start: Some(span.start),
+                    end: Some(span.end),
+                    text,
+                    ..Phrase::default()
+                });
             }
         }
         Ok(Tier {
-            name,
-            is_points,
-            intervals,
+            is_secondary: is_points,
+            ..Tier::new(&name, intervals)
         })
     }
 

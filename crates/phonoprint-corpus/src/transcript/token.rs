@@ -5,13 +5,17 @@ use std::sync::Arc;
 use htk_lattice::Span;
 use serde::{Deserialize, Serialize};
 
+use super::words::normalise_label;
+
 /// A sequence of tokens that n-grams do not cross.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Utterance {
-    /// Its name, in the formats that have one: Kaldi `text`, CTM and MLF.
+    /// Its name, in the formats that have one: Kaldi `text`, CTM, STM and MLF.
     pub key: Option<String>,
-    /// The channel in a CTM, or the speaker in diarised WhisperX output.
+    /// The channel in a CTM or STM.
     pub channel: Option<String>,
+    /// Who speaks, if the file says so.
+    pub speaker: Option<String>,
     /// The line on which it starts; 1 in JSON.
     pub line: usize,
     /// The tokens in time order; possibly none.
@@ -27,6 +31,12 @@ impl Utterance {
             ..Self::default()
         }
     }
+}
+
+/// Whether two labels name one speaker. Letter case and Unicode form make no difference.
+pub fn same_speaker(one: &str, other: &str) -> bool {
+    let plain = |label: &str| normalise_label(label.trim()).to_lowercase();
+    one == other || plain(one) == plain(other)
 }
 
 /// A phone, a word or any other label.

@@ -1,16 +1,22 @@
-//! JSON from Whisper and its relatives. A segment is an utterance.
+//! JSON from Whisper and its relatives. A segment is an utterance, or one for each speaker in it.
 
 use serde::Deserialize;
+use serde_json::Value;
 
+use super::fit::{Fit, openings};
 use super::labels::Labeller;
-use super::text::openings;
+use super::phrases::{Phrase, unnamed_turn};
+use super::pieces::{read_segments, read_words, rejoin};
 use super::token::Utterance;
 use crate::{Error, Result};
 
+const REMEDY: &str = "give the JSON file that Whisper or WhisperX wrote";
+const MILLISECONDS_PER_SECOND: f64 = 1e3;
+
 #[derive(Deserialize)]
 struct Output {
-    /// `transcription` in whisper.cpp.
-    #[serde(alias = "transcription")]
+    /// `transcription` in whisper.cpp, and `chunks` in Hugging Face's pipeline.
+    #[serde(alias = "transcription", alias = "chunks")]
     segments: Option<Vec<Passage>>,
     /// OpenAI's API lists the words apart from the segments.
     words: Option<Vec<Passage>>,
@@ -26,7 +32,12 @@ struct Passage {
     start: Option<f64>,
     end: Option<f64>,
     offsets: Option<Milliseconds>,
-    speaker: Option<String>,
+    timestamp: Option<[Option<f64>; 2]>,
+    /// A name or a number.
+    #[serde(alias = "speaker_id")]
+    speaker: Option<Value>,
+    #[serde(default)]
+    speaker_turn_next: bool,
     words: Option<Vec<Passage>>,
 }
 
@@ -36,46 +47,169 @@ struct Milliseconds {
     to: f64,
 }
 
-pub(super) fn recognise(text: &str) -> bool {
+pub(super) fn recognise(text: &str) -> Fit {
     // Prose can start with a brace, as in `{F uh}`, but not with a brace and a quotation mark.
-    openings(text).any(|text| {
+    Fit::when(openings(text).any(|text| {
         let object = text.strip_prefix('[').unwrap_or(text).trim_start();
         object.starts_with('{') && object[1..].trim_start().starts_with('"')
-    })
+    }))
 }
 
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
-    let remedy = "give the JSON file that Whisper or WhisperX wrote";
+    let segments = parse(&with_nulls(text))?;
+    if segments
+        .iter()
+        .rev()
+        .skip(1)
+        .any(|own| own.speaker_turn_next && own.speaker.is_none())
+    {
+        return Err(unnamed_turn());
+    }
+    if segments.iter().all(|segment| segment.words().is_empty()) {
+        let phrases = segments
+            .iter()
+            .map(Passage::phrase)
+            .collect::<Result<_>>()?;
+        if segments.iter().all(|segment| segment.text.is_none()) {
+            return read_words(phrases, labeller);
+        }
+        return read_segments(phrases, labeller);
+    }
+    let mut later_words = segments
+        .iter()
+        .flat_map(|segment| segment.words().iter().skip(1));
+    let spaces_start_words = later_words.any(|word| word.text().is_some_and(starts_with_space));
+    let mut utterances = Vec::new();
+    for segment in &segments {
+        utterances.extend(read_words(
+            segment.whole_words(spaces_start_words)?,
+            labeller,
+        )?);
+    }
+    Ok(utterances)
+}
+
+fn parse(text: &str) -> Result<Vec<Passage>> {
     let segments = if text.trim_start().starts_with('[') {
         serde_json::from_str(text).map(Some)
     } else {
         serde_json::from_str(text).map(Output::into_segments)
     };
-    let segments: Option<Vec<Passage>> = segments.map_err(|error| {
-        Error::new(format!("cannot read the JSON: {error}"), remedy).at_line(error.line().max(1))
+    let segments = segments.map_err(|error| {
+        Error::new(format!("cannot read the JSON: {error}"), REMEDY).at_line(error.line().max(1))
     })?;
-    let missing = |what: &str| Error::new(what, remedy);
-    let mut utterances = Vec::new();
-    for segment in
-        segments.ok_or_else(|| missing("the JSON has no `segments`, `words` or `text`"))?
-    {
-        let utterance = utterances.push_mut(Utterance::starting(1, None));
-        let words = segment.words.as_deref().filter(|words| !words.is_empty());
-        for part in words.unwrap_or(std::slice::from_ref(&segment)) {
-            let Some(text) = part.word.as_ref().or(part.text.as_ref()) else {
-                return Err(missing(
-                    "a segment or word of the JSON has no `text` or `word`",
-                ));
-            };
-            let start = part.start.or(part.offsets.map(|times| times.from / 1e3));
-            let end = part.end.or(part.offsets.map(|times| times.to / 1e3));
-            // Whisper's times are estimates, and now and then an end comes just before its start.
-            let end = end.map(|end| end.max(start.unwrap_or(end)));
-            labeller.push(&mut utterance.tokens, text, start, end)?;
+    segments.ok_or_else(|| Error::new("the JSON has no `segments`, `words` or `text`", REMEDY))
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks. Outside strings they become `null`.
+fn with_nulls(text: &str) -> String {
+    let mut json = String::with_capacity(text.len());
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let mut constants = ["NaN", "Infinity", "-Infinity"].into_iter();
+        if !is_in_string && let Some(after) = constants.find_map(|own| rest.strip_prefix(own)) {
+            json += "null";
+            rest = after;
+            continue;
         }
-        utterance.channel = segment.speaker;
+        is_in_string ^= first == '"' && !is_escaped;
+        is_escaped = first == '\\' && !is_escaped;
+        json.push(first);
+        rest = &rest[first.len_utf8()..];
     }
-    Ok(utterances)
+    json
+}
+
+fn starts_with_space(text: &str) -> bool {
+    text.starts_with(char::is_whitespace)
+}
+
+impl Passage {
+    fn text(&self) -> Option<&str> {
+        self.word.as_deref().or(self.text.as_deref())
+    }
+
+    fn words(&self) -> &[Self] {
+        self.words.as_deref().unwrap_or_default()
+    }
+
+    fn speaker(&self) -> Option<String> {
+        let speaker = self.speaker.as_ref()?;
+        Some(
+            speaker
+                .as_str()
+                .map_or_else(|| speaker.to_string(), str::to_owned),
+        )
+    }
+
+    fn phrase(&self) -> Result<Phrase> {
+        let Some(text) = self.text() else {
+            let cause = "a segment or word of the JSON has no `text` or `word`";
+            return Err(Error::new(cause, REMEDY));
+        };
+        let [from, to] = match self.offsets {
+            Some(times) => [times.from, times.to].map(|time| Some(time / MILLISECONDS_PER_SECOND)),
+            None => self.timestamp.unwrap_or_default(),
+        };
+        let start = self.start.or(from);
+        Ok(Phrase {
+            line: 1,
+            speaker: self.speaker(),
+            start,
+            // Whisper's times are estimates, and now and then an end comes just before its start.
+            end: self.end.or(to).map(|end| end.max(start.unwrap_or(end))),
+            text: text.to_owned(),
+            ..Phrase::default()
+        })
+    }
+
+    /// A segment's words, with their pieces rejoined and each with its speaker.
+    fn whole_words(&self, spaces_start_words: bool) -> Result<Vec<Phrase>> {
+        if self.words().is_empty() {
+            return Ok(vec![self.phrase()?]);
+        }
+        let mut words = self
+            .words()
+            .iter()
+            .map(Self::phrase)
+            .collect::<Result<Vec<_>>>()?;
+        if let Some(spaced) = self.text().and_then(|text| spaced_as_in(text, &words)) {
+            words = rejoin(spaced);
+        } else if spaces_start_words {
+            words = rejoin(words);
+        }
+        // WhisperX gives no speaker to a word that it cannot time, such as a number.
+        let mut before = None;
+        let mut runs = words.chunk_by_mut(|a, b| a.speaker == b.speaker).peekable();
+        while let Some(run) = runs.next() {
+            if run[0].speaker.is_some() {
+                before.clone_from(&run[0].speaker);
+                continue;
+            }
+            let after = runs.peek().and_then(|next| next[0].speaker.clone());
+            let speaker = match (before.clone(), after) {
+                (Some(before), Some(after)) if before != after => self.speaker(),
+                (before, after) => before.or(after).or_else(|| self.speaker()),
+            };
+            for word in run {
+                word.speaker.clone_from(&speaker);
+            }
+        }
+        Ok(words)
+    }
+}
+
+/// The pieces with the spaces that the segment's text has before them, if they spell that text.
+fn spaced_as_in(text: &str, pieces: &[Phrase]) -> Option<Vec<Phrase>> {
+    let mut spaced = pieces.to_vec();
+    let mut rest = text;
+    for piece in &mut spaced {
+        let after = rest.trim_start().strip_prefix(piece.text.trim())?;
+        piece.text = rest[..rest.len() - after.len()].to_owned();
+        rest = after;
+    }
+    Some(spaced)
 }
 
 impl Output {

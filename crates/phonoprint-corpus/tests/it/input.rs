@@ -119,7 +119,7 @@ fn errors_say_which_argument_would_cure_them() {
             Argument::Recording,
         ),
         (segments(crate::transcripts::SHORT_GRID), Argument::Tier),
-        ("srt".parse::<TranscriptFormat>().err(), Argument::Format),
+        ("rtf".parse::<TranscriptFormat>().err(), Argument::Format),
     ] {
         assert_eq!(error.unwrap().argument(), Some(argument));
     }

@@ -1,5 +1,6 @@
 //! Tests of the public interface, a module for each family of files.
 
+mod formats;
 mod in_memory;
 mod input;
 mod lists;

@@ -141,7 +141,7 @@ proptest! {
             now += length;
             Token { label: label.as_str().into(), start: Some(f64::from(now - length) / 1e3), end: Some(f64::from(now) / 1e3) }
         });
-        let utterance = Utterance { key: Some("7".into()), channel: Some("A".into()), line: 1, tokens: tokens.collect() };
+        let utterance = Utterance { key: Some("7".into()), channel: Some("A".into()), speaker: None, line: 1, tokens: tokens.collect() };
         let mut bytes = Vec::new();
         write_ctm(&mut bytes, &utterance)?;
         prop_assert_eq!(parse_transcript(&bytes, &TranscriptOptions::default())?.utterances, [utterance]);

@@ -29,7 +29,7 @@ fn every_form_gives_sorted_merged_segments() {
         "0:00.5\t0:02\tann\n2\t3\tbo\n4\t5\tann\n",
     ] {
         assert_eq!(
-            times(text, Some("ann")).unwrap(),
+            times(text, text.contains("ann").then_some("ann")).unwrap(),
             [(0.5, 2.0), (4.0, 5.0)],
             "{text}"
         );
@@ -43,6 +43,7 @@ fn every_form_gives_sorted_merged_segments() {
 #[test]
 fn several_speakers_or_recordings_need_a_choice() {
     fails(times(RTTM, None), &["2 speakers", "`ann`, `bo`"]);
+    fails(times("0 1\n", Some("ann")), &["names no speaker"]);
     fails(times(RTTM, Some("cy")), &["no speaker `cy`"]);
     fails(
         times(&RTTM.replace("call 1 2", "other 1 2"), Some("ann")),

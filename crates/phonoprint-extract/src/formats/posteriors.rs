@@ -20,6 +20,8 @@ pub(super) fn read(file: OpenFile, model: &Posteriors) -> Result<Vec<Segment>> {
     if array.columns != tokens {
         let remedy = if array.rows == tokens {
             "transpose it to frames by tokens"
+        } else if array.columns == tokens + 1 {
+            "if the last column is a blank that the list lacks, set `blank = \"<blank>\"`"
         } else {
             "give the model's own `token_list`"
         };

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use phonoprint_config::TranscriptSpec;
-use phonoprint_corpus::{TranscriptFormat, parse_transcript, read_text};
+use phonoprint_corpus::{
+    Transcript, TranscriptFormat, TranscriptOptions, parse_transcript, read_transcript_text,
+};
 
 use super::open_file::{FileKind, OpenFile};
 use crate::segment::{Body, Segment};
@@ -14,31 +16,82 @@ pub(super) fn read(
     spec: &TranscriptSpec,
     input: Option<&Input>,
 ) -> Result<Vec<Segment>> {
-    if let FileKind::Lattices(format) = file.kind() {
+    if spec.options.format.is_none()
+        && let FileKind::Lattices(format) = file.kind()
+    {
         let problem = format!("is {format}, not a transcript; read it with `lattices = …`");
         return Err(Error::bad_file(file.path(), problem));
     }
     let file = file.into_data()?;
-    let text = read_text(&file)?;
-    let mut options = spec.options.clone();
-    if let Some(input) = input {
-        options.tier.clone_from(&input.selection.tier);
-        options.format = Some(match TranscriptFormat::recognise(&text) {
-            found if found != TranscriptFormat::TEXT => found,
-            _ if is_keyed(&text, spec, input) => TranscriptFormat::KALDI_TEXT,
-            _ => spec.format,
-        });
+    let text = read_transcript_text(&file)?;
+    let transcript = match input {
+        Some(input) => parse_for(input, &text, spec),
+        None => parse_transcript(text.as_bytes(), &spec.options),
+    };
+    let Transcript {
+        utterances, notes, ..
+    } = transcript.map_err(|error| error.in_file(file.path()))?;
+    for note in notes {
+        tracing::warn!("{}: {note}", file.path().display());
     }
-    let parsed = parse_transcript(text.as_bytes(), &options);
-    let utterances = parsed
-        .map_err(|error| error.in_file(file.path()))?
-        .utterances;
     let segments = utterances.into_iter().map(|utterance| Segment {
         key: utterance.key,
         channel: utterance.channel,
+        speaker: utterance.speaker,
         ..Segment::new(Body::Tokens(utterance.tokens.into()))
     });
     Ok(segments.collect())
+}
+
+/// Reads a text in the format that its stream declares or, for `text`, in the one that it shows.
+fn parse_for(
+    input: &Input,
+    text: &str,
+    spec: &TranscriptSpec,
+) -> phonoprint_corpus::Result<Transcript> {
+    let is_listed = input.listing.is_some();
+    let parse = |format| {
+        let mut options = TranscriptOptions {
+            format,
+            tier: input.selection.tier.clone(),
+            ..spec.options.clone()
+        };
+        let parsed = parse_transcript(text.as_bytes(), &options);
+        // A store's own tier, or the tier of a file of segments, does not bind a file without any.
+        let is_binding = is_listed || input.stated.tier.is_some() && input.stated.spans.is_none();
+        match parsed {
+            Err(error)
+                if !is_binding && error.argument().is_none() && options.tier.take().is_some() =>
+            {
+                parse_transcript(text.as_bytes(), &options).map_err(|_| error)
+            }
+            parsed => parsed,
+        }
+    };
+    if spec.options.format.is_some() {
+        return parse(spec.options.format);
+    }
+    if is_listed && spec.keyed == Some(true) {
+        return parse(Some(TranscriptFormat::KALDI_TEXT));
+    }
+    if spec.format == TranscriptFormat::TEXT {
+        let is_plain = TranscriptFormat::recognise(text)? == TranscriptFormat::TEXT;
+        let plain = if is_plain && is_keyed(text, spec, input) {
+            TranscriptFormat::KALDI_TEXT
+        } else {
+            TranscriptFormat::TEXT
+        };
+        return parse(is_plain.then_some(plain));
+    }
+    // A store's new files need not be in the format of its corpus, and Whisper writes several.
+    let takes_others = !is_listed || spec.format == TranscriptFormat::WHISPER;
+    let is_other = |found| found != spec.format && found != TranscriptFormat::TEXT;
+    match parse(Some(spec.format)) {
+        Err(_) if takes_others && TranscriptFormat::recognise(text).is_ok_and(is_other) => {
+            parse(None)
+        }
+        parsed => parsed,
+    }
 }
 
 /// Whether each line of a text begins with its utterance's name.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use llr_model::{PairCounts, Phone, PhonePairs, PronunciationBackground, Smoothing};
 use ngram_counts::PAUSE;
 use phonoprint_config::PronunciationSpec;
-use phonoprint_extract::{Form, Needs, Side, Utterance, View};
+use phonoprint_extract::{Form, Needs, Side, Utterance, View, check_pairing};
 use rayon::prelude::*;
 
 use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
@@ -71,10 +71,18 @@ impl System for stored::Pronunciation {
 /// How long each phone is heard while the words call for each phone.
 fn pairs(streams: &stored::PhoneStreams, side: &Side) -> Result<PhonePairs> {
     let (heard, aligned) = (side.tokens(&streams.heard)?, side.tokens(&streams.aligned)?);
-    let mut heard_in: HashMap<&str, Vec<Phone>> = HashMap::new();
+    let is_one_utterance = check_pairing(&heard, &aligned).map_err(|problem| Error::Side {
+        side: side.id.clone(),
+        problem: format!(
+            "has files for {:?} and {:?} that cannot be paired: {problem}",
+            streams.heard.stream, streams.aligned.stream
+        ),
+    })?;
+    let id = |utterance: &Utterance| (!is_one_utterance).then(|| utterance.id.clone());
+    let mut heard_in: HashMap<_, Vec<Phone>> = HashMap::new();
     for utterance in heard.iter() {
         heard_in
-            .entry(&utterance.id)
+            .entry(id(utterance))
             .or_default()
             .extend(timed(utterance));
     }
@@ -84,7 +92,7 @@ fn pairs(streams: &stored::PhoneStreams, side: &Side) -> Result<PhonePairs> {
     let mut pairs = PhonePairs::default();
     for utterance in aligned.iter() {
         let spoken = timed(utterance).filter(|phone| !streams.silence.contains(phone.label));
-        let heard = heard_in.get(&*utterance.id).map_or(&[][..], Vec::as_slice);
+        let heard = heard_in.get(&id(utterance)).map_or(&[][..], Vec::as_slice);
         pairs.add_utterance(&spoken.collect::<Vec<_>>(), heard)?;
     }
     if pairs == PhonePairs::default() {

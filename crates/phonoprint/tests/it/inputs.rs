@@ -149,8 +149,11 @@ fn files_saved_by_windows_and_spreadsheets_give_the_same_scores() {
 #[test]
 fn certain_posteriors_score_as_their_strings() {
     let scratch = corpus(SYSTEM);
-    let labels = ["<blank>", "a", "e", "i", "k", "m", "s", "<script>", "=1+1"];
-    scratch.write("tokens.txt", labels.join("\n"));
+    // The list holds a space, and lacks the blank of the last column.
+    let labels = [
+        "a", " ", "e", "i", "k", "m", "s", "<script>", "=1+1", "<blank>",
+    ];
+    scratch.write("tokens.txt", labels[..labels.len() - 1].join("\n"));
     for (side, lines) in sides(&scratch) {
         let spoken: Vec<&str> = lines.iter().map(|cells| &*cells[4]).collect();
         scratch.write(&format!("text/{side}.txt"), spoken.join(" "));

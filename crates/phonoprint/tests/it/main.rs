@@ -17,3 +17,4 @@ mod scratch;
 mod slurm;
 mod store;
 mod stored;
+mod transcripts;

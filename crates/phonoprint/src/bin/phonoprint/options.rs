@@ -105,13 +105,13 @@ pub struct SelectionArgs {
     /// Take only these times: an RTTM file, a TextGrid, or lines of `start end` in seconds
     #[arg(long, value_name = "FILE")]
     pub segments: Option<PathBuf>,
-    /// The speaker or tier in --segments, where it has several
+    /// The speaker, as the transcript or --segments names them
     #[arg(long, value_name = "NAME", alias = "segments-speaker")]
     pub speaker_label: Option<String>,
     /// The recording in --segments, where it has several
     #[arg(long, value_name = "NAME")]
     pub recording: Option<String>,
-    /// The TextGrid tier, where there are several
+    /// The transcript's tier, by name or number, where there are several
     #[arg(long, value_name = "NAME")]
     pub tier: Option<String>,
 }
@@ -119,12 +119,12 @@ pub struct SelectionArgs {
 impl SelectionArgs {
     pub fn selection(self) -> Result<Selection> {
         ensure!(
-            self.segments.is_some() || (self.speaker_label.is_none() && self.recording.is_none()),
-            "a speaker label or recording needs --segments"
+            self.segments.is_some() || self.recording.is_none(),
+            "--recording needs --segments"
         );
         let choice = SegmentChoice {
-            tier: self.tier.clone().filter(|_| self.speaker_label.is_none()),
-            speaker: self.speaker_label,
+            tier: self.tier.clone(),
+            speaker: self.speaker_label.clone(),
             recording: self.recording,
         };
         let spans = self.segments.map(|path| read_segments(path, &choice));
@@ -132,6 +132,7 @@ impl SelectionArgs {
             channel: self.channel,
             spans: spans.transpose()?,
             tier: self.tier,
+            speaker_label: self.speaker_label,
         })
     }
 
@@ -154,6 +155,9 @@ impl SelectionArgs {
         }
         if let Some(tier) = &selection.tier {
             material = material.with_tier(tier);
+        }
+        if let Some(label) = &selection.speaker_label {
+            material = material.with_speaker_label(label);
         }
         Ok(material)
     }

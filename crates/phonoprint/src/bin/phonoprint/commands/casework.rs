@@ -116,8 +116,8 @@ pub struct Compare {
     /// The times to take from a known side; give it once for each --known
     #[arg(long, value_name = "FILE")]
     known_segments: Vec<PathBuf>,
-    /// The speaker or tier in --known-segments
-    #[arg(long, value_name = "NAME", requires = "known_segments")]
+    /// The speaker, as the known transcripts or --known-segments name them
+    #[arg(long, value_name = "NAME")]
     known_speaker_label: Option<String>,
 }
 

@@ -1,12 +1,16 @@
 //! `count`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use htk_lattice::Weights;
-use phonoprint_corpus::{DataFile, TranscriptFormat, TranscriptOptions, parse_symbols, read_bytes};
+use phonoprint_corpus::{
+    DataFile, TranscriptFormat, TranscriptOptions, escape_cell, parse_symbols, read_bytes,
+};
 use phonoprint_extract::{CountOptions, count_files};
 
 use crate::terminal::print_with;
@@ -52,14 +56,17 @@ pub struct Count {
     /// Read text as prose: lower case, punctuation dropped
     #[arg(long, help_heading = "Transcripts")]
     words: bool,
-    /// The TextGrid tier, where there are several
+    /// The speaker, where a transcript names several
+    #[arg(long, value_name = "NAME", help_heading = "Transcripts")]
+    speaker_label: Option<String>,
+    /// The tier, by name or number, where there are several
     #[arg(long, value_name = "NAME", help_heading = "Transcripts")]
     tier: Option<String>,
     /// Reduce a phone in context, l-c+r, to its centre
     #[arg(long, help_heading = "Transcripts")]
     centre_phones: bool,
-    /// State the format: kaldi for keyed text, or text, ctm, mlf, lab, textgrid or whisper
-    #[arg(long, help_heading = "Transcripts")]
+    /// State the format; kaldi is text with a key on each line
+    #[arg(long, help_heading = "Transcripts", ignore_case = true, value_parser = format_parser())]
     format: Option<TranscriptFormat>,
 }
 
@@ -85,9 +92,11 @@ impl Count {
                 wdpenalty: self.wdpenalty,
             },
             one_best: self.one_best,
+            speaker_label: self.speaker_label,
             transcripts: TranscriptOptions {
                 format: self.format,
                 tier: self.tier,
+                tier_speaker: None,
                 words: self.words,
                 centre_phones: self.centre_phones,
                 symbols,
@@ -95,6 +104,58 @@ impl Count {
         };
         let files: Vec<DataFile> = self.files.into_iter().map(DataFile::at).collect();
         let counts = count_files(&files, &options)?;
-        print_with(|out| counts.write_text(out))
+        // A token that is a number by itself starts a formula when another follows it.
+        let is_plain = |token: &String| !holds_formula(&format!("{token} ="));
+        if counts.tokens().iter().all(is_plain) {
+            return print_with(|out| counts.write_text(out));
+        }
+        print_with(|out| {
+            counts.write_text(EscapedRows {
+                out,
+                pending: Vec::new(),
+            })
+        })
+    }
+}
+
+/// A quotation mark is an ordinary token, and needs no escaping unless it hides a formula.
+fn holds_formula(ngram: &str) -> bool {
+    let bare = ngram.replace('"', "");
+    escape_cell(&bare) != bare
+}
+
+fn format_parser() -> impl TypedValueParser<Value = TranscriptFormat> {
+    let names = TranscriptFormat::ALL.iter().map(|format| format.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<TranscriptFormat>())
+}
+
+/// Passes rows of counts on, with each n-gram as a cell that a spreadsheet keeps as text.
+struct EscapedRows<W> {
+    out: W,
+    /// The start of a row whose end has not come yet.
+    pending: Vec<u8>,
+}
+
+impl<W: Write> Write for EscapedRows<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.extend_from_slice(bytes);
+        let last_end = self.pending.iter().rposition(|byte| *byte == b'\n');
+        let rest = self.pending.split_off(last_end.map_or(0, |at| at + 1));
+        let mut rows = String::new();
+        for row in String::from_utf8_lossy(&self.pending).lines() {
+            let (ngram, count) = row.rsplit_once('\t').unwrap_or((row, ""));
+            let cell = if holds_formula(ngram) {
+                escape_cell(ngram)
+            } else {
+                ngram.into()
+            };
+            rows.extend([&*cell, "\t", count, "\n"]);
+        }
+        self.pending = rest;
+        self.out.write_all(rows.as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

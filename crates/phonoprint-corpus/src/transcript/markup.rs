@@ -1,0 +1,89 @@
+//! The markup inside a subtitle: tags, voices and character references.
+
+use quick_xml::escape::{resolve_html5_entity, unescape_with};
+
+/// The longest tag or character reference, in bytes. A longer one is text.
+const LONGEST_MARKUP: usize = 300;
+
+/// One line's text in one voice.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Voiced {
+    pub voice: Option<String>,
+    pub text: String,
+}
+
+/// A cue's text without markup, cut at each line end and each change of voice.
+pub(super) fn voices(cue: &str) -> Vec<Voiced> {
+    let mut parts = Vec::new();
+    let (mut voice, mut text) = (None, String::new());
+    let mut finish = |voice: &Option<String>, text: &mut String| {
+        let text = unescape(std::mem::take(text).trim_end());
+        if !text.trim().is_empty() {
+            let voice = voice.clone();
+            parts.push(Voiced { voice, text });
+        }
+    };
+    // Ruby text is a second spelling of the words before it.
+    let mut is_ruby_text = false;
+    let mut rest = cue;
+    while let Some(first) = rest.chars().next() {
+        let Some(tag) = tag(rest) else {
+            rest = &rest[first.len_utf8()..];
+            if first == '\n' {
+                finish(&voice, &mut text);
+            } else if !is_ruby_text {
+                text.push(first);
+            }
+            continue;
+        };
+        rest = &rest[tag.len() + "<>".len()..];
+        let (name, annotation) = tag.split_once(char::is_whitespace).unwrap_or((tag, ""));
+        match name.split('.').next().unwrap_or_default() {
+            "v" | "/v" => {
+                finish(&voice, &mut text);
+                voice = Some(unescape(annotation.trim())).filter(|name| !name.is_empty());
+            }
+            "br" | "br/" | "BR" => finish(&voice, &mut text),
+            "rt" => is_ruby_text = true,
+            "/rt" | "/ruby" => is_ruby_text = false,
+            _ => {}
+        }
+    }
+    finish(&voice, &mut text);
+    parts
+}
+
+/// The inside of the `<tag>` or `{\override}` that a text starts with.
+fn tag(text: &str) -> Option<&str> {
+    let near = &text[..text.floor_char_boundary(LONGEST_MARKUP)];
+    let (inside, _) = match near.strip_prefix('<') {
+        Some(rest) => rest.split_once('>')?,
+        None => near.strip_prefix('{')?.split_once('}')?,
+    };
+    let is_tag = if near.starts_with('<') {
+        inside.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
+    } else {
+        inside.starts_with('\\') || ["b", "i", "u"].contains(&inside.trim_start_matches('/'))
+    };
+    is_tag.then_some(inside)
+}
+
+/// Resolves references such as `&amp;`, and line breaks written `\N`. A lone `&` stays.
+fn unescape(text: &str) -> String {
+    let text = text.replace("\\N", " ").replace("\\h", " ");
+    let mut parts = text.split('&');
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let resolved = part.split_once(';').and_then(|(name, rest)| {
+            let reference = format!("&{name};");
+            Some(
+                unescape_with(&reference, resolve_html5_entity)
+                    .ok()?
+                    .into_owned()
+                    + rest,
+            )
+        });
+        plain += &resolved.unwrap_or_else(|| format!("&{part}"));
+    }
+    plain.replace(['\u{200e}', '\u{200f}'], "")
+}
