@@ -21,6 +21,9 @@ pub const GZIP_ALLOWANCE_BYTES: u64 = 8 << 20;
 /// Tokens in one transcript file.
 pub const MAX_TOKENS: usize = 50_000_000;
 
+/// Bytes in the name of the speaker of a tier, or in JSON.
+pub const MAX_SPEAKER_BYTES: usize = 1000;
+
 /// Rows times columns of a manifest.
 pub const MAX_MANIFEST_CELLS: usize = 40_000_000;
 

@@ -1,4 +1,6 @@
-//! The markup inside a subtitle: tags, voices and character references.
+//! Markup inside text: tags, voices, character references and the colours of a terminal.
+
+use std::borrow::Cow;
 
 use quick_xml::escape::{resolve_html5_entity, unescape_with};
 
@@ -12,12 +14,15 @@ pub(super) struct Voiced {
     pub text: String,
 }
 
-/// A cue's text without markup, cut at each line end and each change of voice.
+/// A cue's text without tags, cut at each line end and each change of voice.
 pub(super) fn voices(cue: &str) -> Vec<Voiced> {
     let mut parts = Vec::new();
     let (mut voice, mut text) = (None, String::new());
     let mut finish = |voice: &Option<String>, text: &mut String| {
-        let text = unescape(std::mem::take(text).trim_end());
+        let text = std::mem::take(text)
+            .trim_end()
+            .replace("\\N", " ")
+            .replace("\\h", " ");
         if !text.trim().is_empty() {
             let voice = voice.clone();
             parts.push(Voiced { voice, text });
@@ -41,7 +46,7 @@ pub(super) fn voices(cue: &str) -> Vec<Voiced> {
         match name.split('.').next().unwrap_or_default() {
             "v" | "/v" => {
                 finish(&voice, &mut text);
-                voice = Some(unescape(annotation.trim())).filter(|name| !name.is_empty());
+                voice = Some(resolve_references(annotation.trim())).filter(|name| !name.is_empty());
             }
             "br" | "br/" | "BR" => finish(&voice, &mut text),
             "rt" => is_ruby_text = true,
@@ -68,9 +73,8 @@ fn tag(text: &str) -> Option<&str> {
     is_tag.then_some(inside)
 }
 
-/// Resolves references such as `&amp;`, and line breaks written `\N`. A lone `&` stays.
-fn unescape(text: &str) -> String {
-    let text = text.replace("\\N", " ").replace("\\h", " ");
+/// Resolves references such as `&amp;`, and drops marks of direction. A lone `&` stays.
+pub(super) fn resolve_references(text: &str) -> String {
     let mut parts = text.split('&');
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -86,4 +90,19 @@ fn unescape(text: &str) -> String {
         plain += &resolved.unwrap_or_else(|| format!("&{part}"));
     }
     plain.replace(['\u{200e}', '\u{200f}'], "")
+}
+
+/// The text without a terminal's colour codes, which whisper.cpp prints on request.
+pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
+    const OPENING: &str = "\x1b[";
+    if !text.contains(OPENING) {
+        return Cow::Borrowed(text);
+    }
+    let mut parts = text.split(OPENING);
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let after_numbers = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        plain += after_numbers.strip_prefix('m').unwrap_or(part);
+    }
+    Cow::Owned(plain)
 }

@@ -99,6 +99,7 @@ fn decode(mut input: Input<'_>) -> Result<String> {
 }
 
 fn from_text(text: &str, options: &TranscriptOptions) -> Result<Transcript> {
+    let text = &*markup::without_colours(text);
     let format = match options.format {
         Some(format) => format,
         None => TranscriptFormat::recognise(text)?,

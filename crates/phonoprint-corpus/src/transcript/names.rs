@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::fit::{clock_time, first_field};
+use crate::Error;
+use crate::error::quote;
 
 /// The most bytes and words in a name.
 const NAME_BYTES: usize = 60;
@@ -12,6 +14,10 @@ const NAME_WORDS: usize = 4;
 const NOT_NAMES: &str = "also anyway but case date duration example finally first firstly honestly \
     http https important listen location look nb no note now oh ok okay place pps present ps re \
     reference remember second secondly see so then third time title update warning well yeah yes";
+
+/// Words that make a clause of what stands before a colon, as in `He told me:`.
+const CLAUSE_WORDS: &str = "and are asked goes he i is it like me my said say says she that they \
+    thing this thought told was we were wrote you";
 
 /// The parts of a name that are written in lower case.
 const PARTICLES: [&str; 9] = ["al", "bin", "da", "de", "der", "di", "la", "van", "von"];
@@ -25,6 +31,8 @@ pub(super) enum Style {
     Plain,
     /// `Ann:`, which could also start a sentence.
     Doubtful,
+    /// `Police officer:` or `PS:`, which is a name only if it recurs.
+    Unlikely,
 }
 
 /// A line that starts with a name.
@@ -52,7 +60,8 @@ pub(super) fn split_name(line: &str) -> Option<Named<'_>> {
     let speech = line[at + mark.len()..].trim_start_matches('*');
     let style = style_of(name).filter(|_| !speech.starts_with("//"))?;
     // Words that are merely separated by tabs are no names.
-    let is_word_list = mark == "\t" && name.starts_with(char::is_lowercase);
+    let is_word_list =
+        mark == "\t" && name.starts_with(char::is_lowercase) && !is_numbered_speaker(name);
     (!is_word_list).then_some(Named {
         name,
         style,
@@ -68,7 +77,8 @@ pub(super) fn heading_name(line: &str) -> Option<Named<'_>> {
         None => without_time(line),
     };
     let is_name = name.len() < line.len() && !name.starts_with(char::is_lowercase);
-    let style = style_of(name).filter(|_| is_name && !name.ends_with('.'))?;
+    let style = style_of(name)
+        .filter(|&style| style != Style::Unlikely && is_name && !name.ends_with('.'))?;
     Some(Named {
         name,
         style,
@@ -84,12 +94,41 @@ pub(super) fn bracketed_time(field: &str) -> Option<f64> {
 /// Whether the names that start some of a file's lines are speakers, and not chance.
 pub(super) fn are_speakers(lines: &[Option<Named<'_>>]) -> bool {
     let counts = count_names(lines);
-    let named: usize = counts.values().sum();
-    let is_plain = |named: &Named<'_>| named.style != Style::Doubtful;
+    let is_likely = |named: &&Named<'_>| named.style != Style::Unlikely || counts[named.name] > 1;
+    let likely: Vec<_> = lines.iter().flatten().filter(is_likely).collect();
+    let is_plain = |named: &&Named<'_>| matches!(named.style, Style::Plain | Style::Diariser);
+    let take_turns = likely.iter().any(|named| counts[named.name] > 1)
+        && likely.iter().any(|named| named.name != likely[0].name);
     let starts_with_name = lines.first().is_some_and(Option::is_some);
-    lines.iter().flatten().any(is_plain)
-        || named > counts.len()
-        || named > 1 && (starts_with_name || named * 2 >= lines.len())
+    likely.iter().any(is_plain)
+        || take_turns
+        || likely.len() > 1 && (starts_with_name || likely.len() * 2 >= lines.len())
+}
+
+/// For each line, whether its name may as well start a sentence: it occurs once, and is written
+/// unlike the others.
+pub(super) fn unclear_names(lines: &[Option<Named<'_>>]) -> Vec<bool> {
+    let counts = count_names(lines);
+    let has_capitals = (lines.iter().flatten())
+        .any(|named| named.style == Style::Plain && !named.name.contains(char::is_lowercase));
+    let is_unclear = |named: Named<'_>| {
+        let is_odd =
+            named.style == Style::Unlikely || named.style == Style::Doubtful && has_capitals;
+        is_odd && counts[named.name] == 1
+    };
+    lines
+        .iter()
+        .map(|line| line.is_some_and(is_unclear))
+        .collect()
+}
+
+/// The error for a name that [`unclear_names`] marks.
+pub(super) fn unclear_name(name: &str) -> Error {
+    let cause = format!("{} could be a speaker or speech", quote(name));
+    Error::new(
+        cause,
+        "write it as the other names are written, or remove the colon",
+    )
 }
 
 /// How many lines each name starts.
@@ -107,7 +146,7 @@ fn split_tag(line: &str) -> Option<Named<'_>> {
     let speech = rest.strip_prefix(':').unwrap_or(rest);
     let is_tag = is_numbered_speaker(name) || speech.len() < rest.len() && style_of(name).is_some();
     let style = Style::Diariser;
-    is_tag.then_some(Named {
+    (is_tag && name.len() <= NAME_BYTES).then_some(Named {
         name,
         style,
         speech,
@@ -122,7 +161,7 @@ fn without_time(name: &str) -> &str {
 }
 
 fn is_numbered_speaker(name: &str) -> bool {
-    let lower = name.to_lowercase();
+    let lower = name[..name.floor_char_boundary(NAME_BYTES)].to_lowercase();
     let number = ["speaker", "spk"]
         .iter()
         .find_map(|word| lower.strip_prefix(word));
@@ -134,6 +173,9 @@ fn is_numbered_speaker(name: &str) -> bool {
 
 /// How a name is written, or `None` if the text is no name.
 fn style_of(name: &str) -> Option<Style> {
+    if name.len() > NAME_BYTES {
+        return None;
+    }
     if is_numbered_speaker(name) {
         return Some(Style::Plain);
     }
@@ -142,19 +184,24 @@ fn style_of(name: &str) -> Option<Style> {
     if !name.starts_with(char::is_alphabetic)
         || !name.chars().all(is_allowed)
         || words.len() > NAME_WORDS
-        || NOT_NAMES
-            .split(' ')
-            .any(|word| word.eq_ignore_ascii_case(name))
     {
         return None;
     }
+    let is_in = |list: &str, word: &str| list.split(' ').any(|own| own.eq_ignore_ascii_case(word));
+    let is_in_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
     let is_name_part =
         |word: &&str| !word.starts_with(char::is_lowercase) || PARTICLES.contains(word);
     // A shorter word in lower case would be a long vowel, such as `a:`.
     let is_lone_word = words.len() == 1 && name.chars().count() > 2;
-    if name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) {
+    if is_in(NOT_NAMES, name) {
+        // These may be someone's initials.
+        is_in_capitals.then_some(Style::Unlikely)
+    } else if is_in_capitals {
         Some(Style::Plain)
+    } else if is_lone_word || words.iter().all(is_name_part) {
+        Some(Style::Doubtful)
     } else {
-        (is_lone_word || words.iter().all(is_name_part)).then_some(Style::Doubtful)
+        let is_clause = name.contains(',') || words.iter().any(|word| is_in(CLAUSE_WORDS, word));
+        (name.starts_with(char::is_uppercase) && !is_clause).then_some(Style::Unlikely)
     }
 }

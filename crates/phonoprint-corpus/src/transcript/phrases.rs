@@ -1,7 +1,8 @@
 //! Stretches of speech as a file gives them, and how they become utterances.
 
 use super::labels::Labeller;
-use super::names::{Style, are_speakers, split_name};
+use super::markup::resolve_references;
+use super::names::{Style, are_speakers, split_name, unclear_name, unclear_names};
 use super::remarks::without_remarks;
 use super::token::Utterance;
 use crate::error::Place;
@@ -46,7 +47,7 @@ pub(super) fn read_prose_or_labels(
             .filter(|own| !own.text.trim().is_empty()),
     );
     if are_phrases(&phrases) {
-        return read_prose(with_named_speakers(phrases), labeller);
+        return read_prose(with_named_speakers(phrases)?, labeller);
     }
     let runs = phrases.chunk_by(Phrase::has_same_source);
     runs.map(|run| utterance(run, labeller)).collect()
@@ -62,7 +63,7 @@ pub(super) fn read_prose(
         if phrase.text.contains("[SPEAKER_TURN]") {
             return Err(unnamed_turn().at_line(phrase.line));
         }
-        phrase.text = without_remarks(&phrase.text);
+        phrase.text = without_remarks(&resolve_references(&phrase.text));
         if !phrase.text.trim().is_empty() {
             utterances.push(utterance(&[phrase], labeller)?);
         }
@@ -93,10 +94,17 @@ pub(super) fn utterance(run: &[Phrase], labeller: &mut Labeller<'_>) -> Result<U
 /// Moves names from the start of the text to `speaker`, unless the file names speakers otherwise.
 ///
 /// A `NAME:` holds until the next one. A diariser's tag holds for its own phrase only.
-pub(super) fn with_named_speakers(phrases: Vec<Phrase>) -> Vec<Phrase> {
+pub(super) fn with_named_speakers(phrases: Vec<Phrase>) -> Result<Vec<Phrase>> {
     let names: Vec<_> = phrases.iter().map(|own| split_name(&own.text)).collect();
     if phrases.iter().any(|phrase| phrase.speaker.is_some()) || !are_speakers(&names) {
-        return phrases;
+        return Ok(phrases);
+    }
+    if let Some(index) = unclear_names(&names)
+        .into_iter()
+        .position(|is_unclear| is_unclear)
+        && let Some(named) = names[index]
+    {
+        return Err(unclear_name(named.name).at_line(phrases[index].line));
     }
     let mut current = None;
     let mut named_phrases = phrases.clone();
@@ -107,7 +115,7 @@ pub(super) fn with_named_speakers(phrases: Vec<Phrase>) -> Vec<Phrase> {
             current = (named.style != Style::Diariser).then_some(named.name);
         }
     }
-    named_phrases
+    Ok(named_phrases)
 }
 
 /// The error for a change of speaker that names nobody.

@@ -10,7 +10,7 @@ pub(super) fn read_segments(
     segments: Vec<Phrase>,
     labeller: &mut Labeller<'_>,
 ) -> Result<Vec<Utterance>> {
-    let segments = with_named_speakers(segments);
+    let segments = with_named_speakers(segments)?;
     if are_pieces(&segments) {
         let mut utterances = Vec::new();
         // An empty piece stands where each of the recogniser's own segments starts.

@@ -27,8 +27,10 @@ pub(super) fn recognise(text: &str) -> Fit {
         Record::split(line).is_some_and(|record| {
             let has_fraction = is_fraction(record.start) || is_fraction(record.end);
             let has_labels = record.words.starts_with('<');
+            let is_rttm = record.key == "SPEAKER";
             let has_words = record.words.contains(char::is_alphabetic);
-            (is_channel(record.channel) || has_labels)
+            !is_rttm
+                && (is_channel(record.channel) || has_labels)
                 && !is_fraction(record.speaker)
                 && (has_fraction || has_labels || has_several_lines && has_words)
                 && (has_fraction || !is_unsigned(record.speaker))

@@ -128,7 +128,8 @@ impl Header {
         };
         rows.retain(|row: &Row| {
             let names = row.cells.iter().map(|cell| column_name(cell));
-            row.cells.iter().any(|cell| !cell.trim().is_empty()) && !names.eq(self.names.clone())
+            row.cells.iter().any(|cell| !cell.trim().is_empty())
+                && !names.eq(self.names.iter().map(String::as_str))
         });
         for row in &rows {
             let width = self.names.len();

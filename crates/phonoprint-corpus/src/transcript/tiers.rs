@@ -1,7 +1,7 @@
 //! Choosing one of a file's tiers, by its name, its number or its speaker.
 
 use super::phrases::Phrase;
-use super::token::same_speaker;
+use super::token::{check_name, same_speaker};
 use crate::error::{quote, quote_all};
 use crate::{Argument, Error, Result};
 
@@ -73,6 +73,7 @@ pub(crate) fn choose(mut tiers: Vec<Tier>, choice: TierChoice<'_>) -> Result<Vec
     let mut tier = tiers.swap_remove(index);
     let label = choice.speaker.filter(|label| tier.is_of(label));
     let speaker = label.map(str::to_owned).or(tier.speaker);
+    check_name(speaker.as_deref())?;
     for phrase in tier.phrases.iter_mut().filter(|own| own.speaker.is_none()) {
         phrase.speaker.clone_from(&speaker);
     }

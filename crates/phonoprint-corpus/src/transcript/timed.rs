@@ -85,7 +85,8 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
 
 /// Lines without remarks, and without the frequencies that Audacity puts after a backslash.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    filled_lines(text).filter(|(_, line)| !line.starts_with('#') && !line.starts_with("\\\t"))
+    let is_remark = |line: &str| line.starts_with('#') && !line.contains('\t');
+    filled_lines(text).filter(move |(_, line)| !is_remark(line) && !line.starts_with("\\\t"))
 }
 
 impl<'a> Record<'a> {

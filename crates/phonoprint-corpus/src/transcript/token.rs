@@ -6,6 +6,9 @@ use htk_lattice::Span;
 use serde::{Deserialize, Serialize};
 
 use super::words::normalise_label;
+use crate::Result;
+use crate::error::{WRONG_FILE, check_limit};
+use crate::limits::MAX_SPEAKER_BYTES;
 
 /// A sequence of tokens that n-grams do not cross.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,6 +40,16 @@ impl Utterance {
 pub fn same_speaker(one: &str, other: &str) -> bool {
     let plain = |label: &str| normalise_label(label.trim()).to_lowercase();
     one == other || plain(one) == plain(other)
+}
+
+/// Bounds a speaker's name that is about to be copied to many words.
+pub(super) fn check_name(name: Option<&str>) -> Result<()> {
+    check_limit(
+        name.map_or(0, str::len),
+        MAX_SPEAKER_BYTES,
+        "bytes in a speaker's name",
+        WRONG_FILE,
+    )
 }
 
 /// A phone, a word or any other label.

@@ -4,6 +4,7 @@ use super::fit::{Fit, first_field};
 use super::labels::Labeller;
 use super::names::{
     Named, Style, are_speakers, bracketed_time, count_names, heading_name, split_name,
+    unclear_name, unclear_names,
 };
 use super::phrases::{Phrase, read_prose};
 use super::token::Utterance;
@@ -34,25 +35,17 @@ pub(super) fn recognise(text: &str) -> Fit {
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
     let names = names(text);
     let counts = count_names(&names);
-    // Where names are in capitals, a lone `Word:` may be a speaker or the start of a sentence.
-    let has_plain_names = names
-        .iter()
-        .flatten()
-        .any(|named| named.style == Style::Plain && !named.name.contains(char::is_lowercase));
-    let is_unclear = |named: &Named<'_>| {
-        has_plain_names && named.style == Style::Doubtful && counts[named.name] == 1
-    };
-    let is_turn = |named: &Option<Named<'_>>| named.is_some_and(|named| !is_unclear(&named));
-    let Some(title_lines) = names.iter().position(is_turn) else {
+    let unclear = unclear_names(&names);
+    let is_turn = |index: &usize| names[*index].is_some() && !unclear[*index];
+    let Some(title_lines) = (0..names.len()).find(is_turn) else {
         let cause = "no line starts with a speaker's name";
         return Err(Error::new(cause, "start each turn with `NAME:`"));
     };
     let (mut phrases, mut current) = (Vec::new(), None);
-    for ((line, text), named) in filled_lines(text).zip(&names).skip(title_lines) {
-        if let Some(named) = named.filter(is_unclear) {
-            let cause = format!("{} could be a speaker or speech", quote(named.name));
-            let remedy = "write a name in capitals as the others are, or remove the colon";
-            return Err(Error::new(cause, remedy).at_line(line));
+    for (index, (line, text)) in filled_lines(text).enumerate().skip(title_lines) {
+        let named = names[index];
+        if let Some(named) = named.filter(|_| unclear[index]) {
+            return Err(unclear_name(named.name).at_line(line));
         }
         let speech = without_times(named.map_or(text, |named| named.speech));
         let mut before_colons = speech

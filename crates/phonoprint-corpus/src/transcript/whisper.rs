@@ -5,9 +5,10 @@ use serde_json::Value;
 
 use super::fit::{Fit, openings};
 use super::labels::Labeller;
+use super::markup::without_colours;
 use super::phrases::{Phrase, unnamed_turn};
 use super::pieces::{read_segments, read_words, rejoin};
-use super::token::Utterance;
+use super::token::{Utterance, check_name};
 use crate::{Error, Result};
 
 const REMEDY: &str = "give the JSON file that Whisper or WhisperX wrote";
@@ -148,6 +149,7 @@ impl Passage {
             let cause = "a segment or word of the JSON has no `text` or `word`";
             return Err(Error::new(cause, REMEDY));
         };
+        check_name(self.speaker().as_deref())?;
         let [from, to] = match self.offsets {
             Some(times) => [times.from, times.to].map(|time| Some(time / MILLISECONDS_PER_SECOND)),
             None => self.timestamp.unwrap_or_default(),
@@ -159,13 +161,14 @@ impl Passage {
             start,
             // Whisper's times are estimates, and now and then an end comes just before its start.
             end: self.end.or(to).map(|end| end.max(start.unwrap_or(end))),
-            text: text.to_owned(),
+            text: without_colours(text).into_owned(),
             ..Phrase::default()
         })
     }
 
     /// A segment's words, with their pieces rejoined and each with its speaker.
     fn whole_words(&self, spaces_start_words: bool) -> Result<Vec<Phrase>> {
+        check_name(self.speaker().as_deref())?;
         if self.words().is_empty() {
             return Ok(vec![self.phrase()?]);
         }
