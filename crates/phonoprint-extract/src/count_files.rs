@@ -5,7 +5,7 @@ use std::path::Path;
 use htk_lattice::{NULL_WORD, ReadOptions, Weights, is_sentence_marker};
 use ngram_counts::{Counter, Counts};
 use phonoprint_config::{SourceSpec, TokenSpec, TranscriptSpec};
-use phonoprint_corpus::{Argument, DataFile, TranscriptFormat, TranscriptOptions};
+use phonoprint_corpus::{DataFile, TranscriptFormat, TranscriptOptions};
 use rayon::prelude::*;
 
 use crate::counting::{acoustic_scale, add_scales, add_utterance};
@@ -128,7 +128,7 @@ fn one_speaker(file: OpenFile, source: &SourceSpec, label: Option<&str>) -> Resu
     })?;
     let Some(label) = label.filter(|_| !segments.is_empty()) else {
         refuse_several_speakers(&segments, &path)?;
-        refuse_several_channels(&segments, &path)?;
+        warn_of_several_channels(&segments, &path);
         return Ok(segments);
     };
     let mut chosen = segments.iter().collect();
@@ -136,19 +136,18 @@ fn one_speaker(file: OpenFile, source: &SourceSpec, label: Option<&str>) -> Resu
     Ok(chosen.into_iter().cloned().collect())
 }
 
-/// Two channels of one recording are two speakers.
-fn refuse_several_channels(segments: &[Segment], path: &Path) -> Result<()> {
+/// Two channels of one recording are summed, though they may be two speakers.
+fn warn_of_several_channels(segments: &[Segment], path: &Path) {
     let places = distinct(
         segments
             .iter()
             .filter_map(|own| Some((&own.key, own.channel.as_ref()?))),
     );
-    if places.windows(2).all(|pair| pair[0].0 != pair[1].0) {
-        return Ok(());
+    if places.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+        let channels = distinct(places.into_iter().map(|(_, channel)| channel));
+        let path = path.display();
+        tracing::warn!("{path}: the channels {channels:?} are summed; a speaker label chooses one");
     }
-    let channels = distinct(places.into_iter().map(|(_, channel)| channel));
-    let problem = format!("holds the channels {channels:?}; choose one as the speaker");
-    Err(Error::bad_file(path, problem).cured_by(Argument::SpeakerLabel))
 }
 
 fn holds_speech(segment: &Segment) -> bool {
