@@ -12,7 +12,7 @@ pub const MAX_WHOLE_FILE_BYTES: u64 = 1 << 30;
 /// Decompressed bytes of a file that is streamed: a table or a vector file.
 pub const MAX_STREAMED_BYTES: u64 = 64 << 30;
 
-/// How many times larger than its gzip file the content may be, beyond [`GZIP_ALLOWANCE_BYTES`].
+/// How many times larger than its gzip or .docx file the content may be, beyond [`GZIP_ALLOWANCE_BYTES`].
 pub const MAX_GZIP_RATIO: u64 = 200;
 
 /// Decompressed bytes that are accepted however well they were compressed.
@@ -20,6 +20,9 @@ pub const GZIP_ALLOWANCE_BYTES: u64 = 8 << 20;
 
 /// Tokens in one transcript file.
 pub const MAX_TOKENS: usize = 50_000_000;
+
+/// Bytes in the name of the speaker of a tier, or in JSON.
+pub const MAX_SPEAKER_BYTES: usize = 1000;
 
 /// Rows times columns of a manifest.
 pub const MAX_MANIFEST_CELLS: usize = 40_000_000;

@@ -7,6 +7,7 @@ use serde_bytes::ByteBuf;
 
 use crate::compute::compute_features;
 use crate::counting::{acoustic_scale, add_scales};
+use crate::pairing::{set_pairings, stem};
 use crate::segment::{Body, Segment, split_evenly};
 use crate::side::Portions;
 use crate::stream::Stream;
@@ -116,7 +117,10 @@ impl SideJob<'_> {
         if self.stream.call.workspace.cache().is_none() {
             return Ok(None);
         }
-        let release = format!("features {} {REVISION}", env!("CARGO_PKG_VERSION"));
+        let release = format!(
+            "features by speaker {} {REVISION}",
+            env!("CARGO_PKG_VERSION")
+        );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());
         for input in inputs {
             key = match input.files() {
@@ -128,6 +132,9 @@ impl SideJob<'_> {
                 },
             };
             key = key.and(encode(input));
+            if input.listing.is_none() && inputs.len() > 1 {
+                key = key.and(stem(input));
+            }
         }
         Ok(Some(key))
     }
@@ -159,13 +166,13 @@ impl SideJob<'_> {
     }
 
     fn read(&self, inputs: &[Input], findings: &mut Findings) -> Result<Vec<Segment>> {
-        let mut segments = Vec::new();
+        let mut files = Vec::new();
         let mut seconds = Vec::new();
-        for (position, input) in inputs.iter().enumerate() {
-            let error = match self.stream.segments(input, position) {
+        for input in inputs {
+            let error = match self.stream.segments(input) {
                 Ok(own) => {
                     seconds.push(self.stream.seconds_taken(input, &own)?);
-                    segments.extend(own);
+                    files.push((input, own));
                     continue;
                 }
                 Err(error) => error,
@@ -180,6 +187,8 @@ impl SideJob<'_> {
                 reason: error.message,
             });
         }
+        set_pairings(&mut files);
+        let segments = Vec::from_iter(files.into_iter().flat_map(|(_, own)| own));
         findings.add_segments(&segments);
         findings.seconds = ContentHashes::union(&seconds);
         let scale = |segment| acoustic_scale(&self.stream.spec.tokens, segment);

@@ -1,0 +1,129 @@
+//! Files that are no transcript that can be read. Any text passes for plain text, so their markup
+//! would be counted as words.
+
+use rustc_hash::FxHashSet;
+
+use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, is_fraction, openings};
+use crate::input::filled_lines;
+use crate::table::column_name;
+use crate::{Argument, Error, Result};
+
+/// How a file starts, and what it then is.
+const SIGNATURES: [(&str, &str); 12] = [
+    ("<?xml", "XML, but not ELAN's"),
+    ("<!doctype", "HTML or XML"),
+    ("<html", "HTML"),
+    ("<tt ", "TTML"),
+    ("{\\rtf", "RTF"),
+    ("%pdf-", "PDF"),
+    ("@utf8", "CHAT"),
+    ("@begin", "CHAT"),
+    ("[script info]", "SubStation Alpha"),
+    ("[{", "JSON"),
+    ("spkr-info ", "RTTM, which holds times and no words"),
+    ("\"praat chronological", "a chronological TextGrid"),
+];
+
+pub(super) fn refuse_lattice(text: &str) -> Result<()> {
+    const NUMBERED_FIELDS: [&str; 6] = ["VERSION=", "N=", "NODES=", "I=", "J=", "# -logbase "];
+    const HEADER_LINES: usize = 20;
+    for (number, line) in filled_lines(text).take(HEADER_LINES) {
+        let mut values = NUMBERED_FIELDS
+            .iter()
+            .filter_map(|field| line.strip_prefix(field));
+        if values.any(|value| value.starts_with(|c: char| c.is_ascii_digit())) {
+            let cause = "this is a lattice or confusion network, not a transcript";
+            return Err(Error::new(cause, "give it as a lattice").at_line(number));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a text that fits no format and is not prose either.
+pub(super) fn refuse_markup(text: &str) -> Result<()> {
+    for (signature, name) in SIGNATURES {
+        let starts = |text: &str| {
+            let start = text.get(..signature.len());
+            start.is_some_and(|start| start.eq_ignore_ascii_case(signature))
+        };
+        if openings(text).any(starts) {
+            let remedy = "export the words as plain text, SRT or a TextGrid";
+            return Err(Error::new(format!("the file is {name}"), remedy));
+        }
+    }
+    if let Some((line, _)) = filled_lines(text)
+        .next()
+        .filter(|(_, line)| is_about_times(line))
+    {
+        let cause = "the file holds times and no words";
+        return Err(Error::new(cause, "give the transcript itself").at_line(line));
+    }
+    if has_unmarked_names(text) {
+        let cause = "the lines start with what look like speakers' names, without a colon";
+        let remedy = "start each turn with `NAME:`, or state the format `text` if all is speech";
+        return Err(Error::new(cause, remedy).cured_by(Argument::Format));
+    }
+    let timed = filled_lines(text).find(|(_, line)| has_two_times(line));
+    if let Some((line, _)) = timed
+        && Fit::of_lines(filled_lines(text), has_two_times) == Fit::Yes
+        && filled_lines(text)
+            .filter(|(_, line)| has_two_times(line))
+            .count()
+            > 1
+    {
+        let cause = "the lines hold times, but fit none of `ctm`, `stm`, `timed` and `table`";
+        let remedy = "add a header that names the columns `start`, `end`, `speaker` and `text`, \
+                      or state the format `text` if all of it is speech";
+        let error = Error::new(cause, remedy).cured_by(Argument::Format);
+        return Err(error.at_line(line));
+    }
+    Ok(())
+}
+
+/// Whether a line is RTTM, or the header of a list of times.
+fn is_about_times(line: &str) -> bool {
+    let mut names = line.split(['\t', ',', ';']).map(column_name);
+    line.starts_with("SPEAKER ") && line.contains("<NA>")
+        || names
+            .next()
+            .is_some_and(|name| ["start", "begin"].contains(&name.as_str()))
+            && names.next().is_some_and(|name| name == "end")
+}
+
+/// Whether many lines of prose start as `Q.`, `SUSPECT -` or a lone `SUSPECT` do, in turns.
+fn has_unmarked_names(text: &str) -> bool {
+    const FEWEST_TURNS: usize = 3;
+    fn name(line: &str) -> Option<&str> {
+        let (first, rest) = first_field(line);
+        let name = first.trim_end_matches(['.', ')']);
+        let is_set_off = name.len() < first.len() || rest.starts_with(['-', '–', '—']);
+        let is_alone = rest.is_empty() && name.len() == first.len();
+        let is_in_capitals = !name.is_empty() && name.chars().all(char::is_uppercase);
+        (is_in_capitals && (is_alone || is_set_off && !rest.is_empty())).then_some(name)
+    }
+    let lines: Vec<_> = filled_lines(text)
+        .take(SAMPLE_LINES)
+        .map(|(_, line)| line)
+        .collect();
+    let names: Vec<_> = lines.iter().filter_map(|line| name(line)).collect();
+    let distinct = FxHashSet::from_iter(&names).len();
+    // A list of phones, one a line, has capitals too.
+    let is_prose = lines
+        .iter()
+        .any(|line| line.contains(' ') && line.contains(char::is_lowercase));
+    is_prose
+        && names.len() >= FEWEST_TURNS.max(lines.len() / FEWEST_TURNS)
+        && (2..names.len()).contains(&distinct)
+}
+
+fn has_two_times(line: &str) -> bool {
+    const LEADING_FIELDS: usize = 8;
+    let is_time = |field: &str| is_fraction(field) || clock_time(field).is_some();
+    [&[' ', '\t', ';', '|', '"'][..], &[',', ' ', '"']]
+        .iter()
+        .any(|separators| {
+            let fields = line.split(*separators).filter(|field| !field.is_empty());
+            let times: Vec<bool> = fields.take(LEADING_FIELDS).map(is_time).collect();
+            times.windows(2).any(|pair| pair == [true, true])
+        })
+}
