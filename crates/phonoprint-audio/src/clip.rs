@@ -3,7 +3,7 @@
 use phonoprint_corpus::{DataFile, Span};
 
 use crate::selection::Selection;
-use crate::{Channel, Error, MIN_PIECE_LIMIT, Pieces, Problem, SAMPLE_RATES};
+use crate::{Channel, Decoders, Error, MIN_PIECE_LIMIT, Pieces, Problem, SAMPLE_RATES};
 
 /// One channel of a recording, whole or in spans.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,7 @@ impl Clip {
         } else if !SAMPLE_RATES.contains(&rate) {
             format!("cannot be resampled to {rate} Hz; the range is {SAMPLE_RATES:?}")
         } else {
-            return Ok(Pieces::new(self.select()?, rate, max_seconds));
+            return Ok(Pieces::new(self.select(Decoders::WithFfmpeg)?, rate, max_seconds));
         };
         Err(Problem::BadRequest(fault).at(self.file.path()))
     }
@@ -48,7 +48,12 @@ impl Clip {
     /// It does not depend on the file's name, format, tags or other channels. The whole clip is
     /// decoded, so any fault in it is reported.
     pub fn digest(&self) -> Result<String, Error> {
-        let mut selection = self.select()?;
+        self.digest_with(Decoders::WithFfmpeg)
+    }
+
+    /// As [`digest`](Self::digest), with a choice of whether ffmpeg may be run.
+    pub fn digest_with(&self, decoders: Decoders) -> Result<String, Error> {
+        let mut selection = self.select(decoders)?;
         let mut hasher = blake3::Hasher::new();
         hasher.update(&selection.rate().to_le_bytes());
         let mut bytes = Vec::new();
@@ -65,8 +70,8 @@ impl Clip {
         Ok(hasher.finalize().to_hex().to_string())
     }
 
-    fn select(&self) -> Result<Selection, Error> {
-        Selection::open(&self.file, self.channel, self.spans.as_deref())
+    fn select(&self, decoders: Decoders) -> Result<Selection, Error> {
+        Selection::open(&self.file, self.channel, self.spans.as_deref(), decoders)
             .map_err(|problem| problem.at(self.file.path()))
     }
 }

@@ -6,10 +6,11 @@
 use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_OPUS, CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::{Error as CodecError, SeekErrorKind};
 use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
+use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::core::units::Timestamp;
 
@@ -42,24 +43,11 @@ pub(crate) struct Container {
 
 impl Container {
     pub(crate) fn open(file: Box<dyn MediaSource>, format: Format) -> Result<Self, Problem> {
-        // Given a seekable MP3 without a length, Symphonia guesses one and drops what lies beyond.
-        let file: Box<dyn MediaSource> = match format {
-            Format::Mp3 => Box::new(ReadOnlySource::new(file)),
-            _ => file,
-        };
-        let stream = MediaSourceStream::new(file, Default::default());
-        let probe = symphonia::default::get_probe();
-        let reader =
-            guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?;
+        let reader = open_reader(file, format)?;
         let track = reader.default_track(TrackType::Audio);
-        let track = track.ok_or(Problem::Empty)?;
-        let Some(codec) = track.codec_params.as_ref().and_then(|codec| codec.audio()) else {
-            return Err(Problem::Unsupported("the codec in this file".to_owned()));
-        };
-        let decoder = guarded(|| {
-            symphonia::default::get_codecs()
-                .make_audio_decoder(codec, &AudioDecoderOptions::default())
-        })?;
+        let track = track.ok_or_else(unknown_codec)?;
+        let decoder = open_decoder(track)?;
+        let codec = decoder.codec_params();
         let delay = track.delay.unwrap_or(0).into();
         let origin = match format {
             Format::Ogg => track.start_ts.get().saturating_add(delay).max(0),
@@ -71,13 +59,22 @@ impl Container {
             rate: codec.sample_rate.unwrap_or(0),
             channels: codec.channels.as_ref().map_or(0, |all| all.count()),
             origin,
-            declared_frames: track.num_frames.filter(|_| format != Format::PipedWav),
+            declared_frames: track.num_frames,
             position: 0,
             after_seek: false,
             ended: false,
             decoder,
             reader,
         })
+    }
+
+    pub(crate) fn is_aac(&self) -> bool {
+        self.decoder.codec_params().codec == CODEC_ID_AAC
+    }
+
+    /// Whether the samples are stored as floating-point numbers, which may have any scale.
+    pub(crate) fn holds_floats(&self) -> bool {
+        [CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE].contains(&self.decoder.codec_params().codec)
     }
 
     fn seconds(&self) -> f64 {
@@ -94,7 +91,7 @@ impl Container {
     /// Judges the end of the file. It is `abrupt` if the format expected more.
     fn finish(&self, abrupt: bool) -> Result<Option<u64>, Problem> {
         let is_short = self.position + self.jitter() < self.declared_frames.unwrap_or(0);
-        let may_stop_anywhere = matches!(self.format, Format::PipedWav | Format::Flac);
+        let may_stop_anywhere = self.format == Format::Flac;
         if is_short || (abrupt && !may_stop_anywhere) {
             return Err(Problem::Truncated { at: self.seconds() });
         }
@@ -158,7 +155,8 @@ impl Source for Container {
             if frames == 0 {
                 // Joined MP3 files keep the first one's length, and the rest would be trimmed away.
                 if stamp.saturating_sub(RUN_UP) > self.declared_frames.unwrap_or(u64::MAX) {
-                    return Err(damaged("it is longer than its header says"));
+                    let what = "audio that is longer than its header says";
+return Err(Problem::Unsupported(what.to_owned()));
                 }
                 continue;
             }
@@ -180,17 +178,42 @@ impl Source for Container {
     }
 }
 
+pub(crate) fn open_reader(file: Box<dyn MediaSource>, format: Format) -> Result<Box<dyn FormatReader>, Problem> {
+    // Given bare frames in a seekable file, Symphonia guesses a length and drops what lies beyond.
+    let file: Box<dyn MediaSource> = match format {
+        Format::Mp3 | Format::Adts => Box::new(ReadOnlySource::new(file)),
+        _ => file,
+    };
+    let stream = MediaSourceStream::new(file, Default::default());
+    let probe = symphonia::default::get_probe();
+    Ok(guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?)
+}
+
+pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Problem> {
+    let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
+    let codec = codec.ok_or_else(unknown_codec)?;
+    if codec.codec == CODEC_ID_OPUS {
+        return Err(Problem::Unsupported("Opus audio".to_owned()));
+    }
+    let codecs = symphonia::default::get_codecs();
+    Ok(guarded(|| codecs.make_audio_decoder(codec, &AudioDecoderOptions::default()))?)
+}
+
+fn unknown_codec() -> Problem {
+    Problem::Unsupported("the codec in this file".to_owned())
+}
+
 fn damaged(fault: &str) -> Problem {
     Problem::Damaged(fault.to_owned())
 }
 
 /// Runs a step of Symphonia, which can panic on a malformed file.
-fn guarded<T>(step: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
+pub(crate) fn guarded<T>(step: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
     catch_unwind(AssertUnwindSafe(step))
         .unwrap_or(Err(CodecError::DecodeError("the decoder failed")))
 }
 
-fn is_past_end(error: &CodecError) -> bool {
+pub(crate) fn is_past_end(error: &CodecError) -> bool {
     match error {
         CodecError::IoError(error) => error.kind() == ErrorKind::UnexpectedEof,
         error => matches!(error, CodecError::SeekError(SeekErrorKind::OutOfRange)),
@@ -200,7 +223,7 @@ fn is_past_end(error: &CodecError) -> bool {
 impl From<CodecError> for Problem {
     fn from(error: CodecError) -> Self {
         match error {
-            _ if is_past_end(&error) => Self::Damaged("it is truncated".to_owned()),
+            _ if is_past_end(&error) => Self::cut_short(),
             CodecError::IoError(error) => Self::Io(error),
             CodecError::Unsupported(what) => Self::Unsupported(format!("its coding ({what})")),
             CodecError::ResetRequired => Self::Unsupported("a chain of Ogg streams".to_owned()),

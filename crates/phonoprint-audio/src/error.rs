@@ -7,7 +7,7 @@ use phonoprint_corpus::Argument;
 
 /// A recording that cannot be used, and why.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
+#[error("{}: {problem}{}", path.display(), self.command_to_paste())]
 pub struct Error {
     /// The recording.
     pub path: PathBuf,
@@ -16,6 +16,19 @@ pub struct Error {
 }
 
 impl Error {
+    /// The conversion that would cure the error, after a colon, or else nothing.
+    fn command_to_paste(&self) -> String {
+        let track = match self.problem {
+            Problem::Unsupported(_) => "",
+            Problem::SeveralTracks => " -map 0:a:0",
+            _ => return String::new(),
+        };
+        // A path that starts with a folder is taken neither for an option nor for an address.
+        let path = Path::new(".").join(&self.path);
+        let quoted = path.to_string_lossy().replace('\'', r"'\''");
+        format!(": ffmpeg -i '{quoted}'{track} -c:a pcm_f32le '{quoted}.wav'")
+    }
+
     /// Which of the caller's arguments would cure the error, if any would.
     pub fn argument(&self) -> Option<Argument> {
         match self.problem {
@@ -33,11 +46,20 @@ pub enum Problem {
     #[error("cannot be read: {0}")]
     Io(io::Error),
     /// The file does not start as any audio format does.
-    #[error("is not WAV, FLAC, Ogg Vorbis, MP3 or NIST SPHERE audio; convert it to one of these")]
+    #[error("is not WAV, FLAC, MP3, M4A or any other known kind of recording; convert it to WAV")]
     NotAudio,
-    /// The named format or coding is not one that is decoded.
-    #[error("{0} is not supported; convert the file to WAV or FLAC, with ffmpeg for example")]
+    /// The named format or coding is not one that is decoded here, and ffmpeg did not take over.
+    #[error("{0} is not supported by the built-in decoders; install ffmpeg, or convert the file")]
     Unsupported(String),
+    /// The rate or the number of channels is beyond what any decoder may deliver.
+    #[error("{0} is not supported; export the recording again")]
+    OutOfRange(String),
+    /// There are several audio tracks, and nothing says which is meant.
+    #[error("has several audio tracks; extract the speaker's, counting from 0 in `0:a:0`")]
+    SeveralTracks,
+    /// The first error that ffmpeg reported.
+    #[error("is damaged, or ffmpeg cannot decode all of it ({0}); copy or export the recording again")]
+    Ffmpeg(String),
     /// SPHERE samples compressed with shorten; holds the header's `sample_coding`.
     #[error(
         "is SPHERE audio compressed with shorten ({0}), which is not supported; \
@@ -81,7 +103,18 @@ pub enum Problem {
     BadRequest(String),
 }
 
+/// The fault of a file that ends early, at a time that is not known.
+const CUT_SHORT: &str = "it is truncated";
+
 impl Problem {
+    pub(crate) fn cut_short() -> Self {
+        Self::Damaged(CUT_SHORT.to_owned())
+    }
+
+    pub(crate) fn is_cut_short(&self) -> bool {
+        matches!(self, Self::Damaged(fault) if fault == CUT_SHORT)
+    }
+
     pub(crate) fn at(self, path: &Path) -> Error {
         Error {
             path: path.to_owned(),

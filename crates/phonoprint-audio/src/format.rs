@@ -1,12 +1,13 @@
 //! Audio formats, told apart by their first bytes.
 
 /// How much of the start of a file [`is_audio`] looks at.
-pub const SIGNATURE_BYTES: usize = 64;
+pub const SIGNATURE_BYTES: usize = 1_024;
 
-/// Whether a file that starts with `head` is a recording.
-///
-/// Common formats that are not decoded, such as M4A, count too: reading one gives an error that
-/// names the format.
+/// The length of a packet of an MPEG transport stream, and the byte that starts each.
+const TRANSPORT_PACKET: usize = 188;
+const TRANSPORT_SYNC: u8 = 0x47;
+
+/// Whether a file that starts with `head` is a recording, be it one that needs ffmpeg.
 pub fn is_audio(head: &[u8]) -> bool {
     Format::recognise(head).is_some()
 }
@@ -14,44 +15,67 @@ pub fn is_audio(head: &[u8]) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Wav,
-    /// WAV written to a pipe, whose header holds a stand-in for the length.
-    PipedWav,
     Flac,
     Ogg,
     Mp3,
     Sphere,
-    Unsupported(&'static str),
+    /// AAC frames without a container.
+    Adts,
+    Aiff,
+    Au,
+    Caf,
+    Matroska,
+    Mp4,
+    /// The container of Windows Media.
+    Asf,
+    /// A video container that only ffmpeg reads.
+    Video,
+    /// An audio format, with its name, that only ffmpeg reads.
+    Other(&'static str),
 }
 
 impl Format {
     pub(crate) fn recognise(head: &[u8]) -> Option<Self> {
         let has =
             |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
+        let mp4_boxes = [b"ftyp", b"moov", b"mdat", b"wide", b"free"];
+        // Bytes that are not text, such as versions, keep out prose that starts with these letters.
         Some(match head {
-            _ if has(0, b"RIFF") && has(8, b"WAVE") => {
-                match u32::from_le_bytes(*head[4..].first_chunk()?) {
-                    // Writers that cannot go back state a length near 2 GiB, or the greatest.
-                    0x7fff_e000..=0x8000_1000 | u32::MAX => Self::PipedWav,
-                    _ => Self::Wav,
-                }
-            }
-            // The version bytes keep text that starts with these letters out.
+            _ if has(0, b"RIFF") && has(8, b"WAVE") => Self::Wav,
             [b'I', b'D', b'3', 2..=4, 0, ..] => Self::Mp3,
-            // Layer III only: the byte-order mark of UTF-16 is also the start of a layer I frame.
+            // No layer I: the byte-order mark of UTF-16 is also the start of such a frame.
             [0xff, 0xe2 | 0xe3 | 0xf2 | 0xf3 | 0xfa | 0xfb, ..] => Self::Mp3,
-            [0xff, 0xf1 | 0xf9, ..] => Self::Unsupported("AAC audio"),
+            [0xff, 0xf4 | 0xf5 | 0xfc | 0xfd, ..] => Self::Other("MP2"),
+            [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, ..] => Self::Adts,
             _ if has(0, b"NIST_1A") => Self::Sphere,
             _ if has(0, b"fLaC") => Self::Flac,
-            _ if has(0, b"OggS\0") && has(28, b"OpusHead") => Self::Unsupported("Opus audio"),
             _ if has(0, b"OggS\0") => Self::Ogg,
-            _ if has(0, b"\0") && has(4, b"ftyp") => Self::Unsupported("MP4 or M4A audio"),
-            _ if has(0, b"FORM") && has(8, b"AIF") => Self::Unsupported("AIFF audio"),
-            _ if has(0, b"RF64") && has(8, b"WAVE") => Self::Unsupported("RF64 audio"),
-            _ if has(0, b"RIFX") && has(8, b"WAVE") => Self::Unsupported("big-endian WAV"),
-            _ if has(0, b"\x1a\x45\xdf\xa3") => Self::Unsupported("WebM or Matroska audio"),
-            _ if has(0, b"\x30\x26\xb2\x75") => Self::Unsupported("Windows Media audio"),
-            _ if has(0, b"#!AMR") => Self::Unsupported("AMR audio"),
+            _ if has(0, b"\0") && mp4_boxes.iter().any(|name| has(4, *name)) => Self::Mp4,
+            _ if has(0, b"FORM") && has(8, b"AIF") => Self::Aiff,
+            _ if has(0, b".snd\0") => Self::Au,
+            _ if has(0, b"caff\0") => Self::Caf,
+            _ if has(0, b"\x1a\x45\xdf\xa3") => Self::Matroska,
+            _ if has(0, b"\x30\x26\xb2\x75") => Self::Asf,
+            _ if (has(0, b"RF64") || has(0, b"BW64")) && has(8, b"WAVE") => Self::Other("RF64"),
+            _ if has(0, b"RIFX") && has(8, b"WAVE") => Self::Other("big-endian WAV"),
+            _ if has(0, b"riff\x2e\x91\xcf\x11") => Self::Other("Wave64"),
+            _ if has(0, b"#!AMR") => Self::Other("AMR"),
+            _ if has(0, b"wvpk") && has(9, b"\x04") => Self::Other("WavPack"),
+            _ if has(0, b"\x0b\x77") => Self::Other("AC-3"),
+            [2 | 3, b'd', b's', b's', ..] => Self::Other("DSS"),
+            _ if has(0, b"RIFF") && has(8, b"AVI ") => Self::Video,
+            _ if has(0, b"FLV\x01") || has(0, b"\0\0\x01\xba") => Self::Video,
+            _ if is_transport_stream(head) => Self::Video,
             _ => return None,
         })
     }
+}
+
+/// Cameras put four bytes of time before each packet.
+fn is_transport_stream(head: &[u8]) -> bool {
+    let has_packets = |lead: usize| {
+        let start = |packet: usize| head.get(lead + packet * (lead + TRANSPORT_PACKET));
+        (0..5).all(|packet| start(packet) == Some(&TRANSPORT_SYNC))
+    };
+    head.contains(&0) && (has_packets(0) || has_packets(4))
 }

@@ -2,7 +2,8 @@
 //!
 //! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, spans of
 //! time. It is read at any sample rate and in bounded memory, as [`Pieces`] cut at pauses.
-//! WAV, FLAC, Ogg Vorbis, MP3 and NIST SPHERE are recognised by content.
+//! Formats are recognised by content. WAV, FLAC, Ogg Vorbis, MP3, AAC, ALAC, AIFF, CAF and NIST
+//! SPHERE are decoded here; others, such as Opus, AMR and video, by ffmpeg if it is installed.
 //!
 //! Times are seconds from the start of the recording. Samples are `f32` with full scale at ±1.
 //!
@@ -18,22 +19,36 @@
 //! # Ok::<(), phonoprint_audio::Error>(())
 //! ```
 
+mod aac;
+mod au;
+mod channel;
 mod clip;
+mod completeness;
 mod container;
 mod error;
+mod ffmpeg;
 mod format;
+mod level;
+mod mp4;
 mod pcm;
 mod pieces;
+mod recent;
+mod recording;
 mod resample;
 mod selection;
 mod source;
 mod sphere;
+mod track;
+mod unpacked;
+mod wav;
 
+pub use channel::{Channel, ParseChannelError};
 pub use clip::Clip;
 pub use error::{Error, Problem};
 pub use format::{SIGNATURE_BYTES, is_audio};
 pub use pcm::{float_wav, pcm16, write_wav};
 pub use pieces::{MIN_PIECE_LIMIT, Piece, Pieces};
-pub use selection::{Channel, ParseChannelError, SPAN_OVERSHOOT};
+pub use recording::Decoders;
+pub use selection::SPAN_OVERSHOOT;
 pub use source::{MAX_CHANNELS, SAMPLE_RATES};
 pub use sphere::{MAX_SPHERE_HEADER, SphereCoding, SphereHeader};

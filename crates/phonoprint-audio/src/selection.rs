@@ -1,20 +1,13 @@
 //! A clip's channel and spans, picked out of a decoder's frames at the file's own rate.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
-use std::path::PathBuf;
-use std::str::FromStr;
 
 use phonoprint_corpus::{DataFile, Span};
-use serde::{Deserialize, Serialize};
-use symphonia::core::io::MediaSource;
 
-use crate::container::Container;
-use crate::format::Format;
-use crate::source::{Source, check_shape};
-use crate::sphere::Sphere;
-use crate::{Error, Problem, SIGNATURE_BYTES};
+use crate::channel::mono;
+use crate::recording::{Opened, Recording};
+use crate::source::Source;
+use crate::{Channel, Decoders, Error, Problem};
 
 /// How far, in seconds, a span may end past the recording's end. Times in lists are rounded.
 pub const SPAN_OVERSHOOT: f64 = 0.1;
@@ -22,46 +15,8 @@ pub const SPAN_OVERSHOOT: f64 = 0.1;
 /// The widest swing that is still silence: the two A-law codes nearest to zero.
 const SILENT_SWING: f32 = 16.0 / 32_768.0;
 
-/// Floating-point audio may overshoot full scale, but beyond this it has the wrong scale.
+/// Lossy codings overshoot full scale, but a sample beyond this is damage.
 const LOUDEST: f32 = 16.0;
-
-/// Which channel of a recording to read.
-///
-/// Parses from what people write: a number counted from 1, `A` or `B`, `left` or `right`, or
-/// `mix`, in any letter case. Empty text is [`Unspecified`](Self::Unspecified).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Channel {
-    /// The only channel. Several are accepted if their samples are identical.
-    #[default]
-    Unspecified,
-    /// This channel, counted from 0.
-    Index(usize),
-    /// The mean of all channels.
-    Mix,
-}
-
-/// Text that names no [`Channel`].
-#[derive(Debug, thiserror::Error)]
-#[error("`{0}` is not a channel; write 1, 2, … (counted from 1), A, B, left, right or mix")]
-pub struct ParseChannelError(String);
-
-impl FromStr for Channel {
-    type Err = ParseChannelError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "" => Ok(Self::Unspecified),
-            "mix" => Ok(Self::Mix),
-            "a" | "l" | "left" => Ok(Self::Index(0)),
-            "b" | "r" | "right" => Ok(Self::Index(1)),
-            other => match other.parse::<usize>() {
-                Ok(number @ 1..) => Ok(Self::Index(number - 1)),
-                _ => Err(ParseChannelError(text.to_owned())),
-            },
-        }
-    }
-}
 
 /// Consecutive samples, never none. How many come at once depends on the file's format.
 pub(crate) struct Block {
@@ -73,9 +28,11 @@ pub(crate) struct Block {
 }
 
 pub(crate) struct Selection {
-    path: PathBuf,
+    recording: Recording,
     source: Box<dyn Source>,
     channel: Channel,
+    /// What brings the loudest sample of the whole recording within full scale.
+    divisor: f32,
     /// Spans not yet finished: in order, and not overlapping.
     spans: VecDeque<Span>,
     /// The next frame of the first span, once some of it has been read.
@@ -92,10 +49,12 @@ impl Selection {
         file: &DataFile,
         channel: Channel,
         spans: Option<&[Span]>,
+decoders: Decoders,
     ) -> Result<Self, Problem> {
         let (start, end) = (0.0, f64::INFINITY);
         let spans = tidy(spans.unwrap_or(&[Span { start, end }]))?;
-        let source = open_source(file)?;
+        let recording = Recording::new(file, decoders)?;
+let Opened { source, peaks } = recording.open()?;
         let channels = source.channels();
         if let Channel::Index(index) = channel
             && index >= channels
@@ -103,7 +62,8 @@ impl Selection {
             return Err(Problem::NoSuchChannel { index, channels });
         }
         Ok(Self {
-            path: file.path().to_owned(),
+            recording,
+divisor: peaks.divisor(channel),
             source,
             channel,
             spans,
@@ -120,7 +80,7 @@ impl Selection {
     }
 
     pub(crate) fn next_block(&mut self) -> Result<Option<Block>, Error> {
-        self.advance().map_err(|problem| problem.at(&self.path))
+        self.advance().map_err(|problem| problem.at(self.recording.file.path()))
     }
 
     fn advance(&mut self) -> Result<Option<Block>, Problem> {
@@ -134,7 +94,8 @@ impl Selection {
                 let to = end.min(self.decoded_to());
                 let index = |frame: u64| (frame - self.decoded_from) as usize * channels;
                 let frames = &self.decoded[index(from)..index(to)];
-                let samples = mono(frames, channels, self.channel)?;
+                let mut samples = mono(frames, channels, self.channel)?;
+for sample in &mut samples { *sample /= self.divisor; }
                 self.watch_level(&samples)?;
                 let starts_span = self.next.replace(to).is_none();
                 return Ok(Some(Block {
@@ -162,6 +123,22 @@ impl Selection {
 
     /// Decodes until `frame` is held. False if the recording ends first.
     fn load(&mut self, frame: u64) -> Result<bool, Problem> {
+        // Files that were joined end to end show it only midway.
+        let problem = match self.decode_to(frame) {
+            Err(problem @ Problem::Unsupported(_)) => problem,
+            result => return result,
+        };
+        let whole = self.recording.hand_over(problem)?;
+        if (whole.rate(), whole.channels()) != (self.rate(), self.source.channels()) {
+            return Err(Problem::Damaged("its rate or channels are in doubt".to_owned()));
+        }
+        self.source = Box::new(whole);
+        self.decoded.clear();
+        self.decoded_from = 0;
+        self.decode_to(frame)
+    }
+
+    fn decode_to(&mut self, frame: u64) -> Result<bool, Problem> {
         if frame > self.decoded_to() {
             self.source.skip_towards(frame)?;
         }
@@ -199,30 +176,6 @@ impl Selection {
     }
 }
 
-fn open_source(recording: &DataFile) -> Result<Box<dyn Source>, Problem> {
-    let mut file: Box<dyn MediaSource> = match recording.bytes_in_memory() {
-        Some(bytes) => Box::new(Cursor::new(bytes.clone())),
-        None if recording.is_standard_input() => {
-            let fault = "a recording cannot come from standard input; save it to a file";
-            return Err(io::Error::other(fault).into());
-        }
-        None => Box::new(File::open(recording.path())?),
-    };
-    let mut head = Vec::new();
-    let mut start = file.by_ref().take(SIGNATURE_BYTES as u64);
-    start.read_to_end(&mut head)?;
-    file.rewind()?;
-    let source: Box<dyn Source> = match Format::recognise(&head) {
-        None if head.is_empty() => return Err(Problem::Empty),
-        None => return Err(Problem::NotAudio),
-        Some(Format::Unsupported(name)) => return Err(Problem::Unsupported(name.to_owned())),
-        Some(Format::Sphere) => Box::new(Sphere::open(file)?),
-        Some(format) => Box::new(Container::open(file, format)?),
-    };
-    check_shape(source.rate(), source.channels())?;
-    Ok(source)
-}
-
 /// Checks spans, sorts them and joins those that overlap.
 fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
     if spans.is_empty() {
@@ -247,19 +200,3 @@ fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
     Ok(spans.into())
 }
 
-fn mono(interleaved: &[f32], channels: usize, channel: Channel) -> Result<Vec<f32>, Problem> {
-    if channels == 1 {
-        return Ok(interleaved.to_vec());
-    }
-    let frames = interleaved.chunks_exact(channels);
-    let mean = |frame: &[f32]| frame.iter().sum::<f32>() / channels as f32;
-    let differs = |frame: &[f32]| frame.iter().any(|sample| *sample != frame[0]);
-    Ok(match channel {
-        Channel::Index(index) => frames.map(|frame| frame[index]).collect(),
-        Channel::Mix => frames.map(mean).collect(),
-        Channel::Unspecified if frames.clone().any(differs) => {
-            return Err(Problem::ChannelsDiffer(channels));
-        }
-        Channel::Unspecified => frames.map(|frame| frame[0]).collect(),
-    })
-}

@@ -17,7 +17,10 @@ pub(crate) trait Source: Send {
     fn channels(&self) -> usize;
 
     /// Moves forward to `frame` or somewhat before it, without decoding what lies between.
-    fn skip_towards(&mut self, frame: u64) -> Result<(), Problem>;
+    /// A decoder that cannot skip stays where it is.
+    fn skip_towards(&mut self, _frame: u64) -> Result<(), Problem> {
+        Ok(())
+    }
 
     /// Replaces `samples` with the next frames, interleaved, and returns the first one's number.
     /// `None` is the proper end of the recording.
@@ -26,11 +29,11 @@ pub(crate) trait Source: Send {
 
 pub(crate) fn check_shape(rate: u32, channels: usize) -> Result<(), Problem> {
     if !SAMPLE_RATES.contains(&rate) {
-        return Err(Problem::Unsupported(format!("a sample rate of {rate} Hz")));
+        return Err(Problem::OutOfRange(format!("a sample rate of {rate} Hz")));
     }
     if !(1..=MAX_CHANNELS).contains(&channels) {
         let what = format!("audio with {channels} channels");
-        return Err(Problem::Unsupported(what));
+        return Err(Problem::OutOfRange(what));
     }
     Ok(())
 }

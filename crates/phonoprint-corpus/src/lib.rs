@@ -19,14 +19,18 @@
 //! ```
 
 mod atomic;
+mod children;
 mod data_file;
 mod error;
 mod exit;
 mod input;
 pub mod limits;
 mod lists;
+mod lock;
 mod manifest;
 mod number;
+mod owner;
+mod scratch;
 mod segments;
 mod table;
 mod token_list;
@@ -34,6 +38,7 @@ mod transcript;
 mod vectors;
 
 pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
+pub use children::{GuardedChild, stop_children};
 pub use data_file::DataFile;
 pub use error::{Argument, Error, Result, Skipped, nearest_name};
 pub use exit::{hold_off_exit, wait_for_writers};
@@ -44,10 +49,12 @@ pub use lists::{
     read_enrolments, read_labelled_scores, read_scores, read_side_list, read_trials,
     write_enrolments, write_side_list,
 };
+pub use lock::FileLock;
 pub use manifest::{
     Identity, Manifest, ManifestSide, ManifestUtterance, PathPattern, SideIndex,
     read_kaldi_directory, read_manifest, write_manifest,
 };
+pub use scratch::{scratch_folder, scratch_folder_in};
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
 pub use token_list::parse_token_list;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use phonoprint_audio::{Clip, Problem};
+use phonoprint_audio::{Clip, Decoders, Problem};
 
 use crate::fixtures::*;
 
@@ -108,7 +108,7 @@ fn compressed_formats_keep_time_and_seek_exactly() {
 
 #[test]
 #[ignore = "needs sox and lame"]
-fn truncated_holed_and_joined_files_are_refused() {
+fn truncated_holed_and_joined_files_are_never_read_in_part() {
     let folder = Folder::new();
     for (command, name) in [
         ("sox IN OUT", "a.flac"),
@@ -127,7 +127,7 @@ fn truncated_holed_and_joined_files_are_refused() {
             );
         }
         assert!(
-            name == "a.flac" || folder.clip("joined", &bytes.repeat(2)).digest().is_err(),
+            name == "a.flac" || folder.clip("joined", &bytes.repeat(2)).digest_with(Decoders::BuiltIn).is_err(),
             "{name}"
         );
     }

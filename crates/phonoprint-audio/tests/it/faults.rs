@@ -44,7 +44,7 @@ fn each_fault_is_named() {
             sphere("sample_n_bytes -i 2", &[1, 200]),
             "no sample_byte_format",
         ),
-        (b"\0\0\0\x20ftypM4A ".to_vec(), "M4A audio is not supported"),
+        (b"\0\0\0\x20ftypM4A ".to_vec(), "is damaged"),
         (b"hello".to_vec(), "is not WAV"),
     ] {
         let found = problem(&folder.clip("bad", &bytes)).to_string();

@@ -1,7 +1,9 @@
 //! Tests through the public interface, on audio made here.
 
+mod containers;
 mod encoded;
 mod faults;
 mod fixtures;
+mod headers;
 mod reading;
 mod timing;

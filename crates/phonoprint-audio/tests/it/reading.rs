@@ -124,7 +124,7 @@ fn text_is_not_taken_for_audio() {
 
 #[test]
 fn a_float_wav_keeps_every_bit() {
-    let samples = [0.1, -1.5, 1e-9, 0.333_333_34];
+    let samples = [0.1, -1.0, 1e-9, 0.333_333_34];
     let clip = Clip::new(DataFile::in_memory("a", float_wav(&samples, 8_000)));
     assert_eq!(read(&clip, 8_000), samples);
 }

@@ -1,0 +1,90 @@
+//! Decoding through ffmpeg, which may open the one local file and nothing else.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use phonoprint_corpus::{DataFile, GuardedChild, scratch_folder};
+
+use crate::Problem;
+use crate::au::Au;
+use crate::format::Format;
+use crate::unpacked::{Unpacked, no_room};
+
+/// The containers that ffmpeg may find. Playlists and others that name further files are left out.
+const DEMUXERS: &str =
+    "aac,ac3,aiff,amr,asf,au,avi,caf,dss,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv";
+
+/// Fills a late start, or a gap of over 50 ms between packets, with silence, so that times are
+/// those that a player shows.
+const KEEP_TIME: &str = "aresample=min_comp=0.05:min_hard_comp=0.05:first_pts=0";
+
+/// What ffmpeg says, in different versions, when several tracks are to go into one AU stream.
+const SEVERAL_TRACKS: [&str; 2] = ["only one stream", "more than one stream"];
+const NO_TRACK: &str = "matches no streams";
+
+const LOG_BYTES_READ: u64 = 2_000;
+
+/// Decodes the whole file, or returns `None` if ffmpeg is not installed. Any error that ffmpeg
+/// reports refuses the file, even one that it could play past.
+pub(crate) fn decode(file: &DataFile, format: Format) -> Result<Option<Unpacked>, Problem> {
+    let Some(bytes) = file.bytes_in_memory() else {
+        return run(file.path(), format);
+    };
+    // MP4 cannot be read from a pipe, since its index may come last.
+    let folder = scratch_folder().map_err(no_room)?;
+    let copy = folder.path().join("recording");
+    std::fs::write(&copy, bytes).map_err(no_room)?;
+    run(&copy, format)
+}
+
+fn run(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
+    let mut log = tempfile::tempfile().map_err(no_room)?;
+    let mut command = command(path, format)?;
+    command.stdin(Stdio::null()).stdout(Stdio::piped());
+    let mut child = match GuardedChild::spawn(command.stderr(log.try_clone()?)) {
+        Ok(child) => child,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(io::Error::other(format!("cannot run ffmpeg: {error}")).into()),
+    };
+    let output = child.process.stdout.take().ok_or(Problem::Empty)?;
+    let decoded = Au::open(output).and_then(Unpacked::of);
+    // These are not ffmpeg's faults, though it will complain of the closed pipe.
+    if let Err(problem @ (Problem::Io(_) | Problem::OutOfRange(_))) = decoded {
+        return Err(problem);
+    }
+    let status = child.process.wait()?;
+    let mut said = Vec::new();
+    log.rewind()?;
+    log.take(LOG_BYTES_READ).read_to_end(&mut said)?;
+    let said = String::from_utf8_lossy(&said);
+    match said.lines().find(|line| !line.trim().is_empty()) {
+        None if status.success() => decoded.map(Some),
+        None => Err(io::Error::other(format!("ffmpeg failed ({status})")).into()),
+        Some(line) if line.contains(NO_TRACK) => Err(Problem::Empty),
+        Some(line) if SEVERAL_TRACKS.iter().any(|words| line.contains(words)) => {
+            Err(Problem::SeveralTracks)
+        }
+        Some(line) => Err(Problem::Ffmpeg(line.trim().replace(char::is_control, " "))),
+    }
+}
+
+fn command(path: &Path, format: Format) -> io::Result<Command> {
+    // With the protocol spelled out, no name is taken for an option or an address.
+    let mut input = OsString::from("file:");
+    input.push(std::path::absolute(path)?);
+    let mut command = Command::new("ffmpeg");
+    command.env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
+    command.args(["-nostdin", "-loglevel", "error", "-xerror", "-threads", "1"]);
+    command.args(["-protocol_whitelist", "file", "-format_whitelist", DEMUXERS]);
+    // Otherwise a change in the number of channels midway would mix them.
+    command.args(["-reinit_filter", "0"]);
+    command.arg("-i").arg(input);
+    command.args(["-map", "0:a", "-map_metadata", "-1"]);
+    if matches!(format, Format::Mp4 | Format::Matroska | Format::Video) {
+        command.args(["-af", KEEP_TIME]);
+    }
+    command.args(["-c:a", "pcm_f32be", "-f", "au", "pipe:1"]);
+    Ok(command)
+}

@@ -1,0 +1,168 @@
+//! Choosing the decoder for a file: a built-in one where that is exact, and otherwise ffmpeg.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+
+use phonoprint_corpus::DataFile;
+use symphonia::core::io::MediaSource;
+
+use crate::au::Au;
+use crate::container::Container;
+use crate::format::Format;
+use crate::level::Peaks;
+use crate::recent::Recent;
+use crate::source::{Source, check_shape};
+use crate::sphere::Sphere;
+use crate::track::Track;
+use crate::unpacked::Unpacked;
+use crate::{Problem, SIGNATURE_BYTES, completeness, ffmpeg, wav};
+
+static UNPACKED: Recent<Unpacked> = Recent::new();
+static UNPACKED_BY_FFMPEG: Recent<Unpacked> = Recent::new();
+static PEAKS: Recent<Peaks> = Recent::new();
+
+/// What may decode a recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decoders {
+    /// Only this library: no other program is run.
+    BuiltIn,
+    /// This library and, for what it cannot read, the `ffmpeg` on `PATH`.
+    WithFfmpeg,
+}
+
+/// A file of a known format.
+pub(crate) struct Recording {
+    pub file: DataFile,
+    format: Format,
+    decoders: Decoders,
+}
+
+pub(crate) struct Opened {
+    pub source: Box<dyn Source>,
+    /// Empty for formats that are never scaled.
+    pub peaks: Peaks,
+}
+
+impl Recording {
+    pub(crate) fn new(file: &DataFile, decoders: Decoders) -> Result<Self, Problem> {
+        let mut head = Vec::new();
+        bytes_of(file)?.take(SIGNATURE_BYTES as u64).read_to_end(&mut head)?;
+        match Format::recognise(&head) {
+            None if head.is_empty() => Err(Problem::Empty),
+            None => Err(Problem::NotAudio),
+            Some(format) => Ok(Self {
+                file: file.clone(),
+                format,
+                decoders,
+            }),
+        }
+    }
+
+    pub(crate) fn open(&self) -> Result<Opened, Problem> {
+        let opened = match self.open_built_in() {
+            Ok(opened) => opened,
+            Err(problem) => self.hand_over(problem)?.into(),
+        };
+        check_shape(opened.source.rate(), opened.source.channels())?;
+        Ok(opened)
+    }
+
+    /// Has ffmpeg decode a file on which the built-in decoder failed with `problem`. A file known to
+    /// be truncated is not offered, since ffmpeg would play what is left.
+    pub(crate) fn hand_over(&self, problem: Problem) -> Result<Unpacked, Problem> {
+        let is_doubtful = matches!(problem, Problem::Unsupported(_) | Problem::Damaged(_));
+        if !is_doubtful || problem.is_cut_short() || self.format == Format::Sphere {
+            return Err(problem);
+        }
+        completeness::check(bytes_of(&self.file)?, self.format)?;
+        if self.decoders == Decoders::BuiltIn {
+            return Err(problem);
+        }
+        let decode = || ffmpeg::decode(&self.file, self.format)?.ok_or(problem);
+        UNPACKED_BY_FFMPEG.get_or(&self.file, decode)
+    }
+
+    fn open_built_in(&self) -> Result<Opened, Problem> {
+        let file = bytes_of(&self.file)?;
+        let unsupported = |what: &str| Err(Problem::Unsupported(what.to_owned()));
+        match self.format {
+            Format::Sphere => Ok(Opened {
+                source: Box::new(Sphere::open(file)?),
+                peaks: Peaks::default(),
+            }),
+            Format::Wav | Format::Flac | Format::Ogg | Format::Mp3 => self.open_seekable(),
+            Format::Adts | Format::Aiff | Format::Caf | Format::Matroska | Format::Mp4 => {
+                self.unpack(self.format)
+            }
+            Format::Au => Ok(Unpacked::of(Au::open(file)?)?.into()),
+            Format::Asf => unsupported("Windows Media"),
+            Format::Video => unsupported("video"),
+            Format::Other(name) => unsupported(&format!("{name} audio")),
+        }
+    }
+
+    fn open_seekable(&self) -> Result<Opened, Problem> {
+        let container = self.container()?;
+        // Bare AAC may start with the same tag as MP3.
+        if container.is_aac() {
+            return self.unpack(Format::Adts);
+        }
+        check_shape(container.rate(), container.channels())?;
+        let peaks = match container.holds_floats() {
+            true => PEAKS.get_or(&self.file, || self.measure_peaks())?,
+            false => Peaks::default(),
+        };
+        let source = Box::new(container);
+        Ok(Opened { source, peaks })
+    }
+
+    fn container(&self) -> Result<Container, Problem> {
+        let file = bytes_of(&self.file)?;
+        match self.format {
+            Format::Wav => Container::open(wav::mend(file)?, self.format),
+            _ => Container::open(file, self.format),
+        }
+    }
+
+    fn unpack(&self, format: Format) -> Result<Opened, Problem> {
+        let decode = || Unpacked::of(Track::open(bytes_of(&self.file)?, format)?);
+        Ok(UNPACKED.get_or(&self.file, decode)?.into())
+    }
+
+    fn measure_peaks(&self) -> Result<Peaks, Problem> {
+        let mut container = self.container()?;
+        let (mut peaks, mut block) = (Peaks::default(), Vec::new());
+        loop {
+            match container.read(&mut block) {
+                Ok(Some(_)) => peaks.watch(&block, container.channels()),
+                // Truncation is reported to whoever reads that far.
+                Ok(None) | Err(Problem::Truncated { .. }) => return Ok(peaks),
+                Err(problem) => return Err(problem),
+            }
+        }
+    }
+}
+
+impl From<Unpacked> for Opened {
+    fn from(unpacked: Unpacked) -> Self {
+        Self {
+            peaks: unpacked.peaks.clone(),
+            source: Box::new(unpacked),
+        }
+    }
+}
+
+fn bytes_of(file: &DataFile) -> io::Result<Box<dyn MediaSource>> {
+    match file.bytes_in_memory() {
+        Some(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
+        None if file.is_standard_input() => Err(io::Error::other(
+            "a recording cannot come from standard input; save it to a file",
+        )),
+        None => {
+            // A pipe fails here, before it is opened a second time.
+            let mut opened = File::open(file.path())?;
+            opened.rewind()?;
+            Ok(Box::new(opened))
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What phones, cameras and messaging apps write, as made by ffmpeg.
+
+use std::fs;
+use std::process::Command;
+
+use phonoprint_audio::{Clip, Decoders, Problem};
+use phonoprint_corpus::DataFile;
+
+use crate::fixtures::*;
+
+const FRAMES: usize = 48_000;
+const VIDEO: &str = "-f lavfi -i color=s=32x32:r=5:d=3";
+
+/// Three seconds of the test signal at 16 kHz, encoded with these options.
+fn encode(folder: &Folder, options: &str, name: &str) -> Vec<u8> {
+    folder.clip("source.wav", &wav(16_000, &tones(16_000, 3.0)));
+    let mut command = Command::new("ffmpeg");
+    command.args(["-y", "-i"]).arg(folder.path("source.wav"));
+    command.args(options.split_whitespace()).arg(folder.path(name));
+    assert!(command.output().unwrap().status.success(), "{name}");
+    fs::read(folder.path(name)).unwrap()
+}
+
+fn in_memory(bytes: &[u8]) -> Clip {
+    Clip::new(DataFile::in_memory("recording", bytes))
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn each_format_keeps_time_and_is_refused_when_cut() {
+    let folder = Folder::new();
+    let mut faults = Vec::new();
+    let (built_in, ffmpeg) = (Decoders::BuiltIn, Decoders::WithFfmpeg);
+    // The delay is that of an encoder whose container cannot state it.
+    for (options, name, decoders, delay) in [
+        ("-movflags faststart", "aac.m4a", built_in, Some(0)),
+        ("-c:a alac", "alac.m4a", built_in, Some(0)),
+        ("-movflags empty_moov", "fragments.m4a", built_in, Some(1_024)),
+        ("", "a.aac", built_in, Some(1_024)),
+        ("-write_id3v2 1", "tagged.aac", built_in, Some(1_024)),
+        ("", "a.aiff", built_in, Some(0)),
+        ("", "a.caf", built_in, Some(0)),
+        ("-c:a alac", "alac.caf", built_in, Some(0)),
+        ("-c:a flac", "a.mka", built_in, Some(0)),
+        ("-c:a flac -live 1", "live.mka", ffmpeg, Some(0)),
+        ("", "a.opus", ffmpeg, Some(0)),
+        ("", "a.webm", ffmpeg, Some(0)),
+        ("-rf64 always", "rf64.wav", ffmpeg, Some(0)),
+        ("", "a.au", ffmpeg, Some(0)),
+        ("", "a.w64", ffmpeg, Some(0)),
+        ("", "a.wma", ffmpeg, None),
+        (&format!("{VIDEO} -c:v mpeg4"), "video.mp4", ffmpeg, Some(0)),
+        (&format!("{VIDEO} -c:a pcm_s16le"), "a.avi", ffmpeg, Some(0)),
+    ] {
+        let bytes = encode(&folder, options, name);
+        let whole = Clip::new(folder.path(name));
+        if let Err(error) = whole.digest_with(decoders) {
+            faults.push(error.to_string());
+            continue;
+        }
+        let samples = read(&whole, 16_000);
+        if samples.len().abs_diff(FRAMES + delay.unwrap_or(0)) > 1_024 {
+            faults.push(format!("{name} has {} samples", samples.len()));
+        } else if let Some(delay) = delay {
+            let error = |n: usize| f64::from(samples[n + delay]) - signal(n as f64 / 16_000.0);
+            let power = (8_000..40_000).map(|n| error(n).powi(2)).sum::<f64>() / 32_000.0;
+            if power > 3e-3 {
+                faults.push(format!("{name} is off by a power of {power}"));
+            }
+        }
+        if in_memory(&bytes[..bytes.len() * 2 / 3 + 1]).digest().is_ok() {
+            faults.push(format!("{name} is read though it is cut"));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn odd_names_memory_and_spans_give_the_same_samples() {
+    let folder = Folder::new();
+    let bytes = encode(&folder, &format!("{VIDEO} -c:v mpeg4"), "a.mp4");
+    let mut clip = folder.clip("concat:a|b %d 'c' $(d).m3u8", &bytes);
+    let samples = read(&in_memory(&bytes), 16_000);
+    clip.spans = Some(vec![span(1.0, 2.0)]);
+    assert!(read(&clip, 16_000) == samples[16_000..32_000]);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn playlists_and_several_tracks_are_refused() {
+    let folder = Folder::new();
+    let tracks = encode(&folder, "-map 0:a -map 0:a", "a.m4a");
+    assert!(matches!(problem(&in_memory(&tracks)), Problem::SeveralTracks));
+    let list = b"ffconcat version 1.0\nfile source.wav\n";
+    assert!(matches!(problem(&folder.clip("a.wav", list)), Problem::NotAudio));
+    // An empty tag makes it pass for MP3, and ffmpeg looks behind the tag.
+    let disguised = [b"ID3\x03\0\0\0\0\0\0", &list[..]].concat();
+    assert!(folder.clip("a.mp3", &disguised).digest().is_err());
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn amr_and_joined_files_are_read_in_full() {
+    // Fifty frames of 20 ms at 12.2 kbit/s, with arbitrary content.
+    let frame = Vec::from_iter([0x3c].into_iter().chain((1..32u8).map(|n| n.wrapping_mul(37))));
+    let amr = [&b"#!AMR\n"[..], &frame.repeat(50)].concat();
+    assert_eq!(read(&in_memory(&amr), 8_000).len(), 8_000);
+    assert!(in_memory(&amr[..amr.len() - 9]).digest().is_err());
+
+    let folder = Folder::new();
+    for (options, name) in [("-id3v2_version 0", "a.mp3"), ("", "a.ogg")] {
+        let joined = [encode(&folder, options, name), encode(&folder, options, name)].concat();
+        let length = read(&in_memory(&joined), 16_000).len();
+        assert!(length.abs_diff(2 * FRAMES) < 3_000, "{name}: {length}");
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn aac_with_band_replication_is_not_decoded_in_part() {
+    let plain = encode(&Folder::new(), "", "a.aac");
+    let (mut rest, mut replicated) = (&plain[..], Vec::new());
+    while !rest.is_empty() {
+        let mut bits = String::from_iter(rest[..7].iter().map(|byte| format!("{byte:08b}")));
+        let length = usize::from_str_radix(&bits[30..43], 2).unwrap();
+        bits.extend(rest[7..length].iter().map(|byte| format!("{byte:08b}")));
+        rest = &rest[length..];
+        // Before the end marker go two bytes of replication data and one of padding.
+        bits.truncate(bits.rfind("111").unwrap());
+        bits += concat!("1100010", "1101000000000000", "1100001", "00000000", "111");
+        bits += &"0".repeat(bits.len().next_multiple_of(8) - bits.len());
+        bits.replace_range(30..43, &format!("{:013b}", bits.len() / 8));
+        let byte = |at: usize| u8::from_str_radix(&bits[at..at + 8], 2).unwrap();
+        replicated.extend((0..bits.len()).step_by(8).map(byte));
+    }
+    let error = in_memory(&replicated).digest_with(Decoders::BuiltIn);
+    assert!(error.unwrap_err().to_string().contains("HE-AAC"));
+}
