@@ -36,6 +36,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
+MaxArraySize=4
 ReturnToService=2
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=test Nodes=ALL Default=YES MaxTime=INFINITE State=UP

@@ -44,7 +44,11 @@ impl FromStr for Channel {
     }
 }
 
-pub(crate) fn mono(interleaved: &[f32], channels: usize, channel: Channel) -> Result<Vec<f32>, Problem> {
+pub(crate) fn mono(
+    interleaved: &[f32],
+    channels: usize,
+    channel: Channel,
+) -> Result<Vec<f32>, Problem> {
     if channels == 1 {
         return Ok(interleaved.to_vec());
     }

@@ -38,7 +38,11 @@ impl Clip {
         } else if !SAMPLE_RATES.contains(&rate) {
             format!("cannot be resampled to {rate} Hz; the range is {SAMPLE_RATES:?}")
         } else {
-            return Ok(Pieces::new(self.select(Decoders::WithFfmpeg)?, rate, max_seconds));
+            return Ok(Pieces::new(
+                self.select(Decoders::WithFfmpeg)?,
+                rate,
+                max_seconds,
+            ));
         };
         Err(Problem::BadRequest(fault).at(self.file.path()))
     }

@@ -6,7 +6,9 @@
 use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_OPUS, CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE};
+use symphonia::core::codecs::audio::well_known::{
+    CODEC_ID_AAC, CODEC_ID_OPUS, CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE,
+};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::{Error as CodecError, SeekErrorKind};
 use symphonia::core::formats::probe::Hint;
@@ -156,7 +158,7 @@ impl Source for Container {
                 // Joined MP3 files keep the first one's length, and the rest would be trimmed away.
                 if stamp.saturating_sub(RUN_UP) > self.declared_frames.unwrap_or(u64::MAX) {
                     let what = "audio that is longer than its header says";
-return Err(Problem::Unsupported(what.to_owned()));
+                    return Err(Problem::Unsupported(what.to_owned()));
                 }
                 continue;
             }
@@ -178,7 +180,10 @@ return Err(Problem::Unsupported(what.to_owned()));
     }
 }
 
-pub(crate) fn open_reader(file: Box<dyn MediaSource>, format: Format) -> Result<Box<dyn FormatReader>, Problem> {
+pub(crate) fn open_reader(
+    file: Box<dyn MediaSource>,
+    format: Format,
+) -> Result<Box<dyn FormatReader>, Problem> {
     // Given bare frames in a seekable file, Symphonia guesses a length and drops what lies beyond.
     let file: Box<dyn MediaSource> = match format {
         Format::Mp3 | Format::Adts => Box::new(ReadOnlySource::new(file)),
@@ -186,7 +191,9 @@ pub(crate) fn open_reader(file: Box<dyn MediaSource>, format: Format) -> Result<
     };
     let stream = MediaSourceStream::new(file, Default::default());
     let probe = symphonia::default::get_probe();
-    Ok(guarded(|| probe.probe(&Hint::new(), stream, Default::default(), Default::default()))?)
+    Ok(guarded(|| {
+        probe.probe(&Hint::new(), stream, Default::default(), Default::default())
+    })?)
 }
 
 pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Problem> {
@@ -196,7 +203,9 @@ pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Probl
         return Err(Problem::Unsupported("Opus audio".to_owned()));
     }
     let codecs = symphonia::default::get_codecs();
-    Ok(guarded(|| codecs.make_audio_decoder(codec, &AudioDecoderOptions::default()))?)
+    Ok(guarded(|| {
+        codecs.make_audio_decoder(codec, &AudioDecoderOptions::default())
+    })?)
 }
 
 fn unknown_codec() -> Problem {

@@ -51,14 +51,16 @@ pub enum Problem {
     /// The named format or coding is not one that is decoded here, and ffmpeg did not take over.
     #[error("{0} is not supported by the built-in decoders; install ffmpeg, or convert the file")]
     Unsupported(String),
-    /// The rate or the number of channels is beyond what any decoder may deliver.
+    /// The named rate, number of channels or SPHERE coding cannot be used, with ffmpeg or without.
     #[error("{0} is not supported; export the recording again")]
-    OutOfRange(String),
+    Unusable(String),
     /// There are several audio tracks, and nothing says which is meant.
     #[error("has several audio tracks; extract the speaker's, counting from 0 in `0:a:0`")]
     SeveralTracks,
     /// The first error that ffmpeg reported.
-    #[error("is damaged, or ffmpeg cannot decode all of it ({0}); copy or export the recording again")]
+    #[error(
+        "is damaged, or ffmpeg cannot decode all of it ({0}); copy or export the recording again"
+    )]
     Ffmpeg(String),
     /// SPHERE samples compressed with shorten; holds the header's `sample_coding`.
     #[error(

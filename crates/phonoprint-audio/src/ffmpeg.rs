@@ -20,6 +20,9 @@ const DEMUXERS: &str =
 /// those that a player shows.
 const KEEP_TIME: &str = "aresample=min_comp=0.05:min_hard_comp=0.05:first_pts=0";
 
+/// Takes times from the count of samples, since those of joined files start again.
+const COUNT_SAMPLES: &str = "asetpts=N/SR/TB";
+
 /// What ffmpeg says, in different versions, when several tracks are to go into one AU stream.
 const SEVERAL_TRACKS: [&str; 2] = ["only one stream", "more than one stream"];
 const NO_TRACK: &str = "matches no streams";
@@ -51,7 +54,7 @@ fn run(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
     let output = child.process.stdout.take().ok_or(Problem::Empty)?;
     let decoded = Au::open(output).and_then(Unpacked::of);
     // These are not ffmpeg's faults, though it will complain of the closed pipe.
-    if let Err(problem @ (Problem::Io(_) | Problem::OutOfRange(_))) = decoded {
+    if let Err(problem @ (Problem::Io(_) | Problem::Unusable(_))) = decoded {
         return Err(problem);
     }
     let status = child.process.wait()?;
@@ -75,16 +78,17 @@ fn command(path: &Path, format: Format) -> io::Result<Command> {
     let mut input = OsString::from("file:");
     input.push(std::path::absolute(path)?);
     let mut command = Command::new("ffmpeg");
-    command.env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
+    command
+        .env_remove("FFREPORT")
+        .env("AV_LOG_FORCE_NOCOLOR", "1");
     command.args(["-nostdin", "-loglevel", "error", "-xerror", "-threads", "1"]);
     command.args(["-protocol_whitelist", "file", "-format_whitelist", DEMUXERS]);
     // Otherwise a change in the number of channels midway would mix them.
     command.args(["-reinit_filter", "0"]);
     command.arg("-i").arg(input);
     command.args(["-map", "0:a", "-map_metadata", "-1"]);
-    if matches!(format, Format::Mp4 | Format::Matroska | Format::Video) {
-        command.args(["-af", KEEP_TIME]);
-    }
+    let has_times = matches!(format, Format::Mp4 | Format::Matroska | Format::Video);
+    command.args(["-af", if has_times { KEEP_TIME } else { COUNT_SAMPLES }]);
     command.args(["-c:a", "pcm_f32be", "-f", "au", "pipe:1"]);
     Ok(command)
 }

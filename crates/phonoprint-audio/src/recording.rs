@@ -46,7 +46,9 @@ pub(crate) struct Opened {
 impl Recording {
     pub(crate) fn new(file: &DataFile, decoders: Decoders) -> Result<Self, Problem> {
         let mut head = Vec::new();
-        bytes_of(file)?.take(SIGNATURE_BYTES as u64).read_to_end(&mut head)?;
+        bytes_of(file)?
+            .take(SIGNATURE_BYTES as u64)
+            .read_to_end(&mut head)?;
         match Format::recognise(&head) {
             None if head.is_empty() => Err(Problem::Empty),
             None => Err(Problem::NotAudio),
@@ -74,7 +76,7 @@ impl Recording {
         if !is_doubtful || problem.is_cut_short() || self.format == Format::Sphere {
             return Err(problem);
         }
-        completeness::check(bytes_of(&self.file)?, self.format)?;
+        completeness::check(self.mended_bytes()?, self.format)?;
         if self.decoders == Decoders::BuiltIn {
             return Err(problem);
         }
@@ -117,10 +119,14 @@ impl Recording {
     }
 
     fn container(&self) -> Result<Container, Problem> {
+        Container::open(self.mended_bytes()?, self.format)
+    }
+
+    fn mended_bytes(&self) -> Result<Box<dyn MediaSource>, Problem> {
         let file = bytes_of(&self.file)?;
         match self.format {
-            Format::Wav => Container::open(wav::mend(file)?, self.format),
-            _ => Container::open(file, self.format),
+            Format::Wav => wav::mend(file),
+            _ => Ok(file),
         }
     }
 

@@ -49,12 +49,12 @@ impl Selection {
         file: &DataFile,
         channel: Channel,
         spans: Option<&[Span]>,
-decoders: Decoders,
+        decoders: Decoders,
     ) -> Result<Self, Problem> {
         let (start, end) = (0.0, f64::INFINITY);
         let spans = tidy(spans.unwrap_or(&[Span { start, end }]))?;
         let recording = Recording::new(file, decoders)?;
-let Opened { source, peaks } = recording.open()?;
+        let Opened { source, peaks } = recording.open()?;
         let channels = source.channels();
         if let Channel::Index(index) = channel
             && index >= channels
@@ -63,7 +63,7 @@ let Opened { source, peaks } = recording.open()?;
         }
         Ok(Self {
             recording,
-divisor: peaks.divisor(channel),
+            divisor: peaks.divisor(channel),
             source,
             channel,
             spans,
@@ -80,7 +80,8 @@ divisor: peaks.divisor(channel),
     }
 
     pub(crate) fn next_block(&mut self) -> Result<Option<Block>, Error> {
-        self.advance().map_err(|problem| problem.at(self.recording.file.path()))
+        self.advance()
+            .map_err(|problem| problem.at(self.recording.file.path()))
     }
 
     fn advance(&mut self) -> Result<Option<Block>, Problem> {
@@ -95,7 +96,9 @@ divisor: peaks.divisor(channel),
                 let index = |frame: u64| (frame - self.decoded_from) as usize * channels;
                 let frames = &self.decoded[index(from)..index(to)];
                 let mut samples = mono(frames, channels, self.channel)?;
-for sample in &mut samples { *sample /= self.divisor; }
+                for sample in &mut samples {
+                    *sample /= self.divisor;
+                }
                 self.watch_level(&samples)?;
                 let starts_span = self.next.replace(to).is_none();
                 return Ok(Some(Block {
@@ -130,7 +133,9 @@ for sample in &mut samples { *sample /= self.divisor; }
         };
         let whole = self.recording.hand_over(problem)?;
         if (whole.rate(), whole.channels()) != (self.rate(), self.source.channels()) {
-            return Err(Problem::Damaged("its rate or channels are in doubt".to_owned()));
+            return Err(Problem::Damaged(
+                "its rate or channels are in doubt".to_owned(),
+            ));
         }
         self.source = Box::new(whole);
         self.decoded.clear();
@@ -199,4 +204,3 @@ fn tidy(spans: &[Span]) -> Result<VecDeque<Span>, Problem> {
     });
     Ok(spans.into())
 }
-

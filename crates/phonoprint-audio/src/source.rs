@@ -29,11 +29,11 @@ pub(crate) trait Source: Send {
 
 pub(crate) fn check_shape(rate: u32, channels: usize) -> Result<(), Problem> {
     if !SAMPLE_RATES.contains(&rate) {
-        return Err(Problem::OutOfRange(format!("a sample rate of {rate} Hz")));
+        return Err(Problem::Unusable(format!("a sample rate of {rate} Hz")));
     }
     if !(1..=MAX_CHANNELS).contains(&channels) {
         let what = format!("audio with {channels} channels");
-        return Err(Problem::OutOfRange(what));
+        return Err(Problem::Unusable(what));
     }
     Ok(())
 }

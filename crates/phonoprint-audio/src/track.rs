@@ -5,7 +5,9 @@
 use std::ops::Range;
 
 use symphonia::core::codecs::audio::AudioDecoder;
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
+use symphonia::core::codecs::audio::well_known::{
+    CODEC_ID_AAC, CODEC_ID_ALAC, CODEC_ID_MP3, CODEC_ID_VORBIS,
+};
 use symphonia::core::formats::FormatReader;
 use symphonia::core::io::MediaSource;
 
@@ -21,7 +23,11 @@ const JITTER: f64 = 0.05;
 /// Matroska's duration includes the last packet's, which some writers round up generously.
 const END_JITTER: f64 = 0.25;
 
+/// The frames in a packet of ALAC.
+const ALAC_PACKET: u64 = 4_096;
+
 pub(crate) struct Track {
+    format: Format,
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     rate: u32,
@@ -72,10 +78,15 @@ impl Track {
             (Format::Matroska, Some(base), Some(duration)) => {
                 frames(base.calc_duration_saturating(duration).as_secs_f64() - END_JITTER)
             }
+            // ffmpeg counts the last packet of ALAC as a full one.
+            (Format::Caf, ..) if codec.codec == CODEC_ID_ALAC => {
+                track.num_frames.unwrap_or(0).saturating_sub(ALAC_PACKET)
+            }
             (Format::Aiff | Format::Caf, ..) => track.num_frames.unwrap_or(0),
             _ => 0,
         };
         Ok(Self {
+            format,
             rate,
             channels,
             tick: track.time_base.map_or(1.0 / f64::from(rate), |base| {
@@ -99,6 +110,10 @@ impl Track {
 
     /// Judges the end of the file. It is `abrupt` if the format expected more.
     fn finish(&self, abrupt: bool) -> Result<Option<u64>, Problem> {
+        // Symphonia finds the end of a live recording as abrupt as that of a truncated one.
+        if abrupt && self.format == Format::Matroska && self.least_frames == 0 {
+            return Err(unsupported("Matroska that states no length"));
+        }
         if self.decoded_frames < self.least_frames || abrupt {
             return Err(Problem::Truncated { at: self.seconds() });
         }
@@ -133,7 +148,8 @@ impl Source for Track {
                 return Err(unsupported("audio with gaps in its times"));
             }
             self.packets += 1;
-            self.replicated_packets += u64::from(self.is_aac && aac::seems_replicated(&packet.data));
+            self.replicated_packets +=
+                u64::from(self.is_aac && aac::seems_replicated(&packet.data));
             let shape = guarded(|| {
                 let audio = self.decoder.decode(&packet)?;
                 samples.resize(audio.samples_interleaved(), 0.0);

@@ -71,7 +71,13 @@ impl Source for Unpacked {
         file.seek(SeekFrom::Start(first * frame_bytes))?;
         file.read_exact(&mut bytes)?;
         samples.clear();
-        samples.extend(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
+        samples.extend(
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| f32::from_le_bytes(bytes)),
+        );
         self.position += frames;
         Ok((frames > 0).then_some(first))
     }

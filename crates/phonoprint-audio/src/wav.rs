@@ -26,12 +26,17 @@ pub(crate) fn mend(mut file: Box<dyn MediaSource>) -> Result<Box<dyn MediaSource
             true => size - start,
             false => data.length.into(),
         };
-        let field = |at: u64, value: u64| {
-            let too_long = |_| Problem::Unsupported("WAV beyond 4 GiB".to_owned());
-            u32::try_from(value).map_err(too_long).map(|value| Field { at, value })
-        };
-        fields.push(field(RIFF_LENGTH_AT, data.at + length.next_multiple_of(2))?);
-        fields.push(field(data.at + RIFF_LENGTH_AT, length)?);
+        // Without a length that fits, Symphonia refuses the file and ffmpeg reads it to its end.
+        let fitted = |length: u64| u32::try_from(length).ok();
+        let whole = fitted(data.at + length.next_multiple_of(2));
+        fields.push(Field {
+            at: RIFF_LENGTH_AT,
+            value: whole.unwrap_or(0),
+        });
+        fields.push(Field {
+            at: data.at + RIFF_LENGTH_AT,
+            value: fitted(length).unwrap_or(data.length),
+        });
     }
     file.rewind()?;
     Ok(Box::new(Mended {

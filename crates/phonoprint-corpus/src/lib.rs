@@ -29,6 +29,7 @@ mod lists;
 mod lock;
 mod manifest;
 mod number;
+mod occurrence;
 mod owner;
 mod scratch;
 mod segments;
@@ -54,6 +55,7 @@ pub use manifest::{
     Identity, Manifest, ManifestSide, ManifestUtterance, PathPattern, SideIndex,
     read_kaldi_directory, read_manifest, write_manifest,
 };
+pub use occurrence::Occurrence;
 pub use scratch::{scratch_folder, scratch_folder_in};
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;

@@ -26,4 +26,4 @@ pub use export::{ExportSize, VectorFormat};
 pub use init::{Initialised, init};
 pub use outcome::{Outcome, Score};
 pub use output::Output;
-pub use slurm::{SlurmJob, Submitted};
+pub use slurm::{SlurmJob, Submitted, SubmittedArray};

@@ -28,7 +28,7 @@ impl Call {
             return Ok(cache.clone());
         }
         let folder = self.temporary.get_or_init(|| {
-            tempfile::tempdir()
+            phonoprint_corpus::scratch_folder()
                 .map_err(|cause| Error::setup(format!("no temporary folder: {cause}")))
         });
         Ok(Cache::at(folder.as_ref().map_err(Clone::clone)?.path()))

@@ -1,9 +1,11 @@
 //! The enrolled speakers: a file each, replaced whole under a lock.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{Identity, is_unfinished, nearest_name, normalise_label, sync_folder};
+use phonoprint_corpus::{
+    FileLock, Identity, is_unfinished, nearest_name, normalise_label, sync_folder,
+};
 use phonoprint_extract::{ContentHashes, Digest, Error, ErrorKind, Result, Side};
 use phonoprint_systems::stored;
 
@@ -21,7 +23,7 @@ pub(crate) struct Speakers {
 
 /// While this lives, no other process or thread changes the speakers.
 pub(crate) struct Lock {
-    _file: File,
+    _held: FileLock,
 }
 
 impl Speakers {
@@ -54,14 +56,13 @@ impl Speakers {
     /// Waits for other writers, and clears what a killed one left behind.
     pub fn lock(&self) -> Result<Lock> {
         let path = self.store.join("lock");
-        let file = File::create(&path).map_err(io_error(&path))?;
-        file.lock().map_err(io_error(&path))?;
+        let held = FileLock::acquire(&path).map_err(io_error(&path))?;
         fs::create_dir_all(self.folder()).map_err(io_error(&self.folder()))?;
         sync_folder(&self.store).map_err(Error::output)?;
         for path in self.files()?.iter().filter(|path| is_unfinished(path)) {
             fs::remove_file(path).map_err(io_error(path))?;
         }
-        Ok(Lock { _file: file })
+        Ok(Lock { _held: held })
     }
 
     /// Replaces the speaker's file. Once this returns, it is on disk.

@@ -29,6 +29,7 @@
 mod command;
 mod error;
 mod fingerprint;
+mod fuzzing;
 mod neural;
 mod output;
 mod program;
@@ -38,6 +39,7 @@ mod tokenizer;
 
 pub use command::{CommandFormat, CommandSettings};
 pub use error::Error;
+pub use fuzzing::parse_recogniser_file;
 pub use neural::NeuralSettings;
 #[cfg(feature = "neural")]
 pub use neural::Wav2Vec2;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use tempfile::TempDir;
+use phonoprint_corpus::GuardedChild;
 
 use crate::Error;
 use crate::error::Failure;
@@ -25,20 +25,13 @@ pub(crate) fn find(program: &Path, folder: &Path, remedy: &str) -> Result<PathBu
         })
 }
 
-/// A folder for working files. Only its owner can enter, since it holds copies of recordings.
-pub(crate) fn scratch() -> io::Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("phonoprint-").tempdir()
-}
-
 /// Runs a command to its end. A failure gives its exit status and the end of its standard error.
 pub(crate) fn run(command: &mut Command, stdout: Stdio) -> Result<(), Failure> {
     let name = Path::new(command.get_program()).display().to_string();
     let mut log = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(stdout);
-    match command.stderr(log.try_clone()?).status() {
+    let child = GuardedChild::spawn(command.stderr(log.try_clone()?));
+    match child.and_then(|mut child| child.process.wait()) {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Failure(format!(
             "{name} failed ({status}){}",
@@ -46,6 +39,20 @@ pub(crate) fn run(command: &mut Command, stdout: Stdio) -> Result<(), Failure> {
         ))),
         Err(error) => Err(Failure(format!("cannot run {name}: {error}"))),
     }
+}
+
+/// All that a program writes when it is run without arguments, whatever its exit status.
+pub(crate) fn usage(program: &Path) -> io::Result<String> {
+    let mut log = tempfile::tempfile()?;
+    let mut command = Command::new(program);
+    command.stdin(Stdio::null()).stdout(log.try_clone()?);
+    GuardedChild::spawn(command.stderr(log.try_clone()?))?
+        .process
+        .wait()?;
+    let mut bytes = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn tail(log: &mut File) -> io::Result<String> {

@@ -66,7 +66,7 @@ impl SphereHeader {
         check_shape(rate, channels)?;
         if channels > 1 && fields.text("channels_interleaved").as_deref() == Some("false") {
             let what = "SPHERE with channels not interleaved";
-            return Err(Problem::Unsupported(what.to_owned()));
+            return Err(Problem::Unusable(what.to_owned()));
         }
         let frames = fields.number("sample_count")?.filter(|&frames| frames > 0);
         Ok(Self {
@@ -112,7 +112,7 @@ impl Fields<'_> {
             ("pcm", Some(1), _) => pcm(1, false),
             ("pcm", Some(bytes @ 2..=4), "01" | "012" | "0123") => pcm(bytes, false),
             ("pcm", Some(bytes @ 2..=4), "10" | "210" | "3210") => pcm(bytes, true),
-            _ => Err(Problem::Unsupported(format!(
+            _ => Err(Problem::Unusable(format!(
                 "SPHERE coded as {coding:?} in {} bytes with byte format {order:?}",
                 width.unwrap_or(1)
             ))),

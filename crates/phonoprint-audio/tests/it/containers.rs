@@ -16,7 +16,9 @@ fn encode(folder: &Folder, options: &str, name: &str) -> Vec<u8> {
     folder.clip("source.wav", &wav(16_000, &tones(16_000, 3.0)));
     let mut command = Command::new("ffmpeg");
     command.args(["-y", "-i"]).arg(folder.path("source.wav"));
-    command.args(options.split_whitespace()).arg(folder.path(name));
+    command
+        .args(options.split_whitespace())
+        .arg(folder.path(name));
     assert!(command.output().unwrap().status.success(), "{name}");
     fs::read(folder.path(name)).unwrap()
 }
@@ -35,7 +37,12 @@ fn each_format_keeps_time_and_is_refused_when_cut() {
     for (options, name, decoders, delay) in [
         ("-movflags faststart", "aac.m4a", built_in, Some(0)),
         ("-c:a alac", "alac.m4a", built_in, Some(0)),
-        ("-movflags empty_moov", "fragments.m4a", built_in, Some(1_024)),
+        (
+            "-movflags empty_moov",
+            "fragments.m4a",
+            built_in,
+            Some(1_024),
+        ),
         ("", "a.aac", built_in, Some(1_024)),
         ("-write_id3v2 1", "tagged.aac", built_in, Some(1_024)),
         ("", "a.aiff", built_in, Some(0)),
@@ -68,7 +75,10 @@ fn each_format_keeps_time_and_is_refused_when_cut() {
                 faults.push(format!("{name} is off by a power of {power}"));
             }
         }
-        if in_memory(&bytes[..bytes.len() * 2 / 3 + 1]).digest().is_ok() {
+        if in_memory(&bytes[..(bytes.len() * 2 / 3).next_multiple_of(8)])
+            .digest()
+            .is_ok()
+        {
             faults.push(format!("{name} is read though it is cut"));
         }
     }
@@ -91,9 +101,15 @@ fn odd_names_memory_and_spans_give_the_same_samples() {
 fn playlists_and_several_tracks_are_refused() {
     let folder = Folder::new();
     let tracks = encode(&folder, "-map 0:a -map 0:a", "a.m4a");
-    assert!(matches!(problem(&in_memory(&tracks)), Problem::SeveralTracks));
+    assert!(matches!(
+        problem(&in_memory(&tracks)),
+        Problem::SeveralTracks
+    ));
     let list = b"ffconcat version 1.0\nfile source.wav\n";
-    assert!(matches!(problem(&folder.clip("a.wav", list)), Problem::NotAudio));
+    assert!(matches!(
+        problem(&folder.clip("a.wav", list)),
+        Problem::NotAudio
+    ));
     // An empty tag makes it pass for MP3, and ffmpeg looks behind the tag.
     let disguised = [b"ID3\x03\0\0\0\0\0\0", &list[..]].concat();
     assert!(folder.clip("a.mp3", &disguised).digest().is_err());
@@ -103,14 +119,22 @@ fn playlists_and_several_tracks_are_refused() {
 #[ignore = "needs ffmpeg"]
 fn amr_and_joined_files_are_read_in_full() {
     // Fifty frames of 20 ms at 12.2 kbit/s, with arbitrary content.
-    let frame = Vec::from_iter([0x3c].into_iter().chain((1..32u8).map(|n| n.wrapping_mul(37))));
+    let frame = Vec::from_iter(
+        [0x3c]
+            .into_iter()
+            .chain((1..32u8).map(|n| n.wrapping_mul(37))),
+    );
     let amr = [&b"#!AMR\n"[..], &frame.repeat(50)].concat();
     assert_eq!(read(&in_memory(&amr), 8_000).len(), 8_000);
     assert!(in_memory(&amr[..amr.len() - 9]).digest().is_err());
 
     let folder = Folder::new();
     for (options, name) in [("-id3v2_version 0", "a.mp3"), ("", "a.ogg")] {
-        let joined = [encode(&folder, options, name), encode(&folder, options, name)].concat();
+        let joined = [
+            encode(&folder, options, name),
+            encode(&folder, options, name),
+        ]
+        .concat();
         let length = read(&in_memory(&joined), 16_000).len();
         assert!(length.abs_diff(2 * FRAMES) < 3_000, "{name}: {length}");
     }

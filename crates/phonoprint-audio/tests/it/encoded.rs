@@ -127,7 +127,11 @@ fn truncated_holed_and_joined_files_are_never_read_in_part() {
             );
         }
         assert!(
-            name == "a.flac" || folder.clip("joined", &bytes.repeat(2)).digest_with(Decoders::BuiltIn).is_err(),
+            name == "a.flac"
+                || folder
+                    .clip("joined", &bytes.repeat(2))
+                    .digest_with(Decoders::BuiltIn)
+                    .is_err(),
             "{name}"
         );
     }

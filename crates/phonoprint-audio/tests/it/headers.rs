@@ -39,7 +39,10 @@ fn the_scale_is_that_of_the_whole_channel() {
     assert_eq!(read(&clip, 8_000), [0.125, -0.125].repeat(4_000));
 
     let frames = [0.5f32, 8.0, -0.5, 2.0].map(f32::to_le_bytes).concat();
-    let mut clip = Clip::new(DataFile::in_memory("a", coded_wav(3, 32, 2, 8_000, &frames)));
+    let mut clip = Clip::new(DataFile::in_memory(
+        "a",
+        coded_wav(3, 32, 2, 8_000, &frames),
+    ));
     for (index, expected) in [[0.5, -0.5], [1.0, 0.25]].into_iter().enumerate() {
         clip.channel = Channel::Index(index);
         assert_eq!(read(&clip, 8_000), expected);

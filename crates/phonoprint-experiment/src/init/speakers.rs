@@ -11,7 +11,15 @@ use super::found::{Found, FoundStream};
 
 /// Each stream key with the endings of its files.
 const KINDS: &[(&str, &[&str])] = &[
-    ("audio", &["wav", "flac", "ogg", "oga", "mp3", "sph"]),
+    (
+        "audio",
+        &[
+            "wav", "flac", "ogg", "oga", "mp3", "sph", "m4a", "aac", "opus", "amr", "awb", "3gp",
+            "3ga", "aif", "aiff", "aifc", "caf", "au", "w64", "rf64", "wv", "mp2", "ac3", "dss",
+            "wma", "mka", "mp4", "m4v", "mov", "mkv", "webm", "avi", "wmv", "asf", "flv", "mpg",
+            "mpeg", "mts", "m2ts",
+        ],
+    ),
     ("lattices", &["slf", "lat", "lattice"]),
     ("ctm", &["ctm"]),
     ("textgrid", &["textgrid"]),

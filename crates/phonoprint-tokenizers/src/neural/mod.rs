@@ -1,6 +1,12 @@
 //! CTC recognisers of the wav2vec 2.0 family. Only their settings exist without `neural`.
 
+// These are built without the feature too, so that they are tested and fuzzed without candle.
+#[cfg_attr(not(feature = "neural"), allow(dead_code))]
+mod config;
+#[cfg(any(test, feature = "neural"))]
+mod hub;
 mod settings;
+mod vocabulary;
 #[cfg(feature = "neural")]
 mod wav2vec2;
 
@@ -13,6 +19,17 @@ pub use wav2vec2::Wav2Vec2;
 
 use crate::tokenizer::check_max_seconds;
 use crate::{Error, Tokenizer};
+
+/// Reads a model's JSON files and drops the result, for the fuzzer.
+pub(crate) fn parse_model_files(config: &str, vocabulary: &str) {
+    let _ = serde_json::from_str(config).map(config::Preprocessor::unwrapped);
+    if let Ok(Ok(config)) = serde_json::from_str(config).map(config::Config::checked)
+        && let Ok(ids) = serde_json::from_str(vocabulary)
+        && let Ok(vocabulary) = vocabulary::Vocabulary::checked(&ids, &config)
+    {
+        vocabulary.posteriors(&vec![0.0; config.vocab_size], 1.0);
+    }
+}
 
 impl NeuralSettings {
     /// Loads the model, downloading it first if need be.

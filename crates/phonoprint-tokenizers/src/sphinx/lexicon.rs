@@ -23,7 +23,7 @@ impl Lexicon {
             .map_err(|reason| Error::model(path, reason))
     }
 
-    fn add(&mut self, text: &str, phones: &[String]) -> Result<(), String> {
+    pub(super) fn add(&mut self, text: &str, phones: &[String]) -> Result<(), String> {
         for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
             let fields: Vec<&str> = line.split_whitespace().collect();
             let [word, spoken @ ..] = &fields[..] else {

@@ -31,12 +31,23 @@ impl AcousticModel {
             let reason = "is not a Sphinx acoustic model; name the folder that holds `mdef`";
             return Err(Error::model(&folder, reason));
         }
-        let mut phones = mdef_phones(&read_model_file(&mdef)?)
+        let phones = mdef_phones(&read_model_file(&mdef)?)
             .ok_or_else(|| Error::model(&mdef, "is damaged, or not a Sphinx model definition"))?;
+        let noise_dictionary = optional_text(&folder.join("noisedict"))?;
+        let feat_params = optional_text(&folder.join("feat.params"))?;
+        Self::parse(folder, phones, &noise_dictionary, &feat_params)
+    }
+
+    pub(super) fn parse(
+        folder: PathBuf,
+        mut phones: Vec<String>,
+        noise_dictionary: &str,
+        feat_params: &str,
+    ) -> Result<Self, Error> {
         phones.retain(|phone| phone != "SIL" && !(phone.starts_with('+') && phone.ends_with('+')));
 
         let mut fillers = BTreeSet::from(["<s>", "</s>", "<sil>"].map(String::from));
-        for line in optional_text(&folder.join("noisedict"))?.lines() {
+        for line in noise_dictionary.lines() {
             let fields: Vec<&str> = line.split_whitespace().collect();
             if let [word, noises @ ..] = &fields[..] {
                 fillers.insert((*word).to_owned());
@@ -45,7 +56,7 @@ impl AcousticModel {
         }
 
         let path = folder.join("feat.params");
-        let parameters = stateless(&optional_text(&path)?);
+        let parameters = stateless(feat_params);
         let rate = |name: &str, default: f64| match parameters
             .get(name)
             .map_or(Ok(default), |text| text.parse())

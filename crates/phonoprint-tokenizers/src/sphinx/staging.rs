@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use phonoprint_audio::{Problem, pcm16};
+use phonoprint_corpus::scratch_folder;
 use tempfile::TempDir;
 
 use super::decoder::Job;
 use crate::error::Failure;
-use crate::{Decoded, DecodedPiece, Error, Request, program};
+use crate::{Decoded, DecodedPiece, Error, Request};
 
 /// A clip on its way through the decoder. After a failure it has no pieces.
 pub(super) struct Staged<'a> {
@@ -43,7 +44,7 @@ impl<'a> Staged<'a> {
     fn write(&mut self, rate: u32, max_seconds: f64) -> Result<(), Error> {
         let clip = &self.request.clip;
         let no_room = |error| Error::recogniser(clip.file.path(), Failure::from(error));
-        let folder = self.folder.insert(program::scratch().map_err(no_room)?);
+        let folder = self.folder.insert(scratch_folder().map_err(no_room)?);
         for (index, piece) in clip.pieces(rate, max_seconds)?.enumerate() {
             let piece = piece?;
             let audio = folder.path().join(format!("{index}.raw"));

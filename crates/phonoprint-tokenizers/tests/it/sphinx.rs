@@ -83,6 +83,29 @@ fn the_phone_loop_gives_lattices_and_a_path_that_covers_each_piece() {
 }
 
 #[test]
+#[ignore = "needs PocketSphinx 5 and espeak-ng"]
+fn version_5_carries_no_noise_estimate_from_one_recording_to_the_next() {
+    let source = std::env::var_os("PHONOPRINT_POCKETSPHINX5")
+        .expect("PHONOPRINT_POCKETSPHINX5 names the folder in which version 5 was built");
+    let source = std::path::Path::new(&source);
+    let folder = tempfile::tempdir().unwrap();
+    let mut batch = sentences(&folder);
+    for (request, text) in batch.iter_mut().zip(SENTENCES) {
+        request.transcript = Some(text.to_owned());
+    }
+    for task in [SphinxTask::Phones, SphinxTask::Align] {
+        let settings = SphinxSettings {
+            task,
+            program: source.join("build/pocketsphinx_batch"),
+            model: Some(source.join("model/en-us/en-us")),
+            ..Default::default()
+        };
+        let results = decode_every_way(&*settings.build().unwrap(), &batch);
+        assert!(results.iter().all(|result| !spoken(result).is_empty()));
+    }
+}
+
+#[test]
 #[ignore = "needs pocketsphinx and espeak-ng"]
 fn short_and_speechless_pieces_have_no_lattice() {
     let folder = tempfile::tempdir().unwrap();

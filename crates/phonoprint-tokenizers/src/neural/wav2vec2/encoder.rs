@@ -3,8 +3,8 @@
 use candle_core::{Device, Result, Tensor};
 use candle_nn::VarBuilder;
 
-use super::config::Config;
 use super::layers::{Convolution, Linear, Norm, gelu, in_place};
+use crate::neural::config::Config;
 
 pub(super) struct Encoder {
     position: PositionEmbedding,

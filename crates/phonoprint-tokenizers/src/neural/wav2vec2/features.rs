@@ -3,8 +3,8 @@
 use candle_core::{Device, Result, Tensor};
 use candle_nn::VarBuilder;
 
-use super::config::{Config, FeatureNorm};
 use super::layers::{Convolution, Linear, Norm, gelu};
+use crate::neural::config::{Config, FeatureNorm};
 
 /// PyTorch's default, which the convolutions' norms use whatever the config says.
 const EPSILON: f64 = 1e-5;

@@ -3,25 +3,22 @@
 //! Activations are matrices of frames by channels throughout, so that every convolution is a
 //! matrix product.
 
-mod config;
 mod encoder;
 mod features;
 mod files;
-mod hub;
 mod layers;
-mod vocabulary;
 
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
 use phonoprint_audio::Piece;
 
-use self::config::{Config, Preprocessor};
 use self::encoder::Encoder;
 use self::features::FeatureExtractor;
 use self::files::Repository;
 use self::layers::Linear;
-use self::vocabulary::Vocabulary;
+use super::config::{Config, Preprocessor};
 use super::settings::NeuralSettings;
+use super::vocabulary::Vocabulary;
 use crate::error::{Failure, read_model_file};
 use crate::fingerprint::Fingerprint;
 use crate::tokenizer::decode_each_piece;
@@ -54,9 +51,12 @@ impl Wav2Vec2 {
         let mut fingerprint = Fingerprint::new("wav2vec2");
         fingerprint.value(&settings.max_seconds);
         let mut repository = Repository::open(settings, &mut fingerprint)?;
-        let config = Config::read(&mut repository)?;
-        let preprocessor = Preprocessor::read(&mut repository)?;
-        let vocabulary = Vocabulary::read(&mut repository, &config)?;
+        let config = repository.json::<Config>(&["config.json"])?.checked();
+        let config = config.map_err(|reason| repository.fault("config.json", reason))?;
+        let names = ["preprocessor_config.json", "processor_config.json"];
+        let preprocessor = repository.json::<Preprocessor>(&names)?.unwrapped();
+        let vocabulary = Vocabulary::checked(&repository.json(&["vocab.json"])?, &config)
+            .map_err(|reason| repository.fault("vocab.json", reason))?;
 
         let path = repository.first_of(&["model.safetensors", "pytorch_model.bin"])?;
         let weights = if path.extension().is_some_and(|extension| extension == "bin") {
@@ -83,7 +83,7 @@ impl Wav2Vec2 {
     /// The network's raw output for samples at the model's rate: frames by the model's whole
     /// vocabulary, a frame's values together. Audio shorter than one frame gives none.
     pub fn logits(&self, samples: &[f32]) -> Result<Vec<f32>, candle_core::Error> {
-        let samples = self.preprocessor.apply(samples);
+        let samples = prepare(samples, &self.preprocessor);
         match self.network.features.forward(&samples)? {
             Some(features) => self.network.classify(&features)?.flatten_all()?.to_vec1(),
             None => Ok(Vec::new()),
@@ -125,4 +125,13 @@ impl Network {
     fn classify(&self, features: &Tensor) -> candle_core::Result<Tensor> {
         self.head.forward(&self.encoder.forward(features)?)
     }
+}
+
+/// `(x − mean) / √(variance + 1e-7)`, if the model was trained on such input.
+fn prepare(samples: &[f32], preprocessor: &Preprocessor) -> Vec<f32> {
+    if !preprocessor.do_normalize {
+        return samples.to_vec();
+    }
+    let (mean, scale) = layers::standardiser(samples, 1e-7);
+    samples.iter().map(|x| (x - mean) * scale).collect()
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod hints;
+mod interrupt;
 mod options;
 mod terminal;
 
@@ -70,28 +71,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build_global()?;
-    let _scratch = scratch_folder();
+    let _scratch = interrupt::prepare();
     // Work that starts inside the pool needs no hand-over to it.
     rayon::scope(|_| cli.command.run(Cli::command))
-}
-
-/// One private folder for every temporary file, such as audio for a recogniser. It is removed on
-/// Ctrl-C too.
-fn scratch_folder() -> Option<tempfile::TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    // Without one, only the work that needs it fails, and says so.
-    let scratch = builder.prefix("phonoprint-").tempdir().ok();
-    let path = scratch.as_ref().map(|scratch| scratch.path().to_owned());
-    if let Some(path) = &path {
-        let _ = tempfile::env::override_temp_dir(path);
-    }
-    // A signal that the caller ignores, as under nohup, stays ignored.
-    let _ = ctrlc::try_set_handler(move || {
-        let _written = phonoprint_corpus::wait_for_writers();
-        let _ = path.as_ref().map(std::fs::remove_dir_all);
-        std::process::exit(130);
-    });
-    scratch
 }

@@ -58,6 +58,9 @@ struct SlurmArgs {
     /// The number of jobs in the array
     #[arg(long, value_name = "N", default_value_t = 16, requires = "slurm", value_parser = clap::value_parser!(u16).range(1..))]
     shards: u16,
+    /// The most jobs of the array that may run at once
+    #[arg(long, value_name = "N", requires = "slurm")]
+    throttle: Option<std::num::NonZeroUsize>,
     /// The Slurm partition
     #[arg(long, value_name = "NAME", requires = "slurm")]
     partition: Option<String>,
@@ -111,14 +114,18 @@ impl SlurmArgs {
             out: absolute(out)?,
             shards: self.shards.into(),
             options: partition.into_iter().chain(self.sbatch).collect(),
+            throttle: self.throttle,
             waits: self.wait,
         };
         let submitted = job.submit(experiment)?;
         if self.wait {
             return print(std::fs::read_to_string(&submitted.log)?);
         }
-        if let Some(id) = &submitted.array {
-            let (shards, all) = (&submitted.shards, job.shards);
+        if submitted.was_queued {
+            print("this experiment is in the queue already, so nothing was submitted\n")?;
+        }
+        for array in &submitted.arrays {
+            let (id, shards, all) = (&array.id, &array.shards, job.shards);
             print(format!("job {id}: shards {shards:?} of {all}\n"))?;
         }
         let (id, log) = (&submitted.last, submitted.log.display());

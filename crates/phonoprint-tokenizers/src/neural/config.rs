@@ -2,9 +2,6 @@
 
 use serde::Deserialize;
 
-use super::files::Repository;
-use crate::Error;
-
 #[derive(Deserialize)]
 #[serde(default)]
 pub(super) struct Config {
@@ -69,21 +66,20 @@ impl Default for Config {
 }
 
 impl Config {
-    pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
-        let config: Self = repository.json(&["config.json"])?;
-        let reason = if config.model_type != "wav2vec2" {
-            let kind = &config.model_type;
+    /// The config, or why its model cannot be run.
+    pub(super) fn checked(self) -> Result<Self, String> {
+        Err(if self.model_type != "wav2vec2" {
+            let kind = &self.model_type;
             format!("the model is of type {kind:?}; only \"wav2vec2\" is supported")
-        } else if config.add_adapter || config.adapter_attn_dim.is_some() {
+        } else if self.add_adapter || self.adapter_attn_dim.is_some() {
             "models with adapter layers, such as MMS, are not supported".to_owned()
-        } else if config.hidden_act != "gelu" || config.feat_extract_activation != "gelu" {
+        } else if self.hidden_act != "gelu" || self.feat_extract_activation != "gelu" {
             "only the activation \"gelu\" is supported".to_owned()
-        } else if !config.sizes_agree() {
+        } else if !self.sizes_agree() {
             "its sizes contradict each other".to_owned()
         } else {
-            return Ok(config);
-        };
-        Err(repository.fault("config.json", reason))
+            return Ok(self);
+        })
     }
 
     fn sizes_agree(&self) -> bool {
@@ -104,7 +100,7 @@ impl Config {
 #[serde(default)]
 pub(super) struct Preprocessor {
     pub(super) sampling_rate: u32,
-    do_normalize: bool,
+    pub(super) do_normalize: bool,
     /// Since `transformers` 5, a processor saves the above under this key.
     feature_extractor: Option<Box<Self>>,
 }
@@ -120,18 +116,8 @@ impl Default for Preprocessor {
 }
 
 impl Preprocessor {
-    pub(super) fn read(repository: &mut Repository) -> Result<Self, Error> {
-        let mut outer: Self =
-            repository.json(&["preprocessor_config.json", "processor_config.json"])?;
-        Ok(outer.feature_extractor.take().map_or(outer, |inner| *inner))
-    }
-
-    /// `(x − mean) / √(variance + 1e-7)`, if the model was trained on such input.
-    pub(super) fn apply(&self, samples: &[f32]) -> Vec<f32> {
-        if !self.do_normalize {
-            return samples.to_vec();
-        }
-        let (mean, scale) = super::layers::standardiser(samples, 1e-7);
-        samples.iter().map(|x| (x - mean) * scale).collect()
+    /// The settings themselves, wherever in the file they are.
+    pub(super) fn unwrapped(mut self) -> Self {
+        self.feature_extractor.take().map_or(self, |inner| *inner)
     }
 }

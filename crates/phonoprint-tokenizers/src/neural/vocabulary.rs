@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::config::Config;
-use super::files::Repository;
-use crate::{Error, Posteriors};
+use crate::Posteriors;
 
 const BLANK: &str = "<blank>";
 
@@ -19,14 +18,12 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub(super) fn read(repository: &mut Repository, config: &Config) -> Result<Self, Error> {
-        let ids: BTreeMap<String, usize> = repository.json(&["vocab.json"])?;
+    pub(super) fn checked(ids: &BTreeMap<String, usize>, config: &Config) -> Result<Self, String> {
         let (named, outputs) = (ids.len(), config.vocab_size);
         if outputs > named + MOST_UNLISTED {
-            let reason = format!("names {named} tokens, but the model has {outputs}");
-            return Err(repository.fault("vocab.json", reason));
+            return Err(format!("names {named} tokens, but the model has {outputs}"));
         }
-        Ok(Self::new(&ids, config.vocab_size, config.pad_token_id))
+        Ok(Self::new(ids, config.vocab_size, config.pad_token_id))
     }
 
     fn new(ids: &BTreeMap<String, usize>, outputs: usize, blank: usize) -> Self {

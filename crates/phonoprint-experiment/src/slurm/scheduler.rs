@@ -1,0 +1,182 @@
+//! Slurm's own commands: submitting a job, and asking for the queue and the limits.
+
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use phonoprint_corpus::{Argument, GuardedChild};
+use phonoprint_extract::{Error, ErrorKind, Result};
+
+/// The pause between looks at the queue grows to this, to spare the controller.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+
+/// A busy controller may fail to answer this many times in a row.
+const MOST_FAILURES: usize = 10;
+
+pub(super) struct Scheduler<'a> {
+    /// The user's options for `sbatch`.
+    pub options: &'a [String],
+}
+
+/// A job, or one task of an array, that has not ended.
+pub(super) struct Queued {
+    /// For a task, the id of its array.
+    pub id: String,
+    pub task: Option<usize>,
+    pub name: String,
+}
+
+impl Scheduler<'_> {
+    /// Returns the job's id.
+    pub fn submit(&self, options: &[String], script: &str) -> Result<String> {
+        let mut command = Command::new("sbatch");
+        command.args(self.options).arg("--parsable").args(options);
+        let printed = output(command, script, "refused the job; check its options")?;
+        let id = String::from_iter(printed.trim().chars().take_while(char::is_ascii_digit));
+        if id.is_empty() {
+            return Err(refused("sbatch gave no job id; check its options".into()));
+        }
+        Ok(id)
+    }
+
+    /// The user's jobs whose names start with `prefix`.
+    pub fn queue(&self, prefix: &str) -> Result<Vec<Queued>> {
+        let mut command = self.query("squeue");
+        command.args([
+            "--me",
+            "--all",
+            "--array",
+            "--noheader",
+            "--format=%F %K %j",
+        ]);
+        let printed = output(
+            command,
+            "",
+            "cannot tell what is submitted already; try again",
+        )?;
+        let parse = |line: &str| match Vec::from_iter(line.split_whitespace())[..] {
+            [id, task, name] if name.starts_with(prefix) => Some(Queued {
+                id: id.into(),
+                task: task.parse().ok(),
+                name: name.into(),
+            }),
+            _ => None,
+        };
+        Ok(printed.lines().filter_map(parse).collect())
+    }
+
+    /// Returns when the job has left the queue.
+    pub fn wait(&self, prefix: &str, id: &str) -> Result<()> {
+        let (mut pause, mut failures) = (FIRST_PAUSE, 0);
+        loop {
+            std::thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause + pause / 4);
+            match self.queue(prefix) {
+                Ok(jobs) if jobs.iter().all(|job| job.id != id) => return Ok(()),
+                Ok(_) => failures = 0,
+                Err(error) if failures == MOST_FAILURES => return Err(error),
+                Err(_) => failures += 1,
+            }
+        }
+    }
+
+    /// The most tasks that an array numbered from 1 may have.
+    pub fn largest_array(&self) -> Result<usize> {
+        let mut command = self.query("scontrol");
+        command.args(["show", "config"]);
+        let config = output(command, "", "cannot tell the cluster's limits; try again")?;
+        let message =
+            "this cluster allows no job arrays; raise its MaxArraySize, or run the shards yourself";
+        largest_array(&config).ok_or_else(|| refused(message.into()))
+    }
+
+    /// A command that asks the cluster to which jobs are submitted.
+    fn query(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        // The user's own filters would hide jobs.
+        for (name, _) in std::env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"SQUEUE_") {
+                command.env_remove(name);
+            }
+        }
+        let mut options = self.options.iter();
+        while let Some(option) = options.next() {
+            if ["-M", "--cluster", "--clusters"].contains(&option.as_str()) {
+                command.arg(option).args(options.next());
+            } else if ["-M", "--cluster=", "--clusters="]
+                .iter()
+                .any(|start| option.starts_with(start))
+            {
+                command.arg(option);
+            }
+        }
+        command
+    }
+}
+
+/// The highest index is one less than `MaxArraySize`, and `max_array_tasks` may allow fewer tasks.
+fn largest_array(config: &str) -> Option<usize> {
+    let setting = |name: &str| -> Option<usize> {
+        let value = config.split_once(name)?.1.trim_start_matches([' ', '=']);
+        value
+            .split(|letter: char| !letter.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    };
+    let by_index = setting("MaxArraySize")?.checked_sub(1)?;
+    let largest = by_index.min(setting("max_array_tasks").unwrap_or(by_index));
+    (largest > 0).then_some(largest)
+}
+
+/// What a command prints when given `input`. If it fails, the message has `complaint`.
+fn output(mut command: Command, input: &str, complaint: &str) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let mut run = || -> io::Result<_> {
+        let mut log = tempfile::tempfile()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = GuardedChild::spawn(command.stderr(log.try_clone()?))?;
+        if let Some(mut stdin) = child.process.stdin.take() {
+            // If it stops before reading the input, its own message says why.
+            let _ = stdin.write_all(input.as_bytes());
+        }
+        let printed = child.process.stdout.take().map(text).transpose()?;
+        if child.process.wait()?.success() {
+            return Ok(Ok(printed.unwrap_or_default()));
+        }
+        io::Seek::rewind(&mut log)?;
+        Ok(Err(text(log)?))
+    };
+    match run() {
+        Ok(Ok(printed)) => Ok(printed),
+        Ok(Err(said)) => Err(refused(format!("{program} {complaint}: {}", said.trim()))),
+        Err(cause) => Err(refused(format!(
+            "cannot run {program}: {cause}; use a Slurm login node with sbatch, squeue and \
+             scontrol, or another scheduler"
+        ))),
+    }
+}
+
+fn text(mut source: impl io::Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn refused(message: String) -> Error {
+    Error::new(ErrorKind::Setup, message).cured_by(Argument::Scheduler)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_limits_on_an_array_count() {
+        assert_eq!(largest_array("MaxArraySize    = 1001\n"), Some(1_000));
+        let both = "MaxArraySize = 1001\nSchedulerParameters = max_array_tasks=50,x=1\n";
+        assert_eq!(largest_array(both), Some(50));
+        assert_eq!(largest_array("MaxArraySize = 0\n"), None);
+    }
+}
