@@ -114,6 +114,8 @@ pub(super) fn ranges(numbers: &[usize]) -> String {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use std::process::Command;
+
     use super::*;
 
     #[test]
