@@ -65,13 +65,19 @@ impl Download<'_> {
             Ok(()) => Setback::Interrupted("the server sent the wrong part of the file".to_owned()),
             Err(cause) => self.cannot_save(cause),
         };
-        let response = match self.request(held, &tag).call() {
+        let response = match self.request_from(held, &tag).call() {
             Ok(response) => response,
             Err(ureq::Error::Status(NOT_FOUND, _)) => return Ok(Outcome::Absent),
             Err(ureq::Error::Status(BAD_RANGE, _)) => return Err(start_over()),
             Err(error) => return Err(Setback::Final(explain(&error))),
         };
-        let new_tag = response.header("etag").unwrap_or_default();
+        // Some mirrors describe a file only when asked for its headers alone.
+        let head = match response.has("etag") {
+            true => None,
+            false => self.request("HEAD").call().ok(),
+        };
+        let described = head.as_ref().unwrap_or(&response);
+        let new_tag = described.header("etag").unwrap_or_default();
         let cannot_save = |cause| self.cannot_save(cause);
         let (mut file, start, total) = if response.status() == PARTIAL_CONTENT {
             let total = total_from(&response, held).filter(|_| new_tag == tag);
@@ -84,7 +90,7 @@ impl Download<'_> {
             let total = response.header("content-length");
             (file, 0, total.and_then(|text| text.parse().ok()))
         };
-        let commit = response.header("x-repo-commit").map(str::to_owned);
+        let commit = described.header("x-repo-commit").map(str::to_owned);
         self.receive(response.into_reader(), &mut file, start, total)?;
         file.sync_all().map_err(cannot_save)?;
         fs::rename(&partial, self.path).map_err(cannot_save)?;
@@ -92,17 +98,25 @@ impl Download<'_> {
         Ok(Outcome::Fetched { commit })
     }
 
-    fn request(&self, held: u64, tag: &str) -> ureq::Request {
+    fn request(&self, method: &str) -> ureq::Request {
         let agent = ureq::AgentBuilder::new()
             .try_proxy_from_env(!cfg!(test))
             // Large files come from other hosts, which must not see the token.
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .timeout_read(READ_TIMEOUT)
             .build();
-        let mut request = agent.get(self.url).set("Accept-Encoding", "identity");
+        let mut request = agent
+            .request(method, self.url)
+            .set("Accept-Encoding", "identity");
         if let Some(token) = self.token {
             request = request.set("Authorization", &format!("Bearer {token}"));
         }
+        request
+    }
+
+    /// Asks for all but the first `held` bytes, if the file still has this tag.
+    fn request_from(&self, held: u64, tag: &str) -> ureq::Request {
+        let mut request = self.request("GET");
         if held > 0 {
             request = request
                 .set("Range", &format!("bytes={held}-"))

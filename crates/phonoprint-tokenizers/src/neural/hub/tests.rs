@@ -118,7 +118,7 @@ fn the_files_of_a_real_model_are_fetched_and_resumed() {
     assert!(config.contains("wav2vec2") && hub.commit().is_some());
     assert!(fetch(&hub, "vocab.json").contains("<pad>"));
 
-    // The first byte is altered, to show that it is not fetched again.
+    // A mirror may send the whole file again, or only the rest.
     let url = format!(
         "{}/{}/resolve/main/config.json",
         hub.environment.endpoint, hub.model
@@ -128,11 +128,11 @@ fn the_files_of_a_real_model_are_fetched_and_resumed() {
         .call()
         .unwrap();
     fs::remove_file(hub.own.join("config.json")).unwrap();
-    fs::write(hub.own.join("config.json.partial"), "!").unwrap();
+    fs::write(hub.own.join("config.json.partial"), &config[..9]).unwrap();
     fs::write(
         hub.own.join("config.json.etag"),
         head.header("etag").unwrap(),
     )
     .unwrap();
-    assert_eq!(fetch(&hub, "config.json")[1..], config[1..]);
+    assert_eq!(fetch(&hub, "config.json"), config);
 }
