@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use crate::Problem;
-use crate::format::Format;
+use crate::format::{Format, TRANSPORT_PACKET, TRANSPORT_SYNC};
 
 const OGG_HEADER: usize = 27;
 /// The flag of the first page of a stream.
@@ -24,6 +24,7 @@ pub(crate) fn check(mut file: impl Read + Seek, format: Format) -> Result<(), Pr
     file.rewind()?;
     match format {
         Format::Ogg => check_ogg(BufReader::new(file), size),
+        Format::Transport { lead } => check_transport(BufReader::new(file), size, lead),
         Format::Asf => check_asf(file, size),
         _ => check_stated_size(file, size),
     }
@@ -90,6 +91,19 @@ fn stated_size(head: &[u8]) -> Option<u64> {
         b".snd" => Some(short(4, u32::from_be_bytes)? + short(8, u32::from_be_bytes)?),
         _ => None,
     }
+}
+
+/// Every packet must be whole and start with its mark.
+fn check_transport(mut file: impl Read, size: u64, lead: usize) -> Result<(), Problem> {
+    let mut packet = vec![0; lead + TRANSPORT_PACKET];
+    for at in (0..size).step_by(packet.len()) {
+        file.read_exact(&mut packet)
+            .map_err(|_| Problem::cut_short())?;
+        if packet[lead] != TRANSPORT_SYNC {
+            return Err(Problem::Damaged(format!("no packet starts at byte {at}")));
+        }
+    }
+    Ok(())
 }
 
 fn check_asf(file: impl Read, size: u64) -> Result<(), Problem> {

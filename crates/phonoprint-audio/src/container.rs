@@ -233,6 +233,10 @@ impl From<CodecError> for Problem {
     fn from(error: CodecError) -> Self {
         match error {
             _ if is_past_end(&error) => Self::cut_short(),
+            // Symphonia reports a packet that runs out of bits as a failure to read.
+            CodecError::IoError(error) if error.kind() == ErrorKind::Other => {
+                Self::Damaged(error.to_string())
+            }
             CodecError::IoError(error) => Self::Io(error),
             CodecError::Unsupported(what) => Self::Unsupported(format!("its coding ({what})")),
             CodecError::ResetRequired => Self::Unsupported("a chain of Ogg streams".to_owned()),

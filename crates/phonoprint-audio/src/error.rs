@@ -7,7 +7,7 @@ use phonoprint_corpus::Argument;
 
 /// A recording that cannot be used, and why.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}{}", path.display(), self.command_to_paste())]
+#[error("{}: {}", path.display(), self.reason())]
 pub struct Error {
     /// The recording.
     pub path: PathBuf,
@@ -16,6 +16,11 @@ pub struct Error {
 }
 
 impl Error {
+    /// The message without the file's name in front: the problem, and any command that cures it.
+    pub fn reason(&self) -> String {
+        format!("{}{}", self.problem, self.command_to_paste())
+    }
+
     /// The conversion that would cure the error, after a colon, or else nothing.
     fn command_to_paste(&self) -> String {
         let track = match self.problem {

@@ -87,7 +87,10 @@ fn command(path: &Path, format: Format) -> io::Result<Command> {
     command.args(["-reinit_filter", "0"]);
     command.arg("-i").arg(input);
     command.args(["-map", "0:a", "-map_metadata", "-1"]);
-    let has_times = matches!(format, Format::Mp4 | Format::Matroska | Format::Video);
+    let has_times = matches!(
+        format,
+        Format::Mp4 | Format::Matroska | Format::Video | Format::Transport { .. }
+    );
     command.args(["-af", if has_times { KEEP_TIME } else { COUNT_SAMPLES }]);
     command.args(["-c:a", "pcm_f32be", "-f", "au", "pipe:1"]);
     Ok(command)

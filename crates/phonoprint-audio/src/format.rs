@@ -4,8 +4,8 @@
 pub const SIGNATURE_BYTES: usize = 1_024;
 
 /// The length of a packet of an MPEG transport stream, and the byte that starts each.
-const TRANSPORT_PACKET: usize = 188;
-const TRANSPORT_SYNC: u8 = 0x47;
+pub(crate) const TRANSPORT_PACKET: usize = 188;
+pub(crate) const TRANSPORT_SYNC: u8 = 0x47;
 
 /// Whether a file that starts with `head` is a recording, be it one that needs ffmpeg.
 pub fn is_audio(head: &[u8]) -> bool {
@@ -28,7 +28,11 @@ pub(crate) enum Format {
     Mp4,
     /// The container of Windows Media.
     Asf,
-    /// A video container that only ffmpeg reads.
+    /// An MPEG transport stream, with this many bytes before each packet.
+    Transport {
+        lead: usize,
+    },
+    /// Another video container that only ffmpeg reads.
     Video,
     /// An audio format, with its name, that only ffmpeg reads.
     Other(&'static str),
@@ -65,17 +69,20 @@ impl Format {
             [2 | 3, b'd', b's', b's', ..] => Self::Other("DSS"),
             _ if has(0, b"RIFF") && has(8, b"AVI ") => Self::Video,
             _ if has(0, b"FLV\x01") || has(0, b"\0\0\x01\xba") => Self::Video,
-            _ if is_transport_stream(head) => Self::Video,
-            _ => return None,
+            _ => Self::Transport {
+                lead: transport_lead(head)?,
+            },
         })
     }
 }
 
 /// Cameras put four bytes of time before each packet.
-fn is_transport_stream(head: &[u8]) -> bool {
+fn transport_lead(head: &[u8]) -> Option<usize> {
     let has_packets = |lead: usize| {
         let start = |packet: usize| head.get(lead + packet * (lead + TRANSPORT_PACKET));
         (0..5).all(|packet| start(packet) == Some(&TRANSPORT_SYNC))
     };
-    head.contains(&0) && (has_packets(0) || has_packets(4))
+    [0, 4]
+        .into_iter()
+        .find(|&lead| head.contains(&0) && has_packets(lead))
 }

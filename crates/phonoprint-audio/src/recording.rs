@@ -98,7 +98,7 @@ impl Recording {
             }
             Format::Au => Ok(Unpacked::of(Au::open(file)?)?.into()),
             Format::Asf => unsupported("Windows Media"),
-            Format::Video => unsupported("video"),
+            Format::Video | Format::Transport { .. } => unsupported("video"),
             Format::Other(name) => unsupported(&format!("{name} audio")),
         }
     }

@@ -142,7 +142,7 @@ impl From<phonoprint_audio::Error> for Error {
     fn from(error: phonoprint_audio::Error) -> Self {
         Self {
             argument: error.argument(),
-            ..Self::bad_file(&error.path, &error.problem)
+            ..Self::bad_file(&error.path, error.reason())
         }
     }
 }

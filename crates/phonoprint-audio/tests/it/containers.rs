@@ -161,3 +161,22 @@ fn aac_with_band_replication_is_not_decoded_in_part() {
     let error = in_memory(&replicated).digest_with(Decoders::BuiltIn);
     assert!(error.unwrap_err().to_string().contains("HE-AAC"));
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_hole_is_called_damage() {
+    let folder = Folder::new();
+    for (options, name) in [
+        ("", "a.ts"),
+        ("", "a.m4a"),
+        ("-c:a flac", "a.mka"),
+        ("", "a.opus"),
+    ] {
+        let mut bytes = encode(&folder, options, name);
+        in_memory(&bytes).digest().unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle..middle + 1_500].fill(0);
+        let found = problem(&in_memory(&bytes)).to_string();
+        assert!(found.contains("is damaged"), "{name}: {found}");
+    }
+}

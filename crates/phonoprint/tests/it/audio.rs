@@ -181,3 +181,24 @@ fn a_neural_recogniser_gives_letters_and_scores() {
     scratch.run("run data/experiment.toml --out out --set streams.audio.tokenizer=neural --set streams.audio.model=facebook/wav2vec2-base-960h");
     assert_eq!(scratch.result("out", "audio", 1)["targets"], 96);
 }
+
+#[test]
+#[cfg(unix)]
+fn without_ffmpeg_a_conversion_is_offered() {
+    let scratch = Scratch::new();
+    scratch.write("a.amr", "#!AMR\n");
+    scratch.write("m.tsv", "side\tspeaker\na\tann\n");
+    scratch.write(
+        "e.toml",
+        "[corpus]\nmanifest = 'm.tsv'\n[streams.s]\naudio = '{side}.amr'\nformat = 'ctm'\n\
+         command = ['/bin/sh', '{audio}']\n[systems]\nx = { stream = 's' }\n",
+    );
+    let mut command = scratch.command("tokenize --config e.toml --stream s --out o a.amr");
+    let said = command
+        .env("PATH", scratch.path(""))
+        .output()
+        .unwrap()
+        .stderr;
+    let said = String::from_utf8_lossy(&said);
+    assert!(said.contains("ffmpeg -i './a.amr'"), "{said}");
+}
