@@ -19,15 +19,19 @@
 //! ```
 
 mod atomic;
+mod children;
 mod data_file;
 mod error;
 mod exit;
 mod input;
 pub mod limits;
 mod lists;
+mod lock;
 mod manifest;
 mod number;
 mod occurrence;
+mod owner;
+mod scratch;
 mod segments;
 mod table;
 mod token_list;
@@ -35,6 +39,7 @@ mod transcript;
 mod vectors;
 
 pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
+pub use children::{GuardedChild, stop_children};
 pub use data_file::DataFile;
 pub use error::{Argument, Error, Result, Skipped, nearest_name};
 pub use exit::{hold_off_exit, wait_for_writers};
@@ -45,11 +50,13 @@ pub use lists::{
     read_enrolments, read_labelled_scores, read_scores, read_side_list, read_trials,
     write_enrolments, write_side_list,
 };
+pub use lock::FileLock;
 pub use manifest::{
     Identity, Manifest, ManifestSide, ManifestTable, ManifestUtterance, PathPattern, SideIndex,
     folded, read_kaldi_directory, read_manifest, write_manifest,
 };
 pub use occurrence::Occurrence;
+pub use scratch::{scratch_folder, scratch_folder_in};
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
 pub use token_list::parse_token_list;

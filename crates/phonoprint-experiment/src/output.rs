@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{Argument, hold_off_exit, write_atomically};
+use phonoprint_corpus::{Argument, FileLock, hold_off_exit, write_atomically};
 use phonoprint_extract::{Digest, Error, ErrorKind, Result};
 use rayon::prelude::*;
 
@@ -80,7 +80,7 @@ impl<'a> Output<'a> {
     fn write(self, is_of_run: bool) -> Result<()> {
         let _uninterrupted = hold_off_exit();
         let folder = self.folder.clone();
-        let _lock = lock(&folder).map_err(|cause| cannot_write(&folder, cause))?;
+        let _lock = lock(&folder)?;
         let mut ledger = Ledger::read(&folder);
         for name in &self.names {
             ledger.check_replaceable(name, is_of_run)?;
@@ -132,11 +132,12 @@ impl<'a> Output<'a> {
 }
 
 /// Makes the folder, and keeps other processes from writing there until the result is dropped.
-fn lock(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
-    let file = File::create(folder.join(LOCK))?;
-    file.lock()?;
-    Ok(file)
+pub(crate) fn lock(folder: &Path) -> Result<FileLock> {
+    fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, cause))?;
+    FileLock::acquire(&folder.join(LOCK)).map_err(|cause| match cause.kind() {
+        io::ErrorKind::TimedOut => Error::at(ErrorKind::Output, folder, cause.to_string()),
+        _ => cannot_write(folder, cause),
+    })
 }
 
 pub(crate) fn cannot_write(folder: &Path, cause: impl Display) -> Error {

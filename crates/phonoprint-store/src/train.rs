@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use phonoprint_config::Config;
-use phonoprint_corpus::{Argument, hold_off_exit, sync_folder};
+use phonoprint_corpus::{Argument, hold_off_exit, scratch_folder_in, sync_folder};
 use phonoprint_extract::{
     ContentHashes, Error, ErrorKind, Extractor, REVISION, Result, Side, SideInputs, Workspace,
 };
@@ -158,11 +158,7 @@ fn create(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent).map_err(io_error(parent))?;
     let parent = &parent.canonicalize().map_err(io_error(parent))?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let staging = builder.prefix(".phonoprint-unfinished").tempdir_in(parent);
-    let staging = staging.map_err(io_error(parent))?;
+    let staging = scratch_folder_in(parent, ".phonoprint-unfinished").map_err(io_error(parent))?;
     fill(staging.path())?;
     fs::rename(staging.path(), folder).map_err(io_error(folder))?;
     sync_folder(parent).map_err(Error::output)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use phonoprint_audio::{MIN_PIECE_LIMIT, Piece, SAMPLE_RATES, write_wav};
+use phonoprint_corpus::scratch_folder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -146,7 +147,7 @@ impl Tokenizer for External {
 
 impl External {
     fn run(&self, piece: &Piece) -> Result<DecodedPiece, Failure> {
-        let scratch = program::scratch()?;
+        let scratch = scratch_folder()?;
         let audio = scratch.path().join("audio.wav");
         let out = scratch.path().join(match self.settings.format {
             CommandFormat::Slf => "out.slf",

@@ -6,6 +6,9 @@
 //!   of its own or, where that would be slow, all senones are scored in every frame.
 //! - The best Gaussians of the last frames seed the next search for them, and decide ties. So the
 //!   same short noise is decoded before each piece.
+//!
+//! Version 5 also carries its estimate of the noise, and nothing resets that. There each piece gets
+//! a run of its own, with nothing decoded before it.
 
 use std::collections::HashMap;
 use std::fs;
@@ -13,13 +16,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use phonoprint_audio::pcm16;
-use phonoprint_corpus::Token;
+use phonoprint_corpus::{Token, scratch_folder};
 
-use super::model::AcousticModel;
+use super::model::{AcousticModel, INSTALL};
 use super::segmentation;
 use super::settings::Options;
 use crate::error::Failure;
-use crate::program;
+use crate::{Error, program};
 
 /// Every search stays in memory until the program ends, so one run takes only so much.
 const RUN_SECONDS: f64 = 300.0;
@@ -31,6 +34,8 @@ const PRIMER_FRAMES: f64 = 9.0;
 pub(super) struct Decoder {
     pub(super) program: PathBuf,
     pub(super) model: AcousticModel,
+    /// Whether the program starts each utterance with a new estimate of the noise.
+    pub(super) forgets_noise: bool,
 }
 
 /// What the decoder may recognise.
@@ -66,6 +71,18 @@ pub(super) struct Hypothesis {
 }
 
 impl Decoder {
+    pub(super) fn new(program: PathBuf, model: AcousticModel) -> Result<Self, Error> {
+        let usage = program::usage(&program).map_err(|cause| {
+            Error::model(&program, format!("cannot be run: {cause}; {INSTALL}"))
+        })?;
+        Ok(Self {
+            // The program states no version, but 5 is the first without this option.
+            forgets_noise: usage.contains("-remove_silence"),
+            program,
+            model,
+        })
+    }
+
     /// One result for each job, in order.
     pub(super) fn decode(
         &self,
@@ -74,9 +91,10 @@ impl Decoder {
         mut jobs: &[Job],
     ) -> Vec<Result<Hypothesis, Failure>> {
         let mut results = Vec::new();
+        let most_pieces = if self.forgets_noise { RUN_PIECES } else { 1 };
         while !jobs.is_empty() {
             let mut seconds = 0.0;
-            let fitting = jobs.iter().take(RUN_PIECES).take_while(|job| {
+            let fitting = jobs.iter().take(most_pieces).take_while(|job| {
                 seconds += job.seconds;
                 seconds <= RUN_SECONDS
             });
@@ -105,7 +123,7 @@ impl Decoder {
         jobs: &[Job],
     ) -> Result<Vec<Hypothesis>, Failure> {
         // The program splits its lists at spaces, so they hold only plain names inside this folder.
-        let scratch = program::scratch()?;
+        let scratch = scratch_folder()?;
         let folder = scratch.path();
         let mut command = Command::new(&self.program);
         command.current_dir(folder);
@@ -123,7 +141,10 @@ impl Decoder {
         }
         let mut files = vec![
             ("featparams", self.model.front_end.clone()),
-            ("ctl", lines(jobs, |index| format!("primer\n{index}\n"))),
+            (
+                "ctl",
+                lines(jobs, |index| self.primed("primer", format!("{index}"))),
+            ),
         ];
         files.extend(self.prepare(search, jobs, folder, &mut command)?);
         for (option, text) in files {
@@ -148,7 +169,7 @@ impl Decoder {
                 fs::write(folder.join("flat.lm"), self.model.flat_language_model())?;
                 command.args(write_lattices).args(["-lmname", "primer"]);
                 let models = lines(jobs, |index| format!("flat.lm loop{index}\n"));
-                let names = lines(jobs, |index| format!("primer\nloop{index}\n"));
+                let names = lines(jobs, |index| self.primed("primer", format!("loop{index}")));
                 vec![
                     ("dict", self.model.phone_dictionary("")),
                     ("lmctl", format!("flat.lm primer\n{models}")),
@@ -174,7 +195,9 @@ impl Decoder {
                     let grammar = job.grammar.as_deref().unwrap_or(primer);
                     fs::write(folder.join(format!("{index}.fsg")), grammar)?;
                 }
-                let grammars = lines(jobs, |index| format!("primer{index}.fsg\n{index}.fsg\n"));
+                let grammars = lines(jobs, |index| {
+                    self.primed(&format!("primer{index}.fsg"), format!("{index}.fsg"))
+                });
                 vec![("dict", dictionary.to_owned()), ("fsgctl", grammars)]
             }
         })
@@ -202,6 +225,14 @@ impl Decoder {
             hypotheses.push(Hypothesis { words, lattice });
         }
         Ok(hypotheses)
+    }
+
+    /// A piece's line in one of the program's lists, after the primer's if that is decoded.
+    fn primed(&self, primer: &str, piece: String) -> String {
+        match self.forgets_noise {
+            true => format!("{primer}\n{piece}\n"),
+            false => format!("{piece}\n"),
+        }
     }
 
     /// Faint noise from a fixed linear congruential generator.

@@ -2,6 +2,7 @@
 
 mod align;
 mod decoder;
+mod fuzzing;
 mod grammar;
 mod lexicon;
 mod mdef;
@@ -12,6 +13,7 @@ mod staging;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use fuzzing::{parse_best_paths, parse_dictionary, parse_model_files};
 pub use mdef::mdef_phones;
 pub use settings::{SphinxSettings, SphinxTask};
 
@@ -95,8 +97,12 @@ impl Sphinx {
             });
             lexicon = (settings.task == SphinxTask::Align).then_some(entries);
         }
+        let decoder = Decoder::new(program, model)?;
+        if !decoder.forgets_noise {
+            fingerprint.value(&"a run for each piece");
+        }
         Ok(Self {
-            decoder: Decoder { program, model },
+            decoder,
             word_files,
             lexicon,
             options,

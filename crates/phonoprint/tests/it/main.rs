@@ -9,6 +9,8 @@ mod experiment;
 mod formulas;
 mod independence;
 mod inputs;
+#[cfg(target_os = "linux")]
+mod interruption;
 mod layout;
 mod library;
 mod lists;

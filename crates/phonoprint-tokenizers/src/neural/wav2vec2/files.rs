@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 
-use super::hub::Hub;
 use crate::error::read_model_file;
 use crate::fingerprint::Fingerprint;
+use crate::neural::hub::{Environment, Hub};
 use crate::{Error, NeuralSettings};
 
 /// Hands out a model's files, and adds each to the fingerprint.
@@ -26,7 +26,9 @@ impl<'a> Repository<'a> {
         let hub = if name.is_dir() {
             None
         } else if is_hub_name(&settings.model) {
-            Some(Hub::new(&settings.model, &settings.revision))
+            let environment = Environment::read(|name| std::env::var(name).ok())
+                .map_err(|reason| Error::model(&name, reason))?;
+            Some(Hub::new(&settings.model, &settings.revision, environment))
         } else {
             let reason = "is neither a folder nor a Hugging Face name such as owner/model";
             return Err(Error::model(&name, reason));
@@ -57,9 +59,7 @@ impl<'a> Repository<'a> {
         };
         for file in files {
             let found = hub.download(file).map_err(|error| {
-                let remedy =
-                    "check the name and the network, or name a folder that holds the model";
-                format!("is not a folder, and downloading its {file} failed ({error}); {remedy}")
+                format!("is not a folder, and its {file} cannot be downloaded: {error}")
             })?;
             if let Some(path) = found {
                 return Ok(path);

@@ -1,0 +1,193 @@
+//! Fetching one file, and going on from where an earlier attempt broke off.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use ureq::{RedirectAuthHeaders, Response};
+
+/// How long a download may stall before it is given up.
+const READ_TIMEOUT: Duration = Duration::from_secs(300);
+const ATTEMPTS: usize = 3;
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
+const BLOCK_BYTES: usize = 1 << 16;
+const MEGABYTE: u64 = 1_000_000;
+
+const PARTIAL_CONTENT: u16 = 206;
+const UNAUTHORISED: u16 = 401;
+const FORBIDDEN: u16 = 403;
+const NOT_FOUND: u16 = 404;
+const BAD_RANGE: u16 = 416;
+
+pub(super) struct Download<'a> {
+    pub(super) url: &'a str,
+    pub(super) token: Option<&'a str>,
+    pub(super) path: &'a Path,
+}
+
+pub(super) enum Outcome {
+    /// The file is in place, and is of this commit if the server named one.
+    Fetched {
+        commit: Option<String>,
+    },
+    Absent,
+}
+
+enum Setback {
+    /// Another attempt may get further.
+    Interrupted(String),
+    Final(String),
+}
+
+impl Download<'_> {
+    /// The caller must keep others from fetching the same file meanwhile.
+    pub(super) fn run(&self) -> Result<Outcome, String> {
+        let mut last_cause = String::new();
+        for _ in 0..ATTEMPTS {
+            match self.attempt() {
+                Ok(outcome) => return Ok(outcome),
+                Err(Setback::Final(reason)) => return Err(reason),
+                Err(Setback::Interrupted(cause)) => last_cause = cause,
+            }
+        }
+        Err(format!("{last_cause}; run the command again to resume"))
+    }
+
+    fn attempt(&self) -> Result<Outcome, Setback> {
+        let (partial, tag_file) = (self.beside("partial"), self.beside("etag"));
+        // Only the tag shows that the rest belongs to the part that we have.
+        let tag = fs::read_to_string(&tag_file).unwrap_or_default();
+        let can_resume = tag.starts_with('"');
+        let held = partial.metadata().map_or(0, |found| found.len());
+        let held = if can_resume { held } else { 0 };
+        let start_over = || match fs::write(&tag_file, "") {
+            Ok(()) => Setback::Interrupted("the server sent the wrong part of the file".to_owned()),
+            Err(cause) => self.cannot_save(cause),
+        };
+        let response = match self.request_from(held, &tag).call() {
+            Ok(response) => response,
+            Err(ureq::Error::Status(NOT_FOUND, _)) => return Ok(Outcome::Absent),
+            Err(ureq::Error::Status(BAD_RANGE, _)) => return Err(start_over()),
+            Err(error) => return Err(Setback::Final(explain(&error))),
+        };
+        // Some mirrors describe a file only when asked for its headers alone.
+        let head = match response.has("etag") {
+            true => None,
+            false => self.request("HEAD").call().ok(),
+        };
+        let described = head.as_ref().unwrap_or(&response);
+        let new_tag = described.header("etag").unwrap_or_default();
+        let cannot_save = |cause| self.cannot_save(cause);
+        let (mut file, start, total) = if response.status() == PARTIAL_CONTENT {
+            let total = total_from(&response, held).filter(|_| new_tag == tag);
+            let total = total.ok_or_else(start_over)?;
+            let file = File::options().append(true).open(&partial);
+            (file.map_err(cannot_save)?, held, Some(total))
+        } else {
+            let file = File::create(&partial).map_err(cannot_save)?;
+            fs::write(&tag_file, new_tag).map_err(cannot_save)?;
+            let total = response.header("content-length");
+            (file, 0, total.and_then(|text| text.parse().ok()))
+        };
+        let commit = described.header("x-repo-commit").map(str::to_owned);
+        self.receive(response.into_reader(), &mut file, start, total)?;
+        file.sync_all().map_err(cannot_save)?;
+        fs::rename(&partial, self.path).map_err(cannot_save)?;
+        fs::remove_file(&tag_file).map_err(cannot_save)?;
+        Ok(Outcome::Fetched { commit })
+    }
+
+    fn request(&self, method: &str) -> ureq::Request {
+        let agent = ureq::AgentBuilder::new()
+            .try_proxy_from_env(!cfg!(test))
+            // Large files come from other hosts, which must not see the token.
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+            .timeout_read(READ_TIMEOUT)
+            .build();
+        let mut request = agent
+            .request(method, self.url)
+            .set("Accept-Encoding", "identity");
+        if let Some(token) = self.token {
+            request = request.set("Authorization", &format!("Bearer {token}"));
+        }
+        request
+    }
+
+    /// Asks for all but the first `held` bytes, if the file still has this tag.
+    fn request_from(&self, held: u64, tag: &str) -> ureq::Request {
+        let mut request = self.request("GET");
+        if held > 0 {
+            request = request
+                .set("Range", &format!("bytes={held}-"))
+                .set("If-Range", tag);
+        }
+        request
+    }
+
+    fn receive(
+        &self,
+        mut body: impl Read,
+        file: &mut File,
+        mut received: u64,
+        total: Option<u64>,
+    ) -> Result<(), Setback> {
+        let name = self.path.file_name().unwrap_or_default().display();
+        let size = total.map_or("?".to_owned(), |total| total.div_ceil(MEGABYTE).to_string());
+        let report = |received: u64| {
+            tracing::info!("downloading {name}: {} of {size} MB", received / MEGABYTE);
+            Instant::now()
+        };
+        let mut reported = report(received);
+        let mut block = vec![0; BLOCK_BYTES];
+        loop {
+            let count = body.read(&mut block);
+            let count = count.map_err(|cause| Setback::Interrupted(cause.to_string()))?;
+            if count == 0 {
+                break;
+            }
+            file.write_all(&block[..count])
+                .map_err(|cause| self.cannot_save(cause))?;
+            received += count as u64;
+            if reported.elapsed() >= PROGRESS_INTERVAL {
+                reported = report(received);
+            }
+        }
+        if total.is_some_and(|total| total != received) {
+            return Err(Setback::Interrupted("the file came incomplete".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn beside(&self, ending: &str) -> PathBuf {
+        self.path.with_added_extension(ending)
+    }
+
+    fn cannot_save(&self, cause: io::Error) -> Setback {
+        Setback::Final(cannot_save(self.path, cause))
+    }
+}
+
+/// The file's length, if the response is the part from byte `start` on.
+fn total_from(response: &Response, start: u64) -> Option<u64> {
+    let range = response.header("content-range")?;
+    let rest = range.strip_prefix(&format!("bytes {start}-"))?;
+    rest.split_once('/')?.1.parse().ok()
+}
+
+fn explain(error: &ureq::Error) -> String {
+    match error {
+        ureq::Error::Status(status @ (UNAUTHORISED | FORBIDDEN), _) => format!(
+            "access was refused with status {status}; check the name, and for a private or gated \
+             model set HF_TOKEN to a token that may read it"
+        ),
+        _ => format!("{error}; check the network, or name a folder that holds the model"),
+    }
+}
+
+pub(super) fn cannot_save(path: &Path, cause: io::Error) -> String {
+    format!(
+        "cannot write {}: {cause}; make room there, or set HF_HOME",
+        path.display()
+    )
+}
