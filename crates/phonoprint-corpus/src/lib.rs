@@ -52,8 +52,8 @@ pub use lists::{
 };
 pub use lock::FileLock;
 pub use manifest::{
-    Identity, Manifest, ManifestSide, ManifestTable, ManifestUtterance, PathPattern, SideIndex,
-    folded, read_kaldi_directory, read_manifest, write_manifest,
+    AUDIO_ENDINGS, Identity, Manifest, ManifestSide, ManifestTable, ManifestUtterance, PathPattern,
+    SideIndex, folded, read_kaldi_directory, read_manifest, write_manifest,
 };
 pub use occurrence::Occurrence;
 pub use scratch::{scratch_folder, scratch_folder_in};

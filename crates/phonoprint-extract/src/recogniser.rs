@@ -95,7 +95,7 @@ impl Recogniser<'_> {
         let clip = clip(input)?;
         let transcript = input.transcript.clone();
         let choices = rmp_serde::to_vec(&(clip.channel, &clip.spans, &transcript));
-        let key = Digest::of(env!("CARGO_PKG_VERSION"))
+        let key = Digest::of(concat!("decoded ", env!("CARGO_PKG_VERSION")))
             .and(self.tokenizer.fingerprint())
             .and(self.call.digest(input)?.as_bytes())
             .and(choices.map_err(Error::setup)?);

@@ -63,7 +63,7 @@ impl SideJob<'_> {
     pub fn check(&self, inputs: &[Input]) -> (Findings, Vec<Error>) {
         let mut findings = Findings::default();
         let mut faults = Vec::new();
-        for (position, input) in inputs.iter().enumerate() {
+        for input in inputs {
             let checked = if let SourceSpec::Audio(_) = self.stream.spec.source {
                 self.stream
                     .check_recording(input)
@@ -73,7 +73,7 @@ impl SideJob<'_> {
                         findings.has_more_than_text = true;
                     })
             } else {
-                let segments = self.stream.segments(input, position);
+                let segments = self.stream.segments(input);
                 segments.map(|segments| findings.add_segments(&segments))
             };
             faults.extend(checked.err());

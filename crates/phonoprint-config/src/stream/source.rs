@@ -51,7 +51,7 @@ enum FilesKey {
     Textgrid(String),
     /// A path pattern of Whisper or WhisperX JSON files.
     Whisper(String),
-    /// A path pattern of WAV, FLAC, Ogg Vorbis, MP3 or SPHERE recordings.
+    /// A path pattern of recordings, in any common audio or video format.
     Audio(String),
     /// A path pattern of `.npy` matrices of frames by tokens: probabilities, their logs, or logits.
     Posteriors(String),

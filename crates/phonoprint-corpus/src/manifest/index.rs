@@ -4,7 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::records::Manifest;
 
-const AUDIO_EXTENSIONS: [&str; 6] = [".sph", ".wav", ".flac", ".ogg", ".mp3", ".m4a"];
+/// How the names of recordings end, in lower case.
+pub const AUDIO_ENDINGS: &[&str] = &[
+    "wav", "flac", "ogg", "oga", "mp3", "sph", "m4a", "aac", "opus", "amr", "awb", "3gp", "3ga",
+    "aif", "aiff", "aifc", "caf", "au", "w64", "rf64", "wv", "mp2", "ac3", "dss", "wma", "mka",
+    "mp4", "m4v", "mov", "mkv", "webm", "avi", "wmv", "asf", "flv", "mpg", "mpeg", "mts", "m2ts",
+];
 
 /// Looks up a manifest's sides by the names that enrolment and trial lists use.
 #[derive(Debug, Clone)]
@@ -31,8 +36,10 @@ impl<'a> SideIndex<'a> {
             Some((file, "A" | "a")) => (file, Some("A")),
             _ => (name, None),
         };
-        let without = |extension: &&str| file.strip_suffix(*extension);
-        let stem = AUDIO_EXTENSIONS.iter().find_map(without).unwrap_or(file);
+        let stem = match file.rsplit_once('.') {
+            Some((stem, ending)) if AUDIO_ENDINGS.contains(&&*ending.to_lowercase()) => stem,
+            _ => file,
+        };
         let bare = self.0.get(stem).copied();
         match stated {
             // Without a stated channel, `sid` must not find `sida`.

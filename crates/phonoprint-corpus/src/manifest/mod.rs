@@ -17,7 +17,7 @@ use crate::{DataFile, Error, Result};
 use build::{Builder, missing_column};
 
 pub use edit::ManifestTable;
-pub use index::SideIndex;
+pub use index::{AUDIO_ENDINGS, SideIndex};
 pub use kaldi::read_kaldi_directory;
 pub use pattern::PathPattern;
 pub use records::{Identity, Manifest, ManifestSide, ManifestUtterance};

@@ -137,13 +137,13 @@ fn a_kaldi_directory_has_a_side_per_speaker_and_recording() {
     .unwrap();
     assert_eq!(
         manifest.columns.join(" "),
-        "utt side speaker session recording group audio channel start end file file_channel text"
+        "utt side speaker recording group audio channel start end file file_channel text"
     );
     let expected = [
-        "u1 ann-r1 ann call1 r1 f a b.wav  0 1.5 call1 B hello there",
-        "u3 ann-r1 ann call1 r1 f a b.wav  4  call1 B ",
-        "u2 bo-r1 bo call1 r1 m a b.wav  2 3 call1 B ",
-        "7 r2 ann call2 r2 f c.sph 2 0 1 call2 B ",
+        "u1 ann-r1 ann r1 f a b.wav  0 1.5 call1 B hello there",
+        "u3 ann-r1 ann r1 f a b.wav  4  call1 B ",
+        "u2 bo-r1 bo r1 m a b.wav  2 3 call1 B ",
+        "7 r2 ann r2 f c.sph 2 0 1 call2 B ",
     ];
     assert_eq!(rows(&manifest), expected);
 }
@@ -178,7 +178,7 @@ fn a_folder_is_read_as_a_kaldi_directory() {
     std::fs::write(folder.path().join("utt2spk"), "u1 ann\n").unwrap();
     assert_eq!(
         rows(&read_manifest(folder.path()).unwrap()),
-        ["u1 u1 ann u1 u1"]
+        ["u1 u1 ann u1"]
     );
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use phonoprint_corpus::Manifest;
+use phonoprint_corpus::{AUDIO_ENDINGS, Manifest};
 use phonoprint_extract::{Error, ErrorKind, Result};
 use walkdir::WalkDir;
 
@@ -12,21 +12,13 @@ use super::trials::TRIALS;
 
 /// Each stream key with the endings of its files.
 const KINDS: &[(&str, &[&str])] = &[
-    (
-        "audio",
-        &[
-            "wav", "flac", "ogg", "oga", "mp3", "sph", "m4a", "aac", "opus", "amr", "awb", "3gp",
-            "3ga", "aif", "aiff", "aifc", "caf", "au", "w64", "rf64", "wv", "mp2", "ac3", "dss",
-            "wma", "mka", "mp4", "m4v", "mov", "mkv", "webm", "avi", "wmv", "asf", "flv", "mpg",
-            "mpeg", "mts", "m2ts",
-        ],
-    ),
+    ("audio", AUDIO_ENDINGS),
     ("lattices", &["slf", "lat", "lattice"]),
     ("ctm", &["ctm"]),
     ("textgrid", &["textgrid"]),
     ("whisper", &["json"]),
     ("labels", &["lab", "rec"]),
-    ("text", &["txt"]),
+    ("text", &["txt", "srt", "vtt", "stm", "eaf", "docx"]),
     ("vectors", &["npy"]),
 ];
 

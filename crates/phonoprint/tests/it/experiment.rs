@@ -182,7 +182,10 @@ fn test_sides_can_come_from_other_files() {
             scratch.read(&format!("text/{}", name.replace("s0-1", "s4-2"))),
         );
     }
-    scratch.run("run e.toml --out other --set streams.text.test=other/{side}.txt");
+    scratch.run(
+        "run e.toml --out other --set streams.text.test=other/{side}.txt \
+ --set corpus.allow_shared_material=true",
+    );
     let [same, other] =
         ["same", "other"].map(|folder| scratch.scores(&format!("{folder}/scores/x.1.tsv")));
     for ((model, test), score) in other.iter().filter(|(trial, _)| trial.0 != "s4-2") {

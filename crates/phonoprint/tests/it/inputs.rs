@@ -212,7 +212,7 @@ fn init_describes_a_folder_of_speakers_and_a_kaldi_directory() {
         assert!(scratch.eer("out", system, 2) < 0.45);
         scratch.fails(&format!("init {init}"), &["exists already"]);
     }
-    assert!(scratch.read("data/manifest.tsv").contains("session"));
+    assert!(!scratch.read("data/manifest.tsv").contains("session"));
 }
 
 #[test]

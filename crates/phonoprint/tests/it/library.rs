@@ -115,7 +115,7 @@ fn a_long_lived_store_and_workspace_follow_the_disk() {
         assert_eq!(verdict.unwrap().score, number(&expected["score"]));
     }
     scratch.run("enrol store s2 heard/s2-0.ctm");
-    assert_eq!(store.list().unwrap().len(), 2);
+    assert_eq!(store.list().unwrap().speakers.len(), 2);
 
     std::fs::remove_dir_all(scratch.path("store")).unwrap();
     scratch.run("train e.toml --exclude-fold 1 --out store --set systems.x.ridge=1");

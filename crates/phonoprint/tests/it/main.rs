@@ -15,8 +15,11 @@ mod layout;
 mod library;
 mod lists;
 mod reference;
+mod safeguards;
 mod scratch;
 mod slurm;
 mod store;
+#[cfg(unix)]
+mod store_safeguards;
 mod stored;
 mod transcripts;

@@ -245,8 +245,8 @@ fn material_that_cannot_be_judged_is_refused() {
 #[test]
 fn names_stay_text_and_never_become_paths() {
     let scratch = store();
-    for name in ["<script>", "=1+1", "../../escape"] {
-        scratch.run(&format!("enrol store {name} heard/s2-0.ctm"));
+    for (name, side) in [("<script>", 0), ("=1+1", 2), ("../../escape", 3)] {
+        scratch.run(&format!("enrol store {name} heard/s2-{side}.ctm"));
         let page = scratch.run(&format!("explain store {name} heard/s2-1.ctm --all --html"));
         assert!(!page.contains("<script") && page.contains("&lt;script&gt;"));
         assert_eq!(

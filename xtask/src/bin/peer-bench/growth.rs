@@ -30,7 +30,7 @@ pub fn linearity(bench: &Bench) -> Result<()> {
             manifest += &format!("{side}\t{}\n", side / 2);
         }
         fs::write(bench.folder.join("growth/manifest.tsv"), manifest)?;
-        let config = "streams.a.lattices = '{side}.slf.gz'\nsystems.a = { stream = 'a', model = 'llr', alpha = 0.5, orders = 3, top = 100 }";
+        let config = "corpus.allow_shared_material = true\nstreams.a.lattices = '{side}.slf.gz'\nsystems.a = { stream = 'a', model = 'llr', alpha = 0.5, orders = 3, top = 100 }";
         fs::write(bench.folder.join("growth/growth.toml"), config)?;
         Ok(bench
             .run(

@@ -24,7 +24,10 @@ pub const LATTICES_PER_SIDE: usize = 37;
 const LATTICES_PER_VOICE: usize = 20;
 const FIRST_TEST: usize = BACKGROUND + TARGETS * ENROLMENT;
 
-const CONFIG: &str = r#"[protocol]
+const CONFIG: &str = r#"[corpus]
+allow_shared_material = true
+
+[protocol]
 background = "background.txt"
 enrolment = "enrolment.txt"
 trials = "trials.txt"
