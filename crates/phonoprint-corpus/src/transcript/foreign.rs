@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, is_fraction, openings};
+use super::markup::has_closing_tag;
 use crate::input::filled_lines;
 use crate::table::column_name;
 use crate::{Argument, Error, Result};
@@ -63,6 +64,13 @@ pub(super) fn refuse_markup(text: &str) -> Result<()> {
         let remedy = "start each turn with `NAME:`, or state the format `text` if all is speech";
         return Err(Error::new(cause, remedy).cured_by(Argument::Format));
     }
+    if let Some((line, cause)) = first_line_of_layout(text) {
+        let remedy = "export the words as SRT, or as a table with the columns `start`, `end`, \
+                      `speaker` and `text`, or state the format `text` if all of it is speech";
+        return Err(Error::new(cause, remedy)
+            .cured_by(Argument::Format)
+            .at_line(line));
+    }
     let timed = filled_lines(text).find(|(_, line)| has_two_times(line));
     if let Some((line, _)) = timed
         && Fit::of_lines(filled_lines(text), has_two_times) == Fit::Yes
@@ -78,6 +86,43 @@ pub(super) fn refuse_markup(text: &str) -> Result<()> {
         return Err(error.at_line(line));
     }
     Ok(())
+}
+
+/// The first line that shows a layout which no format reads, and what it shows.
+fn first_line_of_layout(text: &str) -> Option<(usize, &'static str)> {
+    const TEXT_COLUMNS: [&str; 5] = [
+        "text",
+        "sentence",
+        "transcript",
+        "transcription",
+        "utterance",
+    ];
+    let mut lines = filled_lines(text);
+    if let (Some((line, header)), Some((_, row))) = (lines.next(), lines.next())
+        && header.contains('\t')
+        && row.contains('\t')
+        && header
+            .split('\t')
+            .any(|name| TEXT_COLUMNS.contains(&&*column_name(name)))
+    {
+        return Some((line, "the file is a table without times or speakers"));
+    }
+    if let Some((line, _)) = filled_lines(text).find(|(_, line)| has_closing_tag(line)) {
+        return Some((line, "the line holds HTML or XML"));
+    }
+    let mut timed = filled_lines(text).filter(|(_, line)| is_only_times(line));
+    let (line, _) = timed.next()?;
+    timed
+        .next()
+        .map(|_| (line, "the line holds times in an unknown layout"))
+}
+
+/// Whether a line is like `00:00:01:12 - 00:00:03:04`, as video editors write above each turn.
+fn is_only_times(line: &str) -> bool {
+    let is_of_a_time = |c: char| c.is_ascii_digit() || ":;.,-–>()[] \t".contains(c);
+    line.chars().all(is_of_a_time)
+        && line.contains(|c: char| c.is_ascii_digit())
+        && line.matches([':', ';']).count() > 1
 }
 
 /// Whether a line is RTTM, or the header of a list of times.

@@ -58,6 +58,14 @@ pub(super) fn voices(cue: &str) -> Vec<Voiced> {
     parts
 }
 
+/// Whether a text closes an element, as `</p>` does. The sentence marker `</s>` is a token.
+pub(super) fn has_closing_tag(text: &str) -> bool {
+    let mut tags = text
+        .match_indices("</")
+        .filter_map(|(at, _)| tag(&text[at..]));
+    tags.any(|tag| !tag.eq_ignore_ascii_case("/s"))
+}
+
 /// The inside of the `<tag>` or `{\override}` that a text starts with.
 fn tag(text: &str) -> Option<&str> {
     let near = &text[..text.floor_char_boundary(LONGEST_MARKUP)];

@@ -17,6 +17,11 @@ pub(super) fn without_square_brackets(text: &str) -> Cow<'_, str> {
     without(text, '[', ']', |_| true)
 }
 
+/// The text without times in round brackets, such as `(00:01:02)`.
+pub(super) fn without_time_stamps(text: &str) -> Cow<'_, str> {
+    without(text, '(', ')', |inside| clock_time(inside).is_some())
+}
+
 /// The text without remarks in brackets of any kind.
 pub(super) fn without_remarks(text: &str) -> String {
     let text = without_square_brackets(text);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::labels::Labeller;
-use super::remarks::without_square_brackets;
+use super::remarks::{without_square_brackets, without_time_stamps};
 use super::token::Utterance;
 use crate::error::Place;
 use crate::input::filled_lines;
@@ -29,11 +29,16 @@ pub(super) fn read_keyed(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<
 }
 
 fn untimed(mut utterance: Utterance, text: &str, labeller: &mut Labeller<'_>) -> Result<Utterance> {
-    let text = if labeller.words {
-        without_square_brackets(text)
+    let pushed = if labeller.words {
+        let text = without_square_brackets(text);
+        labeller.push(
+            &mut utterance.tokens,
+            &without_time_stamps(&text),
+            None,
+            None,
+        )
     } else {
-        text.into()
+        labeller.push(&mut utterance.tokens, text, None, None)
     };
-    let pushed = labeller.push(&mut utterance.tokens, &text, None, None);
     pushed.at_line(utterance.line).map(|()| utterance)
 }

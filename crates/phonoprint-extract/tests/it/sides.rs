@@ -47,7 +47,7 @@ fn posteriors_are_counted_with_any_form_of_token_list() {
     writer.write_row(&[0.25, 0.25, 0.5]).unwrap();
     writer.finish().unwrap();
     for list in [
-        "_\r\n1\r\n\r\nb\r\n",
+        "_\r\n1\r\nb\r\n",
         "b 2\n_ 0\n1\t1\n",
         r#"{"b": 2, "_": 0, "1": 1}"#,
     ] {

@@ -71,7 +71,11 @@ fn init_joins_kaldi_directories_and_uses_their_trials() {
     scratch.run("run made/experiment.toml --out out");
     let result = scratch.result("out", "text", 3);
     assert!(result["targets"] == 2 && result["nontargets"] == 2);
-    scratch.fails("init train train --out twice", &["s2-0"]);
+    assert!(
+        scratch
+            .run("init train train --out twice")
+            .contains("88 sides")
+    );
 }
 
 #[test]

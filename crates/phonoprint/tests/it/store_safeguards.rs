@@ -99,6 +99,7 @@ fn another_recogniser_gives_no_ratio() {
 #[test]
 fn given_transcripts_make_no_store() {
     let scratch = tones();
+    (0..48).for_each(|side| scratch.write(&format!("corpus/{side}.txt"), "hello\n"));
     scratch.write(
         "corpus/e.toml",
         "streams.s = { audio = '{side}.wav', task = 'align', transcript = '{side}.txt' }
