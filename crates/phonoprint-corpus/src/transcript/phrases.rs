@@ -1,7 +1,7 @@
 //! Stretches of speech as a file gives them, and how they become utterances.
 
 use super::labels::Labeller;
-use super::markup::{has_closing_tag, resolve_references, voices};
+use super::markup::resolve_references;
 use super::names::{Style, are_speakers, split_name, unclear_name, unclear_names};
 use super::remarks::without_remarks;
 use super::token::Utterance;
@@ -38,18 +38,14 @@ pub(super) fn are_phrases(phrases: &[Phrase]) -> bool {
 
 /// Each phrase of prose is an utterance. Single labels make one for as long as the speaker stays.
 pub(super) fn read_prose_or_labels(
-    mut phrases: Vec<Phrase>,
+    phrases: Vec<Phrase>,
     labeller: &mut Labeller<'_>,
 ) -> Result<Vec<Utterance>> {
-    for phrase in phrases.iter_mut().filter(|own| has_closing_tag(&own.text)) {
-        let parts = voices(&phrase.text);
-        // A voice tag names a speaker, which only subtitles can honour.
-        if parts.iter().any(|part| part.voice.is_some()) {
-            return Err(unnamed_turn().at_line(phrase.line));
-        }
-        phrase.text = Vec::from_iter(parts.into_iter().map(|part| part.text)).join(" ");
-    }
-    phrases.retain(|own| !own.text.trim().is_empty());
+    let phrases = Vec::from_iter(
+        phrases
+            .into_iter()
+            .filter(|own| !own.text.trim().is_empty()),
+    );
     if are_phrases(&phrases) {
         return read_prose(with_named_speakers(phrases)?, labeller);
     }
