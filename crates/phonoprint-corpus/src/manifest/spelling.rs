@@ -3,8 +3,10 @@
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-/// A name without its letter case and Unicode form. Names that fold alike look alike to people.
+/// A name without its letter case, Unicode form and last full stop. Names that fold alike look
+/// alike to people.
 pub fn folded(name: &str) -> String {
+    let name = name.strip_suffix('.').unwrap_or(name);
     name.nfkc().collect::<String>().to_lowercase()
 }
 

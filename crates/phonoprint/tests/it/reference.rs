@@ -134,7 +134,9 @@ fn counts_match_the_reference_and_every_format_is_read_or_named() {
             scratch.fails(&count, &[&name, "cyclic"]);
             continue;
         };
-        let (found, expected) = (table(&scratch.run(&count)), table(&expected));
+        // The reference does not guard n-grams such as `-ING` against spreadsheets.
+        let found = scratch.run(&count).replace("\n'-", "\n-");
+        let (found, expected) = (table(&found), table(&expected));
         assert!(
             expected
                 .iter()

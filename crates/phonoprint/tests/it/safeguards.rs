@@ -102,7 +102,7 @@ fn names_that_look_alike_are_merged_or_refused() {
     let manifest = scratch.read("manifest.tsv");
     let respelled =
         manifest
-            .replace("\ts0\tf\t", "\tJos\u{e9}\tF\t")
+            .replace("\ts0\tf\t", "\tJos\u{e9}\tF.\t")
             .replacen("Jos\u{e9}", "Jose\u{301}", 1);
     scratch.write("manifest.tsv", respelled);
     scratch.run("run e.toml --out merged");
