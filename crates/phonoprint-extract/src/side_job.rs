@@ -15,7 +15,8 @@ use crate::{CacheKind, ContentHashes, Digest, Error, ErrorKind, Features, Input,
 
 /// The revision of extraction. It is part of every cache key, and stores record it.
 ///
-/// Raise it whenever the same files and settings give other features.
+/// Raise it when files that were read rightly give other features under the same settings. A
+/// mended reader changes the first words of the cache's key instead.
 pub const REVISION: u32 = 1;
 
 /// What reading a side's files showed, apart from the features.
@@ -49,8 +50,7 @@ pub(crate) struct SideJob<'a> {
 }
 
 impl Findings {
-    fn add_segments(&mut self, segments: &[Segment]) {
-        self.hashes = ContentHashes::union([&self.hashes, &ContentHashes::of(segments)]);
+    fn note_kinds(&mut self, segments: &[Segment]) {
         self.has_more_than_text |= segments.iter().any(|segment| match &segment.body {
             Body::Tokens(tokens) => tokens.iter().any(|token| token.start.is_some()),
             _ => true,
@@ -63,21 +63,26 @@ impl SideJob<'_> {
     pub fn check(&self, inputs: &[Input]) -> (Findings, Vec<Error>) {
         let mut findings = Findings::default();
         let mut faults = Vec::new();
+        let (mut hashes, mut seconds) = (Vec::new(), Vec::new());
         for input in inputs {
             let checked = if let SourceSpec::Audio(_) = self.stream.spec.source {
                 self.stream
                     .check_recording(input)
-                    .map(|[samples, seconds]| {
-                        findings.hashes = ContentHashes::union([&findings.hashes, &samples]);
-                        findings.seconds = ContentHashes::union([&findings.seconds, &seconds]);
+                    .map(|[of_samples, of_seconds]| {
+                        hashes.push(of_samples);
+                        seconds.push(of_seconds);
                         findings.has_more_than_text = true;
                     })
             } else {
-                let segments = self.stream.segments(input);
-                segments.map(|segments| findings.add_segments(&segments))
+                self.stream.segments(input).map(|segments| {
+                    hashes.push(ContentHashes::of(&segments));
+                    findings.note_kinds(&segments);
+                })
             };
             faults.extend(checked.err());
         }
+        findings.hashes = ContentHashes::union(&hashes);
+        findings.seconds = ContentHashes::union(&seconds);
         (findings, faults)
     }
 
@@ -189,7 +194,8 @@ impl SideJob<'_> {
         }
         set_pairings(&mut files);
         let segments = Vec::from_iter(files.into_iter().flat_map(|(_, own)| own));
-        findings.add_segments(&segments);
+        findings.note_kinds(&segments);
+        findings.hashes = ContentHashes::of(&segments);
         findings.seconds = ContentHashes::union(&seconds);
         let scale = |segment| acoustic_scale(&self.stream.spec.tokens, segment);
         add_scales(&mut findings.scales, segments.iter().filter_map(scale));

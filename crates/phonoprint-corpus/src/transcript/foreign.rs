@@ -71,13 +71,8 @@ pub(super) fn refuse_markup(text: &str) -> Result<()> {
             .cured_by(Argument::Format)
             .at_line(line));
     }
-    let timed = filled_lines(text).find(|(_, line)| has_two_times(line));
-    if let Some((line, _)) = timed
-        && Fit::of_lines(filled_lines(text), has_two_times) == Fit::Yes
-        && filled_lines(text)
-            .filter(|(_, line)| has_two_times(line))
-            .count()
-            > 1
+    if Fit::of_lines(filled_lines(text), has_two_times) == Fit::Yes
+        && let Some(line) = first_of_several(text, has_two_times)
     {
         let cause = "the lines hold times, but fit none of `ctm`, `stm`, `timed` and `table`";
         let remedy = "add a header that names the columns `start`, `end`, `speaker` and `text`, \
@@ -110,11 +105,15 @@ fn first_line_of_layout(text: &str) -> Option<(usize, &'static str)> {
     if let Some((line, _)) = filled_lines(text).find(|(_, line)| has_closing_tag(line)) {
         return Some((line, "the line holds HTML or XML"));
     }
-    let mut timed = filled_lines(text).filter(|(_, line)| is_only_times(line));
-    let (line, _) = timed.next()?;
-    timed
-        .next()
-        .map(|_| (line, "the line holds times in an unknown layout"))
+    let line = first_of_several(text, is_only_times)?;
+    Some((line, "the line holds times in an unknown layout"))
+}
+
+/// The number of the first line that passes `test`, if a later one does too.
+fn first_of_several(text: &str, test: fn(&str) -> bool) -> Option<usize> {
+    let mut passing = filled_lines(text).filter(|(_, line)| test(line));
+    let (first, _) = passing.next()?;
+    passing.next().map(|_| first)
 }
 
 /// Whether a line is like `00:00:01:12 - 00:00:03:04`, as video editors write above each turn.

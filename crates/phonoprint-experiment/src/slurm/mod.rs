@@ -5,6 +5,7 @@
 //! The markers only save work: the last job computes whatever the cache lacks.
 
 mod job;
+mod replies;
 mod scheduler;
 mod scripts;
 
@@ -14,7 +15,8 @@ use std::path::Path;
 use phonoprint_extract::{Error, ErrorKind, Result};
 
 pub use self::job::{SlurmJob, Submitted, SubmittedArray};
-use self::scheduler::{Queued, Scheduler};
+use self::replies::Queued;
+use self::scheduler::Scheduler;
 use self::scripts::{Scripts, ranges};
 use crate::experiment::Experiment;
 use crate::output::{cannot_write, lock};

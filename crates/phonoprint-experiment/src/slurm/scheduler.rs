@@ -7,6 +7,8 @@ use std::time::Duration;
 use phonoprint_corpus::{Argument, GuardedChild};
 use phonoprint_extract::{Error, ErrorKind, Result};
 
+use super::replies::{self, Queued};
+
 /// The pause between looks at the queue grows to this, to spare the controller.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
@@ -19,25 +21,14 @@ pub(super) struct Scheduler<'a> {
     pub options: &'a [String],
 }
 
-/// A job, or one task of an array, that has not ended.
-pub(super) struct Queued {
-    /// For a task, the id of its array.
-    pub id: String,
-    pub task: Option<usize>,
-    pub name: String,
-}
-
 impl Scheduler<'_> {
     /// Returns the job's id.
     pub fn submit(&self, options: &[String], script: &str) -> Result<String> {
         let mut command = Command::new("sbatch");
         command.args(self.options).arg("--parsable").args(options);
         let printed = output(command, script, "refused the job; check its options")?;
-        let id = String::from_iter(printed.trim().chars().take_while(char::is_ascii_digit));
-        if id.is_empty() {
-            return Err(refused("sbatch gave no job id; check its options".into()));
-        }
-        Ok(id)
+        replies::job_id(&printed)
+            .ok_or_else(|| refused("sbatch gave no job id; check its options".into()))
     }
 
     /// The user's jobs whose names start with `prefix`.
@@ -55,15 +46,7 @@ impl Scheduler<'_> {
             "",
             "cannot tell what is submitted already; try again",
         )?;
-        let parse = |line: &str| match Vec::from_iter(line.split_whitespace())[..] {
-            [id, task, name] if name.starts_with(prefix) => Some(Queued {
-                id: id.into(),
-                task: task.parse().ok(),
-                name: name.into(),
-            }),
-            _ => None,
-        };
-        Ok(printed.lines().filter_map(parse).collect())
+        Ok(replies::queued(&printed, prefix))
     }
 
     /// Returns when the job has left the queue.
@@ -88,7 +71,7 @@ impl Scheduler<'_> {
         let config = output(command, "", "cannot tell the cluster's limits; try again")?;
         let message =
             "this cluster allows no job arrays; raise its MaxArraySize, or run the shards yourself";
-        largest_array(&config).ok_or_else(|| refused(message.into()))
+        replies::largest_array(&config).ok_or_else(|| refused(message.into()))
     }
 
     /// A command that asks the cluster to which jobs are submitted.
@@ -113,21 +96,6 @@ impl Scheduler<'_> {
         }
         command
     }
-}
-
-/// The highest index is one less than `MaxArraySize`, and `max_array_tasks` may allow fewer tasks.
-fn largest_array(config: &str) -> Option<usize> {
-    let setting = |name: &str| -> Option<usize> {
-        let value = config.split_once(name)?.1.trim_start_matches([' ', '=']);
-        value
-            .split(|letter: char| !letter.is_ascii_digit())
-            .next()?
-            .parse()
-            .ok()
-    };
-    let by_index = setting("MaxArraySize")?.checked_sub(1)?;
-    let largest = by_index.min(setting("max_array_tasks").unwrap_or(by_index));
-    (largest > 0).then_some(largest)
 }
 
 /// What a command prints when given `input`. If it fails, the message has `complaint`.
@@ -166,17 +134,4 @@ fn text(mut source: impl io::Read) -> io::Result<String> {
 
 fn refused(message: String) -> Error {
     Error::new(ErrorKind::Setup, message).cured_by(Argument::Scheduler)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn both_limits_on_an_array_count() {
-        assert_eq!(largest_array("MaxArraySize    = 1001\n"), Some(1_000));
-        let both = "MaxArraySize = 1001\nSchedulerParameters = max_array_tasks=50,x=1\n";
-        assert_eq!(largest_array(both), Some(50));
-        assert_eq!(largest_array("MaxArraySize = 0\n"), None);
-    }
 }

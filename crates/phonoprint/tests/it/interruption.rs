@@ -5,6 +5,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 
 use crate::scratch::Scratch;
+use crate::store_safeguards::tones;
 
 fn soon(condition: impl Fn() -> bool) -> bool {
     (0..600).any(|_| {
@@ -88,4 +89,30 @@ fn a_kill_ends_the_recogniser_and_the_next_command_sweeps_up() {
     assert!(soon(|| grandchild_has_ended(&scratch)));
     scratch.run("cache");
     assert!(scratch_folders(&scratch).is_empty());
+}
+
+#[test]
+fn the_next_training_sweeps_up_the_half_written_store_of_a_killed_one() {
+    let scratch = tones();
+    // The recogniser hangs once, when it is tried from inside the unfinished store.
+    scratch.write(
+        "corpus/tools/hang.sh",
+        r#"case $(pwd) in *unfinished*) mkdir "$TMPDIR/hanging" && sleep 100;; esac
+           exec tools/phones.sh "$1""#,
+    );
+    scratch.write(
+        "corpus/e.toml",
+        "streams.s = { audio = '{side}.wav', format = 'ctm', depends_on = 'tools', \
+         command = ['sh', 'tools/hang.sh', '{audio}'] }
+         systems.x = { stream = 's', alpha = 0.5, orders = 1 }",
+    );
+    let unfinished = || scratch.shell("ls -A").matches("unfinished").count();
+    let train = "train corpus/e.toml --out store";
+    let mut killed = scratch.command(train).spawn().unwrap();
+    assert!(soon(|| scratch.path("hanging").exists()));
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+    assert_eq!((unfinished(), scratch.path("store").exists()), (1, false));
+    scratch.run(train);
+    assert_eq!((unfinished(), scratch.path("store").exists()), (0, true));
 }

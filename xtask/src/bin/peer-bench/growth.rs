@@ -62,7 +62,7 @@ pub fn linearity(bench: &Bench) -> Result<()> {
                     "J={link} S={} E={} W=p{} a=-{}",
                     link / width,
                     link / width + 1,
-                    link * link % 41,
+                    (link % 41) * (link % 41) % 41,
                     link % 17
                 )?;
             }

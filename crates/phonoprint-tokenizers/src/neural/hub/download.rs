@@ -34,7 +34,14 @@ pub(super) enum Outcome {
     Absent,
 }
 
-enum Setback {
+/// What an earlier attempt left.
+pub(super) struct Held {
+    bytes: u64,
+    /// Only this shows that the rest belongs to the part that we have.
+    tag: String,
+}
+
+pub(super) enum Setback {
     /// Another attempt may get further.
     Interrupted(String),
     Final(String),
@@ -55,20 +62,11 @@ impl Download<'_> {
     }
 
     fn attempt(&self) -> Result<Outcome, Setback> {
-        let (partial, tag_file) = (self.beside("partial"), self.beside("etag"));
-        // Only the tag shows that the rest belongs to the part that we have.
-        let tag = fs::read_to_string(&tag_file).unwrap_or_default();
-        let can_resume = tag.starts_with('"');
-        let held = partial.metadata().map_or(0, |found| found.len());
-        let held = if can_resume { held } else { 0 };
-        let start_over = || match fs::write(&tag_file, "") {
-            Ok(()) => Setback::Interrupted("the server sent the wrong part of the file".to_owned()),
-            Err(cause) => self.cannot_save(cause),
-        };
-        let response = match self.request_from(held, &tag).call() {
+        let held = self.held();
+        let response = match self.request_rest(&held).call() {
             Ok(response) => response,
             Err(ureq::Error::Status(NOT_FOUND, _)) => return Ok(Outcome::Absent),
-            Err(ureq::Error::Status(BAD_RANGE, _)) => return Err(start_over()),
+            Err(ureq::Error::Status(BAD_RANGE, _)) => return Err(self.start_over()),
             Err(error) => return Err(Setback::Final(explain(&error))),
         };
         // Some mirrors describe a file only when asked for its headers alone.
@@ -76,14 +74,34 @@ impl Download<'_> {
             true => None,
             false => self.request("HEAD").call().ok(),
         };
-        let described = head.as_ref().unwrap_or(&response);
+        self.save(response, head.as_ref(), &held)
+    }
+
+    pub(super) fn held(&self) -> Held {
+        let tag = fs::read_to_string(self.beside("etag")).unwrap_or_default();
+        let bytes = match self.beside("partial").metadata() {
+            Ok(found) if tag.starts_with('"') => found.len(),
+            _ => 0,
+        };
+        Held { bytes, tag }
+    }
+
+    /// Joins the server's reply to what is held, and puts the file in place if it is whole.
+    pub(super) fn save(
+        &self,
+        response: Response,
+        head: Option<&Response>,
+        held: &Held,
+    ) -> Result<Outcome, Setback> {
+        let (partial, tag_file) = (self.beside("partial"), self.beside("etag"));
+        let described = head.unwrap_or(&response);
         let new_tag = described.header("etag").unwrap_or_default();
         let cannot_save = |cause| self.cannot_save(cause);
         let (mut file, start, total) = if response.status() == PARTIAL_CONTENT {
-            let total = total_from(&response, held).filter(|_| new_tag == tag);
-            let total = total.ok_or_else(start_over)?;
+            let total = total_from(&response, held.bytes).filter(|_| new_tag == held.tag);
+            let total = total.ok_or_else(|| self.start_over())?;
             let file = File::options().append(true).open(&partial);
-            (file.map_err(cannot_save)?, held, Some(total))
+            (file.map_err(cannot_save)?, held.bytes, Some(total))
         } else {
             let file = File::create(&partial).map_err(cannot_save)?;
             fs::write(&tag_file, new_tag).map_err(cannot_save)?;
@@ -114,13 +132,13 @@ impl Download<'_> {
         request
     }
 
-    /// Asks for all but the first `held` bytes, if the file still has this tag.
-    fn request_from(&self, held: u64, tag: &str) -> ureq::Request {
+    /// Asks for what is not held, if the file still has the same tag.
+    fn request_rest(&self, held: &Held) -> ureq::Request {
         let mut request = self.request("GET");
-        if held > 0 {
+        if held.bytes > 0 {
             request = request
-                .set("Range", &format!("bytes={held}-"))
-                .set("If-Range", tag);
+                .set("Range", &format!("bytes={}-", held.bytes))
+                .set("If-Range", &held.tag);
         }
         request
     }
@@ -157,6 +175,13 @@ impl Download<'_> {
             return Err(Setback::Interrupted("the file came incomplete".to_owned()));
         }
         Ok(())
+    }
+
+    fn start_over(&self) -> Setback {
+        match fs::write(self.beside("etag"), "") {
+            Ok(()) => Setback::Interrupted("the server sent the wrong part of the file".to_owned()),
+            Err(cause) => self.cannot_save(cause),
+        }
     }
 
     fn beside(&self, ending: &str) -> PathBuf {
