@@ -11,6 +11,7 @@ mod mllr;
 mod plda;
 mod prosody;
 mod random;
+mod traits;
 
 pub use cepstral::{Cepstral, CepstralSettings, CepstralSide, CepstralSpeaker, Scoring};
 pub use error::Error;
@@ -23,3 +24,4 @@ pub use measures::Measure;
 pub use mllr::{Mllr, MllrSettings};
 pub use plda::{MAX_PLDA_DIMENSIONS, Plda, PldaPoint, PldaSettings, PldaSpeaker};
 pub use prosody::{Prosody, ProsodySettings};
+pub use traits::Traits;

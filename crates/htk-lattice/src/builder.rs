@@ -10,6 +10,7 @@ use crate::words::Interner;
 #[derive(Default)]
 pub struct LatticeBuilder {
     name: Option<String>,
+    models: Option<String>,
     scales: Scales,
     words: Interner,
     times: Vec<Option<f64>>,
@@ -48,6 +49,11 @@ impl LatticeBuilder {
     /// Sets [`Lattice::name`].
     pub fn set_name(&mut self, name: impl Into<String>) {
         self.name = Some(name.into());
+    }
+
+    /// Sets [`Lattice::acoustic_models`].
+    pub fn set_acoustic_models(&mut self, name: impl Into<String>) {
+        self.models = Some(name.into());
     }
 
     /// Sets [`Lattice::scales`], the factors that a file would give in its header.
@@ -129,6 +135,7 @@ impl LatticeBuilder {
             times: self.checked_times()?,
             nodes: self.times.len(),
             name: self.name,
+            models: self.models,
             scales: self.scales,
             words: self.words.words,
             links: self.links,

@@ -17,6 +17,7 @@ const NODE_IDS_PER_LINK: usize = 16;
 /// A score of minus infinity marks a link that cannot be taken.
 pub(crate) struct Draft {
     pub name: Option<String>,
+    pub models: Option<String>,
     pub scales: Scales,
     pub words: Words,
     pub nodes: usize,
@@ -97,12 +98,14 @@ impl Draft {
             .filter(|times| times.iter().any(|&time| time != 0.0));
         let Self {
             name,
+            models,
             scales,
             words,
             ..
         } = self;
         Ok(Lattice {
             name,
+            models,
             scales,
             words,
             links,

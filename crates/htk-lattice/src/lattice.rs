@@ -18,6 +18,7 @@ use crate::words::Words;
 #[derive(Debug, Clone)]
 pub struct Lattice {
     pub(crate) name: Option<String>,
+    pub(crate) models: Option<String>,
     pub(crate) scales: Scales,
     pub(crate) words: Words,
     pub(crate) links: Vec<Link>,
@@ -82,6 +83,11 @@ impl Lattice {
     /// SLF's `UTTERANCE=`, or the key in a Kaldi archive.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// What its header's `hmms` field calls the acoustic models that made it.
+    pub fn acoustic_models(&self) -> Option<&str> {
+        self.models.as_deref()
     }
 
     /// The factors in the file's header.

@@ -80,6 +80,7 @@ impl Lattice {
         }
         let kept = self.links.iter().zip(keep).filter(|(_, keep)| *keep);
         let draft = Draft {
+            models: self.models.clone(),
             name: self.name.clone(),
             scales: self.scales,
             words: self.words.clone(),

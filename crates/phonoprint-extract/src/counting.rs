@@ -1,4 +1,4 @@
-//! Counting the tokens of lattices, strings and CTC posteriors.
+//! Counting the tokens of lattices, strings, CTC posteriors and the phone loop.
 
 use ngram_counts::{Counter, Counts, CtcGreedy, CtcOptions, Span};
 use phonoprint_config::{Counting, TokenSpec};
@@ -6,7 +6,7 @@ use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 
 use crate::segment::{Body, Segment};
-use crate::{Error, Result, Utterance};
+use crate::{Error, Result, Utterance, soft};
 
 /// Chunks of posteriors that lie fewer frames apart than this are one utterance.
 const TOUCHING_FRAMES: f64 = 3.0;
@@ -18,6 +18,7 @@ pub(crate) type Fault = Box<dyn std::error::Error>;
 pub(crate) fn with_counting(spec: &TokenSpec, counting: &Counting) -> TokenSpec {
     let mut spec = spec.clone();
     spec.weights.acoustic_scale = counting.acoustic_scale;
+    spec.phone_bonus = counting.phone_bonus;
     spec.rules.pause_token = counting.pause_token;
     spec.rules.duration_bins.clone_from(&counting.durations);
     spec
@@ -38,6 +39,11 @@ pub(crate) fn utterances(segments: &[Segment]) -> impl Iterator<Item = &[Segment
 
 /// The n-grams of orders 1 to `order`, summed over the segments.
 pub(crate) fn count(spec: &TokenSpec, order: usize, segments: &[Segment]) -> Result<Counts> {
+    if !spec.is_one_best
+        && let Some(counts) = soft::count(spec, order, segments)?
+    {
+        return Ok(counts);
+    }
     let mut counter = Counter::new(order, &spec.rules).map_err(Error::setup)?;
     for utterance in utterances(segments) {
         let added = add_utterance(spec, &mut counter, utterance);
@@ -108,6 +114,7 @@ pub(crate) fn best_tokens<'a>(
             }
             return Ok(greedy.finish());
         }
+        Body::Likelihoods { likelihoods, .. } => likelihoods.best_path()?,
         Body::Vector(_) | Body::Speech { .. } => Vec::new(),
     };
     for token in &mut tokens {

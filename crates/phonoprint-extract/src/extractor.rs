@@ -1,9 +1,9 @@
 //! Extracting every view of many sides, in parallel.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use phonoprint_config::{SourceSpec, Streams};
+use phonoprint_config::{Counting, SourceSpec, Streams};
 use phonoprint_corpus::{Occurrence, Skipped, read_text};
 use rayon::prelude::*;
 
@@ -48,6 +48,8 @@ pub struct Extracted {
     pub repeats: Repeats,
     /// The acoustic scales of each stream that has lattices.
     pub scales: BTreeMap<String, Vec<f64>>,
+    /// The streams in which some lattices are the phone loop's.
+    pub loop_lattices: BTreeSet<String>,
 }
 
 /// What one stream gave for one side's inputs.
@@ -155,15 +157,17 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    /// Where each of `ngrams` occurs in a side's view of counts.
+    /// Where each of `ngrams` occurs in a side's view of counts or traits.
     pub fn occurrences(
         &self,
         side: &SideInputs,
         view: &View,
         ngrams: &[Vec<String>],
     ) -> Result<Vec<Vec<Occurrence>>> {
-        let Form::Counts(counting) = &view.form else {
-            return Ok(vec![Vec::new(); ngrams.len()]);
+        let counting = match &view.form {
+            Form::Counts(counting) => counting,
+            Form::Traits => &Counting::default(),
+            _ => return Ok(vec![Vec::new(); ngrams.len()]),
         };
         let stream = &self.streams[view.stream.as_str()];
         let mut segments = Vec::new();
@@ -243,6 +247,9 @@ impl<'a> Extractor<'a> {
                 extracted
                     .repeats
                     .add(name, &side.identity, &findings, &mut owners);
+                if findings.has_loop_lattices {
+                    extracted.loop_lattices.insert(name.into());
+                }
                 add_scales(&mut scales, findings.scales);
                 missing.extend(findings.missing);
                 extracted.skipped.extend(findings.bad_files);

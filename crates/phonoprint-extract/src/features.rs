@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ngram_counts::{Counts, END, PAUSE, START};
 use phonoprint_corpus::Token;
 use serde::{Deserialize, Serialize};
-use speech_features::{SideFrames, SideSyllables, Syllable};
+use speech_features::{SideFrames, SideSyllables, SideTraits, Syllable};
 
 /// Roughly the memory that a token takes with its label.
 const TOKEN_BYTES: usize = 80;
@@ -27,6 +27,8 @@ pub enum Features {
     Frames(Arc<SideFrames>),
     /// Measured syllables.
     Syllables(Arc<SideSyllables>),
+    /// Cepstra summed by the states of phones.
+    Traits(Arc<SideTraits>),
 }
 
 /// The tokens of one utterance.
@@ -67,7 +69,7 @@ impl Features {
                     *tokens.entry(token.label.to_string()).or_default() += 1.0;
                 }
             }
-            Self::Vector(_) | Self::Frames(_) | Self::Syllables(_) => {}
+            Self::Vector(_) | Self::Frames(_) | Self::Syllables(_) | Self::Traits(_) => {}
         }
         tokens
     }
@@ -85,6 +87,7 @@ impl Features {
             }
             Self::Vector(_) => 1.0,
             Self::Frames(frames) => frames.speech_seconds() * 10.0,
+            Self::Traits(traits) => traits.speech_seconds() * 10.0,
             Self::Syllables(side) => side.syllables().count() as f64,
         }
     }
@@ -96,6 +99,7 @@ impl Features {
             Self::Tokens(_) => self.speech() as usize * TOKEN_BYTES,
             Self::Vector(vector) => vector.values.len() * size_of::<(u32, f32)>(),
             Self::Frames(frames) => frames.values.len() * size_of::<f32>(),
+            Self::Traits(traits) => traits.sums.len() * size_of::<f32>(),
             Self::Syllables(_) => self.speech() as usize * size_of::<Syllable>(),
         }
     }

@@ -195,6 +195,9 @@ fn body_digest(body: &Body) -> Option<Digest> {
         Body::Tokens(_) => None,
         Body::Lattice(lattice) => lattice_digest(lattice),
         Body::Posteriors(posteriors) => Some(of_floats(&posteriors.log_probs)),
+        Body::Likelihoods { likelihoods, .. } => {
+            (likelihoods.frames() >= DISTINCTIVE).then(|| Digest::of(likelihoods.as_bytes()))
+        }
         Body::Vector(vector) => {
             let columns = vector
                 .columns

@@ -34,6 +34,7 @@ mod segment;
 mod select;
 mod side;
 mod side_job;
+mod soft;
 mod speaker;
 mod spill;
 mod stream;

@@ -6,7 +6,7 @@ use phonoprint_corpus::Occurrence;
 
 use crate::counting::{Fault, best_tokens, shifted, utterances};
 use crate::segment::{Body, Segment};
-use crate::{Error, Result};
+use crate::{Error, Result, soft};
 
 /// Where each n-gram occurs. In CTC posteriors, only those on the best path are placed.
 pub(crate) fn find(
@@ -43,15 +43,21 @@ fn in_utterance(
     utterance: &[Segment],
     ngrams: &[Vec<String>],
 ) -> Result<Vec<ngram_counts::Occurrence>, Fault> {
-    if let Body::Lattice(lattice) = &utterance[0].body
-        && !spec.is_one_best
-    {
-        let mut places = lattice_occurrences(lattice, &spec.weights, &spec.rules, ngrams)?;
-        for place in &mut places {
-            place.span = place.span.map(|span| shifted(span, utterance[0].offset));
+    let mut places = match &utterance[0].body {
+        Body::Lattice(lattice) if !spec.is_one_best => {
+            lattice_occurrences(lattice, &spec.weights, &spec.rules, ngrams)?
         }
-        return Ok(places);
+        Body::Likelihoods { likelihoods, .. } if !spec.is_one_best => {
+            let (lattice, weights) = (soft::lattice(likelihoods)?, soft::weights_for_places());
+            lattice_occurrences(&lattice, &weights, &spec.rules, ngrams)?
+        }
+        _ => {
+            let tokens = best_tokens(spec, utterance)?;
+            return Ok(token_occurrences(tokens, &spec.rules, ngrams)?);
+        }
+    };
+    for place in &mut places {
+        place.span = place.span.map(|span| shifted(span, utterance[0].offset));
     }
-    let tokens = best_tokens(spec, utterance)?;
-    Ok(token_occurrences(tokens, &spec.rules, ngrams)?)
+    Ok(places)
 }

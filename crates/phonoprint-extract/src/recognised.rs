@@ -30,7 +30,12 @@ pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Seg
                 ..Segment::new(body)
             })
         };
-        if let Some(slf) = piece.slf {
+        if let Some(likelihoods) = piece.likelihoods {
+            add(Body::Likelihoods {
+                likelihoods: Arc::new(likelihoods),
+                cepstra: Arc::default(),
+            });
+        } else if let Some(slf) = piece.slf {
             let lattices = htk_lattice::parse(&slf, &ReadOptions::default());
             for lattice in lattices.map_err(|error| unusable(&error))? {
                 add(Body::Lattice(Arc::new(lattice)));
@@ -56,7 +61,7 @@ pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Seg
 /// The 1-best tokens of a recording's pieces, with times in the recording.
 pub(crate) fn one_best(mut pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Token>> {
     for piece in pieces.iter_mut().filter(|piece| piece.tokens.is_some()) {
-        piece.slf = None;
+        (piece.slf, piece.likelihoods) = (None, None);
     }
     let mut tokens = Vec::new();
     for segment in segments(pieces, path)? {

@@ -1,7 +1,7 @@
 //! Running a tokenizer on recordings, each once.
 
 use std::collections::HashSet;
-use std::io::{Read, Write};
+use std::io::{BufReader, BufWriter};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
@@ -117,15 +117,23 @@ impl Recogniser<'_> {
 }
 
 fn pack(outcome: &Outcome) -> std::io::Result<Vec<u8>> {
-    let mut packer = DeflateEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&rmp_serde::to_vec_named(outcome).map_err(std::io::Error::other)?)?;
-    packer.finish()
+    // Likelihoods hardly shrink, and trying would take a fifth of the time that they took to make.
+    let has_likelihoods = outcome
+        .iter()
+        .flatten()
+        .any(|piece| piece.likelihoods.is_some());
+    let level = if has_likelihoods {
+        Compression::none()
+    } else {
+        Compression::fast()
+    };
+    let mut packer = BufWriter::new(DeflateEncoder::new(Vec::new(), level));
+    rmp_serde::encode::write_named(&mut packer, outcome).map_err(std::io::Error::other)?;
+    packer.into_inner()?.finish()
 }
 
 fn unpack(packed: &[u8]) -> Option<Outcome> {
-    let mut bytes = Vec::new();
-    DeflateDecoder::new(packed).read_to_end(&mut bytes).ok()?;
-    rmp_serde::from_slice(&bytes).ok()
+    rmp_serde::from_read(BufReader::new(DeflateDecoder::new(packed))).ok()
 }
 
 fn batches(waiting: &[Job]) -> Vec<&[Job]> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ngram_counts::Counts;
 use phonoprint_corpus::Identity;
 use serde::{Deserialize, Serialize};
-use speech_features::{SideFrames, SideSyllables};
+use speech_features::{SideFrames, SideSyllables, SideTraits};
 
 use crate::spill::FeatureHandle;
 use crate::{ContentHashes, Error, Features, Needs, Result, SparseVector, Utterance, View};
@@ -135,6 +135,8 @@ impl Side {
         frames: Frames(SideFrames);
         /// A view of syllables.
         syllables: Syllables(SideSyllables);
+        /// A view of traits.
+        traits: Traits(SideTraits);
     }
 
     /// The amount of speech in a view: tokens, syllables, or tenths of a second of frames.

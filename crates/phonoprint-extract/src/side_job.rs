@@ -1,5 +1,6 @@
 //! One side's views of one stream: taken from the cache, or made from its files.
 
+use phone_loop::LATTICE_MODELS;
 use phonoprint_config::SourceSpec;
 use phonoprint_corpus::Skipped;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,8 @@ pub(crate) struct Findings {
     pub seconds: ContentHashes,
     /// Whether anything was read but tokens without times.
     pub has_more_than_text: bool,
+    /// Whether any lattice was written by the phone loop.
+    pub has_loop_lattices: bool,
     /// The utterances that the stream lacks.
     pub missing: Vec<Skipped>,
     /// The utterances whose files are unusable, where those are skipped.
@@ -54,6 +57,10 @@ impl Findings {
         self.has_more_than_text |= segments.iter().any(|segment| match &segment.body {
             Body::Tokens(tokens) => tokens.iter().any(|token| token.start.is_some()),
             _ => true,
+        });
+        self.has_loop_lattices |= segments.iter().any(|segment| match &segment.body {
+            Body::Lattice(lattice) => lattice.acoustic_models() == Some(LATTICE_MODELS),
+            _ => false,
         });
     }
 }

@@ -19,7 +19,7 @@ use crate::input::{Input, file_name};
 use crate::recogniser::Recogniser;
 use crate::segment::{Body, Origin, Segment, have_several_keys};
 use crate::select::select;
-use crate::{ContentHashes, Digest, Error, ErrorKind, Memo, Result, recognised};
+use crate::{ContentHashes, Digest, Error, ErrorKind, Memo, Result, recognised, soft};
 
 /// A stream, with what it has opened during one call.
 pub(crate) struct Stream<'a> {
@@ -76,6 +76,14 @@ impl<'a> Stream<'a> {
         let Some(recogniser) = self.recogniser()? else {
             return Ok(());
         };
+        if self.spec.content() == Content::Likelihoods
+            && let Some(input) =
+                (inputs.iter()).find(|input| input.listing.is_none() && has_lattices(input))
+        {
+            let problem = "holds lattices, which lack most of the paths that the phone loop counts; \
+                           give the recording itself";
+            return Err(Error::bad_file(input.path(), problem));
+        }
         inputs.retain(|input| !self.is_decoded_already(input));
         recogniser.decode_all(&self.spec.name, &inputs, skips_bad_files)
     }
@@ -152,11 +160,7 @@ impl<'a> Stream<'a> {
 
     /// Lattices, such as `tokenize` writes, can stand in for their recording outside a manifest.
     fn is_decoded_already(&self, input: &Input) -> bool {
-        let has_lattices = |file: OpenFile| matches!(file.kind(), FileKind::Lattices(_));
-        self.spec.content() == Content::Lattices
-            && input.listing.is_none()
-            && input.file.is_repeatable()
-            && OpenFile::new(&input.file).is_ok_and(has_lattices)
+        self.spec.content() == Content::Lattices && input.listing.is_none() && has_lattices(input)
     }
 
     fn read_recording(&self, input: &Input) -> Result<Vec<Segment>> {
@@ -175,10 +179,12 @@ impl<'a> Stream<'a> {
             return speech_segments(input, None);
         };
         let pieces = recogniser.pieces(input)?;
-        if self.spec.content().has_tokens() {
-            recognised::segments(pieces, input.path())
-        } else {
-            speech_segments(input, Some(&recognised::one_best(pieces, input.path())?))
+        match &self.spec.source {
+            SourceSpec::Audio(audio) if audio.content == Content::Traits => {
+                soft::with_cepstra(pieces, input, &audio.frames)
+            }
+            source if source.content().has_tokens() => recognised::segments(pieces, input.path()),
+            _ => speech_segments(input, Some(&recognised::one_best(pieces, input.path())?)),
         }
     }
 
@@ -228,6 +234,11 @@ impl<'a> Stream<'a> {
         self.archives
             .get(name, || read_archive(input, source, tier_speaker))
     }
+}
+
+fn has_lattices(input: &Input) -> bool {
+    let is_of_lattices = |file: OpenFile| matches!(file.kind(), FileKind::Lattices(_));
+    input.file.is_repeatable() && OpenFile::new(&input.file).is_ok_and(is_of_lattices)
 }
 
 fn read_archive(

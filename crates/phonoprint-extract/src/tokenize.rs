@@ -1,10 +1,12 @@
 //! A recogniser's output in the forms that other tools read.
 
+use phone_loop::Likelihoods;
 use phonoprint_corpus::{Utterance, write_ctm};
 use phonoprint_tokenizers::DecodedPiece;
 
+use crate::counting::Fault;
 use crate::recognised::one_best;
-use crate::{Error, Input, Result};
+use crate::{Error, Input, Result, soft};
 
 /// What was recognised in one recording. All times are the recording's.
 pub struct Tokenized {
@@ -17,9 +19,15 @@ pub struct Tokenized {
 impl Tokenized {
     /// `name` is the utterance's name in the CTM.
     pub(crate) fn new(name: &str, input: &Input, pieces: Vec<DecodedPiece>) -> Result<Self> {
-        let lattices: Vec<Vec<u8>> = (pieces.iter())
-            .filter_map(|piece| Some(shifted(piece.slf.as_ref()?, piece.offset)))
-            .collect();
+        let mut slf = Vec::new();
+        for piece in &pieces {
+            let made = piece.likelihoods.as_ref().map(written_lattice).transpose();
+            let made = made.map_err(|fault| Error::bad_file(input.path(), fault))?;
+            if let Some(lattice) = made.as_ref().or(piece.slf.as_ref()) {
+                slf.extend((!slf.is_empty()).then_some(b'\n'));
+                slf.extend(shifted(lattice, piece.offset));
+            }
+        }
         let utterance = Utterance {
             speaker: None,
             key: Some(name.replace(char::is_whitespace, "_")),
@@ -29,9 +37,15 @@ impl Tokenized {
         };
         let mut ctm = Vec::new();
         write_ctm(&mut ctm, &utterance).map_err(|cause| Error::bad_file(input.path(), cause))?;
-        let slf = (!lattices.is_empty()).then(|| lattices.join(&b'\n'));
+        let slf = (!slf.is_empty()).then_some(slf);
         Ok(Self { slf, ctm })
     }
+}
+
+fn written_lattice(likelihoods: &Likelihoods) -> Result<Vec<u8>, Fault> {
+    let mut slf = Vec::new();
+    soft::lattice(likelihoods)?.write_slf(&mut slf)?;
+    Ok(slf)
 }
 
 /// The lattice as the recogniser wrote it, with `offset` added to its nodes' times.

@@ -29,6 +29,8 @@ pub enum Form {
     Frames,
     /// Measured syllables.
     Syllables,
+    /// Cepstra summed by the states of phones.
+    Traits,
 }
 
 /// Everything that some systems need from each side. A view that several need is made once.

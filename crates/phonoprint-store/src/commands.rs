@@ -31,7 +31,7 @@ impl StoredCommand {
     /// `recogniser` is the digest that the store has for it, and which it must match before it runs.
     pub(crate) fn of(stream: &StreamSpec, recogniser: &str, store: &Path) -> Result<Option<Self>> {
         let words = match stream.recogniser() {
-            None | Some(Settings::Neural(_)) => return Ok(None),
+            None | Some(Settings::PhoneLoop(_) | Settings::Neural(_)) => return Ok(None),
             Some(Settings::PocketSphinx(sphinx))
                 if sphinx.program == SphinxSettings::default().program =>
             {

@@ -1,6 +1,7 @@
 //! The n-grams behind a score, and where they were spoken.
 
 use eval_metrics::Costs;
+use phonoprint_config::Content;
 use phonoprint_extract::{Extractor, Form, Result, SideInputs, View, Workspace};
 use phonoprint_report::{Evidence, Explanation, Occurrence};
 use phonoprint_systems::{System, Term};
@@ -51,10 +52,28 @@ impl Store {
             remainder: sum(unlisted),
             llr: Some(verdict.llr),
             verbal: verdict.verbal,
-            notes: verdict.notes,
+            notes: [verdict.notes, self.notes_on_rows()].concat(),
             supporting: self.rows(&supporting, &test.inputs, &extractor)?,
             opposing: self.rows(&opposing, &test.inputs, &extractor)?,
         })
+    }
+
+    /// How to read the rows of the streams that are heard by the phone loop.
+    fn notes_on_rows(&self) -> Vec<String> {
+        let note = |name: &str| match self.streams.get(name)? {
+            stream if stream.content() == Content::Traits => Some(format!(
+                "Stream {name:?} is acoustic evidence. Each of its rows is how one phone sounds, \
+                 and the rates are only that phone's share of the speech."
+            )),
+            stream if stream.content() == Content::Likelihoods && !stream.tokens.is_one_best => {
+                Some(format!(
+                    "Stream {name:?} counts every phone that the sound resembles, so it carries \
+                     voice quality too. Places are listed only where an n-gram is clearly heard."
+                ))
+            }
+            _ => None,
+        };
+        self.needs.streams().into_iter().filter_map(note).collect()
     }
 
     fn rows(

@@ -71,6 +71,9 @@ pub(crate) struct BackgroundSummary {
     /// Version 1 calls these `marks`.
     #[serde(alias = "marks")]
     pub hashes: ContentHashes,
+    /// The streams whose lattices were written by the phone loop.
+    #[serde(default)]
+    pub loop_lattices: BTreeSet<String>,
 }
 
 /// The content of one speaker's file.

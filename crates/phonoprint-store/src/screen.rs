@@ -81,7 +81,7 @@ impl Screen {
             return Ok(());
         }
         let (unit, factor) = match self.view.form {
-            Form::Frames => ("seconds of speech", 0.1),
+            Form::Frames | Form::Traits => ("seconds of speech", 0.1),
             Form::Syllables => ("syllables", 1.0),
             Form::Counts(_) | Form::Tokens | Form::Vector => ("tokens", 1.0),
         };

@@ -213,6 +213,20 @@ impl Store {
                 .collect();
             return Err(Error::new(ErrorKind::Missing, reasons.join("\n")));
         };
+        let known = &self.background.loop_lattices;
+        if let Some(stream) = known.symmetric_difference(&extracted.loop_lattices).next() {
+            let (ours, other) = ("the phone loop", "another recogniser");
+            let (theirs, needed) = if known.contains(stream) {
+                (other, ours)
+            } else {
+                (ours, other)
+            };
+            return Err(refusal(format!(
+                "the lattices of {} in stream {stream:?} are from {theirs}, and the background's \
+                 from {needed}; decode the recording with the background's tokenizer",
+                side.id
+            )));
+        }
         if side.hashes().is_among(&self.background.hashes) {
             return Err(refusal(format!(
                 "{} holds material that is in the store's background; train a store that leaves \

@@ -90,7 +90,7 @@ pub fn train(
         system: system.record()?,
         reports_ratio_as_score: plan.spec.calibrate,
         screens: Screen::all(&needs, &sides)?,
-        background: summary(&sides),
+        background: summary(&sides, extracted.loop_lattices),
     };
     create(folder, |staging| {
         let example = &background.sides[first_used.unwrap_or(0)];
@@ -140,7 +140,7 @@ fn checked_folder(folder: &Path) -> Result<PathBuf> {
     Ok(new)
 }
 
-fn summary(sides: &[Side]) -> BackgroundSummary {
+fn summary(sides: &[Side], loop_lattices: BTreeSet<String>) -> BackgroundSummary {
     let speakers: BTreeSet<&String> = sides.iter().map(|side| &side.speaker).collect();
     BackgroundSummary {
         sides: sides.len(),
@@ -148,6 +148,7 @@ fn summary(sides: &[Side]) -> BackgroundSummary {
         groups: sides.iter().filter_map(|side| side.group.clone()).collect(),
         has_sessions: sides.iter().all(|side| side.session.is_some()),
         hashes: ContentHashes::union(sides.iter().map(Side::hashes)),
+        loop_lattices,
     }
 }
 

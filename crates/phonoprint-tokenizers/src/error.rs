@@ -11,6 +11,9 @@ pub enum Error {
     /// The recording cannot be used.
     #[error(transparent)]
     Audio(#[from] phonoprint_audio::Error),
+    /// The phone loop cannot use its model.
+    #[error(transparent)]
+    PhoneLoop(#[from] phone_loop::Error),
     /// A setting is out of range, or contradicts another.
     #[error("tokenizer settings: {0}")]
     Settings(String),

@@ -8,7 +8,7 @@ pub fn parse_recogniser_file(choice: u8, bytes: &[u8]) {
     // Parsers of two files get the text before and after a form feed.
     let (first, second) = text.split_once('\u{c}').unwrap_or((&text, ""));
     match choice % 5 {
-        0 => drop(sphinx::mdef_phones(bytes)),
+        0 => drop(phone_loop::mdef_phones(bytes)),
         1 => sphinx::parse_model_files(first, second),
         2 => sphinx::parse_dictionary(first, second),
         3 => sphinx::parse_best_paths(&text),

@@ -1,11 +1,12 @@
 //! Speech recognisers behind one trait: recordings in, tokens out.
 //!
 //! [`Settings`] build a [`Tokenizer`]. It decodes a batch of [`Request`]s into [`DecodedPiece`]s,
-//! each a stretch of a recording with its lattice, timed tokens or posteriors. Its fingerprint and
+//! each a stretch of a recording with what was recognised in it. Its fingerprint and
 //! the clip's digest together identify the result, which serialises for a cache.
 //!
 //! | Settings | Recogniser | Gives |
 //! |---|---|---|
+//! | [`PhoneLoopSettings`] | The built-in phone loop | The likelihoods of its states, and the 1-best |
 //! | [`SphinxSettings`] | The installed PocketSphinx | Phone or word lattices and 1-best; aligned phones |
 //! | [`NeuralSettings`] | wav2vec 2.0, with the `neural` feature | CTC posteriors |
 //! | [`CommandSettings`] | Any program | SLF or CTM |
@@ -30,13 +31,16 @@ mod command;
 mod error;
 mod fingerprint;
 mod fuzzing;
+mod installed;
 mod neural;
 mod output;
+mod phone_loop;
 mod program;
 mod settings;
 mod sphinx;
 mod tokenizer;
 
+pub use self::phone_loop::PhoneLoopSettings;
 pub use command::{CommandFormat, CommandSettings};
 pub use error::Error;
 pub use fuzzing::parse_recogniser_file;
@@ -45,5 +49,5 @@ pub use neural::NeuralSettings;
 pub use neural::Wav2Vec2;
 pub use output::{DecodedPiece, Posteriors, SILENCE};
 pub use settings::Settings;
-pub use sphinx::{SphinxSettings, SphinxTask, mdef_phones};
+pub use sphinx::{SphinxSettings, SphinxTask};
 pub use tokenizer::{Decoded, Request, Tokenizer};

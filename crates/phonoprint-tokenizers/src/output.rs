@@ -1,9 +1,10 @@
 //! What recognisers return. Times inside a piece count from the piece's own start.
 
+use phone_loop::Likelihoods;
 use phonoprint_corpus::Token;
 use serde::{Deserialize, Serialize};
 
-/// The label of a pause or noise among PocketSphinx's timed phones.
+/// The label of a pause or noise among a Sphinx model's timed phones.
 pub const SILENCE: &str = "SIL";
 
 /// What was recognised in one unbroken stretch of a clip.
@@ -25,6 +26,8 @@ pub struct DecodedPiece {
     /// CTM, as a command wrote it.
     #[serde(with = "serde_bytes")]
     pub ctm: Option<Vec<u8>>,
+    /// The output of the phone loop, from which its counts and lattices are made.
+    pub likelihoods: Option<Likelihoods>,
     /// The output of a CTC model.
     pub posteriors: Option<Posteriors>,
 }

@@ -5,13 +5,17 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{CommandSettings, Error, NeuralSettings, SphinxSettings, Tokenizer};
+use crate::{CommandSettings, Error, NeuralSettings, PhoneLoopSettings, SphinxSettings, Tokenizer};
 
-/// The recogniser. Where `command` is set, the default is `"command"`.
+/// The recogniser. Where `command` is set, the default is `"command"`. Where a key that only
+/// PocketSphinx has is set, or a weight of its lattices such as `lmscale`, it is `"pocketsphinx"`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "tokenizer", rename_all = "lowercase")]
-#[schemars(extend("default" = "pocketsphinx"))]
+#[schemars(extend("default" = "phone-loop"))]
 pub enum Settings {
+    /// The built-in phone recogniser.
+    #[serde(rename = "phone-loop")]
+    PhoneLoop(PhoneLoopSettings),
     /// The installed PocketSphinx.
     PocketSphinx(SphinxSettings),
     /// A wav2vec 2.0 CTC model.
@@ -22,7 +26,7 @@ pub enum Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self::PocketSphinx(SphinxSettings::default())
+        Self::PhoneLoop(PhoneLoopSettings::default())
     }
 }
 
@@ -30,6 +34,7 @@ impl Settings {
     /// Checks the settings, finds the program and reads or downloads the model.
     pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
         match self {
+            Self::PhoneLoop(settings) => settings.build(),
             Self::PocketSphinx(settings) => settings.build(),
             Self::Neural(settings) => settings.build(),
             Self::Command(settings) => settings.build(),
@@ -39,6 +44,7 @@ impl Settings {
     /// Makes relative paths start at `folder`, which should be absolute.
     pub fn anchor(&mut self, folder: &Path) {
         match self {
+            Self::PhoneLoop(settings) => settings.anchor(folder),
             Self::PocketSphinx(settings) => settings.anchor(folder),
             Self::Neural(settings) => settings.anchor(folder),
             Self::Command(settings) => settings.anchor(folder),

@@ -3,7 +3,8 @@
 //! Input is mono audio at [`SAMPLE_RATE`], full scale ±1, one piece (an utterance, or up to about a
 //! minute) at a time. A [`FramesBuilder`] turns the pieces of one side into normalised cepstra,
 //! [`SideFrames`]. A [`SyllablesBuilder`] turns them, with their timed phones, into [`SideSyllables`].
-//! Both results depend on that side alone and can be cached.
+//! A [`TraitsBuilder`] sums cepstra by the states of a recogniser's phones, into [`SideTraits`].
+//! All three depend on that side alone and can be cached.
 //!
 //! The steps are also public: [`Mfcc`], [`detect_speech`] and [`track_pitch`]. All use the same frames,
 //! 25 ms long and 10 ms apart; see [`frame_time`].
@@ -33,6 +34,7 @@ mod phones;
 mod pitch;
 mod side_frames;
 mod side_syllables;
+mod side_traits;
 mod spectrum;
 mod syllabify;
 mod syllable;
@@ -45,5 +47,6 @@ pub use phones::Phone;
 pub use pitch::track_pitch;
 pub use side_frames::{FramesBuilder, SideFrames};
 pub use side_syllables::{SideSyllables, SyllablesBuilder};
+pub use side_traits::{SideTraits, TraitsBuilder};
 pub use spectrum::{FRAME_SECONDS, SAMPLE_RATE, frame_time};
 pub use syllable::{Contour, Syllable};

@@ -140,6 +140,7 @@ impl<'a> Arcs<'a> {
             link.target = end;
         }
         let mut draft = Draft {
+            models: None,
             name: Some(name),
             scales: Scales::default(),
             words: self.words.words,

@@ -10,6 +10,7 @@ use crate::words::to_text;
 #[derive(Default)]
 pub(super) struct Header {
     pub name: Option<String>,
+    pub models: Option<String>,
     pub sublattice: Option<String>,
     /// As written: the penalty is still in the file's base.
     scales: Scales,
@@ -54,6 +55,7 @@ impl Header {
                 name.to_vec()
             };
             match &name[..] {
+                b"hmms" => self.models = Some(to_text(&value)).filter(|name| !name.is_empty()),
                 b"U" | b"utterance" => {
                     self.name = Some(to_text(&value)).filter(|name| !name.is_empty())
                 }

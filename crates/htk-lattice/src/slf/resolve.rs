@@ -51,6 +51,7 @@ impl Body {
         let mut draft = Draft {
             scales: self.header.scales(),
             name: self.header.name,
+            models: self.header.models,
             words: self.words.words,
             nodes,
             links,

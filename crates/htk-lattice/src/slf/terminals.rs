@@ -97,6 +97,7 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
 fn ambiguous(body: &Body, side: Side, candidates: usize) -> Error {
     let draft = Draft {
         name: None,
+        models: None,
         scales: Scales::default(),
         words: Interner::default().words,
         nodes: body.times.len(),

@@ -16,6 +16,9 @@ impl Lattice {
         if let Some(name) = self.name() {
             writeln!(out, "UTTERANCE={}", Escaped(name))?;
         }
+        if let Some(models) = self.acoustic_models() {
+            writeln!(out, "hmms={}", Escaped(models))?;
+        }
         let Scales {
             acscale,
             lmscale,

@@ -4,6 +4,7 @@ mod keys;
 mod merge;
 mod pairs;
 mod stored;
+mod tables;
 mod text;
 
 use std::fmt;

@@ -12,6 +12,20 @@ use super::content::Content;
 use super::setup::Setup;
 use crate::table::{AnyTable, Result};
 
+/// The keys that choose PocketSphinx where no tokenizer is named.
+const POCKETSPHINX_KEYS: [&str; 10] = [
+    "task",
+    "dictionary",
+    "extra_dictionary",
+    "language_model",
+    "program",
+    "options",
+    "acscale",
+    "lmscale",
+    "prscale",
+    "wdpenalty",
+];
+
 /// What a stream makes of recordings.
 #[derive(Debug, Clone)]
 pub struct AudioSpec {
@@ -27,7 +41,8 @@ pub struct AudioSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct FeaturesKey {
-    /// What is made of the audio. `"mllr"` and `"prosody"` also use the tokenizer's 1-best phones.
+    /// What is made of the audio. `"traits"` need the phone loop. `"mllr"` and `"prosody"` use any
+    /// tokenizer's 1-best phones.
     #[schemars(extend("default" = "tokens"))]
     features: FeaturesName,
 }
@@ -36,6 +51,7 @@ pub(super) struct FeaturesKey {
 #[serde(rename_all = "kebab-case")]
 enum FeaturesName {
     Tokens,
+    Traits,
     Cepstral,
     Mllr,
     Prosody,
@@ -49,6 +65,20 @@ pub(super) struct MfccKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub(super) struct TraitsMfccKey {
+    /// The same for `"traits"`.
+    #[schemars(with = "AnyTable", extend("default" = traits_frames()))]
+    mfcc: FrameSettings,
+}
+
+fn traits_frames() -> FrameSettings {
+    FrameSettings {
+        cepstra: 30,
+        ..FrameSettings::default()
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct PhoneKeys {
     /// The broad class of each phone that is neither ARPAbet nor IPA.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
@@ -57,7 +87,7 @@ pub(super) struct PhoneKeys {
     pause_labels: Option<Vec<String>>,
 }
 
-pub(super) type Keys = (FeaturesKey, MfccKey, PhoneKeys, Settings);
+pub(super) type Keys = (FeaturesKey, MfccKey, TraitsMfccKey, PhoneKeys, Settings);
 
 impl AudioSpec {
     pub(super) fn read(Setup { section, root, .. }: &mut Setup) -> Result<Self> {
@@ -72,6 +102,9 @@ impl AudioSpec {
             if section.has("command") {
                 section.underlay(toml! { tokenizer = "command" });
             }
+            if POCKETSPHINX_KEYS.iter().any(|key| section.has(key)) {
+                section.underlay(toml! { tokenizer = "pocketsphinx" });
+            }
             let mut recogniser: Settings = section.read()?;
             recogniser.anchor(root);
             audio.content = content(features, &recogniser);
@@ -79,6 +112,14 @@ impl AudioSpec {
         }
         if audio.content.has_frames() {
             audio.frames = section.read::<MfccKey>()?.mfcc;
+        }
+        if features == FeaturesName::Traits {
+            if !matches!(audio.recogniser, Some(Settings::PhoneLoop(_))) {
+                let problem = "can be \"traits\" only with the phone loop; remove the other \
+                               tokenizer and its keys";
+                return Err(section.error("features", problem));
+            }
+            audio.frames = section.read::<TraitsMfccKey>()?.mfcc;
         }
         if let FeaturesName::Mllr | FeaturesName::Prosody = features {
             let keys: PhoneKeys = section.read()?;
@@ -97,9 +138,11 @@ impl AudioSpec {
 fn content(features: FeaturesName, recogniser: &Settings) -> Content {
     match features {
         FeaturesName::Cepstral => Content::Cepstra,
+        FeaturesName::Traits => Content::Traits,
         FeaturesName::Mllr => Content::ClassedCepstra,
         FeaturesName::Prosody => Content::Syllables,
         FeaturesName::Tokens => match recogniser {
+            Settings::PhoneLoop(_) => Content::Likelihoods,
             Settings::Neural(_) => Content::Posteriors,
             Settings::PocketSphinx(sphinx) if sphinx.task == SphinxTask::Align => Content::Strings,
             Settings::Command(command) if command.format == CommandFormat::Ctm => Content::Strings,

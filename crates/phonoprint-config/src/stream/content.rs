@@ -9,6 +9,10 @@ pub enum Content {
     Strings,
     /// A CTC model's posteriors.
     Posteriors,
+    /// The likelihoods of the phone loop's states.
+    Likelihoods,
+    /// Cepstra summed by the phone loop's states.
+    Traits,
     /// Vectors made elsewhere.
     Vectors,
     /// Cepstral frames.
@@ -24,7 +28,10 @@ pub enum Content {
 impl Content {
     /// Whether n-grams can be counted in it.
     pub fn has_tokens(self) -> bool {
-        matches!(self, Self::Lattices | Self::Strings | Self::Posteriors)
+        matches!(
+            self,
+            Self::Lattices | Self::Strings | Self::Posteriors | Self::Likelihoods
+        )
     }
 
     /// Whether it holds cepstral frames.

@@ -17,6 +17,6 @@ pub use portable::{CarriedFile, PortableStream};
 pub use setup::Attachments;
 pub use source::SourceSpec;
 pub use spec::{StreamSpec, Streams};
+pub(crate) use tokens::{BonusKey, CountingKeys, ScaleKey};
 pub use tokens::{Counting, TokenSpec};
-pub(crate) use tokens::{CountingKeys, ScaleKey};
 pub use transcripts::TranscriptSpec;

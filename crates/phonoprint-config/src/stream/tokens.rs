@@ -21,6 +21,8 @@ pub struct TokenSpec {
     pub is_one_best: bool,
     /// The weights of a lattice's scores.
     pub weights: Weights,
+    /// What the phone loop adds to a path for each phone, before the acoustic scale.
+    pub phone_bonus: f64,
     /// How CTC posteriors are read.
     pub ctc: CtcOptions,
     /// The clean-up.
@@ -34,6 +36,9 @@ pub struct TokenSpec {
 pub struct Counting {
     /// The acoustic scale. Without it, each lattice has its own default.
     pub acoustic_scale: Option<f64>,
+    /// The phone loop's bonus for each phone.
+    #[serde(default)]
+    pub phone_bonus: f64,
     /// Whether pauses are a token.
     pub pause_token: bool,
     /// The edges of duration tags, in seconds.
@@ -42,10 +47,18 @@ pub struct Counting {
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct ScaleKey {
-    /// Multiplies a lattice's log weights. The default is 1/lmscale where the header's lmscale
-    /// exceeds 1, else 0.1.
+    /// Multiplies the log weights of a lattice or of the phone loop. The default is 1/lmscale where
+    /// a lattice's header has an lmscale above 1, else 0.1.
     #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
     acoustic_scale: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct BonusKey {
+    /// For the phone loop's expected counts: a natural log that is added to a path's weight for each
+    /// phone, before `acoustic_scale`. A positive one favours short phones. The classic recipe has 0.
+    #[schemars(range(min = -1000, max = 1000))]
+    phone_bonus: Option<f64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,7 +110,8 @@ enum Unit {
     Words,
 }
 
-/// Count every path of a lattice or of CTC posteriors by its probability, or the best path alone.
+/// Count every path of a lattice, the phone loop or CTC posteriors by its probability, or the best
+/// path alone.
 #[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(tag = "decoding", rename_all = "kebab-case")]
 #[schemars(extend("default" = "expected"))]
@@ -132,6 +146,7 @@ pub(super) struct CtcKeys {
 pub(super) type Keys = (
     Decoding,
     ScaleKey,
+    BonusKey,
     WeightKeys,
     CtcKeys,
     CleanUpKeys,
@@ -148,14 +163,16 @@ impl TokenSpec {
             spec.is_one_best = section.read::<Decoding>()? == Decoding::OneBest;
         }
         let counting = Counting::default().changed_by(section, content)?;
+        spec.weights.acoustic_scale = counting.acoustic_scale;
+        spec.phone_bonus = counting.phone_bonus;
         if content == Content::Lattices {
             let keys: WeightKeys = section.read()?;
             spec.weights = Weights {
-                acoustic_scale: counting.acoustic_scale,
                 acscale: keys.acscale,
                 lmscale: keys.lmscale,
                 prscale: keys.prscale,
                 wdpenalty: keys.wdpenalty,
+                ..spec.weights
             };
         }
         if content == Content::Posteriors {
@@ -188,6 +205,7 @@ impl TokenSpec {
     pub fn counting(&self) -> Counting {
         Counting {
             acoustic_scale: self.weights.acoustic_scale,
+            phone_bonus: self.phone_bonus,
             pause_token: self.rules.pause_token,
             durations: self.rules.duration_bins.clone(),
         }
@@ -197,7 +215,11 @@ impl TokenSpec {
 impl Counting {
     /// These choices, but for those that `section` makes.
     pub(crate) fn changed_by(mut self, section: &mut Section, content: Content) -> Result<Self> {
-        if content == Content::Lattices {
+        if content == Content::Likelihoods {
+            let BonusKey { phone_bonus } = section.read()?;
+            self.phone_bonus = phone_bonus.unwrap_or(self.phone_bonus);
+        }
+        if let Content::Lattices | Content::Likelihoods = content {
             let ScaleKey { acoustic_scale } = section.read()?;
             self.acoustic_scale = acoustic_scale.or(self.acoustic_scale);
         }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::toml;
 
-use crate::stream::{Content, Counting, CountingKeys, ScaleKey, StreamSpec};
+use crate::stream::{BonusKey, Content, Counting, CountingKeys, ScaleKey, StreamSpec};
 use crate::table::{Result, Section};
 
 /// What one part of a vector is made of.
@@ -17,6 +17,11 @@ pub enum FeatureSpec {
     Ngrams(NgramSpec),
     /// A vector made elsewhere.
     Outside,
+    /// How the states of each phone sound.
+    Traits {
+        /// The frames of a state that weigh as much as the background.
+        relevance: f32,
+    },
     /// The adapted means of a cepstral mixture.
     Supervector(CepstralSettings),
     /// MLLR transforms.
@@ -69,6 +74,13 @@ pub(super) struct MixtureKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub(super) struct TraitsKey {
+    /// The same for a state of a phone, in [traits](phone-loop.md#traits).
+    #[schemars(range(max = 1e9), extend("exclusiveMinimum" = 0, "default" = 10))]
+    relevance: f32,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct ProsodyKeys {
     /// The [prosodic measures](acoustic.md#syllables) to model. The default is all of them.
     #[schemars(with = "Option<Vec<String>>")]
@@ -79,15 +91,26 @@ pub(super) struct ProsodyKeys {
     longest_run: usize,
 }
 
-pub(super) type Keys = (NgramKeys, ScaleKey, CountingKeys, MixtureKeys, ProsodyKeys);
+pub(super) type Keys = (
+    NgramKeys,
+    ScaleKey,
+    BonusKey,
+    CountingKeys,
+    MixtureKeys,
+    TraitsKey,
+    ProsodyKeys,
+);
 
 impl FeatureSpec {
     pub(super) fn read(section: &mut Section, stream: &StreamSpec) -> Result<Self> {
         Ok(match stream.content() {
-            Content::Lattices | Content::Strings | Content::Posteriors => {
+            Content::Lattices | Content::Strings | Content::Posteriors | Content::Likelihoods => {
                 Self::Ngrams(NgramSpec::read(section, stream)?)
             }
             Content::Vectors | Content::Scores => Self::Outside,
+            Content::Traits => Self::Traits {
+                relevance: section.read::<TraitsKey>()?.relevance,
+            },
             Content::Cepstra => Self::Supervector(read_cepstral(section)?),
             Content::ClassedCepstra => Self::Mllr(read_mllr(section)?),
             Content::Syllables => Self::Prosody(read_prosody(section)?),

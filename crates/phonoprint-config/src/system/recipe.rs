@@ -55,12 +55,23 @@ pub(super) fn underlay_default(section: &mut Section, stream: &StreamSpec) -> Re
         Content::Vectors | Content::Syllables => {
             with_back_end(section, toml! { scaling = "variance" })
         }
-        Content::Lattices | Content::Strings | Content::Posteriors => {
+        Content::Traits => with_back_end(
+            section,
+            toml! {
+                scaling = "none"
+                ridge = 0.0005
+                cohort = 100
+            },
+        ),
+        Content::Likelihoods if !stream.tokens.is_one_best => with_back_end(section, soft_counts()),
+        Content::Lattices | Content::Strings | Content::Posteriors | Content::Likelihoods => {
             with_back_end(section, token_features(stream))
         }
     };
-    if stream.filled.contains_key("pauses") {
-        keys.remove("pauses");
+    for key in ["pauses", "acoustic_scale", "phone_bonus"] {
+        if stream.filled.contains_key(key) {
+            keys.remove(key);
+        }
     }
     if let Some(Value::Array(parts)) = keys.get_mut("parts")
         && section.has("orders")
@@ -71,6 +82,20 @@ pub(super) fn underlay_default(section: &mut Section, stream: &StreamSpec) -> Re
     }
     section.underlay(keys);
     Ok(())
+}
+
+fn soft_counts() -> Table {
+    toml! {
+        parts = [{ orders = [2], weight = 1 }]
+        pauses = "token"
+        acoustic_scale = 0.1
+        phone_bonus = 25
+        scaling = "tempered-log"
+        knee = 0.01
+        exponent = 0.5
+        ridge = 0.0005
+        cohort = 100
+    }
 }
 
 fn token_features(stream: &StreamSpec) -> Table {

@@ -85,7 +85,7 @@ pub(super) type Keys = (Scaling, GrowthKeys);
 impl ScalingSpec {
     pub(super) fn read(section: &mut Section, content: Content) -> Result<Self> {
         let default = match content {
-            Content::Cepstra => "none",
+            Content::Cepstra | Content::Traits => "none",
             _ if content.has_tokens() => "tfllr",
             _ => "rank",
         };

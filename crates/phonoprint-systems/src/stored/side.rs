@@ -6,7 +6,7 @@ use ngram_counts::Counts;
 use phonoprint_corpus::{Identity, Span};
 use phonoprint_extract::{self as extract, SparseVector, View};
 use serde::{Deserialize, Serialize};
-use speech_features::{SideFrames, SideSyllables};
+use speech_features::{SideFrames, SideSyllables, SideTraits};
 
 use crate::Result;
 
@@ -30,6 +30,7 @@ pub enum Features {
     Vector(Arc<SparseVector>),
     Frames(Arc<SideFrames>),
     Syllables(Arc<SideSyllables>),
+    Traits(Arc<SideTraits>),
 }
 
 /// The `id` pairs it with the same utterance in another stream.
@@ -58,6 +59,7 @@ impl Side {
                 extract::Features::Vector(vector) => Features::Vector(vector),
                 extract::Features::Frames(frames) => Features::Frames(frames),
                 extract::Features::Syllables(syllables) => Features::Syllables(syllables),
+                extract::Features::Traits(traits) => Features::Traits(traits),
             };
             let view = view.clone();
             views.push(SideView { view, features });
@@ -76,6 +78,7 @@ impl Side {
                 Features::Vector(vector) => extract::Features::Vector(vector.clone()),
                 Features::Frames(frames) => extract::Features::Frames(frames.clone()),
                 Features::Syllables(syllables) => extract::Features::Syllables(syllables.clone()),
+                Features::Traits(traits) => extract::Features::Traits(traits.clone()),
             };
             (view.clone(), features)
         });

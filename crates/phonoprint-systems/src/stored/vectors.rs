@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use acoustic_models::{Cepstral, Mllr, Prosody};
+use acoustic_models::{Cepstral, Mllr, Prosody, Traits};
 use feature_norm::{Chain, Emphasis, Scaling};
 use ngram_counts::Vocabulary;
 use phonoprint_extract::View;
@@ -43,4 +43,5 @@ pub enum Fitted {
     Supervector(Arc<Cepstral>),
     Mllr(Arc<Mllr>),
     Prosody(Arc<Prosody>),
+    Traits(Arc<Traits>),
 }

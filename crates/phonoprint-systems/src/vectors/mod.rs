@@ -6,5 +6,6 @@ pub(crate) mod ngrams;
 mod part;
 pub(crate) mod products;
 pub(crate) mod source;
+mod traits;
 mod transforms;
 pub(crate) mod vectoriser;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use acoustic_models::{Cepstral, CepstralSettings, Mllr, Prosody};
+use acoustic_models::{Cepstral, CepstralSettings, Mllr, Prosody, Traits};
 use feature_norm::Matrix;
 use ngram_counts::{Row, Vocabulary};
 use phonoprint_config::{FeatureSpec, PartSpec};
@@ -10,9 +10,9 @@ use phonoprint_extract::{Form, Needs, Side, View};
 use rayon::prelude::*;
 
 use super::matrices::{SIDES_AT_ONCE, Stack};
-use super::ngrams;
+use super::{ngrams, traits};
 use crate::stored::{Fitted, Source};
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, Term, Trials};
 
 fn view(spec: &PartSpec) -> View {
     let form = match &spec.features {
@@ -20,6 +20,7 @@ fn view(spec: &PartSpec) -> View {
         FeatureSpec::Outside => Form::Vector,
         FeatureSpec::Supervector(_) | FeatureSpec::Mllr(_) => Form::Frames,
         FeatureSpec::Prosody(_) => Form::Syllables,
+        FeatureSpec::Traits { .. } => Form::Traits,
     };
     View::new(&spec.stream, form)
 }
@@ -43,6 +44,10 @@ pub(super) fn fit(spec: &PartSpec, background: &[Side], context: &Context) -> Re
         FeatureSpec::Mllr(settings) => {
             let frames = background.iter().map(|side| Ok(side.frames(&view)?));
             Fitted::Mllr(context.once(key, background, || Mllr::fit(settings, frames))?)
+        }
+        &FeatureSpec::Traits { relevance } => {
+            let sides = background.iter().map(|side| Ok(side.traits(&view)?));
+            Fitted::Traits(context.once(key, background, || Traits::fit(relevance, sides))?)
         }
         FeatureSpec::Prosody(settings) => {
             let syllables = background.iter().map(|side| Ok(side.syllables(&view)?));
@@ -90,6 +95,7 @@ impl Source {
             Fitted::Supervector(model) => model.dimension(),
             Fitted::Mllr(model) => model.dimension(),
             Fitted::Prosody(model) => model.dimension(),
+            Fitted::Traits(model) => model.dimension(),
         }
     }
 
@@ -105,6 +111,15 @@ impl Source {
         Ok(stack.finish())
     }
 
+    /// Its columns' contributions by n-gram or by phone, if it has either.
+    pub(super) fn terms(&self, trial: &Trials, contributions: &[f64]) -> Result<Option<Vec<Term>>> {
+        Ok(Some(match &self.fitted {
+            Fitted::Ngrams(known) => ngrams::terms(&self.view, known, trial, contributions)?,
+            Fitted::Traits(model) => traits::terms(&self.view, model, trial, contributions)?,
+            _ => return Ok(None),
+        }))
+    }
+
     fn row(&self, side: &Side) -> Result<Row> {
         let view = &self.view;
         let dense = match &self.fitted {
@@ -113,6 +128,7 @@ impl Source {
             Fitted::Supervector(model) => model.vector(&*side.frames(view)?)?,
             Fitted::Mllr(model) => model.vector(&*side.frames(view)?)?,
             Fitted::Prosody(model) => model.vector(&*side.syllables(view)?)?,
+            Fitted::Traits(model) => model.vector(&*side.traits(view)?)?,
         };
         let (columns, values) = (0..).zip(dense).filter(|&(_, value)| value != 0.0).unzip();
         Ok(Row::new(self.columns(), columns, values))

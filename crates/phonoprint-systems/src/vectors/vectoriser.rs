@@ -8,7 +8,7 @@ use phonoprint_config::VectorSpec;
 use phonoprint_extract::{Needs, Side};
 
 use super::matrices::{SIDES_AT_ONCE, Stack};
-use super::{ngrams, part, source, transforms};
+use super::{part, source, transforms};
 use crate::stored::Vectoriser;
 use crate::{Context, Error, Evidence, Result, Trials};
 
@@ -57,29 +57,28 @@ impl Vectoriser {
         Ok(self.chain.apply(&self.matrix(sides)?)?)
     }
 
-    /// The evidence for `score`, given each column's contribution. What no n-gram accounts for is
-    /// the offset.
+    /// The evidence for `score`, given each column's contribution. What no n-gram or phone
+    /// accounts for is the offset.
     pub(crate) fn evidence(
         &self,
         trial: &Trials,
         contributions: &[f64],
         score: f64,
     ) -> Result<Evidence> {
-        let sources = || self.parts.iter().map(|part| &part.source);
-        if sources().all(|source| source.vocabulary().is_none()) {
-            return Err(Error::Opaque("a system without n-grams"));
+        let mut explained = Vec::new();
+        let mut rest = contributions;
+        for part in &self.parts {
+            let (own, later) = rest.split_at(part.source.columns());
+            explained.extend(part.source.terms(trial, own)?);
+            rest = later;
         }
-        let mut evidence = Evidence::default();
-        let mut first_column = 0;
-        for source in sources() {
-            if let Some(vocabulary) = source.vocabulary() {
-                let of_part = &contributions[first_column..][..source.columns()];
-                evidence
-                    .terms
-                    .extend(ngrams::terms(&source.view, vocabulary, trial, of_part)?);
-            }
-            first_column += source.columns();
+        if explained.is_empty() {
+            return Err(Error::Opaque("a system without n-grams or traits"));
         }
+        let mut evidence = Evidence {
+            terms: explained.concat(),
+            offset: 0.0,
+        };
         evidence.offset = score - evidence.total();
         Ok(Evidence::sum([evidence]))
     }

@@ -5,7 +5,6 @@ mod decoder;
 mod fuzzing;
 mod grammar;
 mod lexicon;
-mod mdef;
 mod model;
 mod segmentation;
 mod settings;
@@ -14,15 +13,15 @@ mod staging;
 use std::path::{Path, PathBuf};
 
 pub(crate) use fuzzing::{parse_best_paths, parse_dictionary, parse_model_files};
-pub use mdef::mdef_phones;
 pub use settings::{SphinxSettings, SphinxTask};
 
 use self::decoder::{Decoder, Search};
 use self::lexicon::Lexicon;
-use self::model::{AcousticModel, INSTALL, locate};
+use self::model::{AcousticModel, INSTALL};
 use self::settings::{LONGEST_PIECE, Options};
 use self::staging::Staged;
 use crate::fingerprint::Fingerprint;
+use crate::installed::locate;
 use crate::tokenizer::check_max_seconds;
 use crate::{Decoded, Error, Request, Tokenizer, program};
 
@@ -72,7 +71,7 @@ impl Sphinx {
         settings.check_files()?;
         let options = settings.search_options()?;
         let program = program::find(&settings.program, Path::new("."), INSTALL)?;
-        let find = |chosen: &Option<PathBuf>, name| locate(chosen.as_deref(), name, &program);
+        let find = |chosen: &Option<PathBuf>, name| locate(chosen.as_deref(), name, Some(&program));
         let model = AcousticModel::read(find(&settings.model, "en-us")?)?;
 
         let mut fingerprint = Fingerprint::new("pocketsphinx");

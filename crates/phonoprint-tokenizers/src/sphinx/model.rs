@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::mdef::mdef_phones;
+use phone_loop::mdef_phones;
+
 use super::settings::{Options, options};
 use crate::Error;
 use crate::error::read_model_file;
@@ -126,23 +127,6 @@ fn optional_text(path: &Path) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&read_model_file(path)?).into_owned())
 }
 
-/// The path that the user chose or, without one, the US English model's file of this name under
-/// the program's own installation prefix or the system's.
-pub(super) fn locate(chosen: Option<&Path>, name: &str, program: &Path) -> Result<PathBuf, Error> {
-    if let Some(path) = chosen {
-        return std::fs::canonicalize(path).map_err(|error| Error::model(path, error));
-    }
-    let own_prefix = program.ancestors().nth(2).into_iter();
-    own_prefix
-        .chain(["/usr", "/usr/local"].map(Path::new))
-        .map(|prefix| prefix.join("share/pocketsphinx/model/en-us").join(name))
-        .find(|path| path.exists())
-        .ok_or_else(|| Error::Missing {
-            what: format!("PocketSphinx's US English model ({name})"),
-            remedy: INSTALL.to_owned(),
-        })
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -153,9 +137,13 @@ mod tests {
     fn a_telephone_model_gives_its_own_phones_and_rate() {
         let folder = tempfile::tempdir().unwrap();
         let rows = ["+BR+", "SIL", "a", "A", "spn"]
-            .map(|phone| format!("{phone} - - - n/a\n"))
+            .map(|phone| format!("{phone} - - - n/a 0 0 N\n"))
             .concat();
-        fs::write(folder.path().join("mdef"), format!("0.3\n5 n_base\n{rows}")).unwrap();
+        fs::write(
+            folder.path().join("mdef"),
+            format!("0.3\n5 n_base\n1 n_tied_state\n{rows}"),
+        )
+        .unwrap();
         fs::write(folder.path().join("noisedict"), "<sil> SIL\n[unk] spn\n").unwrap();
         let parameters = "# 8 kHz\n-samprate 8000.0\n-dither yes -cmn prior\n";
         fs::write(folder.path().join("feat.params"), parameters).unwrap();

@@ -31,8 +31,8 @@ pub struct Tokenize {
     /// The folder to write into
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The recogniser [default: pocketsphinx]
-    #[arg(long, value_parser = ["pocketsphinx", "neural"])]
+    /// The recogniser [default: phone-loop, or pocketsphinx with --task]
+    #[arg(long, value_parser = ["phone-loop", "pocketsphinx", "neural"])]
     tokenizer: Option<String>,
     /// What PocketSphinx gives [default: phones]
     #[arg(long, value_parser = ["phones", "words", "align"])]

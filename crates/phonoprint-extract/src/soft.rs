@@ -1,0 +1,160 @@
+//! What is made of the phone loop's likelihoods: counts, traits and lattices.
+
+use std::sync::Arc;
+
+use htk_lattice::{Lattice, Weights};
+use ngram_counts::Counts;
+use phone_loop::{Counter, Likelihoods, PathWeights};
+use phonoprint_config::TokenSpec;
+use phonoprint_tokenizers::DecodedPiece;
+use speech_features::{
+    FRAME_SECONDS, FrameSettings, Mfcc, SAMPLE_RATE, SideTraits, TraitsBuilder, frame_time,
+};
+
+use crate::audio::{PIECE_SECONDS, clip};
+use crate::segment::{Body, Segment};
+use crate::{Error, Input, Result};
+
+/// As for a lattice that states no weight of its language model.
+const DEFAULT_SCALE: f64 = 0.1;
+/// The posteriors that traits are summed under. Sharper and softer ones both measure worse.
+const TRAITS_WEIGHTS: PathWeights = PathWeights::scaled(0.12);
+/// A lattice keeps the phones on paths within this many nats of the best.
+const BEAM: f64 = 15.0;
+/// Places are sought at this scale, at which a likely phone is one that a listener would hear.
+const PLACES_SCALE: f64 = 0.5;
+
+pub(crate) fn path_weights(spec: &TokenSpec) -> PathWeights {
+    PathWeights {
+        scale: spec.weights.acoustic_scale.unwrap_or(DEFAULT_SCALE),
+        phone_bonus: spec.phone_bonus,
+    }
+}
+
+/// The expected n-grams of orders 1 to `order`, if the segments are the phone loop's.
+pub(crate) fn count(
+    spec: &TokenSpec,
+    order: usize,
+    segments: &[Segment],
+) -> Result<Option<Counts>> {
+    let Some(Body::Likelihoods { likelihoods, .. }) = segments.first().map(|first| &first.body)
+    else {
+        return Ok(None);
+    };
+    let counter = Counter::new(likelihoods.phone_loop().clone(), order, &spec.rules);
+    let mut counter = counter.map_err(|error| match error {
+        phone_loop::Error::TooManyNgrams { .. } => {
+            Error::setup(format!("{error}, with `tokenizer = \"pocketsphinx\"`"))
+        }
+        error => Error::setup(error),
+    })?;
+    for segment in segments {
+        if let Body::Likelihoods { likelihoods, .. } = &segment.body {
+            (counter.add(likelihoods, path_weights(spec)))
+                .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
+        }
+    }
+    counter.finish().map(Some).map_err(Error::setup)
+}
+
+pub(crate) fn lattice(likelihoods: &Likelihoods) -> Result<Lattice, phone_loop::Error> {
+    likelihoods.lattice(BEAM)
+}
+
+/// The weights under which [`lattice`] shows where phones were spoken.
+pub(crate) fn weights_for_places() -> Weights {
+    Weights {
+        acoustic_scale: Some(PLACES_SCALE),
+        ..Weights::default()
+    }
+}
+
+/// The traits of segments that have their cepstra.
+pub(crate) fn traits(segments: &[Segment]) -> Result<Option<SideTraits>> {
+    let mut builder = None;
+    for segment in segments {
+        let Body::Likelihoods {
+            likelihoods,
+            cepstra,
+        } = &segment.body
+        else {
+            continue;
+        };
+        let (phone_loop, dimension) = (
+            likelihoods.phone_loop(),
+            cepstra.len() / likelihoods.frames(),
+        );
+        let builder = builder.get_or_insert_with(|| {
+            let phones = phone_loop.speech_phones().iter();
+            let labels = phones.map(|phone| phone.label.clone()).collect();
+            TraitsBuilder::new(labels, phone_loop.states_per_phone(), dimension)
+        });
+        let posteriors = (likelihoods.state_posteriors(TRAITS_WEIGHTS))
+            .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
+        let frames = cepstra.chunks(dimension);
+        for (features, posteriors) in frames.zip(posteriors.chunks(phone_loop.state_count())) {
+            builder.add(features, posteriors);
+        }
+    }
+    Ok(builder.map(TraitsBuilder::finish))
+}
+
+/// The cepstra of one piece of a recording.
+struct CepstraPiece {
+    offset: f64,
+    values: Vec<f32>,
+}
+
+/// The decoded pieces of a recording, each with the cepstra at its frames.
+///
+/// A model may have its own rate and pieces, so frames are matched by their times.
+pub(crate) fn with_cepstra(
+    decoded: Vec<DecodedPiece>,
+    input: &Input,
+    settings: &FrameSettings,
+) -> Result<Vec<Segment>> {
+    let mfcc = Mfcc::new(settings).map_err(Error::setup)?;
+    let mut pieces = Vec::new();
+    for piece in clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
+        let piece = piece?;
+        let values = mfcc.compute(&piece.samples);
+        let values = values.map_err(|error| Error::bad_file(input.path(), error))?;
+        if !values.is_empty() {
+            let offset = piece.offset;
+            pieces.push(CepstraPiece { offset, values });
+        }
+    }
+    let mut segments = Vec::new();
+    for piece in decoded.into_iter().filter(|_| !pieces.is_empty()) {
+        let Some(likelihoods) = piece.likelihoods else {
+            continue;
+        };
+        let mut cepstra = Vec::new();
+        for frame in 0..likelihoods.frames() {
+            let start = piece.offset + frame as f64 * likelihoods.phone_loop().frame_seconds();
+            let all = frame_at(&pieces, start, mfcc.dimension());
+            let (plain, deltas) = all.split_at(settings.cepstra);
+            cepstra.extend(plain);
+            // The changes in the highest third of the cepstra are mostly noise.
+            for order in deltas.chunks(settings.cepstra) {
+                cepstra.extend(&order[..order.len() - order.len() / 3]);
+            }
+        }
+        segments.push(Segment {
+            offset: piece.offset,
+            ..Segment::new(Body::Likelihoods {
+                likelihoods: Arc::new(likelihoods),
+                cepstra: cepstra.into(),
+            })
+        });
+    }
+    Ok(segments)
+}
+
+/// The features of the frame that starts nearest to a time in the recording.
+fn frame_at(pieces: &[CepstraPiece], start: f64, dimension: usize) -> &[f32] {
+    let begun = pieces.partition_point(|piece| piece.offset <= start + frame_time(0));
+    let CepstraPiece { offset, values } = &pieces[begun.saturating_sub(1)];
+    let frame = ((start - offset) / FRAME_SECONDS).round() as usize;
+    &values[(frame * dimension).min(values.len() - dimension)..][..dimension]
+}
