@@ -6,7 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
+
+import numpy as np
 
 MODEL = Path("/usr/share/pocketsphinx/model/en-us")
 OPTIONS = (
@@ -14,6 +17,14 @@ OPTIONS = (
     "-wbeam 1e-10 -outlatfmt htk -outlatbeam 1e-30 -remove_silence no "
     "-dict dict -lm lm -ctl ctl -cepdir . -cepext .raw -adcin yes -outlatdir . -logfn log"
 )
+BYTES_A_SECOND = 32_000
+
+
+def gflops() -> float:
+    """The best rate of a large single-precision matrix product."""
+    size = 2048
+    matrix, other = np.ones((2, size, size), np.float32)
+    return 2 * size**3 / min(timeit.repeat(lambda: matrix @ other, number=1)) / 1e9
 
 
 def main() -> None:
@@ -35,7 +46,13 @@ def main() -> None:
             ["pocketsphinx_batch", "-hmm", MODEL / "en-us", *OPTIONS.split()], cwd=folder, check=True
         )
         seconds = time.perf_counter() - start
-        print(json.dumps({"seconds": seconds, "lattices": len(list(folder.glob("*.lat")))}))
+        answer = {
+            "seconds": seconds,
+            "lattices": len(list(folder.glob("*.lat"))),
+            "audio_seconds": sum(file.stat().st_size for file in folder.glob("*.raw")) / BYTES_A_SECOND,
+            "gflops": gflops(),
+        }
+        print(json.dumps(answer))
 
 
 if __name__ == "__main__":

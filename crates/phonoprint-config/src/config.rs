@@ -94,12 +94,14 @@ impl Config {
         Self::of(&document, folder.as_ref())
     }
 
-    /// The system called `name`, or without a name the only one.
+    /// The system called `name`, or without a name the only one or the only preferred one.
     pub fn system(&self, name: Option<&str>) -> Result<&Arc<SystemSpec>, Error> {
         let names: Vec<&str> = self.systems.iter().map(|system| &*system.name).collect();
         let list = names.join(", ");
+        let preferred = Vec::from_iter(self.systems.iter().filter(|system| system.is_preferred));
         let message = match name {
             None if names.len() == 1 => return Ok(&self.systems[0]),
+            None if preferred.len() == 1 => return Ok(preferred[0]),
             None => format!("the config has several systems; choose one of {list}"),
             Some(name) => {
                 if let Some(system) = self.systems.iter().find(|system| system.name == name) {

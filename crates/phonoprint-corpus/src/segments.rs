@@ -59,8 +59,11 @@ fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {
     let (recording, speaker) = (choice.recording.as_deref(), choice.speaker.as_deref());
     keep_one(&mut turns, "recording", recording, |turn| &turn.recording)
         .map_err(|error| error.cured_by(Argument::Recording))?;
-    keep_one(&mut turns, "speaker", speaker, |turn| &turn.speaker)
-        .map_err(|error| error.cured_by(Argument::SpeakerLabel))?;
+    let speaker = speaker.map(|label| spelling(&turns, label)).transpose()?;
+    keep_one(&mut turns, "speaker", speaker.as_deref(), |turn| {
+        &turn.speaker
+    })
+    .map_err(|error| error.cured_by(Argument::SpeakerLabel))?;
     let mut segments: Vec<_> = turns.into_iter().map(|turn| turn.segment).collect();
     segments.retain(|segment| segment.end > segment.start);
     segments.sort_by(|a, b| a.start.total_cmp(&b.start));
@@ -77,6 +80,20 @@ fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {
         return Err(Error::new(cause, remedy));
     }
     Ok(segments)
+}
+
+/// How the file spells the speaker `label`.
+fn spelling(turns: &[Turn], label: &str) -> Result<String> {
+    let mut names: IndexSet<_> = turns.iter().map(|turn| turn.speaker.as_str()).collect();
+    names.retain(|name| same_speaker(name, label));
+    if names.len() > 1 {
+        let cause = format!(
+            "one speaker is spelled in several ways, {}",
+            quote_all(&names)
+        );
+        return Err(Error::new(cause, "use one spelling"));
+    }
+    Ok(names.pop().unwrap_or(label).into())
 }
 
 fn keep_one(

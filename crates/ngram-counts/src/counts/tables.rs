@@ -49,3 +49,20 @@ fn push_sorted(grams: &mut Grams, key: &mut Vec<u8>, left: u32, table: &[f64], p
         key.truncate(key.len() - width);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_give_what_their_pairs_do() {
+        let tokens = ["b", "unused", "a"].map(String::from);
+        let bigrams = vec![0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.25, 0.0, 0.0];
+        let found = Counts::from_tables(&tokens, &[vec![1.0, 0.0, 2.0], bigrams]);
+        let pairs = [("b", 1.0), ("a", 2.0), ("b a", 0.5), ("a b", 0.25)];
+        let expected = Counts::from_pairs(pairs.map(|(ngram, count)| (ngram.split(' '), count)));
+        assert_eq!(found.unwrap(), expected.unwrap());
+        assert!(Counts::from_tables(&tokens, &[vec![1.0, -1.0, 0.0]]).is_err());
+        assert!(Counts::from_tables(&tokens, &[vec![1.0]]).is_err());
+    }
+}

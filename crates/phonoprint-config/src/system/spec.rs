@@ -24,6 +24,8 @@ pub struct SystemSpec {
     pub norm: NormSpec,
     /// Whether scores are replaced by log-likelihood ratios.
     pub calibrate: bool,
+    /// Whether it is the one that is meant where none is named.
+    pub is_preferred: bool,
     /// The keys that are set to `"auto"`, in the order in which they are tuned.
     pub axes: Vec<Axis>,
     /// The stream of another system's scores that it or a fused part uses, if any.
@@ -74,6 +76,12 @@ struct CalibrateKey {
     calibrate: bool,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct PreferredKey {
+    /// Make this the system that `train` and `export` take where none is named.
+    preferred: Option<bool>,
+}
+
 impl SystemSpec {
     /// The system's keys as TOML, with every default filled in.
     pub fn settings(&self) -> String {
@@ -87,7 +95,14 @@ impl SystemSpec {
 
     pub(crate) fn key_groups() -> Vec<KeyGroup> {
         let mut groups = vec![
-            KeyGroup::of::<(StreamKey, RecipeKey, ModelKey, NormSpec, CalibrateKey)>("Any system"),
+            KeyGroup::of::<(
+                StreamKey,
+                RecipeKey,
+                ModelKey,
+                NormSpec,
+                CalibrateKey,
+                PreferredKey,
+            )>("Any system"),
             KeyGroup::of::<vectors::Keys>("Features"),
         ];
         groups.extend(ModelSpec::key_groups());
@@ -105,6 +120,7 @@ impl SystemSpec {
         let model = ModelSpec::read(model, &mut section, streams)?;
         let norm = section.read()?;
         let CalibrateKey { calibrate } = section.read()?;
+        let PreferredKey { preferred } = section.read()?;
         let subject = format!("this system (model = {:?})", model.name());
         Ok(Self {
             name: named.name,
@@ -113,6 +129,7 @@ impl SystemSpec {
             model,
             norm,
             calibrate,
+            is_preferred: preferred.unwrap_or_default(),
             axes: std::mem::take(&mut section.axes),
             filled: section.finish(&subject)?,
         })

@@ -102,3 +102,27 @@ fn a_value_gives_what_its_toml_gives() {
         from_toml.filled
     );
 }
+
+#[test]
+fn a_streams_or_systems_own_scale_wins_over_the_phone_loops_recipe() {
+    let text = "streams = { plain.audio = '', sharp = { audio = '', acoustic_scale = 1 } }
+                [systems]
+                recipe.stream = 'plain'
+                stream.stream = 'sharp'
+                system = { stream = 'sharp', acoustic_scale = 0.5, phone_bonus = 0, preferred = true }
+                classic = { stream = 'plain', model = 'svm' }";
+    let config = Config::from_toml(text, ".").unwrap();
+    for (name, scale, bonus) in [
+        ("recipe", Some(0.1), 25.0),
+        ("stream", Some(1.0), 25.0),
+        ("system", Some(0.5), 0.0),
+        ("classic", None, 0.0),
+    ] {
+        let counting = &parts(config.system(Some(name)).unwrap())[0].counting;
+        assert_eq!(
+            (counting.acoustic_scale, counting.phone_bonus),
+            (scale, bonus)
+        );
+    }
+    assert_eq!(config.system(None).unwrap().name, "system");
+}

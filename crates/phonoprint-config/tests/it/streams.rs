@@ -89,3 +89,30 @@ fn a_symbol_table_travels_with_its_stream() {
     assert_eq!(options.symbols.unwrap().get(7), Some("AH"));
     assert!(!settings.contains("phones.txt"));
 }
+
+#[test]
+fn the_phone_loop_is_the_default_unless_a_key_is_pocketsphinxs_own() {
+    let read = |mut keys: serde_json::Value| {
+        keys["audio"] = "a".into();
+        stream(keys, Path::new("."))
+    };
+    for (keys, content) in [
+        (json!({}), Content::Likelihoods),
+        (
+            json!({"model": "m", "max_seconds": 9, "acoustic_scale": 1}),
+            Content::Likelihoods,
+        ),
+        (
+            json!({"features": "traits", "mfcc": {"high_hz": 3400}}),
+            Content::Traits,
+        ),
+        (json!({"tokenizer": "pocketsphinx"}), Content::Lattices),
+        (json!({"task": "phones"}), Content::Lattices),
+        (json!({"options": {"wbeam": 1e-16}}), Content::Lattices),
+        (json!({"lmscale": 3}), Content::Lattices),
+    ] {
+        assert_eq!(read(keys).unwrap().content(), content);
+    }
+    let refused = read(json!({"features": "traits", "task": "words"})).unwrap_err();
+    assert!(refused.to_string().contains("only with the phone loop"));
+}

@@ -9,6 +9,7 @@ use super::words::normalise_label;
 use crate::Result;
 use crate::error::{WRONG_FILE, check_limit};
 use crate::limits::MAX_SPEAKER_BYTES;
+use crate::manifest::folded;
 
 /// A sequence of tokens that n-grams do not cross.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -36,10 +37,10 @@ impl Utterance {
     }
 }
 
-/// Whether two labels name one speaker. Letter case and Unicode form make no difference.
+/// Whether two labels name one speaker. Letter case, Unicode form and a last full stop make no
+/// difference.
 pub fn same_speaker(one: &str, other: &str) -> bool {
-    let plain = |label: &str| normalise_label(label.trim()).to_lowercase();
-    one == other || plain(one) == plain(other)
+    one == other || folded(one.trim()) == folded(other.trim())
 }
 
 /// Bounds a speaker's name that is about to be copied to many words.

@@ -61,3 +61,13 @@ fn bad_segments_give_the_line() {
         &["line 7", "RTTM"],
     );
 }
+
+#[test]
+fn a_speaker_spelled_in_two_ways_loses_no_turns() {
+    for other in ["ANN", "Ann.", "Ａｎｎ"] {
+        let text = format!("0 1 {other}\n1 2 Bo\n2 3 Ann\n");
+        let message = times(&text, Some("Ann")).unwrap_err().to_string();
+        assert!(message.contains("several ways"), "{message}");
+        assert_eq!(times(&text, Some("bo")).unwrap(), [(1.0, 2.0)]);
+    }
+}

@@ -124,7 +124,7 @@ fn config_text(corpus: &str, protocol: &str, found: &Found) -> String {
         let pattern = quoted(pattern);
         let advice = match *key {
             "audio" => {
-                "# Decoded into phones by PocketSphinx. For two-channel calls, add a `channel` \
+                "# Counted as phones by the phone loop. For two-channel calls, add a `channel` \
                  column to the manifest.\n"
             }
             "text" => {
@@ -144,6 +144,21 @@ fn config_text(corpus: &str, protocol: &str, found: &Found) -> String {
 stream = \"{key}\"
 "
         );
+        if *key == "audio" {
+            text += &format!(
+                "
+[streams.traits]
+# How each phone sounds. This is acoustic evidence, and makes the fewest errors across sessions.
+audio = {pattern}
+features = \"traits\"
+
+[systems.traits]
+stream = \"traits\"
+# `train` takes this system unless it is told another.
+preferred = true
+"
+            );
+        }
     }
     text
 }

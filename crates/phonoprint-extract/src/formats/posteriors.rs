@@ -22,6 +22,8 @@ pub(super) fn read(file: OpenFile, model: &Posteriors) -> Result<Vec<Segment>> {
             "transpose it to frames by tokens"
         } else if array.columns == tokens + 1 {
             "if the last column is a blank that the list lacks, set `blank = \"<blank>\"`"
+        } else if array.columns + 1 == tokens && model.tokens.iter().any(|own| own == "<space>") {
+            "if the list has a stray line of spaces, which counts as a token, delete it"
         } else {
             "give the model's own `token_list`"
         };

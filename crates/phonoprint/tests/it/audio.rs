@@ -10,7 +10,7 @@ const SENTENCES: [&str; 4] = [
 ];
 
 /// Eight synthetic voices, each with four recordings, in `data/`; and one more voice in `new/`.
-fn recordings() -> Scratch {
+pub fn recordings() -> Scratch {
     let scratch = Scratch::new();
     for (index, voice) in [
         "en-us+m1",
@@ -50,10 +50,12 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
     let acoustic = ["cepstral", "mllr", "prosody"].map(|kind| format!("[streams.{kind}]\naudio = '{{audio}}'\nfeatures = '{kind}'\n[systems.{kind}]\nstream = '{kind}'\n"));
     let aligned = "[streams.aligned]\naudio = '{audio}'\ntask = 'align'\ntranscript = '{text}'\nmissing = 'skip'\n\
                    [systems.pronunciation]\nstream = 'audio'\naligned = 'aligned'\nalpha = 0.5\n";
+    let sphinx = "[streams.sphinx]\naudio = '{audio}'\ntokenizer = 'pocketsphinx'\n\
+                  [systems.sphinx]\nstream = 'sphinx'\n";
     let fused = "[systems.fused]\nfuse = ['audio', 'cepstral', 'mllr', 'prosody']\nweights = [1, 1, 1, 1]\n";
     scratch.write(
         "data/experiment.toml",
-        scratch.read("data/experiment.toml") + &acoustic.concat() + aligned + fused,
+        scratch.read("data/experiment.toml") + &acoustic.concat() + aligned + sphinx + fused,
     );
     let run = "run data/experiment.toml --out out";
     assert!(
@@ -72,6 +74,8 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
     );
     for system in [
         "audio",
+        "traits",
+        "sphinx",
         "cepstral",
         "mllr",
         "prosody",
@@ -82,7 +86,9 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
     }
 
     // Without a `fold` column, the first speaker is dealt into fold 1.
-    for system in ["audio", "cepstral", "mllr", "prosody", "fused"] {
+    for system in [
+        "audio", "traits", "sphinx", "cepstral", "mllr", "prosody", "fused",
+    ] {
         let store = format!("{system}.store");
         scratch.run(&format!(
             "train data/experiment.toml --system {system} --exclude-fold 1 --out {store}"
@@ -97,7 +103,7 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
         );
     }
     scratch.shell("espeak-ng -v en-us+f5 -w other.wav 'seven green birds were singing in the garden before the rain began to fall'");
-    for system in ["audio", "fused"] {
+    for system in ["audio", "traits", "sphinx", "fused"] {
         scratch.run(&format!(
             "train data/experiment.toml --system {system} --out {system}"
         ));

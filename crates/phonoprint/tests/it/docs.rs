@@ -98,6 +98,7 @@ fn the_stand_alone_crates_stand_alone() {
         "svm-linear",
         "llr-model",
         "eval-metrics",
+        "phone-loop",
     ] {
         let manifest = page(&format!("crates/{name}/Cargo.toml"));
         let uses = |other: &str| {
@@ -105,13 +106,18 @@ fn the_stand_alone_crates_stand_alone() {
                 .lines()
                 .any(|line| line.split([' ', '.']).next() == Some(other))
         };
+        let allowed: &[&str] = match name {
+            "ngram-counts" => &["htk-lattice"],
+            "phone-loop" => &["htk-lattice", "ngram-counts"],
+            _ => &[],
+        };
         let forbidden = crates
             .iter()
             .map(String::as_str)
             .chain(["clap", "toml", "indicatif"]);
         assert_eq!(
             forbidden
-                .filter(|other| uses(other) && (name, *other) != ("ngram-counts", "htk-lattice"))
+                .filter(|other| uses(other) && !allowed.contains(other))
                 .collect::<Vec<_>>(),
             [""; 0],
             "{name}"

@@ -14,6 +14,7 @@ mod interruption;
 mod layout;
 mod library;
 mod lists;
+mod phone_loop;
 mod reference;
 mod safeguards;
 mod scratch;

@@ -92,12 +92,26 @@ fn the_default_recipes_reach_their_targets_and_are_calibrated() {
 }
 
 #[test]
-#[ignore = "needs PHONOPRINT_SHARED and pocketsphinx"]
+#[ignore = "needs PHONOPRINT_SHARED and Sphinx's US English model"]
+fn phones_and_traits_reach_their_targets_across_sessions() {
+    let scratch = Scratch::new();
+    scratch.run(
+        "run @/configs/sessions.toml --set corpus.root=%/corpora/librispeech --out out \
+         --set systems={phones={stream='phones'},traits={stream='traits'}}",
+    );
+    reaches(&scratch, "phones", &[(1, 0.1)]);
+    reaches(&scratch, "traits", &[(1, 0.043)]);
+}
+
+#[test]
+#[ignore = "needs PHONOPRINT_SHARED and Sphinx's US English model"]
 fn systems_from_audio_reach_their_targets() {
     let scratch = Scratch::new();
     scratch.run("run @/configs/audio.toml --set corpus.root=%/corpora/speechocean --out out");
     reaches(&scratch, "svm", &[(1, 0.185), (4, 0.105)]);
     scratch.run("run @/configs/acoustic.toml --set corpus.root=%/corpora/speechocean --out out");
+    reaches(&scratch, "phones", &[(1, 0.055)]);
+    reaches(&scratch, "traits", &[(1, 0.022)]);
     reaches(&scratch, "cepstral", &[(1, 0.03), (4, 0.012)]);
     ["mllr", "prosody"]
         .iter()

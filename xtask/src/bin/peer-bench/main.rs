@@ -3,6 +3,7 @@
 //! Every contestant is a process of its own, so that its peak memory is its own. Work on data in memory
 //! is timed inside the process; this program starts itself as `peer-bench worker NAME` for our side of it.
 
+mod audio;
 mod counting;
 mod growth;
 mod in_memory;
@@ -23,7 +24,7 @@ const RACES: &[(&str, Race)] = &[
     ("rank", in_memory::rank),
     ("metrics", in_memory::metrics),
     ("gmm", in_memory::gmm),
-    ("audio", whole_run::audio),
+    ("audio", audio::race),
     ("threads", whole_run::threads),
     ("growth", growth::linearity),
     ("memory", growth::memory),

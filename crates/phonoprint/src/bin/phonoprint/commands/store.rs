@@ -19,7 +19,7 @@ use crate::terminal::{print, print_json};
 pub struct Train {
     #[command(flatten)]
     config: ConfigArgs,
-    /// The system; needed if the config has several
+    /// The system; needed if the config has several and none is `preferred`
     #[arg(long, value_name = "NAME")]
     system: Option<String>,
     /// The store's folder, which must be new
