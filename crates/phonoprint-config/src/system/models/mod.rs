@@ -93,7 +93,12 @@ impl ModelSpec {
             Self::Svm(SvmSpec { vectors, .. })
             | Self::Cosine(CosineSpec(vectors))
             | Self::Plda(PldaSpec { vectors, .. }) => Some(vectors),
-            _ => None,
+            Self::Fusion(_)
+            | Self::Pronunciation(_)
+            | Self::Llr(_)
+            | Self::Tree(_)
+            | Self::Gmm(_)
+            | Self::Scores(_) => None,
         }
     }
 }
