@@ -6,7 +6,9 @@
 #[path = "../../crates/phonoprint-tokenizers/src/neural/hub/download.rs"]
 mod download;
 
-libfuzzer_sys::fuzz_target!(|replies: &str| {
+const MOST_HEADERS: usize = 32;
+
+libfuzzer_sys::fuzz_target!(|replies: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("weights");
     let download = download::Download {
@@ -14,15 +16,18 @@ libfuzzer_sys::fuzz_target!(|replies: &str| {
         token: None,
         path: &path,
     };
-    for response in replies
-        .split('\u{c}')
-        .flat_map(str::parse::<ureq::Response>)
-    {
-        let stated = match response.status() {
-            206 => (response.header("content-range")).and_then(|range| range.rsplit('/').next()),
-            _ => response.header("content-length"),
+    for reply in replies.split(|&byte| byte == b'\x0c') {
+        let parsed = ureq_proto::parser::try_parse_response::<MOST_HEADERS>(reply);
+        let Ok(Some((head_bytes, head))) = parsed else {
+            continue;
+        };
+        let header = |name| head.headers().get(name)?.to_str().ok();
+        let stated = match head.status().as_u16() {
+            206 => header("content-range").and_then(|range| range.rsplit('/').next()),
+            _ => header("content-length"),
         };
         let stated: Option<u64> = stated.and_then(|text| text.parse().ok());
+        let response = head.map(|()| &reply[head_bytes..]);
         let is_fetched = download.save(response, None, &download.held()).is_ok();
         assert_eq!(path.exists(), is_fetched);
         if is_fetched {

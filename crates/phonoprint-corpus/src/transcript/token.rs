@@ -5,7 +5,6 @@ use std::sync::Arc;
 use htk_lattice::Span;
 use serde::{Deserialize, Serialize};
 
-use super::words::normalise_label;
 use crate::Result;
 use crate::error::{WRONG_FILE, check_limit};
 use crate::limits::MAX_SPEAKER_BYTES;

@@ -201,15 +201,20 @@ fn an_svm_that_did_not_converge_gives_no_ratio() {
         let row = format!("{name} [ {} ]\n", values.join(" "));
         scratch.write(&format!("vector/{name}.ark"), row);
     };
-    for side in 0..SPEAKERS * SIDES {
-        let (speaker, take) = (side / SIDES, side % SIDES);
-        write(&format!("s{speaker}-{take}"), &|column| {
-            f64::from(column == speaker) + 0.1 * ((side * SPEAKERS + column) as f64).powi(2).sin()
+    let value = |side: usize, column: usize| {
+        f64::from(column == side / SIDES) + 0.1 * ((side * SPEAKERS + column) as f64).powi(2).sin()
+    };
+    let sides = 0..SPEAKERS * SIDES;
+    for side in sides.clone() {
+        write(&format!("s{}-{}", side / SIDES, side % SIDES), &|column| {
+            value(side, column)
         });
     }
     scratch.run("train e.toml --out store");
-    // This one lies among the background's, where no plane separates it from them.
-    write("central", &|_| 1.0 / SPEAKERS as f64);
+    // No plane separates the background from its own mean.
+    write("central", &|column| {
+        sides.clone().map(|side| value(side, column)).sum::<f64>() / sides.len() as f64
+    });
     write("other", &|column| column as f64);
     scratch.fails(
         "compare store --known vector/central.ark --questioned vector/other.ark",

@@ -5,7 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use ureq::{RedirectAuthHeaders, Response};
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::{HeaderMap, Response};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::WithoutBody;
+use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 /// How long a download may stall before it is given up.
 const READ_TIMEOUT: Duration = Duration::from_secs(300);
@@ -65,16 +69,20 @@ impl Download<'_> {
         let held = self.held();
         let response = match self.request_rest(&held).call() {
             Ok(response) => response,
-            Err(ureq::Error::Status(NOT_FOUND, _)) => return Ok(Outcome::Absent),
-            Err(ureq::Error::Status(BAD_RANGE, _)) => return Err(self.start_over()),
+            Err(ureq::Error::StatusCode(NOT_FOUND)) => return Ok(Outcome::Absent),
+            Err(ureq::Error::StatusCode(BAD_RANGE)) => return Err(self.start_over()),
             Err(error) => return Err(Setback::Final(explain(&error))),
         };
         // Some mirrors describe a file only when asked for its headers alone.
-        let head = match response.has("etag") {
+        let head = match response.headers().contains_key("etag") {
             true => None,
-            false => self.request("HEAD").call().ok(),
+            false => self.authorised(agent().head(self.url)).call().ok(),
         };
-        self.save(response, head.as_ref(), &held)
+        self.save(
+            response.map(Body::into_reader),
+            head.as_ref().map(Response::headers),
+            &held,
+        )
     }
 
     pub(super) fn held(&self) -> Held {
@@ -89,56 +97,48 @@ impl Download<'_> {
     /// Joins the server's reply to what is held, and puts the file in place if it is whole.
     pub(super) fn save(
         &self,
-        response: Response,
-        head: Option<&Response>,
+        response: Response<impl Read>,
+        head: Option<&HeaderMap>,
         held: &Held,
     ) -> Result<Outcome, Setback> {
         let (partial, tag_file) = (self.beside("partial"), self.beside("etag"));
-        let described = head.unwrap_or(&response);
-        let new_tag = described.header("etag").unwrap_or_default();
+        let described = head.unwrap_or(response.headers());
+        let new_tag = header(described, "etag").unwrap_or_default();
         let cannot_save = |cause| self.cannot_save(cause);
         let (mut file, start, total) = if response.status() == PARTIAL_CONTENT {
-            let total = total_from(&response, held.bytes).filter(|_| new_tag == held.tag);
+            let total = total_from(response.headers(), held.bytes).filter(|_| new_tag == held.tag);
             let total = total.ok_or_else(|| self.start_over())?;
             let file = File::options().append(true).open(&partial);
             (file.map_err(cannot_save)?, held.bytes, Some(total))
         } else {
             let file = File::create(&partial).map_err(cannot_save)?;
             fs::write(&tag_file, new_tag).map_err(cannot_save)?;
-            let total = response.header("content-length");
+            let total = header(response.headers(), "content-length");
             (file, 0, total.and_then(|text| text.parse().ok()))
         };
-        let commit = described.header("x-repo-commit").map(str::to_owned);
-        self.receive(response.into_reader(), &mut file, start, total)?;
+        let commit = header(described, "x-repo-commit").map(str::to_owned);
+        self.receive(response.into_body(), &mut file, start, total)?;
         file.sync_all().map_err(cannot_save)?;
         fs::rename(&partial, self.path).map_err(cannot_save)?;
         fs::remove_file(&tag_file).map_err(cannot_save)?;
         Ok(Outcome::Fetched { commit })
     }
 
-    fn request(&self, method: &str) -> ureq::Request {
-        let agent = ureq::AgentBuilder::new()
-            .try_proxy_from_env(!cfg!(test))
-            // Large files come from other hosts, which must not see the token.
-            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .timeout_read(READ_TIMEOUT)
-            .build();
-        let mut request = agent
-            .request(method, self.url)
-            .set("Accept-Encoding", "identity");
-        if let Some(token) = self.token {
-            request = request.set("Authorization", &format!("Bearer {token}"));
+    fn authorised(&self, request: RequestBuilder<WithoutBody>) -> RequestBuilder<WithoutBody> {
+        let request = request.header("Accept-Encoding", "identity");
+        match self.token {
+            Some(token) => request.header("Authorization", format!("Bearer {token}")),
+            None => request,
         }
-        request
     }
 
     /// Asks for what is not held, if the file still has the same tag.
-    fn request_rest(&self, held: &Held) -> ureq::Request {
-        let mut request = self.request("GET");
+    fn request_rest(&self, held: &Held) -> RequestBuilder<WithoutBody> {
+        let mut request = self.authorised(agent().get(self.url));
         if held.bytes > 0 {
             request = request
-                .set("Range", &format!("bytes={}-", held.bytes))
-                .set("If-Range", &held.tag);
+                .header("Range", format!("bytes={}-", held.bytes))
+                .header("If-Range", &held.tag);
         }
         request
     }
@@ -193,16 +193,31 @@ impl Download<'_> {
     }
 }
 
+pub(super) fn agent() -> Agent {
+    let certificates = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    let config = Agent::config_builder()
+        .proxy(Proxy::try_from_env().filter(|_| !cfg!(test)))
+        .tls_config(certificates.build())
+        // Large files come from other hosts, which must not see the token.
+        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+        .timeout_per_read(Some(READ_TIMEOUT));
+    config.build().into()
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
 /// The file's length, if the response is the part from byte `start` on.
-fn total_from(response: &Response, start: u64) -> Option<u64> {
-    let range = response.header("content-range")?;
+fn total_from(headers: &HeaderMap, start: u64) -> Option<u64> {
+    let range = header(headers, "content-range")?;
     let rest = range.strip_prefix(&format!("bytes {start}-"))?;
     rest.split_once('/')?.1.parse().ok()
 }
 
 fn explain(error: &ureq::Error) -> String {
     match error {
-        ureq::Error::Status(status @ (UNAUTHORISED | FORBIDDEN), _) => format!(
+        ureq::Error::StatusCode(status @ (UNAUTHORISED | FORBIDDEN)) => format!(
             "access was refused with status {status}; check the name, and for a private or gated \
              model set HF_TOKEN to a token that may read it"
         ),

@@ -79,6 +79,14 @@ fn parts_of_different_files_are_never_joined() {
 }
 
 #[test]
+fn a_header_without_a_value_is_an_error() {
+    let cache = tempfile::tempdir().unwrap();
+    let (endpoint, _server) = serve(vec!["HTTP/1.1 200 OK\r\nETag\r\n\r\nabc".into()]);
+    let hub = hub(cache.path(), "main", "HF_ENDPOINT", &endpoint);
+    assert!(hub.download("one").unwrap_err().contains("header"));
+}
+
+#[test]
 fn offline_a_branch_or_a_commit_is_found_in_pythons_cache() {
     let cache = tempfile::tempdir().unwrap();
     let model = cache.path().join("huggingface/hub/models--owner--model");
@@ -123,16 +131,13 @@ fn the_files_of_a_real_model_are_fetched_and_resumed() {
         "{}/{}/resolve/main/config.json",
         hub.environment.endpoint, hub.model
     );
-    let head = ureq::head(&url)
-        .set("Accept-Encoding", "identity")
+    let head = download::agent()
+        .head(&url)
+        .header("Accept-Encoding", "identity")
         .call()
         .unwrap();
     fs::remove_file(hub.own.join("config.json")).unwrap();
     fs::write(hub.own.join("config.json.partial"), &config[..9]).unwrap();
-    fs::write(
-        hub.own.join("config.json.etag"),
-        head.header("etag").unwrap(),
-    )
-    .unwrap();
+    fs::write(hub.own.join("config.json.etag"), &head.headers()["etag"]).unwrap();
     assert_eq!(fetch(&hub, "config.json"), config);
 }
