@@ -10,7 +10,7 @@ use speech_features::{FramesBuilder, Phone, SyllablesBuilder};
 
 use crate::counting::{count, strings, with_counting};
 use crate::segment::{Body, Segment};
-use crate::{Error, Features, Form, Need, Result, SparseVector, soft};
+use crate::{Error, Features, Form, Need, Result, SparseVector, traits};
 
 /// The features that `need` asks for, unless the segments hold no speech.
 pub(crate) fn compute_features(
@@ -30,7 +30,7 @@ pub(crate) fn compute_features(
         }
         (Form::Tokens, _) => Features::Tokens(Arc::new(strings(&stream.tokens, segments)?)),
         (Form::Vector, _) => Features::Vector(mean_vector(segments)?),
-        (Form::Traits, _) => match soft::traits(segments)? {
+        (Form::Traits, _) => match traits::sum(segments)? {
             Some(traits) => Features::Traits(Arc::new(traits)),
             None => return Ok(None),
         },

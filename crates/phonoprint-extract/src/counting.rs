@@ -6,7 +6,7 @@ use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 
 use crate::segment::{Body, Segment};
-use crate::{Error, Result, Utterance, soft};
+use crate::{Error, Result, Utterance, loop_counts};
 
 /// Chunks of posteriors that lie fewer frames apart than this are one utterance.
 const TOUCHING_FRAMES: f64 = 3.0;
@@ -40,7 +40,7 @@ pub(crate) fn utterances(segments: &[Segment]) -> impl Iterator<Item = &[Segment
 /// The n-grams of orders 1 to `order`, summed over the segments.
 pub(crate) fn count(spec: &TokenSpec, order: usize, segments: &[Segment]) -> Result<Counts> {
     if !spec.is_one_best
-        && let Some(counts) = soft::count(spec, order, segments)?
+        && let Some(counts) = loop_counts::count(spec, order, segments)?
     {
         return Ok(counts);
     }

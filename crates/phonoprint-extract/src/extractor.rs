@@ -114,7 +114,7 @@ impl<'a> Extractor<'a> {
         let mut problems = Vec::new();
         for name in needs.streams() {
             let job = self.job(name, needs);
-            job.stream.recogniser()?;
+            job.check_needs()?;
             let task = self
                 .workspace
                 .start(format!("checking {name}"), sides.len())?;
@@ -293,6 +293,7 @@ impl<'a> Extractor<'a> {
         work: impl Fn(&SideJob, &[Input]) -> Result<T> + Sync,
     ) -> Result<Vec<Vec<T>>> {
         let job = self.job(name, needs);
+        job.check_needs()?;
         let stream = job.stream;
         stream.prepare(all_inputs(sides, name).collect(), self.skips_bad_files)?;
         let task = self

@@ -6,7 +6,7 @@ use phonoprint_corpus::Occurrence;
 
 use crate::counting::{Fault, best_tokens, shifted, utterances};
 use crate::segment::{Body, Segment};
-use crate::{Error, Result, soft};
+use crate::{Error, Result, loop_counts};
 
 /// Where each n-gram occurs. In CTC posteriors, only those on the best path are placed.
 pub(crate) fn find(
@@ -48,7 +48,10 @@ fn in_utterance(
             lattice_occurrences(lattice, &spec.weights, &spec.rules, ngrams)?
         }
         Body::Likelihoods { likelihoods, .. } if !spec.is_one_best => {
-            let (lattice, weights) = (soft::lattice(likelihoods)?, soft::weights_for_places());
+            let (lattice, weights) = (
+                loop_counts::lattice(likelihoods)?,
+                loop_counts::weights_for_places(),
+            );
             lattice_occurrences(&lattice, &weights, &spec.rules, ngrams)?
         }
         _ => {

@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::compute::compute_features;
-use crate::counting::{acoustic_scale, add_scales};
+use crate::counting::{acoustic_scale, add_scales, with_counting};
 use crate::pairing::{set_pairings, stem};
 use crate::segment::{Body, Segment, split_evenly};
 use crate::side::Portions;
 use crate::stream::Stream;
-use crate::{CacheKind, ContentHashes, Digest, Error, ErrorKind, Features, Input, Need, Result};
+use crate::{
+    CacheKind, ContentHashes, Digest, Error, ErrorKind, Features, Form, Input, Need, Result,
+    loop_counts,
+};
 
 /// The revision of extraction. It is part of every cache key, and stores record it.
 ///
@@ -66,6 +69,18 @@ impl Findings {
 }
 
 impl SideJob<'_> {
+    /// Loads the recogniser, and refuses needs that it cannot meet before anything is decoded.
+    pub fn check_needs(&self) -> Result<()> {
+        let (recogniser, tokens) = (self.stream.recogniser()?, &self.stream.spec.tokens);
+        let phone_loop = recogniser.and_then(|recogniser| recogniser.tokenizer.phone_loop());
+        for need in self.needs.iter().filter(|_| !tokens.is_one_best) {
+            if let (Some(phone_loop), Form::Counts(counting)) = (phone_loop, &need.view.form) {
+                loop_counts::counter(phone_loop, &with_counting(tokens, counting), need.order)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Reads the files without decoding or counting. Each fault is listed, and none stops the rest.
     pub fn check(&self, inputs: &[Input]) -> (Findings, Vec<Error>) {
         let mut findings = Findings::default();

@@ -19,7 +19,7 @@ use crate::input::{Input, file_name};
 use crate::recogniser::Recogniser;
 use crate::segment::{Body, Origin, Segment, have_several_keys};
 use crate::select::select;
-use crate::{ContentHashes, Digest, Error, ErrorKind, Memo, Result, recognised, soft};
+use crate::{ContentHashes, Digest, Error, ErrorKind, Memo, Result, recognised, traits};
 
 /// A stream, with what it has opened during one call.
 pub(crate) struct Stream<'a> {
@@ -181,7 +181,7 @@ impl<'a> Stream<'a> {
         let pieces = recogniser.pieces(input)?;
         match &self.spec.source {
             SourceSpec::Audio(audio) if audio.content == Content::Traits => {
-                soft::with_cepstra(pieces, input, &audio.frames)
+                traits::with_cepstra(pieces, input, &audio.frames)
             }
             source if source.content().has_tokens() => recognised::segments(pieces, input.path()),
             _ => speech_segments(input, Some(&recognised::one_best(pieces, input.path())?)),

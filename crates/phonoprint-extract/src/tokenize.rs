@@ -6,7 +6,7 @@ use phonoprint_tokenizers::DecodedPiece;
 
 use crate::counting::Fault;
 use crate::recognised::one_best;
-use crate::{Error, Input, Result, soft};
+use crate::{Error, Input, Result, loop_counts};
 
 /// What was recognised in one recording. All times are the recording's.
 pub struct Tokenized {
@@ -44,7 +44,7 @@ impl Tokenized {
 
 fn written_lattice(likelihoods: &Likelihoods) -> Result<Vec<u8>, Fault> {
     let mut slf = Vec::new();
-    soft::lattice(likelihoods)?.write_slf(&mut slf)?;
+    loop_counts::lattice(likelihoods)?.write_slf(&mut slf)?;
     Ok(slf)
 }
 

@@ -198,3 +198,14 @@ pub(crate) fn trials(speakers: &[SpeakerFile], test: &Side) -> Result<Trials> {
     }
     Ok(trials)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_solver_must_converge_in_casework() {
+        let test = Side::new(Default::default(), []);
+        assert!(trials(&[], &test).unwrap().must_converge);
+    }
+}

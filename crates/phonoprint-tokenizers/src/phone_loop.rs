@@ -1,6 +1,7 @@
 //! The built-in phone recogniser.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use phone_loop::{Model, ModelOptions, NULL_WORD};
 use phonoprint_audio::{MIN_PIECE_LIMIT, Piece};
@@ -74,6 +75,10 @@ impl PhoneLoopSettings {
 impl Tokenizer for PhoneLoop {
     fn fingerprint(&self) -> &str {
         &self.fingerprint
+    }
+
+    fn phone_loop(&self) -> Option<&Arc<phone_loop::PhoneLoop>> {
+        Some(self.model.phone_loop())
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {

@@ -1,5 +1,8 @@
 //! The interface that all recognisers share.
 
+use std::sync::Arc;
+
+use phone_loop::PhoneLoop;
 use phonoprint_audio::{Clip, MIN_PIECE_LIMIT, Piece};
 
 use crate::error::Failure;
@@ -16,6 +19,11 @@ pub trait Tokenizer: Send + Sync {
     /// Start-up costs are shared, but a result does not depend on the rest of the batch, and one
     /// bad clip does not fail the others. Audio is held a piece at a time; results are held whole.
     fn decode(&self, batch: &[Request]) -> Vec<Decoded>;
+
+    /// The loop that its pieces' likelihoods are of, if it gives those.
+    fn phone_loop(&self) -> Option<&Arc<PhoneLoop>> {
+        None
+    }
 }
 
 /// The pieces of one clip in order of time, or an error that names its file.

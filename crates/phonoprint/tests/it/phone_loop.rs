@@ -28,7 +28,7 @@ fn recordings_need_no_program_and_give_the_same_bytes_on_any_threads() {
         );
     }
     scratch.fails(
-        "run data/experiment.toml --set systems.audio.orders=5",
+        "check data/experiment.toml --set systems.audio.orders=5",
         &["order 5", "tokenizer = \"pocketsphinx\""],
     );
 }

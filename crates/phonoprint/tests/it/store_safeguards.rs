@@ -1,6 +1,6 @@
 //! What a store refuses to run, to judge and to keep.
 
-use crate::corpus::{SIDES, SPEAKERS, corpus};
+use crate::corpus::corpus;
 use crate::scratch::Scratch;
 use crate::store::store;
 
@@ -189,35 +189,5 @@ fn train_finds_a_bad_folder_before_it_reads_a_file() {
     scratch.fails(
         "train e.toml --out e.toml/store",
         &["cannot make a store there"],
-    );
-}
-
-#[test]
-fn an_svm_that_did_not_converge_gives_no_ratio() {
-    let scratch = corpus("x = { stream = 'vector', scaling = 'none', c = 1e12 }");
-    // Each speaker has a dimension of their own, so that training can separate them.
-    let write = |name: &str, value: &dyn Fn(usize) -> f64| {
-        let values = Vec::from_iter((0..SPEAKERS).map(|column| value(column).to_string()));
-        let row = format!("{name} [ {} ]\n", values.join(" "));
-        scratch.write(&format!("vector/{name}.ark"), row);
-    };
-    let value = |side: usize, column: usize| {
-        f64::from(column == side / SIDES) + 0.1 * ((side * SPEAKERS + column) as f64).powi(2).sin()
-    };
-    let sides = 0..SPEAKERS * SIDES;
-    for side in sides.clone() {
-        write(&format!("s{}-{}", side / SIDES, side % SIDES), &|column| {
-            value(side, column)
-        });
-    }
-    scratch.run("train e.toml --out store");
-    // No plane separates the background from its own mean.
-    write("central", &|column| {
-        sides.clone().map(|side| value(side, column)).sum::<f64>() / sides.len() as f64
-    });
-    write("other", &|column| column as f64);
-    scratch.fails(
-        "compare store --known vector/central.ark --questioned vector/other.ark",
-        &["did not converge", "lower `c`"],
     );
 }

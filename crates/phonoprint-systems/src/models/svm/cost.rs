@@ -28,3 +28,22 @@ pub(super) fn report_unconverged(trials: &Trials, model: &Model) -> Result<()> {
     tracing::warn!("{problem}");
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unconverged_model_is_an_error_only_where_it_must_converge() {
+        let model = Model {
+            name: "ann".into(),
+            enrolment: vec![0],
+            tests: vec![1],
+        };
+        let mut trials = Trials::default();
+        assert!(report_unconverged(&trials, &model).is_ok());
+        trials.must_converge = true;
+        let message = report_unconverged(&trials, &model).unwrap_err().to_string();
+        assert!(message.contains("\"ann\" did not converge"), "{message}");
+    }
+}

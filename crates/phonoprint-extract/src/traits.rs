@@ -1,11 +1,8 @@
-//! What is made of the phone loop's likelihoods: counts, traits and lattices.
+//! A side's traits: its cepstra, summed under the phone loop's state posteriors.
 
 use std::sync::Arc;
 
-use htk_lattice::{Lattice, Weights};
-use ngram_counts::Counts;
-use phone_loop::{Counter, Likelihoods, PathWeights};
-use phonoprint_config::TokenSpec;
+use phone_loop::PathWeights;
 use phonoprint_tokenizers::DecodedPiece;
 use speech_features::{
     FRAME_SECONDS, FrameSettings, Mfcc, SAMPLE_RATE, SideTraits, TraitsBuilder, frame_time,
@@ -15,62 +12,11 @@ use crate::audio::{PIECE_SECONDS, clip};
 use crate::segment::{Body, Segment};
 use crate::{Error, Input, Result};
 
-/// As for a lattice that states no weight of its language model.
-const DEFAULT_SCALE: f64 = 0.1;
-/// The posteriors that traits are summed under. Sharper and softer ones both measure worse.
-const TRAITS_WEIGHTS: PathWeights = PathWeights::scaled(0.12);
-/// A lattice keeps the phones on paths within this many nats of the best.
-const BEAM: f64 = 15.0;
-/// Places are sought at this scale, at which a likely phone is one that a listener would hear.
-const PLACES_SCALE: f64 = 0.5;
-
-pub(crate) fn path_weights(spec: &TokenSpec) -> PathWeights {
-    PathWeights {
-        scale: spec.weights.acoustic_scale.unwrap_or(DEFAULT_SCALE),
-        phone_bonus: spec.phone_bonus,
-    }
-}
-
-/// The expected n-grams of orders 1 to `order`, if the segments are the phone loop's.
-pub(crate) fn count(
-    spec: &TokenSpec,
-    order: usize,
-    segments: &[Segment],
-) -> Result<Option<Counts>> {
-    let Some(Body::Likelihoods { likelihoods, .. }) = segments.first().map(|first| &first.body)
-    else {
-        return Ok(None);
-    };
-    let counter = Counter::new(likelihoods.phone_loop().clone(), order, &spec.rules);
-    let mut counter = counter.map_err(|error| match error {
-        phone_loop::Error::TooManyNgrams { .. } => {
-            Error::setup(format!("{error}, with `tokenizer = \"pocketsphinx\"`"))
-        }
-        error => Error::setup(error),
-    })?;
-    for segment in segments {
-        if let Body::Likelihoods { likelihoods, .. } = &segment.body {
-            (counter.add(likelihoods, path_weights(spec)))
-                .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
-        }
-    }
-    counter.finish().map(Some).map_err(Error::setup)
-}
-
-pub(crate) fn lattice(likelihoods: &Likelihoods) -> Result<Lattice, phone_loop::Error> {
-    likelihoods.lattice(BEAM)
-}
-
-/// The weights under which [`lattice`] shows where phones were spoken.
-pub(crate) fn weights_for_places() -> Weights {
-    Weights {
-        acoustic_scale: Some(PLACES_SCALE),
-        ..Weights::default()
-    }
-}
+/// Much sharper or softer posteriors measure worse.
+const WEIGHTS: PathWeights = PathWeights::scaled(0.12);
 
 /// The traits of segments that have their cepstra.
-pub(crate) fn traits(segments: &[Segment]) -> Result<Option<SideTraits>> {
+pub(crate) fn sum(segments: &[Segment]) -> Result<Option<SideTraits>> {
     let mut builder = None;
     for segment in segments {
         let Body::Likelihoods {
@@ -89,7 +35,7 @@ pub(crate) fn traits(segments: &[Segment]) -> Result<Option<SideTraits>> {
             let labels = phones.map(|phone| phone.label.clone()).collect();
             TraitsBuilder::new(labels, phone_loop.states_per_phone(), dimension)
         });
-        let posteriors = (likelihoods.state_posteriors(TRAITS_WEIGHTS))
+        let posteriors = (likelihoods.state_posteriors(WEIGHTS))
             .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
         let frames = cepstra.chunks(dimension);
         for (features, posteriors) in frames.zip(posteriors.chunks(phone_loop.state_count())) {
