@@ -9,16 +9,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use symphonia::core::codecs::audio::well_known::{
     CODEC_ID_AAC, CODEC_ID_OPUS, CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE,
 };
-use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::audio::{AudioCodecId, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::{Error as CodecError, SeekErrorKind};
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::core::units::Timestamp;
 
-use crate::Problem;
 use crate::format::Format;
 use crate::source::Source;
+use crate::{Problem, spare_decoder};
 
 /// Frames decoded ahead of a seek's target, to fill MP3's bit reservoir and the overlapping
 /// windows of MP3 and Vorbis. The samples then equal those of reading from the start.
@@ -29,7 +29,9 @@ const OGG_JITTER: u64 = 1_024;
 
 pub(crate) struct Container {
     reader: Box<dyn FormatReader>,
-    decoder: Box<dyn AudioDecoder>,
+    /// `None` once the file has ended.
+    decoder: Option<Box<dyn AudioDecoder>>,
+    codec: AudioCodecId,
     format: Format,
     track: u32,
     rate: u32,
@@ -40,7 +42,6 @@ pub(crate) struct Container {
     /// The frame after the last one read, or the target of the last seek.
     position: u64,
     after_seek: bool,
-    ended: bool,
 }
 
 impl Container {
@@ -64,19 +65,19 @@ impl Container {
             declared_frames: track.num_frames,
             position: 0,
             after_seek: false,
-            ended: false,
-            decoder,
+            codec: codec.codec,
+            decoder: Some(decoder),
             reader,
         })
     }
 
     pub(crate) fn is_aac(&self) -> bool {
-        self.decoder.codec_params().codec == CODEC_ID_AAC
+        self.codec == CODEC_ID_AAC
     }
 
     /// Whether the samples are stored as floating-point numbers, which may have any scale.
     pub(crate) fn holds_floats(&self) -> bool {
-        [CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE].contains(&self.decoder.codec_params().codec)
+        [CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE].contains(&self.codec)
     }
 
     fn seconds(&self) -> f64 {
@@ -91,11 +92,14 @@ impl Container {
     }
 
     /// Judges the end of the file. It is `abrupt` if the format expected more.
-    fn finish(&self, abrupt: bool) -> Result<Option<u64>, Problem> {
+    fn finish(&mut self, abrupt: bool) -> Result<Option<u64>, Problem> {
         let is_short = self.position + self.jitter() < self.declared_frames.unwrap_or(0);
         let may_stop_anywhere = self.format == Format::Flac;
         if is_short || (abrupt && !may_stop_anywhere) {
             return Err(Problem::Truncated { at: self.seconds() });
+        }
+        if let Some(decoder) = self.decoder.take() {
+            spare_decoder::keep(decoder);
         }
         Ok(None)
     }
@@ -124,17 +128,19 @@ impl Source for Container {
         match guarded(|| self.reader.seek(SeekMode::Accurate, to)) {
             Ok(_) => {}
             Err(error) if !is_past_end(&error) => return Err(error.into()),
-            Err(_) if self.declared_frames.is_none() => self.ended = true,
+            Err(_) if self.declared_frames.is_none() => self.decoder = None,
             Err(_) => return Err(damaged("it is shorter than its header says")),
         }
-        self.decoder.reset();
+        if let Some(decoder) = &mut self.decoder {
+            decoder.reset();
+        }
         self.position = target;
         self.after_seek = true;
         Ok(())
     }
 
     fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem> {
-        while !self.ended {
+        while let Some(decoder) = &mut self.decoder {
             let packet = match guarded(|| self.reader.next_packet()) {
                 Ok(Some(packet)) if packet.track_id != self.track => continue,
                 Ok(Some(packet)) if packet.data.is_empty() && self.format != Format::Ogg => {
@@ -146,7 +152,7 @@ impl Source for Container {
                 Err(error) => return Err(error.into()),
             };
             let (frames, shape) = guarded(|| {
-                let audio = self.decoder.decode(&packet)?;
+                let audio = decoder.decode(&packet)?;
                 samples.resize(audio.samples_interleaved(), 0.0);
                 audio.copy_to_slice_interleaved(&mut *samples);
                 let shape = (audio.spec().rate(), audio.spec().channels().count());
@@ -201,6 +207,9 @@ pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Probl
     let codec = codec.ok_or_else(unknown_codec)?;
     if codec.codec == CODEC_ID_OPUS {
         return Err(Problem::Unsupported("Opus audio".to_owned()));
+    }
+    if let Some(decoder) = spare_decoder::take(codec) {
+        return Ok(decoder);
     }
     let codecs = symphonia::default::get_codecs();
     Ok(guarded(|| {

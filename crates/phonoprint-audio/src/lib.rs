@@ -37,6 +37,7 @@ mod recording;
 mod resample;
 mod selection;
 mod source;
+mod spare_decoder;
 mod sphere;
 mod track;
 mod unpacked;

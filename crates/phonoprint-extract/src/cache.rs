@@ -106,7 +106,8 @@ impl Cache {
         if let Some((checksum, content)) = bytes.split_first_chunk()
             && checksum == key.and(content).as_bytes()
         {
-            return Some(bytes.split_off(checksum.len()));
+            bytes.drain(..checksum.len());
+            return Some(bytes);
         }
         tracing::warn!("{} is damaged and will be computed again", path.display());
         None

@@ -8,6 +8,9 @@ use crate::counting::{Fault, best_tokens, shifted, utterances};
 use crate::segment::{Body, Segment};
 use crate::{Error, Result, loop_counts};
 
+/// The phone loop has almost any n-gram somewhere. A place less likely than this is not given.
+const LEAST_HEARD: f64 = 0.05;
+
 /// Where each n-gram occurs. In CTC posteriors, only those on the best path are placed.
 pub(crate) fn find(
     spec: &TokenSpec,
@@ -52,7 +55,9 @@ fn in_utterance(
                 loop_counts::lattice(likelihoods)?,
                 loop_counts::weights_for_places(),
             );
-            lattice_occurrences(&lattice, &weights, &spec.rules, ngrams)?
+            let mut places = lattice_occurrences(&lattice, &weights, &spec.rules, ngrams)?;
+            places.retain(|place| place.posterior >= LEAST_HEARD);
+            places
         }
         _ => {
             let tokens = best_tokens(spec, utterance)?;

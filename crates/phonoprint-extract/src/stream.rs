@@ -138,6 +138,11 @@ impl<'a> Stream<'a> {
             (Body::Speech { samples, .. }, _) => {
                 last.offset + samples.len() as f64 / SAMPLE_RATE as f64
             }
+            (Body::Likelihoods { likelihoods, .. }, _) => {
+                // The last frame reaches past its start by the rest of its window.
+                let frames = likelihoods.frames() + 2;
+                last.offset + frames as f64 * likelihoods.phone_loop().frame_seconds()
+            }
             (_, Some(recogniser)) if !self.is_decoded_already(input) => {
                 let last_piece = recogniser.pieces(input)?.pop();
                 last_piece.map_or(0.0, |piece| piece.offset + piece.duration)

@@ -37,10 +37,7 @@ pub(crate) fn sum(segments: &[Segment]) -> Result<Option<SideTraits>> {
         });
         let posteriors = (likelihoods.state_posteriors(WEIGHTS))
             .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
-        let frames = cepstra.chunks(dimension);
-        for (features, posteriors) in frames.zip(posteriors.chunks(phone_loop.state_count())) {
-            builder.add(features, posteriors);
-        }
+        builder.add(cepstra, &posteriors);
     }
     Ok(builder.map(TraitsBuilder::finish))
 }

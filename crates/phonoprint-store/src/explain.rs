@@ -68,7 +68,7 @@ impl Store {
             stream if stream.content() == Content::Likelihoods && !stream.tokens.is_one_best => {
                 Some(format!(
                     "Stream {name:?} counts every phone that the sound resembles, so it carries \
-                     voice quality too. Places are listed only where an n-gram is clearly heard."
+                     voice quality too. Its places, and their p, come from a sharper pass."
                 ))
             }
             _ => None,

@@ -60,6 +60,9 @@ pub(crate) struct Screen {
     pub tokens: BTreeSet<String>,
     /// The largest share of a side's tokens that may be others.
     pub most_unknown: f64,
+    /// The fewest tokens that its pieces may have on average. Only the phone loop's counts have any.
+    #[serde(default)]
+    pub least_in_a_piece: f64,
 }
 
 #[derive(Serialize, Deserialize)]

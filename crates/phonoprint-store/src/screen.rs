@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use phonoprint_extract::{Error, ErrorKind, Form, Needs, Result, Side, View};
+use phonoprint_config::{Content, Streams};
+use phonoprint_extract::{Error, ErrorKind, Features, Form, Needs, Result, Side, View};
 
 use crate::format::Screen;
 
@@ -17,6 +18,9 @@ const NEVER_UNKNOWN: f64 = 0.75;
 /// A new speaker can be expected to bring about as many unknown tokens as each background speaker
 /// has tokens that no other uses. This many times that share is allowed too.
 const PERSONAL_MARGIN: f64 = 3.0;
+/// The phone loop's counts fall apart in pieces of fewer tokens than this, which is under two
+/// seconds, unless the background's pieces are about as short.
+const SHORT_PIECE: f64 = 40.0;
 /// How many tokens a refusal shows.
 const EXAMPLES: usize = 5;
 
@@ -33,15 +37,26 @@ pub(crate) fn refusal(reason: impl Display) -> Error {
 
 impl Screen {
     /// A screen for each view that measures speech. The background's sides have their portions.
-    pub fn all(needs: &Needs, background: &[Side]) -> Result<Vec<Self>> {
+    pub fn all(streams: &Streams, needs: &Needs, background: &[Side]) -> Result<Vec<Self>> {
         let views = needs.views().filter(|view| view.measures_speech());
-        views
-            .map(|view| Self::new(view, needs, background))
-            .collect()
+        let screen = |view: &View| {
+            let mut screen = Self::new(view, needs, background)?;
+            let stream = &streams[&view.stream];
+            if stream.content() == Content::Likelihoods && !stream.tokens.is_one_best {
+                let lengths = background.iter().map(|side| tokens_in_a_piece(side, view));
+                let mut lengths = lengths.collect::<Result<Vec<f64>>>()?;
+                lengths.sort_by(f64::total_cmp);
+                screen.least_in_a_piece =
+                    SHORT_PIECE.min(lengths[lengths.len() / SHORT_ONE_IN] / 2.0);
+            }
+            Ok(screen)
+        };
+        views.map(screen).collect()
     }
 
     pub fn check(&self, side: &Side) -> Result<()> {
         self.check_amount(side)?;
+        self.check_pieces(side)?;
         self.check_tokens(side)
     }
 
@@ -70,6 +85,7 @@ impl Screen {
         Ok(Self {
             view: view.clone(),
             least_speech: (amounts[amounts.len() / SHORT_ONE_IN] / 2.0).max(LEAST_SPEECH),
+            least_in_a_piece: 0.0,
             most_unknown: most_unknown.min(NEVER_UNKNOWN),
             tokens: tokens.into_keys().collect(),
         })
@@ -92,6 +108,19 @@ impl Screen {
             shown(speech),
             self.view.stream,
             shown(self.least_speech)
+        )))
+    }
+
+    fn check_pieces(&self, side: &Side) -> Result<()> {
+        if self.least_in_a_piece == 0.0
+            || tokens_in_a_piece(side, &self.view)? >= self.least_in_a_piece
+        {
+            return Ok(());
+        }
+        Err(refusal(format!(
+            "{} is cut into pieces much shorter than the background's, which changes the counts of \
+             stream {:?}; give whole turns of two seconds or more, not single words",
+            side.id, self.view.stream
         )))
     }
 
@@ -120,4 +149,12 @@ impl Screen {
             self.view.stream
         )))
     }
+}
+
+/// The mean over a side's utterances. It is 0 for a view that is not of counts.
+fn tokens_in_a_piece(side: &Side, view: &View) -> Result<f64> {
+    Ok(match side.features(view)? {
+        Features::Counts(counts) => side.speech(view) / counts.get(&["<s>"]).max(1.0),
+        _ => 0.0,
+    })
 }

@@ -89,7 +89,7 @@ pub fn train(
         views: views.collect(),
         system: system.record()?,
         reports_ratio_as_score: plan.spec.calibrate,
-        screens: Screen::all(&needs, &sides)?,
+        screens: Screen::all(&config.streams, &needs, &sides)?,
         background: summary(&sides, extracted.loop_lattices),
     };
     create(folder, |staging| {

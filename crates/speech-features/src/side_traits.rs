@@ -45,14 +45,26 @@ impl TraitsBuilder {
         }
     }
 
-    /// Adds a frame with each state's posterior. Further posteriors, as of pauses, are ignored.
+    /// Adds the frames of one piece, with an equal number of posteriors for each. Those beyond the
+    /// builder's states, as of pauses, are ignored.
     pub fn add(&mut self, features: &[f32], posteriors: &[f32]) {
-        let states = (self.frames.iter_mut()).zip(self.sums.chunks_exact_mut(self.dimension));
-        for ((frames, sums), &posterior) in states.zip(posteriors) {
-            *frames += f64::from(posterior);
-            for (sum, &feature) in sums.iter_mut().zip(features) {
-                *sum += f64::from(posterior) * f64::from(feature);
+        let frames = features.chunks_exact(self.dimension);
+        let Some(per_frame @ 1..) = posteriors.len().checked_div(frames.len()) else {
+            return;
+        };
+        // Single precision is twice as fast, and enough for one piece.
+        let mut sums = vec![0.0; self.sums.len()];
+        for (features, posteriors) in frames.zip(posteriors.chunks(per_frame)) {
+            let states = (self.frames.iter_mut()).zip(sums.chunks_exact_mut(self.dimension));
+            for ((frames, sums), &posterior) in states.zip(posteriors) {
+                *frames += f64::from(posterior);
+                for (sum, feature) in sums.iter_mut().zip(features) {
+                    *sum += posterior * feature;
+                }
             }
+        }
+        for (total, sum) in self.sums.iter_mut().zip(sums) {
+            *total += f64::from(sum);
         }
     }
 
@@ -83,8 +95,7 @@ mod tests {
     fn sums_are_about_the_mean_of_the_speech() {
         let mut builder = TraitsBuilder::new(vec!["a".into(), "b".into()], 1, 1);
         builder.add(&[1.0], &[1.0, 0.0, 0.0]);
-        builder.add(&[4.0], &[0.25, 0.25, 0.5]);
-        builder.add(&[99.0], &[0.0, 0.0, 1.0]);
+        builder.add(&[4.0, 99.0], &[0.25, 0.25, 0.5, 0.0, 0.0, 1.0]);
         // The speech has 1.5 frames that sum to 3, so its mean is 2.
         let side = builder.finish();
         assert_eq!(

@@ -136,3 +136,20 @@ fn truncated_holed_and_joined_files_are_never_read_in_part() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs sox"]
+fn an_ogg_files_samples_do_not_depend_on_the_file_read_before_it() {
+    let folder = Folder::new();
+    let clips = [
+        ("sox IN OUT", "a.ogg"),
+        ("sox IN OUT reverse trim 0 3", "b.ogg"),
+        ("sox IN -C 8 OUT trim 0 3", "c.ogg"),
+    ]
+    .map(|(command, name)| encode(&folder, command, name));
+    for clip in [0, 1, 1, 0, 2, 0].map(|index| &clips[index]) {
+        let fresh = clip.clone();
+        let on_a_new_thread = std::thread::spawn(move || fresh.digest().unwrap());
+        assert_eq!(clip.digest().unwrap(), on_a_new_thread.join().unwrap());
+    }
+}

@@ -77,6 +77,26 @@ fn lattices_of_one_recogniser_get_no_ratio_from_a_store_of_another() {
 }
 
 #[test]
+#[ignore = "needs Sphinx's US English model and espeak-ng"]
+fn speech_cut_into_single_words_gets_no_ratio_from_counts() {
+    let scratch = recordings();
+    scratch.run("init data");
+    scratch.run("train data/experiment.toml --system audio --out store");
+    scratch.run("enrol store new new/0.wav");
+    let word = |index: u32| {
+        let start = f64::from(index) * 0.4;
+        format!("{start:.2} {:.2}\n", start + 0.39)
+    };
+    scratch.write("words", String::from_iter((0..12).map(word)));
+    scratch.write("turn", "0 4.5\n");
+    scratch.run("verify store new new/2.wav --segments turn");
+    scratch.fails(
+        "verify store new new/2.wav --segments words",
+        &["whole turns"],
+    );
+}
+
+#[test]
 fn a_folder_that_is_no_model_is_named() {
     let scratch = Scratch::new();
     scratch.write("model/README", "");
