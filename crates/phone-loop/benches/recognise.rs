@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use phone_loop::{
     Counter, Likelihoods, Model, ModelOptions, PathWeights, Phone, PhoneLoop, TokenRules,
 };
@@ -71,5 +71,9 @@ fn paths(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, scoring, paths);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    scoring(&mut criterion);
+    paths(&mut criterion);
+    criterion.final_summary();
+}
