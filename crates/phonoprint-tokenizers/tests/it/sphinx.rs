@@ -234,7 +234,11 @@ fn a_transcript_is_shared_out_among_the_pieces_of_a_long_clip() {
 #[ignore = "needs pocketsphinx"]
 fn a_decoder_that_cannot_start_fails_each_clip_with_its_own_words() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("mdef"), "0.3\n1 n_base\nAA - - - n/a\n").unwrap();
+    fs::write(
+        folder.path().join("mdef"),
+        "0.3\n1 n_base\n1 n_tied_state\nAA - - - n/a 0 0 N\n",
+    )
+    .unwrap();
     let request = save(&folder.path().join("a.wav"), &tone(0.5));
     let tokenizer = SphinxSettings {
         model: Some(folder.path().into()),
