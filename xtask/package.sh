@@ -9,6 +9,14 @@ trap 'rm -rf "$dir"' EXIT
 # One build folder for everything, so that third-party crates compile once.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
 
+# Cargo takes a packaged version never to change. It would reuse the copies of our crates that an earlier
+# run unpacked from its nameless local registry, and what it built from them.
+for crate in crates/*; do
+    rm -rf "${CARGO_HOME:-$HOME/.cargo}"/registry/src/-*/"${crate#crates/}"-[0-9]*
+done
+for listing in $(grep -sl /registry/src/- "$CARGO_TARGET_DIR"/debug/deps/*.d | sed 's/.*-//'); do
+    rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/*-"${listing%.d}"
+done
 cargo package --workspace --allow-dirty --quiet
 
 cd "$dir"
