@@ -17,7 +17,7 @@ use crate::system::{SystemSpec, read_systems};
 use crate::table::{
     AnyTable, KeyError, NamedTable, Result, Section, all_keys, expand_sweeps, keys_of,
 };
-use crate::{CorpusSpec, ProtocolSpec, TrialSource};
+use crate::{ConditionSource, ConditionSpec, CorpusSpec, ProtocolSpec, TrialSource};
 
 /// A name becomes part of file names, which most file systems limit to 255 bytes.
 const MAX_NAME_BYTES: usize = 200;
@@ -35,6 +35,8 @@ pub struct Config {
     pub streams: Streams,
     /// The systems in the order written, with sweeps expanded.
     pub systems: Vec<Arc<SystemSpec>>,
+    /// The conditions that a store is to cover beside the built-in ones.
+    pub conditions: Vec<ConditionSpec>,
     /// The same experiment as TOML, with every default filled in.
     pub filled: String,
 }
@@ -51,6 +53,9 @@ struct Tables {
     /// Add a `[systems.NAME]` table with `stream = "…"` for each system.
     #[schemars(with = "AnyTable")]
     systems: Table,
+    #[schemars(with = "AnyTable", extend("default" = {}))]
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    conditions: Table,
 }
 
 impl Config {
@@ -116,6 +121,32 @@ impl Config {
         Err(Error::config(message).cured_by(Argument::System))
     }
 
+    /// The same config with a condition's `files` in place of its streams' own, if it has any. They
+    /// must be for one of the streams that are `used`.
+    pub fn in_condition(
+        &self,
+        condition: &ConditionSpec,
+        used: &[&str],
+    ) -> Result<Option<Self>, Error> {
+        let ConditionSource::Files { pattern, streams } = &condition.source else {
+            return Ok(None);
+        };
+        if !streams.iter().any(|name| used.contains(&name.as_str())) {
+            return Err(Error::config(format!(
+                "condition {:?} has files for the streams {streams:?}, and the system reads {used:?}; remove it",
+                condition.name
+            )));
+        }
+        let mut other = self.clone();
+        for stream in other.streams.values_mut() {
+            stream.test_pattern = None;
+            if streams.contains(&stream.name) {
+                stream.pattern.clone_from(pattern);
+            }
+        }
+        Ok(Some(other))
+    }
+
     fn of(document: &Document, folder: &Path) -> Result<Self, Error> {
         Self::check(document, folder).map_err(|error| document.locate(&error))
     }
@@ -154,7 +185,9 @@ impl Config {
             protocol: filled_protocol,
             streams: Table::new(),
             systems: Table::new(),
+            conditions: tables.conditions.clone(),
         };
+        let conditions = read_conditions(tables.conditions, &streams, &corpus.root)?;
         for (name, stream) in &streams {
             filled
                 .streams
@@ -172,6 +205,7 @@ impl Config {
             protocol,
             streams,
             systems,
+            conditions,
             filled: toml::to_string(&filled).expect("tables are TOML"),
         })
     }
@@ -187,11 +221,7 @@ fn named_tables(heading: &str, tables: Table) -> Result<Vec<NamedTable>> {
     let mut found: Vec<NamedTable> = Vec::new();
     for (name, value) in tables {
         let refuse = |problem: &str| Err(KeyError::new(&[heading.into()], &name, problem));
-        let Value::Table(table) = value else {
-            return refuse(&format!(
-                "must be a table; put it under a heading such as [{heading}.NAME]"
-            ));
-        };
+        let table = as_table(heading, &name, value)?;
         let written = NamedTable {
             name: name.clone(),
             path: vec![heading.into(), name.clone()],
@@ -215,6 +245,28 @@ fn named_tables(heading: &str, tables: Table) -> Result<Vec<NamedTable>> {
         }
     }
     Ok(found)
+}
+
+fn read_conditions(tables: Table, streams: &Streams, root: &Path) -> Result<Vec<ConditionSpec>> {
+    let (heading, mut conditions) = ("conditions", Vec::new());
+    for (name, value) in tables {
+        let table = as_table(heading, &name, value)?;
+        let mut section = Section::new(
+            vec![heading.into(), name.clone()],
+            table,
+            &all_keys(&key_groups(heading)),
+        )?;
+        conditions.push(ConditionSpec::read(&name, &mut section, streams, root)?);
+    }
+    Ok(conditions)
+}
+
+fn as_table(heading: &str, name: &str, value: Value) -> Result<Table> {
+    let Value::Table(table) = value else {
+        let problem = format!("must be a table; put it under a heading such as [{heading}.NAME]");
+        return Err(KeyError::new(&[heading.into()], name, problem));
+    };
+    Ok(table)
 }
 
 fn suits_a_file_name(name: &str) -> bool {

@@ -18,6 +18,7 @@
 //! # Ok::<(), phonoprint_config::Error>(())
 //! ```
 
+mod condition;
 mod config;
 mod corpus;
 mod document;
@@ -28,6 +29,7 @@ mod stream;
 mod system;
 mod table;
 
+pub use condition::{ConditionSource, ConditionSpec, ORIGINAL_CONDITION};
 pub use config::Config;
 pub use corpus::CorpusSpec;
 pub use document::quoted;

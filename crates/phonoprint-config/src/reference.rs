@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::condition::ConditionKeys;
 use crate::stream::StreamSpec;
 use crate::system::SystemSpec;
 use crate::table::{Key, KeyGroup, Shape, all_keys};
@@ -14,6 +15,7 @@ pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
         "protocol" => vec![KeyGroup::of::<protocol::Keys>("")],
         "streams" => StreamSpec::key_groups(),
         "systems" => SystemSpec::key_groups(),
+        "conditions" => vec![KeyGroup::of::<ConditionKeys>("")],
         _ => Vec::new(),
     }
 }
@@ -33,6 +35,7 @@ pub fn schema() -> Json {
             "protocol": table_schema("protocol", false),
             "streams": named_tables("streams"),
             "systems": named_tables("systems"),
+            "conditions": {"type": "object", "additionalProperties": table_schema("conditions", false)},
         },
         "required": ["streams", "systems"],
         "additionalProperties": false,
@@ -79,6 +82,7 @@ pub fn reference() -> String {
         ("protocol", ""),
         ("streams", ".NAME"),
         ("systems", ".NAME"),
+        ("conditions", ".NAME"),
     ] {
         page += &format!("\n## `[{heading}{suffix}]`\n");
         for group in key_groups(heading) {

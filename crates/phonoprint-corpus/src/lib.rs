@@ -63,6 +63,6 @@ pub use token_list::parse_token_list;
 pub use transcript::{
     Token, Transcript, TranscriptFormat, TranscriptOptions, Utterance, normalise_label,
     parse_symbols, parse_transcript, read_transcript, read_transcript_text, same_speaker,
-    write_ctm,
+    spoken_words, write_ctm,
 };
 pub use vectors::{NpyArray, NpyWriter, Row, Vectors, read_npy, read_vectors, write_svmlight_row};

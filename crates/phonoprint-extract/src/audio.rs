@@ -4,6 +4,7 @@ use phonoprint_audio::Clip;
 use phonoprint_corpus::{Argument, Token};
 use speech_features::SAMPLE_RATE;
 
+use crate::parts::phones_between;
 use crate::segment::{Body, Segment};
 use crate::speaker::names_no_speakers;
 use crate::{Error, Input, Result};
@@ -34,12 +35,8 @@ pub(crate) fn speech_segments(input: &Input, phones: Option<&[Token]>) -> Result
     let mut segments = Vec::new();
     for piece in clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
         let piece = piece?;
-        let in_piece = |time: f64| (time - piece.offset).clamp(0.0, piece.duration());
-        let inside = |token: &Token| {
-            let (start, end) = (in_piece(token.start?), in_piece(token.end?));
-            (start < end).then(|| Token::timed(&token.label, start, end))
-        };
-        let phones = phones.map(|phones| phones.iter().filter_map(inside).collect());
+        let end = piece.offset + piece.duration();
+        let phones = phones.map(|phones| phones_between(phones, piece.offset, end));
         let samples = piece.samples.into();
         segments.push(Segment {
             offset: piece.offset,

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use phonoprint_config::{SourceSpec, StreamSpec};
+use phonoprint_config::{SourceSpec, StreamSpec, TokenSpec};
 use phonoprint_corpus::Token;
 use speech_features::{FramesBuilder, Phone, SyllablesBuilder};
 
 use crate::counting::{count, strings, with_counting};
+use crate::english::measure_style;
 use crate::segment::{Body, Segment};
 use crate::{Error, Features, Form, Need, Result, SparseVector, traits};
 
-/// The features that `need` asks for, unless the segments hold no speech.
+/// The features that `need` asks for, unless the segments hold no speech. For prose, the
+/// segments are already [joined](crate::prose::joined).
 pub(crate) fn compute_features(
     stream: &StreamSpec,
     need: &Need,
@@ -24,6 +26,15 @@ pub(crate) fn compute_features(
     let path = &first.origin.path;
     let in_side = |error| Error::bad_file(path, error);
     let features = match (&need.view.form, &stream.source) {
+        (Form::Counts(counting), _) if counting.is_prose => Features::Counts(Arc::new(count(
+            &TokenSpec::default(),
+            need.order,
+            segments,
+        )?)),
+        (Form::Style, _) => match &first.body {
+            Body::Tokens(words) => Features::Measures(Arc::new(measure_style(words))),
+            _ => return Ok(None),
+        },
         (Form::Counts(counting), _) => {
             let spec = with_counting(&stream.tokens, counting);
             Features::Counts(Arc::new(count(&spec, need.order, segments)?))
@@ -54,7 +65,7 @@ pub(crate) fn compute_features(
             warn_of_unknown(&syllables.unknown_phones, path);
             Features::Syllables(Arc::new(syllables))
         }
-        (Form::Frames | Form::Syllables, _) => return Ok(None),
+        (Form::Frames | Form::Syllables | Form::Signal, _) => return Ok(None),
     };
     Ok((features.speech() > 0.0).then_some(features))
 }

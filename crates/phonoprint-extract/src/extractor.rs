@@ -10,17 +10,17 @@ use rayon::prelude::*;
 use crate::call::Call;
 use crate::counting::{add_scales, with_counting};
 use crate::formats::is_keyed;
-use crate::occurrences;
 use crate::recogniser::Recogniser;
 use crate::repeats::{FirstOwners, Repeats};
-use crate::side::{Side, ViewPortions};
+use crate::side::{Portions, Side, ViewPortions};
 use crate::side_job::{Findings, SideJob};
 use crate::spill::SpillBuffer;
 use crate::stream::Stream;
 use crate::{
-    ContentHashes, Error, ErrorKind, Form, Input, Needs, Result, SideInputs, Tokenized, View,
-    Workspace, list_some,
+    ContentHashes, Error, ErrorKind, Features, Form, Input, Needs, Result, SideInputs, Tokenized,
+    View, Workspace, list_some,
 };
+use crate::{occurrences, prose};
 
 /// Sides are read this many at a time. Between batches, errors are reported and archives freed.
 const SIDES_AT_ONCE: usize = 256;
@@ -33,7 +33,7 @@ pub struct Extractor<'a> {
     /// Whether an unusable file is left out and listed, instead of ending the work. Off at first.
     pub skips_bad_files: bool,
     streams: BTreeMap<&'a str, Stream<'a>>,
-    workspace: &'a Workspace,
+    pub(crate) workspace: &'a Workspace,
     buffer: SpillBuffer,
 }
 
@@ -97,6 +97,33 @@ impl<'a> Extractor<'a> {
             extracted.sides.push((!draft.is_lost).then_some(side));
         }
         Ok(extracted)
+    }
+
+    /// One side in about `count` pieces of equal length. There are fewer if it cannot be cut so
+    /// finely, or if some have no speech.
+    pub fn extract_pieces(
+        &self,
+        side: &SideInputs,
+        needs: &Needs,
+        count: usize,
+    ) -> Result<Vec<Side>> {
+        let mut pieces = vec![ViewPortions::new(); count];
+        for name in needs.streams() {
+            let job = self.job(name, needs);
+            for (views, features) in pieces
+                .iter_mut()
+                .zip(job.pieces(&side.inputs[name], count)?)
+            {
+                views.extend(self.hold(&job, features)?);
+            }
+        }
+        let as_side =
+            |views| Side::extracted(&side.identity, views, ContentHashes::default(), None);
+        Ok(pieces
+            .iter()
+            .map(as_side)
+            .filter(|piece| piece.meets(needs))
+            .collect())
     }
 
     /// Fills the cache for these sides and keeps nothing.
@@ -173,6 +200,13 @@ impl<'a> Extractor<'a> {
         let mut segments = Vec::new();
         for input in &side.inputs[&view.stream] {
             segments.extend(stream.segments(input)?);
+        }
+        if counting.is_prose {
+            let mut runs = Vec::new();
+            for utterance in segments.chunk_by(|a, b| a.origin.utterance == b.origin.utterance) {
+                runs.extend(prose::joined(&stream.spec.tokens, utterance, None)?);
+            }
+            return occurrences::find(&Default::default(), &runs, ngrams);
         }
         occurrences::find(
             &with_counting(&stream.spec.tokens, counting),
@@ -273,7 +307,7 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    fn job<'j>(&'j self, name: &str, needs: &'j Needs) -> SideJob<'j> {
+    pub(crate) fn job<'j>(&'j self, name: &str, needs: &'j Needs) -> SideJob<'j> {
         SideJob {
             stream: &self.streams[name],
             needs: needs
@@ -281,6 +315,7 @@ impl<'a> Extractor<'a> {
                 .filter(|need| need.view.stream == name)
                 .collect(),
             skips_bad_files: self.skips_bad_files,
+            style: None,
         }
     }
 
@@ -320,12 +355,22 @@ impl<'a> Extractor<'a> {
 
     fn views(&self, job: &SideJob, inputs: &[Input]) -> Result<StreamViews> {
         let (features, findings) = job.run(inputs)?;
+        let views = self.hold(job, features)?;
+        Ok(StreamViews { views, findings })
+    }
+
+    /// Keeps the features of each of a job's needs, within the budget for memory.
+    pub(crate) fn hold(
+        &self,
+        job: &SideJob,
+        features: Vec<Portions<Features>>,
+    ) -> Result<ViewPortions> {
         let mut views = Vec::new();
         for (need, portions) in job.needs.iter().zip(features) {
             let handles = portions.try_map(|features| self.buffer.hold(features))?;
             views.push((need.view.clone(), handles));
         }
-        Ok(StreamViews { views, findings })
+        Ok(views)
     }
 
     /// Accounts for a side that has no speech in a stream, or fails if nothing may be skipped.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ngram_counts::{Counts, END, PAUSE, START};
+use ngram_counts::{Counter, Counts, END, PAUSE, START, TokenRules};
 use phonoprint_corpus::Token;
+use score_fusion::Measures;
 use serde::{Deserialize, Serialize};
 use speech_features::{SideFrames, SideSyllables, SideTraits, Syllable};
 
@@ -29,6 +30,8 @@ pub enum Features {
     Syllables(Arc<SideSyllables>),
     /// Cepstra summed by the states of phones.
     Traits(Arc<SideTraits>),
+    /// Measures of its condition.
+    Measures(Arc<Measures>),
 }
 
 /// The tokens of one utterance.
@@ -69,12 +72,34 @@ impl Features {
                     *tokens.entry(token.label.to_string()).or_default() += 1.0;
                 }
             }
-            Self::Vector(_) | Self::Frames(_) | Self::Syllables(_) | Self::Traits(_) => {}
+            Self::Vector(_)
+            | Self::Frames(_)
+            | Self::Syllables(_)
+            | Self::Traits(_)
+            | Self::Measures(_) => {}
         }
         tokens
     }
 
-    /// The amount of speech: tokens, syllables, or tenths of a second. A vector counts as 1.
+    /// Its counts, or for token strings those of their unigrams and bigrams.
+    pub fn as_counts(&self) -> Option<Arc<Counts>> {
+        match self {
+            Self::Counts(counts) => Some(counts.clone()),
+            Self::Tokens(utterances) => {
+                let rules = TokenRules::default();
+                let mut counter = Counter::new(2, &rules).ok()?;
+                for utterance in utterances.iter() {
+                    counter
+                        .add_tokens(utterance.tokens.iter().map(|token| &*token.label))
+                        .ok()?;
+                }
+                counter.finish().ok().map(Arc::new)
+            }
+            _ => None,
+        }
+    }
+
+    /// The amount of speech: tokens, syllables, or tenths of a second. Anything else counts as 1.
     pub(crate) fn speech(&self) -> f64 {
         let is_spoken = |token: &str| token != START && token != END && !token.starts_with(PAUSE);
         match self {
@@ -85,7 +110,7 @@ impl Features {
             Self::Tokens(utterances) => {
                 utterances.iter().map(|each| each.tokens.len() as f64).sum()
             }
-            Self::Vector(_) => 1.0,
+            Self::Vector(_) | Self::Measures(_) => 1.0,
             Self::Frames(frames) => frames.speech_seconds() * 10.0,
             Self::Traits(traits) => traits.speech_seconds() * 10.0,
             Self::Syllables(side) => side.syllables().count() as f64,
@@ -100,6 +125,7 @@ impl Features {
             Self::Vector(vector) => vector.values.len() * size_of::<(u32, f32)>(),
             Self::Frames(frames) => frames.values.len() * size_of::<f32>(),
             Self::Traits(traits) => traits.sums.len() * size_of::<f32>(),
+            Self::Measures(measures) => size_of_val(&measures.values[..]),
             Self::Syllables(_) => self.speech() as usize * size_of::<Syllable>(),
         }
     }

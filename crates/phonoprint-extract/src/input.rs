@@ -38,6 +38,9 @@ pub struct Input {
     pub(crate) transcript: Option<String>,
     /// How a manifest names it. Without this, the whole file is meant.
     pub(crate) listing: Option<Listing>,
+    /// Whether it was made for a condition, and so is read once and never met again.
+    #[serde(skip)]
+    pub(crate) is_simulated: bool,
 }
 
 /// Which part of a file is one speaker's.
@@ -106,6 +109,7 @@ impl Input {
             stated: selection.clone(),
             transcript: None,
             listing: None,
+            is_simulated: false,
         }
     }
 

@@ -10,14 +10,17 @@
 //! An [`Extractor`] does this for many sides in parallel. What it makes depends on the one side
 //! alone, so the [`Cache`] keeps it under the files' content and the settings.
 
+mod altered;
 mod archive;
 mod audio;
 mod cache;
 mod call;
 mod compute;
+mod condition;
 mod count_files;
 mod counting;
 mod digest;
+mod english;
 mod extractor;
 mod features;
 mod formats;
@@ -25,9 +28,12 @@ mod hashes;
 mod input;
 mod locate;
 mod loop_counts;
+mod measures;
 mod memo;
 mod occurrences;
 mod pairing;
+mod parts;
+mod prose;
 mod recognised;
 mod recogniser;
 mod repeats;
@@ -44,13 +50,16 @@ mod view;
 mod workspace;
 
 pub use cache::{Cache, CacheKind, CacheUsage};
+pub use condition::Condition;
 pub use count_files::{CountOptions, count_files};
 pub use digest::Digest;
+pub use english::FILLERS;
 pub use extractor::{Extracted, Extractor};
 pub use features::{Features, SparseVector, Utterance};
 pub use hashes::ContentHashes;
 pub use input::{Input, Selection, SideInputs};
 pub use locate::locate;
+pub use measures::{Measure, measuring_views};
 pub use memo::Memo;
 pub use pairing::check_pairing;
 pub use phonoprint_config::{Error, ErrorKind, Result, list_some};

@@ -83,6 +83,9 @@ impl Recogniser<'_> {
     /// One input's pieces, from the cache if it has them.
     pub fn pieces(&self, input: &Input) -> Result<Vec<DecodedPiece>> {
         let Job { key, request } = self.job(input)?;
+        if input.is_simulated {
+            return Ok(self.tokenizer.decode(&[request]).remove(0)?);
+        }
         let cached = self.call.decoded()?.get(CacheKind::Decoded, key);
         let outcome = match cached.and_then(|packed| unpack(&packed)) {
             Some(outcome) => outcome,

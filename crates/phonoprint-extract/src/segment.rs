@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use htk_lattice::Lattice;
 use phone_loop::Likelihoods;
-use phone_loop::limits::MAX_STATES;
 use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 
@@ -80,63 +79,4 @@ impl Segment {
 /// Whether the segments have more than one key among them.
 pub(crate) fn have_several_keys(segments: &[Segment]) -> bool {
     segments.iter().any(|other| other.key != segments[0].key)
-}
-
-/// The segments in `parts` runs of about equal length, or nothing if there are too few. A lone
-/// token string is cut, and so are too few of the phone loop's pieces. Vectors cannot be shortened.
-pub(crate) fn split_evenly(segments: &[Segment], parts: usize) -> Vec<Vec<Segment>> {
-    match segments.first().map(|first| &first.body) {
-        Some(Body::Vector(_)) => Vec::new(),
-        Some(Body::Tokens(tokens)) if segments.len() == 1 => runs(tokens, parts)
-            .map(|run| vec![segments[0].with_tokens(run)])
-            .collect(),
-        Some(Body::Likelihoods { .. }) if segments.len() < parts => split_frames(segments, parts),
-        _ => runs(segments, parts).map(<[Segment]>::to_vec).collect(),
-    }
-}
-
-/// The phone loop's pieces in runs of equal numbers of frames.
-fn split_frames(segments: &[Segment], parts: usize) -> Vec<Vec<Segment>> {
-    let frames = |segment: &Segment| match &segment.body {
-        Body::Likelihoods { likelihoods, .. } => likelihoods.frames(),
-        _ => 0,
-    };
-    let total: usize = segments.iter().map(frames).sum();
-    let mut runs = vec![Vec::new(); parts];
-    let mut earlier = 0;
-    for segment in segments {
-        let Body::Likelihoods {
-            likelihoods,
-            cepstra,
-        } = &segment.body
-        else {
-            continue;
-        };
-        let own = likelihoods.frames();
-        let edge = |part: usize| (part * total / parts).saturating_sub(earlier).min(own);
-        for (part, run) in runs.iter_mut().enumerate() {
-            let (start, end) = (edge(part), edge(part + 1));
-            // A sliver may be too short for any phone.
-            if end - start >= MAX_STATES {
-                let dimension = cepstra.len() / own;
-                run.push(Segment {
-                    body: Body::Likelihoods {
-                        likelihoods: Arc::new(likelihoods.slice(start..end)),
-                        cepstra: cepstra[start * dimension..end * dimension].into(),
-                    },
-                    offset: segment.offset
-                        + start as f64 * likelihoods.phone_loop().frame_seconds(),
-                    ..segment.clone()
-                });
-            }
-        }
-        earlier += own;
-    }
-    runs
-}
-
-fn runs<T>(items: &[T], parts: usize) -> impl Iterator<Item = &[T]> {
-    let count = if items.len() < parts { 0 } else { parts };
-    let edge = move |part| part * items.len() / parts;
-    (0..count).map(move |part| &items[edge(part)..edge(part + 1)])
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ngram_counts::Counts;
 use phonoprint_corpus::Identity;
+use score_fusion::Measures;
 use serde::{Deserialize, Serialize};
 use speech_features::{SideFrames, SideSyllables, SideTraits};
 
@@ -20,37 +21,38 @@ struct SideData {
     identity: Identity,
     views: Vec<(View, FeatureHandle)>,
     hashes: ContentHashes,
-    halves: [Option<Side>; 2],
-    quarters: [Option<Side>; 4],
+    half: Option<Side>,
+    quarter: Option<Side>,
     as_test: Option<Side>,
 }
 
-/// One view of a whole side, and of each of its halves and quarters that is wanted and has speech.
+/// One view of a whole side, and of its first half and last quarter if they are wanted and have
+/// speech.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Portions<T> {
     pub whole: Option<T>,
-    pub halves: [Option<T>; 2],
-    pub quarters: [Option<T>; 4],
+    pub half: Option<T>,
+    pub quarter: Option<T>,
 }
 
 /// What extraction has made of one side.
 pub(crate) type ViewPortions = Vec<(View, Portions<FeatureHandle>)>;
 
 impl<T> Portions<T> {
-    pub const NONE: Self = Self {
-        whole: None,
-        halves: [None, None],
-        quarters: [None, None, None, None],
-    };
+    pub fn only(whole: Option<T>) -> Self {
+        Self {
+            whole,
+            half: None,
+            quarter: None,
+        }
+    }
 
     pub fn try_map<U, E>(self, change: impl Fn(T) -> Result<U, E>) -> Result<Portions<U>, E> {
-        let mut changed = Portions::NONE;
-        changed.whole = self.whole.map(&change).transpose()?;
-        let places = changed.halves.iter_mut().chain(&mut changed.quarters);
-        for (place, portion) in places.zip(self.halves.into_iter().chain(self.quarters)) {
-            *place = portion.map(&change).transpose()?;
-        }
-        Ok(changed)
+        Ok(Portions {
+            whole: self.whole.map(&change).transpose()?,
+            half: self.half.map(&change).transpose()?,
+            quarter: self.quarter.map(&change).transpose()?,
+        })
     }
 }
 
@@ -102,8 +104,8 @@ impl Side {
             identity: identity.clone(),
             views: handles(&|portions| &portions.whole),
             hashes,
-            halves: std::array::from_fn(|half| portion(&|portions| &portions.halves[half])),
-            quarters: std::array::from_fn(|part| portion(&|portions| &portions.quarters[part])),
+            half: portion(&|portions| &portions.half),
+            quarter: portion(&|portions| &portions.quarter),
             as_test,
         }))
     }
@@ -137,6 +139,8 @@ impl Side {
         syllables: Syllables(SideSyllables);
         /// A view of traits.
         traits: Traits(SideTraits);
+        /// A view of measures.
+        measures: Measures(Measures);
     }
 
     /// The amount of speech in a view: tokens, syllables, or tenths of a second of frames.
@@ -154,14 +158,22 @@ impl Side {
         self.0.as_test.as_ref().unwrap_or(self)
     }
 
-    /// Those of its halves that have every view of `needs`.
-    pub fn halves(&self, needs: &Needs) -> Vec<&Self> {
-        having(&self.0.halves, needs)
+    /// Its first half, if that has every view of `needs`.
+    pub fn half(&self, needs: &Needs) -> Option<&Self> {
+        self.0.half.as_ref().filter(|half| half.meets(needs))
     }
 
-    /// Those of its quarters that have every view of `needs`.
-    pub fn quarters(&self, needs: &Needs) -> Vec<&Self> {
-        having(&self.0.quarters, needs)
+    /// Its last quarter, if that has every view of `needs`.
+    pub fn quarter(&self, needs: &Needs) -> Option<&Self> {
+        self.0
+            .quarter
+            .as_ref()
+            .filter(|quarter| quarter.meets(needs))
+    }
+
+    /// Whether it has every view of `needs`.
+    pub fn meets(&self, needs: &Needs) -> bool {
+        needs.views().all(|view| self.handle(view).is_some())
     }
 
     /// A number that only this side and its clones have, for as long as one of them lives.
@@ -188,9 +200,4 @@ impl Side {
             self.id, view.stream
         ))
     }
-}
-
-fn having<'a>(portions: &'a [Option<Side>], needs: &Needs) -> Vec<&'a Side> {
-    let has_all = |side: &&Side| needs.views().all(|view| side.handle(view).is_some());
-    portions.iter().flatten().filter(has_all).collect()
 }

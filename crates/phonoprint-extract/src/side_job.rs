@@ -1,5 +1,8 @@
 //! One side's views of one stream: taken from the cache, or made from its files.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use phone_loop::LATTICE_MODELS;
 use phonoprint_config::SourceSpec;
 use phonoprint_corpus::Skipped;
@@ -8,13 +11,14 @@ use serde_bytes::ByteBuf;
 
 use crate::compute::compute_features;
 use crate::counting::{acoustic_scale, add_scales, with_counting};
+use crate::english::Style;
 use crate::pairing::{set_pairings, stem};
-use crate::segment::{Body, Segment, split_evenly};
+use crate::segment::{Body, Segment};
 use crate::side::Portions;
 use crate::stream::Stream;
 use crate::{
     CacheKind, ContentHashes, Digest, Error, ErrorKind, Features, Form, Input, Need, Result,
-    loop_counts,
+    loop_counts, measures, parts, prose,
 };
 
 /// The revision of extraction. It is part of every cache key, and stores record it.
@@ -53,6 +57,14 @@ pub(crate) struct SideJob<'a> {
     pub stream: &'a Stream<'a>,
     pub needs: Vec<&'a Need>,
     pub skips_bad_files: bool,
+    /// The style in which prose is retyped, if any.
+    pub style: Option<Style>,
+}
+
+/// What was read for one side.
+struct Material<'a> {
+    inputs: Cow<'a, [Input]>,
+    segments: Vec<Segment>,
 }
 
 impl Findings {
@@ -110,25 +122,38 @@ impl SideJob<'_> {
 
     /// The features for each need. The files are read once, and only if the cache lacks something.
     pub fn run(&self, inputs: &[Input]) -> Result<(Vec<Portions<Features>>, Findings)> {
-        let side_key = self.side_key(inputs)?;
+        self.run_under(self.side_key(inputs)?, || Ok(inputs.into()))
+    }
+
+    /// The same for inputs that take work to make, and whose features the cache has under `side_key`.
+    pub fn run_under<'i>(
+        &self,
+        side_key: Option<Digest>,
+        mut inputs: impl FnMut() -> Result<Cow<'i, [Input]>>,
+    ) -> Result<(Vec<Portions<Features>>, Findings)> {
         let mut findings = Findings::default();
-        let mut segments = None;
+        let mut material = None;
         let mut views = Vec::new();
         for need in &self.needs {
             let key = side_key
                 .map(|key| key.and(encode(&(&need.view.form, need.order, need.has_portions))));
             if let Some((portions, cached)) = key.and_then(|key| self.load(key)) {
                 views.push(portions);
-                if segments.is_none() {
+                if material.is_none() {
                     findings = cached;
                 }
                 continue;
             }
-            if segments.is_none() {
-                findings = Findings::default();
-                segments = Some(self.read(inputs, &mut findings)?);
-            }
-            let portions = self.compute(need, segments.as_deref().unwrap_or_default())?;
+            let material = match &mut material {
+                Some(material) => material,
+                None => {
+                    findings = Findings::default();
+                    let inputs = inputs()?;
+                    let segments = self.read(&inputs, &mut findings)?;
+                    material.insert(Material { inputs, segments })
+                }
+            };
+            let portions = self.compute(need, material, &findings)?;
             // A file may be unreadable only for now.
             if let Some(key) = key.filter(|_| findings.bad_files.is_empty()) {
                 self.save(key, portions.clone(), findings.clone())?;
@@ -138,14 +163,27 @@ impl SideJob<'_> {
         Ok((views, findings))
     }
 
+    /// For each of `count` pieces of the side, its features for each need.
+    pub fn pieces(&self, inputs: &[Input], count: usize) -> Result<Vec<Vec<Portions<Features>>>> {
+        let segments = self.read(inputs, &mut Findings::default())?;
+        let mut pieces = vec![Vec::new(); count];
+        for need in &self.needs {
+            let runs = parts::pieces(&self.prepared(need, &segments)?, count);
+            for (piece, run) in pieces.iter_mut().zip(runs) {
+                piece.push(Portions::only(self.compute_part(need, &run)));
+            }
+        }
+        Ok(pieces)
+    }
+
     /// The digest of the side's files and the stream's settings. There is none without a cache, or
     /// if a file cannot be read twice.
-    fn side_key(&self, inputs: &[Input]) -> Result<Option<Digest>> {
+    pub fn side_key(&self, inputs: &[Input]) -> Result<Option<Digest>> {
         if self.stream.call.workspace.cache().is_none() {
             return Ok(None);
         }
         let release = format!(
-            "features by speaker {} {REVISION}",
+            "features with portions {} {REVISION}",
             env!("CARGO_PKG_VERSION")
         );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());
@@ -224,20 +262,50 @@ impl SideJob<'_> {
         Ok(segments)
     }
 
-    fn compute(&self, need: &Need, segments: &[Segment]) -> Result<Portions<Features>> {
-        let spec = self.stream.spec;
-        let mut portions = Portions::NONE;
-        portions.whole = compute_features(spec, need, segments)?;
+    fn compute(
+        &self,
+        need: &Need,
+        material: &Material,
+        findings: &Findings,
+    ) -> Result<Portions<Features>> {
+        if need.view.form == Form::Signal {
+            return self.measure_signal(&material.inputs, findings);
+        }
+        let segments = &self.prepared(need, &material.segments)?;
+        let mut portions = Portions::only(compute_features(self.stream.spec, need, segments)?);
         if need.has_portions {
-            for places in [&mut portions.halves[..], &mut portions.quarters[..]] {
-                let runs = split_evenly(segments, places.len());
-                for (place, run) in places.iter_mut().zip(runs) {
-                    // A short run may be unusable, as when it has no vowel, where the side is not.
-                    *place = compute_features(spec, need, &run).ok().flatten();
-                }
-            }
+            let compute = |run: &Vec<Segment>| self.compute_part(need, run);
+            portions.half = parts::portions(segments, 2).first().and_then(compute);
+            portions.quarter = parts::portions(segments, 4).last().and_then(compute);
         }
         Ok(portions)
+    }
+
+    /// A part may be unusable, as when it has no vowel, where the side is not.
+    fn compute_part(&self, need: &Need, run: &[Segment]) -> Option<Features> {
+        compute_features(self.stream.spec, need, run).ok().flatten()
+    }
+
+    fn prepared<'s>(&self, need: &Need, segments: &'s [Segment]) -> Result<Cow<'s, [Segment]>> {
+        if need.view.form.is_prose() {
+            return prose::joined(&self.stream.spec.tokens, segments, self.style).map(Cow::Owned);
+        }
+        Ok(segments.into())
+    }
+
+    /// A side with lattices in place of any of its recordings has no values.
+    fn measure_signal(&self, inputs: &[Input], findings: &Findings) -> Result<Portions<Features>> {
+        let has_lattices = inputs
+            .iter()
+            .any(|input| self.stream.is_decoded_already(input));
+        let is_usable = |input: &&Input| {
+            let mut skipped = findings.missing.iter().chain(&findings.bad_files);
+            !has_lattices
+                && self.stream.is_heard(input)
+                && skipped.all(|each| each.input != input.name())
+        };
+        let measures = measures::of_recordings(inputs.iter().filter(is_usable))?;
+        Ok(Portions::only(Some(Features::Measures(Arc::new(measures)))))
     }
 }
 

@@ -135,6 +135,7 @@ impl<'a> Stream<'a> {
             return Ok(ContentHashes::default());
         };
         let end = match (&last.body, self.recogniser()?) {
+            _ if input.is_simulated => 0.0,
             (Body::Speech { samples, .. }, _) => {
                 last.offset + samples.len() as f64 / SAMPLE_RATE as f64
             }
@@ -163,8 +164,13 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// Whether an input of a stream of audio is a recording that no earlier row of its side has taken.
+    pub fn is_heard(&self, input: &Input) -> bool {
+        (input.is_first() || input.selection.spans.is_some()) && !self.is_decoded_already(input)
+    }
+
     /// Lattices, such as `tokenize` writes, can stand in for their recording outside a manifest.
-    fn is_decoded_already(&self, input: &Input) -> bool {
+    pub fn is_decoded_already(&self, input: &Input) -> bool {
         self.spec.content() == Content::Lattices && input.listing.is_none() && has_lattices(input)
     }
 

@@ -31,6 +31,10 @@ pub enum Form {
     Syllables,
     /// Cepstra summed by the states of phones.
     Traits,
+    /// Measures of how it was recorded.
+    Signal,
+    /// Measures of how its words were typed.
+    Style,
 }
 
 /// Everything that some systems need from each side. A view that several need is made once.
@@ -44,7 +48,7 @@ pub struct Need {
     pub view: View,
     /// For counts, the highest order.
     pub order: usize,
-    /// Whether the side's halves and quarters are needed too.
+    /// Whether the side's first half and last quarter are needed too.
     pub has_portions: bool,
 }
 
@@ -60,7 +64,17 @@ impl View {
 
     /// Whether it shows how much speech a side has.
     pub fn measures_speech(&self) -> bool {
-        self.form != Form::Vector
+        !matches!(self.form, Form::Vector | Form::Signal | Form::Style)
+    }
+}
+
+impl Form {
+    /// Whether it is made of a side's words as one run, in plain spelling.
+    pub fn is_prose(&self) -> bool {
+        matches!(
+            self,
+            Self::Style | Self::Counts(Counting { is_prose: true, .. })
+        )
     }
 }
 
@@ -74,7 +88,7 @@ impl Needs {
         }])
     }
 
-    /// The same needs, for each side's halves and quarters too.
+    /// The same needs, for each side's first half and last quarter too.
     #[must_use]
     pub fn with_portions(mut self) -> Self {
         for need in &mut self.0 {

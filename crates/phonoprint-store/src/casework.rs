@@ -1,19 +1,27 @@
 //! Verifying a claim, comparing two sets of material, and identifying a speaker.
 
 use eval_metrics::Costs;
-use phonoprint_extract::{Error, ErrorKind, Extractor, Result, Side, SideInputs, Workspace};
-use phonoprint_systems::{Ratio, Trials};
+use phonoprint_config::{SourceSpec, StreamSpec};
+use phonoprint_extract::{Error, ErrorKind, Extractor, Result, SideInputs, Workspace};
+use score_fusion::Reading;
 
+use crate::finding::Finding;
 use crate::format::SpeakerFile;
 use crate::identification::{Identification, Rated};
-use crate::screen::refusal;
+use crate::rating::Rating;
+use crate::sample::Sample;
 use crate::verdict::{Verdict, in_numbers, in_words};
 use crate::{Material, Store};
+
+/// A verdict says so if doubt about the conditions has changed its ratio by this factor.
+const NOTABLE_DOUBT: f64 = 2.0;
 
 /// Questioned material that has passed the store's checks.
 pub(crate) struct Questioned {
     pub inputs: SideInputs,
-    pub side: Side,
+    pub sample: Sample,
+    pub reading: Option<Reading>,
+    pub finding: Finding,
 }
 
 impl Store {
@@ -29,7 +37,7 @@ impl Store {
         let workspace = workspace.for_speaker(Some(name));
         let extractor = Extractor::new(&self.streams, &workspace);
         let test = self.questioned(material, &extractor)?;
-        self.judge(&speaker, &test.side, costs)
+        self.judge(&speaker, &test, costs)
     }
 
     /// Judges the claim that `questioned` is by the speaker of the `known` sides, who is compared
@@ -53,10 +61,10 @@ impl Store {
         let mut speaker = SpeakerFile::new("the known speaker", self.group(group)?);
         for material in known {
             let inputs = material.inputs(&self.streams, &speaker.name, speaker.group.as_deref())?;
-            speaker.add(&self.accept(&inputs, &extractor)?)?;
+            speaker.add(&self.accept(&inputs, &extractor)?.0)?;
         }
         let test = self.questioned(questioned, &extractor)?;
-        self.judge(&speaker, &test.side, costs)
+        self.judge(&speaker, &test, costs)
     }
 
     /// Ranks everyone enrolled. `costs` holds the prior that the speaker is enrolled at all. The
@@ -77,16 +85,19 @@ impl Store {
         }
         let workspace = workspace.for_speaker(None);
         let test = self.questioned(material, &Extractor::new(&self.streams, &workspace))?;
-        let ratios = self.rate(&speakers, &test.side)?;
+        let ratings = self.rate(&speakers, &test.sample, test.reading.as_ref())?;
         let mut notes = self.caveats();
         let mut rated = Vec::new();
         let mut refused = Vec::new();
-        for (speaker, ratio) in speakers.into_iter().zip(ratios) {
-            if let Err(error) = self.refuse_uncalibrated(speaker.group.as_ref()) {
-                notes.push(format!("{:?} is {error}.", speaker.name));
-                refused.push(speaker.name);
-                continue;
-            }
+        for (speaker, rating) in speakers.into_iter().zip(ratings) {
+            let ratio = match rating {
+                Ok(rating) => rating,
+                Err(error) => {
+                    notes.push(format!("{:?} is {error}.", speaker.name));
+                    refused.push(speaker.name);
+                    continue;
+                }
+            };
             let (speaker, score) = (speaker.name, self.shown_score(&ratio));
             rated.push(Rated {
                 speaker,
@@ -104,6 +115,7 @@ impl Store {
             refused,
             damaged.len(),
             costs,
+            test.finding,
             notes,
         ))
     }
@@ -114,18 +126,28 @@ impl Store {
         extractor: &Extractor,
     ) -> Result<Questioned> {
         let inputs = material.inputs(&self.streams, "the questioned speaker", None)?;
-        let side = self.accept(&inputs, extractor)?;
-        Ok(Questioned { inputs, side })
+        let (sample, reading) = self.accept(&inputs, extractor)?;
+        let finding = self.finding(std::slice::from_ref(&sample), &Vec::from_iter(&reading))?;
+        Ok(Questioned {
+            inputs,
+            sample,
+            reading,
+            finding,
+        })
     }
 
     pub(crate) fn judge(
         &self,
         speaker: &SpeakerFile,
-        test: &Side,
+        test: &Questioned,
         costs: Costs,
     ) -> Result<Verdict> {
-        self.refuse_uncalibrated(speaker.group.as_ref())?;
-        let ratio = self.rate(std::slice::from_ref(speaker), test)?[0];
+        let ratings = self.rate(
+            std::slice::from_ref(speaker),
+            &test.sample,
+            test.reading.as_ref(),
+        );
+        let ratio = ratings?.remove(0)?;
         let threshold = costs.bayes_threshold();
         let mut notes = self.caveats();
         if ratio.llr != ratio.unbounded {
@@ -134,6 +156,11 @@ impl Store {
                 in_numbers(ratio.llr),
                 self.background.speakers
             ));
+        }
+        if (ratio.llr - ratio.undoubted).abs() > NOTABLE_DOUBT.ln() {
+            let note = "The ratio is drawn towards 1, because a device or a treatment that the store has not \
+                        met would also explain how these samples differ from its background.";
+            notes.push(note.into());
         }
         if threshold > ratio.bounds.upper {
             let note = "No ratio from this background can reach the threshold; use a larger \
@@ -152,24 +179,14 @@ impl Store {
             llr_bounds: [ratio.bounds.lower, ratio.bounds.upper],
             enrol_sides: speaker.sides.len(),
             group: speaker.group.clone(),
+            known: ratio.known,
+            questioned: test.finding.clone(),
             notes,
         })
     }
 
-    /// Each speaker's score and ratio against `test`.
-    fn rate(&self, speakers: &[SpeakerFile], test: &Side) -> Result<Vec<Ratio>> {
-        let ratios = self.system.ratios(&trials(speakers, test)?)?.concat();
-        if !ratios.iter().all(|ratio| ratio.score.is_finite()) {
-            let name = &test.id;
-            return Err(refusal(format!(
-                "{name} gives a score that is no number; check the material"
-            )));
-        }
-        Ok(ratios)
-    }
-
     /// The score as a run of the same system gives it.
-    fn shown_score(&self, ratio: &Ratio) -> f64 {
+    fn shown_score(&self, ratio: &Rating) -> f64 {
         if self.reports_ratio_as_score {
             ratio.llr
         } else {
@@ -179,33 +196,22 @@ impl Store {
 
     /// What holds for every answer of this store.
     fn caveats(&self) -> Vec<String> {
-        if self.background.has_sessions {
-            return Vec::new();
+        let mut notes = Vec::new();
+        if !self.background.has_sessions {
+            notes.push(
+                "The manifest marks no sessions, so a speaker's sides may share a device and a room. The ratio \
+                 may be overstated, so it is not put in words.",
+            );
         }
-        let note = "The manifest marks no sessions, so a speaker's sides may share a device and a \
-                    room. The ratio may be overstated, so it is not put in words.";
-        vec![note.into()]
-    }
-}
-
-/// A trial of each speaker against `test`, which must hold none of their own material.
-pub(crate) fn trials(speakers: &[SpeakerFile], test: &Side) -> Result<Trials> {
-    let mut trials = Trials::default();
-    trials.must_converge = true;
-    for speaker in speakers {
-        speaker.refuse_own(test)?;
-        trials.add(&speaker.name, &speaker.enrolment(), [test]);
-    }
-    Ok(trials)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_solver_must_converge_in_casework() {
-        let test = Side::new(Default::default(), []);
-        assert!(trials(&[], &test).unwrap().must_converge);
+        let is_exposed = |stream: &StreamSpec| {
+            stream.tokens.has_words || matches!(stream.source, SourceSpec::Audio(_))
+        };
+        if self.conditions.names.is_empty() && self.streams.values().any(is_exposed) {
+            notes.push(
+                "An earlier release trained this store, so it cannot check how speech was recorded, and it takes \
+                 a shared topic for identity. Train it again before you rely on the ratio.",
+            );
+        }
+        notes.into_iter().map(String::from).collect()
     }
 }

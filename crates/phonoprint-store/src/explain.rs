@@ -6,7 +6,8 @@ use phonoprint_extract::{Extractor, Form, Result, SideInputs, View, Workspace};
 use phonoprint_report::{Evidence, Explanation, Occurrence};
 use phonoprint_systems::{System, Term};
 
-use crate::casework::trials;
+use crate::content_words::is_content;
+use crate::rating::casework_trials;
 use crate::{Material, Store};
 
 /// Places less likely than this are not listed, unless there is no likelier one.
@@ -26,13 +27,19 @@ impl Store {
         let workspace = workspace.for_speaker(Some(name));
         let extractor = Extractor::new(&self.streams, &workspace);
         let test = self.questioned(material, &extractor)?;
-        let verdict = self.judge(&speaker, &test.side, Costs::default())?;
+        let verdict = self.judge(&speaker, &test, Costs::default())?;
         let system: &dyn System = if self.reports_ratio_as_score {
             &self.system
         } else {
             &*self.system.inner
         };
-        let mut terms = system.explain(&trials(&[speaker], &test.side)?)?.terms;
+        let (samples, mut trial) = (speaker.samples(), casework_trials());
+        trial.add(
+            name,
+            samples.iter().map(|sample| &sample.whole),
+            [&test.sample.whole],
+        );
+        let mut terms = system.explain(&trial)?.terms;
         terms.sort_by(|a, b| b.contribution.total_cmp(&a.contribution));
         let supporting = terms.iter().take_while(|term| term.contribution > 0.0);
         let supporting: Vec<&Term> = supporting.take(top).collect();
@@ -46,12 +53,14 @@ impl Store {
         let sum = |terms: &[Term]| terms.iter().fold(0.0, |sum, term| sum + term.contribution);
         Ok(Explanation {
             speaker: verdict.speaker,
-            test: test.side.id.clone(),
+            test: test.sample.whole.id.clone(),
             score: verdict.score,
             offset: verdict.score - sum(&terms),
             remainder: sum(unlisted),
             llr: Some(verdict.llr),
             verbal: verdict.verbal,
+            known: verdict.known.to_string(),
+            questioned: verdict.questioned.to_string(),
             notes: [verdict.notes, self.notes_on_rows()].concat(),
             supporting: self.rows(&supporting, &test.inputs, &extractor)?,
             opposing: self.rows(&opposing, &test.inputs, &extractor)?,
@@ -65,15 +74,23 @@ impl Store {
                 "Stream {name:?} is acoustic evidence. Each of its rows is how one phone sounds, \
                  and the rates are only that phone's share of the speech."
             )),
-            stream if stream.content() == Content::Likelihoods && !stream.tokens.is_one_best => {
-                Some(format!(
-                    "Stream {name:?} counts every phone that the sound resembles, so it carries \
+            stream if stream.has_soft_counts() => Some(format!(
+                "Stream {name:?} counts every phone that the sound resembles, so it carries \
                      voice quality too. Its places, and their p, come from a sharper pass."
-                ))
-            }
+            )),
             _ => None,
         };
         self.needs.streams().into_iter().filter_map(note).collect()
+    }
+
+    fn content_words(&self, term: &Term) -> Vec<String> {
+        let screen = self.screens.iter().find(|screen| screen.view == term.view);
+        let common = screen.and_then(|screen| screen.common_words.as_ref());
+        let content = term
+            .ngram
+            .iter()
+            .filter(|word| common.is_some_and(|common| is_content(word, common)));
+        content.cloned().collect()
     }
 
     fn rows(
@@ -82,7 +99,10 @@ impl Store {
         test: &SideInputs,
         extractor: &Extractor,
     ) -> Result<Vec<Evidence>> {
-        let mut rows: Vec<Evidence> = terms.iter().map(|term| row(term)).collect();
+        let mut rows: Vec<Evidence> = terms
+            .iter()
+            .map(|term| row(term, self.content_words(term)))
+            .collect();
         for view in self.needs.views() {
             let is_spoken = |&index: &usize| terms[index].view == *view && terms[index].test > 0.0;
             let spoken: Vec<usize> = (0..terms.len()).filter(is_spoken).collect();
@@ -104,7 +124,7 @@ impl Store {
     }
 }
 
-fn row(term: &Term) -> Evidence {
+fn row(term: &Term, content_words: Vec<String>) -> Evidence {
     let readable = |token: &String| with_duration(token, &term.view).unwrap_or(token.clone());
     Evidence {
         ngram: term
@@ -113,6 +133,7 @@ fn row(term: &Term) -> Evidence {
             .map(readable)
             .collect::<Vec<_>>()
             .join(" "),
+        content_words,
         part: term.view.stream.clone(),
         contribution: term.contribution,
         test_rate: term.test,

@@ -11,6 +11,9 @@ use phonoprint_systems::stored;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::habits::Habits;
+use crate::profile::Profile;
+
 pub(crate) const VERSION: u32 = 2;
 
 /// The content of `system.bin`.
@@ -29,6 +32,8 @@ pub(crate) struct SystemFile {
     pub reports_ratio_as_score: bool,
     pub screens: Vec<Screen>,
     pub background: BackgroundSummary,
+    /// Version 1 knew nothing of conditions, so it has no names for them.
+    pub conditions: stored::Conditions,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +68,15 @@ pub(crate) struct Screen {
     /// The fewest tokens that its pieces may have on average. Only the phone loop's counts have any.
     #[serde(default)]
     pub least_in_a_piece: f64,
+    /// How the background was typed, where that is part of the counts of words.
+    #[serde(default)]
+    pub habits: Option<Habits>,
+    /// How often the background has each phone.
+    #[serde(default)]
+    pub profile: Option<Profile>,
+    /// The background's common words, if the tokens are words.
+    #[serde(default)]
+    pub common_words: Option<BTreeSet<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,4 +110,6 @@ pub(crate) struct EnrolledSide {
     /// The names of its files, without their folders.
     pub name: String,
     pub features: stored::Side,
+    /// Its pieces, if it is longer than the calibration knows.
+    pub pieces: Vec<stored::Side>,
 }

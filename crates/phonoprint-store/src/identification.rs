@@ -4,8 +4,10 @@ use std::fmt;
 
 use eval_metrics::Costs;
 use phonoprint_report::printable;
-use phonoprint_systems::Ratio;
 use serde::Serialize;
+
+use crate::finding::Finding;
+use crate::rating::Rating;
 
 /// The ranking of the enrolled speakers, and the decision that follows from it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -20,6 +22,8 @@ pub struct Identification {
     /// The prior that the speaker is enrolled, and the costs.
     #[serde(flatten)]
     pub costs: Costs,
+    /// The condition and length of the speech.
+    pub questioned: Finding,
     /// Caveats, as whole sentences.
     pub notes: Vec<String>,
 }
@@ -36,12 +40,14 @@ pub struct Candidate {
     pub llr: Option<f64>,
     /// The probability that it is they, with the prior shared equally among the enrolled.
     pub posterior: Option<f64>,
+    /// The condition and length of their enrolment, unless the comparison is refused.
+    pub known: Option<Finding>,
 }
 
 pub(crate) struct Rated {
     pub speaker: String,
     pub score: f64,
-    pub ratio: Ratio,
+    pub ratio: Rating,
 }
 
 impl Identification {
@@ -51,6 +57,7 @@ impl Identification {
         refused: Vec<String>,
         damaged: usize,
         costs: Costs,
+        questioned: Finding,
         mut notes: Vec<String>,
     ) -> Self {
         rated.sort_by(|Rated { ratio: a, .. }, Rated { ratio: b, .. }| {
@@ -82,18 +89,21 @@ impl Identification {
             score: Some(rated.score),
             llr: Some(rated.ratio.llr),
             posterior: Some(weight(rated) / total),
+            known: Some(rated.ratio.known.clone()),
         });
         let without = refused.into_iter().map(|speaker| Candidate {
             speaker,
             score: None,
             llr: None,
             posterior: None,
+            known: None,
         });
         Self {
             speaker,
             ranking: with_ratios.chain(without).collect(),
             p_none: of_others / total,
             costs,
+            questioned,
             notes,
         }
     }
@@ -120,6 +130,7 @@ impl fmt::Display for Identification {
             f,
             "decision: {answer} (posterior of someone else {p_none:.3}, at {costs})"
         )?;
+        writeln!(f, "questioned: {}", self.questioned)?;
         for note in &self.notes {
             writeln!(f, "note: {}", printable(note))?;
         }

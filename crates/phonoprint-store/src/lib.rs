@@ -3,16 +3,24 @@
 //! [`train`] fits one system on a background, with its calibration, into a folder. A [`Store`] opened
 //! on that folder enrols speakers from [`Material`], and answers claims with a calibrated
 //! [`Verdict`] or an explanation. It refuses material that it cannot judge: too little, of unknown
-//! tokens, or already known to it.
+//! tokens, in a condition that it does not cover, or already known to it.
 
+mod carry;
 mod casework;
 mod commands;
+mod conditions;
+mod content_words;
 mod disk;
 mod explain;
+mod finding;
 mod format;
+mod habits;
 mod identification;
 mod material;
+mod profile;
+mod rating;
 mod recognisers;
+mod sample;
 mod screen;
 mod speakers;
 mod store;
@@ -21,9 +29,11 @@ mod train;
 mod verdict;
 mod version1;
 
+pub use carry::{Carried, LeftBehind};
 pub use commands::StoredCommand;
+pub use finding::{Amount, Finding};
 pub use identification::{Candidate, Identification};
 pub use material::Material;
 pub use store::{Enrolled, Listing, Store, remove};
-pub use train::{Background, Trained, train};
+pub use train::{Background, OtherFiles, Trained, train};
 pub use verdict::Verdict;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use phonoprint_audio::float_wav;
 use phonoprint_config::{StreamSpec, Streams};
-use phonoprint_corpus::{Argument, DataFile, Identity, Span};
+use phonoprint_corpus::{Argument, DataFile, Identity, Span, read_bytes};
 use phonoprint_extract::{
     Digest, Error, ErrorKind, Input, Result, Selection, SideInputs, list_some,
 };
@@ -95,8 +95,9 @@ impl Material {
         let mut names: Vec<String> = Vec::new();
         let mut missing = Vec::new();
         for file in &self.0 {
+            let data = repeatable(&file.data)?;
             for stream in file.streams(streams)? {
-                let input = Input::new(stream, file.data.clone(), &file.selection);
+                let input = Input::new(stream, data.clone(), &file.selection);
                 missing.extend(input.files().err());
                 if !names.contains(&input.name()) {
                     names.push(input.name());
@@ -171,6 +172,18 @@ impl Material {
         }
         Ok(())
     }
+}
+
+/// A store reads a file for each thing that it makes of it, so a pipe is taken into memory.
+fn repeatable(data: &DataFile) -> Result<DataFile> {
+    let is_pipe = data.is_standard_input() || data.path().exists() && !data.path().is_dir();
+    if data.is_repeatable() || !is_pipe {
+        return Ok(data.clone());
+    }
+    Ok(DataFile::in_memory(
+        &data.path().to_string_lossy(),
+        read_bytes(data)?,
+    ))
 }
 
 impl MaterialFile {

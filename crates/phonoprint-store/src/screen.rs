@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use phonoprint_config::{Content, Streams};
-use phonoprint_extract::{Error, ErrorKind, Features, Form, Needs, Result, Side, View};
+use phonoprint_config::{StreamSpec, Streams};
+use phonoprint_extract::{Error, ErrorKind, Features, Needs, Result, Side, View};
 
+use crate::content_words::common_words;
+use crate::finding::Amount;
 use crate::format::Screen;
+use crate::habits::{Habits, Tally};
+use crate::profile::Profile;
 
 /// No side is judged on less speech than this, whatever the background holds.
 const LEAST_SPEECH: f64 = 8.0;
@@ -36,19 +40,32 @@ pub(crate) fn refusal(reason: impl Display) -> Error {
 }
 
 impl Screen {
-    /// A screen for each view that measures speech. The background's sides have their portions.
-    pub fn all(streams: &Streams, needs: &Needs, background: &[Side]) -> Result<Vec<Self>> {
+    /// A screen for each view that measures speech. The background's sides have their portions, and
+    /// `others` are the same in other conditions, or as tests.
+    pub fn all(
+        streams: &Streams,
+        needs: &Needs,
+        background: &[Side],
+        others: &[&Side],
+    ) -> Result<Vec<Self>> {
         let views = needs.views().filter(|view| view.measures_speech());
         let screen = |view: &View| {
             let mut screen = Self::new(view, needs, background)?;
             let stream = &streams[&view.stream];
-            if stream.content() == Content::Likelihoods && !stream.tokens.is_one_best {
+            if stream.has_soft_counts() {
                 let lengths = background.iter().map(|side| tokens_in_a_piece(side, view));
                 let mut lengths = lengths.collect::<Result<Vec<f64>>>()?;
                 lengths.sort_by(f64::total_cmp);
                 screen.least_in_a_piece =
                     SHORT_PIECE.min(lengths[lengths.len() / SHORT_ONE_IN] / 2.0);
             }
+            let mut counts = Vec::new();
+            for side in background.iter().chain(others.iter().copied()) {
+                let features = side.features(view)?;
+                screen.tokens.extend(features.token_counts().into_keys());
+                counts.extend(features.as_counts().map(|counts| Tally::of(&counts)));
+            }
+            screen.learn_counts(stream, &counts);
             Ok(screen)
         };
         views.map(screen).collect()
@@ -57,14 +74,55 @@ impl Screen {
     pub fn check(&self, side: &Side) -> Result<()> {
         self.check_amount(side)?;
         self.check_pieces(side)?;
-        self.check_tokens(side)
+        self.check_tokens(side)?;
+        self.check_counts(side)
+    }
+
+    /// Learns what the background's counts show: those of each side, or one entry for all of them.
+    pub fn learn_counts(&mut self, stream: &StreamSpec, sides: &[Tally]) {
+        if !stream.tokens.has_words {
+            self.profile = Profile::of(sides);
+        } else if !sides.is_empty() {
+            let pooled = Tally::pooled(sides);
+            self.common_words = Some(common_words(&pooled));
+            self.habits = (!self.view.form.is_prose()).then(|| Habits::of(&pooled));
+        }
+    }
+
+    fn check_counts(&self, side: &Side) -> Result<()> {
+        let Some(counts) = side.features(&self.view)?.as_counts() else {
+            return Ok(());
+        };
+        let (tally, name, stream) = (Tally::of(&counts), &side.id, &self.view.stream);
+        if let Some(difference) = self
+            .habits
+            .as_ref()
+            .and_then(|habits| habits.difference(&tally))
+        {
+            return Err(refusal(format!(
+                "{name} {difference}, and this system would count that as the speaker's; type it as the \
+                 background is typed, or train the default recipe, which allows for typing"
+            )));
+        }
+        if self
+            .profile
+            .as_ref()
+            .is_some_and(|profile| !profile.fits(&tally))
+        {
+            return Err(refusal(format!(
+                "the phones of {name} in stream {stream:?} come in other shares than in any side of the \
+                 background, as those of music, another language or another channel do; train on a \
+                 background that is like it"
+            )));
+        }
+        Ok(())
     }
 
     fn new(view: &View, needs: &Needs, background: &[Side]) -> Result<Self> {
         let mut amounts = Vec::new();
         let mut tokens: BTreeMap<String, Usage> = BTreeMap::new();
         for side in background {
-            let shortest = side.quarters(needs).pop().or(side.halves(needs).pop());
+            let shortest = side.quarter(needs).or(side.half(needs));
             amounts.push(shortest.unwrap_or(side).speech(view));
             for (token, count) in side.features(view)?.token_counts() {
                 let usage = tokens.entry(token).or_insert(Usage {
@@ -86,6 +144,9 @@ impl Screen {
             view: view.clone(),
             least_speech: (amounts[amounts.len() / SHORT_ONE_IN] / 2.0).max(LEAST_SPEECH),
             least_in_a_piece: 0.0,
+            habits: None,
+            profile: None,
+            common_words: None,
             most_unknown: most_unknown.min(NEVER_UNKNOWN),
             tokens: tokens.into_keys().collect(),
         })
@@ -96,18 +157,11 @@ impl Screen {
         if speech >= self.least_speech {
             return Ok(());
         }
-        let (unit, factor) = match self.view.form {
-            Form::Frames | Form::Traits => ("seconds of speech", 0.1),
-            Form::Syllables => ("syllables", 1.0),
-            Form::Counts(_) | Form::Tokens | Form::Vector => ("tokens", 1.0),
-        };
-        let shown = |amount: f64| (amount * factor * 10.0).round() / 10.0;
+        let [found, needed] =
+            [speech, self.least_speech].map(|speech| Amount::of(speech, &self.view));
         Err(refusal(format!(
-            "{} has too little speech: {} {unit} in stream {:?}, where this store needs {}; give more",
-            side.id,
-            shown(speech),
-            self.view.stream,
-            shown(self.least_speech)
+            "{} has too little speech: {found} in stream {:?}, where this store needs {needed}; give more",
+            side.id, self.view.stream,
         )))
     }
 

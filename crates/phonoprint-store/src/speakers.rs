@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::{
-    FileLock, Identity, folded, is_unfinished, nearest_name, normalise_label, sync_folder,
+    FileLock, folded, is_unfinished, nearest_name, normalise_label, sync_folder,
 };
 use phonoprint_extract::{ContentHashes, Digest, Error, ErrorKind, Result, Side};
 use phonoprint_systems::stored;
 
 use crate::disk::{self, damaged, io_error};
 use crate::format::{EnrolledSide, SpeakerFile, VERSION};
+use crate::sample::Sample;
 use crate::screen::refusal;
 use crate::version1;
 
@@ -159,12 +160,16 @@ impl SpeakerFile {
         }
     }
 
-    pub fn add(&mut self, side: &Side) -> Result<()> {
-        self.refuse_own(side)?;
-        self.hashes = ContentHashes::union([&self.hashes, side.hashes()]);
+    pub fn add(&mut self, Sample { whole, pieces }: &Sample) -> Result<()> {
+        self.refuse_own(whole)?;
+        self.hashes = ContentHashes::union([&self.hashes, whole.hashes()]);
         self.sides.push(EnrolledSide {
-            name: side.id.clone(),
-            features: stored::Side::of(side)?,
+            name: whole.id.clone(),
+            features: stored::Side::of(whole)?,
+            pieces: pieces
+                .iter()
+                .map(stored::Side::of)
+                .collect::<Result<_, _>>()?,
         });
         Ok(())
     }
@@ -201,18 +206,5 @@ impl SpeakerFile {
             )));
         }
         Ok(())
-    }
-
-    /// The sides as systems take them, each with the speaker's name and group.
-    pub fn enrolment(&self) -> Vec<Side> {
-        let load = |side: &EnrolledSide| {
-            side.features.load(Identity {
-                id: side.name.clone(),
-                speaker: self.name.clone(),
-                group: self.group.clone(),
-                session: None,
-            })
-        };
-        self.sides.iter().map(load).collect()
     }
 }

@@ -5,15 +5,19 @@ use std::path::Path;
 use phonoprint_config::Streams;
 use phonoprint_corpus::{Argument, folded};
 use phonoprint_extract::{
-    CacheKind, Error, ErrorKind, Extractor, Needs, REVISION, Result, Side, SideInputs, Workspace,
+    CacheKind, Error, ErrorKind, Extractor, Needs, REVISION, Result, SideInputs, Workspace,
 };
+use phonoprint_systems::stored::Conditions;
 use phonoprint_systems::{Calibrated, load_calibrated};
+use score_fusion::Reading;
 use serde::Serialize;
 
 use crate::commands::StoredCommand;
 use crate::disk::{self, damaged, io_error};
 use crate::format::{BackgroundSummary, Screen, SpeakerFile, SystemFile};
+use crate::habits::Tally;
 use crate::recognisers::Recognisers;
+use crate::sample::Sample;
 use crate::screen::refusal;
 use crate::speakers::Speakers;
 use crate::{Material, streams, version1};
@@ -26,12 +30,13 @@ pub struct Store {
     pub(crate) system: Calibrated,
     pub(crate) reports_ratio_as_score: bool,
     pub(crate) streams: Streams,
-    recognisers: Recognisers,
+    pub(crate) recognisers: Recognisers,
     pub(crate) needs: Needs,
     pub(crate) background: BackgroundSummary,
     pub(crate) speakers: Speakers,
-    screens: Vec<Screen>,
-    extraction_revision: u32,
+    pub(crate) conditions: Conditions,
+    pub(crate) screens: Vec<Screen>,
+    pub(crate) extraction_revision: u32,
 }
 
 /// A speaker as the store lists them.
@@ -76,9 +81,25 @@ impl Store {
         let folder = std::path::absolute(folder).map_err(io_error(folder))?;
         let path = folder.join(disk::SYSTEM);
         let read = disk::read::<SystemFile, version1::SystemFile>(&path)?;
-        let disk::Checked { record, checksum } =
-            read.ok_or_else(|| damaged(&path, "the file is missing"))?;
+        let disk::Checked {
+            mut record,
+            checksum,
+        } = read.ok_or_else(|| damaged(&path, "the file is missing"))?;
         let streams = streams::unpack(&record.streams, &folder)?;
+        // Version 1 has no names of conditions. What it has of the background's counts is learned now.
+        for screen in record
+            .screens
+            .iter_mut()
+            .filter(|_| record.conditions.names.is_empty())
+        {
+            let counts = record.system.inner.background_counts(&screen.view);
+            if let Some(stream) = streams.get(&screen.view.stream) {
+                screen.learn_counts(
+                    stream,
+                    &Vec::from_iter(counts.iter().map(|counts| Tally::of(counts))),
+                );
+            }
+        }
         let streams_by_name = record.streams.into_iter();
         let digests = streams_by_name.filter_map(|(name, stream)| Some((name, stream.recogniser?)));
         let needs = record
@@ -99,6 +120,7 @@ impl Store {
                 store: folder,
                 system: checksum,
             },
+            conditions: record.conditions,
             screens: record.screens,
             extraction_revision: record.extraction_revision,
         })
@@ -107,6 +129,12 @@ impl Store {
     /// The names of the streams that it reads.
     pub fn streams(&self) -> impl Iterator<Item = &str> {
         self.streams.keys().map(String::as_str)
+    }
+
+    /// The names of the conditions that it covers, the background's own first. A store of version 1
+    /// has none.
+    pub fn conditions(&self) -> &[String] {
+        &self.conditions.names
     }
 
     /// The programs that it names, other than the known recognisers. It runs none of them until it is
@@ -141,7 +169,7 @@ impl Store {
         let inputs = material.inputs(&self.streams, name, group.as_deref())?;
         let own = workspace.for_speaker(Some(name));
         let accepted = self.accept(&inputs, &Extractor::new(&self.streams, &own));
-        let enrolled = accepted.and_then(|side| self.add_side(name, group, &side));
+        let enrolled = accepted.and_then(|(sample, _)| self.add_side(name, group, &sample));
         // No one could remove a speaker from the cache who never came into the store.
         if let (Err(_), Some(cache)) = (&enrolled, own.cache())
             && matches!(self.speakers.find(name), Ok(None))
@@ -152,11 +180,11 @@ impl Store {
         enrolled
     }
 
-    fn add_side(&self, name: &str, group: Option<String>, side: &Side) -> Result<Enrolled> {
+    fn add_side(&self, name: &str, group: Option<String>, sample: &Sample) -> Result<Enrolled> {
         let lock = self.speakers.lock()?;
         let (others, damaged) = self.speakers.all()?;
         for other in others {
-            other.refuse_double(name, side)?;
+            other.refuse_double(name, &sample.whole)?;
         }
         for error in damaged {
             tracing::warn!("{error}");
@@ -175,7 +203,7 @@ impl Store {
             return Err(Error::new(ErrorKind::Request, message));
         }
         speaker.group = speaker.group.or(group);
-        speaker.add(side)?;
+        speaker.add(sample)?;
         self.speakers.save(&mut speaker, &lock)?;
         Ok(listed(speaker))
     }
@@ -188,8 +216,12 @@ impl Store {
     }
 
     /// Extracts a side, refusing what the background cannot judge or already holds. Nothing is
-    /// skipped: every file must be usable.
-    pub(crate) fn accept(&self, inputs: &SideInputs, extractor: &Extractor) -> Result<Side> {
+    /// skipped: every file must be usable. The reading says which condition it is in.
+    pub(crate) fn accept(
+        &self,
+        inputs: &SideInputs,
+        extractor: &Extractor,
+    ) -> Result<(Sample, Option<Reading>)> {
         if self.extraction_revision != REVISION {
             let problem = format!(
                 "the store's features are of extraction revision {}, and this release makes those \
@@ -234,10 +266,9 @@ impl Store {
                 side.id
             )));
         }
-        for screen in &self.screens {
-            screen.check(&side)?;
-        }
-        Ok(side)
+        let sample = self.in_pieces(side, inputs, extractor)?;
+        let reading = self.check(&sample)?;
+        Ok((sample, reading))
     }
 
     /// Refuses a population that gave the calibration no trials of its own.

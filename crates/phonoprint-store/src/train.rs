@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use phonoprint_config::Config;
 use phonoprint_corpus::{Argument, hold_off_exit, scratch_folder_in, sync_folder};
 use phonoprint_extract::{
-    ContentHashes, Error, ErrorKind, Extractor, REVISION, Result, Side, SideInputs, Workspace,
+    ContentHashes, Error, ErrorKind, Extractor, Needs, REVISION, Result, Side, SideInputs,
+    Workspace, measuring_views,
 };
 use phonoprint_systems::{Calibrated, Context, Plan};
 use serde::Serialize;
 
 use crate::disk::{self, io_error};
 use crate::format::{BackgroundSummary, NeededView, Screen, SystemFile};
-use crate::streams;
+use crate::{Carried, Store, conditions, streams};
 
 /// What a store is trained on.
 pub struct Background<'a> {
@@ -22,6 +23,16 @@ pub struct Background<'a> {
     pub sides: &'a [SideInputs],
     /// The enrolment sizes to tune and fuse at, beside those that every store prepares for.
     pub enrol_sides: &'a [usize],
+    /// Where the sides are in each of the config's conditions that has `files`.
+    pub other_files: &'a [OtherFiles],
+}
+
+/// The background's files in one other condition.
+pub struct OtherFiles {
+    /// The condition's name.
+    pub condition: String,
+    /// Where the sides are.
+    pub sides: Vec<SideInputs>,
 }
 
 /// What a new store was trained on.
@@ -34,14 +45,20 @@ pub struct Trained {
     pub sides: usize,
     /// The number of background speakers.
     pub speakers: usize,
+    /// The conditions that it covers, the background's own first.
+    pub conditions: Vec<String>,
+    /// What became of an earlier store's speakers, if one was given.
+    #[serde(flatten)]
+    pub enrolled: Option<Carried>,
 }
 
 /// Fits `plan`, one of the systems of `config`, and makes the store `folder`, which must be new or
-/// empty.
+/// empty. It takes over those speakers of an `earlier` store that it can.
 pub fn train(
     config: &Config,
     plan: &Plan,
     background: &Background,
+    earlier: Option<&Store>,
     folder: &Path,
     workspace: &Workspace,
 ) -> Result<Trained> {
@@ -61,23 +78,56 @@ pub fn train(
         );
         return Err(Error::new(ErrorKind::Config, message));
     }
+    let views = measuring_views(&config.streams, &needs);
+    let changes = conditions::changes(config, plan, &views)?;
+    let with_measures = |needs: Needs| {
+        Needs::from_iter(
+            [needs]
+                .into_iter()
+                .chain(views.iter().map(|view| Needs::of(view.clone(), 0))),
+        )
+    };
+    let for_training = with_measures(needs.clone().with_portions());
+
     let mut extractor = Extractor::new(&config.streams, workspace);
     extractor.skips_bad_files = config.corpus.skips_bad_files();
-    let extracted = extractor.extract(background.sides, &needs.clone().with_portions())?;
+    let extracted = extractor.extract(background.sides, &for_training)?;
     extracted.repeats.refuse_across_speakers(&config.corpus)?;
     for skipped in &extracted.skipped {
         tracing::warn!("left out {}: {}", skipped.input, skipped.reason);
     }
-    let first_used = extracted.sides.iter().position(Option::is_some);
-    let sides: Vec<Side> = extracted.sides.into_iter().flatten().collect();
+    let used = background.sides.iter().zip(extracted.sides);
+    let (inputs, sides): (Vec<&SideInputs>, Vec<Side>) = used
+        .filter_map(|(inputs, side)| Some((inputs, side?)))
+        .unzip();
+    let in_system = |error: Error| error.in_system(&plan.spec.name);
+    let altered = conditions::alter(
+        &sides,
+        &inputs,
+        &changes,
+        background.other_files,
+        &extractor,
+        &for_training,
+    )
+    .map_err(in_system)?;
 
     let task = workspace.start("calibrating and fitting", 1)?;
     let context = Context::new(background.enrol_sides, workspace.cancellation());
-    let system = Calibrated::fit(&*plan.uncalibrated, &sides, &context, true)
-        .map_err(|error| Error::from(error).in_system(&plan.spec.name))?;
+    let (system, conditions) =
+        Calibrated::fit_in_conditions(&*plan.uncalibrated, &sides, &altered, &views, &context)
+            .map_err(|error| in_system(error.into()))?;
     task.advance(1)?;
 
-    let views = needs.iter().map(|need| NeededView {
+    let test_forms = sides
+        .iter()
+        .map(Side::as_test)
+        .filter(|_| !inputs[0].test_inputs.is_empty());
+    let others: Vec<&Side> = altered
+        .iter()
+        .flat_map(|each| &each.sides)
+        .chain(test_forms)
+        .collect();
+    let views = for_training.iter().map(|need| NeededView {
         view: need.view.clone(),
         order: need.order,
     });
@@ -89,19 +139,26 @@ pub fn train(
         views: views.collect(),
         system: system.record()?,
         reports_ratio_as_score: plan.spec.calibrate,
-        screens: Screen::all(&config.streams, &needs, &sides)?,
+        screens: Screen::all(&config.streams, &needs, &sides, &others)?,
         background: summary(&sides, extracted.loop_lattices),
+        conditions,
     };
+    let mut enrolled = None;
     create(folder, |staging| {
-        let example = &background.sides[first_used.unwrap_or(0)];
-        file.streams = streams::pack(&config.streams, &extractor, example, staging)?;
+        file.streams = streams::pack(&config.streams, &extractor, inputs[0], staging)?;
         disk::write(&staging.join(disk::SYSTEM), &file)?;
-        disk::write_header(staging)
+        disk::write_header(staging)?;
+        if let Some(earlier) = earlier {
+            enrolled = Some(Store::open(staging)?.carry_from(earlier)?);
+        }
+        Ok(())
     })?;
     Ok(Trained {
         system: file.name,
         sides: file.background.sides,
         speakers: file.background.speakers,
+        conditions: file.conditions.names,
+        enrolled,
     })
 }
 

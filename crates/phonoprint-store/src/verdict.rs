@@ -6,6 +6,8 @@ use eval_metrics::Costs;
 use phonoprint_report::printable;
 use serde::Serialize;
 
+use crate::Finding;
+
 /// The answer to one claim.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -34,6 +36,10 @@ pub struct Verdict {
     pub enrol_sides: usize,
     /// The population, if the speaker has one.
     pub group: Option<String>,
+    /// The condition and length of the known speech.
+    pub known: Finding,
+    /// Those of the questioned speech.
+    pub questioned: Finding,
     /// Caveats, as whole sentences.
     pub notes: Vec<String>,
 }
@@ -87,6 +93,8 @@ impl fmt::Display for Verdict {
             printable(&self.speaker),
             self.enrol_sides
         )?;
+        writeln!(f, "known             {}", self.known)?;
+        writeln!(f, "questioned        {}", self.questioned)?;
         writeln!(f, "score             {:.6}", self.score)?;
         writeln!(f, "llr               {:.3} (natural log)", self.llr)?;
         let verbal = self

@@ -89,6 +89,7 @@ impl From<SystemFile> for format::SystemFile {
             reports_ratio_as_score: old.reports_ratio_as_score,
             screens: old.screens,
             background: old.background,
+            conditions: stored::Conditions::default(),
         }
     }
 }
@@ -117,6 +118,7 @@ impl From<SpeakerFile> for format::SpeakerFile {
         let sides = old.sides.into_iter().map(|side| EnrolledSide {
             name: side.identity.id,
             features: stored::Side { views: side.views },
+            pieces: Vec::new(),
         });
         Self {
             name: old.name,

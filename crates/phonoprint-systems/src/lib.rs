@@ -33,5 +33,7 @@ pub use registry::{load, load_calibrated};
 pub use system::{Recipe, System};
 pub use trials::{Model, TrialScores, Trials};
 pub use vectors::export::ExportedVectors;
+pub use wrappers::assessment::{Assessment, Corrected};
 pub use wrappers::calibrated::Calibrated;
 pub use wrappers::calibrator::Ratio;
+pub use wrappers::conditions::{Altered, sides_to_alter};

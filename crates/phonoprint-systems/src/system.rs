@@ -34,6 +34,12 @@ pub trait System: Send + Sync {
     /// Splits the score of the one trial in `trial` into the parts that n-grams contribute.
     fn explain(&self, trial: &Trials) -> Result<Evidence>;
 
+    /// The same system with `sides` ready to be scored, if it can keep them in less than their
+    /// features. Trials then name them by the positions that follow those of their own sides.
+    fn holding(&self, _sides: &[Side]) -> Result<Option<Arc<dyn System>>> {
+        Ok(None)
+    }
+
     /// The system as a store keeps it.
     fn store(&self) -> Result<stored::System>;
 }

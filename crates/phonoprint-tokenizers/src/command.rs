@@ -78,6 +78,10 @@ impl CommandSettings {
 
     /// Checks the settings and finds the program.
     pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
+        Ok(Box::new(self.find()?))
+    }
+
+    pub(crate) fn find(&self) -> Result<External, Error> {
         check_max_seconds(self.max_seconds, LONGEST_PIECE)?;
         let rate = self.sample_rate;
         if !SAMPLE_RATES.contains(&rate) {
@@ -108,12 +112,12 @@ impl CommandSettings {
         for path in &self.depends_on {
             fingerprint.content(&directory.join(path))?;
         }
-        Ok(Box::new(External {
+        Ok(External {
             settings: self.clone(),
             program,
             directory,
             fingerprint: fingerprint.finish(),
-        }))
+        })
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
@@ -127,7 +131,7 @@ impl CommandSettings {
     }
 }
 
-struct External {
+pub(crate) struct External {
     settings: CommandSettings,
     program: PathBuf,
     directory: PathBuf,
@@ -147,12 +151,22 @@ impl Tokenizer for External {
 
 impl External {
     fn run(&self, piece: &Piece) -> Result<DecodedPiece, Failure> {
+        let mut decoded = DecodedPiece::of(piece);
+        match self.settings.format {
+            CommandFormat::Slf => {
+                let output = self.output(piece, "out.slf")?;
+                decoded.slf = (!output.trim_ascii().is_empty()).then_some(output);
+            }
+            CommandFormat::Ctm => decoded.ctm = Some(self.output(piece, "out.ctm")?),
+        }
+        Ok(decoded)
+    }
+
+    /// What the program writes for one piece, into a file of this name.
+    pub fn output(&self, piece: &Piece, name: &str) -> Result<Vec<u8>, Failure> {
         let scratch = scratch_folder()?;
         let audio = scratch.path().join("audio.wav");
-        let out = scratch.path().join(match self.settings.format {
-            CommandFormat::Slf => "out.slf",
-            CommandFormat::Ctm => "out.ctm",
-        });
+        let out = scratch.path().join(name);
         write_wav(File::create(&audio)?, &piece.samples, piece.rate)?;
         let arguments = self.settings.command[1..].iter().map(|argument| {
             argument
@@ -166,16 +180,9 @@ impl External {
         };
         let mut command = Command::new(&self.program);
         program::run(command.args(arguments).current_dir(&self.directory), stdout)?;
-        let output = fs::read(&out).map_err(|error| {
+        fs::read(&out).map_err(|error| {
             let name = self.program.display();
             Failure(format!("{name} succeeded but did not write {OUT}: {error}"))
-        })?;
-        let mut decoded = DecodedPiece::of(piece);
-        match self.settings.format {
-            CommandFormat::Slf if output.trim_ascii().is_empty() => {}
-            CommandFormat::Slf => decoded.slf = Some(output),
-            CommandFormat::Ctm => decoded.ctm = Some(output),
-        }
-        Ok(decoded)
+        })
     }
 }

@@ -27,6 +27,7 @@
 //! # Ok::<(), phonoprint_tokenizers::Error>(())
 //! ```
 
+mod audio_command;
 mod command;
 mod error;
 mod fingerprint;
@@ -41,6 +42,7 @@ mod sphinx;
 mod tokenizer;
 
 pub use self::phone_loop::PhoneLoopSettings;
+pub use audio_command::AudioCommand;
 pub use command::{CommandFormat, CommandSettings};
 pub use error::Error;
 pub use fuzzing::parse_recogniser_file;

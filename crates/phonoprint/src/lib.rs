@@ -3,17 +3,17 @@
 use std::path::Path;
 
 pub use eval_metrics::Costs;
-pub use phonoprint_config::Config;
+pub use phonoprint_config::{ConditionSource, ConditionSpec, Config};
 pub use phonoprint_corpus::{Argument, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Outcome, Score};
 pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
 pub use phonoprint_report::{Evidence, Explanation, Occurrence, ResultMetrics, Skipped};
-use phonoprint_store::Background;
 pub use phonoprint_store::{
-    Candidate, Enrolled, Identification, Listing, Material, Store, StoredCommand, Trained, Verdict,
-    remove,
+    Amount, Candidate, Carried, Enrolled, Finding, Identification, LeftBehind, Listing, Material,
+    Store, StoredCommand, Trained, Verdict, remove,
 };
+use phonoprint_store::{Background, OtherFiles};
 use phonoprint_systems::Plan;
 
 /// Runs every system of a config, and returns the scores and metrics.
@@ -35,6 +35,8 @@ pub struct Training<'a> {
     pub system: Option<&'a str>,
     /// A fold to leave out of the background, so that its speakers can be enrolled.
     pub exclude_fold: Option<&'a str>,
+    /// An earlier store whose speakers are carried over, where their features permit.
+    pub enrolled_from: Option<&'a Path>,
 }
 
 /// Fits a system and its calibration on the config's manifest, and makes a [`Store`] in `folder`,
@@ -46,10 +48,28 @@ pub fn train(
     workspace: &Workspace,
 ) -> Result<Trained> {
     let plan = Plan::new(config, config.system(training.system)?);
-    let experiment = Experiment::new(config)?;
+    let earlier = training.enrolled_from.map(Store::open).transpose()?;
+    let (experiment, needs) = (Experiment::new(config)?, plan.recipe.needs());
+    let mut other_files = Vec::new();
+    for condition in &config.conditions {
+        if let Some(other) = config.in_condition(condition, &needs.streams())? {
+            other_files.push(OtherFiles {
+                condition: condition.name.clone(),
+                sides: Experiment::new(&other)?.background(training.exclude_fold, &needs)?,
+            });
+        }
+    }
     let background = Background {
-        sides: &experiment.background(training.exclude_fold, &plan.recipe.needs())?,
+        sides: &experiment.background(training.exclude_fold, &needs)?,
         enrol_sides: experiment.enrol_sides(),
+        other_files: &other_files,
     };
-    phonoprint_store::train(config, &plan, &background, folder.as_ref(), workspace)
+    phonoprint_store::train(
+        config,
+        &plan,
+        &background,
+        earlier.as_ref(),
+        folder.as_ref(),
+        workspace,
+    )
 }

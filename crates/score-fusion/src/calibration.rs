@@ -12,6 +12,9 @@ use crate::{CohortStatistics, Error};
 const TERMS: usize = 4;
 /// Less speech than this counts as this much, so that its log is finite.
 const MIN_AMOUNT: f64 = 1e-3;
+/// Few trials are longer than these multiples of the longest test and of the geometric mean.
+const PAST_LONGEST: f64 = 1.25;
+const PAST_USUAL: f64 = 3.0;
 /// Targets and non-targets weigh alike, as they do in Cllr.
 const PRIOR: f64 = 0.5;
 
@@ -134,6 +137,19 @@ impl Calibration {
         }
         let shift = dot(&self.weights[TERMS..], &terms) - slope * self.score_mean;
         Line { slope, shift }
+    }
+
+    /// The most enrolment sides that it has learned from.
+    pub fn most_sides(&self) -> usize {
+        let [_, _, greatest] = self.ranges[0];
+        greatest.exp().round().max(1.0) as usize
+    }
+
+    /// The most speech in one side that it can be trusted with: a little more than the longest test
+    /// that it has learned from, and no more than a few times the usual one.
+    pub fn longest_side(&self) -> f64 {
+        let [_, usual, longest] = self.ranges[2].map(f64::exp);
+        (PAST_LONGEST * longest).min(PAST_USUAL * usual)
     }
 
     fn refit(

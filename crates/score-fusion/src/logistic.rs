@@ -117,7 +117,7 @@ impl Regression {
             let tail = (-margin.abs()).exp();
             let wrong = if margin > 0.0 { tail } else { 1.0 } / (1.0 + tail);
             sum.loss += share * (tail.ln_1p() + (-margin).max(0.0));
-            for (i, x) in row.iter().enumerate() {
+            for (i, x) in row.iter().enumerate().filter(|&(_, &x)| x != 0.0) {
                 sum.gradient[i] -= share * sign * wrong * x;
                 let curvature = share * wrong * (1.0 - wrong) * x;
                 for (h, y) in zip(&mut sum.hessian[i], row) {

@@ -9,7 +9,7 @@ use crate::spectrum::{BIN_HZ, BINS, emphasis, for_each_spectrum};
 /// 300 to 3400 Hz: clear of hum and hiss, and the same on any channel.
 const BAND: Range<usize> = (300.0 / BIN_HZ) as usize + 1..(3400.0 / BIN_HZ) as usize + 1;
 /// Levels below this are digital silence: quieter than 16-bit rounding noise.
-const SILENCE_DB: f32 = 20.0;
+pub(crate) const SILENCE_DB: f32 = 20.0;
 /// Frames either side over which levels are averaged.
 const SMOOTHING: usize = 2;
 /// Frames kept either side of speech.

@@ -1,5 +1,6 @@
 //! A stream's settings without the paths of this machine, as a store keeps them.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use toml::{Table, Value};
@@ -66,6 +67,28 @@ impl StreamSpec {
             settings: settings.to_string(),
             files: carrier.files,
         }
+    }
+
+    /// The settings that decide what is made of a file, whichever store they are in. The recogniser's
+    /// files are left out, since its digest stands for them.
+    pub fn feature_settings(&self) -> BTreeMap<String, String> {
+        let names_files = |key: &str| {
+            key == self.files_key
+                || DATA_KEYS.contains(&key)
+                || self.attachments.contains_key(key)
+                || [
+                    "test",
+                    "missing",
+                    "keyed",
+                    "program",
+                    "command",
+                    "depends_on",
+                ]
+                .contains(&key)
+        };
+        let kept = self.filled.iter().filter(|(key, _)| !names_files(key));
+        kept.map(|(key, value)| (key.clone(), value.to_string()))
+            .collect()
     }
 
     /// The stream whose [portable](Self::to_portable) `settings` these are. Its recogniser's files

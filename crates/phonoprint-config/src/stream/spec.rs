@@ -88,6 +88,16 @@ impl StreamSpec {
         self.source.content()
     }
 
+    /// Whether it holds strings of words.
+    pub fn has_prose(&self) -> bool {
+        self.tokens.has_words && self.content() == Content::Strings
+    }
+
+    /// Whether its counts are the phone loop's, over every path.
+    pub fn has_soft_counts(&self) -> bool {
+        self.content() == Content::Likelihoods && !self.tokens.is_one_best
+    }
+
     /// Its recogniser, if it has one.
     pub fn recogniser(&self) -> Option<&Settings> {
         match &self.source {

@@ -43,6 +43,9 @@ pub struct Counting {
     pub pause_token: bool,
     /// The edges of duration tags, in seconds.
     pub durations: Vec<f64>,
+    /// Whether the words are counted as one run, in plain spelling. Only a system chooses this.
+    #[serde(default)]
+    pub is_prose: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -208,6 +211,7 @@ impl TokenSpec {
             phone_bonus: self.phone_bonus,
             pause_token: self.rules.pause_token,
             durations: self.rules.duration_bins.clone(),
+            is_prose: false,
         }
     }
 }

@@ -56,6 +56,14 @@ pub(super) struct NgramKeys {
     top: Option<usize>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ProseKey {
+    /// For transcripts of words: count a side as [one run of plain words](methods.md#prose), whatever
+    /// its lines, letter case and punctuation.
+    #[serde(default)]
+    prose: bool,
+}
+
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct MixtureKeys {
     /// Gaussians in each background mixture of an acoustic stream. The defaults of this key and the
@@ -92,7 +100,7 @@ pub(super) struct ProsodyKeys {
 }
 
 pub(super) type Keys = (
-    NgramKeys,
+    (NgramKeys, ProseKey),
     ScaleKey,
     BonusKey,
     CountingKeys,
@@ -130,9 +138,11 @@ impl NgramSpec {
             "bridge"
         };
         section.underlay(toml! { pauses = pauses });
+        let mut counting = counting.changed_by(section, stream.content())?;
+        counting.is_prose = stream.has_prose() && section.read::<ProseKey>()?.prose;
         Ok(Self {
             stream: stream.name.clone(),
-            counting: counting.changed_by(section, stream.content())?,
+            counting,
             vocabulary: VocabularyOptions {
                 orders: keys.orders,
                 min_count: keys.min_count,

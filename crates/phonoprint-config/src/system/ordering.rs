@@ -59,6 +59,13 @@ pub(crate) fn read_systems(
             let problem = "cannot apply to another system's scores; normalise them there";
             return Err(KeyError::new(&path, "norm", problem));
         }
+        if system.simulate.is_none() && !fused(&system).is_empty() {
+            system.simulate = Some(
+                fused(&system)
+                    .iter()
+                    .all(|part| done[part].simulate == Some(true)),
+            );
+        }
         let mut depth = Depth::default();
         for part in fused(&system).iter().map(|part| depths[part]) {
             depth.all = depth.all.max(part.all + 1);

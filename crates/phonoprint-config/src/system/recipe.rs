@@ -61,9 +61,10 @@ pub(super) fn underlay_default(section: &mut Section, stream: &StreamSpec) -> Re
                 scaling = "none"
                 ridge = 0.0005
                 cohort = 100
+                simulate = true
             },
         ),
-        Content::Likelihoods if !stream.tokens.is_one_best => with_back_end(section, soft_counts()),
+        Content::Likelihoods if stream.has_soft_counts() => with_back_end(section, soft_counts()),
         Content::Lattices | Content::Strings | Content::Posteriors | Content::Likelihoods => {
             with_back_end(section, token_features(stream))
         }
@@ -95,17 +96,22 @@ fn soft_counts() -> Table {
         exponent = 0.5
         ridge = 0.0005
         cohort = 100
+        simulate = true
     }
 }
 
 fn token_features(stream: &StreamSpec) -> Table {
     let mut keys = if stream.tokens.has_words {
         toml! {
+            prose = true
+            topic = 100
+            simulate = (stream.has_prose())
+            emphasis = 3
             min_count = 3
             parts = [
                 { orders = [1], weight = 1 },
-                { orders = [2], weight = 1 },
-                { orders = [3], weight = 1 },
+                { orders = [2], weight = 0.5 },
+                { orders = [3], weight = 0.25 },
             ]
         }
     } else if stream.content() == Content::Posteriors {
@@ -123,10 +129,8 @@ fn token_features(stream: &StreamSpec) -> Table {
             ]
         }
     };
-    keys.extend(toml! {
-        scaling = "tempered-log"
-        emphasis = 1.5
-    });
+    keys.insert("scaling".into(), "tempered-log".into());
+    keys.entry("emphasis").or_insert(1.5.into());
     keys
 }
 

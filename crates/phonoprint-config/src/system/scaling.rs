@@ -83,6 +83,9 @@ pub(super) enum GrowthKeys {
 pub(super) type Keys = (Scaling, GrowthKeys);
 
 impl ScalingSpec {
+    /// Frequencies weighted by how few of the background's sides have them.
+    pub const TFIDF: Self = Self(Scaling::Tfidf);
+
     pub(super) fn read(section: &mut Section, content: Content) -> Result<Self> {
         let default = match content {
             Content::Cepstra | Content::Traits => "none",

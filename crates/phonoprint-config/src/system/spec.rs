@@ -24,6 +24,9 @@ pub struct SystemSpec {
     pub norm: NormSpec,
     /// Whether scores are replaced by log-likelihood ratios.
     pub calibrate: bool,
+    /// Whether a store of it covers the built-in conditions. A fusion that does not say does as its
+    /// parts all do.
+    pub simulate: Option<bool>,
     /// Whether it is the one that is meant where none is named.
     pub is_preferred: bool,
     /// The keys that are set to `"auto"`, in the order in which they are tuned.
@@ -77,6 +80,14 @@ struct CalibrateKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
+struct SimulateKey {
+    /// Whether `train` passes the background through the [built-in conditions](conditions.md), so that
+    /// the store can judge cases in them. The default recipes for the phone loop, traits and words do,
+    /// and so does a fusion of those.
+    simulate: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 struct PreferredKey {
     /// Make this the system that `train` and `export` take where none is named.
     preferred: Option<bool>,
@@ -101,6 +112,7 @@ impl SystemSpec {
                 ModelKey,
                 NormSpec,
                 CalibrateKey,
+                SimulateKey,
                 PreferredKey,
             )>("Any system"),
             KeyGroup::of::<vectors::Keys>("Features"),
@@ -120,6 +132,7 @@ impl SystemSpec {
         let model = ModelSpec::read(model, &mut section, streams)?;
         let norm = section.read()?;
         let CalibrateKey { calibrate } = section.read()?;
+        let SimulateKey { simulate } = section.read()?;
         let PreferredKey { preferred } = section.read()?;
         let subject = format!("this system (model = {:?})", model.name());
         Ok(Self {
@@ -129,6 +142,7 @@ impl SystemSpec {
             model,
             norm,
             calibrate,
+            simulate,
             is_preferred: preferred.unwrap_or_default(),
             axes: std::mem::take(&mut section.axes),
             filled: section.finish(&subject)?,

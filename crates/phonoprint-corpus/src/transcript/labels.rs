@@ -110,7 +110,7 @@ impl<'a> Labeller<'a> {
 }
 
 /// A recogniser's `<sil>`, `[noise]` or `!NULL`, which is not a word with punctuation round it.
-fn is_marker(label: &str) -> bool {
+pub(super) fn is_marker(label: &str) -> bool {
     let between = |open, close| label.starts_with(open) && label.ends_with(close);
     let is_htk_name = label.starts_with('!') && label[1..].starts_with(char::is_uppercase);
     between('<', '>') || between('[', ']') || is_htk_name

@@ -41,7 +41,7 @@ pub use ctm::write_ctm;
 pub use format::TranscriptFormat;
 pub use labels::parse_symbols;
 pub use token::{Token, Utterance, same_speaker};
-pub use words::normalise_label;
+pub use words::{normalise_label, spoken_words};
 
 /// The content of one transcript file.
 #[derive(Debug, Clone, PartialEq)]

@@ -6,6 +6,10 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::labels::is_marker;
+use super::remarks::{without_square_brackets, without_time_stamps};
+use super::token::Token;
+
 /// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with
 /// theirs.
 pub fn normalise_label(label: &str) -> Cow<'_, str> {
@@ -14,6 +18,33 @@ pub fn normalise_label(label: &str) -> Cow<'_, str> {
     } else {
         Cow::Owned(label.nfc().collect())
     }
+}
+
+/// The words in an utterance's tokens, as if its text had been read as prose. A recogniser's markers
+/// and a transcriber's remarks are no words.
+pub fn spoken_words(tokens: &[Token]) -> Vec<Token> {
+    let mut words = Vec::new();
+    let mut add = |text: &str, start, end| {
+        for_each_word(text, &mut |word| {
+            words.push(Token {
+                label: word.into(),
+                start,
+                end,
+            })
+        });
+    };
+    let spoken = tokens.iter().filter(|token| !is_marker(&token.label));
+    if tokens.iter().any(|token| token.start.is_some()) {
+        spoken.for_each(|token| add(&token.label, token.start, token.end));
+    } else {
+        let text = Vec::from_iter(spoken.map(|token| &*token.label)).join(" ");
+        add(
+            &without_time_stamps(&without_square_brackets(&text)),
+            None,
+            None,
+        );
+    }
+    words
 }
 
 /// Splits prose into lower-case words in Unicode NFC.

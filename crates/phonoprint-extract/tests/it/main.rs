@@ -34,7 +34,7 @@ fn inputs(streams: &Streams, file: DataFile) -> SideInputs {
     }
 }
 
-/// The bigram counts of one file, with its halves and quarters.
+/// The bigram counts of one file, with its portions.
 fn extract(streams: &Streams, file: DataFile, workspace: &Workspace) -> Result<Side> {
     let needs = Needs::of(counts(), 2).with_portions();
     let extracted = Extractor::new(streams, workspace).extract(&[inputs(streams, file)], &needs);

@@ -9,24 +9,16 @@ use serde_json::json;
 use crate::{count, counts, extract, in_memory, streams, text_stream};
 
 #[test]
-fn a_text_gives_its_counts_and_those_of_its_halves_and_quarters() {
+fn a_text_gives_its_counts_and_those_of_its_first_half_and_last_quarter() {
     let text = in_memory("a b\na c\nb b\nc\n");
     let side = extract(&text_stream(), text, &Workspace::default()).unwrap();
     assert_eq!(count(&side, &["b"]), 3.0);
     assert_eq!(count(&side, &["<s>", "a"]), 2.0);
     assert_eq!(count(&side, &["b", "a"]), 0.0, "n-grams do not cross lines");
     let needs = Needs::of(counts(), 2);
-    let halves = side.halves(&needs);
-    assert_eq!(
-        [count(halves[0], &["a"]), count(halves[1], &["a"])],
-        [2.0, 0.0]
-    );
-    let quarters = side.quarters(&needs).into_iter();
-    assert!(
-        quarters
-            .map(|part| part.speech(&counts()))
-            .eq([2.0, 2.0, 2.0, 1.0])
-    );
+    let half = side.half(&needs).unwrap();
+    assert_eq!([count(half, &["a"]), count(half, &["b"])], [2.0, 1.0]);
+    assert_eq!(side.quarter(&needs).unwrap().speech(&counts()), 1.0);
 }
 
 #[test]

@@ -24,6 +24,12 @@ pub struct Explanation {
     pub llr: Option<f64>,
     /// The likelihood ratio in words.
     pub verbal: Option<String>,
+    /// The condition and length of the known speech, in words.
+    #[serde(default)]
+    pub known: String,
+    /// Those of the test.
+    #[serde(default)]
+    pub questioned: String,
     /// Caveats; whole sentences.
     pub notes: Vec<String>,
     /// N-grams that raise the score, strongest first.
@@ -39,6 +45,10 @@ pub struct Explanation {
 pub struct Evidence {
     /// Its tokens, separated by spaces.
     pub ngram: String,
+    /// Those of its words that say what the speech is about, and so may be the topic's and not the
+    /// speaker's.
+    #[serde(default)]
+    pub content_words: Vec<String>,
     /// The stream or fused part that it belongs to; shown only if the rows have several.
     pub part: String,
     /// What it adds to the score.
@@ -81,6 +91,18 @@ impl Explanation {
         distinct(self.rows().map(|row| &row.part)).len() > 1
     }
 
+    /// How to read the columns.
+    pub(super) fn legend(&self) -> String {
+        let mut legend =
+            "Test, Speaker and Background are rates per 1,000 n-grams of the same order."
+                .to_owned();
+        if self.rows().any(|row| !row.content_words.is_empty()) {
+            legend +=
+                " A † marks a content word, which may belong to the topic and not to the speaker.";
+        }
+        legend
+    }
+
     /// The claim and its outcome, as named facts.
     pub(super) fn summary(&self) -> Vec<(&'static str, String)> {
         let mut facts = vec![
@@ -88,6 +110,9 @@ impl Explanation {
             ("Test", self.test.clone()),
             ("Score", self.signed(self.score)),
         ];
+        for (name, found) in [("Known", &self.known), ("Questioned", &self.questioned)] {
+            facts.extend((!found.is_empty()).then(|| (name, found.clone())));
+        }
         if let Some(llr) = self.llr {
             let ratio = format!("{} (natural log {llr:+.2})", significant(llr.exp()));
             facts.push(("Likelihood ratio", ratio));
@@ -127,6 +152,20 @@ impl Explanation {
     }
 }
 
+impl Evidence {
+    /// The n-gram with a mark on each content word.
+    pub(super) fn marked(&self) -> String {
+        let mark = |word: &str| {
+            if self.content_words.iter().any(|own| own == word) {
+                format!("{word}†")
+            } else {
+                word.into()
+            }
+        };
+        Vec::from_iter(self.ngram.split(' ').map(mark)).join(" ")
+    }
+}
+
 /// The utterance, the times if known, and the posterior unless it is certain.
 pub(super) fn describe(place: &Occurrence) -> String {
     let times = match (place.start, place.end) {
@@ -137,9 +176,6 @@ pub(super) fn describe(place: &Occurrence) -> String {
     let doubt = (place.posterior < 0.995).then(|| format!(" (p {:.2})", place.posterior));
     format!("{}{times}{}", place.utterance, doubt.unwrap_or_default())
 }
-
-pub(super) const RATES: &str =
-    "Test, Speaker and Background are rates per 1,000 n-grams of the same order.";
 
 pub(super) fn per_thousand(rate: f64) -> String {
     significant(1000.0 * rate)

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::content::{Direction, Evidence, Explanation, RATES, describe, per_thousand};
+use super::content::{Direction, Evidence, Explanation, describe, per_thousand};
 use super::timeline;
 use crate::html::{caveats, document};
 use crate::text::{counted, printable};
@@ -50,7 +50,7 @@ fn evidence(explanation: &Explanation, direction: &Direction) -> Markup {
                 th { "Where" }
             } }
             tbody { @for row in direction.rows { tr {
-                td.ngram { (printable(&row.ngram)) }
+                td.ngram { (printable(&row.marked())) }
                 td.number { (explanation.signed(row.contribution)) }
                 (bar(row.contribution, largest))
                 @for rate in [row.test_rate, row.speaker_rate, row.background_rate] {
@@ -60,7 +60,7 @@ fn evidence(explanation: &Explanation, direction: &Direction) -> Markup {
                 td { (places(row)) }
             } } }
         } }
-        p.small { (RATES) }
+        p.small { (explanation.legend()) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! An explanation for a terminal.
 
-use super::content::{Evidence, Explanation, RATES, describe, per_thousand};
+use super::content::{Evidence, Explanation, describe, per_thousand};
 use crate::grid::Grid;
 use crate::text::paragraph;
 
@@ -14,7 +14,7 @@ impl Explanation {
         let has_parts = self.has_parts();
         for direction in self.directions().iter().filter(|way| !way.rows.is_empty()) {
             let grid = Grid::new(direction.rows)
-                .words("N-gram", |row| row.ngram.clone())
+                .words("N-gram", Evidence::marked)
                 .words("Part", |row| has_parts.then(|| row.part.clone()))
                 .numbers("Contribution", |row| self.signed(row.contribution))
                 .numbers("Test", |row| per_thousand(row.test_rate))
@@ -27,7 +27,7 @@ impl Explanation {
         let sum = Grid::new(&terms)
             .words("The score is the sum of", |(name, _)| name.clone())
             .numbers("", |&(_, value)| self.signed(value));
-        text += &format!("\n{}\n{RATES}\n", sum.text());
+        text += &format!("\n{}\n{}\n", sum.text(), self.legend());
         text.extend(self.notes.iter().map(|note| paragraph(note)));
         text
     }

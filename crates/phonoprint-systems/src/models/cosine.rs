@@ -1,4 +1,5 @@
-//! The cosine between the test's vector and the mean of the enrolment's.
+//! The cosine between the test's vector and the mean of the enrolment's, less what a shared
+//! topic adds to it.
 
 use std::sync::Arc;
 
@@ -6,28 +7,64 @@ use feature_norm::Vectors;
 use phonoprint_config::CosineSpec;
 use phonoprint_extract::{Needs, Side};
 
+use super::topic;
 use crate::vectors::products::{Products, with_products};
 use crate::vectors::vectoriser;
 use crate::{Context, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
 impl Recipe for CosineSpec {
     fn needs(&self) -> Needs {
-        vectoriser::needs(&self.0)
+        Needs::from_iter([vectoriser::needs(&self.vectors), topic::needs(self)])
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let (vectoriser, _) = vectoriser::fit(&self.0, background, context)?;
-        Ok(Arc::new(stored::Cosine { vectoriser }))
+        let (vectoriser, _) = vectoriser::fit(&self.vectors, background, context)?;
+        let mut cosine = stored::Cosine::of(vectoriser);
+        cosine.topic = topic::fit(&cosine, self, background, context)?;
+        Ok(Arc::new(cosine))
+    }
+}
+
+impl stored::Cosine {
+    pub(super) fn of(vectoriser: Arc<stored::Vectoriser>) -> Self {
+        Self {
+            vectoriser,
+            held: None,
+            topic: None,
+        }
+    }
+
+    fn hold(&mut self, sides: &[Side]) -> Result<()> {
+        self.held = Some(Arc::new(self.vectoriser.vectors(sides)?));
+        self.topic
+            .as_mut()
+            .map_or(Ok(()), |topic| topic.cosine.hold(sides))
     }
 }
 
 impl System for stored::Cosine {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let vectors = self.vectoriser.vectors(&trials.sides)?;
-        with_products(&vectors, trials, |model, products| {
+        let mut vectors = self.vectoriser.vectors(&trials.sides)?;
+        if let Some(held) = &self.held {
+            vectors.append(held)?;
+        }
+        let mut scores: TrialScores = with_products(&vectors, trials, |model, products| {
             let cosines = cosines(&vectors, model, &products);
             Ok(cosines.map(|cosine| cosine.score).collect())
-        })
+        })?;
+        if let Some(topic) = &self.topic {
+            let shared = topic.cosine.score(trials)?.into_iter().flatten();
+            for (score, shared) in scores.iter_mut().flatten().zip(shared) {
+                *score -= topic.slope * shared;
+            }
+        }
+        Ok(scores)
+    }
+
+    fn holding(&self, sides: &[Side]) -> Result<Option<Arc<dyn System>>> {
+        let mut holder = self.clone();
+        holder.hold(sides)?;
+        Ok(Some(Arc::new(holder)))
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
@@ -44,7 +81,10 @@ impl System for stored::Cosine {
             self.vectoriser
                 .evidence(trial, &split.contributions, cosine.score)
         })?;
-        Ok(explained.remove(0))
+        if let Some(topic) = &self.topic {
+            explained.push(topic.cosine.explain(trial)?.scaled(-topic.slope));
+        }
+        Ok(Evidence::sum(explained))
     }
 
     fn store(&self) -> Result<stored::System> {

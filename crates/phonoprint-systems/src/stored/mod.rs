@@ -5,6 +5,7 @@
 //! version, and a migration in `phonoprint-store`.
 #![allow(missing_docs, reason = "a record's comment describes its fields")]
 
+mod background;
 mod side;
 mod system;
 mod vectors;

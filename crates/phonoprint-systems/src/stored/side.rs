@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ngram_counts::Counts;
 use phonoprint_corpus::{Identity, Span};
 use phonoprint_extract::{self as extract, SparseVector, View};
+use score_fusion::Measures;
 use serde::{Deserialize, Serialize};
 use speech_features::{SideFrames, SideSyllables, SideTraits};
 
@@ -31,6 +32,7 @@ pub enum Features {
     Frames(Arc<SideFrames>),
     Syllables(Arc<SideSyllables>),
     Traits(Arc<SideTraits>),
+    Measures(Arc<Measures>),
 }
 
 /// The `id` pairs it with the same utterance in another stream.
@@ -60,6 +62,7 @@ impl Side {
                 extract::Features::Frames(frames) => Features::Frames(frames),
                 extract::Features::Syllables(syllables) => Features::Syllables(syllables),
                 extract::Features::Traits(traits) => Features::Traits(traits),
+                extract::Features::Measures(measures) => Features::Measures(measures),
             };
             let view = view.clone();
             views.push(SideView { view, features });
@@ -79,6 +82,7 @@ impl Side {
                 Features::Frames(frames) => extract::Features::Frames(frames.clone()),
                 Features::Syllables(syllables) => extract::Features::Syllables(syllables.clone()),
                 Features::Traits(traits) => extract::Features::Traits(traits.clone()),
+                Features::Measures(measures) => extract::Features::Measures(measures.clone()),
             };
             (view.clone(), features)
         });

@@ -8,7 +8,7 @@ use feature_norm::{Matrix, Vectors};
 use llr_model::{DecisionTree, PronunciationBackground};
 use ngram_counts::Vocabulary;
 use phonoprint_extract::View;
-use score_fusion::Calibration;
+use score_fusion::{Calibration, ConditionCalibration, Coverage};
 use serde::{Deserialize, Serialize};
 
 use super::side::Side;
@@ -32,9 +32,21 @@ pub enum System {
     Calibrated(Calibrated),
 }
 
+/// `held` are the vectors of a cohort, which trials name by positions past their own sides.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cosine {
     pub vectoriser: Arc<Vectoriser>,
+    #[serde(default)]
+    pub held: Option<Arc<Vectors>>,
+    #[serde(default)]
+    pub topic: Option<Topic>,
+}
+
+/// `slope` times the score of this `cosine` is taken off the system's.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Topic {
+    pub cosine: Box<Cosine>,
+    pub slope: f64,
 }
 
 /// The `negatives` are the background's vectors.
@@ -141,12 +153,23 @@ pub struct CohortNorm {
     pub method: CohortMethod,
 }
 
-/// `as_tests` is the cohort as test sides, where a stream takes those from other files.
+/// `as_tests` is the cohort as test sides, where a stream takes those from other files. Where the
+/// system holds the cohort itself, both are empty and `held` says where they are.
 #[derive(Serialize, Deserialize)]
 pub struct CohortMember {
     pub system: System,
     pub cohort: Vec<Side>,
     pub as_tests: Option<Vec<Side>>,
+    #[serde(default)]
+    pub held: Option<HeldCohort>,
+}
+
+/// Among the sides that a system holds, the cohort is the first `size`, and as tests it is as many
+/// from `first_test`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct HeldCohort {
+    pub size: usize,
+    pub first_test: usize,
 }
 
 /// Z-norm is `by_model`, T-norm is `by_test`, and each uses the `highest` cohort scores.
@@ -204,6 +227,16 @@ pub struct Calibrator {
 pub struct Population {
     pub calibration: Calibration,
     pub bounds: Bounds,
+}
+
+/// The conditions that a store covers, the background's own first. The `coverage` recognises them in
+/// the measures of `views`, side by side. The `calibration` is absent if there is only that one.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Conditions {
+    pub names: Vec<String>,
+    pub views: Vec<View>,
+    pub coverage: Option<Coverage>,
+    pub calibration: Option<ConditionCalibration>,
 }
 
 /// The least and greatest log-likelihood ratio that a background supports.

@@ -19,7 +19,7 @@ pub(crate) struct Calibrating {
 pub struct Calibrated {
     /// The system that gives the scores.
     pub inner: Arc<dyn System>,
-    calibrator: stored::Calibrator,
+    pub(super) calibrator: stored::Calibrator,
 }
 
 impl Recipe for Calibrating {
@@ -73,6 +73,22 @@ impl Calibrated {
     /// Whether `group` has a calibration of its own.
     pub fn knows(&self, group: &str) -> bool {
         self.calibrator.groups.contains_key(group)
+    }
+
+    /// A side's speech over the most that the calibration can be trusted with in one side. It is 0 if
+    /// the system reads only vectors.
+    pub fn share_of_longest(&self, side: &Side) -> f64 {
+        let speech = self
+            .calibrator
+            .measure
+            .as_ref()
+            .map_or(0.0, |view| side.speech(view));
+        speech / self.calibrator.within_groups.calibration.longest_side()
+    }
+
+    /// The most sides in a model that the calibration has learned from.
+    pub fn most_sides(&self) -> usize {
+        self.calibrator.within_groups.calibration.most_sides()
     }
 
     /// The system as a store keeps it.

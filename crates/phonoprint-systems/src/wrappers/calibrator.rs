@@ -75,11 +75,11 @@ pub(super) fn trials(background: &[Side], needs: &Needs, can_shorten: bool) -> R
 }
 
 /// A side that lacks the portion whose turn it is stays whole.
-fn shortened<'a>(side: &'a Side, needs: &Needs, turn: usize) -> &'a Side {
+pub(super) fn shortened<'a>(side: &'a Side, needs: &Needs, turn: usize) -> &'a Side {
     let portion = match turn % LENGTHS {
         0 => None,
-        1 => side.halves(needs).first().copied(),
-        _ => side.quarters(needs).pop(),
+        1 => side.half(needs),
+        _ => side.quarter(needs),
     };
     portion.unwrap_or(side)
 }

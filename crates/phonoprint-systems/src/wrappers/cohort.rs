@@ -13,8 +13,8 @@ use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
 use score_fusion::{CohortStatistics, Line};
 
-use crate::split::splits;
-use crate::stored::CohortMethod;
+use crate::split::{splits, thinned};
+use crate::stored::{CohortMethod, HeldCohort};
 use crate::system::Loader;
 use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
@@ -37,6 +37,8 @@ struct Member {
     cohort: Vec<Side>,
     /// The cohort as test sides, where a stream takes those from other files.
     as_tests: Option<Vec<Side>>,
+    /// Where the system holds those two itself, in which case they are empty here.
+    held: Option<HeldCohort>,
 }
 
 /// A raw score, with the line that normalises it.
@@ -91,15 +93,35 @@ impl Normalising {
             let problem = "a cohort needs two sides or more; add background sides";
             return Err(Error::Background(problem.into()));
         }
-        let size = impostors.len().min(MAX_COHORT);
-        let cohort = || (0..size).map(|index| &impostors[index * impostors.len() / size]);
+        let chosen = thinned(impostors, MAX_COHORT);
         let needs = self.inner.needs();
         let nameless = |side: &Side| side.reduced(&needs, Identity::default());
-        let has_test_forms = cohort().any(|side| side.as_test().address() != side.address());
-        Ok(Member {
-            system: self.inner.fit(background, context)?,
-            cohort: cohort().map(nameless).collect(),
-            as_tests: has_test_forms.then(|| cohort().map(Side::as_test).map(nameless).collect()),
+        let cohort: Vec<Side> = chosen.clone().map(nameless).collect();
+        let has_test_forms = chosen
+            .clone()
+            .any(|side| side.as_test().address() != side.address());
+        let as_tests: Option<Vec<Side>> =
+            has_test_forms.then(|| chosen.map(Side::as_test).map(nameless).collect());
+
+        let system = self.inner.fit(background, context)?;
+        let both = [&cohort[..], as_tests.as_deref().unwrap_or_default()].concat();
+        let held = HeldCohort {
+            size: cohort.len(),
+            first_test: both.len() - cohort.len(),
+        };
+        Ok(match system.holding(&both)? {
+            Some(system) => Member {
+                system,
+                cohort: Vec::new(),
+                as_tests: None,
+                held: Some(held),
+            },
+            None => Member {
+                system,
+                cohort,
+                as_tests,
+                held: None,
+            },
         })
     }
 }
@@ -108,14 +130,24 @@ impl Member {
     /// The trials with the cohort as further tests of each model, and as further models.
     fn with_cohort(&self, trials: &Trials, tested: &[usize], method: CohortMethod) -> Trials {
         let mut extended = trials.clone();
+        let held_from = |first: usize, held: HeldCohort| {
+            Vec::from_iter((trials.sides.len() + first..).take(held.size))
+        };
         if method.by_model {
-            let impostors = extended.positions_of(self.as_tests.as_ref().unwrap_or(&self.cohort));
+            let impostors = match self.held {
+                Some(held) => held_from(held.first_test, held),
+                None => extended.positions_of(self.as_tests.as_ref().unwrap_or(&self.cohort)),
+            };
             for model in &mut extended.models {
                 model.tests.extend(&impostors);
             }
         }
         if method.by_test {
-            for side in extended.positions_of(&self.cohort) {
+            let impostors = match self.held {
+                Some(held) => held_from(0, held),
+                None => extended.positions_of(&self.cohort),
+            };
+            for side in impostors {
                 extended.models.push(Model {
                     name: "cohort".into(),
                     enrolment: vec![side],
@@ -211,6 +243,7 @@ impl System for Normalised {
                 system: member.system.store()?,
                 cohort: store_sides(&member.cohort)?,
                 as_tests: member.as_tests.as_deref().map(store_sides).transpose()?,
+                held: member.held,
             });
         }
         let method = self.method;
@@ -229,6 +262,7 @@ impl Normalised {
             system: load(member.system),
             cohort: load_sides(member.cohort),
             as_tests: member.as_tests.map(load_sides),
+            held: member.held,
         });
         Self {
             members: members.collect(),

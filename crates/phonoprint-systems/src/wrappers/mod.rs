@@ -1,7 +1,10 @@
 //! Systems that wrap others.
 
+pub(crate) mod assessment;
 pub(crate) mod calibrated;
 pub(crate) mod calibrator;
 pub(crate) mod cohort;
+pub(crate) mod conditions;
+mod crossed_trials;
 pub(crate) mod fusion;
 pub(crate) mod tuned;

@@ -1,4 +1,7 @@
-//! The cosine model, which has no keys of its own.
+//! The keys of the cosine model.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
 use crate::stream::Streams;
@@ -8,12 +11,31 @@ use crate::table::{Result, Section};
 
 /// The cosine between the test's vector and the mean of the enrolment's.
 #[derive(Debug, Clone)]
-pub struct CosineSpec(pub VectorSpec);
+pub struct CosineSpec {
+    /// How sides become vectors.
+    pub vectors: VectorSpec,
+    /// The dimensions in which topics are compared, or 0 if they are not.
+    pub topic: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(in crate::system) struct TopicKey {
+    /// For words: take off the part of the score that a [shared topic](methods.md#topic) predicts,
+    /// with topics compared in this many dimensions. 0 takes nothing off.
+    #[serde(default)]
+    #[schemars(range(max = 10_000))]
+    topic: usize,
+}
 
 impl ModelKeys for CosineSpec {
-    type Keys = ();
+    type Keys = TopicKey;
 
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
-        VectorSpec::read(section, streams, &[Transform::Centre]).map(Self)
+        let vectors = VectorSpec::read(section, streams, &[Transform::Centre])?;
+        let mut topic = 0;
+        if streams[&vectors.parts[0].stream].tokens.has_words {
+            topic = section.read::<TopicKey>()?.topic;
+        }
+        Ok(Self { vectors, topic })
     }
 }

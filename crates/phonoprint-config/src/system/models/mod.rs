@@ -91,7 +91,7 @@ impl ModelSpec {
     pub fn vectors(&self) -> Option<&VectorSpec> {
         match self {
             Self::Svm(SvmSpec { vectors, .. })
-            | Self::Cosine(CosineSpec(vectors))
+            | Self::Cosine(CosineSpec { vectors, .. })
             | Self::Plda(PldaSpec { vectors, .. }) => Some(vectors),
             Self::Fusion(_)
             | Self::Pronunciation(_)

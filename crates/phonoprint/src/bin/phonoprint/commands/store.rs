@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use phonoprint::{Store, Training};
+use phonoprint::{ConditionSource, ConditionSpec, Store, Training};
 use phonoprint_corpus::escape_cell;
 use phonoprint_report::printable;
 
@@ -28,6 +28,12 @@ pub struct Train {
     /// Leave this fold out, so that its speakers can be enrolled
     #[arg(long, value_name = "FOLD")]
     exclude_fold: Option<String>,
+    /// Also cover the band and the steady noise of this recording; may be repeated
+    #[arg(long, value_name = "FILE")]
+    like: Vec<PathBuf>,
+    /// Carry over this store's speakers, where their features permit
+    #[arg(long, value_name = "STORE")]
+    enrolled_from: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -40,17 +46,43 @@ impl Train {
         let training = Training {
             system: self.system.as_deref(),
             exclude_fold: self.exclude_fold.as_deref(),
+            enrolled_from: self.enrolled_from.as_deref(),
         };
-        let (config, workspace) = (self.config.read()?, self.cache.workspace()?);
+        let (mut config, workspace) = (self.config.read()?, self.cache.workspace()?);
+        config
+            .conditions
+            .extend(self.like.iter().map(|path| ConditionSpec {
+                name: format!(
+                    "like {}",
+                    path.file_name().unwrap_or_default().to_string_lossy()
+                ),
+                source: ConditionSource::Like(path.clone()),
+            }));
         let trained = phonoprint::train(&config, training, &self.out, &workspace)?;
         if self.json {
             return print_json(&trained);
         }
         let (system, sides, speakers) = (trained.system, trained.sides, trained.speakers);
         let folder = self.out.display();
-        print(format!(
-            "trained {system:?} on {sides} sides of {speakers} speakers into {folder}\n"
-        ))
+        let mut text =
+            format!("trained {system:?} on {sides} sides of {speakers} speakers into {folder}\n");
+        if trained.conditions.len() > 1 {
+            text += &format!(
+                "conditions: {}\n",
+                printable(&trained.conditions.join(", "))
+            );
+        }
+        if let Some(enrolled) = trained.enrolled {
+            text += &format!("speakers carried over: {}\n", enrolled.carried.len());
+            for left in enrolled.left_behind {
+                text += &format!(
+                    "left behind {:?}: {}\n",
+                    left.speaker,
+                    printable(&left.reason)
+                );
+            }
+        }
+        print(text)
     }
 }
 

@@ -1,0 +1,129 @@
+//! The conditions that a background's material can be put into.
+
+use std::path::Path;
+
+use phonoprint_audio::{Clip, Piece, float_wav};
+use phonoprint_config::{ConditionSource, ConditionSpec};
+use phonoprint_tokenizers::AudioCommand;
+use speech_conditions::{Imitation, SAMPLE_RATE, Seeds, Simulation};
+
+use crate::english::Style;
+use crate::{Digest, Error, ErrorKind, Form, Result, View};
+
+/// Only so many seconds of a recording are measured to imitate it.
+const IMITATED_SECONDS: f64 = 600.0;
+
+/// A change to each side's recordings or words.
+pub struct Condition {
+    name: String,
+    pub(crate) change: Change,
+    /// The digest of all that decides what it makes of a side.
+    pub(crate) digest: Digest,
+}
+
+pub(crate) enum Change {
+    Audio(AudioChange),
+    Words(Style),
+}
+
+pub(crate) enum AudioChange {
+    Simulated(Simulation),
+    Imitated(Box<Imitation>),
+    Command(AudioCommand),
+}
+
+impl Condition {
+    /// The built-in conditions that these [measuring views](crate::measuring_views) can tell apart.
+    pub fn built_in(views: &[View]) -> Vec<Self> {
+        let new = |name: &str, change| Self {
+            name: name.into(),
+            change,
+            digest: Digest::of("built in").and(name),
+        };
+        let mut all = Vec::new();
+        if views.iter().any(|view| view.form == Form::Signal) {
+            all.extend(
+                Simulation::ALL
+                    .iter()
+                    .map(|&each| new(each.name(), Change::Audio(AudioChange::Simulated(each)))),
+            );
+        }
+        if views.iter().any(|view| view.form == Form::Style) {
+            all.extend(Style::ALL.map(|style| new(style.name, Change::Words(style))));
+        }
+        all
+    }
+
+    /// A user's condition, unless it is one of other files, which need no change. A command's
+    /// relative paths start at `root`.
+    pub fn of(spec: &ConditionSpec, root: &Path) -> Result<Option<Self>> {
+        let (change, content) = match &spec.source {
+            ConditionSource::Files { .. } => return Ok(None),
+            ConditionSource::Command(words) => {
+                let command = AudioCommand::new(words, root)
+                    .map_err(|error| in_condition(&spec.name, Error::setup(error)))?;
+                let digest = Digest::of(command.fingerprint());
+                (AudioChange::Command(command), digest)
+            }
+            ConditionSource::Like(path) => {
+                let digest =
+                    Digest::of_file(path).map_err(|cause| Error::unreadable(path, &cause))?;
+                (AudioChange::Imitated(Box::new(imitation(path)?)), digest)
+            }
+        };
+        Ok(Some(Self {
+            name: spec.name.clone(),
+            change: Change::Audio(change),
+            digest: content,
+        }))
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it changes recordings, and not words.
+    pub fn is_of_audio(&self) -> bool {
+        matches!(self.change, Change::Audio(_))
+    }
+}
+
+impl AudioChange {
+    /// The bytes of a recording of the piece in this condition.
+    pub fn apply(&self, piece: &Piece, seeds: Seeds) -> Result<Vec<u8>> {
+        let samples = match self {
+            Self::Simulated(simulation) => simulation.apply(&piece.samples, seeds),
+            Self::Imitated(imitation) => imitation.apply(&piece.samples, seeds),
+            Self::Command(command) => return command.apply(piece).map_err(Error::setup),
+        };
+        Ok(float_wav(&samples, SAMPLE_RATE))
+    }
+}
+
+pub(crate) fn in_condition(name: &str, error: Error) -> Error {
+    match error.kind {
+        ErrorKind::Cancelled => error,
+        _ => Error {
+            message: format!("condition {name:?}: {}", error.message),
+            ..error
+        },
+    }
+}
+
+fn imitation(path: &Path) -> Result<Imitation> {
+    let clip = Clip::new(path);
+    let first = clip
+        .pieces(SAMPLE_RATE, IMITATED_SECONDS)?
+        .next()
+        .transpose()?;
+    let too_short = || {
+        Error::bad_file(
+            path,
+            "has under a second of sound to imitate; give a longer recording",
+        )
+    };
+    first
+        .and_then(|piece| Imitation::of(&piece.samples))
+        .ok_or_else(too_short)
+}

@@ -1,0 +1,110 @@
+//! The part of a cosine that two sides owe to being about the same thing.
+//!
+//! Topics are compared by latent semantic analysis: the cosine of TF-IDF vectors in their leading
+//! principal components. Among the background's different speakers the score rises with that cosine,
+//! and the slope of that rise is what is taken off.
+
+use ngram_counts::VocabularyOptions;
+use phonoprint_config::{
+    CosineSpec, FeatureSpec, NgramSpec, PartSpec, ScalingSpec, TransformSpec, Tunable, VectorSpec,
+};
+use phonoprint_extract::{Needs, Side};
+
+use crate::split::thinned;
+use crate::stored::{Cosine, Topic};
+use crate::vectors::vectoriser;
+use crate::{Context, Error, Result, System, Trials};
+
+/// A larger background is thinned evenly to this many sides.
+const MOST_SIDES: usize = 1000;
+/// Each dimension needs this many sides, or it would describe those sides and no topic.
+const SIDES_PER_DIMENSION: usize = 6;
+/// In fewer dimensions than this, topics cannot be told from manners of speech.
+const LEAST_DIMENSIONS: usize = 10;
+/// A word must occur this often to say anything of a topic.
+const LEAST_COUNT: f64 = 2.0;
+
+/// The words that topics are compared by. They are among the system's own counts, unless all of those
+/// are of high orders.
+pub(super) fn needs(spec: &CosineSpec) -> Needs {
+    match &spec.vectors.parts[0].features {
+        FeatureSpec::Ngrams(ngrams) if spec.topic > 0 => {
+            vectoriser::needs(&topic_vectors(ngrams, spec.topic))
+        }
+        _ => Needs::default(),
+    }
+}
+
+/// The correction for `scorer`, which is fitted from `spec`. There is none if the background is too
+/// small to show topics, or if sharing one does not raise the score.
+pub(super) fn fit(
+    scorer: &Cosine,
+    spec: &CosineSpec,
+    background: &[Side],
+    context: &Context,
+) -> Result<Option<Topic>> {
+    let sides: Vec<Side> = thinned(background, MOST_SIDES).cloned().collect();
+    let dimensions = spec.topic.min(sides.len() / SIDES_PER_DIMENSION);
+    let (FeatureSpec::Ngrams(ngrams), LEAST_DIMENSIONS..) =
+        (&spec.vectors.parts[0].features, dimensions)
+    else {
+        return Ok(None);
+    };
+    let cosine = match vectoriser::fit(&topic_vectors(ngrams, dimensions), &sides, context) {
+        // Every side has the same words.
+        Err(Error::Numerical(_)) => return Ok(None),
+        fitted => Cosine::of(fitted?.0),
+    };
+    let mut trials = Trials::default();
+    for (index, side) in sides.iter().enumerate() {
+        let is_impostor = |other: &&Side| {
+            other.speaker != side.speaker && other.group == side.group && !other.overlaps(side)
+        };
+        trials.add(&side.id, [side], sides[..index].iter().filter(is_impostor));
+    }
+    let slope = slope(
+        &cosine.score(&trials)?.concat(),
+        &scorer.score(&trials)?.concat(),
+    );
+    tracing::debug!("a shared topic adds {slope:.4} to the cosine");
+    Ok((slope > 0.0).then(|| Topic {
+        cosine: Box::new(cosine),
+        slope,
+    }))
+}
+
+fn topic_vectors(ngrams: &NgramSpec, dimensions: usize) -> VectorSpec {
+    let mut unigrams = ngrams.clone();
+    unigrams.vocabulary = VocabularyOptions {
+        orders: vec![1],
+        min_count: LEAST_COUNT,
+        top: None,
+    };
+    let part = PartSpec {
+        stream: ngrams.stream.clone(),
+        features: FeatureSpec::Ngrams(unigrams),
+        scaling: ScalingSpec::TFIDF,
+        emphasis: Tunable::Fixed(0.0),
+        weight: None,
+    };
+    VectorSpec {
+        parts: vec![part],
+        transforms: vec![
+            TransformSpec::UnitLength,
+            TransformSpec::Pca(dimensions),
+            TransformSpec::UnitLength,
+        ],
+    }
+}
+
+/// Of the least-squares line. It is not a number if `x` does not vary.
+fn slope(x: &[f64], y: &[f64]) -> f64 {
+    let mean = x.iter().sum::<f64>() / x.len() as f64;
+    let with = |other: &[f64]| {
+        x.iter()
+            .zip(other)
+            .map(|(x, other)| (x - mean) * other)
+            .sum::<f64>()
+    };
+    with(y) / with(x)
+}

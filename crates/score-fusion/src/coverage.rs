@@ -1,0 +1,297 @@
+//! Which of some known conditions a sample is in, and how well it fits there.
+//!
+//! Each condition is a Gaussian over measures of the samples. A sample departs from it by so many
+//! deviations in each measure. Chance gives many small departures and a foreign condition a few large
+//! ones, so only what exceeds half a deviation is counted.
+
+use std::iter::zip;
+
+use serde::{Deserialize, Serialize};
+
+use crate::gaussian::{Fit, Gaussian, Moments};
+
+/// The share of each covariance that is the mean of all the conditions'.
+const POOLING: f64 = 0.15;
+/// This share of the pooled variances is added to each covariance, and more for few samples.
+const RIDGE: f64 = 0.01;
+const RIDGE_SAMPLES: f64 = 1.0;
+/// A departure counts by what it has beyond this many deviations.
+const CHANCE: f64 = 0.5;
+/// The share of a measure's variance that comes from a sample being no longer than usual.
+const FROM_LENGTH: f64 = 0.3;
+/// A sample fits if it is no more unusual than this share of other speakers' samples.
+const FITTING_SHARE: f64 = 0.985;
+/// So much is always allowed: for each measure, and in all, which is one measure 6 deviations out.
+const UNUSUAL_PER_MEASURE: f64 = 3.0;
+const UNUSUAL_IN_ALL: f64 = 60.0;
+/// Two samples are taken to be in one condition up to this many times the usual squared distance
+/// between two of it.
+const ALIKE_WITHIN: f64 = 2.5;
+
+/// The measures of one sample, and the amount of speech that they were taken from, in any unit.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Measures {
+    /// The amount of speech.
+    pub amount: f64,
+    /// The same measures for every sample.
+    pub values: Vec<f64>,
+}
+
+/// A sample whose condition is known.
+#[derive(Debug, Clone)]
+pub struct KnownSample {
+    /// Its measures.
+    pub measures: Measures,
+    /// Its condition, counted from 0 without gaps.
+    pub condition: usize,
+    /// The part of the speakers that its speaker is held out with, if any.
+    pub part: Option<usize>,
+}
+
+/// Models of some conditions. Its serialised form is stable.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Coverage {
+    models: Vec<Gaussian>,
+    /// What departures are divided by, so that those of new speakers are about 1.
+    spread: f64,
+    usual_amount: f64,
+    most_unusual: f64,
+}
+
+/// A [`Coverage`] of all speakers, and one without each part of them.
+#[derive(Debug)]
+pub struct LearnedCoverage {
+    /// For new speakers.
+    pub whole: Coverage,
+    /// For trying each part's speakers as if they were new.
+    pub without_part: Vec<Coverage>,
+}
+
+/// How one sample sits among the conditions.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    /// The likeliest condition.
+    pub condition: usize,
+    /// How unusual it is there, as a share of the most that fits.
+    pub misfit: f64,
+    /// The measure in which it departs most.
+    pub oddest_measure: usize,
+    fits: Vec<Fit>,
+}
+
+/// How two samples sit among the conditions together.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Likeness {
+    /// Their conditions, which are equal if the samples may well share one.
+    pub conditions: [usize; 2],
+    /// The sum of the products of their departures. It is large if both are odd in the same way.
+    pub shared: f64,
+    /// The lesser and the greater of their [misfits](Reading::misfit).
+    pub misfits: [f64; 2],
+}
+
+impl Coverage {
+    /// Learns from samples of `parts` parts of the speakers. No measure is taken to vary by less than
+    /// its `least_deviations`, which are above 0.
+    pub fn learn(
+        samples: &[KnownSample],
+        parts: usize,
+        least_deviations: &[f64],
+    ) -> LearnedCoverage {
+        let fit = |left_out: Option<usize>| Self::fit(samples, left_out, least_deviations);
+        let mut without_part: Vec<Self> = (0..parts).map(Some).map(fit).collect();
+        let held_out =
+            |all: &[Self], figure: &dyn Fn(&Self, &Measures, Reading) -> f64| -> Vec<f64> {
+                let with_model = samples
+                    .iter()
+                    .filter_map(|sample| Some((&all[sample.part?], &sample.measures)));
+                with_model
+                    .map(|(model, measures)| figure(model, measures, model.read(measures)))
+                    .collect()
+            };
+        let sizes = held_out(&without_part, &|_, _, reading| {
+            let departures = &reading.fits[reading.condition].departures;
+            (departures.iter().map(|size| size * size).sum::<f64>() / departures.len() as f64)
+                .sqrt()
+        });
+        let spread = quantile(sizes, 0.5).max(1.0);
+        without_part
+            .iter_mut()
+            .for_each(|model| model.spread = spread);
+        let unusual = held_out(&without_part, &|model, _, reading| {
+            reading.misfit * model.most_unusual
+        });
+        let mut whole = fit(None);
+        let most_unusual = quantile(unusual, FITTING_SHARE).max(whole.most_unusual);
+        for model in without_part.iter_mut().chain([&mut whole]) {
+            (model.spread, model.most_unusual) = (spread, most_unusual);
+        }
+        LearnedCoverage {
+            whole,
+            without_part,
+        }
+    }
+
+    /// The number of measures that a sample must have.
+    pub fn measures(&self) -> usize {
+        self.models[0].width()
+    }
+
+    /// Places a sample, which has the right number of measures.
+    pub fn read(&self, measures: &Measures) -> Reading {
+        let fits: Vec<Fit> = self
+            .models
+            .iter()
+            .map(|model| model.fit(&measures.values))
+            .collect();
+        let condition = cheapest(fits.iter().map(|fit| fit.cost));
+        let shortness = (self.usual_amount / measures.amount).max(1.0);
+        let scale = self.spread * (1.0 + FROM_LENGTH * (shortness - 1.0)).sqrt();
+        let departures = &fits[condition].departures;
+        let unusual: f64 = departures
+            .iter()
+            .map(|size| beyond_chance(size / scale).powi(2))
+            .sum();
+        Reading {
+            condition,
+            misfit: unusual / self.most_unusual,
+            oddest_measure: cheapest(departures.iter().map(|size| -size.abs())) % self.measures(),
+            fits,
+        }
+    }
+
+    /// Places two samples that it has read.
+    pub fn compare(&self, one: &Reading, other: &Reading) -> Likeness {
+        let joint = cheapest(zip(&one.fits, &other.fits).map(|(a, b)| a.cost + b.cost));
+        let apart = self.models[joint].squared_distance(&one.fits[joint], &other.fits[joint]);
+        let usual = 2.0 * self.measures() as f64 * self.spread.powi(2);
+        let conditions = if apart < ALIKE_WITHIN * usual {
+            [joint; 2]
+        } else {
+            [one.condition, other.condition]
+        };
+        let counted = |size: &f64| beyond_chance(size / self.spread);
+        let pairs = zip(
+            &one.fits[conditions[0]].departures,
+            &other.fits[conditions[1]].departures,
+        );
+        Likeness {
+            conditions,
+            shared: pairs.map(|(a, b)| counted(a) * counted(b)).sum(),
+            misfits: [one.misfit.min(other.misfit), one.misfit.max(other.misfit)],
+        }
+    }
+
+    fn fit(samples: &[KnownSample], left_out: Option<usize>, least_deviations: &[f64]) -> Self {
+        let width = least_deviations.len();
+        let mut rows = vec![
+            Vec::new();
+            samples
+                .iter()
+                .map(|sample| sample.condition + 1)
+                .max()
+                .unwrap_or(1)
+        ];
+        for sample in samples
+            .iter()
+            .filter(|sample| left_out.is_none() || sample.part != left_out)
+        {
+            rows[sample.condition].push(&sample.measures.values[..]);
+        }
+        let moments: Vec<Moments> = rows.iter().map(|rows| Moments::of(rows, width)).collect();
+        let mean_at = |at: usize| {
+            moments.iter().map(|own| own.covariance[at]).sum::<f64>() / moments.len() as f64
+        };
+        let pooled: Vec<f64> = (0..width * width).map(mean_at).collect();
+        let model = |(mut own, rows): (Moments, Vec<&[f64]>)| {
+            for (value, pooled) in zip(&mut own.covariance, &pooled) {
+                *value += POOLING * (pooled - *value);
+            }
+            // A covariance needs several samples for each measure before it can be trusted.
+            let ridge =
+                RIDGE + (RIDGE_SAMPLES * width as f64 / (1.0 + rows.len() as f64)).powi(2) / 4.0;
+            for (at, least) in zip((0..).step_by(width + 1), least_deviations) {
+                own.covariance[at] += ridge.min(1.0) * pooled[at] + least * least;
+            }
+            Gaussian::new(own)
+        };
+        Self {
+            models: zip(moments, rows).map(model).collect(),
+            spread: 1.0,
+            usual_amount: quantile(
+                samples
+                    .iter()
+                    .map(|sample| sample.measures.amount)
+                    .collect(),
+                0.5,
+            ),
+            most_unusual: UNUSUAL_IN_ALL.max(UNUSUAL_PER_MEASURE * width as f64),
+        }
+    }
+}
+
+fn beyond_chance(departure: f64) -> f64 {
+    departure - departure.clamp(-CHANCE, CHANCE)
+}
+
+/// The position of the least cost.
+fn cheapest(costs: impl Iterator<Item = f64>) -> usize {
+    costs
+        .enumerate()
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map_or(0, |(position, _)| position)
+}
+
+fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values
+        .get((share * values.len() as f64) as usize)
+        .copied()
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::StdRng;
+
+    use super::*;
+    use crate::logistic::tests::gaussian;
+
+    const WIDTH: usize = 20;
+
+    /// Unit noise, with the first measure moved by `first` and the second by `second`.
+    fn sample(rng: &mut StdRng, first: f64, second: f64) -> Measures {
+        let mut values: Vec<f64> = (0..WIDTH).map(|_| gaussian(rng)).collect();
+        values[0] += first;
+        values[1] += second;
+        Measures {
+            amount: 30.0,
+            values,
+        }
+    }
+
+    #[test]
+    fn tells_known_conditions_apart_and_sees_what_two_samples_share() {
+        let rng = &mut StdRng::seed_from_u64(3);
+        let known = |index: usize| KnownSample {
+            measures: sample(rng, 20.0 * (index % 2) as f64, 0.0),
+            condition: index % 2,
+            part: Some(index % 3),
+        };
+        let samples: Vec<KnownSample> = (0..1200).map(known).collect();
+        let coverage = Coverage::learn(&samples, 3, &[1e-6; WIDTH]).whole;
+        let mut read = |first, second| coverage.read(&sample(rng, first, second));
+
+        let (plain, moved) = (read(0.0, 0.0), read(20.0, 0.0));
+        assert!(plain.misfit < 1.0 && moved.misfit < 1.0);
+        assert_eq!(coverage.compare(&plain, &moved).conditions, [0, 1]);
+        let foreign = read(0.0, 10.0);
+        assert!(foreign.misfit > 1.0 && foreign.oddest_measure == 1);
+
+        // Both kinds of departure count, so two samples 10 deviations out share about 2 · 9.5².
+        let together = coverage.compare(&foreign, &read(0.0, 10.0));
+        assert!((130.0..240.0).contains(&together.shared), "{together:?}");
+        assert!(coverage.compare(&plain, &read(0.0, 0.0)).shared.abs() < 10.0);
+    }
+}

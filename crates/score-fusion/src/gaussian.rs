@@ -1,0 +1,156 @@
+//! A Gaussian model of the measures that one condition gives.
+
+use std::iter::zip;
+
+use serde::{Deserialize, Serialize};
+
+use crate::logistic::dot;
+
+/// A mean and a covariance, the latter row after row.
+#[derive(Clone)]
+pub(crate) struct Moments {
+    pub mean: Vec<f64>,
+    pub covariance: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Gaussian {
+    mean: Vec<f64>,
+    deviations: Vec<f64>,
+    /// The inverse of the correlation matrix, row after row.
+    precision: Vec<f64>,
+    /// The log determinant of the covariance.
+    log_volume: f64,
+}
+
+/// How one set of measures sits in a Gaussian.
+#[derive(Debug, Clone)]
+pub(crate) struct Fit {
+    /// Minus twice the log density, up to a constant.
+    pub cost: f64,
+    /// Each measure's distance from its mean, in deviations. Then each one's distance from what the
+    /// other measures predict, in the deviations that remain.
+    pub departures: Vec<f64>,
+}
+
+impl Moments {
+    /// Of rows of `width` values. Without rows, all is 0.
+    pub fn of(rows: &[&[f64]], width: usize) -> Self {
+        let count = rows.len().max(1) as f64;
+        let mean: Vec<f64> = (0..width)
+            .map(|column| rows.iter().map(|row| row[column]).sum::<f64>() / count)
+            .collect();
+        let mut covariance = vec![0.0; width * width];
+        for row in rows {
+            let centred: Vec<f64> = zip(*row, &mean).map(|(value, mean)| value - mean).collect();
+            for (sums, one) in zip(covariance.chunks_mut(width), &centred) {
+                for (sum, other) in zip(sums, &centred) {
+                    *sum += one * other / count;
+                }
+            }
+        }
+        Self { mean, covariance }
+    }
+}
+
+impl Gaussian {
+    /// The covariance must be positive definite.
+    pub fn new(Moments { mean, covariance }: Moments) -> Self {
+        let width = mean.len();
+        let deviations: Vec<f64> = covariance
+            .iter()
+            .step_by(width + 1)
+            .map(|variance| variance.sqrt())
+            .collect();
+        let correlation =
+            |at: usize| covariance[at] / (deviations[at / width] * deviations[at % width]);
+        let mut precision: Vec<f64> = (0..covariance.len()).map(correlation).collect();
+        let log_scales: f64 = deviations
+            .iter()
+            .map(|deviation| 2.0 * deviation.ln())
+            .sum();
+        let log_volume = log_scales + invert(&mut precision, width);
+        Self {
+            mean,
+            deviations,
+            precision,
+            log_volume,
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.mean.len()
+    }
+
+    pub fn fit(&self, values: &[f64]) -> Fit {
+        let standard = |at: usize| (values[at] - self.mean[at]) / self.deviations[at];
+        let mut departures: Vec<f64> = (0..self.width()).map(standard).collect();
+        let weighted: Vec<f64> = self
+            .precision
+            .chunks(self.width())
+            .map(|row| dot(row, &departures))
+            .collect();
+        let cost = dot(&weighted, &departures) + self.log_volume;
+        departures.extend(zip(weighted, self.partial_scales()).map(|(value, scale)| value / scale));
+        Fit { cost, departures }
+    }
+
+    /// The squared Mahalanobis distance between the measures behind two of its fits.
+    pub fn squared_distance(&self, one: &Fit, other: &Fit) -> f64 {
+        let apart = |at: usize| one.departures[at] - other.departures[at];
+        let terms = self.partial_scales().enumerate();
+        terms
+            .map(|(at, scale)| apart(at) * apart(self.width() + at) * scale)
+            .sum()
+    }
+
+    fn partial_scales(&self) -> impl Iterator<Item = f64> {
+        self.precision
+            .iter()
+            .step_by(self.width() + 1)
+            .map(|value| value.sqrt())
+    }
+}
+
+/// Inverts a positive definite matrix in place by Gauss-Jordan elimination, and returns the log of
+/// the determinant that it had.
+fn invert(matrix: &mut [f64], width: usize) -> f64 {
+    let mut log_determinant = 0.0;
+    for at in 0..width {
+        let pivot = std::mem::replace(&mut matrix[at * width + at], 1.0);
+        log_determinant += pivot.ln();
+        let pivot_row: Vec<f64> = matrix[at * width..][..width]
+            .iter()
+            .map(|value| value / pivot)
+            .collect();
+        for row in matrix.chunks_mut(width) {
+            let factor = std::mem::take(&mut row[at]);
+            for (value, of_pivot) in zip(row, &pivot_row) {
+                *value -= factor * of_pivot;
+            }
+        }
+        matrix[at * width..][..width].copy_from_slice(&pivot_row);
+    }
+    log_determinant
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fits_a_case_worked_by_hand() {
+        // Deviations 2 and 1 with correlation 0.6, so the determinant is 2.56, and each measure has
+        // 0.8 of its deviation left once the other is known.
+        let model = Gaussian::new(Moments {
+            mean: vec![1.0, 0.0],
+            covariance: vec![4.0, 1.2, 1.2, 1.0],
+        });
+        let (fit, centre) = (model.fit(&[5.0, 0.0]), model.fit(&[1.0, 0.0]));
+        for (found, expected) in zip(&fit.departures, [2.0, 0.0, 2.5, -1.5]) {
+            assert!((found - expected).abs() < 1e-12, "{found} for {expected}");
+        }
+        assert!((model.squared_distance(&fit, &centre) - 6.25).abs() < 1e-12);
+        assert!((fit.cost - 6.25 - 2.56_f64.ln()).abs() < 1e-12);
+    }
+}

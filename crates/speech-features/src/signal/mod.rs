@@ -1,0 +1,105 @@
+//! Measures of the condition that a recording is in, which say little of its speaker.
+//!
+//! Stores hold models of these measures, so their order and their definitions must not change.
+
+mod bands;
+mod envelope;
+mod frame;
+mod statistics;
+mod texture;
+
+use self::frame::Frame;
+use crate::Error;
+
+/// Fewer frames of sound than this cannot be measured.
+const LEAST_FRAMES: usize = 100;
+
+/// What a measure describes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SignalAspect {
+    /// The level of speech in each band.
+    Spectrum,
+    /// How far each band falls between words.
+    Noise,
+    /// How much the spectrum's shape varies, and how fast.
+    Variation,
+    /// How the level rises and falls.
+    Envelope,
+    /// Harmonics, tones, echoes and the peaks of the waveform.
+    Texture,
+}
+
+/// One aspect, and the function that gives its measures.
+struct Group {
+    aspect: SignalAspect,
+    count: usize,
+    measure: fn(&[Frame]) -> Vec<f32>,
+}
+
+const GROUPS: [Group; 5] = [
+    Group {
+        aspect: SignalAspect::Spectrum,
+        count: 12,
+        measure: bands::spectrum,
+    },
+    Group {
+        aspect: SignalAspect::Noise,
+        count: 8,
+        measure: bands::falls,
+    },
+    Group {
+        aspect: SignalAspect::Variation,
+        count: 18,
+        measure: bands::variation,
+    },
+    Group {
+        aspect: SignalAspect::Envelope,
+        count: 12,
+        measure: envelope::measure,
+    },
+    Group {
+        aspect: SignalAspect::Texture,
+        count: 18,
+        measure: texture::measure,
+    },
+];
+
+/// The frames of one side, from which its measures are taken.
+#[derive(Default)]
+pub struct SignalMeter {
+    frames: Vec<Frame>,
+}
+
+impl SignalAspect {
+    /// The aspect of each measure, in order.
+    pub fn of_each() -> impl Iterator<Item = Self> {
+        GROUPS
+            .iter()
+            .flat_map(|group| std::iter::repeat_n(group.aspect, group.count))
+    }
+}
+
+impl SignalMeter {
+    /// Adds one piece.
+    ///
+    /// # Errors
+    /// If the piece is too long or a sample is not a usable number.
+    pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
+        self.frames.extend(frame::sounding(samples)?);
+        Ok(())
+    }
+
+    /// The measures, unless there is under a second of sound. None depends on the gain.
+    pub fn finish(mut self) -> Option<Vec<f32>> {
+        if self.frames.len() < LEAST_FRAMES {
+            return None;
+        }
+        bands::raise_empty(&mut self.frames);
+        Some(
+            GROUPS
+                .iter()
+                .flat_map(|group| (group.measure)(&self.frames))
+                .collect(),
+        )
+    }
+}
