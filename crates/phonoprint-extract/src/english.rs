@@ -38,6 +38,8 @@ const SPELLINGS: &[(&str, &str)] = &[
 ];
 /// The sounds that a typist leaves out, in any of their spellings.
 pub const FILLERS: [&str; 8] = ["uh", "um", "huh", "uh-huh", "er", "erm", "uhm", "mm-hmm"];
+/// Words that recur because one reply follows another, which a typist keeps.
+const REPLIES: [&str; 6] = ["yeah", "yes", "no", "right", "okay", "oh"];
 /// The contractions that are spelled out as wholes, and then the endings that are.
 const CONTRACTIONS: &[(&str, &str)] = &[
     ("can't", "can not"),
@@ -97,7 +99,9 @@ impl Style {
     pub fn apply(self, mut words: Vec<Token>, is_english: bool) -> Vec<Token> {
         if self.tidies {
             words.retain(|word| !is_english || !FILLERS.contains(&&*word.label));
-            words.dedup_by(|word, before| word.label == before.label);
+            words.dedup_by(|word, before| {
+                word.label == before.label && !REPLIES.contains(&&*word.label)
+            });
         }
         if self.expands && is_english {
             replaced(&words, expanded)
@@ -148,7 +152,7 @@ pub(crate) fn measure_style(words: &[Token]) -> Measures {
         .filter(|pair| pair[0].label == pair[1].label);
     let amount = words.len() as f64;
     let counts = [
-        among(&FILLERS),
+        among(&["uh", "um"]),
         repeats.count(),
         among(&TELLING_CONTRACTIONS),
     ];

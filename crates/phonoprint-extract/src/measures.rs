@@ -9,8 +9,8 @@ use crate::{Error, Form, Input, Needs, Result, View};
 
 /// A measure of a recording that varies less than this is constant, up to rounding.
 const LEAST_SIGNAL_DEVIATION: f64 = 1e-4;
-/// The same for a measure of style, where it is what one word in 2,500 makes.
-const LEAST_STYLE_DEVIATION: f64 = 2.0;
+/// The same for a measure of style, where it is what about one word in 1,000 makes.
+const LEAST_STYLE_DEVIATION: f64 = 3.0;
 
 /// One of the values in a view of measures.
 #[derive(Debug, Clone, Copy)]

@@ -183,7 +183,7 @@ impl SideJob<'_> {
             return Ok(None);
         }
         let release = format!(
-            "features with portions {} {REVISION}",
+            "features and measures {} {REVISION}",
             env!("CARGO_PKG_VERSION")
         );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());

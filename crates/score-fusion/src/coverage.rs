@@ -14,7 +14,6 @@ use crate::gaussian::{Fit, Gaussian, Moments};
 const POOLING: f64 = 0.15;
 /// This share of the pooled variances is added to each covariance, and more for few samples.
 const RIDGE: f64 = 0.01;
-const RIDGE_SAMPLES: f64 = 1.0;
 /// A departure counts by what it has beyond this many deviations.
 const CHANCE: f64 = 0.5;
 /// The share of a measure's variance that comes from a sample being no longer than usual.
@@ -27,6 +26,8 @@ const UNUSUAL_IN_ALL: f64 = 60.0;
 /// Two samples are taken to be in one condition up to this many times the usual squared distance
 /// between two of it.
 const ALIKE_WITHIN: f64 = 2.5;
+/// That takes this many measures. With fewer, unlike samples often come as close by chance.
+const ENOUGH_TO_LIKEN: usize = 10;
 
 /// The measures of one sample, and the amount of speech that they were taken from, in any unit.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -165,7 +166,7 @@ impl Coverage {
         let joint = cheapest(zip(&one.fits, &other.fits).map(|(a, b)| a.cost + b.cost));
         let apart = self.models[joint].squared_distance(&one.fits[joint], &other.fits[joint]);
         let usual = 2.0 * self.measures() as f64 * self.spread.powi(2);
-        let conditions = if apart < ALIKE_WITHIN * usual {
+        let conditions = if apart < ALIKE_WITHIN * usual && self.measures() >= ENOUGH_TO_LIKEN {
             [joint; 2]
         } else {
             [one.condition, other.condition]
@@ -208,8 +209,7 @@ impl Coverage {
                 *value += POOLING * (pooled - *value);
             }
             // A covariance needs several samples for each measure before it can be trusted.
-            let ridge =
-                RIDGE + (RIDGE_SAMPLES * width as f64 / (1.0 + rows.len() as f64)).powi(2) / 4.0;
+            let ridge = RIDGE + (width as f64 / (1.0 + rows.len() as f64)).powi(2) / 4.0;
             for (at, least) in zip((0..).step_by(width + 1), least_deviations) {
                 own.covariance[at] += ridge.min(1.0) * pooled[at] + least * least;
             }

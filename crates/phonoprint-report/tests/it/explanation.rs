@@ -10,6 +10,8 @@ fn example(name: &str) -> Explanation {
         posterior,
     };
     Explanation {
+        known: String::new(),
+        questioned: String::new(),
         speaker: name.into(),
         test: name.into(),
         score: 0.35,
@@ -19,6 +21,7 @@ fn example(name: &str) -> Explanation {
         verbal: Some(name.into()),
         notes: vec![name.into()],
         supporting: vec![Evidence {
+            content_words: Vec::new(),
             ngram: name.into(),
             part: name.into(),
             contribution: 0.4,

@@ -2,6 +2,7 @@
 
 mod audio;
 mod bad_input;
+mod conditions;
 mod corpus;
 mod docs;
 mod durability;
@@ -24,3 +25,4 @@ mod store;
 mod store_safeguards;
 mod stored;
 mod transcripts;
+mod typing;

@@ -74,7 +74,7 @@ fn pronunciation_and_its_fusion_reach_their_targets() {
 fn the_default_recipes_reach_their_targets_and_are_calibrated() {
     for (kind, corpus, stream, targets) in [
         ("phones", "speechocean", "lattice", [(1, 0.124), (4, 0.059)]),
-        ("words", "switchboard", "words", [(1, 0.175), (8, 0.057)]),
+        ("words", "switchboard", "words", [(1, 0.17), (8, 0.057)]),
     ] {
         let scratch = Scratch::new();
         scratch.run(&format!(

@@ -20,9 +20,15 @@ fn assert_same_verdict(found: &Value, expected: &str, within: f64) {
         let difference = number(&found[key]) - number(&expected[key]);
         assert!(difference.abs() < within, "{found} against {expected}");
     }
-    for key in ["group", "enrol_sides", "llr_bounds", "notes"] {
+    for key in ["group", "enrol_sides", "llr_bounds"] {
         assert_eq!(found[key], expected[key]);
     }
+    let mut notes = found["notes"].as_array().unwrap().clone();
+    let advice = notes
+        .iter()
+        .position(|note| note.to_string().contains("Train it again"));
+    notes.remove(advice.expect("it cannot check conditions, and says so"));
+    assert_eq!(Value::from(notes), expected["notes"]);
 }
 
 fn files(side: &str) -> String {

@@ -4,5 +4,6 @@ mod frames;
 mod peers;
 mod phones;
 mod prosody;
+mod signal;
 mod signals;
 mod stored;

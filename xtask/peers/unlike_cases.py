@@ -1,0 +1,93 @@
+"""Runs the reference data's mismatch.py in two more forms.
+
+    unlike_cases.py PHONOPRINT quick     a few of its cases, with fewer speakers
+    unlike_cases.py PHONOPRINT unseen    conditions that `train` does not simulate
+
+It needs PHONOPRINT_SHARED, sox and ffmpeg.
+"""
+
+import importlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(os.environ["PHONOPRINT_SHARED"], "tools")))
+mismatch = importlib.import_module("mismatch")
+
+Condition = Callable[[Path, Path, Any], None]
+
+
+def codec(options: str, ending: str, rate: int) -> Condition:
+    def condition(source: Path, out: Path, _: Any) -> None:
+        coded = out.with_suffix(ending)
+        ffmpeg = ["ffmpeg", "-v", "error", "-y", "-i"]
+        subprocess.run([*ffmpeg, source, "-ar", str(rate), *options.split(), coded], check=True)
+        subprocess.run([*ffmpeg, coded, "-ar", str(rate), out], check=True)
+        coded.unlink()
+
+    return condition
+
+
+def effect(words: str) -> Condition:
+    def condition(source: Path, out: Path, _: Any) -> None:
+        sox = ["sox", "-V1", "-R", str(source), "-b", "16", str(out), "norm", "-6"]
+        subprocess.run([*sox, *words.split()], check=True)
+
+    return condition
+
+
+UNSEEN = {
+    "opus": codec("-c:a libopus -b:a 6k -compression_level 2", ".opus", 16000),
+    "mp3": codec("-c:a libmp3lame -b:a 16k", ".mp3", 16000),
+    "speex": codec("-c:a libspeex -b:a 6k -compression_level 1", ".spx", 8000),
+    "g726": codec("-c:a g726 -b:a 16k", ".coded.wav", 8000),
+    "echo": effect("echo 0.8 0.7 90 0.5"),
+    "fast": effect("tempo -s 1.3"),
+    "radio": effect("sinc 500-2500 overdrive 20"),
+    "flange": effect("flanger"),
+    "hall": effect("reverb 40 80 30 bass 10"),
+}
+
+
+def hold(program: str, corpus: Any, work: Path, cases: list[str]) -> bool:
+    bench = mismatch.Bench(program, corpus, work)
+    results = [bench.holds(name) for name in cases]
+    return all(results)
+
+
+def unseen(program: str, work: Path) -> bool:
+    corpus = mismatch.audio()
+    corpus.conditions |= UNSEEN
+    corpus.cases = {name: mismatch.Case(name, name, 1, must_answer=False) for name in UNSEEN}
+    return hold(program, corpus, work, list(UNSEEN))
+
+
+def with_small_background(work: Path) -> Any:
+    """The audio corpus with one side of each of the background's sessions."""
+    whole = mismatch.audio()
+    one_each = {(row["speaker"], row["session"]): row for row in whole.rows if row["fold"] == "1"}
+    rows = [*one_each.values(), *(row for row in whole.rows if row["fold"] != "1")]
+    lines = ["\t".join(rows[0]), *("\t".join(row.values()) for row in rows)]
+    (work / "manifest.tsv").write_text("\n".join(lines) + "\n")
+    (work / "audio").symlink_to(whole.root / "audio")
+    return mismatch.audio(work)
+
+
+def quick(program: str, work: Path) -> bool:
+    words, audio = mismatch.words(), with_small_background(work)
+    audio.speakers = 16
+    # The limit on Cllr is for a background three times the size.
+    audio.cases["gsm"].most_cllr = 0.9
+    of_words = hold(program, words, work / "words", ["tidied", "same-topic"])
+    return hold(program, audio, work / "recordings", ["gsm", "music"]) and of_words
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        form = {"quick": quick, "unseen": unseen}[sys.argv[2]]
+        sys.exit(not form(sys.argv[1], Path(folder)))
