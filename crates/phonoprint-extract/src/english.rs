@@ -1,10 +1,10 @@
 //! The ways in which transcribers of English differ.
 
+use std::sync::Arc;
+
 use phonoprint_corpus::Token;
 use score_fusion::Measures;
 use serde::Serialize;
-
-use crate::prose::relabelled;
 
 /// What stands for any number, whether it was typed in digits or in words.
 const NUMBER: &str = "<number>";
@@ -161,6 +161,19 @@ pub(crate) fn measure_style(words: &[Token]) -> Measures {
         values: counts
             .map(|count| 100.0 * (count as f64 / amount.max(1.0)).sqrt())
             .into(),
+    }
+}
+
+/// The same stretch of speech under another label.
+pub(crate) fn relabelled(word: &Token, label: &str) -> Token {
+    Token {
+        label: if *word.label == *label {
+            word.label.clone()
+        } else {
+            Arc::from(label)
+        },
+        start: word.start,
+        end: word.end,
     }
 }
 

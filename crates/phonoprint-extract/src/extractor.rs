@@ -388,10 +388,11 @@ impl<'a> Extractor<'a> {
                 reason: format!("{reason}, so no system uses it"),
             });
         }
-        let problem = format!(
-            "{reason}; it is empty or holds only !NULL, markers and ignored labels, so check it or \
-             leave it out"
-        );
+        let cause = match self.streams[name].spec.source {
+            SourceSpec::Audio(_) => "no phone or voice is heard in it",
+            _ => "it is empty or holds only !NULL, markers and ignored labels",
+        };
+        let problem = format!("{reason}; {cause}, so check it or leave it out");
         Err(Error::bad_file(side.inputs[name][0].path(), problem))
     }
 }

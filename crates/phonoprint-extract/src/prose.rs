@@ -1,12 +1,10 @@
 //! Words as any typist would have them: without layout, letter case, punctuation or house spellings.
 
-use std::sync::Arc;
-
 use phonoprint_config::TokenSpec;
 use phonoprint_corpus::{Token, spoken_words};
 
 use crate::counting::strings;
-use crate::english::{self, Style};
+use crate::english::{self, Style, relabelled};
 use crate::segment::{Body, Segment};
 use crate::{Result, Utterance};
 
@@ -49,17 +47,4 @@ pub(crate) fn joined(
         body: Body::Tokens(words.into()),
         ..first.clone()
     }])
-}
-
-/// The same stretch of speech under another label.
-pub(crate) fn relabelled(word: &Token, label: &str) -> Token {
-    Token {
-        label: if *word.label == *label {
-            word.label.clone()
-        } else {
-            Arc::from(label)
-        },
-        start: word.start,
-        end: word.end,
-    }
 }

@@ -183,7 +183,7 @@ impl SideJob<'_> {
             return Ok(None);
         }
         let release = format!(
-            "features and measures {} {REVISION}",
+            "features with portions {} {REVISION}",
             env!("CARGO_PKG_VERSION")
         );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());

@@ -3,7 +3,7 @@
 use phonoprint_config::{Config, ORIGINAL_CONDITION};
 use phonoprint_corpus::folded;
 use phonoprint_extract::{
-    Condition, Error, ErrorKind, Extractor, Needs, Result, Side, SideInputs, View,
+    Condition, Error, ErrorKind, Extractor, Form, Needs, Result, Side, SideInputs, View,
 };
 use phonoprint_systems::{Altered, Plan, sides_to_alter};
 
@@ -27,10 +27,7 @@ pub(crate) fn changes(config: &Config, plan: &Plan, views: &[View]) -> Result<Ve
         }
         names.push(folded(&spec.name));
         if let Some(condition) = Condition::of(spec, &config.corpus.root)? {
-            if !Condition::built_in(views)
-                .iter()
-                .any(Condition::is_of_audio)
-            {
+            if views.iter().all(|view| view.form != Form::Signal) {
                 let message = format!(
                     "condition {:?} changes audio, which system {:?} does not read; give it `files`, or remove it",
                     spec.name, plan.spec.name

@@ -292,6 +292,7 @@ mod tests {
         // Both kinds of departure count, so two samples 10 deviations out share about 2 · 9.5².
         let together = coverage.compare(&foreign, &read(0.0, 10.0));
         assert!((130.0..240.0).contains(&together.shared), "{together:?}");
-        assert!(coverage.compare(&plain, &read(0.0, 0.0)).shared.abs() < 10.0);
+        // By chance they share 0, with a deviation of about 4.
+        assert!(coverage.compare(&plain, &read(0.0, 0.0)).shared.abs() < 25.0);
     }
 }

@@ -231,12 +231,14 @@ pub struct Population {
 
 /// The conditions that a store covers, the background's own first. The `coverage` recognises them in
 /// the measures of `views`, side by side. The `calibration` is absent if there is only that one.
+/// With `keeps_original`, a case in the background's own condition has its ratio as a run gives it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Conditions {
     pub names: Vec<String>,
     pub views: Vec<View>,
     pub coverage: Option<Coverage>,
     pub calibration: Option<ConditionCalibration>,
+    pub keeps_original: bool,
 }
 
 /// The least and greatest log-likelihood ratio that a background supports.

@@ -36,6 +36,12 @@ impl Conditions {
 
     /// The ratio of a trial whose samples have this assessment.
     pub fn correct(&self, ratio: &Ratio, assessment: &Assessment) -> Corrected {
+        if self.keeps_original && assessment.likeness.conditions == [0, 0] {
+            return Corrected {
+                calibrated: ratio.unbounded,
+                trusted: ratio.unbounded,
+            };
+        }
         let calibrated = match &self.calibration {
             Some(calibration) => calibration
                 .line(assessment.likeness.conditions)

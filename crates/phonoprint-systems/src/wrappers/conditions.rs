@@ -1,5 +1,6 @@
 //! Fitting and calibrating a system for several conditions.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use phonoprint_config::ORIGINAL_CONDITION;
@@ -110,6 +111,9 @@ impl Calibrated {
         let calibration = (!altered.is_empty()).then(learn).transpose()?;
 
         let inner = recipe.fit(&with_altered(background, altered, needs), context)?;
+        // Any recording may hide a condition, and fitting on others changes every score.
+        let keeps_original = views.iter().all(|view| view.form != Form::Signal)
+            && altered.iter().all(|each| !each.is_fitted);
         let coverage = learned.map(|learned| learned.whole);
         Ok((
             Self { inner, calibrator },
@@ -118,6 +122,7 @@ impl Calibrated {
                 views: views.to_vec(),
                 coverage,
                 calibration,
+                keeps_original,
             },
         ))
     }
@@ -218,8 +223,8 @@ fn condition_trials(
     });
     let mut readings: HashMap<usize, Option<Reading>> = HashMap::new();
     for side in wholes {
-        if !readings.contains_key(&side.address()) {
-            readings.insert(side.address(), assessment::read(coverage, side, views)?);
+        if let Entry::Vacant(entry) = readings.entry(side.address()) {
+            entry.insert(assessment::read(coverage, side, views)?);
         }
     }
     let all = &crossed.trials;

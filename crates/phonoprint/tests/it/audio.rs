@@ -85,13 +85,14 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
         assert!(scratch.eer("out", system, 2) < 0.4, "{system}");
     }
 
-    // Without a `fold` column, the first speaker is dealt into fold 1.
+    // Without a `fold` column, the first speaker is dealt into fold 1. A run simulates nothing.
     for system in [
         "audio", "traits", "sphinx", "cepstral", "mllr", "prosody", "fused",
     ] {
         let store = format!("{system}.store");
         scratch.run(&format!(
-            "train data/experiment.toml --system {system} --exclude-fold 1 --out {store}"
+            "train data/experiment.toml --system {system} --exclude-fold 1 --out {store} \
+             --set systems.{system}.simulate=false"
         ));
         scratch.run(&format!("enrol {store} v0 data/v0/0.wav"));
         let score = number(&scratch.json(&format!("verify {store} v0 data/v2/1.wav"))["score"]);

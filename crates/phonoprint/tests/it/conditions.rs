@@ -14,7 +14,7 @@ fn a_store_refuses_a_condition_until_it_is_trained_on_it() {
     let train = "train data/experiment.toml --system audio --set systems.audio.simulate=false";
     scratch.run(&format!("{train} --out plain"));
     scratch.fails("enrol plain new call.wav", &["refused"]);
-    scratch.fails("enrol plain new tune.wav", &["refused"]);
+    scratch.fails("enrol plain new tune.wav", &["no speech"]);
 
     let filter = r#"--set conditions.narrow.command=["sox","-R","{audio}","{out}","norm","-6","sinc","500-1500"]"#;
     let trained = scratch.json(&format!("{train} {filter} --like call.wav --out wider"));
@@ -27,7 +27,7 @@ fn a_store_refuses_a_condition_until_it_is_trained_on_it() {
         scratch.json("verify wider new call.wav")["questioned"]["conditions"][0],
         "narrow"
     );
-    scratch.fails("verify wider new tune.wav", &["refused"]);
+    scratch.fails("verify wider new tune.wav", &["no speech"]);
 
     let failing = r#"--set conditions.broken.command=["sox","{audio}","{out}","nonsense"]"#;
     scratch.fails(

@@ -80,7 +80,7 @@ fn samples_from_memory_give_what_their_file_gives() {
     for (speaker, take) in (0..9).flat_map(|speaker| (0..3).map(move |take| (speaker, take))) {
         let wav = phonoprint_audio::float_wav(&sound(speaker, take), 16_000);
         scratch.write(&format!("{speaker}-{take}.wav"), wav);
-        if speaker > 0 {
+        if speaker != 4 {
             manifest += &format!("{speaker}-{take}\t{speaker}\n");
         }
     }
@@ -89,8 +89,8 @@ fn samples_from_memory_give_what_their_file_gives() {
                   systems.x = { stream = 's', components = 4 }";
     scratch.write("e.toml", config);
     scratch.run("train e.toml --out store");
-    let expected = scratch.json("compare store --known 0-0.wav --questioned 0-1.wav");
-    let [known, questioned] = [0, 1].map(|take| Material::from_samples(&sound(0, take), 16_000));
+    let expected = scratch.json("compare store --known 4-0.wav --questioned 4-1.wav");
+    let [known, questioned] = [0, 1].map(|take| Material::from_samples(&sound(4, take), 16_000));
     let store = Store::open(scratch.path("store")).unwrap();
     let verdict = store.compare(
         &[known],
