@@ -7,7 +7,13 @@ use phonoprint_extract::{
 };
 use phonoprint_systems::{Altered, Plan, sides_to_alter};
 
-use crate::train::OtherFiles;
+/// The background's files in one other condition.
+pub struct OtherFiles {
+    /// The condition's name.
+    pub condition: String,
+    /// Where the sides are.
+    pub sides: Vec<SideInputs>,
+}
 
 /// The conditions that change the background's own material. Their programs and files are found now.
 pub(crate) fn changes(config: &Config, plan: &Plan, views: &[View]) -> Result<Vec<Condition>> {

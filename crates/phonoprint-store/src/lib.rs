@@ -5,6 +5,7 @@
 //! [`Verdict`] or an explanation. It refuses material that it cannot judge: too little, of unknown
 //! tokens, in a condition that it does not cover, or already known to it.
 
+mod admission;
 mod carry;
 mod casework;
 mod commands;
@@ -31,9 +32,10 @@ mod version1;
 
 pub use carry::{Carried, LeftBehind};
 pub use commands::StoredCommand;
+pub use conditions::OtherFiles;
 pub use finding::{Amount, Finding};
 pub use identification::{Candidate, Identification};
 pub use material::Material;
 pub use store::{Enrolled, Listing, Store, remove};
-pub use train::{Background, OtherFiles, Trained, train};
+pub use train::{Background, Trained, train};
 pub use verdict::Verdict;

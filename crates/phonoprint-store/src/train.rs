@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::disk::{self, io_error};
 use crate::format::{BackgroundSummary, NeededView, Screen, SystemFile};
-use crate::{Carried, Store, conditions, streams};
+use crate::{Carried, OtherFiles, Store, conditions, streams};
 
 /// What a store is trained on.
 pub struct Background<'a> {
@@ -25,14 +25,6 @@ pub struct Background<'a> {
     pub enrol_sides: &'a [usize],
     /// Where the sides are in each of the config's conditions that has `files`.
     pub other_files: &'a [OtherFiles],
-}
-
-/// The background's files in one other condition.
-pub struct OtherFiles {
-    /// The condition's name.
-    pub condition: String,
-    /// Where the sides are.
-    pub sides: Vec<SideInputs>,
 }
 
 /// What a new store was trained on.

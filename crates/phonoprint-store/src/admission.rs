@@ -1,0 +1,149 @@
+//! Whether a sample is in a condition that the store covers, and of a length that it knows.
+
+use phonoprint_extract::{Error, Extractor, Form, Needs, Result, Side, SideInputs, View};
+use score_fusion::Reading;
+
+use crate::Store;
+use crate::finding::{Amount, Finding};
+use crate::sample::Sample;
+use crate::screen::refusal;
+
+/// A piece that could not be cut evenly may be this much longer than it should.
+const UNEVEN: f64 = 1.5;
+
+impl Store {
+    /// The side with its pieces, if it needs any.
+    pub(crate) fn in_pieces(
+        &self,
+        whole: Side,
+        inputs: &SideInputs,
+        extractor: &Extractor,
+    ) -> Result<Sample> {
+        let count = self.system.share_of_longest(&whole).ceil() as usize;
+        let mut pieces = Vec::new();
+        if count > 1 {
+            let scored = self
+                .needs
+                .iter()
+                .filter(|need| !self.conditions.views.contains(&need.view));
+            let scored: Needs = scored
+                .map(|need| Needs::of(need.view.clone(), need.order))
+                .collect();
+            pieces = extractor.extract_pieces(inputs, &scored, count)?;
+        }
+        Ok(Sample { whole, pieces })
+    }
+
+    /// Refuses a sample that is unlike anything that the store was calibrated on, and else says which
+    /// condition it is in, if that is measured.
+    pub(crate) fn check(&self, sample: &Sample) -> Result<Option<Reading>> {
+        let side = &sample.whole;
+        for screen in &self.screens {
+            screen.check(side)?;
+        }
+        let longest = sample
+            .rated()
+            .iter()
+            .map(|piece| self.system.share_of_longest(piece))
+            .fold(0.0, f64::max);
+        if longest > UNEVEN {
+            return Err(refusal(format!(
+                "{} has {longest:.1} times as much speech in one piece as this store is calibrated for; \
+                 give it in shorter utterances, or enrol it again if an earlier release did so",
+                side.id
+            )));
+        }
+        let reading = self.conditions.read(side)?;
+        match &reading {
+            Some(reading) if reading.misfit > 1.0 => Err(self.uncovered(side, reading)),
+            None if self.conditions.coverage.is_some() && self.conditions.calibration.is_some() => {
+                Err(refusal(format!(
+                    "the condition of {} cannot be measured; give the recording itself, of a second or more",
+                    side.id
+                )))
+            }
+            _ => Ok(reading),
+        }
+    }
+
+    /// What was found of some samples that have passed the checks.
+    pub(crate) fn finding(&self, samples: &[Sample], readings: &[&Reading]) -> Result<Finding> {
+        let mut conditions: Vec<String> = Vec::new();
+        for name in readings
+            .iter()
+            .filter_map(|reading| self.conditions.names.get(reading.condition))
+        {
+            if !conditions.contains(name) {
+                conditions.push(name.clone());
+            }
+        }
+        let amounts = samples
+            .iter()
+            .map(|sample| self.amount(&sample.whole))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(Finding {
+            conditions,
+            length: amounts.into_iter().flatten().reduce(|sum, more| Amount {
+                value: sum.value + more.value,
+                ..sum
+            }),
+            pieces: samples.iter().map(|sample| sample.rated().len()).sum(),
+        })
+    }
+
+    fn amount(&self, side: &Side) -> Result<Option<Amount>> {
+        for view in &self.conditions.views {
+            let unit = if view.form == Form::Signal {
+                "seconds"
+            } else {
+                "words"
+            };
+            if let value @ f64::MIN_POSITIVE.. = side.measures(view)?.amount {
+                return Ok(Some(Amount { value, unit }));
+            }
+        }
+        let measured = self.needs.views().find(|view| view.measures_speech());
+        Ok(measured.map(|view| Amount::of(side.speech(view), view)))
+    }
+
+    fn uncovered(&self, side: &Side, reading: &Reading) -> Error {
+        let views = self.conditions.views.iter();
+        let mut measures = views.flat_map(|view| {
+            view.measures()
+                .into_iter()
+                .map(move |measure| (view, measure))
+        });
+        let (view, subject) = match measures.nth(reading.oddest_measure) {
+            Some((view, measure)) => (Some(view), measure.subject),
+            None => (None, "measures"),
+        };
+        refusal(format!(
+            "{} is in no condition that this store covers. The nearest is {:?}, from which it differs most \
+             in its {subject}; {}",
+            side.id,
+            self.conditions
+                .names
+                .get(reading.condition)
+                .map_or("", String::as_str),
+            self.cure(view)
+        ))
+    }
+
+    /// How to get a store that covers a case whose `view` is odd.
+    pub(crate) fn cure(&self, view: Option<&View>) -> &'static str {
+        match view
+            .or(self.conditions.views.first())
+            .map(|view| &view.form)
+        {
+            Some(Form::Style) => {
+                "type it as the background is typed, or train again with the background typed this way in a `[conditions.NAME]` table"
+            }
+            _ if self.conditions.calibration.is_none() => {
+                "if it is speech, train again with `simulate = true`, or with its own condition in a `[conditions.NAME]` table"
+            }
+            _ => {
+                "if it is speech, train again with its own condition in a `[conditions.NAME]` table"
+            }
+        }
+    }
+}
