@@ -33,6 +33,7 @@ pub(crate) struct SystemFile {
     pub screens: Vec<Screen>,
     pub background: BackgroundSummary,
     /// Version 1 knew nothing of conditions, so it has no names for them.
+    #[serde(default)]
     pub conditions: stored::Conditions,
 }
 
@@ -111,5 +112,6 @@ pub(crate) struct EnrolledSide {
     pub name: String,
     pub features: stored::Side,
     /// Its pieces, if it is longer than the calibration knows.
+    #[serde(default)]
     pub pieces: Vec<stored::Side>,
 }
