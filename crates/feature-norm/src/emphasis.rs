@@ -1,7 +1,5 @@
 //! Column weights that favour what tells speakers apart.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -40,14 +38,11 @@ impl Emphasis {
         Error::check_positive("strength", strength)?;
         matrix::check_background(background)?;
         Error::check_size("speaker labels", speakers.len(), background.rows())?;
-        let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for (row, &speaker) in speakers.iter().enumerate() {
-            rows_of.entry(speaker).or_default().push(row);
-        }
+        let rows_of = matrix::rows_by_speaker(speakers);
 
         let mut moments = vec![Moments::default(); background.cols()];
         let mut speaker_sums = vec![0.0; background.cols()];
-        for rows in rows_of.values() {
+        for rows in &rows_of {
             for &row in rows {
                 for (column, value) in matrix::entries(background, row) {
                     speaker_sums[column] += value;
@@ -55,11 +50,12 @@ impl Emphasis {
                     moments[column].squares += value * value;
                 }
             }
+            let share = (rows.len() as f64).recip();
             // Taking a sum leaves 0, so each column counts once and is ready for the next speaker.
             for &row in rows {
                 for (column, _) in matrix::entries(background, row) {
                     let sum = std::mem::take(&mut speaker_sums[column]);
-                    moments[column].speaker_squares += sum.powi(2) / rows.len() as f64;
+                    moments[column].speaker_squares += sum.powi(2) * share;
                 }
             }
         }

@@ -71,19 +71,6 @@ pub enum Error {
     /// PCA found nothing to learn from.
     #[error("PCA finds every background row the same; add different rows or leave the step out")]
     NoVariation,
-    /// The background is past [`MAX_COORDINATES`](crate::MAX_COORDINATES).
-    #[error(
-        "a background of {rows} rows and {columns} columns is too large for NAP, WCCN or PCA; \
-         reduce either to {limit} or fewer"
-    )]
-    TooLarge {
-        /// Background rows.
-        rows: usize,
-        /// Background columns.
-        columns: usize,
-        /// The limit on the smaller of the two.
-        limit: usize,
-    },
     /// Vectors were used with another chain, or with another chain's vectors.
     #[error("these vectors come from different chains; apply the same fitted chain to all rows")]
     DifferentChains,

@@ -9,7 +9,7 @@ mod matrix;
 mod scaling;
 mod vectors;
 
-pub use chain::{Chain, Explanation, MAX_COORDINATES, MIN_SHRINKAGE, Projection};
+pub use chain::{Chain, Explanation, MAX_EXACT_VALUES, MIN_SHRINKAGE, Projection};
 pub use dense_matrix::DenseMatrix;
 pub use emphasis::Emphasis;
 pub use error::Error;

@@ -1,5 +1,7 @@
 //! The input matrix: checks and row access.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
@@ -60,20 +62,10 @@ pub(crate) fn rows_mut<R>(
     matrix: &mut Matrix,
     change: impl FnOnce(&mut [(&[u32], &mut [f32])]) -> R,
 ) -> R {
-    let shape = matrix.shape();
-    let (starts, columns, mut values) =
-        std::mem::replace(matrix, Matrix::zero((0, 0))).into_raw_storage();
-    let (mut columns_left, mut values_left) = (&columns[..], &mut values[..]);
-    let mut rows = Vec::with_capacity(shape.0);
-    for bounds in starts.windows(2) {
-        let (row_columns, row_values);
-        (row_columns, columns_left) = columns_left.split_at(bounds[1] - bounds[0]);
-        (row_values, values_left) = values_left.split_at_mut(bounds[1] - bounds[0]);
-        rows.push((row_columns, row_values));
-    }
-    let result = change(&mut rows);
-    *matrix = Matrix::new(shape, starts, columns, values);
-    result
+    let rows = matrix
+        .outer_iterator_mut()
+        .map(sprs::CsVecBase::into_raw_storage);
+    change(&mut Vec::from_iter(rows))
 }
 
 /// Replaces each stored value by `map(column, value)`, saturating at the range of `f32`.
@@ -104,6 +96,30 @@ pub(crate) fn stack<'a>(
     Matrix::new((starts.len() - 1, columns), starts, indices, values)
 }
 
+/// A matrix of the listed columns, which ascend.
+pub(crate) fn in_columns(matrix: &Matrix, kept: &[u32]) -> Matrix {
+    const DROPPED: u32 = u32::MAX;
+    let mut places = vec![DROPPED; matrix.cols()];
+    for (place, &column) in (0..).zip(kept) {
+        places[column as usize] = place;
+    }
+    let (mut columns, mut values) = (vec![0; matrix.nnz() + 1], vec![0.0; matrix.nnz() + 1]);
+    let (mut starts, mut count) = (vec![0], 0);
+    for index in 0..matrix.rows() {
+        let (own_columns, own_values) = row(matrix, index);
+        for (&column, &value) in own_columns.iter().zip(own_values) {
+            // Written always and kept sometimes: a branch here would be unpredictable.
+            let place = places[column as usize];
+            (columns[count], values[count]) = (place, value);
+            count += usize::from(place != DROPPED);
+        }
+        starts.push(count);
+    }
+    columns.truncate(count);
+    values.truncate(count);
+    Matrix::new((matrix.rows(), kept.len()), starts, columns, values)
+}
+
 /// For each column, the number of rows in which it is not zero.
 pub(crate) fn column_counts(matrix: &Matrix) -> Vec<usize> {
     let mut counts = vec![0; matrix.cols()];
@@ -124,6 +140,15 @@ pub(crate) fn mean_row(matrix: &Matrix, factor: impl Fn(usize) -> f64) -> Vec<f6
         *sum /= matrix.rows() as f64;
     }
     sums
+}
+
+/// The rows of each speaker, in the order of their labels.
+pub(crate) fn rows_by_speaker(speakers: &[usize]) -> Vec<Vec<usize>> {
+    let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (row, &speaker) in speakers.iter().enumerate() {
+        rows_of.entry(speaker).or_default().push(row);
+    }
+    rows_of.into_values().collect()
 }
 
 pub(crate) fn check_background(matrix: &Matrix) -> Result<()> {

@@ -26,6 +26,8 @@ pub enum TrialSource {
         enrol_sides: Vec<usize>,
         /// How many folds to make if the manifest has none.
         folds: usize,
+        /// About how many non-target trials a result may have, if there is a limit.
+        max_nontargets: Option<u64>,
     },
     /// Lists, as NIST and Kaldi give them.
     Lists(TrialLists),
@@ -57,6 +59,10 @@ pub(crate) struct JackknifeKeys {
     /// How many folds the speakers are dealt into if the manifest has no `fold` column.
     #[schemars(range(min = 2, max = 100_000), extend("default" = 2))]
     folds: usize,
+    /// Where a result of the jackknife would have more non-target trials than this, about so many are
+    /// [sampled](methods.md#sampled-trials). 0 takes all.
+    #[schemars(extend("default" = 10_000_000))]
+    max_nontargets: u64,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -94,6 +100,7 @@ impl ProtocolSpec {
             TrialSource::Jackknife {
                 enrol_sides: keys.enrol_sides,
                 folds: keys.folds,
+                max_nontargets: (keys.max_nontargets > 0).then_some(keys.max_nontargets),
             }
         };
         let keys: CostKeys = section.read()?;

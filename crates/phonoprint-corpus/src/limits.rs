@@ -33,5 +33,5 @@ pub const MAX_MANIFEST_COLUMNS: usize = 256;
 /// Lines in a trial list, key or score file.
 pub const MAX_TRIAL_LINES: usize = 1_000_000_000;
 
-/// Dimensions of a vector.
-pub const MAX_DIMENSIONS: usize = 100_000_000;
+/// Dimensions of a vector. Fitting takes some tens of bytes for each, even where vectors are sparse.
+pub const MAX_DIMENSIONS: usize = 1 << 24;

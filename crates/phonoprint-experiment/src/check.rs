@@ -4,11 +4,16 @@ use std::fmt;
 use std::path::Path;
 
 use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Workspace};
-use phonoprint_systems::{Context, Plan, System, Trials};
+use phonoprint_systems::{Context, Plan, System, TrialCount, Trials};
 
 use crate::batch::Batch;
 use crate::outcome::file_names;
+use crate::protocol::Batches;
 use crate::{Experiment, Output};
+
+/// The metrics of one system take up to 24 bytes a trial, and their intervals 60 bytes a target.
+const MAX_TRIALS: u64 = 400_000_000;
+const MAX_TARGETS: u64 = 100_000_000;
 
 /// What a check found, when nothing was wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,14 +60,30 @@ impl Experiment<'_> {
         Output::check(folder, &file_names(self.config, self.enrol_sides()))
     }
 
-    /// Checks that every result has trials of both kinds, and that other systems' scores are
-    /// complete. Returns the number of trials.
+    /// Checks that every result has trials of both kinds and not too many, and that other systems'
+    /// scores are complete. Returns the number of trials.
     pub(crate) fn check_protocol(&self) -> Result<usize> {
         let batches = self.bare_batches()?;
         if self.protocol.lists.is_none() {
             for &size in self.enrol_sides() {
-                self.check_classes(&batches, size)?;
+                self.check_classes(batches.count(Some(size)), size)?;
             }
+        }
+        let TrialCount {
+            targets,
+            nontargets,
+        } = batches.count(None);
+        if targets + nontargets > MAX_TRIALS || targets > MAX_TARGETS {
+            let problem = format!(
+                "the protocol has {targets} target and {nontargets} non-target trials, and the limits \
+                 are {MAX_TARGETS} targets and {MAX_TRIALS} trials in all; lower \
+                 `protocol.max_nontargets`, or use fewer sizes in `protocol.enrol_sides` or fewer sides"
+            );
+            return Err(Error::at(
+                ErrorKind::Config,
+                &self.config.corpus.manifest,
+                problem,
+            ));
         }
         for plan in self
             .plans
@@ -75,39 +96,32 @@ impl Experiment<'_> {
                 }
             }
         }
-        let models = batches.iter().flat_map(|batch| &batch.trials.models);
-        Ok(models.map(|model| model.tests.len()).sum())
+        Ok((targets + nontargets) as usize)
     }
 
     /// The protocol's trials, and those that a system makes inside each background.
-    pub(crate) fn needed_trials(&self, plan: &Plan, batches: &[Batch]) -> Result<Vec<Trials>> {
+    pub(crate) fn needed_trials(
+        &self,
+        plan: &Plan,
+        batches: &Batches,
+    ) -> Result<impl Iterator<Item = Trials>> {
         let context = Context::new(self.enrol_sides(), &Cancellation::default());
-        let mut all: Vec<Trials> = batches.iter().map(|batch| batch.trials.clone()).collect();
-        for batch in batches {
-            let inner = plan.recipe.inner_trials(&batch.background, &context);
-            all.extend(inner.map_err(|error| Error::from(error).in_system(&plan.spec.name))?);
+        let mut inner = Vec::new();
+        for batch in &batches.rounds {
+            let made = plan.recipe.inner_trials(&batch.background, &context);
+            inner.extend(made.map_err(|error| Error::from(error).in_system(&plan.spec.name))?);
         }
-        Ok(all)
+        let blocks = batches.rounds.iter().flat_map(Batch::blocks);
+        Ok(blocks.map(|block| block.trials).chain(inner))
     }
 
-    fn check_classes(&self, batches: &[Batch], size: usize) -> Result<()> {
-        let has_label = |wanted: bool| {
-            batches.iter().any(|Batch { trials, .. }| {
-                let of_size = trials
-                    .models
-                    .iter()
-                    .filter(|model| model.enrolment.len() == size);
-                of_size
-                    .flat_map(|model| trials.labels(model))
-                    .any(|label| label == wanted)
-            })
-        };
-        let problem = if !has_label(true) {
+    fn check_classes(&self, count: TrialCount, size: usize) -> Result<()> {
+        let problem = if count.targets == 0 {
             format!(
                 "at {size} enrolment sides there are no target trials; a speaker needs more than \
                  {size} sides, in two sessions or more, so lower `protocol.enrol_sides`"
             )
-        } else if !has_label(false) {
+        } else if count.nontargets == 0 {
             format!(
                 "at {size} enrolment sides there are no non-target trials; a fold needs two \
                  speakers of one group, so use fewer folds or groups"

@@ -9,8 +9,7 @@ use phonoprint_extract::{
 };
 use phonoprint_systems::Plan;
 
-use crate::batch::Batch;
-use crate::protocol::Protocol;
+use crate::protocol::{Batches, Protocol};
 
 /// A config whose manifest and lists have been read and checked. It serves one call, since it does
 /// not notice when they change.
@@ -140,7 +139,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// The batches over sides without features, which is enough to list trials.
-    pub(crate) fn bare_batches(&self) -> Result<Vec<Batch>> {
+    pub(crate) fn bare_batches(&self) -> Result<Batches> {
         let listed = self.manifest.sides.iter();
         let sides: Vec<_> = listed
             .map(|side| Some(Side::new(side.identity.clone(), [])))

@@ -16,7 +16,9 @@ mod output;
 mod pool;
 mod protocol;
 mod provenance;
+mod round_trials;
 mod run;
+mod score_log;
 mod side_finder;
 mod slurm;
 

@@ -8,15 +8,16 @@ use phonoprint_corpus::{
     ListedSide, Manifest, Trial, read_enrolments, read_side_list, read_trials,
 };
 use phonoprint_extract::{Result, Side};
-use phonoprint_systems::Trials;
+use phonoprint_systems::Model;
 
-use crate::batch::{Batch, Round};
+use crate::batch::Round;
+use crate::round_trials::RoundModel;
 use crate::side_finder::SideFinder;
 
 /// The listed trials by model. Sides are positions in the manifest.
 pub(crate) struct Lists {
     models: Vec<ListedModel>,
-    is_labelled: bool,
+    pub is_labelled: bool,
     /// Each test side as the trial list spells it, which score files must too.
     pub spellings: HashMap<String, String>,
 }
@@ -147,28 +148,34 @@ impl Lists {
         sizes.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// The trials whose sides are all present.
-    pub fn batch(&self, background: Vec<Side>, sides: &[Option<Side>]) -> Batch {
-        let mut trials = Trials::default();
-        let mut labels = Vec::new();
-        for model in &self.models {
-            let enrolment = model.enrolment.iter().map(|&side| sides[side].as_ref());
-            let Some(enrolment) = enrolment.collect::<Option<Vec<_>>>() else {
-                continue;
-            };
-            let tests = model.tests.iter().filter(|test| sides[test.side].is_some());
-            trials.add(
-                &model.name,
-                enrolment,
-                tests.clone().flat_map(|test| &sides[test.side]),
-            );
-            labels.push(tests.map(|test| test.is_target).collect());
+    /// The trials whose sides are all present, numbered among those of the round's sides that are.
+    pub fn models(&self, round: &Round, sides: &[Option<Side>]) -> Vec<RoundModel> {
+        let mut numbers = vec![None; sides.len()];
+        let present = round
+            .evaluated
+            .iter()
+            .filter(|&&side| sides[side].is_some());
+        for (number, &side) in present.enumerate() {
+            numbers[side] = Some(number);
         }
-        Batch {
-            background,
-            trials,
-            labels: self.is_labelled.then_some(labels),
-        }
+        let model = |listed: &ListedModel| {
+            let enrolment = listed.enrolment.iter().map(|&side| numbers[side]);
+            let tests = listed
+                .tests
+                .iter()
+                .filter(|test| numbers[test.side].is_some());
+            Some(RoundModel {
+                labels: self
+                    .is_labelled
+                    .then(|| tests.clone().map(|test| test.is_target).collect()),
+                model: Model {
+                    name: listed.name.clone(),
+                    enrolment: enrolment.collect::<Option<_>>()?,
+                    tests: tests.filter_map(|test| numbers[test.side]).collect(),
+                },
+            })
+        };
+        self.models.iter().filter_map(model).collect()
     }
 }
 

@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use phonoprint_config::Config;
-use phonoprint_corpus::ScoreWriter;
+use phonoprint_corpus::{IdCell, ScoreWriter};
 use phonoprint_extract::Result;
 use phonoprint_report::{Provenance, Report, ResultMetrics, Skipped};
 
 use crate::Output;
-use crate::pool::Pool;
+use crate::round_trials::{RoundModel, RoundTrials};
+use crate::score_log::{Place, ScoreLog};
 
 const CONFIG_FILE: &str = "config.toml";
 
@@ -17,7 +19,9 @@ const CONFIG_FILE: &str = "config.toml";
 pub struct Outcome {
     pub(crate) report: Report,
     pub(crate) provenance: Provenance,
-    pub(crate) pools: Vec<Pool>,
+    pub(crate) rounds: Vec<Arc<RoundTrials>>,
+    pub(crate) is_labelled: bool,
+    pub(crate) log: ScoreLog,
     pub(crate) score_sets: Vec<ScoreSet>,
 }
 
@@ -25,13 +29,12 @@ pub struct Outcome {
 pub(crate) struct ScoreSet {
     pub system: String,
     pub enrol_sides: usize,
-    /// The position of its trials in [`Outcome::pools`].
-    pub pool: usize,
-    pub scores: Vec<f64>,
+    /// Where each model's scores are in the log, round after round.
+    pub places: Vec<Place>,
 }
 
 /// One system's score for one trial.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Score<'a> {
     /// The system's name.
@@ -39,7 +42,7 @@ pub struct Score<'a> {
     /// How many sides the model is enrolled on.
     pub enrol_sides: usize,
     /// The model's name. The jackknife names a model after its first side.
-    pub model: &'a str,
+    pub model: Arc<str>,
     /// The test side's name.
     pub side: &'a str,
     /// Higher means "same speaker".
@@ -55,9 +58,16 @@ impl Outcome {
         self.report.results()
     }
 
-    /// Every score, by system, then enrolment size, then model.
-    pub fn scores(&self) -> impl Iterator<Item = Score<'_>> {
-        self.score_sets.iter().flat_map(|set| self.scores_of(set))
+    /// Every score, by system, then enrolment size, then model. They are read back from a temporary
+    /// file as they are asked for, which can fail.
+    pub fn scores(&self) -> impl Iterator<Item = Result<Score<'_>>> {
+        self.score_sets.iter().flat_map(move |set| {
+            self.models(set)
+                .flat_map(move |(round, model, place)| match self.log.read(place) {
+                    Ok(scores) => self.scores_of(set, round, &model, scores).map(Ok).collect(),
+                    Err(error) => vec![Err(error)],
+                })
+        })
     }
 
     /// Caveats, as whole sentences. Show them with the results.
@@ -91,24 +101,60 @@ impl Outcome {
         output.publish()
     }
 
-    fn scores_of<'a>(&'a self, set: &'a ScoreSet) -> impl Iterator<Item = Score<'a>> {
-        let pool = &self.pools[set.pool];
-        let trials = (pool.models.iter())
-            .flat_map(|model| model.tests.iter().map(move |&test| (model, test)));
-        trials.enumerate().map(|(trial, (model, test))| Score {
-            system: &set.system,
-            enrol_sides: set.enrol_sides,
-            model: &model.name,
-            side: &pool.side_names[model.round][test as usize],
-            score: set.scores[trial],
-            is_target: pool.labels.as_ref().map(|labels| labels[trial]),
-        })
+    /// Each model of a set, with the position of its round and the place of its scores.
+    fn models<'a>(
+        &'a self,
+        set: &'a ScoreSet,
+    ) -> impl Iterator<Item = (usize, RoundModel, &'a Place)> {
+        let by_round = self.rounds.iter().enumerate();
+        let models = by_round.flat_map(|(round, trials)| {
+            trials
+                .models(Some(set.enrol_sides))
+                .map(move |model| (round, model))
+        });
+        models
+            .zip(&set.places)
+            .map(|((round, model), place)| (round, model, place))
+    }
+
+    fn scores_of<'a>(
+        &'a self,
+        set: &'a ScoreSet,
+        round: usize,
+        RoundModel { model, labels }: &RoundModel,
+        scores: Vec<f64>,
+    ) -> impl Iterator<Item = Score<'a>> {
+        let name: Arc<str> = model.name.as_str().into();
+        scores
+            .into_iter()
+            .enumerate()
+            .map(move |(index, score)| Score {
+                system: &set.system,
+                enrol_sides: set.enrol_sides,
+                model: name.clone(),
+                side: &self.rounds[round].sides[model.tests[index]].name,
+                score,
+                is_target: labels.as_ref().map(|labels| labels[index]),
+            })
     }
 
     fn write_scores(&self, set: &ScoreSet, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = ScoreWriter::new(out, self.pools[set.pool].labels.is_some())?;
-        for row in self.scores_of(set) {
-            writer.write(row.model, row.side, row.score, row.is_target)?;
+        let mut writer = ScoreWriter::new(out, self.is_labelled)?;
+        let names = |round: &Arc<RoundTrials>| {
+            round
+                .sides
+                .iter()
+                .map(|side| IdCell::new(&side.name))
+                .collect()
+        };
+        let names: Vec<Vec<IdCell>> = self.rounds.iter().map(names).collect::<io::Result<_>>()?;
+        for (round, RoundModel { model, labels }, place) in self.models(set) {
+            let name = IdCell::new(&model.name)?;
+            let scores = self.log.read(place).map_err(io::Error::other)?;
+            for (index, (&test, score)) in model.tests.iter().zip(scores).enumerate() {
+                let label = labels.as_ref().map(|labels| labels[index]);
+                writer.write(&name, &names[round][test], score, label)?;
+            }
         }
         Ok(())
     }

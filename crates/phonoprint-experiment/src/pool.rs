@@ -1,157 +1,173 @@
-//! The trials of one result, pooled over all rounds.
-
-use std::collections::{BTreeSet, HashMap};
+//! The scores of one result, gathered over all rounds for its metrics.
 
 use phonoprint_extract::{Error, ErrorKind, Result};
 use phonoprint_report::{Groups, Report, ScoredTrials};
-use phonoprint_systems::{Plan, TrialScores};
+use phonoprint_systems::{Plan, TrialCount, panel};
 
-use crate::batch::Batch;
-use crate::protocol::Protocol;
+use crate::protocol::{Batches, Protocol};
+use crate::round_trials::{RoundModel, RoundTrials};
 
 /// Listed models of more sizes than this are only measured all together.
 const MAX_SIZES_MEASURED: usize = 8;
+/// Intervals are drawn from every target, and from a sample of the non-targets past this many.
+const MAX_RESAMPLED: u64 = 20_000_000;
 
-/// It holds names and numbers only, so it outlives the sides' features.
-#[derive(Default)]
+/// Which trials make one result.
+#[derive(Clone, Copy)]
 pub(crate) struct Pool {
     /// `None` for all the sizes of a trial list together.
     pub enrol_sides: Option<usize>,
-    pub models: Vec<PooledModel>,
-    /// For each round, its sides' names as score files spell them.
-    pub side_names: Vec<Vec<String>>,
-    /// For each trial, whether it is a target, if there is a key.
-    pub labels: Option<Vec<bool>>,
-    /// For each trial, the numbers of the model's speaker and of the test's.
-    speakers: Vec<(u32, u32)>,
-    /// For each trial, the position of the model's group in `group_names`.
-    groups: Vec<u32>,
-    group_names: Vec<String>,
-    is_only_scored: bool,
+    count: TrialCount,
 }
 
-pub(crate) struct PooledModel {
-    pub name: String,
-    pub round: usize,
-    /// Its position among its round's models.
-    index: usize,
-    /// Positions in its round's `side_names`.
-    pub tests: Vec<u32>,
+/// One system's scores in a pool. Each list but the last has an entry for each trial that the
+/// intervals are drawn from.
+pub(crate) struct Tally<'a> {
+    pool: Pool,
+    group_names: &'a [String],
+    scores: Vec<f64>,
+    labels: Vec<bool>,
+    /// The numbers of the model's speaker and of the test's.
+    speakers: Vec<(u32, u32)>,
+    /// The number of the model's group, if there are groups.
+    groups: Vec<u32>,
+    /// For each group, the scores of the other trials.
+    unsampled: Vec<Vec<f64>>,
 }
 
 impl Pool {
-    /// A pool for each enrolment size, and one for all together if a trial list has several.
-    pub fn all(batches: &[Batch], protocol: &Protocol) -> Vec<Self> {
-        let sizes = &protocol.enrol_sides;
-        let of_size = |&size| Self::new(batches, Some(size), protocol);
-        let mut pools: Vec<Self> = sizes.iter().map(of_size).collect();
+    /// A pool for each enrolment size, and one for all together if a trial list has several. Trials
+    /// without labels make none.
+    pub fn all(batches: &Batches, protocol: &Protocol) -> Vec<Self> {
+        if !protocol.is_labelled() {
+            return Vec::new();
+        }
+        let mut sizes = Vec::from_iter(protocol.enrol_sides.iter().copied().map(Some));
         if protocol.lists.is_some() && sizes.len() > 1 {
-            for pool in &mut pools {
-                pool.is_only_scored = sizes.len() > MAX_SIZES_MEASURED;
+            if sizes.len() > MAX_SIZES_MEASURED {
+                sizes.clear();
             }
-            pools.push(Self::new(batches, None, protocol));
+            sizes.push(None);
         }
-        pools
-    }
-
-    fn new(batches: &[Batch], enrol_sides: Option<usize>, protocol: &Protocol) -> Self {
-        let sides = || batches.iter().flat_map(|batch| &batch.trials.sides);
-        let speakers: BTreeSet<&String> = sides().map(|side| &side.speaker).collect();
-        let speaker_numbers: HashMap<&String, u32> = speakers.into_iter().zip(0..).collect();
-        let groups: BTreeSet<String> = sides().filter_map(|side| side.group.clone()).collect();
-        let spelled = |id: &String| {
-            let listed = protocol
-                .lists
-                .as_ref()
-                .and_then(|lists| lists.spellings.get(id));
-            listed.unwrap_or(id).clone()
-        };
-        let mut pool = Self {
+        let pool = |enrol_sides| Self {
             enrol_sides,
-            labels: batches[0].labels.as_ref().map(|_| Vec::new()),
-            group_names: groups.into_iter().collect(),
-            ..Self::default()
+            count: batches.count(enrol_sides),
         };
-        for (round, Batch { trials, labels, .. }) in batches.iter().enumerate() {
-            pool.side_names
-                .push(trials.sides.iter().map(|side| spelled(&side.id)).collect());
-            let numbers = trials
-                .sides
-                .iter()
-                .map(|side| speaker_numbers[&side.speaker]);
-            let speaker_of: Vec<u32> = numbers.collect();
-            for (index, model) in trials.models.iter().enumerate() {
-                if enrol_sides.is_some_and(|size| size != model.enrolment.len()) {
-                    continue;
-                }
-                pool.models.push(PooledModel {
-                    name: model.name.clone(),
-                    round,
-                    index,
-                    tests: model.tests.iter().map(|&test| test as u32).collect(),
-                });
-                if let (Some(pooled), Some(labels)) = (&mut pool.labels, labels) {
-                    pooled.extend(&labels[index]);
-                }
-                let speaker = speaker_of[model.enrolment[0]];
-                pool.speakers
-                    .extend(model.tests.iter().map(|&test| (speaker, speaker_of[test])));
-                let group = trials.first_side(model).group.as_ref();
-                let position = pool.group_names.iter().position(|name| Some(name) == group);
-                pool.groups
-                    .resize(pool.speakers.len(), position.unwrap_or(0) as u32);
-            }
-        }
-        pool
+        sizes.into_iter().map(pool).collect()
     }
 
-    /// The scores of its trials, out of a system's scores for each round.
-    pub fn gather(&self, by_round: &[TrialScores]) -> Vec<f64> {
-        let by_model = self
-            .models
-            .iter()
-            .map(|model| &by_round[model.round][model.index]);
-        by_model.flatten().copied().collect()
+    /// Whether it has trials of both classes.
+    pub fn has_metrics(&self) -> bool {
+        self.count.targets > 0 && self.count.nontargets > 0
     }
 
-    /// Why there are no metrics, if there are labels of one class only.
+    /// Why there are no metrics, or why the intervals rest on a sample.
     pub fn caveat(&self) -> Option<String> {
-        let labels = self.labels.as_ref()?;
-        let targets = labels.iter().filter(|&&label| label).count();
-        let nontargets = labels.len() - targets;
+        let TrialCount {
+            targets,
+            nontargets,
+        } = self.count;
         let which = match self.enrol_sides {
-            _ if targets > 0 && nontargets > 0 => return None,
             Some(size) => format!("The trials with {size} enrolment sides"),
             None => "The trials".into(),
         };
-        Some(format!(
-            "{which} hold {targets} targets and {nontargets} non-targets, so they have no metrics \
-             of their own."
-        ))
+        match self.panels() {
+            _ if !self.has_metrics() => Some(format!(
+                "{which} hold {targets} targets and {nontargets} non-targets, so they have no \
+                 metrics of their own."
+            )),
+            1 => None,
+            panels => Some(format!(
+                "{which} are so many that intervals and comparisons rest on about one in {panels} of \
+                 the non-targets."
+            )),
+        }
     }
 
-    /// Adds a system's result to the report, if the trials have both labels.
-    pub fn measure(&self, plan: &Plan, scores: &[f64], report: &mut Report) -> Result<()> {
-        let Some(labels) = &self.labels else {
-            return Ok(());
-        };
-        if self.is_only_scored || self.caveat().is_some() {
-            return Ok(());
+    fn panels(&self) -> u64 {
+        self.count.nontargets.div_ceil(MAX_RESAMPLED).max(1)
+    }
+}
+
+impl<'a> Tally<'a> {
+    /// Fails at once if the machine lacks the memory that the metrics will take.
+    pub fn new(pool: Pool, group_names: &'a [String]) -> Result<Self> {
+        let TrialCount {
+            targets,
+            nontargets,
+        } = pool.count;
+        let sampled = (targets + nontargets / pool.panels()) as usize;
+        let bytes = 56 * sampled + 16 * (nontargets - nontargets / pool.panels()) as usize;
+        if Vec::<u8>::new().try_reserve_exact(bytes).is_err() {
+            let message = format!(
+                "the metrics of {} trials need about {} MB of memory, which this process cannot have; \
+                 lower `protocol.max_nontargets`, or use fewer trials",
+                targets + nontargets,
+                bytes / 1_000_000
+            );
+            return Err(Error::new(ErrorKind::Setup, message));
         }
+        Ok(Self {
+            pool,
+            group_names,
+            scores: Vec::with_capacity(sampled),
+            labels: Vec::with_capacity(sampled),
+            speakers: Vec::with_capacity(sampled),
+            groups: Vec::new(),
+            unsampled: vec![Vec::new(); group_names.len().max(1)],
+        })
+    }
+
+    /// Takes the scores of those of a round's `models` that are in its pool.
+    pub fn add(&mut self, round: &RoundTrials, models: &[RoundModel], scores: &[Vec<f64>]) {
+        // The names are changed so that these panels have nothing to do with the protocol's own.
+        let panel_of = round
+            .sides
+            .iter()
+            .map(|side| panel(&format!("{} again", side.name), self.pool.panels()));
+        let panel_of: Vec<u64> = panel_of.collect();
+        for (RoundModel { model, labels }, scores) in models.iter().zip(scores) {
+            if self
+                .pool
+                .enrol_sides
+                .is_some_and(|size| size != model.enrolment.len())
+            {
+                continue;
+            }
+            let (first, labels) = (model.enrolment[0], labels.as_deref().unwrap_or_default());
+            let own = &round.sides[first];
+            for ((&test, &is_target), &score) in model.tests.iter().zip(labels).zip(scores) {
+                if is_target || panel_of[test] == panel_of[first] {
+                    self.scores.push(score);
+                    self.labels.push(is_target);
+                    self.speakers.push((own.speaker, round.sides[test].speaker));
+                } else {
+                    self.unsampled[own.group as usize].push(score);
+                }
+            }
+            if !self.group_names.is_empty() {
+                self.groups.resize(self.scores.len(), own.group);
+            }
+        }
+    }
+
+    /// Adds the system's result to the report.
+    pub fn measure(self, plan: &Plan, report: &mut Report) -> Result<()> {
         // Intervals need to know who speaks, which a manifest that contradicts the key does not.
-        let mut pairs = self.speakers.iter().zip(labels);
+        let mut pairs = self.speakers.iter().zip(&self.labels);
         let knows_speakers = pairs.all(|((model, test), &label)| (model == test) == label);
         let trials = ScoredTrials {
             model: Some(plan.spec.model.name()),
             recipe: plan.spec.recipe.map(|recipe| recipe.as_str()),
-            enrol_sides: self.enrol_sides,
+            enrol_sides: self.pool.enrol_sides,
             speakers: knows_speakers.then_some(&self.speakers),
             groups: (!self.group_names.is_empty()).then_some(Groups {
-                names: &self.group_names,
+                names: self.group_names,
                 of_trial: &self.groups,
             }),
             calibrated: plan.gives_ratios(),
-            ..ScoredTrials::new(&plan.spec.name, scores, labels)
+            unsampled: &self.unsampled,
+            ..ScoredTrials::new(&plan.spec.name, &self.scores, &self.labels)
         };
         let added = report.add(&trials).map(drop);
         added.map_err(|error| Error::new(ErrorKind::System, error))

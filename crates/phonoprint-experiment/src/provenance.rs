@@ -6,17 +6,18 @@ use phonoprint_extract::{Extracted, Repeat, Side};
 use phonoprint_report::Provenance;
 
 use crate::Experiment;
-use crate::batch::Batch;
+use crate::protocol::Batches;
+use crate::round_trials::{RoundModel, Source};
 
 pub(crate) fn provenance(
     experiment: &Experiment,
     extracted: &Extracted,
-    batches: &[Batch],
+    batches: &Batches,
 ) -> Provenance {
     Provenance {
         title: experiment.config.name.clone(),
         facts: facts(experiment, extracted, batches),
-        notes: notes(extracted, batches),
+        notes: notes(experiment, extracted, batches),
         skipped: extracted.skipped.clone(),
         config: Some(experiment.config.filled.clone()),
     }
@@ -25,7 +26,7 @@ pub(crate) fn provenance(
 fn facts(
     experiment: &Experiment,
     extracted: &Extracted,
-    batches: &[Batch],
+    batches: &Batches,
 ) -> Vec<(String, String)> {
     let mut facts = Vec::new();
     let mut add = |name: &str, value: String| facts.push((name.into(), value));
@@ -47,12 +48,12 @@ fn facts(
         Some(_) => add("Protocol", "trial list".into()),
         None => add(
             "Protocol",
-            format!("jackknife over {} folds", batches.len()),
+            format!("jackknife over {} folds", batches.rounds.len()),
         ),
     }
     add(
         "Background sides",
-        listed(batches.iter().map(|batch| batch.background.len())),
+        listed(batches.rounds.iter().map(|batch| batch.background.len())),
     );
     for (stream, scales) in &extracted.scales {
         add(
@@ -68,7 +69,7 @@ fn listed(values: impl Iterator<Item = impl ToString>) -> String {
     texts.join(", ")
 }
 
-fn notes(extracted: &Extracted, batches: &[Batch]) -> Vec<String> {
+fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> Vec<String> {
     let mut notes = Vec::new();
     if extracted
         .sides
@@ -80,9 +81,10 @@ fn notes(extracted: &Extracted, batches: &[Batch]) -> Vec<String> {
                     room. Error rates may then flatter any system that hears the channel.";
         notes.push(note.into());
     }
-    if batches.iter().any(|batch| batch.labels.is_none()) {
+    if !experiment.protocol.is_labelled() {
         notes.push("The trials have no key, so there are scores but no metrics.".into());
     }
+    notes.extend_from_slice(&batches.notes);
     notes.extend(repeated_material(extracted));
     notes.extend(contradictions(batches));
     if !extracted.skipped.is_empty() {
@@ -121,17 +123,21 @@ fn repeated_material(extracted: &Extracted) -> Vec<String> {
 }
 
 /// A caveat if the lists and the manifest disagree on who speaks.
-fn contradictions(batches: &[Batch]) -> Option<String> {
+fn contradictions(batches: &Batches) -> Option<String> {
+    let round = &batches.rounds[0].trials;
+    let Source::Listed(models) = &round.source else {
+        return None;
+    };
     let mut doubtful = Vec::new();
-    for Batch { trials, labels, .. } in batches {
-        for (index, model) in trials.models.iter().enumerate() {
-            let speaker = &trials.first_side(model).speaker;
-            let is_mixed = trials.enrolment(model).any(|side| side.speaker != *speaker);
-            let differs =
-                |key: &Vec<Vec<bool>>| trials.labels(model).ne(key[index].iter().copied());
-            if is_mixed || labels.as_ref().is_some_and(differs) {
-                doubtful.push(&model.name);
-            }
+    for RoundModel { model, labels } in models {
+        let speaker = |&side: &usize| round.sides[side].speaker;
+        let is_mixed = model
+            .enrolment
+            .iter()
+            .any(|side| speaker(side) != speaker(&model.enrolment[0]));
+        let differs = |key: &Vec<bool>| round.same_speaker(model).ne(key.iter().copied());
+        if is_mixed || labels.as_ref().is_some_and(differs) {
+            doubtful.push(&model.name);
         }
     }
     Some(format!(

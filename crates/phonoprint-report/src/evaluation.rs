@@ -21,7 +21,7 @@ impl Evaluation {
         let groups = trials.by_group()?;
         let all = || 0..trials.scores.len();
         let measure_all = || {
-            let scores = sort(trials, all())?;
+            let scores = sort(trials, all(), trials.unsampled)?;
             Ok::<_, Error>((result_metrics(trials, &scores, costs), Curves::new(&scores)))
         };
         let measure_groups = || {
@@ -89,14 +89,17 @@ fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> Resul
 
 fn group(trials: &ScoredTrials, name: &str, members: &[usize], costs: Costs) -> GroupMetrics {
     let targets = members.iter().filter(|&&at| trials.is_target[at]).count();
-    let scores = sort(trials, members.iter().copied()).ok();
+    let mut names = trials.groups.iter().flat_map(|groups| groups.names);
+    let place = names.position(|own| own == name).unwrap_or_default();
+    let unsampled = trials.unsampled.get(place..=place).unwrap_or_default();
+    let scores = sort(trials, members.iter().copied(), unsampled).ok();
     let replicates = resample(trials, members.iter().copied(), costs).and_then(Result::ok);
     GroupMetrics {
         group: name.to_owned(),
         eer: scores.as_ref().map(Scores::eer),
         min_dcf: scores.as_ref().map(|scores| scores.min_dcf(costs)),
         targets,
-        nontargets: members.len() - targets,
+        nontargets: members.len() - targets + unsampled.iter().map(Vec::len).sum::<usize>(),
         cllr: scores.as_ref().map(Scores::cllr),
         min_cllr: scores.as_ref().map(Scores::min_cllr),
         intervals: replicates.as_ref().map(Replicates::intervals),
@@ -105,9 +108,24 @@ fn group(trials: &ScoredTrials, name: &str, members: &[usize], costs: Costs) -> 
 
 fn sort(
     trials: &ScoredTrials,
-    members: impl Iterator<Item = usize>,
+    members: impl ExactSizeIterator<Item = usize>,
+    unsampled: &[Vec<f64>],
 ) -> Result<Scores, eval_metrics::Error> {
-    Scores::from_labelled(members.map(|trial| (trials.scores[trial], trials.is_target[trial])))
+    let mut targets = Vec::new();
+    let mut nontargets =
+        Vec::with_capacity(members.len() + unsampled.iter().map(Vec::len).sum::<usize>());
+    for trial in members {
+        let class = if trials.is_target[trial] {
+            &mut targets
+        } else {
+            &mut nontargets
+        };
+        class.push(trials.scores[trial]);
+    }
+    unsampled
+        .iter()
+        .for_each(|scores| nontargets.extend(scores));
+    Scores::new(targets, nontargets)
 }
 
 fn resample(

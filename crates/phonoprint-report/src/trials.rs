@@ -22,6 +22,9 @@ pub struct ScoredTrials<'a> {
     pub groups: Option<Groups<'a>>,
     /// Whether the scores are calibrated natural-log likelihood ratios.
     pub calibrated: bool,
+    /// Further non-target scores, which count in everything but the intervals and comparisons. There
+    /// is a list for each of the groups' names, or one if there are none.
+    pub unsampled: &'a [Vec<f64>],
 }
 
 /// A division of the trials, such as by sex or age.
@@ -70,6 +73,7 @@ impl<'a> ScoredTrials<'a> {
             speakers: None,
             groups: None,
             calibrated: false,
+            unsampled: &[],
         }
     }
 

@@ -27,6 +27,9 @@ pub enum Error {
          without it"
     )]
     OutsideScores(String),
+    /// A stored model is not of the kind that the system scores.
+    #[error("a speaker's model belongs to another kind of system; enrol them again")]
+    ForeignModel,
     /// Features or files could not be read, or the work was cancelled.
     #[error(transparent)]
     Extraction(#[from] phonoprint_extract::Error),
@@ -63,6 +66,7 @@ impl From<Error> for phonoprint_extract::Error {
         match error {
             Error::Extraction(error) => error,
             Error::Opaque(_) | Error::OutsideScores(_) => Self::new(ErrorKind::Request, error),
+            Error::ForeignModel => Self::new(ErrorKind::Store, error),
             Error::Background(_) | Error::Side { .. } | Error::Numerical(_) => {
                 Self::new(ErrorKind::System, error)
             }

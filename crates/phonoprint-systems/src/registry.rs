@@ -28,6 +28,7 @@ pub(crate) fn recipe_of(model: &ModelSpec) -> Option<Arc<dyn Recipe>> {
 pub fn load(record: stored::System) -> Arc<dyn System> {
     match record {
         stored::System::Cosine(record) => Arc::new(record),
+        stored::System::CohortCosine(record) => Arc::new(record),
         stored::System::Plda(record) => Arc::new(record),
         stored::System::Pronunciation(record) => Arc::new(record),
         stored::System::Llr(record) => Arc::new(record),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
 use phonoprint_extract::Side;
 
@@ -77,4 +78,14 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
 pub(crate) fn thinned<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
     let count = items.len().min(most);
     (0..count).map(move |index| &items[index * items.len() / count])
+}
+
+/// Each key as an integer, counted in order of first appearance.
+pub(crate) fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    let number = |key| {
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    };
+    keys.map(number).collect()
 }

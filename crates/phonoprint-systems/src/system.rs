@@ -34,15 +34,28 @@ pub trait System: Send + Sync {
     /// Splits the score of the one trial in `trial` into the parts that n-grams contribute.
     fn explain(&self, trial: &Trials) -> Result<Evidence>;
 
-    /// The same system with `sides` ready to be scored, if it can keep them in less than their
-    /// features. Trials then name them by the positions that follow those of their own sides.
-    fn holding(&self, _sides: &[Side]) -> Result<Option<Arc<dyn System>>> {
+    /// The model of `sides`, if the system has a form for one that is quicker to score than they are.
+    fn enrol(&self, _sides: &[Side]) -> Result<Option<stored::Enrolment>> {
         Ok(None)
+    }
+
+    /// What scores `tests` against the models that [`enrol`](Self::enrol) gives, if it gives any.
+    /// The scores are those of [`score`](Self::score).
+    fn scorer(&self, _tests: &[Side]) -> Result<Option<Scorer<'_>>> {
+        Ok(None)
+    }
+
+    /// Itself, if it is a plain cosine, whose cohort can be kept as vectors.
+    fn as_cosine(&self) -> Option<&stored::Cosine> {
+        None
     }
 
     /// The system as a store keeps it.
     fn store(&self) -> Result<stored::System>;
 }
+
+/// Gives a model's scores of some tests, on which the work is already done.
+pub type Scorer<'a> = Box<dyn Fn(&stored::Enrolment) -> Result<Vec<f64>> + Sync + 'a>;
 
 /// What brings a stored system back. A wrapper is handed this for the systems inside it.
 pub(crate) type Loader = fn(stored::System) -> Arc<dyn System>;

@@ -51,6 +51,24 @@ impl Trials {
         });
     }
 
+    /// The trials of `models`, whose numbers are positions in `sides`. Only the sides that they name
+    /// are kept, and each test is taken in the form that its streams give test sides.
+    pub fn among(sides: &[Side], models: Vec<Model>) -> Self {
+        let mut trials = Self::default();
+        let (mut enrolled, mut tested) = (vec![None; sides.len()], vec![None; sides.len()]);
+        for mut model in models {
+            for side in &mut model.enrolment {
+                *side = *enrolled[*side].get_or_insert_with(|| trials.position_of(&sides[*side]));
+            }
+            for side in &mut model.tests {
+                *side = *tested[*side]
+                    .get_or_insert_with(|| trials.position_of(sides[*side].as_test()));
+            }
+            trials.models.push(model);
+        }
+        trials
+    }
+
     /// The sides that a model is enrolled on.
     pub fn enrolment<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a Side> + Clone {
         model.enrolment.iter().map(|&side| &self.sides[side])
@@ -77,13 +95,17 @@ impl Trials {
         &mut self,
         sides: impl IntoIterator<Item = &'a Side>,
     ) -> Vec<usize> {
-        let position = |side: &Side| {
-            *self.positions.entry(side.address()).or_insert_with(|| {
-                self.sides.push(side.clone());
-                self.sides.len() - 1
-            })
-        };
-        sides.into_iter().map(position).collect()
+        sides
+            .into_iter()
+            .map(|side| self.position_of(side))
+            .collect()
+    }
+
+    fn position_of(&mut self, side: &Side) -> usize {
+        *self.positions.entry(side.address()).or_insert_with(|| {
+            self.sides.push(side.clone());
+            self.sides.len() - 1
+        })
     }
 
     /// Prepares each side once, then scores each model from the prepared sides, all in parallel.

@@ -4,7 +4,7 @@
 const MIN_DEVIATION: f64 = 1e-12;
 
 /// The mean and standard deviation of the scores that impostors get.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct CohortStatistics {
     /// The mean.
     pub mean: f64,

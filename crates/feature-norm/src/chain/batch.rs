@@ -3,12 +3,14 @@
 use rayon::prelude::*;
 
 use crate::linalg::{Dense, dot, norm, scale};
-use crate::vectors::{Remainder, Vectors};
+use crate::vectors::{Remainder, Storage, Vectors};
 
 /// The share of a row's squared magnitude that may be rounding error in its coordinates.
 const COORDINATE_NOISE: f64 = 1e-20;
 /// The same with a remainder, whose squared length is a difference of squares.
 const REMAINDER_NOISE: f64 = 1e-14;
+/// The same where the coordinates were summed in single precision.
+const SINGLE_NOISE: f64 = 1e-5;
 
 /// Each row is A·(f₀·x − f₁·μ₁ − f₂·μ₂ …): A is the product of the linear steps so far, μₖ is the
 /// k-th mean subtracted, as input columns, and the factors f come from unit-length steps.
@@ -29,7 +31,7 @@ impl Batch {
         let outside = |row| {
             remainder
                 .as_ref()
-                .map_or(0.0, |part| part.product(row, part, row))
+                .map_or(0.0, |part| part.squared_norm(row))
         };
         let mut batch = Self {
             factors: vec![vec![1.0; coordinates.rows]],
@@ -59,10 +61,14 @@ impl Batch {
 
     /// Divides each row by its length, or zeroes it if that is only rounding error.
     pub fn normalise(&mut self) {
-        let noise = if self.remainder.is_some() {
-            REMAINDER_NOISE
-        } else {
-            COORDINATE_NOISE
+        let noise = match self
+            .remainder
+            .as_ref()
+            .map(|part| part.inputs.layout().storage)
+        {
+            None => COORDINATE_NOISE,
+            Some(Storage::Sparse | Storage::Dense) => REMAINDER_NOISE,
+            Some(Storage::Masked) => SINGLE_NOISE,
         };
         let inverse = |(square, magnitude): (f64, &f64)| {
             if square > noise * magnitude * magnitude {

@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::frame::Frame;
 use super::step::Step;
-use super::{Chain, MAX_COORDINATES, MIN_SHRINKAGE, Projection, scatter};
+use super::{Chain, MAX_EXACT_VALUES, MIN_SHRINKAGE, Projection, leading, scatter};
 use crate::error::{Error, Result};
 use crate::linalg::Dense;
 use crate::matrix::{self, Matrix};
@@ -12,18 +12,49 @@ use crate::vectors::Storage;
 /// With n coordinates and a remainder, an inner product takes columns + 2n multiplications. Up to
 /// this many columns per background row, dense rows are the quicker form.
 const COLUMNS_PER_ROW: f64 = 2.5;
+/// The rank of the fit on a background that is too large for an exact one.
+const LARGE_RANK: usize = 1000;
 
 impl Chain {
     /// Fits the projections in order. `speakers` labels each background row with any integer; only
     /// NAP and WCCN read it, and without them it may be empty.
     ///
+    /// The fit is exact up to [`MAX_EXACT_VALUES`], and past that of
+    /// [low rank](Self::fit_low_rank), with 1,000 directions.
+    ///
     /// # Errors
-    /// A setting out of range, an empty or too large background, a value that is not finite, a
+    /// A setting out of range, an empty background, a value that is not finite, a
     /// wrong number of labels, or a background without the variation that a step learns from.
     pub fn fit(
         projections: &[Projection],
         background: &Matrix,
         speakers: &[usize],
+    ) -> Result<Self> {
+        Self::fit_within(projections, background, speakers, None)
+    }
+
+    /// As [`fit`](Self::fit), with NAP, WCCN and PCA seeing only the background's `rank` leading
+    /// directions of variation, or twice as many as a step asks for. Time and memory then grow only
+    /// with the stored values, and the chain's size not at all. Products of inputs are summed in
+    /// single precision. A background of few columns is fitted exactly, since that is quicker.
+    ///
+    /// # Errors
+    /// As for [`fit`](Self::fit), or a rank of 0.
+    pub fn fit_low_rank(
+        projections: &[Projection],
+        background: &Matrix,
+        speakers: &[usize],
+        rank: usize,
+    ) -> Result<Self> {
+        Error::check_positive("rank", rank as f64)?;
+        Self::fit_within(projections, background, speakers, Some(rank))
+    }
+
+    fn fit_within(
+        projections: &[Projection],
+        background: &Matrix,
+        speakers: &[usize],
+        rank: Option<usize>,
     ) -> Result<Self> {
         matrix::check_background(background)?;
         for &projection in projections {
@@ -32,7 +63,7 @@ impl Chain {
                 Error::check_size("speaker labels", speakers.len(), background.rows())?;
             }
         }
-        let (frame, batch) = choose_frame(projections, background)?;
+        let (frame, batch) = choose_frame(projections, background, speakers, rank)?;
         let chain = Chain {
             columns: background.cols(),
             frame,
@@ -84,13 +115,18 @@ fn check_setting(projection: Projection) -> Result<()> {
 }
 
 /// The frame, and the background in it if choosing already gave that.
-fn choose_frame(projections: &[Projection], background: &Matrix) -> Result<(Frame, Option<Batch>)> {
+fn choose_frame(
+    projections: &[Projection],
+    background: &Matrix,
+    speakers: &[usize],
+    rank: Option<usize>,
+) -> Result<(Frame, Option<Batch>)> {
     let (rows, columns) = background.shape();
-    let storage = Storage::suited_to(background);
     if projections
         .iter()
         .all(|step| matches!(step, Projection::Centre | Projection::UnitLength))
     {
+        let storage = Storage::suited_to(background);
         if storage == Storage::Dense && projections.contains(&Projection::Centre) {
             return Ok((Frame::Columns, None));
         }
@@ -102,17 +138,19 @@ fn choose_frame(projections: &[Projection], background: &Matrix) -> Result<(Fram
             None,
         ));
     }
-    if columns <= MAX_COORDINATES && columns as f64 <= COLUMNS_PER_ROW * rows as f64 {
-        return Ok((Frame::Columns, None));
+    let is_narrow_for = |count: usize| columns as f64 <= COLUMNS_PER_ROW * count as f64;
+    let is_too_large = rows.saturating_mul(rows.min(columns)) > MAX_EXACT_VALUES;
+    match rank.or(is_too_large.then_some(LARGE_RANK)) {
+        Some(rank) if !is_narrow_for(rank) => Ok((
+            leading::frame(projections, background, speakers, rank)?,
+            None,
+        )),
+        _ if is_narrow_for(rows) => Ok((Frame::Columns, None)),
+        _ => {
+            let (frame, batch) = Frame::of_rows(background, Storage::suited_to(background))?;
+            Ok((frame, Some(batch)))
+        }
     }
-    if rows > MAX_COORDINATES {
-        return Err(Error::TooLarge {
-            rows,
-            columns,
-            limit: MAX_COORDINATES,
-        });
-    }
-    Frame::of_rows(background, storage).map(|(frame, batch)| (frame, Some(batch)))
 }
 
 /// A chain being built. The background goes through its steps only when a later step needs that.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
 use crate::error::Result;
-use crate::linalg::{Dense, Lower, add_scaled, dot, norm, pivoted_cholesky, scale};
+use crate::linalg::{Dense, Lower, MaskedRows, add_scaled, dot, norm, pivoted_cholesky, scale};
 use crate::matrix::{self, Matrix};
 use crate::vectors::{Inputs, Layout, Remainder, Shape, Storage};
 
@@ -24,6 +24,8 @@ pub(super) enum Frame {
         count: usize,
         factor: Lower,
     },
+    /// Q spans the background's means and its leading directions of variation, a row each.
+    Leading { directions: MaskedRows },
 }
 
 impl Frame {
@@ -84,6 +86,11 @@ impl Frame {
                 factor.solve_rows(&mut coordinates);
                 (inputs, coordinates)
             }
+            Self::Leading { directions } => {
+                let rows = MaskedRows::from_sparse(matrix);
+                let coordinates = rows.products(directions);
+                (Inputs::Masked(rows), coordinates)
+            }
         };
         let remainder = Remainder {
             inputs,
@@ -110,6 +117,11 @@ impl Frame {
                     rows.add_row_to(target, weight, index);
                 }
             }
+            Self::Leading { directions } => {
+                for (index, weight) in coordinates.into_iter().enumerate() {
+                    directions.for_each(index, |column, value| target[column] += weight * value);
+                }
+            }
         }
     }
 
@@ -133,6 +145,13 @@ impl Frame {
             Self::Rows { rows, count, .. } => Shape {
                 coordinates: *count,
                 inputs: Some(rows.layout()),
+            },
+            Self::Leading { directions } => Shape {
+                coordinates: directions.rows(),
+                inputs: Some(Layout {
+                    storage: Storage::Masked,
+                    columns,
+                }),
             },
         }
     }

@@ -8,6 +8,7 @@ mod batch;
 mod explain;
 mod fit;
 mod frame;
+mod leading;
 mod scatter;
 mod step;
 
@@ -22,8 +23,9 @@ use crate::linalg::Dense;
 use crate::matrix::{self, Matrix};
 use crate::vectors::{Shape, Vectors};
 
-/// NAP, WCCN and PCA need a background with at most this many rows or this many columns.
-pub const MAX_COORDINATES: usize = 20_000;
+/// NAP, WCCN and PCA are fitted exactly while the background's rows, times the lesser of its rows and
+/// columns, come to at most this: 10,000 rows of any width, or more rows of fewer columns.
+pub const MAX_EXACT_VALUES: usize = 100_000_000;
 
 /// The smallest WCCN shrinkage. Below it, rounding error would swamp the result.
 pub const MIN_SHRINKAGE: f64 = 1e-6;

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::batch::Batch;
 use super::step::Step;
 use crate::error::{Error, Result};
 use crate::linalg::{Dense, Lower, add_scaled, dot, scale, top_directions};
+use crate::matrix::rows_by_speaker;
 
 pub(super) fn nap(background: &mut Batch, speakers: &[usize], directions: usize) -> Result<Step> {
     let noise = background.scatter_noise();
@@ -16,20 +19,33 @@ pub(super) fn nap(background: &mut Batch, speakers: &[usize], directions: usize)
     })
 }
 
-/// Outside the frame W is zero, so there S⁻¹ is the inverse of the ridge.
+/// What W has outside the frame is spread evenly over the dimensions there. That is nothing, unless
+/// the frame holds only the leading directions.
 pub(super) fn wccn(
     background: &mut Batch,
     speakers: &[usize],
     shrinkage: f64,
     dimensions: usize,
 ) -> Result<Step> {
+    let mut outside = 0.0;
+    if let Some(remainder) = &background.remainder {
+        let zeros = || vec![0.0; dimensions];
+        let groups = rows_by_speaker(speakers);
+        let scatters = groups
+            .par_iter()
+            .map_init(zeros, |sums, rows| remainder.scatter(rows, sums));
+        outside = scatters.collect::<Vec<f64>>().iter().sum::<f64>().max(0.0);
+    }
     within_speakers("WCCN", background, speakers, |deviations, freedom| {
-        let trace = dot(&deviations.values, &deviations.values) / freedom;
+        let trace = (dot(&deviations.values, &deviations.values) + outside) / freedom;
         let ridge = shrinkage * trace / dimensions as f64;
-        let factor = Lower::factor_scatter(deviations, (1.0 - shrinkage) / freedom, ridge)?;
+        let weight = (1.0 - shrinkage) / freedom;
+        let outside_dimensions = dimensions.saturating_sub(deviations.columns).max(1);
         Ok(Step::Whiten {
-            factor,
-            gain: ridge.sqrt().recip(),
+            factor: Lower::factor_scatter(deviations, weight, ridge)?,
+            gain: (ridge + weight * outside / outside_dimensions as f64)
+                .sqrt()
+                .recip(),
         })
     })
 }
@@ -56,16 +72,13 @@ fn within_speakers(
 ) -> Result<Step> {
     let noise = background.scatter_noise();
     let rows = &mut background.coordinates;
-    let mut members = BTreeMap::<usize, Vec<usize>>::new();
-    for (row, &speaker) in speakers.iter().enumerate() {
-        members.entry(speaker).or_default().push(row);
-    }
-    let mean = |(speaker, members): (usize, Vec<usize>)| {
+    let members = rows_by_speaker(speakers);
+    let mean = |members: &Vec<usize>| {
         let mut sum = rows.combine(members.iter().map(|&row| (row, 1.0)));
         scale(&mut sum, (members.len() as f64).recip());
-        (speaker, sum)
+        (speakers[members[0]], sum)
     };
-    let means: BTreeMap<_, _> = members.into_iter().map(mean).collect();
+    let means: BTreeMap<_, _> = members.iter().map(mean).collect();
 
     rows.for_each_row(|index, row| add_scaled(row, -1.0, &means[&speakers[index]]));
     if dot(&rows.values, &rows.values) <= noise {

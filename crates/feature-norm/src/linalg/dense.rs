@@ -79,6 +79,21 @@ impl Dense {
         MatMut::from_row_major_slice_mut(&mut self.values, self.rows, self.columns)
     }
 
+    pub fn transposed(&self) -> Self {
+        /// Rows that are read side by side, so that each line of the result is written whole.
+        const GROUP: usize = 8;
+        let mut transposed = Self::zeros(self.columns, self.rows);
+        for first in (0..self.rows).step_by(GROUP) {
+            let group = first..self.rows.min(first + GROUP);
+            for (column, out) in transposed.values.chunks_mut(self.rows).enumerate() {
+                for row in group.clone() {
+                    out[row] = self.values[row * self.columns + column];
+                }
+            }
+        }
+        transposed
+    }
+
     /// Σ weight·row over (row index, weight) terms.
     pub fn combine(&self, terms: impl IntoIterator<Item = (usize, f64)>) -> Vec<f64> {
         let mut sum = vec![0.0; self.columns];

@@ -79,10 +79,11 @@ fn orthonormalise(block: &mut Dense, basis: &Dense, noise: &mut Noise) {
 }
 
 /// A fixed sequence in [−½, ½), from a linear congruential generator.
-struct Noise(u64);
+#[derive(Default)]
+pub(crate) struct Noise(u64);
 
 impl Noise {
-    fn next(&mut self) -> f64 {
+    pub fn next(&mut self) -> f64 {
         self.0 = self
             .0
             .wrapping_mul(6364136223846793005)

@@ -1,20 +1,31 @@
-//! Dense linear algebra in `f64`, with results that do not depend on the thread count.
+//! Linear algebra, with results that do not depend on the thread count.
 
 mod decompose;
 mod dense;
 mod krylov;
 mod lower;
+mod masked;
+mod masked_product;
+mod packed;
 mod product;
 
 pub(crate) use decompose::pivoted_cholesky;
 pub(crate) use dense::Dense;
-pub(crate) use krylov::top_directions;
+pub(crate) use krylov::{Noise, top_directions};
 pub(crate) use lower::Lower;
+pub(crate) use masked::MaskedRows;
+pub(crate) use masked_product::Bands;
 pub(crate) use product::{Part, add_product, fill_tiles, product, subtract_product};
 
 /// The depth of operands that are copied piece by piece for a product. It is just under faer's own
 /// block size, as a power of two would crowd the rows into a few cache sets.
 pub(crate) const DEPTH: usize = 504;
+
+/// Runs `work` compiled for the widest vectors at hand. It must be inlined, with all that it calls.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
 
 /// Σ aᵢ·bᵢ over slices of one length, summed in a fixed order that vectorises.
 pub(crate) fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {

@@ -11,7 +11,7 @@ use super::Dense;
 
 /// faer uses its general kernel when the product of the three sizes exceeds this cubed.
 const SMALL: usize = 16;
-/// The side of the output tiles that run in parallel.
+/// The side of the output tiles that run in parallel. It is three bands of masked rows.
 const TILE: usize = 384;
 
 /// A·Bᵀ, in parallel.

@@ -4,9 +4,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Background;
-use super::log::signed_log;
+use super::log::take_logs;
 use crate::error::{Error, Result};
-use crate::matrix::{Matrix, map_values};
+use crate::matrix::Matrix;
 
 pub(super) fn fit(background: &Background, scale: f64) -> Result<RelativeLog> {
     Error::check_positive("scale", scale)?;
@@ -24,9 +24,9 @@ pub(super) struct RelativeLog {
 
 impl RelativeLog {
     pub fn apply(&self, matrix: &mut Matrix) {
-        map_values(matrix, |column, p| match self.frequencies[column] {
-            0.0 => 0.0,
-            f => signed_log(p, self.scale * f),
+        take_logs(matrix, |column| match self.frequencies[column] {
+            0.0 => f64::INFINITY,
+            f => self.scale * f,
         });
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::linalg::{DEPTH, Dense, Part, add_product, add_scaled, dot, fill_tiles};
+use crate::linalg::{DEPTH, Dense, MaskedRows, Part, add_product, dot, fill_tiles};
 use crate::matrix::{self, Matrix};
 
 /// About how many dense multiplications take the time of a sparse one.
@@ -16,6 +16,7 @@ const SPARSE_COST: f64 = 20.0;
 pub(crate) enum Storage {
     Sparse,
     Dense,
+    Masked,
 }
 
 /// How rows are stored, and how many columns they have.
@@ -49,6 +50,8 @@ pub(crate) enum Inputs {
         by_column: OnceLock<Matrix>,
     },
     Dense(Dense<f32>),
+    /// Its products are in single precision.
+    Masked(MaskedRows),
 }
 
 impl Inputs {
@@ -56,6 +59,7 @@ impl Inputs {
         match storage {
             Storage::Sparse => Self::sparse(rows.clone()),
             Storage::Dense => Self::Dense(Dense::from_sparse(rows)),
+            Storage::Masked => Self::Masked(MaskedRows::from_sparse(rows)),
         }
     }
 
@@ -77,6 +81,10 @@ impl Inputs {
                 storage: Storage::Dense,
                 columns: rows.columns,
             },
+            Self::Masked(rows) => Layout {
+                storage: Storage::Masked,
+                columns: rows.columns,
+            },
         }
     }
 
@@ -87,6 +95,11 @@ impl Inputs {
                 Self::sparse(matrix::stack(rows.cols(), chosen))
             }
             Self::Dense(rows) => Self::Dense(rows.select(indices)),
+            Self::Masked(rows) => {
+                let mut chosen = MaskedRows::new(rows.columns);
+                chosen.extend(rows, indices.iter().copied());
+                Self::Masked(chosen)
+            }
         }
     }
 
@@ -99,16 +112,34 @@ impl Inputs {
                 *self = Self::sparse(matrix::stack(more.cols(), both));
             }
             (Self::Dense(rows), Self::Dense(more)) => rows.append(more),
+            (Self::Masked(rows), Self::Masked(more)) => rows.extend(more, 0..more.rows()),
             _ => unreachable!("layouts are checked first"),
+        }
+    }
+
+    /// Visits the stored columns of one row and their values.
+    pub fn for_each(&self, index: usize, mut visit: impl FnMut(usize, f64)) {
+        match self {
+            Self::Sparse { rows, .. } => {
+                matrix::entries(rows, index).for_each(|(column, value)| visit(column, value));
+            }
+            Self::Dense(rows) => {
+                let entries = rows.row(index).iter().enumerate();
+                entries.for_each(|(column, &value)| visit(column, value.into()));
+            }
+            Self::Masked(rows) => rows.for_each(index, visit),
         }
     }
 
     /// target += factor·row.
     pub fn add_row_to(&self, target: &mut [f64], factor: f64, index: usize) {
+        self.for_each(index, |column, value| target[column] += factor * value);
+    }
+
+    pub fn squared_norm(&self, index: usize) -> f64 {
         match self {
-            Self::Sparse { rows, .. } => matrix::entries(rows, index)
-                .for_each(|(column, value)| target[column] += factor * value),
-            Self::Dense(rows) => add_scaled(target, factor, rows.row(index)),
+            Self::Masked(rows) => dot(rows.values(index), rows.values(index)),
+            _ => self.dot(index, self, index),
         }
     }
 
@@ -118,6 +149,7 @@ impl Inputs {
                 sparse_dot(matrix::row(a, index), matrix::row(b, other_index))
             }
             (Self::Dense(a), Self::Dense(b)) => dot(a.row(index), b.row(other_index)),
+            (Self::Masked(a), Self::Masked(b)) => a.dot(index, b, other_index).into(),
             _ => unreachable!("layouts are checked first"),
         }
     }
@@ -129,6 +161,7 @@ impl Inputs {
                 sparse_products(a, by_column.get_or_init(|| b.to_csc()))
             }
             (Self::Dense(a), Self::Dense(b)) => dense_products(a, b),
+            (Self::Masked(a), Self::Masked(b)) => a.products(b),
             _ => unreachable!("layouts are checked first"),
         }
     }

@@ -17,7 +17,8 @@ use crate::linalg::{Dense, Part, add_product, dot, fill_tiles, subtract_product}
 ///
 /// ⟨y, y′⟩ = u·u′ + s·s′·(x·x′ − z·z′).
 ///
-/// All sums are in `f64`. Vectors may be combined only with others from the same fitted chain;
+/// All sums are in `f64`, but for x·x′ and z after a [low-rank fit](crate::Chain::fit_low_rank).
+/// Vectors may be combined only with others from the same fitted chain;
 /// a mismatch is detected where their shapes differ.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Vectors {
@@ -154,6 +155,31 @@ impl Vectors {
 }
 
 impl Remainder {
+    pub fn squared_norm(&self, row: usize) -> f64 {
+        let spanned = self.spanned.row(row);
+        (self.inputs.squared_norm(row) - dot(spanned, spanned)) * self.scales[row].powi(2)
+    }
+
+    /// The sum of the squared distances of these rows from their mean. `sums` has a zero for each
+    /// column, before and after.
+    pub fn scatter(&self, rows: &[usize], sums: &mut [f64]) -> f64 {
+        for &row in rows {
+            self.inputs.add_row_to(sums, self.scales[row], row);
+        }
+        let spanned = self
+            .spanned
+            .combine(rows.iter().map(|&row| (row, self.scales[row])));
+        let mut square_of_sum = -dot(&spanned, &spanned);
+        for &row in rows {
+            // Taking a sum leaves 0, so each column counts once.
+            let take =
+                |column: usize, _| square_of_sum += std::mem::take(&mut sums[column]).powi(2);
+            self.inputs.for_each(row, take);
+        }
+        let squares: f64 = rows.iter().map(|&row| self.squared_norm(row)).sum();
+        squares - square_of_sum / rows.len() as f64
+    }
+
     pub fn product(&self, i: usize, other: &Self, j: usize) -> f64 {
         let whole = self.inputs.dot(i, &other.inputs, j);
         (whole - dot(self.spanned.row(i), other.spanned.row(j)))

@@ -60,6 +60,7 @@ pub(super) fn underlay_default(section: &mut Section, stream: &StreamSpec) -> Re
             toml! {
                 scaling = "none"
                 ridge = 0.0005
+                rank = 1000
                 cohort = 100
                 simulate = true
             },
@@ -130,6 +131,7 @@ fn token_features(stream: &StreamSpec) -> Table {
         }
     };
     keys.insert("scaling".into(), "tempered-log".into());
+    keys.insert("rank".into(), 250.into());
     keys.entry("emphasis").or_insert(1.5.into());
     keys
 }
@@ -139,6 +141,7 @@ fn with_back_end(section: &mut Section, mut features: Table) -> Table {
     transforms::default_to(section, &chain);
     features.extend(toml! {
         model = "cosine"
+        fit_sides = 20_000
         norm = "adaptive-s"
     });
     features

@@ -63,7 +63,16 @@ pub(super) struct RidgeKey {
     ridge: Tunable,
 }
 
-pub(super) type Keys = (TransformsKey, NapKey, PcaKey, RidgeKey);
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct RankKey {
+    /// Fit `"nap"`, `"wccn"` and `"pca"` in this many [leading directions](methods.md#large-backgrounds)
+    /// of the background. 0 fits them exactly, unless the background is too large for that.
+    #[serde(default)]
+    #[schemars(range(max = 4096))]
+    rank: usize,
+}
+
+pub(super) type Keys = (TransformsKey, NapKey, PcaKey, RidgeKey, RankKey);
 
 /// Makes `usual` the default list, after any other transforms whose keys the section sets.
 pub(super) fn default_to(section: &mut Section, usual: &[Transform]) {
@@ -94,4 +103,18 @@ pub(super) fn read(section: &mut Section) -> Result<Vec<TransformSpec>> {
         });
     }
     Ok(chain)
+}
+
+/// The key is left unread, and so refused, unless one of the `transforms` has a use for it.
+pub(super) fn read_rank(
+    section: &mut Section,
+    transforms: &[TransformSpec],
+) -> Result<Option<usize>> {
+    let is_plain =
+        |step: &TransformSpec| matches!(step, TransformSpec::Centre | TransformSpec::UnitLength);
+    if transforms.iter().all(is_plain) {
+        return Ok(None);
+    }
+    let rank = section.read::<RankKey>()?.rank;
+    Ok((rank > 0).then_some(rank))
 }

@@ -23,6 +23,10 @@ pub struct VectorSpec {
     pub parts: Vec<PartSpec>,
     /// Applied in order to the joined parts.
     pub transforms: Vec<TransformSpec>,
+    /// How many leading directions the transforms are fitted in, if not in all.
+    pub rank: Option<usize>,
+    /// The most background sides that any of this is fitted on, if there is a limit.
+    pub fit_sides: Option<usize>,
 }
 
 /// One feature set of a vector.
@@ -65,8 +69,16 @@ pub(super) struct PartsKey {
     parts: Option<Vec<Table>>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct FitSidesKey {
+    /// Fit the vocabularies, scalings and transforms on about this many background sides at most, by
+    /// taking whole speakers at even steps. 0 takes all.
+    #[serde(default)]
+    fit_sides: usize,
+}
+
 type PartKeys = (features::Keys, scaling::Keys, EmphasisKey, WeightKey);
-pub(super) type Keys = (PartKeys, PartsKey, transforms::Keys);
+pub(super) type Keys = (PartKeys, PartsKey, transforms::Keys, FitSidesKey);
 
 impl VectorSpec {
     /// The name of the stream of the system's first part, or only one.
@@ -100,7 +112,13 @@ impl VectorSpec {
         };
         transforms::default_to(section, usual);
         let transforms = transforms::read(section)?;
-        Ok(Self { parts, transforms })
+        let fit_sides = section.read::<FitSidesKey>()?.fit_sides;
+        Ok(Self {
+            rank: transforms::read_rank(section, &transforms)?,
+            fit_sides: (fit_sides > 0).then_some(fit_sides),
+            parts,
+            transforms,
+        })
     }
 }
 

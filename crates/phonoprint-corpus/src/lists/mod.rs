@@ -1,5 +1,6 @@
-//! Background, enrolment and trial lists, keys and score files.
+//! Background, enrolment, trial and case lists, keys and score files.
 
+mod cases;
 mod columns;
 mod infer;
 mod join;
@@ -8,7 +9,8 @@ mod sides;
 mod trials;
 mod write;
 
+pub use cases::{CaseFile, ListedCase, read_cases};
 pub use read::{LabelledScores, ScoreFile, read_labelled_scores, read_scores, read_trials};
 pub use sides::{Enrolment, ListedSide, read_enrolments, read_side_list};
 pub use trials::{Trial, TrialList};
-pub use write::{ScoreWriter, TrialWriter, write_enrolments, write_side_list};
+pub use write::{IdCell, ScoreWriter, TrialWriter, write_enrolments, write_side_list};

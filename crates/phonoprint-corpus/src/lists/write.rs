@@ -3,33 +3,57 @@
 use std::io::{self, Write};
 
 use crate::error::{quote, unwritable};
-use crate::table::{check_id, write_row};
+use crate::table::{check_id, escape_cell, write_row};
 
 /// Writes a score file with the columns `model`, `side`, `score` and, if wanted, `label`.
 #[derive(Debug)]
-pub struct ScoreWriter<W>(Rows<W>);
+pub struct ScoreWriter<W> {
+    rows: Rows<W>,
+    line: String,
+}
 
 impl<W: Write> ScoreWriter<W> {
     /// Writes the header. `out` should be buffered.
     pub fn new(out: W, labelled: bool) -> io::Result<Self> {
-        Rows::new(out, &["model", "side", "score"], labelled).map(Self)
+        Ok(Self {
+            rows: Rows::new(out, &["model", "side", "score"], labelled)?,
+            line: String::new(),
+        })
     }
 
     /// Writes a trial, which has a label exactly if the file does. The score keeps every bit.
     pub fn write(
         &mut self,
-        model: &str,
-        side: &str,
+        model: &IdCell,
+        side: &IdCell,
         score: f64,
         label: Option<bool>,
     ) -> io::Result<()> {
         if !score.is_finite() {
-            let (model, side) = (quote(model), quote(side));
+            let (model, side) = (quote(&model.0), quote(&side.0));
             let cause = format!("the score of {model} against {side} is {score}");
             return Err(unwritable(cause, "check the data of both"));
         }
-        let cells = [check_id(model)?, check_id(side)?, &format!("{score:?}")];
-        self.0.write(&cells, label)
+        let (label, mut digits) = (self.rows.label(label)?, zmij::Buffer::new());
+        self.line.clear();
+        self.line
+            .extend([&*model.0, "\t", &side.0, "\t", digits.format_finite(score)]);
+        if let Some(label) = label {
+            self.line.extend(["\t", label]);
+        }
+        self.line.push('\n');
+        self.rows.out.write_all(self.line.as_bytes())
+    }
+}
+
+/// A name that is checked and escaped once, however many rows of scores it is written in.
+#[derive(Debug, Clone)]
+pub struct IdCell(String);
+
+impl IdCell {
+    /// Fails for a name that no reader would give back.
+    pub fn new(id: &str) -> io::Result<Self> {
+        Ok(Self(escape_cell(check_id(id)?).into_owned()))
     }
 }
 
@@ -91,16 +115,20 @@ impl<W: Write> Rows<W> {
         })
     }
 
-    fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
+    fn label(&self, label: Option<bool>) -> io::Result<Option<&'static str>> {
         if label.is_some() != self.labelled {
             let cause = "some trials have a label and some have none";
             return Err(unwritable(cause, "label them all"));
         }
+        Ok(label.map(|target| if target { "target" } else { "nontarget" }))
+    }
+
+    fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
+        let label = self.label(label)?;
         if !self.labelled && cells == self.columns {
             let cause = format!("the id {} would be read as the header", quote(cells[0]));
             return Err(unwritable(cause, "rename it"));
         }
-        let label = label.map(|target| if target { "target" } else { "nontarget" });
         write_row(&mut self.out, cells.iter().copied().chain(label))
     }
 }

@@ -1,16 +1,20 @@
 //! The cosine between the test's vector and the mean of the enrolment's, less what a shared
 //! topic adds to it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use feature_norm::Vectors;
+use feature_norm::{DenseMatrix, Vectors};
 use phonoprint_config::CosineSpec;
 use phonoprint_extract::{Needs, Side};
 
 use super::topic;
+use crate::stored::{Cosine, CosineModel, Enrolment, Layers, Vectoriser};
 use crate::vectors::products::{Products, with_products};
 use crate::vectors::vectoriser;
-use crate::{Context, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::{
+    Context, Error, Evidence, Model, Recipe, Result, Scorer, System, TrialScores, Trials, stored,
+};
 
 impl Recipe for CosineSpec {
     fn needs(&self) -> Needs {
@@ -18,71 +22,202 @@ impl Recipe for CosineSpec {
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let (vectoriser, _) = vectoriser::fit(&self.vectors, background, context)?;
-        let mut cosine = stored::Cosine::of(vectoriser);
+        let mut cosine = Cosine::of(vectoriser::fit(&self.vectors, background, context)?);
         cosine.topic = topic::fit(&cosine, self, background, context)?;
         Ok(Arc::new(cosine))
     }
 }
 
-impl stored::Cosine {
-    pub(super) fn of(vectoriser: Arc<stored::Vectoriser>) -> Self {
-        Self {
-            vectoriser,
-            held: None,
-            topic: None,
-        }
+/// One model's scores, and in each layer the squared length of the sum of its sides.
+#[derive(Clone, Default)]
+pub(crate) struct ScoredModel {
+    pub scores: Vec<f64>,
+    pub squares: Vec<f64>,
+}
+
+/// The products of some sides, the rows, with some others, the columns.
+pub(crate) struct Table(Vec<TableLayer>);
+
+struct TableLayer {
+    weight: f64,
+    products: DenseMatrix,
+    column_factors: Vec<f64>,
+}
+
+impl Cosine {
+    pub(super) fn of(vectoriser: Arc<Vectoriser>) -> Self {
+        let topic = None;
+        Self { vectoriser, topic }
     }
 
-    fn hold(&mut self, sides: &[Side]) -> Result<()> {
-        self.held = Some(Arc::new(self.vectoriser.vectors(sides)?));
-        self.topic
-            .as_mut()
-            .map_or(Ok(()), |topic| topic.cosine.hold(sides))
+    pub(crate) fn vectors(&self, sides: &[Side]) -> Result<Layers> {
+        let layers = self
+            .layers()
+            .map(|(_, vectoriser)| vectoriser.vectors(sides));
+        layers.collect::<Result<_>>().map(Layers)
+    }
+
+    /// The models' positions are rows of `vectors`.
+    pub(crate) fn score_vectors(
+        &self,
+        vectors: &Layers,
+        models: &[Model],
+    ) -> Result<Vec<ScoredModel>> {
+        let mut all = vec![ScoredModel::default(); models.len()];
+        for ((weight, _), vectors) in self.layers().zip(&vectors.0) {
+            let factors = factors(vectors);
+            let of_layer = with_products(vectors, models, |model, products| {
+                let square = model_square(vectors, model, &products);
+                let of_model = weight * inverse_length(square);
+                let by_test = products.with_tests.chunks_exact(model.enrolment.len());
+                let cosine = |(products, &test): (&[f64], &usize)| {
+                    products.iter().sum::<f64>() * of_model * factors[test]
+                };
+                Ok((
+                    square,
+                    by_test.zip(&model.tests).map(cosine).collect::<Vec<f64>>(),
+                ))
+            })?;
+            for (model, (square, scores)) in all.iter_mut().zip(of_layer) {
+                if model.squares.is_empty() {
+                    model.scores = scores;
+                } else {
+                    model
+                        .scores
+                        .iter_mut()
+                        .zip(scores)
+                        .for_each(|(sum, more)| *sum += more);
+                }
+                model.squares.push(square);
+            }
+        }
+        Ok(all)
+    }
+
+    pub(crate) fn table(&self, rows: &Layers, columns: &Layers) -> Result<Table> {
+        let mut layers = Vec::new();
+        for (((weight, _), rows), columns) in self.layers().zip(&rows.0).zip(&columns.0) {
+            layers.push(TableLayer {
+                weight,
+                products: rows.inner_products(columns)?,
+                column_factors: factors(columns),
+            });
+        }
+        Ok(Table(layers))
+    }
+
+    pub(crate) fn model(&self, sides: &[Side]) -> Result<CosineModel> {
+        let vectors = self.vectors(sides)?;
+        let model = Model {
+            name: String::new(),
+            enrolment: (0..sides.len()).collect(),
+            tests: Vec::new(),
+        };
+        Ok(CosineModel {
+            squares: self.score_vectors(&vectors, &[model])?.remove(0).squares,
+            vectors,
+            cohort: None,
+        })
+    }
+
+    pub(crate) fn score_model(&self, model: &CosineModel, tests: &Layers) -> Result<Vec<f64>> {
+        let rows = Vec::from_iter(0..model.vectors.rows());
+        let table = self.table(&model.vectors, tests)?;
+        Ok(table.scores(&rows, &model.squares, 0..tests.rows()))
+    }
+
+    /// The score is the sum of each of these cosines times its weight.
+    fn layers(&self) -> impl Iterator<Item = (f64, &Vectoriser)> {
+        let topic = self.topic.iter();
+        let topic = topic.map(|topic| (-topic.slope, &*topic.cosine.vectoriser));
+        [(1.0, &*self.vectoriser)].into_iter().chain(topic)
     }
 }
 
-impl System for stored::Cosine {
-    fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let mut vectors = self.vectoriser.vectors(&trials.sides)?;
-        if let Some(held) = &self.held {
-            vectors.append(held)?;
-        }
-        let mut scores: TrialScores = with_products(&vectors, trials, |model, products| {
-            let cosines = cosines(&vectors, model, &products);
-            Ok(cosines.map(|cosine| cosine.score).collect())
-        })?;
-        if let Some(topic) = &self.topic {
-            let shared = topic.cosine.score(trials)?.into_iter().flatten();
-            for (score, shared) in scores.iter_mut().flatten().zip(shared) {
-                *score -= topic.slope * shared;
+impl Table {
+    /// The scores of some columns against the model of some rows, whose sums have these `squares`.
+    pub fn scores(&self, rows: &[usize], squares: &[f64], columns: Range<usize>) -> Vec<f64> {
+        let mut scores = vec![0.0; columns.len()];
+        for (layer, &square) in self.0.iter().zip(squares) {
+            let of_model = layer.weight * inverse_length(square);
+            for &row in rows {
+                let products = &layer.products.row(row)[columns.clone()];
+                let terms = products.iter().zip(&layer.column_factors[columns.clone()]);
+                for (score, (product, factor)) in scores.iter_mut().zip(terms) {
+                    *score += product * of_model * factor;
+                }
             }
         }
-        Ok(scores)
+        scores
+    }
+}
+
+impl Layers {
+    pub(crate) fn rows(&self) -> usize {
+        self.0.first().map_or(0, Vectors::rows)
     }
 
-    fn holding(&self, sides: &[Side]) -> Result<Option<Arc<dyn System>>> {
-        let mut holder = self.clone();
-        holder.hold(sides)?;
-        Ok(Some(Arc::new(holder)))
+    /// One row's squared length in each layer.
+    pub(crate) fn squares(&self, row: usize) -> Vec<f64> {
+        self.0
+            .iter()
+            .map(|layer| layer.squared_norms()[row])
+            .collect()
+    }
+}
+
+impl Enrolment {
+    pub(crate) fn as_cosine(&self) -> Result<&CosineModel> {
+        match self {
+            Self::Cosine(model) => Ok(model),
+            _ => Err(Error::ForeignModel),
+        }
+    }
+}
+
+impl System for Cosine {
+    fn score(&self, trials: &Trials) -> Result<TrialScores> {
+        let scored = self.score_vectors(&self.vectors(&trials.sides)?, &trials.models)?;
+        Ok(scored.into_iter().map(|model| model.scores).collect())
+    }
+
+    fn enrol(&self, sides: &[Side]) -> Result<Option<Enrolment>> {
+        Ok(Some(Enrolment::Cosine(self.model(sides)?)))
+    }
+
+    fn scorer(&self, tests: &[Side]) -> Result<Option<Scorer<'_>>> {
+        let tests = self.vectors(tests)?;
+        Ok(Some(Box::new(move |model| {
+            self.score_model(model.as_cosine()?, &tests)
+        })))
+    }
+
+    fn as_cosine(&self) -> Option<&Cosine> {
+        Some(self)
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let matrix = self.vectoriser.matrix(&trial.sides)?;
-        let chain = &self.vectoriser.chain;
-        let vectors = chain.apply(&matrix)?;
-        let mut explained = with_products(&vectors, trial, |model, products| {
-            let cosine = cosines(&vectors, model, &products)
-                .next()
-                .unwrap_or_default();
-            let weighted = model.enrolment.iter().map(|&side| (side, cosine.factor));
-            let weights: Vec<_> = weighted.collect();
-            let split = chain.explain(&vectors, &weights, &matrix, model.tests[0])?;
-            self.vectoriser
-                .evidence(trial, &split.contributions, cosine.score)
-        })?;
-        if let Some(topic) = &self.topic {
-            explained.push(topic.cosine.explain(trial)?.scaled(-topic.slope));
+        let mut explained = Vec::new();
+        for (weight, vectoriser) in self.layers() {
+            let matrix = vectoriser.matrix(&trial.sides)?;
+            let vectors = vectoriser.chain.apply(&matrix)?;
+            explained.extend(with_products(
+                &vectors,
+                &trial.models,
+                |model, products| {
+                    let test = model.tests[0];
+                    let square =
+                        model_square(&vectors, model, &products) * vectors.squared_norms()[test];
+                    let factor = weight * inverse_length(square);
+                    let score = factor * products.with_tests.iter().sum::<f64>();
+                    let weights =
+                        Vec::from_iter(model.enrolment.iter().map(|&side| (side, factor)));
+                    let split = vectoriser
+                        .chain
+                        .explain(&vectors, &weights, &matrix, test)?;
+                    vectoriser.evidence(trial, &split.contributions, score)
+                },
+            )?);
         }
         Ok(Evidence::sum(explained))
     }
@@ -92,29 +227,28 @@ impl System for stored::Cosine {
     }
 }
 
-#[derive(Default)]
-struct Cosine {
-    score: f64,
-    /// What the test's products with the enrolment sides are multiplied by.
-    factor: f64,
+/// The squared length of the sum of a model's sides.
+fn model_square(vectors: &Vectors, model: &Model, products: &Products) -> f64 {
+    match model.enrolment[..] {
+        [only] => vectors.squared_norms()[only],
+        _ => products.among_enrolment.iter().sum(),
+    }
 }
 
-/// The cosine for each of a model's tests. A vector of length zero scores zero.
-fn cosines(vectors: &Vectors, model: &Model, products: &Products) -> impl Iterator<Item = Cosine> {
-    let model_square: f64 = products.among_enrolment.iter().sum();
-    let by_test = products.with_tests.chunks(model.enrolment.len());
-    model
-        .tests
+fn factors(vectors: &Vectors) -> Vec<f64> {
+    vectors
+        .squared_norms()
         .iter()
-        .zip(by_test)
-        .map(move |(&test, products)| {
-            let square = model_square * vectors.squared_norms()[test];
-            let factor = if square > 0.0 {
-                square.sqrt().recip()
-            } else {
-                0.0
-            };
-            let score = factor * products.iter().sum::<f64>();
-            Cosine { score, factor }
-        })
+        .copied()
+        .map(inverse_length)
+        .collect()
+}
+
+/// A vector of length zero scores zero.
+fn inverse_length(square: f64) -> f64 {
+    if square > 0.0 {
+        square.sqrt().recip()
+    } else {
+        0.0
+    }
 }

@@ -1,6 +1,6 @@
 //! The ways of scoring a trial. Each has a file here, and its lines in `registry.rs`.
 
-mod cosine;
+pub(crate) mod cosine;
 mod gmm;
 mod llr;
 pub(crate) mod outside;

@@ -17,7 +17,7 @@ impl Recipe for PldaSpec {
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let (vectoriser, matrix) = vectoriser::fit(&self.vectors, background, context)?;
+        let (vectoriser, matrix) = vectoriser::fit_with_rows(&self.vectors, background, context)?;
         if vectoriser.chain.dimensions() > MAX_PLDA_DIMENSIONS {
             let problem = "these vectors are too long for PLDA; add \"pca\" to `transforms`";
             return Err(Error::Background(problem.into()));

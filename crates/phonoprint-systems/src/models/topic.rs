@@ -53,7 +53,7 @@ pub(super) fn fit(
     let cosine = match vectoriser::fit(&topic_vectors(ngrams, dimensions), &sides, context) {
         // Every side has the same words.
         Err(Error::Numerical(_)) => return Ok(None),
-        fitted => Cosine::of(fitted?.0),
+        fitted => Cosine::of(fitted?),
     };
     let mut trials = Trials::default();
     for (index, side) in sides.iter().enumerate() {
@@ -94,6 +94,8 @@ fn topic_vectors(ngrams: &NgramSpec, dimensions: usize) -> VectorSpec {
             TransformSpec::Pca(dimensions),
             TransformSpec::UnitLength,
         ],
+        rank: None,
+        fit_sides: None,
     }
 }
 

@@ -28,6 +28,7 @@ impl System {
         };
         let found = match self {
             Self::Cosine(record) => of_vectors(&record.vectoriser),
+            Self::CohortCosine(record) => of_vectors(&record.cosine.vectoriser),
             Self::LinearSvm(record) => of_vectors(&record.vectoriser),
             Self::KernelSvm(record) => of_vectors(&record.vectoriser),
             Self::Plda(record) => of_vectors(&record.vectoriser),

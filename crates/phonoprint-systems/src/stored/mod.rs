@@ -6,10 +6,12 @@
 #![allow(missing_docs, reason = "a record's comment describes its fields")]
 
 mod background;
+mod enrolment;
 mod side;
 mod system;
 mod vectors;
 
+pub use enrolment::*;
 pub use side::*;
 pub use system::*;
 pub use vectors::*;

@@ -11,6 +11,7 @@ use phonoprint_extract::View;
 use score_fusion::{Calibration, ConditionCalibration, Coverage};
 use serde::{Deserialize, Serialize};
 
+use super::enrolment::Layers;
 use super::side::Side;
 use super::vectors::Vectoriser;
 
@@ -27,17 +28,15 @@ pub enum System {
     Tree(Tree),
     Gmm(Gmm),
     CohortNorm(CohortNorm),
+    CohortCosine(CohortCosine),
     Tuned(Tuned),
     Fusion(Fusion),
     Calibrated(Calibrated),
 }
 
-/// `held` are the vectors of a cohort, which trials name by positions past their own sides.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cosine {
     pub vectoriser: Arc<Vectoriser>,
-    #[serde(default)]
-    pub held: Option<Arc<Vectors>>,
     #[serde(default)]
     pub topic: Option<Topic>,
 }
@@ -153,23 +152,23 @@ pub struct CohortNorm {
     pub method: CohortMethod,
 }
 
-/// `as_tests` is the cohort as test sides, where a stream takes those from other files. Where the
-/// system holds the cohort itself, both are empty and `held` says where they are.
+/// `as_tests` is the cohort as test sides, where a stream takes those from other files.
 #[derive(Serialize, Deserialize)]
 pub struct CohortMember {
     pub system: System,
     pub cohort: Vec<Side>,
     pub as_tests: Option<Vec<Side>>,
-    #[serde(default)]
-    pub held: Option<HeldCohort>,
 }
 
-/// Among the sides that a system holds, the cohort is the first `size`, and as tests it is as many
-/// from `first_test`.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct HeldCohort {
+/// A cosine with its cohort as `vectors`: the first `size` of them, and as tests as many from
+/// `first_test`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CohortCosine {
+    pub cosine: Cosine,
+    pub vectors: Arc<Layers>,
     pub size: usize,
     pub first_test: usize,
+    pub method: CohortMethod,
 }
 
 /// Z-norm is `by_model`, T-norm is `by_test`, and each uses the `highest` cohort scores.

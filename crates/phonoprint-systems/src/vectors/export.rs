@@ -25,7 +25,7 @@ impl ExportedVectors {
         sides: &[Side],
         context: &Context,
     ) -> Result<Self> {
-        let (vectoriser, _) = vectoriser::fit(spec, background, context)?;
+        let vectoriser = vectoriser::fit(spec, background, context)?;
         let matrix = vectoriser.matrix(sides)?;
         let transformed = (!spec.transforms.is_empty()).then(|| vectoriser.chain.apply(&matrix));
         Ok(Self {

@@ -38,6 +38,9 @@ impl Stack {
 
     /// Adds the rows of matrices of equal height that stand side by side.
     pub fn push_beside(&mut self, matrices: &[Matrix]) {
+        let values = matrices.iter().map(Matrix::nnz).sum();
+        self.columns.reserve(values);
+        self.values.reserve(values);
         for row in 0..matrices[0].rows() {
             self.push(matrices.iter().filter_map(|matrix| matrix.outer_view(row)));
         }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use ngram_counts::{Counts, Row, Vocabulary, VocabularyBuilder};
+use ngram_counts::{Row, Vocabulary, VocabularyBuilder, VocabularyOptions};
 use phonoprint_config::NgramSpec;
 use phonoprint_extract::{Form, Needs, Side, View};
 use rayon::prelude::*;
 
 use crate::{Context, Result, Term, Trials};
 
-/// Sides are loaded this many at a time, since their counts may be on disk.
-const SIDES_AT_ONCE: usize = 64;
+/// The background is pooled in runs of sides, a thread each, and then the runs are pooled.
+const MOST_RUNS: usize = 16;
+const LEAST_RUN: usize = 256;
 /// Counts from this order up are a view of their own.
 const FIRST_HIGH_ORDER: usize = 4;
 
@@ -35,24 +36,30 @@ pub(crate) fn fit(
     context: &Context,
 ) -> Result<Arc<Vocabulary>> {
     let view = view(spec);
-    let load = |sides: &[Side]| -> Result<Vec<Arc<Counts>>> {
-        sides
-            .par_iter()
-            .map(|side| Ok(side.counts(&view)?))
-            .collect()
+    let unselected = VocabularyOptions {
+        orders: spec.vocabulary.orders.clone(),
+        ..VocabularyOptions::default()
+    };
+    let pool = |sides: &[Side]| -> Result<Option<Vocabulary>> {
+        let mut builder = VocabularyBuilder::new(&unselected)?;
+        for side in sides {
+            builder.add(&*side.counts(&view)?)?;
+        }
+        match builder.finish() {
+            Err(ngram_counts::Error::EmptyVocabulary) => Ok(None),
+            pooled => Ok(Some(pooled?)),
+        }
     };
     context.once(spec.clone(), background, || {
         let mut builder = VocabularyBuilder::new(&spec.vocabulary)?;
-        let mut add =
-            |loaded: &[Arc<Counts>]| loaded.iter().try_for_each(|counts| builder.add(counts));
-        // One batch is pooled while the next is loaded.
-        let mut loaded = Vec::new();
-        for sides in background.chunks(SIDES_AT_ONCE) {
-            let (added, next) = rayon::join(|| add(&loaded), || load(sides));
-            added?;
-            loaded = next?;
+        // The runs do not depend on the number of threads, so that sums round alike.
+        let run = background.len().div_ceil(MOST_RUNS).max(LEAST_RUN);
+        for sides in background.chunks(run * rayon::current_num_threads()) {
+            let pooled = sides.par_chunks(run).map(pool);
+            for part in pooled.collect::<Result<Vec<_>>>()?.iter().flatten() {
+                builder.add(part.background())?;
+            }
         }
-        add(&loaded)?;
         Ok(builder.finish()?)
     })
 }

@@ -1,16 +1,17 @@
 //! The inner products that each model of a batch needs.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use feature_norm::Vectors;
 use rayon::prelude::*;
 
-use crate::{Model, Result, Trials};
+use crate::{Model, Result};
 
 /// The most products held at once.
 const BLOCK: usize = 1 << 24;
 /// How many products of a block cost as much as one that is computed alone.
-const PAIR_COST: usize = 16;
+const PAIR_COST: usize = 24;
 
 /// One model's inner products. Each row has one value for each enrolment side.
 pub(crate) struct Products {
@@ -20,55 +21,94 @@ pub(crate) struct Products {
     pub with_tests: Vec<f64>,
 }
 
-/// Calls `use_them` for each model, in parallel. `vectors` has a row for each of the batch's sides.
+/// Calls `use_them` for each model, in parallel. The models' positions are rows of `vectors`.
 pub(crate) fn with_products<T: Send>(
     vectors: &Vectors,
-    trials: &Trials,
+    all_models: &[Model],
     use_them: impl Fn(&Model, Products) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let finish = |model: &Model, mut among_enrolment: Vec<f64>| {
-        let with_tests = among_enrolment.split_off(model.enrolment.len().pow(2));
-        use_them(
-            model,
-            Products {
-                among_enrolment,
-                with_tests,
-            },
-        )
-    };
     let sides = vectors.rows();
-    let mut done = Vec::with_capacity(trials.models.len());
-    while done.len() < trials.models.len() {
-        let (models, enrolled) = next_block(&trials.models[done.len()..], sides);
+    let mut done = Vec::with_capacity(all_models.len());
+    while done.len() < all_models.len() {
+        let (models, enrolled) = next_block(&all_models[done.len()..], sides);
         let mut is_used = vec![false; sides];
-        for side in models.iter().flat_map(rows_of) {
-            is_used[side] = true;
+        let mut wanted = 0;
+        for Model {
+            enrolment, tests, ..
+        } in models
+        {
+            enrolment
+                .iter()
+                .chain(tests)
+                .for_each(|&side| is_used[side] = true);
+            wanted += enrolment.len() * (enrolment.len() + tests.len());
         }
         let used: Vec<usize> = (0..sides).filter(|&side| is_used[side]).collect();
-        let wanted = |model: &Model| model.enrolment.len() * rows_of(model).count();
-        let is_sparse =
-            models.iter().map(wanted).sum::<usize>() * PAIR_COST < enrolled.len() * used.len();
 
-        let results: Result<Vec<T>> = if is_sparse {
-            let one_by_one = |model| {
-                let pairs: Vec<_> = pairs(model).collect();
-                finish(model, vectors.pair_products(vectors, &pairs)?)
+        let results: Result<Vec<T>> = if wanted * PAIR_COST < enrolled.len() * used.len() {
+            let one_by_one = |model: &Model| {
+                let with = |sides: &[usize]| {
+                    let pairs = |&side| model.enrolment.iter().map(move |&own| (side, own));
+                    vectors.pair_products(vectors, &Vec::from_iter(sides.iter().flat_map(pairs)))
+                };
+                let (among_enrolment, with_tests) = (with(&model.enrolment)?, with(&model.tests)?);
+                use_them(
+                    model,
+                    Products {
+                        among_enrolment,
+                        with_tests,
+                    },
+                )
             };
             models.par_iter().map(one_by_one).collect()
         } else {
-            let block = vectors
-                .select(&enrolled)?
-                .inner_products(&vectors.select(&used)?)?
-                .into_vec();
-            let (row, column) = (places(&enrolled, sides), places(&used, sides));
-            let look_up =
-                |(side, enrolled): (usize, usize)| block[row[enrolled] * used.len() + column[side]];
-            let from_block = |model| finish(model, pairs(model).map(look_up).collect());
+            // Half of a symmetric block comes free, which repays up to as many rows again.
+            let rows = if 2 * enrolled.len() > used.len() && used.len().pow(2) <= 2 * BLOCK {
+                &used
+            } else {
+                &enrolled
+            };
+            let columns = selected(vectors, &used)?;
+            let block = if *rows == used {
+                columns.inner_products(&columns)?
+            } else {
+                vectors.select(rows)?.inner_products(&columns)?
+            };
+            let (row, column) = (places(rows, sides), places(&used, sides));
+            let from_block = |model: &Model| {
+                let size = model.enrolment.len();
+                let with = |sides: &[usize]| {
+                    let mut products = vec![0.0; sides.len() * size];
+                    for (index, &own) in model.enrolment.iter().enumerate() {
+                        let all = block.row(row[own]);
+                        for (products, &side) in products.chunks_exact_mut(size).zip(sides) {
+                            products[index] = all[column[side]];
+                        }
+                    }
+                    products
+                };
+                let (among_enrolment, with_tests) = (with(&model.enrolment), with(&model.tests));
+                use_them(
+                    model,
+                    Products {
+                        among_enrolment,
+                        with_tests,
+                    },
+                )
+            };
             models.par_iter().map(from_block).collect()
         };
         done.extend(results?);
     }
     Ok(done)
+}
+
+/// The listed rows, which ascend.
+fn selected<'a>(vectors: &'a Vectors, rows: &[usize]) -> Result<Cow<'a, Vectors>> {
+    if rows.len() == vectors.rows() {
+        return Ok(Cow::Borrowed(vectors));
+    }
+    Ok(Cow::Owned(vectors.select(rows)?))
 }
 
 /// The first models whose products with `sides` sides fit in a block, and their enrolment sides.
@@ -80,20 +120,6 @@ fn next_block(models: &[Model], sides: usize) -> (&[Model], Vec<usize>) {
         count += 1;
     }
     (&models[..count], enrolled.into_iter().collect())
-}
-
-fn rows_of(model: &Model) -> impl Iterator<Item = usize> {
-    model.enrolment.iter().chain(&model.tests).copied()
-}
-
-/// Each of the model's sides with each of its enrolment sides.
-fn pairs(model: &Model) -> impl Iterator<Item = (usize, usize)> {
-    rows_of(model).flat_map(|side| {
-        model
-            .enrolment
-            .iter()
-            .map(move |&enrolled| (side, enrolled))
-    })
 }
 
 /// For each of `sides` sides, its place in `listed`.

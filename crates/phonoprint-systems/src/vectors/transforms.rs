@@ -1,13 +1,13 @@
 //! Fitting the chain of transforms that follows the scaling.
 
 use feature_norm::{Chain, MIN_SHRINKAGE, Matrix, Projection};
-use phonoprint_config::TransformSpec;
+use phonoprint_config::{TransformSpec, VectorSpec};
 
 use crate::{Context, Result};
 
 /// `speakers` are numbered from 0 without gaps.
 pub(super) fn fit(
-    transforms: &[TransformSpec],
+    spec: &VectorSpec,
     background: &Matrix,
     speakers: &[usize],
     context: &Context,
@@ -15,7 +15,7 @@ pub(super) fn fit(
     let speaker_count = speakers.iter().max().map_or(0, |last| last + 1);
     let mut dimensions = background.cols();
     let mut projections = Vec::new();
-    for transform in transforms {
+    for transform in &spec.transforms {
         projections.push(match *transform {
             TransformSpec::Centre => Projection::Centre,
             TransformSpec::UnitLength => Projection::UnitLength,
@@ -34,5 +34,8 @@ pub(super) fn fit(
             }
         });
     }
-    Ok(Chain::fit(&projections, background, speakers)?)
+    Ok(match spec.rank {
+        Some(rank) => Chain::fit_low_rank(&projections, background, speakers, rank)?,
+        None => Chain::fit(&projections, background, speakers)?,
+    })
 }

@@ -1,6 +1,6 @@
 //! Fitting all the steps from a side to its vector, and applying them.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use feature_norm::{Matrix, Vectors};
@@ -9,6 +9,7 @@ use phonoprint_extract::{Needs, Side};
 
 use super::matrices::{SIDES_AT_ONCE, Stack};
 use super::{part, source, transforms};
+use crate::split::{numbered, thinned};
 use crate::stored::Vectoriser;
 use crate::{Context, Error, Evidence, Result, Trials};
 
@@ -16,8 +17,43 @@ pub(crate) fn needs(spec: &VectorSpec) -> Needs {
     spec.parts.iter().map(source::needs).collect()
 }
 
-/// The fitted steps, and the background's rows before the chain of transforms.
 pub(crate) fn fit(
+    spec: &VectorSpec,
+    background: &[Side],
+    context: &Context,
+) -> Result<Arc<Vectoriser>> {
+    let sides = some_speakers(background, spec.fit_sides);
+    Ok(fit_on_all(spec, &sides, context)?.0)
+}
+
+/// The fitted steps, and the whole background's rows before the chain of transforms.
+pub(crate) fn fit_with_rows(
+    spec: &VectorSpec,
+    background: &[Side],
+    context: &Context,
+) -> Result<(Arc<Vectoriser>, Matrix)> {
+    if some_speakers(background, spec.fit_sides).len() == background.len() {
+        return fit_on_all(spec, background, context);
+    }
+    let vectoriser = fit(spec, background, context)?;
+    let matrix = vectoriser.matrix(background)?;
+    Ok((vectoriser, matrix))
+}
+
+/// All the sides, or about `most` of them: those of speakers at even steps.
+fn some_speakers(sides: &[Side], most: Option<usize>) -> Vec<Side> {
+    /// Variation between speakers cannot be learned from fewer, however many sides each has.
+    const LEAST_SPEAKERS: usize = 200;
+    let speakers = speaker_labels(sides);
+    let all = Vec::from_iter(0..speakers.iter().max().map_or(0, |last| last + 1));
+    let share = most.map_or(all.len(), |most| all.len() * most / sides.len().max(1));
+    let chosen: HashSet<&usize> = thinned(&all, share.max(LEAST_SPEAKERS)).collect();
+    let labelled = sides.iter().zip(&speakers);
+    let kept = labelled.filter(|(_, speaker)| chosen.contains(speaker));
+    kept.map(|(side, _)| side.clone()).collect()
+}
+
+fn fit_on_all(
     spec: &VectorSpec,
     background: &[Side],
     context: &Context,
@@ -37,7 +73,7 @@ pub(crate) fn fit(
     };
     drop(matrices);
     context.check_cancellation()?;
-    let chain = transforms::fit(&spec.transforms, &matrix, &speakers, context)?;
+    let chain = transforms::fit(spec, &matrix, &speakers, context)?;
     Ok((Arc::new(Vectoriser { parts, chain }), matrix))
 }
 
@@ -86,11 +122,5 @@ impl Vectoriser {
 
 /// Each side's speaker as an integer, counted in order of first appearance.
 pub(crate) fn speaker_labels(sides: &[Side]) -> Vec<usize> {
-    let mut by_name = HashMap::new();
-    let mut labels = Vec::new();
-    for side in sides {
-        let next = by_name.len();
-        labels.push(*by_name.entry(&side.speaker).or_insert(next));
-    }
-    labels
+    numbered(sides.iter().map(|side| &side.speaker))
 }

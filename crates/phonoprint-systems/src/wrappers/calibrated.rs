@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use phonoprint_extract::{Needs, Side};
-use score_fusion::Line;
+use score_fusion::{Line, Quantity};
 
 use super::calibrator::{self, ENROLMENT_LADDER, Ratio};
 use crate::system::Loader;
-use crate::{Context, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::{Context, Evidence, Recipe, Result, Scorer, System, TrialScores, Trials, stored};
 
 pub(crate) struct Calibrating {
     pub inner: Arc<dyn Recipe>,
@@ -20,6 +20,29 @@ pub struct Calibrated {
     /// The system that gives the scores.
     pub inner: Arc<dyn System>,
     pub(super) calibrator: stored::Calibrator,
+}
+
+/// Some tests, with all the work done that does not depend on a model.
+pub struct ReadyTests<'a> {
+    scorer: Scorer<'a>,
+    calibrator: &'a stored::Calibrator,
+    speech: Vec<f64>,
+}
+
+impl ReadyTests<'_> {
+    /// The score and the ratio of each test against a model of a speaker in `group`.
+    pub fn ratios(&self, enrolled: &stored::Enrolled, group: Option<&str>) -> Result<Vec<Ratio>> {
+        let ratio = |(score, &test): (f64, &f64)| {
+            let quantity = Quantity {
+                sides: enrolled.sides,
+                enrolment: enrolled.speech,
+                test,
+            };
+            self.calibrator.ratio_at(group, quantity, score)
+        };
+        let scores = (self.scorer)(&enrolled.model)?;
+        Ok(scores.into_iter().zip(&self.speech).map(ratio).collect())
+    }
 }
 
 impl Recipe for Calibrating {
@@ -68,6 +91,27 @@ impl Calibrated {
     /// For each model, the score and the ratio of each of its tests.
     pub fn ratios(&self, trials: &Trials) -> Result<Vec<Vec<Ratio>>> {
         self.map_ratios(trials, |ratio| ratio)
+    }
+
+    /// The model of `sides`, if the system has a form for one that is quicker to score than they are.
+    pub fn enrolled(&self, sides: &[Side]) -> Result<Option<stored::Enrolled>> {
+        Ok(self.inner.enrol(sides)?.map(|model| stored::Enrolled {
+            sides: sides.len(),
+            speech: sides.iter().map(|side| self.calibrator.speech(side)).sum(),
+            model,
+        }))
+    }
+
+    /// `tests`, ready to be rated against such models, if the system has any.
+    pub fn ready_tests(&self, tests: &[Side]) -> Result<Option<ReadyTests<'_>>> {
+        Ok(self.inner.scorer(tests)?.map(|scorer| ReadyTests {
+            scorer,
+            calibrator: &self.calibrator,
+            speech: tests
+                .iter()
+                .map(|side| self.calibrator.speech(side))
+                .collect(),
+        }))
     }
 
     /// Whether `group` has a calibration of its own.

@@ -127,13 +127,23 @@ impl Calibrator {
 
     /// The ratio for the `score` of a model against `test`, with impostors from the model's group.
     pub(super) fn ratio(&self, trials: &Trials, model: &Model, test: &Side, score: f64) -> Ratio {
-        let group = trials.first_side(model).group.as_ref();
+        let quantity = quantity(self.measure.as_ref(), trials, model, test);
+        self.ratio_at(trials.first_side(model).group.as_deref(), quantity, score)
+    }
+
+    /// The amount of speech in a side, as the calibration measures it.
+    pub(super) fn speech(&self, side: &Side) -> f64 {
+        speech(self.measure.as_ref(), side)
+    }
+
+    /// The ratio for a `score` on so much speech, with impostors from `group`.
+    pub(super) fn ratio_at(&self, group: Option<&str>, quantity: Quantity, score: f64) -> Ratio {
         let population = group.and_then(|group| self.groups.get(group));
         let Population {
             calibration,
             bounds,
         } = population.unwrap_or(&self.within_groups);
-        let line = calibration.line(quantity(self.measure.as_ref(), trials, model, test));
+        let line = calibration.line(quantity);
         let unbounded = line.apply(score);
         Ratio {
             score,
@@ -169,8 +179,12 @@ impl<'a> Sample<'a> {
     }
 }
 
+fn speech(measure: Option<&View>, side: &Side) -> f64 {
+    measure.map_or(1.0, |view| side.speech(view))
+}
+
 fn quantity(measure: Option<&View>, trials: &Trials, model: &Model, test: &Side) -> Quantity {
-    let speech = |side: &Side| measure.map_or(1.0, |view| side.speech(view));
+    let speech = |side: &Side| speech(measure, side);
     Quantity {
         sides: model.enrolment.len(),
         enrolment: trials.enrolment(model).map(speech).sum(),

@@ -11,10 +11,11 @@ use phonoprint_config::NormSpec;
 use phonoprint_corpus::Identity;
 use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
-use score_fusion::{CohortStatistics, Line};
+use score_fusion::Line;
 
+use super::cohort_lines::{line_of, mean_line};
 use crate::split::{splits, thinned};
-use crate::stored::{CohortMethod, HeldCohort};
+use crate::stored::{CohortCosine, CohortMethod};
 use crate::system::Loader;
 use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
 
@@ -37,8 +38,6 @@ struct Member {
     cohort: Vec<Side>,
     /// The cohort as test sides, where a stream takes those from other files.
     as_tests: Option<Vec<Side>>,
-    /// Where the system holds those two itself, in which case they are empty here.
-    held: Option<HeldCohort>,
 }
 
 /// A raw score, with the line that normalises it.
@@ -83,6 +82,22 @@ impl Recipe for Normalising {
             members.push(self.member(background, background, context)?);
         }
         let method = self.method;
+        if let [only] = &members[..]
+            && let Some(cosine) = only.system.as_cosine()
+        {
+            let both = [
+                &only.cohort[..],
+                only.as_tests.as_deref().unwrap_or_default(),
+            ]
+            .concat();
+            return Ok(Arc::new(CohortCosine {
+                vectors: Arc::new(cosine.vectors(&both)?),
+                cosine: cosine.clone(),
+                size: only.cohort.len(),
+                first_test: both.len() - only.cohort.len(),
+                method,
+            }));
+        }
         Ok(Arc::new(Normalised { members, method }))
     }
 }
@@ -103,25 +118,10 @@ impl Normalising {
         let as_tests: Option<Vec<Side>> =
             has_test_forms.then(|| chosen.map(Side::as_test).map(nameless).collect());
 
-        let system = self.inner.fit(background, context)?;
-        let both = [&cohort[..], as_tests.as_deref().unwrap_or_default()].concat();
-        let held = HeldCohort {
-            size: cohort.len(),
-            first_test: both.len() - cohort.len(),
-        };
-        Ok(match system.holding(&both)? {
-            Some(system) => Member {
-                system,
-                cohort: Vec::new(),
-                as_tests: None,
-                held: Some(held),
-            },
-            None => Member {
-                system,
-                cohort,
-                as_tests,
-                held: None,
-            },
+        Ok(Member {
+            system: self.inner.fit(background, context)?,
+            cohort,
+            as_tests,
         })
     }
 }
@@ -130,24 +130,14 @@ impl Member {
     /// The trials with the cohort as further tests of each model, and as further models.
     fn with_cohort(&self, trials: &Trials, tested: &[usize], method: CohortMethod) -> Trials {
         let mut extended = trials.clone();
-        let held_from = |first: usize, held: HeldCohort| {
-            Vec::from_iter((trials.sides.len() + first..).take(held.size))
-        };
         if method.by_model {
-            let impostors = match self.held {
-                Some(held) => held_from(held.first_test, held),
-                None => extended.positions_of(self.as_tests.as_ref().unwrap_or(&self.cohort)),
-            };
+            let impostors = extended.positions_of(self.as_tests.as_ref().unwrap_or(&self.cohort));
             for model in &mut extended.models {
                 model.tests.extend(&impostors);
             }
         }
         if method.by_test {
-            let impostors = match self.held {
-                Some(held) => held_from(0, held),
-                None => extended.positions_of(&self.cohort),
-            };
-            for side in impostors {
+            for side in extended.positions_of(&self.cohort) {
                 extended.models.push(Model {
                     name: "cohort".into(),
                     enrolment: vec![side],
@@ -168,35 +158,25 @@ impl Member {
             .score(&self.with_cohort(trials, &tested, method))?;
         let (of_models, of_cohort) = scores.split_at(trials.models.len());
 
-        let statistics = |scores: &[f64]| CohortStatistics::of_highest(scores, method.highest);
         let against_test = |place: usize| {
             let scores: Vec<f64> = of_cohort.iter().map(|scores| scores[place]).collect();
-            method.by_test.then(|| statistics(&scores))
+            line_of(method.by_test.then(|| method.statistics(&scores)))
         };
         let by_test: Vec<_> = (0..tested.len())
             .into_par_iter()
             .map(against_test)
             .collect();
-        let share = if method.by_model && method.by_test {
-            0.5
-        } else {
-            1.0
-        };
-
         let normalise_model = |(model, scores): (&Model, &Vec<f64>)| {
             let (own, against_cohort) = scores.split_at(model.tests.len());
-            let by_model = method.by_model.then(|| statistics(against_cohort));
-            let mut scored = Vec::with_capacity(own.len());
-            for (&test, &raw) in model.tests.iter().zip(own) {
-                let by_test = by_test[tested.partition_point(|&other| other < test)];
-                let mut line = Line::default();
-                for cohort in [by_model, by_test].iter().flatten() {
-                    line.slope += share / cohort.deviation;
-                    line.shift += share * cohort.normalise(0.0);
-                }
-                scored.push(Scored { raw, line });
-            }
-            scored
+            let by_model = line_of(method.by_model.then(|| method.statistics(against_cohort)));
+            let normalise = |(&test, &raw): (&usize, &f64)| Scored {
+                raw,
+                line: mean_line(
+                    by_model,
+                    by_test[tested.partition_point(|&other| other < test)],
+                ),
+            };
+            model.tests.iter().zip(own).map(normalise).collect()
         };
         Ok(trials
             .models
@@ -243,7 +223,6 @@ impl System for Normalised {
                 system: member.system.store()?,
                 cohort: store_sides(&member.cohort)?,
                 as_tests: member.as_tests.as_deref().map(store_sides).transpose()?,
-                held: member.held,
             });
         }
         let method = self.method;
@@ -262,7 +241,6 @@ impl Normalised {
             system: load(member.system),
             cohort: load_sides(member.cohort),
             as_tests: member.as_tests.map(load_sides),
-            held: member.held,
         });
         Self {
             members: members.collect(),

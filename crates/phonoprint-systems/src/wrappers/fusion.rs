@@ -11,9 +11,11 @@ use phonoprint_extract::{Needs, Side};
 use score_fusion::Fusion;
 
 use crate::inner_trials::InnerTrials;
-use crate::stored::AtSize;
+use crate::stored::{AtSize, Enrolment};
 use crate::system::{Loader, store_all};
-use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::{
+    Context, Error, Evidence, Recipe, Result, Scorer, System, TrialScores, Trials, stored,
+};
 
 pub(crate) struct FusionRecipe {
     parts: Vec<FusionPart>,
@@ -203,6 +205,33 @@ impl System for Fused {
             fused.push((0..model.tests.len()).map(fuse).collect());
         }
         Ok(fused)
+    }
+
+    fn enrol(&self, sides: &[Side]) -> Result<Option<Enrolment>> {
+        let parts = self.parts.iter().map(|part| part.enrol(sides));
+        let sides = sides.len();
+        Ok(parts
+            .collect::<Result<Option<_>>>()?
+            .map(|parts| Enrolment::Fusion { sides, parts }))
+    }
+
+    fn scorer(&self, tests: &[Side]) -> Result<Option<Scorer<'_>>> {
+        let scorers = self.parts.iter().map(|part| part.scorer(tests));
+        let Some(scorers) = scorers.collect::<Result<Option<Vec<Scorer>>>>()? else {
+            return Ok(None);
+        };
+        let tests = tests.len();
+        let score = move |model: &Enrolment| {
+            let Enrolment::Fusion { sides, parts } = model else {
+                return Err(Error::ForeignModel);
+            };
+            let by_part = scorers.iter().zip(parts).map(|(scorer, part)| scorer(part));
+            let by_part: Vec<Vec<f64>> = by_part.collect::<Result<_>>()?;
+            let fusion = AtSize::pick(&self.fusions, *sides);
+            let fuse = |test: usize| fusion.apply(by_part.iter().map(|part| part[test]));
+            Ok((0..tests).map(fuse).collect())
+        };
+        Ok(Some(Box::new(score)))
     }
 
     /// A part that is no sum over n-grams goes into the offset.

@@ -4,6 +4,8 @@ pub(crate) mod assessment;
 pub(crate) mod calibrated;
 pub(crate) mod calibrator;
 pub(crate) mod cohort;
+mod cohort_cosine;
+mod cohort_lines;
 pub(crate) mod conditions;
 mod crossed_trials;
 pub(crate) mod fusion;

@@ -100,7 +100,7 @@ impl KernelSvm {
             let value = kernel::value(&self.record, product, rows.points[x], rows.points[y]);
             value - (rows.means[x] + rows.means[y]) + background.grand_mean
         };
-        with_products(vectors, trials, |model, products| {
+        with_products(vectors, &trials.models, |model, products| {
             let positives = &model.enrolment;
             let size = positives.len();
             let among_positives: Vec<f32> = (products.among_enrolment.iter().enumerate())

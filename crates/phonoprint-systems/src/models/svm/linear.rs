@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
+use phonoprint_extract::Side;
 use svm_linear::{Background, Params};
 
 use super::cost::{params, report_unconverged};
-use crate::{Evidence, Model, Result, System, TrialScores, Trials, stored};
+use crate::stored::Enrolment;
+use crate::{Error, Evidence, Model, Result, Scorer, System, TrialScores, Trials, stored};
 
 pub(crate) struct LinearSvm {
     record: stored::LinearSvm,
@@ -51,6 +53,27 @@ impl System for LinearSvm {
         let mut scores = scored.scores.into_iter();
         let next_model = |model: &Model| scores.by_ref().take(model.tests.len()).collect();
         Ok(trials.models.iter().map(next_model).collect())
+    }
+
+    fn enrol(&self, sides: &[Side]) -> Result<Option<Enrolment>> {
+        let (solver, params) = self.solver()?;
+        let matrix = self.record.vectoriser.matrix(sides)?;
+        let rows = Vec::from_iter(0..sides.len());
+        let model = solver.train(&matrix, &[rows], &params)?.remove(0);
+        // One that has not converged is reported when it is scored from its sides.
+        Ok(model
+            .convergence
+            .converged
+            .then_some(Enrolment::LinearSvm(model)))
+    }
+
+    fn scorer(&self, tests: &[Side]) -> Result<Option<Scorer<'_>>> {
+        let tests = self.record.vectoriser.matrix(tests)?;
+        let score = move |model: &Enrolment| match model {
+            Enrolment::LinearSvm(model) => Ok(model.score(&tests)?),
+            _ => Err(Error::ForeignModel),
+        };
+        Ok(Some(Box::new(score)))
     }
 
     /// An n-gram contributes its weight times the test's departure from the background's mean.

@@ -26,7 +26,7 @@ impl Recipe for SvmSpec {
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        let (vectoriser, matrix) = vectoriser::fit(&self.vectors, background, context)?;
+        let (vectoriser, matrix) = vectoriser::fit_with_rows(&self.vectors, background, context)?;
         let cost = Cost {
             c: context.value(&self.cost.c),
             positive_weight: self.cost.positive_weight,

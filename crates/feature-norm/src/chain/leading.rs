@@ -1,0 +1,224 @@
+//! The frame of a background's leading directions, by randomised subspace iteration (Halko,
+//! Martinsson and Tropp 2011).
+//!
+//! The rows' deviations are E = P·F·(X − 1·μᵀ). μ is the mean and F holds the factors that give unit
+//! length, where the chain starts with such steps. P subtracts each speaker's mean, or for PCA
+//! that of all rows. E is dense, so it is only ever applied: as products with X, and then μ, F and P.
+
+use rayon::prelude::*;
+
+use super::Projection;
+use super::frame::Frame;
+use crate::error::Result;
+use crate::linalg::{
+    Bands, Dense, Lower, MaskedRows, Noise, add_scaled, dot, norm, pivoted_cholesky, product, scale,
+};
+use crate::matrix::{self, Matrix, rows_by_speaker};
+
+/// The directions lie in this many columns, or in as many as give them [`MOST_VALUES`] together:
+/// those that vary most.
+const LEAST_COLUMNS: usize = 8192;
+const MOST_VALUES: usize = 1 << 21;
+/// How often the directions are multiplied by EᵀE. WCCN weakens directions by degrees, so it needs
+/// them less exactly than the steps that remove or keep a number of them.
+const WCCN_ROUNDS: usize = 1;
+const EXACT_ROUNDS: usize = 4;
+/// A direction is left out when less than this share of its squared length is new.
+const DEPENDENT: f64 = 1e-9;
+
+/// The frame for `projections`, of about `rank` directions for each kind of scatter that they use.
+pub(super) fn frame(
+    projections: &[Projection],
+    background: &Matrix,
+    speakers: &[usize],
+    rank: usize,
+) -> Result<Frame> {
+    let (mut within, mut total, mut rounds) = (0, 0, WCCN_ROUNDS);
+    for projection in projections {
+        match *projection {
+            Projection::Centre | Projection::UnitLength => {}
+            Projection::Wccn { .. } => within = within.max(rank),
+            Projection::Nap { directions } => {
+                (within, rounds) = (
+                    within.max(rank).max(directions.saturating_mul(2)),
+                    EXACT_ROUNDS,
+                );
+            }
+            Projection::Pca { components } => {
+                (total, rounds) = (
+                    total.max(rank).max(components.saturating_mul(2)),
+                    EXACT_ROUNDS,
+                );
+            }
+        }
+    }
+    let mean = matrix::mean_row(background, |_| 1.0);
+    let most_columns = LEAST_COLUMNS.max(MOST_VALUES / within.max(total).max(1));
+    let columns = varying_columns(background, &mean, most_columns);
+    let deviations = Deviations::new(projections, background, &mean, &columns);
+    let mut found = Dense::zeros(0, columns.len());
+    if within > 0 {
+        found.append(&deviations.leading(&rows_by_speaker(speakers), within, rounds)?);
+    }
+    if total > 0 {
+        found.append(&deviations.leading(&[(0..background.rows()).collect()], total, rounds)?);
+    }
+    let mut directions = masked(&orthonormal(&found)?, &columns, background.cols());
+    // Centring subtracts the first of these before a step of unit length, and the second after it.
+    let weighted_mean = matrix::mean_row(background, |row| deviations.factors[row]);
+    cover(&mut directions, mean);
+    cover(&mut directions, weighted_mean);
+    Ok(Frame::Leading { directions })
+}
+
+/// E without P, in some of the columns.
+struct Deviations {
+    rows: Bands,
+    transposed: Bands,
+    centre: Vec<f64>,
+    factors: Vec<f64>,
+}
+
+impl Deviations {
+    fn new(projections: &[Projection], background: &Matrix, mean: &[f64], columns: &[u32]) -> Self {
+        let is_plain =
+            |step: &&Projection| matches!(step, Projection::Centre | Projection::UnitLength);
+        let first: Vec<&Projection> = projections.iter().take_while(is_plain).collect();
+        let mut centre = mean.to_vec();
+        if first.first() == Some(&&Projection::UnitLength) {
+            centre.fill(0.0);
+        }
+        let mut factors = vec![1.0; background.rows()];
+        if first.contains(&&Projection::UnitLength) {
+            let centre_square = dot(&centre, &centre);
+            factors
+                .par_iter_mut()
+                .enumerate()
+                .for_each(|(row, factor)| {
+                    let terms =
+                        matrix::entries(background, row).map(|(j, x)| x * (x - 2.0 * centre[j]));
+                    let square = terms.sum::<f64>() + centre_square;
+                    let has_length = square > DEPENDENT * centre_square;
+                    *factor = if has_length {
+                        square.sqrt().recip()
+                    } else {
+                        0.0
+                    };
+                });
+        }
+        let rows = MaskedRows::from_sparse(&matrix::in_columns(background, columns));
+        Self {
+            transposed: Bands::new(&rows.transposed()),
+            rows: Bands::new(&rows),
+            centre: columns
+                .iter()
+                .map(|&column| centre[column as usize])
+                .collect(),
+            factors,
+        }
+    }
+
+    /// Up to `count` rows that span E's leading directions, with P subtracting each group's mean.
+    fn leading(&self, groups: &[Vec<usize>], count: usize, rounds: usize) -> Result<Dense> {
+        let freedom = self.factors.len() - groups.len();
+        // As many random mixtures as there are degrees of freedom span them all.
+        let rounds = if count < freedom { rounds } else { 0 };
+        let mut mixtures = Dense::zeros(count.min(freedom), self.factors.len());
+        let mut noise = Noise::default();
+        mixtures.values.fill_with(|| noise.next());
+        let mut directions = self.mix(mixtures, groups)?;
+        for _ in 0..rounds {
+            directions = self.mix(self.along(&directions), groups)?;
+        }
+        Ok(directions)
+    }
+
+    /// For each direction, how far each row lies along it.
+    fn along(&self, directions: &Dense) -> Dense {
+        let mut along = self.rows.products(&bands(directions)).transposed();
+        along.for_each_row(|index, row| {
+            let of_centre = dot(directions.row(index), &self.centre);
+            for (value, factor) in row.iter_mut().zip(&self.factors) {
+                *value = (*value - of_centre) * factor;
+            }
+        });
+        along
+    }
+
+    /// The sums of E's rows under an orthonormal basis of the `mixtures`.
+    fn mix(&self, mut mixtures: Dense, groups: &[Vec<usize>]) -> Result<Dense> {
+        mixtures.for_each_row(|_, mixture| {
+            for rows in groups {
+                let mean = rows.iter().map(|&row| mixture[row]).sum::<f64>() / rows.len() as f64;
+                rows.iter().for_each(|&row| mixture[row] -= mean);
+            }
+        });
+        let mut mixtures = orthonormal(&mixtures)?;
+        mixtures.for_each_row(|_, mixture| {
+            for (weight, factor) in mixture.iter_mut().zip(&self.factors) {
+                *weight *= factor;
+            }
+        });
+        let mut sums = self.transposed.products(&bands(&mixtures)).transposed();
+        sums.for_each_row(|index, sum| {
+            add_scaled(sum, -mixtures.row(index).iter().sum::<f64>(), &self.centre);
+        });
+        Ok(sums)
+    }
+}
+
+/// The `most` columns of the greatest variance, ascending.
+fn varying_columns(background: &Matrix, mean: &[f64], most: usize) -> Vec<u32> {
+    let mut columns: Vec<u32> = (0..background.cols() as u32).collect();
+    if columns.len() > most {
+        let rows = background.rows() as f64;
+        let mut scatter: Vec<f64> = mean.iter().map(|mean| -rows * mean * mean).collect();
+        matrix::all_entries(background).for_each(|(column, x)| scatter[column] += x * x);
+        columns.select_nth_unstable_by(most, |&a, &b| {
+            (scatter[b as usize].total_cmp(&scatter[a as usize])).then(a.cmp(&b))
+        });
+        columns.truncate(most);
+        columns.sort_unstable();
+    }
+    columns
+}
+
+/// Orthonormal rows that span these, through the Cholesky factor of their Gram matrix.
+fn orthonormal(rows: &Dense) -> Result<Dense> {
+    let (factor, independent) = pivoted_cholesky(product(rows.view(), rows.view()), DEPENDENT)?;
+    let mut by_column = rows.select(&independent).transposed();
+    Lower::from_rows(&factor, &independent).solve_rows(&mut by_column);
+    Ok(by_column.transposed())
+}
+
+/// Adds the part of `vector` that lies outside the directions, if there is any.
+fn cover(directions: &mut MaskedRows, mut vector: Vec<f64>) {
+    let square = dot(&vector, &vector);
+    // The second pass removes the rounding error of the first.
+    for index in (0..directions.rows()).chain(0..directions.rows()) {
+        let mut overlap = 0.0;
+        directions.for_each(index, |column, value| overlap += value * vector[column]);
+        directions.for_each(index, |column, value| vector[column] -= overlap * value);
+    }
+    let length = norm(&vector);
+    if length * length > DEPENDENT * square {
+        scale(&mut vector, length.recip());
+        let used = (0..).zip(&vector).filter(|&(_, &value)| value != 0.0);
+        let (columns, values): (Vec<u32>, Vec<f32>) = used.map(|(j, &x)| (j, x as f32)).unzip();
+        directions.push(&columns, values);
+    }
+}
+
+/// The rows, with their values placed in the listed ones of `width` columns.
+fn masked(rows: &Dense, columns: &[u32], width: usize) -> MaskedRows {
+    let mut masked = MaskedRows::new(width);
+    for index in 0..rows.rows {
+        masked.push(columns, rows.row(index).iter().map(|&value| value as f32));
+    }
+    masked
+}
+
+fn bands(rows: &Dense) -> Bands {
+    let all: Vec<u32> = (0..rows.columns as u32).collect();
+    Bands::new(&masked(rows, &all, rows.columns))
+}
