@@ -112,6 +112,7 @@ impl Draft {
             first_link,
             times,
             by_target: OnceLock::new(),
+            transitions: OnceLock::new(),
         })
     }
 

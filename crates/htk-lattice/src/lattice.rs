@@ -3,6 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
+use crate::Weights;
+use crate::packed::Packed;
 use crate::words::Words;
 
 /// An acyclic graph of word hypotheses.
@@ -15,7 +19,8 @@ use crate::words::Words;
 /// - links are sorted by source node, and their scores are finite natural logs.
 ///
 /// `&Lattice` implements the traits of [`petgraph::visit`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(into = "Packed", try_from = "Packed")]
 pub struct Lattice {
     pub(crate) name: Option<String>,
     pub(crate) models: Option<String>,
@@ -27,10 +32,12 @@ pub struct Lattice {
     pub(crate) times: Option<Vec<f64>>,
     /// Link indices sorted by target, made when an algorithm first walks backwards.
     pub(crate) by_target: OnceLock<Vec<u32>>,
+    /// The first weights that [`Lattice::transitions`] was asked for, and its answer.
+    pub(crate) transitions: OnceLock<(Weights, Vec<f64>)>,
 }
 
 /// One word hypothesis. Scores are unscaled natural logs; higher is better.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Link {
     /// The node that the link leaves.
     pub source: u32,
@@ -47,7 +54,7 @@ pub struct Link {
 }
 
 /// A stretch of time.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     /// Seconds from the beginning of the recording or utterance.
     pub start: f64,
@@ -56,7 +63,7 @@ pub struct Span {
 }
 
 /// The factors that a lattice's header gives its scores.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Scales {
     /// The weight of the acoustic score.
     pub acscale: f64,
@@ -137,7 +144,7 @@ impl Lattice {
     }
 
     /// Roughly the memory that the lattice takes, in bytes.
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.name.as_ref().map_or(0, String::len)
             + self.words.heap_bytes()

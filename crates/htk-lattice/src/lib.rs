@@ -13,6 +13,7 @@ mod kaldi;
 mod lattice;
 pub mod limits;
 mod number;
+mod packed;
 mod posteriors;
 mod reader;
 mod slf;

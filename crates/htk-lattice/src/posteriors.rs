@@ -1,5 +1,7 @@
 //! Forward-backward, and pruning by its result.
 
+use std::borrow::Cow;
+
 use crate::draft::Draft;
 use crate::error::{Error, ErrorKind};
 use crate::{Lattice, Weights};
@@ -64,6 +66,20 @@ impl Lattice {
             nodes,
             links,
         })
+    }
+
+    /// [`Posteriors::transitions`] alone. Those under the first weights asked for are kept, since one
+    /// lattice is often counted in several ways.
+    pub fn transitions(&self, weights: &Weights) -> Result<Cow<'_, [f64]>, Error> {
+        let compute = || self.posteriors(weights).map(|all| all.transitions);
+        if self.transitions.get().is_none() {
+            // Another thread may have been quicker.
+            let _ = self.transitions.set((*weights, compute()?));
+        }
+        match self.transitions.get() {
+            Some((kept_for, kept)) if kept_for == weights => Ok(kept.into()),
+            _ => compute().map(Cow::Owned),
+        }
     }
 
     /// The lattice without the links whose posterior is below `threshold`, nor those that this

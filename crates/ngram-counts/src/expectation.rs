@@ -35,6 +35,9 @@ impl Expectation {
         if order == 1 {
             return count_unigrams(&chain, table);
         }
+        if order == 2 && table.is_narrow() && chain.steps.len() > 2 * chain.node_count() {
+            return self.count_bigrams(&chain, table);
+        }
         chain.group_by_token();
         self.look_ahead(&chain)?;
         self.in_transit.reset(&chain);
@@ -70,6 +73,33 @@ impl Expectation {
             }
         }
         Ok(())
+    }
+
+    /// Bigrams have no histories, so each step adds straight to its token's dense row. That suits the
+    /// many steps and few tokens of a phone lattice.
+    fn count_bigrams(&mut self, chain: &Chain, table: &mut Table) -> Result<()> {
+        self.look_ahead(chain)?;
+        let next = |node: u32| upcoming(&self.upcoming, &self.upcoming_at[node as usize]);
+        let mut masses = vec![0.0; chain.node_count()];
+        masses[0] = 1.0;
+        let mut starts = 1.0;
+        let mut rows = table.rows_of_tokens();
+        rows.add(START_ID, 1.0, next(0))?;
+        for node in 0..chain.node_count() {
+            for step in &chain.steps[chain.leaving(node)] {
+                let mass = masses[node] * step.probability;
+                masses[step.target as usize] += mass;
+                match step.token {
+                    NO_TOKEN => {}
+                    END_ID => {
+                        starts += mass;
+                        rows.add(START_ID, mass, next(step.target))?;
+                    }
+                    token => rows.add(token, mass, next(step.target))?,
+                }
+            }
+        }
+        table.add(&[(ROOT, 1.0)], &[(START_ID, starts)])
     }
 
     /// Counts what follows `steps`, which share a node and a token, and passes the histories on.
@@ -129,8 +159,11 @@ impl Expectation {
                     self.upcoming_at[node] = self.upcoming_at[*target as usize].clone();
                     continue;
                 }
-                [a, .., b] | [a @ b] if a.token == b.token && a.token != NO_TOKEN => {
-                    self.upcoming.push((a.token, 1.0))
+                [step, rest @ ..]
+                    if step.token != NO_TOKEN
+                        && rest.iter().all(|other| other.token == step.token) =>
+                {
+                    self.upcoming.push((step.token, 1.0))
                 }
                 steps => {
                     for step in steps {

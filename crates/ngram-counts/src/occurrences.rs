@@ -127,7 +127,7 @@ impl Search<'_> {
                 same
             });
             for index in chain.leaving(node) {
-                let (step, span) = (chain.steps[index], chain.notes[index].span);
+                let (step, span) = (chain.steps[index], chain.spans[index]);
                 moving.extend(partials.iter().map(|&partial| Partial {
                     probability: partial.probability * step.probability,
                     ..partial

@@ -31,9 +31,26 @@ pub(crate) fn update(
     second: &[f64],
     change: impl Fn(f64, f64, f64) -> f64,
 ) {
-    let others = first.as_chunks::<LANES>().0.iter();
-    let others = others.zip(second.as_chunks::<LANES>().0);
-    for (own, (first, second)) in target.as_chunks_mut::<LANES>().0.iter_mut().zip(others) {
+    // Twice the lanes fill the widest registers. What is left over is at most one narrow step.
+    let wide = target.len() - target.len() % (2 * LANES);
+    let (target, rest) = target.split_at_mut(wide);
+    update_by::<{ 2 * LANES }>(target, first, second, &change);
+    update_by::<LANES>(rest, &first[wide..], &second[wide..], &change);
+}
+
+#[inline(always)]
+fn update_by<const STEP: usize>(
+    target: &mut [f64],
+    first: &[f64],
+    second: &[f64],
+    change: &impl Fn(f64, f64, f64) -> f64,
+) {
+    let others = first
+        .as_chunks::<STEP>()
+        .0
+        .iter()
+        .zip(second.as_chunks::<STEP>().0);
+    for (own, (first, second)) in target.as_chunks_mut::<STEP>().0.iter_mut().zip(others) {
         *own = from_fn(|lane| change(own[lane], first[lane], second[lane]));
     }
 }

@@ -10,7 +10,7 @@ use crate::round_trials::{RoundModel, RoundTrials};
 /// Listed models of more sizes than this are only measured all together.
 const MAX_SIZES_MEASURED: usize = 8;
 /// Intervals are drawn from every target, and from a sample of the non-targets past this many.
-const MAX_RESAMPLED: u64 = 20_000_000;
+const MAX_RESAMPLED: u64 = 4_000_000;
 
 /// Which trials make one result.
 #[derive(Clone, Copy)]

@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::fs;
 use std::io::{self, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use phonoprint_corpus::{Argument, is_unfinished, normalise_label, write_atomically_unsynced};
 use walkdir::WalkDir;
@@ -103,6 +104,8 @@ impl Cache {
     pub fn get(&self, kind: CacheKind, key: Digest) -> Option<Vec<u8>> {
         let path = self.path(kind, key);
         let mut bytes = fs::read(&path).ok()?;
+        // The time says when it was last used. A cache that can only be read still works.
+        let _ = fs::File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         if let Some((checksum, content)) = bytes.split_first_chunk()
             && checksum == key.and(content).as_bytes()
         {
@@ -143,10 +146,44 @@ impl Cache {
         self.visit(kind, |path| fs::remove_file(path))
     }
 
+    /// Removes entries until the rest take at most `most_bytes`, and returns what was removed. Counts
+    /// and features go before decoded audio, which is slower to make, and those unused for longest go
+    /// first.
+    pub fn trim(&self, most_bytes: u64) -> Result<CacheUsage> {
+        let mut entries = Vec::new();
+        let mut total = 0;
+        for kind in [CacheKind::Extracted, CacheKind::Decoded] {
+            let first = entries.len();
+            let usage = self.visit(kind, |path| {
+                // Another process may be writing an unfinished file.
+                if !is_unfinished(path) {
+                    entries.push((path.to_owned(), path.metadata()?));
+                }
+                Ok(())
+            })?;
+            total += usage.bytes;
+            entries[first..].sort_by_key(|(_, metadata)| metadata.modified().ok());
+        }
+        let mut removed = CacheUsage::default();
+        for (path, metadata) in entries {
+            if total <= most_bytes.saturating_add(removed.bytes) {
+                break;
+            }
+            if let Err(cause) = fs::remove_file(&path)
+                && cause.kind() != NotFound
+            {
+                return Err(unusable(&path, cause));
+            }
+            removed.entries += 1;
+            removed.bytes += metadata.len();
+        }
+        Ok(removed)
+    }
+
     fn visit(
         &self,
         kind: CacheKind,
-        action: impl Fn(&Path) -> io::Result<()>,
+        mut action: impl FnMut(&Path) -> io::Result<()>,
     ) -> Result<CacheUsage> {
         let mut usage = CacheUsage::default();
         let folder = self.folder_of(kind);

@@ -34,6 +34,11 @@ pub struct ContentHashes {
 }
 
 impl ContentHashes {
+    /// The record of these [unique](Self::unique) hashes and [phrases](Self::phrases), in any order.
+    pub fn new(unique: Vec<u64>, phrases: Vec<u64>) -> Self {
+        Self { unique, phrases }.sorted()
+    }
+
     /// The hashes of all the material together.
     pub fn union<'a>(all: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut union = Self::default();
@@ -56,11 +61,18 @@ impl ContentHashes {
             || self.shares_phrases(other)
     }
 
-    pub(crate) fn unique(&self) -> &[u64] {
+    /// Whether this and `other` have any hash in common, even by chance.
+    pub fn touches(&self, other: &Self) -> bool {
+        count_shared(&self.unique, &other.unique) + count_shared(&self.phrases, &other.phrases) > 0
+    }
+
+    /// The sorted hashes of what does not recur by chance.
+    pub fn unique(&self) -> &[u64] {
         &self.unique
     }
 
-    pub(crate) fn phrases(&self) -> &[u64] {
+    /// The sorted hashes of phrases without times.
+    pub fn phrases(&self) -> &[u64] {
         &self.phrases
     }
 
@@ -129,7 +141,7 @@ impl ContentHashes {
 
     fn sorted(mut self) -> Self {
         for hashes in [&mut self.unique, &mut self.phrases] {
-            hashes.sort();
+            hashes.sort_unstable();
             hashes.dedup();
         }
         self

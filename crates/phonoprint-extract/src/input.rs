@@ -44,7 +44,7 @@ pub struct Input {
 }
 
 /// Which part of a file is one speaker's.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, PartialEq)]
 pub struct Selection {
     /// The channel: `1`, `2`, `A`, `B` or `mix`.
     pub channel: Option<String>,

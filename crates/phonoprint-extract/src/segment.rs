@@ -9,6 +9,7 @@ use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 
 use crate::SparseVector;
+use crate::spill::Spilled;
 
 /// Something that n-grams do not cross: a lattice, a line of text, a piece of audio.
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub(crate) struct Segment {
     pub offset: f64,
     /// Whose it is. Readers leave this empty, and the stream fills it in.
     pub origin: Arc<Origin>,
+    /// Where its lattice waits while its body is an empty one. Only an archive holds such segments.
+    pub aside: Option<Spilled>,
 }
 
 #[derive(Clone)]
@@ -64,6 +67,7 @@ impl Segment {
             speaker: None,
             offset: 0.0,
             origin: Arc::default(),
+            aside: None,
         }
     }
 

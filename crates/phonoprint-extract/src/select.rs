@@ -3,7 +3,7 @@
 use phonoprint_audio::Channel;
 use phonoprint_corpus::{Argument, Span, Token};
 
-use crate::archive::Archive;
+use crate::archive::{Archive, Shelf};
 use crate::input::{Input, Listing, Selection};
 use crate::segment::{Body, Segment, have_several_keys};
 use crate::speaker::{distinct, keep_speaker, refuse_several_speakers};
@@ -35,10 +35,11 @@ pub(crate) fn select(archive: &Archive, input: &Input) -> Result<Vec<Segment>> {
     };
     found.keep_channel(input)?;
     found.keep_speaker(input)?;
-    let segments = match spans {
+    let mut segments = match spans {
         Some(spans) => found.cut(spans, input)?,
         None => found.segments.into_iter().cloned().collect(),
     };
+    segments.iter_mut().try_for_each(Shelf::bring_back)?;
     if input.selection.channel.as_deref() != Some(MIX) {
         refuse_several_speakers(&segments, input.path())?;
     }

@@ -11,12 +11,27 @@ use crate::{Error, Features, Result};
 /// Features beyond this many bytes go to a temporary file.
 const MEMORY_BUDGET: usize = 512 << 20;
 
-/// Keeps features in memory until the budget is spent, and then in a file that has no name.
+/// A temporary file that has no name. It is made when it is first written to.
+#[derive(Default)]
+pub(crate) struct SpillFile {
+    file: OnceLock<Result<Arc<RandomAccessFile>>>,
+    length: AtomicU64,
+}
+
+/// Some bytes of a [`SpillFile`]. Threads read and write at positions of their own, so none waits for
+/// another.
+#[derive(Clone)]
+pub(crate) struct Spilled {
+    file: Arc<RandomAccessFile>,
+    offset: u64,
+    length: usize,
+}
+
+/// Keeps features in memory until the budget is spent, and then in a file.
 #[derive(Default)]
 pub(crate) struct SpillBuffer {
     memory_used: AtomicUsize,
-    file: OnceLock<Result<Arc<RandomAccessFile>>>,
-    file_length: AtomicU64,
+    file: SpillFile,
 }
 
 /// Features that can be had back, wherever they are.
@@ -30,12 +45,35 @@ pub(crate) struct FeatureHandle {
 #[derive(Clone)]
 enum Place {
     Memory(Features),
-    /// Threads read and write at positions of their own, so none waits for another.
-    File {
-        file: Arc<RandomAccessFile>,
-        offset: u64,
-        length: usize,
-    },
+    File(Spilled),
+}
+
+impl SpillFile {
+    pub fn append(&self, bytes: &[u8]) -> Result<Spilled> {
+        let create = || {
+            let file = tempfile::tempfile().and_then(RandomAccessFile::try_new);
+            file.map(Arc::new).map_err(no_room)
+        };
+        let file = self.file.get_or_init(create).clone()?;
+        let length = bytes.len();
+        let offset = self.length.fetch_add(length as u64, Ordering::Relaxed);
+        (&*file).write_all_at(offset, bytes).map_err(no_room)?;
+        Ok(Spilled {
+            file,
+            offset,
+            length,
+        })
+    }
+}
+
+impl Spilled {
+    pub fn read<T>(&self, decode: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
+        let mut bytes = vec![0; self.length];
+        self.file
+            .read_exact_at(self.offset, &mut bytes)
+            .map_err(no_room)?;
+        decode(&bytes).ok_or_else(|| Error::setup("a temporary file is damaged; check the disk"))
+    }
 }
 
 impl SpillBuffer {
@@ -44,22 +82,9 @@ impl SpillBuffer {
         if self.memory_used.fetch_add(bytes, Ordering::Relaxed) + bytes <= MEMORY_BUDGET {
             return Ok(FeatureHandle::in_memory(features));
         }
-        let create = || {
-            let file = tempfile::tempfile().and_then(RandomAccessFile::try_new);
-            file.map(Arc::new).map_err(no_room)
-        };
-        let file = self.file.get_or_init(create).clone()?;
-        let encoded = features.encode();
-        let length = encoded.len();
-        let offset = self.file_length.fetch_add(length as u64, Ordering::Relaxed);
-        (&*file).write_all_at(offset, &encoded).map_err(no_room)?;
         Ok(FeatureHandle {
             speech: features.speech(),
-            place: Place::File {
-                file,
-                offset,
-                length,
-            },
+            place: Place::File(self.file.append(&features.encode())?),
         })
     }
 }
@@ -75,16 +100,7 @@ impl FeatureHandle {
     pub fn get(&self) -> Result<Features> {
         match &self.place {
             Place::Memory(features) => Ok(features.clone()),
-            Place::File {
-                file,
-                offset,
-                length,
-            } => {
-                let mut bytes = vec![0; *length];
-                file.read_exact_at(*offset, &mut bytes).map_err(no_room)?;
-                let damaged = || Error::setup("a temporary file is damaged; check the disk");
-                Features::decode(&bytes).ok_or_else(damaged)
-            }
+            Place::File(spilled) => spilled.read(Features::decode),
         }
     }
 }
@@ -92,7 +108,7 @@ impl FeatureHandle {
 fn no_room(cause: io::Error) -> Error {
     let folder = std::env::temp_dir();
     Error::setup(format!(
-        "cannot keep counts in {}: {cause}; set TMPDIR to a folder with room",
+        "cannot keep temporary files in {}: {cause}; set TMPDIR to a folder with room",
         folder.display()
     ))
 }
@@ -115,7 +131,7 @@ mod tests {
                 values: vec![0.1],
             }));
             let handle = buffer.hold(features.clone()).unwrap();
-            assert_eq!(matches!(handle.place, Place::File { .. }), column >= 2);
+            assert_eq!(matches!(handle.place, Place::File(_)), column >= 2);
             assert_eq!(handle.get().unwrap().encode(), features.encode());
         }
     }

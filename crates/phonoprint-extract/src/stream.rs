@@ -11,7 +11,7 @@ use phonoprint_config::{Content, SourceSpec, StreamSpec};
 use phonoprint_tokenizers::Tokenizer;
 use speech_features::SAMPLE_RATE;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, Shelf};
 use crate::audio::{PIECE_SECONDS, clip, speech_segments};
 use crate::call::Call;
 use crate::formats::{self, FileKind, OpenFile};
@@ -264,9 +264,13 @@ fn read_archive(
         spec.options.tier_speaker = tier_speaker.map(String::from);
     }
     let mut all = Vec::new();
+    let mut shelf = input.is_shared().then(Shelf::default);
     for file in input.files()? {
         let mut segments = Vec::new();
-        formats::read(OpenFile::new(file)?, &source, Some(input), |segment| {
+        formats::read(OpenFile::new(file)?, &source, Some(input), |mut segment| {
+            if let Some(shelf) = &mut shelf {
+                shelf.put_aside(&mut segment)?;
+            }
             segments.push(segment);
             Ok(())
         })?;

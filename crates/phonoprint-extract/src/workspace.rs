@@ -80,6 +80,12 @@ impl Workspace {
         }
     }
 
+    /// A workspace for one of many cases, which neither caches nor reports its progress.
+    #[must_use]
+    pub fn for_one_of_many(&self) -> Self {
+        Self::default().with_cancellation(self.cancellation.clone())
+    }
+
     /// Its switch.
     pub fn cancellation(&self) -> &Cancellation {
         &self.cancellation

@@ -4,7 +4,7 @@ use phonoprint_extract::{Error, Extractor, Form, Needs, Result, Side, SideInputs
 use score_fusion::Reading;
 
 use crate::Store;
-use crate::finding::{Amount, Finding};
+use crate::finding::Amount;
 use crate::sample::Sample;
 use crate::screen::refusal;
 
@@ -66,29 +66,24 @@ impl Store {
         }
     }
 
-    /// What was found of some samples that have passed the checks.
-    pub(crate) fn finding(&self, samples: &[Sample], readings: &[&Reading]) -> Result<Finding> {
+    /// The names of the conditions that some sides are nearest to.
+    pub(crate) fn condition_names(&self, readings: &[&Reading]) -> Vec<String> {
         let mut conditions: Vec<String> = Vec::new();
-        for name in readings
-            .iter()
-            .filter_map(|reading| self.conditions.names.get(reading.condition))
-        {
-            if !conditions.contains(name) {
-                conditions.push(name.clone());
-            }
+        for reading in readings {
+            let name = self.conditions.names.get(reading.condition);
+            conditions.extend(name.filter(|name| !conditions.contains(name)).cloned());
         }
-        let amounts = samples
-            .iter()
-            .map(|sample| self.amount(&sample.whole))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(Finding {
-            conditions,
-            length: amounts.into_iter().flatten().reduce(|sum, more| Amount {
-                value: sum.value + more.value,
-                ..sum
-            }),
-            pieces: samples.iter().map(|sample| sample.rated().len()).sum(),
-        })
+        conditions
+    }
+
+    /// How much speech some samples have together.
+    pub(crate) fn length(&self, samples: &[Sample]) -> Result<Option<Amount>> {
+        let amounts = samples.iter().map(|sample| self.amount(&sample.whole));
+        let amounts = amounts.collect::<Result<Vec<_>>>()?;
+        Ok(amounts.into_iter().flatten().reduce(|sum, more| Amount {
+            value: sum.value + more.value,
+            ..sum
+        }))
     }
 
     fn amount(&self, side: &Side) -> Result<Option<Amount>> {
@@ -99,7 +94,10 @@ impl Store {
                 "words"
             };
             if let value @ f64::MIN_POSITIVE.. = side.measures(view)?.amount {
-                return Ok(Some(Amount { value, unit }));
+                return Ok(Some(Amount {
+                    value,
+                    unit: unit.into(),
+                }));
             }
         }
         let measured = self.needs.views().find(|view| view.measures_speech());

@@ -5,8 +5,10 @@ use phonoprint_extract::{Error, ErrorKind, Result};
 use serde::Serialize;
 
 use crate::Store;
-use crate::format::SpeakerFile;
+use crate::format::{Prepared, SpeakerSummary};
 use crate::screen::refusal;
+use crate::speaker::Speaker;
+use crate::speakers::Each;
 
 /// A speaker who must be enrolled again.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -31,7 +33,7 @@ pub struct Carried {
 impl Store {
     /// Enrols each speaker of `earlier` whose features this store can use. That store is not changed.
     pub(crate) fn carry_from(&self, earlier: &Self) -> Result<Carried> {
-        let (speakers, damaged) = earlier.speakers.all()?;
+        let Each { readable, damaged } = earlier.speakers.summaries(true)?;
         let mut outcome = Carried::default();
         outcome.left_behind.extend(damaged.into_iter().map(|error| {
             LeftBehind {
@@ -44,17 +46,18 @@ impl Store {
             }
         }));
         let lock = self.speakers.lock()?;
-        for mut speaker in speakers {
+        for SpeakerSummary { name, .. } in readable {
+            let mut speaker = earlier.speakers.get(&name)?;
             match self
                 .extracts_as(earlier)
                 .and_then(|()| self.adopt(&mut speaker))
             {
-                Ok(()) => {
-                    self.speakers.save(&mut speaker, &lock)?;
-                    outcome.carried.push(speaker.name);
+                Ok(prepared) => {
+                    self.speakers.save(&mut speaker, &prepared, &lock)?;
+                    outcome.carried.push(name);
                 }
                 Err(error) => outcome.left_behind.push(LeftBehind {
-                    speaker: speaker.name,
+                    speaker: name,
                     reason: error.message,
                 }),
             }
@@ -102,16 +105,14 @@ impl Store {
     }
 
     /// Makes the checks of an enrolment, and gives the speaker this background's spelling of their group.
-    fn adopt(&self, speaker: &mut SpeakerFile) -> Result<()> {
-        speaker.group = self.group(speaker.group.as_deref())?;
-        if speaker.hashes.is_among(&self.background.hashes) {
+    fn adopt(&self, speaker: &mut Speaker) -> Result<Prepared> {
+        let summary = &mut speaker.summary;
+        summary.group = self.group(summary.group.as_deref())?;
+        if self.known_material.holds(&summary.hashes)? {
             return Err(refusal(
                 "their material is in the new background; leave it out of that",
             ));
         }
-        speaker
-            .samples()
-            .iter()
-            .try_for_each(|sample| self.check(sample).map(drop))
+        self.prepare(&speaker.samples())
     }
 }

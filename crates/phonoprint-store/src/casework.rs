@@ -1,4 +1,6 @@
-//! Verifying a claim, comparing two sets of material, and identifying a speaker.
+//! Verifying claims, and comparing two sets of material.
+
+use std::collections::BTreeMap;
 
 use eval_metrics::Costs;
 use phonoprint_config::{SourceSpec, StreamSpec};
@@ -6,15 +8,23 @@ use phonoprint_extract::{Error, ErrorKind, Extractor, Result, SideInputs, Worksp
 use score_fusion::Reading;
 
 use crate::finding::Finding;
-use crate::format::SpeakerFile;
-use crate::identification::{Identification, Rated};
 use crate::rating::Rating;
 use crate::sample::Sample;
+use crate::speaker::{Claimant, Speaker};
 use crate::verdict::{Verdict, in_numbers, in_words};
 use crate::{Material, Store};
 
 /// A verdict says so if doubt about the conditions has changed its ratio by this factor.
 const NOTABLE_DOUBT: f64 = 2.0;
+
+/// That some speech is by an enrolled speaker.
+#[derive(Debug, Clone)]
+pub struct Claim {
+    /// The claimed speaker.
+    pub speaker: String,
+    /// The questioned speech.
+    pub material: Material,
+}
 
 /// Questioned material that has passed the store's checks.
 pub(crate) struct Questioned {
@@ -33,11 +43,36 @@ impl Store {
         costs: Costs,
         workspace: &Workspace,
     ) -> Result<Verdict> {
-        let speaker = self.speakers.get(name)?;
+        let speaker = self.speakers.claimant(name)?;
         let workspace = workspace.for_speaker(Some(name));
         let extractor = Extractor::new(&self.streams, &workspace);
         let test = self.questioned(material, &extractor)?;
         self.judge(&speaker, &test, costs)
+    }
+
+    /// Judges each claim, and returns what became of each. One that is refused stops no other. Speech
+    /// that several claims share is extracted once, and nothing is cached.
+    pub fn verify_all(
+        &self,
+        claims: &[Claim],
+        costs: Costs,
+        workspace: &Workspace,
+    ) -> Result<Vec<Result<Verdict>>> {
+        let task = workspace.start("verifying", claims.len())?;
+        let within = workspace.for_one_of_many();
+        let extractor = Extractor::new(&self.streams, &within);
+        let mut verdicts = BTreeMap::new();
+        for places in Material::alike(claims.iter().map(|claim| &claim.material)) {
+            let test = self.questioned(&claims[places[0]].material, &extractor);
+            for place in places {
+                let speaker = self.speakers.claimant(&claims[place].speaker);
+                let judge =
+                    |speaker| self.judge(&speaker, test.as_ref().map_err(Error::clone)?, costs);
+                verdicts.insert(place, speaker.and_then(judge));
+                task.advance(1)?;
+            }
+        }
+        Ok(verdicts.into_values().collect())
     }
 
     /// Judges the claim that `questioned` is by the speaker of the `known` sides, who is compared
@@ -58,66 +93,14 @@ impl Store {
         }
         let workspace = workspace.for_speaker(None);
         let extractor = Extractor::new(&self.streams, &workspace);
-        let mut speaker = SpeakerFile::new("the known speaker", self.group(group)?);
+        let mut speaker = Speaker::new("the known speaker", self.group(group)?);
         for material in known {
-            let inputs = material.inputs(&self.streams, &speaker.name, speaker.group.as_deref())?;
+            let summary = &speaker.summary;
+            let inputs = material.inputs(&self.streams, &summary.name, summary.group.as_deref())?;
             speaker.add(&self.accept(&inputs, &extractor)?.0)?;
         }
         let test = self.questioned(questioned, &extractor)?;
-        self.judge(&speaker, &test, costs)
-    }
-
-    /// Ranks everyone enrolled. `costs` holds the prior that the speaker is enrolled at all. The
-    /// first is named if a miss of them would cost more than a false alarm on someone who is not.
-    pub fn identify(
-        &self,
-        material: &Material,
-        costs: Costs,
-        workspace: &Workspace,
-    ) -> Result<Identification> {
-        let (speakers, damaged) = self.speakers.all()?;
-        if speakers.is_empty() {
-            let nobody = Error::new(
-                ErrorKind::Request,
-                "no one is enrolled; enrol speakers first",
-            );
-            return Err(damaged.into_iter().next().unwrap_or(nobody));
-        }
-        let workspace = workspace.for_speaker(None);
-        let test = self.questioned(material, &Extractor::new(&self.streams, &workspace))?;
-        let ratings = self.rate(&speakers, &test.sample, test.reading.as_ref())?;
-        let mut notes = self.caveats();
-        let mut rated = Vec::new();
-        let mut refused = Vec::new();
-        for (speaker, rating) in speakers.into_iter().zip(ratings) {
-            let ratio = match rating {
-                Ok(rating) => rating,
-                Err(error) => {
-                    notes.push(format!("{:?} is {error}.", speaker.name));
-                    refused.push(speaker.name);
-                    continue;
-                }
-            };
-            let (speaker, score) = (speaker.name, self.shown_score(&ratio));
-            rated.push(Rated {
-                speaker,
-                score,
-                ratio,
-            });
-        }
-        notes.extend(
-            damaged
-                .iter()
-                .map(|error| format!("A speaker is left out: {error}.")),
-        );
-        Ok(Identification::new(
-            rated,
-            refused,
-            damaged.len(),
-            costs,
-            test.finding,
-            notes,
-        ))
+        self.judge(&Claimant::Whole(speaker), &test, costs)
     }
 
     pub(crate) fn questioned(
@@ -127,7 +110,11 @@ impl Store {
     ) -> Result<Questioned> {
         let inputs = material.inputs(&self.streams, "the questioned speaker", None)?;
         let (sample, reading) = self.accept(&inputs, extractor)?;
-        let finding = self.finding(std::slice::from_ref(&sample), &Vec::from_iter(&reading))?;
+        let finding = Finding {
+            conditions: self.condition_names(&Vec::from_iter(&reading)),
+            length: self.length(std::slice::from_ref(&sample))?,
+            pieces: sample.rated().len(),
+        };
         Ok(Questioned {
             inputs,
             sample,
@@ -138,16 +125,14 @@ impl Store {
 
     pub(crate) fn judge(
         &self,
-        speaker: &SpeakerFile,
+        claimant: &Claimant,
         test: &Questioned,
         costs: Costs,
     ) -> Result<Verdict> {
-        let ratings = self.rate(
-            std::slice::from_ref(speaker),
-            &test.sample,
-            test.reading.as_ref(),
-        );
-        let ratio = ratings?.remove(0)?;
+        let speaker = claimant.summary();
+        let ratio = self
+            .rater(&test.sample, test.reading.as_ref())?
+            .rate(claimant)??;
         let threshold = costs.bayes_threshold();
         let mut notes = self.caveats();
         if ratio.llr != ratio.unbounded {
@@ -177,7 +162,7 @@ impl Store {
             threshold,
             costs,
             llr_bounds: [ratio.bounds.lower, ratio.bounds.upper],
-            enrol_sides: speaker.sides.len(),
+            enrol_sides: speaker.sides,
             group: speaker.group.clone(),
             known: ratio.known,
             questioned: test.finding.clone(),
@@ -186,7 +171,7 @@ impl Store {
     }
 
     /// The score as a run of the same system gives it.
-    fn shown_score(&self, ratio: &Rating) -> f64 {
+    pub(crate) fn shown_score(&self, ratio: &Rating) -> f64 {
         if self.reports_ratio_as_score {
             ratio.llr
         } else {
@@ -195,7 +180,7 @@ impl Store {
     }
 
     /// What holds for every answer of this store.
-    fn caveats(&self) -> Vec<String> {
+    pub(crate) fn caveats(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if !self.background.has_sessions {
             notes.push(

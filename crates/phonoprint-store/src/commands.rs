@@ -9,7 +9,13 @@ use phonoprint_tokenizers::{Settings, SphinxSettings};
 use walkdir::WalkDir;
 
 /// What a store holds at its top, which no command of an honest store depends on.
-const STORE_FILES: [&str; 4] = ["store.json", "system.bin", "lock", "speakers"];
+const STORE_FILES: [&str; 5] = [
+    "store.json",
+    "system.bin",
+    "background.bin",
+    "lock",
+    "speakers",
+];
 /// The length of a token in hexadecimal digits. No one can make another command that has it.
 const TOKEN_DIGITS: usize = 32;
 

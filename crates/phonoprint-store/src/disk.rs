@@ -1,13 +1,12 @@
-//! A store's files as bytes: the header, and the signature and checksum around each record.
+//! A store's header, and the errors of its files.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs;
+use std::io;
 use std::path::Path;
 
 use phonoprint_corpus::write_atomically;
-use phonoprint_extract::{Digest, Error, ErrorKind, Result};
-use serde::de::DeserializeOwned;
+use phonoprint_extract::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::format::VERSION;
@@ -15,9 +14,6 @@ use crate::format::VERSION;
 pub(crate) const SYSTEM: &str = "system.bin";
 const HEADER: &str = "store.json";
 const FORMAT: &str = "phonoprint-store";
-/// Each record starts with this and its version. Those of version 1 have neither.
-const SIGNATURE: &[u8] = b"phonoprint";
-const CHECKSUM_BYTES: usize = 32;
 
 /// What any release can read of any store.
 #[derive(Serialize, Deserialize)]
@@ -27,12 +23,6 @@ struct Header {
     version: u32,
     #[serde(default)]
     written_by: String,
-}
-
-/// A record, with the checksum that its file ends in.
-pub(crate) struct Checked<T> {
-    pub record: T,
-    pub checksum: String,
 }
 
 pub(crate) fn write_header(folder: &Path) -> Result<()> {
@@ -64,68 +54,6 @@ pub(crate) fn read_version(folder: &Path) -> Result<u32> {
     }
 }
 
-pub(crate) fn write(path: &Path, record: &impl Serialize) -> Result<()> {
-    let mut bytes = [SIGNATURE, &VERSION.to_le_bytes()].concat();
-    rmp_serde::encode::write_named(&mut bytes, record).map_err(|cause| {
-        Error::at(
-            ErrorKind::Output,
-            path,
-            format!("cannot be written: {cause}"),
-        )
-    })?;
-    let written = write_atomically(path, |out| {
-        out.write_all(&bytes)?;
-        out.write_all(Digest::of(&bytes).as_bytes())
-    });
-    written.map_err(Error::output)
-}
-
-/// The record in a file, migrated if it is a `Version1`. There is none if the file does not exist.
-pub(crate) fn read<T, Version1>(path: &Path) -> Result<Option<Checked<T>>>
-where
-    T: DeserializeOwned + From<Version1>,
-    Version1: DeserializeOwned,
-{
-    let bytes = match fs::read(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other.map_err(io_error(path))?,
-    };
-    let (content, checksum) = bytes.split_at(bytes.len().saturating_sub(CHECKSUM_BYTES));
-    if checksum != Digest::of(content).as_bytes() {
-        return Err(damaged(path, "its checksum does not match"));
-    }
-    let record = match content
-        .strip_prefix(SIGNATURE)
-        .and_then(<[u8]>::split_first_chunk)
-    {
-        None => rmp_serde::from_slice::<Version1>(content).map(T::from),
-        Some((&version, record)) => match u32::from_le_bytes(version) {
-            VERSION => rmp_serde::from_slice(record),
-            other => return Err(too_new(path, other)),
-        },
-    };
-    Ok(Some(Checked {
-        record: record.map_err(|cause| damaged(path, cause))?,
-        checksum: hexadecimal(checksum),
-    }))
-}
-
-/// The checksum that a file ends in, without checking it.
-pub(crate) fn stated_checksum(path: &Path) -> io::Result<String> {
-    let mut file = File::open(path)?;
-    let mut checksum = [0; CHECKSUM_BYTES];
-    file.seek(SeekFrom::End(-(CHECKSUM_BYTES as i64)))?;
-    file.read_exact(&mut checksum)?;
-    Ok(hexadecimal(&checksum))
-}
-
-/// Whether a file starts as records of version 1 do, without the signature.
-pub(crate) fn is_version_1(path: &Path) -> bool {
-    let mut start = [0; SIGNATURE.len()];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start != SIGNATURE
-}
-
 pub(crate) fn damaged(path: &Path, cause: impl Display) -> Error {
     let problem = format!("the store is damaged ({cause}); restore this file from a copy");
     Error::at(ErrorKind::Store, path, problem)
@@ -138,14 +66,10 @@ pub(crate) fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
     }
 }
 
-fn too_new(path: &Path, version: impl Display) -> Error {
+pub(crate) fn too_new(path: &Path, version: impl Display) -> Error {
     let problem = format!(
         "the store has the newer format version {version}, and this release reads up to {VERSION}; \
          upgrade phonoprint"
     );
     Error::at(ErrorKind::Store, path, problem)
-}
-
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

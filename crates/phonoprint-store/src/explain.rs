@@ -8,6 +8,7 @@ use phonoprint_systems::{System, Term};
 
 use crate::content_words::is_content;
 use crate::rating::casework_trials;
+use crate::speaker::Claimant;
 use crate::{Material, Store};
 
 /// Places less likely than this are not listed, unless there is no likelier one.
@@ -27,13 +28,14 @@ impl Store {
         let workspace = workspace.for_speaker(Some(name));
         let extractor = Extractor::new(&self.streams, &workspace);
         let test = self.questioned(material, &extractor)?;
-        let verdict = self.judge(&speaker, &test, Costs::default())?;
+        let samples = speaker.samples();
+        let verdict = self.judge(&Claimant::Whole(speaker), &test, Costs::default())?;
         let system: &dyn System = if self.reports_ratio_as_score {
             &self.system
         } else {
             &*self.system.inner
         };
-        let (samples, mut trial) = (speaker.samples(), casework_trials());
+        let mut trial = casework_trials();
         trial.add(
             name,
             samples.iter().map(|sample| &sample.whole),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use phonoprint_extract::{Form, View};
 use phonoprint_report::printable;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What a store found of the known or the questioned speech. It gives ratios only for what it covers.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -21,13 +21,13 @@ pub struct Finding {
 }
 
 /// An amount of speech.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Amount {
     /// How many.
     pub value: f64,
     /// Of what, such as `seconds` or `words`.
-    pub unit: &'static str,
+    pub unit: String,
 }
 
 impl Amount {
@@ -38,7 +38,10 @@ impl Amount {
             Form::Syllables => (speech, "syllables"),
             _ => (speech, "tokens"),
         };
-        Self { value, unit }
+        Self {
+            value,
+            unit: unit.into(),
+        }
     }
 }
 
@@ -56,7 +59,7 @@ impl fmt::Display for Amount {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.length, self.pieces) {
+        match (&self.length, self.pieces) {
             (None, _) => write!(f, "length not measured")?,
             (Some(length), 1) => write!(f, "{length}, covered")?,
             (Some(length), pieces) => write!(f, "{length} in {pieces} pieces, covered")?,

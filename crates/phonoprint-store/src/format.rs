@@ -11,6 +11,7 @@ use phonoprint_systems::stored;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::finding::Amount;
 use crate::habits::Habits;
 use crate::profile::Profile;
 
@@ -80,30 +81,68 @@ pub(crate) struct Screen {
     pub common_words: Option<BTreeSet<String>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct BackgroundSummary {
     pub sides: usize,
     pub speakers: usize,
     pub groups: BTreeSet<String>,
     pub has_sessions: bool,
-    /// Version 1 calls these `marks`.
+    /// Version 1 calls these `marks`. They are empty if there is a `hash_index`.
     #[serde(alias = "marks")]
     pub hashes: ContentHashes,
+    #[serde(default)]
+    pub hash_index: Option<HashIndex>,
     /// The streams whose lattices were written by the phone loop.
     #[serde(default)]
     pub loop_lattices: BTreeSet<String>,
 }
 
-/// The content of one speaker's file.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SpeakerFile {
+/// The blocks of `background.bin`, which is so many `bytes` long.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct HashIndex {
+    pub unique: Vec<HashBlock>,
+    pub phrases: Vec<HashBlock>,
+    pub bytes: u64,
+}
+
+/// So many sorted `hashes`, from the `first`, at the offset `start`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct HashBlock {
+    pub first: u64,
+    pub start: u64,
+    pub hashes: usize,
+    pub checksum: u64,
+}
+
+/// The first record of a speaker's file. The second is [`Prepared`], and the third lists each
+/// [`EnrolledSide`].
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct SpeakerSummary {
     pub name: String,
     pub group: Option<String>,
-    pub sides: Vec<EnrolledSide>,
+    pub sides: usize,
     /// The hashes of all the sides' material.
     pub hashes: ContentHashes,
     /// The checksum of the `system.bin` that the sides were extracted for.
     pub system: String,
+}
+
+/// All that a verdict needs of a speaker's sides, worked out when they are enrolled.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Prepared {
+    pub length: Option<Amount>,
+    pub pieces: usize,
+    /// Each side, with only the views that measure its condition.
+    pub measures: Vec<stored::Side>,
+    /// There are none if the system scores the sides themselves.
+    pub models: Option<Models>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Models {
+    pub whole: stored::Enrolled,
+    /// The models that are rated in its place, if it has more speech than the calibration knows.
+    pub parts: Vec<stored::Enrolled>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -85,6 +85,14 @@ impl Tally {
         tally
     }
 
+    /// A tally without line ends.
+    pub fn of_tokens(tokens: BTreeMap<String, f64>) -> Self {
+        Self {
+            tokens,
+            line_ends: BTreeMap::new(),
+        }
+    }
+
     pub fn pooled(all: &[Self]) -> Self {
         let mut pooled = Self::default();
         for tally in all {

@@ -1,5 +1,6 @@
 //! Speech that a caller hands over as one side, from disk or from memory.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,10 +13,10 @@ use phonoprint_extract::{
 
 /// One speaker's part of one recording: one file or more, in any format that the store's streams
 /// read. Nothing is read until a store is given it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Material(Vec<MaterialFile>);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 struct MaterialFile {
     data: DataFile,
     /// The one stream that it is for. Without this, it is for all of them.
@@ -128,6 +129,24 @@ impl Material {
             session: None,
         };
         Ok(side)
+    }
+
+    /// The places of each distinct one among `all`.
+    pub(crate) fn alike<'a>(all: impl Iterator<Item = &'a Self>) -> Vec<Vec<usize>> {
+        let mut by_path = BTreeMap::<_, Vec<(&Self, Vec<usize>)>>::new();
+        for (place, material) in all.enumerate() {
+            let path = material.0.first().map(|file| file.data.path());
+            let known = by_path.entry(path).or_default();
+            match known.iter_mut().find(|(other, _)| *other == material) {
+                Some((_, places)) => places.push(place),
+                None => known.push((material, vec![place])),
+            }
+        }
+        by_path
+            .into_values()
+            .flatten()
+            .map(|(_, places)| places)
+            .collect()
     }
 
     fn of(data: DataFile) -> Self {

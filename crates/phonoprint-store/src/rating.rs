@@ -5,18 +5,18 @@
 //! ratio is sound then so is that mean, however much the trials depend on each other: by Jensen's
 //! inequality, it misleads no more than they do.
 
-use std::ops::Range;
-
-use phonoprint_extract::{Result, Side};
-use phonoprint_systems::stored::Bounds;
-use phonoprint_systems::{Assessment, Trials};
+use phonoprint_corpus::Identity;
+use phonoprint_extract::{Needs, Result, Side};
+use phonoprint_systems::stored::{self, Bounds};
+use phonoprint_systems::{Assessment, Ratio, ReadyTests, Trials};
 use score_fusion::Reading;
 
 use crate::Store;
 use crate::finding::Finding;
-use crate::format::SpeakerFile;
+use crate::format::{Models, Prepared, SpeakerSummary};
 use crate::sample::Sample;
 use crate::screen::refusal;
+use crate::speaker::{Claimant, Speaker};
 
 /// One speaker's ratio against the questioned speech.
 pub(crate) struct Rating {
@@ -32,113 +32,221 @@ pub(crate) struct Rating {
     pub known: Finding,
 }
 
-/// A speaker who can be rated, and where their trials are.
+/// Questioned speech, ready for any number of speakers to be rated against it.
+pub(crate) struct Rater<'a> {
+    store: &'a Store,
+    test: &'a Sample,
+    reading: Option<&'a Reading>,
+    /// The whole test and then its pieces, if the system has models.
+    ready: Option<ReadyTests<'a>>,
+}
+
+/// A speaker's rating, or why their comparison is refused.
+pub(crate) type Outcome = Result<Rating>;
+
+/// A comparison that is not refused.
 struct Claim {
     assessment: Assessment,
     known: Finding,
-    /// The model of their whole sides.
-    whole: usize,
-    /// The models that the calibration can rate.
-    rated: Range<usize>,
 }
 
 impl Store {
-    /// Each speaker's rating against `test`, or why they have none.
-    pub(crate) fn rate(
-        &self,
-        speakers: &[SpeakerFile],
-        test: &Sample,
-        reading: Option<&Reading>,
-    ) -> Result<Vec<Result<Rating>>> {
+    /// Does the work on a speaker's samples that does not depend on a test, if they pass the checks.
+    pub(crate) fn prepare(&self, samples: &[Sample]) -> Result<Prepared> {
+        let measuring = self.conditions.views.iter();
+        let measuring: Needs = measuring.map(|view| Needs::of(view.clone(), 0)).collect();
+        let mut measures = Vec::new();
+        for sample in samples {
+            self.check(sample)?;
+            measures.push(stored::Side::of(
+                &sample.whole.reduced(&measuring, Identity::default()),
+            )?);
+        }
+        let wholes = Vec::from_iter(samples.iter().map(|sample| sample.whole.clone()));
+        let mut models = None;
+        if let Some(whole) = self.system.enrolled(&wholes)? {
+            let mut parts = Vec::new();
+            for sides in self.parts(samples) {
+                parts.extend(self.system.enrolled(&sides)?);
+            }
+            models = Some(Models { whole, parts });
+        }
+        Ok(Prepared {
+            length: self.length(samples)?,
+            pieces: samples.iter().map(|sample| sample.rated().len()).sum(),
+            measures,
+            models,
+        })
+    }
+
+    pub(crate) fn rater<'a>(
+        &'a self,
+        test: &'a Sample,
+        reading: Option<&'a Reading>,
+    ) -> Result<Rater<'a>> {
+        let sides = [std::slice::from_ref(&test.whole), &test.pieces].concat();
+        let ready = self.system.ready_tests(&sides)?;
+        Ok(Rater {
+            store: self,
+            test,
+            reading,
+            ready,
+        })
+    }
+
+    /// The sides of each model that the calibration can rate. There are none if it can rate the whole.
+    fn parts(&self, samples: &[Sample]) -> Vec<Vec<Side>> {
+        let pieces: Vec<&Side> = samples.iter().flat_map(Sample::rated).collect();
+        let models = pieces.len().div_ceil(self.system.most_sides());
+        if models == 1 && pieces.len() == samples.len() {
+            return Vec::new();
+        }
+        // Pieces are dealt out in turn, so that each model has some of every side.
+        let dealt = |first| {
+            pieces
+                .iter()
+                .copied()
+                .skip(first)
+                .step_by(models)
+                .cloned()
+                .collect()
+        };
+        (0..models).map(dealt).collect()
+    }
+}
+
+impl Rater<'_> {
+    pub fn rate(&self, claimant: &Claimant) -> Result<Outcome> {
+        match claimant {
+            Claimant::Prepared(summary, prepared) => self.rate_prepared(summary, prepared),
+            Claimant::Whole(speaker) => {
+                Ok(self.rate_whole(std::slice::from_ref(speaker))?.remove(0))
+            }
+        }
+    }
+
+    /// Rates speakers from their features, all in one batch if the system has no models.
+    pub fn rate_whole(&self, speakers: &[Speaker]) -> Result<Vec<Outcome>> {
         let mut trials = casework_trials();
+        let mut outcomes = Vec::new();
         let mut claims = Vec::new();
         for speaker in speakers {
-            speaker.refuse_own(&test.whole)?;
-            claims.push(self.claim(speaker, test, reading, &mut trials));
+            let (summary, samples) = (&speaker.summary, speaker.samples());
+            summary.refuse_own(&self.test.whole)?;
+            let prepared = self.store.prepare(&samples);
+            if let Ok(
+                prepared @ Prepared {
+                    models: Some(_), ..
+                },
+            ) = &prepared
+            {
+                outcomes.push(self.rate_prepared(summary, prepared)?);
+                continue;
+            }
+            match prepared.and_then(|prepared| self.claim(summary, &prepared)) {
+                Ok(claim) => {
+                    let first = trials.models.len();
+                    self.add_trials(&summary.name, &samples, &mut trials);
+                    claims.push((
+                        outcomes.len() + claims.len(),
+                        claim,
+                        first..trials.models.len(),
+                    ));
+                }
+                Err(error) => outcomes.push(Err(error)),
+            }
         }
-        let ratios = self.system.ratios(&trials)?;
-        if !ratios.iter().flatten().all(|ratio| ratio.score.is_finite()) {
-            let name = &test.whole.id;
+        if !claims.is_empty() {
+            let ratios = self.store.system.ratios(&trials)?;
+            for (place, claim, models) in claims {
+                outcomes.insert(place, Ok(self.rating(claim, &ratios[models].concat())?));
+            }
+        }
+        Ok(outcomes)
+    }
+
+    fn rate_prepared(&self, speaker: &SpeakerSummary, prepared: &Prepared) -> Result<Outcome> {
+        speaker.refuse_own(&self.test.whole)?;
+        let claim = match self.claim(speaker, prepared) {
+            Ok(claim) => claim,
+            Err(error) => return Ok(Err(error)),
+        };
+        let (Some(tests), Some(models)) = (&self.ready, &prepared.models) else {
+            return Err(phonoprint_systems::Error::ForeignModel.into());
+        };
+        let group = speaker.group.as_deref();
+        let mut ratios = tests.ratios(&models.whole, group)?;
+        if !models.parts.is_empty() {
+            ratios.truncate(1);
+        }
+        let first_rated = usize::from(!self.test.pieces.is_empty());
+        for part in &models.parts {
+            ratios.extend(&tests.ratios(part, group)?[first_rated..]);
+        }
+        self.rating(claim, &ratios).map(Ok)
+    }
+
+    /// Adds the trial of the whole sides, and then those that are rated in its place.
+    fn add_trials(&self, name: &str, samples: &[Sample], trials: &mut Trials) {
+        let wholes = || samples.iter().map(|sample| &sample.whole);
+        trials.add(name, wholes(), [&self.test.whole]);
+        let parts = self.store.parts(samples);
+        if parts.is_empty() && !self.test.pieces.is_empty() {
+            trials.add(name, wholes(), &self.test.pieces);
+        }
+        for sides in &parts {
+            trials.add(name, sides, self.test.rated());
+        }
+    }
+
+    fn claim(&self, speaker: &SpeakerSummary, prepared: &Prepared) -> Result<Claim> {
+        let store = self.store;
+        store.refuse_uncalibrated(speaker.group.as_ref())?;
+        let mut readings = Vec::new();
+        for side in &prepared.measures {
+            readings.extend(store.conditions.read(&side.load(Identity::default()))?);
+        }
+        let readings = Vec::from_iter(&readings);
+        let Some(assessment) = store.conditions.assess(&readings, self.reading) else {
+            return Err(refusal(format!(
+                "{} and the speech of {:?} depart from the store's conditions in the same way, which would \
+                 count as being one speaker; {}",
+                self.test.whole.id,
+                speaker.name,
+                store.cure(None)
+            )));
+        };
+        let known = Finding {
+            conditions: store.condition_names(&readings),
+            length: prepared.length.clone(),
+            pieces: prepared.pieces,
+        };
+        Ok(Claim { assessment, known })
+    }
+
+    /// The first of `ratios` is that of the whole sides. Any others are rated in its place.
+    fn rating(&self, claim: Claim, ratios: &[Ratio]) -> Result<Rating> {
+        if !ratios.iter().all(|ratio| ratio.score.is_finite()) {
+            let name = &self.test.whole.id;
             return Err(refusal(format!(
                 "{name} gives a score that is no number; check the material"
             )));
         }
-        let rate = |claim: Claim| {
-            let whole = ratios[claim.whole][0];
-            let parts = ratios[claim.rated].iter().flatten();
-            let parts: Vec<_> = parts
-                .map(|ratio| self.conditions.correct(ratio, &claim.assessment))
-                .collect();
-            let bounded = |llr: f64| llr.clamp(whole.bounds.lower, whole.bounds.upper);
-            let mean = |sum: f64| sum / parts.len() as f64;
-            let unbounded = mean(parts.iter().map(|part| part.trusted).sum());
-            Rating {
-                score: whole.score,
-                llr: bounded(unbounded),
-                unbounded,
-                undoubted: bounded(mean(parts.iter().map(|part| part.calibrated).sum())),
-                bounds: whole.bounds,
-                known: claim.known,
-            }
-        };
-        Ok(claims.into_iter().map(|claim| claim.map(rate)).collect())
-    }
-
-    /// Adds the speaker's trials, unless the comparison is refused.
-    fn claim(
-        &self,
-        speaker: &SpeakerFile,
-        test: &Sample,
-        questioned: Option<&Reading>,
-        trials: &mut Trials,
-    ) -> Result<Claim> {
-        self.refuse_uncalibrated(speaker.group.as_ref())?;
-        let samples = speaker.samples();
-        let readings = samples
-            .iter()
-            .map(|sample| self.check(sample))
-            .collect::<Result<Vec<_>>>()?;
-        let readings: Vec<&Reading> = readings.iter().flatten().collect();
-        let Some(assessment) = self.conditions.assess(&readings, questioned) else {
-            return Err(refusal(format!(
-                "{} and the speech of {:?} depart from the store's conditions in the same way, which would \
-                 count as being one speaker; {}",
-                test.whole.id,
-                speaker.name,
-                self.cure(None)
-            )));
-        };
-        let known = self.finding(&samples, &readings)?;
-
-        let whole = trials.models.len();
-        trials.add(
-            &speaker.name,
-            samples.iter().map(|sample| &sample.whole),
-            [&test.whole],
+        let whole = ratios[0];
+        let rated = ratios[usize::from(ratios.len() > 1)..].iter();
+        let parts = Vec::from_iter(
+            rated.map(|ratio| self.store.conditions.correct(ratio, &claim.assessment)),
         );
-        let pieces: Vec<&Side> = samples.iter().flat_map(Sample::rated).collect();
-        let models = pieces.len().div_ceil(self.system.most_sides());
-        if models == 1 && pieces.len() == samples.len() && test.pieces.is_empty() {
-            return Ok(Claim {
-                assessment,
-                known,
-                whole,
-                rated: whole..whole + 1,
-            });
-        }
-        // Pieces are dealt out in turn, so that each model has some of every side.
-        for first in 0..models {
-            trials.add(
-                &speaker.name,
-                pieces.iter().copied().skip(first).step_by(models),
-                test.rated(),
-            );
-        }
-        Ok(Claim {
-            assessment,
-            known,
-            whole,
-            rated: whole + 1..trials.models.len(),
+        let bounded = |llr: f64| llr.clamp(whole.bounds.lower, whole.bounds.upper);
+        let mean = |sum: f64| sum / parts.len() as f64;
+        let unbounded = mean(parts.iter().map(|part| part.trusted).sum());
+        Ok(Rating {
+            score: whole.score,
+            llr: bounded(unbounded),
+            unbounded,
+            undoubted: bounded(mean(parts.iter().map(|part| part.calibrated).sum())),
+            bounds: whole.bounds,
+            known: claim.known,
         })
     }
 }

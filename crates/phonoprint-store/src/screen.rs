@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use ngram_counts::START;
 use phonoprint_config::{StreamSpec, Streams};
 use phonoprint_extract::{Error, ErrorKind, Features, Needs, Result, Side, View};
+use rayon::prelude::*;
 
 use crate::content_words::common_words;
 use crate::finding::Amount;
@@ -34,6 +36,40 @@ struct Usage<'a> {
     only_speaker: Option<&'a str>,
 }
 
+/// What the screens need of one view of a side, which is loaded once for it.
+struct Survey {
+    /// Of a view that is not of counts, only its tokens.
+    tally: Tally,
+    is_of_counts: bool,
+    tokens_in_a_piece: f64,
+}
+
+impl Survey {
+    fn of(side: &Side, view: &View) -> Result<Self> {
+        let features = side.features(view)?;
+        let counts = features.as_counts();
+        Ok(Self {
+            is_of_counts: counts.is_some(),
+            tally: counts.map_or_else(
+                || Tally::of_tokens(features.token_counts()),
+                |counts| Tally::of(&counts),
+            ),
+            tokens_in_a_piece: tokens_in_a_piece(&features, side.speech(view)),
+        })
+    }
+
+    fn tokens(&self) -> impl Iterator<Item = (&String, &f64)> {
+        self.tally
+            .tokens
+            .iter()
+            .filter(|(token, _)| *token != START)
+    }
+
+    fn into_tally(self) -> Option<Tally> {
+        self.is_of_counts.then_some(self.tally)
+    }
+}
+
 /// An error for material that can be read but not honestly judged.
 pub(crate) fn refusal(reason: impl Display) -> Error {
     Error::new(ErrorKind::Refused, format!("refused: {reason}"))
@@ -50,22 +86,28 @@ impl Screen {
     ) -> Result<Vec<Self>> {
         let views = needs.views().filter(|view| view.measures_speech());
         let screen = |view: &View| {
-            let mut screen = Self::new(view, needs, background)?;
             let stream = &streams[&view.stream];
+            let sides = background.par_iter().chain(others.par_iter().copied());
+            let surveys = sides
+                .map(|side| Survey::of(side, view))
+                .collect::<Result<Vec<_>>>()?;
+            let (own, altered) = surveys.split_at(background.len());
+            let mut screen = Self::new(view, needs, background, own);
             if stream.has_soft_counts() {
-                let lengths = background.iter().map(|side| tokens_in_a_piece(side, view));
-                let mut lengths = lengths.collect::<Result<Vec<f64>>>()?;
+                let mut lengths = Vec::from_iter(own.iter().map(|survey| survey.tokens_in_a_piece));
                 lengths.sort_by(f64::total_cmp);
                 screen.least_in_a_piece =
                     SHORT_PIECE.min(lengths[lengths.len() / SHORT_ONE_IN] / 2.0);
             }
-            let mut counts = Vec::new();
-            for side in background.iter().chain(others.iter().copied()) {
-                let features = side.features(view)?;
-                screen.tokens.extend(features.token_counts().into_keys());
-                counts.extend(features.as_counts().map(|counts| Tally::of(&counts)));
+            for (token, _) in altered.iter().flat_map(Survey::tokens) {
+                if !screen.tokens.contains(token) {
+                    screen.tokens.insert(token.clone());
+                }
             }
-            screen.learn_counts(stream, &counts);
+            screen.learn_counts(
+                stream,
+                &Vec::from_iter(surveys.into_iter().filter_map(Survey::into_tally)),
+            );
             Ok(screen)
         };
         views.map(screen).collect()
@@ -118,13 +160,13 @@ impl Screen {
         Ok(())
     }
 
-    fn new(view: &View, needs: &Needs, background: &[Side]) -> Result<Self> {
+    fn new(view: &View, needs: &Needs, background: &[Side], surveys: &[Survey]) -> Self {
         let mut amounts = Vec::new();
-        let mut tokens: BTreeMap<String, Usage> = BTreeMap::new();
-        for side in background {
+        let mut tokens: BTreeMap<&String, Usage> = BTreeMap::new();
+        for (side, survey) in background.iter().zip(surveys) {
             let shortest = side.quarter(needs).or(side.half(needs));
             amounts.push(shortest.unwrap_or(side).speech(view));
-            for (token, count) in side.features(view)?.token_counts() {
+            for (token, count) in survey.tokens() {
                 let usage = tokens.entry(token).or_insert(Usage {
                     count: 0.0,
                     only_speaker: Some(&side.speaker),
@@ -140,7 +182,7 @@ impl Screen {
         let personal = tokens.values().filter(|usage| usage.only_speaker.is_some());
         let personal: f64 = personal.map(|usage| usage.count).sum();
         let most_unknown = ALWAYS_UNKNOWN + PERSONAL_MARGIN * personal / total.max(1.0);
-        Ok(Self {
+        Self {
             view: view.clone(),
             least_speech: (amounts[amounts.len() / SHORT_ONE_IN] / 2.0).max(LEAST_SPEECH),
             least_in_a_piece: 0.0,
@@ -148,8 +190,8 @@ impl Screen {
             profile: None,
             common_words: None,
             most_unknown: most_unknown.min(NEVER_UNKNOWN),
-            tokens: tokens.into_keys().collect(),
-        })
+            tokens: tokens.into_keys().cloned().collect(),
+        }
     }
 
     fn check_amount(&self, side: &Side) -> Result<()> {
@@ -167,7 +209,8 @@ impl Screen {
 
     fn check_pieces(&self, side: &Side) -> Result<()> {
         if self.least_in_a_piece == 0.0
-            || tokens_in_a_piece(side, &self.view)? >= self.least_in_a_piece
+            || tokens_in_a_piece(&side.features(&self.view)?, side.speech(&self.view))
+                >= self.least_in_a_piece
         {
             return Ok(());
         }
@@ -206,9 +249,9 @@ impl Screen {
 }
 
 /// The mean over a side's utterances. It is 0 for a view that is not of counts.
-fn tokens_in_a_piece(side: &Side, view: &View) -> Result<f64> {
-    Ok(match side.features(view)? {
-        Features::Counts(counts) => side.speech(view) / counts.get(&["<s>"]).max(1.0),
+fn tokens_in_a_piece(features: &Features, speech: f64) -> f64 {
+    match features {
+        Features::Counts(counts) => speech / counts.get(&[START]).max(1.0),
         _ => 0.0,
-    })
+    }
 }

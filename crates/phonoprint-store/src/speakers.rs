@@ -3,17 +3,27 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{
-    FileLock, folded, is_unfinished, nearest_name, normalise_label, sync_folder,
-};
-use phonoprint_extract::{ContentHashes, Digest, Error, ErrorKind, Result, Side};
-use phonoprint_systems::stored;
+use phonoprint_corpus::{FileLock, is_unfinished, nearest_name, normalise_label, sync_folder};
+use phonoprint_extract::{Digest, Error, ErrorKind, Result};
+use rayon::prelude::*;
 
 use crate::disk::{self, damaged, io_error};
-use crate::format::{EnrolledSide, SpeakerFile, VERSION};
-use crate::sample::Sample;
-use crate::screen::refusal;
+use crate::format::{Prepared, SpeakerSummary, VERSION};
+use crate::records::{self, Records};
+use crate::speaker::{Claimant, Speaker};
 use crate::version1;
+
+/// The places of the records in a speaker's file, and their number.
+const SUMMARY: usize = 0;
+const PREPARED: usize = 1;
+const SIDES: usize = 2;
+const RECORDS: usize = 3;
+
+/// What was made of each speaker's file that can be read, and an error for each other file.
+pub(crate) struct Each<T> {
+    pub readable: Vec<T>,
+    pub damaged: Vec<Error>,
+}
 
 /// The speakers' files of one store. Nothing of them is remembered between calls.
 pub(crate) struct Speakers {
@@ -28,35 +38,78 @@ pub(crate) struct Lock {
 }
 
 impl Speakers {
-    pub fn get(&self, name: &str) -> Result<SpeakerFile> {
+    /// Those of the store in `folder`, whose system is neither read nor checked.
+    pub fn of_unopened(folder: &Path) -> Self {
+        Self {
+            store: folder.to_owned(),
+            system: records::stated_checksum(&folder.join(disk::SYSTEM)).unwrap_or_default(),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Result<Speaker> {
         self.find(name)?.ok_or_else(|| self.unknown(name))
     }
 
-    pub fn find(&self, name: &str) -> Result<Option<SpeakerFile>> {
+    pub fn find(&self, name: &str) -> Result<Option<Speaker>> {
         self.check_system()?;
-        self.read(&self.path(name))
+        self.read_whole(&self.path(name))
     }
 
-    /// Everyone whose file can be read, by name, and an error for each other file.
-    pub fn all(&self) -> Result<(Vec<SpeakerFile>, Vec<Error>)> {
+    pub fn claimant(&self, name: &str) -> Result<Claimant> {
         self.check_system()?;
-        let mut speakers = Vec::new();
-        let mut damaged = Vec::new();
-        for path in self.files()? {
-            // Hidden files are unfinished, or were put there by a file manager.
+        self.read_claimant(&self.path(name))?
+            .ok_or_else(|| self.unknown(name))
+    }
+
+    /// Everyone's summary, by name. Unless this is `thorough`, the rest of each file goes unchecked.
+    pub fn summaries(&self, thorough: bool) -> Result<Each<SpeakerSummary>> {
+        let last = if thorough { SIDES } else { SUMMARY };
+        let mut all =
+            self.each(|path| self.read(path, last, |_, summary| Ok(summary), |old| old.summary))?;
+        all.readable.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(all)
+    }
+
+    /// Reads every speaker's file with `read`, on all threads and in no order.
+    pub fn each<T: Send>(
+        &self,
+        read: impl Fn(&Path) -> Result<Option<T>> + Sync,
+    ) -> Result<Each<T>> {
+        self.check_system()?;
+        let mut paths = self.files()?;
+        // Hidden files are unfinished, or were put there by a file manager.
+        paths.retain(|path| {
             let is_hidden = path
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-            if !is_hidden && path.extension().is_some_and(|ending| ending == "bin") {
-                match self.read(&path) {
-                    Ok(speaker) => speakers.extend(speaker),
-                    Err(error) => damaged.push(error),
-                }
+            !is_hidden && path.extension().is_some_and(|ending| ending == "bin")
+        });
+        let results: Vec<_> = paths.par_iter().map(|path| read(path)).collect();
+        let (mut readable, mut damaged) = (Vec::new(), Vec::new());
+        for result in results {
+            match result {
+                Ok(speaker) => readable.extend(speaker),
+                Err(error) => damaged.push(error),
             }
         }
-        speakers.sort_by(|a, b| a.name.cmp(&b.name));
         damaged.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok((speakers, damaged))
+        Ok(Each { readable, damaged })
+    }
+
+    pub fn read_claimant(&self, path: &Path) -> Result<Option<Claimant>> {
+        let with_models = |records: &Records, summary| {
+            let prepared: Box<Prepared> = records.get(PREPARED)?;
+            Ok(prepared
+                .models
+                .is_some()
+                .then(|| Claimant::Prepared(summary, prepared)))
+        };
+        match self.read(path, PREPARED, with_models, |old| {
+            Some(Claimant::Whole(old))
+        })? {
+            Some(None) => Ok(self.read_whole(path)?.map(Claimant::Whole)),
+            other => Ok(other.flatten()),
+        }
     }
 
     /// Waits for other writers, and clears what a killed one left behind.
@@ -72,13 +125,19 @@ impl Speakers {
     }
 
     /// Replaces the speaker's file. Once this returns, it is on disk.
-    pub fn save(&self, speaker: &mut SpeakerFile, _lock: &Lock) -> Result<()> {
+    pub fn save(&self, speaker: &mut Speaker, prepared: &Prepared, _lock: &Lock) -> Result<()> {
         // An older release must refuse the store by its header, before it meets a newer file.
         if disk::read_version(&self.store)? < VERSION {
             disk::write_header(&self.store)?;
         }
-        speaker.system.clone_from(&self.system);
-        disk::write(&self.path(&speaker.name), speaker)
+        speaker.summary.system.clone_from(&self.system);
+        let path = &self.path(&speaker.summary.name);
+        let encoded = [
+            records::encode(path, &speaker.summary)?,
+            records::encode(path, prepared)?,
+            records::encode(path, &speaker.sides)?,
+        ];
+        records::write(path, &encoded)
     }
 
     /// Deletes the speaker's file, even if it or the rest of the store is damaged.
@@ -89,7 +148,7 @@ impl Speakers {
             return Err(self.unknown(name));
         }
         let _lock = self.lock()?;
-        if disk::is_version_1(&path) {
+        if records::is_version_1(&path) {
             tracing::warn!(
                 "an earlier release enrolled {name:?}, so what it cached of them cannot be traced; \
                  clear the cache to be rid of it"
@@ -101,7 +160,7 @@ impl Speakers {
 
     /// Refuses to mix the system that was opened with the speakers of one that has replaced it.
     fn check_system(&self) -> Result<()> {
-        let now = disk::stated_checksum(&self.store.join(disk::SYSTEM));
+        let now = records::stated_checksum(&self.store.join(disk::SYSTEM));
         if now.is_ok_and(|checksum| checksum == self.system) {
             return Ok(());
         }
@@ -109,18 +168,44 @@ impl Speakers {
         Err(Error::at(ErrorKind::Store, &self.store, problem))
     }
 
-    fn read(&self, path: &Path) -> Result<Option<SpeakerFile>> {
-        let Some(file) = disk::read::<SpeakerFile, version1::SpeakerFile>(path)? else {
+    pub fn read_whole(&self, path: &Path) -> Result<Option<Speaker>> {
+        let whole = |records: &Records, summary| {
+            Ok(Speaker {
+                summary,
+                sides: records.get(SIDES)?,
+            })
+        };
+        self.read(path, SIDES, whole, |old| old)
+    }
+
+    /// Reads a file up to its record `last`. One of version 1 is always read whole.
+    fn read<T>(
+        &self,
+        path: &Path,
+        last: usize,
+        from_records: impl FnOnce(&Records, SpeakerSummary) -> Result<T>,
+        from_version_1: impl FnOnce(Speaker) -> T,
+    ) -> Result<Option<T>> {
+        let Some(records) = Records::read(path, RECORDS, last + 1)? else {
             return Ok(None);
         };
-        if file.record.system != self.system || self.path(&file.record.name) != path {
-            return Err(damaged(path, "it belongs to another store or speaker"));
+        let check = |summary: &SpeakerSummary| {
+            if summary.system != self.system || self.path(&summary.name) != path {
+                return Err(damaged(path, "it belongs to another store or speaker"));
+            }
+            Ok(())
+        };
+        if records.is_version_1() {
+            let speaker = Speaker::from(records.get::<version1::SpeakerFile>(0)?);
+            return check(&speaker.summary).map(|()| Some(from_version_1(speaker)));
         }
-        Ok(Some(file.record))
+        let summary = records.get(SUMMARY)?;
+        check(&summary)?;
+        from_records(&records, summary).map(Some)
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let (speakers, _) = self.all().unwrap_or_default();
+        let speakers = self.summaries(false).map_or(Vec::new(), |all| all.readable);
         let message = match nearest_name(name, speakers.iter().map(|speaker| &*speaker.name)) {
             Some(nearest) => format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?"),
             None => format!("no speaker {name:?} is enrolled; enrol them first"),
@@ -147,64 +232,5 @@ impl Speakers {
     fn path(&self, name: &str) -> PathBuf {
         let digest = Digest::of(normalise_label(name).as_bytes());
         self.folder().join(format!("{digest}.bin"))
-    }
-}
-
-impl SpeakerFile {
-    /// A speaker with no sides yet.
-    pub fn new(name: &str, group: Option<String>) -> Self {
-        Self {
-            name: name.into(),
-            group,
-            ..Self::default()
-        }
-    }
-
-    pub fn add(&mut self, Sample { whole, pieces }: &Sample) -> Result<()> {
-        self.refuse_own(whole)?;
-        self.hashes = ContentHashes::union([&self.hashes, whole.hashes()]);
-        self.sides.push(EnrolledSide {
-            name: whole.id.clone(),
-            features: stored::Side::of(whole)?,
-            pieces: pieces
-                .iter()
-                .map(stored::Side::of)
-                .collect::<Result<_, _>>()?,
-        });
-        Ok(())
-    }
-
-    /// Refuses to enrol `side` under another `name` that looks like this speaker's, or with this
-    /// speaker's material.
-    pub fn refuse_double(&self, name: &str, side: &Side) -> Result<()> {
-        if normalise_label(name) == normalise_label(&self.name) {
-            return Ok(());
-        }
-        if folded(name) == folded(&self.name) {
-            let message = format!(
-                "{name:?} differs only in letter case or form from the enrolled {:?}; spell them \
-                 alike if they are one person, or else choose another name",
-                self.name
-            );
-            return Err(Error::new(ErrorKind::Request, message));
-        }
-        if side.hashes().is_largely_among(&self.hashes) {
-            return Err(refusal(format!(
-                "{} holds material that {:?} is already enrolled on, and one speech has one \
-                 speaker; choose this speaker's own part of it, or remove the other",
-                side.id, self.name
-            )));
-        }
-        Ok(())
-    }
-
-    pub fn refuse_own(&self, side: &Side) -> Result<()> {
-        if side.hashes().is_among(&self.hashes) {
-            return Err(refusal(format!(
-                "{} holds material that {:?} is already enrolled on; use other speech",
-                side.id, self.name
-            )));
-        }
-        Ok(())
     }
 }

@@ -1,26 +1,25 @@
-//! Opening a store, enrolling speakers, and turning material into a side that the store will judge.
+//! Opening a store, and turning material into a side that the store will judge.
 
 use std::path::Path;
 
 use phonoprint_config::Streams;
 use phonoprint_corpus::{Argument, folded};
-use phonoprint_extract::{
-    CacheKind, Error, ErrorKind, Extractor, Needs, REVISION, Result, SideInputs, Workspace,
-};
+use phonoprint_extract::{Error, ErrorKind, Extractor, Needs, REVISION, Result, SideInputs};
 use phonoprint_systems::stored::Conditions;
 use phonoprint_systems::{Calibrated, load_calibrated};
 use score_fusion::Reading;
-use serde::Serialize;
 
 use crate::commands::StoredCommand;
 use crate::disk::{self, damaged, io_error};
-use crate::format::{BackgroundSummary, Screen, SpeakerFile, SystemFile};
+use crate::format::{BackgroundSummary, Screen, SystemFile};
 use crate::habits::Tally;
+use crate::known_material::KnownMaterial;
 use crate::recognisers::Recognisers;
+use crate::records::Records;
 use crate::sample::Sample;
 use crate::screen::refusal;
 use crate::speakers::Speakers;
-use crate::{Material, streams, version1};
+use crate::{streams, version1};
 
 /// An open store. Threads can share it.
 ///
@@ -33,44 +32,11 @@ pub struct Store {
     pub(crate) recognisers: Recognisers,
     pub(crate) needs: Needs,
     pub(crate) background: BackgroundSummary,
+    pub(crate) known_material: KnownMaterial,
     pub(crate) speakers: Speakers,
     pub(crate) conditions: Conditions,
     pub(crate) screens: Vec<Screen>,
     pub(crate) extraction_revision: u32,
-}
-
-/// A speaker as the store lists them.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Enrolled {
-    /// Their name.
-    pub speaker: String,
-    /// The population that they are compared with, if one was given.
-    pub group: Option<String>,
-    /// How many sides they are enrolled on.
-    pub sides: usize,
-}
-
-/// Who is enrolled.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Listing {
-    /// Everyone whose file can be read, by name.
-    pub speakers: Vec<Enrolled>,
-    /// An error for each speaker's file that cannot. It stops no one else.
-    pub damaged: Vec<Error>,
-}
-
-/// Deletes all that the store in `folder` and the workspace's cache hold of a speaker. The store is
-/// not opened, so this works however damaged it is.
-pub fn remove(folder: impl AsRef<Path>, name: &str, workspace: &Workspace) -> Result<()> {
-    let store = folder.as_ref().to_owned();
-    let system = disk::stated_checksum(&store.join(disk::SYSTEM)).unwrap_or_default();
-    // The cache comes first, so that a failure there can be mended by the same call.
-    if let Some(cache) = workspace.cache() {
-        cache.remove_speaker(name)?;
-    }
-    Speakers { store, system }.remove(name)
 }
 
 impl Store {
@@ -80,11 +46,14 @@ impl Store {
         disk::read_version(folder)?;
         let folder = std::path::absolute(folder).map_err(io_error(folder))?;
         let path = folder.join(disk::SYSTEM);
-        let read = disk::read::<SystemFile, version1::SystemFile>(&path)?;
-        let disk::Checked {
-            mut record,
-            checksum,
-        } = read.ok_or_else(|| damaged(&path, "the file is missing"))?;
+        let records = Records::read(&path, 1, 1)?;
+        let records = records.ok_or_else(|| damaged(&path, "the file is missing"))?;
+        let mut record = if records.is_version_1() {
+            SystemFile::from(records.get::<version1::SystemFile>(0)?)
+        } else {
+            records.get(0)?
+        };
+        let known_material = KnownMaterial::open(&mut record.background, &folder)?;
         let streams = streams::unpack(&record.streams, &folder)?;
         // Version 1 has no names of conditions. What it has of the background's counts is learned now.
         for screen in record
@@ -116,9 +85,10 @@ impl Store {
             },
             needs: needs.collect(),
             background: record.background,
+            known_material,
             speakers: Speakers {
                 store: folder,
-                system: checksum,
+                system: records.checksum(),
             },
             conditions: record.conditions,
             screens: record.screens,
@@ -148,71 +118,6 @@ impl Store {
     /// first, since a store may come from anyone.
     pub fn allow_command(&mut self, token: &str) {
         self.recognisers.allowed.push(token.trim().into());
-    }
-
-    /// Adds one side to a speaker, who may be new. `group` is the background's group that they are
-    /// to be compared with. Once this returns, the enrolment is on disk.
-    pub fn enrol(
-        &self,
-        name: &str,
-        group: Option<&str>,
-        material: &Material,
-        workspace: &Workspace,
-    ) -> Result<Enrolled> {
-        if name.trim().is_empty() {
-            return Err(Error::new(
-                ErrorKind::Request,
-                "the speaker's name is empty; give one",
-            ));
-        }
-        let group = self.group(group)?;
-        let inputs = material.inputs(&self.streams, name, group.as_deref())?;
-        let own = workspace.for_speaker(Some(name));
-        let accepted = self.accept(&inputs, &Extractor::new(&self.streams, &own));
-        let enrolled = accepted.and_then(|(sample, _)| self.add_side(name, group, &sample));
-        // No one could remove a speaker from the cache who never came into the store.
-        if let (Err(_), Some(cache)) = (&enrolled, own.cache())
-            && matches!(self.speakers.find(name), Ok(None))
-        {
-            cache.clear(CacheKind::Decoded)?;
-            cache.clear(CacheKind::Extracted)?;
-        }
-        enrolled
-    }
-
-    fn add_side(&self, name: &str, group: Option<String>, sample: &Sample) -> Result<Enrolled> {
-        let lock = self.speakers.lock()?;
-        let (others, damaged) = self.speakers.all()?;
-        for other in others {
-            other.refuse_double(name, &sample.whole)?;
-        }
-        for error in damaged {
-            tracing::warn!("{error}");
-        }
-        let mut speaker = self
-            .speakers
-            .find(name)?
-            .unwrap_or_else(|| SpeakerFile::new(name, None));
-        if let (Some(old), Some(new)) = (&speaker.group, &group)
-            && old != new
-        {
-            let message = format!(
-                "{name:?} is in the group {old:?}, not {new:?}; to change that, remove and enrol \
-                 them again"
-            );
-            return Err(Error::new(ErrorKind::Request, message));
-        }
-        speaker.group = speaker.group.or(group);
-        speaker.add(sample)?;
-        self.speakers.save(&mut speaker, &lock)?;
-        Ok(listed(speaker))
-    }
-
-    /// Everyone enrolled, by name.
-    pub fn list(&self) -> Result<Listing> {
-        let (speakers, damaged) = self.speakers.all()?;
-        let speakers = speakers.into_iter().map(listed).collect();
-        Ok(Listing { speakers, damaged })
     }
 
     /// Extracts a side, refusing what the background cannot judge or already holds. Nothing is
@@ -259,7 +164,7 @@ impl Store {
                 side.id
             )));
         }
-        if side.hashes().is_among(&self.background.hashes) {
+        if self.known_material.holds(side.hashes())? {
             return Err(refusal(format!(
                 "{} holds material that is in the store's background; train a store that leaves \
                  out this speaker, or their fold",
@@ -298,13 +203,5 @@ impl Store {
              right population"
         );
         Err(Error::new(ErrorKind::Request, message).cured_by(Argument::Group))
-    }
-}
-
-fn listed(speaker: SpeakerFile) -> Enrolled {
-    Enrolled {
-        speaker: speaker.name,
-        group: speaker.group,
-        sides: speaker.sides.len(),
     }
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::disk::{self, io_error};
 use crate::format::{BackgroundSummary, NeededView, Screen, SystemFile};
-use crate::{Carried, OtherFiles, Store, conditions, streams};
+use crate::{Carried, OtherFiles, Store, conditions, records, streams};
 
 /// What a store is trained on.
 pub struct Background<'a> {
@@ -138,7 +138,9 @@ pub fn train(
     let mut enrolled = None;
     create(folder, |staging| {
         file.streams = streams::pack(&config.streams, &extractor, inputs[0], staging)?;
-        disk::write(&staging.join(disk::SYSTEM), &file)?;
+        file.background.put_hashes_aside(staging)?;
+        let path = staging.join(disk::SYSTEM);
+        records::write(&path, &[records::encode(&path, &file)?])?;
         disk::write_header(staging)?;
         if let Some(earlier) = earlier {
             enrolled = Some(Store::open(staging)?.carry_from(earlier)?);
@@ -197,6 +199,7 @@ fn summary(sides: &[Side], loop_lattices: BTreeSet<String>) -> BackgroundSummary
         groups: sides.iter().filter_map(|side| side.group.clone()).collect(),
         has_sessions: sides.iter().all(|side| side.session.is_some()),
         hashes: ContentHashes::union(sides.iter().map(Side::hashes)),
+        hash_index: None,
         loop_lattices,
     }
 }

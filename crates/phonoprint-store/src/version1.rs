@@ -11,7 +11,8 @@ use phonoprint_systems::stored;
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
-use crate::format::{self, BackgroundSummary, EnrolledSide, NeededView, Screen};
+use crate::format::{self, BackgroundSummary, EnrolledSide, NeededView, Screen, SpeakerSummary};
+use crate::speaker::Speaker;
 
 /// The one revision of extraction that version 1 was written with.
 const EXTRACTION_REVISION: u32 = 1;
@@ -113,19 +114,23 @@ fn forget_groups(system: &mut stored::System) {
     }
 }
 
-impl From<SpeakerFile> for format::SpeakerFile {
+impl From<SpeakerFile> for Speaker {
     fn from(old: SpeakerFile) -> Self {
+        let summary = SpeakerSummary {
+            name: old.name,
+            group: old.group,
+            sides: old.sides.len(),
+            hashes: old.marks,
+            system: old.system,
+        };
         let sides = old.sides.into_iter().map(|side| EnrolledSide {
             name: side.identity.id,
             features: stored::Side { views: side.views },
             pieces: Vec::new(),
         });
         Self {
-            name: old.name,
-            group: old.group,
+            summary,
             sides: sides.collect(),
-            hashes: old.marks,
-            system: old.system,
         }
     }
 }

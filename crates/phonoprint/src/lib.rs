@@ -10,8 +10,8 @@ pub use phonoprint_experiment::{Checked, Outcome, Score};
 pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
 pub use phonoprint_report::{Evidence, Explanation, Occurrence, ResultMetrics, Skipped};
 pub use phonoprint_store::{
-    Amount, Candidate, Carried, Enrolled, Finding, Identification, LeftBehind, Listing, Material,
-    Store, StoredCommand, Trained, Verdict, remove,
+    Amount, Candidate, Carried, Claim, Enrolled, Finding, Identification, LeftBehind, Listing,
+    Material, NewSide, Store, StoredCommand, Trained, Verdict, list, remove,
 };
 use phonoprint_store::{Background, OtherFiles};
 use phonoprint_systems::Plan;

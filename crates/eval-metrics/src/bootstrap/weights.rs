@@ -1,6 +1,6 @@
 //! How often each speaker is drawn, for a block of replicates side by side.
 
-/// Replicates per block. A row of weights then fills eight 128-bit registers.
+/// Replicates per block. A row of weights then fills two 512-bit registers.
 pub(super) const LANES: usize = 64;
 
 /// A value for each replicate of a block.
@@ -14,6 +14,7 @@ pub(super) struct Weights {
     rows: Vec<[u16; LANES]>,
     /// How many trials' weights can be summed in 16 bits.
     safe_run: usize,
+    simd: pulp::Arch,
 }
 
 impl Weights {
@@ -36,12 +37,21 @@ impl Weights {
         rows.push([1; LANES]);
         Self {
             rows,
+            simd: pulp::Arch::new(),
             safe_run: usize::from(u16::MAX / (heaviest * heaviest)),
         }
     }
 
     /// Adds the weights of `trials` to each replicate's total.
     pub(super) fn add(&self, trials: &[Pair], totals: &mut Lanes) {
+        self.simd.dispatch(
+            #[inline(always)]
+            || self.add_runs(trials, totals),
+        );
+    }
+
+    #[inline(always)]
+    fn add_runs(&self, trials: &[Pair], totals: &mut Lanes) {
         for run in trials.chunks(self.safe_run) {
             let mut sums = [0u16; LANES];
             for pair in run {

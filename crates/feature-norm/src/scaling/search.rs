@@ -11,6 +11,14 @@ const ENTRIES_PER_VALUE: usize = 16;
 /// Replaces each value by `finish(value, the number of smaller entries in table)`.
 /// The table is ascending.
 pub(super) fn count_smaller(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32) -> f32) {
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || count_in_buckets(table, values, finish),
+    );
+}
+
+#[inline(always)]
+fn count_in_buckets(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32) -> f32) {
     let search =
         |entries: &[f32], value: f32| entries.partition_point(|&entry| entry < value) as u32;
     if table.len() < WINDOW || values.len() * ENTRIES_PER_VALUE < table.len() {
@@ -21,18 +29,21 @@ pub(super) fn count_smaller(table: &[f32], values: &mut [f32], finish: impl Fn(f
     }
     let buckets = Buckets::spanning(table);
     let starts = buckets.starts(table);
-    // Three simple loops over a few values overlap their loads better than one long loop does.
+    // Four simple loops over a few values overlap their loads better than one long loop does.
     let mut counts = [0; 256];
     for values in values.chunks_mut(counts.len()) {
         for (count, &value) in counts.iter_mut().zip(values.iter()) {
-            *count = starts[buckets.of(value)];
+            *count = buckets.of(value) as u32;
+        }
+        for count in &mut counts[..values.len()] {
+            *count = starts[*count as usize];
         }
         for (count, &value) in counts.iter_mut().zip(values.iter()) {
             let (window, rest) = table[*count as usize..].split_at(WINDOW);
             // As a bit mask, this compiles to a few vector comparisons.
             let smaller = (0..WINDOW).fold(0, |mask, i| mask | u32::from(window[i] < value) << i);
-            *count += smaller.trailing_ones();
-            if window[WINDOW - 1] < value {
+            *count += smaller.count_ones();
+            if smaller.count_ones() == WINDOW as u32 {
                 *count += search(rest, value);
             }
         }
@@ -67,9 +78,10 @@ impl Buckets {
         }
     }
 
+    #[inline(always)]
     fn of(&self, value: f32) -> usize {
         let bits = (value + self.offset).to_bits() as i32;
-        (bits.max(self.low).min(self.high) - self.low) as usize >> self.shift
+        ((bits.max(self.low).min(self.high) - self.low) as u32 >> self.shift) as usize
     }
 
     /// Each bucket's first index in `table`, moved back where needed to leave a whole window.

@@ -2,7 +2,7 @@
 
 use htk_lattice::{Lattice, Span, Weights};
 
-use super::{Chain, Note, Step, pauses};
+use super::{Chain, Role, Step, pauses};
 use crate::error::{Error, Result};
 use crate::labels::{Label, Labels, duration, milliseconds};
 use crate::rules::TokenRules;
@@ -25,7 +25,7 @@ impl TokenRules {
                 END_ID => utterances.push(std::mem::take(&mut utterance)),
                 id => utterance.push(Token {
                     label: names[id as usize].to_owned().into(),
-                    span: chain.notes[index].span,
+                    span: chain.spans[index],
                 }),
             }
             node = chain.steps[index].target as usize;
@@ -40,39 +40,31 @@ impl Chain {
         lattice: &Lattice,
         weights: &Weights,
         labels: &mut Labels,
-        spans: bool,
+        keeps_spans: bool,
     ) -> Result<Self> {
-        let transitions = lattice.posteriors(weights)?.transitions;
+        let transitions = lattice.transitions(weights)?;
         let words: Vec<Label> = lattice.words().map(|word| labels.label(word)).collect();
-        let (timed, noted) = (
-            labels.rules.uses_durations(),
-            spans || labels.rules.uses_pauses(),
-        );
-        let mut notes = Vec::with_capacity(if noted { transitions.len() } else { 0 });
-        let steps = lattice
-            .links()
-            .iter()
-            .zip(transitions)
-            .map(|(link, probability)| {
-                let label = words[link.word as usize];
-                let length = if timed {
-                    duration(lattice.span(link))
-                } else {
-                    None
-                };
-                if noted {
-                    notes.push(Note {
-                        span: lattice.span(link),
-                        pause: label.is_pause(length),
-                    });
-                }
-                Step {
-                    target: link.target,
-                    token: labels.token(label, length),
-                    probability,
-                }
+        let (links, uses_pauses) = (lattice.links(), labels.rules.uses_pauses());
+        let times = lattice.times().filter(|_| labels.rules.uses_durations());
+        let mut roles = Vec::with_capacity(if uses_pauses { links.len() } else { 0 });
+        let mut steps = Vec::with_capacity(links.len());
+        for (link, &probability) in links.iter().zip(&*transitions) {
+            let label = words[link.word as usize];
+            let length = times.map(|times| {
+                milliseconds(times[link.target as usize] - times[link.source as usize])
             });
-        let steps: Vec<Step> = steps.collect();
+            let token = labels.token(label, length);
+            if uses_pauses {
+                roles.push(Role::of(label, token, length));
+            }
+            steps.push(Step {
+                target: link.target,
+                token,
+                probability,
+            });
+        }
+        let with_spans = if keeps_spans { links } else { &[] };
+        let spans = with_spans.iter().map(|link| lattice.span(link)).collect();
         let starts = (0..lattice.node_count()).map(|node| lattice.outgoing(node).start);
         let first = starts
             .chain([steps.len()])
@@ -86,31 +78,30 @@ impl Chain {
             Self {
                 first,
                 steps,
-                notes,
+                spans,
                 extent,
             },
+            &roles,
             labels,
-            spans,
         )
     }
 
     pub fn of_tokens<'a>(
         tokens: impl IntoIterator<Item = impl Into<Token<'a>>>,
         labels: &mut Labels,
-        spans: bool,
+        keeps_spans: bool,
     ) -> Result<Self> {
-        let (mut steps, mut notes) = (Vec::new(), Vec::new());
+        let (mut steps, mut roles, mut spans) = (Vec::new(), Vec::new(), Vec::new());
         let mut push = |labels: &mut Labels, label: Label, span: Option<Span>| {
             let length = duration(span);
+            let token = labels.token(label, length);
             steps.push(Step {
                 target: steps.len() as u32 + 1,
-                token: labels.token(label, length),
+                token,
                 probability: 1.0,
             });
-            notes.push(Note {
-                span,
-                pause: label.is_pause(length),
-            });
+            roles.push(Role::of(label, token, length));
+            spans.extend(keeps_spans.then_some(span));
         };
         // An untimed token may fill the time between its neighbours, so no gap is inferred there.
         let (mut extent, mut previous_end) = (None::<Span>, None::<f64>);
@@ -145,11 +136,11 @@ impl Chain {
             Self {
                 first,
                 steps,
-                notes,
+                spans,
                 extent,
             },
+            &roles,
             labels,
-            spans,
         )
     }
 }

@@ -5,12 +5,14 @@
 //! emits it and promises a short run, the other drops it and promises a long one. Each path keeps
 //! its promise on exactly one branch, and conditioning on that restores the probabilities.
 
+use std::ops::Range;
+
 use htk_lattice::Span;
 use rustc_hash::FxHashMap;
 
-use super::{Chain, Note, Step};
+use super::{Chain, Role, Step};
 use crate::error::{Result, check_limit};
-use crate::labels::{Label, Labels, duration, milliseconds};
+use crate::labels::{Label, Labels, milliseconds};
 use crate::limits::MAX_EXPANSION;
 use crate::token::{END_ID, NO_TOKEN};
 
@@ -35,7 +37,7 @@ const SPEAKING: State = State {
     run: None,
 };
 
-pub(super) fn apply(chain: Chain, labels: &mut Labels, spans: bool) -> Result<Chain> {
+pub(super) fn apply(chain: Chain, roles: &[Role], labels: &mut Labels) -> Result<Chain> {
     if !labels.rules.uses_pauses() {
         return Ok(chain);
     }
@@ -45,14 +47,16 @@ pub(super) fn apply(chain: Chain, labels: &mut Labels, spans: bool) -> Result<Ch
         .max(labels.bins.last().copied().unwrap_or(0));
     let mut splitter = Splitter {
         old: &chain,
+        roles,
         new: Chain {
             first: Vec::new(),
-            steps: Vec::with_capacity(chain.steps.len()),
-            notes: Vec::new(),
+            steps: Vec::with_capacity(chain.steps.len() * 3 / 2),
+            spans: Vec::new(),
             extent: chain.extent,
         },
         labels,
-        spans,
+        has_forked: false,
+        keeps_spans: chain.spans.len() == chain.steps.len(),
         boundary,
         longest: longest.max(boundary.map_or(0, |boundary| boundary + 1)),
         waiting: vec![Vec::new(); chain.node_count()],
@@ -71,26 +75,38 @@ pub(super) fn apply(chain: Chain, labels: &mut Labels, spans: bool) -> Result<Ch
         splitter.split(node)?;
     }
     let Splitter {
-        mut new, positions, ..
+        mut new,
+        positions,
+        has_forked,
+        ..
     } = splitter;
     new.first.push(new.steps.len() as u32);
     for step in &mut new.steps {
         step.target = positions[step.target as usize];
     }
-    Ok(condition_on_reaching_the_end(new))
+    Ok(if has_forked {
+        condition_on_reaching_the_end(new)
+    } else {
+        new
+    })
 }
 
 struct Splitter<'a, 'r> {
     old: &'a Chain,
+    /// One for each of its steps.
+    roles: &'a [Role],
     /// Until the last node is split, its targets are ids and not positions.
     new: Chain,
     labels: &'a mut Labels<'r>,
-    spans: bool,
+    /// Whether any step has promised a length of run.
+    has_forked: bool,
+    keeps_spans: bool,
     boundary: Option<u32>,
     /// No rule tells longer runs from this one, so they share a state.
     longest: u32,
     /// For each old node, the states other than [`SPEAKING`] that it is reached in, with their ids.
     waiting: Vec<Vec<(State, u32)>>,
+    /// The same, for the states of a node past its first [`LISTED_STATES`].
     ids: FxHashMap<(u32, State), u32>,
     /// For each id, its node in the new chain.
     positions: Vec<u32>,
@@ -98,6 +114,8 @@ struct Splitter<'a, 'r> {
 
 const UNREACHED: u32 = u32::MAX;
 const REACHED: u32 = u32::MAX - 1;
+/// Searching so many states in a list is quicker than hashing one.
+const LISTED_STATES: usize = 16;
 
 impl Splitter<'_, '_> {
     #[inline]
@@ -106,12 +124,23 @@ impl Splitter<'_, '_> {
             self.positions[node as usize] = REACHED;
             return node;
         }
-        *self.ids.entry((node, state)).or_insert_with(|| {
+        let waiting = &mut self.waiting[node as usize];
+        let mut listed = waiting.iter().take(LISTED_STATES);
+        if let Some(&(_, id)) = listed.find(|(other, _)| *other == state) {
+            return id;
+        }
+        let is_listed = waiting.len() < LISTED_STATES;
+        let mut add = || {
             let id = self.positions.len() as u32;
             self.positions.push(REACHED);
-            self.waiting[node as usize].push((state, id));
+            waiting.push((state, id));
             id
-        })
+        };
+        if is_listed {
+            add()
+        } else {
+            *self.ids.entry((node, state)).or_insert_with(add)
+        }
     }
 
     fn begin(&mut self, id: u32) {
@@ -122,53 +151,102 @@ impl Splitter<'_, '_> {
     #[inline]
     fn push(&mut self, step: Step, span: Option<Span>) {
         self.new.steps.push(step);
-        if self.spans {
-            self.new.notes.push(Note { span, pause: false });
+        if self.keeps_spans {
+            self.new.spans.push(span);
         }
     }
 
     /// Emits a new node for each state of `node`, then one that their runs close into.
     fn split(&mut self, node: usize) -> Result<()> {
         let old = self.old;
-        let is_speech =
-            |&index: &usize| old.steps[index].token != NO_TOKEN && !old.notes[index].pause;
+        let (leaving, roles) = (old.leaving(node), self.roles);
         let at_end = node + 1 == old.node_count();
+        let waiting = std::mem::take(&mut self.waiting[node]);
+        let is_speech = |&index: &usize| roles[index] == Role::Speech;
+        let is_all_speech = leaving.clone().all(|index| is_speech(&index));
         let speaking = (self.positions[node] == REACHED).then_some((SPEAKING, node as u32));
-        let mut closed = None;
-        for (state, id) in speaking
-            .into_iter()
-            .chain(std::mem::take(&mut self.waiting[node]))
-        {
-            if state != SPEAKING {
-                self.ids.remove(&(node as u32, state));
+        // A run that meets only speech closes into the state of speaking, which needs no copy of the steps.
+        if is_all_speech && !at_end && waiting.iter().all(|(state, _)| state.run.is_some()) {
+            for &(state, id) in &waiting {
+                self.begin(id);
+                self.close_run(state, node as u32, 1.0, false);
             }
+            if speaking.is_some() || !waiting.is_empty() {
+                self.begin(node as u32);
+                self.copy(leaving);
+            }
+            return self.finish_node(node, &waiting);
+        }
+        let speech = leaving.clone().filter(is_speech);
+        let speech_share = if at_end {
+            1.0
+        } else {
+            speech
+                .clone()
+                .map(|index| old.steps[index].probability)
+                .sum()
+        };
+        let mut closed = None;
+        for &(state, id) in speaking.iter().chain(&waiting) {
             self.begin(id);
-            for index in old.leaving(node) {
-                if old.notes[index].pause {
-                    self.lengthen_run(index, state);
-                } else if !is_speech(&index) {
-                    self.follow(index, NO_TOKEN, state);
-                } else if state.run.is_none() {
-                    self.follow(index, old.steps[index].token, SPEAKING);
+            for index in leaving.clone() {
+                match roles[index] {
+                    Role::Pause(length) => self.lengthen_run(index, length, state),
+                    Role::Nothing => self.follow(index, NO_TOKEN, state),
+                    Role::Speech if state.run.is_none() => {
+                        self.follow(index, old.steps[index].token, SPEAKING)
+                    }
+                    Role::Speech => {}
                 }
             }
-            if at_end || state.run.is_some() && old.leaving(node).any(|index| is_speech(&index)) {
+            if at_end || state.run.is_some() && speech_share > 0.0 {
                 let target = *closed.get_or_insert_with(|| {
                     self.positions.push(REACHED);
                     self.positions.len() as u32 - 1
                 });
-                self.close_run(state, target, at_end);
+                self.close_run(state, target, speech_share, at_end);
             }
-            let added = self.new.steps.len().saturating_sub(old.steps.len());
-            check_limit(added, MAX_EXPANSION, "links added by the pause rules")?;
+            self.check_growth()?;
         }
         if let Some(id) = closed {
             self.begin(id);
-            for index in old.leaving(node).filter(is_speech) {
-                self.follow(index, old.steps[index].token, SPEAKING);
+            let first = self.new.steps.len();
+            speech.for_each(|index| self.copy(index..index + 1));
+            for step in &mut self.new.steps[first..] {
+                step.probability /= speech_share;
             }
         }
-        Ok(())
+        self.finish_node(node, &waiting)
+    }
+
+    fn finish_node(&mut self, node: usize, waiting: &[(State, u32)]) -> Result<()> {
+        for &(state, _) in waiting.iter().skip(LISTED_STATES) {
+            self.ids.remove(&(node as u32, state));
+        }
+        self.check_growth()
+    }
+
+    #[inline]
+    fn check_growth(&self) -> Result<()> {
+        let added = self.new.steps.len().saturating_sub(self.old.steps.len());
+        check_limit(added, MAX_EXPANSION, "links added by the pause rules")
+    }
+
+    /// Takes over steps of speech as they are.
+    #[inline]
+    fn copy(&mut self, indices: Range<usize>) {
+        let steps = &self.old.steps[indices.clone()];
+        for step in steps {
+            self.positions[step.target as usize] = REACHED;
+        }
+        self.new.steps.extend_from_slice(steps);
+        self.new
+            .spans
+            .extend(self.old.spans.get(indices).unwrap_or_default());
+    }
+
+    fn span(&self, index: usize) -> Option<Span> {
+        self.old.spans.get(index).copied().flatten()
     }
 
     #[inline]
@@ -181,14 +259,14 @@ impl Splitter<'_, '_> {
                 token,
                 ..step
             },
-            self.old.notes[index].span,
+            self.span(index),
         );
     }
 
-    fn lengthen_run(&mut self, index: usize, state: State) {
-        let (token, span) = (self.old.steps[index].token, self.old.notes[index].span);
+    fn lengthen_run(&mut self, index: usize, length: Option<u32>, state: State) {
+        let (token, span) = (self.old.steps[index].token, self.span(index));
         let mut run = state.run.unwrap_or_default();
-        if let Some(length) = duration(span) {
+        if let Some(length) = length {
             run.milliseconds = Some(
                 run.milliseconds
                     .unwrap_or(0)
@@ -196,7 +274,7 @@ impl Splitter<'_, '_> {
                     .min(self.longest),
             );
         }
-        if let Some(span) = span.filter(|_| self.spans) {
+        if let Some(span) = span {
             run.span = Some([
                 run.span.map_or(span.start.to_bits(), |[start, _]| start),
                 span.end.to_bits(),
@@ -212,6 +290,7 @@ impl Splitter<'_, '_> {
                 },
             );
         }
+        self.has_forked = true;
         for (long, token) in [(false, token), (true, NO_TOKEN)] {
             if run.promised_long != Some(!long) {
                 self.follow(
@@ -229,7 +308,7 @@ impl Splitter<'_, '_> {
         }
     }
 
-    fn close_run(&mut self, state: State, target: u32, at_end: bool) {
+    fn close_run(&mut self, state: State, target: u32, probability: f64, at_end: bool) {
         let run = state.run.unwrap_or_default();
         let long = match (self.boundary, run.milliseconds) {
             (Some(boundary), Some(length)) => length > boundary,
@@ -253,7 +332,7 @@ impl Splitter<'_, '_> {
             Step {
                 target,
                 token,
-                probability: 1.0,
+                probability,
             },
             span,
         );
@@ -283,8 +362,8 @@ fn condition_on_reaching_the_end(mut chain: Chain) -> Chain {
                     probability: step.probability / chance,
                     ..step
                 };
-                if !chain.notes.is_empty() {
-                    chain.notes[kept] = chain.notes[index];
+                if !chain.spans.is_empty() {
+                    chain.spans[kept] = chain.spans[index];
                 }
                 kept += 1;
             }
@@ -292,6 +371,6 @@ fn condition_on_reaching_the_end(mut chain: Chain) -> Chain {
     }
     chain.first[end + 1] = kept as u32;
     chain.steps.truncate(kept);
-    chain.notes.truncate(kept);
+    chain.spans.truncate(kept);
     chain
 }

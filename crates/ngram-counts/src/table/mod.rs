@@ -6,6 +6,7 @@
 mod backlog;
 mod finish;
 mod outer;
+mod token_rows;
 
 use rustc_hash::FxHashMap;
 
@@ -37,6 +38,8 @@ pub(crate) struct Table {
     children: FxHashMap<u64, u32>,
     /// Dense rows cover the token ids below this.
     width: usize,
+    /// Whether they cover every token so far.
+    is_narrow: bool,
     dense: Vec<f64>,
     /// From [`key`] to count.
     sparse: FxHashMap<u64, f64>,
@@ -78,6 +81,7 @@ impl Table {
             }],
             children: FxHashMap::default(),
             width: 0,
+            is_narrow: false,
             dense: Vec::new(),
             sparse: FxHashMap::default(),
             limit,
@@ -91,6 +95,7 @@ impl Table {
 
     /// Widens the dense rows to cover `tokens` ids, if they are few enough.
     pub fn expect_tokens(&mut self, tokens: usize) -> Result<()> {
+        self.is_narrow = tokens <= MAX_WIDTH;
         if tokens <= self.width || tokens > MAX_WIDTH {
             return Ok(());
         }

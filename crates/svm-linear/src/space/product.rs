@@ -83,6 +83,7 @@ impl WithSimd for Panel<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         match self.left.len() {
             1 => self.tiles::<S, 1, 4>(simd),
+            4.. if S::REGISTER_COUNT >= 32 => self.tiles::<S, 4, 6>(simd),
             rows if rows % 3 == 0 || rows > 16 => self.tiles::<S, 3, 4>(simd),
             _ => self.tiles::<S, 4, 3>(simd),
         }
@@ -163,7 +164,8 @@ fn vectors<'a, S: Simd, const N: usize>(
     runs
 }
 
-/// Twelve sums, three vectors of one side and one of the other fill sixteen registers.
+/// Twelve sums, three vectors of one side and one of the other fill sixteen registers. Where there are
+/// thirty-two, a tile has twenty-four sums.
 #[inline(always)]
 fn add_tile<S: Simd, const L: usize, const R: usize>(
     simd: S,

@@ -4,10 +4,14 @@
 //! is timed inside the process; this program starts itself as `peer-bench worker NAME` for our side of it.
 
 mod audio;
+mod baseline;
 mod counting;
+mod default_run;
 mod growth;
 mod in_memory;
 mod measure;
+mod population;
+mod stores;
 mod whole_run;
 mod workers;
 mod workload;
@@ -19,6 +23,11 @@ use crate::measure::Bench;
 type Race = fn(&Bench) -> Result<()>;
 
 const RACES: &[(&str, Race)] = &[
+    ("verify", stores::against_release),
+    ("identify", stores::identify),
+    ("run", default_run::against_release),
+    ("from-counts", default_run::from_counts),
+    ("run-memory", default_run::memory),
     ("counting", counting::race),
     ("svm", in_memory::svm),
     ("rank", in_memory::rank),
@@ -28,6 +37,8 @@ const RACES: &[(&str, Race)] = &[
     ("threads", whole_run::threads),
     ("growth", growth::linearity),
     ("memory", growth::memory),
+    ("large-verify", stores::large_verify),
+    ("large-train", stores::large_train),
 ];
 
 fn main() -> Result<()> {
@@ -45,6 +56,12 @@ fn main() -> Result<()> {
         bail!("there is no benchmark {unknown:?}; choose among {names:?}");
     }
     let bench = Bench::new()?;
+    let (_, kernels) = bench.peer("kernels.py", ".")?;
+    println!(
+        "kernels: ours {}; the peers' {}",
+        our_kernels(),
+        kernels["kernels"].as_str().unwrap_or_default()
+    );
     for (name, race) in RACES {
         if arguments.is_empty() || arguments.iter().any(|chosen| chosen == name) {
             println!("\n{name}");
@@ -52,4 +69,17 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The vectors that our kernels choose on this processor.
+fn our_kernels() -> String {
+    struct Width;
+    impl pulp::WithSimd for Width {
+        type Output = usize;
+
+        fn with_simd<S: pulp::Simd>(self, _: S) -> usize {
+            32 * S::F32_LANES
+        }
+    }
+    format!("{} bits wide", pulp::Arch::new().dispatch(Width))
 }

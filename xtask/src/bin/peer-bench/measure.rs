@@ -26,7 +26,13 @@ pub struct Cost {
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:.2} s, {} MB", self.seconds, self.bytes / 1_000_000)
+        let digits = if self.seconds < 1.0 { 3 } else { 2 };
+        write!(
+            f,
+            "{:.digits$} s, {} MB",
+            self.seconds,
+            self.bytes / 1_000_000
+        )
     }
 }
 
@@ -60,14 +66,18 @@ impl Bench {
 
     /// `phonoprint`, with arguments that hold no spaces.
     pub fn phonoprint(&self, threads: usize, arguments: &str) -> Command {
+        self.phonoprint_with(&format!("--quiet --threads {threads} {arguments}"))
+    }
+
+    /// The same, with no arguments but these.
+    pub fn phonoprint_with(&self, arguments: &str) -> Command {
         let mut command = Command::new(self.this_program.with_file_name("phonoprint"));
-        command
-            .args(["--quiet", "--threads", &threads.to_string()])
-            .args(arguments.split(' '));
+        command.args(arguments.split(' '));
         command
     }
 
-    /// Runs a command with its output in the file `output`. Libraries get one thread.
+    /// Runs a command with its output in the file `output`. Libraries get one thread, and choose
+    /// their own kernels.
     pub fn run(&self, command: &mut Command, output: &str) -> Result<Cost> {
         let one_thread = [
             "RAYON_NUM_THREADS",
@@ -78,6 +88,9 @@ impl Bench {
         command
             .current_dir(&self.folder)
             .envs(one_thread)
+            .env_remove("OPENBLAS_CORETYPE")
+            .env_remove("OPENBLAS_L2_SIZE")
+            .env_remove("NPY_DISABLE_CPU_FEATURES")
             .stdout(File::create(self.folder.join(output))?);
         let program = command.get_program().to_owned();
         let start = Instant::now();

@@ -21,7 +21,7 @@ const TRIALS: usize = 29_000;
 /// 2.5 minutes.
 pub const LATTICES_PER_SIDE: usize = 37;
 /// The corpus's lattices of one real speaker, which its file names keep together.
-const LATTICES_PER_VOICE: usize = 20;
+pub const LATTICES_PER_VOICE: usize = 20;
 const FIRST_TEST: usize = BACKGROUND + TARGETS * ENROLMENT;
 
 const CONFIG: &str = r#"[corpus]

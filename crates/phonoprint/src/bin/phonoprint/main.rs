@@ -1,5 +1,6 @@
 //! The `phonoprint` command: arguments, logging and printing.
 
+mod cases;
 mod commands;
 mod hints;
 mod interrupt;
@@ -12,6 +13,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
+
+/// Counting makes many short-lived buffers, which the system's allocator keeps handing back to the kernel.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Recognise speakers by how they pronounce and phrase things.
 #[derive(Parser)]

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use clap::Args;
 use phonoprint::{Cache, Config, Costs, Material, Store, Workspace};
 use phonoprint_corpus::{SegmentChoice, read_segments};
 use phonoprint_extract::Selection;
 
+use crate::cases::CaseList;
 use crate::terminal;
 
 #[derive(Args)]
@@ -42,6 +44,14 @@ pub struct CacheFolder {
         help_heading = "Cache"
     )]
     folder: Option<PathBuf>,
+    /// Trim the cache to this size, such as 20GB, after `run`, `train` and `cache trim`
+    #[arg(
+        long = "cache-size",
+        value_name = "SIZE",
+        env = "PHONOPRINT_CACHE_SIZE",
+        help_heading = "Cache"
+    )]
+    pub size: Option<ByteSize>,
 }
 
 impl CacheFolder {
@@ -69,6 +79,14 @@ impl CacheArgs {
             return Ok(terminal::workspace());
         }
         Ok(terminal::workspace().with_cache(self.folder.cache()?))
+    }
+
+    /// Trims the cache, if it is used and has been given a size.
+    pub fn trim(&self) -> Result<()> {
+        if let (Some(size), false) = (self.folder.size, self.no_cache) {
+            self.folder.cache()?.trim(size.as_u64())?;
+        }
+        Ok(())
     }
 }
 
@@ -146,6 +164,10 @@ impl SelectionArgs {
             });
             material = material.and(named.unwrap_or_else(|| Material::from_path(file)));
         }
+        self.choose_from(material)
+    }
+
+    pub fn choose_from(self, mut material: Material) -> Result<Material> {
         let selection = self.selection()?;
         if let Some(channel) = &selection.channel {
             material = material.with_channel(channel);
@@ -176,6 +198,22 @@ pub struct SideArgs {
 impl SideArgs {
     pub fn material(self, store: &Store) -> Result<Material> {
         self.selection.material(store, &self.files)
+    }
+}
+
+/// A list of sides, in place of one.
+#[derive(Args)]
+pub struct CasesArgs {
+    /// A table with a row for each file, and the columns file, speaker and any of case, group, stream,
+    /// channel, segments, speaker_label, recording and tier
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["files", "channel", "segments", "speaker_label", "recording", "tier"])]
+    cases: Option<PathBuf>,
+}
+
+impl CasesArgs {
+    pub fn list(self) -> Result<Option<CaseList>> {
+        self.cases.map(CaseList::read).transpose()
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
-use phonoprint::Costs;
+use phonoprint::{Claim, Costs};
 
-use crate::options::{CacheArgs, CostArgs, SelectionArgs, SideArgs, StoreArgs};
+use crate::options::{CacheArgs, CasesArgs, CostArgs, SelectionArgs, SideArgs, StoreArgs};
 use crate::terminal::{self, print, print_json};
 
 #[derive(Args)]
@@ -35,13 +35,17 @@ impl Answer {
 Examples:
   phonoprint verify store alice call.wav --channel A
   phonoprint verify store alice call.wav --p-target 0.5 --c-miss 1 --json
+  phonoprint verify store --cases claims.csv > verdicts.tsv
 
 The exit status is 0 whether the claim is accepted or not.")]
 pub struct Verify {
     #[command(flatten)]
     store: StoreArgs,
     /// The claimed speaker
-    speaker: String,
+    #[arg(required = true, conflicts_with = "cases")]
+    speaker: Option<String>,
+    #[command(flatten)]
+    cases: CasesArgs,
     #[command(flatten)]
     answer: Answer,
     #[command(flatten)]
@@ -54,8 +58,25 @@ impl Verify {
     pub fn run(self) -> Result<()> {
         let costs = self.answer.costs.or(Costs::default())?;
         let store = self.store.open()?;
-        let material = self.side.material(&store)?;
-        let verdict = store.verify(&self.speaker, &material, costs, &self.cache.workspace()?)?;
+        let workspace = self.cache.workspace()?;
+        if let Some(list) = self.cases.list()? {
+            let mut claims = Vec::new();
+            for case in &list.cases {
+                claims.push(Claim {
+                    speaker: list.speaker(case)?,
+                    material: list.material(case)?,
+                });
+            }
+            return list.print(
+                &store.verify_all(&claims, costs, &workspace)?,
+                self.answer.json,
+            );
+        }
+        let (speaker, material) = (
+            self.speaker.unwrap_or_default(),
+            self.side.material(&store)?,
+        );
+        let verdict = store.verify(&speaker, &material, costs, &workspace)?;
         self.answer.print(&verdict)
     }
 }
@@ -63,11 +84,13 @@ impl Verify {
 /// Rank all the enrolled speakers, and name one or none of them
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  phonoprint identify store call.wav --p-target 0.9\n\n--p-target is the prior that the speaker is enrolled at all."
+    after_help = "Examples:\n  phonoprint identify store call.wav --p-target 0.9\n  phonoprint identify store --cases calls.csv\n\n--p-target is the prior that the speaker is enrolled at all."
 )]
 pub struct Identify {
     #[command(flatten)]
     store: StoreArgs,
+    #[command(flatten)]
+    cases: CasesArgs,
     #[command(flatten)]
     answer: Answer,
     #[command(flatten)]
@@ -80,8 +103,19 @@ impl Identify {
     pub fn run(self) -> Result<()> {
         let costs = self.answer.costs.or(Costs::new(0.5, 1.0, 1.0)?)?;
         let store = self.store.open()?;
-        let material = self.side.material(&store)?;
-        let identification = store.identify(&material, costs, &self.cache.workspace()?)?;
+        let workspace = self.cache.workspace()?;
+        if let Some(list) = self.cases.list()? {
+            let cases = list
+                .cases
+                .iter()
+                .map(|case| list.material(case))
+                .collect::<Result<Vec<_>>>()?;
+            return list.print(
+                &store.identify_all(&cases, costs, &workspace)?,
+                self.answer.json,
+            );
+        }
+        let identification = store.identify(&self.side.material(&store)?, costs, &workspace)?;
         self.answer.print(&identification)
     }
 }

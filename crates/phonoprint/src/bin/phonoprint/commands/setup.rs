@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use phonoprint_extract::CacheKind;
 
@@ -52,9 +52,11 @@ impl Init {
     }
 }
 
-/// Show or clear the cache of decoded audio and counts
+/// Show, trim or clear the cache of decoded audio and counts
 #[derive(Args)]
-#[command(after_help = "Examples:\n  phonoprint cache\n  phonoprint cache clear --keep-decoded")]
+#[command(
+    after_help = "Examples:\n  phonoprint cache\n  phonoprint cache trim --cache-size 20GB\n  phonoprint cache clear --keep-decoded"
+)]
 pub struct CacheCommand {
     /// What to do
     #[arg(value_enum, default_value_t = Action::Info)]
@@ -69,6 +71,7 @@ pub struct CacheCommand {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Action {
     Info,
+    Trim,
     Clear,
 }
 
@@ -76,6 +79,19 @@ impl CacheCommand {
     pub fn run(self) -> Result<()> {
         let cache = self.folder.cache()?;
         print(format!("{}\n", cache.folder().display()))?;
+        if self.action == Action::Trim {
+            ensure!(
+                !self.keep_decoded,
+                "--keep-decoded is for `cache clear`; trimming removes decoded audio last"
+            );
+            let size = self
+                .folder
+                .size
+                .context("say how much to keep, as in --cache-size 20GB")?;
+            let removed = cache.trim(size.as_u64())?;
+            let (entries, megabytes) = (removed.entries, removed.bytes as f64 / 1e6);
+            print(format!("removed: {entries} entries, {megabytes:.1} MB\n"))?;
+        }
         for kind in [CacheKind::Decoded, CacheKind::Extracted] {
             let is_kept = self.keep_decoded && kind == CacheKind::Decoded;
             let (usage, outcome) = if self.action == Action::Clear && !is_kept {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use phonoprint::{ConditionSource, ConditionSpec, Store, Training};
-use phonoprint_corpus::escape_cell;
+use phonoprint::{ConditionSource, ConditionSpec, Enrolled, NewSide, Training};
 use phonoprint_report::printable;
 
-use crate::options::{CacheArgs, ConfigArgs, SideArgs, StoreArgs};
+use crate::cases::Row;
+use crate::options::{CacheArgs, CasesArgs, ConfigArgs, SideArgs, StoreArgs};
 use crate::terminal::{print, print_json};
 
 /// Fit a system and its calibration on the manifest, ready for new speakers
@@ -59,6 +59,7 @@ impl Train {
                 source: ConditionSource::Like(path.clone()),
             }));
         let trained = phonoprint::train(&config, training, &self.out, &workspace)?;
+        self.cache.trim()?;
         if self.json {
             return print_json(&trained);
         }
@@ -92,14 +93,18 @@ impl Train {
 Examples:
   phonoprint enrol store alice interview.wav --group female
   phonoprint enrol store bob call.sph --channel B
-  phonoprint enrol store carol phones=carol.slf words=carol.txt")]
+  phonoprint enrol store carol phones=carol.slf words=carol.txt
+  phonoprint enrol store --cases speakers.csv")]
 pub struct Enrol {
     #[command(flatten)]
     store: StoreArgs,
     /// The speaker's name
-    speaker: String,
+    #[arg(required = true, conflicts_with = "cases")]
+    speaker: Option<String>,
+    #[command(flatten)]
+    cases: CasesArgs,
     /// The background's group that the speaker is to be compared with
-    #[arg(long)]
+    #[arg(long, conflicts_with = "cases")]
     group: Option<String>,
     /// Print JSON
     #[arg(long)]
@@ -113,8 +118,23 @@ pub struct Enrol {
 impl Enrol {
     pub fn run(self) -> Result<()> {
         let store = self.store.open()?;
-        let (material, workspace) = (self.side.material(&store)?, self.cache.workspace()?);
-        let enrolled = store.enrol(&self.speaker, self.group.as_deref(), &material, &workspace)?;
+        let workspace = self.cache.workspace()?;
+        if let Some(list) = self.cases.list()? {
+            let mut sides = Vec::new();
+            for case in &list.cases {
+                sides.push(NewSide {
+                    speaker: list.speaker(case)?,
+                    group: case.group.clone(),
+                    material: list.material(case)?,
+                });
+            }
+            return list.print(&store.enrol_all(&sides, &workspace)?, self.json);
+        }
+        let (speaker, material) = (
+            self.speaker.unwrap_or_default(),
+            self.side.material(&store)?,
+        );
+        let enrolled = store.enrol(&speaker, self.group.as_deref(), &material, &workspace)?;
         if self.json {
             return print_json(&enrolled);
         }
@@ -136,7 +156,7 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<()> {
-        let listing = Store::open(&self.store)?.list()?;
+        let listing = phonoprint::list(&self.store)?;
         for error in &listing.damaged {
             tracing::warn!("{error}");
         }
@@ -144,12 +164,8 @@ impl List {
         if self.json {
             return print_json(&speakers);
         }
-        let cell = |text: &str| escape_cell(&printable(text)).into_owned();
-        let mut table = String::from("speaker\tsides\tgroup\n");
-        for row in speakers {
-            let group = cell(&row.group.unwrap_or_default());
-            table += &format!("{}\t{}\t{group}\n", cell(&row.speaker), row.sides);
-        }
+        let mut table = format!("{}\n", Enrolled::HEADER);
+        table.extend(speakers.iter().map(|speaker| speaker.cells() + "\n"));
         print(table)
     }
 }

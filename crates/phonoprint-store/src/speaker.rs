@@ -1,0 +1,117 @@
+//! One enrolled speaker, and what may not be added to them or beside them.
+
+use phonoprint_corpus::{Identity, folded, normalise_label};
+use phonoprint_extract::{ContentHashes, Error, ErrorKind, Result, Side};
+use phonoprint_systems::stored;
+
+use crate::format::{EnrolledSide, Prepared, SpeakerSummary};
+use crate::sample::Sample;
+use crate::screen::refusal;
+
+/// A speaker with the features of all their sides.
+pub(crate) struct Speaker {
+    pub summary: SpeakerSummary,
+    pub sides: Vec<EnrolledSide>,
+}
+
+/// As much of a speaker as it takes to rate them.
+pub(crate) enum Claimant {
+    /// They have models.
+    Prepared(SpeakerSummary, Box<Prepared>),
+    Whole(Speaker),
+}
+
+impl Claimant {
+    pub fn summary(&self) -> &SpeakerSummary {
+        match self {
+            Self::Prepared(summary, _) | Self::Whole(Speaker { summary, .. }) => summary,
+        }
+    }
+}
+
+impl Speaker {
+    /// A speaker with no sides yet.
+    pub fn new(name: &str, group: Option<String>) -> Self {
+        let summary = SpeakerSummary {
+            name: name.into(),
+            group,
+            ..SpeakerSummary::default()
+        };
+        Self {
+            summary,
+            sides: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, Sample { whole, pieces }: &Sample) -> Result<()> {
+        self.summary.refuse_own(whole)?;
+        self.sides.push(EnrolledSide {
+            name: whole.id.clone(),
+            features: stored::Side::of(whole)?,
+            pieces: pieces
+                .iter()
+                .map(stored::Side::of)
+                .collect::<Result<_, _>>()?,
+        });
+        self.summary.hashes = ContentHashes::union([&self.summary.hashes, whole.hashes()]);
+        self.summary.sides = self.sides.len();
+        Ok(())
+    }
+
+    /// The sides as systems take them, each with the speaker's name and group.
+    pub fn samples(&self) -> Vec<Sample> {
+        let load = |side: &EnrolledSide| {
+            let identity = Identity {
+                id: side.name.clone(),
+                speaker: self.summary.name.clone(),
+                group: self.summary.group.clone(),
+                session: None,
+            };
+            Sample {
+                pieces: side
+                    .pieces
+                    .iter()
+                    .map(|piece| piece.load(identity.clone()))
+                    .collect(),
+                whole: side.features.load(identity),
+            }
+        };
+        self.sides.iter().map(load).collect()
+    }
+}
+
+impl SpeakerSummary {
+    /// Refuses to enrol `side` under another `name` that looks like this speaker's, or with this
+    /// speaker's material.
+    pub fn refuse_double(&self, name: &str, side: &Side) -> Result<()> {
+        if normalise_label(name) == normalise_label(&self.name) {
+            return Ok(());
+        }
+        if folded(name) == folded(&self.name) {
+            let message = format!(
+                "{name:?} differs only in letter case or form from the enrolled {:?}; spell them \
+                 alike if they are one person, or else choose another name",
+                self.name
+            );
+            return Err(Error::new(ErrorKind::Request, message));
+        }
+        if side.hashes().is_largely_among(&self.hashes) {
+            return Err(refusal(format!(
+                "{} holds material that {:?} is already enrolled on, and one speech has one \
+                 speaker; choose this speaker's own part of it, or remove the other",
+                side.id, self.name
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn refuse_own(&self, side: &Side) -> Result<()> {
+        if side.hashes().is_among(&self.hashes) {
+            return Err(refusal(format!(
+                "{} holds material that {:?} is already enrolled on; use other speech",
+                side.id, self.name
+            )));
+        }
+        Ok(())
+    }
+}
