@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let mut files = bytes.split(|byte| *byte == b'\x0c');
     let mut next_text = || files.next().and_then(|bytes| str::from_utf8(bytes).ok());
-    match choice % 8 {
+    match choice % 16 {
         0 => manifest(
             next_text().unwrap_or_default().as_bytes(),
             next_text().unwrap_or("{utt}"),
@@ -50,6 +50,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 assert!(read.scores.iter().all(|score| score.is_finite()));
             }
         }
+        8 => drop(read_cases(file(bytes))),
         _ => {
             let text = next_text().unwrap_or_default();
             let choice = SegmentChoice {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::linalg::vectorised;
 
 /// A CSR matrix with a row per observation and a column per feature.
 pub type Matrix = sprs::CsMatI<f32, u32, usize>;
@@ -80,6 +81,38 @@ pub(crate) fn map_values(matrix: &mut Matrix, map: impl Fn(usize, f64) -> f64 + 
             }
         });
     });
+}
+
+/// Replaces each stored value by `map(value, the number of its column)`, several at a time. The map
+/// must keep a zero a zero, and its result saturates at the range of `f32`.
+#[inline]
+pub(crate) fn map_with_columns(
+    matrix: &mut Matrix,
+    numbers: &[f64],
+    map: impl Fn(f64, f64) -> f64 + Sync,
+) {
+    rows_mut(matrix, |rows| {
+        rows.par_iter_mut()
+            .for_each_init(Vec::new, |own, (columns, values)| {
+                own.clear();
+                own.extend(columns.iter().map(|&column| numbers[column as usize]));
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (value, &number) in values.iter_mut().zip(&*own) {
+                            *value =
+                                (map(f64::from(*value), number) as f32).clamp(f32::MIN, f32::MAX);
+                        }
+                    },
+                );
+            });
+    });
+}
+
+/// A value times a weight. A zero stays one even under an infinite weight.
+#[inline(always)]
+pub(crate) fn weighted(value: f64, weight: f64) -> f64 {
+    if value == 0.0 { value } else { value * weight }
 }
 
 /// A matrix of the given rows.

@@ -105,7 +105,7 @@ impl<'r> Labels<'r> {
     }
 
     /// The token for a label of this duration, or [`NO_TOKEN`].
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self, label: Label, milliseconds: Option<u32>) -> u32 {
         let Some(name) = label.name else {
             return NO_TOKEN;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Background;
 use crate::error::{Error, Result};
-use crate::matrix::{Matrix, map_values};
+use crate::matrix::{Matrix, map_with_columns, weighted};
 
 /// How a column's weight grows with its rarity 1/f.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub(super) struct Weights {
 
 impl Weights {
     pub fn apply(&self, matrix: &mut Matrix) {
-        map_values(matrix, |column, p| p * self.weights[column]);
+        map_with_columns(matrix, &self.weights, weighted);
     }
 }
 

@@ -1,5 +1,5 @@
 use feature_norm::Projection::{Centre, Nap, Pca, UnitLength, Wccn};
-use feature_norm::{Chain, Error, MAX_COORDINATES, MIN_SHRINKAGE, Matrix};
+use feature_norm::{Chain, Error, MIN_SHRINKAGE, Matrix};
 
 use crate::chain::{STEPS, check};
 use crate::data::{assert_close, random, sparse, speakers};
@@ -123,8 +123,7 @@ fn bad_input_is_refused() {
         Some(Error::EmptyBackground)
     );
     assert_eq!(fit(Centre, &background.to_csc()).err(), Some(Error::NotCsr));
-    let huge = Matrix::zero((MAX_COORDINATES + 1, MAX_COORDINATES + 1));
-    assert!(matches!(fit(STEPS[4], &huge), Err(Error::TooLarge { .. })));
+    assert!(fit(STEPS[4], &Matrix::zero((30_000, 30_000))).is_ok());
     assert!(matches!(
         Chain::fit(&STEPS, &background, &[0]),
         Err(Error::Size { .. })

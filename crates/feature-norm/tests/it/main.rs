@@ -4,6 +4,7 @@ mod chain;
 mod data;
 mod degenerate;
 mod dense;
+mod low_rank;
 mod reference;
 mod repeatable;
 mod scaling;

@@ -41,13 +41,10 @@ impl Vocabulary {
     }
 
     fn row(&self, side: &Counts, relative: bool) -> Row {
-        let background_ids: Vec<Option<u32>> = side
-            .tokens()
-            .iter()
-            .map(|token| self.background.token_id(token))
-            .collect();
-        let (mut columns, mut values) = (Vec::new(), Vec::new());
-        for order in 1..=self.order() {
+        let background_ids = self.background_ids(side);
+        let most = side.len().min(self.len());
+        let (mut columns, mut values) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        for order in (1..=self.order()).filter(|&order| !self.columns_of_order(order).is_empty()) {
             let in_table = match order {
                 1 => self.find_in_table::<1>(side, &background_ids),
                 2 => self.find_in_table::<2>(side, &background_ids),
@@ -71,6 +68,23 @@ impl Vocabulary {
         columns.shrink_to_fit();
         values.shrink_to_fit();
         Row::new(self.len(), columns, values)
+    }
+
+    /// The background's id for each of the side's tokens. Both lists are sorted, and with phones nearly
+    /// the same, so the next few ids are tried before a search.
+    fn background_ids(&self, side: &Counts) -> Vec<Option<u32>> {
+        const NEARBY: usize = 3;
+        let known = self.background.tokens();
+        let mut next = 0;
+        let id_of = |token: &String| {
+            let is_it = |other: &String| other.bytes().eq(token.bytes());
+            let nearby = known[next..].iter().take(NEARBY).position(is_it);
+            let found = nearby.map_or_else(|| known[next..].binary_search(token), Ok);
+            let first = next;
+            next += found.map_or_else(|before| before, |at| at + 1);
+            found.ok().map(|at| (first + at) as u32)
+        };
+        side.tokens().iter().map(id_of).collect()
     }
 
     /// As [`find`](Self::find), through a table of every possible n-gram. There is no answer unless the
@@ -107,7 +121,12 @@ impl Vocabulary {
         let keys = own.keys.as_chunks::<ORDER>().0.iter();
         let of_keys = keys.map(|key| columns[cell(key.map(|id| ids[usize::from(id)]))]);
         let mut found = Vec::from_iter(of_keys.zip(own.counts.iter().copied()));
-        found.retain(|&(column, _)| column != NO_COLUMN);
+        if found
+            .iter()
+            .fold(false, |any, &(column, _)| any | (column == NO_COLUMN))
+        {
+            found.retain(|&(column, _)| column != NO_COLUMN);
+        }
         Some(found)
     }
 

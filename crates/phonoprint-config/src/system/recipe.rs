@@ -131,7 +131,11 @@ fn token_features(stream: &StreamSpec) -> Table {
         }
     };
     keys.insert("scaling".into(), "tempered-log".into());
-    keys.insert("rank".into(), 250.into());
+    // Counts of single strings are sparse, so more directions cost them little.
+    let is_dense = stream.content() != Content::Strings
+        && !stream.tokens.is_one_best
+        && !stream.tokens.has_words;
+    keys.insert("rank".into(), if is_dense { 250 } else { 500 }.into());
     keys.entry("emphasis").or_insert(1.5.into());
     keys
 }

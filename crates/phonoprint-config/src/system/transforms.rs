@@ -66,7 +66,8 @@ pub(super) struct RidgeKey {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RankKey {
     /// Fit `"nap"`, `"wccn"` and `"pca"` in this many [leading directions](methods.md#large-backgrounds)
-    /// of the background. 0 fits them exactly, unless the background is too large for that.
+    /// of a background with over four times as many sides. 0 fits them exactly, unless the background is
+    /// too large for that.
     #[serde(default)]
     #[schemars(range(max = 4096))]
     rank: usize,

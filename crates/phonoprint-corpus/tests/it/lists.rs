@@ -267,10 +267,58 @@ fn background_lists_in_every_layout() {
 fn written_ids_stay_text() {
     let mut bytes = Vec::new();
     let mut writer = ScoreWriter::new(&mut bytes, true).unwrap();
-    writer.write("=1+1", "a,@b", -0.25, Some(true)).unwrap();
-    assert!(writer.write("m", "a", f64::NAN, Some(true)).is_err());
+    let [model, side] = ["=1+1", "a,@b"].map(|id| IdCell::new(id).unwrap());
+    writer.write(&model, &side, -0.25, Some(true)).unwrap();
+    assert!(writer.write(&model, &side, f64::NAN, Some(true)).is_err());
     assert_eq!(
         String::from_utf8(bytes).unwrap(),
         "model\tside\tscore\tlabel\n'=1+1\t\"a,@b\"\t-0.25\ttarget\n"
     );
+}
+
+fn cases(text: &str) -> Result<Vec<ListedCase>> {
+    read_cases(DataFile::in_memory("cases.csv", text.as_bytes()))
+}
+
+#[test]
+fn rows_of_one_case_are_one_side_however_the_list_is_saved() {
+    let expected = cases(
+        "case,speaker,file,speaker_label\nx,ann,a.wav,A\n,bo,b.wav,\nx,ann,c.wav,\n,cy,b.wav,\n",
+    )
+    .unwrap();
+    let outline = |all: Vec<ListedCase>| {
+        Vec::from_iter(
+            all.into_iter()
+                .map(|case| (case.name, case.speaker, case.files)),
+        )
+    };
+    assert!(
+        expected
+            .iter()
+            .map(|case| (&*case.name, case.files.len()))
+            .eq([("x", 2), ("b.wav", 1), ("b.wav", 1)])
+    );
+    assert_eq!(expected[0].files[0].speaker_label.as_deref(), Some("A"));
+    let resaved = "My cases\r\nCase;Speaker;Path;Speaker Label\r\nx;ann;a.wav;A\r\n;;;\r\n;bo;b.wav;\r\nx;ann;c.wav;\r\n;cy;b.wav;\r\n";
+    assert_eq!(outline(cases(resaved).unwrap()), outline(expected));
+}
+
+#[test]
+fn a_list_of_cases_in_doubt_is_refused_with_its_line() {
+    for (text, line, cause) in [
+        ("speaker,file,chanel\nann,a.wav,1\n", Some(1), "`channel`"),
+        (
+            "case,speaker,file\nx,ann,a.wav\nx,bo,b.wav\n",
+            Some(3),
+            "another speaker",
+        ),
+        ("speaker,file\nann,\n", Some(2), "file"),
+        ("speaker,file\n", None, "no cases"),
+    ] {
+        let error = cases(text).unwrap_err();
+        assert!(
+            error.to_string().contains(cause) && error.line() == line,
+            "{error}"
+        );
+    }
 }

@@ -80,7 +80,7 @@ proptest! {
         let mut bytes = Vec::new();
         let mut writer = ScoreWriter::new(&mut bytes, true)?;
         for ((model, side), (score, label)) in &rows {
-            writer.write(model, side, *score, Some(*label))?;
+            writer.write(&IdCell::new(model)?, &IdCell::new(side)?, *score, Some(*label))?;
         }
         let ScoreFile { trials, scores } = parse_scores(&bytes, None)?;
         let read = trials.iter().zip(scores).map(|(trial, score)| ((trial.model.to_owned(), trial.side.to_owned()), (score, trial.label.unwrap())));

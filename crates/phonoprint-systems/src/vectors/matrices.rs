@@ -4,7 +4,7 @@ use feature_norm::Matrix;
 use sprs::CsVecViewI;
 
 /// Sides are vectorised this many at a time, which bounds the copies made on the way.
-pub(super) const SIDES_AT_ONCE: usize = 512;
+pub(super) const SIDES_AT_ONCE: usize = 128;
 
 /// A matrix that grows downwards.
 pub(super) struct Stack {
@@ -21,6 +21,17 @@ impl Stack {
             starts: vec![0],
             columns: Vec::new(),
             values: Vec::new(),
+        }
+    }
+
+    /// Makes room for so many `rows` in all, if they are about as full as those so far. Growing by
+    /// steps would copy everything several times.
+    pub fn expect(&mut self, rows: usize) {
+        let so_far = self.starts.len() - 1;
+        if so_far > 0 && self.values.capacity() < self.values.len() / so_far * rows {
+            let more = (self.values.len() / so_far + 1) * (rows - so_far) * 9 / 8;
+            self.columns.reserve_exact(more);
+            self.values.reserve_exact(more);
         }
     }
 

@@ -102,8 +102,9 @@ impl Source {
     /// A row for each side.
     pub(super) fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
         let mut stack = Stack::new(self.columns());
-        for sides in sides.chunks(SIDES_AT_ONCE) {
-            let rows = sides.par_iter().map(|side| self.row(side));
+        for some in sides.chunks(SIDES_AT_ONCE) {
+            stack.expect(sides.len());
+            let rows = some.par_iter().map(|side| self.row(side));
             for row in rows.collect::<Result<Vec<Row>>>()? {
                 stack.push([row.view()]);
             }

@@ -5,6 +5,9 @@ use phonoprint_config::{TransformSpec, VectorSpec};
 
 use crate::{Context, Result};
 
+/// Up to this many sides for each direction asked for, the exact fit costs little more.
+const EXACT_SIDES_PER_DIRECTION: usize = 4;
+
 /// `speakers` are numbered from 0 without gaps.
 pub(super) fn fit(
     spec: &VectorSpec,
@@ -34,7 +37,10 @@ pub(super) fn fit(
             }
         });
     }
-    Ok(match spec.rank {
+    let rank = spec
+        .rank
+        .filter(|rank| background.rows() > EXACT_SIDES_PER_DIRECTION * rank);
+    Ok(match rank {
         Some(rank) => Chain::fit_low_rank(&projections, background, speakers, rank)?,
         None => Chain::fit(&projections, background, speakers)?,
     })

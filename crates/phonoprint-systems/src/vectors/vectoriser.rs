@@ -81,8 +81,9 @@ impl Vectoriser {
     /// A row for each side, before the chain of transforms.
     pub(crate) fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
         let mut stack = Stack::new(self.chain.columns());
-        for sides in sides.chunks(SIDES_AT_ONCE) {
-            let matrices = self.parts.iter().map(|part| part.matrix(sides));
+        for some in sides.chunks(SIDES_AT_ONCE) {
+            stack.expect(sides.len());
+            let matrices = self.parts.iter().map(|part| part.matrix(some));
             stack.push_beside(&matrices.collect::<Result<Vec<_>>>()?);
         }
         Ok(stack.finish())

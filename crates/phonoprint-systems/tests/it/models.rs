@@ -1,7 +1,7 @@
 //! Scores worked by hand, and systems that come back from their stored form.
 
 use phonoprint_extract::{Cancellation, ErrorKind};
-use phonoprint_systems::{Context, Error, Trials, jackknife, load};
+use phonoprint_systems::{Context, Error, Jackknife, TrialCount, Trials, jackknife, load};
 
 use crate::{fit, plan, population, side};
 
@@ -93,4 +93,24 @@ fn fitting_stops_when_it_is_cancelled_and_names_a_background_that_is_too_small()
         phonoprint_extract::Error::from(cancelled).kind,
         ErrorKind::Cancelled
     );
+}
+
+#[test]
+fn the_jackknife_counts_the_trials_that_it_would_make() {
+    let sides = population(30, 0);
+    let rule = Jackknife::new(&sides);
+    for (size, panels) in [(1, 1), (2, 1), (1, 4), (3, 7)] {
+        let trials = Trials::among(&sides, rule.models(size, panels).collect());
+        let labels = Vec::from_iter(trials.models.iter().flat_map(|model| trials.labels(model)));
+        let targets = labels.iter().filter(|&&label| label).count() as u64;
+        let nontargets = labels.len() as u64 - targets;
+        assert_eq!(
+            rule.count(size, panels),
+            TrialCount {
+                targets,
+                nontargets
+            }
+        );
+        assert_eq!(targets, 120 * (4 - size as u64));
+    }
 }

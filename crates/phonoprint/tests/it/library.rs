@@ -41,8 +41,11 @@ fn a_run_returns_what_the_command_writes_and_writes_nothing() {
         serde_json::to_value(outcome.results().last()).unwrap(),
         written
     );
-    let scores = outcome.scores().filter(|row| row.enrol_sides == 2);
-    let scores = scores.map(|row| ((row.model.into(), row.side.into()), row.score));
+    let scores = outcome
+        .scores()
+        .map(Result::unwrap)
+        .filter(|row| row.enrol_sides == 2);
+    let scores = scores.map(|row| ((row.model.to_string(), row.side.into()), row.score));
     assert_eq!(scratch.scores("out/scores/x.2.tsv"), scores.collect());
 }
 

@@ -2,6 +2,7 @@
 
 mod audio;
 mod bad_input;
+mod cases;
 mod conditions;
 mod corpus;
 mod docs;
@@ -18,6 +19,7 @@ mod lists;
 mod phone_loop;
 mod reference;
 mod safeguards;
+mod scale;
 mod scratch;
 mod slurm;
 mod store;

@@ -26,6 +26,11 @@ pub fn against_release(bench: &Bench) -> Result<()> {
     let mut release = baseline::phonoprint(bench, &arguments("release-run"))?;
     let ours = bench.best_of(2, &mut bench.phonoprint(1, &arguments("run")), "log.txt")?;
     let theirs = bench.run(&mut release, "log.txt")?;
+    let two = bench.best_of(2, &mut bench.phonoprint(2, &arguments("run")), "log.txt")?;
+    println!(
+        "  two threads against one: {:.2}x. Two {two}",
+        ours.seconds / two.seconds
+    );
     let difference = (eer(bench, "run")? - eer(bench, "release-run")?).abs();
     compare(
         "4,000 sides (EER)",
