@@ -32,7 +32,8 @@ pub(crate) fn update(
     change: impl Fn(f64, f64, f64) -> f64,
 ) {
     // Twice the lanes fill the widest registers. What is left over is at most one narrow step.
-    let wide = target.len() - target.len() % (2 * LANES);
+    let length = target.len().min(first.len()).min(second.len());
+    let wide = length - length % (2 * LANES);
     let (target, rest) = target.split_at_mut(wide);
     update_by::<{ 2 * LANES }>(target, first, second, &change);
     update_by::<LANES>(rest, &first[wide..], &second[wide..], &change);

@@ -123,7 +123,8 @@ fn bad_input_is_refused() {
         Some(Error::EmptyBackground)
     );
     assert_eq!(fit(Centre, &background.to_csc()).err(), Some(Error::NotCsr));
-    assert!(fit(STEPS[4], &Matrix::zero((30_000, 30_000))).is_ok());
+    let huge = Matrix::zero((30_000, 30_000));
+    assert_eq!(fit(STEPS[4], &huge).err(), Some(Error::NoVariation));
     assert!(matches!(
         Chain::fit(&STEPS, &background, &[0]),
         Err(Error::Size { .. })

@@ -122,12 +122,12 @@ fn a_closed_pipe_a_full_disk_and_an_interrupt() {
     let snapshot = "cd out; find . -type f | sort | xargs cksum";
     let before = scratch.shell(snapshot);
     // A limit on the size of files makes writes fail as on a full disk.
-    assert!(
-        scratch
-            .shell("trap '' XFSZ; ulimit -f 20; ! phonoprint run e.toml --out out --set systems.x.c=1 2>&1")
-            .contains("cannot write")
-    );
-    assert_eq!(scratch.shell(snapshot), before);
+    for (kilobytes, problem) in [(20, "cannot keep scores"), (50, "cannot write")] {
+        let run = "! phonoprint run e.toml --out out --set systems.x.c=1 2>&1";
+        let message = scratch.shell(&format!("trap '' XFSZ; ulimit -f {kilobytes}; {run}"));
+        assert!(message.contains(problem), "{message}");
+        assert_eq!(scratch.shell(snapshot), before);
+    }
 
     scratch.shell("mv lattice/s9-0.slf kept; mkfifo lattice/s9-0.slf");
     let mut run = scratch

@@ -1,6 +1,6 @@
 //! A store survives kills, rivals, full disks and damage.
 
-use std::process::Stdio;
+use std::process::{Output, Stdio};
 use std::time::Instant;
 
 use rand::rngs::StdRng;
@@ -35,15 +35,18 @@ fn two_hundred_kills_lose_nothing() {
         let mut enrol = scratch
             .command(&format!("enrol store {speaker} heard/new.ctm"))
             .stdout(Stdio::null())
+            .stderr(Stdio::piped())
             .spawn()
             .unwrap();
         std::thread::sleep(window.mul_f64(random.random_range(0.3..1.2)));
         enrol.kill().unwrap();
-        let status = enrol.wait().unwrap();
-        assert_ne!(status.code().filter(|_| cfg!(unix)), Some(1));
+        let Output { status, stderr, .. } = enrol.wait_with_output().unwrap();
+        // Among hundreds of random sides, one may be unlike the small background.
+        let is_refused = String::from_utf8_lossy(&stderr).contains("come in other shares");
+        assert!(is_refused || status.code().filter(|_| cfg!(unix)) != Some(1));
         // The window follows the time that an enrolment takes, so kills keep falling near its write.
         window = window.mul_f64(if status.success() { 0.9 } else { 1.03 });
-        kills += usize::from(!status.success());
+        kills += usize::from(!status.success() && !is_refused);
 
         let (before, now) = (known[round % 8], sides(&scratch, &speaker));
         assert!(

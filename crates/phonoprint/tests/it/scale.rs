@@ -78,16 +78,14 @@ fn trimming_takes_features_before_decoded_audio_and_the_longest_unused_first() {
         (CacheKind::Extracted, "used"),
         (CacheKind::Extracted, "unused"),
     ];
-    for (age, (kind, name)) in (1..=3).rev().zip(entries) {
+    let path = |(kind, name): (CacheKind, &str)| {
         let key = Digest::of(name).to_string();
+        scratch.path(&format!("cache/{}/{}/{key}", kind.name(), &key[..2]))
+    };
+    for (age, (kind, name)) in (1..=3).rev().zip(entries) {
         cache.put(kind, Digest::of(name), &[0; 968]).unwrap();
-        let file = std::fs::File::open(scratch.path(&format!(
-            "cache/{}/{}/{key}",
-            kind.name(),
-            &key[..2]
-        )));
-        file.unwrap()
-            .set_modified(SystemTime::now() - Duration::from_secs(age * 1000))
+        let file = std::fs::File::open(path((kind, name))).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(age * 1000))
             .unwrap();
     }
     cache.get(CacheKind::Extracted, Digest::of("used")).unwrap();
@@ -97,11 +95,7 @@ fn trimming_takes_features_before_decoded_audio_and_the_longest_unused_first() {
         ("1.5KB", [true, false, false]),
     ] {
         scratch.run(&format!("cache trim --cache-size {size}"));
-        assert_eq!(
-            entries.map(|(kind, name)| cache.get(kind, Digest::of(name)).is_some()),
-            kept,
-            "{size}"
-        );
+        assert_eq!(entries.map(|entry| path(entry).exists()), kept, "{size}");
     }
     scratch.fails("cache trim", &["--cache-size"]);
 }
