@@ -9,7 +9,7 @@ use phonoprint_extract::{
 };
 use serde::Serialize;
 
-use crate::disk::{self, damaged};
+use crate::disk;
 use crate::format::SpeakerSummary;
 use crate::sample::Sample;
 use crate::speaker::Speaker;
@@ -52,18 +52,21 @@ pub struct Listing {
     pub damaged: Vec<Error>,
 }
 
-/// Everyone enrolled in the store in `folder`, by name. Its system is not read.
+/// Everyone enrolled in the store in `folder`, by name. Its system is not read, unless something
+/// is amiss.
 pub fn list(folder: impl AsRef<Path>) -> Result<Listing> {
     let folder = folder.as_ref();
     disk::read_version(folder)?;
     let speakers = Speakers::of_unopened(folder);
-    if speakers.system.is_empty() {
-        return Err(damaged(
-            &folder.join(disk::SYSTEM),
-            "the file is missing or cut short",
-        ));
+    let listing = listing(&speakers);
+    if !listing
+        .as_ref()
+        .is_ok_and(|listing| listing.damaged.is_empty())
+    {
+        // The fault may be the system's, whose checksum each speaker's file names.
+        Store::open(folder)?;
     }
-    listing(&speakers)
+    listing
 }
 
 /// Deletes all that the store in `folder` and the workspace's cache hold of a speaker. The store is
@@ -100,7 +103,8 @@ impl Store {
     }
 
     /// Enrols each side in turn, and returns what became of each. One that is refused stops no other.
-    /// Nothing is cached.
+    /// If the work is cancelled or the store cannot be locked, all that are left get that error. Nothing
+    /// is cached.
     pub fn enrol_all(
         &self,
         sides: &[NewSide],
@@ -110,14 +114,23 @@ impl Store {
         let within = workspace.for_one_of_many();
         let extractor = Extractor::new(&self.streams, &within);
         let mut outcomes = Vec::new();
-        for some in sides.chunks(SIDES_AT_ONCE) {
+        let enrol_some = |some: &[NewSide]| {
             let mut samples = Vec::new();
             for side in some {
                 let group = side.group.as_deref();
                 samples.push(self.new_sample(&side.speaker, group, &side.material, &extractor));
                 task.advance(1)?;
             }
-            outcomes.extend(self.add_all(samples)?);
+            self.add_all(samples)
+        };
+        for some in sides.chunks(SIDES_AT_ONCE) {
+            match enrol_some(some) {
+                Ok(more) => outcomes.extend(more),
+                Err(error) => {
+                    outcomes.resize(sides.len(), Err(error));
+                    break;
+                }
+            }
         }
         Ok(outcomes)
     }

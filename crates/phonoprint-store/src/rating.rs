@@ -63,14 +63,14 @@ impl Store {
             )?);
         }
         let wholes = Vec::from_iter(samples.iter().map(|sample| sample.whole.clone()));
-        let mut models = None;
-        if let Some(whole) = self.system.enrolled(&wholes)? {
-            let mut parts = Vec::new();
-            for sides in self.parts(samples) {
-                parts.extend(self.system.enrolled(&sides)?);
-            }
-            models = Some(Models { whole, parts });
-        }
+        let parts = self
+            .parts(samples)
+            .into_iter()
+            .map(|sides| self.system.enrolled(&sides));
+        // If any model is lacking, as where a solver does not converge, the sides themselves are scored.
+        let parts = parts.collect::<Result<Option<Vec<_>>, _>>()?;
+        let models = self.system.enrolled(&wholes)?.zip(parts);
+        let models = models.map(|(whole, parts)| Models { whole, parts });
         Ok(Prepared {
             length: self.length(samples)?,
             pieces: samples.iter().map(|sample| sample.rated().len()).sum(),

@@ -62,10 +62,9 @@ impl Records {
         let length = file.metadata().map_err(io_error(path))?.len() as usize;
         let mut bytes = Vec::new();
         let mut read_to = |bytes: &mut Vec<u8>, end: usize| {
-            let more = end.saturating_sub(bytes.len());
-            bytes.reserve_exact(more);
-            let read = (&mut file).take(more as u64).read_to_end(bytes);
-            read.map_err(io_error(path))
+            let first = bytes.len();
+            bytes.resize(end.min(length).max(first), 0);
+            file.read_exact(&mut bytes[first..]).map_err(io_error(path))
         };
         let start = SIGNATURE.len() + size_of_val(&VERSION) + count * OFFSET_BYTES;
         read_to(&mut bytes, start)?;

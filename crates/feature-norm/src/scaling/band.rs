@@ -86,14 +86,19 @@ impl Band {
     pub fn scatter(&self, rows: &mut [(&[u32], &mut [f32])]) {
         let (mut places, band) = (self.starts(), &self.values[..]);
         let mut offsets = &self.offsets[..];
-        for ((columns, values), &taken) in rows.iter_mut().zip(&self.taken) {
-            let (own, rest) = std::mem::take(values).split_at_mut(taken);
-            for (&offset, value) in offsets.iter().zip(own) {
-                let place = &mut places[usize::from(offset) % BAND];
-                *value = band[*place];
-                *place += 1;
+        for (group, taken) in rows.chunks_mut(GROUP).zip(self.taken.chunks(GROUP)) {
+            for ((_, values), &taken) in group.iter().zip(taken) {
+                touch(&values[..taken]);
             }
-            (*columns, *values, offsets) = (&columns[taken..], rest, &offsets[taken..]);
+            for ((columns, values), &taken) in group.iter_mut().zip(taken) {
+                let (own, rest) = std::mem::take(values).split_at_mut(taken);
+                for (&offset, value) in offsets.iter().zip(own) {
+                    let place = &mut places[usize::from(offset) % BAND];
+                    *value = band[*place];
+                    *place += 1;
+                }
+                (*columns, *values, offsets) = (&columns[taken..], rest, &offsets[taken..]);
+            }
         }
     }
 

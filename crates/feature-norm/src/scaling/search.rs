@@ -40,10 +40,10 @@ fn count_in_buckets(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32)
         }
         for (count, &value) in counts.iter_mut().zip(values.iter()) {
             let (window, rest) = table[*count as usize..].split_at(WINDOW);
-            // As a bit mask, this compiles to a few vector comparisons.
-            let smaller = (0..WINDOW).fold(0, |mask, i| mask | u32::from(window[i] < value) << i);
-            *count += smaller.count_ones();
-            if smaller.count_ones() == WINDOW as u32 {
+            // This compiles to vector comparisons and a count of their bits.
+            let smaller: u32 = window.iter().map(|&entry| u32::from(entry < value)).sum();
+            *count += smaller;
+            if smaller == WINDOW as u32 {
                 *count += search(rest, value);
             }
         }

@@ -23,11 +23,11 @@ impl Sorter {
         }
         let negative = &self.keys[..self.keys.partition_point(|&key| key < to_key(-0.0))];
         let positive = &self.keys[self.keys.partition_point(|&key| key <= to_key(0.0))..];
-        negative
-            .iter()
-            .chain(positive)
-            .map(|&key| from_key(key))
-            .collect()
+        let mut sorted = Vec::with_capacity(negative.len() + positive.len());
+        for keys in [negative, positive] {
+            sorted.extend(keys.iter().map(|&key| from_key(key)));
+        }
+        sorted
     }
 
     fn radix_sort(&mut self) {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::error::{nearest_name, quote};
 use crate::input::{Input, with_file};
 use crate::table::{Cells, Table, find_column};
-use crate::{DataFile, Error, Result};
+use crate::{DataFile, Error, Result, folded};
 
 /// The names of the one column that a list must have.
 const FILE: [&str; 2] = ["file", "path"];
@@ -20,6 +20,9 @@ const OTHER_COLUMNS: [&str; 9] = [
     "recording",
     "tier",
 ];
+
+/// Columns that are for people alone.
+const REMARKS: [&str; 3] = ["note", "remark", "comment"];
 
 /// One side to enrol or to judge.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,7 +85,11 @@ fn cases(input: Input<'_>) -> Result<Vec<ListedCase>> {
         };
         let path = row.required(file_column, "file")?.to_owned();
         let case = cases
-            .entry(cell("case").ok_or(row.line))
+            .entry(
+                cell("case")
+                    .map(|name| however_typed(&name))
+                    .ok_or(row.line),
+            )
             .or_insert_with(|| ListedCase {
                 name: cell("case").unwrap_or(path.clone()),
                 line: row.line,
@@ -90,10 +97,24 @@ fn cases(input: Input<'_>) -> Result<Vec<ListedCase>> {
                 group: cell("group"),
                 files: Vec::new(),
             });
-        if (&case.speaker, &case.group) != (&cell("speaker"), &cell("group")) {
-            let (name, first) = (quote(&case.name), case.line);
-            let cause = format!("the case {name} has another speaker or group on line {first}");
-            return Err(Error::new(cause, "give each claim a `case` of its own").at_line(row.line));
+        let (name, first) = (quote(&case.name), case.line);
+        if cell("case").is_some_and(|own| own != case.name) {
+            let cause = format!(
+                "this case differs only in letter case or spacing from {name} on line {first}"
+            );
+            let remedy = "spell them alike if they are one side, or else choose another name";
+            return Err(Error::new(cause, remedy).at_line(row.line));
+        }
+        for (known, column) in [(&mut case.speaker, "speaker"), (&mut case.group, "group")] {
+            if let Some(own) = cell(column)
+                && *known.get_or_insert(own.clone()) != own
+            {
+                let cause =
+                    format!("the case {name}, from line {first}, has another {column} already");
+                return Err(
+                    Error::new(cause, "give each claim a `case` of its own").at_line(row.line)
+                );
+            }
         }
         case.files.push(CaseFile {
             path,
@@ -114,6 +135,11 @@ fn cases(input: Input<'_>) -> Result<Vec<ListedCase>> {
     Ok(cases.into_values().collect())
 }
 
+/// A case's name without its letter case and spacing, so that a slip in typing it does not split a side.
+fn however_typed(name: &str) -> String {
+    Vec::from_iter(folded(name).split_whitespace()).join(" ")
+}
+
 /// A misspelt column would leave the wrong speech chosen, so none is passed over.
 fn check_header(table: &Table, file_column: usize) -> Result<()> {
     let names = table.header.as_deref().unwrap_or_default();
@@ -128,7 +154,8 @@ fn check_header(table: &Table, file_column: usize) -> Result<()> {
                 format!("the column {written} repeats another"),
                 "delete one".to_owned(),
             )
-        } else if OTHER_COLUMNS.contains(&&**name) {
+        } else if OTHER_COLUMNS.contains(&&**name) || REMARKS.contains(&name.trim_end_matches('s'))
+        {
             continue;
         } else {
             let nearest = nearest_name(name, OTHER_COLUMNS);

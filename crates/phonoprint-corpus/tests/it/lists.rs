@@ -299,7 +299,7 @@ fn rows_of_one_case_are_one_side_however_the_list_is_saved() {
             .eq([("x", 2), ("b.wav", 1), ("b.wav", 1)])
     );
     assert_eq!(expected[0].files[0].speaker_label.as_deref(), Some("A"));
-    let resaved = "My cases\r\nCase;Speaker;Path;Speaker Label\r\nx;ann;a.wav;A\r\n;;;\r\n;bo;b.wav;\r\nx;ann;c.wav;\r\n;cy;b.wav;\r\n";
+    let resaved = "My cases\r\nCase;Speaker;Path;Speaker Label;Notes\r\nx;ann;a.wav;A;loud\r\n;;;;\r\n;bo;b.wav;;\r\nx;;c.wav;;\r\n;cy;b.wav;;\r\n";
     assert_eq!(outline(cases(resaved).unwrap()), outline(expected));
 }
 
@@ -311,6 +311,11 @@ fn a_list_of_cases_in_doubt_is_refused_with_its_line() {
             "case,speaker,file\nx,ann,a.wav\nx,bo,b.wav\n",
             Some(3),
             "another speaker",
+        ),
+        (
+            "case,file\ncall 1,a.wav\nCall  1,b.wav\n",
+            Some(3),
+            "letter case or spacing",
         ),
         ("speaker,file\nann,\n", Some(2), "file"),
         ("speaker,file\n", None, "no cases"),

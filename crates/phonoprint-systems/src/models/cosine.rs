@@ -121,9 +121,21 @@ impl Cosine {
     }
 
     pub(crate) fn score_model(&self, model: &CosineModel, tests: &Layers) -> Result<Vec<f64>> {
-        let rows = Vec::from_iter(0..model.vectors.rows());
-        let table = self.table(&model.vectors, tests)?;
-        Ok(table.scores(&rows, &model.squares, 0..tests.rows()))
+        let (sides, mut scores) = (model.vectors.rows(), vec![0.0; tests.rows()]);
+        let pairs = (0..tests.rows()).flat_map(|test| (0..sides).map(move |side| (side, test)));
+        let pairs = Vec::from_iter(pairs);
+        let of_model = model.vectors.0.iter().zip(&model.squares);
+        for (((weight, _), (own, &square)), tests) in self.layers().zip(of_model).zip(&tests.0) {
+            let products = own.pair_products(tests, &pairs)?;
+            for ((score, products), factor) in scores
+                .iter_mut()
+                .zip(products.chunks(sides.max(1)))
+                .zip(factors(tests))
+            {
+                *score += products.iter().sum::<f64>() * weight * inverse_length(square) * factor;
+            }
+        }
+        Ok(scores)
     }
 
     /// The score is the sum of each of these cosines times its weight.

@@ -88,6 +88,14 @@ fn a_list_stands_in_for_the_speaker_and_the_files_and_not_beside_them() {
         "identify store --cases claims.csv --channel A",
         &["cannot be used with"],
     );
+    scratch.write("some.csv", "speaker,file,segments\n,heard/s0-3.ctm,\ns0,heard/s0-3.ctm,\ns0,heard/s0-2.ctm,absent.rttm\n");
+    let verdicts = answers(&scratch, "verify store --cases some.csv");
+    assert!(
+        verdicts
+            .iter()
+            .map(|verdict| verdict["llr"].is_number())
+            .eq([false, true, false])
+    );
     scratch.fails("verify store s0", &["required"]);
     assert_eq!(
         scratch

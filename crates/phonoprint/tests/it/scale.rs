@@ -91,13 +91,14 @@ fn trimming_takes_features_before_decoded_audio_and_the_longest_unused_first() {
     cache.get(CacheKind::Extracted, Digest::of("used")).unwrap();
     for (size, kept) in [
         ("3kB", [true; 3]),
-        ("2999", [true, true, false]),
+        ("2999B", [true, true, false]),
         ("1.5KB", [true, false, false]),
     ] {
         scratch.run(&format!("cache trim --cache-size {size}"));
         assert_eq!(entries.map(|entry| path(entry).exists()), kept, "{size}");
     }
     scratch.fails("cache trim", &["--cache-size"]);
+    scratch.fails("cache trim --cache-size 20", &["unit"]);
 }
 
 #[test]
@@ -126,6 +127,10 @@ fn listing_reads_no_system_and_finds_damage_that_a_verdict_does_not_touch() {
     assert_eq!(scratch.run("list store"), listing);
     scratch.fails(verify, &["system.bin", "damaged"]);
     flip(&system);
+    let whole = std::fs::read(&system).unwrap();
+    std::fs::write(&system, &whole[..whole.len() - 1]).unwrap();
+    scratch.fails("list store", &["system.bin", "damaged"]);
+    std::fs::write(&system, whole).unwrap();
 
     flip(
         &std::fs::read_dir(scratch.path("store/speakers"))

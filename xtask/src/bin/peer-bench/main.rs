@@ -20,6 +20,10 @@ use anyhow::{Result, bail};
 
 use crate::measure::Bench;
 
+/// The allocator that the command has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Race = fn(&Bench) -> Result<()>;
 
 const RACES: &[(&str, Race)] = &[

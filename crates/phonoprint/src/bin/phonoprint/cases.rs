@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use phonoprint::Material;
+use anyhow::{Result, ensure};
+use phonoprint::{Error, ErrorKind, Material};
 use phonoprint_corpus::{CaseFile, ListedCase, escape_cell, read_cases};
 use phonoprint_report::printable;
 use serde::Serialize;
@@ -14,7 +14,7 @@ use crate::terminal::{print, print_json};
 
 pub struct CaseList {
     path: PathBuf,
-    pub cases: Vec<ListedCase>,
+    cases: Vec<ListedCase>,
 }
 
 /// An answer that fits in one row of a table.
@@ -44,18 +44,43 @@ impl CaseList {
         })
     }
 
-    pub fn speaker(&self, case: &ListedCase) -> Result<String> {
-        let remedy = "the case has no speaker; name one in a `speaker` column";
-        case.speaker.clone().with_context(|| self.at(case, remedy))
+    /// Makes a request of each case, answers them all, and prints the answers. A case that makes no
+    /// request gets the reason as its answer.
+    pub fn answer<Request, T: Row>(
+        &self,
+        request: impl Fn(&ListedCase, Material) -> phonoprint::Result<Request>,
+        answer_all: impl FnOnce(&[Request]) -> phonoprint::Result<Vec<phonoprint::Result<T>>>,
+        json: bool,
+    ) -> Result<()> {
+        let (mut requests, mut faults) = (Vec::new(), Vec::new());
+        for (place, case) in self.cases.iter().enumerate() {
+            match self
+                .material(case)
+                .and_then(|material| request(case, material))
+            {
+                Ok(request) => requests.push(request),
+                Err(error) => faults.push((place, error)),
+            }
+        }
+        let mut outcomes = answer_all(&requests)?;
+        for (place, error) in faults {
+            outcomes.insert(place, Err(error));
+        }
+        self.print(&outcomes, json)
     }
 
     /// A case's speech. Its paths start from the list's folder.
-    pub fn material(&self, case: &ListedCase) -> Result<Material> {
+    fn material(&self, case: &ListedCase) -> phonoprint::Result<Material> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let add = |all: Material, file: &CaseFile| {
             let mut material = Material::from_path(folder.join(&file.path));
             if let Some(stream) = &file.stream {
                 material = material.in_stream(stream);
+            }
+            if file.recording.is_some() && file.segments.is_none() {
+                return Err(unanswerable(
+                    "a `recording` is chosen among `segments`; name those too",
+                ));
             }
             let selection = SelectionArgs {
                 channel: file.channel.clone(),
@@ -64,14 +89,13 @@ impl CaseList {
                 recording: file.recording.clone(),
                 tier: file.tier.clone(),
             };
-            let chosen = selection.choose_from(material);
-            Ok(all.and(chosen.map_err(|error| anyhow!(self.at(case, error)))?))
+            Ok(all.and(selection.choose_from(material).map_err(unanswerable)?))
         };
         case.files.iter().try_fold(Material::default(), add)
     }
 
     /// Prints a row for each case, and then fails if any has no answer.
-    pub fn print<T: Row>(&self, outcomes: &[phonoprint::Result<T>], json: bool) -> Result<()> {
+    fn print<T: Row>(&self, outcomes: &[phonoprint::Result<T>], json: bool) -> Result<()> {
         let both = self.cases.iter().zip(outcomes);
         if json {
             print_json(&Vec::from_iter(both.clone().map(|(case, outcome)| {
@@ -112,6 +136,15 @@ impl CaseList {
     fn at(&self, case: &ListedCase, problem: impl Display) -> String {
         format!("{}:{}: {problem}", self.path.display(), case.line)
     }
+}
+
+pub fn speaker_of(case: &ListedCase) -> phonoprint::Result<String> {
+    let lacking = || unanswerable("the case has no speaker; name one in a `speaker` column");
+    case.speaker.clone().ok_or_else(lacking)
+}
+
+fn unanswerable(problem: impl Display) -> Error {
+    Error::new(ErrorKind::Request, problem.to_string())
 }
 
 impl Row for phonoprint::Enrolled {

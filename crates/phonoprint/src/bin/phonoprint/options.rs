@@ -51,10 +51,29 @@ pub struct CacheFolder {
         env = "PHONOPRINT_CACHE_SIZE",
         help_heading = "Cache"
     )]
-    pub size: Option<ByteSize>,
+    #[arg(value_parser = size_with_unit)]
+    size: Option<Size>,
+}
+
+/// A number of bytes. An empty variable gives none.
+#[derive(Clone, Copy)]
+struct Size(Option<u64>);
+
+fn size_with_unit(text: &str) -> Result<Size, String> {
+    match text.trim() {
+        "" => Ok(Size(None)),
+        text if text.ends_with(char::is_alphabetic) => {
+            Ok(Size(Some(text.parse::<ByteSize>()?.as_u64())))
+        }
+        _ => Err("give a unit, as in 20GB".into()),
+    }
 }
 
 impl CacheFolder {
+    pub fn most_bytes(&self) -> Option<u64> {
+        self.size.and_then(|size| size.0)
+    }
+
     pub fn cache(&self) -> Result<Cache> {
         self.folder
             .clone()
@@ -81,12 +100,15 @@ impl CacheArgs {
         Ok(terminal::workspace().with_cache(self.folder.cache()?))
     }
 
-    /// Trims the cache, if it is used and has been given a size.
-    pub fn trim(&self) -> Result<()> {
-        if let (Some(size), false) = (self.folder.size, self.no_cache) {
-            self.folder.cache()?.trim(size.as_u64())?;
+    /// Trims the cache, if it is used and has been given a size. The work is done by then, so a failure
+    /// is only logged.
+    pub fn trim(&self) {
+        if let (Some(bytes), Ok(cache), false) =
+            (self.folder.most_bytes(), self.folder.cache(), self.no_cache)
+            && let Err(error) = cache.trim(bytes)
+        {
+            tracing::warn!("{error}");
         }
-        Ok(())
     }
 }
 

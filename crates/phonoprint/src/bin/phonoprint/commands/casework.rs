@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
 use phonoprint::{Claim, Costs};
+use phonoprint_corpus::ListedCase;
 
+use crate::cases::speaker_of;
 use crate::options::{CacheArgs, CasesArgs, CostArgs, SelectionArgs, SideArgs, StoreArgs};
 use crate::terminal::{self, print, print_json};
 
@@ -60,15 +62,15 @@ impl Verify {
         let store = self.store.open()?;
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
-            let mut claims = Vec::new();
-            for case in &list.cases {
-                claims.push(Claim {
-                    speaker: list.speaker(case)?,
-                    material: list.material(case)?,
-                });
-            }
-            return list.print(
-                &store.verify_all(&claims, costs, &workspace)?,
+            let claim = |case: &ListedCase, material| {
+                Ok(Claim {
+                    speaker: speaker_of(case)?,
+                    material,
+                })
+            };
+            return list.answer(
+                claim,
+                |claims| store.verify_all(claims, costs, &workspace),
                 self.answer.json,
             );
         }
@@ -105,15 +107,8 @@ impl Identify {
         let store = self.store.open()?;
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
-            let cases = list
-                .cases
-                .iter()
-                .map(|case| list.material(case))
-                .collect::<Result<Vec<_>>>()?;
-            return list.print(
-                &store.identify_all(&cases, costs, &workspace)?,
-                self.answer.json,
-            );
+            let identify = |cases: &[_]| store.identify_all(cases, costs, &workspace);
+            return list.answer(|_, material| Ok(material), identify, self.answer.json);
         }
         let identification = store.identify(&self.side.material(&store)?, costs, &workspace)?;
         self.answer.print(&identification)

@@ -94,7 +94,7 @@ impl Run {
         experiment.check_output(&out)?;
         let outcome = experiment.run(&workspace)?;
         outcome.write(&out)?;
-        self.cache.trim()?;
+        self.cache.trim();
         tracing::info!("results are in {}", out.display());
         if outcome.results().next().is_some() {
             print(outcome.table())?;

@@ -86,9 +86,9 @@ impl CacheCommand {
             );
             let size = self
                 .folder
-                .size
+                .most_bytes()
                 .context("say how much to keep, as in --cache-size 20GB")?;
-            let removed = cache.trim(size.as_u64())?;
+            let removed = cache.trim(size)?;
             let (entries, megabytes) = (removed.entries, removed.bytes as f64 / 1e6);
             print(format!("removed: {entries} entries, {megabytes:.1} MB\n"))?;
         }

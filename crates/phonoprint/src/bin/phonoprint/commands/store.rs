@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use phonoprint::{ConditionSource, ConditionSpec, Enrolled, NewSide, Training};
+use phonoprint_corpus::ListedCase;
 use phonoprint_report::printable;
 
-use crate::cases::Row;
+use crate::cases::{Row, speaker_of};
 use crate::options::{CacheArgs, CasesArgs, ConfigArgs, SideArgs, StoreArgs};
 use crate::terminal::{print, print_json};
 
@@ -59,7 +60,7 @@ impl Train {
                 source: ConditionSource::Like(path.clone()),
             }));
         let trained = phonoprint::train(&config, training, &self.out, &workspace)?;
-        self.cache.trim()?;
+        self.cache.trim();
         if self.json {
             return print_json(&trained);
         }
@@ -120,15 +121,14 @@ impl Enrol {
         let store = self.store.open()?;
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
-            let mut sides = Vec::new();
-            for case in &list.cases {
-                sides.push(NewSide {
-                    speaker: list.speaker(case)?,
+            let side = |case: &ListedCase, material| {
+                Ok(NewSide {
+                    speaker: speaker_of(case)?,
                     group: case.group.clone(),
-                    material: list.material(case)?,
-                });
-            }
-            return list.print(&store.enrol_all(&sides, &workspace)?, self.json);
+                    material,
+                })
+            };
+            return list.answer(side, |sides| store.enrol_all(sides, &workspace), self.json);
         }
         let (speaker, material) = (
             self.speaker.unwrap_or_default(),
