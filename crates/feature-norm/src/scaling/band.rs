@@ -6,14 +6,31 @@ use std::ops::Deref;
 /// Columns in a band. An offset within it fits a byte.
 pub(super) const BAND: usize = 128;
 /// Rows whose memory is requested together.
-const GROUP: usize = 16;
+pub(super) const GROUP: usize = 16;
 /// Four-byte values in a cache line.
 const LINE: usize = 16;
 
-/// The stored values of [`BAND`] neighbouring columns, column by column.
+/// [`BAND`] neighbouring columns, column by column.
 ///
 /// A row is given as the (columns, values) that are left of it, from the band's first column on.
-pub(super) struct Band {
+pub(super) trait Band {
+    fn new(rows: usize) -> Self;
+
+    /// Copies in the columns from `first` on.
+    fn gather(&mut self, first: usize, rows: &[(&[u32], impl Deref<Target = [f32]>)]);
+
+    /// How many entries each row has in the band.
+    fn taken(&self) -> &[usize];
+
+    /// A column's stored values, perhaps with zeros for the rows that have none.
+    fn column(&mut self, offset: usize) -> &mut [f32];
+
+    /// Copies the values back to the rows they came from, and moves the rows past the band.
+    fn scatter(&self, rows: &mut [(&[u32], &mut [f32])]);
+}
+
+/// A band of the stored values alone.
+pub(super) struct SparseBand {
     stride: usize,
     values: Vec<f32>,
     /// Where each column's values end.
@@ -23,10 +40,9 @@ pub(super) struct Band {
     taken: Vec<usize>,
 }
 
-impl Band {
-    pub fn new(rows: usize) -> Self {
-        // An odd number of cache lines keeps the columns in different cache sets.
-        let stride = (rows.div_ceil(LINE) | 1) * LINE;
+impl Band for SparseBand {
+    fn new(rows: usize) -> Self {
+        let stride = stride(rows);
         Self {
             stride,
             values: vec![0.0; BAND * stride],
@@ -36,8 +52,7 @@ impl Band {
         }
     }
 
-    /// Copies in the columns from `first` on.
-    pub fn gather(&mut self, first: usize, rows: &[(&[u32], impl Deref<Target = [f32]>)]) {
+    fn gather(&mut self, first: usize, rows: &[(&[u32], impl Deref<Target = [f32]>)]) {
         let (mut ends, band) = (self.starts(), &mut self.values[..]);
         self.offsets.clear();
         self.taken.clear();
@@ -73,17 +88,15 @@ impl Band {
         self.ends = ends;
     }
 
-    /// How many entries each row has in the band.
-    pub fn taken(&self) -> &[usize] {
+    fn taken(&self) -> &[usize] {
         &self.taken
     }
 
-    pub fn column(&mut self, offset: usize) -> &mut [f32] {
+    fn column(&mut self, offset: usize) -> &mut [f32] {
         &mut self.values[offset * self.stride..self.ends[offset]]
     }
 
-    /// Copies the values back to the rows they came from, and moves the rows past the band.
-    pub fn scatter(&self, rows: &mut [(&[u32], &mut [f32])]) {
+    fn scatter(&self, rows: &mut [(&[u32], &mut [f32])]) {
         let (mut places, band) = (self.starts(), &self.values[..]);
         let mut offsets = &self.offsets[..];
         for (group, taken) in rows.chunks_mut(GROUP).zip(self.taken.chunks(GROUP)) {
@@ -101,15 +114,22 @@ impl Band {
             }
         }
     }
+}
 
+impl SparseBand {
     fn starts(&self) -> [usize; BAND] {
         std::array::from_fn(|offset| offset * self.stride)
     }
 }
 
+/// How far apart a band's columns lie. An odd number of cache lines keeps them in different cache sets.
+pub(super) fn stride(rows: usize) -> usize {
+    (rows.div_ceil(LINE) | 1) * LINE
+}
+
 /// Reads a value from each cache line that the band may need. Rows lie far apart, and in a loop
 /// this short their cache misses overlap.
-fn touch<T: Copy>(row: &[T]) {
+pub(super) fn touch<T: Copy>(row: &[T]) {
     for &value in row.iter().take(BAND).step_by(LINE) {
         black_box(value);
     }

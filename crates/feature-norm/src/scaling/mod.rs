@@ -2,6 +2,7 @@
 
 mod background;
 mod band;
+mod dense_band;
 mod identity;
 mod log;
 mod power;

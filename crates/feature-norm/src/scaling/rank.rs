@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Background;
-use super::band::{BAND, Band};
+use super::band::{BAND, Band, SparseBand};
+use super::dense_band::DenseBand;
 use super::search::count_smaller;
 use super::sort::Sorter;
 use crate::error::Result;
@@ -20,6 +21,11 @@ pub(super) fn fit(background: &Background) -> Result<Ranks> {
     let matrix = background.matrix;
     let mut sorted = vec![Vec::new(); matrix.cols()];
     let share = matrix.cols().div_ceil(4 * rayon::current_num_threads());
+    let sort_columns = if is_dense(matrix) {
+        sort_columns::<DenseBand>
+    } else {
+        sort_columns::<SparseBand>
+    };
     sorted
         .par_chunks_mut(share)
         .enumerate()
@@ -50,15 +56,20 @@ impl Ranks {
             .max(1)
             .next_multiple_of(threads);
         let share = matrix.rows().div_ceil(tasks).max(1);
+        let rank_rows = if is_dense(matrix) {
+            Self::rank_rows::<DenseBand>
+        } else {
+            Self::rank_rows::<SparseBand>
+        };
         matrix::rows_mut(matrix, |rows| {
             rows.par_chunks_mut(share)
-                .for_each(|rows| self.rank_rows(rows));
+                .for_each(|rows| rank_rows(self, rows));
         });
     }
 
     /// Ranks the stored values, consuming each row's slices from the left.
-    fn rank_rows(&self, rows: &mut [(&[u32], &mut [f32])]) {
-        let mut band = Band::new(rows.len());
+    fn rank_rows<B: Band>(&self, rows: &mut [(&[u32], &mut [f32])]) {
+        let mut band = B::new(rows.len());
         for (first, tables) in (0..).step_by(BAND).zip(self.sorted.chunks(BAND)) {
             band.gather(first, rows);
             for (offset, table) in tables.iter().enumerate() {
@@ -102,8 +113,13 @@ impl Ranks {
     }
 }
 
+/// Whether at most a fifth of the places have no stored value.
+fn is_dense(matrix: &Matrix) -> bool {
+    5 * matrix.nnz() >= 4 * matrix.rows() * matrix.cols()
+}
+
 /// Fills `sorted` with the tables of the columns from `start` on.
-fn sort_columns(matrix: &Matrix, start: usize, sorted: &mut [Vec<f32>]) {
+fn sort_columns<B: Band>(matrix: &Matrix, start: usize, sorted: &mut [Vec<f32>]) {
     let mut rows: Vec<_> = (0..matrix.rows())
         .map(|index| {
             let (columns, values) = matrix::row(matrix, index);
@@ -111,7 +127,7 @@ fn sort_columns(matrix: &Matrix, start: usize, sorted: &mut [Vec<f32>]) {
             (&columns[before..], &values[before..])
         })
         .collect();
-    let (mut band, mut sorter) = (Band::new(rows.len()), Sorter::default());
+    let (mut band, mut sorter) = (B::new(rows.len()), Sorter::default());
     for (first, tables) in (start..).step_by(BAND).zip(sorted.chunks_mut(BAND)) {
         band.gather(first, &rows);
         for ((columns, values), &taken) in rows.iter_mut().zip(band.taken()) {

@@ -11,14 +11,32 @@ const ENTRIES_PER_VALUE: usize = 16;
 /// Replaces each value by `finish(value, the number of smaller entries in table)`.
 /// The table is ascending.
 pub(super) fn count_smaller(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32) -> f32) {
-    pulp::Arch::new().dispatch(
-        #[inline(always)]
-        || count_in_buckets(table, values, finish),
-    );
+    #[cfg(target_arch = "x86_64")]
+    if let Some(simd) = pulp::x86::V4::try_new() {
+        let in_window = |window: &[f32; WINDOW], value| {
+            let smaller = simd.cmp_lt_f32x16(pulp::cast(*window), simd.splat_f32x16(value));
+            smaller.0.count_ones()
+        };
+        return simd.vectorize(
+            #[inline(always)]
+            || count_in_buckets(table, values, in_window, finish),
+        );
+    }
+    // As a bit mask, this compiles to a few narrow vector comparisons.
+    let in_window = |window: &[f32; WINDOW], value| {
+        let smaller = (0..WINDOW).fold(0, |mask, i| mask | u32::from(window[i] < value) << i);
+        smaller.trailing_ones()
+    };
+    count_in_buckets(table, values, in_window, finish);
 }
 
 #[inline(always)]
-fn count_in_buckets(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32) -> f32) {
+fn count_in_buckets(
+    table: &[f32],
+    values: &mut [f32],
+    smaller_in_window: impl Fn(&[f32; WINDOW], f32) -> u32,
+    finish: impl Fn(f32, u32) -> f32,
+) {
     let search =
         |entries: &[f32], value: f32| entries.partition_point(|&entry| entry < value) as u32;
     if table.len() < WINDOW || values.len() * ENTRIES_PER_VALUE < table.len() {
@@ -39,9 +57,11 @@ fn count_in_buckets(table: &[f32], values: &mut [f32], finish: impl Fn(f32, u32)
             *count = starts[*count as usize];
         }
         for (count, &value) in counts.iter_mut().zip(values.iter()) {
-            let (window, rest) = table[*count as usize..].split_at(WINDOW);
-            // This compiles to vector comparisons and a count of their bits.
-            let smaller: u32 = window.iter().map(|&entry| u32::from(entry < value)).sum();
+            let rest = &table[*count as usize..];
+            let (window, rest) = rest
+                .split_first_chunk()
+                .expect("a bucket starts a whole window");
+            let smaller = smaller_in_window(window, value);
             *count += smaller;
             if smaller == WINDOW as u32 {
                 *count += search(rest, value);

@@ -147,6 +147,14 @@ fn ranks_in_long_columns_of_awkward_values() {
 }
 
 #[test]
+fn ranks_across_several_bands_of_full_and_of_sparse_rows() {
+    for density in [1.0, 0.99, 0.3] {
+        let rows = random(6, (70, 1100), density, 0.0);
+        check(Rank, &rows[..45].to_vec(), &rows);
+    }
+}
+
+#[test]
 fn a_zero_outranks_negative_values_whether_stored_or_not() {
     let background = Matrix::new(
         (4, 1),
