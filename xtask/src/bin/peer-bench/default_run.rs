@@ -1,6 +1,7 @@
 //! `run` of the default recipe under the jackknife, from lattice files to results, on one thread.
 
 use std::fs::{self, File};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -24,9 +25,10 @@ pub fn against_release(bench: &Bench) -> Result<()> {
     let config = population::config(bench, SIDES)?;
     let arguments = |out: &str| format!("run {config} --no-cache --out {out}");
     let mut release = baseline::phonoprint(bench, &arguments("release-run"))?;
-    let ours = bench.best_of(2, &mut bench.phonoprint(1, &arguments("run")), "log.txt")?;
-    let theirs = bench.run(&mut release, "log.txt")?;
-    let two = bench.best_of(2, &mut bench.phonoprint(2, &arguments("run")), "log.txt")?;
+    let theirs = quickest_into(bench, &mut release, "release-run")?;
+    let [ours, two] = [1, 2].map(|threads| bench.phonoprint(threads, &arguments("run")));
+    let [ours, two] = [ours, two].map(|mut command| quickest_into(bench, &mut command, "run"));
+    let (ours, two) = (ours?, two?);
     println!(
         "  two threads against one: {:.2}x. Two {two}",
         ours.seconds / two.seconds
@@ -75,6 +77,17 @@ pub fn memory(bench: &Bench) -> Result<()> {
         println!("  {arguments}: {cost}");
     }
     Ok(())
+}
+
+/// The quicker of two runs, neither of which has earlier results to check and replace.
+fn quickest_into(bench: &Bench, command: &mut Command, folder: &str) -> Result<Cost> {
+    let [first, second] = [(); 2].map(|()| {
+        bench.remove(folder)?;
+        bench.run(command, "log.txt")
+    });
+    Ok(std::cmp::min_by(first?, second?, |a, b| {
+        a.seconds.total_cmp(&b.seconds)
+    }))
 }
 
 fn export_parts(bench: &Bench, config: &str) -> Result<()> {

@@ -105,6 +105,14 @@ impl Bench {
         })
     }
 
+    /// Removes one of its folders, if that exists.
+    pub fn remove(&self, folder: &str) -> Result<()> {
+        if self.folder.join(folder).exists() {
+            fs::remove_dir_all(self.folder.join(folder))?;
+        }
+        Ok(())
+    }
+
     /// The quickest of several runs.
     pub fn best_of(&self, runs: usize, command: &mut Command, output: &str) -> Result<Cost> {
         let costs = (0..runs)

@@ -151,9 +151,7 @@ fn prepare(bench: &Bench, program: Program, sides: usize, store: &str) -> Result
 
 fn train(bench: &Bench, program: Program, sides: usize, store: &str) -> Result<Cost> {
     let config = population::config(bench, sides)?;
-    if bench.folder.join(store).exists() {
-        fs::remove_dir_all(bench.folder.join(store))?;
-    }
+    bench.remove(store)?;
     bench.run(
         &mut program(&format!("train {config} --no-cache --out {store}"))?,
         "log.txt",
