@@ -129,30 +129,6 @@ pub(crate) fn stack<'a>(
     Matrix::new((starts.len() - 1, columns), starts, indices, values)
 }
 
-/// A matrix of the listed columns, which ascend.
-pub(crate) fn in_columns(matrix: &Matrix, kept: &[u32]) -> Matrix {
-    const DROPPED: u32 = u32::MAX;
-    let mut places = vec![DROPPED; matrix.cols()];
-    for (place, &column) in (0..).zip(kept) {
-        places[column as usize] = place;
-    }
-    let (mut columns, mut values) = (vec![0; matrix.nnz() + 1], vec![0.0; matrix.nnz() + 1]);
-    let (mut starts, mut count) = (vec![0], 0);
-    for index in 0..matrix.rows() {
-        let (own_columns, own_values) = row(matrix, index);
-        for (&column, &value) in own_columns.iter().zip(own_values) {
-            // Written always and kept sometimes: a branch here would be unpredictable.
-            let place = places[column as usize];
-            (columns[count], values[count]) = (place, value);
-            count += usize::from(place != DROPPED);
-        }
-        starts.push(count);
-    }
-    columns.truncate(count);
-    values.truncate(count);
-    Matrix::new((matrix.rows(), kept.len()), starts, columns, values)
-}
-
 /// For each column, the number of rows in which it is not zero.
 pub(crate) fn column_counts(matrix: &Matrix) -> Vec<usize> {
     let mut counts = vec![0; matrix.cols()];

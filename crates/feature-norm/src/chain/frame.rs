@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
 use crate::error::Result;
-use crate::linalg::{Dense, Lower, MaskedRows, add_scaled, dot, norm, pivoted_cholesky, scale};
+use crate::linalg::{
+    Dense, Lower, MaskedRows, add_scaled, norm, pivoted_cholesky, remove_span, scale,
+};
 use crate::matrix::{self, Matrix};
 use crate::vectors::{Inputs, Layout, Remainder, Shape, Storage};
 
@@ -47,11 +49,7 @@ impl Frame {
             return false;
         };
         let mut new = mean.to_vec();
-        // The second pass removes the rounding error of the first.
-        for index in (0..directions.rows).chain(0..directions.rows) {
-            let overlap = dot(&new, directions.row(index));
-            add_scaled(&mut new, -overlap, directions.row(index));
-        }
+        remove_span(&mut new, directions);
         let length = norm(&new);
         let widens = length > DEPENDENT * norm(mean);
         if widens {

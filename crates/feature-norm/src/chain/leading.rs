@@ -11,7 +11,8 @@ use super::Projection;
 use super::frame::Frame;
 use crate::error::Result;
 use crate::linalg::{
-    Bands, Dense, Lower, MaskedRows, Noise, add_scaled, dot, norm, pivoted_cholesky, product, scale,
+    Bands, Dense, Lower, MaskedRows, Noise, add_scaled, dot, norm, pivoted_cholesky, product,
+    remove_span, scale,
 };
 use crate::matrix::{self, Matrix, rows_by_speaker};
 
@@ -63,11 +64,17 @@ pub(super) fn frame(
     if total > 0 {
         found.append(&deviations.leading(&[(0..background.rows()).collect()], total, rounds)?);
     }
-    let mut directions = masked(&orthonormal(&found)?, &columns, background.cols());
+    let found = orthonormal(&found)?;
+    let mut directions = MaskedRows::new(background.cols());
+    (0..found.rows).for_each(|row| directions.push(&columns, rounded(found.row(row))));
     // Centring subtracts the first of these before a step of unit length, and the second after it.
     let weighted_mean = matrix::mean_row(background, |row| deviations.factors[row]);
-    cover(&mut directions, mean);
-    cover(&mut directions, weighted_mean);
+    let further = further_directions([mean, weighted_mean], &found, &columns);
+    for index in 0..further.rows {
+        let used = (0..).zip(rounded(further.row(index)));
+        let (columns, values): (Vec<u32>, Vec<f32>) = used.filter(|&(_, x)| x != 0.0).unzip();
+        directions.push(&columns, values);
+    }
     Ok(Frame::Leading { directions })
 }
 
@@ -106,10 +113,10 @@ impl Deviations {
                     };
                 });
         }
-        let rows = MaskedRows::from_sparse(&matrix::in_columns(background, columns));
+        let rows = in_columns(background, columns);
         Self {
-            transposed: Bands::new(&rows.transposed()),
-            rows: Bands::new(&rows),
+            transposed: rows.transposed(),
+            rows,
             centre: columns
                 .iter()
                 .map(|&column| centre[column as usize])
@@ -191,34 +198,54 @@ fn orthonormal(rows: &Dense) -> Result<Dense> {
     Ok(by_column.transposed())
 }
 
-/// Adds the part of `vector` that lies outside the directions, if there is any.
-fn cover(directions: &mut MaskedRows, mut vector: Vec<f64>) {
-    let square = dot(&vector, &vector);
-    // The second pass removes the rounding error of the first.
-    for index in (0..directions.rows()).chain(0..directions.rows()) {
-        let mut overlap = 0.0;
-        directions.for_each(index, |column, value| overlap += value * vector[column]);
-        directions.for_each(index, |column, value| vector[column] -= overlap * value);
+/// Orthonormal rows for what the `means` have outside the `found` directions, which lie in `columns`.
+fn further_directions(means: [Vec<f64>; 2], found: &Dense, columns: &[u32]) -> Dense {
+    let mut further = Dense::zeros(0, means[0].len());
+    for mut mean in means {
+        let square = dot(&mean, &mean);
+        let mut inside = Vec::from_iter(columns.iter().map(|&column| mean[column as usize]));
+        remove_span(&mut inside, found);
+        for (&column, value) in columns.iter().zip(inside) {
+            mean[column as usize] = value;
+        }
+        remove_span(&mut mean, &further);
+        let length = norm(&mean);
+        if length * length > DEPENDENT * square {
+            scale(&mut mean, length.recip());
+            further.append(&Dense::from_row(mean));
+        }
     }
-    let length = norm(&vector);
-    if length * length > DEPENDENT * square {
-        scale(&mut vector, length.recip());
-        let used = (0..).zip(&vector).filter(|&(_, &value)| value != 0.0);
-        let (columns, values): (Vec<u32>, Vec<f32>) = used.map(|(j, &x)| (j, x as f32)).unzip();
-        directions.push(&columns, values);
-    }
+    further
 }
 
-/// The rows, with their values placed in the listed ones of `width` columns.
-fn masked(rows: &Dense, columns: &[u32], width: usize) -> MaskedRows {
-    let mut masked = MaskedRows::new(width);
-    for index in 0..rows.rows {
-        masked.push(columns, rows.row(index).iter().map(|&value| value as f32));
+/// The rows of `source` in the `kept` columns, which ascend.
+fn in_columns(source: &Matrix, kept: &[u32]) -> Bands {
+    const DROPPED: u32 = u32::MAX;
+    let mut places = vec![DROPPED; source.cols()];
+    for (place, &column) in (0..).zip(kept) {
+        places[column as usize] = place;
     }
-    masked
+    MaskedRows::bands_of(source.rows(), kept.len(), |index, rows| {
+        let (all_columns, all_values) = matrix::row(source, index);
+        let (mut columns, mut values) = (vec![0; all_columns.len()], vec![0.0; all_columns.len()]);
+        let mut count = 0;
+        for (&column, &value) in all_columns.iter().zip(all_values) {
+            // Written always and kept sometimes: a branch here would be unpredictable.
+            let place = places[column as usize];
+            (columns[count], values[count]) = (place, value);
+            count += usize::from(place != DROPPED);
+        }
+        rows.push(&columns[..count], values[..count].iter().copied());
+    })
 }
 
-fn bands(rows: &Dense) -> Bands {
-    let all: Vec<u32> = (0..rows.columns as u32).collect();
-    Bands::new(&masked(rows, &all, rows.columns))
+fn bands(dense: &Dense) -> Bands {
+    let all: Vec<u32> = (0..dense.columns as u32).collect();
+    MaskedRows::bands_of(dense.rows, dense.columns, |index, rows| {
+        rows.push(&all, rounded(dense.row(index)));
+    })
+}
+
+fn rounded(values: &[f64]) -> impl Iterator<Item = f32> {
+    values.iter().map(|&value| value as f32)
 }

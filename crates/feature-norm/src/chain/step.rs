@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
-use crate::linalg::{Dense, Lower, add_scaled, dot, norm, product, scale, subtract_product};
+use crate::linalg::{Dense, Lower, Part, add_scaled, dot, norm, product, scale, subtract_product};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -46,7 +46,8 @@ impl Step {
             Self::UnitLength => batch.normalise(),
             Self::Remove { directions } => {
                 let along = product(coordinates.view(), directions.view());
-                subtract_product(coordinates, along.view(), directions.view().transpose());
+                let directions = directions.view().transpose();
+                subtract_product(coordinates, Part::All, along.view(), directions);
             }
             Self::Whiten { factor, gain } => {
                 factor.solve_rows(coordinates);

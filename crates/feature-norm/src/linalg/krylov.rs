@@ -5,7 +5,7 @@
 //! on its passes, and on some ordinary random matrices it does not return.
 
 use super::decompose::largest_eigenpairs;
-use super::{Dense, add_scaled, dot, norm, product, scale, subtract_product};
+use super::{Dense, Part, add_scaled, dot, norm, product, scale, subtract_product};
 use crate::error::Result;
 
 /// Vectors added to the search space at a time.
@@ -61,7 +61,7 @@ fn orthonormalise(block: &mut Dense, basis: &Dense, noise: &mut Noise) {
             .map(|index| norm(block.row(index)))
             .collect();
         let overlaps = product(block.view(), basis.view());
-        subtract_product(block, overlaps.view(), basis.view().transpose());
+        subtract_product(block, Part::All, overlaps.view(), basis.view().transpose());
         for (index, before) in before.into_iter().enumerate() {
             let (earlier, rest) = block.values.split_at_mut(index * block.columns);
             let row = &mut rest[..block.columns];

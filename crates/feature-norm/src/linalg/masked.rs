@@ -4,13 +4,18 @@
 //! fused multiply-adds. Zeros change no such sum, so a product has the same bits alone or in a
 //! block, either way round, and on any processor.
 
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{packed, vectorised};
+use super::bands::{Band, Bands};
+use super::run::{RUN, Run};
+use super::{Dense, packed, vectorised};
 use crate::matrix::{self, Matrix};
 
-/// The columns that one mask covers.
-pub(super) const RUN: usize = u64::BITS as usize;
+/// Up to this many rows on either side, single products are quicker than bands.
+const THIN: usize = 3;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct MaskedRows {
@@ -25,20 +30,15 @@ pub(crate) struct MaskedRows {
     masks: Vec<u64>,
     #[serde(with = "packed")]
     values: Vec<f32>,
+    /// The same rows regrouped, once a product has needed that.
+    #[serde(skip)]
+    bands: OnceLock<Bands>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Start {
     run: usize,
     value: usize,
-}
-
-/// The values that one row has in [`RUN`] neighbouring columns.
-#[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
-    pub place: usize,
-    pub mask: u64,
-    pub values: &'a [f32],
 }
 
 impl MaskedRows {
@@ -50,6 +50,7 @@ impl MaskedRows {
             places: Vec::new(),
             masks: Vec::new(),
             values: Vec::new(),
+            bands: OnceLock::new(),
         }
     }
 
@@ -102,31 +103,29 @@ impl MaskedRows {
         }
     }
 
-    /// A row for each column.
-    pub fn transposed(&self) -> Self {
-        // Each run of each row is visited in turn, so that few lists grow at a time.
-        let mut rows: Vec<_> = (0..self.rows())
-            .map(|row| self.runs(row).peekable())
-            .collect();
-        let mut transposed = Self::new(self.rows());
-        transposed.values.reserve_exact(self.values.len());
-        let mut lists = vec![(Vec::new(), Vec::new()); RUN];
-        for place in 0..self.columns.div_ceil(RUN) {
-            for (row, runs) in (0..).zip(&mut rows) {
-                if let Some(run) = runs.next_if(|run| run.place == place) {
-                    run.for_each(|offset, value| {
-                        let (holders, values) = &mut lists[offset];
-                        holders.push(row);
-                        values.push(value);
-                    });
-                }
-            }
-            for (holders, values) in lists.iter_mut().take(self.columns - place * RUN) {
-                transposed.push(holders, values.drain(..));
-                holders.clear();
-            }
+    /// The product of each row with each row of `other`.
+    pub fn products(&self, other: &Self) -> Dense {
+        if self.rows().min(other.rows()) > THIN {
+            return self.bands().products(other.bands());
         }
-        transposed
+        let mut out = Dense::zeros(self.rows(), other.rows());
+        let cells = out.values.par_iter_mut().enumerate();
+        cells.for_each(|(cell, value)| {
+            *value = self
+                .dot(cell / other.rows(), other, cell % other.rows())
+                .into();
+        });
+        out
+    }
+
+    /// The bands of `rows` rows of so many `columns`, each of which `push` adds. The rows themselves
+    /// are never all held.
+    pub fn bands_of(rows: usize, columns: usize, push: impl Fn(usize, &mut Self) + Sync) -> Bands {
+        Bands::new(rows, columns, |range| {
+            let mut some = Self::new(columns);
+            range.for_each(|row| push(row, &mut some));
+            Band::new(0..some.rows(), columns, |row| some.runs(row))
+        })
     }
 
     /// The stored values of one row.
@@ -164,7 +163,7 @@ impl MaskedRows {
     }
 
     #[inline(always)]
-    pub(super) fn runs(&self, row: usize) -> impl Iterator<Item = Run<'_>> {
+    fn runs(&self, row: usize) -> impl Iterator<Item = Run<'_>> {
         let runs = self.starts[row].run..self.starts[row + 1].run;
         let mut rest = self.values(row);
         let both = self.places[runs.clone()].iter().zip(&self.masks[runs]);
@@ -182,37 +181,21 @@ impl MaskedRows {
         )
     }
 
+    fn bands(&self) -> &Bands {
+        // They are made outside the lock: a thread that waits for its tasks may take up another
+        // product of these rows.
+        self.bands.get().unwrap_or_else(|| {
+            let band = |rows| Band::new(rows, self.columns, |row| self.runs(row));
+            let bands = Bands::new(self.rows(), self.columns, band);
+            self.bands.get_or_init(|| bands)
+        })
+    }
+
     fn end_row(&mut self) {
+        self.bands.take();
         self.starts.push(Start {
             run: self.masks.len(),
             value: self.values.len(),
         });
-    }
-}
-
-impl Run<'_> {
-    /// Visits each value with its column's offset in the run.
-    #[inline(always)]
-    pub fn for_each(self, mut visit: impl FnMut(usize, f32)) {
-        let mut left = self.mask;
-        for &value in self.values {
-            visit(left.trailing_zeros() as usize % RUN, value);
-            left &= left.wrapping_sub(1);
-        }
-    }
-
-    #[inline(always)]
-    fn dot(self, other: Self) -> f32 {
-        let (mut shared, mut sum) = (self.mask & other.mask, 0.0);
-        while shared != 0 {
-            let before = (shared - 1) & !shared;
-            let own = self.values[(self.mask & before).count_ones() as usize];
-            sum = own.mul_add(
-                other.values[(other.mask & before).count_ones() as usize],
-                sum,
-            );
-            shared &= shared - 1;
-        }
-        sum
     }
 }

@@ -9,141 +9,42 @@ use pulp::bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
-use super::masked::{MaskedRows, RUN, Run};
-use super::{Dense, Part, fill_tiles};
+use super::bands::{BAND, Band, Bands};
+use super::product::mirror;
+use super::run::{RUN, Run};
+use super::{Dense, Part};
 
-/// The rows of a band. A tile of the result holds whole bands.
-const BAND: usize = 128;
 /// The sums that are kept in registers.
 const VECTORS: usize = 8;
-/// Up to this many rows on either side, single products are quicker than bands.
-const THIN: usize = 3;
-
-impl MaskedRows {
-    /// The product of each row with each row of `other`.
-    pub fn products(&self, other: &Self) -> Dense {
-        if self.rows().min(other.rows()) <= THIN {
-            let mut out = Dense::zeros(self.rows(), other.rows());
-            let cells = out.values.par_iter_mut().enumerate();
-            cells.for_each(|(cell, value)| {
-                *value = self
-                    .dot(cell / other.rows(), other, cell % other.rows())
-                    .into();
-            });
-            return out;
-        }
-        match Part::of(self, other) {
-            Part::Lower => {
-                let bands = Bands::new(self);
-                bands.products(&bands)
-            }
-            Part::All => Bands::new(self).products(&Bands::new(other)),
-        }
-    }
-}
-
-/// Rows that are regrouped for products.
-pub(crate) struct Bands {
-    rows: usize,
-    bands: Vec<Band>,
-}
-
-/// The runs of up to [`BAND`] rows, by their places.
-struct Band {
-    /// For each place and one more, the position of its first run and of its first value.
-    starts: Vec<[usize; 2]>,
-    runs: Vec<BandRun>,
-    values: Vec<f32>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct BandRun {
-    row: usize,
-    mask: u64,
-}
+/// The left bands that share each panel. Their totals still fit the second-level cache.
+const LEFT_BANDS: usize = 8;
 
 impl Bands {
-    pub fn new(source: &MaskedRows) -> Self {
-        let rows = source.rows();
-        let band = |number| Band::new(source, number * BAND);
-        let bands = (0..rows.div_ceil(BAND)).into_par_iter().map(band).collect();
-        Self { rows, bands }
-    }
-
     /// The product of each row with each row of `other`.
     pub fn products(&self, other: &Self) -> Dense {
         let mut out = Dense::zeros(self.rows, other.rows);
-        fill_tiles(&mut out, Part::of(self, other), |row, column, mut tile| {
-            let left = &self.bands[row / BAND..][..tile.nrows().div_ceil(BAND)];
-            for first in (0..tile.ncols()).step_by(BAND) {
-                let width = BAND.min(tile.ncols() - first);
-                Arch::new().dispatch(Kernel {
-                    left,
-                    right: &other.bands[(column + first) / BAND],
-                    out: tile.as_mut().subcols_mut(first, width),
-                });
+        let is_symmetric = Part::of(self, other) == Part::Lower;
+        let mut kernels = Vec::new();
+        let mut rest = out.view_mut();
+        for (number, right) in other.bands.iter().enumerate() {
+            let width = BAND.min(rest.ncols());
+            let strip;
+            (strip, rest) = rest.split_at_col_mut(width);
+            let first = if is_symmetric { number } else { 0 };
+            let (_, mut below) = strip.split_at_row_mut(first * BAND);
+            for left in self.bands[first..].chunks(LEFT_BANDS) {
+                let height = below.nrows().min(left.len() * BAND);
+                let out;
+                (out, below) = below.split_at_row_mut(height);
+                kernels.push(Kernel { left, right, out });
             }
-        });
+        }
+        let kernels = kernels.into_par_iter().with_max_len(1);
+        kernels.for_each(|kernel| Arch::new().dispatch(kernel));
+        if is_symmetric {
+            mirror(&mut out, BAND);
+        }
         out
-    }
-}
-
-impl Band {
-    fn new(source: &MaskedRows, first: usize) -> Self {
-        let rows = first..source.rows().min(first + BAND);
-        let mut starts = vec![[0; 2]; source.columns.div_ceil(RUN) + 1];
-        for run in rows.clone().flat_map(|row| source.runs(row)) {
-            let [runs, values] = &mut starts[run.place];
-            *runs += 1;
-            *values += run.values.len();
-        }
-        let [mut runs, mut values] = [0; 2];
-        for start in &mut starts {
-            (runs, values) = (runs + start[0], values + start[1]);
-            *start = [runs, values];
-        }
-        let (mut runs, mut values) = (vec![BandRun::default(); runs], vec![0.0; values]);
-        // Filling backwards turns each place's end into its start.
-        for row in rows.rev() {
-            for run in source.runs(row) {
-                let [next_run, next_value] = &mut starts[run.place];
-                *next_run -= 1;
-                *next_value -= run.values.len();
-                runs[*next_run] = BandRun {
-                    row: row - first,
-                    mask: run.mask,
-                };
-                values[*next_value..][..run.values.len()].copy_from_slice(run.values);
-            }
-        }
-        Self {
-            starts,
-            runs,
-            values,
-        }
-    }
-
-    fn has(&self, place: usize) -> bool {
-        self.starts[place] != self.starts[place + 1]
-    }
-
-    /// Visits the runs at one place, each with its row.
-    #[inline(always)]
-    fn for_each(&self, place: usize, mut visit: impl FnMut(usize, Run)) {
-        let ([first, first_value], [end, _]) = (self.starts[place], self.starts[place + 1]);
-        let mut rest = &self.values[first_value..];
-        for &BandRun { row, mask } in &self.runs[first..end] {
-            let values;
-            (values, rest) = rest.split_at(mask.count_ones() as usize);
-            visit(
-                row,
-                Run {
-                    place,
-                    mask,
-                    values,
-                },
-            );
-        }
     }
 }
 
@@ -165,7 +66,7 @@ impl WithSimd for Kernel<'_> {
         let height = self.left.len() * BAND;
         let mut panels = vec![[zeros; RUN]; slices];
         let mut totals = vec![zeros; slices * height];
-        for place in (0..self.right.starts.len() - 1).filter(|&place| self.right.has(place)) {
+        for place in self.right.places() {
             panels.fill([zeros; RUN]);
             let cells: &mut [f32] = cast_slice_mut(panels.as_flattened_mut().as_flattened_mut());
             self.right.for_each(

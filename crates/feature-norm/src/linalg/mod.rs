@@ -1,5 +1,6 @@
 //! Linear algebra, with results that do not depend on the thread count.
 
+mod bands;
 mod decompose;
 mod dense;
 mod krylov;
@@ -8,13 +9,14 @@ mod masked;
 mod masked_product;
 mod packed;
 mod product;
+mod run;
 
+pub(crate) use bands::Bands;
 pub(crate) use decompose::pivoted_cholesky;
 pub(crate) use dense::Dense;
 pub(crate) use krylov::{Noise, top_directions};
 pub(crate) use lower::Lower;
 pub(crate) use masked::MaskedRows;
-pub(crate) use masked_product::Bands;
 pub(crate) use product::{Part, add_product, fill_tiles, product, subtract_product};
 
 /// The depth of operands that are copied piece by piece for a product. It is just under faer's own
@@ -45,6 +47,15 @@ pub(crate) fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
 pub(crate) fn add_scaled<T: Copy + Into<f64>>(target: &mut [f64], factor: f64, source: &[T]) {
     for (target, &source) in target.iter_mut().zip(source) {
         *target += factor * source.into();
+    }
+}
+
+/// Removes from `vector` what lies along some orthonormal rows.
+pub(crate) fn remove_span(vector: &mut [f64], rows: &Dense) {
+    // The second pass removes the rounding error of the first.
+    for index in (0..rows.rows).chain(0..rows.rows) {
+        let overlap = dot(vector, rows.row(index));
+        add_scaled(vector, -overlap, rows.row(index));
     }
 }
 

@@ -11,23 +11,23 @@ use super::Dense;
 
 /// faer uses its general kernel when the product of the three sizes exceeds this cubed.
 const SMALL: usize = 16;
-/// The side of the output tiles that run in parallel. It is three bands of masked rows.
+/// The side of the output tiles that run in parallel.
 const TILE: usize = 384;
 
 /// A·Bᵀ, in parallel.
 pub(crate) fn product(a: MatRef<f64>, b: MatRef<f64>) -> Dense {
     let mut out = Dense::zeros(a.nrows(), b.nrows());
-    add_in_tiles(&mut out, 1.0, a, b);
+    add_in_tiles(&mut out, Part::All, 1.0, a, b);
     out
 }
 
 /// out −= A·Bᵀ, in parallel.
-pub(crate) fn subtract_product(out: &mut Dense, a: MatRef<f64>, b: MatRef<f64>) {
-    add_in_tiles(out, -1.0, a, b);
+pub(crate) fn subtract_product(out: &mut Dense, part: Part, a: MatRef<f64>, b: MatRef<f64>) {
+    add_in_tiles(out, part, -1.0, a, b);
 }
 
-fn add_in_tiles(out: &mut Dense, factor: f64, a: MatRef<f64>, b: MatRef<f64>) {
-    fill_tiles(out, Part::All, |row, column, tile| {
+fn add_in_tiles(out: &mut Dense, part: Part, factor: f64, a: MatRef<f64>, b: MatRef<f64>) {
+    fill_tiles(out, part, |row, column, tile| {
         let (a, b) = (
             a.subrows(row, tile.nrows()),
             b.subrows(column, tile.ncols()),
@@ -103,12 +103,17 @@ pub(crate) fn fill_tiles(
         }
     });
     if part == Part::Lower {
-        let mut rest = out.view_mut();
-        while rest.nrows() > TILE {
-            let (_, mut above, below, next) = rest.split_at_mut(TILE, TILE);
-            above.rb_mut().copy_from(below.transpose());
-            rest = next;
-        }
+        mirror(out, TILE);
+    }
+}
+
+/// Fills the tiles above a square matrix's diagonal from those below it. Each has this `side`.
+pub(super) fn mirror(out: &mut Dense, side: usize) {
+    let mut rest = out.view_mut();
+    while rest.nrows() > side {
+        let (_, mut above, below, next) = rest.split_at_mut(side, side);
+        above.rb_mut().copy_from(below.transpose());
+        rest = next;
     }
 }
 

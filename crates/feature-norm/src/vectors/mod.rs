@@ -188,7 +188,8 @@ impl Remainder {
 
     fn products(&self, other: &Self) -> Dense {
         let mut out = self.inputs.products(&other.inputs);
-        subtract_product(&mut out, self.spanned.view(), other.spanned.view());
+        let part = Part::of(self, other);
+        subtract_product(&mut out, part, self.spanned.view(), other.spanned.view());
         out.for_each_row(|index, row| {
             for (value, scale) in row.iter_mut().zip(&other.scales) {
                 *value *= self.scales[index] * scale;

@@ -67,14 +67,15 @@ fn few_directions_of_variation_are_all_found_among_many_rows() {
 fn a_product_has_the_same_bits_alone_as_in_a_block() {
     let background = sparse(&random(6, (40, 900), 0.3, 0.0));
     let chain = Chain::fit_low_rank(CHAINS[0], &background, &speakers(40), 10).unwrap();
-    let rows = random(7, (140, 900), 0.3, 0.0);
+    // More rows than one task of a product takes.
+    let rows = random(7, (1100, 900), 0.3, 0.0);
     let all = chain.apply(&sparse(&rows)).unwrap();
     let block = all.inner_products(&all).unwrap().into_vec();
-    for row in [0, 127, 128, 139] {
+    for row in [0, 127, 128, 1023, 1024, 1099] {
         let one = chain.apply(&sparse(&rows[row..=row])).unwrap();
         assert_eq!(
             one.inner_products(&all).unwrap().as_slice(),
-            &block[row * 140..][..140]
+            &block[row * 1100..][..1100]
         );
     }
 }

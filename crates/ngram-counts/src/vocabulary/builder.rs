@@ -111,7 +111,7 @@ impl VocabularyBuilder {
         if background.is_empty() {
             Err(Error::EmptyVocabulary)
         } else {
-            Ok(Vocabulary { background })
+            Ok(Vocabulary::of(background))
         }
     }
 }

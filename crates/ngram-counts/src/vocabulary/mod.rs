@@ -1,6 +1,7 @@
 //! The n-grams that become the columns of a matrix.
 
 mod builder;
+mod column_tables;
 mod rows;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ pub use builder::{VocabularyBuilder, VocabularyOptions};
 pub use rows::{Matrix, Row};
 use serde::{Deserialize, Serialize};
 
+use self::column_tables::ColumnTables;
 use crate::error::{Error, require};
 use crate::{Counts, Ngram};
 
@@ -18,6 +20,8 @@ use crate::{Counts, Ngram};
 pub struct Vocabulary {
     /// The chosen n-grams with their totals in the background.
     background: Counts,
+    #[serde(skip)]
+    tables: ColumnTables,
 }
 
 impl Vocabulary {
@@ -36,9 +40,12 @@ impl Vocabulary {
         require(!listed.is_empty(), "a vocabulary needs at least one n-gram")?;
         // An n-gram that is listed twice has been counted twice.
         let distinct = listed.iter().map(|(ngram, _)| (ngram.tokens(), 1.0));
-        Ok(Self {
-            background: Counts::from_pairs(distinct)?,
-        })
+        Ok(Self::of(Counts::from_pairs(distinct)?))
+    }
+
+    fn of(background: Counts) -> Self {
+        let tables = ColumnTables::default();
+        Self { background, tables }
     }
 
     /// The number of columns.

@@ -45,10 +45,11 @@ impl Vocabulary {
         let most = side.len().min(self.len());
         let (mut columns, mut values) = (Vec::with_capacity(most), Vec::with_capacity(most));
         for order in (1..=self.order()).filter(|&order| !self.columns_of_order(order).is_empty()) {
+            let (known, first) = (&self.background, self.columns_of_order(order).start);
             let in_table = match order {
-                1 => self.find_in_table::<1>(side, &background_ids),
-                2 => self.find_in_table::<2>(side, &background_ids),
-                3 => self.find_in_table::<3>(side, &background_ids),
+                1 => self.tables.find::<1>(known, first, side, &background_ids),
+                2 => self.tables.find::<2>(known, first, side, &background_ids),
+                3 => self.tables.find::<3>(known, first, side, &background_ids),
                 _ => None,
             };
             let found = in_table.unwrap_or_else(|| self.find(side, order, &background_ids));
@@ -60,7 +61,11 @@ impl Vocabulary {
             columns.extend(found.iter().map(|&(column, _)| column));
             values.extend(found.iter().map(|&(_, count)| (count / total) as f32));
         }
-        if values.contains(&0.0) {
+        // A fold has no early exit, so it vectorises.
+        if values
+            .iter()
+            .fold(false, |any, &value| any | (value == 0.0))
+        {
             let mut kept = values.iter().map(|&value| value > 0.0);
             columns.retain(|_| kept.next() == Some(true));
             values.retain(|&value| value > 0.0);
@@ -85,49 +90,6 @@ impl Vocabulary {
             found.ok().map(|at| (first + at) as u32)
         };
         side.tokens().iter().map(id_of).collect()
-    }
-
-    /// As [`find`](Self::find), through a table of every possible n-gram. There is no answer unless the
-    /// tokens are so few, as phones are, that making the table is quicker than searching.
-    fn find_in_table<const ORDER: usize>(
-        &self,
-        side: &Counts,
-        background_ids: &[Option<u32>],
-    ) -> Option<Vec<(u32, f64)>> {
-        const CELLS_FOR_AN_NGRAM: usize = 32;
-        const NO_COLUMN: u32 = u32::MAX;
-        let (own, known) = (side.grams(ORDER), self.background.grams(ORDER));
-        // One more id stands for every token that the background lacks.
-        let unknown = self.background.tokens().len();
-        let cells = (unknown + 1).checked_pow(ORDER as u32)?;
-        if (side.width(), self.background.width()) != (1, 1)
-            || cells > CELLS_FOR_AN_NGRAM * own.counts.len()
-        {
-            return None;
-        }
-        let cell = |ids: [usize; ORDER]| {
-            ids.into_iter()
-                .fold(0, |cell, id| cell * (unknown + 1) + id)
-        };
-        let mut columns = vec![NO_COLUMN; cells];
-        let first_column = self.columns_of_order(ORDER).start as u32;
-        for (key, column) in known.keys.as_chunks::<ORDER>().0.iter().zip(first_column..) {
-            columns[cell(key.map(usize::from))] = column;
-        }
-        let mut ids = [unknown; 256];
-        for (id, known) in ids.iter_mut().zip(background_ids) {
-            *id = known.map_or(unknown, |known| known as usize);
-        }
-        let keys = own.keys.as_chunks::<ORDER>().0.iter();
-        let of_keys = keys.map(|key| columns[cell(key.map(|id| ids[usize::from(id)]))]);
-        let mut found = Vec::from_iter(of_keys.zip(own.counts.iter().copied()));
-        if found
-            .iter()
-            .fold(false, |any, &(column, _)| any | (column == NO_COLUMN))
-        {
-            found.retain(|&(column, _)| column != NO_COLUMN);
-        }
-        Some(found)
     }
 
     /// The column and count of each of the side's n-grams of one order that has a column. Both
