@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::column_ranges::{ColumnRange, column_sums};
 use crate::error::{Error, Result};
 use crate::matrix::{self, Matrix};
 
@@ -40,25 +41,9 @@ impl Emphasis {
         Error::check_size("speaker labels", speakers.len(), background.rows())?;
         let rows_of = matrix::rows_by_speaker(speakers);
 
-        let mut moments = vec![Moments::default(); background.cols()];
-        let mut speaker_sums = vec![0.0; background.cols()];
-        for rows in &rows_of {
-            for &row in rows {
-                for (column, value) in matrix::entries(background, row) {
-                    speaker_sums[column] += value;
-                    moments[column].sum += value;
-                    moments[column].squares += value * value;
-                }
-            }
-            let share = (rows.len() as f64).recip();
-            // Taking a sum leaves 0, so each column counts once and is ready for the next speaker.
-            for &row in rows {
-                for (column, _) in matrix::entries(background, row) {
-                    let sum = std::mem::take(&mut speaker_sums[column]);
-                    moments[column].speaker_squares += sum.powi(2) * share;
-                }
-            }
-        }
+        let moments = column_sums(background, |range, moments| {
+            add_moments(&range, &rows_of, moments);
+        });
 
         let rows = background.rows() as f64;
         let freedom = (background.rows() - rows_of.len()) as f64;
@@ -87,6 +72,28 @@ impl Emphasis {
         matrix::check(matrix, self.weights.len())?;
         matrix::map_with_columns(matrix, &self.weights, matrix::weighted);
         Ok(())
+    }
+}
+
+/// Adds to the moments of a range's columns. `rows_of` lists each speaker's rows.
+fn add_moments(range: &ColumnRange, rows_of: &[Vec<usize>], moments: &mut [Moments]) {
+    let mut speaker_sums = vec![0.0; moments.len()];
+    for rows in rows_of {
+        for &row in rows {
+            for (column, value) in range.entries(row) {
+                speaker_sums[column] += value;
+                moments[column].sum += value;
+                moments[column].squares += value * value;
+            }
+        }
+        let share = (rows.len() as f64).recip();
+        // Taking a sum leaves 0, so each column counts once and is ready for the next speaker.
+        for &row in rows {
+            for (column, _) in range.entries(row) {
+                let sum = std::mem::take(&mut speaker_sums[column]);
+                moments[column].speaker_squares += sum.powi(2) * share;
+            }
+        }
     }
 }
 

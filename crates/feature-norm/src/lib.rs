@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod chain;
+mod column_ranges;
 mod dense_matrix;
 mod emphasis;
 mod error;

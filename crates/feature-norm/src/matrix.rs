@@ -136,21 +136,6 @@ pub(crate) fn column_counts(matrix: &Matrix) -> Vec<usize> {
     counts
 }
 
-/// The mean of the rows, each first multiplied by `factor(row)`.
-pub(crate) fn mean_row(matrix: &Matrix, factor: impl Fn(usize) -> f64) -> Vec<f64> {
-    let mut sums = vec![0.0; matrix.cols()];
-    for index in 0..matrix.rows() {
-        let factor = factor(index);
-        for (column, value) in entries(matrix, index) {
-            sums[column] += factor * value;
-        }
-    }
-    for sum in &mut sums {
-        *sum /= matrix.rows() as f64;
-    }
-    sums
-}
-
 /// The rows of each speaker, in the order of their labels.
 pub(crate) fn rows_by_speaker(speakers: &[usize]) -> Vec<Vec<usize>> {
     let mut rows_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();

@@ -8,12 +8,15 @@ use phonoprint_config::Config;
 use phonoprint_corpus::{IdCell, ScoreWriter};
 use phonoprint_extract::Result;
 use phonoprint_report::{Provenance, Report, ResultMetrics, Skipped};
+use rayon::prelude::*;
 
 use crate::Output;
 use crate::round_trials::{RoundModel, RoundTrials};
 use crate::score_log::{Place, ScoreLog};
 
 const CONFIG_FILE: &str = "config.toml";
+/// About this many rows of a score file are formatted at a time, while those before are written.
+const ROWS_AT_ONCE: usize = 1 << 17;
 
 /// The scores and metrics of every system of a run.
 pub struct Outcome {
@@ -139,7 +142,7 @@ impl Outcome {
     }
 
     fn write_scores(&self, set: &ScoreSet, out: &mut dyn Write) -> io::Result<()> {
-        let mut writer = ScoreWriter::new(out, self.is_labelled)?;
+        ScoreWriter::new(&mut *out, self.is_labelled)?;
         let names = |round: &Arc<RoundTrials>| {
             round
                 .sides
@@ -148,15 +151,48 @@ impl Outcome {
                 .collect()
         };
         let names: Vec<Vec<IdCell>> = self.rounds.iter().map(names).collect::<io::Result<_>>()?;
-        for (round, RoundModel { model, labels }, place) in self.models(set) {
-            let name = IdCell::new(&model.name)?;
-            let scores = self.log.read(place).map_err(io::Error::other)?;
-            for (index, (&test, score)) in model.tests.iter().zip(scores).enumerate() {
-                let label = labels.as_ref().map(|labels| labels[index]);
-                writer.write(&name, &names[round][test], score, label)?;
+        let mut models = self.models(set);
+        let mut ready: Vec<Vec<u8>> = Vec::new();
+        loop {
+            let (mut some, mut rows) = (Vec::new(), 0);
+            while rows < ROWS_AT_ONCE
+                && let Some((round, model, place)) = models.next()
+            {
+                rows += model.model.tests.len();
+                some.push((model, place, &names[round]));
             }
+            let mut next = Ok(Vec::new());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    let all = some.par_iter();
+                    let texts = all.map(|(model, place, names)| self.rows(model, place, names));
+                    next = texts.collect();
+                });
+                ready.iter().try_for_each(|text| out.write_all(text))
+            })?;
+            if some.is_empty() {
+                return Ok(());
+            }
+            ready = next?;
         }
-        Ok(())
+    }
+
+    /// One model's rows of a score file. `names` are those of its round's sides.
+    fn rows(
+        &self,
+        RoundModel { model, labels }: &RoundModel,
+        place: &Place,
+        names: &[IdCell],
+    ) -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        let mut writer = ScoreWriter::without_header(&mut text, self.is_labelled);
+        let name = IdCell::new(&model.name)?;
+        let scores = self.log.read(place).map_err(io::Error::other)?;
+        for (index, (&test, score)) in model.tests.iter().zip(scores).enumerate() {
+            let label = labels.as_ref().map(|labels| labels[index]);
+            writer.write(&name, &names[test], score, label)?;
+        }
+        Ok(text)
     }
 }
 

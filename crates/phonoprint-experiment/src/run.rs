@@ -85,13 +85,19 @@ impl Run<'_> {
                 for block in blocks {
                     self.workspace.cancellation().check()?;
                     let scores = score(&*system, &block.trials)?;
-                    for (model, scores) in block.trials.models.iter().zip(&scores) {
-                        let place = self.log.append(scores)?;
-                        places.entry(model.enrolment.len()).or_default().push(place);
-                    }
-                    for tally in &mut tallies {
-                        tally.add(&batch.trials, &block.models, &scores);
-                    }
+                    let log = || -> Result<()> {
+                        for (model, scores) in block.trials.models.iter().zip(&scores) {
+                            let place = self.log.append(scores)?;
+                            places.entry(model.enrolment.len()).or_default().push(place);
+                        }
+                        Ok(())
+                    };
+                    let tally = || {
+                        for tally in &mut tallies {
+                            tally.add(&batch.trials, &block.models, &scores);
+                        }
+                    };
+                    rayon::join(log, tally).0?;
                 }
             }
             self.task.advance(1)?;

@@ -4,6 +4,7 @@ use super::batch::Batch;
 use super::frame::Frame;
 use super::step::Step;
 use super::{Chain, MAX_EXACT_VALUES, MIN_SHRINKAGE, Projection, leading, scatter};
+use crate::column_ranges::column_means;
 use crate::error::{Error, Result};
 use crate::linalg::Dense;
 use crate::matrix::{self, Matrix};
@@ -192,7 +193,7 @@ impl Fitting<'_> {
         let needed = last_unit.map_or(0, |index| index + 1);
         let background = self.background;
         let factors = &self.rows_after(needed).factors[0];
-        let mut input_mean = matrix::mean_row(background, |row| factors[row]);
+        let mut input_mean = column_means(background, |row, x| factors[row] * x);
         if self.chain.frame.cover(&input_mean) {
             (self.batch, self.applied) = (None, 0);
         }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::Projection;
 use super::frame::Frame;
+use crate::column_ranges::column_means;
 use crate::error::Result;
 use crate::linalg::{
     Bands, Dense, Lower, MaskedRows, Noise, add_scaled, dot, norm, pivoted_cholesky, product,
@@ -53,7 +54,7 @@ pub(super) fn frame(
             }
         }
     }
-    let mean = matrix::mean_row(background, |_| 1.0);
+    let mean = column_means(background, |_, x| x);
     let most_columns = LEAST_COLUMNS.max(MOST_VALUES / within.max(total).max(1));
     let columns = varying_columns(background, &mean, most_columns);
     let deviations = Deviations::new(projections, background, &mean, &columns);
@@ -68,7 +69,7 @@ pub(super) fn frame(
     let mut directions = MaskedRows::new(background.cols());
     (0..found.rows).for_each(|row| directions.push(&columns, rounded(found.row(row))));
     // Centring subtracts the first of these before a step of unit length, and the second after it.
-    let weighted_mean = matrix::mean_row(background, |row| deviations.factors[row]);
+    let weighted_mean = column_means(background, |row, x| deviations.factors[row] * x);
     let further = further_directions([mean, weighted_mean], &found, &columns);
     for index in 0..further.rows {
         let used = (0..).zip(rounded(further.row(index)));
@@ -178,11 +179,10 @@ impl Deviations {
 fn varying_columns(background: &Matrix, mean: &[f64], most: usize) -> Vec<u32> {
     let mut columns: Vec<u32> = (0..background.cols() as u32).collect();
     if columns.len() > most {
-        let rows = background.rows() as f64;
-        let mut scatter: Vec<f64> = mean.iter().map(|mean| -rows * mean * mean).collect();
-        matrix::all_entries(background).for_each(|(column, x)| scatter[column] += x * x);
+        let squares = column_means(background, |_, x| x * x);
+        let variance = |column: u32| squares[column as usize] - mean[column as usize].powi(2);
         columns.select_nth_unstable_by(most, |&a, &b| {
-            (scatter[b as usize].total_cmp(&scatter[a as usize])).then(a.cmp(&b))
+            variance(b).total_cmp(&variance(a)).then(a.cmp(&b))
         });
         columns.truncate(most);
         columns.sort_unstable();

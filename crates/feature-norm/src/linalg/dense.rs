@@ -80,17 +80,18 @@ impl Dense {
     }
 
     pub fn transposed(&self) -> Self {
-        /// Rows that are read side by side, so that each line of the result is written whole.
+        /// Columns that are read side by side, so that each line of the source is used whole.
         const GROUP: usize = 8;
         let mut transposed = Self::zeros(self.columns, self.rows);
-        for first in (0..self.rows).step_by(GROUP) {
-            let group = first..self.rows.min(first + GROUP);
-            for (column, out) in transposed.values.chunks_mut(self.rows).enumerate() {
-                for row in group.clone() {
-                    out[row] = self.values[row * self.columns + column];
+        let groups = transposed.values.par_chunks_mut(GROUP * self.rows.max(1));
+        groups.enumerate().for_each(|(number, group)| {
+            for row in 0..self.rows {
+                let values = &self.row(row)[number * GROUP..];
+                for (out, &value) in group[row..].iter_mut().step_by(self.rows).zip(values) {
+                    *out = value;
                 }
             }
-        }
+        });
         transposed
     }
 

@@ -56,16 +56,20 @@ impl MaskedRows {
 
     pub fn from_sparse(source: &Matrix) -> Self {
         let mut rows = Self::new(source.cols());
-        rows.values.reserve_exact(source.nnz());
-        for index in 0..source.rows() {
-            let (columns, values) = matrix::row(source, index);
-            rows.push(columns, values.iter().copied());
-        }
-        rows
+        let mark_columns =
+            || (0..source.rows()).for_each(|index| rows.push_columns(matrix::row(source, index).0));
+        let (values, ()) = rayon::join(|| source.data().to_vec(), mark_columns);
+        Self { values, ..rows }
     }
 
     /// Adds a row that has one value in each of these ascending columns.
     pub fn push(&mut self, columns: &[u32], values: impl IntoIterator<Item = f32>) {
+        self.push_columns(columns);
+        self.values.extend(values);
+    }
+
+    /// Adds all of a row but its values.
+    fn push_columns(&mut self, columns: &[u32]) {
         let first = self.masks.len();
         let most = columns.len().min(self.columns.div_ceil(RUN));
         self.places.resize(first + most, 0);
@@ -82,8 +86,7 @@ impl MaskedRows {
         }
         self.places.truncate(first + count);
         self.masks.truncate(first + count);
-        self.values.extend(values);
-        self.end_row();
+        self.end_row(columns.len());
     }
 
     pub fn rows(&self) -> usize {
@@ -99,7 +102,7 @@ impl MaskedRows {
             self.places.extend_from_slice(&source.places[runs.clone()]);
             self.masks.extend_from_slice(&source.masks[runs]);
             self.values.extend_from_slice(source.values(row));
-            self.end_row();
+            self.end_row(source.values(row).len());
         }
     }
 
@@ -191,11 +194,12 @@ impl MaskedRows {
         })
     }
 
-    fn end_row(&mut self) {
+    /// Ends a row of so many `values`.
+    fn end_row(&mut self, values: usize) {
         self.bands.take();
         self.starts.push(Start {
             run: self.masks.len(),
-            value: self.values.len(),
+            value: self.starts[self.rows()].value + values,
         });
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::column_ranges::column_means;
 use crate::error::{Error, Result};
 use crate::matrix::{self, Matrix};
 
@@ -30,7 +31,7 @@ impl<'a> Background<'a> {
             return Ok(given.into());
         }
         check_frequencies(matrix::all_entries(self.matrix))?;
-        Ok(matrix::mean_row(self.matrix, |_| 1.0).into())
+        Ok(column_means(self.matrix, |_, x| x).into())
     }
 }
 

@@ -2,13 +2,14 @@
 
 use super::Background;
 use super::weight::Weights;
+use crate::column_ranges::column_means;
 use crate::error::Result;
-use crate::matrix::{all_entries, mean_row};
+use crate::matrix::all_entries;
 
 pub(super) fn fit(background: &Background) -> Result<Weights> {
     let rows = background.matrix.rows();
     // Two passes, so that a constant column has a variance of exactly zero.
-    let means = mean_row(background.matrix, |_| 1.0);
+    let means = column_means(background.matrix, |_, x| x);
     let mut sums = vec![(0.0, rows); means.len()];
     all_entries(background.matrix).for_each(|(column, p)| {
         let (squares, absent) = &mut sums[column];

@@ -15,10 +15,22 @@ pub struct ScoreWriter<W> {
 impl<W: Write> ScoreWriter<W> {
     /// Writes the header. `out` should be buffered.
     pub fn new(out: W, labelled: bool) -> io::Result<Self> {
-        Ok(Self {
-            rows: Rows::new(out, &["model", "side", "score"], labelled)?,
+        let mut writer = Self::without_header(out, labelled);
+        writer.rows.write_header()?;
+        Ok(writer)
+    }
+
+    /// A writer of rows that will follow those of another.
+    pub fn without_header(out: W, labelled: bool) -> Self {
+        let columns = &["model", "side", "score"];
+        Self {
+            rows: Rows {
+                out,
+                columns,
+                labelled,
+            },
             line: String::new(),
-        })
+        }
     }
 
     /// Writes a trial, which has a label exactly if the file does. The score keeps every bit.
@@ -105,14 +117,19 @@ struct Rows<W> {
 }
 
 impl<W: Write> Rows<W> {
-    fn new(mut out: W, columns: &'static [&'static str], labelled: bool) -> io::Result<Self> {
-        let label = labelled.then_some("label");
-        write_row(&mut out, columns.iter().copied().chain(label))?;
-        Ok(Self {
+    fn new(out: W, columns: &'static [&'static str], labelled: bool) -> io::Result<Self> {
+        let mut rows = Self {
             out,
             columns,
             labelled,
-        })
+        };
+        rows.write_header()?;
+        Ok(rows)
+    }
+
+    fn write_header(&mut self) -> io::Result<()> {
+        let label = self.labelled.then_some("label");
+        write_row(&mut self.out, self.columns.iter().copied().chain(label))
     }
 
     fn label(&self, label: Option<bool>) -> io::Result<Option<&'static str>> {

@@ -1,10 +1,14 @@
 //! Building sparse matrices row by row.
 
 use feature_norm::Matrix;
+use phonoprint_extract::Side;
+use rayon::prelude::*;
 use sprs::CsVecViewI;
 
-/// Sides are vectorised this many at a time, which bounds the copies made on the way.
-pub(super) const SIDES_AT_ONCE: usize = 128;
+use crate::Result;
+
+/// A thread vectorises this many sides at a time, which bounds the copies made on the way.
+const SIDES_AT_ONCE: usize = 128;
 
 /// A matrix that grows downwards.
 pub(super) struct Stack {
@@ -24,9 +28,33 @@ impl Stack {
         }
     }
 
+    /// A matrix with a row for each side. `make` gives the rows of a few sides, and `push` adds them
+    /// while the next are made.
+    pub fn of_sides<Rows: Send>(
+        width: usize,
+        sides: &[Side],
+        make: impl Fn(&[Side]) -> Result<Rows> + Sync,
+        push: impl Fn(&mut Self, Rows) + Sync,
+    ) -> Result<Matrix> {
+        let push_all = |stack: &mut Self, ready: Vec<Rows>| {
+            for rows in ready {
+                stack.expect(sides.len());
+                push(stack, rows);
+            }
+        };
+        let (mut stack, mut ready) = (Self::new(width), Vec::new());
+        for some in sides.chunks(SIDES_AT_ONCE * rayon::current_num_threads()) {
+            let make_all = || some.par_chunks(SIDES_AT_ONCE).map(&make).collect();
+            let ((), next): (_, Result<_>) = rayon::join(|| push_all(&mut stack, ready), make_all);
+            ready = next?;
+        }
+        push_all(&mut stack, ready);
+        Ok(stack.finish())
+    }
+
     /// Makes room for so many `rows` in all, if they are about as full as those so far. Growing by
     /// steps would copy everything several times.
-    pub fn expect(&mut self, rows: usize) {
+    fn expect(&mut self, rows: usize) {
         let so_far = self.starts.len() - 1;
         if so_far > 0 && self.values.capacity() < self.values.len() / so_far * rows {
             let more = (self.values.len() / so_far + 1) * (rows - so_far) * 9 / 8;

@@ -9,7 +9,7 @@ use phonoprint_config::{FeatureSpec, PartSpec};
 use phonoprint_extract::{Form, Needs, Side, View};
 use rayon::prelude::*;
 
-use super::matrices::{SIDES_AT_ONCE, Stack};
+use super::matrices::Stack;
 use super::{ngrams, traits};
 use crate::stored::{Fitted, Source};
 use crate::{Context, Error, Result, Term, Trials};
@@ -101,15 +101,12 @@ impl Source {
 
     /// A row for each side.
     pub(super) fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
-        let mut stack = Stack::new(self.columns());
-        for some in sides.chunks(SIDES_AT_ONCE) {
-            stack.expect(sides.len());
-            let rows = some.par_iter().map(|side| self.row(side));
-            for row in rows.collect::<Result<Vec<Row>>>()? {
-                stack.push([row.view()]);
-            }
-        }
-        Ok(stack.finish())
+        Stack::of_sides(
+            self.columns(),
+            sides,
+            |some| some.par_iter().map(|side| self.row(side)).collect(),
+            |stack, rows: Vec<Row>| rows.iter().for_each(|row| stack.push([row.view()])),
+        )
     }
 
     /// Its columns' contributions by n-gram or by phone, if it has either.

@@ -7,7 +7,7 @@ use feature_norm::{Matrix, Vectors};
 use phonoprint_config::VectorSpec;
 use phonoprint_extract::{Needs, Side};
 
-use super::matrices::{SIDES_AT_ONCE, Stack};
+use super::matrices::Stack;
 use super::{part, source, transforms};
 use crate::split::{numbered, thinned};
 use crate::stored::Vectoriser;
@@ -80,13 +80,12 @@ fn fit_on_all(
 impl Vectoriser {
     /// A row for each side, before the chain of transforms.
     pub(crate) fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
-        let mut stack = Stack::new(self.chain.columns());
-        for some in sides.chunks(SIDES_AT_ONCE) {
-            stack.expect(sides.len());
-            let matrices = self.parts.iter().map(|part| part.matrix(some));
-            stack.push_beside(&matrices.collect::<Result<Vec<_>>>()?);
-        }
-        Ok(stack.finish())
+        Stack::of_sides(
+            self.chain.columns(),
+            sides,
+            |some| self.parts.iter().map(|part| part.matrix(some)).collect(),
+            |stack, matrices: Vec<Matrix>| stack.push_beside(&matrices),
+        )
     }
 
     /// A row for each side, after the chain of transforms.
