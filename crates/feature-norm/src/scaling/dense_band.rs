@@ -10,6 +10,8 @@ pub(super) struct DenseBand {
     rows: usize,
     values: Vec<f32>,
     taken: Vec<usize>,
+    /// For the rows that lack some columns, each entry's column within the band.
+    offsets: Vec<u8>,
 }
 
 impl Band for DenseBand {
@@ -18,30 +20,36 @@ impl Band for DenseBand {
             rows,
             values: vec![0.0; BAND * stride(rows)],
             taken: Vec::new(),
+            offsets: Vec::new(),
         }
     }
 
     fn gather(&mut self, first: usize, rows: &[(&[u32], impl Deref<Target = [f32]>)]) {
         self.taken.clear();
+        self.offsets.clear();
         let end = first + BAND;
+        let is_full = |columns: &[u32]| columns.get(BAND - 1) == Some(&(end as u32 - 1));
         for (number, group) in rows.chunks(GROUP).enumerate() {
             for (columns, values) in group {
                 touch(values);
                 touch(columns.get(BAND - 1..BAND).unwrap_or_default());
             }
+            for (columns, _) in group.iter().filter(|(columns, _)| !is_full(columns)) {
+                touch(columns);
+            }
             let mut tile = [[0.0; BAND]; GROUP];
             for ((columns, values), line) in group.iter().zip(&mut tile) {
                 let mut taken = BAND;
-                if columns
-                    .get(BAND - 1)
-                    .is_some_and(|&last| last as usize == end - 1)
-                {
+                if is_full(columns) {
                     line.copy_from_slice(&values[..BAND]);
                 } else {
                     taken = columns[..BAND.min(columns.len())]
                         .partition_point(|&column| (column as usize) < end);
-                    for (&column, &value) in columns[..taken].iter().zip(values.iter()) {
-                        line[(column as usize - first) % BAND] = value;
+                    let start = self.offsets.len();
+                    let offset = |&column: &u32| (column as usize - first) as u8;
+                    self.offsets.extend(columns[..taken].iter().map(offset));
+                    for (&offset, &value) in self.offsets[start..].iter().zip(values.iter()) {
+                        line[usize::from(offset) % BAND] = value;
                     }
                 }
                 self.taken.push(taken);
@@ -67,14 +75,15 @@ impl Band for DenseBand {
         &mut self.values[offset * stride(self.rows)..][..self.rows]
     }
 
-    /// The band must start at a multiple of [`BAND`].
     fn scatter(&self, rows: &mut [(&[u32], &mut [f32])]) {
         let mut tile = [[0.0; GROUP]; BAND];
+        let mut offsets = &self.offsets[..];
         for (number, (group, taken)) in rows
             .chunks_mut(GROUP)
             .zip(self.taken.chunks(GROUP))
             .enumerate()
         {
+            group.iter().for_each(|(_, values)| touch(values));
             for (line, column) in tile
                 .iter_mut()
                 .zip(self.values.chunks_exact(stride(self.rows)))
@@ -88,8 +97,10 @@ impl Band for DenseBand {
                         .zip(&tile)
                         .for_each(|(value, line)| *value = line[row]);
                 } else {
-                    for (value, &column) in own.iter_mut().zip(*columns) {
-                        *value = tile[column as usize % BAND][row];
+                    let own_offsets;
+                    (own_offsets, offsets) = offsets.split_at(taken);
+                    for (value, &offset) in own.iter_mut().zip(own_offsets) {
+                        *value = tile[usize::from(offset) % BAND][row];
                     }
                 }
                 (*columns, *values) = (&columns[taken..], rest);

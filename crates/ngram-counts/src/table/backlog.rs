@@ -11,6 +11,15 @@ pub(super) struct Backlog {
     pub queues: Vec<Queue>,
     pub waiting: usize,
     pub contexts: Vec<Weighted>,
+    /// For each context, how it was last extended. A queue has one token, so this saves most lookups.
+    pub extensions: Vec<Extension>,
+}
+
+/// A token, and the context that ends in it.
+#[derive(Clone, Copy)]
+pub(super) struct Extension {
+    pub token: u32,
+    pub context: u32,
 }
 
 #[derive(Default)]

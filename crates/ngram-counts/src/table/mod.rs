@@ -10,10 +10,11 @@ mod token_rows;
 
 use rustc_hash::FxHashMap;
 
-use self::backlog::{Backlog, Queue, Sizes};
+use self::backlog::{Backlog, Extension, Queue, Sizes};
 use self::outer::DenseRow;
 use crate::error::{Error, Result, check_limit};
 use crate::sums::Weighted;
+use crate::token::NO_TOKEN;
 
 /// The empty context.
 pub(crate) const ROOT: u32 = 0;
@@ -268,17 +269,33 @@ impl Table {
     }
 
     fn clear_backlog(&mut self) -> Result<()> {
-        let mut queues = std::mem::take(&mut self.backlog.queues);
-        for (queue, token) in queues.iter_mut().zip(0..) {
-            let mut factors = &queue.factors[..];
+        let mut backlog = std::mem::take(&mut self.backlog);
+        let unextended = Extension {
+            token: NO_TOKEN,
+            context: ROOT,
+        };
+        backlog.extensions.resize(self.contexts.len(), unextended);
+        for (queue, token) in backlog.queues.iter_mut().zip(0..) {
+            let mut factors = &mut queue.factors[..];
             for Sizes { histories, next } in queue.sizes.drain(..) {
-                self.add_now(&factors[..histories], token, &factors[histories..][..next])?;
-                factors = &factors[histories + next..];
+                let product;
+                (product, factors) = factors.split_at_mut(histories + next);
+                let (contexts, next) = product.split_at_mut(histories);
+                for (context, _) in contexts.iter_mut() {
+                    let last = &mut backlog.extensions[*context as usize];
+                    if last.token != token {
+                        let context = self.extend(*context, token)?;
+                        *last = Extension { token, context };
+                    }
+                    *context = last.context;
+                }
+                self.add(contexts, next)?;
             }
             queue.factors.shrink_to(2 * queue.factors.len());
             queue.factors.clear();
         }
-        (self.backlog.queues, self.backlog.waiting) = (queues, 0);
+        backlog.waiting = 0;
+        self.backlog = backlog;
         Ok(())
     }
 
