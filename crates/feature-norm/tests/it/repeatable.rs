@@ -1,5 +1,5 @@
 use feature_norm::Projection::{Centre, UnitLength};
-use feature_norm::{Chain, Scaling, ScalingSettings};
+use feature_norm::{Chain, Emphasis, Scaling, ScalingSettings};
 
 use crate::chain::STEPS;
 use crate::data::{random, sparse, speakers};
@@ -52,6 +52,21 @@ fn products_are_identical_in_any_batch_and_on_any_threads() {
             }
         }
     }
+}
+
+#[test]
+fn emphasis_and_a_fit_of_low_rank_are_identical_on_any_threads() {
+    // So many columns that some are left out of the leading directions.
+    let (background, labels) = (sparse(&random(4, (300, 9000), 0.05, 0.0)), speakers(300));
+    let run = || {
+        let mut rows = background.clone();
+        let emphasis = Emphasis::fit(1.5, &rows, &labels).unwrap();
+        emphasis.apply(&mut rows).unwrap();
+        let chain = Chain::fit_low_rank(&STEPS[..4], &rows, &labels, 260).unwrap();
+        let vectors = chain.apply(&rows).unwrap();
+        (emphasis, vectors.inner_products(&vectors).unwrap())
+    };
+    assert!(on_threads(1, run) == on_threads(3, run));
 }
 
 #[test]
