@@ -8,6 +8,11 @@ pub(crate) fn cllr(targets: &[f64], nontargets: &[f64]) -> f64 {
     nats / std::f64::consts::LN_2
 }
 
+/// What one natural-log likelihood ratio costs, in bits.
+pub(crate) fn cost(llr: f64, is_target: bool) -> f64 {
+    mean_softplus(&[llr], if is_target { -1.0 } else { 1.0 }) / std::f64::consts::LN_2
+}
+
 /// minCllr in bits. A hull edge that holds a share t of the targets and n of the non-targets is
 /// best given the likelihood ratio t/n, and then costs ½·(t·log₂((t+n)/t) + n·log₂((t+n)/n)).
 pub(crate) fn min_cllr(hull: &[Rates]) -> f64 {

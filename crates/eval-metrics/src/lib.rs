@@ -1,19 +1,23 @@
 #![doc = include_str!("../README.md")]
 
 mod bootstrap;
+mod bounds;
 mod calibration;
 mod costs;
 mod curves;
 mod error;
 mod hull;
+mod jackknife;
 mod probit;
 mod rates;
 mod scores;
 
 pub use bootstrap::{Bootstrap, Interval, Intervals, Replicates, Trial};
+pub use bounds::Bounds;
 pub use costs::Costs;
 pub use curves::{DetPoint, TippettPoint};
 pub use error::{Error, MIN_SPEAKERS};
+pub use jackknife::cllr_interval;
 pub use probit::probit;
 pub use rates::Rates;
 pub use scores::Scores;

@@ -55,7 +55,7 @@ pub use manifest::{
     AUDIO_ENDINGS, Identity, Manifest, ManifestSide, ManifestTable, ManifestUtterance, PathPattern,
     SideIndex, folded, read_kaldi_directory, read_manifest, write_manifest,
 };
-pub use occurrence::Occurrence;
+pub use occurrence::{Excerpt, Mention, Occurrence, Quotation};
 pub use scratch::{scratch_folder, scratch_folder_in};
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;

@@ -1,4 +1,4 @@
-//! Where an n-gram was spoken.
+//! Where an n-gram was spoken, and what can be shown of that place.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,4 +13,39 @@ pub struct Occurrence {
     pub end: Option<f64>,
     /// The probability that it was spoken there. Without times, this is the utterance's count.
     pub posterior: f64,
+}
+
+/// An occurrence of one token, with the text around it if there is any to read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mention {
+    /// Where it is.
+    #[serde(flatten)]
+    pub occurrence: Occurrence,
+    /// Phones with times have none.
+    pub quotation: Option<Quotation>,
+}
+
+/// A token among its neighbours, as they were read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Quotation {
+    /// The line of a transcript on which its utterance starts.
+    pub line: Option<usize>,
+    /// The few tokens before it.
+    pub before: String,
+    /// The token.
+    pub token: String,
+    /// The few tokens after it.
+    pub after: String,
+}
+
+/// A short stretch of a recording.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// Where it starts in the recording, in seconds.
+    pub start: f64,
+    /// Where it ends.
+    pub end: f64,
+    /// Its sound as a WAV file, which is not serialised.
+    #[serde(skip)]
+    pub wav: Vec<u8>,
 }

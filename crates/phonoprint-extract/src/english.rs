@@ -164,6 +164,11 @@ pub(crate) fn measure_style(words: &[Token]) -> Measures {
     }
 }
 
+/// The share of the words that a measure of style stands for.
+pub(crate) fn share_of(measure: f64) -> f64 {
+    (measure / 100.0).powi(2)
+}
+
 /// The same stretch of speech under another label.
 pub(crate) fn relabelled(word: &Token, label: &str) -> Token {
     Token {

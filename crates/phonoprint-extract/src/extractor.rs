@@ -17,8 +17,8 @@ use crate::side_job::{Findings, SideJob};
 use crate::spill::SpillBuffer;
 use crate::stream::Stream;
 use crate::{
-    ContentHashes, Error, ErrorKind, Features, Form, Input, Needs, Result, SideInputs, Tokenized,
-    View, Workspace, list_some,
+    ContentHashes, Error, ErrorKind, Exhibit, Features, Form, Input, Needs, Result, SideInputs,
+    Tokenized, View, Workspace, list_some,
 };
 use crate::{occurrences, prose};
 
@@ -213,6 +213,11 @@ impl<'a> Extractor<'a> {
             &segments,
             ngrams,
         )
+    }
+
+    /// Reads one input of a stream again, to show what is in it.
+    pub fn exhibit<'i>(&self, stream: &str, input: &'i Input) -> Result<Exhibit<'i>> {
+        Exhibit::read(&self.streams[stream], input)
     }
 
     /// The digest of a stream's recogniser, if it has one: its program, models and settings. This

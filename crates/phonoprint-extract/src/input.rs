@@ -131,6 +131,11 @@ impl Input {
         }
     }
 
+    /// The part of the file that is taken.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
     pub(crate) fn path(&self) -> &Path {
         self.file.path()
     }

@@ -2,10 +2,10 @@
 
 use phonoprint_config::{SourceSpec, Streams};
 use score_fusion::Measures;
-use speech_features::{SAMPLE_RATE, SignalAspect, SignalMeter};
+use speech_features::{PLAIN_MEASURES, SAMPLE_RATE, SignalAspect, SignalMeter};
 
 use crate::audio::{PIECE_SECONDS, clip};
-use crate::{Error, Form, Input, Needs, Result, View};
+use crate::{Error, Form, Input, Needs, Result, View, english};
 
 /// A measure of a recording that varies less than this is constant, up to rounding.
 const LEAST_SIGNAL_DEVIATION: f64 = 1e-4;
@@ -19,6 +19,17 @@ pub struct Measure {
     pub subject: &'static str,
     /// Differences below this mean nothing.
     pub least_deviation: f64,
+}
+
+/// One side's value of a measure that a reader can judge.
+#[derive(Debug, Clone, Copy)]
+pub struct PlainValue {
+    /// What is measured.
+    pub name: &'static str,
+    /// In what.
+    pub unit: &'static str,
+    /// The side's value.
+    pub value: f64,
 }
 
 /// The views that measure the condition of what `needs` reads: one for each set of recordings, and
@@ -64,6 +75,30 @@ impl View {
             .into(),
             _ => Vec::new(),
         }
+    }
+
+    /// Those of a side's `measures` in this view that have a plain meaning.
+    pub fn plain_values(&self, measures: &Measures) -> Vec<PlainValue> {
+        let mut plain = Vec::new();
+        if self.form == Form::Signal {
+            for measure in PLAIN_MEASURES {
+                plain.extend(measures.values.get(measure.index).map(|&value| PlainValue {
+                    name: measure.name,
+                    unit: "dB",
+                    value,
+                }));
+            }
+        } else {
+            let names = ["“Uh” and “um”", "Repeated words", "Common contractions"];
+            for (name, &value) in names.into_iter().zip(&measures.values) {
+                plain.push(PlainValue {
+                    name,
+                    unit: "per 1,000 words",
+                    value: 1000.0 * english::share_of(value),
+                });
+            }
+        }
+        plain
     }
 }
 

@@ -28,11 +28,32 @@ pub(crate) fn joined(
     let mut words = Vec::new();
     for Utterance { mut tokens, .. } in strings(spec, segments)? {
         tokens.retain(|token| !is_pause(token));
-        for word in spoken_words(&tokens) {
-            words.extend(word.label.split('-').map(|part| relabelled(&word, part)));
-        }
+        words.extend(single_words(&tokens));
     }
     let is_english = english::is_language_of(&words);
+    let words = respelled(words, is_english, style);
+    Ok(vec![Segment {
+        offset: 0.0,
+        body: Body::Tokens(words.into()),
+        ..first.clone()
+    }])
+}
+
+/// The words in some tokens, split at hyphens too.
+pub(crate) fn single_words(tokens: &[Token]) -> Vec<Token> {
+    let mut words = Vec::new();
+    for word in spoken_words(tokens) {
+        words.extend(word.label.split('-').map(|part| relabelled(&word, part)));
+    }
+    words
+}
+
+/// The words as they are counted: in one spelling, and without apostrophes.
+pub(crate) fn respelled(
+    mut words: Vec<Token>,
+    is_english: bool,
+    style: Option<Style>,
+) -> Vec<Token> {
     if is_english {
         words = english::in_plain_spelling(&words);
     }
@@ -42,9 +63,5 @@ pub(crate) fn joined(
     for word in words.iter_mut().filter(|word| word.label.contains('\'')) {
         word.label = word.label.replace('\'', "").into();
     }
-    Ok(vec![Segment {
-        offset: 0.0,
-        body: Body::Tokens(words.into()),
-        ..first.clone()
-    }])
+    words
 }

@@ -21,6 +21,8 @@ pub(crate) struct Segment {
     pub channel: Option<String>,
     /// The speaker that its file names, if any.
     pub speaker: Option<String>,
+    /// The line of a transcript on which it starts.
+    pub line: Option<usize>,
     /// Added to its times to give times in the file.
     pub offset: f64,
     /// Whose it is. Readers leave this empty, and the stream fills it in.
@@ -65,6 +67,7 @@ impl Segment {
             key: None,
             channel: None,
             speaker: None,
+            line: None,
             offset: 0.0,
             origin: Arc::default(),
             aside: None,

@@ -2,7 +2,8 @@
 //!
 //! A [`Report`] takes [`ScoredTrials`] one result at a time and keeps only what it will show. It
 //! gives a terminal table, and [`File`]s for the caller to write. An [`Explanation`] shows the
-//! evidence behind one score. The same input gives the same bytes at any thread count, and names
+//! evidence behind one score, a [`Case`] is the report on one comparison, and a [`Validation`] says how
+//! good a store's ratios are. The same input gives the same bytes at any thread count, and names
 //! stay text in every output.
 //!
 //! ```
@@ -20,8 +21,10 @@
 //! # Ok::<(), phonoprint_report::Error>(())
 //! ```
 
+mod case;
 mod curves;
 mod evaluation;
+mod evidence;
 mod explain;
 mod files;
 mod grid;
@@ -30,16 +33,22 @@ mod metrics;
 mod page;
 mod plot;
 mod provenance;
+mod ratio;
 mod report;
 mod tables;
 mod text;
 mod trials;
+mod validation;
 
+pub use case::{Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, Role};
+pub use evidence::{Feature, FeatureGroup, GroupedEvidence, Place, Spread};
 pub use explain::{Evidence, Explanation};
 pub use files::File;
 pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
 pub use phonoprint_corpus::{Occurrence, Skipped};
 pub use provenance::Provenance;
+pub use ratio::{in_numbers, in_words};
 pub use report::Report;
 pub use text::printable;
 pub use trials::{Error, Groups, ScoredTrials};
+pub use validation::{CaseValidation, Performance, RatedTrial, Validation, ValidationRow};

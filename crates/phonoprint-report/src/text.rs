@@ -62,6 +62,28 @@ pub(crate) fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
+/// About three significant digits.
+pub(crate) fn significant(value: f64) -> String {
+    let size = value.abs();
+    if size == 0.0 {
+        "0".to_owned()
+    } else if (1e-4..1e7).contains(&size) {
+        format!("{value:.*}", (2.0 - size.log10().floor()) as usize)
+    } else {
+        format!("{value:.2e}")
+    }
+}
+
+/// A part of a sum with its sign, and with decimals enough for three digits of the `largest` part.
+pub(crate) fn signed(value: f64, largest: f64) -> String {
+    let decimals = if largest > 0.0 {
+        2.0 - largest.log10().floor()
+    } else {
+        0.0
+    };
+    format!("{:+.*}", decimals.clamp(4.0, 12.0) as usize, value + 0.0)
+}
+
 /// "1 side", "4 sides".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -56,7 +56,7 @@ impl Store {
         let reading = self.conditions.read(side)?;
         match &reading {
             Some(reading) if reading.misfit > 1.0 => Err(self.uncovered(side, reading)),
-            None if self.conditions.coverage.is_some() && self.conditions.calibration.is_some() => {
+            None if self.conditions.coverage.is_some() && self.conditions.correction.is_some() => {
                 Err(refusal(format!(
                     "the condition of {} cannot be measured; give the recording itself, of a second or more",
                     side.id
@@ -78,30 +78,14 @@ impl Store {
 
     /// How much speech some samples have together.
     pub(crate) fn length(&self, samples: &[Sample]) -> Result<Option<Amount>> {
-        let amounts = samples.iter().map(|sample| self.amount(&sample.whole));
+        let amount =
+            |sample: &Sample| Amount::of_side(&sample.whole, &self.conditions.views, &self.needs);
+        let amounts = samples.iter().map(amount);
         let amounts = amounts.collect::<Result<Vec<_>>>()?;
         Ok(amounts.into_iter().flatten().reduce(|sum, more| Amount {
             value: sum.value + more.value,
             ..sum
         }))
-    }
-
-    fn amount(&self, side: &Side) -> Result<Option<Amount>> {
-        for view in &self.conditions.views {
-            let unit = if view.form == Form::Signal {
-                "seconds"
-            } else {
-                "words"
-            };
-            if let value @ f64::MIN_POSITIVE.. = side.measures(view)?.amount {
-                return Ok(Some(Amount {
-                    value,
-                    unit: unit.into(),
-                }));
-            }
-        }
-        let measured = self.needs.views().find(|view| view.measures_speech());
-        Ok(measured.map(|view| Amount::of(side.speech(view), view)))
     }
 
     fn uncovered(&self, side: &Side, reading: &Reading) -> Error {
@@ -136,7 +120,7 @@ impl Store {
             Some(Form::Style) => {
                 "type it as the background is typed, or train again with the background typed this way in a `[conditions.NAME]` table"
             }
-            _ if self.conditions.calibration.is_none() => {
+            _ if self.conditions.correction.is_none() => {
                 "if it is speech, train again with `simulate = true`, or with its own condition in a `[conditions.NAME]` table"
             }
             _ => {

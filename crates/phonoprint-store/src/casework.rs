@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use eval_metrics::Costs;
 use phonoprint_config::{SourceSpec, StreamSpec};
 use phonoprint_extract::{Error, ErrorKind, Extractor, Result, SideInputs, Workspace};
+use phonoprint_report::in_words;
 use score_fusion::Reading;
 
 use crate::finding::Finding;
+use crate::format::SpeakerSummary;
 use crate::rating::Rating;
 use crate::sample::Sample;
 use crate::speaker::{Claimant, Speaker};
-use crate::verdict::{Verdict, in_numbers, in_words};
+use crate::verdict::Verdict;
 use crate::{Material, Store};
 
 /// A verdict says so if doubt about the conditions has changed its ratio by this factor.
@@ -26,12 +28,27 @@ pub struct Claim {
     pub material: Material,
 }
 
-/// Questioned material that has passed the store's checks.
-pub(crate) struct Questioned {
+/// Material that has passed the store's checks.
+pub(crate) struct Examined {
     pub inputs: SideInputs,
     pub sample: Sample,
     pub reading: Option<Reading>,
     pub finding: Finding,
+}
+
+impl Examined {
+    /// The condition that it is nearest to, or the background's own if none is measured.
+    pub fn condition(&self) -> usize {
+        self.reading.as_ref().map_or(0, |reading| reading.condition)
+    }
+}
+
+/// The sides of a comparison, with its rating.
+pub(crate) struct Compared {
+    pub speaker: SpeakerSummary,
+    pub known: Vec<Examined>,
+    pub questioned: Examined,
+    pub rating: Rating,
 }
 
 impl Store {
@@ -85,37 +102,67 @@ impl Store {
         costs: Costs,
         workspace: &Workspace,
     ) -> Result<Verdict> {
+        let workspace = workspace.for_speaker(None);
+        let extractor = Extractor::new(&self.streams, &workspace);
+        let compared = self.compared(known, group, questioned, &extractor)?;
+        self.verdict(
+            &compared.speaker,
+            &compared.questioned,
+            &compared.rating,
+            costs,
+        )
+    }
+
+    pub(crate) fn compared(
+        &self,
+        known: &[Material],
+        group: Option<&str>,
+        questioned: &Material,
+        extractor: &Extractor,
+    ) -> Result<Compared> {
         if known.is_empty() {
             return Err(Error::new(
                 ErrorKind::Request,
                 "there is no known side; give one or more",
             ));
         }
-        let workspace = workspace.for_speaker(None);
-        let extractor = Extractor::new(&self.streams, &workspace);
         let mut speaker = Speaker::new("the known speaker", self.group(group)?);
+        let mut examined = Vec::new();
         for material in known {
             let summary = &speaker.summary;
             let inputs = material.inputs(&self.streams, &summary.name, summary.group.as_deref())?;
-            speaker.add(&self.accept(&inputs, &extractor)?.0)?;
+            let side = self.examine(inputs, extractor)?;
+            speaker.add(&side.sample)?;
+            examined.push(side);
         }
-        let test = self.questioned(questioned, &extractor)?;
-        self.judge(&Claimant::Whole(speaker), &test, costs)
+        let questioned = self.questioned(questioned, extractor)?;
+        Ok(Compared {
+            speaker: speaker.summary.clone(),
+            rating: self.rating(&Claimant::Whole(speaker), &questioned)?,
+            known: examined,
+            questioned,
+        })
     }
 
     pub(crate) fn questioned(
         &self,
         material: &Material,
         extractor: &Extractor,
-    ) -> Result<Questioned> {
-        let inputs = material.inputs(&self.streams, "the questioned speaker", None)?;
+    ) -> Result<Examined> {
+        self.examine(
+            material.inputs(&self.streams, "the questioned speaker", None)?,
+            extractor,
+        )
+    }
+
+    fn examine(&self, inputs: SideInputs, extractor: &Extractor) -> Result<Examined> {
         let (sample, reading) = self.accept(&inputs, extractor)?;
         let finding = Finding {
             conditions: self.condition_names(&Vec::from_iter(&reading)),
             length: self.length(std::slice::from_ref(&sample))?,
             pieces: sample.rated().len(),
         };
-        Ok(Questioned {
+        Ok(Examined {
             inputs,
             sample,
             reading,
@@ -126,21 +173,29 @@ impl Store {
     pub(crate) fn judge(
         &self,
         claimant: &Claimant,
-        test: &Questioned,
+        test: &Examined,
         costs: Costs,
     ) -> Result<Verdict> {
-        let speaker = claimant.summary();
-        let ratio = self
-            .rater(&test.sample, test.reading.as_ref())?
-            .rate(claimant)??;
-        let threshold = costs.bayes_threshold();
+        let rating = self.rating(claimant, test)?;
+        self.verdict(claimant.summary(), test, &rating, costs)
+    }
+
+    fn rating(&self, claimant: &Claimant, test: &Examined) -> Result<Rating> {
+        self.rater(&test.sample, test.reading.as_ref())?
+            .rate(claimant)?
+    }
+
+    pub(crate) fn verdict(
+        &self,
+        speaker: &SpeakerSummary,
+        test: &Examined,
+        rating: &Rating,
+        costs: Costs,
+    ) -> Result<Verdict> {
+        let (ratio, threshold) = (rating.ratio, costs.bayes_threshold());
         let mut notes = self.caveats();
         if ratio.llr != ratio.unbounded {
-            notes.push(format!(
-                "The ratio is held at {}, the most that a background of {} speakers supports.",
-                in_numbers(ratio.llr),
-                self.background.speakers
-            ));
+            notes.push(self.background.note_on_limit(ratio.llr));
         }
         if (ratio.llr - ratio.undoubted).abs() > NOTABLE_DOUBT.ln() {
             let note = "The ratio is drawn towards 1, because a device or a treatment that the store has not \
@@ -148,14 +203,16 @@ impl Store {
             notes.push(note.into());
         }
         if threshold > ratio.bounds.upper {
-            let note = "No ratio from this background can reach the threshold; use a larger \
-                        background, or other costs.";
-            notes.push(note.into());
+            let size = self.background.size_for(threshold, ratio.bounds.upper);
+            notes.push(format!(
+                "No claim can be accepted at this prior and these costs. {size}"
+            ));
         }
         Ok(Verdict {
             speaker: speaker.name.clone(),
-            score: self.shown_score(&ratio),
+            score: self.shown_score(rating),
             llr: ratio.llr,
+            llr_interval: self.conditions.interval(&ratio, &rating.comparison)?,
             likelihood_ratio: ratio.llr.exp(),
             verbal: self.background.has_sessions.then(|| in_words(ratio.llr)),
             accept: ratio.llr >= threshold,
@@ -164,18 +221,18 @@ impl Store {
             llr_bounds: [ratio.bounds.lower, ratio.bounds.upper],
             enrol_sides: speaker.sides,
             group: speaker.group.clone(),
-            known: ratio.known,
+            known: rating.known.clone(),
             questioned: test.finding.clone(),
             notes,
         })
     }
 
     /// The score as a run of the same system gives it.
-    pub(crate) fn shown_score(&self, ratio: &Rating) -> f64 {
+    pub(crate) fn shown_score(&self, rating: &Rating) -> f64 {
         if self.reports_ratio_as_score {
-            ratio.llr
+            rating.ratio.llr
         } else {
-            ratio.score
+            rating.score
         }
     }
 

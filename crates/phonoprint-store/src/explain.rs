@@ -7,6 +7,7 @@ use phonoprint_report::{Evidence, Explanation, Occurrence};
 use phonoprint_systems::{System, Term};
 
 use crate::content_words::is_content;
+use crate::evidence::{Sides, untagged};
 use crate::rating::casework_trials;
 use crate::speaker::Claimant;
 use crate::{Material, Store};
@@ -30,18 +31,18 @@ impl Store {
         let test = self.questioned(material, &extractor)?;
         let samples = speaker.samples();
         let verdict = self.judge(&Claimant::Whole(speaker), &test, Costs::default())?;
-        let system: &dyn System = if self.reports_ratio_as_score {
-            &self.system
-        } else {
-            &*self.system.inner
+        let sides = Sides {
+            known: samples.iter().map(|sample| &sample.whole).collect(),
+            questioned: &test.sample.whole,
+            group: verdict.group.as_deref(),
+            condition: test.condition(),
         };
-        let mut trial = casework_trials();
-        trial.add(
-            name,
-            samples.iter().map(|sample| &sample.whole),
-            [&test.sample.whole],
-        );
-        let mut terms = system.explain(&trial)?.terms;
+        let mut terms = self.terms(&sides)?;
+        let population = self
+            .validation_file()?
+            .map(|file| file.population())
+            .transpose()?;
+        let evidence = self.grouped(&terms, verdict.score, &sides, population.as_ref())?;
         terms.sort_by(|a, b| b.contribution.total_cmp(&a.contribution));
         let supporting = terms.iter().take_while(|term| term.contribution > 0.0);
         let supporting: Vec<&Term> = supporting.take(top).collect();
@@ -60,21 +61,39 @@ impl Store {
             offset: verdict.score - sum(&terms),
             remainder: sum(unlisted),
             llr: Some(verdict.llr),
+            llr_interval: verdict.llr_interval,
+            evidence: Some(evidence),
             verbal: verdict.verbal,
             known: verdict.known.to_string(),
             questioned: verdict.questioned.to_string(),
-            notes: [verdict.notes, self.notes_on_rows()].concat(),
+            notes: [verdict.notes, self.notes_on_evidence()].concat(),
             supporting: self.rows(&supporting, &test.inputs, &extractor)?,
             opposing: self.rows(&opposing, &test.inputs, &extractor)?,
         })
     }
 
-    /// How to read the rows of the streams that are heard by the phone loop.
-    fn notes_on_rows(&self) -> Vec<String> {
+    /// The parts of the score that a verdict shows.
+    pub(crate) fn terms(&self, sides: &Sides) -> phonoprint_systems::Result<Vec<Term>> {
+        let system: &dyn System = if self.reports_ratio_as_score {
+            &self.system
+        } else {
+            &*self.system.inner
+        };
+        let mut trial = casework_trials();
+        trial.add(
+            &sides.known[0].speaker,
+            sides.known.iter().copied(),
+            [sides.questioned],
+        );
+        Ok(system.explain(&trial)?.terms)
+    }
+
+    /// How to read the evidence of the streams that are heard by the phone loop.
+    pub(crate) fn notes_on_evidence(&self) -> Vec<String> {
         let note = |name: &str| match self.streams.get(name)? {
             stream if stream.content() == Content::Traits => Some(format!(
-                "Stream {name:?} is acoustic evidence. Each of its rows is how one phone sounds, \
-                 and the rates are only that phone's share of the speech."
+                "Stream {name:?} is acoustic evidence: how each phone sounds, which a microphone and a room \
+                 also shape. A phone's rate is only its share of the speech."
             )),
             stream if stream.has_soft_counts() => Some(format!(
                 "Stream {name:?} counts every phone that the sound resembles, so it carries \
@@ -159,12 +178,8 @@ fn with_duration(token: &str, view: &View) -> Option<String> {
     let Form::Counts(counting) = &view.form else {
         return None;
     };
-    let edges = &counting.durations;
-    let (label, bin) = token.rsplit_once(':').filter(|_| !edges.is_empty())?;
-    let bin = bin
-        .parse::<usize>()
-        .ok()
-        .filter(|&bin| bin <= edges.len())?;
+    let (edges, (label, bin)) = (&counting.durations, untagged(token, view));
+    let bin = bin?;
     let from = bin.checked_sub(1).map_or(0.0, |edge| edges[edge] * 1000.0);
     Some(match edges.get(bin) {
         Some(to) => format!("{label}:{from:.0}-{:.0}ms", to * 1000.0),

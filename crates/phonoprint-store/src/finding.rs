@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use phonoprint_extract::{Form, View};
+use phonoprint_extract::{Form, Needs, Result, Side, View};
 use phonoprint_report::printable;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,25 @@ pub struct Amount {
 }
 
 impl Amount {
+    /// Of a side: as its `measuring` views have it, or else in the first view of speech that it `needs`.
+    pub(crate) fn of_side(side: &Side, measuring: &[View], needs: &Needs) -> Result<Option<Self>> {
+        for view in measuring {
+            let unit = if view.form == Form::Signal {
+                "seconds"
+            } else {
+                "words"
+            };
+            if let value @ f64::MIN_POSITIVE.. = side.measures(view)?.amount {
+                return Ok(Some(Self {
+                    value,
+                    unit: unit.into(),
+                }));
+            }
+        }
+        let measured = needs.views().find(|view| view.measures_speech());
+        Ok(measured.map(|view| Self::of(side.speech(view), view)))
+    }
+
     /// Of `speech` in a view, as a side counts it.
     pub(crate) fn of(speech: f64, view: &View) -> Self {
         let (value, unit) = match view.form {

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use phonoprint_extract::{ContentHashes, View};
+use phonoprint_report::Spread;
 use phonoprint_systems::stored;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -36,6 +37,47 @@ pub(crate) struct SystemFile {
     /// Version 1 knew nothing of conditions, so it has no names for them.
     #[serde(default)]
     pub conditions: stored::Conditions,
+    /// The checksum of `validation.bin`, which version 1 does not have.
+    pub validation: Option<String>,
+}
+
+/// The first record of `validation.bin`. The second lists each [`stored::HeldOutTrial`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Population {
+    /// The number of speakers in each group.
+    pub speakers: BTreeMap<String, usize>,
+    /// The length of the middling side.
+    pub side_length: Option<Amount>,
+    pub spreads: Vec<Spreads>,
+}
+
+/// How some values vary among the sides of one group, or of everyone, in one condition. A rate that
+/// is not listed is 0 in 95% of them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Spreads {
+    pub condition: usize,
+    pub group: Option<String>,
+    pub sides: usize,
+    pub values: Vec<(Subject, Spread)>,
+}
+
+/// Something that is measured of a side: an aspect of a class of tokens, or of one `label` in it. For
+/// a condition, the `class` is the measure's name.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Subject {
+    pub stream: String,
+    pub aspect: Aspect,
+    pub class: String,
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Aspect {
+    Rate,
+    Duration,
+    Sound,
+    Condition,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use phonoprint_report::printable;
 use serde::Serialize;
 
 use crate::finding::Finding;
+use crate::format::BackgroundSummary;
 use crate::rating::Rating;
 
 /// The ranking of the enrolled speakers, and the decision that follows from it.
@@ -44,52 +45,56 @@ pub struct Candidate {
     pub known: Option<Finding>,
 }
 
-pub(crate) struct Rated {
+pub(crate) struct Contender {
     pub speaker: String,
     pub score: f64,
-    pub ratio: Rating,
+    pub rating: Rating,
 }
 
 impl Identification {
     /// The `refused` speakers, and those whose files are `damaged`, keep their share of the prior.
     pub(crate) fn new(
-        mut rated: Vec<Rated>,
+        mut rated: Vec<Contender>,
         refused: Vec<String>,
         damaged: usize,
         costs: Costs,
         questioned: Finding,
+        background: &BackgroundSummary,
         mut notes: Vec<String>,
     ) -> Self {
-        rated.sort_by(|Rated { ratio: a, .. }, Rated { ratio: b, .. }| {
+        rated.sort_by(|a, b| {
+            let (a, b) = (a.rating.ratio, b.rating.ratio);
             b.llr
                 .total_cmp(&a.llr)
                 .then(b.unbounded.total_cmp(&a.unbounded))
         });
         let unrated = refused.len() + damaged;
         let prior = costs.p_target() / (rated.len() + unrated) as f64;
-        let weight = |rated: &Rated| prior * rated.ratio.llr.exp();
+        let weight = |rated: &Contender| prior * rated.rating.ratio.llr.exp();
         let of_others = 1.0 - costs.p_target() + prior * unrated as f64;
         let total = rated.iter().map(weight).sum::<f64>() + of_others;
-        let is_named = |best: &&Rated| weight(best) * costs.c_miss() >= of_others * costs.c_fa();
+        let is_named =
+            |best: &&Contender| weight(best) * costs.c_miss() >= of_others * costs.c_fa();
         let speaker = rated
             .first()
             .filter(is_named)
             .map(|best| best.speaker.clone());
-        if speaker.is_none()
-            && rated
-                .first()
-                .is_some_and(|best| best.ratio.llr == best.ratio.bounds.upper)
-        {
-            let note = "The first ratio is held at the most that the background supports, which is \
-                        too little among so many speakers.";
-            notes.push(note.into());
+        let needed = (of_others * costs.c_fa() / (prior * costs.c_miss())).ln();
+        let uppers = rated.iter().map(|rated| rated.rating.ratio.bounds.upper);
+        if let Some(upper) = uppers.reduce(f64::max).filter(|&upper| upper < needed) {
+            notes.push(format!(
+                "No one can be named among {} speakers, whatever the speech. {} Fewer candidates, or other \
+                 costs, need less.",
+                rated.len() + unrated,
+                background.size_for(needed, upper)
+            ));
         }
         let with_ratios = rated.iter().map(|rated| Candidate {
             speaker: rated.speaker.clone(),
             score: Some(rated.score),
-            llr: Some(rated.ratio.llr),
+            llr: Some(rated.rating.ratio.llr),
             posterior: Some(weight(rated) / total),
-            known: Some(rated.ratio.known.clone()),
+            known: Some(rated.rating.known.clone()),
         });
         let without = refused.into_iter().map(|speaker| Candidate {
             speaker,

@@ -7,8 +7,7 @@
 
 use phonoprint_corpus::Identity;
 use phonoprint_extract::{Needs, Result, Side};
-use phonoprint_systems::stored::{self, Bounds};
-use phonoprint_systems::{Assessment, Ratio, ReadyTests, Trials};
+use phonoprint_systems::{Assessment, Comparison, Rated, Ratio, ReadyTests, Trials, stored};
 use score_fusion::Reading;
 
 use crate::Store;
@@ -22,13 +21,9 @@ use crate::speaker::{Claimant, Speaker};
 pub(crate) struct Rating {
     /// The system's score of all the known sides against all the questioned speech.
     pub score: f64,
-    /// The log ratio, within the bounds.
-    pub llr: f64,
-    /// The same before the bounds, which only serves to rank.
-    pub unbounded: f64,
-    /// The same without the doubt about the conditions.
-    pub undoubted: f64,
-    pub bounds: Bounds,
+    pub ratio: Rated,
+    /// What the ratio is made of.
+    pub comparison: Comparison,
     pub known: Finding,
 }
 
@@ -46,6 +41,9 @@ pub(crate) type Outcome = Result<Rating>;
 
 /// A comparison that is not refused.
 struct Claim {
+    group: Option<String>,
+    /// The known sides, with only their measures.
+    measured: Vec<Side>,
     assessment: Assessment,
     known: Finding,
 }
@@ -203,8 +201,14 @@ impl Rater<'_> {
         let store = self.store;
         store.refuse_uncalibrated(speaker.group.as_ref())?;
         let mut readings = Vec::new();
-        for side in &prepared.measures {
-            readings.extend(store.conditions.read(&side.load(Identity::default()))?);
+        let measured = Vec::from_iter(
+            prepared
+                .measures
+                .iter()
+                .map(|side| side.load(Identity::default())),
+        );
+        for side in &measured {
+            readings.extend(store.conditions.read(side)?);
         }
         let readings = Vec::from_iter(&readings);
         let Some(assessment) = store.conditions.assess(&readings, self.reading) else {
@@ -221,7 +225,12 @@ impl Rater<'_> {
             length: prepared.length.clone(),
             pieces: prepared.pieces,
         };
-        Ok(Claim { assessment, known })
+        Ok(Claim {
+            group: speaker.group.clone(),
+            measured,
+            assessment,
+            known,
+        })
     }
 
     /// The first of `ratios` is that of the whole sides. Any others are rated in its place.
@@ -232,20 +241,17 @@ impl Rater<'_> {
                 "{name} gives a score that is no number; check the material"
             )));
         }
-        let whole = ratios[0];
-        let rated = ratios[usize::from(ratios.len() > 1)..].iter();
-        let parts = Vec::from_iter(
-            rated.map(|ratio| self.store.conditions.correct(ratio, &claim.assessment)),
-        );
-        let bounded = |llr: f64| llr.clamp(whole.bounds.lower, whole.bounds.upper);
-        let mean = |sum: f64| sum / parts.len() as f64;
-        let unbounded = mean(parts.iter().map(|part| part.trusted).sum());
+        let comparison = Comparison {
+            known: claim.measured,
+            questioned: self.test.whole.clone(),
+            group: claim.group,
+            parts: ratios[usize::from(ratios.len() > 1)..].to_vec(),
+            assessment: claim.assessment,
+        };
         Ok(Rating {
-            score: whole.score,
-            llr: bounded(unbounded),
-            unbounded,
-            undoubted: bounded(mean(parts.iter().map(|part| part.calibrated).sum())),
-            bounds: whole.bounds,
+            score: ratios[0].score,
+            ratio: self.store.system.rate(&self.store.conditions, &comparison),
+            comparison,
             known: claim.known,
         })
     }

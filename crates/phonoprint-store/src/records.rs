@@ -29,13 +29,20 @@ pub(crate) struct Records {
 
 /// One record as bytes, ready to be written to `path`.
 pub(crate) fn encode(path: &Path, record: &impl Serialize) -> Result<Vec<u8>> {
-    rmp_serde::to_vec_named(record).map_err(|cause| {
-        Error::at(
-            ErrorKind::Output,
-            path,
-            format!("cannot be written: {cause}"),
-        )
-    })
+    rmp_serde::to_vec_named(record).map_err(|cause| unwritable(path, &cause))
+}
+
+/// The same with each struct's fields in order and without their names, for a long list of small ones.
+pub(crate) fn encode_without_names(path: &Path, record: &impl Serialize) -> Result<Vec<u8>> {
+    rmp_serde::to_vec(record).map_err(|cause| unwritable(path, &cause))
+}
+
+fn unwritable(path: &Path, cause: &rmp_serde::encode::Error) -> Error {
+    Error::at(
+        ErrorKind::Output,
+        path,
+        format!("cannot be written: {cause}"),
+    )
 }
 
 pub(crate) fn write(path: &Path, records: &[Vec<u8>]) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eval_metrics::Costs;
 use phonoprint_extract::{Error, ErrorKind, Extractor, Result, Workspace};
 
-use crate::identification::{Identification, Rated};
+use crate::identification::{Contender, Identification};
 use crate::rating::{Outcome, Rater};
 use crate::speaker::Claimant;
 use crate::speakers::Each;
@@ -72,10 +72,10 @@ impl Store {
         let mut refused = Vec::new();
         for (speaker, outcome) in readable {
             match outcome {
-                Ok(ratio) => rated.push(Rated {
+                Ok(rating) => rated.push(Contender {
                     speaker,
-                    score: self.shown_score(&ratio),
-                    ratio,
+                    score: self.shown_score(&rating),
+                    rating,
                 }),
                 Err(error) => {
                     notes.push(format!("{speaker:?} is {error}."));
@@ -94,6 +94,7 @@ impl Store {
             damaged.len(),
             costs,
             test.finding.clone(),
+            &self.background,
             notes,
         ))
     }

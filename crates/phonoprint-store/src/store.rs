@@ -26,6 +26,7 @@ use crate::{streams, version1};
 /// It holds the fitted system in memory. Speakers and material are read anew by each call, so it
 /// sees what other processes enrol and remove.
 pub struct Store {
+    pub(crate) name: String,
     pub(crate) system: Calibrated,
     pub(crate) reports_ratio_as_score: bool,
     pub(crate) streams: Streams,
@@ -37,6 +38,7 @@ pub struct Store {
     pub(crate) conditions: Conditions,
     pub(crate) screens: Vec<Screen>,
     pub(crate) extraction_revision: u32,
+    pub(crate) validation_checksum: Option<String>,
 }
 
 impl Store {
@@ -76,6 +78,7 @@ impl Store {
             .into_iter()
             .map(|needed| Needs::of(needed.view, needed.order));
         Ok(Self {
+            name: record.name,
             system: load_calibrated(record.system),
             reports_ratio_as_score: record.reports_ratio_as_score,
             streams,
@@ -93,6 +96,7 @@ impl Store {
             conditions: record.conditions,
             screens: record.screens,
             extraction_revision: record.extraction_revision,
+            validation_checksum: record.validation,
         })
     }
 

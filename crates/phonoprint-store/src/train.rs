@@ -14,7 +14,9 @@ use phonoprint_systems::{Calibrated, Context, Plan};
 use serde::Serialize;
 
 use crate::disk::{self, io_error};
-use crate::format::{BackgroundSummary, NeededView, Screen, SystemFile};
+use crate::evidence::Lexicon;
+use crate::format::{BackgroundSummary, NeededView, Population, Screen, SystemFile};
+use crate::validation_file::ValidationFile;
 use crate::{Carried, OtherFiles, Store, conditions, records, streams};
 
 /// What a store is trained on.
@@ -105,7 +107,7 @@ pub fn train(
 
     let task = workspace.start("calibrating and fitting", 1)?;
     let context = Context::new(background.enrol_sides, workspace.cancellation());
-    let (system, conditions) =
+    let fitted =
         Calibrated::fit_in_conditions(&*plan.uncalibrated, &sides, &altered, &views, &context)
             .map_err(|error| in_system(error.into()))?;
     task.advance(1)?;
@@ -119,6 +121,9 @@ pub fn train(
         .flat_map(|each| &each.sides)
         .chain(test_forms)
         .collect();
+    let screens = Screen::all(&config.streams, &needs, &sides, &others)?;
+    let lexicon = Lexicon::new(&config.streams, &for_training, &screens, &sides[0])?;
+    let population = Population::survey(&lexicon, &sides, &altered, &views, &needs)?;
     let views = for_training.iter().map(|need| NeededView {
         view: need.view.clone(),
         order: need.order,
@@ -129,16 +134,22 @@ pub fn train(
         extraction_revision: REVISION,
         streams: Default::default(),
         views: views.collect(),
-        system: system.record()?,
+        system: fitted.system.record()?,
         reports_ratio_as_score: plan.spec.calibrate,
-        screens: Screen::all(&config.streams, &needs, &sides, &others)?,
+        screens,
         background: summary(&sides, extracted.loop_lattices),
-        conditions,
+        conditions: fitted.conditions,
+        validation: None,
     };
     let mut enrolled = None;
     create(folder, |staging| {
         file.streams = streams::pack(&config.streams, &extractor, inputs[0], staging)?;
         file.background.put_hashes_aside(staging)?;
+        file.validation = Some(ValidationFile::write(
+            staging,
+            &population,
+            &fitted.validation,
+        )?);
         let path = staging.join(disk::SYSTEM);
         records::write(&path, &[records::encode(&path, &file)?])?;
         disk::write_header(staging)?;

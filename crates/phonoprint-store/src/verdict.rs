@@ -3,7 +3,7 @@
 use std::fmt;
 
 use eval_metrics::Costs;
-use phonoprint_report::printable;
+use phonoprint_report::{in_numbers, printable};
 use serde::Serialize;
 
 use crate::Finding;
@@ -19,6 +19,9 @@ pub struct Verdict {
     /// The natural log of how much likelier the evidence is if the claim is true than if the speaker is
     /// someone else from the population.
     pub llr: f64,
+    /// The 95% interval of the `llr` over other backgrounds of the same population, with as many
+    /// speakers or up to twice as many. A store of version 1 has none.
+    pub llr_interval: Option<[f64; 2]>,
     /// e to the `llr`.
     pub likelihood_ratio: f64,
     /// The ratio in words. Absent if the background marks no sessions.
@@ -30,7 +33,7 @@ pub struct Verdict {
     /// The prior and costs behind the threshold.
     #[serde(flatten)]
     pub costs: Costs,
-    /// The least and greatest `llr` that the background supports.
+    /// The least and greatest `llr` that the background can test. They are no interval.
     pub llr_bounds: [f64; 2],
     /// How many sides the speaker is enrolled on.
     pub enrol_sides: usize,
@@ -42,43 +45,6 @@ pub struct Verdict {
     pub questioned: Finding,
     /// Caveats, as whole sentences.
     pub notes: Vec<String>,
-}
-
-/// The ratio on a verbal scale whose steps are powers of ten.
-pub(crate) fn in_words(llr: f64) -> String {
-    const STEPS: [(f64, &str); 5] = [
-        (10.0, "weak"),
-        (100.0, "moderate"),
-        (1e3, "moderately strong"),
-        (1e4, "strong"),
-        (1e6, "very strong"),
-    ];
-    let size = llr.abs().exp();
-    if size < 2.0 {
-        return "no support for either proposition".into();
-    }
-    let step = STEPS.into_iter().find(|&(below, _)| size < below);
-    let strength = step.map_or("extremely strong", |(_, words)| words);
-    if llr > 0.0 {
-        format!("{strength} support for the same speaker")
-    } else {
-        format!("{strength} support for a different speaker")
-    }
-}
-
-/// A ratio to about two digits, as `35` or `1/12`.
-pub(crate) fn in_numbers(llr: f64) -> String {
-    let size = llr.abs().exp();
-    let digits = if size < 9.95 {
-        format!("{size:.1}")
-    } else {
-        format!("{size:.0}")
-    };
-    if llr < 0.0 {
-        format!("1/{digits}")
-    } else {
-        digits
-    }
 }
 
 impl fmt::Display for Verdict {
@@ -102,6 +68,12 @@ impl fmt::Display for Verdict {
             .as_ref()
             .map_or(String::new(), |words| format!(": {words}"));
         writeln!(f, "likelihood ratio  {}{verbal}", in_numbers(self.llr))?;
+        if let Some([low, high]) = self.llr_interval.map(|ends| ends.map(in_numbers)) {
+            writeln!(
+                f,
+                "95% interval      {low} to {high}, over other backgrounds of this population"
+            )?;
+        }
         let decision = if self.accept { "accept" } else { "reject" };
         writeln!(
             f,
@@ -112,27 +84,5 @@ impl fmt::Display for Verdict {
             writeln!(f, "note: {}", printable(note))?;
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn words_and_numbers_follow_the_size_and_direction() {
-        assert_eq!(in_words(1.9_f64.ln()), "no support for either proposition");
-        assert_eq!(
-            in_words(35.0_f64.ln()),
-            "moderate support for the same speaker"
-        );
-        assert_eq!(
-            in_words(-(3.0_f64.ln())),
-            "weak support for a different speaker"
-        );
-        assert_eq!(
-            [in_numbers(35.2_f64.ln()), in_numbers(0.4_f64.ln())],
-            ["35", "1/2.5"]
-        );
     }
 }

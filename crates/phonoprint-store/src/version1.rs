@@ -91,6 +91,7 @@ impl From<SystemFile> for format::SystemFile {
             screens: old.screens,
             background: old.background,
             conditions: stored::Conditions::default(),
+            validation: None,
         }
     }
 }

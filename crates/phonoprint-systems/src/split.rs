@@ -11,6 +11,8 @@ use crate::{Error, Result};
 const PARTS: usize = 3;
 /// Speakers join a held-out part until it has this many sides, which bounds the number of trials.
 const MAX_HELD_OUT: usize = 600;
+/// About the most sides of a background that a calibration tries.
+pub const MOST_TRIED_SIDES: usize = PARTS * MAX_HELD_OUT;
 
 /// Some of the background's speakers, and the rest.
 pub(crate) struct Split {

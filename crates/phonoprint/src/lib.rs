@@ -8,10 +8,15 @@ pub use phonoprint_corpus::{Argument, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Outcome, Score};
 pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
-pub use phonoprint_report::{Evidence, Explanation, Occurrence, ResultMetrics, Skipped};
+pub use phonoprint_report::{
+    Case, CaseInput, CaseSample, CaseValidation, Evidence, Explanation, Feature, FeatureGroup,
+    GroupedEvidence, Occurrence, Performance, Place, ResultMetrics, Role, Skipped, Spread,
+    Validation, ValidationRow,
+};
 pub use phonoprint_store::{
-    Amount, Candidate, Carried, Claim, Enrolled, Finding, Identification, LeftBehind, Listing,
-    Material, NewSide, Store, StoredCommand, Trained, Verdict, list, remove,
+    Amount, Candidate, Carried, CaseReport, Claim, Enrolled, Finding, Identification, LeftBehind,
+    Listing, Material, NewSide, ReportOptions, Store, StoredCommand, Trained, Verdict, list,
+    remove,
 };
 use phonoprint_store::{Background, OtherFiles};
 use phonoprint_systems::Plan;

@@ -133,7 +133,7 @@ impl PhoneSet {
 }
 
 /// A label without its place in the word, or its digit for stress or tone.
-fn bare(label: &str) -> &str {
+pub(crate) fn bare(label: &str) -> &str {
     let placed = ["_B", "_I", "_E", "_S"]
         .iter()
         .find_map(|suffix| label.strip_suffix(suffix));

@@ -27,7 +27,7 @@ pub(super) struct Outcome {
     pub(super) min_dcf: f64,
 }
 
-/// A 95% interval: the 2.5th and 97.5th percentiles of the replicates.
+/// A 95% interval. That of a bootstrap is the 2.5th and 97.5th percentiles of its replicates.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
     /// The lower end.

@@ -1,6 +1,7 @@
 //! The public interface against worked cases and slow, obvious methods.
 
 mod bootstrap;
+mod bounds;
 mod by_hand;
 mod slow;
 mod stored;

@@ -38,6 +38,7 @@ pub(super) fn read(
         key: utterance.key,
         channel: utterance.channel,
         speaker: utterance.speaker,
+        line: Some(utterance.line),
         ..Segment::new(Body::Tokens(utterance.tokens.into()))
     });
     Ok(segments.collect())

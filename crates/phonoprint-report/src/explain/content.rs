@@ -3,7 +3,8 @@
 use phonoprint_corpus::Occurrence;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{counted, distinct};
+use crate::GroupedEvidence;
+use crate::text::{counted, distinct, signed, significant};
 
 /// Why a test scored as it did against a speaker.
 ///
@@ -22,6 +23,9 @@ pub struct Explanation {
     pub remainder: f64,
     /// The calibrated likelihood ratio, as a natural log.
     pub llr: Option<f64>,
+    /// Its 95% interval.
+    #[serde(default)]
+    pub llr_interval: Option<[f64; 2]>,
     /// The likelihood ratio in words.
     pub verbal: Option<String>,
     /// The condition and length of the known speech, in words.
@@ -32,6 +36,9 @@ pub struct Explanation {
     pub questioned: String,
     /// Caveats; whole sentences.
     pub notes: Vec<String>,
+    /// All the n-grams, summed by kind of phone or word.
+    #[serde(default)]
+    pub evidence: Option<GroupedEvidence>,
     /// N-grams that raise the score, strongest first.
     #[serde(rename = "for")]
     pub supporting: Vec<Evidence>,
@@ -117,6 +124,12 @@ impl Explanation {
             let ratio = format!("{} (natural log {llr:+.2})", significant(llr.exp()));
             facts.push(("Likelihood ratio", ratio));
         }
+        if let Some(interval) = self.llr_interval {
+            facts.push((
+                "95% interval",
+                interval.map(|llr| significant(llr.exp())).join(" to "),
+            ));
+        }
         facts.extend(self.verbal.clone().map(|verbal| ("In words", verbal)));
         facts
     }
@@ -137,13 +150,7 @@ impl Explanation {
 
     /// A part of the score, with decimals enough for three digits of the largest contribution.
     pub(super) fn signed(&self, value: f64) -> String {
-        let largest = self.largest_contribution();
-        let decimals = if largest > 0.0 {
-            2.0 - largest.log10().floor()
-        } else {
-            0.0
-        };
-        format!("{:+.*}", decimals.clamp(4.0, 12.0) as usize, value + 0.0)
+        signed(value, self.largest_contribution())
     }
 
     pub(super) fn largest_contribution(&self) -> f64 {
@@ -179,15 +186,4 @@ pub(super) fn describe(place: &Occurrence) -> String {
 
 pub(super) fn per_thousand(rate: f64) -> String {
     significant(1000.0 * rate)
-}
-
-/// About three significant digits of a value that is not negative.
-fn significant(value: f64) -> String {
-    if value == 0.0 {
-        "0".to_owned()
-    } else if (1e-4..1e7).contains(&value) {
-        format!("{value:.*}", (2.0 - value.log10().floor()) as usize)
-    } else {
-        format!("{value:.2e}")
-    }
 }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::content::{Direction, Evidence, Explanation, describe, per_thousand};
 use super::timeline;
-use crate::html::{caveats, document};
+use crate::html::{Row, Table, caveats, document};
 use crate::text::{counted, printable};
 
 impl Explanation {
@@ -19,19 +19,26 @@ fn body(explanation: &Explanation) -> Markup {
     let terms = explanation.terms();
     let sizes = terms.iter().map(|(_, value)| value.abs());
     let largest_term = sizes.fold(explanation.score.abs(), f64::max);
-    let term = |name: &str, value: f64| {
-        html! { td { (name) } td.number { (explanation.signed(value)) } (bar(value, largest_term)) }
+    let term = |row: Row, name: &str, value: f64| {
+        row.words("Part", name)
+            .number("Contribution", &explanation.signed(value))
+            .bar(value, largest_term)
     };
+    let parts = terms
+        .iter()
+        .map(|(name, value)| term(Row::default(), name, *value));
+    let sum = Table::from_iter(parts.chain([term(Row::total(), "Score", explanation.score)]));
     html! {
         dl { @for (name, value) in explanation.summary() { dt { (name) } dd { (printable(&value)) } } }
         (caveats(&explanation.notes))
-        h2 { "How the score adds up" }
-        .scroll { table {
-            @for (name, value) in &terms { tr { (term(name, *value)) } }
-            tr.best { (term("Score", explanation.score)) }
-        } }
+        @if let Some(evidence) = &explanation.evidence {
+            h2 { "The evidence by kind" }
+            (evidence.html())
+        }
+        h2 { "The evidence by n-gram" }
+        (sum.html())
         @for direction in explanation.directions() {
-            h2 { (direction.heading) }
+            h3 { (direction.heading) }
             @if direction.rows.is_empty() { p { "No n-gram is listed." } } @else { (evidence(explanation, &direction)) }
         }
         (timeline::section(explanation))
@@ -40,40 +47,22 @@ fn body(explanation: &Explanation) -> Markup {
 
 fn evidence(explanation: &Explanation, direction: &Direction) -> Markup {
     let (has_parts, largest) = (explanation.has_parts(), explanation.largest_contribution());
-    html! {
-        .scroll tabindex="0" { table.evidence {
-            thead { tr {
-                th { "N-gram" }
-                th colspan="2" { "Contribution" }
-                @for heading in ["Test", "Speaker", "Background"] { th.number { (heading) } }
-                @if has_parts { th { "Part" } }
-                th { "Where" }
-            } }
-            tbody { @for row in direction.rows { tr {
-                td.ngram { (printable(&row.marked())) }
-                td.number { (explanation.signed(row.contribution)) }
-                (bar(row.contribution, largest))
-                @for rate in [row.test_rate, row.speaker_rate, row.background_rate] {
-                    td.number { (per_thousand(rate)) }
-                }
-                @if has_parts { td { (printable(&row.part)) } }
-                td { (places(row)) }
-            } } }
-        } }
-        p.small { (explanation.legend()) }
-    }
-}
-
-fn bar(value: f64, largest: f64) -> Markup {
-    let share = if largest > 0.0 {
-        value.abs() / largest
-    } else {
-        0.0
+    let row = |evidence: &Evidence| {
+        let mut row = Row::default()
+            .cell("N-gram", "ngram", html! { (printable(&evidence.marked())) })
+            .number("Contribution", &explanation.signed(evidence.contribution))
+            .bar(evidence.contribution, largest)
+            .number("Test", &per_thousand(evidence.test_rate))
+            .number("Speaker", &per_thousand(evidence.speaker_rate))
+            .number("Background", &per_thousand(evidence.background_rate));
+        if has_parts {
+            row = row.words("Part", &evidence.part);
+        }
+        row.cell("Where", "places", places(evidence))
     };
     html! {
-        td.bar.(if value < 0.0 { "against" } else { "for" }) {
-            span style=(format!("width:{:.1}%", 100.0 * share)) {}
-        }
+        (Table::from_iter(direction.rows.iter().map(row)).html())
+        p.small { (explanation.legend()) }
     }
 }
 

@@ -11,6 +11,9 @@ impl Explanation {
         for (name, value) in self.summary() {
             text += &paragraph(&format!("{name:<18}{value}"));
         }
+        if let Some(evidence) = &self.evidence {
+            text += &format!("\n{}", evidence.table());
+        }
         let has_parts = self.has_parts();
         for direction in self.directions().iter().filter(|way| !way.rows.is_empty()) {
             let grid = Grid::new(direction.rows)

@@ -50,29 +50,55 @@ pub(super) fn tippett(evaluation: &Evaluation) -> Panel {
         ("Score (not calibrated as a likelihood ratio)", 1.0)
     };
     let (low, high) = (unit * curves.range.0, unit * curves.range.1);
-    let y = Axis::linear("Trials at or above (%)", 0.0, 100.0);
-    let mut chart = Chart::new(Axis::linear(x_title, low, high), y, HEIGHT);
-    if metrics.calibrated {
+    let chart = tippett_chart(
+        Axis::linear(x_title, low, high),
+        &curves.tippett,
+        unit,
+        metrics.calibrated,
+    );
+    finish(chart, "Tippett plot", metrics)
+}
+
+/// Both curves, with each score times `unit` along `x`. Ratios get a line at 1.
+pub(super) fn tippett_chart(
+    x: Axis,
+    curves: &[TippettPoint],
+    unit: f64,
+    are_ratios: bool,
+) -> Chart {
+    let (far_left, far_right) = (x.low - (x.high - x.low), x.high + (x.high - x.low));
+    let mut chart = Chart::new(
+        x,
+        Axis::linear("Trials at or above (%)", 0.0, 100.0),
+        HEIGHT,
+    );
+    if are_ratios {
         chart.line(&[[0.0, 0.0], [0.0, 100.0]], Pen::GUIDE);
     }
     let shares: [fn(&TippettPoint) -> f64; 2] = [|point| point.targets, |point| point.nontargets];
     for (share, pen) in shares.into_iter().zip(PENS) {
-        let (far_left, far_right) = (low - (high - low), high + (high - low));
         let mut points = vec![[far_left, 100.0]];
-        for point in &curves.tippett {
+        for point in curves {
             let x = (unit * point.score).clamp(far_left, far_right);
             points.push([x, 100.0 * share(point)]);
         }
         points.push([far_right, 0.0]);
         chart.line(&points, pen);
     }
-    finish(chart, "Tippett plot", metrics)
+    chart
+}
+
+/// Names the two classes, with their numbers of trials.
+pub(super) fn add_classes(chart: &mut Chart, targets: usize, nontargets: usize) {
+    chart.key(Pen::TARGETS, "Same speaker", &counted(targets, "trial"));
+    chart.key(
+        Pen::NONTARGETS,
+        "Different speakers",
+        &counted(nontargets, "trial"),
+    );
 }
 
 fn finish(mut chart: Chart, kind: &str, result: &ResultMetrics) -> Panel {
-    let trials = |count| counted(count, "trial");
-    let (same, different) = (trials(result.targets), trials(result.nontargets));
-    chart.key(Pen::TARGETS, "Same speaker", &same);
-    chart.key(Pen::NONTARGETS, "Different speakers", &different);
+    add_classes(&mut chart, result.targets, result.nontargets);
     chart.finish(kind, &result.label())
 }

@@ -9,6 +9,7 @@ mod distribution;
 mod enrolment;
 mod panel;
 mod pen;
+pub(crate) mod ratios;
 
 pub(crate) use panel::{Panel, sheet};
 

@@ -38,6 +38,9 @@ impl Pen {
     /// For a line that marks a reference value.
     pub(super) const GUIDE: Self = Self::new("#999", Some("3 3"), 1.0);
 
+    /// For the ratio of the case in hand.
+    pub(super) const CASE: Self = Self::series(INK, None);
+
     const fn new(colour: &'static str, dashes: Option<&'static str>, width: f64) -> Self {
         Self {
             colour,

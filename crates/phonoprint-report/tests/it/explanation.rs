@@ -18,6 +18,8 @@ fn example(name: &str) -> Explanation {
         offset: -0.1,
         remainder: 0.15,
         llr: Some(100f64.ln()),
+        llr_interval: None,
+        evidence: None,
         verbal: Some(name.into()),
         notes: vec![name.into()],
         supporting: vec![Evidence {
@@ -75,7 +77,7 @@ ann
 #[test]
 fn bars_and_marks_are_to_scale() {
     let page = example("ann").html();
-    assert!(page.contains(r#"<td class="bar against"><span style="width:25.0%">"#));
+    assert!(page.contains(r#"<span class="against" style="margin-left:37.5%;width:12.5%">"#));
     // Two utterances of 2.02 s; the last mark starts 1.5 s into the second.
     assert!(page.contains("left:87.13%;width:12.38%;opacity:0.28"));
 }

@@ -6,11 +6,13 @@
 #![allow(missing_docs, reason = "a record's comment describes its fields")]
 
 mod background;
+mod conditions;
 mod enrolment;
 mod side;
 mod system;
 mod vectors;
 
+pub use conditions::*;
 pub use enrolment::*;
 pub use side::*;
 pub use system::*;

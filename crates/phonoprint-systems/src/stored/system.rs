@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use acoustic_models::{Cepstral, KMeans};
+use eval_metrics::Bounds;
 use feature_norm::{Matrix, Vectors};
 use llr_model::{DecisionTree, PronunciationBackground};
 use ngram_counts::Vocabulary;
 use phonoprint_extract::View;
-use score_fusion::{Calibration, ConditionCalibration, Coverage};
+use score_fusion::Calibration;
 use serde::{Deserialize, Serialize};
 
 use super::enrolment::Layers;
@@ -226,25 +227,6 @@ pub struct Calibrator {
 pub struct Population {
     pub calibration: Calibration,
     pub bounds: Bounds,
-}
-
-/// The conditions that a store covers, the background's own first. The `coverage` recognises them in
-/// the measures of `views`, side by side. The `calibration` is absent if there is only that one.
-/// With `keeps_original`, a case in the background's own condition has its ratio as a run gives it.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Conditions {
-    pub names: Vec<String>,
-    pub views: Vec<View>,
-    pub coverage: Option<Coverage>,
-    pub calibration: Option<ConditionCalibration>,
-    pub keeps_original: bool,
-}
-
-/// The least and greatest log-likelihood ratio that a background supports.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Bounds {
-    pub lower: f64,
-    pub upper: f64,
 }
 
 impl<T> AtSize<T> {

@@ -1,25 +1,23 @@
-//! The conditions that a case's samples are in, and what they leave of its ratio.
+//! The conditions that a case's samples are in, and the doubt that they raise.
 
 use phonoprint_extract::{Side, View};
 use score_fusion::{Coverage, Doubt, Likeness, Measures, Reading};
 
+use crate::Result;
 use crate::stored::Conditions;
-use crate::{Ratio, Result};
 
 /// How a known speaker's samples and a questioned one sit among the conditions.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Assessment {
     pub(super) likeness: Likeness,
-    doubt: Doubt,
+    pub(super) doubt: Doubt,
 }
 
-/// A log ratio that has been corrected for its conditions, before any bounds.
-#[derive(Debug, Clone, Copy)]
-pub struct Corrected {
-    /// As it is calibrated for the conditions that were found.
-    pub calibrated: f64,
-    /// What is left of that, given that they may have been mistaken.
-    pub trusted: f64,
+impl Assessment {
+    /// The conditions that the known and the questioned sample are calibrated for.
+    pub(super) fn conditions(&self) -> [usize; 2] {
+        self.likeness.conditions
+    }
 }
 
 impl Conditions {
@@ -32,31 +30,6 @@ impl Conditions {
     /// without a reading are taken to be like the background.
     pub fn assess(&self, known: &[&Reading], questioned: Option<&Reading>) -> Option<Assessment> {
         assess(self.coverage.as_ref(), known, questioned)
-    }
-
-    /// The ratio of a trial whose samples have this assessment.
-    pub fn correct(&self, ratio: &Ratio, assessment: &Assessment) -> Corrected {
-        if self.keeps_original && assessment.likeness.conditions == [0, 0] {
-            return Corrected {
-                calibrated: ratio.unbounded,
-                trusted: ratio.unbounded,
-            };
-        }
-        let calibrated = match &self.calibration {
-            Some(calibration) => calibration
-                .line(assessment.likeness.conditions)
-                .apply(ratio.unbounded),
-            None => ratio.unbounded,
-        };
-        tracing::debug!(
-            "{:?} make {} into {calibrated}",
-            assessment.likeness,
-            ratio.unbounded
-        );
-        Corrected {
-            calibrated,
-            trusted: assessment.doubt.apply(calibrated),
-        }
     }
 }
 

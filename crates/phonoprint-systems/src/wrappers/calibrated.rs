@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use eval_metrics::Bounds;
 use phonoprint_extract::{Needs, Side};
 use score_fusion::{Line, Quantity};
 
 use super::calibrator::{self, ENROLMENT_LADDER, Ratio};
+use super::tried::Census;
 use crate::system::Loader;
 use crate::{Context, Evidence, Recipe, Result, Scorer, System, TrialScores, Trials, stored};
 
@@ -81,8 +83,10 @@ impl Calibrated {
         let context = &context.with_sizes(&ENROLMENT_LADDER);
         let needs = recipe.needs();
         let trials = calibrator::trials(background, &needs, can_shorten)?;
+        let tried = calibrator::tried(&trials, &trials.score(recipe, context)?, &needs);
         let calibrator =
-            stored::Calibrator::learn(&trials, &trials.score(recipe, context)?, &needs)?;
+            stored::Calibrator::learn(&tried, &Census::of(&tried), calibrator::measure(&needs))?;
+        drop(tried);
         drop(trials);
         let inner = recipe.fit(background, context)?;
         Ok(Self { inner, calibrator })
@@ -119,6 +123,11 @@ impl Calibrated {
         self.calibrator.groups.contains_key(group)
     }
 
+    /// The amount of speech in a side, as the calibration measures it.
+    pub fn speech(&self, side: &Side) -> f64 {
+        self.calibrator.speech(side)
+    }
+
     /// A side's speech over the most that the calibration can be trusted with in one side. It is 0 if
     /// the system reads only vectors.
     pub fn share_of_longest(&self, side: &Side) -> f64 {
@@ -128,6 +137,11 @@ impl Calibrated {
             .as_ref()
             .map_or(0.0, |view| side.speech(view));
         speech / self.calibrator.within_groups.calibration.longest_side()
+    }
+
+    /// The bounds of its ratios where no group is named, before any correction for conditions.
+    pub fn bounds(&self) -> Bounds {
+        self.calibrator.within_groups.bounds
     }
 
     /// The most sides in a model that the calibration has learned from.

@@ -4,13 +4,15 @@
 //! shortened sides, so that the effect of the amount of speech is measured even where all sides are
 //! equally long.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use eval_metrics::Bounds;
 use phonoprint_extract::{Needs, Side, View};
 use score_fusion::{Calibration, CalibrationTrial, Quantity};
 
+use super::tried::{Census, Observed, Tried, by_group, quantity, speech};
 use crate::inner_trials::InnerTrials;
-use crate::stored::{Bounds, Calibrator, Population};
+use crate::stored::{Calibrator, Population};
 use crate::{Model, Result, TrialScores, Trials};
 
 /// The enrolment sizes that calibration learns at, whichever sizes are evaluated.
@@ -25,6 +27,8 @@ const LENGTHS: usize = 3;
 pub struct Ratio {
     /// The score before calibration.
     pub score: f64,
+    /// The speech that it rests on.
+    pub quantity: Quantity,
     /// The ratio, within the bounds.
     pub llr: f64,
     /// The ratio before the bounds were applied. It only serves to rank.
@@ -33,15 +37,6 @@ pub struct Ratio {
     pub bounds: Bounds,
     /// How much `unbounded` rises with the score.
     pub slope: f64,
-}
-
-/// The trials of one population, and the independent observations that they hold.
-#[derive(Default)]
-struct Sample<'a> {
-    trials: Vec<CalibrationTrial>,
-    speakers: HashSet<&'a str>,
-    target_sides: HashSet<&'a str>,
-    impostor_pairs: HashSet<[&'a str; 2]>,
 }
 
 /// The trials to learn from. Another system's scores are known only for whole sides, so with those
@@ -84,43 +79,49 @@ pub(super) fn shortened<'a>(side: &'a Side, needs: &Needs, turn: usize) -> &'a S
     portion.unwrap_or(side)
 }
 
+/// The view in which the amount of speech is measured.
+pub(super) fn measure(needs: &Needs) -> Option<&View> {
+    needs.views().find(|view| view.measures_speech())
+}
+
+/// The trials of all the parts of `inner`, with their `scores`.
+pub(super) fn tried<'a>(
+    inner: &'a InnerTrials,
+    scores: &[TrialScores],
+    needs: &Needs,
+) -> Vec<Tried<'a>> {
+    let parts = inner.parts.iter().zip(scores).enumerate();
+    parts
+        .flat_map(|(number, (part, scores))| {
+            Tried::all(&part.trials, scores, measure(needs), number)
+        })
+        .collect()
+}
+
 impl Calibrator {
-    /// Learns from the `scores` of each part of `inner`.
-    pub(super) fn learn(
-        inner: &InnerTrials,
-        scores: &[TrialScores],
-        needs: &Needs,
-    ) -> Result<Self> {
-        let measure = needs.views().find(|view| view.measures_speech()).cloned();
-        let mut everyone = Sample::default();
-        let mut by_group: BTreeMap<&str, Sample> = BTreeMap::new();
-        for (part, scores) in inner.parts.iter().zip(scores) {
-            for (model, scores) in part.trials.models.iter().zip(scores) {
-                let first = part.trials.first_side(model);
-                for (test, &score) in part.trials.tests(model).zip(scores) {
-                    let trial = CalibrationTrial {
-                        score,
-                        quantity: quantity(measure.as_ref(), &part.trials, model, test),
-                        is_target: first.speaker == test.speaker,
-                    };
-                    everyone.add(trial, first, test);
-                    if let Some(group) = &first.group {
-                        by_group.entry(group).or_default().add(trial, first, test);
-                    }
-                }
-            }
-        }
-        let calibration = Calibration::learn(&everyone.trials, everyone.speakers.len())?;
+    /// Learns from `trials`, which are those of the `census` or a sample of them.
+    pub(super) fn learn(trials: &[Tried], census: &Census, measure: Option<&View>) -> Result<Self> {
+        let labelled = |trial: &Tried| CalibrationTrial {
+            score: trial.score,
+            quantity: trial.quantity,
+            is_target: trial.is_target,
+        };
+        let all = Vec::from_iter(trials.iter().map(labelled));
+        let calibration = Calibration::learn(&all, census.everyone.speakers)?;
         let mut groups = BTreeMap::new();
-        for (group, sample) in by_group {
+        for (group, own) in by_group(trials) {
+            let (own, observed) = (
+                Vec::from_iter(own.into_iter().map(labelled)),
+                &census.groups[group],
+            );
             // A group with one class of trial has nothing of its own to learn from.
-            if let Ok(own) = calibration.specialise(&sample.trials, sample.speakers.len()) {
-                groups.insert(group.into(), sample.population(own));
+            if let Ok(calibration) = calibration.specialise(&own, observed.speakers) {
+                groups.insert(group.into(), population(calibration, &own, observed)?);
             }
         }
         Ok(Self {
-            measure,
-            within_groups: everyone.population(calibration),
+            measure: measure.cloned(),
+            within_groups: population(calibration, &all, &census.everyone)?,
             groups,
         })
     }
@@ -147,7 +148,8 @@ impl Calibrator {
         let unbounded = line.apply(score);
         Ratio {
             score,
-            llr: unbounded.clamp(bounds.lower, bounds.upper),
+            quantity,
+            llr: bounds.limit(unbounded),
             unbounded,
             bounds: *bounds,
             slope: line.slope,
@@ -155,39 +157,19 @@ impl Calibrator {
     }
 }
 
-impl<'a> Sample<'a> {
-    fn add(&mut self, trial: CalibrationTrial, model: &'a Side, test: &'a Side) {
-        self.trials.push(trial);
-        if trial.is_target {
-            self.speakers.insert(&model.speaker);
-            self.target_sides.insert(&test.id);
-        } else {
-            self.impostor_pairs.insert([&model.speaker, &test.speaker]);
-        }
-    }
-
-    /// The bounds keep a ratio from claiming that something is rarer than these trials could show.
-    fn population(&self, calibration: Calibration) -> Population {
-        let bounds = Bounds {
-            lower: -(self.target_sides.len() as f64).ln_1p(),
-            upper: (self.impostor_pairs.len() as f64).ln_1p(),
-        };
-        Population {
-            calibration,
-            bounds,
-        }
-    }
-}
-
-fn speech(measure: Option<&View>, side: &Side) -> f64 {
-    measure.map_or(1.0, |view| side.speech(view))
-}
-
-fn quantity(measure: Option<&View>, trials: &Trials, model: &Model, test: &Side) -> Quantity {
-    let speech = |side: &Side| speech(measure, side);
-    Quantity {
-        sides: model.enrolment.len(),
-        enrolment: trials.enrolment(model).map(speech).sum(),
-        test: speech(test),
-    }
+fn population(
+    calibration: Calibration,
+    trials: &[CalibrationTrial],
+    observed: &Observed,
+) -> Result<Population> {
+    let ratio = |trial: &CalibrationTrial| {
+        (
+            calibration.line(trial.quantity).apply(trial.score),
+            trial.is_target,
+        )
+    };
+    Ok(Population {
+        bounds: observed.bounds(trials.iter().map(ratio))?,
+        calibration,
+    })
 }

@@ -1,22 +1,23 @@
 //! Fitting and calibrating a system for several conditions.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use phonoprint_config::ORIGINAL_CONDITION;
 use phonoprint_extract::{Form, Needs, Side, View};
-use rayon::prelude::*;
-use score_fusion::{
-    ConditionCalibration, ConditionTrial, Coverage, KnownSample, LearnedCoverage, Reading,
-};
+use score_fusion::{Coverage, KnownSample, LearnedCoverage};
 
-use super::assessment::{self, assess};
+use super::assessment;
 use super::calibrator::{self, ENROLMENT_LADDER};
-use super::crossed_trials::{CrossedTrials, cross};
+use super::crossed_trials::CrossedTrials;
+use super::relearning::Lessons;
+use super::resampling::score_deviation;
+use super::scale::Scale;
+use super::tried::{Census, Tried};
+use super::validation::held_out_trials;
 use crate::inner_trials::InnerTrials;
 use crate::split::{splits, thinned};
-use crate::stored::{Calibrator, Conditions};
-use crate::{Calibrated, Context, Recipe, Result, TrialScores};
+use crate::stored::{Calibrator, Conditions, Correction, HeldOutTrial, Resamples};
+use crate::{Calibrated, Context, Recipe, Result};
 
 /// The sides of each held-out part that are put into other conditions, and of each of its speakers.
 const ALTERED_IN_A_PART: usize = 200;
@@ -35,6 +36,16 @@ pub struct Altered {
     pub sides: Vec<Side>,
     /// Whether the system is fitted on them too, and not only calibrated.
     pub is_fitted: bool,
+}
+
+/// All that is fitted for a store.
+pub struct FittedInConditions {
+    /// The system, calibrated for the background's own condition.
+    pub system: Calibrated,
+    /// How conditions are recognised, what they do to a ratio, and how uncertain it is.
+    pub conditions: Conditions,
+    /// The trials that show how good its ratios are.
+    pub validation: Vec<HeldOutTrial>,
 }
 
 /// The positions of the sides that are worth putting into other conditions: all of a small
@@ -67,16 +78,21 @@ pub fn sides_to_alter(background: &[Side]) -> Result<Vec<usize>> {
 
 impl Calibrated {
     /// Fits as [`fit`](Self::fit) does, on the `altered` sides too, and learns how each condition is
-    /// recognised in the measuring `views` and what it does to a ratio.
+    /// recognised in the measuring `views`, what it does to a ratio, and how far a ratio can be trusted.
     pub fn fit_in_conditions(
         recipe: &dyn Recipe,
         background: &[Side],
         altered: &[Altered],
         views: &[View],
         context: &Context,
-    ) -> Result<(Self, Conditions)> {
+    ) -> Result<FittedInConditions> {
         let (context, needs) = (&context.with_sizes(&ENROLMENT_LADDER), &recipe.needs());
+        let fit = |sides: &[Side]| {
+            context.check_cancellation()?;
+            recipe.fit(&with_altered(sides, altered, needs), context)
+        };
         let plain = InnerTrials::new(background, &ENROLMENT_LADDER)?;
+        let single = InnerTrials::new(background, &[1])?;
         let own_trials = calibrator::trials(background, needs, true)?;
         let all_sides = [background]
             .into_iter()
@@ -85,46 +101,59 @@ impl Calibrated {
 
         let (mut own_scores, mut crossed) = (Vec::new(), Vec::new());
         for (turn, part) in own_trials.parts.iter().enumerate() {
-            context.check_cancellation()?;
-            let system = recipe.fit(&with_altered(&part.background, altered, needs), context)?;
+            let system = fit(&part.background)?;
             own_scores.push(system.score(&part.trials)?);
-            if !altered.is_empty() {
-                let trials = cross(&plain.parts[turn].trials, &versions, turn, needs);
-                crossed.push((system.score(&trials.trials)?, trials));
-            }
+            let [plain, single] = [&plain, &single].map(|inner| &inner.parts[turn].trials);
+            let trials = CrossedTrials::new(plain, single, &versions, turn, needs);
+            crossed.push((system.score(&trials.trials)?, trials));
         }
-        let calibrator = Calibrator::learn(&own_trials, &own_scores, needs)?;
+        let own = calibrator::tried(&own_trials, &own_scores, needs);
+        let (census, measure) = (Census::of(&own), calibrator::measure(needs));
+        let calibrator = Calibrator::learn(&own, &census, measure)?;
 
         let (names, learned) = learn_coverage(background, altered, &plain, views)?;
-        let mut trials = Vec::new();
+        let (mut for_learning, mut for_validation) = (Vec::new(), Vec::new());
         for (part, (scores, crossed)) in crossed.iter().enumerate() {
             let coverage = learned.as_ref().map(|learned| &learned.without_part[part]);
-            trials.extend(condition_trials(
-                crossed,
-                scores,
-                &calibrator,
-                coverage,
-                views,
-            )?);
+            let tried = Tried::all(&crossed.trials, scores, measure, part);
+            let assessed = crossed.assess(tried, coverage, views)?;
+            for_learning.extend_from_slice(&assessed[..crossed.for_learning]);
+            for_validation.extend(assessed);
         }
-        let learn = || ConditionCalibration::learn(&trials, names.len(), plain.speakers_at(1));
-        let calibration = (!altered.is_empty()).then(learn).transpose()?;
-
-        let inner = recipe.fit(&with_altered(background, altered, needs), context)?;
+        let learn = || Correction::learn(&for_learning, &calibrator, names.len(), &census);
+        let correction = (!altered.is_empty()).then(learn).transpose()?;
         // Any recording may hide a condition, and fitting on others changes every score.
         let keeps_original = views.iter().all(|view| view.form != Form::Signal)
             && altered.iter().all(|each| !each.is_fitted);
-        let coverage = learned.map(|learned| learned.whole);
-        Ok((
-            Self { inner, calibrator },
-            Conditions {
+
+        let lessons = Lessons::new(&own, &for_learning, names.len(), &census);
+        let scale = Scale {
+            calibrator: &calibrator,
+            correction: correction.as_ref(),
+            keeps_original,
+        };
+        let validation = held_out_trials(&for_validation, crossed.len(), &lessons, scale);
+        let speakers = HashSet::<_>::from_iter(background.iter().map(|side| &side.speaker)).len();
+        let deviation = score_deviation(fit, &own_trials.parts[0], &own_scores[0], speakers);
+        let (coverage, coverages) = learned
+            .map(|learned| (learned.whole, learned.without_part))
+            .unzip();
+        let resamples = Resamples::learn(&lessons, deviation, coverages.unwrap_or_default());
+        Ok(FittedInConditions {
+            system: Self {
+                inner: fit(background)?,
+                calibrator,
+            },
+            conditions: Conditions {
                 names,
                 views: views.to_vec(),
                 coverage,
-                calibration,
+                correction,
                 keeps_original,
+                resamples,
             },
-        ))
+            validation,
+        })
     }
 }
 
@@ -207,49 +236,4 @@ fn learn_coverage(
             .collect(),
         learned,
     ))
-}
-
-/// The trials that a store would answer, each in the conditions that it would find.
-fn condition_trials(
-    crossed: &CrossedTrials,
-    scores: &TrialScores,
-    calibrator: &Calibrator,
-    coverage: Option<&Coverage>,
-    views: &[View],
-) -> Result<Vec<ConditionTrial>> {
-    let wholes = crossed.wholes.iter().flat_map(|each| {
-        let tests = each.tests.iter().map(|side| side.as_test());
-        each.enrolment.iter().copied().chain(tests)
-    });
-    let mut readings: HashMap<usize, Option<Reading>> = HashMap::new();
-    for side in wholes {
-        if let Entry::Vacant(entry) = readings.entry(side.address()) {
-            entry.insert(assessment::read(coverage, side, views)?);
-        }
-    }
-    let all = &crossed.trials;
-    let of_model = |index: usize| {
-        let (model, wholes) = (&all.models[index], &crossed.wholes[index]);
-        let known: Vec<&Reading> = wholes
-            .enrolment
-            .iter()
-            .flat_map(|side| &readings[&side.address()])
-            .collect();
-        let mut trials = Vec::new();
-        for ((test, whole), &score) in all.tests(model).zip(&wholes.tests).zip(&scores[index]) {
-            let questioned = readings[&whole.as_test().address()].as_ref();
-            trials.extend(
-                assess(coverage, &known, questioned).map(|assessment| ConditionTrial {
-                    llr: calibrator.ratio(all, model, test, score).unbounded,
-                    conditions: assessment.likeness.conditions,
-                    is_target: test.speaker == all.first_side(model).speaker,
-                }),
-            );
-        }
-        trials
-    };
-    Ok((0..all.models.len())
-        .into_par_iter()
-        .flat_map_iter(of_model)
-        .collect())
 }

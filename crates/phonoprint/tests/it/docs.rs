@@ -2,7 +2,7 @@
 
 use crate::scratch::{Scratch, repository};
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     std::fs::read_to_string(repository().join(name)).unwrap()
 }
 

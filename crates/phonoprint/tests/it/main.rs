@@ -2,6 +2,8 @@
 
 mod audio;
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod case_report;
 mod cases;
 mod conditions;
 mod corpus;
@@ -28,3 +30,4 @@ mod store_safeguards;
 mod stored;
 mod transcripts;
 mod typing;
+mod validation;

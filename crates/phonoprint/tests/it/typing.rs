@@ -9,7 +9,7 @@ const COMMON: [&str; 16] = [
 const RARE: [&str; 6] = ["garden", "engine", "taxes", "football", "recipe", "camping"];
 
 /// Lines of eight words, of which each speaker has two favourites. Every line ends in "right".
-fn lines(speaker: u64, side: u64, count: usize) -> Vec<String> {
+pub fn lines(speaker: u64, side: u64, count: usize) -> Vec<String> {
     let mut state = 1 + speaker * 1000 + side;
     let mut draw = |limit: usize| {
         state = state

@@ -64,6 +64,39 @@ const GROUPS: [Group; 5] = [
     },
 ];
 
+/// A measure in decibels that a reader can judge.
+#[derive(Debug, Clone, Copy)]
+pub struct PlainMeasure {
+    /// Its place among a side's measures.
+    pub index: usize,
+    /// What it is.
+    pub name: &'static str,
+}
+
+/// The measures that show a recording's band and its noise.
+pub const PLAIN_MEASURES: [PlainMeasure; 5] = [
+    PlainMeasure {
+        index: 0,
+        name: "Relative level at 60 to 250 Hz",
+    },
+    PlainMeasure {
+        index: 7,
+        name: "Relative level at 2,650 to 3,400 Hz",
+    },
+    PlainMeasure {
+        index: 9,
+        name: "Relative level at 4,600 to 5,650 Hz",
+    },
+    PlainMeasure {
+        index: 14,
+        name: "Speech above noise at 750 to 1,275 Hz",
+    },
+    PlainMeasure {
+        index: 16,
+        name: "Speech above noise at 2,025 to 3,000 Hz",
+    },
+];
+
 /// The frames of one side, from which its measures are taken.
 #[derive(Default)]
 pub struct SignalMeter {

@@ -5,6 +5,7 @@ mod commands;
 mod hints;
 mod interrupt;
 mod options;
+mod page;
 mod terminal;
 
 use std::io::ErrorKind;

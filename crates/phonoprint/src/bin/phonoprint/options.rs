@@ -137,6 +137,25 @@ impl CostArgs {
 }
 
 #[derive(Args)]
+pub struct Answer {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub costs: CostArgs,
+}
+
+impl Answer {
+    pub fn print(&self, answer: &(impl std::fmt::Display + serde::Serialize)) -> Result<()> {
+        if self.json {
+            terminal::print_json(answer)
+        } else {
+            terminal::print(answer)
+        }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Choosing one speaker's speech")]
 pub struct SelectionArgs {
     /// The channel: 1, 2, A, B or mix

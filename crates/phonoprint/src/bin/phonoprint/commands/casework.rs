@@ -1,35 +1,13 @@
-//! `verify`, `identify`, `compare` and `explain`.
+//! `verify`, `identify` and `explain`.
 
-use std::fmt::Display;
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
-use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
+use anyhow::Result;
+use clap::Args;
 use phonoprint::{Claim, Costs};
 use phonoprint_corpus::ListedCase;
 
 use crate::cases::speaker_of;
-use crate::options::{CacheArgs, CasesArgs, CostArgs, SelectionArgs, SideArgs, StoreArgs};
-use crate::terminal::{self, print, print_json};
-
-#[derive(Args)]
-struct Answer {
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    costs: CostArgs,
-}
-
-impl Answer {
-    fn print(&self, answer: &(impl Display + serde::Serialize)) -> Result<()> {
-        if self.json {
-            print_json(answer)
-        } else {
-            print(answer)
-        }
-    }
-}
+use crate::options::{Answer, CacheArgs, CasesArgs, SideArgs, StoreArgs};
+use crate::terminal::{print, print_json};
 
 /// Judge the claim that some speech is an enrolled speaker's
 #[derive(Args)]
@@ -115,105 +93,7 @@ impl Identify {
     }
 }
 
-/// Compare known and questioned speech, storing and caching nothing
-#[derive(Args)]
-#[command(after_help = "\
-Examples:
-  phonoprint compare store --known interview.wav --questioned call.wav --group male
-  phonoprint compare store --known day1.wav --known day2.wav --questioned call.wav --channel B --known-channel 1
-
---channel, --segments and --speaker-label choose from the questioned files. --channel and --tier also
-hold for the known ones, unless --known-channel is given.")]
-pub struct Compare {
-    #[command(flatten)]
-    store: StoreArgs,
-    #[command(flatten)]
-    known: Known,
-    /// The files of the questioned side
-    #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
-    questioned: Vec<PathBuf>,
-    /// The background's group that the known speaker is to be compared with
-    #[arg(long)]
-    group: Option<String>,
-    #[command(flatten)]
-    answer: Answer,
-    #[command(flatten)]
-    selection: SelectionArgs,
-    /// The channel of the known files
-    #[arg(long, value_name = "CHANNEL")]
-    known_channel: Option<String>,
-    /// The times to take from a known side; give it once for each --known
-    #[arg(long, value_name = "FILE")]
-    known_segments: Vec<PathBuf>,
-    /// The speaker, as the known transcripts or --known-segments name them
-    #[arg(long, value_name = "NAME")]
-    known_speaker_label: Option<String>,
-}
-
-/// The files after each `--known`, which the derive macro would run together.
-struct Known(Vec<Vec<PathBuf>>);
-
-impl Args for Known {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let known = clap::arg!(--known <FILE> "The files of one known side; repeat the option for more sides");
-        command.arg(
-            known
-                .required(true)
-                .num_args(1..)
-                .action(ArgAction::Append)
-                .value_parser(clap::value_parser!(PathBuf)),
-        )
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for Known {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let occurrences = matches.get_occurrences("known").into_iter().flatten();
-        Ok(Self(
-            occurrences.map(|files| files.cloned().collect()).collect(),
-        ))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|known| *self = known)
-    }
-}
-
-impl Compare {
-    pub fn run(self) -> Result<()> {
-        let costs = self.answer.costs.or(Costs::default())?;
-        let Known(sides) = &self.known;
-        ensure!(
-            self.known_segments.is_empty() || self.known_segments.len() == sides.len(),
-            "give --known-segments once for each --known"
-        );
-        let store = self.store.open()?;
-        let mut known = Vec::new();
-        for (index, files) in sides.iter().enumerate() {
-            let selection = SelectionArgs {
-                channel: self
-                    .known_channel
-                    .clone()
-                    .or(self.selection.channel.clone()),
-                segments: self.known_segments.get(index).cloned(),
-                speaker_label: self.known_speaker_label.clone(),
-                recording: None,
-                tier: self.selection.tier.clone(),
-            };
-            known.push(selection.material(&store, files)?);
-        }
-        let questioned = self.selection.material(&store, &self.questioned)?;
-        let group = self.group.as_deref();
-        let verdict = store.compare(&known, group, &questioned, costs, &terminal::workspace())?;
-        self.answer.print(&verdict)
-    }
-}
-
-/// List the n-grams that argue most for and against a claim, and when they occur
+/// Sum the evidence for and against a claim, and list its strongest n-grams
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -1,6 +1,7 @@
 //! One module for each family of commands.
 
 mod casework;
+mod compare;
 mod count;
 mod eval;
 mod experiment;
@@ -8,6 +9,7 @@ mod export;
 mod setup;
 mod store;
 mod tokenize;
+mod validate;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -21,9 +23,10 @@ pub enum Command {
     #[command(alias = "speakers")]
     List(store::List),
     Remove(store::Remove),
+    Validate(validate::Validate),
     Verify(casework::Verify),
     Identify(casework::Identify),
-    Compare(casework::Compare),
+    Compare(compare::Compare),
     Explain(casework::Explain),
     Tokenize(tokenize::Tokenize),
     Count(count::Count),
@@ -45,6 +48,7 @@ impl Command {
             Self::Enrol(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Remove(command) => command.run(),
+            Self::Validate(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Identify(command) => command.run(),
             Self::Compare(command) => command.run(),

@@ -1,0 +1,9 @@
+//! The report on one comparison.
+
+mod content;
+mod material;
+mod page;
+mod places;
+mod textgrid;
+
+pub use content::{Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, Role};

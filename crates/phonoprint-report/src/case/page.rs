@@ -1,0 +1,164 @@
+//! A case report as a page, for the screen and for print.
+
+use maud::{Markup, html};
+
+use super::content::{Case, Conclusion};
+use super::{material, places};
+use crate::CaseValidation;
+use crate::html::{Row, Table, caveats, document};
+use crate::ratio::{SCALE, in_numbers, in_words};
+use crate::text::printable;
+
+impl Case {
+    /// A self-contained page with no scripts.
+    pub fn html(&self, conclusion: &Conclusion) -> String {
+        let title = match &self.title {
+            Some(title) => format!("Speaker comparison: {}", printable(title)),
+            None => "Speaker comparison".into(),
+        };
+        let body = html! { .case {
+            h2 { "1. Propositions" }
+            (self.propositions_html())
+            h2 { "2. Result" }
+            (self.result(conclusion))
+            h2 { "3. Material" }
+            (material::section(self))
+            h2 { "4. Validation" }
+            @match &self.validation {
+                Some(validation) => (validation.html(conclusion.llr, conclusion.interval)),
+                None => p { "The store holds no held-out trials, so nothing here shows that its ratios are sound." },
+            }
+            h2 { "5. Evidence" }
+            @if let Some(evidence) = &self.evidence {
+                p {
+                    "The score is what the system makes of the two samples. The ratio comes from it by a \
+                     calibration for their conditions and lengths; a long sample is rated in pieces."
+                }
+                @for note in &self.evidence_notes { p { (printable(note)) } }
+                (evidence.html())
+                (places::section(self, evidence))
+            } @else {
+                p { "This system’s score is no sum over phones or words, so it cannot be broken down." }
+            }
+            h2 { "6. Repeating this comparison" }
+            dl {
+                dt { "Program" } dd { (self.version) }
+                dt { "System" } dd { (printable(&self.system)) }
+                dt { "SHA-256 of the store’s system.bin" } dd { code { (self.store_sha256) } }
+                @if let Some(command) = &self.command { dt { "Command" } dd { code { (printable(command)) } } }
+            }
+            .signature { @for blank in ["Examiner", "Date", "Signature"] { span { (blank) } } }
+        } };
+        document(&title, body)
+    }
+
+    fn propositions_html(&self) -> Markup {
+        let propositions = &self.propositions;
+        html! {
+            dl {
+                dt { "Same speaker" } dd { (printable(&propositions.same)) }
+                dt { "Different speaker" } dd { (printable(&propositions.different)) }
+                @if let Some(population) = &propositions.population {
+                    dt { "Population, as the examiner states it" } dd { (printable(population)) }
+                }
+                dt { "Background" } dd { (printable(&propositions.background)) }
+            }
+            p.small {
+                "The program cannot check that the background’s speakers stand for the people who could have \
+                 spoken, that their style of speech is the case’s, that neither speaker is among them, or that \
+                 each sample is one person’s undisguised speech. The result holds only if they do."
+            }
+        }
+    }
+
+    fn result(&self, conclusion: &Conclusion) -> Markup {
+        let &Conclusion {
+            llr,
+            interval,
+            bounds,
+            verbal,
+            notes,
+        } = conclusion;
+        let size = in_numbers(llr.abs());
+        let (likelier, other) = if llr >= 0.0 {
+            ("same", "different")
+        } else {
+            ("different", "same")
+        };
+        let mut warnings = notes.to_vec();
+        match &self.validation {
+            Some(validation) => warnings.extend(CaseValidation::warnings(validation)),
+            None => warnings.push("This ratio has no validation. Train the store again, on more speakers if it is small.".into()),
+        }
+        html! {
+            .result {
+                p.lead {
+                    "Likelihood ratio " b { (in_numbers(llr)) }
+                    @if let Some([low, high]) = interval { " (95% interval " (in_numbers(low)) " to " (in_numbers(high)) ")" }
+                    @if let Some(verbal) = verbal { ": " (verbal) }
+                }
+                p {
+                    @if size == "1.0" {
+                        "The system estimates that the findings are about as probable under either proposition."
+                    } @else {
+                        "The system estimates that the findings are about " (size) " times as probable under the "
+                        (likelier) "-speaker proposition as under the " (other) "-speaker one."
+                    }
+                    " That is not the probability of either proposition, which also depends on all the other evidence."
+                }
+                @if let Some([low, high]) = interval {
+                    @if low < 0.0 && high > 0.0 {
+                        p { b { "The interval includes 1: another background could have pointed the other way." } }
+                    } @else if verbal.is_some() {
+                        @let weaker = in_words(if llr > 0.0 { low } else { high });
+                        @if Some(&*weaker) != verbal { p { "At the weaker end of the interval there is " (weaker) "." } }
+                    }
+                }
+            }
+            (caveats(&warnings))
+            p {
+                @if interval.is_some() {
+                    "The interval shows how far the ratio would move if the background were other speakers of the \
+                     same population, as many or up to twice as many. It comes from resampling them. It leaves \
+                     out a wrong choice of population, a condition that was mistaken or is unlike its \
+                     simulation, the recogniser’s faults, and how other samples of these two speakers would differ. "
+                }
+                "This background can test no ratio below " (in_numbers(bounds[0])) " or above " (in_numbers(bounds[1]))
+                ", so none is reported beyond those limits (the empirical bounds of Vergeer and others, 2016). \
+                 The limits are no interval."
+                @if interval.is_some_and(|[low, high]| low < bounds[0] || high > bounds[1]) {
+                    " The interval passes one because another background would have other limits. What lies \
+                     beyond the limit is untested, and must not be reported as the strength of this evidence."
+                }
+            }
+            @if verbal.is_some() { (scale(llr)) }
+        }
+    }
+}
+
+/// The verbal scale, with the case's step marked.
+fn scale(llr: f64) -> Markup {
+    let size = llr.abs().exp();
+    let number = |value: f64| match value {
+        1e6.. => format!("{} million", value / 1e6),
+        1e3.. => format!("{},000", value / 1e3),
+        _ => value.to_string(),
+    };
+    let steps = Vec::from_iter([(1.0, "none for either")].into_iter().chain(SCALE));
+    let rows = steps.iter().enumerate().map(|(at, &(from, strength))| {
+        let to = steps.get(at + 1).map(|&(to, _)| to);
+        let is_cases = size >= from && to.is_none_or(|to| size < to);
+        let range = match to {
+            Some(to) => format!("{} to {}", number(from), number(to)),
+            None => format!("{} or more", number(from)),
+        };
+        let row = if is_cases {
+            Row::total()
+        } else {
+            Row::default()
+        };
+        row.words("Ratio, or its inverse", &range)
+            .words("Support", strength)
+    });
+    html! { .short { (Table::from_iter(rows).html()) } }
+}

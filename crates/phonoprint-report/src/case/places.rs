@@ -1,0 +1,88 @@
+//! The part of a case report in which the strongest evidence can be heard or read.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use maud::{Markup, html};
+
+use super::content::{Case, Role};
+use crate::html::{Row, Table};
+use crate::text::printable;
+use crate::{Feature, GroupedEvidence, Place};
+
+impl Case {
+    /// The page shows this many places of a feature in the known speech, and as many in the questioned.
+    pub const SHOWN_PLACES: usize = 2;
+}
+
+pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
+    let members = evidence.strongest_members();
+    let rows = members.iter().map(|member| {
+        let (feature, group) = (member.feature, evidence.name(member.group).to_lowercase());
+        let way = if feature.contribution > 0.0 { "for" } else { "against" };
+        let name = html! { b { (printable(&feature.label())) } br; span.small { (printable(&group)) ", " (way) } };
+        Row::default()
+            .cell("Feature", "words", name)
+            .cell("Known", "places", in_sample(case, feature, Role::Known))
+            .cell("Questioned", "places", in_sample(case, feature, Role::Questioned))
+    });
+    html! {
+        h3 { "Where they are" }
+        p.small {
+            "Phones are shown where the recogniser is surest of them, with that probability as p, and words \
+             where they first occur. The places were not chosen for being alike, and the score rests on all \
+             of the speech. "
+            @if case.has_clips {
+                "A clip has a little sound on each side of its phone. Text is shown as the system read it."
+            } @else {
+                "Clips and text have been left out."
+            }
+        }
+        .examples { (Table::from_iter(rows).html()) }
+    }
+}
+
+fn in_sample(case: &Case, feature: &Feature, role: Role) -> Markup {
+    let own = feature
+        .places
+        .iter()
+        .filter(|place| case.inputs[place.input].role == role);
+    let shown = Vec::from_iter(own.take(Case::SHOWN_PLACES));
+    html! {
+        @if shown.is_empty() { span.small { "No clear instance" } }
+        @for each in shown { (place(case, each)) }
+    }
+}
+
+fn place(case: &Case, place: &Place) -> Markup {
+    let (occurrence, file) = (
+        &place.mention.occurrence,
+        case.inputs[place.input].file_name(),
+    );
+    let quotation = place.mention.quotation.as_ref();
+    let mut whereabouts = vec![file.to_owned()];
+    whereabouts.extend((occurrence.utterance != file).then(|| occurrence.utterance.clone()));
+    if let (Some(start), Some(end)) = (occurrence.start, occurrence.end) {
+        whereabouts.push(format!("{start:.2}–{end:.2} s"));
+    } else if let Some(line) = quotation.and_then(|quotation| quotation.line) {
+        whereabouts.push(format!("from line {line}"));
+    }
+    whereabouts.extend(
+        quotation
+            .is_none()
+            .then(|| format!("p {:.2}", occurrence.posterior)),
+    );
+    let whereabouts = printable(&whereabouts.join(", "));
+    html! { .place {
+        span.small { (whereabouts) }
+        @if let Some(quotation) = quotation.filter(|_| case.has_clips) {
+            @let [before, token, after] = [&quotation.before, &quotation.token, &quotation.after].map(|text| printable(text));
+            q { @if !before.is_empty() { (before) " " } mark { (token) } @if !after.is_empty() { " " (after) } }
+        }
+        @if let Some(clip) = &place.clip {
+            @let heard = format!("{:.2}–{:.2} s", clip.start, clip.end);
+            span.small.clip { "; clip " (heard) }
+            audio controls aria-label=(format!("{whereabouts}; clip {heard}"))
+                src=(format!("data:audio/wav;base64,{}", STANDARD.encode(&clip.wav))) {}
+        }
+    } }
+}

@@ -1,0 +1,8 @@
+//! A score summed into things that a phonetician names.
+
+mod content;
+mod page;
+mod table;
+
+pub use content::{Feature, FeatureGroup, GroupedEvidence, Place, Spread};
+pub(crate) use page::strip;

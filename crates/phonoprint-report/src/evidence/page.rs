@@ -1,0 +1,129 @@
+//! The groups of evidence as part of a page.
+
+use maud::{Markup, html};
+
+use super::content::{Feature, GroupedEvidence, Member, Spread, value};
+use crate::html::{Row, Table};
+use crate::text::{ABSENT, printable};
+
+/// The share of a strip that is left free at each end.
+const MARGIN: f64 = 0.06;
+
+impl GroupedEvidence {
+    /// The table of the groups, and that of the strongest single phones or words.
+    pub(crate) fn html(&self) -> Markup {
+        let largest = self.largest();
+        let groups = self.groups.iter().map(|group| {
+            let name = html! { (printable(&self.name(group))) };
+            self.row(Row::default(), name, &group.whole, &group.unit, largest)
+        });
+        let sum = |row: Row, name: &str, contribution: f64| {
+            let feature = Feature {
+                contribution,
+                ..Feature::default()
+            };
+            self.row(row, html! { (name) }, &feature, "", 0.0)
+        };
+        let sums = [
+            sum(
+                Row::default(),
+                "Offset, which belongs to no phone or word",
+                self.offset,
+            ),
+            sum(Row::total(), "Score", self.score()),
+        ];
+        let members = self.strongest_members();
+        let sizes = members
+            .iter()
+            .map(|member| member.feature.contribution.abs());
+        let largest_member = sizes.fold(0.0, f64::max);
+        let singles = members.iter().map(|&Member { group, feature }| {
+            let name = html! { b { (printable(&feature.label())) } span.small { " " (printable(&self.name(group).to_lowercase())) } };
+            self.row(Row::default(), name, feature, &group.unit, largest_member)
+        });
+        html! {
+            (Table::from_iter(groups.chain(sums)).html())
+            p.small {
+                "A contribution above 0 favours the same speaker. "
+                @if let Some(whose) = &self.spreads_of {
+                    "The grey band and the column “Population” hold the middle 90% of " (printable(whose))
+                    "; the line is their median. "
+                }
+                "● is the known speech and ▲ the questioned."
+            }
+            p.small {
+                "The system weighs sequences of phones or words, and many measures of each sound. A sequence’s \
+                 contribution is shared equally among its members. The values beside a contribution are one \
+                 plain summary of it and not its whole basis, so close values can still count against. \
+                 “Counts by absence” means that most of it comes from sequences that the questioned speech \
+                 lacks, or has at under half the background’s rate. Contributions are parts of one score: none is a \
+                 likelihood ratio, and they are not independent findings."
+            }
+            h3 { "The phones or words that weigh most" }
+            (Table::from_iter(singles).html())
+        }
+    }
+
+    fn row(&self, row: Row, name: Markup, feature: &Feature, unit: &str, largest: f64) -> Row {
+        let name = html! {
+            (name)
+            @if !unit.is_empty() {
+                br;
+                span.small { (unit) @if let Some(absence) = feature.absence() { "; " i { (absence) } } }
+            }
+        };
+        let shown = |text: String| if unit.is_empty() { String::new() } else { text };
+        row.cell("Feature", "words", name)
+            .number("Contribution", &self.signed(feature.contribution))
+            .bar(feature.contribution, largest)
+            .number("Known", &shown(value(feature.known)))
+            .number("Questioned", &shown(value(feature.questioned)))
+            .number(
+                "Population",
+                &shown(
+                    feature
+                        .population
+                        .map_or(ABSENT.into(), |spread| spread.text()),
+                ),
+            )
+            .cell(
+                "",
+                "strip",
+                strip(feature.known, feature.questioned, feature.population),
+            )
+    }
+}
+
+/// The two samples' values against the population's band, on an axis of their own.
+pub(crate) fn strip(known: Option<f64>, questioned: Option<f64>, spread: Option<Spread>) -> Markup {
+    let Some(spread) = spread else {
+        return html! {};
+    };
+    let values = || [known, questioned].into_iter().flatten();
+    let (low, high) = (
+        values().fold(spread.low, f64::min),
+        values().fold(spread.high, f64::max),
+    );
+    let place = |value: f64| {
+        let share = if high > low {
+            (value - low) / (high - low)
+        } else {
+            0.5
+        };
+        100.0 * (MARGIN + (1.0 - 2.0 * MARGIN) * share)
+    };
+    let left = |value: f64| format!("left:{:.1}%", place(value));
+    let band = format!(
+        "{};width:{:.1}%",
+        left(spread.low),
+        place(spread.high) - place(spread.low)
+    );
+    html! {
+        div aria-hidden="true" {
+            span.spread style=(band) {}
+            span.median style=(left(spread.median)) {}
+            @if let Some(known) = known { span.known style=(left(known)) { "●" } }
+            @if let Some(questioned) = questioned { span.questioned style=(left(questioned)) { "▲" } }
+        }
+    }
+}

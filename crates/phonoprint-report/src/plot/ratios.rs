@@ -1,0 +1,116 @@
+//! Plots of a store's held-out ratios.
+
+use std::f64::consts::LN_10;
+
+use eval_metrics::Scores;
+
+use super::axis::{Axis, Tick};
+use super::chart::Chart;
+use super::distribution::{add_classes, tippett_chart};
+use super::panel::Panel;
+use super::pen::{Pen, SYSTEM_PENS};
+use crate::ratio::in_numbers;
+use crate::text::distinct;
+use crate::validation::ValidationRow;
+
+/// Points of a curve are this many normal deviates apart.
+const STEP: f64 = 0.04;
+/// The axis goes this far past the furthest log ratio, and shows at least 1/10 and 10.
+const MARGIN: f64 = 0.3;
+const HEIGHT: f64 = 200.0;
+
+pub(crate) fn tippett(scores: &Scores, title: &str) -> Panel {
+    curves(scores, &[]).finish("Tippett plot", title)
+}
+
+/// The plot with a line at the case's `llr`, and a band over its interval.
+pub(crate) fn tippett_of_case(scores: &Scores, llr: f64, interval: Option<[f64; 2]>) -> Panel {
+    let mut chart = curves(scores, &interval.unwrap_or([llr; 2]));
+    if let Some([low, high]) = interval {
+        chart.area(
+            &[[low, 0.0], [low, 100.0], [high, 100.0], [high, 0.0]],
+            Pen::GUIDE,
+        );
+    }
+    chart.line(&[[llr, 0.0], [llr, 100.0]], Pen::CASE);
+    let name = if interval.is_some() {
+        "This case, in its interval"
+    } else {
+        "This case"
+    };
+    chart.key(Pen::CASE, name, &in_numbers(llr));
+    chart.finish("Tippett plot", "Held-out trials like this case")
+}
+
+/// The cost against the number of known sides, with a line for each length.
+pub(crate) fn cllr_by_speech(rows: &[ValidationRow]) -> Panel {
+    let sizes = distinct(rows.iter().map(|row| row.known_sides[0]));
+    let place = |sides: usize| (sides as f64).log2();
+    let x = Axis {
+        title: "Known sides",
+        low: -0.3,
+        high: place(sizes.iter().copied().max().unwrap_or(1)) + 0.3,
+        ticks: sizes
+            .iter()
+            .map(|&sides| Tick::new(place(sides), sides.to_string()))
+            .collect(),
+    };
+    let highest = rows
+        .iter()
+        .map(|row| row.performance.cllr)
+        .fold(1.0, f64::max);
+    let mut chart = Chart::new(x, Axis::linear("Cllr", 0.0, highest), HEIGHT);
+    for (length, pen) in distinct(rows.iter().map(|row| row.length))
+        .into_iter()
+        .zip(SYSTEM_PENS)
+    {
+        let own = rows.iter().filter(|row| row.length == length);
+        let points =
+            Vec::from_iter(own.map(|row| [place(row.known_sides[0]), row.performance.cllr]));
+        chart.line(&points, pen);
+        for point in points {
+            chart.dot(point, pen);
+        }
+        chart.key(pen, &format!("Shorter sample: {length} side"), "");
+    }
+    chart.finish("Line chart", "Cost by amount of speech")
+}
+
+/// The axis also holds the log ratios in `marked`.
+fn curves(scores: &Scores, marked: &[f64]) -> Chart {
+    let all = || {
+        scores
+            .targets()
+            .iter()
+            .chain(scores.nontargets())
+            .chain(marked)
+            .copied()
+    };
+    let low = all().fold(-LN_10, f64::min) - MARGIN;
+    let high = all().fold(LN_10, f64::max) + MARGIN;
+    let powers = (low / LN_10).ceil() as i32..=(high / LN_10).floor() as i32;
+    let tick = |power: i32| {
+        let size = 10_f64.powi(power.abs());
+        Tick::new(
+            f64::from(power) * LN_10,
+            if power < 0 {
+                format!("1/{size}")
+            } else {
+                size.to_string()
+            },
+        )
+    };
+    let x = Axis {
+        title: "Likelihood ratio",
+        low,
+        high,
+        ticks: powers.map(tick).collect(),
+    };
+    let mut chart = tippett_chart(x, &scores.tippett_points(STEP), 1.0, true);
+    add_classes(
+        &mut chart,
+        scores.targets().len(),
+        scores.nontargets().len(),
+    );
+    chart
+}

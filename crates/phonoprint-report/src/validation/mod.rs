@@ -1,0 +1,9 @@
+//! How good a store's ratios were on speakers whom it had not seen.
+
+mod of_case;
+mod of_store;
+mod performance;
+
+pub use of_case::CaseValidation;
+pub use of_store::{Validation, ValidationRow};
+pub use performance::{Performance, RatedTrial};

@@ -1,0 +1,131 @@
+//! The held-out trials that are most like one case.
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::performance::{Performance, in_conditions, range};
+use crate::html::caveats;
+use crate::plot::ratios;
+use crate::ratio::in_numbers;
+use crate::text::{counted, percent, printable};
+
+/// From this cost up, ratios are of little use.
+const NEARLY_USELESS: f64 = 0.9;
+/// Figures from fewer speakers than this are called rough.
+const FEW_SPEAKERS: usize = 30;
+
+/// How a store did on held-out trials like a case.
+#[derive(Debug, Clone, Serialize)]
+pub struct CaseValidation {
+    /// The figures of the trials that got a ratio.
+    #[serde(flatten)]
+    pub performance: Performance,
+    /// The condition that most of the case's known sides are nearest to, and that of its questioned one.
+    pub conditions: [String; 2],
+    /// Whether all the trials are in those. If too few were, others have been added.
+    pub has_same_conditions: bool,
+    /// Whether the trials' sides and lengths are all within a factor of 2 of the case's.
+    pub has_like_lengths: bool,
+    /// The fewest and the most known sides in a trial.
+    pub known_sides: [usize; 2],
+    /// About the least and the most speech in one known side, in `unit`.
+    pub known_length: Option<[usize; 2]>,
+    /// The same for the questioned speech.
+    pub questioned_length: Option<[usize; 2]>,
+    /// Such as `seconds` or `words`.
+    pub unit: Option<String>,
+    /// The same-speaker trials whose ratio is at least as far from 1 as the case's, in its direction.
+    pub targets_as_strong: usize,
+    /// The different-speaker trials of which that holds.
+    pub nontargets_as_strong: usize,
+}
+
+impl CaseValidation {
+    /// What a reader of the ratio must know of its validation, as whole sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        let Performance { cllr, speakers, .. } = self.performance;
+        let mut warnings = Vec::new();
+        if cllr >= NEARLY_USELESS {
+            warnings.push(format!(
+                "In trials like this case the system’s ratios were little or no better than no answer \
+                 (Cllr {cllr:.2}). Do not rely on this ratio."
+            ));
+        }
+        if !self.has_same_conditions {
+            warnings.push("Too few held-out trials have this case’s pair of conditions, so the validation includes other pairs.".into());
+        }
+        if !self.has_like_lengths {
+            warnings.push("Too few held-out trials have this case’s amount of speech, so the validation includes much longer or shorter ones.".into());
+        }
+        if speakers < FEW_SPEAKERS {
+            warnings.push(format!(
+                "The validation rests on only {speakers} speakers, so its figures are rough."
+            ));
+        }
+        warnings
+    }
+
+    /// `llr` is the case's ratio.
+    pub(crate) fn html(&self, llr: f64, interval: Option<[f64; 2]>) -> Markup {
+        let figures = &self.performance;
+        let length = |length: Option<[usize; 2]>| {
+            Some(format!("about {} {}", range(length?), self.unit.as_ref()?))
+        };
+        let share = |count: usize, of: usize| {
+            format!("{count} of {of} ({}%)", percent(count as f64 / of as f64))
+        };
+        let same = share(self.targets_as_strong, figures.targets);
+        let different = share(self.nontargets_as_strong, figures.nontargets);
+        let (reach, wrong, right) = if llr >= 0.0 {
+            (
+                "or more",
+                format!("{different} different-speaker"),
+                format!("{same} same-speaker"),
+            )
+        } else {
+            (
+                "or less",
+                format!("{same} same-speaker"),
+                format!("{different} different-speaker"),
+            )
+        };
+        let plot = ratios::tippett_of_case(&figures.scores, llr, interval);
+        html! {
+            p {
+                "The background’s speakers were split into parts. Each part was scored by a system that was \
+                 fitted without it, and its scores became ratios by a calibration that was learned from the \
+                 other parts. Only the limits on a ratio come from all the parts. Below are the trials most \
+                 like this case, of those that were not refused. They are from all of the background’s groups, \
+                 and each compares speakers of one group."
+            }
+            (caveats(&self.warnings()))
+            .beside {
+                dl {
+                    dt { "Conditions" }
+                    dd { (printable(&in_conditions(&self.conditions))) @if !self.has_same_conditions { ", and others" } }
+                    dt { "Known sides" }
+                    dd { (range(self.known_sides)) @if let Some(length) = length(self.known_length) { ", of " (length) " each" } }
+                    @if let Some(length) = length(self.questioned_length) { dt { "Questioned" } dd { (length) } }
+                    dt { "Trials" }
+                    dd { (figures.targets) " same-speaker and " (figures.nontargets) " different-speaker, among " (counted(figures.speakers, "speaker")) }
+                    dt { "Cllr" }
+                    dd { (figures.cllr_text()) ". 0 is perfect, and 1 is no better than never answering." }
+                    dt { "Least possible Cllr" }
+                    dd { (format!("{:.2}", figures.min_cllr)) ", with a perfect calibration" }
+                    dt { "Equal error rate" }
+                    dd { (percent(figures.eer)) "%" }
+                    dt { "A ratio of " (in_numbers(llr)) " " (reach) }
+                    dd { b { "Misled in " (wrong) " trials." } " Pointed the right way in " (right) " trials." }
+                }
+                .figures { (plot.svg()) }
+            }
+            p.small {
+                "The trials share speakers and recordings, so they are worth far fewer independent ones, and a \
+                 count of 0 does not show that such an error cannot happen. They are of the background’s own \
+                 recordings; any condition but “original” is those same recordings altered, or a set that was \
+                 supplied for training. If a speaker’s sessions there share a microphone, a room or a style \
+                 that this case’s samples do not, the figures flatter the system."
+            }
+        }
+    }
+}

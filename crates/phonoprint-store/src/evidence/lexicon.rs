@@ -1,0 +1,116 @@
+//! What the tokens of a store's streams are: their classes, their sounds and their duration tags.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use phonoprint_config::Streams;
+use phonoprint_extract::{FILLERS, Form, Needs, Result, Side, View};
+use speech_features::{PhoneName, name_phones};
+
+use crate::content_words::is_content;
+use crate::format::Screen;
+
+/// The class whose durations are too coarsely tagged to be told apart from its rate.
+pub(super) const PAUSES: &str = "pauses and noises";
+
+/// The kinds of token in each stream.
+pub(crate) struct Lexicon {
+    /// The views that a side is measured in.
+    pub(super) views: Vec<View>,
+    streams: BTreeMap<String, Tokens>,
+}
+
+enum Tokens {
+    /// With the background's common words, if the store has them.
+    Words(Option<BTreeSet<String>>),
+    Phones(BTreeMap<String, PhoneName>),
+}
+
+impl Lexicon {
+    /// Any `example` of a side will do. It gives the phones of traits.
+    pub fn new(
+        streams: &Streams,
+        needs: &Needs,
+        screens: &[Screen],
+        example: &Side,
+    ) -> Result<Self> {
+        let views = Vec::from_iter(needs.views().cloned());
+        let mut all = BTreeMap::new();
+        for name in needs.streams() {
+            let own_views = || views.iter().filter(|view| view.stream == name);
+            let own_screens = || screens.iter().filter(|screen| screen.view.stream == name);
+            if streams[name].tokens.has_words || own_views().any(|view| view.form.is_prose()) {
+                let common = own_screens().find_map(|screen| screen.common_words.clone());
+                all.insert(name.into(), Tokens::Words(common));
+                continue;
+            }
+            let mut labels = BTreeSet::new();
+            for screen in own_screens() {
+                labels.extend(
+                    screen
+                        .tokens
+                        .iter()
+                        .map(|token| untagged(token, &screen.view).0.to_owned()),
+                );
+            }
+            for view in own_views().filter(|view| view.form == Form::Traits) {
+                labels.extend(example.traits(view)?.phones.iter().cloned());
+            }
+            let names = name_phones(&Vec::from_iter(labels.iter().map(String::as_str)));
+            all.insert(
+                name.into(),
+                Tokens::Phones(labels.into_iter().zip(names).collect()),
+            );
+        }
+        Ok(Self {
+            views,
+            streams: all,
+        })
+    }
+
+    /// The name of a label's class, in the plural.
+    pub(super) fn class(&self, stream: &str, label: &str) -> &'static str {
+        match &self.streams[stream] {
+            _ if label == ngram_counts::PAUSE => PAUSES,
+            Tokens::Words(_) if FILLERS.contains(&label.to_lowercase().as_str()) => "fillers",
+            Tokens::Words(Some(common)) if is_content(label, common) => "content words",
+            Tokens::Words(Some(_)) => "function and common words",
+            Tokens::Words(None) => "words",
+            Tokens::Phones(names) => match names.get(label).copied().unwrap_or_default() {
+                PhoneName { is_pause: true, .. } => PAUSES,
+                PhoneName {
+                    class: Some(class), ..
+                } => class.name(),
+                _ => "unclassified phones",
+            },
+        }
+    }
+
+    pub(super) fn ipa(&self, stream: &str, label: &str) -> Option<&'static str> {
+        match &self.streams[stream] {
+            Tokens::Phones(names) => names.get(label)?.ipa,
+            Tokens::Words(_) => None,
+        }
+    }
+
+    pub(super) fn has_words(&self, stream: &str) -> bool {
+        matches!(self.streams[stream], Tokens::Words(_))
+    }
+}
+
+/// The edges between a view's classes of duration, in seconds.
+pub(super) fn edges(view: &View) -> &[f64] {
+    match &view.form {
+        Form::Counts(counting) => &counting.durations,
+        _ => &[],
+    }
+}
+
+/// A token's label, and its class of duration if it has a tag: `AH:1` is `AH` and 1.
+pub(crate) fn untagged<'t>(token: &'t str, view: &View) -> (&'t str, Option<usize>) {
+    let edges = edges(view);
+    let tagged = token.rsplit_once(':').filter(|_| !edges.is_empty());
+    match tagged.and_then(|(label, tag)| Some((label, tag.parse::<usize>().ok()?))) {
+        Some((label, class)) if class <= edges.len() => (label, Some(class)),
+        _ => (token, None),
+    }
+}

@@ -1,0 +1,225 @@
+//! Choosing among a store's held-out trials: those of each condition and length, and those like a case.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_report::{CaseValidation, Performance, RatedTrial, Validation, ValidationRow};
+use phonoprint_systems::stored::{HeldOutTrial, Portion};
+
+use crate::Store;
+use crate::casework::{Compared, Examined};
+
+/// A case is validated on at least this many same-speaker trials, of this many speakers, if the store
+/// has them.
+const ENOUGH_TARGETS: usize = 80;
+const ENOUGH_SPEAKERS: usize = 10;
+/// The factors within which a trial's sides and lengths must be of the case's, as the search widens.
+const FACTORS: [f64; 4] = [1.4, LIKE_LENGTHS, 3.0, f64::INFINITY];
+const LIKE_LENGTHS: f64 = 2.0;
+/// Trials of other conditions are added only to fewer same-speaker trials than this.
+const LEAST_IN_CONDITIONS: usize = 30;
+/// A part of a side gets no row with fewer same-speaker trials than this.
+const LEAST_IN_A_ROW: usize = 10;
+
+impl Store {
+    /// The store's own error rates on held-out speakers, for each condition and length that it covers.
+    pub fn validate(&self) -> Result<Validation> {
+        let refuse = |problem| Error::at(ErrorKind::Store, &self.speakers.store, problem);
+        let file = self.validation_file()?;
+        let file = file.ok_or_else(|| {
+            refuse("an earlier release trained it and kept no trials; train it again")
+        })?;
+        let mut kinds: BTreeMap<_, Vec<HeldOutTrial>> = BTreeMap::new();
+        for trial in file.trials()? {
+            let [one, other] = in_order(trial.conditions);
+            // Other conditions have too few trials of several sides to show each size and length.
+            let sides = match trial.sides {
+                _ if one != other && one > 0 => continue,
+                2.. if other > 0 && trial.portion != Portion::Whole => continue,
+                2.. if other > 0 => 2,
+                sides => sides,
+            };
+            kinds
+                .entry((other, other - one, sides, trial.portion))
+                .or_default()
+                .push(trial);
+        }
+        let mut results = Vec::from_iter(kinds.values().filter_map(|trials| self.row(trials)));
+        results.retain(|row| row.length == "whole" || row.performance.targets >= LEAST_IN_A_ROW);
+        if results.is_empty() {
+            return Err(refuse(
+                "its background is too small to hold any speakers out; train on more",
+            ));
+        }
+        let bounds = self.system.bounds();
+        Ok(Validation {
+            system: self.name.clone(),
+            speakers: self.background.speakers,
+            sides: self.background.sides,
+            side_length: file
+                .population()?
+                .side_length
+                .map(|length| length.to_string()),
+            llr_bounds: [bounds.lower, bounds.upper],
+            results,
+            notes: self.caveats(),
+        })
+    }
+
+    /// The figures of the answered trials that are most like a case, within the case's own bounds.
+    pub(crate) fn validate_case(
+        &self,
+        trials: &[HeldOutTrial],
+        compared: &Compared,
+    ) -> Option<CaseValidation> {
+        let (ratio, quantity) = (
+            compared.rating.ratio,
+            compared.rating.comparison.parts[0].quantity,
+        );
+        let known = || compared.known.iter().map(Examined::condition);
+        let commonest = known().max_by_key(|&one| known().filter(|&other| other == one).count())?;
+        let conditions = [commonest, compared.questioned.condition()];
+        let answered = Vec::from_iter(trials.iter().filter(|trial| trial.ratio.is_some()));
+        let sides = quantity.sides as f64;
+        let case = [sides, quantity.enrolment / sides, quantity.test];
+        let chosen = of_like_length(in_like_conditions(answered, conditions), case);
+
+        let rated = |trial: &&HeldOutTrial| RatedTrial {
+            speakers: trial.speakers,
+            llr: trial
+                .ratio
+                .map(|own| ratio.bounds.limit(own.unbounded.into())),
+        };
+        let rated = Vec::from_iter(chosen.iter().map(rated));
+        let as_strong = |of_targets: bool| {
+            let own = rated
+                .iter()
+                .filter(|trial| (trial.speakers[0] == trial.speakers[1]) == of_targets);
+            let reaches = |llr: &f64| {
+                if ratio.llr >= 0.0 {
+                    *llr >= ratio.llr
+                } else {
+                    *llr <= ratio.llr
+                }
+            };
+            own.filter_map(|trial| trial.llr).filter(reaches).count()
+        };
+        let lengths = |role: usize, side: &Examined| {
+            let per_speech =
+                side.finding.length.as_ref()?.value / self.system.speech(&side.sample.whole);
+            Some(extent(chosen.iter().map(|trial| {
+                (f64::from(trial.speech[role]) * per_speech).round() as usize
+            })))
+        };
+        Some(CaseValidation {
+            performance: Performance::of(&rated)?,
+            conditions: conditions.map(|condition| self.conditions.names[condition].clone()),
+            has_same_conditions: chosen
+                .iter()
+                .all(|trial| in_order(trial.conditions) == in_order(conditions)),
+            has_like_lengths: chosen
+                .iter()
+                .all(|trial| factor(trial, case) <= LIKE_LENGTHS),
+            known_sides: extent(chosen.iter().map(|trial| trial.sides)),
+            known_length: lengths(0, &compared.known[0]),
+            questioned_length: lengths(1, &compared.questioned),
+            unit: compared
+                .questioned
+                .finding
+                .length
+                .as_ref()
+                .map(|length| length.unit.clone()),
+            targets_as_strong: as_strong(true),
+            nontargets_as_strong: as_strong(false),
+        })
+    }
+
+    fn row(&self, trials: &[HeldOutTrial]) -> Option<ValidationRow> {
+        let rated = |trial: &HeldOutTrial| RatedTrial {
+            speakers: trial.speakers,
+            llr: trial.ratio.map(|ratio| ratio.llr.into()),
+        };
+        Some(ValidationRow {
+            conditions: in_order(trials[0].conditions)
+                .map(|condition| self.conditions.names[condition].clone()),
+            known_sides: extent(trials.iter().map(|trial| trial.sides)),
+            length: match trials[0].portion {
+                Portion::Whole => "whole",
+                Portion::Half => "half",
+                Portion::Quarter => "quarter",
+            },
+            performance: Performance::of(&Vec::from_iter(trials.iter().map(rated)))?,
+        })
+    }
+}
+
+/// The trials of this pair of conditions. If those are too few, then those of unlike pairs that share an
+/// altered condition with it, or failing that, all.
+fn in_like_conditions(trials: Vec<&HeldOutTrial>, conditions: [usize; 2]) -> Vec<&HeldOutTrial> {
+    let is_same = |trial: &HeldOutTrial| in_order(trial.conditions) == in_order(conditions);
+    let is_related = |trial: &HeldOutTrial| {
+        let shares_one = trial
+            .conditions
+            .iter()
+            .any(|own| *own > 0 && conditions.contains(own));
+        is_same(trial) || shares_one && trial.conditions[0] != trial.conditions[1]
+    };
+    for test in [&is_same as &dyn Fn(&HeldOutTrial) -> bool, &is_related] {
+        let chosen = Vec::from_iter(trials.iter().copied().filter(|trial| test(trial)));
+        if targets(&chosen).count() >= LEAST_IN_CONDITIONS {
+            return chosen;
+        }
+    }
+    trials
+}
+
+/// The trials within the least factor of the `case` that leaves enough. A quarter of what there is will do
+/// in a small store.
+fn of_like_length(trials: Vec<&HeldOutTrial>, case: [f64; 3]) -> Vec<&HeldOutTrial> {
+    let speakers = |trials: &[&HeldOutTrial]| BTreeSet::from_iter(targets(trials)).len();
+    let enough_targets = ENOUGH_TARGETS.min(targets(&trials).count() / 4).max(1);
+    let enough_speakers = ENOUGH_SPEAKERS.min(speakers(&trials));
+    for most in FACTORS {
+        let chosen = Vec::from_iter(
+            trials
+                .iter()
+                .copied()
+                .filter(|trial| factor(trial, case) <= most),
+        );
+        let count = targets(&chosen).count();
+        if (enough_targets..chosen.len()).contains(&count) && speakers(&chosen) >= enough_speakers {
+            return chosen;
+        }
+    }
+    trials
+}
+
+/// The greatest factor by which a trial's known sides, its speech in each and its questioned speech
+/// differ from those of a `case`.
+fn factor(trial: &HeldOutTrial, case: [f64; 3]) -> f64 {
+    let own = [
+        trial.sides as f64,
+        trial.speech[0].into(),
+        trial.speech[1].into(),
+    ];
+    let factors = own
+        .into_iter()
+        .zip(case)
+        .map(|(own, case)| (own / case).max(case / own));
+    factors.fold(1.0, f64::max)
+}
+
+/// The speaker of each same-speaker trial.
+fn targets(trials: &[&HeldOutTrial]) -> impl Iterator<Item = u32> {
+    let pairs = trials.iter().map(|trial| trial.speakers);
+    pairs.filter_map(|[known, questioned]| (known == questioned).then_some(known))
+}
+
+fn in_order([one, other]: [usize; 2]) -> [usize; 2] {
+    [one.min(other), one.max(other)]
+}
+
+/// The least and the greatest.
+fn extent(values: impl Iterator<Item = usize> + Clone) -> [usize; 2] {
+    [values.clone().min(), values.max()].map(Option::unwrap_or_default)
+}

@@ -1,0 +1,165 @@
+//! From a comparison's scores to the ratio that a store gives: calibrated, corrected for its
+//! conditions, weakened by doubt, averaged over its parts and bounded.
+
+use eval_metrics::Bounds;
+use phonoprint_extract::Side;
+use score_fusion::{ConditionCalibration, ConditionTrial};
+
+use super::assessment::Assessment;
+use super::tried::{Assessed, Census};
+use crate::stored::{Calibrator, Conditions, Correction};
+use crate::{Calibrated, Ratio, Result};
+
+/// Both samples in the background's own condition.
+const ORIGINAL: [usize; 2] = [0, 0];
+
+/// One known speaker against one questioned sample.
+#[derive(Clone)]
+pub struct Comparison {
+    /// The known sides, with at least the views that measure their conditions.
+    pub known: Vec<Side>,
+    /// The questioned side, likewise.
+    pub questioned: Side,
+    /// The population that impostors come from.
+    pub group: Option<String>,
+    /// The trials whose log ratios are averaged. There is at least one.
+    pub parts: Vec<Ratio>,
+    /// The samples' conditions.
+    pub assessment: Assessment,
+}
+
+/// A comparison's natural-log likelihood ratio.
+#[derive(Debug, Clone, Copy)]
+pub struct Rated {
+    /// Within the bounds.
+    pub llr: f64,
+    /// The same before the bounds, which only serves to rank.
+    pub unbounded: f64,
+    /// The same as `llr` without the doubt about the conditions.
+    pub undoubted: f64,
+    /// What the background supports for this group and these conditions.
+    pub bounds: Bounds,
+}
+
+/// All that was learned about ratios from one set of trials.
+#[derive(Clone, Copy)]
+pub(super) struct Scale<'a> {
+    pub calibrator: &'a Calibrator,
+    pub correction: Option<&'a Correction>,
+    pub keeps_original: bool,
+}
+
+impl Calibrated {
+    /// The ratio of a comparison, given the `conditions` that were learned with this system.
+    pub fn rate(&self, conditions: &Conditions, comparison: &Comparison) -> Rated {
+        let scale = Scale {
+            calibrator: &self.calibrator,
+            correction: conditions.correction.as_ref(),
+            keeps_original: conditions.keeps_original,
+        };
+        scale.rate(comparison, &comparison.assessment, 0.0)
+    }
+}
+
+impl Scale<'_> {
+    /// The ratio if the comparison had this `assessment`, and `score_error` were added to each score.
+    pub fn rate(
+        &self,
+        comparison: &Comparison,
+        assessment: &Assessment,
+        score_error: f64,
+    ) -> Rated {
+        let group = comparison.group.as_deref();
+        let ratio = |part: &Ratio| {
+            self.calibrator
+                .ratio_at(group, part.quantity, part.score + score_error)
+        };
+        self.combine(
+            &Vec::from_iter(comparison.parts.iter().map(ratio)),
+            assessment,
+        )
+    }
+
+    /// The ratio of a held-out trial, unless it is refused.
+    pub fn rate_trial(&self, trial: &Assessed) -> Option<Rated> {
+        let (tried, assessment) = (&trial.tried, trial.assessment.as_ref()?);
+        let ratio = self
+            .calibrator
+            .ratio_at(tried.group(), tried.quantity, tried.score);
+        Some(self.combine(&[ratio], assessment))
+    }
+
+    fn combine(&self, parts: &[Ratio], assessment: &Assessment) -> Rated {
+        let conditions = assessment.conditions();
+        let is_kept = self.keeps_original && conditions == ORIGINAL;
+        let correction = self.correction.filter(|_| !is_kept);
+        let line = correction.map(|correction| correction.calibration.line(conditions));
+        let (mut corrected, mut trusted) = (0.0, 0.0);
+        for part in parts {
+            let llr = line.map_or(part.unbounded, |line| line.apply(part.unbounded));
+            corrected += llr;
+            trusted += if is_kept {
+                llr
+            } else {
+                assessment.doubt.apply(llr)
+            };
+        }
+        let narrower = correction.and_then(|correction| match conditions {
+            ORIGINAL => correction.original_bounds,
+            _ => correction.altered_bounds,
+        });
+        let bounds = narrower.map_or(parts[0].bounds, |narrower| narrower.within(parts[0].bounds));
+        let count = parts.len() as f64;
+        Rated {
+            llr: bounds.limit(trusted / count),
+            unbounded: trusted / count,
+            undoubted: bounds.limit(corrected / count),
+            bounds,
+        }
+    }
+}
+
+impl Correction {
+    /// Learns for so many `conditions` from those `trials` that a store would answer, each in the
+    /// conditions that it would find.
+    pub(super) fn learn(
+        trials: &[Assessed],
+        calibrator: &Calibrator,
+        conditions: usize,
+        census: &Census,
+    ) -> Result<Self> {
+        let (mut answered, mut doubts) = (Vec::new(), Vec::new());
+        for Assessed {
+            tried, assessment, ..
+        } in trials
+        {
+            if let Some(assessment) = assessment {
+                answered.push(ConditionTrial {
+                    llr: calibrator
+                        .ratio_at(tried.group(), tried.quantity, tried.score)
+                        .unbounded,
+                    conditions: assessment.conditions(),
+                    is_target: tried.is_target,
+                });
+                doubts.push(assessment.doubt);
+            }
+        }
+        let calibration =
+            ConditionCalibration::learn(&answered, conditions, census.everyone.speakers)?;
+        let bounds = |is_original: bool| {
+            let mut ratios = Vec::new();
+            for (trial, doubt) in answered.iter().zip(&doubts) {
+                if (trial.conditions == ORIGINAL) == is_original {
+                    let corrected = calibration.line(trial.conditions).apply(trial.llr);
+                    ratios.push((doubt.apply(corrected), trial.is_target));
+                }
+            }
+            census.everyone.bounds(ratios).ok()
+        };
+        Ok(Self {
+            original_bounds: bounds(true),
+            altered_bounds: bounds(false),
+            calibration,
+        })
+    }
+}
