@@ -28,7 +28,7 @@ pub struct Mention {
 /// A token among its neighbours, as they were read.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quotation {
-    /// The line of a transcript on which its utterance starts.
+    /// The line of a transcript on which its utterance starts, unless it has times.
     pub line: Option<usize>,
     /// The few tokens before it.
     pub before: String,

@@ -160,7 +160,7 @@ impl Line {
                 posterior: 1.0,
             },
             quotation: Some(Quotation {
-                line: self.number,
+                line: self.number.filter(|_| token.start.is_none()),
                 before: text(&self.tokens[at.saturating_sub(CONTEXT)..at]),
                 token: token.label.to_string(),
                 after: text(&self.tokens[at + 1..end]),

@@ -89,7 +89,11 @@ impl View {
                 }));
             }
         } else {
-            let names = ["“Uh” and “um”", "Repeated words", "Common contractions"];
+            let names = [
+                "“Uh” and “um”, also in “uh-huh”",
+                "Repeated words",
+                "Common contractions",
+            ];
             for (name, &value) in names.into_iter().zip(&measures.values) {
                 plain.push(PlainValue {
                     name,

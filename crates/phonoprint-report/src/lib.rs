@@ -47,7 +47,7 @@ pub use files::File;
 pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
 pub use phonoprint_corpus::{Occurrence, Skipped};
 pub use provenance::Provenance;
-pub use ratio::{in_numbers, in_words};
+pub use ratio::{in_numbers, in_words, interval_in_words};
 pub use report::Report;
 pub use text::printable;
 pub use trials::{Error, Groups, ScoredTrials};

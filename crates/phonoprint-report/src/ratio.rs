@@ -1,7 +1,7 @@
 //! A likelihood ratio in numbers and in words.
 
 /// A ratio under this, or its inverse, supports neither proposition.
-const NO_SUPPORT: f64 = 2.0;
+pub(crate) const NO_SUPPORT: f64 = 2.0;
 /// The verbal scale: each strength, after the ratio at which it starts.
 pub(crate) const SCALE: [(f64, &str); 6] = [
     (NO_SUPPORT, "weak"),
@@ -37,9 +37,27 @@ pub fn in_numbers(llr: f64) -> String {
     }
 }
 
+/// An interval's ends as ratios. An end that the background cannot test is not given as a number.
+pub fn interval_in_words(interval: [f64; 2], bounds: [f64; 2]) -> String {
+    let end = |llr: f64| match in_numbers(llr.clamp(bounds[0], bounds[1])) {
+        limit if limit == in_numbers(llr) => limit,
+        limit => format!("the untested range past {limit}"),
+    };
+    interval.map(end).join(" to ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_end_past_a_limit_is_no_number() {
+        let [interval, bounds] = [[4.0, 220.0], [0.05, 36.0]].map(|ends| ends.map(f64::ln));
+        assert_eq!(
+            interval_in_words(interval, bounds),
+            "4.0 to the untested range past 36"
+        );
+    }
 
     #[test]
     fn words_and_numbers_follow_the_size_and_direction() {

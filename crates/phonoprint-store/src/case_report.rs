@@ -51,7 +51,6 @@ impl CaseReport {
             interval: verdict.llr_interval,
             bounds: verdict.llr_bounds,
             verbal: verdict.verbal.as_deref(),
-            notes: &verdict.notes,
         })
     }
 
@@ -103,14 +102,16 @@ impl Store {
         if let Some(evidence) = &mut evidence {
             add_places(evidence, &files, &self.needs, !options.omits_clips)?;
         }
+        let validation = self.validate_case(&trials, &compared);
         let case = Case {
             title: options.title.clone(),
             propositions: self.propositions(verdict.group.as_deref(), population.as_ref(), options),
             samples,
             inputs: files.into_iter().map(|file| file.entry).collect(),
-            validation: self.validate_case(&trials, &compared),
+            caveats: self.caveats_of_case(&compared, validation.as_ref()),
+            validation,
             evidence,
-            evidence_notes: [self.notes_on_values(&compared), self.notes_on_evidence()].concat(),
+            evidence_notes: self.notes_on_case(&compared),
             has_clips: !options.omits_clips,
             system: self.name.clone(),
             version: format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
@@ -151,34 +152,6 @@ impl Store {
             Err(phonoprint_systems::Error::Opaque(_)) => Ok(None),
             terms => self.grouped(&terms?, score, &sides, population).map(Some),
         }
-    }
-
-    /// What a reader must know of the values that the evidence shows.
-    fn notes_on_values(&self, compared: &Compared) -> Vec<String> {
-        let mut notes = Vec::new();
-        if compared
-            .known
-            .iter()
-            .any(|side| side.condition() != compared.questioned.condition())
-        {
-            notes.push(
-                "The samples are nearest to different conditions, which by itself makes their values differ. \
-                 The population is shown in the questioned sample’s.",
-            );
-        }
-        if self.streams.values().any(|stream| stream.tokens.has_words) {
-            notes.push(
-                "The words are those of the transcripts, which the program cannot check. A content word may \
-                 belong to the topic, and any word to the occasion, and not to the speaker.",
-            );
-        }
-        if self.streams.values().any(|stream| !stream.tokens.has_words) {
-            notes.push(
-                "Phones and their times are those of a recogniser or of the files, and the program cannot \
-                 check them. The IPA is the usual value of a label, and no transcription of what was said.",
-            );
-        }
-        notes.into_iter().map(String::from).collect()
     }
 
     fn describe(
@@ -230,9 +203,7 @@ impl Store {
         match group {
             Some(group) => {
                 different += &format!(", and of its group “{group}”");
-                if let Some(count) =
-                    population.and_then(|population| population.speakers.get(group))
-                {
+                if let Some(count) = self.background.group_speakers.get(group) {
                     background += &format!(". {count} of the speakers are in the group “{group}”");
                 }
             }

@@ -193,17 +193,11 @@ impl Store {
         costs: Costs,
     ) -> Result<Verdict> {
         let (ratio, threshold) = (rating.ratio, costs.bayes_threshold());
-        let mut notes = self.caveats();
-        if ratio.llr != ratio.unbounded {
-            notes.push(self.background.note_on_limit(ratio.llr));
-        }
-        if (ratio.llr - ratio.undoubted).abs() > NOTABLE_DOUBT.ln() {
-            let note = "The ratio is drawn towards 1, because a device or a treatment that the store has not \
-                        met would also explain how these samples differ from its background.";
-            notes.push(note.into());
-        }
+        let mut notes = self.notes_on_ratio(rating);
         if threshold > ratio.bounds.upper {
-            let size = self.background.size_for(threshold, ratio.bounds.upper);
+            let size =
+                self.background
+                    .size_for(threshold, ratio.bounds.upper, speaker.group.as_deref());
             notes.push(format!(
                 "No claim can be accepted at this prior and these costs. {size}"
             ));
@@ -225,6 +219,21 @@ impl Store {
             questioned: test.finding.clone(),
             notes,
         })
+    }
+
+    /// What qualifies a ratio, whatever is decided on it.
+    pub(crate) fn notes_on_ratio(&self, rating: &Rating) -> Vec<String> {
+        let (ratio, group) = (rating.ratio, rating.comparison.group.as_deref());
+        let mut notes = self.caveats();
+        if ratio.llr != ratio.unbounded {
+            notes.push(self.background.note_on_limit(ratio.llr, group));
+        }
+        if (ratio.llr - ratio.undoubted).abs() > NOTABLE_DOUBT.ln() {
+            let note = "The ratio is drawn towards 1, because a device or a treatment that the store has not \
+                        met would also explain how these samples differ from its background.";
+            notes.push(note.into());
+        }
+        notes
     }
 
     /// The score as a run of the same system gives it.

@@ -62,6 +62,7 @@ impl Store {
             remainder: sum(unlisted),
             llr: Some(verdict.llr),
             llr_interval: verdict.llr_interval,
+            llr_bounds: Some(verdict.llr_bounds),
             evidence: Some(evidence),
             verbal: verdict.verbal,
             known: verdict.known.to_string(),

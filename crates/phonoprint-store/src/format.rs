@@ -44,8 +44,6 @@ pub(crate) struct SystemFile {
 /// The first record of `validation.bin`. The second lists each [`stored::HeldOutTrial`].
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Population {
-    /// The number of speakers in each group.
-    pub speakers: BTreeMap<String, usize>,
     /// The length of the middling side.
     pub side_length: Option<Amount>,
     pub spreads: Vec<Spreads>,
@@ -128,6 +126,9 @@ pub(crate) struct BackgroundSummary {
     pub sides: usize,
     pub speakers: usize,
     pub groups: BTreeSet<String>,
+    /// The number of speakers in each group. Version 1 has none.
+    #[serde(default)]
+    pub group_speakers: BTreeMap<String, usize>,
     pub has_sessions: bool,
     /// Version 1 calls these `marks`. They are empty if there is a `hash_index`.
     #[serde(alias = "marks")]

@@ -86,7 +86,7 @@ impl Identification {
                 "No one can be named among {} speakers, whatever the speech. {} Fewer candidates, or other \
                  costs, need less.",
                 rated.len() + unrated,
-                background.size_for(needed, upper)
+                background.size_for(needed, upper, None)
             ));
         }
         let with_ratios = rated.iter().map(|rated| Candidate {

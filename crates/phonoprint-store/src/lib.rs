@@ -8,6 +8,7 @@
 mod admission;
 mod carry;
 mod case_files;
+mod case_notes;
 mod case_report;
 mod casework;
 mod commands;

@@ -1,6 +1,6 @@
 //! Fitting a system and its calibration into a new store.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -204,10 +204,18 @@ fn checked_folder(folder: &Path) -> Result<PathBuf> {
 
 fn summary(sides: &[Side], loop_lattices: BTreeSet<String>) -> BackgroundSummary {
     let speakers: BTreeSet<&String> = sides.iter().map(|side| &side.speaker).collect();
+    let mut group_speakers = BTreeMap::new();
+    let grouped = sides
+        .iter()
+        .filter_map(|side| Some((side.group.as_ref()?, &side.speaker)));
+    for (group, _) in BTreeSet::from_iter(grouped) {
+        *group_speakers.entry(group.clone()).or_default() += 1;
+    }
     BackgroundSummary {
         sides: sides.len(),
         speakers: speakers.len(),
-        groups: sides.iter().filter_map(|side| side.group.clone()).collect(),
+        groups: group_speakers.keys().cloned().collect(),
+        group_speakers,
         has_sessions: sides.iter().all(|side| side.session.is_some()),
         hashes: ContentHashes::union(sides.iter().map(Side::hashes)),
         hash_index: None,

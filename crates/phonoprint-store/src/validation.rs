@@ -13,8 +13,8 @@ use crate::casework::{Compared, Examined};
 /// has them.
 const ENOUGH_TARGETS: usize = 80;
 const ENOUGH_SPEAKERS: usize = 10;
-/// The factors within which a trial's sides and lengths must be of the case's, as the search widens.
-const FACTORS: [f64; 4] = [1.4, LIKE_LENGTHS, 3.0, f64::INFINITY];
+/// The factors within which a trial's lengths must be of the case's, as the search widens.
+const FACTORS: [f64; 3] = [1.4, LIKE_LENGTHS, 3.0];
 const LIKE_LENGTHS: f64 = 2.0;
 /// Trials of other conditions are added only to fewer same-speaker trials than this.
 const LEAST_IN_CONDITIONS: usize = 30;
@@ -76,13 +76,20 @@ impl Store {
             compared.rating.ratio,
             compared.rating.comparison.parts[0].quantity,
         );
-        let known = || compared.known.iter().map(Examined::condition);
-        let commonest = known().max_by_key(|&one| known().filter(|&other| other == one).count())?;
-        let conditions = [commonest, compared.questioned.condition()];
+        let questioned = compared.questioned.condition();
+        let conditions = &BTreeSet::from_iter(
+            compared
+                .known
+                .iter()
+                .map(|side| in_order([side.condition(), questioned])),
+        );
         let answered = Vec::from_iter(trials.iter().filter(|trial| trial.ratio.is_some()));
         let sides = quantity.sides as f64;
-        let case = [sides, quantity.enrolment / sides, quantity.test];
-        let chosen = of_like_length(in_like_conditions(answered, conditions), case);
+        let speech = [quantity.enrolment / sides, quantity.test];
+        let chosen = of_like_length(
+            of_no_more_sides(in_like_conditions(answered, conditions), quantity.sides),
+            speech,
+        );
 
         let rated = |trial: &&HeldOutTrial| RatedTrial {
             speakers: trial.speakers,
@@ -113,13 +120,13 @@ impl Store {
         };
         Some(CaseValidation {
             performance: Performance::of(&rated)?,
-            conditions: conditions.map(|condition| self.conditions.names[condition].clone()),
+            conditions: conditions.iter().map(|&pair| self.names_of(pair)).collect(),
             has_same_conditions: chosen
                 .iter()
-                .all(|trial| in_order(trial.conditions) == in_order(conditions)),
+                .all(|trial| conditions.contains(&in_order(trial.conditions))),
             has_like_lengths: chosen
                 .iter()
-                .all(|trial| factor(trial, case) <= LIKE_LENGTHS),
+                .all(|trial| factor(trial, speech).max(sides / trial.sides as f64) <= LIKE_LENGTHS),
             known_sides: extent(chosen.iter().map(|trial| trial.sides)),
             known_length: lengths(0, &compared.known[0]),
             questioned_length: lengths(1, &compared.questioned),
@@ -134,14 +141,17 @@ impl Store {
         })
     }
 
+    fn names_of(&self, pair: [usize; 2]) -> [String; 2] {
+        pair.map(|condition| self.conditions.names[condition].clone())
+    }
+
     fn row(&self, trials: &[HeldOutTrial]) -> Option<ValidationRow> {
         let rated = |trial: &HeldOutTrial| RatedTrial {
             speakers: trial.speakers,
             llr: trial.ratio.map(|ratio| ratio.llr.into()),
         };
         Some(ValidationRow {
-            conditions: in_order(trials[0].conditions)
-                .map(|condition| self.conditions.names[condition].clone()),
+            conditions: self.names_of(in_order(trials[0].conditions)),
             known_sides: extent(trials.iter().map(|trial| trial.sides)),
             length: match trials[0].portion {
                 Portion::Whole => "whole",
@@ -153,15 +163,18 @@ impl Store {
     }
 }
 
-/// The trials of this pair of conditions. If those are too few, then those of unlike pairs that share an
-/// altered condition with it, or failing that, all.
-fn in_like_conditions(trials: Vec<&HeldOutTrial>, conditions: [usize; 2]) -> Vec<&HeldOutTrial> {
-    let is_same = |trial: &HeldOutTrial| in_order(trial.conditions) == in_order(conditions);
+/// The trials of these pairs of conditions. If those are too few, then also those of unlike pairs that
+/// share an altered condition with one, or failing that, all.
+fn in_like_conditions<'a>(
+    trials: Vec<&'a HeldOutTrial>,
+    pairs: &BTreeSet<[usize; 2]>,
+) -> Vec<&'a HeldOutTrial> {
+    let is_same = |trial: &HeldOutTrial| pairs.contains(&in_order(trial.conditions));
     let is_related = |trial: &HeldOutTrial| {
-        let shares_one = trial
-            .conditions
+        let shares_one = pairs
             .iter()
-            .any(|own| *own > 0 && conditions.contains(own));
+            .flatten()
+            .any(|own| *own > 0 && trial.conditions.contains(own));
         is_same(trial) || shares_one && trial.conditions[0] != trial.conditions[1]
     };
     for test in [&is_same as &dyn Fn(&HeldOutTrial) -> bool, &is_related] {
@@ -173,18 +186,39 @@ fn in_like_conditions(trials: Vec<&HeldOutTrial>, conditions: [usize; 2]) -> Vec
     trials
 }
 
-/// The trials within the least factor of the `case` that leaves enough. A quarter of what there is will do
-/// in a small store.
-fn of_like_length(trials: Vec<&HeldOutTrial>, case: [f64; 3]) -> Vec<&HeldOutTrial> {
+/// The trials with as many known sides as a case, or with the next fewer until there are enough. Those
+/// of more would flatter it.
+fn of_no_more_sides(mut trials: Vec<&HeldOutTrial>, sides: usize) -> Vec<&HeldOutTrial> {
+    trials.retain(|trial| trial.sides <= sides);
+    let sizes = BTreeSet::from_iter(trials.iter().map(|trial| trial.sides));
+    narrowest(trials, sizes.into_iter().rev(), |trial, least| {
+        trial.sides >= least
+    })
+}
+
+/// The trials within the least factor of a case's `speech` that leaves enough.
+fn of_like_length(trials: Vec<&HeldOutTrial>, speech: [f64; 2]) -> Vec<&HeldOutTrial> {
+    narrowest(trials, FACTORS.into_iter(), |trial, most| {
+        factor(trial, speech) <= most
+    })
+}
+
+/// The trials within the first of some `limits` that leaves enough, or else all. A quarter of what there
+/// is will do in a small store.
+fn narrowest<Limit: Copy>(
+    trials: Vec<&HeldOutTrial>,
+    limits: impl Iterator<Item = Limit>,
+    is_within: impl Fn(&HeldOutTrial, Limit) -> bool,
+) -> Vec<&HeldOutTrial> {
     let speakers = |trials: &[&HeldOutTrial]| BTreeSet::from_iter(targets(trials)).len();
     let enough_targets = ENOUGH_TARGETS.min(targets(&trials).count() / 4).max(1);
     let enough_speakers = ENOUGH_SPEAKERS.min(speakers(&trials));
-    for most in FACTORS {
+    for limit in limits {
         let chosen = Vec::from_iter(
             trials
                 .iter()
                 .copied()
-                .filter(|trial| factor(trial, case) <= most),
+                .filter(|trial| is_within(trial, limit)),
         );
         let count = targets(&chosen).count();
         if (enough_targets..chosen.len()).contains(&count) && speakers(&chosen) >= enough_speakers {
@@ -194,19 +228,11 @@ fn of_like_length(trials: Vec<&HeldOutTrial>, case: [f64; 3]) -> Vec<&HeldOutTri
     trials
 }
 
-/// The greatest factor by which a trial's known sides, its speech in each and its questioned speech
-/// differ from those of a `case`.
-fn factor(trial: &HeldOutTrial, case: [f64; 3]) -> f64 {
-    let own = [
-        trial.sides as f64,
-        trial.speech[0].into(),
-        trial.speech[1].into(),
-    ];
-    let factors = own
-        .into_iter()
-        .zip(case)
-        .map(|(own, case)| (own / case).max(case / own));
-    factors.fold(1.0, f64::max)
+/// The greater of the factors by which a trial's known and questioned `speech` differ from a case's.
+fn factor(trial: &HeldOutTrial, speech: [f64; 2]) -> f64 {
+    let both = trial.speech.map(f64::from).into_iter().zip(speech);
+    both.map(|(own, case)| (own / case).max(case / own))
+        .fold(1.0, f64::max)
 }
 
 /// The speaker of each same-speaker trial.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use eval_metrics::Costs;
-use phonoprint_report::{in_numbers, printable};
+use phonoprint_report::{in_numbers, interval_in_words, printable};
 use serde::Serialize;
 
 use crate::Finding;
@@ -68,10 +68,11 @@ impl fmt::Display for Verdict {
             .as_ref()
             .map_or(String::new(), |words| format!(": {words}"));
         writeln!(f, "likelihood ratio  {}{verbal}", in_numbers(self.llr))?;
-        if let Some([low, high]) = self.llr_interval.map(|ends| ends.map(in_numbers)) {
+        if let Some(interval) = self.llr_interval {
             writeln!(
                 f,
-                "95% interval      {low} to {high}, over other backgrounds of this population"
+                "95% interval      {}",
+                interval_in_words(interval, self.llr_bounds)
             )?;
         }
         let decision = if self.accept { "accept" } else { "reject" };

@@ -16,6 +16,8 @@ pub struct Case {
     pub samples: Vec<CaseSample>,
     /// Each file, in the same order.
     pub inputs: Vec<CaseInput>,
+    /// All that qualifies the ratio, as whole sentences.
+    pub caveats: Vec<String>,
     /// There is none if the store has no held-out trials.
     pub validation: Option<CaseValidation>,
     /// There is none if the system's score is no sum over phones or words.
@@ -45,8 +47,14 @@ pub struct Conclusion<'a> {
     pub bounds: [f64; 2],
     /// The ratio in words, if it may be put in words.
     pub verbal: Option<&'a str>,
-    /// Caveats, as whole sentences.
-    pub notes: &'a [String],
+}
+
+impl Conclusion<'_> {
+    /// The part of the interval that is within the bounds.
+    pub(super) fn tested_interval(&self) -> Option<[f64; 2]> {
+        self.interval
+            .map(|ends| ends.map(|end| end.clamp(self.bounds[0], self.bounds[1])))
+    }
 }
 
 /// The two propositions and the population, as whole sentences.

@@ -4,9 +4,8 @@ use maud::{Markup, html};
 
 use super::content::{Case, Conclusion};
 use super::{material, places};
-use crate::CaseValidation;
 use crate::html::{Row, Table, caveats, document};
-use crate::ratio::{SCALE, in_numbers, in_words};
+use crate::ratio::{SCALE, in_numbers, in_words, interval_in_words};
 use crate::text::printable;
 
 impl Case {
@@ -25,15 +24,11 @@ impl Case {
             (material::section(self))
             h2 { "4. Validation" }
             @match &self.validation {
-                Some(validation) => (validation.html(conclusion.llr, conclusion.interval)),
+                Some(validation) => (validation.html(conclusion.llr, conclusion.tested_interval())),
                 None => p { "The store holds no held-out trials, so nothing here shows that its ratios are sound." },
             }
             h2 { "5. Evidence" }
             @if let Some(evidence) = &self.evidence {
-                p {
-                    "The score is what the system makes of the two samples. The ratio comes from it by a \
-                     calibration for their conditions and lengths; a long sample is rated in pieces."
-                }
                 @for note in &self.evidence_notes { p { (printable(note)) } }
                 (evidence.html())
                 (places::section(self, evidence))
@@ -77,7 +72,6 @@ impl Case {
             interval,
             bounds,
             verbal,
-            notes,
         } = conclusion;
         let size = in_numbers(llr.abs());
         let (likelier, other) = if llr >= 0.0 {
@@ -85,18 +79,13 @@ impl Case {
         } else {
             ("different", "same")
         };
-        let mut warnings = notes.to_vec();
-        match &self.validation {
-            Some(validation) => warnings.extend(CaseValidation::warnings(validation)),
-            None => warnings.push("This ratio has no validation. Train the store again, on more speakers if it is small.".into()),
-        }
         html! {
             .result {
                 p.lead {
                     "Likelihood ratio " b { (in_numbers(llr)) }
-                    @if let Some([low, high]) = interval { " (95% interval " (in_numbers(low)) " to " (in_numbers(high)) ")" }
                     @if let Some(verbal) = verbal { ": " (verbal) }
                 }
+                @if let Some(interval) = interval { p { "95% interval: " b { (interval_in_words(interval, bounds)) } } }
                 p {
                     @if size == "1.0" {
                         "The system estimates that the findings are about as probable under either proposition."
@@ -115,20 +104,21 @@ impl Case {
                     }
                 }
             }
-            (caveats(&warnings))
+            (caveats(&self.caveats))
             p {
                 @if interval.is_some() {
                     "The interval shows how far the ratio would move if the background were other speakers of the \
-                     same population, as many or up to twice as many. It comes from resampling them. It leaves \
-                     out a wrong choice of population, a condition that was mistaken or is unlike its \
-                     simulation, the recogniser’s faults, and how other samples of these two speakers would differ. "
+                     same population. It comes from resampling them. It leaves out a wrong choice of population, \
+                     a condition that is unlike its simulation, the recogniser’s faults, and how other samples of \
+                     these two speakers would differ. "
                 }
                 "This background can test no ratio below " (in_numbers(bounds[0])) " or above " (in_numbers(bounds[1]))
                 ", so none is reported beyond those limits (the empirical bounds of Vergeer and others, 2016). \
                  The limits are no interval."
-                @if interval.is_some_and(|[low, high]| low < bounds[0] || high > bounds[1]) {
-                    " The interval passes one because another background would have other limits. What lies \
-                     beyond the limit is untested, and must not be reported as the strength of this evidence."
+                @if let Some([low, high]) = interval.filter(|&[low, high]| low < bounds[0] || high > bounds[1]) {
+                    " The interval is computed as " (in_numbers(low)) " to " (in_numbers(high)) ", on the assumption that \
+                     a background of up to twice the speakers would have wider limits. What lies past a limit is \
+                     untested, and must not be reported as the strength of this evidence."
                 }
             }
             @if verbal.is_some() { (scale(llr)) }

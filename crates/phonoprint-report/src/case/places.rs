@@ -18,24 +18,26 @@ pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
     let members = evidence.strongest_members();
     let rows = members.iter().map(|member| {
         let (feature, group) = (member.feature, evidence.name(member.group).to_lowercase());
-        let way = if feature.contribution > 0.0 { "for" } else { "against" };
+        let way = if feature.contribution > 0.0 { "raises the score" } else { "lowers it" };
         let name = html! { b { (printable(&feature.label())) } br; span.small { (printable(&group)) ", " (way) } };
         Row::default()
             .cell("Feature", "words", name)
             .cell("Known", "places", in_sample(case, feature, Role::Known))
             .cell("Questioned", "places", in_sample(case, feature, Role::Questioned))
     });
+    let places = || members.iter().flat_map(|member| &member.feature.places);
     html! {
         h3 { "Where they are" }
         p.small {
-            "Phones are shown where the recogniser is surest of them, with that probability as p, and words \
-             where they first occur. The places were not chosen for being alike, and the score rests on all \
-             of the speech. "
-            @if case.has_clips {
-                "A clip has a little sound on each side of its phone. Text is shown as the system read it."
-            } @else {
-                "Clips and text have been left out."
+            @if places().any(|place| place.mention.quotation.is_none()) {
+                "Phones are shown where the recogniser is surest of them, with that probability as p. "
             }
+            @if places().any(|place| place.mention.quotation.is_some()) {
+                "Words are shown where they first occur, as the system read them. "
+            }
+            @if places().any(|place| place.clip.is_some()) { "A clip has a little sound on each side of its place. " }
+            @if !case.has_clips { "Clips and quoted text have been left out. " }
+            "The places were not chosen for being alike, and the score rests on all of the speech."
         }
         .examples { (Table::from_iter(rows).html()) }
     }
@@ -46,9 +48,14 @@ fn in_sample(case: &Case, feature: &Feature, role: Role) -> Markup {
         .places
         .iter()
         .filter(|place| case.inputs[place.input].role == role);
+    let rate = if role == Role::Known {
+        feature.known
+    } else {
+        feature.questioned
+    };
     let shown = Vec::from_iter(own.take(Case::SHOWN_PLACES));
     html! {
-        @if shown.is_empty() { span.small { "No clear instance" } }
+        @if shown.is_empty() { span.small { @if rate == Some(0.0) { "Does not occur" } @else { "No clear instance" } } }
         @for each in shown { (place(case, each)) }
     }
 }
@@ -59,7 +66,15 @@ fn place(case: &Case, place: &Place) -> Markup {
         case.inputs[place.input].file_name(),
     );
     let quotation = place.mention.quotation.as_ref();
-    let mut whereabouts = vec![file.to_owned()];
+    let input = &case.inputs[place.input];
+    let has_several = case
+        .samples
+        .iter()
+        .filter(|sample| sample.role == input.role)
+        .count()
+        > 1;
+    let mut whereabouts = Vec::from_iter(has_several.then(|| input.sample.clone()));
+    whereabouts.push(file.to_owned());
     whereabouts.extend((occurrence.utterance != file).then(|| occurrence.utterance.clone()));
     if let (Some(start), Some(end)) = (occurrence.start, occurrence.end) {
         whereabouts.push(format!("{start:.2}–{end:.2} s"));

@@ -44,7 +44,8 @@ impl GroupedEvidence {
         html! {
             (Table::from_iter(groups.chain(sums)).html())
             p.small {
-                "A contribution above 0 favours the same speaker. "
+                "A contribution above 0 raises the score. A score above 0 is not \
+                 by itself support for the same speaker. "
                 @if let Some(whose) = &self.spreads_of {
                     "The grey band and the column “Population” hold the middle 90% of " (printable(whose))
                     "; the line is their median. "

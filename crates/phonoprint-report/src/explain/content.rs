@@ -4,6 +4,7 @@ use phonoprint_corpus::Occurrence;
 use serde::{Deserialize, Serialize};
 
 use crate::GroupedEvidence;
+use crate::ratio::interval_in_words;
 use crate::text::{counted, distinct, signed, significant};
 
 /// Why a test scored as it did against a speaker.
@@ -26,6 +27,9 @@ pub struct Explanation {
     /// Its 95% interval.
     #[serde(default)]
     pub llr_interval: Option<[f64; 2]>,
+    /// The least and greatest `llr` that the background can test.
+    #[serde(default)]
+    pub llr_bounds: Option<[f64; 2]>,
     /// The likelihood ratio in words.
     pub verbal: Option<String>,
     /// The condition and length of the known speech, in words.
@@ -124,11 +128,8 @@ impl Explanation {
             let ratio = format!("{} (natural log {llr:+.2})", significant(llr.exp()));
             facts.push(("Likelihood ratio", ratio));
         }
-        if let Some(interval) = self.llr_interval {
-            facts.push((
-                "95% interval",
-                interval.map(|llr| significant(llr.exp())).join(" to "),
-            ));
+        if let Some((interval, bounds)) = self.llr_interval.zip(self.llr_bounds) {
+            facts.push(("95% interval", interval_in_words(interval, bounds)));
         }
         facts.extend(self.verbal.clone().map(|verbal| ("In words", verbal)));
         facts

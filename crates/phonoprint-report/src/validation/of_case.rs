@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::performance::{Performance, in_conditions, range};
 use crate::html::caveats;
 use crate::plot::ratios;
-use crate::ratio::in_numbers;
+use crate::ratio::{NO_SUPPORT, in_numbers};
 use crate::text::{counted, percent, printable};
 
 /// From this cost up, ratios are of little use.
@@ -20,8 +20,8 @@ pub struct CaseValidation {
     /// The figures of the trials that got a ratio.
     #[serde(flatten)]
     pub performance: Performance,
-    /// The condition that most of the case's known sides are nearest to, and that of its questioned one.
-    pub conditions: [String; 2],
+    /// The case's pairs of conditions: that of each known side with that of the questioned one, in either order.
+    pub conditions: Vec<[String; 2]>,
     /// Whether all the trials are in those. If too few were, others have been added.
     pub has_same_conditions: bool,
     /// Whether the trials' sides and lengths are all within a factor of 2 of the case's.
@@ -102,7 +102,7 @@ impl CaseValidation {
             .beside {
                 dl {
                     dt { "Conditions" }
-                    dd { (printable(&in_conditions(&self.conditions))) @if !self.has_same_conditions { ", and others" } }
+                    dd { (printable(&Vec::from_iter(self.conditions.iter().map(in_conditions)).join("; "))) @if !self.has_same_conditions { ", and others" } }
                     dt { "Known sides" }
                     dd { (range(self.known_sides)) @if let Some(length) = length(self.known_length) { ", of " (length) " each" } }
                     @if let Some(length) = length(self.questioned_length) { dt { "Questioned" } dd { (length) } }
@@ -114,8 +114,10 @@ impl CaseValidation {
                     dd { (format!("{:.2}", figures.min_cllr)) ", with a perfect calibration" }
                     dt { "Equal error rate" }
                     dd { (percent(figures.eer)) "%" }
-                    dt { "A ratio of " (in_numbers(llr)) " " (reach) }
-                    dd { b { "Misled in " (wrong) " trials." } " Pointed the right way in " (right) " trials." }
+                    @if llr.abs() >= NO_SUPPORT.ln() {
+                        dt { "A ratio of " (in_numbers(llr)) " " (reach) }
+                        dd { b { "Misled in " (wrong) " trials." } " Pointed the right way in " (right) " trials." }
+                    }
                 }
                 .figures { (plot.svg()) }
             }

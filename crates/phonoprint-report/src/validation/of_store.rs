@@ -10,11 +10,12 @@ use crate::grid::Grid;
 use crate::html::{Row, Table, caveats, document};
 use crate::plot::ratios;
 use crate::ratio::in_numbers;
-use crate::text::{counted, paragraph, percent, printable};
+use crate::text::{ABSENT, counted, paragraph, percent, printable};
 
-const METHOD: &str = "Each trial is of speakers who were held out from the fitting and from the calibration. \
-    A refusal counts as a ratio of 1. Cllr is 0 for perfect ratios and 1 for useless ones, and has its 95% \
-    interval. “Same ≤ 1/10” and “Different ≥ 10” are the shares of trials that mislead so strongly.";
+const METHOD: &str = "Each trial is of speakers who were held out from the fitting and from the calibration, \
+    though not from setting the limits. A refusal counts as a ratio of 1. Cllr is 0 for perfect ratios and 1 for useless ones, and has its 95% \
+    interval. “Same ≤ 1/10” and “Different ≥ 10” are the shares of trials that mislead so strongly; \
+    a dash means that no ratio is so strong.";
 
 /// How a store did on held-out speakers, in each condition and at each length that it covers.
 #[derive(Debug, Clone, Serialize)]
@@ -105,14 +106,23 @@ fn table<'a>(rows: impl Iterator<Item = &'a ValidationRow>) -> Markup {
             .number("EER %", &percent(figures.eer))
             .number("Cllr", &figures.cllr_text())
             .cell("", "bar cost", bar)
-            .number("Same ≤ 1/10 %", &percent(figures.misleading_targets))
-            .number("Different ≥ 10 %", &percent(figures.misleading_nontargets))
+            .words("Ratios", &ratios_given(figures))
+            .number("Same ≤ 1/10 %", &share(figures.misleading_targets))
+            .number("Different ≥ 10 %", &share(figures.misleading_nontargets))
             .number(
                 "Trials",
                 &format!("{} + {}", figures.targets, figures.nontargets),
             )
     };
     Table::from_iter(rows.map(row)).html()
+}
+
+fn share(share: Option<f64>) -> String {
+    share.map_or(ABSENT.into(), percent)
+}
+
+fn ratios_given(figures: &Performance) -> String {
+    figures.llr_range.map(in_numbers).join(" to ")
 }
 
 impl fmt::Display for Validation {
@@ -124,11 +134,12 @@ impl fmt::Display for Validation {
             .numbers("Answered %", |row| percent(row.performance.answered))
             .numbers("EER %", |row| percent(row.performance.eer))
             .words("Cllr", |row| row.performance.cllr_text())
+            .words("Ratios", |row| ratios_given(&row.performance))
             .numbers("Same ≤ 1/10 %", |row| {
-                percent(row.performance.misleading_targets)
+                share(row.performance.misleading_targets)
             })
             .numbers("Different ≥ 10 %", |row| {
-                percent(row.performance.misleading_nontargets)
+                share(row.performance.misleading_nontargets)
             })
             .numbers("Trials", |row| {
                 format!(

@@ -31,10 +31,12 @@ pub struct Performance {
     pub eer: f64,
     /// The share of trials that got a ratio.
     pub answered: f64,
-    /// The share of same-speaker trials with a ratio of 1/10 or less.
-    pub misleading_targets: f64,
-    /// The share of different-speaker trials with a ratio of 10 or more.
-    pub misleading_nontargets: f64,
+    /// The share of same-speaker trials with a ratio of 1/10 or less, unless no trial has one so low.
+    pub misleading_targets: Option<f64>,
+    /// The share of different-speaker trials with a ratio of 10 or more, unless no trial has one so high.
+    pub misleading_nontargets: Option<f64>,
+    /// The least and the greatest log ratio.
+    pub llr_range: [f64; 2],
     /// The number of same-speaker trials.
     pub targets: usize,
     /// The number of different-speaker trials.
@@ -59,6 +61,12 @@ impl Performance {
             Scores::from_labelled(trials.iter().map(|trial| (trial.score, trial.is_target)))
                 .ok()?;
         let answered = rated.iter().filter(|trial| trial.llr.is_some()).count();
+        let ratios = || trials.iter().map(|trial| trial.score);
+        let [least, greatest] = [
+            ratios().fold(f64::INFINITY, f64::min),
+            ratios().fold(f64::NEG_INFINITY, f64::max),
+        ];
+        let strong = MISLEADING.ln();
         Some(Self {
             cllr: scores.cllr(),
             cllr_interval: cllr_interval(&trials)
@@ -67,8 +75,10 @@ impl Performance {
             min_cllr: scores.min_cllr(),
             eer: scores.eer(),
             answered: answered as f64 / rated.len() as f64,
-            misleading_targets: scores.rates_at(-MISLEADING.ln()).miss,
-            misleading_nontargets: scores.rates_at(MISLEADING.ln()).false_alarm,
+            misleading_targets: (least <= -strong).then(|| scores.rates_at(-strong).miss),
+            misleading_nontargets: (greatest >= strong)
+                .then(|| scores.rates_at(strong).false_alarm),
+            llr_range: [least, greatest],
             targets: scores.targets().len(),
             nontargets: scores.nontargets().len(),
             speakers: BTreeSet::from_iter(rated.iter().flat_map(|trial| trial.speakers)).len(),

@@ -19,6 +19,7 @@ fn example(name: &str) -> Explanation {
         remainder: 0.15,
         llr: Some(100f64.ln()),
         llr_interval: None,
+        llr_bounds: None,
         evidence: None,
         verbal: Some(name.into()),
         notes: vec![name.into()],

@@ -31,9 +31,40 @@ pub(crate) struct Sides<'a> {
 /// A subject's part of the score.
 #[derive(Clone, Copy, Default)]
 struct Share {
-    contribution: f64,
-    /// What comes from n-grams that are scarce in the test.
+    raising: OneWay,
+    lowering: OneWay,
+}
+
+/// The contributions of one sign, and the part of them from n-grams that are scarce in the test.
+#[derive(Clone, Copy, Default)]
+struct OneWay {
+    total: f64,
     from_absence: f64,
+}
+
+impl Share {
+    fn add(&mut self, contribution: f64, from_absence: f64) {
+        let way = if contribution > 0.0 {
+            &mut self.raising
+        } else {
+            &mut self.lowering
+        };
+        way.total += contribution;
+        way.from_absence += from_absence;
+    }
+
+    fn contribution(&self) -> f64 {
+        self.raising.total + self.lowering.total
+    }
+
+    fn counts_by_absence(&self) -> bool {
+        let way = if self.contribution() > 0.0 {
+            self.raising
+        } else {
+            self.lowering
+        };
+        way.from_absence / way.total > 0.5
+    }
 }
 
 /// What is needed to describe a subject.
@@ -131,12 +162,12 @@ fn shares(lexicon: &Lexicon, terms: &[Term]) -> BTreeMap<Subject, Share> {
             });
         }
         let each = term.contribution / subjects.len() as f64;
+        let is_scarce = !is_sound && term.test < SCARCE * term.background;
         for subject in subjects {
-            let share = shares.entry(subject).or_default();
-            share.contribution += each;
-            if !is_sound && term.test < SCARCE * term.background {
-                share.from_absence += each;
-            }
+            shares
+                .entry(subject)
+                .or_default()
+                .add(each, if is_scarce { each } else { 0.0 });
         }
     }
     shares
@@ -144,15 +175,18 @@ fn shares(lexicon: &Lexicon, terms: &[Term]) -> BTreeMap<Subject, Share> {
 
 impl Describer<'_> {
     fn group(&self, class: &Subject, mut members: Vec<(Subject, Share)>) -> FeatureGroup {
-        let whole = Share {
-            contribution: members.iter().map(|(_, share)| share.contribution).sum(),
-            from_absence: members.iter().map(|(_, share)| share.from_absence).sum(),
-        };
+        let mut whole = Share::default();
+        for way in members
+            .iter()
+            .flat_map(|(_, share)| [share.raising, share.lowering])
+        {
+            whole.add(way.total, way.from_absence);
+        }
         members.retain(|(subject, _)| subject.label.is_some());
-        members.sort_by(|(_, a), (_, b)| b.contribution.abs().total_cmp(&a.contribution.abs()));
+        members.sort_by(|(_, a), (_, b)| b.contribution().abs().total_cmp(&a.contribution().abs()));
         members.truncate(MOST_MEMBERS);
-        members.sort_by(|(_, a), (_, b)| b.contribution.total_cmp(&a.contribution));
-        let listed: f64 = members.iter().map(|(_, share)| share.contribution).sum();
+        members.sort_by(|(_, a), (_, b)| b.contribution().total_cmp(&a.contribution()));
+        let listed: f64 = members.iter().map(|(_, share)| share.contribution()).sum();
         let unit = match class.aspect {
             _ if class.class == EDGES => "",
             Aspect::Duration => "estimated mean, ms",
@@ -168,7 +202,7 @@ impl Describer<'_> {
                 .iter()
                 .map(|(subject, share)| self.feature(subject, *share))
                 .collect(),
-            other_members: whole.contribution - listed,
+            other_members: whole.contribution() - listed,
         }
     }
 
@@ -190,8 +224,8 @@ impl Describer<'_> {
         Feature {
             name,
             ipa: ipa.map(String::from),
-            contribution: share.contribution,
-            counts_by_absence: share.from_absence / share.contribution > 0.5,
+            contribution: share.contribution(),
+            counts_by_absence: share.counts_by_absence(),
             known: measured.and_then(|subject| self.known.get(subject)),
             questioned: measured.and_then(|subject| self.questioned.get(subject)),
             population: measured.and_then(|subject| self.spreads?.get(subject)),

@@ -55,15 +55,7 @@ impl Population {
             lengths.extend(Amount::of_side(side, measuring, needs)?);
         }
         lengths.sort_by(|a, b| a.value.total_cmp(&b.value));
-        let mut speakers = BTreeMap::new();
-        let grouped = background
-            .iter()
-            .filter_map(|side| Some((side.group.as_ref()?, &side.speaker)));
-        for (group, _) in BTreeSet::from_iter(grouped) {
-            *speakers.entry(group.clone()).or_default() += 1;
-        }
         Ok(Self {
-            speakers,
             side_length: lengths.get(lengths.len() / 2).cloned(),
             spreads,
         })

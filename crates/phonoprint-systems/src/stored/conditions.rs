@@ -1,5 +1,7 @@
 //! What a store knows of its ratios beyond their calibration: conditions, uncertainty and trials.
 
+use std::collections::BTreeMap;
+
 use eval_metrics::Bounds;
 use phonoprint_extract::View;
 use score_fusion::{ConditionCalibration, Coverage};
@@ -34,6 +36,7 @@ pub struct Correction {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Resamples {
     pub speakers: usize,
+    pub group_speakers: BTreeMap<String, usize>,
     pub draws: Vec<Resample>,
     pub coverages: Vec<Coverage>,
 }

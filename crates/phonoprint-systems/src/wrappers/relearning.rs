@@ -20,7 +20,7 @@ pub(super) struct Lessons<'a> {
     /// There are none if the store has one condition.
     crossed: Vec<Assessed<'a>>,
     conditions: usize,
-    pub census: &'a Census<'a>,
+    census: &'a Census<'a>,
 }
 
 pub(super) struct Learned {

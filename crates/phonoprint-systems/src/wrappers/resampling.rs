@@ -47,9 +47,15 @@ impl Conditions {
     pub fn interval(&self, ratio: &Rated, comparison: &Comparison) -> Result<Option<[f64; 2]>> {
         let Resamples {
             speakers,
+            group_speakers,
             draws,
             coverages,
         } = &self.resamples;
+        let speakers = comparison
+            .group
+            .as_ref()
+            .and_then(|group| group_speakers.get(group))
+            .unwrap_or(speakers);
         if draws.len() < LEAST_DRAWS {
             return Ok(None);
         }
@@ -117,7 +123,14 @@ impl Resamples {
                     .insert(&side.speaker);
             }
         }
-        let groups = Vec::from_iter(groups.into_values().map(Vec::from_iter));
+        let sizes = groups
+            .iter()
+            .filter_map(|(group, own)| Some((String::from((*group)?), own.len())));
+        let groups = Vec::from_iter(
+            groups
+                .values()
+                .map(|own| Vec::from_iter(own.iter().copied())),
+        );
         let draw = |number: usize| {
             let random = &mut StdRng::seed_from_u64(number as u64);
             let mut copies: HashMap<&str, usize> = HashMap::new();
@@ -138,7 +151,8 @@ impl Resamples {
         };
         Self {
             coverages,
-            speakers: lessons.census.everyone.speakers,
+            speakers: groups.iter().map(Vec::len).sum(),
+            group_speakers: sizes.collect(),
             draws: (0..DRAWS).into_par_iter().filter_map(draw).collect(),
         }
     }

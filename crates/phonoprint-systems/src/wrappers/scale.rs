@@ -37,6 +37,8 @@ pub struct Rated {
     pub unbounded: f64,
     /// The same as `llr` without the doubt about the conditions.
     pub undoubted: f64,
+    /// The score that the calibration makes a ratio of 1, unless it takes no score for evidence.
+    pub neutral_score: Option<f64>,
     /// What the background supports for this group and these conditions.
     pub bounds: Bounds,
 }
@@ -95,9 +97,13 @@ impl Scale<'_> {
         let correction = self.correction.filter(|_| !is_kept);
         let line = correction.map(|correction| correction.calibration.line(conditions));
         let (mut corrected, mut trusted) = (0.0, 0.0);
+        let (mut slope, mut from_scores) = (0.0, 0.0);
         for part in parts {
             let llr = line.map_or(part.unbounded, |line| line.apply(part.unbounded));
             corrected += llr;
+            let own_slope = part.slope * line.map_or(1.0, |line| line.slope);
+            slope += own_slope;
+            from_scores += own_slope * part.score;
             trusted += if is_kept {
                 llr
             } else {
@@ -113,6 +119,7 @@ impl Scale<'_> {
         Rated {
             llr: bounds.limit(trusted / count),
             unbounded: trusted / count,
+            neutral_score: (slope > 0.0).then(|| (from_scores - corrected) / slope),
             undoubted: bounds.limit(corrected / count),
             bounds,
         }

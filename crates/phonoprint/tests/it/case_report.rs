@@ -126,18 +126,17 @@ fn values_spreads_and_places_are_those_of_the_files() {
             "{end}"
         );
     }
-    assert_eq!(k["counts_by_absence"], false);
-    let ctm = scratch.read("heard/s0-3.ctm");
-    let kept = ctm.matches(" k\n").count() / 4;
-    scratch.write(
-        "few.ctm",
-        ctm.replacen(" k\n", " K\n", kept)
-            .replace(" k\n", " m\n")
-            .replace(" K\n", " k\n"),
+    assert!(rate("s0-2") < background.iter().sum::<f64>() / 48.0 / 2.0);
+    assert_eq!(k["counts_by_absence"], true);
+    let is_plentiful =
+        |member: &&Value| number(&member["questioned"]) > number(&member["population"]["median"]);
+    let plentiful = Vec::from_iter(members(&case).filter(is_plentiful));
+    assert!(
+        !plentiful.is_empty()
+            && plentiful
+                .iter()
+                .all(|member| member["counts_by_absence"] == false)
     );
-    let few = scratch.json("compare store --known heard/s0-0.ctm --questioned few.ctm");
-    let absent = members(&few).filter(|member| member["counts_by_absence"] == true);
-    assert!(Vec::from_iter(absent.map(|member| &member["name"])).contains(&&"k".into()));
 
     let mut files = BTreeSet::new();
     for (label, place) in places(&case) {

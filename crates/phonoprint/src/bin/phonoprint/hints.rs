@@ -13,6 +13,9 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
         Argument::Stream => return Some("give each file as STREAM=FILE"),
         Argument::AllowedCommand => "--allow-command TOKEN, or set PHONOPRINT_ALLOW_COMMAND",
         Argument::Cache => "--cache DIR or --no-cache",
+        Argument::Channel if command.get_name() == "compare" => {
+            "--channel CHANNEL; it holds for the known files too, unless --known-channel is given"
+        }
         Argument::Channel => "--channel CHANNEL",
         Argument::Column => "--column NAME",
         Argument::ExcludeFold => "--exclude-fold FOLD",
