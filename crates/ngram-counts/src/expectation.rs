@@ -128,9 +128,9 @@ impl Expectation {
                 .in_transit
                 .send([(table.extend(ROOT, token)?, mass)], steps),
             _ => {
-                for &(history, mass) in &self.histories {
-                    self.sums.add_one(table.shorten(history, order - 2), mass);
-                }
+                let shortened =
+                    |&(history, mass): &Weighted| (table.shorten(history, order - 2), mass);
+                self.sums.add_each(self.histories.iter().map(shortened));
                 self.sums.drain_over(&mut self.onward);
                 for (history, _) in &mut self.onward {
                     *history = table.extend(*history, token)?;

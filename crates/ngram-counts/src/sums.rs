@@ -16,26 +16,33 @@ impl Sums {
     /// Adds `scale` times each of `items`.
     #[inline(always)]
     pub fn add(&mut self, items: &[Weighted], scale: f64) {
-        for &(key, value) in items {
-            self.add_one(key, scale * value);
+        self.add_each(items.iter().map(|&(key, value)| (key, scale * value)));
+    }
+
+    /// Adds each value under its key.
+    #[inline(always)]
+    pub fn add_each(&mut self, items: impl Iterator<Item = Weighted>) {
+        // Local copies stay in registers, where fields would be stored and loaded for each item.
+        let (mut values, mut keys, mut used) =
+            (&mut self.values[..], &mut self.keys[..], self.used);
+        for (key, value) in items {
+            if key as usize >= values.len() || used >= keys.len() {
+                self.used = used;
+                self.grow(key);
+                (values, keys) = (&mut self.values[..], &mut self.keys[..]);
+            }
+            let sum = &mut values[key as usize];
+            // Written always and kept sometimes: a branch here would be unpredictable.
+            keys[used] = key;
+            used += usize::from(sum.to_bits() == 0);
+            *sum += value;
         }
+        self.used = used;
     }
 
     #[inline(always)]
     pub fn add_one(&mut self, key: u32, value: f64) {
-        loop {
-            if let (Some(sum), Some(slot)) = (
-                self.values.get_mut(key as usize),
-                self.keys.get_mut(self.used),
-            ) {
-                // Written always and kept sometimes: a branch here would be unpredictable.
-                *slot = key;
-                self.used += usize::from(sum.to_bits() == 0);
-                *sum += value;
-                return;
-            }
-            self.grow(key);
-        }
+        self.add_each([(key, value)].into_iter());
     }
 
     #[cold]
@@ -52,11 +59,19 @@ impl Sums {
     /// Appends the sums that are not zero to `out`, in order of first use, and starts afresh.
     #[inline(always)]
     pub fn drain_into(&mut self, out: &mut Vec<Weighted>) {
-        for &key in &self.keys[..std::mem::take(&mut self.used)] {
-            let sum = std::mem::take(&mut self.values[key as usize]);
-            if sum > 0.0 {
-                out.push((key, sum));
-            }
+        let (values, keys) = (
+            &mut self.values[..],
+            &self.keys[..std::mem::take(&mut self.used)],
+        );
+        let (first, mut has_zeros) = (out.len(), false);
+        out.extend(keys.iter().map(|&key| {
+            let sum = std::mem::take(&mut values[key as usize]);
+            has_zeros |= sum <= 0.0;
+            (key, sum)
+        }));
+        if has_zeros {
+            out.extract_if(first.., |&mut (_, sum)| sum <= 0.0)
+                .for_each(drop);
         }
     }
 

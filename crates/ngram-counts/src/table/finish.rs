@@ -135,6 +135,16 @@ impl Table {
     ) -> Grams {
         let width = id_width(token_ranks.len());
         let (mut grams, mut prefix, mut row) = (Grams::default(), Vec::new(), Vec::new());
+        // Growing these by steps would touch twice the memory.
+        let rows = contexts.iter().map(|&id| self.contexts[id as usize]);
+        let length = rows
+            .clone()
+            .next()
+            .map_or(0, |context| context.length as usize + 1);
+        let most =
+            entries.len() + columns.len() * rows.filter(|context| context.row != NO_ROW).count();
+        grams.counts.reserve(most);
+        grams.keys.reserve(most * length * width);
         for &id in contexts {
             let own = entries
                 .iter()

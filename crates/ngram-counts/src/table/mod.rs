@@ -29,9 +29,11 @@ const HASHED_COUNT_CELLS: usize = 4;
 const CONTEXT_CELLS: usize = 8;
 
 /// How many histories and next tokens may wait, at 16 bytes each.
-const BACKLOG_CAPACITY: usize = 1 << 20;
+const BACKLOG_CAPACITY: usize = 1 << 21;
 /// A table with fewer contexts fits the cache as it is.
 const CACHED_CONTEXTS: usize = 1 << 13;
+/// A table of fewer cells grows in large steps: room that is never touched costs nothing, and copies do.
+const SMALL_TABLE_CELLS: usize = 1 << 22;
 
 pub(crate) struct Table {
     contexts: Vec<Context>,
@@ -232,8 +234,13 @@ impl Table {
         )?;
         check_limit(sparse + dense, self.limit, "distinct n-grams")?;
         if dense > self.dense.capacity() {
+            let spare = if dense < SMALL_TABLE_CELLS {
+                3 * dense
+            } else {
+                dense / 2
+            };
             self.dense
-                .try_reserve_exact(more.max(dense / 2))
+                .try_reserve_exact(more.max(spare))
                 .map_err(|_| Error::OutOfMemory)?;
         }
         Ok(())

@@ -65,24 +65,37 @@ impl Stack {
 
     /// Adds a row that is made of pieces, side by side.
     pub fn push<'a>(&mut self, pieces: impl IntoIterator<Item = CsVecViewI<'a, f32, u32>>) {
-        let mut first_column = 0;
-        for piece in pieces {
-            self.columns
-                .extend(piece.indices().iter().map(|column| column + first_column));
-            self.values.extend_from_slice(piece.data());
-            first_column += piece.dim() as u32;
-        }
-        self.starts.push(self.values.len());
+        let pieces = pieces
+            .into_iter()
+            .inspect(|piece| self.values.extend_from_slice(piece.data()));
+        push_columns(&mut self.columns, pieces);
+        self.starts.push(self.columns.len());
     }
 
     /// Adds the rows of matrices of equal height that stand side by side.
     pub fn push_beside(&mut self, matrices: &[Matrix]) {
-        let values = matrices.iter().map(Matrix::nnz).sum();
-        self.columns.reserve(values);
-        self.values.reserve(values);
-        for row in 0..matrices[0].rows() {
-            self.push(matrices.iter().filter_map(|matrix| matrix.outer_view(row)));
-        }
+        let added = matrices.iter().map(Matrix::nnz).sum();
+        let pieces = |row| {
+            matrices
+                .iter()
+                .filter_map(move |matrix| matrix.outer_view(row))
+        };
+        let rows = || (0..matrices[0].rows()).map(pieces);
+        // Most of the time goes on touching new memory, so each array gets a thread.
+        let add_columns = || {
+            self.columns.reserve(added);
+            for row in rows() {
+                push_columns(&mut self.columns, row);
+                self.starts.push(self.columns.len());
+            }
+        };
+        let add_values = || {
+            self.values.reserve(added);
+            for piece in rows().flatten() {
+                self.values.extend_from_slice(piece.data());
+            }
+        };
+        rayon::join(add_columns, add_values);
     }
 
     pub fn finish(mut self) -> Matrix {
@@ -90,6 +103,17 @@ impl Stack {
         self.values.shrink_to_fit();
         let shape = (self.starts.len() - 1, self.width);
         Matrix::new(shape, self.starts, self.columns, self.values)
+    }
+}
+
+fn push_columns<'a>(
+    columns: &mut Vec<u32>,
+    pieces: impl Iterator<Item = CsVecViewI<'a, f32, u32>>,
+) {
+    let mut first_column = 0;
+    for piece in pieces {
+        columns.extend(piece.indices().iter().map(|column| column + first_column));
+        first_column += piece.dim() as u32;
     }
 }
 
