@@ -33,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
                 Some(file(bytes))
             });
         }
-        2 => drop(read_side_list(file(bytes))),
+        2 => drop((read_side_list(file(bytes)), read_speakers(file(bytes)))),
         3 => drop(read_enrolments(file(bytes))),
         4 => trials(bytes),
         5 => drop(read_scores(

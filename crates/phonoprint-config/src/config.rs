@@ -17,7 +17,7 @@ use crate::system::{SystemSpec, read_systems};
 use crate::table::{
     AnyTable, KeyError, NamedTable, Result, Section, all_keys, expand_sweeps, keys_of,
 };
-use crate::{ConditionSource, ConditionSpec, CorpusSpec, ProtocolSpec, TrialSource};
+use crate::{ConditionSource, ConditionSpec, CorpusSpec, ProtocolSpec, ReportSpec, TrialSource};
 
 /// A name becomes part of file names, which most file systems limit to 255 bytes.
 const MAX_NAME_BYTES: usize = 200;
@@ -37,6 +37,8 @@ pub struct Config {
     pub systems: Vec<Arc<SystemSpec>>,
     /// The conditions that a store is to cover beside the built-in ones.
     pub conditions: Vec<ConditionSpec>,
+    /// What a run's plots show.
+    pub report: ReportSpec,
     /// The same experiment as TOML, with every default filled in.
     pub filled: String,
 }
@@ -56,6 +58,9 @@ struct Tables {
     #[schemars(with = "AnyTable", extend("default" = {}))]
     #[serde(default, skip_serializing_if = "Table::is_empty")]
     conditions: Table,
+    #[schemars(with = "AnyTable", extend("default" = {}))]
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    report: Table,
 }
 
 impl Config {
@@ -186,7 +191,9 @@ impl Config {
             streams: Table::new(),
             systems: Table::new(),
             conditions: tables.conditions.clone(),
+            report: tables.report.clone(),
         };
+        let report = ReportSpec::read(&mut open("report", tables.report)?, &systems)?;
         let conditions = read_conditions(tables.conditions, &streams, &corpus.root)?;
         for (name, stream) in &streams {
             filled
@@ -206,6 +213,7 @@ impl Config {
             streams,
             systems,
             conditions,
+            report,
             filled: toml::to_string(&filled).expect("tables are TOML"),
         })
     }

@@ -6,7 +6,7 @@ use crate::condition::ConditionKeys;
 use crate::stream::StreamSpec;
 use crate::system::SystemSpec;
 use crate::table::{Key, KeyGroup, Shape, all_keys};
-use crate::{CorpusSpec, protocol};
+use crate::{CorpusSpec, ReportSpec, protocol};
 
 /// The keys that a table under `heading` may have.
 pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
@@ -16,6 +16,7 @@ pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
         "streams" => StreamSpec::key_groups(),
         "systems" => SystemSpec::key_groups(),
         "conditions" => vec![KeyGroup::of::<ConditionKeys>("")],
+        "report" => vec![KeyGroup::of::<ReportSpec>("")],
         _ => Vec::new(),
     }
 }
@@ -36,6 +37,7 @@ pub fn schema() -> Json {
             "streams": named_tables("streams"),
             "systems": named_tables("systems"),
             "conditions": {"type": "object", "additionalProperties": table_schema("conditions", false)},
+            "report": table_schema("report", false),
         },
         "required": ["streams", "systems"],
         "additionalProperties": false,
@@ -83,6 +85,7 @@ pub fn reference() -> String {
         ("streams", ".NAME"),
         ("systems", ".NAME"),
         ("conditions", ".NAME"),
+        ("report", ""),
     ] {
         page += &format!("\n## `[{heading}{suffix}]`\n");
         for group in key_groups(heading) {

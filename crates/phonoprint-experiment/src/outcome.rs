@@ -198,7 +198,14 @@ impl Outcome {
 
 /// The files that every run of `config` writes.
 pub(crate) fn file_names(config: &Config, enrol_sides: &[usize]) -> Vec<String> {
-    let fixed = ["metrics.json", "report.html", "det.svg", CONFIG_FILE];
+    let fixed = [
+        "metrics.json",
+        "report.html",
+        "det.svg",
+        "tables/results.csv",
+        "tables/results.tex",
+        CONFIG_FILE,
+    ];
     let mut names = Vec::from(fixed.map(String::from));
     for system in &config.systems {
         names.extend(

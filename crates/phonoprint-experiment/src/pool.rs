@@ -157,6 +157,7 @@ impl<'a> Tally<'a> {
         let mut pairs = self.speakers.iter().zip(&self.labels);
         let knows_speakers = pairs.all(|((model, test), &label)| (model == test) == label);
         let trials = ScoredTrials {
+            is_of_config: true,
             model: Some(plan.spec.model.name()),
             recipe: plan.spec.recipe.map(|recipe| recipe.as_str()),
             enrol_sides: self.pool.enrol_sides,

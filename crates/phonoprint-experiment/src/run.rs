@@ -37,7 +37,8 @@ impl Experiment<'_> {
             context: Context::new(self.enrol_sides(), workspace.cancellation()),
             workspace,
             task: workspace.start("scoring", self.plans.len() * batches.rounds.len())?,
-            report: Report::new(self.config.protocol.costs),
+            report: Report::new(self.config.protocol.costs)
+                .with_curves(self.config.report.curves.clone().unwrap_or_default()),
             log: ScoreLog::new()?,
         };
         let mut score_sets = Vec::new();

@@ -4,11 +4,14 @@ use eval_metrics::{Bootstrap, Costs, Replicates, Scores, Trial};
 use rayon::prelude::*;
 
 use crate::curves::Curves;
+use crate::names::Variant;
 use crate::{Comparison, Error, GroupMetrics, ResultMetrics, ScoredTrials};
 
 /// All that is kept of a result: some tens of kilobytes, however many trials it had.
 #[derive(Debug, Clone)]
 pub(crate) struct Evaluation {
+    /// The system's full name, which `metrics` lacks in a report that is ready to be shown.
+    pub(crate) full_name: String,
     pub(crate) metrics: ResultMetrics,
     pub(crate) curves: Curves,
     /// `None` without speaker ids; an error with too few speakers.
@@ -38,10 +41,15 @@ impl Evaluation {
         }
         metrics.groups = groups;
         Ok(Self {
+            full_name: trials.system.into(),
             metrics,
             curves,
             bootstrap,
         })
+    }
+
+    pub(crate) fn variant(&self) -> Variant<'_> {
+        Variant::of(&self.full_name, !self.metrics.swept.is_empty())
     }
 
     /// `None` unless both have a bootstrap of the same trials at the same enrolment size.
@@ -68,6 +76,7 @@ impl Evaluation {
 fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> ResultMetrics {
     ResultMetrics {
         system: trials.system.to_owned(),
+        swept: Variant::of(trials.system, trials.is_of_config).values(),
         model: trials.model.map(str::to_owned),
         recipe: trials.recipe.map(str::to_owned),
         enrol_sides: trials.enrol_sides,

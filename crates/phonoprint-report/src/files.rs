@@ -6,7 +6,7 @@ use std::slice;
 use serde::Serialize;
 
 use crate::plot::{Figures, Panel, sheet};
-use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, page};
+use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, page, paper};
 
 /// How much of a system's name goes into a file's name.
 const STEM_CHARS: usize = 60;
@@ -14,7 +14,7 @@ const STEM_CHARS: usize = 60;
 /// An output for the caller to write.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct File {
-    /// A safe relative path: a bare file name, or one in the folder `plots/`.
+    /// A safe relative path: a bare file name, or one in the folder `plots/` or `tables/`.
     pub name: String,
     /// The whole file.
     pub content: String,
@@ -29,22 +29,28 @@ struct MetricsFile<'a> {
 }
 
 impl Report {
-    /// `metrics.json`, `report.html`, `det.svg`, and the other figures in `plots/`.
-    pub fn files(&self, provenance: &Provenance) -> Vec<File> {
-        let figures = Figures::new(self);
-        let comparisons = self.comparisons();
-        let notes = [provenance.notes.clone(), self.notes()].concat();
+    /// The content of `metrics.json`.
+    pub fn json(&self, provenance: &Provenance) -> String {
         let record = MetricsFile {
             results: self.results().collect(),
-            comparisons: &comparisons,
-            notes: &notes,
+            comparisons: &self.comparisons(),
+            notes: &[provenance.notes.clone(), self.notes()].concat(),
             skipped: &provenance.skipped,
         };
-        let json = serde_json::to_string_pretty(&record).expect("plain records serialise");
-        let html = page::report(self, &figures, &comparisons, &notes, provenance);
+        serde_json::to_string_pretty(&record).expect("plain records serialise") + "\n"
+    }
+
+    /// `metrics.json`, `report.html`, `det.svg`, the other figures in `plots/`, and the results in `tables/`.
+    pub fn files(&self, provenance: &Provenance) -> Vec<File> {
+        let shown = self.for_display();
+        let figures = Figures::new(&shown);
+        let notes = [provenance.notes.clone(), shown.notes()].concat();
+        let html = page::report(&shown, &figures, &shown.comparisons(), &notes, provenance);
         let mut files = vec![
-            ("metrics.json".to_owned(), json + "\n"),
+            ("metrics.json".to_owned(), self.json(provenance)),
             ("report.html".to_owned(), html),
+            ("tables/results.csv".to_owned(), paper::csv(&shown)),
+            ("tables/results.tex".to_owned(), paper::latex(&shown)),
         ];
         for (name, panels) in sheets(&figures) {
             if !panels.is_empty() {
@@ -62,15 +68,16 @@ fn sheets<'a>(figures: &'a Figures) -> Vec<(String, &'a [Panel])> {
         ("det.svg".into(), &figures.det),
         ("plots/eer-by-enrolment.svg".into(), &figures.enrolment),
         ("plots/cllr.svg".into(), &figures.cllr),
+        ("plots/eer-by-sweep.svg".into(), &figures.sweeps),
     ];
-    if figures.det.len() > 1 {
-        for (number, panel) in (1..).zip(figures.det.chunks(1)) {
-            sheets.push((format!("plots/det-{number}.svg"), panel));
+    for (kind, panels) in [("det", &figures.det), ("sweep", &figures.sweeps)] {
+        for (number, panel) in (1..).zip(panels.chunks(1)).filter(|_| panels.len() > 1) {
+            sheets.push((format!("plots/{kind}-{number}.svg"), panel));
         }
     }
     let mut taken = HashSet::new();
     for each in &figures.per_result {
-        let stem = file_stem(each.result, &mut taken);
+        let stem = file_stem(each.full_name, each.result, &mut taken);
         for (kind, panel) in [("scores", &each.distribution), ("tippett", &each.tippett)] {
             sheets.push((format!("plots/{kind}.{stem}.svg"), slice::from_ref(panel)));
         }
@@ -79,9 +86,9 @@ fn sheets<'a>(figures: &'a Figures) -> Vec<(String, &'a [Panel])> {
 }
 
 /// A short, lower-case ASCII name for a result that is not yet `taken`.
-fn file_stem(result: &ResultMetrics, taken: &mut HashSet<String>) -> String {
+fn file_stem(system: &str, result: &ResultMetrics, taken: &mut HashSet<String>) -> String {
     let is_unsafe = |c: char| !c.is_ascii_alphanumeric() && c != '-';
-    let mut name = result.system.to_ascii_lowercase().replace(is_unsafe, "_");
+    let mut name = system.to_ascii_lowercase().replace(is_unsafe, "_");
     name.truncate(STEM_CHARS);
     let size = result.enrol_sides.map(|count| format!(".{count}"));
     let size = size.unwrap_or_default();

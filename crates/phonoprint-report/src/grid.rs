@@ -67,7 +67,7 @@ impl<'a, T> Grid<'a, T> {
                 } } }
                 tbody { @for (index, row) in self.rows.iter().enumerate() {
                     tr class=[class(row)] { @for column in &self.columns {
-                        td class=[align(column)] { (column.cells[index + 1]) }
+                        td class=[align(column)] { (in_parts(&column.cells[index + 1], column.is_number)) }
                     } }
                 } }
             } }
@@ -89,5 +89,16 @@ impl<'a, T> Grid<'a, T> {
             self.columns.push(Column { is_number, cells });
         }
         self
+    }
+}
+
+/// A name such as `svm, tempered-log, c 1` is broken after its commas before anywhere else.
+fn in_parts(text: &str, is_number: bool) -> Markup {
+    html! {
+        @if is_number || !text.contains(", ") {
+            (text)
+        } @else {
+            @for part in text.split_inclusive(", ") { span.part { (part.trim_end()) } " " }
+        }
     }
 }

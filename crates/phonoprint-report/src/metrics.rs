@@ -1,13 +1,20 @@
 //! The records of `metrics.json`. Rates are fractions.
 
+use std::collections::BTreeMap;
+
 use eval_metrics::{Costs, Interval, Intervals};
 use serde::Serialize;
+
+use crate::SweptValue;
 
 /// The figures of one system at one enrolment size.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ResultMetrics {
     /// The system's name.
     pub system: String,
+    /// The value of each key that a sweep set for it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub swept: BTreeMap<String, SweptValue>,
     /// A short description of the system's model, if known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
@@ -80,6 +87,14 @@ pub struct Comparison {
     pub min_dcf_difference: f64,
     /// 95% intervals of both differences, from the same resamples of speakers.
     pub intervals: Intervals,
+}
+
+impl Comparison {
+    pub(crate) fn is_against_one_of(&self, results: &[&ResultMetrics]) -> bool {
+        results
+            .iter()
+            .any(|result| result.system == self.baseline && result.enrol_sides == self.enrol_sides)
+    }
 }
 
 impl ResultMetrics {

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::grid::Grid;
 use crate::html::{caveats, document};
 use crate::plot::{Figures, Panel, ResultPanels};
-use crate::text::{counted, percent, printable};
+use crate::text::{counted, distinct, percent, printable};
 use crate::{Comparison, Provenance, Report, ResultMetrics, tables};
 
 /// A section with nothing to show is `None`, and is left out of the page and its contents.
@@ -26,6 +26,7 @@ pub(crate) fn report(
         ("results", "Results", Some(results(report, &best))),
         ("det", "DET curves", gallery(&figures.det, DET)),
         ("enrolment", "Enrolment size", enrolment),
+        ("sweeps", "Swept values", gallery(&figures.sweeps, SWEEPS)),
         ("comparisons", "Paired comparisons", pairs),
         ("groups", "Results by group", groups(report)),
         ("scores", "Score distributions", scores),
@@ -64,6 +65,9 @@ const DET: &str = "Each curve shows the errors that a system trades as its thres
     The axes are normal deviates; steps mean that few errors are left.";
 const ENROLMENT: &str = "How errors change as speakers are enrolled on more sides. \
     Vertical bars, where drawn, are 95% intervals. Each size has its own set of trials.";
+const SWEEPS: &str = "How errors change with each swept number, with a line for each setting of the other \
+    keys. Vertical bars, where drawn, are 95% intervals. The lowest point was picked on these very \
+    trials, so its error rate is optimistic.";
 const SCORES: &str = "Each class is scaled to the same area. Errors come from where they overlap.";
 const TIPPETT: &str = "The share of trials that reach each likelihood ratio. Same-speaker trials \
     left of 0 and different-speaker trials right of it are misleading evidence. Where the axis \
@@ -99,14 +103,31 @@ fn results(report: &Report, best: &[&ResultMetrics]) -> Markup {
             }
             @for line in tables::footnotes(&rows, report.costs) { br; (line) }
         }
+        (full_names(report))
+    }
+}
+
+/// The names that commands and files use, where the page has shorter ones.
+fn full_names(report: &Report) -> Markup {
+    let both = report
+        .evaluations
+        .iter()
+        .map(|each| [&each.metrics.system, &each.full_name]);
+    let changed = distinct(both.filter(|[short, full]| short != full));
+    html! {
+        @if !changed.is_empty() {
+            details {
+                summary { "The systems' full names" }
+                dl { @for [short, full] in changed { dt { (printable(short)) } dd { code { (printable(full)) } } } }
+            }
+        }
     }
 }
 
 fn paired(comparisons: &[Comparison], best: &[&ResultMetrics]) -> Option<Markup> {
-    let (against_best, others): (Vec<_>, Vec<_>) = comparisons.iter().partition(|pair| {
-        best.iter()
-            .any(|b| b.system == pair.baseline && b.enrol_sides == pair.enrol_sides)
-    });
+    let (against_best, others): (Vec<_>, Vec<_>) = comparisons
+        .iter()
+        .partition(|pair| pair.is_against_one_of(best));
     let table = |rows: &[&Comparison]| {
         tables::comparisons(rows).html(|pair| pair.intervals.eer.contains(0.0).then_some("unclear"))
     };

@@ -3,6 +3,7 @@
 use eval_metrics::Costs;
 
 use crate::evaluation::Evaluation;
+use crate::names::display_names;
 use crate::text::{distinct, paragraph};
 use crate::{Comparison, Error, ResultMetrics, ScoredTrials, metrics, tables};
 
@@ -11,6 +12,7 @@ use crate::{Comparison, Error, ResultMetrics, ScoredTrials, metrics, tables};
 pub struct Report {
     pub(crate) costs: Costs,
     pub(crate) evaluations: Vec<Evaluation>,
+    curves: Vec<String>,
 }
 
 impl Report {
@@ -19,7 +21,14 @@ impl Report {
         Self {
             costs,
             evaluations: Vec::new(),
+            curves: Vec::new(),
         }
+    }
+
+    /// Draws DET and enrolment curves only for the systems of these names. With none, all are drawn.
+    #[must_use]
+    pub fn with_curves(self, curves: Vec<String>) -> Self {
+        Self { curves, ..self }
     }
 
     /// Measures one more result, on rayon's current pool. The trials can be dropped afterwards.
@@ -69,6 +78,20 @@ impl Report {
         distinct(notes)
     }
 
+    /// Each system against the best at its enrolment size, for a terminal. It is empty without pairs.
+    pub fn table_of_comparisons(&self) -> String {
+        let (comparisons, best) = (self.comparisons(), self.best());
+        let rows = Vec::from_iter(
+            comparisons
+                .iter()
+                .filter(|pair| pair.is_against_one_of(&best)),
+        );
+        if rows.is_empty() {
+            return String::new();
+        }
+        format!("\n{}", tables::comparisons(&rows).text())
+    }
+
     /// An aligned table for a terminal, followed by the costs and the [`notes`](Self::notes).
     pub fn table(&self) -> String {
         let results: Vec<_> = self.results().collect();
@@ -77,6 +100,23 @@ impl Report {
             text += &paragraph(&line);
         }
         text
+    }
+
+    /// The same report with a short name for each system.
+    pub(crate) fn for_display(&self) -> Self {
+        let names = display_names(&distinct(self.evaluations.iter().map(Evaluation::variant)));
+        let mut shown = self.clone();
+        for evaluation in &mut shown.evaluations {
+            evaluation
+                .metrics
+                .system
+                .clone_from(&names[evaluation.full_name.as_str()]);
+        }
+        shown
+    }
+
+    pub(crate) fn has_curve(&self, evaluation: &Evaluation) -> bool {
+        self.curves.is_empty() || self.curves.contains(&evaluation.full_name)
     }
 
     /// By enrolment size, then by EER.

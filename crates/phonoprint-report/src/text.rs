@@ -43,6 +43,26 @@ pub(crate) fn shortened(text: &str, columns: usize) -> String {
     head.iter().chain(&['…']).chain(tail.iter().rev()).collect()
 }
 
+/// [`printable`] text in up to `most` lines of `columns`, broken after its commas.
+pub(crate) fn wrapped(text: &str, columns: usize, most: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for part in text.split_inclusive(", ") {
+        let last = &lines[lines.len() - 1];
+        if !last.is_empty()
+            && last.width() + part.trim_end().width() > columns
+            && lines.len() < most
+        {
+            lines.push(String::new());
+        }
+        let last = lines.len() - 1;
+        lines[last] += part;
+    }
+    lines
+        .iter()
+        .map(|line| shortened(line.trim_end(), columns))
+        .collect()
+}
+
 /// One [`printable`] line of terminal output.
 pub(crate) fn paragraph(text: &str) -> String {
     printable(text) + "\n"

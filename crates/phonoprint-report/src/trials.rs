@@ -5,6 +5,8 @@
 pub struct ScoredTrials<'a> {
     /// The system's name: any text.
     pub system: &'a str,
+    /// Whether the name is from a config, where `name@key=value` is a variant of a sweep.
+    pub is_of_config: bool,
     /// A short description of the system's model, such as "cosine" or "svm".
     pub model: Option<&'a str>,
     /// The recipe that filled in what the config left out, such as "default" or "classic".
@@ -65,6 +67,7 @@ impl<'a> ScoredTrials<'a> {
     pub fn new(system: &'a str, scores: &'a [f64], is_target: &'a [bool]) -> Self {
         Self {
             system,
+            is_of_config: false,
             model: None,
             recipe: None,
             enrol_sides: None,

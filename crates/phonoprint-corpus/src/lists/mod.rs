@@ -6,11 +6,13 @@ mod infer;
 mod join;
 mod read;
 mod sides;
+mod speakers;
 mod trials;
 mod write;
 
 pub use cases::{CaseFile, ListedCase, read_cases};
 pub use read::{LabelledScores, ScoreFile, read_labelled_scores, read_scores, read_trials};
 pub use sides::{Enrolment, ListedSide, read_enrolments, read_side_list};
+pub use speakers::read_speakers;
 pub use trials::{Trial, TrialList};
 pub use write::{IdCell, ScoreWriter, TrialWriter, write_enrolments, write_side_list};

@@ -5,7 +5,7 @@ use eval_metrics::probit;
 /// A range of coordinates. Values on a non-linear scale are transformed before they are drawn.
 #[derive(Clone)]
 pub(super) struct Axis {
-    pub(super) title: &'static str,
+    pub(super) title: String,
     pub(super) low: f64,
     pub(super) high: f64,
     pub(super) ticks: Vec<Tick>,
@@ -25,7 +25,7 @@ impl Tick {
 
 impl Axis {
     /// Ticks at round numbers. `low` must be below `high`.
-    pub(super) fn linear(title: &'static str, low: f64, high: f64) -> Self {
+    pub(super) fn linear(title: &str, low: f64, high: f64) -> Self {
         let rough = (high - low) / 7.0;
         let power = 10f64.powf(rough.log10().floor());
         let mut steps = [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * power);
@@ -45,7 +45,7 @@ impl Axis {
             .map(|count| count as f64 * step)
             .map(|value| Tick::new(value, show(value)));
         Self {
-            title,
+            title: title.into(),
             low,
             high,
             ticks: ticks.collect(),
@@ -53,7 +53,7 @@ impl Axis {
     }
 
     /// From one percentage to another, in normal deviates.
-    pub(super) fn deviate(title: &'static str, low: f64, high: f64) -> Self {
+    pub(super) fn deviate(title: &str, low: f64, high: f64) -> Self {
         const TICKS: [f64; 15] = [
             0.001, 0.01, 0.1, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 40.0, 60.0, 80.0, 95.0, 99.0, 99.9,
         ];
@@ -61,7 +61,7 @@ impl Axis {
         let ticks = TICKS.into_iter().filter(|tick| (low..=high).contains(tick));
         let ticks = ticks.map(|tick| Tick::new(place(tick), tick.to_string()));
         Self {
-            title,
+            title: title.into(),
             low: place(low),
             high: place(high),
             ticks: ticks.collect(),
@@ -74,6 +74,18 @@ impl Axis {
         let least_gap = (self.high - self.low) / 16.0;
         self.ticks
             .dedup_by(|next, kept| next.value - kept.value < least_gap);
+        self
+    }
+
+    /// The same along the bottom of a chart, for labels of any length.
+    pub(super) fn thinned_for_text(mut self) -> Self {
+        /// About this many digits fit along the axis.
+        const DIGITS: f64 = 44.0;
+        let digit = (self.high - self.low) / DIGITS;
+        self.ticks.dedup_by(|next, kept| {
+            next.value - kept.value
+                < digit * (1.0 + (next.text.len() + kept.text.len()) as f64 / 2.0)
+        });
         self
     }
 

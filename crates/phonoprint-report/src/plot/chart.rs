@@ -5,12 +5,16 @@ use maud::{Markup, html};
 use super::axis::{Axis, Tick};
 use super::panel::{Panel, WIDTH, label, px};
 use super::pen::{GRID, MUTED, Pen};
-use crate::text::shortened;
+use crate::text::wrapped;
 
 const LEFT: f64 = 62.0;
 const RIGHT: f64 = WIDTH - 18.0;
 const TOP: f64 = 32.0;
 const LEGEND_ROW: f64 = 17.0;
+/// The characters that fit in a row of the legend, even in a wide font.
+const LEGEND_COLUMNS: usize = 41;
+/// A longer name loses its middle.
+const MOST_LEGEND_LINES: usize = 3;
 
 /// The height at which the plotting area is square.
 pub(super) const SQUARE: f64 = RIGHT - LEFT;
@@ -73,15 +77,17 @@ impl Chart {
         }
     }
 
-    /// Adds a row to the legend, with a `remark` at its right end.
+    /// Adds a name to the legend, with a `remark` at the right end of its first row.
     pub(super) fn key(&mut self, pen: Pen, name: &str, remark: &str) {
-        let y = self.legend_end() + LEGEND_ROW;
-        let room = 44usize.saturating_sub(remark.len()).max(12);
-        self.legend.push(html! {
-            (pen.stroke(&path(&[[LEFT, y - 4.0], [LEFT + 30.0, y - 4.0]])))
-            (label(LEFT + 38.0, y, "start", &shortened(name, room)))
-            g fill=(MUTED) { (label(RIGHT, y, "end", remark)) }
-        });
+        let room = LEGEND_COLUMNS.saturating_sub(remark.len() + 2).max(12);
+        for (number, line) in wrapped(name, room, MOST_LEGEND_LINES).iter().enumerate() {
+            let y = self.legend_end() + LEGEND_ROW;
+            self.legend.push(html! {
+                @if number == 0 { (pen.stroke(&path(&[[LEFT, y - 4.0], [LEFT + 30.0, y - 4.0]]))) }
+                (label(LEFT + 38.0, y, "start", line))
+                @if number == 0 { g fill=(MUTED) { (label(RIGHT, y, "end", remark)) } }
+            });
+        }
     }
 
     pub(super) fn finish(self, kind: &str, title: &str) -> Panel {
@@ -100,8 +106,8 @@ impl Chart {
                 (label(LEFT - 6.0, y + 4.0, "end", text))
             }
             (Pen::thin(MUTED).stroke(&path(&frame)))
-            (label(LEFT.midpoint(RIGHT), bottom + 35.0, "middle", x_axis.title))
-            g transform="rotate(-90)" { (label(-TOP.midpoint(bottom), 16.0, "middle", y_axis.title)) }
+            (label(LEFT.midpoint(RIGHT), bottom + 35.0, "middle", &x_axis.title))
+            g transform="rotate(-90)" { (label(-TOP.midpoint(bottom), 16.0, "middle", &y_axis.title)) }
             @for mark in self.marks.iter().chain(&self.legend) { (mark) }
         };
         Panel::new(kind, title, self.legend_end() + 12.0, body)

@@ -11,10 +11,12 @@ use crate::{Report, ResultMetrics};
 
 const TOP: f64 = 50.0;
 const ROW: f64 = 18.0;
-const ZERO: f64 = 172.0;
-const PIXELS_PER_BIT: f64 = 125.0;
+/// A result has its name above its bar.
+const RESULT: f64 = 30.0;
+const ZERO: f64 = 20.0;
+const PIXELS_PER_BIT: f64 = 250.0;
 /// More results than this go on to a further panel.
-const MOST_ROWS: usize = 20;
+const MOST_ROWS: usize = 12;
 /// Longer bars are cut here; their figure is still printed.
 const MOST_BITS: f64 = 1.15;
 
@@ -28,7 +30,7 @@ pub(super) fn panels(report: &Report) -> Vec<Panel> {
 }
 
 fn panel(results: &[&ResultMetrics]) -> Panel {
-    let bottom = TOP + ROW * results.len() as f64;
+    let bottom = TOP + RESULT * results.len() as f64;
     let mut legend = vec![(DISCRIMINATION, "minCllr: what no calibration can remove")];
     if results.iter().any(|result| result.calibrated) {
         legend.push((CALIBRATION, "Cllr − minCllr: lost to imperfect calibration"));
@@ -45,7 +47,7 @@ fn panel(results: &[&ResultMetrics]) -> Panel {
         }
         (label(x(0.5), bottom + 32.0, "middle", "Cost (bits)"))
         g fill=(MUTED) { (figures(TOP - 6.0, "minCllr", "Cllr")) }
-        @for (index, result) in results.iter().enumerate() { (row(result, TOP + ROW * index as f64)) }
+        @for (index, result) in results.iter().enumerate() { (row(result, TOP + RESULT * index as f64)) }
         @for (index, (colour, meaning)) in legend.iter().enumerate() {
             (bar(80.0, 92.0, legend_row(index), colour))
             (label(100.0, legend_row(index) + 13.0, "start", meaning))
@@ -68,11 +70,11 @@ fn row(result: &ResultMetrics, y: f64) -> Markup {
     };
     html! {
         g font-size="11" {
-            (label(ZERO - 6.0, y + 13.0, "end", &shortened(&result.label(), 28)))
-            (figures(y + 13.0, &fixed(result.min_cllr, 3), &starred(cllr, result)))
+            (label(ZERO + 3.0, y + 11.0, "start", &shortened(&result.label(), 58)))
+            (figures(y + 25.0, &fixed(result.min_cllr, 3), &starred(cllr, result)))
         }
-        (bar(ZERO, x(result.cllr), y, excess))
-        (bar(ZERO, x(result.min_cllr), y, DISCRIMINATION))
+        (bar(ZERO, x(result.cllr), y + 12.0, excess))
+        (bar(ZERO, x(result.min_cllr), y + 12.0, DISCRIMINATION))
     }
 }
 

@@ -6,10 +6,12 @@ mod chart;
 mod cllr;
 mod det;
 mod distribution;
+mod eer_lines;
 mod enrolment;
 mod panel;
 mod pen;
 pub(crate) mod ratios;
+mod sweep;
 
 pub(crate) use panel::{Panel, sheet};
 
@@ -22,12 +24,14 @@ use pen::{SYSTEM_PENS, System};
 pub(crate) struct Figures<'a> {
     pub(crate) det: Vec<Panel>,
     pub(crate) enrolment: Vec<Panel>,
+    pub(crate) sweeps: Vec<Panel>,
     pub(crate) cllr: Vec<Panel>,
     pub(crate) per_result: Vec<ResultPanels<'a>>,
 }
 
 /// The panels that show a single result.
 pub(crate) struct ResultPanels<'a> {
+    pub(crate) full_name: &'a str,
     pub(crate) result: &'a ResultMetrics,
     pub(crate) distribution: Panel,
     pub(crate) tippett: Panel,
@@ -35,7 +39,11 @@ pub(crate) struct ResultPanels<'a> {
 
 impl<'a> Figures<'a> {
     pub(crate) fn new(report: &'a Report) -> Self {
-        let names = distinct(report.results().map(|result| result.system.as_str()));
+        let drawn = report
+            .evaluations
+            .iter()
+            .filter(|each| report.has_curve(each));
+        let names = distinct(drawn.map(|each| each.metrics.system.as_str()));
         let mut systems = Vec::new();
         for (name, pen) in names.into_iter().zip(SYSTEM_PENS.into_iter().cycle()) {
             let mut evaluations: Vec<_> = report.evaluations.iter().collect();
@@ -49,6 +57,7 @@ impl<'a> Figures<'a> {
         // Systems that share a panel never share a pen.
         let sets: Vec<_> = even_chunks(&systems, SYSTEM_PENS.len()).collect();
         let per_result = report.evaluations.iter().map(|evaluation| ResultPanels {
+            full_name: &evaluation.full_name,
             result: &evaluation.metrics,
             distribution: distribution::histograms(evaluation),
             tippett: distribution::tippett(evaluation),
@@ -56,6 +65,7 @@ impl<'a> Figures<'a> {
         Self {
             det: det::panels(report, &sets),
             enrolment: enrolment::panels(report, &sets),
+            sweeps: sweep::panels(report),
             cllr: cllr::panels(report),
             per_result: per_result.collect(),
         }

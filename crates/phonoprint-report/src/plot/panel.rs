@@ -20,7 +20,7 @@ impl Panel {
     pub(super) fn new(kind: &str, title: &str, height: f64, body: Markup) -> Self {
         let body = html! {
             g font-weight="bold" font-size="13" {
-                (label(WIDTH / 2.0, 20.0, "middle", &shortened(title, 48)))
+                (label(WIDTH / 2.0, 20.0, "middle", &shortened(title, 46)))
             }
             (body)
         };

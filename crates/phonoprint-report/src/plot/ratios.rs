@@ -47,7 +47,7 @@ pub(crate) fn cllr_by_speech(rows: &[ValidationRow]) -> Panel {
     let sizes = distinct(rows.iter().map(|row| row.known_sides[0]));
     let place = |sides: usize| (sides as f64).log2();
     let x = Axis {
-        title: "Known sides",
+        title: "Known sides".into(),
         low: -0.3,
         high: place(sizes.iter().copied().max().unwrap_or(1)) + 0.3,
         ticks: sizes
@@ -101,7 +101,7 @@ fn curves(scores: &Scores, marked: &[f64]) -> Chart {
         )
     };
     let x = Axis {
-        title: "Likelihood ratio",
+        title: "Likelihood ratio".into(),
         low,
         high,
         ticks: powers.map(tick).collect(),

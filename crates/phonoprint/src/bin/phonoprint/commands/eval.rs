@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use phonoprint::Costs;
-use phonoprint_corpus::{DataFile, read_labelled_scores};
-use phonoprint_experiment::Output;
-use phonoprint_report::{Provenance, Report, ScoredTrials};
+use phonoprint_experiment::{Measured, Output, ScoreFiles};
 
 use crate::options::CostArgs;
 use crate::terminal::{print, print_json};
@@ -17,11 +15,18 @@ use crate::terminal::{print, print_json};
 #[command(after_help = "\
 Examples:
   phonoprint eval results/sample/scores/svm-lattice.1.tsv
-  phonoprint eval scores.txt --key trials.txt --p-target 0.05 --c-miss 1 --out plots")]
+  phonoprint eval scores.txt --key trials.txt --p-target 0.05 --c-miss 1 --out plots
+  phonoprint eval ours.txt theirs.txt --name Ours --name Theirs --key trials.txt --speakers utt2spk --out plots")]
 pub struct Eval {
-    /// The score file; - is standard input
+    /// A score file for each system; - is standard input
     #[arg(default_value = "-")]
-    scores: PathBuf,
+    scores: Vec<PathBuf>,
+    /// A system's name; give it once for each file [default: the file's name]
+    #[arg(long)]
+    name: Vec<String>,
+    /// Each side's speaker, as a manifest or an utt2spk has them, for intervals and paired tests
+    #[arg(long, value_name = "FILE")]
+    speakers: Option<PathBuf>,
     /// The labels, joined to the scores by name
     #[arg(long)]
     key: Option<PathBuf>,
@@ -43,36 +48,18 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let mut report = Report::new(self.costs.or(Costs::default())?);
-        let key = self.key.as_ref().map(DataFile::at);
-        let read = read_labelled_scores(&self.scores, key, self.column.as_deref())?;
-        let name = self
-            .scores
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let trials = ScoredTrials {
-            calibrated: self.calibrated,
-            ..ScoredTrials::new(&name, &read.scores, &read.labels)
+        let files = ScoreFiles {
+            paths: self.scores,
+            names: self.name,
+            key: self.key,
+            column: self.column,
+            speakers: self.speakers,
+            are_calibrated: self.calibrated,
+            costs: self.costs.or(Costs::default())?,
         };
-        let result = report.add(&trials)?.clone();
-
-        let mut provenance = Provenance {
-            title: name.to_string(),
-            facts: vec![("Scores".into(), self.scores.display().to_string())],
-            ..Provenance::default()
-        };
-        if let Some(key) = &self.key {
-            provenance
-                .facts
-                .push(("Key".into(), key.display().to_string()));
-        }
-        if read.not_in_key > 0 {
-            let count = read.not_in_key;
-            let note =
-                format!("{count} scores are left out, because the key does not list their trials.");
-            tracing::warn!("{note}");
-            provenance.notes.push(note);
+        let Measured { report, provenance } = files.measure()?;
+        for note in &provenance.notes {
+            tracing::warn!("{}", phonoprint_report::printable(note));
         }
         if let Some(folder) = &self.out {
             let mut output = Output::new(folder);
@@ -80,11 +67,14 @@ impl Eval {
             output.add_to_folder()?;
         }
         if !self.json {
-            return print(report.table());
+            return print(report.table() + &report.table_of_comparisons());
         }
         for note in report.notes() {
             tracing::warn!("{note}");
         }
-        print_json(&result)
+        match Vec::from_iter(report.results())[..] {
+            [result] => print_json(result),
+            _ => print(report.json(&provenance)),
+        }
     }
 }

@@ -1,0 +1,225 @@
+//! Measuring score files that any system wrote.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use eval_metrics::Costs;
+use phonoprint_corpus::{
+    DataFile, LabelledScores, nearest_name, read_labelled_scores, read_speakers,
+};
+use phonoprint_extract::{Digest, Error, ErrorKind, Result};
+use phonoprint_report::{Provenance, Report, ScoredTrials};
+
+/// Score files, and how to read and judge them.
+#[derive(Debug, Clone, Default)]
+pub struct ScoreFiles {
+    /// One for each system. The path `-` is standard input.
+    pub paths: Vec<PathBuf>,
+    /// The systems' names, one for each file. Without any, they are called after their files.
+    pub names: Vec<String>,
+    /// The labels, unless the files have their own.
+    pub key: Option<PathBuf>,
+    /// The column of the scores, where a file has several.
+    pub column: Option<String>,
+    /// A list of each side's speaker, which intervals and paired tests need.
+    pub speakers: Option<PathBuf>,
+    /// Whether the scores are natural-log likelihood ratios.
+    pub are_calibrated: bool,
+    /// Of the detection costs.
+    pub costs: Costs,
+}
+
+/// The metrics of some score files.
+pub struct Measured {
+    /// A result for each file.
+    pub report: Report,
+    /// The files, and what the user must be told of them.
+    pub provenance: Provenance,
+}
+
+/// Gives each speaker one number in all the files.
+struct SpeakerNumbers<'a> {
+    path: &'a Path,
+    of_name: BTreeMap<String, String>,
+    numbers: BTreeMap<String, u32>,
+}
+
+impl ScoreFiles {
+    /// Reads and measures each file in turn.
+    pub fn measure(&self) -> Result<Measured> {
+        let names = self.system_names()?;
+        let mut numbers = self
+            .speakers
+            .as_deref()
+            .map(SpeakerNumbers::read)
+            .transpose()?;
+        let mut report = Report::new(self.costs);
+        let mut provenance = Provenance::default();
+        let mut sets_of_trials = BTreeSet::new();
+        for (path, name) in self.paths.iter().zip(&names) {
+            let read = read_labelled_scores(
+                path,
+                self.key.as_ref().map(DataFile::at),
+                self.column.as_deref(),
+            )?;
+            let speakers = numbers
+                .as_mut()
+                .map(|numbers| numbers.of_trials(&read, path))
+                .transpose()?;
+            let trials = ScoredTrials {
+                calibrated: self.are_calibrated,
+                speakers: speakers.as_deref(),
+                ..ScoredTrials::new(name, &read.scores, &read.labels)
+            };
+            report
+                .add(&trials)
+                .map_err(|error| Error::at(ErrorKind::Request, path, error))?;
+            provenance
+                .facts
+                .push(("Scores".into(), path.display().to_string()));
+            if read.not_in_key > 0 {
+                let count = read.not_in_key;
+                provenance.notes.push(format!("{count} scores of {name} are left out, because the key does not list their trials."));
+            }
+            if names.len() > 1 {
+                sets_of_trials.insert(fingerprint(&read));
+            }
+        }
+        for (what, path) in [("Key", &self.key), ("Speakers", &self.speakers)] {
+            provenance.facts.extend(
+                path.as_ref()
+                    .map(|path| (what.into(), path.display().to_string())),
+            );
+        }
+        if sets_of_trials.len() > 1 {
+            let note = "The files do not all hold the same trials, so their figures may differ for that reason alone.";
+            provenance.notes.push(note.into());
+        }
+        match &names[..] {
+            [name] => provenance.title.clone_from(name),
+            _ if self.speakers.is_none() => provenance.notes.push(
+                "There are no paired tests, since those need a list of each side's speaker.".into(),
+            ),
+            _ => {}
+        }
+        Ok(Measured { report, provenance })
+    }
+
+    /// The names that were given, or else the files' names, or their paths where those are not enough.
+    fn system_names(&self) -> Result<Vec<String>> {
+        if !self.names.is_empty() && self.names.len() != self.paths.len() {
+            let (names, files) = (self.names.len(), self.paths.len());
+            return Err(Error::new(
+                ErrorKind::Request,
+                format!("there are {names} names for {files} score files; give one for each"),
+            ));
+        }
+        if !self.names.is_empty() {
+            return Ok(self.names.clone());
+        }
+        let of_files = self.paths.iter().map(|path| {
+            path.file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        });
+        let of_files = Vec::from_iter(of_files);
+        if BTreeSet::from_iter(&of_files).len() == of_files.len() {
+            return Ok(of_files);
+        }
+        Ok(self
+            .paths
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect())
+    }
+}
+
+impl<'a> SpeakerNumbers<'a> {
+    fn read(path: &'a Path) -> Result<Self> {
+        let of_name = read_speakers(path)?;
+        let speakers = BTreeSet::from_iter(of_name.values().cloned());
+        Ok(Self {
+            path,
+            numbers: speakers.into_iter().zip(0..).collect(),
+            of_name,
+        })
+    }
+
+    /// The speakers of each trial's model and test. A model that the list does not name is by the speaker of
+    /// its target trials, or else by someone who is in no test.
+    fn of_trials(&mut self, read: &LabelledScores, scores: &Path) -> Result<Vec<(u32, u32)>> {
+        if read.pairs.is_empty() {
+            let problem =
+                "names no models and sides, so speakers cannot be matched to it; add those columns";
+            return Err(Error::at(ErrorKind::Request, scores, problem));
+        }
+        let listed = |name: &String| self.of_name.get(name).map(|speaker| self.numbers[speaker]);
+        let tests = Vec::from_iter(read.sides.iter().map(listed));
+        let mut models = Vec::from_iter(
+            read.models
+                .iter()
+                .map(|name| listed(name).or(self.numbers.get(name).copied())),
+        );
+        for (&(model, side), &is_target) in read.pairs.iter().zip(&read.labels) {
+            let test = tests[side as usize]
+                .ok_or_else(|| self.lacks(&read.sides[side as usize], scores))?;
+            if is_target {
+                models[model as usize].get_or_insert(test);
+            }
+        }
+        let mut unlisted = BTreeMap::from_iter(
+            read.models
+                .iter()
+                .zip(&mut models)
+                .filter(|(_, speaker)| speaker.is_none()),
+        );
+        for (name, speaker) in &mut unlisted {
+            let next = self.numbers.len() as u32;
+            **speaker = Some(*self.numbers.entry((*name).clone()).or_insert(next));
+        }
+        let mut pairs = Vec::with_capacity(read.pairs.len());
+        for (&(model, side), &is_target) in read.pairs.iter().zip(&read.labels) {
+            let (own, test) = (models[model as usize], tests[side as usize]);
+            if (own == test) != is_target {
+                let (model, side) = (&read.models[model as usize], &read.sides[side as usize]);
+                let (label, speakers) = if is_target {
+                    ("target", "two speakers")
+                } else {
+                    ("non-target", "one speaker")
+                };
+                let problem = format!(
+                    "makes {model:?} and {side:?} {speakers}, but their trial in {} is a {label}; correct the list or the labels",
+                    scores.display()
+                );
+                return Err(Error::at(ErrorKind::Request, self.path, problem));
+            }
+            pairs.extend(own.zip(test));
+        }
+        Ok(pairs)
+    }
+
+    fn lacks(&self, side: &str, scores: &Path) -> Error {
+        let nearest =
+            nearest_name(side, self.of_name.keys().map(String::as_str)).unwrap_or_default();
+        let problem = format!(
+            "has no speaker for the side {side:?} of {}; add it, or spell it alike. The nearest is {nearest:?}",
+            scores.display()
+        );
+        Error::at(ErrorKind::Request, self.path, problem)
+    }
+}
+
+/// A number that is the same for the same named trials in any order.
+fn fingerprint(read: &LabelledScores) -> (usize, u64) {
+    let hashes = |names: &[String], role: &str| {
+        Vec::from_iter(names.iter().map(|name| Digest::of(role).and(name).short()))
+    };
+    let (models, sides) = (hashes(&read.models, "model"), hashes(&read.sides, "side"));
+    let of_trial =
+        |&(model, side): &(u32, u32)| models[model as usize].wrapping_mul(sides[side as usize]);
+    (
+        read.scores.len(),
+        read.pairs.iter().map(of_trial).fold(0, u64::wrapping_add),
+    )
+}
