@@ -28,8 +28,7 @@ for name, start, end, data in clips:
         place["clip"]
         for _, place in places
         if place["clip"]
-        and (place["utterance"], f"{place['start']:.2f}", f"{place['end']:.2f}")
-        == (name, start, end)
+        and (place["utterance"], f"{place['start']:.2f}", f"{place['end']:.2f}") == (name, start, end)
     ]
     assert clip["start"] <= float(start) + 0.006 and float(end) <= clip["end"] + 0.006
     heard, rate = soundfile.read(io.BytesIO(base64.b64decode(data)))
