@@ -91,7 +91,7 @@ class Draws:
     def call(self, *arguments: object, check: bool = False) -> str:
         environment = {**os.environ, "PHONOPRINT_CACHE": str(self.work / "cache")}
         command = [self.program, "--quiet", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, env=environment)
+        done = subprocess.run(command, check=False, capture_output=True, text=True, env=environment)
         if check and done.returncode:
             sys.exit(done.stderr)
         return done.stdout
