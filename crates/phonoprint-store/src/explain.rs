@@ -94,7 +94,7 @@ impl Store {
         let note = |name: &str| match self.streams.get(name)? {
             stream if stream.content() == Content::Traits => Some(format!(
                 "Stream {name:?} is acoustic evidence: how each phone sounds, which a microphone and a room \
-                 also shape. A phone's rate is only its share of the speech."
+                 also shape. The rate of a phone, where one is shown, is only its share of the speech."
             )),
             stream if stream.has_soft_counts() => Some(format!(
                 "Stream {name:?} counts every phone that the sound resembles, so it carries \
