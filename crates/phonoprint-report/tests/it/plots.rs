@@ -106,7 +106,8 @@ fn many_systems_get_safe_distinct_files_and_several_panels() {
         systems.len()
     );
     for name in &names {
-        let bare = name.strip_prefix("plots/").unwrap_or(name);
+        let in_folder = name.strip_prefix("plots/").or(name.strip_prefix("tables/"));
+        let bare = in_folder.unwrap_or(name);
         assert!(
             bare.len() < 100
                 && bare
