@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use phonoprint_corpus::nearest_name;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::system::SystemSpec;
+use crate::system::{SystemSpec, unknown_name};
 use crate::table::{Result, Section};
 
 /// What a run's plots show.
@@ -21,21 +20,18 @@ impl ReportSpec {
     /// Reads the table, and spells out the variants of each swept system that it names.
     pub(crate) fn read(section: &mut Section, systems: &[Arc<SystemSpec>]) -> Result<Self> {
         let written: Self = section.read()?;
-        let names = || systems.iter().map(|system| system.name.as_str());
+        let names = || systems.iter().map(|system| &system.name);
         let mut curves = Vec::new();
         for wanted in written.curves.iter().flatten() {
-            let is_meant = |name: &&str| {
+            let is_meant = |name: &&String| {
                 name.strip_prefix(wanted)
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
             };
             if !names().any(|name| is_meant(&name)) {
-                let nearest = nearest_name(wanted, names()).unwrap_or_default();
-                let problem = format!(
-                    "names the system {wanted:?}, which the config lacks; did you mean {nearest:?}?"
-                );
+                let problem = unknown_name("system", wanted, names());
                 return Err(section.error("curves", problem));
             }
-            curves.extend(names().filter(is_meant).map(String::from));
+            curves.extend(names().filter(is_meant).cloned());
         }
         Ok(Self {
             curves: written.curves.map(|_| curves),

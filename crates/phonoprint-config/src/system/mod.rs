@@ -16,5 +16,6 @@ pub(crate) use ordering::read_systems;
 pub use recipe::RecipeName;
 pub use scaling::ScalingSpec;
 pub use spec::{NormSpec, SystemSpec};
+pub(crate) use stream_key::unknown_name;
 pub use transforms::TransformSpec;
 pub use vectors::{PartSpec, VectorSpec};

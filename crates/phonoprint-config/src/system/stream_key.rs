@@ -56,7 +56,7 @@ pub(super) fn find_stream<'a>(
 }
 
 /// What is wrong with a key that names a stream or system that is not among `known`.
-pub(super) fn unknown_name<'a>(
+pub(crate) fn unknown_name<'a>(
     what: &str,
     name: &str,
     known: impl Iterator<Item = &'a String>,

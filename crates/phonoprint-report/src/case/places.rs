@@ -61,12 +61,10 @@ fn in_sample(case: &Case, feature: &Feature, role: Role) -> Markup {
 }
 
 fn place(case: &Case, place: &Place) -> Markup {
-    let (occurrence, file) = (
-        &place.mention.occurrence,
-        case.inputs[place.input].file_name(),
-    );
-    let quotation = place.mention.quotation.as_ref();
     let input = &case.inputs[place.input];
+    let file = input.file_name();
+    let occurrence = &place.mention.occurrence;
+    let quotation = place.mention.quotation.as_ref();
     let has_several = case
         .samples
         .iter()
