@@ -85,6 +85,8 @@ pub struct Reading {
 pub struct Likeness {
     /// Their conditions, which are equal if the samples may well share one.
     pub conditions: [usize; 2],
+    /// The likeliest condition of each by itself.
+    pub own_conditions: [usize; 2],
     /// The sum of the products of their departures. It is large if both are odd in the same way.
     pub shared: f64,
     /// The lesser and the greater of their [misfits](Reading::misfit).
@@ -166,10 +168,11 @@ impl Coverage {
         let joint = cheapest(zip(&one.fits, &other.fits).map(|(a, b)| a.cost + b.cost));
         let apart = self.models[joint].squared_distance(&one.fits[joint], &other.fits[joint]);
         let usual = 2.0 * self.measures() as f64 * self.spread.powi(2);
+        let own_conditions = [one.condition, other.condition];
         let conditions = if apart < ALIKE_WITHIN * usual && self.measures() >= ENOUGH_TO_LIKEN {
             [joint; 2]
         } else {
-            [one.condition, other.condition]
+            own_conditions
         };
         let counted = |size: &f64| beyond_chance(size / self.spread);
         let pairs = zip(
@@ -178,6 +181,7 @@ impl Coverage {
         );
         Likeness {
             conditions,
+            own_conditions,
             shared: pairs.map(|(a, b)| counted(a) * counted(b)).sum(),
             misfits: [one.misfit.min(other.misfit), one.misfit.max(other.misfit)],
         }

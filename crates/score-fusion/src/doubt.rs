@@ -41,6 +41,7 @@ impl Doubt {
             conditions,
             shared,
             misfits,
+            ..
         } = *likeness;
         if shared > MOST_SHARED || misfits[1] > 1.0 {
             return None;
@@ -79,6 +80,7 @@ mod tests {
     fn doubt(shared: f64, misfit: f64) -> Option<Doubt> {
         let likeness = Likeness {
             conditions: [1, 2],
+            own_conditions: [1, 2],
             shared,
             misfits: [0.0, misfit],
         };

@@ -146,16 +146,17 @@ stream = \"{key}\"
         );
         if *key == "audio" {
             text += &format!(
-                "
+                "# `train` takes this system unless it is told another.
+preferred = true
+
 [streams.traits]
-# How each phone sounds. This is acoustic evidence, and makes the fewest errors across sessions.
+# How each phone sounds. This is acoustic evidence. It makes the fewest errors across sessions and in
+# noise, but says next to nothing of a voice that is shifted in pitch.
 audio = {pattern}
 features = \"traits\"
 
 [systems.traits]
 stream = \"traits\"
-# `train` takes this system unless it is told another.
-preferred = true
 "
             );
         }

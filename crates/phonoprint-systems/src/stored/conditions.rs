@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eval_metrics::Bounds;
 use phonoprint_extract::View;
-use score_fusion::{ConditionCalibration, Coverage};
+use score_fusion::{ConditionCalibration, Coverage, Exclusion};
 use serde::{Deserialize, Serialize};
 
 use super::system::Calibrator;
@@ -27,6 +27,7 @@ pub struct Conditions {
 #[derive(Serialize, Deserialize)]
 pub struct Correction {
     pub calibration: ConditionCalibration,
+    pub exclusion: Exclusion,
     pub original_bounds: Option<Bounds>,
     pub altered_bounds: Option<Bounds>,
 }

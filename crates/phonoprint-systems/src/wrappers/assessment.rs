@@ -83,9 +83,9 @@ pub(super) fn assess(
         pairs.iter().map(value).sum::<f64>() / pairs.len() as f64
     };
     let likeness = Likeness {
-        conditions: closest.conditions,
         shared: mean(&|pair| pair.shared),
         misfits: [0, 1].map(|which| mean(&|pair| pair.misfits[which])),
+        ..*closest
     };
     let doubt = Doubt::of(&likeness, coverage.measures())?;
     Some(Assessment { likeness, doubt })

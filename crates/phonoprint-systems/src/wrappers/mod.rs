@@ -7,6 +7,7 @@ pub(crate) mod cohort;
 mod cohort_cosine;
 mod cohort_lines;
 pub(crate) mod conditions;
+mod correction;
 mod crossed_trials;
 pub(crate) mod fusion;
 mod relearning;

@@ -3,15 +3,13 @@
 
 use eval_metrics::Bounds;
 use phonoprint_extract::Side;
-use score_fusion::{ConditionCalibration, ConditionTrial};
+use score_fusion::Line;
 
 use super::assessment::Assessment;
-use super::tried::{Assessed, Census};
+use super::correction::ORIGINAL;
+use super::tried::Assessed;
 use crate::stored::{Calibrator, Conditions, Correction};
-use crate::{Calibrated, Ratio, Result};
-
-/// Both samples in the background's own condition.
-const ORIGINAL: [usize; 2] = [0, 0];
+use crate::{Calibrated, Ratio};
 
 /// One known speaker against one questioned sample.
 #[derive(Clone)]
@@ -95,20 +93,27 @@ impl Scale<'_> {
         let conditions = assessment.conditions();
         let is_kept = self.keeps_original && conditions == ORIGINAL;
         let correction = self.correction.filter(|_| !is_kept);
-        let line = correction.map(|correction| correction.calibration.line(conditions));
+        let mut line = Line {
+            slope: 1.0,
+            shift: 0.0,
+        };
+        if let Some(correction) = correction {
+            line = correction.calibration.line(conditions);
+        }
         let (mut corrected, mut trusted) = (0.0, 0.0);
-        let (mut slope, mut from_scores) = (0.0, 0.0);
+        let (mut slope, mut shift) = (0.0, 0.0);
         for part in parts {
-            let llr = line.map_or(part.unbounded, |line| line.apply(part.unbounded));
+            let llr = correction.map_or(part.unbounded, |correction| {
+                correction.apply(part.unbounded, assessment)
+            });
             corrected += llr;
-            let own_slope = part.slope * line.map_or(1.0, |line| line.slope);
-            slope += own_slope;
-            from_scores += own_slope * part.score;
             trusted += if is_kept {
                 llr
             } else {
                 assessment.doubt.apply(llr)
             };
+            slope += part.slope * line.slope;
+            shift += line.apply(part.unbounded) - part.slope * line.slope * part.score;
         }
         let narrower = correction.and_then(|correction| match conditions {
             ORIGINAL => correction.original_bounds,
@@ -119,54 +124,9 @@ impl Scale<'_> {
         Rated {
             llr: bounds.limit(trusted / count),
             unbounded: trusted / count,
-            neutral_score: (slope > 0.0).then(|| (from_scores - corrected) / slope),
+            neutral_score: (slope > 0.0).then(|| -shift / slope),
             undoubted: bounds.limit(corrected / count),
             bounds,
         }
-    }
-}
-
-impl Correction {
-    /// Learns for so many `conditions` from those `trials` that a store would answer, each in the
-    /// conditions that it would find.
-    pub(super) fn learn(
-        trials: &[Assessed],
-        calibrator: &Calibrator,
-        conditions: usize,
-        census: &Census,
-    ) -> Result<Self> {
-        let (mut answered, mut doubts) = (Vec::new(), Vec::new());
-        for Assessed {
-            tried, assessment, ..
-        } in trials
-        {
-            if let Some(assessment) = assessment {
-                answered.push(ConditionTrial {
-                    llr: calibrator
-                        .ratio_at(tried.group(), tried.quantity, tried.score)
-                        .unbounded,
-                    conditions: assessment.conditions(),
-                    is_target: tried.is_target,
-                });
-                doubts.push(assessment.doubt);
-            }
-        }
-        let calibration =
-            ConditionCalibration::learn(&answered, conditions, census.everyone.speakers)?;
-        let bounds = |is_original: bool| {
-            let mut ratios = Vec::new();
-            for (trial, doubt) in answered.iter().zip(&doubts) {
-                if (trial.conditions == ORIGINAL) == is_original {
-                    let corrected = calibration.line(trial.conditions).apply(trial.llr);
-                    ratios.push((doubt.apply(corrected), trial.is_target));
-                }
-            }
-            census.everyone.bounds(ratios).ok()
-        };
-        Ok(Self {
-            original_bounds: bounds(true),
-            altered_bounds: bounds(false),
-            calibration,
-        })
     }
 }
