@@ -112,6 +112,11 @@ impl Scores {
         self.eer() >= 0.5 + (0.5 * spread.sqrt()).clamp(0.02, 0.25)
     }
 
+    /// The vertices of the ROC's convex hull, from accepting every trial to rejecting every trial.
+    pub(crate) fn hull(&self) -> &[Rates] {
+        self.hull.vertices()
+    }
+
     /// The error rates when only scores above `threshold` are accepted.
     pub(crate) fn rates_above(&self, threshold: f64) -> Rates {
         self.rates_rejecting(|score| score <= threshold)

@@ -3,6 +3,7 @@
 mod bootstrap;
 mod bounds;
 mod by_hand;
+mod privacy;
 mod slow;
 mod stored;
 
