@@ -3,6 +3,7 @@
 mod background;
 mod cepstral;
 mod covariance;
+mod durations;
 mod error;
 mod gmm;
 mod kmeans;
@@ -14,6 +15,7 @@ mod random;
 mod traits;
 
 pub use cepstral::{Cepstral, CepstralSettings, CepstralSide, CepstralSpeaker, Scoring};
+pub use durations::{Durations, PhoneDuration};
 pub use error::Error;
 pub use gmm::{
     AdaptedMeans, DiagGmm, Frames, MAX_COMPONENTS, MAX_ITERATIONS, Reservoir, Shortlist,

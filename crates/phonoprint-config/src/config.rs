@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::Error;
+use crate::audit::audit_tables;
 use crate::document::Document;
 use crate::reference::key_groups;
 use crate::stream::{Attachments, StreamSpec, Streams};
@@ -52,8 +53,9 @@ struct Tables {
     /// Add a `[streams.NAME]` table for each source of tokens or vectors.
     #[schemars(with = "AnyTable")]
     streams: Table,
-    /// Add a `[systems.NAME]` table with `stream = "…"` for each system.
-    #[schemars(with = "AnyTable")]
+    /// Add a `[systems.NAME]` table with `stream = "…"` for each system. Where a stream has
+    /// `anonymised` files, the default is a system for each kind of evidence.
+    #[schemars(with = "AnyTable", extend("default" = {}))]
     systems: Table,
     #[schemars(with = "AnyTable", extend("default" = {}))]
     #[serde(default, skip_serializing_if = "Table::is_empty")]
@@ -152,6 +154,31 @@ impl Config {
         Ok(Some(other))
     }
 
+    /// The same config with the `anonymised` files of the streams that are `used` in place of their
+    /// own. Each of those must have some, and no `test` files.
+    pub fn anonymised(&self, used: &[String]) -> Result<Self, Error> {
+        let mut other = self.clone();
+        for (name, stream) in other
+            .streams
+            .iter_mut()
+            .filter(|(name, _)| used.contains(name))
+        {
+            if stream.test_pattern.is_some() {
+                return Err(Error::config(format!(
+                    "stream {name:?} has `test` files, which an audit cannot use; give them as `anonymised`"
+                )));
+            }
+            let Some(pattern) = stream.anonymised.clone() else {
+                return Err(Error::config(format!(
+                    "stream {name:?} has no `anonymised` files; add their path pattern, or the stream's \
+                     own if the anonymiser leaves this material as it is"
+                )));
+            };
+            stream.pattern = pattern;
+        }
+        Ok(other)
+    }
+
     fn of(document: &Document, folder: &Path) -> Result<Self, Error> {
         Self::check(document, folder).map_err(|error| document.locate(&error))
     }
@@ -178,11 +205,19 @@ impl Config {
         let stream_tables = named_tables("streams", tables.streams)?;
         let mut system_tables = tables.systems;
         follow_swept_streams(&mut system_tables, &stream_tables);
-        let mut streams = Streams::new();
-        for table in stream_tables {
-            let stream = StreamSpec::read(table, &corpus.root, Attachments::new())?;
-            streams.insert(stream.name.clone(), stream);
+        let read = |table| StreamSpec::read(table, &corpus.root, Attachments::new());
+        let mut streams: Vec<StreamSpec> =
+            stream_tables.into_iter().map(read).collect::<Result<_>>()?;
+        if system_tables.is_empty() {
+            let audit = audit_tables(&streams);
+            system_tables = audit.systems;
+            if !audit.streams.is_empty() {
+                for table in named_tables("streams", audit.streams)? {
+                    streams.push(read(table)?);
+                }
+            }
         }
+        let streams = Streams::from_iter(streams.into_iter().map(|own| (own.name.clone(), own)));
         let systems = read_systems(named_tables("systems", system_tables)?, &streams)?;
 
         let mut filled = Tables {
@@ -222,7 +257,7 @@ impl Config {
 /// The tables under `heading`, with sweeps expanded.
 fn named_tables(heading: &str, tables: Table) -> Result<Vec<NamedTable>> {
     if tables.is_empty() {
-        let problem = format!("is empty; add a [{heading}.NAME] table");
+        let problem = format!("is missing or empty; add a [{heading}.NAME] table");
         return Err(KeyError::new(&[], heading, problem));
     }
     let known = all_keys(&key_groups(heading));

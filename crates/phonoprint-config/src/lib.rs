@@ -18,6 +18,7 @@
 //! # Ok::<(), phonoprint_config::Error>(())
 //! ```
 
+mod audit;
 mod condition;
 mod config;
 mod corpus;

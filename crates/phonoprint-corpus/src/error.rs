@@ -38,6 +38,8 @@ struct Details {
 /// names its own flag or parameter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Argument {
+    /// The folders of anonymised speech.
+    Anonymised,
     /// The channel of a recording or transcript.
     Channel,
     /// The tier of a transcript.

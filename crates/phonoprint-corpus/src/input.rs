@@ -58,13 +58,17 @@ impl<'a> Input<'a> {
 
     /// Looks at the first bytes without consuming them.
     pub fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
+        Ok(self.head(magic.len())? == magic)
+    }
+
+    /// Up to so many of the first bytes, which are not consumed.
+    pub fn head(&mut self, most: usize) -> Result<Vec<u8>> {
         let mut head = Vec::new();
-        let mut start = self.0.by_ref().take(magic.len() as u64);
+        let mut start = self.0.by_ref().take(most as u64);
         start.read_to_end(&mut head).map_err(Error::reading)?;
-        let found = head == magic;
         let rest = std::mem::replace(&mut self.0, Box::new(io::empty()));
-        self.0 = Box::new(io::Cursor::new(head).chain(rest));
-        Ok(found)
+        self.0 = Box::new(io::Cursor::new(head.clone()).chain(rest));
+        Ok(head)
     }
 
     pub fn bytes(self) -> Result<Vec<u8>> {

@@ -19,6 +19,7 @@
 //! ```
 
 mod atomic;
+mod attacker;
 mod children;
 mod data_file;
 mod error;
@@ -39,6 +40,7 @@ mod transcript;
 mod vectors;
 
 pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
+pub use attacker::Attacker;
 pub use children::{GuardedChild, stop_children};
 pub use data_file::DataFile;
 pub use error::{Argument, Error, Result, Skipped, nearest_name};

@@ -35,6 +35,10 @@ pub(crate) struct Block {
 }
 
 impl Batch {
+    pub fn has_trials(&self) -> bool {
+        self.trials.models(None).next().is_some()
+    }
+
     /// All its trials, made a block at a time.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
         let mut all = self.trials.models(None);

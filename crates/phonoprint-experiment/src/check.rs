@@ -3,12 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
-use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Workspace};
-use phonoprint_systems::{Context, Plan, System, TrialCount, Trials};
+use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
+use phonoprint_systems::TrialCount;
 
-use crate::batch::Batch;
+use crate::fitting::{check_fitting, check_scores};
 use crate::outcome::file_names;
-use crate::protocol::Batches;
 use crate::{Experiment, Output};
 
 /// The metrics of one system take up to 24 bytes a trial, and their intervals 60 bytes a target.
@@ -33,8 +32,23 @@ pub struct Checked {
 
 impl Experiment<'_> {
     /// Checks the protocol, finds the recognisers and reads every file, without decoding, counting
-    /// or fitting.
+    /// or fitting. Any `anonymised` files are checked too.
     pub fn check(&self, workspace: &Workspace) -> Result<Checked> {
+        let mut checked = self.check_own_files(workspace)?;
+        if self
+            .config
+            .streams
+            .values()
+            .any(|stream| stream.anonymised.is_some())
+        {
+            let config = self.check_audit()?;
+            let anonymised = Experiment::new(&config)?.check_own_files(workspace)?;
+            checked.skipped.extend(anonymised.skipped);
+        }
+        Ok(checked)
+    }
+
+    fn check_own_files(&self, workspace: &Workspace) -> Result<Checked> {
         let trials = self.check_protocol()?;
         let needs = self.needs();
         let sides = self.locate(&self.protocol.used(), &needs)?;
@@ -55,9 +69,12 @@ impl Experiment<'_> {
         })
     }
 
-    /// Checks that a run's results could be written into `folder`.
-    pub fn check_output(&self, folder: &Path) -> Result<()> {
-        Output::check(folder, &file_names(self.config, self.enrol_sides()))
+    /// Checks that the results of a run, or else of an audit, could be written into `folder`.
+    pub fn check_output(&self, folder: &Path, is_audit: bool) -> Result<()> {
+        Output::check(
+            folder,
+            &file_names(self.config, self.enrol_sides(), is_audit),
+        )
     }
 
     /// Checks that every result has trials of both kinds and not too many, and that other systems'
@@ -85,34 +102,11 @@ impl Experiment<'_> {
                 problem,
             ));
         }
-        for plan in self
-            .plans
-            .iter()
-            .filter(|plan| !plan.outside_scores.is_empty())
-        {
-            for trials in self.needed_trials(plan, &batches)? {
-                for scores in &plan.outside_scores {
-                    scores.score(&trials)?;
-                }
-            }
+        for plan in &self.plans {
+            check_scores(plan, &batches)?;
+            check_fitting(plan, &batches, self.enrol_sides())?;
         }
         Ok((targets + nontargets) as usize)
-    }
-
-    /// The protocol's trials, and those that a system makes inside each background.
-    pub(crate) fn needed_trials(
-        &self,
-        plan: &Plan,
-        batches: &Batches,
-    ) -> Result<impl Iterator<Item = Trials>> {
-        let context = Context::new(self.enrol_sides(), &Cancellation::default());
-        let mut inner = Vec::new();
-        for batch in &batches.rounds {
-            let made = plan.recipe.inner_trials(&batch.background, &context);
-            inner.extend(made.map_err(|error| Error::from(error).in_system(&plan.spec.name))?);
-        }
-        let blocks = batches.rounds.iter().flat_map(Batch::blocks);
-        Ok(blocks.map(|block| block.trials).chain(inner))
     }
 
     fn check_classes(&self, count: TrialCount, size: usize) -> Result<()> {

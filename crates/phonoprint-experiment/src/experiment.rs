@@ -7,6 +7,7 @@ use phonoprint_corpus::{Argument, Manifest, read_manifest};
 use phonoprint_extract::{
     Error, ErrorKind, Extracted, Extractor, Needs, Result, Side, SideInputs, Workspace, locate,
 };
+use phonoprint_report::Report;
 use phonoprint_systems::Plan;
 
 use crate::protocol::{Batches, Protocol};
@@ -140,10 +141,18 @@ impl<'a> Experiment<'a> {
 
     /// The batches over sides without features, which is enough to list trials.
     pub(crate) fn bare_batches(&self) -> Result<Batches> {
+        self.protocol.batches(&self.bare_sides())
+    }
+
+    pub(crate) fn bare_sides(&self) -> Vec<Option<Side>> {
         let listed = self.manifest.sides.iter();
-        let sides: Vec<_> = listed
+        listed
             .map(|side| Some(Side::new(side.identity.clone(), [])))
-            .collect();
-        self.protocol.batches(&sides)
+            .collect()
+    }
+
+    pub(crate) fn new_report(&self) -> Report {
+        let curves = self.config.report.curves.clone().unwrap_or_default();
+        Report::new(self.config.protocol.costs).with_curves(curves)
     }
 }

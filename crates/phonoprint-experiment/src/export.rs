@@ -7,10 +7,11 @@ use std::path::Path;
 use phonoprint_corpus::{
     NpyWriter, TrialWriter, escape_cell, write_enrolments, write_side_list, write_svmlight_row,
 };
-use phonoprint_extract::{Error, ErrorKind, Result, Side, Workspace};
-use phonoprint_systems::{Context, ExportedVectors, Plan, exported_name};
+use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Side, Workspace};
+use phonoprint_systems::{Context, ExportedVectors, Plan, Trials, exported_name};
 
-use crate::batch::present;
+use crate::batch::{Batch, present};
+use crate::protocol::Batches;
 use crate::{Experiment, Output};
 
 /// How vectors are written.
@@ -113,6 +114,22 @@ impl Experiment<'_> {
             rows: sides.len(),
             dimensions: vectors.dimensions(),
         })
+    }
+
+    /// The protocol's trials, and those that a system makes inside each background.
+    fn needed_trials(
+        &self,
+        plan: &Plan,
+        batches: &Batches,
+    ) -> Result<impl Iterator<Item = Trials>> {
+        let context = Context::new(self.enrol_sides(), &Cancellation::default());
+        let mut inner = Vec::new();
+        for batch in &batches.rounds {
+            let made = plan.recipe.inner_trials(&batch.background, &context);
+            inner.extend(made.map_err(|error| Error::from(error).in_system(&plan.spec.name))?);
+        }
+        let blocks = batches.rounds.iter().flat_map(Batch::blocks);
+        Ok(blocks.map(|block| block.trials).chain(inner))
     }
 
     fn models_to_export(&self, plans: &[Plan]) -> Result<BTreeMap<String, ExportedModel>> {

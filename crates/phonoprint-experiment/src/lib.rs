@@ -1,13 +1,15 @@
 //! The experiment runner: from a config to scores, metrics and a report.
 //!
 //! An [`Experiment`] is a config with its manifest and protocol, checked against each other. It can
-//! be run, checked, exported, or extracted in shards, on Slurm too. A run gives an [`Outcome`] in
+//! be run, audited for privacy, checked, exported, or extracted in shards, on Slurm too. A run gives an [`Outcome`] in
 //! memory. Files reach the disk through [`Output`].
 
+mod audit;
 mod batch;
 mod check;
 mod experiment;
 mod export;
+mod fitting;
 mod init;
 mod ledger;
 mod lists;
@@ -20,13 +22,14 @@ mod provenance;
 mod round_trials;
 mod run;
 mod score_log;
+mod scoring;
 mod side_finder;
 mod slurm;
 
 pub use check::Checked;
 pub use experiment::{Experiment, Shard};
 pub use export::{ExportSize, VectorFormat};
-pub use init::{Initialised, init};
+pub use init::{Corpus, Initialised, init};
 pub use outcome::{Outcome, Score};
 pub use output::Output;
 pub use outside_scores::{Measured, ScoreFiles};

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use phonoprint_config::Config;
-use phonoprint_corpus::{IdCell, ScoreWriter};
+use phonoprint_corpus::{Attacker, IdCell, ScoreWriter};
 use phonoprint_extract::Result;
-use phonoprint_report::{Provenance, Report, ResultMetrics, Skipped};
+use phonoprint_report::{Audit, File, Provenance, Report, ResultMetrics, Skipped};
 use rayon::prelude::*;
 
 use crate::Output;
@@ -18,9 +18,9 @@ const CONFIG_FILE: &str = "config.toml";
 /// About this many rows of a score file are formatted at a time, while those before are written.
 const ROWS_AT_ONCE: usize = 1 << 17;
 
-/// The scores and metrics of every system of a run.
+/// The scores and metrics of every system of a run or of a privacy audit.
 pub struct Outcome {
-    pub(crate) report: Report,
+    pub(crate) findings: Findings,
     pub(crate) provenance: Provenance,
     pub(crate) rounds: Vec<Arc<RoundTrials>>,
     pub(crate) is_labelled: bool,
@@ -28,9 +28,15 @@ pub struct Outcome {
     pub(crate) score_sets: Vec<ScoreSet>,
 }
 
+pub(crate) enum Findings {
+    Run(Report),
+    Audit(Audit),
+}
+
 /// One system's scores at one enrolment size.
 pub(crate) struct ScoreSet {
     pub system: String,
+    pub attacker: Option<Attacker>,
     pub enrol_sides: usize,
     /// Where each model's scores are in the log, round after round.
     pub places: Vec<Place>,
@@ -42,6 +48,8 @@ pub(crate) struct ScoreSet {
 pub struct Score<'a> {
     /// The system's name.
     pub system: &'a str,
+    /// In a privacy audit, whose score it is.
+    pub attacker: Option<Attacker>,
     /// How many sides the model is enrolled on.
     pub enrol_sides: usize,
     /// The model's name. The jackknife names a model after its first side.
@@ -58,10 +66,21 @@ impl Outcome {
     /// The metrics of each system at each enrolment size, as in `metrics.json`. Trials without both
     /// labels have none.
     pub fn results(&self) -> impl Iterator<Item = &ResultMetrics> {
-        self.report.results()
+        match &self.findings {
+            Findings::Run(report) => report.results(),
+            Findings::Audit(audit) => audit.attacks.results(),
+        }
     }
 
-    /// Every score, by system, then enrolment size, then model. They are read back from a temporary
+    /// All that a privacy audit found, if this is one.
+    pub fn audit(&self) -> Option<&Audit> {
+        match &self.findings {
+            Findings::Run(_) => None,
+            Findings::Audit(audit) => Some(audit),
+        }
+    }
+
+    /// Every score, by system, then attacker, then enrolment size, then model. They are read back from a temporary
     /// file as they are asked for, which can fail.
     pub fn scores(&self) -> impl Iterator<Item = Result<Score<'_>>> {
         self.score_sets.iter().flat_map(move |set| {
@@ -85,7 +104,18 @@ impl Outcome {
 
     /// The results as a table for a terminal.
     pub fn table(&self) -> String {
-        self.report.table()
+        match &self.findings {
+            Findings::Run(report) => report.table(),
+            Findings::Audit(audit) => audit.table(),
+        }
+    }
+
+    /// What [`write`](Self::write) writes, but for the scores and the config.
+    pub fn files(&self) -> Vec<File> {
+        match &self.findings {
+            Findings::Run(report) => report.files(&self.provenance),
+            Findings::Audit(audit) => audit.files(&self.provenance),
+        }
     }
 
     /// Writes the scores, metrics, plots, report and filled config into `folder`, all of them or
@@ -93,10 +123,10 @@ impl Outcome {
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
         let mut output = Output::new(folder.as_ref());
         for set in &self.score_sets {
-            let name = score_file(&set.system, set.enrol_sides);
+            let name = score_file(&set.system, set.attacker, set.enrol_sides);
             output.add(name, |out| self.write_scores(set, out));
         }
-        output.add_files(self.report.files(&self.provenance));
+        output.add_files(self.files());
         output.add_bytes(
             CONFIG_FILE,
             self.provenance.config.as_deref().unwrap_or_default(),
@@ -133,6 +163,7 @@ impl Outcome {
             .enumerate()
             .map(move |(index, score)| Score {
                 system: &set.system,
+                attacker: set.attacker,
                 enrol_sides: set.enrol_sides,
                 model: name.clone(),
                 side: &self.rounds[round].sides[model.tests[index]].name,
@@ -196,8 +227,8 @@ impl Outcome {
     }
 }
 
-/// The files that every run of `config` writes.
-pub(crate) fn file_names(config: &Config, enrol_sides: &[usize]) -> Vec<String> {
+/// The files that every run or audit of `config` writes.
+pub(crate) fn file_names(config: &Config, enrol_sides: &[usize], is_audit: bool) -> Vec<String> {
     let fixed = [
         "metrics.json",
         "report.html",
@@ -207,16 +238,27 @@ pub(crate) fn file_names(config: &Config, enrol_sides: &[usize]) -> Vec<String> 
         CONFIG_FILE,
     ];
     let mut names = Vec::from(fixed.map(String::from));
+    let attackers: &[_] = if is_audit {
+        names.push("tables/speakers.csv".into());
+        &Attacker::ALL.map(Some)
+    } else {
+        &[None]
+    };
     for system in &config.systems {
-        names.extend(
-            enrol_sides
-                .iter()
-                .map(|&size| score_file(&system.name, size)),
-        );
+        for &attacker in attackers {
+            names.extend(
+                enrol_sides
+                    .iter()
+                    .map(|&size| score_file(&system.name, attacker, size)),
+            );
+        }
     }
     names
 }
 
-fn score_file(system: &str, enrol_sides: usize) -> String {
-    format!("scores/{system}.{enrol_sides}.tsv")
+fn score_file(system: &str, attacker: Option<Attacker>, enrol_sides: usize) -> String {
+    match attacker {
+        Some(attacker) => format!("scores/{}/{system}.{enrol_sides}.tsv", attacker.name()),
+        None => format!("scores/{system}.{enrol_sides}.tsv"),
+    }
 }

@@ -1,8 +1,9 @@
 //! The scores of one result, gathered over all rounds for its metrics.
 
+use phonoprint_corpus::Attacker;
 use phonoprint_extract::{Error, ErrorKind, Result};
-use phonoprint_report::{Groups, Report, ScoredTrials};
-use phonoprint_systems::{Plan, TrialCount, panel};
+use phonoprint_report::{Groups, Report, ScoredTrials, TopOne};
+use phonoprint_systems::{Model, Plan, TrialCount, panel};
 
 use crate::protocol::{Batches, Protocol};
 use crate::round_trials::{RoundModel, RoundTrials};
@@ -20,10 +21,13 @@ pub(crate) struct Pool {
     count: TrialCount,
 }
 
-/// One system's scores in a pool. Each list but the last has an entry for each trial that the
+/// One system's scores in a pool. The scores, labels, speakers and groups have an entry for each trial that the
 /// intervals are drawn from.
 pub(crate) struct Tally<'a> {
-    pool: Pool,
+    pub pool: Pool,
+    /// What an audit adds to the result.
+    pub identification: Vec<TopOne>,
+    attacker: Option<Attacker>,
     group_names: &'a [String],
     scores: Vec<f64>,
     labels: Vec<bool>,
@@ -54,6 +58,12 @@ impl Pool {
             count: batches.count(enrol_sides),
         };
         sizes.into_iter().map(pool).collect()
+    }
+
+    /// Whether a model's trials are among its own.
+    pub fn holds(&self, model: &Model) -> bool {
+        self.enrol_sides
+            .is_none_or(|size| size == model.enrolment.len())
     }
 
     /// Whether it has trials of both classes.
@@ -91,7 +101,7 @@ impl Pool {
 
 impl<'a> Tally<'a> {
     /// Fails at once if the machine lacks the memory that the metrics will take.
-    pub fn new(pool: Pool, group_names: &'a [String]) -> Result<Self> {
+    pub fn new(pool: Pool, attacker: Option<Attacker>, group_names: &'a [String]) -> Result<Self> {
         let TrialCount {
             targets,
             nontargets,
@@ -109,6 +119,8 @@ impl<'a> Tally<'a> {
         }
         Ok(Self {
             pool,
+            identification: Vec::new(),
+            attacker,
             group_names,
             scores: Vec::with_capacity(sampled),
             labels: Vec::with_capacity(sampled),
@@ -127,11 +139,7 @@ impl<'a> Tally<'a> {
             .map(|side| panel(&format!("{} again", side.name), self.pool.panels()));
         let panel_of: Vec<u64> = panel_of.collect();
         for (RoundModel { model, labels }, scores) in models.iter().zip(scores) {
-            if self
-                .pool
-                .enrol_sides
-                .is_some_and(|size| size != model.enrolment.len())
-            {
+            if !self.pool.holds(model) {
                 continue;
             }
             let (first, labels) = (model.enrolment[0], labels.as_deref().unwrap_or_default());
@@ -153,6 +161,7 @@ impl<'a> Tally<'a> {
 
     /// Adds the system's result to the report.
     pub fn measure(self, plan: &Plan, report: &mut Report) -> Result<()> {
+        let _span = tracing::debug_span!("measure").entered();
         // Intervals need to know who speaks, which a manifest that contradicts the key does not.
         let mut pairs = self.speakers.iter().zip(&self.labels);
         let knows_speakers = pairs.all(|((model, test), &label)| (model == test) == label);
@@ -168,6 +177,8 @@ impl<'a> Tally<'a> {
             }),
             calibrated: plan.gives_ratios(),
             unsampled: &self.unsampled,
+            attacker: self.attacker,
+            identification: &self.identification,
             ..ScoredTrials::new(&plan.spec.name, &self.scores, &self.labels)
         };
         let added = report.add(&trials).map(drop);

@@ -97,7 +97,7 @@ fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> V
 }
 
 /// Caveats if sides share material, of one speaker or, where that was let pass, of two.
-fn repeated_material(extracted: &Extracted) -> Vec<String> {
+pub(crate) fn repeated_material(extracted: &Extracted) -> Vec<String> {
     let mut notes = Vec::new();
     for (is_one_speaker, consequence) in [
         (
@@ -123,7 +123,7 @@ fn repeated_material(extracted: &Extracted) -> Vec<String> {
 }
 
 /// A caveat if the lists and the manifest disagree on who speaks.
-fn contradictions(batches: &Batches) -> Option<String> {
+pub(crate) fn contradictions(batches: &Batches) -> Option<String> {
     let round = &batches.rounds[0].trials;
     let Source::Listed(models) = &round.source else {
         return None;

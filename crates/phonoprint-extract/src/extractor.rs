@@ -184,7 +184,7 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    /// Where each of `ngrams` occurs in a side's view of counts or traits.
+    /// Where each of `ngrams` occurs in a side's view of counts, traits or tokens.
     pub fn occurrences(
         &self,
         side: &SideInputs,
@@ -193,7 +193,7 @@ impl<'a> Extractor<'a> {
     ) -> Result<Vec<Vec<Occurrence>>> {
         let counting = match &view.form {
             Form::Counts(counting) => counting,
-            Form::Traits => &Counting::default(),
+            Form::Traits | Form::Tokens => &Counting::default(),
             _ => return Ok(vec![Vec::new(); ngrams.len()]),
         };
         let stream = &self.streams[view.stream.as_str()];

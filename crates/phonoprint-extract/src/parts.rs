@@ -13,12 +13,14 @@ use crate::segment::{Body, Segment};
 const ENOUGH_SEGMENTS: usize = 4;
 
 /// Shortened sides for the calibration: runs of whole segments, or nothing if there are too few. A
-/// lone token string is cut, and so are too few of the phone loop's pieces.
+/// lone token string is cut, and so are too few pieces of audio.
 pub(crate) fn portions(segments: &[Segment], parts: usize) -> Vec<Vec<Segment>> {
     match segments.first().map(|first| &first.body) {
         Some(Body::Vector(_)) => Vec::new(),
         Some(Body::Tokens(_)) if segments.len() == 1 => cut(segments, parts),
-        Some(Body::Likelihoods { .. }) if segments.len() < parts => cut(segments, parts),
+        Some(Body::Likelihoods { .. } | Body::Speech { .. }) if segments.len() < parts => {
+            cut(segments, parts)
+        }
         _ if segments.len() < parts => Vec::new(),
         _ => runs(segments, parts),
     }

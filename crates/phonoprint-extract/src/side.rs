@@ -16,7 +16,7 @@ use crate::{ContentHashes, Error, Features, Needs, Result, SparseVector, Utteran
 #[derive(Clone)]
 pub struct Side(Arc<SideData>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SideData {
     identity: Identity,
     views: Vec<(View, FeatureHandle)>,
@@ -24,6 +24,7 @@ struct SideData {
     half: Option<Side>,
     quarter: Option<Side>,
     as_test: Option<Side>,
+    is_anonymised: bool,
 }
 
 /// One view of a whole side, and of its first half and last quarter if they are wanted and have
@@ -107,6 +108,7 @@ impl Side {
             half: portion(&|portions| &portions.half),
             quarter: portion(&|portions| &portions.quarter),
             as_test,
+            is_anonymised: false,
         }))
     }
 
@@ -114,6 +116,29 @@ impl Side {
     pub fn reduced(&self, needs: &Needs, identity: Identity) -> Self {
         let kept = |view: &View| Some((view.clone(), self.handle(view)?.clone()));
         Self::plain(identity, needs.views().filter_map(kept).collect())
+    }
+
+    /// A copy that is `test` when it is tested.
+    #[must_use]
+    pub fn tested_as(&self, test: &Self) -> Self {
+        Self(Arc::new(SideData {
+            as_test: Some(test.clone()),
+            ..SideData::clone(&self.0)
+        }))
+    }
+
+    /// A copy that is known to be of anonymised speech.
+    #[must_use]
+    pub fn marked_anonymised(&self) -> Self {
+        Self(Arc::new(SideData {
+            is_anonymised: true,
+            ..SideData::clone(&self.0)
+        }))
+    }
+
+    /// Whether it is known to be of anonymised speech.
+    pub fn is_anonymised(&self) -> bool {
+        self.0.is_anonymised
     }
 
     /// The views that it has.

@@ -183,7 +183,7 @@ impl SideJob<'_> {
             return Ok(None);
         }
         let release = format!(
-            "features with portions {} {REVISION}",
+            "features with portions of audio {} {REVISION}",
             env!("CARGO_PKG_VERSION")
         );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());

@@ -62,6 +62,24 @@ impl View {
         }
     }
 
+    /// The edges between its classes of duration, in seconds.
+    pub fn duration_edges(&self) -> &[f64] {
+        match &self.form {
+            Form::Counts(counting) => &counting.durations,
+            _ => &[],
+        }
+    }
+
+    /// A token's label, and its class of duration if it has a tag: `AH:1` is `AH` and 1.
+    pub fn untagged<'t>(&self, token: &'t str) -> (&'t str, Option<usize>) {
+        let edges = self.duration_edges();
+        let tagged = token.rsplit_once(':').filter(|_| !edges.is_empty());
+        match tagged.and_then(|(label, tag)| Some((label, tag.parse::<usize>().ok()?))) {
+            Some((label, class)) if class <= edges.len() => (label, Some(class)),
+            _ => (token, None),
+        }
+    }
+
     /// Whether it shows how much speech a side has.
     pub fn measures_speech(&self) -> bool {
         !matches!(self.form, Form::Vector | Form::Signal | Form::Style)

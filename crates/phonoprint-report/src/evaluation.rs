@@ -52,16 +52,17 @@ impl Evaluation {
         Variant::of(&self.full_name, !self.metrics.swept.is_empty())
     }
 
-    /// `None` unless both have a bootstrap of the same trials at the same enrolment size.
+    /// `None` unless both have a bootstrap of the same trials, enrolment size and attacker.
     pub(crate) fn against(&self, baseline: &Self) -> Option<Comparison> {
         let (ours, theirs) = (&self.metrics, &baseline.metrics);
-        if ours.enrol_sides != theirs.enrol_sides {
+        if ours.enrol_sides != theirs.enrol_sides || ours.attacker != theirs.attacker {
             return None;
         }
         Some(Comparison {
             intervals: self.replicates()?.difference(baseline.replicates()?).ok()?,
             system: ours.system.clone(),
             baseline: theirs.system.clone(),
+            attacker: ours.attacker,
             enrol_sides: ours.enrol_sides,
             eer_difference: ours.eer - theirs.eer,
             min_dcf_difference: ours.min_dcf - theirs.min_dcf,
@@ -76,6 +77,7 @@ impl Evaluation {
 fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> ResultMetrics {
     ResultMetrics {
         system: trials.system.to_owned(),
+        attacker: trials.attacker,
         swept: Variant::of(trials.system, trials.is_of_config).values(),
         model: trials.model.map(str::to_owned),
         recipe: trials.recipe.map(str::to_owned),
@@ -88,11 +90,14 @@ fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> Resul
         cllr: scores.cllr(),
         min_cllr: scores.min_cllr(),
         actual_dcf: scores.actual_dcf(costs),
+        linkability: scores.linkability(),
+        zebra: scores.zebra(),
         calibrated: trials.calibrated,
         looks_inverted: scores.looks_inverted(),
         costs,
         intervals: None,
         groups: Vec::new(),
+        identification: trials.identification.into(),
     }
 }
 

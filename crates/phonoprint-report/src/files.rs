@@ -21,23 +21,26 @@ pub struct File {
 }
 
 #[derive(Serialize)]
-struct MetricsFile<'a> {
+pub(crate) struct MetricsFile<'a> {
     results: Vec<&'a ResultMetrics>,
-    comparisons: &'a [Comparison],
-    notes: &'a [String],
+    comparisons: Vec<Comparison>,
+    notes: Vec<String>,
     skipped: &'a [Skipped],
 }
 
 impl Report {
     /// The content of `metrics.json`.
     pub fn json(&self, provenance: &Provenance) -> String {
-        let record = MetricsFile {
+        pretty(&self.metrics_file(provenance))
+    }
+
+    pub(crate) fn metrics_file<'a>(&'a self, provenance: &'a Provenance) -> MetricsFile<'a> {
+        MetricsFile {
             results: self.results().collect(),
-            comparisons: &self.comparisons(),
-            notes: &[provenance.notes.clone(), self.notes()].concat(),
+            comparisons: self.comparisons(),
+            notes: [provenance.notes.clone(), self.notes()].concat(),
             skipped: &provenance.skipped,
-        };
-        serde_json::to_string_pretty(&record).expect("plain records serialise") + "\n"
+        }
     }
 
     /// `metrics.json`, `report.html`, `det.svg`, the other figures in `plots/`, and the results in `tables/`.
@@ -46,13 +49,23 @@ impl Report {
         let figures = Figures::new(&shown);
         let notes = [provenance.notes.clone(), shown.notes()].concat();
         let html = page::report(&shown, &figures, &shown.comparisons(), &notes, provenance);
+        shown.with_tables(self.json(provenance), html, sheets(&figures))
+    }
+
+    /// The files that every report has, and those of the `sheets` that have panels.
+    pub(crate) fn with_tables(
+        &self,
+        json: String,
+        html: String,
+        sheets: Vec<(String, &[Panel])>,
+    ) -> Vec<File> {
         let mut files = vec![
-            ("metrics.json".to_owned(), self.json(provenance)),
+            ("metrics.json".to_owned(), json),
             ("report.html".to_owned(), html),
-            ("tables/results.csv".to_owned(), paper::csv(&shown)),
-            ("tables/results.tex".to_owned(), paper::latex(&shown)),
+            ("tables/results.csv".to_owned(), paper::csv(self)),
+            ("tables/results.tex".to_owned(), paper::latex(self)),
         ];
-        for (name, panels) in sheets(&figures) {
+        for (name, panels) in sheets {
             if !panels.is_empty() {
                 files.push((name, sheet(panels)));
             }
@@ -60,6 +73,10 @@ impl Report {
         let file = |(name, content)| File { name, content };
         files.into_iter().map(file).collect()
     }
+}
+
+pub(crate) fn pretty(record: &impl Serialize) -> String {
+    serde_json::to_string_pretty(record).expect("plain records serialise") + "\n"
 }
 
 /// The name of each SVG file, with its panels.

@@ -1,8 +1,8 @@
 //! Turns scored trials into tables, plots and pages. It reads and writes no files.
 //!
 //! A [`Report`] takes [`ScoredTrials`] one result at a time and keeps only what it will show. It
-//! gives a terminal table, and [`File`]s for the caller to write. An [`Explanation`] shows the
-//! evidence behind one score, a [`Case`] is the report on one comparison, and a [`Validation`] says how
+//! gives a terminal table, and [`File`]s for the caller to write. An [`Audit`] does the same for
+//! attacks on anonymised speech. An [`Explanation`] shows the evidence behind one score, a [`Case`] is the report on one comparison, and a [`Validation`] says how
 //! good a store's ratios are. The same input gives the same bytes at any thread count, and names
 //! stay text in every output.
 //!
@@ -21,6 +21,7 @@
 //! # Ok::<(), phonoprint_report::Error>(())
 //! ```
 
+mod audit;
 mod case;
 mod curves;
 mod evaluation;
@@ -42,11 +43,12 @@ mod text;
 mod trials;
 mod validation;
 
+pub use audit::{Audit, Exposure, Giveaway};
 pub use case::{Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, Role};
 pub use evidence::{Feature, FeatureGroup, GroupedEvidence, Place, Spread};
 pub use explain::{Evidence, Explanation};
 pub use files::File;
-pub use metrics::{Comparison, GroupMetrics, ResultMetrics};
+pub use metrics::{Comparison, GroupMetrics, ResultMetrics, TopOne};
 pub use names::SweptValue;
 pub use phonoprint_corpus::{Occurrence, Skipped};
 pub use provenance::Provenance;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use eval_metrics::{Costs, Interval, Intervals};
+use eval_metrics::{Costs, Interval, Intervals, Zebra};
+use phonoprint_corpus::Attacker;
 use serde::Serialize;
 
 use crate::SweptValue;
@@ -12,6 +13,9 @@ use crate::SweptValue;
 pub struct ResultMetrics {
     /// The system's name.
     pub system: String,
+    /// In a privacy audit, whose result it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attacker: Option<Attacker>,
     /// The value of each key that a sweep set for it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub swept: BTreeMap<String, SweptValue>,
@@ -39,6 +43,10 @@ pub struct ResultMetrics {
     pub min_cllr: f64,
     /// The normalised detection cost at the Bayes threshold of `costs`.
     pub actual_dcf: f64,
+    /// How well the scores link two samples, from 0 to 1, if there are enough targets to tell.
+    pub linkability: Option<f64>,
+    /// What the scores disclose, on average and at worst.
+    pub zebra: Zebra,
     /// Whether the scores were declared calibrated. If not, `cllr` and `actual_dcf` mean little.
     pub calibrated: bool,
     /// Whether targets score clearly lower than non-targets.
@@ -49,6 +57,20 @@ pub struct ResultMetrics {
     pub intervals: Option<Intervals>,
     /// Each group's own figures; empty unless the trials fall into several groups.
     pub groups: Vec<GroupMetrics>,
+    /// In a privacy audit, how often a speaker is picked out of a crowd.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub identification: Vec<TopOne>,
+}
+
+/// How often the right speaker comes first among some enrolled ones.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct TopOne {
+    /// The number of enrolled speakers, the right one included.
+    pub crowd: usize,
+    /// How much of each test side is heard: 1, 0.5 or 0.25.
+    pub test_share: f64,
+    /// The rate. Chance is one over the crowd.
+    pub top1: f64,
 }
 
 /// The figures of one group's trials. They are `None` if the group lacks a class.
@@ -79,6 +101,9 @@ pub struct Comparison {
     pub system: String,
     /// The system that it is measured against.
     pub baseline: String,
+    /// In a privacy audit, the attacker who uses both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attacker: Option<Attacker>,
     /// Sides per model, the same for both.
     pub enrol_sides: Option<usize>,
     /// The EER of `system` minus that of `baseline`.
@@ -98,9 +123,22 @@ impl Comparison {
 }
 
 impl ResultMetrics {
-    /// The system's name with its enrolment size.
+    /// The system's name with its enrolment size and any attacker.
     pub(crate) fn label(&self) -> String {
-        label(&self.system, self.enrol_sides)
+        let label = label(&self.system, self.enrol_sides);
+        match self.attacker {
+            Some(attacker) => format!("{label}, {}", attacker.name()),
+            None => label,
+        }
+    }
+
+    /// The rate of identification in the largest crowd, from so much of each test.
+    pub(crate) fn in_largest_crowd(&self, test_share: f64) -> Option<TopOne> {
+        let own = self
+            .identification
+            .iter()
+            .filter(|each| each.test_share == test_share);
+        own.max_by_key(|each| each.crowd).copied()
     }
 
     pub(crate) fn eer_interval(&self) -> Option<Interval> {

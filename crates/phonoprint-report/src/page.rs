@@ -34,8 +34,21 @@ pub(crate) fn report(
         ("cllr", "Cllr against minCllr", gallery(&figures.cllr, CLLR)),
         ("run", "What was run", what_was_run(provenance)),
     ];
-    let body = html! {
-        nav { @for (id, heading, content) in &sections {
+    let body = with_contents(&sections, notes, provenance);
+    match provenance.title.as_str() {
+        "" => document("Speaker verification report", body),
+        title => document(&printable(title), body),
+    }
+}
+
+/// Links to the `sections`, the caveats, and then the sections, each an id, a heading and any content.
+pub(crate) fn with_contents(
+    sections: &[(&str, &str, Option<Markup>)],
+    notes: &[String],
+    provenance: &Provenance,
+) -> Markup {
+    html! {
+        nav { @for (id, heading, content) in sections {
             @if content.is_some() { a href={ "#" (id) } { (heading) } }
         } }
         (caveats(notes))
@@ -45,13 +58,9 @@ pub(crate) fn report(
                 " took no part in these results."
             } }
         }
-        @for (id, heading, content) in &sections {
+        @for (id, heading, content) in sections {
             @if let Some(content) = content { section id=(id) { h2 { (heading) } (content) } }
         }
-    };
-    match provenance.title.as_str() {
-        "" => document("Speaker verification report", body),
-        title => document(&printable(title), body),
     }
 }
 
@@ -60,7 +69,7 @@ const MOST_ROWS: usize = 24;
 /// With more results than this, the panels of all but the best are folded away.
 const MOST_UNFOLDED: usize = 6;
 
-const DET: &str = "Each curve shows the errors that a system trades as its threshold moves. \
+pub(crate) const DET: &str = "Each curve shows the errors that a system trades as its threshold moves. \
     Nearer the lower left is better, and the dot on the diagonal is the EER. \
     The axes are normal deviates; steps mean that few errors are left.";
 const ENROLMENT: &str = "How errors change as speakers are enrolled on more sides. \
@@ -162,7 +171,7 @@ fn groups(report: &Report) -> Option<Markup> {
 }
 
 /// Keeps a table of many rows from taking over the page.
-fn scrolling(rows: usize, table: Markup) -> Markup {
+pub(crate) fn scrolling(rows: usize, table: Markup) -> Markup {
     html! {
         @if rows > MOST_ROWS {
             .long { (table) }
@@ -173,7 +182,7 @@ fn scrolling(rows: usize, table: Markup) -> Markup {
     }
 }
 
-fn gallery(panels: &[Panel], caption: &str) -> Option<Markup> {
+pub(crate) fn gallery(panels: &[Panel], caption: &str) -> Option<Markup> {
     (!panels.is_empty()).then(|| html! { p { (caption) } (side_by_side(panels)) })
 }
 
@@ -206,7 +215,7 @@ fn side_by_side<'a>(panels: impl IntoIterator<Item = &'a Panel>) -> Markup {
     html! { .figures { @for panel in panels { (panel.svg()) } } }
 }
 
-fn what_was_run(provenance: &Provenance) -> Option<Markup> {
+pub(crate) fn what_was_run(provenance: &Provenance) -> Option<Markup> {
     let (facts, skipped, config) = (&provenance.facts, &provenance.skipped, &provenance.config);
     (!facts.is_empty() || !skipped.is_empty() || config.is_some()).then(|| {
         let skipped_table = Grid::new(skipped)

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use phonoprint_corpus::escape_cell;
 
+use crate::tables::worst_case;
 use crate::text::{ABSENT, fixed, percent, printable};
 use crate::{Report, ResultMetrics};
 
 type Figure = fn(&ResultMetrics) -> Option<f64>;
 
-const FIGURES: [(&str, Figure); 16] = [
+const FIGURES: [(&str, Figure); 19] = [
     ("enrol_sides", |r| r.enrol_sides.map(|sides| sides as f64)),
     ("eer", |r| Some(r.eer)),
     ("eer_low", |r| Some(r.intervals?.eer.low)),
@@ -26,18 +27,24 @@ const FIGURES: [(&str, Figure); 16] = [
     ("p_target", |r| Some(r.costs.p_target())),
     ("c_miss", |r| Some(r.costs.c_miss())),
     ("c_fa", |r| Some(r.costs.c_fa())),
+    ("linkability", |r| r.linkability),
+    ("zebra_expected", |r| Some(r.zebra.expected)),
+    ("zebra_worst_case", |r| Some(r.zebra.worst_case)),
 ];
 
 /// A row for each result, with rates as fractions and a column for each swept key.
 pub(crate) fn csv(report: &Report) -> String {
     let keys = BTreeSet::from_iter(report.results().flat_map(|result| result.swept.keys()));
     let mut header = vec!["system".to_owned(), "name".to_owned()];
+    let is_audit = report.results().any(|result| result.attacker.is_some());
+    header.extend(is_audit.then(|| "attacker".to_owned()));
     header.extend(keys.iter().map(|key| format!("swept.{key}")));
     header.extend(FIGURES.map(|(name, _)| name.to_owned()));
     let mut text = csv_row(&header);
     for evaluation in &report.evaluations {
         let result = &evaluation.metrics;
         let mut cells = vec![evaluation.full_name.clone(), result.system.clone()];
+        cells.extend(result.attacker.map(|attacker| attacker.name().to_owned()));
         cells.extend(keys.iter().map(|&key| {
             result
                 .swept
@@ -55,7 +62,7 @@ pub(crate) fn csv(report: &Report) -> String {
     text
 }
 
-fn csv_row(cells: &[String]) -> String {
+pub(crate) fn csv_row(cells: &[String]) -> String {
     let cell = |text: &String| match escape_cell(&printable(text)) {
         cell if cell.contains(',') && !cell.starts_with('"') => format!("\"{cell}\""),
         cell => cell.into_owned(),
@@ -68,8 +75,10 @@ pub(crate) fn latex(report: &Report) -> String {
     let (mut rows, best) = (Vec::from_iter(report.results()), report.best());
     rows.sort_by_key(|result| result.enrol_sides);
     let eer = |result: &ResultMetrics| match percent(result.eer) {
-        eer if rows.len() > best.len() && best.contains(&result) => format!("\\textbf{{{eer}}}"),
-        eer => eer,
+        eer if rows.len() > best.len() && best.contains(&result) => {
+            Some(format!("\\textbf{{{eer}}}"))
+        }
+        eer => Some(eer),
     };
     let interval = |result: &ResultMetrics| {
         result
@@ -77,11 +86,14 @@ pub(crate) fn latex(report: &Report) -> String {
             .map(|interval| format!("{}--{}", percent(interval.low), percent(interval.high)))
     };
     type Column<'a> = (&'static str, &'a dyn Fn(&ResultMetrics) -> Option<String>);
-    let columns: [Column; 7] = [
+    let mut columns: Vec<Column> = vec![
         ("System", &|r| Some(escaped(&r.system))),
+        ("Attacker", &|r| Some(r.attacker?.name().into())),
         ("Sides", &|r| r.enrol_sides.map(|sides| sides.to_string())),
-        ("EER (\\%)", &|r| Some(eer(r))),
+        ("EER (\\%)", &eer),
         ("95\\% interval", &interval),
+    ];
+    let of_detection: [Column; 3] = [
         ("minDCF", &|r| Some(fixed(r.min_dcf, 3))),
         ("$C_\\mathrm{llr}^\\mathrm{min}$", &|r| {
             Some(fixed(r.min_cllr, 3))
@@ -90,6 +102,15 @@ pub(crate) fn latex(report: &Report) -> String {
             r.calibrated.then(|| fixed(r.cllr, 3))
         }),
     ];
+    let of_privacy: [Column; 3] = [
+        ("$D_\\leftrightarrow^\\mathrm{sys}$", &|r| {
+            Some(fixed(r.linkability?, 3))
+        }),
+        ("$D_\\mathrm{ECE}$", &|r| Some(fixed(r.zebra.expected, 3))),
+        ("$\\log_{10} l_w$", &|r| Some(worst_case(r))),
+    ];
+    let is_audit = rows.iter().any(|result| result.attacker.is_some());
+    columns.extend(if is_audit { of_privacy } else { of_detection });
     let has_values = |(_, cell): &Column| rows.iter().any(|result| cell(result).is_some());
     let columns = Vec::from_iter(columns.into_iter().filter(has_values));
     let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";

@@ -34,7 +34,9 @@ impl Report {
     /// Measures one more result, on rayon's current pool. The trials can be dropped afterwards.
     pub fn add(&mut self, trials: &ScoredTrials) -> Result<&ResultMetrics, Error> {
         let (system, size) = (trials.system, trials.enrol_sides);
-        let is_same = |known: &ResultMetrics| known.system == system && known.enrol_sides == size;
+        let is_same = |known: &ResultMetrics| {
+            known.system == system && known.enrol_sides == size && known.attacker == trials.attacker
+        };
         if self.results().any(is_same) {
             return Err(Error::Repeated(metrics::label(system, size)));
         }

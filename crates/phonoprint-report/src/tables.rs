@@ -67,9 +67,9 @@ pub(crate) fn comparisons<'a, 'c>(rows: &'a [&'c Comparison]) -> Grid<'a, &'c Co
         .words("minDCF is", |c| verdict(c.intervals.min_dcf))
 }
 
-const INTERVAL: &str = "95% interval";
+pub(crate) const INTERVAL: &str = "95% interval";
 
-fn sides(count: Option<usize>) -> Option<String> {
+pub(crate) fn sides(count: Option<usize>) -> Option<String> {
     count.map(|count| count.to_string())
 }
 
@@ -77,7 +77,16 @@ fn cost(value: f64) -> String {
     fixed(value, 3)
 }
 
-fn eer_range(intervals: Option<Intervals>) -> Option<String> {
+/// ZEBRA's worst case with its tag.
+pub(crate) fn worst_case(result: &ResultMetrics) -> String {
+    format!(
+        "{} ({})",
+        fixed(result.zebra.worst_case, 2),
+        result.zebra.tag
+    )
+}
+
+pub(crate) fn eer_range(intervals: Option<Intervals>) -> Option<String> {
     Some(range(intervals?.eer, percent))
 }
 

@@ -1,5 +1,9 @@
 //! The input for one result, and what can be wrong with it.
 
+use phonoprint_corpus::Attacker;
+
+use crate::TopOne;
+
 /// The scored trials of one system at one enrolment size. Slices hold one entry per trial.
 #[derive(Debug, Clone, Copy)]
 pub struct ScoredTrials<'a> {
@@ -27,6 +31,10 @@ pub struct ScoredTrials<'a> {
     /// Further non-target scores, which count in everything but the intervals and comparisons. There
     /// is a list for each of the groups' names, or one if there are none.
     pub unsampled: &'a [Vec<f64>],
+    /// In a privacy audit, whose scores they are.
+    pub attacker: Option<Attacker>,
+    /// The rates of identification, if they were measured.
+    pub identification: &'a [TopOne],
 }
 
 /// A division of the trials, such as by sex or age.
@@ -77,6 +85,8 @@ impl<'a> ScoredTrials<'a> {
             groups: None,
             calibrated: false,
             unsampled: &[],
+            attacker: None,
+            identification: &[],
         }
     }
 

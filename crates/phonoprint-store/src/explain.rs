@@ -2,12 +2,12 @@
 
 use eval_metrics::Costs;
 use phonoprint_config::Content;
-use phonoprint_extract::{Extractor, Form, Result, SideInputs, View, Workspace};
+use phonoprint_extract::{Extractor, Form, Result, SideInputs, Workspace};
 use phonoprint_report::{Evidence, Explanation, Occurrence};
 use phonoprint_systems::{System, Term};
 
 use crate::content_words::is_content;
-use crate::evidence::{Sides, untagged};
+use crate::evidence::Sides;
 use crate::rating::casework_trials;
 use crate::speaker::Claimant;
 use crate::{Material, Store};
@@ -67,7 +67,12 @@ impl Store {
             verbal: verdict.verbal,
             known: verdict.known.to_string(),
             questioned: verdict.questioned.to_string(),
-            notes: [verdict.notes, self.notes_on_evidence()].concat(),
+            notes: [
+                verdict.notes,
+                self.notes_on_evidence(),
+                note_on_durations(&terms),
+            ]
+            .concat(),
             supporting: self.rows(&supporting, &test.inputs, &extractor)?,
             opposing: self.rows(&opposing, &test.inputs, &extractor)?,
         })
@@ -96,6 +101,13 @@ impl Store {
                 "Stream {name:?} is acoustic evidence: how each phone sounds, which a microphone and a room \
                  also shape. The rate of a phone, where one is shown, is only its share of the speech."
             )),
+            _ if self
+                .needs
+                .views()
+                .all(|view| view.stream != name || !matches!(view.form, Form::Counts(_))) =>
+            {
+                None
+            }
             stream if stream.has_soft_counts() => Some(format!(
                 "Stream {name:?} counts every phone that the sound resembles, so it carries \
                      voice quality too. Its places, and their p, come from a sharper pass."
@@ -146,15 +158,17 @@ impl Store {
     }
 }
 
+fn note_on_durations(terms: &[Term]) -> Vec<String> {
+    let timed = terms.iter().find(|term| term.view.form == Form::Tokens);
+    Vec::from_iter(timed.map(|term| {
+        let stream = &term.view.stream;
+        format!("For the durations in stream {stream:?}, the rates are a phone's mean length in milliseconds.")
+    }))
+}
+
 fn row(term: &Term, content_words: Vec<String>) -> Evidence {
-    let readable = |token: &String| with_duration(token, &term.view).unwrap_or(token.clone());
     Evidence {
-        ngram: term
-            .ngram
-            .iter()
-            .map(readable)
-            .collect::<Vec<_>>()
-            .join(" "),
+        ngram: term.readable(),
         content_words,
         part: term.view.stream.clone(),
         contribution: term.contribution,
@@ -172,18 +186,4 @@ fn likely(mut places: Vec<Occurrence>) -> Vec<Occurrence> {
         .fold(0.0, f64::max);
     places.retain(|place| place.posterior >= likeliest.min(LEAST_POSTERIOR));
     places
-}
-
-/// A token with its duration tag spelled out, `AH:1` as `AH:55-115ms`, if it has one.
-fn with_duration(token: &str, view: &View) -> Option<String> {
-    let Form::Counts(counting) = &view.form else {
-        return None;
-    };
-    let (edges, (label, bin)) = (&counting.durations, untagged(token, view));
-    let bin = bin?;
-    let from = bin.checked_sub(1).map_or(0.0, |edge| edges[edge] * 1000.0);
-    Some(match edges.get(bin) {
-        Some(to) => format!("{label}:{from:.0}-{:.0}ms", to * 1000.0),
-        None => format!("{label}:{from:.0}+ms"),
-    })
 }

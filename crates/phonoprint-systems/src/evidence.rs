@@ -14,7 +14,8 @@ pub struct Evidence {
     pub offset: f64,
 }
 
-/// One n-gram's part in a score. Rates are relative frequencies.
+/// One n-gram's part in a score. Rates are relative frequencies, or in a view of tokens a phone's
+/// mean duration in seconds.
 #[derive(Debug, Clone)]
 pub struct Term {
     /// The counts that it belongs to.
@@ -29,6 +30,26 @@ pub struct Term {
     pub speaker: f64,
     /// Its rate in the background.
     pub background: f64,
+}
+
+impl Term {
+    /// The n-gram with its duration tags spelled out, `AH:1` as `AH:55-115ms`.
+    pub fn readable(&self) -> String {
+        let edges = self.view.duration_edges();
+        let spelled = |token: &String| {
+            let (label, Some(class)) = self.view.untagged(token) else {
+                return token.clone();
+            };
+            let from = class
+                .checked_sub(1)
+                .map_or(0.0, |edge| edges[edge] * 1000.0);
+            match edges.get(class) {
+                Some(to) => format!("{label}:{from:.0}-{:.0}ms", to * 1000.0),
+                None => format!("{label}:{from:.0}+ms"),
+            }
+        };
+        Vec::from_iter(self.ngram.iter().map(spelled)).join(" ")
+    }
 }
 
 impl Evidence {

@@ -38,4 +38,5 @@ pub use wrappers::assessment::Assessment;
 pub use wrappers::calibrated::{Calibrated, ReadyTests};
 pub use wrappers::calibrator::Ratio;
 pub use wrappers::conditions::{Altered, FittedInConditions, sides_to_alter};
+pub use wrappers::cross_validation::{CrossValidation, EvaluatedRound};
 pub use wrappers::scale::{Comparison, Rated};

@@ -8,6 +8,7 @@ use phonoprint_config::{Config, FusionWeights, ModelSpec, NormSpec, SystemSpec};
 use crate::registry::recipe_of;
 use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
+use crate::wrappers::cross_validation::CrossValidation;
 use crate::wrappers::fusion::{FusionPart, FusionRecipe};
 use crate::wrappers::tuned::Tuning;
 use crate::{OutsideScores, Recipe};
@@ -25,6 +26,8 @@ pub struct Plan {
     pub uncalibrated: Arc<dyn Recipe>,
     /// The other systems' scores that it uses.
     pub outside_scores: Vec<Arc<OutsideScores>>,
+    /// The other way to learn its weights, if it is a plain fusion of such scores.
+    pub cross_validation: Option<Arc<CrossValidation>>,
     as_part: FusionPart,
 }
 
@@ -65,18 +68,28 @@ impl<'a> Planner<'a> {
             return plan.clone();
         }
         let mut outside_scores = Vec::new();
-        let mut fusion = None;
+        let (mut fusion, mut cross_validation) = (None, None);
         let model: Arc<dyn Recipe> = match &spec.model {
             ModelSpec::Fusion(keys) => {
-                let mut parts = Vec::new();
+                let (mut parts, mut recipes) = (Vec::new(), Vec::new());
                 for name in &keys.parts {
                     let part = self.config.system(Some(name));
                     let part = self.plan(part.expect("a config has the systems that it fuses"));
                     parts.push(part.as_part);
+                    recipes.push(part.recipe);
                     outside_scores.extend(part.outside_scores);
                 }
                 outside_scores.sort_by_key(Arc::as_ptr);
                 outside_scores.dedup_by_key(|scores| Arc::as_ptr(scores));
+                if let FusionWeights::Learned { prior } = keys.weights
+                    && !outside_scores.is_empty()
+                    && !spec.is_wrapped()
+                {
+                    cross_validation = Some(Arc::new(CrossValidation {
+                        parts: recipes,
+                        prior,
+                    }));
+                }
                 let recipe = Arc::new(FusionRecipe::new(parts, keys.weights.clone()));
                 fusion.insert(recipe).clone()
             }
@@ -111,6 +124,7 @@ impl<'a> Planner<'a> {
             recipe,
             uncalibrated,
             outside_scores,
+            cross_validation,
         };
         self.done.insert(&spec.name, plan.clone());
         plan

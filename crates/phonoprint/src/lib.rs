@@ -4,14 +4,14 @@ use std::path::Path;
 
 pub use eval_metrics::Costs;
 pub use phonoprint_config::{ConditionSource, ConditionSpec, Config};
-pub use phonoprint_corpus::{Argument, Span};
+pub use phonoprint_corpus::{Argument, Attacker, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Outcome, Score};
 pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
 pub use phonoprint_report::{
-    Case, CaseInput, CaseSample, CaseValidation, Evidence, Explanation, Feature, FeatureGroup,
-    GroupedEvidence, Occurrence, Performance, Place, ResultMetrics, Role, Skipped, Spread,
-    Validation, ValidationRow,
+    Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, Explanation, Exposure, Feature,
+    FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance, Place, ResultMetrics,
+    Role, Skipped, Spread, TopOne, Validation, ValidationRow,
 };
 pub use phonoprint_store::{
     Amount, Candidate, Carried, CaseReport, Claim, Enrolled, Finding, Identification, LeftBehind,
@@ -26,6 +26,13 @@ use phonoprint_systems::Plan;
 /// Nothing is written but the workspace's cache. [`Outcome::write`] writes a results folder.
 pub fn run(config: &Config, workspace: &Workspace) -> Result<Outcome> {
     Experiment::new(config)?.run(workspace)
+}
+
+/// Attacks a config's `anonymised` speech with each of its systems, as each [`Attacker`] would.
+///
+/// The outcome has an [`audit`](Outcome::audit). Nothing is written but the workspace's cache.
+pub fn privacy(config: &Config, workspace: &Workspace) -> Result<Outcome> {
+    Experiment::new(config)?.audit(workspace)
 }
 
 /// Checks a config against its manifest, its lists and every file, without the long work.

@@ -43,6 +43,7 @@ impl StreamSpec {
         };
         let mut settings = self.filled.clone();
         settings.remove("test");
+        settings.remove("anonymised");
         settings.extend(keyed.map(|keyed| ("keyed".into(), keyed.into())));
         for (key, value) in settings.iter_mut() {
             match value {
@@ -78,6 +79,7 @@ impl StreamSpec {
                 || self.attachments.contains_key(key)
                 || [
                     "test",
+                    "anonymised",
                     "missing",
                     "keyed",
                     "program",

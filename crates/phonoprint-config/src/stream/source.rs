@@ -55,7 +55,7 @@ enum FilesKey {
     Audio(String),
     /// A path pattern of `.npy` matrices of frames by tokens: probabilities, their logs, or logits.
     Posteriors(String),
-    /// A path pattern of `.npy`, svmlight or Kaldi text vectors, or one file of all. Vectors
+    /// A path pattern of [vectors](formats.md#vectors), or one file of all. Vectors
     /// without names follow the manifest's rows, or its sides. A side with several gets their mean.
     Vectors(String),
     /// Another system's scores for the trials that `phonoprint export --trials` lists. With

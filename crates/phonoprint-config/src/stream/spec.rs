@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use phonoprint_corpus::Attacker;
 use phonoprint_tokenizers::{Settings, SphinxTask};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,8 @@ pub struct StreamSpec {
     pub pattern: String,
     /// The pattern from which a side is read when it is tested, if that is another.
     pub test_pattern: Option<String>,
+    /// The pattern of the same material once it is anonymised, if there is one.
+    pub anonymised: Option<String>,
     /// The channel to read where none is chosen.
     pub channel: Option<String>,
     /// The tier, which may use the manifest's columns.
@@ -51,8 +54,9 @@ pub struct StreamSpec {
 
 #[derive(Deserialize, JsonSchema)]
 struct SpeechKeys {
-    /// A second path pattern, from which a side is read when it is tested. Enrolment and the
-    /// background keep the first.
+    /// A second path pattern, from which a side is read when it is tested. Models are enrolled and
+    /// fitted on the first, but the background's sides are tested too, for cohorts, tuning, fusion
+    /// and calibration. So the system knows this condition; for one that does not, see `anonymised`.
     test: Option<String>,
     /// The channel to read where the manifest gives none: `"1"`, `"2"`, `"A"`, `"B"`, or `"mix"`.
     /// Without one, a file whose channels differ is an error.
@@ -60,6 +64,13 @@ struct SpeechKeys {
     /// What to do about an utterance that the stream lacks. Those skipped are listed in the results.
     #[schemars(extend("default" = "error"))]
     missing: OnFault,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct AnonymisedKey {
+    /// A path pattern of the same material after anonymisation, for [`privacy`](privacy.md). For
+    /// `scores`, it has `{attacker}` in it. Other commands read the originals.
+    anonymised: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -110,7 +121,7 @@ impl StreamSpec {
     pub fn cache_key(&self) -> String {
         let mut settings = self.filled.clone();
         settings[&self.files_key] = "".into();
-        settings.retain(|key, _| key != "test" && key != "missing");
+        settings.retain(|key, _| !["test", "anonymised", "missing"].contains(&key));
         settings.to_string()
     }
 
@@ -131,7 +142,9 @@ impl StreamSpec {
     pub(crate) fn key_groups() -> Vec<KeyGroup> {
         let mut groups = SourceSpec::key_groups();
         groups.extend([
-            KeyGroup::of::<(SpeechKeys, TierKey, TranscriptKey)>("Choosing speech from the files"),
+            KeyGroup::of::<(SpeechKeys, AnonymisedKey, TierKey, TranscriptKey)>(
+                "Choosing speech from the files",
+            ),
             KeyGroup::of::<tokens::Keys>("Counting and cleaning up tokens"),
         ]);
         groups
@@ -153,6 +166,7 @@ impl StreamSpec {
             root: root.into(),
             pattern,
             test_pattern: None,
+            anonymised: section.read::<AnonymisedKey>()?.anonymised,
             channel: None,
             tier: None,
             transcript: None,
@@ -168,6 +182,14 @@ impl StreamSpec {
             stream.test_pattern = keys.test;
             stream.channel = keys.channel;
             stream.skips_missing = keys.missing == OnFault::Skip;
+        }
+        if let Some(pattern) = &stream.anonymised
+            && content == Content::Scores
+            && !pattern.contains(Attacker::PLACEHOLDER)
+        {
+            let problem =
+                "must name a score file for each attacker, as in \"scores/{attacker}.tsv\"";
+            return Err(section.error("anonymised", problem));
         }
         if content == Content::Strings {
             stream.tier = section.read::<TierKey>()?.tier;

@@ -15,6 +15,8 @@ use crate::table::{Result, Section};
 pub enum FeatureSpec {
     /// N-gram frequencies.
     Ngrams(NgramSpec),
+    /// How long each phone of the 1-best lasts.
+    Durations,
     /// A vector made elsewhere.
     Outside,
     /// How the states of each phone sound.
@@ -64,6 +66,12 @@ pub(super) struct ProseKey {
     prose: bool,
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct DurationsKey {
+    /// Take [how long each phone lasts](recipes.md#durations) in place of n-grams.
+    phone_durations: Option<bool>,
+}
+
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct MixtureKeys {
     /// Gaussians in each background mixture of an acoustic stream. The defaults of this key and the
@@ -100,7 +108,7 @@ pub(super) struct ProsodyKeys {
 }
 
 pub(super) type Keys = (
-    (NgramKeys, ProseKey),
+    (NgramKeys, ProseKey, DurationsKey),
     ScaleKey,
     BonusKey,
     CountingKeys,
@@ -111,6 +119,15 @@ pub(super) type Keys = (
 
 impl FeatureSpec {
     pub(super) fn read(section: &mut Section, stream: &StreamSpec) -> Result<Self> {
+        if section.read::<DurationsKey>()?.phone_durations == Some(true) {
+            if !stream.content().has_tokens() || !stream.tokens.rules.duration_bins.is_empty() {
+                let problem = "must hold tokens without duration tags, for their durations to be \
+                               measured; name a stream of audio, lattices or timed phones";
+                return Err(section.error("stream", problem));
+            }
+            section.underlay(toml! { scaling = "none" });
+            return Ok(Self::Durations);
+        }
         Ok(match stream.content() {
             Content::Lattices | Content::Strings | Content::Posteriors | Content::Likelihoods => {
                 Self::Ngrams(NgramSpec::read(section, stream)?)

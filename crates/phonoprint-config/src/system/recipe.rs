@@ -10,8 +10,9 @@ use crate::stream::{Content, StreamSpec};
 use crate::table::{Result, Section};
 
 /// A system that sets one of these chooses its own features, unless it asks for a recipe.
-pub(super) const FEATURE_CHOICES: [&str; 7] = [
+pub(super) const FEATURE_CHOICES: [&str; 8] = [
     "orders",
+    "phone_durations",
     "scaling",
     "cap",
     "parts",
@@ -28,6 +29,8 @@ pub enum RecipeName {
     Default,
     /// Each key's own default.
     Classic,
+    /// Nothing but how long the phones last.
+    Durations,
 }
 
 impl RecipeName {
@@ -36,6 +39,7 @@ impl RecipeName {
         match self {
             Self::Default => "default",
             Self::Classic => "classic",
+            Self::Durations => "durations",
         }
     }
 }
@@ -84,6 +88,16 @@ pub(super) fn underlay_default(section: &mut Section, stream: &StreamSpec) -> Re
     }
     section.underlay(keys);
     Ok(())
+}
+
+/// Gives the section the keys of the recipe for durations that it does not set.
+pub(super) fn underlay_durations(section: &mut Section) {
+    let keys = toml! {
+        phone_durations = true
+        ridge = 0.01
+    };
+    let keys = with_back_end(section, keys);
+    section.underlay(keys);
 }
 
 fn soft_counts() -> Table {

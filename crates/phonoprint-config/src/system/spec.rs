@@ -160,7 +160,11 @@ fn apply_recipe(section: &mut Section, streams: &Streams) -> Result<Option<Recip
         RecipeName::Default
     };
     section.underlay(RecipeKey { recipe });
-    if section.peek::<RecipeKey>()?.recipe == RecipeName::Default {
+    let RecipeKey { recipe } = section.peek()?;
+    if recipe == RecipeName::Durations {
+        recipe::underlay_durations(section);
+    }
+    if recipe == RecipeName::Default {
         let stream = find_stream(
             streams,
             &VectorSpec::first_stream(section)?,

@@ -225,7 +225,10 @@ fn decoded_file(entry: &str) -> Option<(&str, Option<&str>)> {
             ("sph2pipe", "-f") => drop(words.next()),
             ("sph2pipe", "-p") => {}
             ("flac", "-c" | "-d" | "-s" | "-cd" | "-dc" | "-cds" | "-dcs") => {}
-            ("sph2pipe" | "flac", _) if file.is_none() && is_path => file = Some(word),
+            // These only say how the output is packed. Before the file, they would say how to read it.
+            ("sox", "-t" | "-b") if file.is_some() => drop(words.next()),
+            ("sox", "-R" | "-") if file.is_some() => {}
+            ("sph2pipe" | "flac" | "sox", _) if file.is_none() && is_path => file = Some(word),
             _ => return None,
         }
     }

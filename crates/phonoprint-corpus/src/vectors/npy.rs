@@ -5,6 +5,8 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use npyz::half::f16;
 use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
+use super::dense::DenseRows;
+use super::rows::Vectors;
 use crate::error::{check_limit, quote, unwritable};
 use crate::input::{Input, with_file};
 use crate::limits::{MAX_DIMENSIONS, MAX_STREAMED_BYTES};
@@ -58,6 +60,45 @@ pub(super) fn from_input(input: Input<'_>) -> Result<NpyArray> {
     };
     array.refuse(|value| value.is_nan() || value == f32::INFINITY)?;
     Ok(array)
+}
+
+/// Whether these are the bytes of an array of strings, or of Python objects, which mostly are strings.
+pub(super) fn holds_text(mut bytes: &[u8]) -> bool {
+    read_header(&mut bytes).is_ok_and(|header| {
+        matches!(header.dtype(), DType::Plain(element)
+            if matches!(element.type_char(), TypeChar::UnicodeStr | TypeChar::ByteStr | TypeChar::Object))
+    })
+}
+
+/// An array of strings or of whole numbers, as text.
+pub(super) fn read_names(mut bytes: &[u8]) -> Result<Vec<String>> {
+    fn all<T: Deserialize + ToString>(file: NpyFile<&[u8]>) -> io::Result<Vec<String>> {
+        let values = file.data::<T>().map_err(io::Error::other)?;
+        values.map(|value| Ok(value?.to_string())).collect()
+    }
+    let unusable = || {
+        let cause = "the names are not plain strings, and pickled objects are never loaded";
+        Error::new(cause, "save `numpy.array(list(names), dtype=str)`")
+    };
+    let header = read_header(&mut bytes)?;
+    let DType::Plain(element) = header.dtype() else {
+        return Err(unusable());
+    };
+    // Each string is given its whole width before it is read.
+    if element
+        .num_bytes()
+        .is_none_or(|width| width == 0 || width > bytes.len())
+    {
+        return Err(unusable());
+    }
+    let file = NpyFile::with_header(header, bytes);
+    let names = match (element.type_char(), element.size_field()) {
+        (TypeChar::UnicodeStr | TypeChar::ByteStr, _) => all::<String>(file),
+        (TypeChar::Int, 4) => all::<i32>(file),
+        (TypeChar::Int, 8) => all::<i64>(file),
+        _ => return Err(unusable()),
+    };
+    names.map_err(Error::reading)
 }
 
 /// Checks the header before npyz sees it, since npyz trusts its length, its nesting and its sizes.
@@ -185,7 +226,29 @@ fn matrix_shape(stated: &[u64]) -> Result<(usize, usize)> {
 }
 
 impl NpyArray {
-    pub(super) fn refuse(&self, is_bad: impl Fn(f32) -> bool) -> Result<()> {
+    /// Its rows, with a name for each if there are any.
+    pub(super) fn into_vectors(self, names: Option<Vec<String>>) -> Result<Vectors> {
+        self.refuse(|value| !value.is_finite())?;
+        let Some(names) = names else {
+            return Ok(Vectors {
+                keys: None,
+                dimensions: self.columns,
+                values: self.values,
+                sparse: None,
+            });
+        };
+        if names.len() != self.rows {
+            let cause = format!("there are {} names for {} rows", names.len(), self.rows);
+            return Err(Error::new(cause, "save a matrix with a row for each name"));
+        }
+        let mut rows = DenseRows::default();
+        for (name, row) in names.iter().zip(self.values.chunks(self.columns)) {
+            rows.push(Some(name), row)?;
+        }
+        rows.finish()
+    }
+
+    fn refuse(&self, is_bad: impl Fn(f32) -> bool) -> Result<()> {
         let Some(at) = self.values.iter().position(|value| is_bad(*value)) else {
             return Ok(());
         };

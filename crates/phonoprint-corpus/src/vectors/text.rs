@@ -52,10 +52,27 @@ impl Format {
     }
 }
 
+/// Whether the start of a text has a Kaldi bracket or an `index:value` pair. A `.scp` list has the
+/// like, and is best refused here.
+pub(super) fn recognise(head: &[u8]) -> bool {
+    let is_pair = |word: &str| {
+        word.split_once(':').is_some_and(|(before, after)| {
+            let is_offset = before.ends_with(".ark");
+            (is_offset || before.parse::<u64>().is_ok()) && parse_number(after).is_some()
+        })
+    };
+    let head = String::from_utf8_lossy(head);
+    let lines = head.split(['\n', '\r']).map(str::trim);
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let first = lines.clone().next().unwrap_or_default();
+    matches!(Format::of_first_line(first), Format::Kaldi)
+        || lines.any(|line| line.split_whitespace().take(3).any(is_pair))
+}
+
 pub(super) fn read(input: Input<'_>) -> Result<Vectors> {
     let (mut lines, mut rows) = (input.lines(), Rows::default());
     let mut format = None;
-    while let Some((number, line)) = lines.next_line().map_err(suggest_text_archive)? {
+    while let Some((number, line)) = lines.next_line()? {
         let line = line.trim();
         if !line.is_empty() && !line.starts_with('#') {
             match format.get_or_insert_with(|| Format::of_first_line(line)) {
@@ -67,15 +84,6 @@ pub(super) fn read(input: Input<'_>) -> Result<Vectors> {
     match format {
         Some(format) => rows.finish(format),
         None => Err(Error::new("the file has no vectors", "make it again")),
-    }
-}
-
-fn suggest_text_archive(error: Error) -> Error {
-    let remedy =
-        "give .npy or text; Kaldi's `copy-vector ark:IN ark,t:OUT` converts a binary archive";
-    match error.line() {
-        Some(1) => Error::new(error.cause(), remedy),
-        _ => error,
     }
 }
 
@@ -181,7 +189,7 @@ impl Rows {
                 )
             }
             (Format::Svmlight, None) => {
-                let remedy = "give .npy, svmlight or a Kaldi text archive";
+                let remedy = "give svmlight, a Kaldi archive, a table, .npy or .npz";
                 return Err(Error::new("the file has no `index:value` pairs", remedy));
             }
         };
@@ -205,11 +213,11 @@ fn entry(field: &str) -> Result<(u32, f32)> {
 }
 
 fn not_an_entry(text: &str) -> Error {
-    let remedy = "give svmlight, a Kaldi text archive (not an .scp list) or .npy";
+    let remedy = "give svmlight, a Kaldi archive (not an .scp list), a table, .npy or .npz";
     Error::new(format!("{} is not `index:value`", quote(text)), remedy)
 }
 
-fn parse_value(text: &str) -> Result<f32> {
+pub(super) fn parse_value(text: &str) -> Result<f32> {
     let respelt = || parse_number(text).map(|value| value as f32);
     let value = text.parse().ok().or_else(respelt);
     value.filter(|value| value.is_finite()).ok_or_else(|| {

@@ -1,3 +1,5 @@
+use std::io::{Cursor, Write};
+
 use phonoprint_corpus::*;
 
 use crate::in_memory::*;
@@ -100,7 +102,6 @@ fn kaldi_vectors_and_matrices_are_dense() {
     );
     fails(parse_vectors(b"a [ 1 ]\na [ 1 ]\n"), &["also on line 1"]);
     fails(parse_vectors(b"a [ 1 2\n"), &["never closed"]);
-    fails(parse_vectors(b"a \0BFV \x04"), &["copy-vector"]);
     fails(parse_vectors(b""), &["no vectors"]);
 }
 
@@ -128,4 +129,116 @@ fn npy_rows_must_fit_the_header() {
     assert!(writer.write_row(&[1.0]).is_err());
     writer.write_row(&[1.0, 2.0]).unwrap();
     assert!(writer.finish().is_err());
+}
+
+#[track_caller]
+fn assert_named(bytes: &[u8], names: Option<[&str; 2]>) {
+    let vectors = parse_vectors(bytes).unwrap();
+    let expected = [Row::Dense(&[0.5, -2.0]), Row::Dense(&[1.5, 0.0])];
+    assert_eq!(Vec::from_iter(vectors.rows()), expected);
+    assert_eq!(
+        vectors.keys,
+        names.map(|names| names.map(String::from).into())
+    );
+}
+
+#[test]
+fn tables_of_vectors_as_people_and_pandas_write_them() {
+    for named in [
+        "side,x1,x2\na,0.5,-2\nb,1.5,0\n",
+        "a,0.5,-2\nb,1.5,0\n",
+        "a 5e-1 -2\n\nb 1.5 0\n",
+        "Vectors of March\r\n\r\nUtt;Dim 1;Dim 2\r\na;0,5;-2\r\nb;1,5;0\r\n",
+        ",0,1\na,0.5,-2\nb,1.5,0\n",
+        ",utt,0,1\n0,a,0.5,-2\n1,b,1.5,0\n",
+        "speaker\tx1\tx2\tID\n17\t0.5\t-2\ta\n17\t1.5\t0\tb\n",
+        "clip,e0,e1\na,0.5,-2\nb,1.5,0\n",
+    ] {
+        assert_named(named.as_bytes(), Some(["a", "b"]));
+    }
+    assert_named(b"007,0.5,-2\n12,1.5,0\n", Some(["007", "12"]));
+    for nameless in [
+        "0.5,-2\n1.5,0\n",
+        "0,1\n0.5,-2\n1.5,0\n",
+        "x1,x2\n0.5,-2\n1.5,0\n",
+    ] {
+        assert_named(nameless.as_bytes(), None);
+    }
+    fails(parse_vectors(b"a,1,2\nb,1\n"), &["line 2", "no value"]);
+    fails(parse_vectors(b"a,1\nb,1,2\n"), &["line 2", "3 cells"]);
+    fails(parse_vectors(b"a,1,2\na,3,4\n"), &["line 2", "twice"]);
+    fails(parse_vectors(b"side,x\na,nan\n"), &["line 2", "`nan`"]);
+    fails(parse_vectors(b"12,0.5,1.5\n"), &["a name or a value"]);
+}
+
+fn singles(values: &[f32]) -> Vec<u8> {
+    values
+        .iter()
+        .flat_map(|value| value.to_le_bytes())
+        .collect()
+}
+
+#[test]
+fn binary_kaldi_archives() {
+    let vector = [&b"a \0BFV \x04\x02\0\0\0"[..], &singles(&[0.5, -2.0])].concat();
+    let header = b"b \0BDM \x04\x01\0\0\0\x04\x02\0\0\0";
+    let archive = [&vector[..], header, &1.5_f64.to_le_bytes(), &[0; 8]].concat();
+    assert_named(&archive, Some(["a", "b"]));
+    assert_eq!(parse_vectors(&vector[2..]).unwrap().keys, None);
+    fails(
+        parse_vectors(&archive[..archive.len() - 1]),
+        &["`b`", "cut short"],
+    );
+    fails(parse_vectors(&vector.repeat(2)), &["`a`", "twice"]);
+    fails(parse_vectors(b"a \0BFV \x04\xff\xff\xff\xff"), &["limit"]);
+    fails(parse_vectors(b"a \0BCM2 "), &["compressed"]);
+}
+
+fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in arrays {
+        let options = zip::write::SimpleFileOptions::default();
+        archive.start_file(format!("{name}.npy"), options).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn npz_archives_name_their_vectors_in_two_ways() {
+    let vector = |values: [f32; 2]| npy("<f4", "False", "2,", &singles(&values));
+    let matrix = || {
+        (
+            "X",
+            npy("<f4", "False", "2, 2", &singles(&[0.5, -2.0, 1.5, 0.0])),
+        )
+    };
+    let names = || npy("<U1", "False", "2,", b"a\0\0\0b\0\0\0");
+    let numbers = || npy("<i4", "False", "2,", b"\x07\0\0\0\x08\0\0\0");
+    let both = Some(["a", "b"]);
+    assert_named(
+        &npz(&[("a", vector([0.5, -2.0])), ("b", vector([1.5, 0.0]))]),
+        both,
+    );
+    assert_named(&npz(&[("arr_0", names()), matrix()]), both);
+    assert_named(
+        &npz(&[("speakers", numbers()), matrix(), ("utts", names())]),
+        both,
+    );
+    assert_named(&npz(&[matrix(), ("ids", numbers())]), Some(["7", "8"]));
+    assert_named(&npz(&[matrix()]), None);
+    fails(
+        parse_vectors(&npz(&[matrix(), ("other", numbers())])),
+        &["`X` has no names"],
+    );
+    let pickled = npy("|O", "False", "2,", &[0x80; 40]);
+    fails(
+        parse_vectors(&npz(&[matrix(), ("ids", pickled)])),
+        &["dtype=str"],
+    );
+    let one_name = npy("|S1", "False", "1,", b"a");
+    fails(
+        parse_vectors(&npz(&[matrix(), ("ids", one_name)])),
+        &["1 names for 2 rows"],
+    );
 }

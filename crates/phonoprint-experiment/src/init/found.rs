@@ -13,11 +13,17 @@ pub(super) struct FoundStream {
     /// The config key that names its files, which is its name too.
     pub key: &'static str,
     pub pattern: String,
+    /// The pattern of its anonymised files, if it has any.
+    pub anonymised: Option<String>,
 }
 
 impl FoundStream {
     pub fn new(key: &'static str, pattern: impl Into<String>) -> Self {
         let pattern = pattern.into();
-        Self { key, pattern }
+        Self {
+            key,
+            pattern,
+            anonymised: None,
+        }
     }
 }

@@ -87,7 +87,14 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
     })
 }
 
-fn is_command(audio: &str) -> bool {
+/// Whether a folder is a Kaldi data directory that lists its recordings.
+pub(super) fn has_recordings(folder: &Path) -> bool {
+    ["utt2spk", "wav.scp"]
+        .iter()
+        .all(|name| folder.join(name).exists())
+}
+
+pub(super) fn is_command(audio: &str) -> bool {
     audio.ends_with('|')
 }
 

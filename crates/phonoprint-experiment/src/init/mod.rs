@@ -1,21 +1,41 @@
-//! A first manifest and config from a folder of speakers or a Kaldi data directory.
+//! A first manifest and config from a folder of speakers or from Kaldi data directories.
 
+mod anonymised;
+mod config_text;
+mod files;
 mod found;
 mod kaldi;
 mod speakers;
 mod trials;
 
-use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use phonoprint_config::quoted;
 use phonoprint_corpus::{Argument, Manifest, write_atomically, write_enrolments, write_manifest};
 use phonoprint_extract::{Error, ErrorKind, Result};
 
-use self::found::{Found, FoundStream};
+use self::config_text::{config_text, enrol_sides};
+use self::found::Found;
+use self::trials::FoundTrials;
 use crate::output::cannot_write;
 
+const CONFIG: &str = "experiment.toml";
 const MANIFEST: &str = "manifest.tsv";
+const ENROLMENT: &str = "enrolment.tsv";
+/// Not a name that a trial list is looked for under.
+const JOINED_TRIALS: &str = "all-trials.tsv";
+
+/// What to [`init`].
+#[derive(Debug, Clone, Default)]
+pub struct Corpus {
+    /// A folder with a subfolder for each speaker, or one Kaldi data directory or more.
+    pub data: Vec<PathBuf>,
+    /// The folders or Kaldi data directories that have the same recordings anonymised, for an audit.
+    pub anonymised: Vec<PathBuf>,
+    /// Whether the caller states that each recording is an occasion of its own.
+    pub is_session_per_file: bool,
+}
 
 /// What [`init`] wrote.
 pub struct Initialised {
@@ -27,34 +47,19 @@ pub struct Initialised {
     pub notes: Vec<String>,
 }
 
-/// Describes a folder of speakers, or one Kaldi data directory or more, in `manifest.tsv` and
-/// `experiment.toml` in `out`. Existing files are kept.
-///
-/// With `is_session_per_file`, the caller states that each recording is an occasion of its own.
-pub fn init(data: &[PathBuf], out: &Path, is_session_per_file: bool) -> Result<Initialised> {
-    let in_full = |folder: &PathBuf| {
-        let absent = |cause| {
-            Error::at(
-                ErrorKind::Missing,
-                folder,
-                format!("{cause}; check the folder"),
-            )
-        };
-        folder.canonicalize().map_err(absent)
-    };
-    let data: Vec<PathBuf> = data.iter().map(in_full).collect::<Result<_>>()?;
-    let config = out.join("experiment.toml");
+/// Describes a corpus in `manifest.tsv` and `experiment.toml` in `out`. Existing files are kept.
+pub fn init(corpus: &Corpus, out: &Path) -> Result<Initialised> {
+    let (data, copies) = (in_full(&corpus.data)?, in_full(&corpus.anonymised)?);
+    let config = out.join(CONFIG);
     refuse_existing(&config)?;
     refuse_existing(&out.join(MANIFEST))?;
-    let mut found = match data.iter().find(|folder| !folder.join("utt2spk").exists()) {
-        None => kaldi::find(&data, is_session_per_file)?,
-        Some(folder) if data.len() == 1 => speakers::find(folder, is_session_per_file)?,
-        Some(folder) => {
-            let problem = "has no `utt2spk`; only Kaldi data directories can be given together";
-            return Err(Error::at(ErrorKind::Request, folder, problem));
-        }
-    };
+    let mut found = find(&data, &copies, corpus.is_session_per_file)?;
     let trials = trials::find(&data, &mut found.manifest)?;
+    if trials.as_ref().is_some_and(|trials| !trials.has_background) {
+        let note = "Every speaker is in the trials, so there is no background to fit on. Give a \
+                    directory of other speakers too, or delete the keys under [protocol].";
+        found.notes.push(note.into());
+    }
 
     let made = std::fs::create_dir_all(out).and_then(|()| out.canonicalize());
     let out = made.map_err(|cause| cannot_write(out, cause))?;
@@ -64,38 +69,100 @@ pub fn init(data: &[PathBuf], out: &Path, is_session_per_file: bool) -> Result<I
     if out != *root {
         corpus += &format!("\nroot = {}", quoted(&root.to_string_lossy()));
     }
-    let mut protocol = match &trials {
-        Some(trials) => format!(
-            "# The background is every speaker who is in no trial. Delete these keys for the \
-             jackknife.\ntrials = {}",
-            spelled(&trials.path)
-        ),
+    let protocol = match &trials {
+        Some(trials) => write_lists(trials, &out, &spelled)?,
         None => format!(
             "# How many sides each speaker model is enrolled on. Each number gives one result.\n\
              enrol_sides = {:?}",
             enrol_sides(&found.manifest)
         ),
     };
-    if let Some(models) = trials.and_then(|trials| trials.enrolment) {
-        let path = out.join("enrolment.tsv");
-        refuse_existing(&path)?;
-        let rows = models
-            .iter()
-            .flat_map(|(model, sides)| sides.iter().map(|side| (&**model, &**side)));
-        write_atomically(&path, |out| write_enrolments(out, rows)).map_err(Error::output)?;
-        protocol += &format!("\nenrolment = {}", spelled(&path));
-    }
     let text = config_text(&corpus, &protocol, &found);
-    write_atomically(&out.join(MANIFEST), |out| {
+    write_new(&out.join(MANIFEST), |out| {
         write_manifest(out, &found.manifest)
-    })
-    .map_err(Error::output)?;
-    write_atomically(&config, |out| out.write_all(text.as_bytes())).map_err(Error::output)?;
+    })?;
+    write_new(&config, |out| out.write_all(text.as_bytes()))?;
     Ok(Initialised {
         config,
         manifest: found.manifest,
         notes: found.notes,
     })
+}
+
+fn in_full(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let absent = |folder, cause| {
+        Error::at(
+            ErrorKind::Missing,
+            folder,
+            format!("{cause}; check the folder"),
+        )
+    };
+    let each = folders
+        .iter()
+        .map(|folder| folder.canonicalize().map_err(|cause| absent(folder, cause)));
+    each.collect()
+}
+
+fn find(data: &[PathBuf], copies: &[PathBuf], is_session_per_file: bool) -> Result<Found> {
+    let refuse = |folder, problem| Err(Error::at(ErrorKind::Request, folder, problem));
+    let mut found = match data.iter().find(|folder| !folder.join("utt2spk").exists()) {
+        None if data.is_empty() => {
+            return Err(Error::new(ErrorKind::Request, "no folder is given"));
+        }
+        None => kaldi::find(data, is_session_per_file)?,
+        Some(folder) if data.len() == 1 => {
+            if let Some(copy) = copies
+                .iter()
+                .find(|copy| copy.starts_with(folder) || folder.starts_with(copy))
+            {
+                return refuse(
+                    copy,
+                    "overlaps the folder of the originals; keep the two apart",
+                );
+            }
+            speakers::find(folder, is_session_per_file)?
+        }
+        Some(folder) => {
+            let problem = "has no `utt2spk`; only Kaldi data directories can be given together, unless \
+                           one folder is the other's anonymised copy";
+            return refuse(folder, problem).map_err(|error| error.cured_by(Argument::Anonymised));
+        }
+    };
+    if !copies.is_empty() {
+        anonymised::add(&mut found, copies)?;
+    }
+    Ok(found)
+}
+
+/// Writes the lists that the data lacks, and returns the protocol's keys.
+fn write_lists(
+    trials: &FoundTrials,
+    out: &Path,
+    spelled: &dyn Fn(&Path) -> String,
+) -> Result<String> {
+    let mut list = trials.lists[0].path.clone();
+    if trials.lists.len() > 1 {
+        list = out.join(JOINED_TRIALS);
+        write_new(&list, |out| trials.write_joined(out))?;
+    }
+    let mut keys = format!(
+        "# The background is every speaker who is in no trial. Delete these keys for the \
+         jackknife.\ntrials = {}",
+        spelled(&list)
+    );
+    if let Some(models) = &trials.enrolment {
+        let rows = models
+            .iter()
+            .flat_map(|(model, sides)| sides.iter().map(|side| (&**model, &**side)));
+        write_new(&out.join(ENROLMENT), |out| write_enrolments(out, rows))?;
+        keys += &format!("\nenrolment = {}", spelled(&out.join(ENROLMENT)));
+    }
+    Ok(keys)
+}
+
+fn write_new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    refuse_existing(path)?;
+    write_atomically(path, write).map_err(Error::output)
 }
 
 fn refuse_existing(path: &Path) -> Result<()> {
@@ -104,74 +171,4 @@ fn refuse_existing(path: &Path) -> Result<()> {
     }
     let problem = "exists already; move it, or choose another folder";
     Err(Error::at(ErrorKind::Output, path, problem).cured_by(Argument::Out))
-}
-
-fn config_text(corpus: &str, protocol: &str, found: &Found) -> String {
-    let mut text = format!(
-        "# Check it with `phonoprint check`, then run it with `phonoprint run`.
-
-[corpus]
-# In the manifest, give recordings made on one occasion the same `session`. Without that column,
-# ratios are not put in words. Add a `group` column (such as sex) so that speakers are compared only
-# with their like.
-{corpus}
-
-[protocol]
-{protocol}
-"
-    );
-    for FoundStream { key, pattern } in &found.streams {
-        let pattern = quoted(pattern);
-        let advice = match *key {
-            "audio" => {
-                "# Counted as phones by the phone loop. For two-channel calls, add a `channel` \
-                 column to the manifest.\n"
-            }
-            "text" => {
-                "# Lower case, without punctuation. Remove this for strings of phones.\n\
-                 tokens = \"words\"\n"
-            }
-            "textgrid" => "# Where the files have several tiers, name one:\n# tier = \"phones\"\n",
-            _ => "",
-        };
-        text += &format!(
-            "
-[streams.{key}]
-{key} = {pattern}
-{advice}
-[systems.{key}]
-# A system that names only its stream gets the default recipe.
-stream = \"{key}\"
-"
-        );
-        if *key == "audio" {
-            text += &format!(
-                "# `train` takes this system unless it is told another.
-preferred = true
-
-[streams.traits]
-# How each phone sounds. This is acoustic evidence. It makes the fewest errors across sessions and in
-# noise, but says next to nothing of a voice that is shifted in pitch.
-audio = {pattern}
-features = \"traits\"
-
-[systems.traits]
-stream = \"traits\"
-"
-            );
-        }
-    }
-    text
-}
-
-/// One side, and the largest of 8, 4 and 2 that leaves half of the speakers a side to test.
-fn enrol_sides(manifest: &Manifest) -> Vec<usize> {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    for side in &manifest.sides {
-        *counts.entry(&side.identity.speaker).or_default() += 1;
-    }
-    let suits_most =
-        |size: &usize| 2 * counts.values().filter(|&count| count > size).count() >= counts.len();
-    let larger = [8, 4, 2].into_iter().find(suits_most);
-    [1].into_iter().chain(larger).collect()
 }

@@ -3,29 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use phonoprint_corpus::{AUDIO_ENDINGS, Manifest};
+use phonoprint_corpus::Manifest;
 use phonoprint_extract::{Error, ErrorKind, Result};
-use walkdir::WalkDir;
 
+use super::files::{KINDS, kind_and_stem, relative_paths};
 use super::found::{Found, FoundStream};
 use super::trials::TRIALS;
-
-/// Each stream key with the endings of its files.
-const KINDS: &[(&str, &[&str])] = &[
-    ("audio", AUDIO_ENDINGS),
-    ("lattices", &["slf", "lat", "lattice"]),
-    ("ctm", &["ctm"]),
-    ("textgrid", &["textgrid"]),
-    ("whisper", &["json"]),
-    ("labels", &["lab", "rec"]),
-    ("text", &["txt", "srt", "vtt", "stm", "eaf", "docx"]),
-    ("vectors", &["npy"]),
-];
 
 /// The files of one kind, by their paths without the ending.
 struct Kind {
     key: &'static str,
-    endings: &'static [&'static str],
     files: BTreeMap<String, String>,
 }
 
@@ -34,21 +21,15 @@ struct Kind {
 /// A further subfolder is a session. A recording outside one is a session only if the user says so,
 /// and otherwise no side has a session.
 pub(super) fn find(data: &Path, is_session_per_file: bool) -> Result<Found> {
-    let without_files = |&(key, endings)| Kind {
+    let without_files = |&(key, _)| Kind {
         key,
-        endings,
         files: BTreeMap::new(),
     };
     let mut kinds: Vec<Kind> = KINDS.iter().map(without_files).collect();
     let mut unused = Vec::new();
     for path in relative_paths(data)? {
-        let unpacked = path.strip_suffix(".gz").unwrap_or(&path);
-        let (stem, ending) = unpacked.rsplit_once('.').unwrap_or_default();
-        let ending = ending.to_lowercase();
-        match kinds
-            .iter_mut()
-            .find(|kind| kind.endings.contains(&&*ending))
-        {
+        let (key, stem) = kind_and_stem(&path).unwrap_or_default();
+        match kinds.iter_mut().find(|kind| kind.key == key) {
             Some(kind) if stem.contains('/') => unused.extend(kind.files.insert(stem.into(), path)),
             _ => unused.push(path),
         }
@@ -105,27 +86,4 @@ pub(super) fn find(data: &Path, is_session_per_file: bool) -> Result<Found> {
         streams: streams.collect(),
         notes,
     })
-}
-
-/// Every file under `data` that is not hidden, in order, with `/` between folders.
-fn relative_paths(data: &Path) -> Result<Vec<String>> {
-    let walk = WalkDir::new(data)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name();
-    let mut paths = Vec::new();
-    for entry in walk
-        .into_iter()
-        .filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-    {
-        let entry = entry.map_err(|cause| {
-            Error::new(ErrorKind::BadFile, format!("{cause}; check the folder"))
-        })?;
-        if !entry.file_type().is_dir() {
-            let relative = entry.path().strip_prefix(data).unwrap_or(entry.path());
-            let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
-            paths.push(parts.join("/"));
-        }
-    }
-    Ok(paths)
 }

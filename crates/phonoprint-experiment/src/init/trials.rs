@@ -1,54 +1,113 @@
-//! A trial list that lies with the data, and the enrolment that it implies.
+//! The trial lists that lie with the data, and the enrolment that they imply.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{Manifest, ManifestTable, SideIndex, read_side_list, read_trials};
+use phonoprint_corpus::{
+    Manifest, ManifestTable, SideIndex, TrialList, TrialWriter, read_side_list, read_trials,
+};
 use phonoprint_extract::{Error, ErrorKind, Result};
 
 /// What a trial list may be called.
 pub(super) const TRIALS: [&str; 4] = ["trials", "trials.txt", "trials.tsv", "trials.csv"];
 
 pub(super) struct FoundTrials {
-    pub path: PathBuf,
+    /// A list from each folder that has one.
+    pub lists: Vec<FoundList>,
     /// Each model's sides, unless every model is a side itself.
     pub enrolment: Option<BTreeMap<String, Vec<String>>>,
+    /// Whether any speaker is in no trial.
+    pub has_background: bool,
 }
 
-/// Looks for one trial list in `folders`. Utterances that it names become sides of `manifest`.
-pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Option<FoundTrials>> {
-    let path = match &files_named(folders, &TRIALS)[..] {
-        [] => return Ok(None),
-        [path] => path.clone(),
-        [first, second, ..] => {
-            let problem = format!(
-                "is a trial list, and so is {}; move one away",
-                second.display()
-            );
-            return Err(Error::at(ErrorKind::Config, first, problem));
+pub(super) struct FoundList {
+    pub path: PathBuf,
+    trials: TrialList,
+}
+
+impl FoundTrials {
+    /// All the lists as one, with each trial once.
+    pub fn write_joined(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut writer = TrialWriter::new(out, self.lists[0].trials.labels.is_some())?;
+        let mut seen = HashSet::new();
+        for trial in self.lists.iter().flat_map(|list| list.trials.iter()) {
+            if seen.insert((trial.model, trial.side, trial.label)) {
+                writer.write(trial.model, trial.side, trial.label)?;
+            }
         }
-    };
-    let trials = read_trials(&path)?;
+        Ok(())
+    }
+}
+
+/// Looks for a trial list in each of `folders`. Utterances that they name become sides of `manifest`.
+pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Option<FoundTrials>> {
+    let lists = read_lists(folders)?;
+    if lists.is_empty() {
+        return Ok(None);
+    }
+    let models = || lists.iter().flat_map(|list| &list.trials.models);
+    let tested: HashSet<&str> = lists
+        .iter()
+        .flat_map(|list| &list.trials.sides)
+        .map(String::as_str)
+        .collect();
     let mut enrolled = HashSet::new();
     for list in files_named(folders, &["enrolls"]) {
         enrolled.extend(read_side_list(list)?.into_iter().map(|listed| listed.id));
     }
-    let named = trials.models.iter().chain(&trials.sides).chain(&enrolled);
-    split_named_utterances(manifest, &named.map(String::as_str).collect())?;
+    let named = models().chain(&enrolled).map(String::as_str);
+    split_named_utterances(manifest, &named.chain(tested.iter().copied()).collect())?;
 
     let index = SideIndex::new(manifest);
-    if trials
-        .models
-        .iter()
-        .all(|model| index.find(model).is_some())
-    {
-        return Ok(Some(FoundTrials {
-            path,
-            enrolment: None,
-        }));
+    let speaker = |name: &str| match index.find(name) {
+        Some(position) => manifest.sides[position].identity.speaker.clone(),
+        None => name.to_owned(),
+    };
+    let names = models().map(String::as_str).chain(tested.iter().copied());
+    let evaluated: HashSet<String> = names.map(speaker).collect();
+    let mut speakers = manifest.sides.iter().map(|side| &side.identity.speaker);
+    let has_background = speakers.any(|speaker| !evaluated.contains(speaker));
+    let mut enrolment = None;
+    if models().any(|model| index.find(model).is_none()) {
+        enrolment = Some(enrolment_of(&lists, &enrolled, &tested, manifest)?);
     }
-    // A model that is named after a speaker has their sides in `enrolls`, or else their untested ones.
-    let tested: HashSet<&str> = trials.sides.iter().map(String::as_str).collect();
+    Ok(Some(FoundTrials {
+        lists,
+        enrolment,
+        has_background,
+    }))
+}
+
+fn read_lists(folders: &[PathBuf]) -> Result<Vec<FoundList>> {
+    let mut lists: Vec<FoundList> = Vec::new();
+    for path in files_named(folders, &TRIALS) {
+        let trials = read_trials(&path)?;
+        if let Some(earlier) = lists.last() {
+            let other = earlier.path.display();
+            let refuse = |problem| Err(Error::at(ErrorKind::Config, &path, problem));
+            if earlier.path.parent() == path.parent() {
+                return refuse(format!("is a trial list, and so is {other}; move one away"));
+            }
+            if earlier.trials.labels.is_some() != trials.labels.is_some() {
+                return refuse(format!(
+                    "cannot join {other}, since only one has labels; move one away"
+                ));
+            }
+        }
+        lists.push(FoundList { path, trials });
+    }
+    Ok(lists)
+}
+
+/// A model that is named after a speaker has their `enrolled` sides, or else their untested ones.
+fn enrolment_of(
+    lists: &[FoundList],
+    enrolled: &HashSet<String>,
+    tested: &HashSet<&str>,
+    manifest: &Manifest,
+) -> Result<BTreeMap<String, Vec<String>>> {
+    let index = SideIndex::new(manifest);
     let tested_sides: HashSet<usize> = tested.iter().filter_map(|name| index.find(name)).collect();
     let mut by_speaker: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for (position, side) in manifest.sides.iter().enumerate() {
@@ -64,17 +123,19 @@ pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Optio
         }
     }
     let mut enrolment = BTreeMap::new();
-    for model in &trials.models {
-        let sides = match index.find(model) {
-            Some(position) => vec![manifest.sides[position].identity.id.clone()],
-            None => by_speaker
-                .remove(model.as_str())
-                .ok_or_else(|| no_enrolment(&path, model))?,
-        };
-        enrolment.insert(model.clone(), sides);
+    for FoundList { path, trials } in lists {
+        for model in &trials.models {
+            let sides = match index.find(model) {
+                Some(position) => vec![manifest.sides[position].identity.id.clone()],
+                None => by_speaker
+                    .get(model.as_str())
+                    .cloned()
+                    .ok_or_else(|| no_enrolment(path, model))?,
+            };
+            enrolment.insert(model.clone(), sides);
+        }
     }
-    let enrolment = Some(enrolment);
-    Ok(Some(FoundTrials { path, enrolment }))
+    Ok(enrolment)
 }
 
 fn files_named(folders: &[PathBuf], names: &[&str]) -> Vec<PathBuf> {

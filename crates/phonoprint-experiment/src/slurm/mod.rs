@@ -28,7 +28,7 @@ const LAST_LOG: &str = "finish.log";
 impl SlurmJob {
     /// Makes the quick checks, and submits what has neither succeeded nor is in the queue already.
     pub fn submit(&self, experiment: &Experiment) -> Result<Submitted> {
-        experiment.check_output(&self.out)?;
+        experiment.check_output(&self.out, false)?;
         experiment.check_protocol()?;
         experiment.locate(&experiment.protocol.used(), &experiment.needs())?;
         let scripts = Scripts::new(self, experiment)?;

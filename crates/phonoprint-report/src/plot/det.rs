@@ -1,16 +1,23 @@
 //! Miss rate against false-alarm rate, on normal-deviate axes.
 
 use eval_metrics::{Rates, probit};
+use phonoprint_corpus::Attacker;
 
 use super::axis::Axis;
 use super::chart::{Chart, SQUARE};
 use super::panel::Panel;
 use super::pen::{Pen, System};
 use crate::Report;
+use crate::metrics::label;
 use crate::text::{counted, percent};
 
-/// A panel for each enrolment size and set of systems, all on the same axes.
-pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
+/// A panel for each enrolment size and set of systems, all on the same axes. In an audit, they are one
+/// `attacker`'s.
+pub(super) fn panels(
+    report: &Report,
+    sets: &[&[System]],
+    attacker: Option<Attacker>,
+) -> Vec<Panel> {
     let eers = report.results().map(|result| result.eer);
     let low = match eers.clone().fold(1.0, f64::min) {
         ..0.001 => 0.001,
@@ -27,17 +34,22 @@ pub(super) fn panels(report: &Report, sets: &[&[System]]) -> Vec<Panel> {
     let mut panels = Vec::new();
     for best in report.best() {
         for set in sets {
-            panels.extend(panel(set, best.enrol_sides, &axes));
+            panels.extend(panel(set, best.enrol_sides, attacker, &axes));
         }
     }
     panels
 }
 
-fn panel(systems: &[System], size: Option<usize>, axes: &[Axis; 2]) -> Option<Panel> {
+fn panel(
+    systems: &[System],
+    size: Option<usize>,
+    attacker: Option<Attacker>,
+    axes: &[Axis; 2],
+) -> Option<Panel> {
     let mut shown = Vec::new();
     for system in systems {
         for evaluation in &system.evaluations {
-            if evaluation.metrics.enrol_sides == size {
+            if evaluation.metrics.enrol_sides == size && evaluation.metrics.attacker == attacker {
                 shown.push((system, evaluation));
             }
         }
@@ -55,9 +67,11 @@ fn panel(systems: &[System], size: Option<usize>, axes: &[Axis; 2]) -> Option<Pa
         chart.dot([deviate(eer); 2], system.pen);
         chart.key(system.pen, system.name, &format!("EER {}%", percent(eer)));
     }
-    let title = size.map_or("Detection error trade-off".to_owned(), |count| {
-        format!("Enrolled on {}", counted(count, "side"))
-    });
+    let title = match (attacker, size) {
+        (Some(attacker), _) => label(&format!("The {} attacker", attacker.name()), size),
+        (None, Some(count)) => format!("Enrolled on {}", counted(count, "side")),
+        (None, None) => "Detection error trade-off".to_owned(),
+    };
     Some(chart.finish("DET curves", &title))
 }
 

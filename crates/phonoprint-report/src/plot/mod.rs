@@ -8,12 +8,15 @@ mod det;
 mod distribution;
 mod eer_lines;
 mod enrolment;
+mod identification;
 mod panel;
 mod pen;
 pub(crate) mod ratios;
 mod sweep;
 
 pub(crate) use panel::{Panel, sheet};
+
+use phonoprint_corpus::Attacker;
 
 use crate::text::distinct;
 use crate::{Report, ResultMetrics};
@@ -39,21 +42,7 @@ pub(crate) struct ResultPanels<'a> {
 
 impl<'a> Figures<'a> {
     pub(crate) fn new(report: &'a Report) -> Self {
-        let drawn = report
-            .evaluations
-            .iter()
-            .filter(|each| report.has_curve(each));
-        let names = distinct(drawn.map(|each| each.metrics.system.as_str()));
-        let mut systems = Vec::new();
-        for (name, pen) in names.into_iter().zip(SYSTEM_PENS.into_iter().cycle()) {
-            let mut evaluations: Vec<_> = report.evaluations.iter().collect();
-            evaluations.retain(|each| each.metrics.system == name);
-            systems.push(System {
-                name,
-                pen,
-                evaluations,
-            });
-        }
+        let systems = systems(report);
         // Systems that share a panel never share a pen.
         let sets: Vec<_> = even_chunks(&systems, SYSTEM_PENS.len()).collect();
         let per_result = report.evaluations.iter().map(|evaluation| ResultPanels {
@@ -63,11 +52,51 @@ impl<'a> Figures<'a> {
             tippett: distribution::tippett(evaluation),
         });
         Self {
-            det: det::panels(report, &sets),
+            det: det::panels(report, &sets, None),
             enrolment: enrolment::panels(report, &sets),
             sweeps: sweep::panels(report),
             cllr: cllr::panels(report),
             per_result: per_result.collect(),
         }
     }
+}
+
+/// The panels of a privacy audit.
+pub(crate) struct AuditFigures {
+    pub(crate) det: Vec<Panel>,
+    pub(crate) identification: Vec<Panel>,
+}
+
+impl AuditFigures {
+    /// Identification is shown for the attacker and the enrolment size of the `strongest` result.
+    pub(crate) fn new(report: &Report, strongest: &ResultMetrics) -> Self {
+        let systems = systems(report);
+        let sets: Vec<_> = even_chunks(&systems, SYSTEM_PENS.len()).collect();
+        let det = |attacker| det::panels(report, &sets, Some(attacker));
+        let identification = |set: &&[System]| identification::panels(set, strongest);
+        Self {
+            det: Attacker::ALL.into_iter().flat_map(det).collect(),
+            identification: sets.iter().flat_map(identification).collect(),
+        }
+    }
+}
+
+/// Those that get curves.
+fn systems(report: &Report) -> Vec<System<'_>> {
+    let drawn = report
+        .evaluations
+        .iter()
+        .filter(|each| report.has_curve(each));
+    let names = distinct(drawn.map(|each| each.metrics.system.as_str()));
+    let mut systems = Vec::new();
+    for (name, pen) in names.into_iter().zip(SYSTEM_PENS.into_iter().cycle()) {
+        let mut evaluations: Vec<_> = report.evaluations.iter().collect();
+        evaluations.retain(|each| each.metrics.system == name);
+        systems.push(System {
+            name,
+            pen,
+            evaluations,
+        });
+    }
+    systems
 }

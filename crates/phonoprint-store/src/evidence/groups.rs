@@ -7,7 +7,7 @@ use phonoprint_extract::{Form, Result, Side};
 use phonoprint_report::{Feature, FeatureGroup, GroupedEvidence};
 use phonoprint_systems::Term;
 
-use super::lexicon::{Lexicon, PAUSES, untagged};
+use super::lexicon::{Lexicon, PAUSES};
 use super::values::Values;
 use crate::Store;
 use crate::format::{Aspect, Population, Spreads, Subject};
@@ -138,11 +138,12 @@ impl Store {
 fn shares(lexicon: &Lexicon, terms: &[Term]) -> BTreeMap<Subject, Share> {
     let mut shares: BTreeMap<Subject, Share> = BTreeMap::new();
     for term in terms {
-        let (view, is_sound) = (&term.view, term.view.form == Form::Traits);
+        let view = &term.view;
         let subject = |token: &String| {
-            let (label, class) = untagged(token, view);
+            let (label, class) = view.untagged(token);
             let aspect = match class {
-                _ if is_sound => Aspect::Sound,
+                _ if view.form == Form::Traits => Aspect::Sound,
+                _ if view.form == Form::Tokens => Aspect::Duration,
                 Some(_) if lexicon.class(&view.stream, label) != PAUSES => Aspect::Duration,
                 _ => Aspect::Rate,
             };
@@ -162,7 +163,8 @@ fn shares(lexicon: &Lexicon, terms: &[Term]) -> BTreeMap<Subject, Share> {
             });
         }
         let each = term.contribution / subjects.len() as f64;
-        let is_scarce = !is_sound && term.test < SCARCE * term.background;
+        let is_scarce =
+            matches!(view.form, Form::Counts(_)) && term.test < SCARCE * term.background;
         for subject in subjects {
             shares
                 .entry(subject)

@@ -49,11 +49,16 @@ impl Lexicon {
                     screen
                         .tokens
                         .iter()
-                        .map(|token| untagged(token, &screen.view).0.to_owned()),
+                        .map(|token| screen.view.untagged(token).0.to_owned()),
                 );
             }
             for view in own_views().filter(|view| view.form == Form::Traits) {
                 labels.extend(example.traits(view)?.phones.iter().cloned());
+            }
+            for view in own_views().filter(|view| view.form == Form::Tokens) {
+                let spoken = example.tokens(view)?;
+                let tokens = spoken.iter().flat_map(|utterance| &utterance.tokens);
+                labels.extend(tokens.map(|token| token.label.to_string()));
             }
             let names = name_phones(&Vec::from_iter(labels.iter().map(String::as_str)));
             all.insert(
@@ -94,23 +99,5 @@ impl Lexicon {
 
     pub(super) fn has_words(&self, stream: &str) -> bool {
         matches!(self.streams[stream], Tokens::Words(_))
-    }
-}
-
-/// The edges between a view's classes of duration, in seconds.
-pub(super) fn edges(view: &View) -> &[f64] {
-    match &view.form {
-        Form::Counts(counting) => &counting.durations,
-        _ => &[],
-    }
-}
-
-/// A token's label, and its class of duration if it has a tag: `AH:1` is `AH` and 1.
-pub(crate) fn untagged<'t>(token: &'t str, view: &View) -> (&'t str, Option<usize>) {
-    let edges = edges(view);
-    let tagged = token.rsplit_once(':').filter(|_| !edges.is_empty());
-    match tagged.and_then(|(label, tag)| Some((label, tag.parse::<usize>().ok()?))) {
-        Some((label, class)) if class <= edges.len() => (label, Some(class)),
-        _ => (token, None),
     }
 }

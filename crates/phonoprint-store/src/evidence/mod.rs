@@ -7,5 +7,5 @@ mod population;
 mod values;
 
 pub(crate) use groups::Sides;
-pub(crate) use lexicon::{Lexicon, untagged};
+pub(crate) use lexicon::Lexicon;
 pub(crate) use places::add_places;

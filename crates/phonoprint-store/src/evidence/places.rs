@@ -33,7 +33,8 @@ pub(crate) fn add_places(
     }
     for (stream, features) in &mut by_stream {
         let mut views = needs.views().filter(|view| view.stream == *stream);
-        let Some(view) = views.find(|view| matches!(view.form, Form::Counts(_) | Form::Traits))
+        let Some(view) =
+            views.find(|view| matches!(view.form, Form::Counts(_) | Form::Traits | Form::Tokens))
         else {
             continue;
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use phonoprint_extract::{Form, Result, Side, View};
 
-use super::lexicon::{Lexicon, edges, untagged};
+use super::lexicon::Lexicon;
 use crate::format::{Aspect, Subject};
 
 /// The shortest class of duration is taken to lie at this share of its edge, and the longest at this
@@ -39,6 +39,7 @@ impl Values {
                 match view.form {
                     Form::Counts(_) => values.add_counts(lexicon, view, side)?,
                     Form::Traits => values.add_traits(lexicon, view, side)?,
+                    Form::Tokens => values.add_durations(lexicon, view, side)?,
                     Form::Signal | Form::Style => {
                         for plain in view.plain_values(&*side.measures(view)?) {
                             values.add(Subject::of_condition(view, plain.name), plain.value, 1.0);
@@ -80,12 +81,12 @@ impl Values {
             .iter()
             .filter(|other| other.stream == view.stream && matches!(other.form, Form::Counts(_)));
         let gives_rates = alike.clone().next() == Some(view);
-        let gives_durations = alike.max_by_key(|other| edges(other).len()) == Some(view);
+        let gives_durations = alike.max_by_key(|other| other.duration_edges().len()) == Some(view);
         if !gives_rates && !gives_durations {
             return Ok(());
         }
         for (token, count) in side.features(view)?.token_counts() {
-            let (label, class) = untagged(&token, view);
+            let (label, class) = view.untagged(&token);
             if gives_rates {
                 *self.tokens.entry(view.stream.clone()).or_default() += count;
                 self.add_to_class_too(
@@ -96,7 +97,11 @@ impl Values {
             }
             if let Some(class) = class.filter(|_| gives_durations) {
                 let subject = Subject::of_label(lexicon, view, Aspect::Duration, label);
-                self.add_to_class_too(subject, count * milliseconds(edges(view), class), count);
+                self.add_to_class_too(
+                    subject,
+                    count * milliseconds(view.duration_edges(), class),
+                    count,
+                );
             }
         }
         Ok(())
@@ -111,6 +116,20 @@ impl Values {
                 let subject =
                     Subject::of_label(lexicon, view, Aspect::Sound, &traits.phones[state / states]);
                 self.add_to_class_too(subject, tilt.into(), frames.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn add_durations(&mut self, lexicon: &Lexicon, view: &View, side: &Side) -> Result<()> {
+        for token in side
+            .tokens(view)?
+            .iter()
+            .flat_map(|utterance| &utterance.tokens)
+        {
+            if let Some(span) = token.span() {
+                let subject = Subject::of_label(lexicon, view, Aspect::Duration, &token.label);
+                self.add_to_class_too(subject, 1000.0 * (span.end - span.start), 1.0);
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use phonoprint_config::{SourceSpec, StreamSpec};
-use phonoprint_corpus::{Argument, read_scores};
+use phonoprint_corpus::{Argument, Attacker, read_scores};
 use phonoprint_extract::{self as extract, ErrorKind, Memo, Needs, Side};
 
 use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
@@ -20,6 +20,12 @@ type ScoreTable = HashMap<String, HashMap<String, f64>>;
 pub struct OutsideScores {
     stream: StreamSpec,
     files: Memo<PathBuf, Arc<ScoreTable>>,
+}
+
+/// The scores of a system that has, or has not, been trained on anonymised speech.
+struct Trained {
+    scores: Arc<OutsideScores>,
+    is_informed: bool,
 }
 
 /// The name under which a model is exported. The jackknife names models of every size after their
@@ -41,9 +47,33 @@ impl OutsideScores {
         }
     }
 
-    fn look_up(&self, trials: &Trials, model: &Model) -> extract::Result<Vec<f64>> {
-        let StreamSpec { root, pattern, .. } = &self.stream;
-        let path = root.join(pattern.replace(SIZE, &model.enrolment.len().to_string()));
+    /// The stream's name.
+    pub fn stream(&self) -> &str {
+        &self.stream.name
+    }
+
+    /// The scores of a system that was fitted on `background`.
+    pub fn with_background(self: &Arc<Self>, background: &[Side]) -> Arc<dyn System> {
+        Arc::new(Trained {
+            scores: self.clone(),
+            is_informed: background.first().is_some_and(Side::is_anonymised),
+        })
+    }
+
+    fn look_up(
+        &self,
+        trials: &Trials,
+        model: &Model,
+        attacker: Option<Attacker>,
+    ) -> extract::Result<Vec<f64>> {
+        let pattern = match (attacker, &self.stream.anonymised) {
+            (Some(attacker), Some(pattern)) => {
+                pattern.replace(Attacker::PLACEHOLDER, attacker.name())
+            }
+            _ => self.stream.pattern.clone(),
+        };
+        let size = model.enrolment.len().to_string();
+        let path = self.stream.root.join(pattern.replace(SIZE, &size));
         let table = self.files.get(path.clone(), || self.read(&path))?;
         let exported = exported_name(trials, model);
         // In a file of one size, the plain name is clear too.
@@ -82,14 +112,33 @@ impl Recipe for Arc<OutsideScores> {
         Needs::default()
     }
 
-    fn fit(&self, _: &[Side], _: &Context) -> Result<Arc<dyn System>> {
-        Ok(self.clone())
+    fn fit(&self, background: &[Side], _: &Context) -> Result<Arc<dyn System>> {
+        Ok(self.with_background(background))
     }
 }
 
-impl System for OutsideScores {
+impl Trained {
+    /// Whose trials these are. They are no attacker's if the tests are original.
+    fn attacker(&self, trials: &Trials, model: &Model) -> Option<Attacker> {
+        if !trials.tests(model).any(Side::is_anonymised) {
+            None
+        } else if !trials.first_side(model).is_anonymised() {
+            Some(Attacker::Ignorant)
+        } else if self.is_informed {
+            Some(Attacker::SemiInformed)
+        } else {
+            Some(Attacker::LazyInformed)
+        }
+    }
+}
+
+impl System for Trained {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let look_up = |model| Ok(self.look_up(trials, model)?);
+        let look_up = |model| {
+            Ok(self
+                .scores
+                .look_up(trials, model, self.attacker(trials, model))?)
+        };
         trials.models.iter().map(look_up).collect()
     }
 
@@ -98,6 +147,6 @@ impl System for OutsideScores {
     }
 
     fn store(&self) -> Result<stored::System> {
-        Err(Error::OutsideScores(self.stream.name.clone()))
+        Err(Error::OutsideScores(self.scores.stream().into()))
     }
 }

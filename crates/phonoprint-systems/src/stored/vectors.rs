@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use acoustic_models::{Cepstral, Mllr, Prosody, Traits};
+use acoustic_models::{Cepstral, Durations, Mllr, Prosody, Traits};
 use feature_norm::{Chain, Emphasis, Scaling};
 use ngram_counts::Vocabulary;
 use phonoprint_extract::View;
@@ -44,4 +44,5 @@ pub enum Fitted {
     Mllr(Arc<Mllr>),
     Prosody(Arc<Prosody>),
     Traits(Arc<Traits>),
+    Durations(Arc<Durations>),
 }

@@ -1,5 +1,6 @@
 //! From sides to vectors: one or more scaled parts, side by side, then a chain of transforms.
 
+mod durations;
 pub(crate) mod export;
 mod matrices;
 pub(crate) mod ngrams;

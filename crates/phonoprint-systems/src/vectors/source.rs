@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use acoustic_models::{Cepstral, CepstralSettings, Mllr, Prosody, Traits};
+use acoustic_models::{Cepstral, CepstralSettings, Durations, Mllr, Prosody, Traits};
 use feature_norm::Matrix;
 use ngram_counts::{Row, Vocabulary};
 use phonoprint_config::{FeatureSpec, PartSpec};
@@ -10,7 +10,7 @@ use phonoprint_extract::{Form, Needs, Side, View};
 use rayon::prelude::*;
 
 use super::matrices::Stack;
-use super::{ngrams, traits};
+use super::{durations, ngrams, traits};
 use crate::stored::{Fitted, Source};
 use crate::{Context, Error, Result, Term, Trials};
 
@@ -21,6 +21,7 @@ fn view(spec: &PartSpec) -> View {
         FeatureSpec::Supervector(_) | FeatureSpec::Mllr(_) => Form::Frames,
         FeatureSpec::Prosody(_) => Form::Syllables,
         FeatureSpec::Traits { .. } => Form::Traits,
+        FeatureSpec::Durations => Form::Tokens,
     };
     View::new(&spec.stream, form)
 }
@@ -48,6 +49,12 @@ pub(super) fn fit(spec: &PartSpec, background: &[Side], context: &Context) -> Re
         &FeatureSpec::Traits { relevance } => {
             let sides = background.iter().map(|side| Ok(side.traits(&view)?));
             Fitted::Traits(context.once(key, background, || Traits::fit(relevance, sides))?)
+        }
+        FeatureSpec::Durations => {
+            let sides = background
+                .iter()
+                .map(|side| durations::of_side(side, &view));
+            Fitted::Durations(context.once(key, background, || Durations::fit(sides))?)
         }
         FeatureSpec::Prosody(settings) => {
             let syllables = background.iter().map(|side| Ok(side.syllables(&view)?));
@@ -96,6 +103,7 @@ impl Source {
             Fitted::Mllr(model) => model.dimension(),
             Fitted::Prosody(model) => model.dimension(),
             Fitted::Traits(model) => model.dimension(),
+            Fitted::Durations(model) => model.dimension(),
         }
     }
 
@@ -114,6 +122,7 @@ impl Source {
         Ok(Some(match &self.fitted {
             Fitted::Ngrams(known) => ngrams::terms(&self.view, known, trial, contributions)?,
             Fitted::Traits(model) => traits::terms(&self.view, model, trial, contributions)?,
+            Fitted::Durations(model) => durations::terms(&self.view, model, trial, contributions)?,
             _ => return Ok(None),
         }))
     }
@@ -127,6 +136,7 @@ impl Source {
             Fitted::Mllr(model) => model.vector(&*side.frames(view)?)?,
             Fitted::Prosody(model) => model.vector(&*side.syllables(view)?)?,
             Fitted::Traits(model) => model.vector(&*side.traits(view)?)?,
+            Fitted::Durations(model) => model.vector(&durations::of_side(side, view)?)?,
         };
         let (columns, values) = (0..).zip(dense).filter(|&(_, value)| value != 0.0).unzip();
         Ok(Row::new(self.columns(), columns, values))

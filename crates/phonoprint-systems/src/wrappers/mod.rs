@@ -8,6 +8,7 @@ mod cohort_cosine;
 mod cohort_lines;
 pub(crate) mod conditions;
 mod correction;
+pub(crate) mod cross_validation;
 mod crossed_trials;
 pub(crate) mod fusion;
 mod relearning;

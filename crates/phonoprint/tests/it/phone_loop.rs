@@ -39,7 +39,8 @@ fn a_score_of_traits_is_split_by_phone() {
     let scratch = recordings();
     scratch.run("init data");
     scratch.shell("cp -r /usr/share/pocketsphinx/model/en-us/en-us data/own");
-    let train = "train data/experiment.toml --set streams.traits.model=own --out store";
+    let train =
+        "train data/experiment.toml --system traits --set streams.traits.model=own --out store";
     assert!(scratch.run(train).contains("traits"));
     scratch.shell("rm -r data/own");
     scratch.run("enrol store new new/0.wav");

@@ -12,6 +12,7 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
         Argument::ExportedTrials => return Some("`phonoprint export --trials` lists them"),
         Argument::Stream => return Some("give each file as STREAM=FILE"),
         Argument::AllowedCommand => "--allow-command TOKEN, or set PHONOPRINT_ALLOW_COMMAND",
+        Argument::Anonymised => "--anonymised DIR",
         Argument::Cache => "--cache DIR or --no-cache",
         Argument::Channel if command.get_name() == "compare" => {
             "--channel CHANNEL; it holds for the known files too, unless --known-channel is given"

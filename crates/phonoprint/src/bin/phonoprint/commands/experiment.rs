@@ -1,10 +1,10 @@
-//! `check` and `run`.
+//! `check`, `run` and `privacy`.
 
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Result;
 use clap::Args;
-use phonoprint_experiment::{Experiment, Shard, SlurmJob};
+use phonoprint_experiment::{Experiment, Outcome, Shard, SlurmJob};
 use phonoprint_report::printable;
 
 use crate::options::{CacheArgs, ConfigArgs};
@@ -91,19 +91,53 @@ impl Run {
             let sides = experiment.extract_shard(shard, &workspace)?;
             return print(format!("{sides} sides are in the cache\n"));
         }
-        experiment.check_output(&out)?;
-        let outcome = experiment.run(&workspace)?;
-        outcome.write(&out)?;
-        self.cache.trim();
-        tracing::info!("results are in {}", out.display());
-        if outcome.results().next().is_some() {
-            print(outcome.table())?;
-        }
-        for note in outcome.notes() {
-            print(printable(note) + "\n")?;
-        }
-        Ok(())
+        experiment.check_output(&out, false)?;
+        publish(&experiment.run(&workspace)?, &out, &self.cache)
     }
+}
+
+/// Audit anonymised speech: how much identity is left, in what, and for whom
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  phonoprint init recordings --anonymised anonymised --out audit
+  phonoprint privacy audit/experiment.toml")]
+pub struct Privacy {
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// The results' folder [default: results/ and the config's name, with -privacy]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Privacy {
+    pub fn run(self) -> Result<()> {
+        let config = self.config.read()?;
+        let experiment = Experiment::new(&config)?;
+        let usual = Path::new("results").join(format!("{}-privacy", config.name));
+        let out = self.out.unwrap_or(usual);
+        experiment.check_output(&out, true)?;
+        publish(
+            &experiment.audit(&self.cache.workspace()?)?,
+            &out,
+            &self.cache,
+        )
+    }
+}
+
+fn publish(outcome: &Outcome, out: &Path, cache: &CacheArgs) -> Result<()> {
+    outcome.write(out)?;
+    cache.trim();
+    tracing::info!("results are in {}", out.display());
+    if outcome.results().next().is_some() {
+        print(outcome.table())?;
+    }
+    for note in outcome.notes() {
+        print(printable(note) + "\n")?;
+    }
+    Ok(())
 }
 
 impl SlurmArgs {

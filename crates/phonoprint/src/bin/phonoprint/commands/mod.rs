@@ -16,6 +16,7 @@ pub enum Command {
     Init(setup::Init),
     Check(experiment::Check),
     Run(experiment::Run),
+    Privacy(experiment::Privacy),
     Export(export::Export),
     Train(store::Train),
     #[command(alias = "enroll")]
@@ -43,6 +44,7 @@ impl Command {
             Self::Init(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Run(command) => command.run(),
+            Self::Privacy(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Enrol(command) => command.run(),

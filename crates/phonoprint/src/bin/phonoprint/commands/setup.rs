@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use phonoprint_experiment::Corpus;
 use phonoprint_extract::CacheKind;
 
 use crate::options::CacheFolder;
@@ -16,11 +17,15 @@ use crate::terminal::{print, print_json, print_with};
 Examples:
   phonoprint init recordings        with recordings/alice/monday.wav and so on
   phonoprint init recordings --session-per-file
-  phonoprint init data/train data/enroll data/test --out my-experiment")]
+  phonoprint init data/train data/enroll data/test --out my-experiment
+  phonoprint init recordings --anonymised anonymised --out audit")]
 pub struct Init {
     /// A folder with a subfolder for each speaker, or one Kaldi data directory or more
     #[arg(value_name = "DIR", required = true)]
     data: Vec<PathBuf>,
+    /// The same recordings after anonymisation, as folders or Kaldi data directories, for `privacy`
+    #[arg(long, value_name = "DIR", num_args = 1.., alias = "anonymized")]
+    anonymised: Vec<PathBuf>,
     /// Where to write manifest.tsv and experiment.toml [default: the first DIR]
     #[arg(long)]
     out: Option<PathBuf>,
@@ -31,8 +36,13 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Result<()> {
-        let out = self.out.as_ref().unwrap_or(&self.data[0]);
-        let made = phonoprint_experiment::init(&self.data, out, self.session_per_file)?;
+        let out = self.out.unwrap_or(self.data[0].clone());
+        let corpus = Corpus {
+            data: self.data,
+            anonymised: self.anonymised,
+            is_session_per_file: self.session_per_file,
+        };
+        let made = phonoprint_experiment::init(&corpus, &out)?;
         for note in &made.notes {
             tracing::warn!("{note}");
         }

@@ -1,0 +1,98 @@
+//! The systems of a privacy audit that names none: one for each kind of evidence, and their fusion.
+
+use phonoprint_tokenizers::Settings;
+use toml::{Table, Value, toml};
+
+use crate::stream::{Content, StreamSpec};
+
+/// What a stream of recordings passes on to those that are made of the same files.
+const SHARED_KEYS: [&str; 7] = [
+    "audio",
+    "anonymised",
+    "channel",
+    "missing",
+    "model",
+    "max_seconds",
+    "remove_noise",
+];
+
+/// The tables to add to a config.
+#[derive(Default)]
+pub(crate) struct AuditTables {
+    pub streams: Table,
+    pub systems: Table,
+}
+
+/// For `streams` in the order written. There are no tables unless one has anonymised files.
+pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
+    let mut tables = AuditTables::default();
+    if streams.iter().all(|stream| stream.anonymised.is_none()) {
+        return tables;
+    }
+    let mut taken = Vec::from_iter(streams.iter().map(|stream| stream.name.to_lowercase()));
+    let mut free_name = |kind: &str, stream: &str| {
+        let mut name = kind.to_owned();
+        while taken.contains(&name.to_lowercase()) {
+            name = format!("{stream}-{name}");
+        }
+        taken.push(name.to_lowercase());
+        name
+    };
+    for stream in streams {
+        let own = stream.name.as_str();
+        tables
+            .systems
+            .insert(own.into(), toml! { stream = own }.into());
+        if has_timed_phones(stream) {
+            let system = toml! {
+                stream = own
+                recipe = "durations"
+            };
+            tables
+                .systems
+                .insert(free_name("durations", own), system.into());
+        }
+        for features in ["traits", "prosody"] {
+            let mut keys = stream.filled.clone();
+            keys.retain(|key, _| SHARED_KEYS.contains(&key));
+            keys.insert("features".into(), features.into());
+            let is_written = |other: &StreamSpec| {
+                other.pattern == stream.pattern
+                    && other.filled.get("features") == keys.get("features")
+            };
+            let is_looped = matches!(stream.recogniser(), Some(Settings::PhoneLoop(_)));
+            let is_added = tables
+                .streams
+                .values()
+                .any(|other| other.as_table() == Some(&keys));
+            if is_looped
+                && stream.content().has_tokens()
+                && !is_added
+                && !streams.iter().any(is_written)
+            {
+                let name = free_name(features, own);
+                let system = toml! { stream = (name.as_str()) };
+                tables.systems.insert(name.clone(), system.into());
+                tables.streams.insert(name, keys.into());
+            }
+        }
+    }
+    if tables.systems.len() > 1 {
+        let parts = Value::from(Vec::from_iter(tables.systems.keys().cloned()));
+        let fusion = toml! { fuse = parts };
+        tables
+            .systems
+            .insert(free_name("fusion", "all"), fusion.into());
+    }
+    tables
+}
+
+/// Plain text and label files may well lack times, and a CTC model's spikes have no length.
+fn has_timed_phones(stream: &StreamSpec) -> bool {
+    let is_timed = match stream.content() {
+        Content::Likelihoods | Content::Lattices => true,
+        Content::Strings => ["audio", "ctm", "textgrid"].contains(&stream.files_key.as_str()),
+        _ => false,
+    };
+    is_timed && !stream.tokens.has_words && stream.tokens.rules.duration_bins.is_empty()
+}

@@ -1,0 +1,114 @@
+//! Vectors as the rows of a table, such as CSV.
+
+use std::collections::HashSet;
+
+use super::dense::{DenseRows, LABEL_HEADINGS, NAME_HEADINGS};
+use super::rows::Vectors;
+use super::text::parse_value;
+use crate::error::{Place, quote};
+use crate::input::Input;
+use crate::number::parse_number;
+use crate::table::{Cells, Table};
+use crate::{Error, Result};
+
+/// What each column of a table holds.
+struct Columns {
+    name: Option<usize>,
+    values: Vec<usize>,
+    width: usize,
+}
+
+pub(super) fn read(input: Input<'_>) -> Result<Vectors> {
+    let mut table = Table::new(input, is_header)?;
+    let sample = table.sample();
+    let columns = match &table.header {
+        Some(headings) => Columns::under(headings, &sample),
+        None => Columns::without_header(&sample)?,
+    };
+    let (mut rows, mut row) = (DenseRows::default(), Cells::default());
+    while table.next_row(&mut row)? {
+        if !table.fits(&row, columns.width) {
+            return Err(row.wrong_width(columns.width));
+        }
+        let name = columns.name.map(|column| row.required(column, "name"));
+        let value = |&column: &usize| parse_value(row.required(column, "value")?);
+        let values: Result<Vec<f32>> = columns.values.iter().map(value).collect();
+        let added = rows.push(name.transpose()?, &values.at_line(row.line)?);
+        added.at_line(row.line)?;
+    }
+    rows.finish()
+}
+
+/// Headings are words, or the numbers from 0 that pandas gives columns without names. They come
+/// without their punctuation, so a number such as `1.5e-3` is one that starts with a digit.
+fn is_header(headings: &[String]) -> bool {
+    let is_numbered = |heading: &&String| heading.starts_with(|c: char| c.is_ascii_digit());
+    let is_value = |heading: &String| ["nan", "inf"].contains(&heading.as_str());
+    let numbered = Vec::from_iter(headings.iter().filter(is_numbered));
+    let counts_from = |first: usize| {
+        (first..)
+            .zip(&numbered)
+            .all(|(at, own)| **own == at.to_string())
+    };
+    let has_name = headings
+        .iter()
+        .any(|own| own.is_empty() || NAME_HEADINGS.contains(&&**own));
+    headings.len() >= 2
+        && !headings.iter().any(is_value)
+        && (numbered.is_empty()
+            || has_name && (counts_from(0) || counts_from(1))
+            || counts_from(0) && numbered.len() == headings.len())
+}
+
+impl Columns {
+    fn under(headings: &[String], sample: &[Cells]) -> Self {
+        let find = |name: &str| headings.iter().position(|heading| heading == name);
+        let is_known = |column: usize| {
+            let heading = headings[column].as_str();
+            // pandas writes its index without a heading, and reads that back as `Unnamed: 0`.
+            heading.is_empty()
+                || heading.starts_with("unnamed")
+                || NAME_HEADINGS.contains(&heading)
+                || LABEL_HEADINGS.contains(&heading)
+        };
+        let is_first_a_name = is_known(0) || has_words_first(sample) || has_ids_first(sample);
+        let name = NAME_HEADINGS.into_iter().find_map(find);
+        let name = name.or(is_first_a_name.then_some(0));
+        let is_value = |&column: &usize| Some(column) != name && !is_known(column);
+        Self {
+            name,
+            values: (0..headings.len()).filter(is_value).collect(),
+            width: headings.len(),
+        }
+    }
+
+    fn without_header(sample: &[Cells]) -> Result<Self> {
+        if let [only] = sample
+            && has_ids_first(sample)
+        {
+            let cause = format!("{} may be a name or a value", quote(only.get(0)));
+            let remedy = "add a header, with `side` or `utt` above the names";
+            return Err(Error::new(cause, remedy).at_line(only.line));
+        }
+        let width = sample.first().map_or(0, Cells::len);
+        let name = (has_words_first(sample) || has_ids_first(sample)).then_some(0);
+        Ok(Self {
+            name,
+            values: (usize::from(name.is_some())..width).collect(),
+            width,
+        })
+    }
+}
+
+fn has_words_first(sample: &[Cells]) -> bool {
+    sample.iter().any(|row| parse_number(row.get(0)).is_none())
+}
+
+/// Whether the first column holds whole numbers that all differ, as names do and measurements do not.
+fn has_ids_first(sample: &[Cells]) -> bool {
+    let mut seen = HashSet::new();
+    let is_id = |cell: &str| cell.bytes().all(|byte| byte.is_ascii_digit());
+    sample
+        .iter()
+        .all(|row| is_id(row.get(0)) && seen.insert(row.get(0)))
+}

@@ -1,0 +1,106 @@
+//! The headline of an audit, and the columns of its tables.
+
+use phonoprint_corpus::Attacker;
+
+use super::content::{Audit, Exposure, Giveaway};
+use crate::ResultMetrics;
+use crate::grid::Grid;
+use crate::metrics::label;
+use crate::tables::{INTERVAL, eer_range, sides, worst_case};
+use crate::text::{fixed, percent};
+
+pub(super) fn headline(audit: &Audit, strongest: &ResultMetrics) -> String {
+    let mut text = format!(
+        "The strongest attack is {} ({}). Its equal error rate is {}%",
+        strongest.attacker.map_or("", Attacker::name),
+        label(&strongest.system, strongest.enrol_sides),
+        percent(strongest.eer)
+    );
+    if let Some(interval) = strongest.eer_interval() {
+        text += &format!(
+            " (95% interval {} to {})",
+            percent(interval.low),
+            percent(interval.high)
+        );
+    }
+    text += ", where 50% would be chance";
+    let original = audit
+        .original
+        .results()
+        .filter(|own| own.enrol_sides == strongest.enrol_sides);
+    if let Some(eer) = original.map(|own| own.eer).reduce(f64::min) {
+        text += &format!(" and the best on the original speech is {}%", percent(eer));
+    }
+    if let Some(top) = strongest.in_largest_crowd(1.0) {
+        let rate = whole_percent(top.top1);
+        text += &format!(
+            ". It picks the right one of {} speakers {rate} of the time",
+            top.crowd
+        );
+    }
+    text + "."
+}
+
+/// A row for each result on the `original` speech, with every attacker's EER beside it.
+pub(super) fn error_rates<'a, 'r>(
+    audit: &Audit,
+    original: &'a [&'r ResultMetrics],
+) -> Grid<'a, &'r ResultMetrics> {
+    let eer = |row: &ResultMetrics, attacker| {
+        let is_it = |own: &&ResultMetrics| {
+            own.attacker == Some(attacker)
+                && own.system == row.system
+                && own.enrol_sides == row.enrol_sides
+        };
+        audit
+            .attacks
+            .results()
+            .find(is_it)
+            .map(|own| percent(own.eer))
+    };
+    Grid::new(original)
+        .words("EER %", |r| r.system.clone())
+        .numbers("Sides", |r| sides(r.enrol_sides))
+        .numbers("Original", |r| percent(r.eer))
+        .numbers("Ignorant", |r| eer(r, Attacker::Ignorant))
+        .numbers("Lazy-informed", |r| eer(r, Attacker::LazyInformed))
+        .numbers("Semi-informed", |r| eer(r, Attacker::SemiInformed))
+}
+
+pub(super) fn disclosure<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r ResultMetrics> {
+    let top1 = |result: &ResultMetrics| {
+        let top = result.in_largest_crowd(1.0)?;
+        Some(format!("{} of {}", whole_percent(top.top1), top.crowd))
+    };
+    Grid::new(rows)
+        .words("System", |r| r.system.clone())
+        .words("Attacker", |r| r.attacker.map(|own| own.name().to_owned()))
+        .numbers("Sides", |r| sides(r.enrol_sides))
+        .numbers("EER %", |r| percent(r.eer))
+        .numbers(INTERVAL, |r| eer_range(r.intervals))
+        .numbers("Linkability", |r| r.linkability.map(|own| fixed(own, 2)))
+        .numbers("ZEBRA bits", |r| fixed(r.zebra.expected, 3))
+        .numbers("Worst case", |r| worst_case(r))
+        .numbers("Top-1", |r| top1(r))
+}
+
+pub(super) fn speakers(rows: &[Exposure]) -> Grid<'_, Exposure> {
+    Grid::new(rows)
+        .words("Most exposed", |own| own.speaker.clone())
+        .numbers("Trials", |own| own.trials.to_string())
+        .numbers("Top-1", |own| whole_percent(own.top1))
+        .words("Most by", |own| own.evidence.first().map(in_words))
+}
+
+/// As in `traits 100%: sound of N, sound of IY`.
+pub(super) fn in_words(giveaway: &Giveaway) -> String {
+    let mut text = format!("{} {}", giveaway.system, whole_percent(giveaway.top1));
+    if !giveaway.features.is_empty() {
+        text += &format!(": {}", giveaway.features.join(", "));
+    }
+    text
+}
+
+pub(super) fn whole_percent(rate: f64) -> String {
+    format!("{:.0}%", 100.0 * rate)
+}
