@@ -17,7 +17,7 @@ done
 for listing in $(grep -sl /registry/src/- "$CARGO_TARGET_DIR"/debug/deps/*.d | sed 's/.*-//'); do
     rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/*-"${listing%.d}"
 done
-cargo package --workspace --allow-dirty --quiet
+cargo package --workspace --exclude phonoprint-python --allow-dirty --quiet
 
 cd "$dir"
 # Unoptimised, like the builds that packaging has just made.

@@ -52,6 +52,15 @@ pub(crate) struct ConditionKeys {
 }
 
 impl ConditionSpec {
+    /// The condition that imitates the recording at `path`, and is named after it.
+    pub fn like(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Self {
+            name: format!("like {name}"),
+            source: ConditionSource::Like(path.into()),
+        }
+    }
+
     pub(crate) fn read(
         name: &str,
         section: &mut Section,

@@ -119,11 +119,15 @@ impl Error {
 
 impl From<phonoprint_corpus::Error> for Error {
     fn from(error: phonoprint_corpus::Error) -> Self {
+        let kind = match error.io_kind() {
+            Some(std::io::ErrorKind::NotFound) => ErrorKind::Missing,
+            _ => ErrorKind::BadFile,
+        };
         Self {
             path: error.path().map(PathBuf::from),
             line: error.line(),
             argument: error.argument(),
-            ..Self::new(ErrorKind::BadFile, error)
+            ..Self::new(kind, error)
         }
     }
 }

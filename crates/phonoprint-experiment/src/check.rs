@@ -15,7 +15,7 @@ const MAX_TRIALS: u64 = 400_000_000;
 const MAX_TARGETS: u64 = 100_000_000;
 
 /// What a check found, when nothing was wrong.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Checked {
     /// The number of sides that take part.

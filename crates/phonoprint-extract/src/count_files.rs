@@ -6,6 +6,7 @@ use htk_lattice::{NULL_WORD, ReadOptions, Weights, is_sentence_marker};
 use ngram_counts::{Counter, Counts};
 use phonoprint_config::{SourceSpec, TokenSpec, TranscriptSpec};
 use phonoprint_corpus::{DataFile, TranscriptFormat, TranscriptOptions};
+use phonoprint_tokenizers::Posteriors;
 use rayon::prelude::*;
 
 use crate::counting::{acoustic_scale, add_scales, add_utterance};
@@ -33,6 +34,8 @@ pub struct CountOptions {
     pub transcripts: TranscriptOptions,
     /// The speaker to count, where a transcript names several.
     pub speaker_label: Option<String>,
+    /// If the files are a CTC model's posteriors: its labels and its blank, without frames.
+    pub posteriors: Option<Posteriors>,
 }
 
 /// The counts of some of the files, and the acoustic scales of their lattices.
@@ -93,7 +96,9 @@ fn count_run(files: &[DataFile], options: &CountOptions) -> Result<Run> {
             add_utterance(&spec, &mut counter, &[segment])
                 .map_err(|fault| Error::bad_file(path, fault))
         };
-        if has_lattices {
+        if let Some(model) = &options.posteriors {
+            formats::read(file, &SourceSpec::Posteriors(model.clone()), None, add)?;
+        } else if has_lattices {
             let tier = options.transcripts.tier.as_ref();
             if let Some(choice) = options.speaker_label.as_ref().or(tier) {
                 let problem = format!(

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::Error;
 
@@ -24,6 +25,14 @@ const MODEL_FOLDERS: [&str; 3] = [
 const REMEDY: &str = "install it with `apt-get install pocketsphinx-en-us`, `brew install \
                       pocketsphinx` or `pip install pocketsphinx`, or give its folder as `model`";
 
+static OWN_MODELS: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the `model` folder of a PocketSphinx that was installed along with this program. It is looked
+/// in last, so that a machine's programs agree. Only the first call counts.
+pub fn also_find_models_in(folder: PathBuf) {
+    OWN_MODELS.get_or_init(|| folder);
+}
+
 /// The path that the user chose or, without one, the US English model's file or folder of this
 /// name. The installation that `program` belongs to is looked in first.
 pub(crate) fn locate(
@@ -36,7 +45,11 @@ pub(crate) fn locate(
     }
     let own_prefix = program.and_then(|program| program.ancestors().nth(2));
     let prefixes = own_prefix.map(PathBuf::from).into_iter().chain(prefixes());
-    find(prefixes, name).ok_or_else(|| Error::Missing {
+    let own = OWN_MODELS
+        .get()
+        .map(|folder| folder.join("en-us").join(name));
+    let found = find(prefixes, name).or(own.filter(|path| path.exists()));
+    found.ok_or_else(|| Error::Missing {
         what: format!("Sphinx's US English model ({name})"),
         remedy: REMEDY.to_owned(),
     })

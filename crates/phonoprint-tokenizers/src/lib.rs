@@ -46,6 +46,7 @@ pub use audio_command::AudioCommand;
 pub use command::{CommandFormat, CommandSettings};
 pub use error::Error;
 pub use fuzzing::parse_recogniser_file;
+pub use installed::also_find_models_in;
 pub use neural::NeuralSettings;
 #[cfg(feature = "neural")]
 pub use neural::Wav2Vec2;

@@ -1,12 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "command")]
+#[doc(hidden)]
+pub mod command;
+
 use std::path::Path;
 
 pub use eval_metrics::Costs;
 pub use phonoprint_config::{ConditionSource, ConditionSpec, Config};
 pub use phonoprint_corpus::{Argument, Attacker, Span};
 use phonoprint_experiment::Experiment;
-pub use phonoprint_experiment::{Checked, Outcome, Score};
+pub use phonoprint_experiment::{Checked, Corpus, Initialised, Outcome, Score, init};
 pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
 pub use phonoprint_report::{
     Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, Explanation, Exposure, Feature,
@@ -38,6 +42,11 @@ pub fn privacy(config: &Config, workspace: &Workspace) -> Result<Outcome> {
 /// Checks a config against its manifest, its lists and every file, without the long work.
 pub fn check(config: &Config, workspace: &Workspace) -> Result<Checked> {
     Experiment::new(config)?.check(workspace)
+}
+
+/// Checks that the results of a run, or else of an audit, could be written into `folder`.
+pub fn check_output(config: &Config, folder: &Path, is_audit: bool) -> Result<()> {
+    Experiment::new(config)?.check_output(folder, is_audit)
 }
 
 /// What to [`train`].

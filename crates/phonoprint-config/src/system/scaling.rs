@@ -2,11 +2,12 @@
 
 use feature_norm::{Growth, ScalingSettings};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use toml::toml;
+use serde::{Deserialize, Serialize};
+use toml::{Table, toml};
 
+use crate::Error;
 use crate::stream::Content;
-use crate::table::{Result, Section, Tunable, grid};
+use crate::table::{KeyGroup, Result, Section, Tunable, all_keys, grid};
 
 /// No cap, then caps in steps of two to three.
 const CAPS: [f64; 6] = [f64::INFINITY, 3.0, 6.0, 10.0, 30.0, 100.0];
@@ -85,6 +86,24 @@ pub(super) type Keys = (Scaling, GrowthKeys);
 impl ScalingSpec {
     /// Frequencies weighted by how few of the background's sides have them.
     pub const TFIDF: Self = Self(Scaling::Tfidf);
+
+    /// The settings of a scaling by itself, from any value that has its keys.
+    pub fn settings_from(keys: &impl Serialize) -> Result<ScalingSettings, Error> {
+        let table = Table::try_from(keys).map_err(Error::config)?;
+        let read = || {
+            let mut section =
+                Section::new(Vec::new(), table, &all_keys(&[KeyGroup::of::<Keys>("")]))?;
+            let spec = Self::read(&mut section, Content::Strings)?;
+            if !section.axes.is_empty() {
+                return Err(section.error("cap", "can be \"auto\" only in a system; give a number"));
+            }
+            section.finish("this scaling").map(|_| spec)
+        };
+        Ok(read().map_err(Error::config)?.settings(|cap| match cap {
+            Tunable::Fixed(value) => *value,
+            Tunable::Auto(axis) => axis.grid[0],
+        }))
+    }
 
     pub(super) fn read(section: &mut Section, content: Content) -> Result<Self> {
         let default = match content {

@@ -161,7 +161,7 @@ fn kaldi_faults_are_named() {
     );
     let manifest = kaldi(&[
         ("utt2spk", "u1 a\n"),
-        ("wav.scp", "u1 sox x.mp3 -t wav - |\n"),
+        ("wav.scp", "u1 sox x.mp3 -t wav - speed 1.1 |\n"),
     ])
     .unwrap();
     fails(

@@ -120,6 +120,7 @@ pub const EVERY_KIND: &str = r#"
 default = { stream = "lattice" }
 words = { stream = "text" }
 vectors = { stream = "vector" }
+durations = { stream = "heard", recipe = "durations" }
 llr = { stream = "lattice", model = "llr" }
 symmetric = { stream = "text", alpha = 0.5, symmetric = true }
 pronunciation = { stream = "heard", aligned = "aligned" }

@@ -29,7 +29,8 @@ fn results_are_the_same_at_any_thread_count_and_from_the_filled_config_and_shard
     scratch.run("run one/config.toml --out three --threads 3");
     assert_eq!(scratch.run("cache"), filled, "the shards left work undone");
     assert_same(&scratch, ["one", "three"], every_kind());
-    for system in every_kind() {
+    // The made-up speakers do not differ in how long their phones last.
+    for system in every_kind().filter(|system| *system != "durations") {
         assert!(
             scratch.eer("one", system, 2) < 0.45,
             "{system} is no better than chance"

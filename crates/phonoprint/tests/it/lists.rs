@@ -116,7 +116,15 @@ fn the_exported_trials_are_all_that_a_fusion_needs() {
     scratch.run(&format!("run {options} --out out"));
     assert!(scratch.eer("out", "fused", 2) < 0.06 && scratch.eer("out", "x", 2) > 0.15);
 
-    scratch.write("other.txt", scores[1..].concat());
+    let (model, side) = scratch
+        .scores("out/scores/other.1.tsv")
+        .pop_first()
+        .unwrap()
+        .0;
+    let others = scores
+        .iter()
+        .filter(|row| !row.starts_with(&format!("{model}\t{side}\t")));
+    scratch.write("other.txt", others.cloned().collect::<String>());
     scratch.fails(
         &format!("run {options}"),
         &["other.txt", "no score for model", "export --trials"],
@@ -124,5 +132,60 @@ fn the_exported_trials_are_all_that_a_fusion_needs() {
     scratch.fails(
         &format!("train {options} --system fused --out store"),
         &["another system's scores"],
+    );
+}
+
+#[test]
+fn outside_scores_of_the_trials_alone_are_fused_by_cross_validation() {
+    let scratch = corpus(
+        "x = { stream = 'text', alpha = 0.5 }\nother = { stream = 'other' }\nfused = { fuse = ['x', 'other'] }",
+    );
+    let speaker = |side: &str| side[1..side.len() - 2].parse::<usize>().unwrap();
+    let sides = Vec::from_iter(
+        (0..20).flat_map(|speaker| (0..4).map(move |side| format!("s{speaker}-{side}"))),
+    );
+    // The other system is good, but for the lead that it gives the targets of one speaker.
+    let write = |lead_of_s7: f64| {
+        let (mut key, mut scores) = (String::new(), String::new());
+        for model in sides.iter().step_by(4) {
+            for test in sides.iter().filter(|test| !test.ends_with('0')) {
+                let is_target = speaker(model) == speaker(test);
+                let lead = if speaker(model) == 7 { lead_of_s7 } else { 0.7 };
+                let score = lead * f64::from(is_target) + (key.len() * 37 % 101) as f64 / 100.0;
+                key += &format!(
+                    "{model} {test} {}\n",
+                    if is_target { "target" } else { "nontarget" }
+                );
+                scores += &format!("{model} {test} {score}\n");
+            }
+        }
+        scratch.write("key.txt", key);
+        scratch.write("other.txt", scores);
+    };
+    let run = "run e.toml --set streams.other.scores=other.txt --set protocol={trials='key.txt'}";
+    write(0.7);
+    assert!(
+        scratch
+            .run(&format!("{run} --out out"))
+            .contains("cross-validated")
+    );
+    let [x, other, fused] = ["x", "other", "fused"].map(|system| scratch.eer("out", system, 1));
+    assert!(fused < x.min(other), "{x} {other} {fused}");
+
+    // A speaker's targets move other speakers' weights, and never those of their own trials.
+    write(-3.0);
+    scratch.run(&format!("{run} --out changed"));
+    let [before, after] =
+        ["out", "changed"].map(|folder| scratch.scores(&format!("{folder}/scores/fused.1.tsv")));
+    let moved = Vec::from_iter(
+        before
+            .keys()
+            .filter(|trial| before[*trial] != after[*trial]),
+    );
+    assert!(moved.len() > before.len() / 3);
+    assert!(
+        moved
+            .iter()
+            .all(|(model, test)| (speaker(model) == 7) == (speaker(test) == 7))
     );
 }

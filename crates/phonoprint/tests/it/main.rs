@@ -20,6 +20,8 @@ mod library;
 mod lists;
 mod paper;
 mod phone_loop;
+mod privacy;
+mod privacy_init;
 mod reference;
 mod safeguards;
 mod scale;

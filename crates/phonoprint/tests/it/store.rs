@@ -20,7 +20,7 @@ fn files(system: &str, side: &str) -> String {
         "default" | "llr" | "svm" => &["lattice"],
         "vectors" | "rbf" | "polynomial" => &["vector"],
         "pronunciation" => &["heard", "aligned"],
-        "tree" | "plda" | "calibrated" => &["heard"],
+        "durations" | "tree" | "plda" | "calibrated" => &["heard"],
         "ratios" => &["heard", "text"],
         "sets" => &["text", "vector"],
         "given" => &["text", "lattice"],

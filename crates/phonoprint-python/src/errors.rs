@@ -1,0 +1,41 @@
+//! The library's errors as the package's exceptions.
+
+use std::fmt::Display;
+
+use phonoprint::{Error, ErrorKind};
+use pyo3::prelude::*;
+
+/// The exception of `phonoprint.errors` for the error's kind.
+pub fn exception(py: Python, error: Error) -> PyErr {
+    let class = match error.kind {
+        ErrorKind::Config => "ConfigError",
+        ErrorKind::BadFile => "BadFileError",
+        ErrorKind::Missing => "MissingError",
+        ErrorKind::System => "FitError",
+        ErrorKind::Refused => "RefusedError",
+        ErrorKind::Request => "RequestError",
+        ErrorKind::Store => "StoreError",
+        ErrorKind::Output => "OutputError",
+        ErrorKind::Setup => "SetupError",
+        _ => "Error",
+    };
+    let argument = error.argument.map(|argument| format!("{argument:?}"));
+    let make = || {
+        let class = py.import("phonoprint.errors")?.getattr(class)?;
+        class.call_method1(
+            "_from_native",
+            (error.message, error.path, error.line, argument),
+        )
+    };
+    make().map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// A numerical crate's refusal of the caller's numbers.
+pub fn request(cause: impl Display) -> Error {
+    Error::new(ErrorKind::Request, cause)
+}
+
+/// A record as the command prints it.
+pub fn json(record: &impl serde::Serialize) -> String {
+    serde_json::to_string(record).expect("plain records serialise")
+}

@@ -1,0 +1,139 @@
+//! `verify`, `identify` and `explain`.
+
+use crate::{Claim, Costs};
+use anyhow::Result;
+use clap::Args;
+use phonoprint_corpus::ListedCase;
+
+use crate::command::cases::speaker_of;
+use crate::command::options::{Answer, CacheArgs, CasesArgs, SideArgs, StoreArgs};
+use crate::command::terminal::{print, print_json};
+
+/// Judge the claim that some speech is an enrolled speaker's
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  phonoprint verify store alice call.wav --channel A
+  phonoprint verify store alice call.wav --p-target 0.5 --c-miss 1 --json
+  phonoprint verify store --cases claims.csv > verdicts.tsv
+
+The exit status is 0 whether the claim is accepted or not.")]
+pub struct Verify {
+    #[command(flatten)]
+    store: StoreArgs,
+    /// The claimed speaker
+    #[arg(required = true, conflicts_with = "cases")]
+    speaker: Option<String>,
+    #[command(flatten)]
+    cases: CasesArgs,
+    #[command(flatten)]
+    answer: Answer,
+    #[command(flatten)]
+    side: SideArgs,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<()> {
+        let costs = self.answer.costs.or(Costs::default())?;
+        let store = self.store.open()?;
+        let workspace = self.cache.workspace()?;
+        if let Some(list) = self.cases.list()? {
+            let claim = |case: &ListedCase, material| {
+                Ok(Claim {
+                    speaker: speaker_of(case)?,
+                    material,
+                })
+            };
+            return list.answer(
+                claim,
+                |claims| store.verify_all(claims, costs, &workspace),
+                self.answer.json,
+            );
+        }
+        let (speaker, material) = (
+            self.speaker.unwrap_or_default(),
+            self.side.material(&store)?,
+        );
+        let verdict = store.verify(&speaker, &material, costs, &workspace)?;
+        self.answer.print(&verdict)
+    }
+}
+
+/// Rank all the enrolled speakers, and name one or none of them
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  phonoprint identify store call.wav --p-target 0.9\n  phonoprint identify store --cases calls.csv\n\n--p-target is the prior that the speaker is enrolled at all."
+)]
+pub struct Identify {
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    cases: CasesArgs,
+    #[command(flatten)]
+    answer: Answer,
+    #[command(flatten)]
+    side: SideArgs,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Identify {
+    pub fn run(self) -> Result<()> {
+        let costs = self.answer.costs.or(Costs::new(0.5, 1.0, 1.0)?)?;
+        let store = self.store.open()?;
+        let workspace = self.cache.workspace()?;
+        if let Some(list) = self.cases.list()? {
+            let identify = |cases: &[_]| store.identify_all(cases, costs, &workspace);
+            return list.answer(|_, material| Ok(material), identify, self.answer.json);
+        }
+        let identification = store.identify(&self.side.material(&store)?, costs, &workspace)?;
+        self.answer.print(&identification)
+    }
+}
+
+/// Sum the evidence for and against a claim, and list its strongest n-grams
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  phonoprint explain store alice call.wav --top 20
+  phonoprint explain store alice call.wav --html > evidence.html")]
+pub struct Explain {
+    #[command(flatten)]
+    store: StoreArgs,
+    /// The claimed speaker
+    speaker: String,
+    /// How many n-grams to list on each side
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    /// List every n-gram that contributes
+    #[arg(long, conflicts_with = "top")]
+    all: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Print a self-contained web page
+    #[arg(long, conflicts_with = "json")]
+    html: bool,
+    #[command(flatten)]
+    side: SideArgs,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<()> {
+        let store = self.store.open()?;
+        let material = self.side.material(&store)?;
+        let top = if self.all { usize::MAX } else { self.top };
+        let explanation = store.explain(&self.speaker, &material, top, &self.cache.workspace()?)?;
+        if self.json {
+            print_json(&explanation)
+        } else if self.html {
+            print(explanation.html())
+        } else {
+            print(explanation.table())
+        }
+    }
+}

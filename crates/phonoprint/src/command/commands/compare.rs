@@ -1,0 +1,196 @@
+//! `compare`, with its case report.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+
+use crate::{CaseReport, Costs, ReportOptions};
+use anyhow::{Context, Result, ensure};
+use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
+use phonoprint_corpus::write_atomically;
+
+use crate::command::options::{Answer, SelectionArgs, StoreArgs};
+use crate::command::page::{page_path, write_page};
+use crate::command::terminal::{self, print, print_json};
+
+/// Compare known and questioned speech, storing and caching nothing
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  phonoprint compare store --known interview.wav --questioned call.wav --group male
+  phonoprint compare store --known day1.wav --known day2.wav --questioned call.wav --channel B --known-channel 1
+  phonoprint compare store --known interview.txt --known-speaker-label B --questioned note.txt --report case.html
+
+--channel, --segments and --speaker-label choose from the questioned files. --channel and --tier also
+hold for the known ones, unless --known-channel is given.")]
+pub struct Compare {
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    known: Known,
+    /// The files of the questioned side
+    #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
+    questioned: Vec<PathBuf>,
+    /// The background's group that the known speaker is to be compared with
+    #[arg(long)]
+    group: Option<String>,
+    #[command(flatten)]
+    answer: Answer,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    /// The channel of the known files
+    #[arg(long, value_name = "CHANNEL")]
+    known_channel: Option<String>,
+    /// The times to take from a known side; give it once for each --known
+    #[arg(long, value_name = "FILE")]
+    known_segments: Vec<PathBuf>,
+    /// The speaker, as the known transcripts or --known-segments name them
+    #[arg(long, value_name = "NAME")]
+    known_speaker_label: Option<String>,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Report")]
+struct ReportArgs {
+    /// Write the case report, one self-contained page
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    report: Option<PathBuf>,
+    /// Write the places of the strongest evidence into this folder, as Praat TextGrids
+    #[arg(long, value_name = "DIR")]
+    textgrid: Option<PathBuf>,
+    /// Leave out clips and quoted text, which are personal data
+    #[arg(long)]
+    no_clips: bool,
+    /// A name for the case
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Who the background's speakers stand for, in words
+    #[arg(long, value_name = "TEXT")]
+    population: Option<String>,
+}
+
+/// The files after each `--known`, which the derive macro would run together.
+struct Known(Vec<Vec<PathBuf>>);
+
+impl Args for Known {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let known = clap::arg!(--known <FILE> "The files of one known side; repeat the option for more sides");
+        command.arg(
+            known
+                .required(true)
+                .num_args(1..)
+                .action(ArgAction::Append)
+                .value_parser(clap::value_parser!(PathBuf)),
+        )
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Known {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let occurrences = matches.get_occurrences("known").into_iter().flatten();
+        Ok(Self(
+            occurrences.map(|files| files.cloned().collect()).collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|known| *self = known)
+    }
+}
+
+impl Compare {
+    pub fn run(self, arguments: &[OsString]) -> Result<()> {
+        let costs = self.answer.costs.or(Costs::default())?;
+        let Known(sides) = &self.known;
+        ensure!(
+            self.known_segments.is_empty() || self.known_segments.len() == sides.len(),
+            "give --known-segments once for each --known"
+        );
+        let store = self.store.open()?;
+        let mut known = Vec::new();
+        for (index, files) in sides.iter().enumerate() {
+            let selection = SelectionArgs {
+                channel: self
+                    .known_channel
+                    .clone()
+                    .or(self.selection.channel.clone()),
+                segments: self.known_segments.get(index).cloned(),
+                speaker_label: self.known_speaker_label.clone(),
+                recording: None,
+                tier: self.selection.tier.clone(),
+            };
+            known.push(selection.material(&store, files)?);
+        }
+        let questioned = self.selection.material(&store, &self.questioned)?;
+        let group = self.group.as_deref();
+        let workspace = terminal::workspace();
+        if !self.answer.json && self.report.report.is_none() && self.report.textgrid.is_none() {
+            return print(store.compare(&known, group, &questioned, costs, &workspace)?);
+        }
+        let options = ReportOptions {
+            title: self.report.title.clone(),
+            population: self.report.population.clone(),
+            command: Some(command_line(arguments)?),
+            omits_clips: self.report.no_clips,
+            costs,
+        };
+        let report = store.report(&known, group, &questioned, &options, &workspace)?;
+        self.report.write(&report)?;
+        if self.answer.json {
+            print_json(&report)
+        } else {
+            print(report.verdict)
+        }
+    }
+}
+
+impl ReportArgs {
+    fn write(&self, report: &CaseReport) -> Result<()> {
+        if let Some(folder) = &self.textgrid {
+            let grids = report.textgrids();
+            ensure!(
+                !grids.is_empty(),
+                "the evidence has no places with times, so there is no TextGrid; leave out --textgrid"
+            );
+            // Someone may have added their own notes to an earlier one.
+            for grid in &grids {
+                let path = folder.join(&grid.name);
+                ensure!(
+                    !fs::read(&path).is_ok_and(|earlier| earlier != grid.content.as_bytes()),
+                    "{}: exists already, with other content; choose another folder, or remove it",
+                    path.display()
+                );
+            }
+            fs::create_dir_all(folder).with_context(|| {
+                format!(
+                    "{}: cannot make this folder; choose another",
+                    folder.display()
+                )
+            })?;
+            for grid in grids {
+                write_atomically(&folder.join(&grid.name), |out| {
+                    out.write_all(grid.content.as_bytes())
+                })?;
+            }
+        }
+        match &self.report {
+            Some(path) => write_page(path, &report.html()),
+            None => Ok(()),
+        }
+    }
+}
+
+/// This very command, quoted for a shell.
+fn command_line(arguments: &[OsString]) -> Result<String> {
+    let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy()));
+    Ok(format!(
+        "phonoprint {}",
+        shlex::try_join(words.iter().map(AsRef::as_ref))?
+    ))
+}

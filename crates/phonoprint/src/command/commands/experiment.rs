@@ -1,0 +1,176 @@
+//! `check`, `run` and `privacy`.
+
+use std::path::{Path, PathBuf, absolute};
+
+use anyhow::Result;
+use clap::Args;
+use phonoprint_experiment::{Experiment, Outcome, Shard, SlurmJob};
+use phonoprint_report::printable;
+
+use crate::command::options::{CacheArgs, ConfigArgs};
+use crate::command::terminal::{self, print};
+
+/// Check a config, its lists and every file, without computing
+#[derive(Args)]
+#[command(after_help = "Example:\n  phonoprint check experiment.toml --set corpus.root=/data")]
+pub struct Check {
+    #[command(flatten)]
+    config: ConfigArgs,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        print(crate::check(&self.config.read()?, &terminal::workspace())?)
+    }
+}
+
+/// Run an experiment: error rates, scores, plots and a report
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  phonoprint run configs/sample.toml
+  phonoprint run experiment.toml --out results/c3 --set systems.svm.c=3
+  phonoprint run experiment.toml --slurm --shards 100 --partition cpu --sbatch=--mem=4G")]
+pub struct Run {
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// The results' folder [default: results/ and the config's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    cache: CacheArgs,
+    /// Only decode and count share I of N into the cache, for any scheduler
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["no_cache", "slurm"], help_heading = "Cluster")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    slurm: SlurmArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Cluster")]
+struct SlurmArgs {
+    /// Submit decoding and counting as a Slurm job array, and a job that finishes the experiment
+    #[arg(long, conflicts_with = "no_cache")]
+    slurm: bool,
+    /// The number of jobs in the array
+    #[arg(long, value_name = "N", default_value_t = 16, requires = "slurm", value_parser = clap::value_parser!(u16).range(1..))]
+    shards: u16,
+    /// The most jobs of the array that may run at once
+    #[arg(long, value_name = "N", requires = "slurm")]
+    throttle: Option<std::num::NonZeroUsize>,
+    /// The Slurm partition
+    #[arg(long, value_name = "NAME", requires = "slurm")]
+    partition: Option<String>,
+    /// An option for sbatch, as in --sbatch=--time=2:00:00; may be repeated
+    #[arg(
+        long,
+        value_name = "OPTION",
+        requires = "slurm",
+        allow_hyphen_values = true
+    )]
+    sbatch: Vec<String>,
+    /// Wait for the jobs, and print the result
+    #[arg(long, requires = "slurm")]
+    wait: bool,
+}
+
+impl Run {
+    pub fn run(self, program: &Path) -> Result<()> {
+        let config = self.config.read()?;
+        let experiment = Experiment::new(&config)?;
+        let out = self.out.unwrap_or(Path::new("results").join(&config.name));
+        if self.slurm.slurm {
+            let cache = self.cache.folder.cache()?;
+            return self
+                .slurm
+                .submit(program, &experiment, &out, cache.folder());
+        }
+        let workspace = self.cache.workspace()?;
+        if let Some(shard) = self.shard {
+            let sides = experiment.extract_shard(shard, &workspace)?;
+            return print(format!("{sides} sides are in the cache\n"));
+        }
+        experiment.check_output(&out, false)?;
+        publish(&experiment.run(&workspace)?, &out, &self.cache)
+    }
+}
+
+/// Audit anonymised speech: how much identity is left, in what, and for whom
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  phonoprint init recordings --anonymised anonymised --out audit
+  phonoprint privacy audit/experiment.toml")]
+pub struct Privacy {
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// The results' folder [default: results/ and the config's name, with -privacy]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    cache: CacheArgs,
+}
+
+impl Privacy {
+    pub fn run(self) -> Result<()> {
+        let config = self.config.read()?;
+        let experiment = Experiment::new(&config)?;
+        let usual = Path::new("results").join(format!("{}-privacy", config.name));
+        let out = self.out.unwrap_or(usual);
+        experiment.check_output(&out, true)?;
+        publish(
+            &experiment.audit(&self.cache.workspace()?)?,
+            &out,
+            &self.cache,
+        )
+    }
+}
+
+fn publish(outcome: &Outcome, out: &Path, cache: &CacheArgs) -> Result<()> {
+    outcome.write(out)?;
+    cache.trim();
+    tracing::info!("results are in {}", out.display());
+    if outcome.results().next().is_some() {
+        print(outcome.table())?;
+    }
+    for note in outcome.notes() {
+        print(printable(note) + "\n")?;
+    }
+    Ok(())
+}
+
+impl SlurmArgs {
+    fn submit(
+        self,
+        program: &Path,
+        experiment: &Experiment,
+        out: &Path,
+        cache: &Path,
+    ) -> Result<()> {
+        let partition = self.partition.map(|name| format!("--partition={name}"));
+        let job = SlurmJob {
+            program: program.into(),
+            cache: absolute(cache)?,
+            out: absolute(out)?,
+            shards: self.shards.into(),
+            options: partition.into_iter().chain(self.sbatch).collect(),
+            throttle: self.throttle,
+            waits: self.wait,
+        };
+        let submitted = job.submit(experiment)?;
+        if self.wait {
+            return print(std::fs::read_to_string(&submitted.log)?);
+        }
+        if submitted.was_queued {
+            print("this experiment is in the queue already, so nothing was submitted\n")?;
+        }
+        for array in &submitted.arrays {
+            let (id, shards, all) = (&array.id, &array.shards, job.shards);
+            print(format!("job {id}: shards {shards:?} of {all}\n"))?;
+        }
+        let (id, log) = (&submitted.last, submitted.log.display());
+        print(format!(
+            "job {id}: finishes the experiment, or names failed shards, in {log}\n"
+        ))
+    }
+}

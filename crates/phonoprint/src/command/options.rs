@@ -1,0 +1,284 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use crate::{Cache, Config, Costs, Material, Store, Workspace};
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+use clap::Args;
+use phonoprint_corpus::{SegmentChoice, read_segments};
+use phonoprint_extract::Selection;
+
+use crate::command::cases::CaseList;
+use crate::command::terminal;
+
+#[derive(Args)]
+pub struct ConfigArgs {
+    /// The experiment's TOML file
+    config: PathBuf,
+    /// Override a key, as in --set corpus.root=/data
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+    /// Leave out and list unusable files, as --set corpus.bad_files=skip does
+    #[arg(long)]
+    skip_bad_files: bool,
+}
+
+impl ConfigArgs {
+    pub fn read(&self) -> Result<Config> {
+        let mut overrides: Vec<&str> = self.overrides.iter().map(String::as_str).collect();
+        if self.skip_bad_files {
+            overrides.push("corpus.bad_files=skip");
+        }
+        Ok(Config::read_with(&self.config, &overrides)?)
+    }
+}
+
+#[derive(Args)]
+pub struct CacheFolder {
+    /// The cache's folder [default: phonoprint in the user's cache folder]
+    #[arg(
+        long = "cache",
+        value_name = "DIR",
+        env = "PHONOPRINT_CACHE",
+        help_heading = "Cache"
+    )]
+    folder: Option<PathBuf>,
+    /// Trim the cache to this size, such as 20GB, after `run`, `train` and `cache trim`
+    #[arg(
+        long = "cache-size",
+        value_name = "SIZE",
+        env = "PHONOPRINT_CACHE_SIZE",
+        help_heading = "Cache"
+    )]
+    #[arg(value_parser = size_with_unit)]
+    size: Option<Size>,
+}
+
+/// A number of bytes. An empty variable gives none.
+#[derive(Clone, Copy)]
+struct Size(Option<u64>);
+
+fn size_with_unit(text: &str) -> Result<Size, String> {
+    match text.trim() {
+        "" => Ok(Size(None)),
+        text if text.ends_with(char::is_alphabetic) => {
+            Ok(Size(Some(text.parse::<ByteSize>()?.as_u64())))
+        }
+        _ => Err("give a unit, as in 20GB".into()),
+    }
+}
+
+impl CacheFolder {
+    pub fn most_bytes(&self) -> Option<u64> {
+        self.size.and_then(|size| size.0)
+    }
+
+    pub fn cache(&self) -> Result<Cache> {
+        self.folder
+            .clone()
+            .map(Cache::at)
+            .or_else(Cache::of_user)
+            .context("there is no home folder; name a cache with --cache DIR")
+    }
+}
+
+#[derive(Args)]
+pub struct CacheArgs {
+    #[command(flatten)]
+    pub folder: CacheFolder,
+    /// Neither read nor write the cache
+    #[arg(long, help_heading = "Cache")]
+    no_cache: bool,
+}
+
+impl CacheArgs {
+    pub fn workspace(&self) -> Result<Workspace> {
+        if self.no_cache {
+            return Ok(terminal::workspace());
+        }
+        Ok(terminal::workspace().with_cache(self.folder.cache()?))
+    }
+
+    /// Trims the cache, if it is used and has been given a size. The work is done by then, so a failure
+    /// is only logged.
+    pub fn trim(&self) {
+        if let (Some(bytes), Ok(cache), false) =
+            (self.folder.most_bytes(), self.folder.cache(), self.no_cache)
+            && let Err(error) = cache.trim(bytes)
+        {
+            tracing::warn!("{error}");
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Decision")]
+pub struct CostArgs {
+    /// The prior probability of a target [default: 0.01; for identify 0.5]
+    #[arg(long, value_name = "P", alias = "prior")]
+    p_target: Option<f64>,
+    /// The cost of a miss [default: 10; for identify 1]
+    #[arg(long, value_name = "M")]
+    c_miss: Option<f64>,
+    /// The cost of a false alarm [default: 1]
+    #[arg(long, value_name = "F")]
+    c_fa: Option<f64>,
+}
+
+impl CostArgs {
+    pub fn or(&self, usual: Costs) -> Result<Costs> {
+        Ok(Costs::new(
+            self.p_target.unwrap_or(usual.p_target()),
+            self.c_miss.unwrap_or(usual.c_miss()),
+            self.c_fa.unwrap_or(usual.c_fa()),
+        )?)
+    }
+}
+
+#[derive(Args)]
+pub struct Answer {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub costs: CostArgs,
+}
+
+impl Answer {
+    pub fn print(&self, answer: &(impl std::fmt::Display + serde::Serialize)) -> Result<()> {
+        if self.json {
+            terminal::print_json(answer)
+        } else {
+            terminal::print(answer)
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Choosing one speaker's speech")]
+pub struct SelectionArgs {
+    /// The channel: 1, 2, A, B or mix
+    #[arg(long)]
+    pub channel: Option<String>,
+    /// Take only these times: an RTTM file, a TextGrid, or lines of `start end` in seconds
+    #[arg(long, value_name = "FILE")]
+    pub segments: Option<PathBuf>,
+    /// The speaker, as the transcript or --segments names them
+    #[arg(long, value_name = "NAME", alias = "segments-speaker")]
+    pub speaker_label: Option<String>,
+    /// The recording in --segments, where it has several
+    #[arg(long, value_name = "NAME")]
+    pub recording: Option<String>,
+    /// The transcript's tier, by name or number, where there are several
+    #[arg(long, value_name = "NAME")]
+    pub tier: Option<String>,
+}
+
+impl SelectionArgs {
+    pub fn selection(self) -> Result<Selection> {
+        ensure!(
+            self.segments.is_some() || self.recording.is_none(),
+            "--recording needs --segments"
+        );
+        let choice = SegmentChoice {
+            tier: self.tier.clone(),
+            speaker: self.speaker_label.clone(),
+            recording: self.recording,
+        };
+        let spans = self.segments.map(|path| read_segments(path, &choice));
+        Ok(Selection {
+            channel: self.channel,
+            spans: spans.transpose()?,
+            tier: self.tier,
+            speaker_label: self.speaker_label,
+        })
+    }
+
+    /// One side made of `files`, each a path or `STREAM=FILE`.
+    pub fn material(self, store: &Store, files: &[PathBuf]) -> Result<Material> {
+        let mut material = Material::default();
+        for file in files {
+            let named = store.streams().find_map(|stream| {
+                let path = file.to_str()?.strip_prefix(stream)?.strip_prefix('=')?;
+                Some(Material::from_path(path).in_stream(stream))
+            });
+            material = material.and(named.unwrap_or_else(|| Material::from_path(file)));
+        }
+        self.choose_from(material)
+    }
+
+    pub fn choose_from(self, mut material: Material) -> Result<Material> {
+        let selection = self.selection()?;
+        if let Some(channel) = &selection.channel {
+            material = material.with_channel(channel);
+        }
+        if let Some(spans) = &selection.spans {
+            material = material.with_spans(spans);
+        }
+        if let Some(tier) = &selection.tier {
+            material = material.with_tier(tier);
+        }
+        if let Some(label) = &selection.speaker_label {
+            material = material.with_speaker_label(label);
+        }
+        Ok(material)
+    }
+}
+
+/// The files of one side.
+#[derive(Args)]
+pub struct SideArgs {
+    /// The side's files; STREAM=FILE where the store's streams read different files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: SelectionArgs,
+}
+
+impl SideArgs {
+    pub fn material(self, store: &Store) -> Result<Material> {
+        self.selection.material(store, &self.files)
+    }
+}
+
+/// A list of sides, in place of one.
+#[derive(Args)]
+pub struct CasesArgs {
+    /// A table with a row for each file, and the columns file, speaker and any of case, group, stream,
+    /// channel, segments, speaker_label, recording and tier
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["files", "channel", "segments", "speaker_label", "recording", "tier"])]
+    cases: Option<PathBuf>,
+}
+
+impl CasesArgs {
+    pub fn list(self) -> Result<Option<CaseList>> {
+        self.cases.map(CaseList::read).transpose()
+    }
+}
+
+/// A store that is given speech.
+#[derive(Args)]
+pub struct StoreArgs {
+    /// The store's folder
+    store: PathBuf,
+    /// Let the store run the command that has this token; a refusal shows both
+    #[arg(
+        long,
+        value_name = "TOKEN",
+        env = "PHONOPRINT_ALLOW_COMMAND",
+        value_delimiter = ','
+    )]
+    allow_command: Vec<String>,
+}
+
+impl StoreArgs {
+    pub fn open(&self) -> Result<Store> {
+        let mut store = Store::open(&self.store)?;
+        for token in &self.allow_command {
+            store.allow_command(token);
+        }
+        Ok(store)
+    }
+}

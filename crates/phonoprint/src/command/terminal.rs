@@ -1,0 +1,84 @@
+//! Results go to standard output. Logs, progress and errors go to standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::{Progress, Workspace};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use phonoprint_report::printable;
+use tracing::Level;
+use tracing_subscriber::fmt::format::FmtSpan;
+
+/// The bar of the task in hand. Dropping it clears it from the terminal.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+pub fn start_logging(verbose: bool, quiet: bool) {
+    let logger = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .with_target(false);
+    if verbose {
+        let timed = logger.with_timer(tracing_subscriber::fmt::time::uptime());
+        timed
+            .with_span_events(FmtSpan::CLOSE)
+            .with_max_level(Level::DEBUG)
+            .init();
+    } else {
+        let level = if quiet { Level::WARN } else { Level::INFO };
+        logger.without_time().with_max_level(level).init();
+    }
+}
+
+/// Prints an error. Control characters from users' files are spelled out.
+pub fn report(error: &anyhow::Error, hint: Option<&str>) {
+    *bar() = None;
+    let mut lines: Vec<String> = error.to_string().lines().map(printable).collect();
+    lines.extend(hint.map(|hint| format!("hint: {hint}")));
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
+}
+
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
+    print_with(|out| write!(out, "{text}"))
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    print(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// A workspace without a cache, which shows progress bars if there is a terminal to show them on.
+pub fn workspace() -> Workspace {
+    if tracing::enabled!(Level::INFO) && io::stderr().is_terminal() {
+        Workspace::default().with_progress(show)
+    } else {
+        Workspace::default()
+    }
+}
+
+fn show(progress: Progress) {
+    let mut bar = bar();
+    if progress.done >= progress.total {
+        *bar = None;
+    } else if progress.done == 0 {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
+        let new = ProgressBar::new(progress.total as u64)
+            .with_style(style.expect("the template is valid"))
+            .with_message(printable(progress.task))
+            .with_finish(ProgressFinish::AndClear);
+        bar.insert(new)
+            .enable_steady_tick(Duration::from_millis(250));
+    } else if let Some(bar) = &*bar {
+        bar.set_position(progress.done as u64);
+    }
+}
+
+fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}

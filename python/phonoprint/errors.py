@@ -1,0 +1,67 @@
+"""The exceptions. Each says what is wrong, where, and what to do."""
+
+from pathlib import Path
+
+# The library names the kind of argument that would cure an error, and these are Python's words for it.
+_HINTS = {
+    "AllowedCommand": "Store(folder, allow_commands=[token])",
+    "Anonymised": "anonymised=",
+    "Cache": "cache=",
+    "Channel": "File(path, channel=), or the manifest's column",
+    "ExcludeFold": "exclude_fold=",
+    "Group": "group=",
+    "Out": "out=",
+    "SpeakerLabel": "File(path, speaker_label=), or the manifest's column",
+    "Stream": "File(path, stream=)",
+    "System": "system=",
+    "Tier": "File(path, tier=), or the stream's key",
+}
+
+
+class Error(Exception):
+    """Anything that phonoprint refuses. `path` and `line` blame a file, where one is to blame."""
+
+    path: Path | None = None
+    line: int | None = None
+
+    @classmethod
+    def _from_native(cls, message: str, path: Path | None, line: int | None, argument: str | None) -> "Error":
+        error = cls(f"{message}\nhint: {_HINTS[argument]}" if argument in _HINTS else message)
+        error.path, error.line = path, line
+        return error
+
+
+class ConfigError(Error, ValueError):
+    """The config is wrong, or does not fit the manifest and the lists."""
+
+
+class BadFileError(Error, ValueError):
+    """A file is damaged, or unfit for its stream."""
+
+
+class MissingError(Error, FileNotFoundError):
+    """A file does not exist, or has nothing for an utterance."""
+
+
+class FitError(Error):
+    """A system cannot be fitted on this background, or cannot score a side."""
+
+
+class RefusedError(Error):
+    """The speech can be read, but no sound ratio can be given for it."""
+
+
+class RequestError(Error, ValueError):
+    """The call names a speaker, group or stream that does not exist, or asks the impossible."""
+
+
+class StoreError(Error):
+    """A store is absent, damaged or too new."""
+
+
+class OutputError(Error, OSError):
+    """Something cannot be written."""
+
+
+class SetupError(Error):
+    """The machine lacks something, such as a program, a model or temporary space."""

@@ -1,0 +1,71 @@
+import gzip
+import random
+from pathlib import Path
+
+import numpy as np
+import phonoprint
+import pytest
+import soundfile
+from conftest import command, command_json, lattices
+from phonoprint import Audio, Side, Text
+
+
+def test_a_store_answers_as_the_command_does():
+    store = phonoprint.train("configs/sample.toml", "store", system="default", exclude_fold=2)
+    known, test = [lattices(15, 16, 50, 81), lattices(98, 103, 114, 121)], lattices(126, 145, 146, 159)
+    assert [store.enrol("ann", side, group="adult-f").sides for side in known] == [1, 2]
+
+    verdict = store.verify("ann", test)
+    assert verdict == command_json("verify", "store", "ann", *test) and verdict.llr > 1
+    assert str(verdict) == command("verify", "store", "ann", *test)
+    assert store.identify(test) == command_json("identify", "store", *test)
+    assert store.explain("ann", test, top=3) == command_json("explain", "store", "ann", *test, "--top", 3)
+    assert store.validate() == command_json("validate", "store")
+    texts = [Text(gzip.decompress(Path(path).read_bytes()).decode()) for path in test]
+    assert store.compare(known, texts, group="adult-f").llr == verdict.llr
+    store.report(known, test, group="adult-f", title="<b>1</b>").page.save("case.html")
+    assert "&lt;b&gt;1" in Path("case.html").read_text()
+
+    with pytest.raises(phonoprint.RefusedError, match="enrol"):
+        store.verify("ann", known[0])
+    with pytest.raises(ValueError, match=r"Text\(...\)"):
+        store.verify("ann", "well I mean you know")
+    store.remove("ann")
+    assert store.speakers() == []
+    with pytest.raises(phonoprint.RequestError, match="ann"):
+        store.verify("ann", test)
+
+
+def test_numpy_audio_is_taken_as_its_file_is(spoken):
+    paths = sorted(spoken.glob("recordings/*/*.wav"))
+    sides = (Side(path.parent.name, soundfile.read(path), session=str(path)) for path in paths)
+    store = phonoprint.train(sides, "store", system="traits")
+    assert "gsm" in store.conditions
+    known, test = spoken / "new/0.wav", spoken / "new/1.wav"
+    from_files = store.compare(known, test)
+    assert (
+        store.compare(soundfile.read(known), Audio(*soundfile.read(test, dtype="int16"))).score
+        == from_files.score
+    )
+    with pytest.raises(ValueError, match="channel"):
+        store.compare(known, Audio(np.zeros((16000, 2)), 16000))
+    with pytest.raises(TypeError, match="rate"):
+        store.compare(known, np.zeros(16000))
+
+
+def words_of(speaker, take):
+    habits = random.Random(speaker)
+    weights = [habits.uniform(1, 4) ** 2 for _ in range(40)]
+    words = [first + last for first in "bdfgklmn" for last in ("a", "e", "i", "o", "u")]
+    return " ".join(random.Random(100 * speaker + take).choices(words, weights, k=400))
+
+
+def test_a_store_is_trained_and_asked_with_strings():
+    sides = [
+        Side(f"s{who}", Text(words_of(who, take)), session=f"{who}-{take}")
+        for who in range(30)
+        for take in range(3)
+    ]
+    store = phonoprint.train(sides, "store")
+    store.enrol("ann", Text(words_of(50, 0)))
+    assert store.verify("ann", Text(words_of(50, 1))).llr > 0 > store.verify("ann", Text(words_of(51, 1))).llr
