@@ -67,6 +67,7 @@ impl Columns {
             let heading = headings[column].as_str();
             // pandas writes its index without a heading, and reads that back as `Unnamed: 0`.
             heading.is_empty()
+                && (column == 0 || sample.iter().all(|row| row.get(column).is_empty()))
                 || heading.starts_with("unnamed")
                 || NAME_HEADINGS.contains(&heading)
                 || LABEL_HEADINGS.contains(&heading)
@@ -74,7 +75,15 @@ impl Columns {
         let is_first_a_name = is_known(0) || has_words_first(sample) || has_ids_first(sample);
         let name = NAME_HEADINGS.into_iter().find_map(find);
         let name = name.or(is_first_a_name.then_some(0));
-        let is_value = |&column: &usize| Some(column) != name && !is_known(column);
+        let is_remark = |column: usize| {
+            let mut cells = sample.iter().map(|row| row.get(column));
+            cells
+                .clone()
+                .any(|cell| cell.starts_with(char::is_alphabetic))
+                && cells.all(|cell| parse_number(cell).is_none())
+        };
+        let is_value =
+            |&column: &usize| Some(column) != name && !is_known(column) && !is_remark(column);
         Self {
             name,
             values: (0..headings.len()).filter(is_value).collect(),

@@ -152,7 +152,7 @@ fn tables_of_vectors_as_people_and_pandas_write_them() {
         ",0,1\na,0.5,-2\nb,1.5,0\n",
         ",utt,0,1\n0,a,0.5,-2\n1,b,1.5,0\n",
         "speaker\tx1\tx2\tID\n17\t0.5\t-2\ta\n17\t1.5\t0\tb\n",
-        "clip,e0,e1\na,0.5,-2\nb,1.5,0\n",
+        "clip,e0,accent,e1\na,0.5,Scots,-2\nb,1.5,,0\n",
     ] {
         assert_named(named.as_bytes(), Some(["a", "b"]));
     }

@@ -1,4 +1,4 @@
-//! Which speakers the strongest attack finds most easily, and what gives each away.
+//! Which speakers an attack finds most easily, and what gives each away.
 
 use std::collections::BTreeMap;
 
@@ -17,21 +17,21 @@ const SPEAKERS_EXPLAINED: usize = 10;
 const TRIALS_EXPLAINED: usize = 4;
 const FEATURES: usize = 3;
 
-/// Every speaker who has target trials, the most exposed first. The `batches` are the `strongest`
+/// Every speaker who has target trials, the most exposed first. The `batches` are the `widest`
 /// attacker's.
 pub(super) fn exposures(
     attacks: &[Attack],
-    strongest: &ResultMetrics,
+    widest: &ResultMetrics,
     batches: &Batches,
 ) -> Result<Vec<Exposure>> {
     let is_alike = |attack: &&Attack| {
-        Some(attack.attacker) == strongest.attacker && attack.enrol_sides == strongest.enrol_sides
+        Some(attack.attacker) == widest.attacker && attack.enrol_sides == widest.enrol_sides
     };
     let mut alike = Vec::from_iter(attacks.iter().filter(is_alike));
     let headline = alike
         .iter()
-        .find(|attack| attack.plan.spec.name == strongest.system);
-    let crowd = strongest.identification.iter().map(|each| each.crowd).max();
+        .find(|attack| attack.plan.spec.name == widest.system);
+    let crowd = widest.identification.iter().map(|each| each.crowd).max();
     let (Some(&headline), Some(crowd)) = (headline, crowd) else {
         return Ok(Vec::new());
     };
@@ -59,7 +59,7 @@ pub(super) fn exposures(
             .then(b.margin.total_cmp(&a.margin))
     });
     for exposure in all.iter_mut().take(SPEAKERS_EXPLAINED) {
-        let trials = target_trials(&exposure.speaker, strongest.enrol_sides, batches);
+        let trials = target_trials(&exposure.speaker, widest.enrol_sides, batches);
         for (giveaway, attack) in exposure.evidence.iter_mut().zip(&alike) {
             giveaway.features = features(attack, &trials)?;
         }

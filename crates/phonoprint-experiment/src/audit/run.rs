@@ -100,12 +100,8 @@ impl Experiment<'_> {
             original,
             speakers: Vec::new(),
         };
-        if let Some(strongest) = audit.strongest() {
-            audit.speakers = exposures(
-                &attacks.done,
-                strongest,
-                &versions.batches(strongest.attacker)?,
-            )?;
+        if let Some(widest) = audit.widest() {
+            audit.speakers = exposures(&attacks.done, widest, &versions.batches(widest.attacker)?)?;
         }
         Ok(attacks
             .scoring

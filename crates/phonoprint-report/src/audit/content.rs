@@ -19,7 +19,7 @@ pub struct Audit {
     pub attacks: Report,
     /// The same systems on speech that is not anonymised.
     pub original: Report,
-    /// The speakers under the [strongest](Self::strongest) attack, the most exposed first.
+    /// The speakers under the [widest](Self::widest) attack, the most exposed first.
     pub speakers: Vec<Exposure>,
 }
 
@@ -67,6 +67,16 @@ impl Audit {
             .min_by(|a, b| a.eer.total_cmp(&b.eer))
     }
 
+    /// The strongest attack at the smallest enrolment size, at which most speakers have trials.
+    pub fn widest(&self) -> Option<&ResultMetrics> {
+        let results = self.attacks.results();
+        results.min_by(|a, b| {
+            a.enrol_sides
+                .cmp(&b.enrol_sides)
+                .then(a.eer.total_cmp(&b.eer))
+        })
+    }
+
     /// The headline and the main tables, for a terminal.
     pub fn table(&self) -> String {
         let Some(strongest) = self.strongest() else {
@@ -79,9 +89,9 @@ impl Audit {
             tables::error_rates(self, &Vec::from_iter(self.original.results())).text(),
             tables::disclosure(&attack).text(),
         ];
-        if !self.speakers.is_empty() {
+        if let Some(widest) = self.widest().filter(|_| !self.speakers.is_empty()) {
             let most = &self.speakers[..self.speakers.len().min(SPEAKERS_PRINTED)];
-            parts.push(tables::speakers(most).text());
+            parts.push(paragraph(&tables::found_by(self, widest)) + &tables::speakers(most).text());
         }
         parts.join("\n")
     }

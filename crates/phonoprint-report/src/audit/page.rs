@@ -7,7 +7,7 @@ use super::tables::{self, in_words, whole_percent};
 use crate::html::{Row, Table, document};
 use crate::page::{DET, gallery, scrolling, what_was_run, with_contents};
 use crate::plot::AuditFigures;
-use crate::text::{counted, printable};
+use crate::text::printable;
 use crate::{Provenance, ResultMetrics};
 
 /// The page shows this many of the most exposed speakers.
@@ -60,11 +60,7 @@ pub(super) fn audit(
             "Identification in a crowd",
             identification,
         ),
-        (
-            "speakers",
-            "The most exposed speakers",
-            speakers(&audit.speakers),
-        ),
+        ("speakers", "The most exposed speakers", speakers(audit)),
         ("det", "DET curves", gallery(&figures.det, DET)),
         ("run", "What was run", what_was_run(provenance)),
     ];
@@ -93,27 +89,27 @@ fn disclosure(audit: &Audit, strongest: &ResultMetrics) -> Markup {
     html! { p { (DISCLOSURE) } (scrolling(rows.len(), table)) }
 }
 
-fn speakers(all: &[Exposure]) -> Option<Markup> {
+fn speakers(audit: &Audit) -> Option<Markup> {
+    let (all, widest) = (&audit.speakers, audit.widest()?);
     let row = |own: &Exposure| {
         let evidence =
             html! { ul { @for each in &own.evidence { li { (printable(&in_words(each))) } } } };
         Row::default()
             .words("Speaker", &own.speaker)
             .number("Trials", &own.trials.to_string())
-            .number("Top-1", &whole_percent(own.top1))
+            .number("First", &whole_percent(own.top1))
             .cell(
-                "Top-1 by each kind of evidence, and what adds most to it",
+                "First by each kind of evidence, and what adds most to it",
                 "places",
                 evidence,
             )
     };
-    let always = all.iter().filter(|own| own.top1 == 1.0).count();
     (!all.is_empty()).then(|| {
         html! {
             p {
-                "Of " (counted(all.len(), "speaker")) ", the strongest attack ranks " (always) " first in \
-                 every trial. Equal rates are ordered by the lead over the best other speaker. With few \
-                 trials each, the order is rough. " code { "tables/speakers.csv" } " has everyone."
+                (printable(&tables::found_by(audit, widest)))
+                " Equal rates are ordered by the lead over the best other speaker. With few trials \
+                 each, the order is rough. " code { "tables/speakers.csv" } " has everyone."
             }
             (Table::from_iter(all.iter().take(SPEAKERS_SHOWN).map(row)).html())
         }

@@ -7,7 +7,7 @@ use crate::ResultMetrics;
 use crate::grid::Grid;
 use crate::metrics::label;
 use crate::tables::{INTERVAL, eer_range, sides, worst_case};
-use crate::text::{fixed, percent};
+use crate::text::{counted, fixed, percent};
 
 pub(super) fn headline(audit: &Audit, strongest: &ResultMetrics) -> String {
     let mut text = format!(
@@ -82,6 +82,17 @@ pub(super) fn disclosure<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r 
         .numbers("ZEBRA bits", |r| fixed(r.zebra.expected, 3))
         .numbers("Worst case", |r| worst_case(r))
         .numbers("Top-1", |r| top1(r))
+}
+
+/// Says which attack the speakers are ranked by.
+pub(super) fn found_by(audit: &Audit, widest: &ResultMetrics) -> String {
+    let always = audit.speakers.iter().filter(|own| own.top1 == 1.0).count();
+    format!(
+        "Of {} with target trials, {always} always come first under the {} attack ({}).",
+        counted(audit.speakers.len(), "speaker"),
+        widest.attacker.map_or("", Attacker::name),
+        label(&widest.system, widest.enrol_sides)
+    )
 }
 
 pub(super) fn speakers(rows: &[Exposure]) -> Grid<'_, Exposure> {
