@@ -23,9 +23,9 @@ from .errors import (
 )
 from .experiment import Audit, Outcome, Result, check, init, privacy, run
 from .measures import Costs, Metrics, metrics
-from .records import Answer, Page, Plot, Record
+from .records import Answer, Page, PagedAnswer, Plot, Record
 from .speech import Audio, File, Text
-from .store import Store, Verdict
+from .store import CaseReport, Store, Verdict
 from .training import Side, train
 
 __version__: str = _native.VERSION
@@ -34,6 +34,7 @@ __all__ = [
     "Audio",
     "Audit",
     "BadFileError",
+    "CaseReport",
     "ConfigError",
     "Costs",
     "Counts",
@@ -45,6 +46,7 @@ __all__ = [
     "Outcome",
     "OutputError",
     "Page",
+    "PagedAnswer",
     "Plot",
     "Record",
     "RefusedError",

@@ -18,6 +18,8 @@ _MOST_THREADS = 1024
 def work(cache: bool | StrPath, threads: int | None, progress: Progress | None) -> _native.Work:
     if threads is not None and not 1 <= threads <= _MOST_THREADS:
         raise ValueError(f"threads must be from 1 to {_MOST_THREADS}, or None for one on each core")
+    if not (progress is None or callable(progress)):
+        raise TypeError("progress is a function of a task's name, the items done and their total")
     folder = (os.environ.get("PHONOPRINT_CACHE") or None) if isinstance(cache, bool) else cache
     return _native.Work(cache is not False, folder, threads or 0, progress)
 
@@ -28,8 +30,8 @@ def read_config(config: Config, overrides: Mapping[str, Any] | None) -> _native.
             config, [f"{key}={_toml(value)}" for key, value in (overrides or {}).items()]
         )
     if overrides:
-        raise ValueError("overrides are for a config file; change the dict itself")
-    return _native.Config.from_json(to_json(config))
+        raise ValueError("overrides are only for a config file; put those keys in a config")
+    return _native.Config.from_json(to_json(_without_none(config)))
 
 
 def to_json(value: object) -> str:
@@ -39,6 +41,15 @@ def to_json(value: object) -> str:
         raise ConfigError(
             f"a config holds only text, paths, finite numbers, lists and dicts: {error}"
         ) from None
+
+
+def _without_none(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A key that is None is not set."""
+    return {
+        key: _without_none(own) if isinstance(own, Mapping) else own
+        for key, own in table.items()
+        if own is not None
+    }
 
 
 def _plain(value: Any) -> object:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._work import StrPath
-from .speech import Text
+from .speech import Text, is_list
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -26,7 +26,7 @@ class Counts:
     """Each with spaces between its tokens."""
 
     def frequencies(self) -> csr_array:
-        """Each count over its side's total for the columns of the same order."""
+        """Each count over its side's total for the columns of the same order, as a system has it."""
         import numpy as np
 
         orders = np.array([ngram.count(" ") for ngram in self.ngrams], dtype=np.intp)
@@ -59,7 +59,7 @@ def count(
 
 def count_posteriors(
     sides: Iterable[ArrayLike | StrPath | list[ArrayLike | StrPath]],
-    tokens: Sequence[str],
+    tokens: Sequence[str] | Mapping[str, int],
     *,
     blank: str | int,
     orders: Sequence[int] = (2,),
@@ -70,7 +70,12 @@ def count_posteriors(
 
     An utterance is an array or a `.npy` file of frames by `tokens`: probabilities, their logs or logits. A side
     is one utterance or a list of them. `blank` is the blank's label or its column.
+    `tokens` are the columns' labels in order, or a dict from each label to its column.
     """
+    if isinstance(tokens, Mapping):
+        if sorted(tokens.values()) != list(range(len(tokens))):
+            raise ValueError("the tokens' columns must count from 0, without gaps")
+        tokens = sorted(tokens, key=tokens.__getitem__)
     tokens = ["<space>" if token.isspace() else token for token in tokens]
     if blank not in (tokens if isinstance(blank, str) else range(len(tokens))):
         raise ValueError(f"the blank {blank!r} is not among the {len(tokens)} tokens")
@@ -80,14 +85,14 @@ def count_posteriors(
 
 
 def _as_list(side: Any) -> list[Any]:
-    return list(side) if isinstance(side, list | tuple) else [side]
+    return list(side) if is_list(side) else [side]
 
 
 def _source(part: StrPath | Text) -> StrPath | bytes:
-    if not isinstance(part, Text):
+    if isinstance(part, str | os.PathLike):
         return part
-    if not part._is_whole():
-        raise ValueError("count takes a Text as it is, without labels, tiers or other choices")
+    if not isinstance(part, Text) or not part._is_whole():
+        raise TypeError("count takes a path or Text(string), without labels, tiers or other choices")
     return part.text.encode()
 
 
@@ -114,6 +119,10 @@ def _counted(
 
     if not all(sources):
         raise ValueError("a side has no files")
+    if isinstance(ngrams, str):
+        raise TypeError('ngrams are a list, as in ["a b"]')
+    if isinstance(orders, int) or not all(order >= 1 for order in orders):
+        raise ValueError("orders are a list of whole numbers from 1, as in [1, 2]")
     if ngrams is not None:
         ngrams = list(ngrams)
         if len(set(ngrams)) < len(ngrams):

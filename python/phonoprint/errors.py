@@ -5,15 +5,15 @@ from pathlib import Path
 # The library names the kind of argument that would cure an error, and these are Python's words for it.
 _HINTS = {
     "AllowedCommand": "Store(folder, allow_commands=[token])",
-    "Anonymised": "anonymised=",
-    "Cache": "cache=",
+    "Anonymised": "the keyword `anonymised`",
+    "Cache": "the keyword `cache`",
     "Channel": "File(path, channel=), or the manifest's column",
-    "ExcludeFold": "exclude_fold=",
-    "Group": "group=",
-    "Out": "out=",
+    "ExcludeFold": "the keyword `exclude_fold`",
+    "Group": "the keyword `group`",
+    "Out": "the keyword `out`",
     "SpeakerLabel": "File(path, speaker_label=), or the manifest's column",
     "Stream": "File(path, stream=)",
-    "System": "system=",
+    "System": "the keyword `system`",
     "Tier": "File(path, tier=), or the stream's key",
 }
 
@@ -26,7 +26,7 @@ class Error(Exception):
 
     @classmethod
     def _from_native(cls, message: str, path: Path | None, line: int | None, argument: str | None) -> "Error":
-        error = cls(f"{message}\nhint: {_HINTS[argument]}" if argument in _HINTS else message)
+        error = cls(f"{message}\nhint: give {_HINTS[argument]}" if argument in _HINTS else message)
         error.path, error.line = path, line
         return error
 

@@ -82,6 +82,9 @@ class LinearSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: ArrayLike) -> LinearSVM:
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float32)
         check_classification_targets(y)
+        for name, value in self.get_params().items():
+            if not 0 < value < np.inf:
+                raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
         classes, labels = np.unique(y, return_inverse=True)
         if len(classes) < 2:
             raise ValueError("an SVM needs two classes or more, and the data has only one class")

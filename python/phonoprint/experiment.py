@@ -41,7 +41,8 @@ class Outcome:
     report: Page
 
     def __init__(self, native: _native.Outcome) -> None:
-        self._native = native
+        self._native: _native.Outcome | None = native
+        self._table = native.table()
         files = native.files()
         self._metrics = Record._from_json(files["metrics.json"])
         self.results = [Result(result) for result in self._metrics.results]
@@ -62,7 +63,7 @@ class Outcome:
         """
         import numpy as np
 
-        native = self._native.scores()
+        native = self._held().scores()
         names = np.array(native["names"], dtype=object)
         columns: dict[str, NDArray[Any]] = {}
         for column in ("system", "attacker", "enrol_sides", "model", "side", "score", "label"):
@@ -75,11 +76,20 @@ class Outcome:
 
     def write(self, folder: StrPath) -> None:
         """Writes what the command would, and never over a file that phonoprint did not write."""
-        self._native.write(folder)
+        self._held().write(folder)
+
+    def _held(self) -> _native.Outcome:
+        if self._native is None:
+            raise ValueError(
+                "a pickled outcome cannot be written; write it where it was run, or give run `out`"
+            )
+        return self._native
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "scores": self.scores, "_native": None}
 
     def __repr__(self) -> str:
-        table = self._native.table()
-        return "\n".join([table, *(note for note in self.notes if note not in table)])
+        return "\n".join([self._table, *(note for note in self.notes if note not in self._table)])
 
     def _repr_html_(self) -> str:
         figure = self.plots["det"].svg if "det" in self.plots else ""

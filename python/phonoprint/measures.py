@@ -14,11 +14,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Costs:
-    """The prior of a target and the costs of both errors, for a decision or a detection cost."""
+    """The prior of a target and the costs of both errors, for a decision or a detection cost.
 
-    p_target: float = 0.01
-    c_miss: float = 10.0
-    c_fa: float = 1.0
+    One that is not set is the command's: 0.01, 10 and 1, or for `identify` 0.5, 1 and 1.
+    """
+
+    p_target: float | None = None
+    c_miss: float | None = None
+    c_fa: float | None = None
+
+
+USUAL_COSTS = Costs(p_target=0.01, c_miss=10, c_fa=1)
+
+
+def native_costs(costs: Costs | None, usual: Costs = USUAL_COSTS) -> dict[str, float]:
+    if not isinstance(costs, Costs | None):
+        raise TypeError("give costs as Costs(p_target=, c_miss=, c_fa=)")
+    chosen = asdict(costs or usual)
+    return asdict(usual) | {key: value for key, value in chosen.items() if value is not None}
 
 
 class Metrics(Record):
@@ -44,6 +57,8 @@ def metrics(targets: ArrayLike, nontargets: ArrayLike, *, costs: Costs | None = 
     """Measures the scores of same-speaker trials against those of different speakers. Higher means "same"."""
     import numpy as np
 
+    if any(np.ma.is_masked(scores) for scores in (targets, nontargets)):
+        raise ValueError("some scores are masked; give scores.compressed()")
     classes = [np.asarray(scores) for scores in (targets, nontargets)]
     if any(scores.ndim != 1 for scores in classes):
         raise ValueError("give each class as a one-dimensional array of scores")
@@ -53,4 +68,4 @@ def metrics(targets: ArrayLike, nontargets: ArrayLike, *, costs: Costs | None = 
             "one array looks like labels; give metrics(scores[labels == 1], scores[labels == 0])"
         )
     same, different = (np.ascontiguousarray(scores, dtype=np.float64) for scores in classes)
-    return Metrics._from_json(_native.metrics(same, different, asdict(costs or Costs())))
+    return Metrics._from_json(_native.metrics(same, different, native_costs(costs)))

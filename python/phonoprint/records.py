@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._work import StrPath
+from .errors import OutputError
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -64,22 +65,35 @@ class Page:
 
 
 class Answer(Record):
-    """A store's answer. It prints as the command does, and some answers have a `page`."""
+    """A store's answer, which prints as the command does."""
 
-    page: Page | None = None
     _text: str = ""
 
     def __str__(self) -> str:
         return self._text
 
     def _repr_html_(self) -> str:
-        return self.page._repr_html_() if self.page else f"<pre>{html.escape(self._text)}</pre>"
+        return f"<pre>{html.escape(self._text)}</pre>"
 
     @classmethod
     def _from_native(cls, native: dict[str, Any]) -> Self:
         answer = cls._from_json(native["json"])
         answer._text = native["text"]
-        answer.page = Page(native["html"]) if native["html"] else None
+        return answer
+
+
+class PagedAnswer(Answer):
+    """An answer that also comes as a web page."""
+
+    page: Page
+
+    def _repr_html_(self) -> str:
+        return self.page._repr_html_()
+
+    @classmethod
+    def _from_native(cls, native: dict[str, Any]) -> Self:
+        answer = super()._from_native(native)
+        answer.page = Page(native["html"])
         return answer
 
 
@@ -88,7 +102,10 @@ def _write_atomically(path: StrPath, ending: str, text: str) -> None:
     path = Path(path)
     if path.suffix.lower() != ending:
         raise ValueError(f"give a name that ends in {ending}, not {path.name!r}")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".phonoprint-") as folder:
-        whole = Path(folder, path.name)
-        whole.write_text(text, encoding="utf-8")
-        os.replace(whole, path)
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".phonoprint-") as folder:
+            whole = Path(folder, path.name)
+            whole.write_text(text, encoding="utf-8")
+            os.replace(whole, path)
+    except OSError as error:
+        raise OutputError(f"{path}: cannot write there: {error.strerror}; choose another folder") from None

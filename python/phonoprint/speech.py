@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._work import StrPath
@@ -37,6 +38,8 @@ class _Part:
     def _with_source(self, **source: object) -> dict[str, Any]:
         spans = None
         if self.spans is not None:
+            if any(isinstance(span, Real) for span in self.spans):
+                raise TypeError("spans are a list of pairs, as in [(0, 9.5)]")
             spans = sorted([float(start), float(end)] for start, end in self.spans)
             overlap = any(earlier[1] > later[0] for earlier, later in pairwise(spans))
             if not spans or overlap or not all(0 <= start < end for start, end in spans):
@@ -72,6 +75,10 @@ class Text(_Part):
 
     text: str = field(repr=False)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise TypeError('Text takes one string; for a list of words, give " ".join(words)')
+
     def _native(self) -> dict[str, Any]:
         return self._with_source(text=self.text)
 
@@ -95,6 +102,8 @@ class Audio(_Part):
             raise TypeError(f"samples of {samples.dtype} have no known full scale; give floats from -1 to 1")
         if not (0 < self.rate < 2**31 and self.rate == int(self.rate)):
             raise ValueError(f"the rate must be a whole number of samples a second, not {self.rate!r}")
+        if not np.isfinite(samples).all():
+            raise ValueError("some samples are NaN or infinite; check what made them")
         return np.ascontiguousarray(samples, dtype=np.float32)
 
     def _native(self) -> dict[str, Any]:
@@ -110,6 +119,17 @@ Part: TypeAlias = "StrPath | File | Text | Audio | tuple[ArrayLike, int]"
 Speech: TypeAlias = "Part | Sequence[Part]"
 
 
+def is_list(given: Any) -> bool:
+    """Whether it holds several things. A pair of samples and a rate is one, and so is an array of numbers."""
+    if hasattr(given, "dtype"):
+        return given.dtype.kind in "OU" and given.ndim == 1
+    return isinstance(given, list | tuple) and not _is_audio_pair(given)
+
+
+def _is_audio_pair(given: object) -> bool:
+    return isinstance(given, list | tuple) and len(given) == 2 and isinstance(given[1], Real)
+
+
 def parts(speech: Speech) -> list[File | Text | Audio]:
     """The parts of one side. A pair of samples and a rate is audio, as `soundfile.read` gives it."""
     if isinstance(speech, File | Text | Audio):
@@ -117,12 +137,12 @@ def parts(speech: Speech) -> list[File | Text | Audio]:
     if isinstance(speech, str | os.PathLike):
         return [File(speech)]
     given: Any = speech
-    if isinstance(given, tuple) and len(given) == 2 and hasattr(given[0], "__array__"):
+    if _is_audio_pair(given):
         return [Audio(*given)]
-    if isinstance(given, list | tuple) and given:
+    if is_list(given) and len(given):
         return [part for each in given for part in parts(each)]
     raise TypeError(
-        "speech is a path, File(path), Text(words), Audio(samples, rate), or a list of one side's parts"
+        "speech is a path, File(path), Text(string), Audio(samples, rate), or a list of one side's parts"
     )
 
 

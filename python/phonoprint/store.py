@@ -5,19 +5,19 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from . import _native
 from ._work import Progress, StrPath, work
-from .measures import Costs
-from .records import Answer, Record
-from .speech import Speech, native_side
+from .measures import Costs, native_costs
+from .records import Answer, PagedAnswer, Record
+from .speech import Speech, is_list, native_side
 
 
 class Verdict(Answer):
-    """The answer to one claim, with every field of `verify --json`."""
+    """The answer to one claim, with every field of `verify --json`. The decision is `accept`."""
 
     speaker: str
     score: float
@@ -29,6 +29,10 @@ class Verdict(Answer):
     accept: bool
     notes: list[str]
     """Caveats. Show them with the ratio."""
+
+
+class CaseReport(Verdict, PagedAnswer):
+    """A verdict with its material, its validation and its evidence."""
 
 
 class Store:
@@ -49,8 +53,14 @@ class Store:
     ) -> None:
         self.folder = Path(folder).absolute()
         self._native = _native.Store(self.folder, allow_commands)
+        self._reopen = partial(
+            Store, self.folder, allow_commands=allow_commands, cache=cache, threads=threads
+        )
         self._work = work(cache, threads, progress)
         self._uncached = work(False, threads, progress)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._reopen, ()
 
     def __repr__(self) -> str:
         return f"Store({str(self.folder)!r})"
@@ -75,22 +85,24 @@ class Store:
 
     def verify(self, speaker: str, speech: Speech, *, costs: Costs | None = None) -> Verdict:
         """Judges the claim that the speech is an enrolled speaker's."""
-        keys = asdict(costs or Costs())
+        keys = native_costs(costs)
         return Verdict._from_native(self._native.verify(speaker, native_side(speech), keys, self._work))
 
     def identify(self, speech: Speech, *, costs: Costs | None = None) -> Answer:
         """Gives a `ranking` of all the enrolled speakers, and names one `speaker` or None."""
-        keys = asdict(costs or Costs(p_target=0.5, c_miss=1.0))
+        keys = native_costs(costs, Costs(p_target=0.5, c_miss=1, c_fa=1))
         return Answer._from_native(self._native.identify(native_side(speech), keys, self._work))
 
-    def explain(self, speaker: str, speech: Speech, *, top: int | None = 10) -> Answer:
+    def explain(self, speaker: str, speech: Speech, *, top: int | None = 10) -> PagedAnswer:
         """Gives the `top` n-grams `["for"]` a claim and those `["against"]` it, or with None all."""
+        if top is not None and top < 0:
+            raise ValueError("top must be 0 or more, or None for all")
         most = sys.maxsize if top is None else top
-        return Answer._from_native(self._native.explain(speaker, native_side(speech), most, self._work))
+        return PagedAnswer._from_native(self._native.explain(speaker, native_side(speech), most, self._work))
 
     def compare(
         self,
-        known: Speech | list[Speech],
+        known: Speech | Sequence[Speech],
         questioned: Speech,
         *,
         group: str | None = None,
@@ -105,7 +117,7 @@ class Store:
 
     def report(
         self,
-        known: Speech | list[Speech],
+        known: Speech | Sequence[Speech],
         questioned: Speech,
         *,
         group: str | None = None,
@@ -113,23 +125,25 @@ class Store:
         title: str | None = None,
         population: str | None = None,
         clips: bool = True,
-    ) -> Verdict:
+    ) -> CaseReport:
         """Compares, and gives the case report as the verdict's `page`. Its `clips` are personal data."""
         case = _case(known, questioned, group, costs)
-        return Verdict._from_native(self._native.report(case, title, population, not clips, self._uncached))
+        return CaseReport._from_native(
+            self._native.report(case, title, population, not clips, self._uncached)
+        )
 
-    def validate(self) -> Answer:
+    def validate(self) -> PagedAnswer:
         """Gives the store's own error rates, for each condition and length that it covers."""
-        return Answer._from_native(self._native.validate(self._work))
+        return PagedAnswer._from_native(self._native.validate(self._work))
 
 
 def _case(
-    known: Speech | list[Speech], questioned: Speech, group: str | None, costs: Costs | None
+    known: Speech | Sequence[Speech], questioned: Speech, group: str | None, costs: Costs | None
 ) -> dict[str, Any]:
-    sides: list[Any] = known if isinstance(known, list) else [known]
+    sides: Any = known if is_list(known) else [known]
     return {
         "known": [native_side(side) for side in sides],
         "questioned": native_side(questioned),
         "group": group,
-        "costs": asdict(costs or Costs()),
+        "costs": native_costs(costs),
     }

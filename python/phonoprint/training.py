@@ -7,12 +7,13 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from ._work import Config, Progress, StrPath, read_config, work
+from .errors import Error
 from .records import Record
 from .speech import Audio, Speech, Text, parts
 from .store import Store
@@ -28,6 +29,13 @@ class Side:
     session: str | None = None
     """The occasion of recording. Without sessions, ratios may be overstated and are not put in words."""
     group: str | None = None
+
+    def __post_init__(self) -> None:
+        for label in (self.speaker, self.session, self.group):
+            if not isinstance(label, str | Integral | None) or label == "":
+                raise ValueError(
+                    f"a speaker, session or group must be a name or a whole number, not {label!r}"
+                )
 
 
 def train(
@@ -54,11 +62,17 @@ def train(
         "enrolled_from": enrolled_from,
         "like": like,
     }
-    with ExitStack() as stack:
-        if not isinstance(background, str | os.PathLike | Mapping):
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="phonoprint-"))
-            background = _write_corpus(background, Path(folder))
-        native = read_config(background, overrides).train(out, keys, work(cache, threads, progress))
+    how = work(cache, threads, progress)
+    if isinstance(background, str | os.PathLike | Mapping):
+        native = read_config(background, overrides).train(out, keys, how)
+    else:
+        with tempfile.TemporaryDirectory(prefix="phonoprint-") as folder:
+            try:
+                native = read_config(_write_corpus(background, Path(folder)), overrides).train(out, keys, how)
+            except Error as error:
+                # The files are about to go, and their names say which sides they were.
+                error.args = (str(error).replace(folder + os.sep, ""),)
+                raise
     for left in Record._from_json(native).get("left_behind", []):
         logging.getLogger("phonoprint").warning("left behind %r: %s", left.speaker, left.reason)
     return Store(out, cache=cache, threads=threads, progress=progress)
@@ -68,6 +82,8 @@ def _write_corpus(sides: Iterable[Side], folder: Path) -> dict[str, Any]:
     """Writes the sides' files and their manifest, and returns the config."""
     rows, kinds = [], set()
     for number, side in enumerate(sides):
+        if not isinstance(side, Side):
+            raise TypeError("a background in memory is a list of Side(speaker, speech, session=, group=)")
         for index, part in enumerate(parts(side.speech)):
             name = f"side-{number}-part-{index}"
             kinds.add(_write_part(part, folder / name))
@@ -76,6 +92,9 @@ def _write_corpus(sides: Iterable[Side], folder: Path) -> dict[str, Any]:
     if len(kinds) != 1:
         raise ValueError("the background needs sides, and they must be all audio or all text")
     columns = [column for column in rows[0] if any(row[column] is not None for row in rows)]
+    for row in rows:
+        if lacking := [column for column in columns if row[column] is None]:
+            raise ValueError(f"{row['side']} has no {lacking[0]}; give every side one, or none")
     with open(folder / "manifest.tsv", "w", encoding="utf-8", newline="") as manifest:
         writer = csv.DictWriter(manifest, columns, extrasaction="ignore", delimiter="\t")
         writer.writeheader()

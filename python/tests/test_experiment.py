@@ -86,7 +86,7 @@ def test_errors_are_exceptions_of_their_kind():
     )
     Path("taken").mkdir()
     Path("taken/report.html").write_text("mine")
-    with pytest.raises(phonoprint.OutputError, match="hint: out="):
+    with pytest.raises(phonoprint.OutputError, match="hint: give the keyword `out`"):
         phonoprint.run(small_config(), out="taken")
     assert Path("taken/report.html").read_text() == "mine"
 
@@ -124,11 +124,8 @@ def test_the_gil_is_released():
     assert ticks > 20
 
 
-def eer_of(config):
-    return phonoprint.run(config).results[0].eer
-
-
 def test_a_forked_child_works_after_its_parent_has():
-    eer = eer_of(small_config())
+    here = phonoprint.run(small_config(top=None))
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(eer_of, [small_config()]).get(timeout=120) == eer
+        there = pool.apply_async(phonoprint.run, [small_config()]).get(timeout=120)
+    assert there.results == here.results and (there.scores["score"] == here.scores["score"]).all()

@@ -65,6 +65,8 @@ def test_counts_equal_the_commands():
     Path("bad.slf").write_text("N=2 L=1\nJ=0 S=0 E=9 W=a\n")
     with pytest.raises(phonoprint.BadFileError, match="bad.slf"):
         phonoprint.count(["bad.slf"])
+    with pytest.raises(phonoprint.MissingError):
+        phonoprint.count(["absent.slf"])
 
 
 def test_posteriors_by_hand():
@@ -74,6 +76,11 @@ def test_posteriors_by_hand():
         sides = [frames, [np.log(frames) + 3, frames]]
     counts = phonoprint.count_posteriors(sides, ["-", "a", "b"], blank="-", ngrams=["a", "b", "a b"])
     assert counts.matrix.toarray() == pytest.approx(np.outer([1, 2], [0.9, 0.5, 0.4]), abs=1e-6)
+    by_column = phonoprint.count_posteriors([frames], {"a": 1, "b": 2, "-": 0}, blank="-", ngrams=["a"])
+    assert by_column.matrix[0, 0] == pytest.approx(0.9)
+    for faulty, cause in [(np.vstack([frames, np.zeros(3)]), "padding"), (0.9 * frames, "sum to")]:
+        with pytest.raises(phonoprint.BadFileError, match=cause):
+            phonoprint.count_posteriors([faulty], ["-", "a", "b"], blank=0)
 
 
 def test_metrics_agree_with_the_command_and_with_peers():

@@ -1,4 +1,5 @@
 import gzip
+import pickle
 import random
 from pathlib import Path
 
@@ -19,6 +20,10 @@ def test_a_store_answers_as_the_command_does():
     assert verdict == command_json("verify", "store", "ann", *test) and verdict.llr > 1
     assert str(verdict) == command("verify", "store", "ann", *test)
     assert store.identify(test) == command_json("identify", "store", *test)
+    even = phonoprint.Costs(p_target=0.3)
+    assert store.identify(test, costs=even) == command_json("identify", "store", *test, "--p-target", 0.3)
+    assert pickle.loads(pickle.dumps(store)).verify("ann", np.array(test)) == verdict
+    assert store.compare(tuple(known), test, group="adult-f").enrol_sides == 2
     assert store.explain("ann", test, top=3) == command_json("explain", "store", "ann", *test, "--top", 3)
     assert store.validate() == command_json("validate", "store")
     texts = [Text(gzip.decompress(Path(path).read_bytes()).decode()) for path in test]
@@ -69,3 +74,7 @@ def test_a_store_is_trained_and_asked_with_strings():
     store = phonoprint.train(sides, "store")
     store.enrol("ann", Text(words_of(50, 0)))
     assert store.verify("ann", Text(words_of(50, 1))).llr > 0 > store.verify("ann", Text(words_of(51, 1))).llr
+    with pytest.raises(phonoprint.BadFileError, match="^side-1-part-0"):
+        phonoprint.train([sides[0], Side("b", Text(""), session="b"), *sides[1:]], "other")
+    with pytest.raises(ValueError, match="nan"):
+        Side("b", Text("a"), group=float("nan"))

@@ -48,6 +48,16 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+impl ErrorKind {
+    /// Of a failure to read a file, given the system's reason if it gave one.
+    fn of_reading(reason: Option<std::io::ErrorKind>) -> Self {
+        match reason {
+            Some(std::io::ErrorKind::NotFound) => Self::Missing,
+            _ => Self::BadFile,
+        }
+    }
+}
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -105,10 +115,8 @@ impl Error {
 
     /// An error from reading a file.
     pub fn unreadable(path: &Path, cause: &std::io::Error) -> Self {
-        Self::bad_file(
-            path,
-            format!("cannot read the file: {cause}; check the path"),
-        )
+        let problem = format!("cannot read the file: {cause}; check the path");
+        Self::at(ErrorKind::of_reading(Some(cause.kind())), path, problem)
     }
 
     /// An error about the machine.
@@ -119,15 +127,11 @@ impl Error {
 
 impl From<phonoprint_corpus::Error> for Error {
     fn from(error: phonoprint_corpus::Error) -> Self {
-        let kind = match error.io_kind() {
-            Some(std::io::ErrorKind::NotFound) => ErrorKind::Missing,
-            _ => ErrorKind::BadFile,
-        };
         Self {
             path: error.path().map(PathBuf::from),
             line: error.line(),
             argument: error.argument(),
-            ..Self::new(kind, error)
+            ..Self::new(ErrorKind::of_reading(error.io_kind()), error)
         }
     }
 }

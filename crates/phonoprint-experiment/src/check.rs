@@ -41,14 +41,14 @@ impl Experiment<'_> {
             .values()
             .any(|stream| stream.anonymised.is_some())
         {
-            let config = self.check_audit()?;
-            let anonymised = Experiment::new(&config)?.check_own_files(workspace)?;
-            checked.skipped.extend(anonymised.skipped);
+            checked
+                .skipped
+                .extend(self.check_anonymised(workspace)?.skipped);
         }
         Ok(checked)
     }
 
-    fn check_own_files(&self, workspace: &Workspace) -> Result<Checked> {
+    pub(crate) fn check_own_files(&self, workspace: &Workspace) -> Result<Checked> {
         let trials = self.check_protocol()?;
         let needs = self.needs();
         let sides = self.locate(&self.protocol.used(), &needs)?;

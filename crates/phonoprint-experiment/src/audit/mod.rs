@@ -1,6 +1,7 @@
 //! A privacy audit: every system against the anonymised tests, under each attacker.
 
 mod attack;
+mod caveats;
 mod exposure;
 mod lineups;
 mod run;

@@ -1,5 +1,7 @@
 //! The course of an audit: checks, extraction of both versions, the attacks, and who is exposed.
 
+use std::collections::HashSet;
+
 use phonoprint_config::Config;
 use phonoprint_corpus::Attacker;
 use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
@@ -7,14 +9,15 @@ use phonoprint_report::Audit;
 use phonoprint_systems::Context;
 
 use super::attack::{Attacks, Fitted};
+use super::caveats::{refuse_inverted, shortened};
 use super::exposure::exposures;
 use super::versions::Versions;
-use crate::Experiment;
 use crate::fitting::{check_fitting, check_scores};
 use crate::outcome::{Findings, Outcome};
 use crate::pool::Pool;
 use crate::provenance::{provenance, repeated_material};
 use crate::scoring::Scoring;
+use crate::{Checked, Experiment};
 
 const NO_PROOF: &str = "These attacks show what is left, and not what is safe: a stronger attacker may \
                         find more.";
@@ -25,16 +28,14 @@ impl Experiment<'_> {
     pub fn audit(&self, workspace: &Workspace) -> Result<Outcome> {
         let anonymised = self.check_audit()?;
         let (anonymised, needs) = (Experiment::new(&anonymised)?, self.needs());
+        let of_files = self.compare_files(&anonymised)?;
         let in_anonymised = |error: Error| Error {
             message: format!("in the anonymised speech, {}", error.message),
             ..error
         };
-        anonymised
-            .locate(&self.protocol.used(), &needs)
-            .map_err(in_anonymised)?;
         let mut extracted = self.extract(&needs, workspace)?;
         let altered = anonymised
-            .extract(&needs.with_portions(), workspace)
+            .extract(&needs.clone().with_portions(), workspace)
             .map_err(in_anonymised)?;
         let versions = Versions::new(&self.protocol, &extracted.sides, &altered.sides);
         let plain = versions.batches(None)?;
@@ -50,13 +51,19 @@ impl Experiment<'_> {
         }
 
         extracted.skipped.extend_from_slice(&altered.skipped);
+        let mut listed = HashSet::new();
+        extracted
+            .skipped
+            .retain(|each| listed.insert(each.input.clone()));
         let mut provenance = provenance(self, &extracted, &plain);
         let notes = &mut provenance.notes;
         let mut repeats = repeated_material(&altered);
         repeats.retain(|note| !notes.contains(note));
         notes.extend(repeats);
         notes.extend(pools.iter().filter_map(Pool::caveat));
-        notes.extend(self.unchanged_streams());
+        notes.extend(of_files);
+        notes.extend(self.lost_trials(&plain)?);
+        notes.extend(shortened(&needs, &extracted, &altered));
         notes.push(NO_PROOF.into());
 
         let context = Context::new(self.enrol_sides(), workspace.cancellation());
@@ -85,6 +92,7 @@ impl Experiment<'_> {
                 )? {
                     tally.measure(plan, &mut original)?;
                 }
+                refuse_inverted(&original)?;
                 attacks.add(plan, Attacker::Ignorant, &unaware)?;
                 attacks.add(plan, Attacker::LazyInformed, &unaware)?;
                 task.advance(1)?;
@@ -110,7 +118,7 @@ impl Experiment<'_> {
 
     /// Checks the protocol and every attacker's outside scores. Returns the config of the anonymised
     /// speech.
-    pub(crate) fn check_audit(&self) -> Result<Config> {
+    fn check_audit(&self) -> Result<Config> {
         let anonymised = self.config.anonymised(&self.streams_used())?;
         if !self.protocol.is_labelled() {
             let problem = "an audit needs to know which trials are targets; give `protocol.key`";
@@ -129,22 +137,21 @@ impl Experiment<'_> {
         Ok(anonymised)
     }
 
+    /// Checks all that an audit needs beyond a run.
+    pub(crate) fn check_anonymised(&self, workspace: &Workspace) -> Result<Checked> {
+        let config = self.check_audit()?;
+        let anonymised = Experiment::new(&config)?;
+        for note in self.compare_files(&anonymised)? {
+            tracing::warn!("{note}");
+        }
+        anonymised.check_own_files(workspace)
+    }
+
     /// The names of the streams that any system reads, those of outside scores included.
     fn streams_used(&self) -> Vec<String> {
         let mut names = Vec::from_iter(self.needs().streams().into_iter().map(String::from));
         let scores = self.plans.iter().flat_map(|plan| &plan.outside_scores);
         names.extend(scores.map(|scores| scores.stream().to_owned()));
         names
-    }
-
-    fn unchanged_streams(&self) -> Option<String> {
-        let mut names = self.streams_used();
-        names.retain(|name| {
-            let stream = &self.config.streams[name];
-            stream.anonymised.as_ref() == Some(&stream.pattern)
-        });
-        (!names.is_empty()).then(|| {
-            format!("The streams {names:?} have the same files before and after, so anonymising is taken to leave them as they are.")
-        })
     }
 }

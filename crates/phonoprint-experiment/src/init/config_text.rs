@@ -41,7 +41,8 @@ pub(super) fn config_text(corpus: &str, protocol: &str, found: &Found) -> String
 
 const AUDIT_ADVICE: &str = "
 # Without [systems] tables, an audit has a system for each kind of evidence in the streams, and their
-# fusion. Add a stream for more evidence, such as another system's embeddings:
+# fusion. Add a stream for more evidence, such as another system's embeddings. Paths start at
+# the corpus's root.
 # [streams.embeddings]
 # vectors = \"original.npz\"
 # anonymised = \"anonymised.npz\"

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{ManifestTable, read_manifest};
+use phonoprint_corpus::{Manifest, ManifestTable, read_manifest};
 use phonoprint_extract::Result;
 
 use super::found::{Found, FoundStream};
+use super::trials::TRIALS;
 
 /// The column that says which of several directories a row is from.
 const DIRECTORY: &str = "directory";
 
 /// Paths in the result start at the first directory.
 pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result<Found> {
-    let mut table = ManifestTable::default();
+    let (mut table, mut notes) = (ManifestTable::default(), Vec::new());
     for directory in directories {
         let first_row = table.row_count();
         let manifest = read_manifest(directory)?;
@@ -27,6 +28,16 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
                     .filter(|path| !is_command(path))
                     .map(in_full)
             });
+        }
+        if is_background(directory, directories) && has_chapters_as_speakers(&manifest) {
+            table.set("speaker", first_row, |cell| {
+                Some(cell("speaker").split_once('-')?.0.into())
+            });
+            notes.push(format!(
+                "The speakers of {} are LibriSpeech's chapters, so each reader's are joined. Apart, they \
+                 would teach a system too little of how one speaker varies.",
+                directory.display()
+            ));
         }
         if directories.len() > 1 {
             table.set(DIRECTORY, first_row, |_| {
@@ -43,7 +54,6 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
                 .find(|name| !name.is_empty())
         });
     }
-    let mut notes = Vec::new();
     for (column, file) in [("group", "spk2gender"), ("audio", "wav.scp")] {
         if table.remove_if_partial(column) {
             notes.push(format!(
@@ -84,6 +94,27 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
         manifest,
         streams,
         notes,
+    })
+}
+
+/// Whether other directories have the lists of a protocol, and this one has none.
+fn is_background(directory: &Path, all: &[PathBuf]) -> bool {
+    let has_lists = |folder: &Path| {
+        TRIALS
+            .iter()
+            .chain(&["enrolls"])
+            .any(|name| folder.join(name).exists())
+    };
+    !has_lists(directory) && all.iter().any(|other| has_lists(other))
+}
+
+/// Kaldi's LibriSpeech recipe takes the utterance `1088-134315-0001` to be by `1088-134315`.
+fn has_chapters_as_speakers(manifest: &Manifest) -> bool {
+    manifest.utterances().all(|row| {
+        let numbers = Vec::from_iter(row.id.split('-'));
+        matches!(numbers[..], [reader, chapter, serial] if serial.len() == 4
+            && numbers.iter().all(|number| number.parse::<u32>().is_ok())
+            && row.get("speaker") == Some(&format!("{reader}-{chapter}")))
     })
 }
 

@@ -55,11 +55,9 @@ pub fn init(corpus: &Corpus, out: &Path) -> Result<Initialised> {
     refuse_existing(&out.join(MANIFEST))?;
     let mut found = find(&data, &copies, corpus.is_session_per_file)?;
     let trials = trials::find(&data, &mut found.manifest)?;
-    if trials.as_ref().is_some_and(|trials| !trials.has_background) {
-        let note = "Every speaker is in the trials, so there is no background to fit on. Give a \
-                    directory of other speakers too, or delete the keys under [protocol].";
-        found.notes.push(note.into());
-    }
+    found
+        .notes
+        .extend(trials.iter().flat_map(|trials| trials.notes.clone()));
 
     let made = std::fs::create_dir_all(out).and_then(|()| out.canonicalize());
     let out = made.map_err(|cause| cannot_write(out, cause))?;

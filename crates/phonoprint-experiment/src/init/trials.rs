@@ -1,6 +1,6 @@
 //! The trial lists that lie with the data, and the enrolment that they imply.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -17,8 +17,8 @@ pub(super) struct FoundTrials {
     pub lists: Vec<FoundList>,
     /// Each model's sides, unless every model is a side itself.
     pub enrolment: Option<BTreeMap<String, Vec<String>>>,
-    /// Whether any speaker is in no trial.
-    pub has_background: bool,
+    /// What the user should know, as whole sentences.
+    pub notes: Vec<String>,
 }
 
 pub(super) struct FoundList {
@@ -66,8 +66,22 @@ pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Optio
     };
     let names = models().map(String::as_str).chain(tested.iter().copied());
     let evaluated: HashSet<String> = names.map(speaker).collect();
+    let mut notes = Vec::new();
     let mut speakers = manifest.sides.iter().map(|side| &side.identity.speaker);
-    let has_background = speakers.any(|speaker| !evaluated.contains(speaker));
+    if speakers.all(|speaker| evaluated.contains(speaker)) {
+        let note = "Every speaker is in the trials, so there is no background to fit on. Give a \
+                    directory of other speakers too, or delete the keys under [protocol].";
+        notes.push(note.into());
+    }
+    let mut untried = BTreeSet::from_iter(enrolled.iter().map(|name| speaker(name)));
+    untried.retain(|speaker| !evaluated.contains(speaker));
+    if let Some(first) = untried.first() {
+        notes.push(format!(
+            "{} speakers of `enrolls`, such as {first:?}, are in no trial, and so join the background. \
+             A directory or its `trials` may be missing.",
+            untried.len()
+        ));
+    }
     let mut enrolment = None;
     if models().any(|model| index.find(model).is_none()) {
         enrolment = Some(enrolment_of(&lists, &enrolled, &tested, manifest)?);
@@ -75,7 +89,7 @@ pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Optio
     Ok(Some(FoundTrials {
         lists,
         enrolment,
-        has_background,
+        notes,
     }))
 }
 

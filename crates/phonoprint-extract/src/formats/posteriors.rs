@@ -33,7 +33,27 @@ pub(super) fn read(file: OpenFile, model: &Posteriors) -> Result<Vec<Segment>> {
         );
         return Err(Error::bad_file(file.path(), problem));
     }
-    if array.values.chunks(tokens).all(is_distribution) {
+    let frames = || array.values.chunks(tokens);
+    if let Some(frame) = frames().position(|frame| frame.iter().all(|&value| value == 0.0)) {
+        let problem = format!("frame {frame} is all zeros, as a batch's padding is; cut it off");
+        return Err(Error::bad_file(file.path(), problem));
+    }
+    // No model's logits all lie between 0 and 1.
+    if array
+        .values
+        .iter()
+        .all(|value| (0.0..=1.0 + SUM_TOLERANCE).contains(value))
+    {
+        let sums = frames().map(|frame| frame.iter().sum::<f32>());
+        if let Some((frame, sum)) = sums
+            .enumerate()
+            .find(|(_, sum)| (sum - 1.0).abs() >= SUM_TOLERANCE)
+        {
+            let problem = format!(
+                "holds probabilities, but those of frame {frame} sum to {sum}; make each frame's sum to 1"
+            );
+            return Err(Error::bad_file(file.path(), problem));
+        }
         for value in &mut array.values {
             *value = value.ln();
         }
@@ -43,9 +63,4 @@ pub(super) fn read(file: OpenFile, model: &Posteriors) -> Result<Vec<Segment>> {
         ..model.clone()
     };
     Ok(vec![Segment::new(Body::Posteriors(Arc::new(posteriors)))])
-}
-
-fn is_distribution(frame: &[f32]) -> bool {
-    let sum: f32 = frame.iter().sum();
-    frame.iter().all(|&value| value >= 0.0) && (sum - 1.0).abs() < SUM_TOLERANCE
 }

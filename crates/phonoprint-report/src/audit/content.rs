@@ -77,15 +77,20 @@ impl Audit {
         })
     }
 
-    /// The headline and the main tables, for a terminal.
+    /// The headline, any warnings about the scores, and the main tables, for a terminal.
     pub fn table(&self) -> String {
         let Some(strongest) = self.strongest() else {
             return String::new();
         };
         let mut attack = Vec::from_iter(self.attacks.results());
         attack.retain(|result| result.attacker == strongest.attacker);
+        let mut opening = vec![
+            tables::headline(self, strongest),
+            tables::worst_figures(self),
+        ];
+        opening.extend(self.attacks.notes());
         let mut parts = vec![
-            paragraph(&tables::headline(self, strongest)),
+            String::from_iter(opening.iter().map(|line| paragraph(line))),
             tables::error_rates(self, &Vec::from_iter(self.original.results())).text(),
             tables::disclosure(&attack).text(),
         ];

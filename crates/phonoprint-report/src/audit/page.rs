@@ -73,6 +73,7 @@ fn error_rates(audit: &Audit, strongest: &ResultMetrics) -> Markup {
     let original = Vec::from_iter(audit.original.results());
     html! {
         p.lead { (printable(&tables::headline(audit, strongest))) }
+        p { (tables::worst_figures(audit)) }
         (tables::error_rates(audit, &original).html(|_| None))
         dl.small { @for (name, meaning) in ATTACKERS { dt { (name) } dd { (meaning) } } }
         p.small {

@@ -41,6 +41,27 @@ pub(super) fn headline(audit: &Audit, strongest: &ResultMetrics) -> String {
     text + "."
 }
 
+/// The worst of each figure, which need not be the strongest attack's.
+pub(super) fn worst_figures(audit: &Audit) -> String {
+    let results = || audit.attacks.results();
+    let greatest =
+        |figure: fn(&ResultMetrics) -> Option<f64>| results().filter_map(figure).reduce(f64::max);
+    let top1 = greatest(|result| Some(result.in_largest_crowd(1.0)?.top1));
+    let worst = results().max_by(|a, b| a.zebra.worst_case.total_cmp(&b.zebra.worst_case));
+    let figures = [
+        top1.map(|rate| format!("top-1 {}", whole_percent(rate))),
+        greatest(|result| result.linkability).map(|own| format!("linkability {}", fixed(own, 2))),
+        greatest(|result| Some(result.zebra.expected))
+            .map(|bits| format!("ZEBRA {} bits", fixed(bits, 3))),
+        worst.map(|result| format!("worst case {}", worst_case(result))),
+    ];
+    let figures = Vec::from_iter(figures.into_iter().flatten());
+    format!(
+        "The highest figures of any attack are: {}.",
+        figures.join(", ")
+    )
+}
+
 /// A row for each result on the `original` speech, with every attacker's EER beside it.
 pub(super) fn error_rates<'a, 'r>(
     audit: &Audit,

@@ -199,6 +199,24 @@ fn an_outside_systems_scores_are_read_for_each_attacker() {
             "{attacker}"
         );
     }
+    let negated = |row: &str| {
+        let (trial, score) = row.rsplit_once('\t').unwrap();
+        format!("{trial}\t-{score}\n")
+    };
+    scratch.write(
+        "distances.tsv",
+        String::from_iter(scratch.read("asv/original.tsv").lines().map(negated)),
+    );
+    scratch.fails(
+        "privacy p.toml --set streams.asv.scores=distances.tsv",
+        &["negate them"],
+    );
+    scratch.write("asv/ignorant.tsv", scratch.read("distances.tsv"));
+    assert!(
+        scratch
+            .run("privacy p.toml --out out")
+            .contains("look inverted")
+    );
     std::fs::remove_file(scratch.path("asv/lazy-informed.tsv")).unwrap();
     scratch.fails("check p.toml", &["lazy-informed.tsv"]);
     scratch.fails(
@@ -222,7 +240,18 @@ fn what_an_audit_lacks_is_named_before_the_work() {
     for command in ["check", "privacy"] {
         scratch.fails(&format!("{command} p.toml"), &["anon-s5-2.ctm", "missing"]);
     }
-    scratch.run("privacy p.toml --set streams.phones.missing=skip --out out");
+    for (speaker, side) in every_side().filter(|&(speaker, _)| speaker < 5) {
+        let name = format!("heard/anon-s{speaker}-{side}.ctm");
+        scratch.write(
+            &name,
+            Vec::from_iter(scratch.read(&name).lines().take(60)).join("\n"),
+        );
+    }
+    let printed = scratch.run("privacy p.toml --set streams.phones.missing=skip --out out");
+    assert!(
+        printed.contains("20 of 95 anonymised sides hold under")
+            && printed.contains("target trials are left out")
+    );
     let metrics = metrics(&scratch);
     assert!(metrics["skipped"].to_string().contains("anon-s5-2"));
     assert_eq!(

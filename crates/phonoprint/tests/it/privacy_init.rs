@@ -93,6 +93,23 @@ fn write_directories(
 fn the_voiceprivacy_challenges_directories_become_one_protocol() {
     let scratch = Scratch::new();
     write_directories(&scratch, "train", &[7, 8], [0, 1]);
+    // The background has chapters in place of speakers.
+    for folder in ["data/train", "data/train_anon"] {
+        for file in ["utt2spk", "wav.scp"] {
+            let name = format!("{folder}/{file}");
+            let line = |line: &str| {
+                let (utterance, rest) = line.split_once(' ').unwrap();
+                format!(
+                    "{utterance}-0001 {}\n",
+                    if file == "utt2spk" { utterance } else { rest }
+                )
+            };
+            scratch.write(
+                &name,
+                String::from_iter(scratch.read(&name).lines().map(line)),
+            );
+        }
+    }
     let enrolled = write_directories(&scratch, "enrolls", &[1, 2, 3, 4], [0, 1]);
     scratch.write("data/enrolls/enrolls", enrolled.join("\n"));
     for (name, speakers) in [("trials_f", [1, 2]), ("trials_m", [3, 4])] {
@@ -115,15 +132,20 @@ fn the_voiceprivacy_challenges_directories_become_one_protocol() {
             .map(|name| format!("data/{name}{ending}"))
             .join(" ")
     };
-    for (ending, out) in [("_anon", "a"), ("_anon/wav", "b")] {
-        scratch.run(&format!(
-            "init {} --anonymised {} --out {out}",
-            folders(""),
-            folders(ending)
-        ));
-    }
+    scratch.run(&format!(
+        "init {} --anonymised {} --out a",
+        folders(""),
+        folders("_anon")
+    ));
     let manifest = scratch.read("a/manifest.tsv");
-    assert_eq!(manifest, scratch.read("b/manifest.tsv"));
+    assert!(manifest.contains("7-1-0001\t7-1-0001\t7\t"));
+    let plain = "init data/enrolls data/trials_f --anonymised data/enrolls_anon/wav data/trials_f_anon/wav --out b";
+    scratch.run(plain);
+    assert!(
+        scratch
+            .read("b/manifest.tsv")
+            .contains("data/trials_f_anon/wav/2-3.wav")
+    );
     let row = manifest.lines().find(|row| row.starts_with("3-2")).unwrap();
     assert!(row.contains("corpus/3-2.flac") && row.ends_with("data/trials_m_anon/wav/3-2.wav"));
     assert_eq!(scratch.read("a/all-trials.tsv").lines().count(), 1 + 16);
@@ -137,7 +159,19 @@ fn the_voiceprivacy_challenges_directories_become_one_protocol() {
         &["has none"],
     );
     let (_, log) = scratch.run_logged("init data/enrolls data/trials_f --out d");
-    assert!(!log.contains("no background"));
+    assert!(log.contains("2 speakers of `enrolls`") && !log.contains("no background"));
     let (_, log) = scratch.run_logged("init data/enrolls data/trials_f data/trials_m --out e");
     assert!(log.contains("no background"));
+
+    // So far every copy is as empty as its original.
+    scratch.write("data/trials_f_anon/wav/1-2.wav", "changed");
+    for folder in ["enrolls", "trials_m"] {
+        for file in std::fs::read_dir(scratch.path(&format!("data/{folder}_anon/wav"))).unwrap() {
+            std::fs::write(file.unwrap().path(), "changed").unwrap();
+        }
+    }
+    scratch.fails(
+        "privacy a/experiment.toml",
+        &["is the original", "anonymise the background too"],
+    );
 }
