@@ -1,4 +1,4 @@
-//! `.npy`, svmlight and Kaldi text archives. An odd first byte reads `.npy` as posteriors.
+//! Every format of vectors. An odd first byte reads `.npy` as posteriors.
 #![no_main]
 
 use phonoprint_corpus::{DataFile, read_npy, read_vectors};

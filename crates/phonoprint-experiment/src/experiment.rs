@@ -116,7 +116,7 @@ impl<'a> Experiment<'a> {
             .repeats
             .refuse_across_speakers(&self.config.corpus)?;
         if let Some(first) = extracted.skipped.first() {
-            let count = extracted.skipped.len();
+            let count = extracted.skipped_inputs();
             tracing::warn!(
                 "{count} inputs are left out, the first because {}",
                 first.reason

@@ -1,8 +1,8 @@
 //! The experiment runner: from a config to scores, metrics and a report.
 //!
 //! An [`Experiment`] is a config with its manifest and protocol, checked against each other. It can
-//! be run, audited for privacy, checked, exported, or extracted in shards, on Slurm too. A run gives an [`Outcome`] in
-//! memory. Files reach the disk through [`Output`].
+//! be run, audited for privacy, checked, exported, or extracted in shards, on Slurm too. A run or an
+//! audit gives an [`Outcome`] in memory. Files reach the disk through [`Output`].
 
 mod audit;
 mod batch;

@@ -88,7 +88,7 @@ fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> V
     notes.extend(repeated_material(extracted));
     notes.extend(contradictions(batches));
     if !extracted.skipped.is_empty() {
-        let count = extracted.skipped.len();
+        let count = extracted.skipped_inputs();
         notes.push(format!(
             "{count} inputs were left out; metrics.json and report.html list them."
         ));

@@ -52,6 +52,13 @@ pub struct Extracted {
     pub loop_lattices: BTreeSet<String>,
 }
 
+impl Extracted {
+    /// How many inputs were left out. One may be listed for several streams and reasons.
+    pub fn skipped_inputs(&self) -> usize {
+        BTreeSet::from_iter(self.skipped.iter().map(|each| &each.input)).len()
+    }
+}
+
 /// What one stream gave for one side's inputs.
 struct StreamViews {
     views: ViewPortions,

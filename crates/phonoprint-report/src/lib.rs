@@ -2,9 +2,9 @@
 //!
 //! A [`Report`] takes [`ScoredTrials`] one result at a time and keeps only what it will show. It
 //! gives a terminal table, and [`File`]s for the caller to write. An [`Audit`] does the same for
-//! attacks on anonymised speech. An [`Explanation`] shows the evidence behind one score, a [`Case`] is the report on one comparison, and a [`Validation`] says how
-//! good a store's ratios are. The same input gives the same bytes at any thread count, and names
-//! stay text in every output.
+//! attacks on anonymised speech. An [`Explanation`] shows the evidence behind one score, a [`Case`] is
+//! the report on one comparison, and a [`Validation`] says how good a store's ratios are. The same
+//! input gives the same bytes at any thread count, and names stay text in every output.
 //!
 //! ```
 //! use eval_metrics::Costs;

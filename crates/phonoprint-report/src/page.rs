@@ -54,7 +54,7 @@ pub(crate) fn with_contents(
         (caveats(notes))
         @if !provenance.skipped.is_empty() {
             aside.notes { p {
-                a href="#skipped" { (counted(provenance.skipped.len(), "input")) }
+                a href="#skipped" { (counted(distinct(provenance.skipped.iter().map(|each| &each.input)).len(), "input")) }
                 " took no part in these results."
             } }
         }

@@ -96,19 +96,16 @@ impl Store {
 
     /// How to read the evidence of the streams that are heard by the phone loop.
     pub(crate) fn notes_on_evidence(&self) -> Vec<String> {
+        let is_counted = |name: &str| {
+            let mut views = self.needs.views();
+            views.any(|view| view.stream == name && matches!(view.form, Form::Counts(_)))
+        };
         let note = |name: &str| match self.streams.get(name)? {
             stream if stream.content() == Content::Traits => Some(format!(
                 "Stream {name:?} is acoustic evidence: how each phone sounds, which a microphone and a room \
                  also shape. The rate of a phone, where one is shown, is only its share of the speech."
             )),
-            _ if self
-                .needs
-                .views()
-                .all(|view| view.stream != name || !matches!(view.form, Form::Counts(_))) =>
-            {
-                None
-            }
-            stream if stream.has_soft_counts() => Some(format!(
+            stream if stream.has_soft_counts() && is_counted(name) => Some(format!(
                 "Stream {name:?} counts every phone that the sound resembles, so it carries \
                      voice quality too. Its places, and their p, come from a sharper pass."
             )),

@@ -1,4 +1,4 @@
-//! One system in one attacker's hands.
+//! Each system in each attacker's hands.
 
 use std::sync::Arc;
 
@@ -7,8 +7,10 @@ use phonoprint_extract::{Form, Result, Workspace};
 use phonoprint_report::{Report, TopOne};
 use phonoprint_systems::{Context, Plan, System};
 
+use super::caveats::refuse_inverted;
 use super::lineups::{Attempt, Candidates, largest_crowd, rates};
 use super::versions::{Cut, Versions};
+use crate::Experiment;
 use crate::fitting::Fitting;
 use crate::pool::Pool;
 use crate::protocol::Batches;
@@ -29,17 +31,21 @@ pub(super) struct Attack<'a> {
 
 /// What all the attacks of an audit share.
 pub(super) struct Attacks<'a> {
-    pub versions: &'a Versions<'a>,
-    pub pools: &'a [Pool],
-    pub workspace: &'a Workspace,
+    experiment: &'a Experiment<'a>,
+    versions: &'a Versions<'a>,
+    pools: &'a [Pool],
+    workspace: &'a Workspace,
+    context: Context,
     pub scoring: Scoring<'a>,
     pub report: Report,
+    /// The results on the original speech.
+    pub original: Report,
     pub done: Vec<Attack<'a>>,
 }
 
 impl Fitted {
     /// Adds any caveat to the `notes`.
-    pub fn new(
+    fn new(
         plan: &Plan,
         batches: &Batches,
         context: &Context,
@@ -66,8 +72,47 @@ impl Fitted {
 }
 
 impl<'a> Attacks<'a> {
+    pub fn new(
+        experiment: &'a Experiment,
+        versions: &'a Versions,
+        pools: &'a [Pool],
+        workspace: &'a Workspace,
+    ) -> Result<Self> {
+        Ok(Self {
+            experiment,
+            versions,
+            pools,
+            workspace,
+            context: Context::new(experiment.enrol_sides(), workspace.cancellation()),
+            scoring: Scoring::new(experiment, pools, workspace)?,
+            report: experiment.new_report(),
+            original: experiment.new_report(),
+            done: Vec::new(),
+        })
+    }
+
+    /// Fits a system on each version of the background, and adds all its results. Any caveat goes to the
+    /// `notes`.
+    pub fn add_system(&mut self, plan: &'a Plan, notes: &mut Vec<String>) -> Result<()> {
+        let plain = self.versions.batches(None)?;
+        let unaware = Fitted::new(plan, &plain, &self.context, notes)?;
+        // These scores are a plain run's, and are not kept.
+        let mut scoring = Scoring::new(self.experiment, self.pools, self.workspace)?;
+        let system_of = &|round| Ok(unaware.of(round));
+        for tally in scoring.score(plan, None, &plain, system_of, &mut |_| ())? {
+            tally.measure(plan, &mut self.original)?;
+        }
+        refuse_inverted(&self.original)?;
+        self.add(plan, Attacker::Ignorant, &unaware)?;
+        self.add(plan, Attacker::LazyInformed, &unaware)?;
+
+        let informed = self.versions.batches(Some(Attacker::SemiInformed))?;
+        let aware = Fitted::new(plan, &informed, &self.context, notes)?;
+        self.add(plan, Attacker::SemiInformed, &aware)
+    }
+
     /// Adds the attacker's results, with a system that was `fitted` on their background.
-    pub fn add(&mut self, plan: &'a Plan, attacker: Attacker, fitted: &Fitted) -> Result<()> {
+    fn add(&mut self, plan: &'a Plan, attacker: Attacker, fitted: &Fitted) -> Result<()> {
         let batches = self.versions.batches(Some(attacker))?;
         let mut candidates = Candidates::for_each(self.pools);
         let observe = &mut |scored: &ScoredBlock| {

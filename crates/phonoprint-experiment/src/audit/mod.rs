@@ -2,6 +2,7 @@
 
 mod attack;
 mod caveats;
+mod check;
 mod exposure;
 mod lineups;
 mod run;

@@ -1,0 +1,50 @@
+//! What can be found wrong with an audit before the long work starts.
+
+use phonoprint_config::Config;
+use phonoprint_corpus::Attacker;
+use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
+
+use super::versions::Versions;
+use crate::fitting::{check_fitting, check_scores};
+use crate::{Checked, Experiment};
+
+impl Experiment<'_> {
+    /// Checks the protocol and every attacker's outside scores. Returns the config of the anonymised
+    /// speech.
+    pub(super) fn check_audit(&self) -> Result<Config> {
+        let anonymised = self.config.anonymised(&self.streams_used())?;
+        if !self.protocol.is_labelled() {
+            let problem = "an audit needs to know which trials are targets; give `protocol.key`";
+            return Err(Error::new(ErrorKind::Config, problem));
+        }
+        self.check_protocol()?;
+        let bare = self.bare_sides();
+        let versions = Versions::new(&self.protocol, &bare, &bare);
+        for attacker in Attacker::ALL {
+            let batches = versions.batches(Some(attacker))?;
+            for plan in &self.plans {
+                check_scores(plan, &batches)?;
+                check_fitting(plan, &batches, self.enrol_sides())?;
+            }
+        }
+        Ok(anonymised)
+    }
+
+    /// Checks all that an audit needs beyond a run.
+    pub(crate) fn check_anonymised(&self, workspace: &Workspace) -> Result<Checked> {
+        let config = self.check_audit()?;
+        let anonymised = Experiment::new(&config)?;
+        for note in self.compare_files(&anonymised)? {
+            tracing::warn!("{note}");
+        }
+        anonymised.check_own_files(workspace)
+    }
+
+    /// The names of the streams that any system reads, those of outside scores included.
+    fn streams_used(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(self.needs().streams().into_iter().map(String::from));
+        let scores = self.plans.iter().flat_map(|plan| &plan.outside_scores);
+        names.extend(scores.map(|scores| scores.stream().to_owned()));
+        names
+    }
+}
