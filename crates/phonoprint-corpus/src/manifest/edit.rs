@@ -1,6 +1,6 @@
 //! Joining manifests, and taking sessions from another column.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::records::Manifest;
 use super::spelling::Spellings;
@@ -71,19 +71,43 @@ impl ManifestTable {
         is_partial
     }
 
-    /// Checks the table as a manifest. Rows that differ only in the column `ignored` count once.
-    pub fn finish(mut self, ignored: &str) -> Result<Manifest> {
-        let ignored = self.columns.iter().position(|name| name == ignored);
+    /// Checks the table as a manifest. The column `origin`, if there is one, says where each row is
+    /// from. Rows that differ only in that count once.
+    pub fn finish(mut self, origin: &str) -> Result<Manifest> {
+        let origin = self.columns.iter().position(|name| name == origin);
         let mut seen = HashSet::new();
         self.rows.retain(|row| {
             let mut key = row.clone();
-            if let Some(place) = ignored {
+            if let Some(place) = origin {
                 key[place].clear();
             }
             seen.insert(key)
         });
+        if let Some(origin) = origin {
+            self.check_names_across_origins(origin)?;
+        }
         let columns: Vec<&str> = self.columns.iter().map(String::as_str).collect();
         Manifest::from_rows(&columns, self.rows)
+    }
+
+    /// Joined rows have no line that a user could look up, so the error names their origins.
+    fn check_names_across_origins(&self, origin: usize) -> Result<()> {
+        let Some(name) = self.columns.iter().position(|column| column == "utt") else {
+            return Ok(());
+        };
+        let mut origins = HashMap::new();
+        for row in &self.rows {
+            if let Some(first) = origins.insert(&row[name], &row[origin]) {
+                let cause = format!(
+                    "utterance {} is in both {first} and {}, with another recording or speaker",
+                    quote(&row[name]),
+                    row[origin]
+                );
+                let remedy = "leave one of them out, and give anonymised copies after --anonymised";
+                return Err(Error::new(cause, remedy));
+            }
+        }
+        Ok(())
     }
 
     fn place(&mut self, column: &str) -> usize {

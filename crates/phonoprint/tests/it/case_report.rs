@@ -317,7 +317,11 @@ fn the_docs_take_a_call_and_an_interview_to_a_report_whose_clips_are_true() {
     assert_adds_up(&case);
     assert_eq!(case["inputs"][0]["stretches"][1]["start"], 20.0);
     assert_eq!(case["inputs"][1]["channel"], "B");
-    assert!(members(&case).all(|member| member["ipa"].is_string()));
+    let without_ipa = members(&case).filter(|member| !member["ipa"].is_string());
+    assert_eq!(
+        Vec::from_iter(without_ipa.map(|member| &member["name"])),
+        ["<pause>"]
+    );
 
     scratch.write("check.py", include_str!("check_clips.py"));
     scratch.shell("\"$PHONOPRINT_PYTHON\" check.py");

@@ -162,6 +162,10 @@ fn the_voiceprivacy_challenges_directories_become_one_protocol() {
     assert!(log.contains("2 speakers of `enrolls`") && !log.contains("no background"));
     let (_, log) = scratch.run_logged("init data/enrolls data/trials_f data/trials_m --out e");
     assert!(log.contains("no background"));
+    scratch.fails(
+        "init data/enrolls data/enrolls_anon --out f",
+        &["data/enrolls and ", "data/enrolls_anon, ", "--anonymised"],
+    );
 
     // So far every copy is as empty as its original.
     scratch.write("data/trials_f_anon/wav/1-2.wav", "changed");
