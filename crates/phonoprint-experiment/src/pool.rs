@@ -100,8 +100,20 @@ impl Pool {
 }
 
 impl<'a> Tally<'a> {
+    /// For each of the `pools` that has metrics.
+    pub fn for_each(
+        pools: &[Pool],
+        attacker: Option<Attacker>,
+        batches: &'a Batches,
+    ) -> Result<Vec<Self>> {
+        let measured = pools.iter().filter(|pool| pool.has_metrics());
+        measured
+            .map(|&pool| Self::new(pool, attacker, &batches.groups))
+            .collect()
+    }
+
     /// Fails at once if the machine lacks the memory that the metrics will take.
-    pub fn new(pool: Pool, attacker: Option<Attacker>, group_names: &'a [String]) -> Result<Self> {
+    fn new(pool: Pool, attacker: Option<Attacker>, group_names: &'a [String]) -> Result<Self> {
         let TrialCount {
             targets,
             nontargets,

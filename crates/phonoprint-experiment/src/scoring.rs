@@ -59,9 +59,7 @@ impl<'a> Scoring<'a> {
         system_of: SystemOf,
         observe: &mut dyn FnMut(&ScoredBlock),
     ) -> Result<Vec<Tally<'b>>> {
-        let measured = self.pools.iter().filter(|pool| pool.has_metrics());
-        let tallies = measured.map(|&pool| Tally::new(pool, attacker, &batches.groups));
-        let mut tallies: Vec<Tally> = tallies.collect::<Result<_>>()?;
+        let mut tallies = Tally::for_each(self.pools, attacker, batches)?;
         let mut places: BTreeMap<usize, Vec<Place>> = BTreeMap::new();
         each_block(batches, system_of, self.workspace, &mut |scored| {
             let ScoredBlock {

@@ -12,7 +12,7 @@ use super::lineups::{Attempt, Candidates, largest_crowd, rates};
 use super::versions::{Cut, Versions};
 use crate::Experiment;
 use crate::fitting::Fitting;
-use crate::pool::Pool;
+use crate::pool::{Pool, Tally};
 use crate::protocol::Batches;
 use crate::scoring::{ScoredBlock, Scoring, each_block};
 
@@ -31,7 +31,6 @@ pub(super) struct Attack<'a> {
 
 /// What all the attacks of an audit share.
 pub(super) struct Attacks<'a> {
-    experiment: &'a Experiment<'a>,
     versions: &'a Versions<'a>,
     pools: &'a [Pool],
     workspace: &'a Workspace,
@@ -79,7 +78,6 @@ impl<'a> Attacks<'a> {
         workspace: &'a Workspace,
     ) -> Result<Self> {
         Ok(Self {
-            experiment,
             versions,
             pools,
             workspace,
@@ -96,34 +94,52 @@ impl<'a> Attacks<'a> {
     pub fn add_system(&mut self, plan: &'a Plan, notes: &mut Vec<String>) -> Result<()> {
         let plain = self.versions.batches(None)?;
         let unaware = Fitted::new(plan, &plain, &self.context, notes)?;
-        // These scores are a plain run's, and are not kept.
-        let mut scoring = Scoring::new(self.experiment, self.pools, self.workspace)?;
-        let system_of = &|round| Ok(unaware.of(round));
-        for tally in scoring.score(plan, None, &plain, system_of, &mut |_| ())? {
-            tally.measure(plan, &mut self.original)?;
+        self.add_original(plan, &plain, &unaware)?;
+        for attacker in [Attacker::Ignorant, Attacker::LazyInformed] {
+            let batches = self.versions.batches(Some(attacker))?;
+            self.add(plan, attacker, &batches, &unaware)?;
         }
-        refuse_inverted(&self.original)?;
-        self.add(plan, Attacker::Ignorant, &unaware)?;
-        self.add(plan, Attacker::LazyInformed, &unaware)?;
 
         let informed = self.versions.batches(Some(Attacker::SemiInformed))?;
         let aware = Fitted::new(plan, &informed, &self.context, notes)?;
-        self.add(plan, Attacker::SemiInformed, &aware)
+        self.add(plan, Attacker::SemiInformed, &informed, &aware)
     }
 
-    /// Adds the attacker's results, with a system that was `fitted` on their background.
-    fn add(&mut self, plan: &'a Plan, attacker: Attacker, fitted: &Fitted) -> Result<()> {
-        let batches = self.versions.batches(Some(attacker))?;
+    /// Adds the results on the original speech. Its scores are a plain run's, and are not kept.
+    fn add_original(&mut self, plan: &Plan, batches: &Batches, fitted: &Fitted) -> Result<()> {
+        let mut tallies = Tally::for_each(self.pools, None, batches)?;
+        let system_of = &|round| Ok(fitted.of(round));
+        each_block(batches, system_of, self.workspace, &mut |scored| {
+            let trials = &batches.rounds[scored.round].trials;
+            for tally in &mut tallies {
+                tally.add(trials, &scored.block.models, scored.scores);
+            }
+            Ok(())
+        })?;
+        for tally in tallies {
+            tally.measure(plan, &mut self.original)?;
+        }
+        refuse_inverted(&self.original)
+    }
+
+    /// Adds the attacker's results on their `batches`, with a system that was `fitted` on their background.
+    fn add(
+        &mut self,
+        plan: &'a Plan,
+        attacker: Attacker,
+        batches: &Batches,
+        fitted: &Fitted,
+    ) -> Result<()> {
         let mut candidates = Candidates::for_each(self.pools);
         let observe = &mut |scored: &ScoredBlock| {
             candidates
                 .iter_mut()
-                .for_each(|own| own.add(&batches, scored))
+                .for_each(|own| own.add(batches, scored))
         };
         let system_of = &|round| Ok(fitted.of(round));
         let mut tallies = self
             .scoring
-            .score(plan, Some(attacker), &batches, system_of, observe)?;
+            .score(plan, Some(attacker), batches, system_of, observe)?;
         let attempts = Vec::from_iter(candidates.into_iter().map(Candidates::into_attempts));
 
         // Every enrolment size gets the same crowd, so that they can be compared.
@@ -135,7 +151,7 @@ impl<'a> Attacks<'a> {
                 .into_iter()
                 .filter(|_| can_be_cut(plan))
             {
-                let shorter = self.rates_when_cut(plan, attacker, fitted, cut, crowd)?;
+                let shorter = self.rates_when_cut(plan, attacker, batches, fitted, cut, crowd)?;
                 for (tally, rates) in tallies.iter_mut().zip(shorter) {
                     tally.identification.extend(rates);
                 }
@@ -154,17 +170,17 @@ impl<'a> Attacks<'a> {
         Ok(())
     }
 
-    /// The rates of each pool, from the tests that have such a part.
+    /// The rates of each pool, from those tests of the `whole` batches that have such a part.
     fn rates_when_cut(
         &self,
         plan: &Plan,
         attacker: Attacker,
+        whole: &Batches,
         fitted: &Fitted,
         cut: Cut,
         crowd: usize,
     ) -> Result<Vec<Vec<TopOne>>> {
         let needs = plan.recipe.needs();
-        let whole = self.versions.batches(Some(attacker))?;
         let batches = self.versions.cut_batches(attacker, cut, &needs)?;
         let mut candidates = Candidates::for_each(self.pools);
         each_block(
