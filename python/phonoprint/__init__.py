@@ -25,7 +25,7 @@ from .experiment import Audit, Outcome, Result, check, init, privacy, run
 from .measures import Costs, Metrics, metrics
 from .records import Answer, Page, PagedAnswer, Plot, Record
 from .speech import Audio, File, Text
-from .store import CaseReport, Store, Verdict
+from .store import CaseReport, Identification, Store, Verdict
 from .training import Side, train
 
 __version__: str = _native.VERSION
@@ -41,6 +41,7 @@ __all__ = [
     "Error",
     "File",
     "FitError",
+    "Identification",
     "Metrics",
     "MissingError",
     "Outcome",

@@ -30,7 +30,12 @@ VERSION: str
 @final
 class Work:
     def __new__(
-        cls, is_cached: bool, folder: StrPath | None, threads: int, progress: Progress | None
+        cls,
+        is_cached: bool,
+        folder: StrPath | None,
+        size: str | None,
+        threads: int,
+        progress: Progress | None,
     ) -> Work: ...
 
 @final

@@ -21,7 +21,8 @@ def work(cache: bool | StrPath, threads: int | None, progress: Progress | None) 
     if not (progress is None or callable(progress)):
         raise TypeError("progress is a function of a task's name, the items done and their total")
     folder = (os.environ.get("PHONOPRINT_CACHE") or None) if isinstance(cache, bool) else cache
-    return _native.Work(cache is not False, folder, threads or 0, progress)
+    size = os.environ.get("PHONOPRINT_CACHE_SIZE", "").strip() or None
+    return _native.Work(cache is not False, folder, size, threads or 0, progress)
 
 
 def read_config(config: Config, overrides: Mapping[str, Any] | None) -> _native.Config:

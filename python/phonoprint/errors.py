@@ -36,7 +36,7 @@ class ConfigError(Error, ValueError):
 
 
 class BadFileError(Error, ValueError):
-    """A file is damaged, or unfit for its stream."""
+    """A file is damaged, is unfit for its stream, or changed while it was being read."""
 
 
 class MissingError(Error, FileNotFoundError):

@@ -55,8 +55,8 @@ class Page:
     html: str = field(repr=False)
 
     def save(self, path: StrPath) -> None:
-        """Writes it as an HTML file."""
-        _write_atomically(path, ".html", self.html)
+        """Writes it as an HTML file that only its owner can read, since it may hold clips and names."""
+        _write_atomically(path, ".html", self.html, mode=0o600)
 
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles out of the notebook.
@@ -97,7 +97,7 @@ class PagedAnswer(Answer):
         return answer
 
 
-def _write_atomically(path: StrPath, ending: str, text: str) -> None:
+def _write_atomically(path: StrPath, ending: str, text: str, mode: int = 0o666) -> None:
     """Only a name with the `ending` is taken, so that a slip cannot overwrite a recording."""
     path = Path(path)
     if path.suffix.lower() != ending:
@@ -105,6 +105,7 @@ def _write_atomically(path: StrPath, ending: str, text: str) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".phonoprint-") as folder:
             whole = Path(folder, path.name)
+            whole.touch(mode)
             whole.write_text(text, encoding="utf-8")
             os.replace(whole, path)
     except OSError as error:

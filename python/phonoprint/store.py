@@ -17,7 +17,7 @@ from .speech import Speech, is_list, native_side
 
 
 class Verdict(Answer):
-    """The answer to one claim, with every field of `verify --json`. The decision is `accept`."""
+    """The answer to one claim, with every field of `verify --json`. It is true only if it accepts."""
 
     speaker: str
     score: float
@@ -29,6 +29,19 @@ class Verdict(Answer):
     accept: bool
     notes: list[str]
     """Caveats. Show them with the ratio."""
+
+    def __bool__(self) -> bool:
+        return self.accept
+
+
+class Identification(Answer):
+    """The ranking of everyone enrolled, with every field of `identify --json`. It is true only if it names one."""
+
+    speaker: str | None
+    ranking: list[Record]
+
+    def __bool__(self) -> bool:
+        return self.speaker is not None
 
 
 class CaseReport(Verdict, PagedAnswer):
@@ -88,10 +101,10 @@ class Store:
         keys = native_costs(costs)
         return Verdict._from_native(self._native.verify(speaker, native_side(speech), keys, self._work))
 
-    def identify(self, speech: Speech, *, costs: Costs | None = None) -> Answer:
+    def identify(self, speech: Speech, *, costs: Costs | None = None) -> Identification:
         """Gives a `ranking` of all the enrolled speakers, and names one `speaker` or None."""
         keys = native_costs(costs, Costs(p_target=0.5, c_miss=1, c_fa=1))
-        return Answer._from_native(self._native.identify(native_side(speech), keys, self._work))
+        return Identification._from_native(self._native.identify(native_side(speech), keys, self._work))
 
     def explain(self, speaker: str, speech: Speech, *, top: int | None = 10) -> PagedAnswer:
         """Gives the `top` n-grams `["for"]` a claim and those `["against"]` it, or with None all."""

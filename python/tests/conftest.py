@@ -21,7 +21,7 @@ SENTENCES = [
 
 def command(*words):
     done = subprocess.run([COMMAND, *map(str, words)], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode in ((0, 3) if words[0] == "verify" else (0,)), done.stderr
     return done.stdout
 
 

@@ -22,6 +22,10 @@ def test_a_store_answers_as_the_command_does():
     assert store.identify(test) == command_json("identify", "store", *test)
     even = phonoprint.Costs(p_target=0.3)
     assert store.identify(test, costs=even) == command_json("identify", "store", *test, "--p-target", 0.3)
+    willing = phonoprint.Costs(p_target=0.5, c_miss=1)
+    assert store.verify("ann", test, costs=willing) and not verdict and not verdict.accept
+    assert store.compare(known, test, costs=willing) and not store.report(known, test, group="adult-f")
+    assert store.identify(test) and not store.identify(test, costs=phonoprint.Costs(p_target=1e-6))
     assert pickle.loads(pickle.dumps(store)).verify("ann", np.array(test)) == verdict
     assert store.compare(tuple(known), test, group="adult-f").enrol_sides == 2
     assert store.explain("ann", test, top=3) == command_json("explain", "store", "ann", *test, "--top", 3)
@@ -29,7 +33,7 @@ def test_a_store_answers_as_the_command_does():
     texts = [Text(gzip.decompress(Path(path).read_bytes()).decode()) for path in test]
     assert store.compare(known, texts, group="adult-f").llr == verdict.llr
     store.report(known, test, group="adult-f", title="<b>1</b>").page.save("case.html")
-    assert "&lt;b&gt;1" in Path("case.html").read_text()
+    assert "&lt;b&gt;1" in Path("case.html").read_text() and Path("case.html").stat().st_mode & 0o077 == 0
 
     with pytest.raises(phonoprint.RefusedError, match="enrol"):
         store.verify("ann", known[0])

@@ -21,6 +21,8 @@ const SHARED_KEYS: [&str; 7] = [
 pub(crate) struct AuditTables {
     pub streams: Table,
     pub systems: Table,
+    /// The name of the system that fuses the others.
+    pub fusion: Option<String>,
 }
 
 /// For `streams` in the order written. There are no tables unless one has anonymised files.
@@ -80,9 +82,8 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
     if tables.systems.len() > 1 {
         let parts = Value::from(Vec::from_iter(tables.systems.keys().cloned()));
         let fusion = toml! { fuse = parts };
-        tables
-            .systems
-            .insert(free_name("fusion", "all"), fusion.into());
+        let name = tables.fusion.insert(free_name("fusion", "all"));
+        tables.systems.insert(name.clone(), fusion.into());
     }
     tables
 }

@@ -42,6 +42,8 @@ pub struct Config {
     pub report: ReportSpec,
     /// The same experiment as TOML, with every default filled in.
     pub filled: String,
+    /// The fusion that was added for an audit that names no systems.
+    audit_fusion: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -179,6 +181,27 @@ impl Config {
         Ok(other)
     }
 
+    /// The same config, with some `systems` left out of the fusion that an audit adds by itself. A
+    /// fusion that the user wrote stays as it is.
+    pub fn without_fusing(&self, systems: &[String]) -> Result<Self, Error> {
+        let Some(fusion) = self.audit_fusion.as_deref().filter(|_| !systems.is_empty()) else {
+            return Ok(self.clone());
+        };
+        let mut tables: Tables = toml::from_str(&self.filled).map_err(Error::config)?;
+        tables.systems.remove(fusion);
+        let parts = tables.systems.keys().filter(|name| !systems.contains(name));
+        let parts = Vec::from_iter(parts.cloned());
+        if parts.len() > 1 {
+            tables
+                .systems
+                .insert(fusion.into(), toml::toml! { fuse = parts }.into());
+        }
+        Ok(Self {
+            name: self.name.clone(),
+            ..Self::from_value(&tables, &self.corpus.root)?
+        })
+    }
+
     fn of(document: &Document, folder: &Path) -> Result<Self, Error> {
         Self::check(document, folder).map_err(|error| document.locate(&error))
     }
@@ -208,9 +231,10 @@ impl Config {
         let read = |table| StreamSpec::read(table, &corpus.root, Attachments::new());
         let mut streams: Vec<StreamSpec> =
             stream_tables.into_iter().map(read).collect::<Result<_>>()?;
+        let mut audit_fusion = None;
         if system_tables.is_empty() {
             let audit = audit_tables(&streams);
-            system_tables = audit.systems;
+            (system_tables, audit_fusion) = (audit.systems, audit.fusion);
             if !audit.streams.is_empty() {
                 for table in named_tables("streams", audit.streams)? {
                     streams.push(read(table)?);
@@ -250,6 +274,7 @@ impl Config {
             conditions,
             report,
             filled: toml::to_string(&filled).expect("tables are TOML"),
+            audit_fusion,
         })
     }
 }

@@ -32,6 +32,8 @@ pub enum ErrorKind {
     BadFile,
     /// A file does not exist, or has nothing for an utterance.
     Missing,
+    /// A file changed while it was being read. Nothing that was made of it is kept.
+    Changed,
     /// A system cannot be fitted on this background, or cannot score a side.
     System,
     /// The material can be read, but no honest ratio can be given for it.
@@ -92,6 +94,13 @@ impl Error {
     #[must_use]
     pub fn in_system(self, name: &str) -> Self {
         let message = format!("system {name:?}: {}", self.message);
+        Self { message, ..self }
+    }
+
+    /// The same error, with its message placed in the condition called `name`.
+    #[must_use]
+    pub fn in_condition(self, name: &str) -> Self {
+        let message = format!("condition {name:?}: {}", self.message);
         Self { message, ..self }
     }
 

@@ -11,9 +11,11 @@ use crate::{Error, Result};
 const TEMPORARY_PREFIX: &str = ".partial-";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Durability {
+enum Manner {
     Synced,
     Unsynced,
+    /// Synced, and for the owner alone.
+    Private,
 }
 
 /// Replaces the file at `path` with what `write` produces, or leaves it as it was.
@@ -27,7 +29,7 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    replace(path, Durability::Synced, write).map_err(|error| cannot_write(path, &error))
+    replace(path, Manner::Synced, write).map_err(|error| cannot_write(path, &error))
 }
 
 /// As [`write_atomically`], but without waiting for the disk. Other processes never see part of
@@ -36,7 +38,37 @@ pub fn write_atomically_unsynced(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    replace(path, Durability::Unsynced, write).map_err(|error| cannot_write(path, &error))
+    replace(path, Manner::Unsynced, write).map_err(|error| cannot_write(path, &error))
+}
+
+/// As [`write_atomically`], for personal data: on Unix only the file's owner can read it, whatever
+/// the permissions of a file that it replaces.
+pub fn write_privately(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace(path, Manner::Private, write).map_err(|error| cannot_write(path, &error))
+}
+
+/// Makes a folder and any that are missing above it. On Unix only their owner can enter the new ones.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Fails as writing the file at `path` would, so that this is known before any long work.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let rehearse = || match fs::metadata(path) {
+        Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(metadata) if !metadata.is_file() => Ok(()),
+        _ => {
+            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            tempfile::tempfile_in(path.parent().unwrap_or(&path)).map(drop)
+        }
+    };
+    rehearse().map_err(|error| cannot_write(path, &error))
 }
 
 /// Makes a rename or removal in the folder survive a power cut, if its file system can.
@@ -52,7 +84,7 @@ pub fn is_unfinished(path: &Path) -> bool {
 
 fn replace(
     path: &Path,
-    durability: Durability,
+    manner: Manner,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let fill = |file: &File| {
@@ -67,14 +99,18 @@ fn replace(
         None => std::path::absolute(path)?,
     };
     let folder = path.parent().unwrap_or(&path);
-    let file = tempfile::Builder::new()
-        .prefix(TEMPORARY_PREFIX)
-        .make_in(folder, |name| File::create_new(name))?;
-    if let Some(metadata) = previous {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(TEMPORARY_PREFIX);
+    let file = match manner {
+        // A temporary file is its owner's alone from the start.
+        Manner::Private => builder.tempfile_in(folder)?,
+        _ => builder.make_in(folder, |name| File::create_new(name))?,
+    };
+    if let Some(metadata) = previous.filter(|_| manner != Manner::Private) {
         file.as_file().set_permissions(metadata.permissions())?;
     }
     fill(file.as_file())?;
-    if durability == Durability::Unsynced {
+    if manner == Manner::Unsynced {
         file.persist(&path)?;
         return Ok(());
     }

@@ -39,7 +39,10 @@ mod token_list;
 mod transcript;
 mod vectors;
 
-pub use atomic::{is_unfinished, sync_folder, write_atomically, write_atomically_unsynced};
+pub use atomic::{
+    check_writable, create_private_folder, is_unfinished, sync_folder, write_atomically,
+    write_atomically_unsynced, write_privately,
+};
 pub use attacker::Attacker;
 pub use children::{GuardedChild, stop_children};
 pub use data_file::DataFile;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
+use phonoprint_extract::{Condition, Error, ErrorKind, Result, Workspace, measuring_views};
 use phonoprint_systems::TrialCount;
 
 use crate::fitting::{check_fitting, check_scores};
@@ -32,7 +32,7 @@ pub struct Checked {
 
 impl Experiment<'_> {
     /// Checks the protocol, finds the recognisers and reads every file, without decoding, counting
-    /// or fitting. Any `anonymised` files are checked too.
+    /// or fitting. Any `anonymised` files are checked too, and all that the conditions name.
     pub fn check(&self, workspace: &Workspace) -> Result<Checked> {
         let mut checked = self.check_own_files(workspace)?;
         if self
@@ -45,7 +45,35 @@ impl Experiment<'_> {
                 .skipped
                 .extend(self.check_anonymised(workspace)?.skipped);
         }
+        checked.skipped.extend(self.check_conditions(workspace)?);
         Ok(checked)
+    }
+
+    /// Finds each condition's program or recording, or reads the background's files in it. Returns why
+    /// any of those would be left out.
+    fn check_conditions(&self, workspace: &Workspace) -> Result<Vec<String>> {
+        let (config, needs) = (self.config, self.needs());
+        let simulated = self
+            .plans
+            .iter()
+            .filter(|plan| plan.spec.simulate == Some(true));
+        let simulated = simulated.map(|plan| plan.recipe.needs()).collect();
+        let built_in = Condition::built_in(&measuring_views(&config.streams, &simulated));
+        Condition::of_config(config, &built_in)?;
+        let mut skipped = Vec::new();
+        for condition in &config.conditions {
+            let Some(other) = config.in_condition(condition, &needs.streams())? else {
+                continue;
+            };
+            let check = || {
+                let other = Experiment::new(&other)?;
+                let sides = other.background(None, &needs)?;
+                other.extractor(workspace).check(&sides, &needs)
+            };
+            let checked = check().map_err(|error| error.in_condition(&condition.name))?;
+            skipped.extend(checked.skipped.into_iter().map(|each| each.reason));
+        }
+        Ok(skipped)
     }
 
     pub(crate) fn check_own_files(&self, workspace: &Workspace) -> Result<Checked> {

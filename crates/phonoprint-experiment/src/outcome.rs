@@ -119,9 +119,11 @@ impl Outcome {
     }
 
     /// Writes the scores, metrics, plots, report and filled config into `folder`, all of them or
-    /// none. They replace an earlier run's, and never a file that someone else wrote.
+    /// none. They replace an earlier run's, and never a file that someone else wrote. An audit's
+    /// files name speakers and their habits, so only their owner can read them.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
         let mut output = Output::new(folder.as_ref());
+        output.is_private = self.audit().is_some();
         for set in &self.score_sets {
             let name = score_file(&set.system, set.attacker, set.enrol_sides);
             output.add(name, |out| self.write_scores(set, out));

@@ -6,7 +6,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{Argument, FileLock, hold_off_exit, write_atomically};
+use phonoprint_corpus::{
+    Argument, FileLock, create_private_folder, hold_off_exit, write_atomically, write_privately,
+};
 use phonoprint_extract::{Digest, Error, ErrorKind, Result};
 use rayon::prelude::*;
 
@@ -20,6 +22,8 @@ type Writer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'a>;
 /// Files waiting to be written.
 pub struct Output<'a> {
     folder: PathBuf,
+    /// Whether the files hold personal data, and so are written for their owner alone.
+    pub(crate) is_private: bool,
     names: Vec<String>,
     writers: Vec<Writer<'a>>,
 }
@@ -29,6 +33,7 @@ impl<'a> Output<'a> {
     pub fn new(folder: &Path) -> Self {
         Self {
             folder: folder.into(),
+            is_private: false,
             names: Vec::new(),
             writers: Vec::new(),
         }
@@ -80,6 +85,11 @@ impl<'a> Output<'a> {
     fn write(self, is_of_run: bool) -> Result<()> {
         let _uninterrupted = hold_off_exit();
         let folder = self.folder.clone();
+        if self.is_private {
+            let parent = folder.parent().unwrap_or(&folder);
+            let made = fs::create_dir_all(parent).and_then(|()| create_private_folder(&folder));
+            made.map_err(|cause| cannot_write(&folder, cause))?;
+        }
         let _lock = lock(&folder)?;
         let mut ledger = Ledger::read(&folder);
         for name in &self.names {
@@ -97,8 +107,12 @@ impl<'a> Output<'a> {
         let staged = |index: usize| folder.join(STAGING).join(index.to_string());
         fs::create_dir_all(folder.join(STAGING)).map_err(failed)?;
         let stage = |(index, write): (usize, Writer)| {
-            write_atomically(&staged(index), write)
-                .map_err(|error| cannot_write(folder, error.cause()))?;
+            let written = if self.is_private {
+                write_privately(&staged(index), write)
+            } else {
+                write_atomically(&staged(index), write)
+            };
+            written.map_err(|error| cannot_write(folder, error.cause()))?;
             Ok(Digest::of_file(&staged(index)).map_err(failed)?.to_string())
         };
         let digests = self.writers.into_par_iter().enumerate().map(stage);

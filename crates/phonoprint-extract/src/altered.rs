@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use speech_conditions::{SAMPLE_RATE, Seeds};
 
 use crate::audio::{PIECE_SECONDS, clip};
-use crate::condition::{AudioChange, Change, in_condition};
+use crate::condition::{AudioChange, Change};
 use crate::side_job::SideJob;
 use crate::{
     Condition, ContentHashes, Digest, ErrorKind, Extractor, Input, Needs, Result, Selection, Side,
@@ -49,7 +49,7 @@ impl Extractor<'_> {
             let altered = conditions.iter().map(|condition| {
                 self.workspace.cancellation().check()?;
                 (self.altered(side, needs, condition, &mut heard))
-                    .map_err(|error| in_condition(condition.name(), error))
+                    .map_err(|error| error.in_condition(condition.name()))
             });
             let altered = altered.collect::<Result<Vec<Option<Side>>>>()?;
             task.advance(1).map(|()| altered)
@@ -76,11 +76,9 @@ impl Extractor<'_> {
         for name in needs.streams() {
             let (mut job, inputs) = (self.job(name, needs), &side.inputs[name]);
             let is_audio = matches!(job.stream.spec.source, SourceSpec::Audio(_));
-            let key = job
-                .side_key(inputs)?
-                .map(|key| key.and(condition.digest.as_bytes()));
+            let digest = Some(condition.digest);
             let (features, _) = match &condition.change {
-                Change::Audio(change) if is_audio => job.run_under(key, || {
+                Change::Audio(change) if is_audio => job.run_changed(inputs, digest, || {
                     if !heard.contains_key(name) {
                         heard.insert(name, pieces(&job, inputs)?);
                     }
@@ -88,7 +86,7 @@ impl Extractor<'_> {
                 })?,
                 Change::Words(style) if !is_audio => {
                     job.style = Some(*style);
-                    job.run_under(key, || Ok(inputs.into()))?
+                    job.run_changed(inputs, digest, || Ok(inputs.into()))?
                 }
                 _ => job.run(inputs)?,
             };

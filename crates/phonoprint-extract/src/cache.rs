@@ -2,17 +2,28 @@
 //!
 //! An entry is one file, named after the digest of everything that decides its content. It begins
 //! with a checksum over its key and content, so a damaged or misplaced entry reads as absent.
+//!
+//! A full cache makes room by removing the entries that were unused for longest, but none that the
+//! present call has used. So a corpus that is larger than the cache still finds its first part there.
 
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, ErrorKind::NotFound};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
-use phonoprint_corpus::{Argument, is_unfinished, normalise_label, write_atomically_unsynced};
+use phonoprint_corpus::{
+    Argument, create_private_folder, is_unfinished, normalise_label, write_atomically_unsynced,
+};
 use walkdir::WalkDir;
 
-use crate::{Digest, Error, ErrorKind, Result};
+use crate::cache_limit::SizeCount;
+use crate::{CacheLimit, Digest, Error, ErrorKind, Result};
+
+/// A full cache frees one part in this many, so that it is not listed again for each new entry.
+const FREED_ONE_IN: u64 = 10;
 
 /// A cache folder. It is created, for its owner only, at the first write.
 #[derive(Debug, Clone)]
@@ -20,6 +31,15 @@ pub struct Cache {
     folder: PathBuf,
     /// The subfolder, in each kind's folder, of the one speaker whose entries these are.
     owner: Option<PathBuf>,
+    limit: CacheLimit,
+    call: Option<Arc<CallInProgress>>,
+}
+
+#[derive(Debug)]
+struct CallInProgress {
+    started: SystemTime,
+    /// Whether it has found that no more room can be made.
+    is_full: AtomicBool,
 }
 
 /// What an entry holds. Each kind has a folder of its own.
@@ -50,13 +70,39 @@ pub struct CacheUsage {
     pub bytes: u64,
 }
 
+struct Trimmed {
+    removed: CacheUsage,
+    /// The bytes that remain.
+    left: u64,
+}
+
 impl Cache {
-    /// The cache in `folder`.
+    /// The cache in `folder`, with the [default limit](CacheLimit::default).
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
         Self {
             folder,
             owner: None,
+            limit: CacheLimit::default(),
+            call: None,
+        }
+    }
+
+    /// The same cache, with another limit on its size.
+    #[must_use]
+    pub fn with_limit(self, limit: CacheLimit) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// The same cache, for a call that starts now.
+    pub(crate) fn for_one_call(&self) -> Self {
+        let call = CallInProgress {
+            started: SystemTime::now(),
+            is_full: false.into(),
+        };
+        Self {
+            call: Some(Arc::new(call)),
+            ..self.clone()
         }
     }
 
@@ -70,8 +116,8 @@ impl Cache {
     pub fn of_speaker(&self, name: &str) -> Self {
         let owner = format!("speaker-{}", Digest::of(normalise_label(name).as_bytes()));
         Self {
-            folder: self.folder.clone(),
             owner: Some(owner.into()),
+            ..self.clone()
         }
     }
 
@@ -116,24 +162,62 @@ impl Cache {
         None
     }
 
-    /// Adds or replaces an entry.
-    pub fn put(&self, kind: CacheKind, key: Digest, content: &[u8]) -> Result<()> {
-        let path = self.path(kind, key);
+    /// Adds or replaces an entry, and returns whether there was room for it.
+    pub fn put(&self, kind: CacheKind, key: Digest, content: &[u8]) -> Result<bool> {
+        let (path, checksum) = (self.path(kind, key), key.and(content));
         let folder = path.parent().unwrap_or(&self.folder);
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let created = builder.recursive(true).create(folder);
-        created.map_err(|cause| unusable(folder, cause))?;
+        create_private_folder(folder).map_err(|cause| unusable(folder, cause))?;
+        let _locked = if self.limit == CacheLimit::NONE {
+            SizeCount::forget(&self.folder);
+            None
+        } else {
+            let bytes = checksum.as_bytes().len() + content.len();
+            let Some(count) = self.make_room(bytes as u64)? else {
+                return Ok(false);
+            };
+            Some(count)
+        };
         let written = write_atomically_unsynced(&path, |out| {
-            out.write_all(key.and(content).as_bytes())?;
+            out.write_all(checksum.as_bytes())?;
             out.write_all(content)
         });
         match written {
+            Ok(()) => Ok(true),
             // Another process cleared the cache meanwhile.
-            Err(error) if error.io_kind() == Some(NotFound) => Ok(()),
-            other => other.map_err(|error| unusable(folder, error.cause())),
+            Err(error) if error.io_kind() == Some(NotFound) => Ok(false),
+            Err(error) => Err(unusable(folder, error.cause())),
         }
+    }
+
+    /// Counts so many more `bytes`, unless there is no room for them. No one else writes while the
+    /// result is held.
+    fn make_room(&self, bytes: u64) -> Result<Option<SizeCount>> {
+        let failed = |cause| unusable(&self.folder, cause);
+        let call = self.call.as_deref();
+        let Some(room) = self.limit.bytes.checked_sub(bytes) else {
+            return Ok(None);
+        };
+        let mut count = SizeCount::lock(&self.folder).map_err(failed)?;
+        let size = match count.get() {
+            Some(size) if size <= room => size,
+            _ if call.is_some_and(|call| call.is_full.load(Ordering::Relaxed)) => return Ok(None),
+            _ => {
+                let wanted = room - room / FREED_ONE_IN;
+                self.remove_oldest(wanted, call.map(|call| call.started))?
+                    .left
+            }
+        };
+        if size > room {
+            count.set(size).map_err(failed)?;
+            if call.is_some_and(|call| !call.is_full.swap(true, Ordering::Relaxed)) {
+                tracing::info!(
+                    "the cache has reached its limit, so the rest of this work is not cached"
+                );
+            }
+            return Ok(None);
+        }
+        count.set(size + bytes).map_err(failed)?;
+        Ok(Some(count))
     }
 
     /// Counts the entries of one kind.
@@ -150,11 +234,23 @@ impl Cache {
     /// and features go before decoded audio, which is slower to make, and those unused for longest go
     /// first.
     pub fn trim(&self, most_bytes: u64) -> Result<CacheUsage> {
+        SizeCount::forget(&self.folder);
+        Ok(self.remove_oldest(most_bytes, None)?.removed)
+    }
+
+    /// Its limit.
+    pub fn limit(&self) -> CacheLimit {
+        self.limit
+    }
+
+    /// Trims the whole cache, every speaker's part included, but keeps what was used `since` some time.
+    fn remove_oldest(&self, most_bytes: u64, since: Option<SystemTime>) -> Result<Trimmed> {
+        let whole = Self::at(&self.folder);
         let mut entries = Vec::new();
         let mut total = 0;
         for kind in [CacheKind::Extracted, CacheKind::Decoded] {
             let first = entries.len();
-            let usage = self.visit(kind, |path| {
+            let usage = whole.visit(kind, |path| {
                 // Another process may be writing an unfinished file.
                 if !is_unfinished(path) {
                     entries.push((path.to_owned(), path.metadata()?));
@@ -164,6 +260,7 @@ impl Cache {
             total += usage.bytes;
             entries[first..].sort_by_key(|(_, metadata)| metadata.modified().ok());
         }
+        entries.retain(|(_, metadata)| since.is_none() || metadata.modified().ok() < since);
         let mut removed = CacheUsage::default();
         for (path, metadata) in entries {
             if total <= most_bytes.saturating_add(removed.bytes) {
@@ -177,7 +274,8 @@ impl Cache {
             removed.entries += 1;
             removed.bytes += metadata.len();
         }
-        Ok(removed)
+        let left = total.saturating_sub(removed.bytes);
+        Ok(Trimmed { removed, left })
     }
 
     fn visit(

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use phonoprint_audio::{Clip, Piece, float_wav};
-use phonoprint_config::{ConditionSource, ConditionSpec};
+use phonoprint_config::{ConditionSource, ConditionSpec, Config, ORIGINAL_CONDITION};
+use phonoprint_corpus::folded;
 use phonoprint_tokenizers::AudioCommand;
 use speech_conditions::{Imitation, SAMPLE_RATE, Seeds, Simulation};
 
 use crate::english::Style;
+use crate::watched::WatchedFile;
 use crate::{Digest, Error, ErrorKind, Form, Result, View};
 
 /// Only so many seconds of a recording are measured to imitate it.
@@ -54,21 +56,42 @@ impl Condition {
         all
     }
 
+    /// The conditions of a config that change its background's own material. Their programs and files
+    /// are found now. No condition may have the name of one of those that are `built_in`.
+    pub fn of_config(config: &Config, built_in: &[Self]) -> Result<Vec<Self>> {
+        let mut names = Vec::from_iter(built_in.iter().map(|each| folded(each.name())));
+        names.push(ORIGINAL_CONDITION.into());
+        let mut conditions = Vec::new();
+        for spec in &config.conditions {
+            if names.contains(&folded(&spec.name)) {
+                let message = format!(
+                    "there is a condition {:?} already; choose another name",
+                    spec.name
+                );
+                return Err(Error::new(ErrorKind::Config, message));
+            }
+            names.push(folded(&spec.name));
+            let condition = Self::of(spec, &config.corpus.root);
+            conditions.extend(condition.map_err(|error| error.in_condition(&spec.name))?);
+        }
+        Ok(conditions)
+    }
+
     /// A user's condition, unless it is one of other files, which need no change. A command's
     /// relative paths start at `root`.
-    pub fn of(spec: &ConditionSpec, root: &Path) -> Result<Option<Self>> {
+    fn of(spec: &ConditionSpec, root: &Path) -> Result<Option<Self>> {
         let (change, content) = match &spec.source {
             ConditionSource::Files { .. } => return Ok(None),
             ConditionSource::Command(words) => {
-                let command = AudioCommand::new(words, root)
-                    .map_err(|error| in_condition(&spec.name, Error::setup(error)))?;
+                let command = AudioCommand::new(words, root).map_err(Error::setup)?;
                 let digest = Digest::of(command.fingerprint());
                 (AudioChange::Command(command), digest)
             }
             ConditionSource::Like(path) => {
-                let digest =
-                    Digest::of_file(path).map_err(|cause| Error::unreadable(path, &cause))?;
-                (AudioChange::Imitated(Box::new(imitation(path)?)), digest)
+                let file = WatchedFile::new(path)?;
+                let (digest, imitation) = (file.digest()?, imitation(path));
+                file.confirm_unchanged()?;
+                (AudioChange::Imitated(Box::new(imitation?)), digest)
             }
         };
         Ok(Some(Self {
@@ -98,16 +121,6 @@ impl AudioChange {
             Self::Command(command) => return command.apply(piece).map_err(Error::setup),
         };
         Ok(float_wav(&samples, SAMPLE_RATE))
-    }
-}
-
-pub(crate) fn in_condition(name: &str, error: Error) -> Error {
-    match error.kind {
-        ErrorKind::Cancelled => error,
-        _ => Error {
-            message: format!("condition {name:?}: {}", error.message),
-            ..error
-        },
     }
 }
 

@@ -27,8 +27,8 @@ const SIDES_AT_ONCE: usize = 256;
 
 /// Reads sides from some streams.
 ///
-/// It remembers the recognisers that it has loaded and the files that it has read, so it must not
-/// outlive the call that made it: a file may have changed by the next.
+/// It remembers the recognisers that it has loaded and the files that it has read, and refuses a file
+/// that has changed since. So it must not outlive the call that made it.
 pub struct Extractor<'a> {
     /// Whether an unusable file is left out and listed, instead of ending the work. Off at first.
     pub skips_bad_files: bool,
@@ -204,10 +204,10 @@ impl<'a> Extractor<'a> {
             _ => return Ok(vec![Vec::new(); ngrams.len()]),
         };
         let stream = &self.streams[view.stream.as_str()];
-        let mut segments = Vec::new();
-        for input in &side.inputs[&view.stream] {
-            segments.extend(stream.segments(input)?);
-        }
+        let inputs = &side.inputs[&view.stream];
+        let read = || inputs.iter().map(|input| stream.segments(input)).collect();
+        let segments: Vec<Vec<_>> = stream.call.reading(inputs, read)?;
+        let segments = segments.concat();
         if counting.is_prose {
             let mut runs = Vec::new();
             for utterance in segments.chunk_by(|a, b| a.origin.utterance == b.origin.utterance) {
@@ -225,6 +225,14 @@ impl<'a> Extractor<'a> {
     /// Reads one input of a stream again, to show what is in it.
     pub fn exhibit<'i>(&self, stream: &str, input: &'i Input) -> Result<Exhibit<'i>> {
         Exhibit::read(&self.streams[stream], input)
+    }
+
+    /// Fails if a file of `side` has changed since this extractor first saw it.
+    pub fn confirm_unchanged(&self, side: &SideInputs) -> Result<()> {
+        let confirm = |(name, inputs): (&String, &Vec<Input>)| {
+            self.streams[name.as_str()].call.reading(inputs, || Ok(()))
+        };
+        side.inputs.iter().try_for_each(confirm)
     }
 
     /// The digest of a stream's recogniser, if it has one: its program, models and settings. This

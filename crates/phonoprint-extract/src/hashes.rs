@@ -141,7 +141,8 @@ impl ContentHashes {
 
     fn sorted(mut self) -> Self {
         for hashes in [&mut self.unique, &mut self.phrases] {
-            hashes.sort_unstable();
+            // A union is made of sorted runs, which the stable sort only has to merge.
+            hashes.sort();
             hashes.dedup();
         }
         self

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{BufReader, BufWriter};
+use std::slice;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::audio::clip;
 use crate::call::Call;
-use crate::{CacheKind, Digest, Error, ErrorKind, Input, Result};
+use crate::{Digest, Error, ErrorKind, Input, Result};
 
 /// A batch shares the recogniser's start-up. It ends at this many clips, or at [`BATCH_BYTES`], so
 /// that an interrupted run loses little.
@@ -30,7 +31,8 @@ pub(crate) struct Recogniser<'a> {
 }
 
 /// A clip to decode, and where the result goes in the cache.
-struct Job {
+struct Job<'a> {
+    input: &'a Input,
     key: Digest,
     request: Request,
 }
@@ -38,11 +40,10 @@ struct Job {
 impl Recogniser<'_> {
     /// Decodes, in parallel batches, the inputs that the cache lacks.
     pub fn decode_all(&self, stream: &str, inputs: &[&Input], skips_bad_files: bool) -> Result<()> {
-        let cache = self.call.decoded()?;
         // What is wrong with an input that gives no job is reported when it is read.
         let mut waiting: Vec<Job> = (inputs.par_iter())
             .filter_map(|input| self.job(input).ok())
-            .filter(|job| cache.get(CacheKind::Decoded, job.key).is_none())
+            .filter(|job| self.call.decoded(job.key).is_none())
             .collect();
         let mut seen = HashSet::new();
         waiting.retain(|job| seen.insert(job.key));
@@ -58,7 +59,7 @@ impl Recogniser<'_> {
             let requests: Vec<Request> = batch.iter().map(|job| job.request.clone()).collect();
             let mut first_failure = Ok(());
             for (job, decoded) in batch.iter().zip(self.tokenizer.decode(&requests)) {
-                match self.keep(job.key, decoded) {
+                match self.keep(job, decoded) {
                     Err(error) if skips_bad_files && error.kind == ErrorKind::BadFile => {}
                     kept => first_failure = first_failure.and(kept.map(drop)),
                 }
@@ -82,39 +83,51 @@ impl Recogniser<'_> {
 
     /// One input's pieces, from the cache if it has them.
     pub fn pieces(&self, input: &Input) -> Result<Vec<DecodedPiece>> {
-        let Job { key, request } = self.job(input)?;
+        let job = self.job(input)?;
+        let decode = || (self.tokenizer.decode(slice::from_ref(&job.request))).remove(0);
         if input.is_simulated {
-            return Ok(self.tokenizer.decode(&[request]).remove(0)?);
+            return Ok(decode()?);
         }
-        let cached = self.call.decoded()?.get(CacheKind::Decoded, key);
-        let outcome = match cached.and_then(|packed| unpack(&packed)) {
+        let outcome = match self
+            .call
+            .decoded(job.key)
+            .and_then(|packed| unpack(&packed))
+        {
             Some(outcome) => outcome,
-            None => self.keep(key, self.tokenizer.decode(&[request]).remove(0))?,
+            None => self.keep(&job, decode())?,
         };
         outcome.map_err(|reason| Error::new(ErrorKind::Missing, reason))
     }
 
-    fn job(&self, input: &Input) -> Result<Job> {
+    fn job<'i>(&self, input: &'i Input) -> Result<Job<'i>> {
         let clip = clip(input)?;
         let transcript = input.transcript.clone();
         let choices = rmp_serde::to_vec(&(clip.channel, &clip.spans, &transcript));
-        let key = Digest::of(concat!("decoded ", env!("CARGO_PKG_VERSION")))
-            .and(self.tokenizer.fingerprint())
-            .and(self.call.digest(input)?.as_bytes())
-            .and(choices.map_err(Error::setup)?);
+        let key = Digest::of(concat!(
+            "decoded from a watched file ",
+            env!("CARGO_PKG_VERSION")
+        ))
+        .and(self.tokenizer.fingerprint())
+        .and(self.call.digest(input)?.as_bytes())
+        .and(choices.map_err(Error::setup)?);
         let request = Request { clip, transcript };
-        Ok(Job { key, request })
+        Ok(Job {
+            input,
+            key,
+            request,
+        })
     }
 
-    /// Caches a result, unless it is a fault that may be mended.
-    fn keep(&self, key: Digest, decoded: Decoded) -> Result<Outcome> {
+    /// Caches a result, unless it is a fault that may be mended or the file has changed meanwhile.
+    fn keep(&self, job: &Job, decoded: Decoded) -> Result<Outcome> {
+        self.call.reading(slice::from_ref(job.input), || Ok(()))?;
         let outcome = match decoded.map_err(Error::from) {
             Ok(pieces) => Ok(pieces),
             Err(error) if error.kind == ErrorKind::Missing => Err(error.message),
             Err(error) => return Err(error),
         };
         let packed = pack(&outcome).map_err(Error::setup)?;
-        self.call.decoded()?.put(CacheKind::Decoded, key, &packed)?;
+        self.call.keep_decoded(job.key, &packed)?;
         Ok(outcome)
     }
 }
@@ -139,7 +152,7 @@ fn unpack(packed: &[u8]) -> Option<Outcome> {
     rmp_serde::from_read(BufReader::new(DeflateDecoder::new(packed))).ok()
 }
 
-fn batches(waiting: &[Job]) -> Vec<&[Job]> {
+fn batches<'j, 'i>(waiting: &'j [Job<'i>]) -> Vec<&'j [Job<'i>]> {
     let share_of_a_thread = waiting.len().div_ceil(rayon::current_num_threads());
     let most_clips = share_of_a_thread.min(BATCH_CLIPS);
     let mut batches = Vec::new();

@@ -201,6 +201,11 @@ impl Side {
         needs.views().all(|view| self.handle(view).is_some())
     }
 
+    /// Whether it has the very same features as `other` in a view.
+    pub fn is_like(&self, other: &Self, view: &View) -> Result<bool> {
+        Ok(self.features(view)?.encode() == other.features(view)?.encode())
+    }
+
     /// A number that only this side and its clones have, for as long as one of them lives.
     pub fn address(&self) -> usize {
         Arc::as_ptr(&self.0) as usize

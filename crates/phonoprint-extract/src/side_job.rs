@@ -122,14 +122,35 @@ impl SideJob<'_> {
 
     /// The features for each need. The files are read once, and only if the cache lacks something.
     pub fn run(&self, inputs: &[Input]) -> Result<(Vec<Portions<Features>>, Findings)> {
-        self.run_under(self.side_key(inputs)?, || Ok(inputs.into()))
+        self.run_changed(inputs, None, || Ok(inputs.into()))
     }
 
-    /// The same for inputs that take work to make, and whose features the cache has under `side_key`.
-    pub fn run_under<'i>(
+    /// The same for what the `change` with this digest makes of the inputs. It is made only if the
+    /// cache lacks something.
+    pub fn run_changed<'i>(
+        &self,
+        inputs: &[Input],
+        change: Option<Digest>,
+        changed: impl FnMut() -> Result<Cow<'i, [Input]>>,
+    ) -> Result<(Vec<Portions<Features>>, Findings)> {
+        let mut new_entries = Vec::new();
+        let made = self.stream.call.reading(inputs, || {
+            let with_change = |key: Digest| change.map_or(key, |change| key.and(change.as_bytes()));
+            let side_key = self.side_key(inputs)?.map(with_change);
+            self.load_or_compute(side_key, changed, &mut new_entries)
+        })?;
+        for (key, portions) in new_entries {
+            self.save(key, portions, made.1.clone())?;
+        }
+        Ok(made)
+    }
+
+    /// What is computed and may be cached is added to `new_entries`, under its key.
+    fn load_or_compute<'i>(
         &self,
         side_key: Option<Digest>,
         mut inputs: impl FnMut() -> Result<Cow<'i, [Input]>>,
+        new_entries: &mut Vec<(Digest, Portions<Features>)>,
     ) -> Result<(Vec<Portions<Features>>, Findings)> {
         let mut findings = Findings::default();
         let mut material = None;
@@ -156,7 +177,7 @@ impl SideJob<'_> {
             let portions = self.compute(need, material, &findings)?;
             // A file may be unreadable only for now.
             if let Some(key) = key.filter(|_| findings.bad_files.is_empty()) {
-                self.save(key, portions.clone(), findings.clone())?;
+                new_entries.push((key, portions.clone()));
             }
             views.push(portions);
         }
@@ -165,7 +186,8 @@ impl SideJob<'_> {
 
     /// For each of `count` pieces of the side, its features for each need.
     pub fn pieces(&self, inputs: &[Input], count: usize) -> Result<Vec<Vec<Portions<Features>>>> {
-        let segments = self.read(inputs, &mut Findings::default())?;
+        let read = || self.read(inputs, &mut Findings::default());
+        let segments = self.stream.call.reading(inputs, read)?;
         let mut pieces = vec![Vec::new(); count];
         for need in &self.needs {
             let runs = parts::pieces(&self.prepared(need, &segments)?, count);
@@ -178,12 +200,12 @@ impl SideJob<'_> {
 
     /// The digest of the side's files and the stream's settings. There is none without a cache, or
     /// if a file cannot be read twice.
-    pub fn side_key(&self, inputs: &[Input]) -> Result<Option<Digest>> {
+    fn side_key(&self, inputs: &[Input]) -> Result<Option<Digest>> {
         if self.stream.call.workspace.cache().is_none() {
             return Ok(None);
         }
         let release = format!(
-            "features with portions of audio {} {REVISION}",
+            "features of watched files {} {REVISION}",
             env!("CARGO_PKG_VERSION")
         );
         let mut key = Digest::of(release).and(self.stream.digest()?.as_bytes());
@@ -223,11 +245,8 @@ impl SideJob<'_> {
             return Ok(());
         };
         let portions = portions.try_map(|features| Ok::<_, Error>(features.encode().into()))?;
-        cache.put(
-            CacheKind::Extracted,
-            key,
-            &encode(&CacheEntry { findings, portions }),
-        )
+        let entry = encode(&CacheEntry { findings, portions });
+        cache.put(CacheKind::Extracted, key, &entry).map(drop)
     }
 
     fn read(&self, inputs: &[Input], findings: &mut Findings) -> Result<Vec<Segment>> {

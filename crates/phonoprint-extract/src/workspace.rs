@@ -86,6 +86,14 @@ impl Workspace {
         Self::default().with_cancellation(self.cancellation.clone())
     }
 
+    /// The same, for a call that starts now.
+    pub(crate) fn for_one_call(&self) -> Self {
+        Self {
+            cache: self.cache.as_ref().map(Cache::for_one_call),
+            ..self.clone()
+        }
+    }
+
     /// Its switch.
     pub fn cancellation(&self) -> &Cancellation {
         &self.cancellation

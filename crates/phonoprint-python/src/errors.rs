@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 pub fn exception(py: Python, error: Error) -> PyErr {
     let class = match error.kind {
         ErrorKind::Config => "ConfigError",
-        ErrorKind::BadFile => "BadFileError",
+        ErrorKind::BadFile | ErrorKind::Changed => "BadFileError",
         ErrorKind::Missing => "MissingError",
         ErrorKind::System => "FitError",
         ErrorKind::Refused => "RefusedError",

@@ -8,6 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use phonoprint::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tracing::{Dispatch, Level, Metadata};
 use tracing_subscriber::fmt::MakeWriter;
@@ -51,17 +52,20 @@ impl Work {
     fn new(
         is_cached: bool,
         folder: Option<PathBuf>,
+        size: Option<&str>,
         threads: usize,
         progress: Option<Py<PyAny>>,
-    ) -> Self {
-        Self {
-            cache: folder
-                .map(Cache::at)
-                .or_else(Cache::of_user)
-                .filter(|_| is_cached),
+    ) -> PyResult<Self> {
+        let unusable = |problem| PyValueError::new_err(format!("PHONOPRINT_CACHE_SIZE: {problem}"));
+        let limit = size.map(str::parse).transpose().map_err(unusable)?;
+        let cache = folder.map(Cache::at).or_else(Cache::of_user);
+        Ok(Self {
+            cache: cache
+                .filter(|_| is_cached)
+                .map(|cache| cache.with_limit(limit.unwrap_or_default())),
             threads,
             progress,
-        }
+        })
     }
 }
 

@@ -102,6 +102,10 @@ impl Store {
         if let Some(evidence) = &mut evidence {
             add_places(evidence, &files, &self.needs, !options.omits_clips)?;
         }
+        // The digests, the clips and the ratio must all be of the same bytes.
+        for side in compared.known.iter().chain([&compared.questioned]) {
+            extractor.confirm_unchanged(&side.inputs)?;
+        }
         let validation = self.validate_case(&trials, &compared);
         let case = Case {
             title: options.title.clone(),

@@ -75,21 +75,34 @@ impl Store {
         costs: Costs,
         workspace: &Workspace,
     ) -> Result<Vec<Result<Verdict>>> {
+        let mut verdicts = Vec::new();
+        self.verify_each(claims, costs, workspace, |verdict| verdicts.push(verdict))?;
+        Ok(verdicts)
+    }
+
+    /// As [`verify_all`](Self::verify_all), but hands each answer to `take` as soon as it is known.
+    pub fn verify_each(
+        &self,
+        claims: &[Claim],
+        costs: Costs,
+        workspace: &Workspace,
+        mut take: impl FnMut(Result<Verdict>),
+    ) -> Result<()> {
         let task = workspace.start("verifying", claims.len())?;
         let within = workspace.for_one_of_many();
         let extractor = Extractor::new(&self.streams, &within);
-        let mut verdicts = BTreeMap::new();
-        for places in Material::alike(claims.iter().map(|claim| &claim.material)) {
-            let test = self.questioned(&claims[places[0]].material, &extractor);
-            for place in places {
-                let speaker = self.speakers.claimant(&claims[place].speaker);
-                let judge =
-                    |speaker| self.judge(&speaker, test.as_ref().map_err(Error::clone)?, costs);
-                verdicts.insert(place, speaker.and_then(judge));
-                task.advance(1)?;
-            }
+        // Speech is kept, under the place of its last claim, until that claim is judged.
+        let last_places = Material::last_places(claims.iter().map(|claim| &claim.material));
+        let mut tests = BTreeMap::new();
+        for (place, (claim, last)) in claims.iter().zip(last_places).enumerate() {
+            let examine = || self.questioned(&claim.material, &extractor);
+            let test = tests.entry(last).or_insert_with(examine).as_ref();
+            let judge = |speaker| self.judge(&speaker, test.map_err(Error::clone)?, costs);
+            take(self.speakers.claimant(&claim.speaker).and_then(judge));
+            tests.remove(&place);
+            task.advance(1)?;
         }
-        Ok(verdicts.into_values().collect())
+        Ok(())
     }
 
     /// Judges the claim that `questioned` is by the speaker of the `known` sides, who is compared

@@ -1,7 +1,6 @@
 //! Putting a background into the conditions that its store is to cover.
 
-use phonoprint_config::{Config, ORIGINAL_CONDITION};
-use phonoprint_corpus::folded;
+use phonoprint_config::Config;
 use phonoprint_extract::{
     Condition, Error, ErrorKind, Extractor, Form, Needs, Result, Side, SideInputs, View,
 };
@@ -21,28 +20,18 @@ pub(crate) fn changes(config: &Config, plan: &Plan, views: &[View]) -> Result<Ve
     if plan.spec.simulate == Some(true) {
         changes = Condition::built_in(views);
     }
-    let mut names: Vec<String> = changes.iter().map(|each| folded(each.name())).collect();
-    names.push(ORIGINAL_CONDITION.into());
-    for spec in &config.conditions {
-        if names.contains(&folded(&spec.name)) {
-            let message = format!(
-                "there is a condition {:?} already; choose another name",
-                spec.name
-            );
-            return Err(Error::new(ErrorKind::Config, message));
-        }
-        names.push(folded(&spec.name));
-        if let Some(condition) = Condition::of(spec, &config.corpus.root)? {
-            if views.iter().all(|view| view.form != Form::Signal) {
-                let message = format!(
-                    "condition {:?} changes audio, which system {:?} does not read; give it `files`, or remove it",
-                    spec.name, plan.spec.name
-                );
-                return Err(Error::new(ErrorKind::Config, message));
-            }
-            changes.push(condition);
-        }
+    let own = Condition::of_config(config, &changes)?;
+    if let Some(first) = own.first()
+        && views.iter().all(|view| view.form != Form::Signal)
+    {
+        let message = format!(
+            "condition {:?} changes audio, which system {:?} does not read; give it `files`, or remove it",
+            first.name(),
+            plan.spec.name
+        );
+        return Err(Error::new(ErrorKind::Config, message));
     }
+    changes.extend(own);
     Ok(changes)
 }
 

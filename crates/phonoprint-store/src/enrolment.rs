@@ -1,9 +1,10 @@
 //! Enrolling, listing and removing speakers.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::time::Instant;
 
-use phonoprint_corpus::folded;
+use phonoprint_corpus::{folded, normalise_label};
 use phonoprint_extract::{
     CacheKind, ContentHashes, Error, ErrorKind, Extractor, Result, Workspace,
 };
@@ -13,11 +14,22 @@ use crate::disk;
 use crate::format::SpeakerSummary;
 use crate::sample::Sample;
 use crate::speaker::Speaker;
-use crate::speakers::{Lock, Speakers};
+use crate::speakers::Speakers;
 use crate::{Material, Store};
 
-/// So many sides of a list are extracted, and then added under one lock.
-const SIDES_AT_ONCE: usize = 256;
+/// The sides of a list are saved in batches, since saving a speaker takes longer the more sides they
+/// have. A batch ends at this many sides, or once reading it has taken this many times as long as
+/// saving the one before.
+const MOST_IN_A_BATCH: usize = 256;
+const READING_OVER_SAVING: u32 = 4;
+
+/// What becomes of a side that its speaker is already enrolled on.
+#[derive(Clone, Copy, PartialEq)]
+enum Repeats {
+    Refused,
+    /// It counts as enrolled, so that a list can be run again after an interruption.
+    Accepted,
+}
 
 /// One side of a list that is to be enrolled.
 #[derive(Debug, Clone)]
@@ -91,7 +103,9 @@ impl Store {
     ) -> Result<Enrolled> {
         let own = workspace.for_speaker(Some(name));
         let sample = self.new_sample(name, group, material, &Extractor::new(&self.streams, &own));
-        let enrolled = self.add_all(vec![sample]).and_then(|mut all| all.remove(0));
+        let enrolled = self
+            .add_all(vec![sample], Repeats::Refused)
+            .and_then(|mut all| all.remove(0));
         // No one could remove a speaker from the cache who never came into the store.
         if let (Err(_), Some(cache)) = (&enrolled, own.cache())
             && matches!(self.speakers.find(name), Ok(None))
@@ -102,37 +116,46 @@ impl Store {
         enrolled
     }
 
-    /// Enrols each side in turn, and returns what became of each. One that is refused stops no other.
-    /// If the work is cancelled or the store cannot be locked, all that are left get that error. Nothing
-    /// is cached.
+    /// Enrols each side in turn, and returns what became of each. One that is refused stops no other,
+    /// and one that its speaker is already enrolled on is not added again. If the work is cancelled or
+    /// the store cannot be locked, all that are left get that error. Nothing is cached.
     pub fn enrol_all(
         &self,
         sides: &[NewSide],
         workspace: &Workspace,
     ) -> Result<Vec<Result<Enrolled>>> {
+        workspace.cancellation().check()?;
+        let mut outcomes = Vec::new();
+        if let Err(error) = self.enrol_each(sides, workspace, |outcome| outcomes.push(outcome)) {
+            outcomes.resize(sides.len(), Err(error));
+        }
+        Ok(outcomes)
+    }
+
+    /// As [`enrol_all`](Self::enrol_all), but hands each outcome to `take` as soon as the side is on
+    /// disk. It fails where that gives an error to all that are left.
+    pub fn enrol_each(
+        &self,
+        sides: &[NewSide],
+        workspace: &Workspace,
+        mut take: impl FnMut(Result<Enrolled>),
+    ) -> Result<()> {
         let task = workspace.start("enrolling", sides.len())?;
         let within = workspace.for_one_of_many();
         let extractor = Extractor::new(&self.streams, &within);
-        let mut outcomes = Vec::new();
-        let enrol_some = |some: &[NewSide]| {
-            let mut samples = Vec::new();
-            for side in some {
-                let group = side.group.as_deref();
-                samples.push(self.new_sample(&side.speaker, group, &side.material, &extractor));
-                task.advance(1)?;
-            }
-            self.add_all(samples)
-        };
-        for some in sides.chunks(SIDES_AT_ONCE) {
-            match enrol_some(some) {
-                Ok(more) => outcomes.extend(more),
-                Err(error) => {
-                    outcomes.resize(sides.len(), Err(error));
-                    break;
-                }
+        let (mut batch, mut due) = (Vec::new(), Instant::now());
+        for (number, side) in (1..).zip(sides) {
+            let group = side.group.as_deref();
+            batch.push(self.new_sample(&side.speaker, group, &side.material, &extractor));
+            task.advance(1)?;
+            let now = Instant::now();
+            if now >= due || batch.len() == MOST_IN_A_BATCH || number == sides.len() {
+                let outcomes = self.add_all(std::mem::take(&mut batch), Repeats::Accepted)?;
+                outcomes.into_iter().for_each(&mut take);
+                due = Instant::now() + READING_OVER_SAVING * now.elapsed();
             }
         }
-        Ok(outcomes)
+        Ok(())
     }
 
     /// Everyone enrolled, by name.
@@ -158,7 +181,12 @@ impl Store {
         Ok(self.accept(&inputs, extractor)?.0)
     }
 
-    fn add_all(&self, samples: Vec<Result<Sample>>) -> Result<Vec<Result<Enrolled>>> {
+    /// Adds the samples under one lock, and reads and saves each of their speakers once.
+    fn add_all(
+        &self,
+        samples: Vec<Result<Sample>>,
+        repeats: Repeats,
+    ) -> Result<Vec<Result<Enrolled>>> {
         let sides = Vec::from_iter(samples.iter().flatten().map(|sample| &sample.whole));
         if sides.is_empty() {
             return Ok(samples
@@ -177,56 +205,67 @@ impl Store {
         let mut related = all.readable;
         related
             .retain(|other| hashes.touches(&other.hashes) || names.contains(&folded(&other.name)));
-        let add = |sample: Result<Sample>| {
-            let summary = self.add_side(&sample?, &related, &lock)?;
-            related.retain(|other| other.name != summary.name);
-            related.push(summary.clone());
-            Ok(listed(summary))
-        };
-        Ok(samples.into_iter().map(add).collect())
+        let mut changed = BTreeMap::new();
+        let add = |sample: Result<Sample>| self.add_side(&sample?, &related, &mut changed, repeats);
+        let mut outcomes = Vec::from_iter(samples.into_iter().map(add));
+        for mut speaker in changed.into_values() {
+            let prepared = self.prepare(&speaker.samples());
+            let saved =
+                prepared.and_then(|prepared| self.speakers.save(&mut speaker, &prepared, &lock));
+            if let Err(error) = saved {
+                let is_theirs = |own: &Enrolled| own.speaker == speaker.summary.name;
+                let theirs = outcomes
+                    .iter_mut()
+                    .filter(|own| own.as_ref().is_ok_and(is_theirs));
+                theirs.for_each(|outcome| *outcome = Err(error.clone()));
+            }
+        }
+        Ok(outcomes)
     }
 
+    /// Adds a side to its speaker among those who are `changed` and not yet saved.
     fn add_side(
         &self,
         sample: &Sample,
-        others: &[SpeakerSummary],
-        lock: &Lock,
-    ) -> Result<SpeakerSummary> {
-        let (name, group) = (&sample.whole.speaker, &sample.whole.group);
-        for other in others {
+        saved: &[SpeakerSummary],
+        changed: &mut BTreeMap<String, Speaker>,
+        repeats: Repeats,
+    ) -> Result<Enrolled> {
+        let name = &sample.whole.speaker;
+        for other in saved.iter().chain(changed.values().map(|own| &own.summary)) {
             other.refuse_double(name, &sample.whole)?;
         }
-        let found = self.speakers.find(name)?;
-        let mut speaker = found.unwrap_or_else(|| Speaker::new(name, None));
-        if let (Some(old), Some(new)) = (&speaker.summary.group, group)
-            && old != new
-        {
-            let message = format!(
-                "{name:?} is in the group {old:?}, not {new:?}; to change that, remove and enrol \
-                 them again"
-            );
-            return Err(Error::new(ErrorKind::Request, message));
+        let key = normalise_label(name).into_owned();
+        let mut speaker = match changed.remove(&key) {
+            Some(speaker) => speaker,
+            None => (self.speakers.find(name)?).unwrap_or_else(|| Speaker::new(name, None)),
+        };
+        let added = if repeats == Repeats::Accepted && speaker.has(sample)? {
+            tracing::info!("{name:?} is already enrolled on {}", sample.whole.id);
+            speaker.join_group(sample)
+        } else {
+            speaker.add(sample)
+        };
+        let outcome = added.map(|()| listed(&speaker.summary));
+        if !speaker.sides.is_empty() {
+            changed.insert(key, speaker);
         }
-        speaker.summary.group = speaker.summary.group.or(group.clone());
-        speaker.add(sample)?;
-        let prepared = self.prepare(&speaker.samples())?;
-        self.speakers.save(&mut speaker, &prepared, lock)?;
-        Ok(speaker.summary)
+        outcome
     }
 }
 
 fn listing(speakers: &Speakers) -> Result<Listing> {
     let all = speakers.summaries(true)?;
     Ok(Listing {
-        speakers: all.readable.into_iter().map(listed).collect(),
+        speakers: all.readable.iter().map(listed).collect(),
         damaged: all.damaged,
     })
 }
 
-fn listed(speaker: SpeakerSummary) -> Enrolled {
+fn listed(speaker: &SpeakerSummary) -> Enrolled {
     Enrolled {
-        speaker: speaker.name,
-        group: speaker.group,
+        speaker: speaker.name.clone(),
+        group: speaker.group.clone(),
         sides: speaker.sides,
     }
 }

@@ -131,22 +131,22 @@ impl Material {
         Ok(side)
     }
 
-    /// The places of each distinct one among `all`.
-    pub(crate) fn alike<'a>(all: impl Iterator<Item = &'a Self>) -> Vec<Vec<usize>> {
-        let mut by_path = BTreeMap::<_, Vec<(&Self, Vec<usize>)>>::new();
-        for (place, material) in all.enumerate() {
+    /// For each of `all`, the place of the last one that is the same.
+    pub(crate) fn last_places<'a>(
+        all: impl DoubleEndedIterator<Item = &'a Self> + ExactSizeIterator,
+    ) -> Vec<usize> {
+        let mut by_path = BTreeMap::<_, Vec<(&Self, usize)>>::new();
+        let mut places = vec![0; all.len()];
+        for (place, material) in all.enumerate().rev() {
             let path = material.0.first().map(|file| file.data.path());
             let known = by_path.entry(path).or_default();
-            match known.iter_mut().find(|(other, _)| *other == material) {
-                Some((_, places)) => places.push(place),
-                None => known.push((material, vec![place])),
+            let later = known.iter().find(|(other, _)| *other == material);
+            places[place] = later.map_or(place, |(_, last)| *last);
+            if later.is_none() {
+                known.push((material, place));
             }
         }
-        by_path
-            .into_values()
-            .flatten()
-            .map(|(_, places)| places)
-            .collect()
+        places
     }
 
     fn of(data: DataFile) -> Self {

@@ -41,14 +41,27 @@ impl Store {
         costs: Costs,
         workspace: &Workspace,
     ) -> Result<Vec<Result<Identification>>> {
+        let mut answers = Vec::new();
+        self.identify_each(cases, costs, workspace, |answer| answers.push(answer))?;
+        Ok(answers)
+    }
+
+    /// As [`identify_all`](Self::identify_all), but hands each answer to `take` as soon as it is known.
+    pub fn identify_each(
+        &self,
+        cases: &[Material],
+        costs: Costs,
+        workspace: &Workspace,
+        mut take: impl FnMut(Result<Identification>),
+    ) -> Result<()> {
         let task = workspace.start("identifying", cases.len())?;
         let within = workspace.for_one_of_many();
         let extractor = Extractor::new(&self.streams, &within);
-        let identify = |material| {
-            let outcome = self.identify_with(material, costs, &extractor);
-            task.advance(1).map(|()| outcome)
-        };
-        cases.iter().map(identify).collect()
+        for material in cases {
+            take(self.identify_with(material, costs, &extractor));
+            task.advance(1)?;
+        }
+        Ok(())
     }
 
     fn identify_with(

@@ -43,8 +43,41 @@ impl Speaker {
         }
     }
 
-    pub fn add(&mut self, Sample { whole, pieces }: &Sample) -> Result<()> {
+    /// Whether one of their sides has the sample's name and its very features.
+    pub fn has(&self, sample: &Sample) -> Result<bool> {
+        let encoded = |side: &stored::Side| rmp_serde::to_vec(side).ok();
+        for side in self
+            .sides
+            .iter()
+            .filter(|side| side.name == sample.whole.id)
+        {
+            if encoded(&side.features) == encoded(&stored::Side::of(&sample.whole)?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Takes the sample's group, unless they are in another.
+    pub fn join_group(&mut self, sample: &Sample) -> Result<()> {
+        let SpeakerSummary { name, group, .. } = &mut self.summary;
+        if let Some(new) = &sample.whole.group
+            && let old = group.get_or_insert_with(|| new.clone())
+            && old != new
+        {
+            let message = format!(
+                "{name:?} is in the group {old:?}, not {new:?}; to change that, remove and enrol \
+                 them again"
+            );
+            return Err(Error::new(ErrorKind::Request, message));
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, sample: &Sample) -> Result<()> {
+        let Sample { whole, pieces } = sample;
         self.summary.refuse_own(whole)?;
+        self.join_group(sample)?;
         self.sides.push(EnrolledSide {
             name: whole.id.clone(),
             features: stored::Side::of(whole)?,

@@ -11,6 +11,7 @@ use crate::Finding;
 /// The answer to one claim.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
+#[must_use = "a verdict may be a rejection; look at `accept`"]
 pub struct Verdict {
     /// Who was claimed.
     pub speaker: String,

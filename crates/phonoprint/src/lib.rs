@@ -11,7 +11,9 @@ pub use phonoprint_config::{ConditionSource, ConditionSpec, Config};
 pub use phonoprint_corpus::{Argument, Attacker, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Corpus, Initialised, Outcome, Score, init};
-pub use phonoprint_extract::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
+pub use phonoprint_extract::{
+    Cache, CacheLimit, Cancellation, Error, ErrorKind, Progress, Result, Workspace,
+};
 pub use phonoprint_report::{
     Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, Explanation, Exposure, Feature,
     FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance, Place, ResultMetrics,

@@ -29,15 +29,12 @@ impl Experiment<'_> {
         let (mut notes, mut compared) = (Vec::new(), BTreeSet::new());
         for name in needs.streams() {
             let (stream, other) = (&self.config.streams[name], &anonymised.config.streams[name]);
-            if !compared.insert([&stream.pattern, &other.pattern]) {
+            if stream.pattern == other.pattern
+                || !compared.insert([&stream.pattern, &other.pattern])
+            {
                 continue;
             }
-            if stream.pattern == other.pattern {
-                notes.push(format!(
-                    "Stream {name:?} has the same files before and after, so anonymising is taken to \
-                     leave it as it is."
-                ));
-            } else if stream.content() == Content::Vectors {
+            if stream.content() == Content::Vectors {
                 notes.extend(taken_by_position(stream, &before[0]));
                 notes.extend(taken_by_position(other, &after[0]));
             } else if matches!(stream.source, SourceSpec::Audio(_)) {

@@ -6,4 +6,5 @@ mod check;
 mod exposure;
 mod lineups;
 mod run;
+mod untouched;
 mod versions;

@@ -29,11 +29,29 @@ impl Experiment<'_> {
             message: format!("in the anonymised speech, {}", error.message),
             ..error
         })?;
+        let mut untouched = self.untouched_systems(&before, &after)?;
+        let config = self.config.without_fusing(&untouched)?;
+        let experiment = Experiment::new(&config)?;
+        if !untouched.is_empty() {
+            untouched = experiment.untouched_systems(&before, &after)?;
+        }
+        experiment.attack(before, &after, untouched, of_files, workspace)
+    }
+
+    /// Attacks the speech as it is `after` anonymising. The `notes` are on its files.
+    fn attack(
+        &self,
+        before: Extracted,
+        after: &Extracted,
+        untouched: Vec<String>,
+        notes: Vec<String>,
+        workspace: &Workspace,
+    ) -> Result<Outcome> {
         let versions = Versions::new(&self.protocol, &before.sides, &after.sides);
         let batches = versions.batches(None)?;
         let pools = self.audited_pools(&batches)?;
-        let mut provenance = self.audit_provenance(before, &after, &batches)?;
-        provenance.notes.extend(of_files);
+        let mut provenance = self.audit_provenance(before, after, &batches)?;
+        provenance.notes.extend(notes);
         provenance
             .notes
             .extend(pools.iter().filter_map(Pool::caveat));
@@ -53,7 +71,11 @@ impl Experiment<'_> {
             attacks: attacks.report,
             original: attacks.original,
             speakers: Vec::new(),
+            untouched,
         };
+        attacks
+            .done
+            .retain(|attack| audit.counts(&attack.plan.spec.name));
         if let Some(widest) = audit.widest() {
             audit.speakers = exposures(&attacks.done, widest, &versions.batches(widest.attacker)?)?;
         }

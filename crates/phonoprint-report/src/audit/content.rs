@@ -6,7 +6,7 @@ use super::{page, tables};
 use crate::files::{MetricsFile, pretty};
 use crate::paper::csv_row;
 use crate::plot::AuditFigures;
-use crate::text::paragraph;
+use crate::text::{distinct, paragraph};
 use crate::{File, Provenance, Report, ResultMetrics};
 
 /// The terminal shows this many of the most exposed speakers.
@@ -21,6 +21,8 @@ pub struct Audit {
     pub original: Report,
     /// The speakers under the [widest](Self::widest) attack, the most exposed first.
     pub speakers: Vec<Exposure>,
+    /// The systems that read material which the anonymiser left as it is, such as reference transcripts.
+    pub untouched: Vec<String>,
 }
 
 /// How easily one speaker is found.
@@ -57,19 +59,37 @@ struct AuditFile<'a> {
     attacks: MetricsFile<'a>,
     original: Vec<&'a ResultMetrics>,
     speakers: &'a [Exposure],
+    untouched: &'a [String],
 }
 
 impl Audit {
-    /// The result with the lowest EER, over all attackers, systems and enrolment sizes.
-    pub fn strongest(&self) -> Option<&ResultMetrics> {
-        self.attacks
+    /// Whether a system counts towards the headline. One that is [untouched](Self::untouched) does only
+    /// if there is no other.
+    pub fn counts(&self, system: &str) -> bool {
+        let is_untouched = |name: &str| self.untouched.iter().any(|own| own == name);
+        !is_untouched(system) || self.attacks.results().all(|own| is_untouched(&own.system))
+    }
+
+    /// The results of the systems that count, among the attacks or on the original speech.
+    pub(super) fn counted<'a>(
+        &'a self,
+        report: &'a Report,
+    ) -> impl Iterator<Item = &'a ResultMetrics> {
+        report
             .results()
+            .filter(|result| self.counts(&result.system))
+    }
+
+    /// The result with the lowest EER, over all attackers, enrolment sizes and systems that
+    /// [count](Self::counts).
+    pub fn strongest(&self) -> Option<&ResultMetrics> {
+        self.counted(&self.attacks)
             .min_by(|a, b| a.eer.total_cmp(&b.eer))
     }
 
     /// The strongest attack at the smallest enrolment size, at which most speakers have trials.
     pub fn widest(&self) -> Option<&ResultMetrics> {
-        let results = self.attacks.results();
+        let results = self.counted(&self.attacks);
         results.min_by(|a, b| {
             a.enrol_sides
                 .cmp(&b.enrol_sides)
@@ -88,12 +108,15 @@ impl Audit {
             tables::headline(self, strongest),
             tables::worst_figures(self),
         ];
+        opening.extend(tables::untouched(self));
         opening.extend(self.attacks.notes());
         let mut parts = vec![
             String::from_iter(opening.iter().map(|line| paragraph(line))),
             tables::error_rates(self, &Vec::from_iter(self.original.results())).text(),
-            tables::disclosure(&attack).text(),
         ];
+        let groups = tables::group_rows(self);
+        parts.extend((!groups.is_empty()).then(|| tables::group_error_rates(self, &groups).text()));
+        parts.push(tables::disclosure(&attack).text());
         if let Some(widest) = self.widest().filter(|_| !self.speakers.is_empty()) {
             let most = &self.speakers[..self.speakers.len().min(SPEAKERS_PRINTED)];
             parts.push(paragraph(&tables::found_by(self, widest)) + &tables::speakers(most).text());
@@ -108,14 +131,19 @@ impl Audit {
             attacks: self.attacks.metrics_file(provenance),
             original: self.original.results().collect(),
             speakers: &self.speakers,
+            untouched: &self.untouched,
         })
     }
 
     /// `metrics.json`, `report.html`, `det.svg`, `plots/identification.svg`, and the results and the
     /// speakers in `tables/`.
     pub fn files(&self, provenance: &Provenance) -> Vec<File> {
+        let attacks = self.attacks.for_display();
+        let renamed = self.attacks.results().zip(attacks.results());
+        let untouched = renamed.filter(|(full, _)| self.untouched.contains(&full.system));
         let shown = Self {
-            attacks: self.attacks.for_display(),
+            untouched: distinct(untouched.map(|(_, short)| short.system.clone())),
+            attacks,
             original: self.original.for_display(),
             speakers: self.speakers.clone(),
         };

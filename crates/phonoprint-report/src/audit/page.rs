@@ -71,10 +71,15 @@ pub(super) fn audit(
 
 fn error_rates(audit: &Audit, strongest: &ResultMetrics) -> Markup {
     let original = Vec::from_iter(audit.original.results());
+    let groups = tables::group_rows(audit);
     html! {
         p.lead { (printable(&tables::headline(audit, strongest))) }
         p { (tables::worst_figures(audit)) }
+        @if let Some(note) = tables::untouched(audit) { p { (printable(&note)) } }
         (tables::error_rates(audit, &original).html(|_| None))
+        @if !groups.is_empty() {
+            (scrolling(groups.len(), tables::group_error_rates(audit, &groups).html(|_| None)))
+        }
         dl.small { @for (name, meaning) in ATTACKERS { dt { (name) } dd { (meaning) } } }
         p.small {
             "A higher rate is more private. The strongest attack was picked on these very trials, so its \

@@ -3,11 +3,13 @@
 use phonoprint_corpus::Attacker;
 
 use super::content::{Audit, Exposure, Giveaway};
-use crate::ResultMetrics;
 use crate::grid::Grid;
 use crate::metrics::label;
-use crate::tables::{INTERVAL, eer_range, sides, worst_case};
+use crate::tables::{GroupRow, INTERVAL, eer_range, sides, worst_case};
 use crate::text::{counted, fixed, percent};
+use crate::{GroupMetrics, ResultMetrics};
+
+const MOST_GROUPS_IN_A_SENTENCE: usize = 4;
 
 pub(super) fn headline(audit: &Audit, strongest: &ResultMetrics) -> String {
     let mut text = format!(
@@ -25,8 +27,7 @@ pub(super) fn headline(audit: &Audit, strongest: &ResultMetrics) -> String {
     }
     text += ", where 50% would be chance";
     let original = audit
-        .original
-        .results()
+        .counted(&audit.original)
         .filter(|own| own.enrol_sides == strongest.enrol_sides);
     if let Some(eer) = original.map(|own| own.eer).reduce(f64::min) {
         text += &format!(" and the best on the original speech is {}%", percent(eer));
@@ -38,12 +39,30 @@ pub(super) fn headline(audit: &Audit, strongest: &ResultMetrics) -> String {
             top.crowd
         );
     }
+    let of_group = |own: &GroupMetrics| Some(format!("{}% for “{}”", percent(own.eer?), own.group));
+    let groups = Vec::from_iter(strongest.groups.iter().filter_map(of_group));
+    if (1..=MOST_GROUPS_IN_A_SENTENCE).contains(&groups.len()) {
+        text += &format!(". By group, its equal error rate is {}", groups.join(", "));
+    }
     text + "."
+}
+
+/// Says which systems read material that the anonymiser left as it is, if any do.
+pub(super) fn untouched(audit: &Audit) -> Option<String> {
+    let consequence = if audit.counts(audit.untouched.first()?) {
+        "No other system was run, so these figures say nothing of the anonymiser"
+    } else {
+        "Their figures are shown, but they say nothing of the anonymiser and are kept out of the headline"
+    };
+    Some(format!(
+        "These systems read material that is the same before and after anonymising: {}. {consequence}.",
+        audit.untouched.join(", ")
+    ))
 }
 
 /// The worst of each figure, which need not be the strongest attack's.
 pub(super) fn worst_figures(audit: &Audit) -> String {
-    let results = || audit.attacks.results();
+    let results = || audit.counted(&audit.attacks);
     let greatest =
         |figure: fn(&ResultMetrics) -> Option<f64>| results().filter_map(figure).reduce(f64::max);
     let top1 = greatest(|result| Some(result.in_largest_crowd(1.0)?.top1));
@@ -67,18 +86,7 @@ pub(super) fn error_rates<'a, 'r>(
     audit: &Audit,
     original: &'a [&'r ResultMetrics],
 ) -> Grid<'a, &'r ResultMetrics> {
-    let eer = |row: &ResultMetrics, attacker| {
-        let is_it = |own: &&ResultMetrics| {
-            own.attacker == Some(attacker)
-                && own.system == row.system
-                && own.enrol_sides == row.enrol_sides
-        };
-        audit
-            .attacks
-            .results()
-            .find(is_it)
-            .map(|own| percent(own.eer))
-    };
+    let eer = |row: &ResultMetrics, attacker| Some(percent(attacked(audit, row, attacker)?.eer));
     Grid::new(original)
         .words("EER %", |r| r.system.clone())
         .numbers("Sides", |r| sides(r.enrol_sides))
@@ -86,6 +94,49 @@ pub(super) fn error_rates<'a, 'r>(
         .numbers("Ignorant", |r| eer(r, Attacker::Ignorant))
         .numbers("Lazy-informed", |r| eer(r, Attacker::LazyInformed))
         .numbers("Semi-informed", |r| eer(r, Attacker::SemiInformed))
+}
+
+/// Each group of each result on the original speech.
+pub(super) fn group_rows(audit: &Audit) -> Vec<GroupRow<'_>> {
+    let results = audit.original.results();
+    let rows = results.flat_map(|result| result.groups.iter().map(move |group| (result, group)));
+    rows.collect()
+}
+
+/// As [`error_rates`], for each group.
+pub(super) fn group_error_rates<'a, 'r>(
+    audit: &Audit,
+    rows: &'a [GroupRow<'r>],
+) -> Grid<'a, GroupRow<'r>> {
+    let eer = |(result, group): &GroupRow, attacker| {
+        let mut groups = attacked(audit, result, attacker)?.groups.iter();
+        groups
+            .find(|own| own.group == group.group)?
+            .eer
+            .map(percent)
+    };
+    Grid::new(rows)
+        .words("EER % by group", |(r, _)| r.system.clone())
+        .numbers("Sides", |(r, _)| sides(r.enrol_sides))
+        .words("Group", |(_, g)| g.group.clone())
+        .numbers("Original", |(_, g)| g.eer.map(percent))
+        .numbers("Ignorant", |row| eer(row, Attacker::Ignorant))
+        .numbers("Lazy-informed", |row| eer(row, Attacker::LazyInformed))
+        .numbers("Semi-informed", |row| eer(row, Attacker::SemiInformed))
+        .numbers("Targets", |(_, g)| g.targets.to_string())
+}
+
+/// An attacker's result with the system and the enrolment size of an `original` one.
+fn attacked<'a>(
+    audit: &'a Audit,
+    original: &ResultMetrics,
+    attacker: Attacker,
+) -> Option<&'a ResultMetrics> {
+    audit.attacks.results().find(|own| {
+        own.attacker == Some(attacker)
+            && own.system == original.system
+            && own.enrol_sides == original.enrol_sides
+    })
 }
 
 pub(super) fn disclosure<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r ResultMetrics> {

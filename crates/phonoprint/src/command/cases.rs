@@ -1,5 +1,6 @@
 //! Lists of cases for `enrol`, `verify` and `identify`: reading one, and printing what became of it.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use phonoprint_report::printable;
 use serde::Serialize;
 
 use crate::command::options::SelectionArgs;
-use crate::command::terminal::{print, print_json};
+use crate::command::terminal::{ignoring_closed_pipe, print};
 
 pub struct CaseList {
     path: PathBuf,
@@ -36,6 +37,18 @@ struct Answered<'a, T> {
     error: Option<&'a str>,
 }
 
+/// The answers to a list, which are printed in its order.
+struct Rows<'a> {
+    list: &'a CaseList,
+    json: bool,
+    /// For each case that is still to be printed, why it made no request, if it made none.
+    faults: VecDeque<Option<Error>>,
+    printed: usize,
+    /// The place and the reason of each case that has no answer.
+    unanswered: Vec<String>,
+    written: Result<()>,
+}
+
 impl CaseList {
     pub fn read(path: PathBuf) -> Result<Self> {
         Ok(Self {
@@ -44,29 +57,28 @@ impl CaseList {
         })
     }
 
-    /// Makes a request of each case, answers them all, and prints the answers. A case that makes no
-    /// request gets the reason as its answer.
+    /// Makes a request of each case, and prints each answer as soon as `answer_each` hands it over. A
+    /// case that makes no request gets the reason as its answer. Fails at the end if any has none.
     pub fn answer<Request, T: Row>(
         &self,
         request: impl Fn(&ListedCase, Material) -> crate::Result<Request>,
-        answer_all: impl FnOnce(&[Request]) -> crate::Result<Vec<crate::Result<T>>>,
+        answer_each: impl FnOnce(&[Request], &mut dyn FnMut(crate::Result<T>)) -> crate::Result<()>,
         json: bool,
     ) -> Result<()> {
-        let (mut requests, mut faults) = (Vec::new(), Vec::new());
-        for (place, case) in self.cases.iter().enumerate() {
-            match self
+        let mut requests = Vec::new();
+        let mut rows = Rows::new(self, json);
+        for case in &self.cases {
+            let made = self
                 .material(case)
-                .and_then(|material| request(case, material))
-            {
-                Ok(request) => requests.push(request),
-                Err(error) => faults.push((place, error)),
-            }
+                .and_then(|material| request(case, material));
+            rows.faults.push_back(made.as_ref().err().cloned());
+            requests.extend(made);
         }
-        let mut outcomes = answer_all(&requests)?;
-        for (place, error) in faults {
-            outcomes.insert(place, Err(error));
-        }
-        self.print(&outcomes, json)
+        rows.begin::<T>();
+        let answered = answer_each(&requests, &mut |outcome| rows.add(outcome));
+        let printed = rows.end();
+        answered?;
+        printed
     }
 
     /// A case's speech. Its paths start from the list's folder.
@@ -93,48 +105,91 @@ impl CaseList {
         };
         case.files.iter().try_fold(Material::default(), add)
     }
+}
 
-    /// Prints a row for each case, and then fails if any has no answer.
-    fn print<T: Row>(&self, outcomes: &[crate::Result<T>], json: bool) -> Result<()> {
-        let both = self.cases.iter().zip(outcomes);
-        if json {
-            print_json(&Vec::from_iter(both.clone().map(|(case, outcome)| {
-                Answered {
-                    case: &case.name,
-                    answer: outcome.as_ref().ok(),
-                    error: outcome.as_ref().err().map(|error| &*error.message),
-                }
-            })))?;
-        } else {
-            let mut table = format!("case\t{}\terror\n", T::HEADER);
-            let blanks = "\t".repeat(T::HEADER.matches('\t').count());
-            for (case, outcome) in both.clone() {
-                table += &match outcome {
-                    Ok(answer) => format!("{}\t{}\t\n", cell(&case.name), answer.cells()),
-                    Err(error) => format!(
-                        "{}\t{blanks}\t{}\n",
-                        cell(&case.name),
-                        cell(&error.message.replace('\n', " "))
-                    ),
-                };
-            }
-            print(table)?;
+impl<'a> Rows<'a> {
+    fn new(list: &'a CaseList, json: bool) -> Self {
+        Self {
+            list,
+            json,
+            faults: VecDeque::new(),
+            printed: 0,
+            unanswered: Vec::new(),
+            written: Ok(()),
         }
-        let failed = Vec::from_iter(
-            both.filter_map(|(case, outcome)| Some(self.at(case, outcome.as_ref().err()?))),
-        );
-        ensure!(
-            failed.is_empty(),
-            "{} of {} cases have no answer, and their rows say why. The first is {}",
-            failed.len(),
-            outcomes.len(),
-            failed[0]
-        );
-        Ok(())
     }
 
-    fn at(&self, case: &ListedCase, problem: impl Display) -> String {
-        format!("{}:{}: {problem}", self.path.display(), case.line)
+    fn begin<T: Row>(&mut self) {
+        match self.json {
+            true => self.write("[\n"),
+            false => self.write(format!("case\t{}\terror\n", T::HEADER)),
+        }
+        self.print_faults::<T>();
+    }
+
+    /// Prints the next request's outcome.
+    fn add<T: Row>(&mut self, outcome: crate::Result<T>) {
+        self.faults.pop_front();
+        self.print(outcome);
+        self.print_faults::<T>();
+    }
+
+    /// Prints the cases that made no request, up to the next that did.
+    fn print_faults<T: Row>(&mut self) {
+        while let Some(Some(error)) = self.faults.pop_front_if(|fault| fault.is_some()) {
+            self.print::<T>(Err(error));
+        }
+    }
+
+    fn print<T: Row>(&mut self, outcome: crate::Result<T>) {
+        let case = &self.list.cases[self.printed];
+        self.printed += 1;
+        let (name, error) = (cell(&case.name), outcome.as_ref().err());
+        let row = match &outcome {
+            _ if self.json => {
+                let answered = Answered {
+                    case: &case.name,
+                    answer: outcome.as_ref().ok(),
+                    error: error.map(|error| &*error.message),
+                };
+                let comma = if self.printed > 1 { "," } else { " " };
+                let object = serde_json::to_string(&answered).expect("an answer is plain data");
+                format!("{comma}{object}\n")
+            }
+            Ok(answer) => format!("{name}\t{}\t\n", answer.cells()),
+            Err(error) => {
+                let blanks = "\t".repeat(T::HEADER.matches('\t').count());
+                format!(
+                    "{name}\t{blanks}\t{}\n",
+                    cell(&error.message.replace('\n', " "))
+                )
+            }
+        };
+        self.write(row);
+        let path = self.list.path.display();
+        self.unanswered
+            .extend(error.map(|error| format!("{path}:{}: {error}", case.line)));
+    }
+
+    /// The work goes on if the output fails, so that a list is never enrolled or judged in part.
+    fn write(&mut self, text: impl Display) {
+        if self.written.is_ok() {
+            self.written = print(text);
+        }
+    }
+
+    fn end(mut self) -> Result<()> {
+        if self.json {
+            self.write("]\n");
+        }
+        ensure!(
+            self.unanswered.is_empty(),
+            "{} of {} cases have no answer, and their rows say why. The first is {}",
+            self.unanswered.len(),
+            self.list.cases.len(),
+            self.unanswered[0]
+        );
+        ignoring_closed_pipe(self.written)
     }
 }
 

@@ -10,12 +10,11 @@ mod page;
 mod terminal;
 
 use std::ffi::OsString;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use self::commands::Command;
+use self::commands::{Command, Rejected};
 
 /// Recognise speakers by how they pronounce and phrase things.
 #[derive(Parser)]
@@ -63,13 +62,11 @@ pub fn main(invocation: &Invocation) -> u8 {
     let matches = Cli::command().get_matches_from(name.iter().chain(&invocation.arguments));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     terminal::start_logging(cli.verbose, cli.quiet);
-    let Err(error) = run(cli, invocation) else {
+    let Err(error) = terminal::ignoring_closed_pipe(run(cli, invocation)) else {
         return 0;
     };
-    if let Some(error) = error.downcast_ref::<std::io::Error>()
-        && error.kind() == ErrorKind::BrokenPipe
-    {
-        return 0;
+    if error.is::<Rejected>() {
+        return Rejected::STATUS;
     }
     let all = Cli::command();
     let command = matches

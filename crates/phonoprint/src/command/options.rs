@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::{Cache, Config, Costs, Material, Store, Workspace};
+use crate::{Cache, CacheLimit, Config, Costs, Material, Store, Workspace};
 use anyhow::{Context, Result, ensure};
-use bytesize::ByteSize;
 use clap::Args;
 use phonoprint_corpus::{SegmentChoice, read_segments};
 use phonoprint_extract::Selection;
@@ -44,42 +43,36 @@ pub struct CacheFolder {
         help_heading = "Cache"
     )]
     folder: Option<PathBuf>,
-    /// Trim the cache to this size, such as 20GB, after `run`, `train` and `cache trim`
+    /// The most that the cache may hold, such as 20GB [default: 5GB]
     #[arg(
         long = "cache-size",
         value_name = "SIZE",
         env = "PHONOPRINT_CACHE_SIZE",
         help_heading = "Cache"
     )]
-    #[arg(value_parser = size_with_unit)]
-    size: Option<Size>,
+    #[arg(value_parser = given_limit)]
+    size: Option<GivenLimit>,
 }
 
-/// A number of bytes. An empty variable gives none.
+/// An empty variable gives no limit of its own.
 #[derive(Clone, Copy)]
-struct Size(Option<u64>);
+struct GivenLimit(Option<CacheLimit>);
 
-fn size_with_unit(text: &str) -> Result<Size, String> {
-    match text.trim() {
-        "" => Ok(Size(None)),
-        text if text.ends_with(char::is_alphabetic) => {
-            Ok(Size(Some(text.parse::<ByteSize>()?.as_u64())))
-        }
-        _ => Err("give a unit, as in 20GB".into()),
-    }
+fn given_limit(text: &str) -> Result<GivenLimit, String> {
+    let given = Some(text.trim()).filter(|text| !text.is_empty());
+    given.map(str::parse).transpose().map(GivenLimit)
 }
 
 impl CacheFolder {
-    pub fn most_bytes(&self) -> Option<u64> {
-        self.size.and_then(|size| size.0)
+    pub fn cache(&self) -> Result<Cache> {
+        self.cache_limited_to(CacheLimit::default())
     }
 
-    pub fn cache(&self) -> Result<Cache> {
-        self.folder
-            .clone()
-            .map(Cache::at)
-            .or_else(Cache::of_user)
-            .context("there is no home folder; name a cache with --cache DIR")
+    /// The cache, with the `usual` limit unless the user has given one.
+    pub fn cache_limited_to(&self, usual: CacheLimit) -> Result<Cache> {
+        let cache = self.folder.clone().map(Cache::at).or_else(Cache::of_user);
+        let cache = cache.context("there is no home folder; name a cache with --cache DIR")?;
+        Ok(cache.with_limit(self.size.and_then(|size| size.0).unwrap_or(usual)))
     }
 }
 
@@ -100,12 +93,11 @@ impl CacheArgs {
         Ok(terminal::workspace().with_cache(self.folder.cache()?))
     }
 
-    /// Trims the cache, if it is used and has been given a size. The work is done by then, so a failure
-    /// is only logged.
+    /// Brings the cache within its limit, which shards or a higher limit may have let it pass. The work
+    /// is done by then, so a failure is only logged.
     pub fn trim(&self) {
-        if let (Some(bytes), Ok(cache), false) =
-            (self.folder.most_bytes(), self.folder.cache(), self.no_cache)
-            && let Err(error) = cache.trim(bytes)
+        if let (Ok(cache), false) = (self.folder.cache(), self.no_cache)
+            && let Err(error) = cache.trim(cache.limit().bytes)
         {
             tracing::warn!("{error}");
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::write_atomically;
+use phonoprint_corpus::write_privately;
 
 /// Only a name that ends in `.html` is taken, so that a slip cannot overwrite a recording.
 pub fn page_path(text: &str) -> Result<PathBuf, &'static str> {
@@ -14,8 +14,9 @@ pub fn page_path(text: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
+/// A page may hold clips and names, so it is written for its owner alone.
 pub fn write_page(path: &Path, html: &str) -> anyhow::Result<()> {
-    write_atomically(path, |out| out.write_all(html.as_bytes()))?;
+    write_privately(path, |out| out.write_all(html.as_bytes()))?;
     tracing::info!("wrote {}", path.display());
     Ok(())
 }

@@ -46,11 +46,24 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyho
 }
 
 pub fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
-    print_with(|out| write!(out, "{text}"))
+    let print = || print_with(|out| write!(out, "{text}"));
+    match bar().as_ref() {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     print(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// A reader that has had enough, as `head` has, is no failure.
+pub fn ignoring_closed_pipe(result: anyhow::Result<()>) -> anyhow::Result<()> {
+    let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
+        result => result,
+    }
 }
 
 /// A workspace without a cache, which shows progress bars if there is a terminal to show them on.

@@ -26,6 +26,8 @@ mod reference;
 mod safeguards;
 mod scale;
 mod scratch;
+#[cfg(unix)]
+mod scripts;
 mod slurm;
 mod store;
 #[cfg(unix)]

@@ -310,3 +310,51 @@ fn the_semi_informed_attacker_reaches_its_target_against_mcadams() {
     let strongest = &metrics(&scratch)["strongest"];
     assert!(strongest["attacker"] == "semi-informed" && number(&strongest["eer"]) < 0.14);
 }
+
+#[test]
+fn untouched_transcripts_are_shown_but_make_neither_the_headline_nor_the_fusion() {
+    for anonymised in ["text/{side}.txt", "copy/{side}.txt"] {
+        let scratch = audited(&format!(
+            "[streams.said]\ntext = 'text/{{side}}.txt'\nanonymised = '{anonymised}'\n"
+        ));
+        scratch.shell("cp -r text copy");
+        // These anonymised sides say nothing of their speaker, so only the transcripts can tell who it is.
+        for (speaker, side) in every_side() {
+            let number = speaker * SIDES + side;
+            write_side(
+                &scratch,
+                &format!("anon-s{speaker}-{side}"),
+                500 + number,
+                3000 + number as u64,
+            );
+        }
+        let printed = scratch.run("privacy p.toml --out out").replace('\n', " ");
+        let metrics = metrics(&scratch);
+        let eer = |system| number(&result(&metrics, "semi-informed", system, 2)["eer"]);
+        assert!(eer("said") < 0.3 && eer("fusion") > 0.35);
+        assert_eq!(metrics["untouched"], serde_json::json!(["said"]));
+        assert!(number(&metrics["strongest"]["eer"]) > 0.3);
+        for text in [&printed, &scratch.read("out/report.html")] {
+            assert!(
+                text.contains("after anonymising: said.") && text.contains("EER % by group"),
+                "{text}"
+            );
+        }
+        let group = &metrics["strongest"]["groups"][1];
+        assert!(
+            printed.contains(&format!("{:.2}% for “m”", 100.0 * number(&group["eer"]))),
+            "{printed}"
+        );
+
+        // A fusion that the user wrote keeps its parts, and stays out of the headline with them.
+        let systems = "systems={a={stream='phones'},b={stream='said'},both={fuse=['a','b']}}";
+        scratch.run(&format!("privacy p.toml --out out --set {systems}"));
+        assert_eq!(self::metrics(&scratch)["strongest"]["system"], "a");
+        #[cfg(unix)]
+        assert_eq!(
+            scratch
+                .shell("find out -maxdepth 0 -perm /077; find out -type f ! -name '.*' -perm /077"),
+            ""
+        );
+    }
+}

@@ -97,7 +97,7 @@ fn trimming_takes_features_before_decoded_audio_and_the_longest_unused_first() {
         scratch.run(&format!("cache trim --cache-size {size}"));
         assert_eq!(entries.map(|entry| path(entry).exists()), kept, "{size}");
     }
-    scratch.fails("cache trim", &["--cache-size"]);
+    assert!(scratch.run("cache trim").contains("removed: 0 entries"));
     scratch.fails("cache trim --cache-size 20", &["unit"]);
 }
 

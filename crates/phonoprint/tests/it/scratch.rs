@@ -136,8 +136,10 @@ impl Scratch {
 fn texts(output: Output, should_succeed: bool, what: &str) -> (String, String) {
     let [out, log] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    // A rejected claim is an answer. The tests of `scripts` hold `verify` to each status.
+    let is_rejection = what.starts_with("verify ") && output.status.code() == Some(3);
     assert!(
-        output.status.success() == should_succeed && !log.contains("panicked"),
+        (output.status.success() || is_rejection) == should_succeed && !log.contains("panicked"),
         "{what}: {}\n{out}\n{log}",
         output.status
     );

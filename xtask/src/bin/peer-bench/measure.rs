@@ -98,7 +98,11 @@ impl Bench {
             .spawn()
             .with_context(|| format!("cannot start {program:?}; see docs/development.md"))?
             .wait4()?;
-        ensure!(ended.status.success(), "{program:?} failed");
+        // `verify` ends with 3 where it rejects a claim.
+        ensure!(
+            matches!(ended.status.code(), Some(0 | 3)),
+            "{program:?} failed"
+        );
         Ok(Cost {
             seconds: start.elapsed().as_secs_f64(),
             bytes: ended.rusage.maxrss,

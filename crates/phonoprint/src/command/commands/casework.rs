@@ -7,7 +7,7 @@ use phonoprint_corpus::ListedCase;
 
 use crate::command::cases::speaker_of;
 use crate::command::options::{Answer, CacheArgs, CasesArgs, SideArgs, StoreArgs};
-use crate::command::terminal::{print, print_json};
+use crate::command::terminal::{ignoring_closed_pipe, print, print_json};
 
 /// Judge the claim that some speech is an enrolled speaker's
 #[derive(Args)]
@@ -17,7 +17,8 @@ Examples:
   phonoprint verify store alice call.wav --p-target 0.5 --c-miss 1 --json
   phonoprint verify store --cases claims.csv > verdicts.tsv
 
-The exit status is 0 whether the claim is accepted or not.")]
+The exit status is 0 if the claim is accepted, 3 if it is rejected, and 1 if it gets no answer.
+For a list it is 0 only if every claim is accepted.")]
 pub struct Verify {
     #[command(flatten)]
     store: StoreArgs,
@@ -46,18 +47,40 @@ impl Verify {
                     material,
                 })
             };
-            return list.answer(
-                claim,
-                |claims| store.verify_all(claims, costs, &workspace),
-                self.answer.json,
-            );
+            let mut are_all_accepted = true;
+            let verify_each = |claims: &[Claim], print: &mut dyn FnMut(_)| {
+                store.verify_each(claims, costs, &workspace, |verdict| {
+                    are_all_accepted &= verdict.as_ref().is_ok_and(|verdict| verdict.accept);
+                    print(verdict);
+                })
+            };
+            list.answer(claim, verify_each, self.answer.json)?;
+            return Rejected::unless(are_all_accepted);
         }
         let (speaker, material) = (
             self.speaker.unwrap_or_default(),
             self.side.material(&store)?,
         );
         let verdict = store.verify(&speaker, &material, costs, &workspace)?;
-        self.answer.print(&verdict)
+        ignoring_closed_pipe(self.answer.print(&verdict))?;
+        Rejected::unless(verdict.accept)
+    }
+}
+
+/// Ends the command with a status of its own, so that a script cannot take a rejection for success.
+#[derive(Debug, thiserror::Error)]
+#[error("the claim is rejected")]
+pub struct Rejected;
+
+impl Rejected {
+    pub const STATUS: u8 = 3;
+
+    fn unless(is_accepted: bool) -> Result<()> {
+        if is_accepted {
+            Ok(())
+        } else {
+            Err(Self.into())
+        }
     }
 }
 
@@ -85,7 +108,9 @@ impl Identify {
         let store = self.store.open()?;
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
-            let identify = |cases: &[_]| store.identify_all(cases, costs, &workspace);
+            let identify = |cases: &[_], print: &mut dyn FnMut(_)| {
+                store.identify_each(cases, costs, &workspace, print)
+            };
             return list.answer(|_, material| Ok(material), identify, self.answer.json);
         }
         let identification = store.identify(&self.side.material(&store)?, costs, &workspace)?;

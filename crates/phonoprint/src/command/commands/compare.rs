@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::{CaseReport, Costs, ReportOptions};
 use anyhow::{Context, Result, ensure};
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
-use phonoprint_corpus::write_atomically;
+use phonoprint_corpus::{check_writable, create_private_folder, write_privately};
 
 use crate::command::options::{Answer, SelectionArgs, StoreArgs};
 use crate::command::page::{page_path, write_page};
@@ -112,6 +112,7 @@ impl Compare {
             self.known_segments.is_empty() || self.known_segments.len() == sides.len(),
             "give --known-segments once for each --known"
         );
+        self.report.check()?;
         let store = self.store.open()?;
         let mut known = Vec::new();
         for (index, files) in sides.iter().enumerate() {
@@ -151,6 +152,22 @@ impl Compare {
 }
 
 impl ReportArgs {
+    /// Finds a place that cannot be written to, before the work.
+    fn check(&self) -> Result<()> {
+        if let Some(folder) = &self.textgrid {
+            // The folder is made if it is missing, so the first step down from one that exists is tried.
+            let inside = std::path::absolute(folder)?.join("evidence.TextGrid");
+            let missing = inside.ancestors().take_while(|path| !path.exists());
+            check_writable(missing.last().unwrap_or(&inside))?;
+        }
+        let is_among_grids = |page: &&PathBuf| page.parent() == self.textgrid.as_deref();
+        let page = self
+            .report
+            .as_ref()
+            .filter(|page| page.exists() || !is_among_grids(page));
+        Ok(page.map_or(Ok(()), |page| check_writable(page))?)
+    }
+
     fn write(&self, report: &CaseReport) -> Result<()> {
         if let Some(folder) = &self.textgrid {
             let grids = report.textgrids();
@@ -167,14 +184,14 @@ impl ReportArgs {
                     path.display()
                 );
             }
-            fs::create_dir_all(folder).with_context(|| {
+            create_private_folder(folder).with_context(|| {
                 format!(
                     "{}: cannot make this folder; choose another",
                     folder.display()
                 )
             })?;
             for grid in grids {
-                write_atomically(&folder.join(&grid.name), |out| {
+                write_privately(&folder.join(&grid.name), |out| {
                     out.write_all(grid.content.as_bytes())
                 })?;
             }

@@ -7,6 +7,7 @@ use clap::Args;
 use phonoprint_experiment::{Experiment, Outcome, Shard, SlurmJob};
 use phonoprint_report::printable;
 
+use crate::CacheLimit;
 use crate::command::options::{CacheArgs, ConfigArgs};
 use crate::command::terminal::{self, print};
 
@@ -85,12 +86,15 @@ impl Run {
                 .slurm
                 .submit(program, &experiment, &out, cache.folder());
         }
-        let workspace = self.cache.workspace()?;
         if let Some(shard) = self.shard {
-            let sides = experiment.extract_shard(shard, &workspace)?;
+            // The cache is how shards hand their work over, so they must not remove each other's.
+            let cache = self.cache.folder.cache_limited_to(CacheLimit::NONE)?;
+            let sides =
+                experiment.extract_shard(shard, &terminal::workspace().with_cache(cache))?;
             return print(format!("{sides} sides are in the cache\n"));
         }
         experiment.check_output(&out, false)?;
+        let workspace = self.cache.workspace()?;
         publish(&experiment.run(&workspace)?, &out, &self.cache)
     }
 }

@@ -11,6 +11,7 @@ mod store;
 mod tokenize;
 mod validate;
 
+pub use self::casework::Rejected;
 use super::Invocation;
 
 #[derive(clap::Subcommand)]

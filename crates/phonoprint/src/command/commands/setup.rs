@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use crate::Corpus;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use phonoprint_extract::CacheKind;
 
@@ -94,11 +94,7 @@ impl CacheCommand {
                 !self.keep_decoded,
                 "--keep-decoded is for `cache clear`; trimming removes decoded audio last"
             );
-            let size = self
-                .folder
-                .most_bytes()
-                .context("say how much to keep, as in --cache-size 20GB")?;
-            let removed = cache.trim(size)?;
+            let removed = cache.trim(cache.limit().bytes)?;
             let (entries, megabytes) = (removed.entries, removed.bytes as f64 / 1e6);
             print(format!("removed: {entries} entries, {megabytes:.1} MB\n"))?;
         }

@@ -122,7 +122,11 @@ impl Enrol {
                     material,
                 })
             };
-            return list.answer(side, |sides| store.enrol_all(sides, &workspace), self.json);
+            return list.answer(
+                side,
+                |sides, print| store.enrol_each(sides, &workspace, print),
+                self.json,
+            );
         }
         let (speaker, material) = (
             self.speaker.unwrap_or_default(),

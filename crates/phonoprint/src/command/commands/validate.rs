@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::Store;
 use anyhow::Result;
 use clap::Args;
+use phonoprint_corpus::check_writable;
 
 use crate::command::page::{page_path, write_page};
 use crate::command::terminal::{print, print_json};
@@ -25,6 +26,7 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(self) -> Result<()> {
+        self.report.as_deref().map_or(Ok(()), check_writable)?;
         let validation = Store::open(&self.store)?.validate()?;
         if let Some(path) = &self.report {
             write_page(path, &validation.html())?;
