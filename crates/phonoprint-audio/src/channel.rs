@@ -4,8 +4,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Problem;
-
 /// Which channel of a recording to read.
 ///
 /// Parses from what people write: a number counted from 1, `A` or `B`, `left` or `right`, or
@@ -13,7 +11,7 @@ use crate::Problem;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Channel {
-    /// The only channel. Several are accepted if their samples are identical.
+    /// The only channel. Of several that are copies of one sound, it is the first.
     #[default]
     Unspecified,
     /// This channel, counted from 0.
@@ -44,23 +42,15 @@ impl FromStr for Channel {
     }
 }
 
-pub(crate) fn mono(
-    interleaved: &[f32],
-    channels: usize,
-    channel: Channel,
-) -> Result<Vec<f32>, Problem> {
+pub(crate) fn mono(interleaved: &[f32], channels: usize, channel: Channel) -> Vec<f32> {
     if channels == 1 {
-        return Ok(interleaved.to_vec());
+        return interleaved.to_vec();
     }
     let frames = interleaved.chunks_exact(channels);
     let mean = |frame: &[f32]| frame.iter().sum::<f32>() / channels as f32;
-    let differs = |frame: &[f32]| frame.iter().any(|sample| *sample != frame[0]);
-    Ok(match channel {
+    match channel {
         Channel::Index(index) => frames.map(|frame| frame[index]).collect(),
         Channel::Mix => frames.map(mean).collect(),
-        Channel::Unspecified if frames.clone().any(differs) => {
-            return Err(Problem::ChannelsDiffer(channels));
-        }
         Channel::Unspecified => frames.map(|frame| frame[0]).collect(),
-    })
+    }
 }

@@ -19,7 +19,7 @@ pub struct Clip {
 }
 
 impl Clip {
-    /// The whole of a recording that is mono, or whose channels are identical.
+    /// The whole of a recording that is mono, or whose channels are copies of one sound.
     pub fn new(file: impl Into<DataFile>) -> Self {
         Self {
             file: file.into(),
@@ -31,7 +31,8 @@ impl Clip {
     /// Reads the clip at `rate` samples a second, in pieces of at most `max_seconds` cut at pauses.
     ///
     /// A recording or span within the limit stays whole. The limit may be infinite. Silence and
-    /// truncation show only at the end, so read until the pieces stop.
+    /// truncation show only at the end, so read until the pieces stop. A constant offset is taken
+    /// off if it is clearly larger than ordinary recordings have.
     pub fn pieces(&self, rate: u32, max_seconds: f64) -> Result<Pieces, Error> {
         let fault = if !(MIN_PIECE_LIMIT..).contains(&max_seconds) {
             format!("the limit on a piece must be at least {MIN_PIECE_LIMIT} s")

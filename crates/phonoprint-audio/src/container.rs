@@ -46,7 +46,11 @@ pub(crate) struct Container {
 
 impl Container {
     pub(crate) fn open(file: Box<dyn MediaSource>, format: Format) -> Result<Self, Problem> {
-        let reader = open_reader(file, format)?;
+        let reader = match open_reader(file, format) {
+            // Symphonia reads to the end of an Ogg file in search of a coding that it knows.
+            Err(problem) if format == Format::Ogg && problem.is_cut_short() => Err(unknown_codec()),
+            opened => opened,
+        }?;
         let track = reader.default_track(TrackType::Audio);
         let track = track.ok_or_else(unknown_codec)?;
         let decoder = open_decoder(track)?;

@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 
 use phonoprint_corpus::{DataFile, GuardedChild, scratch_folder};
 
-use crate::Problem;
 use crate::au::Au;
 use crate::format::Format;
 use crate::unpacked::{Unpacked, no_room};
+use crate::{Problem, amr};
 
 /// The containers that ffmpeg may find. Playlists and others that name further files are left out.
 const DEMUXERS: &str =
@@ -32,19 +32,70 @@ const LOG_BYTES_READ: u64 = 2_000;
 /// Decodes the whole file, or returns `None` if ffmpeg is not installed. Any error that ffmpeg
 /// reports refuses the file, even one that it could play past.
 pub(crate) fn decode(file: &DataFile, format: Format) -> Result<Option<Unpacked>, Problem> {
-    let Some(bytes) = file.bytes_in_memory() else {
-        return run(file.path(), format);
-    };
-    // MP4 cannot be read from a pipe, since its index may come last.
+    match file.bytes_in_memory() {
+        Some(bytes) => with_copy(bytes, |copy| decode_path(copy, format)),
+        None => decode_path(file.path(), format),
+    }
+}
+
+/// MP4 cannot be read from a pipe, since its index may come last.
+fn with_copy<T>(
+    bytes: &[u8],
+    work: impl FnOnce(&Path) -> Result<T, Problem>,
+) -> Result<T, Problem> {
     let folder = scratch_folder().map_err(no_room)?;
     let copy = folder.path().join("recording");
     std::fs::write(&copy, bytes).map_err(no_room)?;
-    run(&copy, format)
+    work(&copy)
 }
 
-fn run(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
+fn decode_path(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
+    if format == Format::Amr {
+        return decode_amr(&std::fs::read(path)?);
+    }
+    match samples(path, format) {
+        // The cause may be the pauses of AMR in a container such as 3GP.
+        Err(problem @ Problem::Ffmpeg(_)) => match amr_track(path) {
+            Ok(Some(track)) => decode_amr(&track),
+            _ => Err(problem),
+        },
+        decoded => decoded,
+    }
+}
+
+fn decode_amr(file: &[u8]) -> Result<Option<Unpacked>, Problem> {
+    let frames = amr::Frames::read(file)?;
+    let speech = with_copy(&frames.speech, |copy| samples(copy, Format::Amr))?;
+    speech.map(|speech| frames.with_pauses(speech)).transpose()
+}
+
+fn samples(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
+    let has_times = matches!(
+        format,
+        Format::Mp4 | Format::Matroska | Format::Video | Format::Transport { .. }
+    );
+    let filter = if has_times { KEEP_TIME } else { COUNT_SAMPLES };
+    let options = ["-af", filter, "-c:a", "pcm_f32be", "-f", "au"];
+    run(path, &options, |output| Unpacked::of(Au::open(output)?))
+}
+
+/// The file's audio track as an AMR file. This fails for any other coding.
+fn amr_track(path: &Path) -> Result<Option<Vec<u8>>, Problem> {
+    run(path, &["-c:a", "copy", "-f", "amr"], |mut output| {
+        let mut track = Vec::new();
+        output.read_to_end(&mut track)?;
+        Ok(track)
+    })
+}
+
+/// Has ffmpeg convert the file's audio with these options, and gives what `read` makes of that.
+fn run<T>(
+    path: &Path,
+    options: &[&str],
+    read: impl FnOnce(ChildStdout) -> Result<T, Problem>,
+) -> Result<Option<T>, Problem> {
     let mut log = tempfile::tempfile().map_err(no_room)?;
-    let mut command = command(path, format)?;
+    let mut command = command(path, options)?;
     command.stdin(Stdio::null()).stdout(Stdio::piped());
     let mut child = match GuardedChild::spawn(command.stderr(log.try_clone()?)) {
         Ok(child) => child,
@@ -52,7 +103,7 @@ fn run(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
         Err(error) => return Err(io::Error::other(format!("cannot run ffmpeg: {error}")).into()),
     };
     let output = child.process.stdout.take().ok_or(Problem::Empty)?;
-    let decoded = Au::open(output).and_then(Unpacked::of);
+    let decoded = read(output);
     // These are not ffmpeg's faults, though it will complain of the closed pipe.
     if let Err(problem @ (Problem::Io(_) | Problem::Unusable(_))) = decoded {
         return Err(problem);
@@ -64,6 +115,8 @@ fn run(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
     let said = String::from_utf8_lossy(&said);
     match said.lines().find(|line| !line.trim().is_empty()) {
         None if status.success() => decoded.map(Some),
+        // It stops without a word at some frames that it cannot decode.
+        None if status.code() == Some(1) => Err(Problem::Ffmpeg("it gave no reason".to_owned())),
         None => Err(io::Error::other(format!("ffmpeg failed ({status})")).into()),
         Some(line) if line.contains(NO_TRACK) => Err(Problem::Empty),
         Some(line) if SEVERAL_TRACKS.iter().any(|words| line.contains(words)) => {
@@ -73,7 +126,7 @@ fn run(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
     }
 }
 
-fn command(path: &Path, format: Format) -> io::Result<Command> {
+fn command(path: &Path, options: &[&str]) -> io::Result<Command> {
     // With the protocol spelled out, no name is taken for an option or an address.
     let mut input = OsString::from("file:");
     input.push(std::path::absolute(path)?);
@@ -87,11 +140,6 @@ fn command(path: &Path, format: Format) -> io::Result<Command> {
     command.args(["-reinit_filter", "0"]);
     command.arg("-i").arg(input);
     command.args(["-map", "0:a", "-map_metadata", "-1"]);
-    let has_times = matches!(
-        format,
-        Format::Mp4 | Format::Matroska | Format::Video | Format::Transport { .. }
-    );
-    command.args(["-af", if has_times { KEEP_TIME } else { COUNT_SAMPLES }]);
-    command.args(["-c:a", "pcm_f32be", "-f", "au", "pipe:1"]);
+    command.args(options).arg("pipe:1");
     Ok(command)
 }

@@ -1,7 +1,15 @@
 //! Audio formats, told apart by their first bytes.
 
-/// How much of the start of a file [`is_audio`] looks at.
-pub const SIGNATURE_BYTES: usize = 1_024;
+use crate::mp3;
+
+/// How much of the start of a file [`is_audio`] needs. Only an MP3 with padding needs over 1,024 bytes.
+pub const SIGNATURE_BYTES: usize = 1 << 17;
+
+/// How the first packet of each kind of audio in Ogg starts.
+const OGG_CODINGS: [&[u8]; 4] = [b"\x01vorbis", b"OpusHead", b"Speex   ", b"\x7fFLAC"];
+
+/// Where an Ogg page says how many segments it has. A byte for each follows, and then its packets.
+const OGG_SEGMENTS_AT: usize = 26;
 
 /// The length of a packet of an MPEG transport stream, and the byte that starts each.
 pub(crate) const TRANSPORT_PACKET: usize = 188;
@@ -22,6 +30,7 @@ pub(crate) enum Format {
     /// AAC frames without a container.
     Adts,
     Aiff,
+    Amr,
     Au,
     Caf,
     Matroska,
@@ -63,17 +72,33 @@ impl Format {
             _ if (has(0, b"RF64") || has(0, b"BW64")) && has(8, b"WAVE") => Self::Other("RF64"),
             _ if has(0, b"RIFX") && has(8, b"WAVE") => Self::Other("big-endian WAV"),
             _ if has(0, b"riff\x2e\x91\xcf\x11") => Self::Other("Wave64"),
-            _ if has(0, b"#!AMR") => Self::Other("AMR"),
+            _ if has(0, b"#!AMR") => Self::Amr,
             _ if has(0, b"wvpk") && has(9, b"\x04") => Self::Other("WavPack"),
             _ if has(0, b"\x0b\x77") => Self::Other("AC-3"),
             [2 | 3, b'd', b's', b's', ..] => Self::Other("DSS"),
             _ if has(0, b"RIFF") && has(8, b"AVI ") => Self::Video,
             _ if has(0, b"FLV\x01") || has(0, b"\0\0\x01\xba") => Self::Video,
-            _ => Self::Transport {
-                lead: transport_lead(head)?,
+            _ => match transport_lead(head) {
+                Some(lead) => Self::Transport { lead },
+                None => mp3::has_frames(head).then_some(Self::Mp3)?,
             },
         })
     }
+}
+
+/// How many audio tracks start together in an Ogg file. Symphonia lists only those that it knows.
+pub(crate) fn ogg_audio_tracks(head: &[u8]) -> usize {
+    let (mut rest, mut tracks) = (head, 0);
+    // The pages that are marked as the first of a track come before all others.
+    while rest.starts_with(b"OggS\0\x02")
+        && let Some([segments, page @ ..]) = rest.get(OGG_SEGMENTS_AT..)
+        && let Some((lengths, packet)) = page.split_at_checked(usize::from(*segments))
+    {
+        tracks += usize::from(OGG_CODINGS.iter().any(|name| packet.starts_with(name)));
+        let length = lengths.iter().map(|&length| usize::from(length)).sum();
+        rest = packet.get(length..).unwrap_or_default();
+    }
+    tracks
 }
 
 /// Cameras put four bytes of time before each packet.
@@ -84,5 +109,5 @@ fn transport_lead(head: &[u8]) -> Option<usize> {
     };
     [0, 4]
         .into_iter()
-        .find(|&lead| head.contains(&0) && has_packets(lead))
+        .find(|&lead| has_packets(lead) && head.contains(&0))
 }

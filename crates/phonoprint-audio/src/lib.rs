@@ -20,16 +20,20 @@
 //! ```
 
 mod aac;
+mod amr;
 mod au;
 mod channel;
 mod clip;
 mod completeness;
 mod container;
+mod copies;
 mod error;
 mod ffmpeg;
 mod format;
 mod level;
+mod mp3;
 mod mp4;
+mod offset;
 mod pcm;
 mod pieces;
 mod recent;

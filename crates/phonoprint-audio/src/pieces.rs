@@ -1,6 +1,7 @@
 //! Cutting long audio at pauses.
 
 use crate::Error;
+use crate::offset::Centred;
 use crate::resample::Resampler;
 use crate::selection::{Block, Selection};
 
@@ -35,7 +36,7 @@ impl Piece {
 /// over the limit is cut in the middle of its quietest 0.3 s between 40% and 95% of the limit.
 pub struct Pieces {
     /// `None` once the clip has ended or failed.
-    selection: Option<Selection>,
+    selection: Option<Centred>,
     resampler: Option<Resampler>,
     rate: u32,
     limit: usize,
@@ -51,7 +52,7 @@ impl Pieces {
     pub(crate) fn new(selection: Selection, rate: u32, max_seconds: f64) -> Self {
         Self {
             resampler: (selection.rate() != rate).then(|| Resampler::new(selection.rate(), rate)),
-            selection: Some(selection),
+            selection: Some(Centred::new(selection)),
             rate,
             limit: (max_seconds * f64::from(rate)) as usize,
             held: Vec::new(),

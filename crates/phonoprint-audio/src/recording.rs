@@ -8,7 +8,7 @@ use symphonia::core::io::MediaSource;
 
 use crate::au::Au;
 use crate::container::Container;
-use crate::format::Format;
+use crate::format::{Format, ogg_audio_tracks};
 use crate::level::Peaks;
 use crate::recent::Recent;
 use crate::source::{Source, check_shape};
@@ -45,13 +45,14 @@ pub(crate) struct Opened {
 
 impl Recording {
     pub(crate) fn new(file: &DataFile, decoders: Decoders) -> Result<Self, Problem> {
-        let mut head = Vec::new();
+        let mut head = Vec::with_capacity(SIGNATURE_BYTES);
         bytes_of(file)?
             .take(SIGNATURE_BYTES as u64)
             .read_to_end(&mut head)?;
         match Format::recognise(&head) {
             None if head.is_empty() => Err(Problem::Empty),
             None => Err(Problem::NotAudio),
+            Some(Format::Ogg) if ogg_audio_tracks(&head) > 1 => Err(Problem::SeveralTracks),
             Some(format) => Ok(Self {
                 file: file.clone(),
                 format,
@@ -97,6 +98,7 @@ impl Recording {
                 self.unpack(self.format)
             }
             Format::Au => Ok(Unpacked::of(Au::open(file)?)?.into()),
+            Format::Amr => unsupported("AMR audio"),
             Format::Asf => unsupported("Windows Media"),
             Format::Video | Format::Transport { .. } => unsupported("video"),
             Format::Other(name) => unsupported(&format!("{name} audio")),

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use phonoprint_corpus::{DataFile, Span};
 
 use crate::channel::mono;
+use crate::copies::Comparison;
 use crate::recording::{Opened, Recording};
 use crate::source::Source;
 use crate::{Channel, Decoders, Error, Problem};
@@ -31,6 +32,8 @@ pub(crate) struct Selection {
     recording: Recording,
     source: Box<dyn Source>,
     channel: Channel,
+    /// Only where there are several channels and none was chosen.
+    comparison: Option<Comparison>,
     /// What brings the loudest sample of the whole recording within full scale.
     divisor: f32,
     /// Spans not yet finished: in order, and not overlapping.
@@ -61,7 +64,9 @@ impl Selection {
         {
             return Err(Problem::NoSuchChannel { index, channels });
         }
+        let must_be_copies = channels > 1 && channel == Channel::Unspecified;
         Ok(Self {
+            comparison: must_be_copies.then(|| Comparison::new(source.rate(), channels)),
             recording,
             divisor: peaks.divisor(channel),
             source,
@@ -95,7 +100,10 @@ impl Selection {
                 let to = end.min(self.decoded_to());
                 let index = |frame: u64| (frame - self.decoded_from) as usize * channels;
                 let frames = &self.decoded[index(from)..index(to)];
-                let mut samples = mono(frames, channels, self.channel)?;
+                if let Some(comparison) = &mut self.comparison {
+                    comparison.watch(frames)?;
+                }
+                let mut samples = mono(frames, channels, self.channel);
                 for sample in &mut samples {
                     *sample /= self.divisor;
                 }
@@ -112,6 +120,9 @@ impl Selection {
             }
             self.spans.pop_front();
             self.next = None;
+        }
+        if let Some(comparison) = &self.comparison {
+            comparison.judge()?;
         }
         match self.highest - self.lowest {
             swing if swing < 0.0 => Err(Problem::Empty),

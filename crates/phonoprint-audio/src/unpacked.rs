@@ -46,6 +46,21 @@ impl Unpacked {
             peaks,
         })
     }
+
+    /// Replaces `samples` with the next `count` frames, or with as many as are left.
+    pub(crate) fn read_frames(&mut self, count: u64, samples: &mut Vec<f32>) -> io::Result<()> {
+        let frames = count.min(self.frames - self.position);
+        let frame_bytes = (self.channels * size_of::<f32>()) as u64;
+        let mut bytes = vec![0; (frames * frame_bytes) as usize];
+        let mut file = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.position * frame_bytes))?;
+        file.read_exact(&mut bytes)?;
+        samples.clear();
+        let floats = bytes.as_chunks().0.iter();
+        samples.extend(floats.map(|&bytes| f32::from_le_bytes(bytes)));
+        self.position += frames;
+        Ok(())
+    }
 }
 
 impl Source for Unpacked {
@@ -64,22 +79,8 @@ impl Source for Unpacked {
 
     fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem> {
         let first = self.position;
-        let frames = BLOCK_FRAMES.min(self.frames - first);
-        let frame_bytes = (self.channels * size_of::<f32>()) as u64;
-        let mut bytes = vec![0; (frames * frame_bytes) as usize];
-        let mut file = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(first * frame_bytes))?;
-        file.read_exact(&mut bytes)?;
-        samples.clear();
-        samples.extend(
-            bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&bytes| f32::from_le_bytes(bytes)),
-        );
-        self.position += frames;
-        Ok((frames > 0).then_some(first))
+        self.read_frames(BLOCK_FRAMES, samples)?;
+        Ok((self.position > first).then_some(first))
     }
 }
 

@@ -12,7 +12,7 @@ const FRAMES: usize = 48_000;
 const VIDEO: &str = "-f lavfi -i color=s=32x32:r=5:d=3";
 
 /// Three seconds of the test signal at 16 kHz, encoded with these options.
-fn encode(folder: &Folder, options: &str, name: &str) -> Vec<u8> {
+pub fn encode(folder: &Folder, options: &str, name: &str) -> Vec<u8> {
     folder.clip("source.wav", &wav(16_000, &tones(16_000, 3.0)));
     let mut command = Command::new("ffmpeg");
     command.args(["-y", "-i"]).arg(folder.path("source.wav"));
@@ -23,7 +23,7 @@ fn encode(folder: &Folder, options: &str, name: &str) -> Vec<u8> {
     fs::read(folder.path(name)).unwrap()
 }
 
-fn in_memory(bytes: &[u8]) -> Clip {
+pub fn in_memory(bytes: &[u8]) -> Clip {
     Clip::new(DataFile::in_memory("recording", bytes))
 }
 

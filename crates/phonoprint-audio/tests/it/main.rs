@@ -5,5 +5,6 @@ mod encoded;
 mod faults;
 mod fixtures;
 mod headers;
+mod ordinary;
 mod reading;
 mod timing;

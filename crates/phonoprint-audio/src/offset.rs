@@ -1,0 +1,95 @@
+//! Taking off a constant offset, which a faulty input adds to every sample.
+//!
+//! Ordinary recordings have small offsets too. Those are left, so that their scores stay as they were.
+
+use std::collections::VecDeque;
+
+use crate::Error;
+use crate::selection::{Block, Selection};
+
+/// The offset is measured on this much of the start of a clip.
+const MEASURED_SECONDS: usize = 30;
+
+/// The clip is judged by the means of windows of 0.1 s, of which it must have a second's worth.
+const WINDOWS_A_SECOND: usize = 10;
+
+/// An offset is a fault beyond this share of full scale. The largest in 2,577 recordings of
+/// LibriSpeech, Common Voice and speechocean762 is 0.013.
+const LARGEST_ORDINARY: f64 = 0.018;
+
+/// It is also a fault beyond this share of the sound's root mean square. The largest there is 0.14.
+const LARGEST_ORDINARY_SHARE: f64 = 0.5;
+
+/// The means of at least `STEADY_SHARE` of the windows must be this near the median, as a share of it.
+/// That tells an offset from rumble and from clipping, whose means come and go.
+const STEADY_WITHIN: f64 = 0.25;
+const STEADY_SHARE: f64 = 0.8;
+
+/// A selection's blocks, without their offset if it is a fault.
+pub(crate) struct Centred {
+    selection: Selection,
+    /// What was read to measure the offset, and has not been given out.
+    ahead: VecDeque<Result<Option<Block>, Error>>,
+    offset: Option<f32>,
+}
+
+impl Centred {
+    pub(crate) fn new(mut selection: Selection) -> Self {
+        let rate = selection.rate() as usize;
+        let wanted = MEASURED_SECONDS * rate;
+        let (mut ahead, mut start) = (VecDeque::new(), Vec::new());
+        while start.len() < wanted {
+            ahead.push_back(selection.next_block());
+            match ahead.back() {
+                Some(Ok(Some(block))) => start.extend_from_slice(&block.samples),
+                _ => break,
+            }
+        }
+        start.truncate(wanted);
+        Self {
+            selection,
+            ahead,
+            offset: faulty_offset(&start, rate),
+        }
+    }
+
+    pub(crate) fn next_block(&mut self) -> Result<Option<Block>, Error> {
+        let held = self.ahead.pop_front();
+        let mut block = held.unwrap_or_else(|| self.selection.next_block())?;
+        if let (Some(block), Some(offset)) = (&mut block, self.offset) {
+            for sample in &mut block.samples {
+                *sample -= offset;
+            }
+        }
+        Ok(block)
+    }
+}
+
+fn faulty_offset(samples: &[f32], rate: usize) -> Option<f32> {
+    let offset = steady_mean(samples, rate / WINDOWS_A_SECOND)?;
+    let square = |&sample: &f32| (f64::from(sample) - offset).powi(2);
+    let sound = mean(samples.iter().map(square)).sqrt();
+    let limit = LARGEST_ORDINARY.min(LARGEST_ORDINARY_SHARE * sound);
+    (offset.abs() > limit).then_some(offset as f32)
+}
+
+/// The mean that most windows share, if they share one. Silence that was added later is left out.
+fn steady_mean(samples: &[f32], window: usize) -> Option<f64> {
+    let windows = samples.chunks_exact(window);
+    let sounding = windows.filter(|window| window.iter().any(|&sample| sample != 0.0));
+    let mut means =
+        Vec::from_iter(sounding.map(|window| mean(window.iter().map(|&sample| sample.into()))));
+    let count = means.len();
+    if count < WINDOWS_A_SECOND {
+        return None;
+    }
+    means.sort_by(f64::total_cmp);
+    let median = means[count / 2];
+    means.retain(|mean| (mean - median).abs() <= STEADY_WITHIN * median.abs());
+    (means.len() as f64 >= STEADY_SHARE * count as f64).then(|| mean(means.into_iter()))
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len();
+    values.sum::<f64>() / count as f64
+}
