@@ -39,7 +39,7 @@ pub(super) const NAME_HEADINGS: [&str; 26] = [
 ];
 
 /// What else is said of a side. It may be a number, and as a dimension it would give the speaker away.
-pub(super) const LABEL_HEADINGS: [&str; 20] = [
+pub(super) const LABEL_HEADINGS: [&str; 32] = [
     "speaker",
     "speakers",
     "speakerid",
@@ -48,6 +48,18 @@ pub(super) const LABEL_HEADINGS: [&str; 20] = [
     "spks",
     "spkid",
     "spkids",
+    "subject",
+    "subjects",
+    "subjectid",
+    "participant",
+    "participantid",
+    "person",
+    "personid",
+    "talker",
+    "talkerid",
+    "user",
+    "userid",
+    "clientid",
     "label",
     "labels",
     "class",

@@ -22,7 +22,11 @@ pub(super) fn read(input: Input<'_>) -> Result<Vectors> {
     let mut table = Table::new(input, is_header)?;
     let sample = table.sample();
     let columns = match &table.header {
-        Some(headings) => Columns::under(headings, &sample),
+        Some(headings) => {
+            let columns = Columns::under(headings, &sample);
+            columns.refuse_outsider(headings, &table.header_row)?;
+            columns
+        }
         None => Columns::without_header(&sample)?,
     };
     let (mut rows, mut row) = (DenseRows::default(), Cells::default());
@@ -101,12 +105,74 @@ impl Columns {
         }
         let width = sample.first().map_or(0, Cells::len);
         let name = (has_words_first(sample) || has_ids_first(sample)).then_some(0);
+        let values = Vec::from_iter(usize::from(name.is_some())..width);
+        if let Some(column) = numbered_labels(sample, &values) {
+            let cause = format!(
+                "column {} holds whole numbers beside fractions, so it may be a label",
+                column + 1
+            );
+            let remedy = "delete it, or add a header with `label` above labels and `x1`, `x2`, … above values";
+            return Err(Error::new(cause, remedy).at_line(sample[0].line));
+        }
         Ok(Self {
             name,
-            values: (usize::from(name.is_some())..width).collect(),
+            values,
             width,
         })
     }
+
+    /// Where the dimensions are numbered, as `f0`, `f1`, …, another column of numbers is likely to
+    /// describe the side, and as a dimension it could give the speaker away.
+    fn refuse_outsider(&self, headings: &[String], written: &Cells) -> Result<()> {
+        let of_values = self.values.iter().map(|&column| headings[column].as_str());
+        let numbered: HashSet<_> = of_values.filter_map(Numbered::parse).collect();
+        let has = |stem, number| numbered.contains(&Numbered { stem, number });
+        let is_series = |stem| has(stem, 1) && (has(stem, 0) || has(stem, 2));
+        let is_inside = |column: usize| {
+            Numbered::parse(&headings[column]).is_some_and(|own| is_series(own.stem))
+        };
+        let inside = self.values.iter().find(|&&column| is_inside(column));
+        let outside = self.values.iter().find(|&&column| !is_inside(column));
+        let (Some(&inside), Some(&outside)) = (inside, outside) else {
+            return Ok(());
+        };
+        let cause = format!(
+            "the column {} holds numbers, but is not numbered as {} and the other dimensions are",
+            quote(written.get(outside)),
+            quote(written.get(inside))
+        );
+        let remedy = "delete it, or name it like them if it is a dimension";
+        Err(Error::new(cause, remedy).at_line(written.line))
+    }
+}
+
+/// A heading that ends in a number, such as `f0` or `emb_012`.
+#[derive(PartialEq, Eq, Hash)]
+struct Numbered<'a> {
+    stem: &'a str,
+    number: usize,
+}
+
+impl<'a> Numbered<'a> {
+    fn parse(heading: &'a str) -> Option<Self> {
+        let stem = heading.trim_end_matches(|c: char| c.is_ascii_digit());
+        let number = heading[stem.len()..].parse().ok()?;
+        Some(Self { stem, number })
+    }
+}
+
+/// The first or last of the columns, if it holds whole numbers and most of the others do not.
+fn numbered_labels(sample: &[Cells], columns: &[usize]) -> Option<usize> {
+    /// In fewer rows, a measurement may be whole by chance.
+    const LEAST_ROWS: usize = 4;
+    let cells = |column: usize| sample.iter().map(move |row| row.get(column));
+    let is_whole = |column: usize| cells(column).all(|cell| cell.parse::<i64>().is_ok());
+    let whole = columns.iter().filter(|&&column| is_whole(column)).count();
+    if sample.len() < LEAST_ROWS || 2 * whole >= columns.len() {
+        return None;
+    }
+    let mut ends = [*columns.first()?, *columns.last()?].into_iter();
+    ends.find(|&column| is_whole(column) && cells(column).any(|cell| cell != "0"))
 }
 
 fn has_words_first(sample: &[Cells]) -> bool {

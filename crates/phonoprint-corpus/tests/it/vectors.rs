@@ -242,3 +242,27 @@ fn npz_archives_name_their_vectors_in_two_ways() {
         &["1 names for 2 rows"],
     );
 }
+
+#[test]
+fn a_number_that_describes_a_side_is_no_dimension() {
+    for table in [
+        "utt,subject,f0,f1\na,7,0.5,-2\nb,8,1.5,0\n",
+        "utt,pitch,rate,Participant ID\na,0.5,-2,7\nb,1.5,0,8\n",
+        "utt,mean1,spread1\na,0.5,-2\nb,1.5,0\n",
+    ] {
+        assert_named(table.as_bytes(), Some(["a", "b"]));
+    }
+    for (header, outsider) in [
+        ("utt,duration,f0,f1", "`duration`"),
+        ("utt,emb_001,emb_002,Age", "`Age`"),
+        ("utt,0,1,snr", "`snr`"),
+        ("utt,V1,V2,take2", "`take2`"),
+    ] {
+        let table = format!("{header}\na,3.5,0.5,-2\nb,4.5,1.5,0\n");
+        fails(parse_vectors(table.as_bytes()), &["line 1", outsider]);
+    }
+    let two_series = parse_vectors(b"utt,c1,c2,d1,d2\na,0.5,1,2,3\n").unwrap();
+    assert_eq!(two_series.dimensions, 4);
+    let unheaded = b"a,7,0.5,0.1\nb,7,0.2,0.3\nc,8,0.4,0.6\nd,8,0.7,0.9\n";
+    fails(parse_vectors(unheaded), &["column 2", "may be a label"]);
+}
