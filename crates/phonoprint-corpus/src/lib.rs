@@ -51,9 +51,9 @@ pub use exit::{hold_off_exit, wait_for_writers};
 pub use htk_lattice::Span;
 pub use input::{decode_text, read_bytes, read_text};
 pub use lists::{
-    CaseFile, Enrolment, IdCell, LabelledScores, ListedCase, ListedSide, ScoreFile, ScoreWriter,
-    Trial, TrialList, TrialWriter, read_cases, read_enrolments, read_labelled_scores, read_scores,
-    read_side_list, read_speakers, read_trials, write_enrolments, write_side_list,
+    CaseFile, Enrolment, IdCell, LabelledScores, ListedCase, ListedSide, RatioScale, ScoreFile,
+    ScoreWriter, Trial, TrialList, TrialWriter, read_cases, read_enrolments, read_labelled_scores,
+    read_scores, read_side_list, read_speakers, read_trials, write_enrolments, write_side_list,
 };
 pub use lock::FileLock;
 pub use manifest::{

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::scale::RatioScale;
 use crate::error::{quote, quote_all, suggest};
 use crate::table::{Cells, Table, column_name, find_column};
 use crate::{Argument, Error, Result};
@@ -143,7 +144,11 @@ pub(super) fn is_header(names: &[String]) -> bool {
     let has_model = find_column(names, MODELS).is_some();
     let has_side = find_column(names, SIDES).is_some();
     let has_label = !role_columns(names, LABELS, "label").is_empty();
-    let has_score = !role_columns(names, SCORES, "score").is_empty();
+    // Such a heading may hold digits, like an id, so it counts only beside a heading of labels.
+    let is_of_ratios = |name: &String| RatioScale::of_heading(name).is_some();
+    let has_ratios =
+        names.iter().any(is_of_ratios) && names.iter().any(|name| name.ends_with("label"));
+    let has_score = has_ratios || !role_columns(names, SCORES, "score").is_empty();
     let roles = [has_model, has_side, has_label, has_score];
     // A row such as `spk test 0.5 target` is data, whatever its ids are called.
     let is_data = |name: &String| {

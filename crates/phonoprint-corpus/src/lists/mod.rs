@@ -5,6 +5,7 @@ mod columns;
 mod infer;
 mod join;
 mod read;
+mod scale;
 mod sides;
 mod speakers;
 mod trials;
@@ -12,6 +13,7 @@ mod write;
 
 pub use cases::{CaseFile, ListedCase, read_cases};
 pub use read::{LabelledScores, ScoreFile, read_labelled_scores, read_scores, read_trials};
+pub use scale::RatioScale;
 pub use sides::{Enrolment, ListedSide, read_enrolments, read_side_list};
 pub use speakers::read_speakers;
 pub use trials::{Trial, TrialList};

@@ -21,6 +21,8 @@ pub struct ScoreFile {
     pub trials: TrialList,
     /// A finite score for each trial.
     pub scores: Vec<f64>,
+    /// The heading of the scores' column, as written.
+    pub heading: Option<String>,
 }
 
 /// What an evaluation needs: finite scores, with at least one target and one non-target.
@@ -28,6 +30,8 @@ pub struct ScoreFile {
 pub struct LabelledScores {
     /// The scores, in the score file's order.
     pub scores: Vec<f64>,
+    /// The heading of the scores' column, as written.
+    pub heading: Option<String>,
     /// Whether each is a target.
     pub labels: Vec<bool>,
     /// The models' names; empty if the file names no trials.
@@ -98,7 +102,7 @@ fn keep_labelled<T>(items: &mut Vec<T>, labels: &[Option<bool>]) {
 }
 
 fn with_both_classes(
-    ScoreFile { trials, scores }: ScoreFile,
+    scored: ScoreFile,
     labels: Vec<bool>,
     not_in_key: usize,
 ) -> Result<LabelledScores> {
@@ -110,11 +114,12 @@ fn with_both_classes(
         }
     }
     Ok(LabelledScores {
-        scores,
+        scores: scored.scores,
+        heading: scored.heading,
         labels,
-        models: trials.models,
-        sides: trials.sides,
-        pairs: trials.pairs,
+        models: scored.trials.models,
+        sides: scored.trials.sides,
+        pairs: scored.trials.pairs,
         not_in_key,
     })
 }
@@ -159,7 +164,13 @@ fn read_rows(input: Input<'_>, wanted: Wanted<'_>, needs_ids: bool) -> Result<Sc
     trials.models = rows.models.names.into_iter().collect();
     trials.sides = rows.sides.names.into_iter().collect();
     refuse_duplicates(&trials)?;
-    Ok(ScoreFile { trials, scores })
+    let headed = layout.score.filter(|_| table.header.is_some());
+    let heading = headed.map(|column| table.header_row.get(column).to_owned());
+    Ok(ScoreFile {
+        trials,
+        scores,
+        heading,
+    })
 }
 
 #[derive(Default)]

@@ -327,3 +327,43 @@ fn a_list_of_cases_in_doubt_is_refused_with_its_line() {
         );
     }
 }
+
+/// The natural logs of a table's likelihood ratios, on the scale that it shows.
+fn natural_logs(table: &str) -> Result<Vec<f64>> {
+    let file = DataFile::in_memory("ratios.csv", table.as_bytes());
+    let mut read = read_labelled_scores(file, None, None)?;
+    read.take_natural_logs(read.ratio_scale()?)?;
+    Ok(read.scores)
+}
+
+#[test]
+fn the_scale_of_ratios_comes_from_their_heading_and_values() {
+    let table = |heading: &str, target: f64, nontarget: f64| {
+        format!("{heading},label\n{target},target\n{nontarget},nontarget\n")
+    };
+    let (high, low) = (100_f64, 0.25_f64);
+    for table in [
+        table("LR", high, low),
+        table("Likelihood ratio", high, low),
+        table("log10_LR", high.log10(), low.log10()),
+        table("LLR (base 10)", high.log10(), low.log10()),
+        table("log2(LR)", high.log2(), low.log2()),
+        table("llr", high.ln(), low.ln()),
+        table("score", high.ln(), low.ln()),
+        "model,side,log10LR,label\na,b,2,target\na,c,-0.6020599913,nontarget\n".into(),
+    ] {
+        let logs = natural_logs(&table).unwrap();
+        let error = (logs[0] - high.ln()).abs() + (logs[1] - low.ln()).abs();
+        assert!(error < 1e-9, "{table}");
+    }
+    fails(
+        natural_logs(&table("score", high, low)),
+        &["no score is negative"],
+    );
+    fails(
+        natural_logs("100 target\n0.25 nontarget\n"),
+        &["which base"],
+    );
+    fails(natural_logs(&table("LR", 2.0, -1.5)), &["`LR`", "negative"]);
+    fails(natural_logs(&table("LR", high, 0.0)), &["trial 2"]);
+}

@@ -82,7 +82,7 @@ proptest! {
         for ((model, side), (score, label)) in &rows {
             writer.write(&IdCell::new(model)?, &IdCell::new(side)?, *score, Some(*label))?;
         }
-        let ScoreFile { trials, scores } = parse_scores(&bytes, None)?;
+        let ScoreFile { trials, scores, .. } = parse_scores(&bytes, None)?;
         let read = trials.iter().zip(scores).map(|(trial, score)| ((trial.model.to_owned(), trial.side.to_owned()), (score, trial.label.unwrap())));
         prop_assert_eq!(read.collect::<Vec<_>>(), Vec::from_iter(rows));
     }
