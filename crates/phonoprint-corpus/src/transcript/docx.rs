@@ -6,6 +6,7 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
+use super::numbering::{ListLevel, WordedLists};
 use super::xml::{Node, walk};
 use crate::error::{SPLIT, check_limit};
 use crate::limits::{GZIP_ALLOWANCE_BYTES, MAX_GZIP_RATIO, MAX_WHOLE_FILE_BYTES};
@@ -28,27 +29,42 @@ const SKIPPED: [&str; 8] = [
 ];
 
 pub(super) fn text(bytes: &[u8]) -> Result<String> {
-    let mut page = Page::default();
-    let walked = walk(&decode_text(&document_part(bytes)?)?, |node, _| {
-        page.visit(node)
-    });
+    // Word on the web numbers the part.
+    let document = part(bytes, &["word/document.xml", "word/document2.xml"])?;
+    let document = document.ok_or_else(|| damaged(&"it has no `word/document.xml`"))?;
     // A line of the XML means nothing to the document's author.
-    walked.map_err(|error| Error::new(error.cause(), error.remedy()))?;
+    let without_line = |error: Error| Error::new(error.cause(), error.remedy());
+    let mut page = Page::default();
+    if let Some(numbering) = part(bytes, &["word/numbering.xml"])? {
+        for xml in [numbering]
+            .into_iter()
+            .chain(part(bytes, &["word/styles.xml"])?)
+        {
+            page.worded_lists.add(&xml).map_err(without_line)?;
+        }
+    }
+    walk(&document, |node, _| page.visit(node)).map_err(without_line)?;
+    if let Some(line) = page.first_labelled_line {
+        let cause = "Word's automatic numbering labels this paragraph, perhaps with its speaker";
+        let remedy = "save it from Word as plain text, which writes the labels out";
+        return Err(Error::new(cause, remedy).at_line(line));
+    }
     Ok(page.text)
 }
 
-fn document_part(bytes: &[u8]) -> Result<Vec<u8>> {
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::new(
-            format!("the file is a zip archive but no sound .docx: {cause}"),
-            REMEDY,
-        )
-    };
+fn damaged(cause: &dyn std::fmt::Display) -> Error {
+    Error::new(
+        format!("the file is a zip archive but no sound .docx: {cause}"),
+        REMEDY,
+    )
+}
+
+/// The XML of the first of these parts that the archive has.
+fn part(bytes: &[u8], names: &[&str]) -> Result<Option<String>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    // Word on the web numbers the part.
-    let mut names = ["word/document.xml", "word/document2.xml"].into_iter();
-    let index = names.find_map(|name| archive.index_for_name(name));
-    let index = index.ok_or_else(|| damaged(&"it has no `word/document.xml`"))?;
+    let Some(index) = names.iter().find_map(|name| archive.index_for_name(name)) else {
+        return Ok(None);
+    };
     let part = archive.by_index(index).map_err(|error| damaged(&error))?;
     let in_proportion = GZIP_ALLOWANCE_BYTES + bytes.len() as u64 * MAX_GZIP_RATIO;
     let limit = in_proportion.min(MAX_WHOLE_FILE_BYTES);
@@ -62,7 +78,7 @@ fn document_part(bytes: &[u8]) -> Result<Vec<u8>> {
         "bytes for a .docx of this size",
         SPLIT,
     )?;
-    Ok(xml)
+    decode_text(&xml).map(Some)
 }
 
 #[derive(Default)]
@@ -78,6 +94,10 @@ struct Page {
     runs_on: bool,
     /// Whether the run is hidden text.
     is_hidden: bool,
+    worded_lists: WordedLists,
+    list_level: ListLevel,
+    /// The first line to which automatic numbering adds words.
+    first_labelled_line: Option<usize>,
 }
 
 impl Page {
@@ -97,7 +117,13 @@ impl Page {
                     REMEDY,
                 ));
             }
-            Node::Open("pPr", _) => self.is_in_paragraph_properties = true,
+            Node::Open("pPr", _) => {
+                self.is_in_paragraph_properties = true;
+                self.list_level = ListLevel::default();
+            }
+            Node::Open(name @ ("ilvl" | "numId" | "pStyle"), attributes) => {
+                self.note_numbering(name, attributes.get("val")?.unwrap_or_default());
+            }
             Node::Close("pPr") => self.is_in_paragraph_properties = false,
             Node::Open("r", _) | Node::Close("r") => self.is_hidden = false,
             Node::Open("vanish", attributes) => {
@@ -129,6 +155,21 @@ impl Page {
             _ => {}
         }
         Ok(())
+    }
+
+    fn note_numbering(&mut self, property: &str, value: String) {
+        let is_labelled = match property {
+            "ilvl" => return self.list_level.set_level(value),
+            "numId" => {
+                self.list_level.list = value;
+                self.worded_lists.has_level(&self.list_level)
+            }
+            _ => self.worded_lists.has_style(&value),
+        };
+        if is_labelled {
+            self.first_labelled_line
+                .get_or_insert_with(|| self.text.matches('\n').count() + 1);
+        }
     }
 
     fn write(&mut self, text: &str) {

@@ -1,6 +1,6 @@
 //! ELAN's annotation files. A tier's speaker is its participant, or else its name.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fit::Fit;
 use super::labels::Labeller;
@@ -26,6 +26,8 @@ struct Document {
     tiers: Vec<Tier>,
     /// The id of each phrase of each tier, in order.
     ids: Vec<String>,
+    /// The name of each tier's parent, in order.
+    parents: Vec<Option<String>>,
     is_in_value: bool,
 }
 
@@ -49,7 +51,11 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
     for (phrase, id) in phrases.zip(&document.ids) {
         document.set_times(phrase, id)?;
     }
-    for tier in &mut tiers {
+    // The words are on a dependent tier if the top one only numbers the utterances.
+    let numbering = tiers.iter().filter(|tier| holds_only_ids(tier));
+    let numbering: FxHashSet<_> = numbering.map(|tier| tier.name.clone()).collect();
+    for (tier, parent) in tiers.iter_mut().zip(&document.parents) {
+        tier.is_secondary = parent.as_ref().is_some_and(|own| !numbering.contains(own));
         // ELAN starts every file with an empty tier.
         tier.is_secondary |= tier.phrases.is_empty();
         if tier.phrases.iter().all(|phrase| phrase.start.is_some()) {
@@ -58,6 +64,15 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
         }
     }
     read_prose_or_labels(choose(tiers, labeller.take_tier())?, labeller)
+}
+
+/// Whether a tier's annotations are empty, or all differ and end in a number.
+fn holds_only_ids(tier: &Tier) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut texts = tier.phrases.iter().map(|phrase| phrase.text.trim());
+    texts.all(|text| {
+        text.is_empty() || text.ends_with(|c: char| c.is_ascii_digit()) && seen.insert(text)
+    })
 }
 
 impl Document {
@@ -81,7 +96,7 @@ impl Document {
             Node::Open("TIER", attributes) => {
                 let mut tier = Tier::new(&required(&attributes, "TIER_ID")?, Vec::new());
                 tier.speaker = attributes.get("PARTICIPANT")?.or(tier.speaker);
-                tier.is_secondary = attributes.get("PARENT_REF")?.is_some();
+                self.parents.push(attributes.get("PARENT_REF")?);
                 self.tiers.push(tier);
             }
             Node::Open("ALIGNABLE_ANNOTATION", attributes) => {

@@ -1,9 +1,7 @@
 //! Files that are no transcript that can be read. Any text passes for plain text, so their markup
 //! would be counted as words.
 
-use rustc_hash::FxHashSet;
-
-use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, is_fraction, openings};
+use super::fit::{Fit, clock_time, is_fraction, openings};
 use super::markup::has_closing_tag;
 use crate::input::filled_lines;
 use crate::table::column_name;
@@ -28,7 +26,9 @@ const SIGNATURES: [(&str, &str); 12] = [
 pub(super) fn refuse_lattice(text: &str) -> Result<()> {
     const NUMBERED_FIELDS: [&str; 6] = ["VERSION=", "N=", "NODES=", "I=", "J=", "# -logbase "];
     const HEADER_LINES: usize = 20;
-    for (number, line) in filled_lines(text).take(HEADER_LINES) {
+    // A lattice in a block of code is only quoted.
+    let header = filled_lines(text).take_while(|(_, line)| !line.starts_with("```"));
+    for (number, line) in header.take(HEADER_LINES) {
         let mut values = NUMBERED_FIELDS
             .iter()
             .filter_map(|field| line.strip_prefix(field));
@@ -40,8 +40,8 @@ pub(super) fn refuse_lattice(text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a text that fits no format and is not prose either.
-pub(super) fn refuse_markup(text: &str) -> Result<()> {
+/// Refuses a text that starts as a known kind of file does.
+pub(super) fn refuse_signature(text: &str) -> Result<()> {
     for (signature, name) in SIGNATURES {
         let starts = |text: &str| {
             let start = text.get(..signature.len());
@@ -49,20 +49,21 @@ pub(super) fn refuse_markup(text: &str) -> Result<()> {
         };
         if openings(text).any(starts) {
             let remedy = "export the words as plain text, SRT or a TextGrid";
-            return Err(Error::new(format!("the file is {name}"), remedy));
+            return Err(Error::new(format!("the file is {name}"), remedy).at_line(1));
         }
     }
+    Ok(())
+}
+
+/// Refuses a text that fits no format and is markup, a table or a list of times.
+pub(super) fn refuse_markup(text: &str) -> Result<()> {
+    refuse_signature(text)?;
     if let Some((line, _)) = filled_lines(text)
         .next()
         .filter(|(_, line)| is_about_times(line))
     {
         let cause = "the file holds times and no words";
         return Err(Error::new(cause, "give the transcript itself").at_line(line));
-    }
-    if has_unmarked_names(text) {
-        let cause = "the lines start with what look like speakers' names, without a colon";
-        let remedy = "start each turn with `NAME:`, or state the format `text` if all is speech";
-        return Err(Error::new(cause, remedy).cured_by(Argument::Format));
     }
     if let Some((line, cause)) = first_line_of_layout(text) {
         let remedy = "export the words as SRT, or as a table with the columns `start`, `end`, \
@@ -102,11 +103,8 @@ fn first_line_of_layout(text: &str) -> Option<(usize, &'static str)> {
     {
         return Some((line, "the file is a table without times or speakers"));
     }
-    if let Some((line, _)) = filled_lines(text).find(|(_, line)| has_closing_tag(line)) {
-        return Some((line, "the line holds HTML or XML"));
-    }
-    let line = first_of_several(text, is_only_times)?;
-    Some((line, "the line holds times in an unknown layout"))
+    let (line, _) = filled_lines(text).find(|(_, line)| has_closing_tag(line))?;
+    Some((line, "the line holds HTML or XML"))
 }
 
 /// The number of the first line that passes `test`, if a later one does too.
@@ -114,14 +112,6 @@ fn first_of_several(text: &str, test: fn(&str) -> bool) -> Option<usize> {
     let mut passing = filled_lines(text).filter(|(_, line)| test(line));
     let (first, _) = passing.next()?;
     passing.next().map(|_| first)
-}
-
-/// Whether a line is like `00:00:01:12 - 00:00:03:04`, as video editors write above each turn.
-fn is_only_times(line: &str) -> bool {
-    let is_of_a_time = |c: char| c.is_ascii_digit() || ":;.,-–>()[] \t".contains(c);
-    line.chars().all(is_of_a_time)
-        && line.contains(|c: char| c.is_ascii_digit())
-        && line.matches([':', ';']).count() > 1
 }
 
 /// Whether a line is RTTM, or the header of a list of times.
@@ -132,32 +122,6 @@ fn is_about_times(line: &str) -> bool {
             .next()
             .is_some_and(|name| ["start", "begin"].contains(&name.as_str()))
             && names.next().is_some_and(|name| name == "end")
-}
-
-/// Whether many lines of prose start as `Q.`, `SUSPECT -` or a lone `SUSPECT` do, in turns.
-fn has_unmarked_names(text: &str) -> bool {
-    const FEWEST_TURNS: usize = 3;
-    fn name(line: &str) -> Option<&str> {
-        let (first, rest) = first_field(line);
-        let name = first.trim_end_matches(['.', ')']);
-        let is_set_off = name.len() < first.len() || rest.starts_with(['-', '–', '—']);
-        let is_alone = rest.is_empty() && name.len() == first.len();
-        let is_in_capitals = !name.is_empty() && name.chars().all(char::is_uppercase);
-        (is_in_capitals && (is_alone || is_set_off && !rest.is_empty())).then_some(name)
-    }
-    let lines: Vec<_> = filled_lines(text)
-        .take(SAMPLE_LINES)
-        .map(|(_, line)| line)
-        .collect();
-    let names: Vec<_> = lines.iter().filter_map(|line| name(line)).collect();
-    let distinct = FxHashSet::from_iter(&names).len();
-    // A list of phones, one a line, has capitals too.
-    let is_prose = lines
-        .iter()
-        .any(|line| line.contains(' ') && line.contains(char::is_lowercase));
-    is_prose
-        && names.len() >= FEWEST_TURNS.max(lines.len() / FEWEST_TURNS)
-        && (2..names.len()).contains(&distinct)
 }
 
 fn has_two_times(line: &str) -> bool {

@@ -5,12 +5,14 @@ use std::str::FromStr;
 
 use super::fit::Fit;
 use super::labels::Labeller;
+use super::prose::{self, Line};
 use super::token::Utterance;
 use super::{
     allosaurus, ctm, elan, foreign, htk, stm, subtitles, table, text, textgrid, timed, turns,
     whisper,
 };
 use crate::error::{quote, quote_all};
+use crate::input::filled_lines;
 use crate::{Argument, Error, Result};
 
 type Reader = fn(&str, &mut Labeller<'_>) -> Result<Vec<Utterance>>;
@@ -71,27 +73,49 @@ impl TranscriptFormat {
         self.name
     }
 
-    /// The format of a text; [`Self::TEXT`] if it is like no other.
+    /// The format of a text.
     ///
-    /// A text that may or may not be prose is refused, with the formats that it could be in.
+    /// [`Self::TEXT`] must fit like any other: text with recurring names, times, turn marks, line
+    /// numbers or tiers that no format accounts for is refused. So is text that may or may not be
+    /// prose, with the formats that it could be in.
     pub fn recognise(text: &str) -> Result<Self> {
+        match Self::recognise_structured(text)? {
+            Some(format) => Ok(format),
+            None => prose::fit(&Line::of_text(text), "the format `text`").map(|()| Self::TEXT),
+        }
+    }
+
+    /// As [`Self::recognise`], for a caller that has reason to take each line's first word for a
+    /// key. The result is [`Self::KALDI_TEXT`] if the text is in no other format.
+    pub fn recognise_keyed(text: &str) -> Result<Self> {
+        Ok(Self::recognise_structured(text)?.unwrap_or(Self::KALDI_TEXT))
+    }
+
+    fn recognise_structured(text: &str) -> Result<Option<Self>> {
         foreign::refuse_lattice(text)?;
         let mut candidates = Vec::new();
         for format in Self::ALL {
             match (format.recognise)(text) {
-                Fit::Yes => return Ok(*format),
+                // Markup has colons too, so it must not pass for turns.
+                Fit::Yes if format.name == "turns" => {
+                    return foreign::refuse_signature(text).map(|()| Some(*format));
+                }
+                Fit::Yes => return Ok(Some(*format)),
                 Fit::Perhaps => candidates.push(format.name),
                 Fit::No => {}
             }
         }
         if candidates.is_empty() {
-            return foreign::refuse_markup(text).map(|()| Self::TEXT);
+            return foreign::refuse_markup(text).map(|()| None);
         }
         let cause = format!(
             "the file could be {} or plain `text`",
             quote_all(candidates)
         );
-        Err(Error::new(cause, "state its format").cured_by(Argument::Format))
+        let line = filled_lines(text).next().map_or(1, |(line, _)| line);
+        Err(Error::new(cause, "state its format")
+            .cured_by(Argument::Format)
+            .at_line(line))
     }
 }
 

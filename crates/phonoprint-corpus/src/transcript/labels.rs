@@ -44,6 +44,8 @@ fn symbol_name<'a>(symbols: &'a SymbolTable, label: &str) -> Result<&'a str> {
 #[derive(Default)]
 pub(super) struct Labeller<'a> {
     pub tier: TierChoice<'a>,
+    /// Whether the user stated the format, and so vouches for text that names no speakers.
+    pub is_format_stated: bool,
     pub words: bool,
     pub centre_phones: bool,
     pub symbols: Option<&'a SymbolTable>,

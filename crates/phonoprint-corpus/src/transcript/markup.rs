@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use quick_xml::escape::{resolve_html5_entity, unescape_with};
 
+use super::names::is_listed;
+
 /// The longest tag or character reference, in bytes. A longer one is text.
 const LONGEST_MARKUP: usize = 300;
 
@@ -32,7 +34,9 @@ pub(super) fn voices(cue: &str) -> Vec<Voiced> {
     let mut is_ruby_text = false;
     let mut rest = cue;
     while let Some(first) = rest.chars().next() {
-        let Some(tag) = tag(rest) else {
+        // An unknown tag that starts a line stays, since it may be a name.
+        let is_markup = |tag: &&str| !text.is_empty() || first == '{' || is_known(tag);
+        let Some(tag) = tag(rest).filter(is_markup) else {
             rest = &rest[first.len_utf8()..];
             if first == '\n' {
                 finish(&voice, &mut text);
@@ -56,6 +60,13 @@ pub(super) fn voices(cue: &str) -> Vec<Voiced> {
     }
     finish(&voice, &mut text);
     parts
+}
+
+/// Whether a tag closes an element, is a time, or is one that subtitles use.
+fn is_known(tag: &str) -> bool {
+    const NAMES: &str = "b br c div em font i lang p rt ruby s span strong u v";
+    let name = tag.split([' ', '\t', '.', '/']).next().unwrap_or_default();
+    name.is_empty() || name.contains(':') || is_listed(NAMES, name)
 }
 
 /// Whether a text closes an element, as `</p>` does. The sentence marker `</s>` is a token.

@@ -4,16 +4,22 @@ mod allosaurus;
 mod ctm;
 mod docx;
 mod elan;
+pub(crate) mod fields;
 mod fit;
 mod foreign;
 mod format;
 mod htk;
 mod labels;
+mod margin;
 mod markup;
 mod names;
+mod numbering;
 mod phrases;
 mod pieces;
+mod prose;
+mod recurring;
 mod remarks;
+mod speakers;
 mod stm;
 mod subtitles;
 mod table;
@@ -33,7 +39,7 @@ use htk_lattice::SymbolTable;
 
 use crate::error::quote;
 use crate::input::{Input, with_file};
-use crate::{Argument, DataFile, Error, Result};
+use crate::{Argument, DataFile, Error, Result, decode_text};
 use labels::Labeller;
 use tiers::TierChoice;
 
@@ -92,8 +98,14 @@ pub fn read_transcript_text(file: impl Into<DataFile>) -> Result<String> {
 }
 
 fn decode(mut input: Input<'_>) -> Result<String> {
+    const JSON_OPENING_BYTES: usize = 8;
     if input.starts_with(docx::ZIP_SIGNATURE)? {
         return docx::text(&input.bytes()?);
+    }
+    if input.head(JSON_OPENING_BYTES)?.contains(&b'{') {
+        return decode_text(&whisper::with_broken_characters_marked(
+            input.unchecked_text()?,
+        ));
     }
     input.text()
 }
@@ -109,6 +121,7 @@ fn from_text(text: &str, options: &TranscriptOptions) -> Result<Transcript> {
             name: options.tier.as_deref().filter(|name| !name.is_empty()),
             speaker: options.tier_speaker.as_deref(),
         },
+        is_format_stated: options.format.is_some(),
         words: options.words,
         centre_phones: options.centre_phones,
         symbols: options.symbols.as_deref(),

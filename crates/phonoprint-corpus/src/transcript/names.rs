@@ -1,207 +1,280 @@
-//! A speaker's name at the start of a line, and telling it from prose that has a colon.
+//! What could be a speaker's name at the start of one line, and how much it looks like one.
+//! Whether it is one depends on the other lines, which `speakers` weighs.
 
 use rustc_hash::FxHashMap;
 
-use super::fit::{clock_time, first_field};
-use crate::Error;
-use crate::error::quote;
+use super::margin::{is_stamp, is_time, split_field, split_number, starts_with_gap, without_times};
+use super::remarks::is_remark;
 
-/// The most bytes and words in a name.
-const NAME_BYTES: usize = 60;
-const NAME_WORDS: usize = 4;
+/// The most bytes before the mark that ends a name.
+pub(super) const NAME_BYTES: usize = 160;
 
-/// Words that come before a colon in prose or in a heading, and name nobody.
-const NOT_NAMES: &str = "also anyway but case date duration example finally first firstly honestly \
-    http https important listen location look nb no note now oh ok okay place pps present ps re \
-    reference remember second secondly see so then third time title update warning well yeah yes";
+/// Words that often open a sentence, or are one.
+const OPENERS: &str = "a absolutely actually ah alright also an and anyway because but bye \
+    exactly finally first firstly good he hello hi hm hmm honestly how huh i if in it just like \
+    listen look mhm mm mm-hmm my no now oh ok okay really remember right second secondly see she \
+    so sorry sure thanks that the then there they third this uh uh-huh um we well what when wow \
+    yeah yep yes you";
 
-/// Words that make a clause of what stands before a colon, as in `He told me:`.
-const CLAUSE_WORDS: &str = "and are asked goes he i is it like me my said say says she that they \
-    thing this thought told was we were wrote you";
+/// Words that head a note or a field of a title page.
+const HEADINGS: &str = "case date duration example important location nb note place pps present \
+    ps re reference time title update warning";
+
+/// Verbs that introduce reported speech, as in `He told me:`.
+const SAYING_WORDS: &str = "asked goes said say says thought told wrote";
+
+/// Other words that make a clause of what stands before a colon.
+const CLAUSE_WORDS: &str = "are had has have he i is it like me she that there they thing things \
+    this was we were you";
 
 /// The parts of a name that are written in lower case.
-const PARTICLES: [&str; 9] = ["al", "bin", "da", "de", "der", "di", "la", "van", "von"];
+const PARTICLES: &str = "al bin da de der di la van von";
 
-/// How a name is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
-    /// `[SPEAKER_00]:` or `(speaker 0)`, which a program puts on each line that it can attribute.
-    Diariser,
-    /// `SUSPECT:` or `Speaker 1:`, which prose hardly has.
-    Plain,
-    /// `Ann:`, which could also start a sentence.
-    Doubtful,
-    /// `Police officer:` or `PS:`, which is a name only if it recurs.
+/// How much an opening looks like a name, the least first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Look {
+    /// `He said:` or `Well:`.
+    Speech,
+    /// `There were two:`.
+    Clause,
+    /// `Date:` or `Note:`.
+    Heading,
+    /// `Police officer:`, `bo park:` or `0123 456789:`.
     Unlikely,
+    /// `Ann:` or `Bo Park | Acme:`.
+    Likely,
+    /// `SUSPECT:` or `Speaker 1:`, which prose hardly has.
+    Sure,
 }
 
-/// A line that starts with a name.
+/// What sets an opening off from the speech.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    /// A colon or a tab.
+    Colon,
+    /// A time beside it, as in `Ann Lee 0:12`.
+    Time,
+    /// The brackets of `[SPEAKER_00]:` or `(speaker 0)`, which a diariser puts on each line.
+    Tag,
+    /// The full stop of `Q.` or `A.`.
+    Stop,
+}
+
+/// The start of a line, which may be a name.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Named<'a> {
+pub(super) struct Opening<'a> {
     pub name: &'a str,
-    pub style: Style,
+    pub look: Look,
+    pub mark: Mark,
     pub speech: &'a str,
 }
 
-/// Splits `NAME: speech`, `NAME (0:12): speech`, a name and a tab, or a diariser's tag.
-pub(super) fn split_name(line: &str) -> Option<Named<'_>> {
-    let line = line.trim_start_matches([' ', '\t', '-', '>']);
-    if let Some(named) = split_tag(line) {
-        return Some(named);
-    }
-    let head = &line[..line.floor_char_boundary(NAME_BYTES)];
-    let is_in_time = |at: usize| {
-        line[..at].ends_with(|c: char| c.is_ascii_digit())
-            && line[at + 1..].starts_with(|c: char| c.is_ascii_digit())
-    };
-    let mut marks = head.match_indices([':', '：', '\t']);
-    let (at, mark) = marks.find(|&(at, mark)| mark != ":" || !is_in_time(at))?;
-    let name = without_time(line[..at].trim_matches([' ', '\u{a0}', '*']));
-    let speech = line[at + mark.len()..].trim_start_matches('*');
-    let style = style_of(name).filter(|_| !speech.starts_with("//"))?;
-    // Words that are merely separated by tabs are no names.
-    let is_word_list =
-        mark == "\t" && name.starts_with(char::is_lowercase) && !is_numbered_speaker(name);
-    (!is_word_list).then_some(Named {
-        name,
-        style,
-        speech,
-    })
+/// Splits a line after whatever stands where a name would, past any line number and times.
+pub(super) fn split_opening(line: &str) -> Option<Opening<'_>> {
+    let line = line.trim_start_matches([' ', '\t', '-', '–', '>', '•', '\u{feff}']);
+    let is_before_name = |rest: &&str| without_times(rest).starts_with(char::is_alphabetic);
+    let unnumbered = split_number(line)
+        .map(|(_, rest)| rest)
+        .filter(is_before_name);
+    unnumbered
+        .and_then(split_after_times)
+        .or_else(|| split_after_times(line))
 }
 
-/// A line that holds only a name and a time, as meeting programs write above each turn.
-pub(super) fn heading_name(line: &str) -> Option<Named<'_>> {
-    let (first, rest) = first_field(line);
-    let name = match bracketed_time(first) {
-        Some(_) => rest,
-        None => without_time(line),
-    };
-    let is_name = name.len() < line.len() && !name.starts_with(char::is_lowercase);
-    let style = style_of(name)
-        .filter(|&style| style != Style::Unlikely && is_name && !name.ends_with('.'))?;
-    Some(Named {
-        name,
-        style,
-        speech: "",
-    })
+fn split_after_times(line: &str) -> Option<Opening<'_>> {
+    let rest = without_times(line);
+    let after_time = || Opening::new(rest, Mark::Time, "").filter(|_| rest.len() < line.len());
+    (split_tag(rest).or_else(|| split_at_mark(rest)))
+        .or_else(|| split_question_or_answer(rest))
+        .or_else(after_time)
 }
 
-/// A clock time, which may stand in brackets.
-pub(super) fn bracketed_time(field: &str) -> Option<f64> {
-    clock_time(field.trim_matches(['[', ']', '(', ')']))
-}
-
-/// Whether the names that start some of a file's lines are speakers, and not chance.
-pub(super) fn are_speakers(lines: &[Option<Named<'_>>]) -> bool {
-    let counts = count_names(lines);
-    let is_likely = |named: &&Named<'_>| named.style != Style::Unlikely || counts[named.name] > 1;
-    let likely: Vec<_> = lines.iter().flatten().filter(is_likely).collect();
-    let is_plain = |named: &&Named<'_>| matches!(named.style, Style::Plain | Style::Diariser);
-    let take_turns = likely.iter().any(|named| counts[named.name] > 1)
-        && likely.iter().any(|named| named.name != likely[0].name);
-    let starts_with_name = lines.first().is_some_and(Option::is_some);
-    likely.iter().any(is_plain)
-        || take_turns
-        || likely.len() > 1 && (starts_with_name || likely.len() * 2 >= lines.len())
-}
-
-/// For each line, whether its name may as well start a sentence: it occurs once, and is written
-/// unlike the others.
-pub(super) fn unclear_names(lines: &[Option<Named<'_>>]) -> Vec<bool> {
-    let counts = count_names(lines);
-    let has_capitals = (lines.iter().flatten())
-        .any(|named| named.style == Style::Plain && !named.name.contains(char::is_lowercase));
-    let is_unclear = |named: Named<'_>| {
-        let is_odd =
-            named.style == Style::Unlikely || named.style == Style::Doubtful && has_capitals;
-        is_odd && counts[named.name] == 1
-    };
-    lines
-        .iter()
-        .map(|line| line.is_some_and(is_unclear))
-        .collect()
-}
-
-/// The error for a name that [`unclear_names`] marks.
-pub(super) fn unclear_name(name: &str) -> Error {
-    let cause = format!("{} could be a speaker or speech", quote(name));
-    Error::new(
-        cause,
-        "write it as the other names are written, or remove the colon",
-    )
-}
-
-/// How many lines each name starts.
-pub(super) fn count_names<'a>(lines: &[Option<Named<'a>>]) -> FxHashMap<&'a str, usize> {
-    let mut counts = FxHashMap::default();
-    for named in lines.iter().flatten() {
-        *counts.entry(named.name).or_default() += 1;
-    }
-    counts
-}
-
-fn split_tag(line: &str) -> Option<Named<'_>> {
-    let inside = line.strip_prefix(['[', '('])?;
-    let (name, rest) = inside.split_once([']', ')'])?;
+fn split_tag(line: &str) -> Option<Opening<'_>> {
+    let (name, rest) = line.strip_prefix(['[', '('])?.split_once([']', ')'])?;
     let speech = rest.strip_prefix(':').unwrap_or(rest);
-    let is_tag = is_numbered_speaker(name) || speech.len() < rest.len() && style_of(name).is_some();
-    let style = Style::Diariser;
-    (is_tag && name.len() <= NAME_BYTES).then_some(Named {
-        name,
-        style,
-        speech,
-    })
+    let mark = if is_numbered_speaker(name) {
+        Mark::Tag
+    } else {
+        Mark::Colon
+    };
+    let mut opening = Opening::new(name, mark, speech)?;
+    if opening.look >= Look::Unlikely {
+        opening.look = Look::Sure;
+    }
+    (mark == Mark::Tag || speech.len() < rest.len()).then_some(opening)
 }
 
-fn without_time(name: &str) -> &str {
-    match name.rsplit_once(char::is_whitespace) {
-        Some((before, last)) if bracketed_time(last).is_some() => before.trim_end(),
+fn split_question_or_answer(line: &str) -> Option<Opening<'_>> {
+    let (field, speech) = split_field(line);
+    let name = ["Q.", "A."].contains(&field).then(|| &field[..1])?;
+    Opening::new(name, Mark::Stop, speech)
+}
+
+/// Splits at the first colon or tab, or else at a time.
+fn split_at_mark(line: &str) -> Option<Opening<'_>> {
+    let head = &line[..line.floor_char_boundary(NAME_BYTES)];
+    // The first byte of a full-width colon is 0xEF.
+    memchr::memchr3(b':', b'\t', 0xef, head.as_bytes())?;
+    let head = head.lines().next()?;
+    let mut timed = None;
+    for (at, mark) in head.match_indices([':', '：', '\t']) {
+        let (before, after) = (&line[..at], &line[at + mark.len()..]);
+        let is_digit = |c: char| c.is_ascii_digit();
+        if mark == ":" && before.ends_with(is_digit) && after.starts_with(is_digit) {
+            timed = timed.or_else(|| split_at_time(line, at));
+            continue;
+        }
+        let is_in_brackets = before.rfind('(') > before.rfind(')') && after.contains("):");
+        if is_in_brackets || after.starts_with("//") || after.starts_with(':') {
+            continue;
+        }
+        if timed.is_some_and(|own: Opening<'_>| own.speech.len() > after.len() + mark.len()) {
+            break;
+        }
+        let name = timed.map_or(before, |own| own.name);
+        let mut opening = Opening::new(name, Mark::Colon, after.trim_start_matches(['*', '_']))?;
+        // Labels may merely be separated by tabs, and `a:` may be a long vowel.
+        let is_label = mark == "\t" && !after.contains(' ') || name.chars().count() == 1;
+        if is_label && name.starts_with(char::is_lowercase) && opening.look < Look::Sure {
+            opening.look = opening.look.min(Look::Clause);
+        }
+        return Some(opening);
+    }
+    timed
+}
+
+/// Splits `Ann Lee 0:12` or `Ann Lee [0:12] speech`, given where the time's colon is.
+fn split_at_time(line: &str, colon: usize) -> Option<Opening<'_>> {
+    let before = line[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
+    let name = before.trim_end_matches(['[', '(', '{', '<', '#']);
+    let rest = &line[name.len()..];
+    let (time, after) = split_field(rest);
+    let speech = without_times(rest);
+    let is_set_off = is_stamp(time) || starts_with_gap(after) || time.ends_with(':');
+    if !is_time(time) || !is_set_off && !speech.is_empty() {
+        return None;
+    }
+    let name = name.trim_end_matches([' ', '\t', '-', '–', '|', ',', '·', '•', '@']);
+    Opening::new(name, Mark::Time, speech)
+}
+
+impl<'a> Opening<'a> {
+    fn new(name: &'a str, mark: Mark, speech: &'a str) -> Option<Self> {
+        let name = bare_name(name);
+        (!name.is_empty() && name.len() <= NAME_BYTES).then(|| Self {
+            name,
+            look: look_of(name),
+            mark,
+            speech,
+        })
+    }
+}
+
+/// A name without emphasis, enclosing brackets or a remark such as `(laughs)` or `(continued)`.
+fn bare_name(name: &str) -> &str {
+    let is_padding = |c: char| c.is_whitespace() || "*_\u{200e}\u{202a}\u{202c}".contains(c);
+    let name = name.trim_matches(is_padding);
+    if let Some(inside) = name.strip_prefix('[').and_then(|own| own.strip_suffix(']')) {
+        return inside;
+    }
+    let is_aside =
+        |inside| is_remark(inside) || is_listed("cont cont. cont'd cont’d continued", inside);
+    match name
+        .strip_suffix([')', ']'])
+        .and_then(|own| own.rsplit_once(['(', '[']))
+    {
+        Some((before, inside)) if is_aside(inside) => before.trim_end(),
         _ => name,
     }
 }
 
-fn is_numbered_speaker(name: &str) -> bool {
-    let lower = name[..name.floor_char_boundary(NAME_BYTES)].to_lowercase();
-    let number = ["speaker", "spk"]
-        .iter()
-        .find_map(|word| lower.strip_prefix(word));
-    number.is_some_and(|number| {
-        let number = number.trim_start_matches([' ', '_', '-']);
-        number.len() == 1 && number != "s" || number.parse::<u32>().is_ok()
+/// Whether some of these lines are one name with different words after it, as `Ann - so` and
+/// `Ann - yes` are. They are then not names alone.
+pub(super) fn run_into_speech<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
+    const MARKS: [&str; 11] = [" - ", "–", "—", "|", ">", "=", ";", "** ", "} ", "] ", ") "];
+    let mut seen = FxHashMap::default();
+    lines.any(|line| {
+        let mut names = MARKS
+            .iter()
+            .filter_map(|mark| Some(line.split_once(mark)?.0));
+        names.any(|name| *seen.entry(name).or_insert(line) != line)
     })
 }
 
-/// How a name is written, or `None` if the text is no name.
-fn style_of(name: &str) -> Option<Style> {
-    if name.len() > NAME_BYTES {
-        return None;
-    }
+/// Whether a word often opens a sentence of English.
+pub(super) fn is_opener(word: &str) -> bool {
+    is_listed(OPENERS, word.split(['\'', '’']).next().unwrap_or(word))
+}
+
+/// Whether a word is in a list of words, in any letter case.
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|own| own.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_in_capitals(text: &str) -> bool {
+    !text.contains(char::is_lowercase) && text.contains(char::is_uppercase)
+}
+
+fn is_numbered_speaker(name: &str) -> bool {
+    let number = ["speaker", "spk"].iter().find_map(|word| {
+        let (start, rest) = name.split_at_checked(word.len())?;
+        start.eq_ignore_ascii_case(word).then_some(rest)
+    });
+    number.is_some_and(|number| {
+        let number = number.trim_start_matches([' ', '_', '-']);
+        number.len() == 1 && !number.eq_ignore_ascii_case("s") || number.parse::<u32>().is_ok()
+    })
+}
+
+/// How much a text looks like a name.
+pub(super) fn look_of(name: &str) -> Look {
+    const MOST_WORDS: usize = 4;
+    const MOST_BYTES: usize = 60;
     if is_numbered_speaker(name) {
-        return Some(Style::Plain);
+        return Look::Sure;
     }
-    let is_allowed = |c: char| c.is_alphanumeric() || !c.is_ascii() || " _.-'#()/&,".contains(c);
-    let words: Vec<_> = name.split_whitespace().collect();
-    if !name.starts_with(char::is_alphabetic)
-        || !name.chars().all(is_allowed)
-        || words.len() > NAME_WORDS
+    // An organisation or pronouns may follow the name in any form.
+    let core = name.split(['(', '[', '|']).next().unwrap_or(name);
+    let words: Vec<_> = core.split_whitespace().collect();
+    let is_lower = |word: &&str| word.starts_with(char::is_lowercase);
+    let is_capitals = is_in_capitals(core);
+    if let [word] = words[..]
+        && word.len() > 1
+        && (is_opener(word) || is_listed(HEADINGS, word))
     {
-        return None;
+        return match (is_capitals, is_opener(word)) {
+            // These may be someone's initials.
+            (true, _) => Look::Unlikely,
+            (false, true) => Look::Speech,
+            (false, false) => Look::Heading,
+        };
     }
-    let is_in = |list: &str, word: &str| list.split(' ').any(|own| own.eq_ignore_ascii_case(word));
-    let is_in_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
-    let is_name_part =
-        |word: &&str| !word.starts_with(char::is_lowercase) || PARTICLES.contains(word);
-    // A shorter word in lower case would be a long vowel, such as `a:`.
-    let is_lone_word = words.len() == 1 && name.chars().count() > 2;
-    if is_in(NOT_NAMES, name) {
-        // These may be someone's initials.
-        is_in_capitals.then_some(Style::Unlikely)
-    } else if is_in_capitals {
-        Some(Style::Plain)
-    } else if is_lone_word || words.iter().all(is_name_part) {
-        Some(Style::Doubtful)
+    let has_lower = |list| {
+        words
+            .iter()
+            .any(|own| is_lower(own) && is_listed(list, own))
+    };
+    let is_long = words.len() > MOST_WORDS || core.len() > MOST_BYTES;
+    let is_clause = has_lower(CLAUSE_WORDS)
+        || words.len() > 1 && is_opener(words[0].trim_end_matches(','))
+        || is_long && words.first().is_some_and(is_lower);
+    let has_sentence_end = core.contains(['?', '!', '，', '。']);
+    let is_name_part = |word: &&str| !is_lower(word) || is_listed(PARTICLES, word);
+    let is_lone_word = words.len() == 1 && core.chars().count() > 2;
+    let starts_as_name = core.starts_with(|c: char| c.is_alphabetic() || c == '+' || !c.is_ascii());
+    if words.len() > 1 && has_lower(SAYING_WORDS) {
+        Look::Speech
+    } else if is_clause && (words.last().is_some_and(is_lower) || is_long && !is_capitals)
+        || has_sentence_end && (words.len() > 2 || !core.is_ascii())
+    {
+        Look::Clause
+    } else if is_long || !starts_as_name || core.contains(['`', '"', '=', '{', '?', '!']) {
+        Look::Unlikely
+    } else if is_capitals {
+        Look::Sure
+    } else if is_lone_word || words.iter().all(is_name_part) && !core.ends_with('.') {
+        Look::Likely
     } else {
-        let is_clause = name.contains(',') || words.iter().any(|word| is_in(CLAUSE_WORDS, word));
-        (name.starts_with(char::is_uppercase) && !is_clause).then_some(Style::Unlikely)
+        Look::Unlikely
     }
 }

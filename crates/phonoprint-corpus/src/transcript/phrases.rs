@@ -1,12 +1,15 @@
 //! Stretches of speech as a file gives them, and how they become utterances.
 
 use super::labels::Labeller;
+use super::margin::without_columns;
 use super::markup::resolve_references;
-use super::names::{Style, are_speakers, split_name, unclear_name, unclear_names};
+use super::names::Mark;
+use super::prose::{self, Line};
 use super::remarks::without_remarks;
+use super::speakers::{Openings, Verdict, unclear_name};
 use super::token::Utterance;
+use crate::Result;
 use crate::error::Place;
-use crate::{Error, Result};
 
 /// A cue, row, interval or turn.
 #[derive(Debug, Clone, Default)]
@@ -25,7 +28,7 @@ impl Phrase {
         self.text.trim().contains(char::is_whitespace)
     }
 
-    fn has_same_source(&self, other: &Self) -> bool {
+    pub fn has_same_source(&self, other: &Self) -> bool {
         self.key == other.key && self.channel == other.channel && self.speaker == other.speaker
     }
 }
@@ -47,7 +50,7 @@ pub(super) fn read_prose_or_labels(
             .filter(|own| !own.text.trim().is_empty()),
     );
     if are_phrases(&phrases) {
-        return read_prose(with_named_speakers(phrases)?, labeller);
+        return read_prose(with_named_speakers(phrases, labeller)?, labeller);
     }
     let runs = phrases.chunk_by(Phrase::has_same_source);
     runs.map(|run| utterance(run, labeller)).collect()
@@ -61,7 +64,7 @@ pub(super) fn read_prose(
     let mut utterances = Vec::new();
     for mut phrase in phrases {
         if phrase.text.contains("[SPEAKER_TURN]") {
-            return Err(unnamed_turn().at_line(phrase.line));
+            return Err(prose::unnamed_turn().at_line(phrase.line));
         }
         phrase.text = without_remarks(&resolve_references(&phrase.text));
         if !phrase.text.trim().is_empty() {
@@ -92,34 +95,57 @@ pub(super) fn utterance(run: &[Phrase], labeller: &mut Labeller<'_>) -> Result<U
 }
 
 /// Moves names from the start of the text to `speaker`, unless the file names speakers otherwise.
+/// What is left must be prose.
 ///
-/// A `NAME:` holds until the next one. A diariser's tag holds for its own phrase only.
-pub(super) fn with_named_speakers(phrases: Vec<Phrase>) -> Result<Vec<Phrase>> {
-    let names: Vec<_> = phrases.iter().map(|own| split_name(&own.text)).collect();
-    if phrases.iter().any(|phrase| phrase.speaker.is_some()) || !are_speakers(&names) {
+/// A `NAME:` holds until the next one, unless the file repeats names on every cue. A diariser's
+/// tag holds for its own phrase only.
+pub(super) fn with_named_speakers(
+    phrases: Vec<Phrase>,
+    labeller: &Labeller<'_>,
+) -> Result<Vec<Phrase>> {
+    if phrases.iter().any(|phrase| phrase.speaker.is_some()) {
         return Ok(phrases);
     }
-    if let Some(index) = unclear_names(&names)
-        .into_iter()
-        .position(|is_unclear| is_unclear)
-        && let Some(named) = names[index]
-    {
-        return Err(unclear_name(named.name).at_line(phrases[index].line));
-    }
-    let mut current = None;
-    let mut named_phrases = phrases.clone();
-    for (phrase, named) in named_phrases.iter_mut().zip(names) {
-        phrase.speaker = named.map(|named| named.name).or(current).map(str::to_owned);
-        if let Some(named) = named {
-            phrase.text = named.speech.to_owned();
-            current = (named.style != Style::Diariser).then_some(named.name);
+    let cues = Vec::from_iter(phrases.iter().map(|phrase| Line {
+        number: phrase.line,
+        text: &phrase.text,
+        follows_gap: true,
+    }));
+    let openings = Openings::of(&cues);
+    if !openings.are_labels() {
+        if are_phrases(&phrases) {
+            let lines = Line::of_phrases(&phrases);
+            prose::refuse_turn_marks(&lines)?;
+            if !labeller.is_format_stated {
+                prose::fit(&lines, "the file's format")?;
+            }
         }
+        return Ok(phrases);
     }
-    Ok(named_phrases)
-}
-
-/// The error for a change of speaker that names nobody.
-pub(super) fn unnamed_turn() -> Error {
-    let cause = "the speaker changes here, but the file does not say who speaks";
-    Error::new(cause, "start each turn with `NAME:`")
+    let names_hold = !openings.name_every_cue();
+    let mut current = None;
+    let mut named = phrases.clone();
+    for (phrase, verdict) in named.iter_mut().zip(openings.verdicts(true)) {
+        match verdict {
+            Verdict::Doubt(name) => return Err(unclear_name(name).at_line(phrase.line)),
+            Verdict::Speech if prose::starts_with_dash(phrase.text.trim_start()) => {
+                return Err(prose::unnamed_turn().at_line(phrase.line));
+            }
+            Verdict::Speech => phrase.speaker = current.map(str::to_owned),
+            Verdict::Name(opening) => {
+                phrase.speaker = Some(opening.name.to_owned());
+                // After a tag, a space shows that one of Whisper's pieces starts a word.
+                phrase.text = match opening.mark {
+                    Mark::Tag => opening.speech.to_owned(),
+                    _ => without_columns(opening.speech).to_owned(),
+                };
+                current = (names_hold && opening.mark != Mark::Tag).then_some(opening.name);
+            }
+        }
+        openings
+            .refuse_inner_name(&phrase.text)
+            .at_line(phrase.line)?;
+    }
+    prose::fit_named(&Line::of_phrases(&named))?;
+    Ok(named)
 }

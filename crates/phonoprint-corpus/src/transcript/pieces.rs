@@ -10,7 +10,7 @@ pub(super) fn read_segments(
     segments: Vec<Phrase>,
     labeller: &mut Labeller<'_>,
 ) -> Result<Vec<Utterance>> {
-    let segments = with_named_speakers(segments)?;
+    let segments = with_named_speakers(segments, labeller)?;
     if are_pieces(&segments) {
         let mut utterances = Vec::new();
         // An empty piece stands where each of the recogniser's own segments starts.
@@ -21,7 +21,11 @@ pub(super) fn read_segments(
     }
     let spaced = segments.iter().filter(|own| own.text.starts_with(' '));
     if spaced.count() * 2 > segments.len() {
-        return read_prose(rejoin(segments), labeller);
+        let turns = segments.chunk_by(Phrase::has_same_source);
+        return read_prose(
+            turns.flat_map(|turn| rejoin(turn.to_vec())).collect(),
+            labeller,
+        );
     }
     read_prose(segments, labeller)
 }
@@ -34,7 +38,9 @@ pub(super) fn read_words(
     let mut utterances: Vec<Utterance> = Vec::new();
     for word in read_prose(without_spread_remarks(words), labeller)? {
         match utterances.last_mut() {
-            Some(last) if last.speaker == word.speaker => last.tokens.extend(word.tokens),
+            Some(last) if last.speaker == word.speaker && last.channel == word.channel => {
+                last.tokens.extend(word.tokens)
+            }
             _ => utterances.push(word),
         }
     }
@@ -69,7 +75,9 @@ pub(super) fn rejoin(pieces: Vec<Phrase>) -> Vec<Phrase> {
 
 fn continues(word: &Phrase, piece: &Phrase) -> bool {
     let is_inside_word = |c: char| !c.is_whitespace() && !is_written_without_spaces(c);
-    word.text.ends_with(is_inside_word) && piece.text.starts_with(is_inside_word)
+    let is_other_voice =
+        word.speaker.is_some() && piece.speaker.is_some() && !word.has_same_source(piece);
+    !is_other_voice && word.text.ends_with(is_inside_word) && piece.text.starts_with(is_inside_word)
 }
 
 /// Thai, Lao, Burmese, Khmer, Chinese and Japanese, where no space says nothing about a word's end.

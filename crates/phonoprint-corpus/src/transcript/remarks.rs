@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::fit::clock_time;
+use super::margin::is_time;
 
 /// The longest remark in bytes. A bracket that is not closed by then is punctuation.
 const LONGEST_REMARK: usize = 300;
@@ -17,19 +18,24 @@ pub(super) fn without_square_brackets(text: &str) -> Cow<'_, str> {
     without(text, '[', ']', |_| true)
 }
 
-/// The text without times in round brackets, such as `(00:01:02)`.
+/// The text without times such as `(00:01:02)` and f4's `#00:01:02-3#`.
 pub(super) fn without_time_stamps(text: &str) -> Cow<'_, str> {
-    without(text, '(', ')', |inside| clock_time(inside).is_some())
+    match without(text, '(', ')', |inside| clock_time(inside).is_some()) {
+        Cow::Borrowed(text) => without(text, '#', '#', is_time),
+        Cow::Owned(text) => Cow::Owned(without(&text, '#', '#', is_time).into_owned()),
+    }
 }
 
 /// The text without remarks in brackets of any kind.
 pub(super) fn without_remarks(text: &str) -> String {
     let text = without_square_brackets(text);
     let text = without(&text, '<', '>', |inside| !inside.starts_with(' '));
+    let text = without(&text, '#', '#', is_time);
     without(&text, '(', ')', is_remark).into_owned()
 }
 
-fn is_remark(inside: &str) -> bool {
+/// Whether what stands in round brackets is a remark.
+pub(super) fn is_remark(inside: &str) -> bool {
     const MOST_WORDS: usize = 3;
     let is_listed = |word: &str| {
         let mut listed = REMARK_WORDS.split(' ');

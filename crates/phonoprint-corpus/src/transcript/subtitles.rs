@@ -1,11 +1,14 @@
 //! SubRip (SRT) and WebVTT subtitles. A cue is an utterance, or one for each voice in it.
 
+use rustc_hash::FxHashSet;
+
 use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, openings};
 use super::labels::Labeller;
 use super::markup::{Voiced, voices};
-use super::names::split_name;
-use super::phrases::{Phrase, unnamed_turn};
+use super::names::{Look, NAME_BYTES, look_of, run_into_speech, split_opening};
+use super::phrases::Phrase;
 use super::pieces::read_segments;
+use super::prose::{starts_with_dash, unnamed_turn};
 use super::token::Utterance;
 use crate::error::{Place, quote};
 use crate::input::filled_lines;
@@ -19,6 +22,8 @@ const OTHER_BLOCKS: [&str; 4] = [SIGNATURE, "NOTE", "STYLE", "REGION"];
 struct Cue<'a> {
     line: usize,
     span: Span,
+    /// WebVTT's line above the times.
+    identifier: &'a str,
     lines: Vec<&'a str>,
 }
 
@@ -32,25 +37,128 @@ pub(super) fn recognise_srt(text: &str) -> Fit {
 }
 
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
+    let cues = cues(text)?;
+    let mut shown: Vec<_> = cues.iter().map(Cue::parts).collect();
+    take_names_from_first_lines(&mut shown);
+    refuse_names_as_identifiers(&cues, &shown)?;
+    let repeated: Vec<_> = (0..cues.len())
+        .map(|index| repeated_parts(&cues, &shown, index))
+        .collect();
     // Whisper's highlighted words and rolling captions show each line in several cues.
-    let repeats_lines = text.contains("<u>") || text.contains("><c>");
+    let rolled =
+        (repeated.iter().zip(&shown)).filter(|(count, parts)| (1..parts.len()).contains(count));
+    let rolled = rolled.count();
+    let repeats_lines = text.contains("<u>")
+        || text.contains("><c>")
+        || rolled > 1 && rolled * 2 >= shown.iter().filter(|parts| parts.len() > 1).count();
+    refuse_growing_cues(&cues, &shown)?;
     let mut phrases = Vec::new();
-    let (mut shown, mut shown_until) = (Vec::new(), 0.0);
-    for cue in cues(text)? {
-        let mut parts = voices(&cue.lines.join("\n"));
-        let before = std::mem::replace(&mut shown, parts.clone());
-        if repeats_lines && cue.span.start <= shown_until {
-            let repeated = (1..=before.len().min(SAMPLE_LINES))
-                .rfind(|&count| parts.starts_with(&before[before.len() - count..]));
-            parts.drain(..repeated.unwrap_or(0));
-        }
-        shown_until = cue.span.end;
+    for ((cue, mut parts), repeated) in cues.iter().zip(shown).zip(repeated) {
+        parts.drain(..if repeats_lines { repeated } else { 0 });
         phrases.extend(cue.phrases(parts).at_line(cue.line)?);
     }
     read_segments(phrases, labeller)
 }
 
+/// How many of a cue's first lines are the last lines of the cue that it follows without a pause.
+fn repeated_parts(cues: &[Cue<'_>], shown: &[Vec<Voiced>], index: usize) -> usize {
+    const LONGEST_GAP_SECONDS: f64 = 0.05;
+    if index == 0 || cues[index].span.start > cues[index - 1].span.end + LONGEST_GAP_SECONDS {
+        return 0;
+    }
+    let before = &shown[index - 1];
+    let is_repeated = |&count: &usize| shown[index].starts_with(&before[before.len() - count..]);
+    (1..=before.len().min(SAMPLE_LINES))
+        .rfind(is_repeated)
+        .unwrap_or(0)
+}
+
+/// Refuses live captions, in which most cues show the one before with a word or two more.
+fn refuse_growing_cues(cues: &[Cue<'_>], shown: &[Vec<Voiced>]) -> Result<()> {
+    let grows = |&index: &usize| match (shown[index - 1].last(), shown[index].last()) {
+        (Some(before), Some(now)) => now
+            .text
+            .strip_prefix(&before.text)
+            .is_some_and(|more| more.starts_with(' ')),
+        _ => false,
+    };
+    let growing: Vec<_> = (1..cues.len()).filter(grows).collect();
+    if growing.len() > 1 && growing.len() * 2 >= cues.len() {
+        let cause = "the cue repeats the words of the one before, as live captions do";
+        let remedy = "export the finished transcript";
+        return Err(Error::new(cause, remedy).at_line(cues[growing[0]].line));
+    }
+    Ok(())
+}
+
+/// Teams wrote the speaker's name as the first line of every cue. It becomes a `NAME:`.
+fn take_names_from_first_lines(shown: &mut [Vec<Voiced>]) {
+    fn name(parts: &[Voiced]) -> Option<&str> {
+        let [first, _, ..] = parts else { return None };
+        let is_bare = !first.text.contains([':', '[']) && !starts_with_dash(&first.text);
+        (first.voice.is_none() && is_bare).then_some(first.text.trim())
+    }
+    let Some(names) = shown
+        .iter()
+        .map(|parts| name(parts))
+        .collect::<Option<Vec<_>>>()
+    else {
+        return;
+    };
+    let distinct = FxHashSet::from_iter(&names);
+    let is_likely = |name: &&&str| look_of(name) == Look::Likely && name.contains(' ');
+    let recur = distinct.len() * 3 <= names.len() * 2
+        && distinct.iter().all(|name| look_of(name) > Look::Heading);
+    let are_names = recur || names.len() > 1 && distinct.iter().all(is_likely);
+    if are_names && !run_into_speech(names.iter().copied()) {
+        for parts in shown {
+            let name = parts.remove(0).text;
+            parts[0].text.insert_str(0, &format!("{name}: "));
+        }
+    }
+}
+
+/// Refuses identifiers that recur, numbers aside, in cues that name no voice.
+fn refuse_names_as_identifiers(cues: &[Cue<'_>], shown: &[Vec<Voiced>]) -> Result<()> {
+    let is_named = |part: &Voiced| part.voice.is_some() || split_opening(&part.text).is_some();
+    let names = cues.iter().map(|cue| {
+        cue.identifier
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ')
+    });
+    let names: Vec<_> = names
+        .zip(cues)
+        .filter(|(name, _)| name.starts_with(char::is_alphabetic))
+        .collect();
+    let distinct = FxHashSet::from_iter(names.iter().map(|(name, _)| name)).len();
+    match names.first() {
+        Some((name, cue))
+            if (2..names.len()).contains(&distinct) && !shown.iter().flatten().any(is_named) =>
+        {
+            let cause = format!(
+                "the cue's identifier {} could be a speaker's name",
+                quote(name)
+            );
+            Err(Error::new(cause, "start each cue's text with `NAME:`").at_line(cue.line - 1))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Cue<'_> {
+    /// The cue's lines. Webex puts the voice in the identifier, as in `1 "Ann Lee" (100)`.
+    fn parts(&self) -> Vec<Voiced> {
+        let mut parts = voices(&self.lines.join("\n"));
+        if let Some((_, quoted)) = self.identifier.split_once('"')
+            && let Some((name, _)) = quoted.rsplit_once('"')
+            && name.len() <= NAME_BYTES
+        {
+            for part in &mut parts {
+                part.voice.get_or_insert_with(|| name.to_owned());
+            }
+        }
+        parts
+    }
+
     /// The cue's lines, joined until another speaker starts.
     fn phrases(&self, parts: Vec<Voiced>) -> Result<Vec<Phrase>> {
         let mut phrases: Vec<Phrase> = Vec::new();
@@ -63,15 +171,18 @@ impl Cue<'_> {
             ..Phrase::default()
         };
         for Voiced { voice, text } in parts {
-            let has_name = split_name(&text).is_some();
+            let has_name = split_opening(&text).is_some_and(|own| own.look > Look::Heading);
             let bare = text.trim_start();
             let is_dialogue = !phrases.is_empty() && bare.starts_with(['-', '–']);
             if (is_dialogue || bare.starts_with(">>")) && voice.is_none() && !has_name {
                 return Err(unnamed_turn());
             }
-            let text = bare.strip_prefix("- ").unwrap_or(&text);
+            let text = match bare.strip_prefix("- ") {
+                Some(rest) if voice.is_some() => rest,
+                _ => &text,
+            };
             match phrases.last_mut() {
-                Some(last) if last.speaker == voice && !has_name => last.text.extend([" ", text]),
+                Some(last) if last.speaker == voice && !has_name => last.text.extend(["\n", text]),
                 _ => phrases.push(new_phrase(voice, text.to_owned())),
             }
         }
@@ -88,7 +199,7 @@ fn cues(text: &str) -> Result<Vec<Cue<'_>>> {
     let is_blank = |index: usize| lines.get(index).is_none_or(|line| line.trim().is_empty());
     let has_arrow = |index: usize| lines.get(index).is_some_and(|line| is_timing(line));
     let mut cues: Vec<Cue<'_>> = Vec::new();
-    let mut is_other_block = false;
+    let (mut is_other_block, mut identifier) = (false, "");
     for (index, &text) in lines.iter().enumerate() {
         let (line, bare) = (index + 1, text.trim().trim_start_matches('\u{feff}'));
         let starts_block = index == 0 || is_blank(index - 1);
@@ -97,12 +208,18 @@ fn cues(text: &str) -> Result<Vec<Cue<'_>>> {
             is_other_block = false;
         } else if has_arrow(index) {
             is_other_block = false;
-            let (span, lines) = (timing(bare).at_line(line)?, Vec::new());
-            cues.push(Cue { line, span, lines });
+            cues.push(Cue {
+                line,
+                span: timing(bare).at_line(line)?,
+                identifier: std::mem::take(&mut identifier),
+                lines: Vec::new(),
+            });
         } else if is_vtt && starts_block && OTHER_BLOCKS.contains(&first_field(bare).0) {
             is_other_block = true;
-        } else if is_other_block || has_arrow(index + 1) && (is_number || is_vtt && starts_block) {
-            // A remark, a style or a cue's identifier.
+        } else if is_other_block {
+            // A remark or a style.
+        } else if has_arrow(index + 1) && (is_number || is_vtt && starts_block) {
+            identifier = bare;
         } else if is_number && starts_block && is_blank(index + 1) && has_arrow(index + 2) {
             // A cue's number in a file that has a blank line after every line.
         } else {

@@ -1,15 +1,16 @@
 //! A table whose header names its columns: Whisper's TSV, and the CSV of whisper.cpp and of the
 //! Montreal Forced Aligner.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use super::fields::is_about_speakers;
 use super::fit::Fit;
 use super::labels::Labeller;
 use super::phrases::{Phrase, read_prose_or_labels};
 use super::pieces::{are_pieces, read_segments};
 use super::tiers::{Tier, choose};
 use super::token::Utterance;
-use crate::error::Place;
+use crate::error::{Place, quote};
 use crate::input::filled_lines;
 use crate::number::parse_seconds;
 use crate::table::{column_name, find_column};
@@ -30,6 +31,9 @@ const DURATIONS: &str = "duration dur";
 const SPEAKERS: &str = "speaker speakerlabel speakername speakerid participant person who name";
 const TIERS: &str = "tier type";
 const KEYS: &str = "file filename recording";
+const ROLES: [&str; 8] = [
+    TEXTS, STARTS, ENDS, DURATIONS, SPEAKERS, TIERS, KEYS, "channel",
+];
 
 struct Header {
     line: usize,
@@ -52,6 +56,7 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
         return Err(Error::new("the table has no header", remedy));
     };
     let rows = header.rows(text)?;
+    header.refuse_unread_speakers(&rows)?;
     let units = header.units_per_second(&rows);
     let mut phrases = Vec::new();
     for row in &rows {
@@ -93,14 +98,11 @@ impl Header {
 
     /// A sentence may hold the names of columns too, but among other words.
     fn is_convincing(&self) -> bool {
-        let roles = [
-            TEXTS, STARTS, ENDS, DURATIONS, SPEAKERS, TIERS, KEYS, "channel",
-        ];
         let has = |role| self.column(role).is_some();
         if !has(TEXTS) || !has(STARTS) && !has(SPEAKERS) {
             return false;
         }
-        let known = roles.into_iter().filter(|role| has(role)).count();
+        let known = ROLES.into_iter().filter(|role| has(role)).count();
         let has_span = has(STARTS) && (has(ENDS) || has(DURATIONS));
         match self.separator {
             ' ' => has_span && known == self.names.len(),
@@ -111,6 +113,38 @@ impl Header {
 
     fn column(&self, names: &str) -> Option<usize> {
         find_column(&self.names, &Vec::from_iter(names.split(' ')))
+    }
+
+    /// Refuses a column that is not read and may say who speaks, by its name or because a few
+    /// labels recur in it.
+    fn refuse_unread_speakers(&self, rows: &[Row]) -> Result<()> {
+        const MOST_SPEAKERS: usize = 8;
+        if self.column(SPEAKERS).is_some() {
+            return Ok(());
+        }
+        let read = ROLES.map(|role| self.column(role));
+        let tells_apart = |&column: &usize| {
+            let labels: IndexSet<_> = rows
+                .iter()
+                .map(|row| row.cell(column))
+                .filter(|own| !own.is_empty())
+                .collect();
+            let recur = labels.len() <= MOST_SPEAKERS.min(rows.len() / 2)
+                && labels
+                    .iter()
+                    .all(|label| label.contains(char::is_alphabetic));
+            !read.contains(&Some(column))
+                && labels.len() > 1
+                && (recur || is_about_speakers(&self.names[column]))
+        };
+        let Some(column) = (0..self.names.len()).find(tells_apart) else {
+            return Ok(());
+        };
+        let cause = format!(
+            "the column {} may say who speaks",
+            quote(&self.names[column])
+        );
+        Err(Error::new(cause, "call it `speaker`, or delete it").at_line(self.line))
     }
 
     /// The rows below the header that are neither blank nor the header again.

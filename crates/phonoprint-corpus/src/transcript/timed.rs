@@ -2,7 +2,7 @@
 
 use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, is_fraction, is_unsigned};
 use super::labels::Labeller;
-use super::names::{bracketed_time, split_name};
+use super::names::{Look, split_opening};
 use super::phrases::{Phrase, read_prose_or_labels};
 use super::pieces::{are_pieces, read_segments};
 use super::token::Utterance;
@@ -28,7 +28,8 @@ pub(super) fn recognise(text: &str) -> Fit {
         return match Record::split(only) {
             Some(record) if record.is_bracketed => Fit::Yes,
             Some(record) if record.end.is_some() && record.has_clear_times() => {
-                let is_sure = only.contains('\t') || split_name(record.words).is_some();
+                let is_sure = only.contains('\t')
+                    || split_opening(record.words).is_some_and(|own| own.look > Look::Heading);
                 if is_sure { Fit::Yes } else { Fit::Perhaps }
             }
             _ => Fit::No,
@@ -123,8 +124,8 @@ impl<'a> Record<'a> {
                 is_bracketed,
             });
         }
-        bracketed_time(start)?;
         let start = start.trim_matches(['(', ')']);
+        clock_time(start)?;
         Some(Self {
             start,
             end: None,

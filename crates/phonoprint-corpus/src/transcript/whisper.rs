@@ -3,15 +3,20 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::fields::Scanned;
 use super::fit::{Fit, openings};
 use super::labels::Labeller;
 use super::markup::without_colours;
-use super::phrases::{Phrase, unnamed_turn};
+use super::names::NAME_BYTES;
+use super::phrases::Phrase;
 use super::pieces::{read_segments, read_words, rejoin};
+use super::prose::unnamed_turn;
 use super::token::{Utterance, check_name};
 use crate::{Error, Result};
 
 const REMEDY: &str = "give the JSON file that Whisper or WhisperX wrote";
+/// Stands for bytes that are not UTF-8. Unicode reserves it, so no text has it.
+const BROKEN: char = '\u{ffff}';
 const MILLISECONDS_PER_SECOND: f64 = 1e3;
 
 #[derive(Deserialize)]
@@ -22,6 +27,10 @@ struct Output {
     /// OpenAI's API lists the words apart from the segments.
     words: Option<Vec<Passage>>,
     text: Option<String>,
+    /// insanely-fast-whisper lists the segments again here, each with its speaker.
+    speakers: Option<Value>,
+    speaker: Option<Value>,
+    channel: Option<Value>,
 }
 
 /// A segment or a word.
@@ -37,6 +46,8 @@ struct Passage {
     /// A name or a number.
     #[serde(alias = "speaker_id")]
     speaker: Option<Value>,
+    #[serde(alias = "channel_index")]
+    channel: Option<Value>,
     #[serde(default)]
     speaker_turn_next: bool,
     words: Option<Vec<Passage>>,
@@ -56,8 +67,44 @@ pub(super) fn recognise(text: &str) -> Fit {
     }))
 }
 
+/// whisper.cpp cuts a character's bytes between two of its `tokens`, which are not read.
+pub(super) fn with_broken_characters_marked(bytes: Vec<u8>) -> Vec<u8> {
+    if memchr::memmem::find(&bytes, b"\"transcription\"").is_none() {
+        return bytes;
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().first().map(|_| BROKEN));
+    }
+    text.into_bytes()
+}
+
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
-    let segments = parse(&with_nulls(text))?;
+    let scanned = Scanned::new(text);
+    let mut segments =
+        parse(&scanned.json).map_err(|error| scanned.foreign_service().unwrap_or(error))?;
+    let has = |field: fn(&Passage) -> &Option<Value>| {
+        let mut passages = segments
+            .iter()
+            .flat_map(|own| own.words().iter().chain([own]));
+        passages.any(|own| field(own).is_some())
+    };
+    let (has_speakers, has_channels) = (has(|own| &own.speaker), has(|own| &own.channel));
+    scanned.refuse_unread(has_speakers, has_channels)?;
+    // AssemblyAI writes milliseconds.
+    let is_assembly = scanned.has("audio_url") && scanned.has("words") && !scanned.has("segments");
+    for segment in &mut segments {
+        check_name(label(segment.channel.as_ref()).as_deref())?;
+        segment.settle(
+            has_speakers,
+            if is_assembly {
+                MILLISECONDS_PER_SECOND
+            } else {
+                1.0
+            },
+        );
+    }
     if segments
         .iter()
         .rev()
@@ -99,27 +146,18 @@ fn parse(text: &str) -> Result<Vec<Passage>> {
     let segments = segments.map_err(|error| {
         Error::new(format!("cannot read the JSON: {error}"), REMEDY).at_line(error.line().max(1))
     })?;
-    segments.ok_or_else(|| Error::new("the JSON has no `segments`, `words` or `text`", REMEDY))
+    segments.ok_or_else(|| {
+        Error::new("the JSON has no `segments`, `words` or `text`", REMEDY).at_line(1)
+    })
 }
 
-/// Python writes `NaN` and `Infinity`, which JSON lacks. Outside strings they become `null`.
-fn with_nulls(text: &str) -> String {
-    let mut json = String::with_capacity(text.len());
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let mut constants = ["NaN", "Infinity", "-Infinity"].into_iter();
-        if !is_in_string && let Some(after) = constants.find_map(|own| rest.strip_prefix(own)) {
-            json += "null";
-            rest = after;
-            continue;
-        }
-        is_in_string ^= first == '"' && !is_escaped;
-        is_escaped = first == '\\' && !is_escaped;
-        json.push(first);
-        rest = &rest[first.len_utf8()..];
-    }
-    json
+/// A name or a number as text.
+fn label(value: Option<&Value>) -> Option<String> {
+    value.map(|value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    })
 }
 
 fn starts_with_space(text: &str) -> bool {
@@ -136,12 +174,22 @@ impl Passage {
     }
 
     fn speaker(&self) -> Option<String> {
-        let speaker = self.speaker.as_ref()?;
-        Some(
-            speaker
-                .as_str()
-                .map_or_else(|| speaker.to_string(), str::to_owned),
-        )
+        label(self.speaker.as_ref())
+    }
+
+    /// Puts times in seconds and gives words their segment's channel. In a file that names no
+    /// speakers, the channels stand for them.
+    fn settle(&mut self, has_speakers: bool, units_per_second: f64) {
+        for time in [&mut self.start, &mut self.end].into_iter().flatten() {
+            *time /= units_per_second;
+        }
+        if !has_speakers {
+            self.speaker.clone_from(&self.channel);
+        }
+        for word in self.words.iter_mut().flatten() {
+            word.channel = word.channel.take().or_else(|| self.channel.clone());
+            word.settle(has_speakers, units_per_second);
+        }
     }
 
     fn phrase(&self) -> Result<Phrase> {
@@ -150,6 +198,10 @@ impl Passage {
             return Err(Error::new(cause, REMEDY));
         };
         check_name(self.speaker().as_deref())?;
+        if text.contains(BROKEN) {
+            let remedy = "save the file as UTF-8, or run whisper.cpp with `--split-on-word`";
+            return Err(Error::new("a segment's text is not UTF-8", remedy).at_line(1));
+        }
         let [from, to] = match self.offsets {
             Some(times) => [times.from, times.to].map(|time| Some(time / MILLISECONDS_PER_SECOND)),
             None => self.timestamp.unwrap_or_default(),
@@ -158,6 +210,7 @@ impl Passage {
         Ok(Phrase {
             line: 1,
             speaker: self.speaker(),
+            channel: label(self.channel.as_ref()),
             start,
             // Whisper's times are estimates, and now and then an end comes just before its start.
             end: self.end.or(to).map(|end| end.max(start.unwrap_or(end))),
@@ -216,7 +269,34 @@ fn spaced_as_in(text: &str, pieces: &[Phrase]) -> Option<Vec<Phrase>> {
 }
 
 impl Output {
-    fn into_segments(self) -> Option<Vec<Passage>> {
+    /// The segments, with the speaker and channel of the whole file where they have none.
+    fn into_segments(mut self) -> Option<Vec<Passage>> {
+        let (speaker, channel) = (self.speaker.take(), self.channel.take());
+        let is_short = |value: &Value| {
+            !value.is_object() && !value.is_array() && value.to_string().len() <= NAME_BYTES
+        };
+        let (speaker, channel) = (speaker.filter(is_short), channel.filter(is_short));
+        let diarised = self
+            .speakers
+            .take()
+            .and_then(|own| Vec::<Passage>::deserialize(own).ok());
+        let are_spoken = |own: &Vec<Passage>| {
+            !own.is_empty()
+                && own
+                    .iter()
+                    .all(|own| own.text.is_some() && own.speaker.is_some())
+        };
+        let mut segments = diarised
+            .filter(are_spoken)
+            .or_else(|| self.own_segments())?;
+        for segment in &mut segments {
+            segment.speaker = segment.speaker.take().or_else(|| speaker.clone());
+            segment.channel = segment.channel.take().or_else(|| channel.clone());
+        }
+        Some(segments)
+    }
+
+    fn own_segments(self) -> Option<Vec<Passage>> {
         let is_usable = |segments: &Vec<_>| !segments.is_empty() || self.words.is_none();
         let Some(mut segments) = self.segments.filter(is_usable) else {
             let whole = Passage {

@@ -53,7 +53,11 @@ pub fn spoken_words(tokens: &[Token]) -> Vec<Token> {
 /// or hyphens. Curly apostrophes count as `'`. Scripts without spaces are split at Unicode's word
 /// boundaries, which makes each Chinese character a word.
 pub(super) fn for_each_word(text: &str, emit: &mut impl FnMut(&str)) {
-    let lower: String = text.to_lowercase().chars().filter_map(plain_form).collect();
+    let mut lower: String = text.to_lowercase().chars().filter_map(plain_form).collect();
+    // The Turkish `İ` leaves its dot behind as a second one above the `i`.
+    if !lower.is_ascii() {
+        lower = lower.replace("i\u{307}", "i");
+    }
     let text = normalise_label(&lower);
     let mut word = 0..0;
     let mut position = 0;

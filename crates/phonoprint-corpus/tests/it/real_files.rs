@@ -225,3 +225,74 @@ fn speechocean_has_a_ctm_utterance_for_each_row() {
         (850, manifest.utterances().count())
     );
 }
+
+/// The files with this ending in a folder and below it, outside hidden and build folders.
+fn files_below(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_string_lossy();
+        if path.is_dir() && !name.starts_with('.') && name != "target" {
+            files.extend(files_below(&path, ending));
+        } else if name.ends_with(ending) {
+            files.push(path);
+        }
+    }
+    files
+}
+
+/// A text as one paragraph, wrapped at 72 columns.
+fn wrapped(text: &str) -> String {
+    let (mut lines, mut column) = (String::new(), 0);
+    for word in text.split_whitespace() {
+        let is_full = column + word.len() >= 72;
+        column = word.len() + if is_full { 0 } else { column + 1 };
+        lines.extend([if is_full { "\n" } else { " " }, word]);
+    }
+    lines
+}
+
+#[test]
+#[ignore = "needs PHONOPRINT_SHARED"]
+fn under_one_in_a_hundred_texts_of_real_prose_is_refused() {
+    let texts = |folder: &Path, ending| {
+        Vec::from_iter(
+            files_below(folder, ending)
+                .iter()
+                .map(|path| read_text(path).unwrap()),
+        )
+    };
+    let sides = ["corpora/switchboard/sides", "corpora/ami/sides"]
+        .map(|own| texts(&shared(own), ".txt"))
+        .concat();
+    let changed = |change: fn(&str) -> String| Vec::from_iter(sides.iter().map(|own| change(own)));
+    for (name, texts) in [
+        (
+            "documents",
+            texts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), ".md"),
+        ),
+        ("sides", changed(str::to_owned)),
+        ("wrapped sides", changed(wrapped)),
+        (
+            "sides without punctuation",
+            changed(|text| text.replace(['.', ',', '?', '!'], "")),
+        ),
+        (
+            "sides with a word on each line",
+            changed(|text| text.replace(' ', "\n")),
+        ),
+        (
+            "first six lines",
+            changed(|text| text.split_inclusive('\n').take(6).collect()),
+        ),
+    ] {
+        let outcomes = texts.iter().map(|text| TranscriptFormat::recognise(text));
+        let refused = Vec::from_iter(outcomes.filter(|own| *own != Ok(TranscriptFormat::TEXT)));
+        println!(
+            "{name}: {} of {} are not read as prose",
+            refused.len(),
+            texts.len()
+        );
+        assert!(refused.len() * 100 < texts.len(), "{refused:?}");
+    }
+}

@@ -71,3 +71,27 @@ fn a_speaker_spelled_in_two_ways_loses_no_turns() {
         assert_eq!(times(&text, Some("bo")).unwrap(), [(1.0, 2.0)]);
     }
 }
+
+#[test]
+fn what_two_speakers_say_at_once_belongs_to_neither() {
+    let tier = |name, times| format!("\"IntervalTier\" \"{name}\" 0 9 1 {times} \"so\"\n");
+    let tiers = [
+        tier("Ann", "0 4"),
+        tier("Bo", "1 2"),
+        tier("Ann-phones", "0 4"),
+        tier("notes", "0 9"),
+    ];
+    let grid = "\"ooTextFile\" \"TextGrid\" 0 9 4\n".to_owned() + &tiers.concat();
+    for text in [
+        &grid,
+        "0 4 Ann\n1 2 Bo\n",
+        "start,end,spk\n0,4,Ann\n1,2,Bo\n",
+        "0 4 Ann 0.9\n1 2 Ann Lee 0.8\n",
+    ] {
+        assert_eq!(
+            times(text, Some("Ann")).unwrap(),
+            [(0.0, 1.0), (2.0, 4.0)],
+            "{text}"
+        );
+    }
+}

@@ -76,13 +76,9 @@ fn parse_for(
         return parse(Some(TranscriptFormat::KALDI_TEXT));
     }
     if spec.format == TranscriptFormat::TEXT {
-        let is_plain = TranscriptFormat::recognise(text)? == TranscriptFormat::TEXT;
-        let plain = if is_plain && is_keyed(text, spec, input) {
-            TranscriptFormat::KALDI_TEXT
-        } else {
-            TranscriptFormat::TEXT
-        };
-        return parse(is_plain.then_some(plain));
+        let is_keyed = is_keyed(text, spec, input)
+            && TranscriptFormat::recognise_keyed(text)? == TranscriptFormat::KALDI_TEXT;
+        return parse(is_keyed.then_some(TranscriptFormat::KALDI_TEXT));
     }
     // A store's new files need not be in the format of its corpus, and Whisper writes several.
     let takes_others = !is_listed || spec.format == TranscriptFormat::WHISPER;
