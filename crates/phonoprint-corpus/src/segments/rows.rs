@@ -83,7 +83,7 @@ pub(super) fn listed_turns(text: &str) -> Result<Vec<Turn>> {
     let is_duration = table.column(ENDS).is_none() && table.column(DURATIONS).is_some();
     let end = table.column(ENDS).or(table.column(DURATIONS)).unwrap_or(1);
     let speaker = match &table.header {
-        Some(names) => (table.column(&["speaker", "label", "name"]))
+        Some(names) => (table.column(&["speaker", "label"]))
             .or_else(|| names.iter().position(|name| is_about_speakers(name))),
         None => Some(2),
     };

@@ -36,7 +36,7 @@ impl<'a> Scanned<'a> {
             String::with_capacity(text.len()),
             indexmap::IndexMap::default(),
         );
-        let (mut rest, mut line) = (text, 1);
+        let (mut rest, mut line, mut has_title) = (text, 1, false);
         while let Some(first) = rest.chars().next() {
             let mut constants = ["NaN", "Infinity", "-Infinity"].into_iter();
             if let Some(after) = constants.find_map(|own| rest.strip_prefix(own)) {
@@ -54,7 +54,9 @@ impl<'a> Scanned<'a> {
                 && let Some(value) = after.trim_start().strip_prefix(':')
             {
                 let name = piece.trim_matches('"');
-                if !says_nothing(name, value.trim_start()) {
+                // One `name` is the file's own.
+                let is_title = name == "name" && !std::mem::replace(&mut has_title, true);
+                if !is_title && !says_nothing(name, value.trim_start()) {
                     fields.entry(name).or_insert(line);
                 }
             }
@@ -105,7 +107,7 @@ impl<'a> Scanned<'a> {
 /// Whether a field or column of this name says who speaks.
 pub(crate) fn is_about_speakers(name: &str) -> bool {
     const PARTS: &str = "speaker spk talker diari participant sprecher locuteur hablante channel";
-    const WHOLE: &str = "actor agent author caller character party person role sender user \
+    const WHOLE: &str = "actor agent author caller character name party person role sender user \
                          username voice who";
     let name = column_name(name);
     PARTS.split(' ').any(|part| name.contains(part)) || WHOLE.split(' ').any(|own| own == name)

@@ -41,7 +41,7 @@ pub(super) fn split_field(line: &str) -> (&str, &str) {
 
 /// Whether a text starts with a gap that parts columns, or is empty.
 pub(super) fn starts_with_gap(text: &str) -> bool {
-    text.is_empty() || text.starts_with('\t') || text.starts_with("  ")
+    text.is_empty() || text.starts_with(['\t', '\n']) || text.starts_with("  ")
 }
 
 /// A line without the date and times that it starts with.

@@ -1,6 +1,7 @@
 //! Transcripts of every format in one shape: utterances of tokens.
 
 mod allosaurus;
+mod captions;
 mod ctm;
 mod docx;
 mod elan;
@@ -19,6 +20,7 @@ mod pieces;
 mod prose;
 mod recurring;
 mod remarks;
+mod signs;
 mod speakers;
 mod stm;
 mod subtitles;

@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::fit::is_unsigned;
 use super::margin::{is_stamp, is_time, split_field, split_number, starts_with_gap, without_times};
 use super::remarks::is_remark;
 
@@ -56,7 +57,7 @@ pub(super) enum Mark {
     Time,
     /// The brackets of `[SPEAKER_00]:` or `(speaker 0)`, which a diariser puts on each line.
     Tag,
-    /// The full stop of `Q.` or `A.`.
+    /// The full stop of `Q.` or `A.`, or a gap in its place.
     Stop,
 }
 
@@ -73,9 +74,9 @@ pub(super) struct Opening<'a> {
 pub(super) fn split_opening(line: &str) -> Option<Opening<'_>> {
     let line = line.trim_start_matches([' ', '\t', '-', '–', '>', '•', '\u{feff}']);
     let is_before_name = |rest: &&str| without_times(rest).starts_with(char::is_alphabetic);
-    let unnumbered = split_number(line)
-        .map(|(_, rest)| rest)
-        .filter(is_before_name);
+    let (first, rest) = split_field(line);
+    let is_number = is_unsigned(first) && rest.starts_with('\t') || split_number(line).is_some();
+    let unnumbered = is_number.then(|| rest.trim_start()).filter(is_before_name);
     unnumbered
         .and_then(split_after_times)
         .or_else(|| split_after_times(line))
@@ -106,7 +107,9 @@ fn split_tag(line: &str) -> Option<Opening<'_>> {
 
 fn split_question_or_answer(line: &str) -> Option<Opening<'_>> {
     let (field, speech) = split_field(line);
-    let name = ["Q.", "A."].contains(&field).then(|| &field[..1])?;
+    let is_marked =
+        ["Q.", "A."].contains(&field) || ["Q", "A"].contains(&field) && speech.starts_with("  ");
+    let name = is_marked.then(|| &field[..1])?;
     Opening::new(name, Mark::Stop, speech)
 }
 
@@ -161,7 +164,7 @@ fn split_at_time(line: &str, colon: usize) -> Option<Opening<'_>> {
 impl<'a> Opening<'a> {
     fn new(name: &'a str, mark: Mark, speech: &'a str) -> Option<Self> {
         let name = bare_name(name);
-        (!name.is_empty() && name.len() <= NAME_BYTES).then(|| Self {
+        (!name.is_empty() && !name.starts_with('|') && name.len() <= NAME_BYTES).then(|| Self {
             name,
             look: look_of(name),
             mark,
@@ -191,7 +194,9 @@ fn bare_name(name: &str) -> &str {
 /// Whether some of these lines are one name with different words after it, as `Ann - so` and
 /// `Ann - yes` are. They are then not names alone.
 pub(super) fn run_into_speech<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
-    const MARKS: [&str; 11] = [" - ", "–", "—", "|", ">", "=", ";", "** ", "} ", "] ", ") "];
+    const MARKS: [&str; 12] = [
+        "  ", " - ", "–", "—", "|", ">", "=", ";", "** ", "} ", "] ", ") ",
+    ];
     let mut seen = FxHashMap::default();
     lines.any(|line| {
         let mut names = MARKS

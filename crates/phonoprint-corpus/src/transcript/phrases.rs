@@ -6,6 +6,7 @@ use super::markup::resolve_references;
 use super::names::Mark;
 use super::prose::{self, Line};
 use super::remarks::without_remarks;
+use super::signs::{starts_with_dash, unnamed_turn};
 use super::speakers::{Openings, Verdict, unclear_name};
 use super::token::Utterance;
 use crate::Result;
@@ -64,7 +65,7 @@ pub(super) fn read_prose(
     let mut utterances = Vec::new();
     for mut phrase in phrases {
         if phrase.text.contains("[SPEAKER_TURN]") {
-            return Err(prose::unnamed_turn().at_line(phrase.line));
+            return Err(unnamed_turn().at_line(phrase.line));
         }
         phrase.text = without_remarks(&resolve_references(&phrase.text));
         if !phrase.text.trim().is_empty() {
@@ -128,8 +129,8 @@ pub(super) fn with_named_speakers(
     for (phrase, verdict) in named.iter_mut().zip(openings.verdicts(true)) {
         match verdict {
             Verdict::Doubt(name) => return Err(unclear_name(name).at_line(phrase.line)),
-            Verdict::Speech if prose::starts_with_dash(phrase.text.trim_start()) => {
-                return Err(prose::unnamed_turn().at_line(phrase.line));
+            Verdict::Speech if starts_with_dash(phrase.text.trim_start()) => {
+                return Err(unnamed_turn().at_line(phrase.line));
             }
             Verdict::Speech => phrase.speaker = current.map(str::to_owned),
             Verdict::Name(opening) => {

@@ -17,6 +17,7 @@ const SENTENCE_ENDS: [char; 9] = ['.', '?', '!', '"', '。', '？', '！', '؟',
 /// `ANN. So`. It counts if it takes turns with another, in at least one line in `one_in`.
 pub(super) fn set_off_name<'a>(lines: &[Line<'a>], one_in: usize) -> Option<Line<'a>> {
     const SPARSEST: usize = 30;
+    const TITLE_LINES: usize = 4;
     let has_sentences = lines
         .iter()
         .filter(|line| line.text.contains(' ') || !line.text.is_ascii() && line.text.len() > 20)
@@ -30,27 +31,35 @@ pub(super) fn set_off_name<'a>(lines: &[Line<'a>], one_in: usize) -> Option<Line
                 let ends_sentence =
                     |own: &Line<'_>| own.text.ends_with(SENTENCE_ENDS) || own.text.ends_with(']');
                 line.follows_gap && !next.follows_gap
-                    || ends_sentence(&lines[index.checked_sub(1).unwrap_or(1)])
+                    || lines[..index].last().is_none_or(ends_sentence)
             });
         let text = set_off(line.text, is_apart)?;
         Some(Line { text, ..*line })
     };
     let names: Vec<_> = lines.iter().enumerate().filter_map(name).collect();
-    let counts = count(&names);
+    let commonest = commonest(&names);
     let is_likely = |name: &&Line<'_>| look_of(name.text) >= Look::Likely;
-    let recurring: Vec<_> = names.iter().filter(|own| counts[own.text] > 1).collect();
+    let recurring: Vec<_> = names
+        .iter()
+        .filter(|own| commonest.iter().any(|(text, _)| *text == own.text))
+        .collect();
     let changes = recurring
         .windows(2)
         .filter(|pair| pair[0].text != pair[1].text)
         .count();
-    let take_turns = changes > 1 && recurring.len() * SPARSEST.min(one_in) >= lines.len();
+    let fill = |share: usize| recurring.len() * share.min(one_in) >= lines.len();
+    let start_early = recurring
+        .first()
+        .is_some_and(|own| own.number <= lines[0].number + TITLE_LINES);
+    let take_turns =
+        changes > 1 && fill(5) || (changes > 4 || changes > 2 && start_early) && fill(SPARSEST);
     // A short file may have too few turns for each name to recur.
     let likely: Vec<_> = names.iter().filter(is_likely).collect();
     let starts_with_name = likely
         .first()
         .is_some_and(|own| own.number == lines[0].number);
     let fill_lines = likely.len() > 1 && starts_with_name && likely.len() * 2 >= lines.len()
-        || recurring.len() > 2 && recurring.len() * 3 >= lines.len();
+        || recurring.len() > 2 && fill(3);
     let first = recurring.first().or(likely.first());
     first
         .filter(|_| take_turns || fill_lines)
@@ -71,10 +80,16 @@ fn set_off(line: &str, is_apart: bool) -> Option<&str> {
         ':' | '：' | ';' | '|' | '>' | '=' | '\t' | ']' | ')' | '}' | '】' | '*' | '–' | '—'
         | '→' | '「' => true,
         ' ' => matches!(near.as_bytes().get(at + 1), Some(b' ' | b'-' | b'/')),
-        '.' => !near[..at].contains(char::is_lowercase) && at + 1 < line.len(),
+        '.' => {
+            !near[..at].contains(char::is_lowercase)
+                && is_in_capitals(&near[..at])
+                && at + 1 < line.len()
+        }
         _ => false,
     };
     let name = match near.char_indices().find(is_mark) {
+        // This is an item of a list.
+        Some((1, ')')) if line.starts_with(char::is_lowercase) => return None,
         Some((end, _)) => line[..end].trim(),
         None if is_apart && is_lone_name(line) => line,
         None => leading_capitals(line)?,
@@ -174,11 +189,7 @@ pub(super) fn name_in_column<'a>(lines: &[Line<'a>]) -> Option<Line<'a>> {
 
 /// The first name among the cells, if two to four texts recur and fill four in five of all `rows`.
 fn few_names<'a>(cells: &[Line<'a>], rows: usize, lines: &[Line<'_>]) -> Option<Line<'a>> {
-    const MOST_NAMES: usize = 4;
-    let counts = count(cells);
-    let mut commonest = Vec::from_iter(counts.into_iter().filter(|(_, count)| *count > 1));
-    commonest.sort_unstable_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
-    commonest.truncate(MOST_NAMES);
+    let mut commonest = commonest(cells);
     let filled = |names: &[(&str, usize)]| names.iter().map(|(_, count)| count).sum::<usize>();
     if commonest.len() < 2 || filled(&commonest) * 5 < rows * 4 {
         return None;
@@ -232,10 +243,15 @@ fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|word| !matches!(*word, "" | "-"))
 }
 
-fn count<'a>(names: &[Line<'a>]) -> FxHashMap<&'a str, usize> {
-    let mut counts = FxHashMap::default();
-    for name in names {
-        *counts.entry(name.text).or_default() += 1;
+/// The few texts that recur most, each with its count.
+fn commonest<'a>(cells: &[Line<'a>]) -> Vec<(&'a str, usize)> {
+    const MOST_NAMES: usize = 4;
+    let mut counts = FxHashMap::<_, usize>::default();
+    for cell in cells {
+        *counts.entry(cell.text).or_default() += 1;
     }
-    counts
+    let mut commonest = Vec::from_iter(counts.into_iter().filter(|(_, count)| *count > 1));
+    commonest.sort_unstable_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
+    commonest.truncate(MOST_NAMES);
+    commonest
 }

@@ -37,6 +37,18 @@ impl<'a> Openings<'a> {
         let has_timed_names = all().filter(is_marked).any(|own| own.mark == Mark::Time);
         let timed = all().filter(|own| own.mark == Mark::Time);
         let hold_speech = run_into_speech(timed.map(|own| own.name));
+        for (opening, next) in openings.iter_mut().zip(lines.iter().skip(1)) {
+            // A word that stands once beside a time may start the sentence that the next line ends.
+            if let Some(own) = opening
+                && own.mark == Mark::Time
+                && own.look == Look::Likely
+                && counts[own.name] == 1
+                && !own.name.contains(' ')
+                && next.text.starts_with(char::is_lowercase)
+            {
+                own.look = Look::Heading;
+            }
+        }
         for opening in &mut openings {
             opening.take_if(|own| match own.mark {
                 Mark::Stop => !has_questions,

@@ -1,14 +1,13 @@
 //! SubRip (SRT) and WebVTT subtitles. A cue is an utterance, or one for each voice in it.
 
-use rustc_hash::FxHashSet;
-
+use super::captions;
 use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, openings};
 use super::labels::Labeller;
 use super::markup::{Voiced, voices};
-use super::names::{Look, NAME_BYTES, look_of, run_into_speech, split_opening};
+use super::names::{Look, NAME_BYTES, split_opening};
 use super::phrases::Phrase;
 use super::pieces::read_segments;
-use super::prose::{starts_with_dash, unnamed_turn};
+use super::signs::unnamed_turn;
 use super::token::Utterance;
 use crate::error::{Place, quote};
 use crate::input::filled_lines;
@@ -19,12 +18,13 @@ const SIGNATURE: &str = "WEBVTT";
 /// The first words of WebVTT's blocks that are no cues.
 const OTHER_BLOCKS: [&str; 4] = [SIGNATURE, "NOTE", "STYLE", "REGION"];
 
-struct Cue<'a> {
-    line: usize,
-    span: Span,
+pub(super) struct Cue<'a> {
+    /// The line of its times.
+    pub line: usize,
+    pub span: Span,
     /// WebVTT's line above the times.
-    identifier: &'a str,
-    lines: Vec<&'a str>,
+    pub identifier: &'a str,
+    pub lines: Vec<&'a str>,
 }
 
 pub(super) fn recognise_vtt(text: &str) -> Fit {
@@ -39,109 +39,16 @@ pub(super) fn recognise_srt(text: &str) -> Fit {
 pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Utterance>> {
     let cues = cues(text)?;
     let mut shown: Vec<_> = cues.iter().map(Cue::parts).collect();
-    take_names_from_first_lines(&mut shown);
-    refuse_names_as_identifiers(&cues, &shown)?;
-    let repeated: Vec<_> = (0..cues.len())
-        .map(|index| repeated_parts(&cues, &shown, index))
-        .collect();
-    // Whisper's highlighted words and rolling captions show each line in several cues.
-    let rolled =
-        (repeated.iter().zip(&shown)).filter(|(count, parts)| (1..parts.len()).contains(count));
-    let rolled = rolled.count();
-    let repeats_lines = text.contains("<u>")
-        || text.contains("><c>")
-        || rolled > 1 && rolled * 2 >= shown.iter().filter(|parts| parts.len() > 1).count();
-    refuse_growing_cues(&cues, &shown)?;
+    captions::take_names_from_first_lines(&mut shown);
+    captions::refuse_names_as_identifiers(&cues, &shown)?;
+    captions::refuse_colours(&cues, &shown)?;
+    captions::refuse_growing_cues(&cues, &shown)?;
+    captions::drop_repeated_lines(text, &cues, &mut shown);
     let mut phrases = Vec::new();
-    for ((cue, mut parts), repeated) in cues.iter().zip(shown).zip(repeated) {
-        parts.drain(..if repeats_lines { repeated } else { 0 });
+    for (cue, parts) in cues.iter().zip(shown) {
         phrases.extend(cue.phrases(parts).at_line(cue.line)?);
     }
     read_segments(phrases, labeller)
-}
-
-/// How many of a cue's first lines are the last lines of the cue that it follows without a pause.
-fn repeated_parts(cues: &[Cue<'_>], shown: &[Vec<Voiced>], index: usize) -> usize {
-    const LONGEST_GAP_SECONDS: f64 = 0.05;
-    if index == 0 || cues[index].span.start > cues[index - 1].span.end + LONGEST_GAP_SECONDS {
-        return 0;
-    }
-    let before = &shown[index - 1];
-    let is_repeated = |&count: &usize| shown[index].starts_with(&before[before.len() - count..]);
-    (1..=before.len().min(SAMPLE_LINES))
-        .rfind(is_repeated)
-        .unwrap_or(0)
-}
-
-/// Refuses live captions, in which most cues show the one before with a word or two more.
-fn refuse_growing_cues(cues: &[Cue<'_>], shown: &[Vec<Voiced>]) -> Result<()> {
-    let grows = |&index: &usize| match (shown[index - 1].last(), shown[index].last()) {
-        (Some(before), Some(now)) => now
-            .text
-            .strip_prefix(&before.text)
-            .is_some_and(|more| more.starts_with(' ')),
-        _ => false,
-    };
-    let growing: Vec<_> = (1..cues.len()).filter(grows).collect();
-    if growing.len() > 1 && growing.len() * 2 >= cues.len() {
-        let cause = "the cue repeats the words of the one before, as live captions do";
-        let remedy = "export the finished transcript";
-        return Err(Error::new(cause, remedy).at_line(cues[growing[0]].line));
-    }
-    Ok(())
-}
-
-/// Teams wrote the speaker's name as the first line of every cue. It becomes a `NAME:`.
-fn take_names_from_first_lines(shown: &mut [Vec<Voiced>]) {
-    fn name(parts: &[Voiced]) -> Option<&str> {
-        let [first, _, ..] = parts else { return None };
-        let is_bare = !first.text.contains([':', '[']) && !starts_with_dash(&first.text);
-        (first.voice.is_none() && is_bare).then_some(first.text.trim())
-    }
-    let Some(names) = shown
-        .iter()
-        .map(|parts| name(parts))
-        .collect::<Option<Vec<_>>>()
-    else {
-        return;
-    };
-    let distinct = FxHashSet::from_iter(&names);
-    let is_likely = |name: &&&str| look_of(name) == Look::Likely && name.contains(' ');
-    let recur = distinct.len() * 3 <= names.len() * 2
-        && distinct.iter().all(|name| look_of(name) > Look::Heading);
-    let are_names = recur || names.len() > 1 && distinct.iter().all(is_likely);
-    if are_names && !run_into_speech(names.iter().copied()) {
-        for parts in shown {
-            let name = parts.remove(0).text;
-            parts[0].text.insert_str(0, &format!("{name}: "));
-        }
-    }
-}
-
-/// Refuses identifiers that recur, numbers aside, in cues that name no voice.
-fn refuse_names_as_identifiers(cues: &[Cue<'_>], shown: &[Vec<Voiced>]) -> Result<()> {
-    let is_named = |part: &Voiced| part.voice.is_some() || split_opening(&part.text).is_some();
-    let names = cues.iter().map(|cue| {
-        cue.identifier
-            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ')
-    });
-    let names: Vec<_> = names
-        .zip(cues)
-        .filter(|(name, _)| name.starts_with(char::is_alphabetic))
-        .collect();
-    let distinct = FxHashSet::from_iter(names.iter().map(|(name, _)| name)).len();
-    match names.first() {
-        Some((name, cue))
-            if (2..names.len()).contains(&distinct) && !shown.iter().flatten().any(is_named) =>
-        {
-            let cause = format!(
-                "the cue's identifier {} could be a speaker's name",
-                quote(name)
-            );
-            Err(Error::new(cause, "start each cue's text with `NAME:`").at_line(cue.line - 1))
-        }
-        _ => Ok(()),
-    }
 }
 
 impl Cue<'_> {

@@ -92,13 +92,16 @@ pub(super) fn read(text: &str, labeller: &mut Labeller<'_>) -> Result<Vec<Uttera
             Verdict::Speech => {
                 let speech = without_columns(line.text);
                 let above = phrases.last().map_or("", |last| &last.text);
-                // Below a diariser's tag, this may be a wrapped line or someone else's.
-                let may_be_wrapped = current.is_none()
-                    && !above.ends_with(['.', '?', '!'])
-                    && speech.starts_with(char::is_lowercase);
-                if may_be_wrapped
-                    || !above.is_empty() && is_stray(speech, &openings, has_lower_case)
-                {
+                // Below a diariser's tag, this may be a wrapped line, or have a tag of another kind.
+                let goes_on =
+                    !above.ends_with(['.', '?', '!']) && speech.starts_with(char::is_lowercase);
+                let is_unclear = current.is_none()
+                    && (goes_on
+                        || speech
+                            .trim_start_matches(['-', ' '])
+                            .starts_with(['(', '['])
+                            && speech.contains(' '));
+                if is_unclear || !above.is_empty() && is_stray(speech, &openings, has_lower_case) {
                     return Err(stray_line(line));
                 }
                 (current, speech)

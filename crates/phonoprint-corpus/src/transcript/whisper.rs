@@ -10,7 +10,7 @@ use super::markup::without_colours;
 use super::names::NAME_BYTES;
 use super::phrases::Phrase;
 use super::pieces::{read_segments, read_words, rejoin};
-use super::prose::unnamed_turn;
+use super::signs::unnamed_turn;
 use super::token::{Utterance, check_name};
 use crate::{Error, Result};
 

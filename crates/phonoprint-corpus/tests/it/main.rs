@@ -3,8 +3,10 @@
 mod formats;
 mod in_memory;
 mod input;
+mod layouts;
 mod lists;
 mod manifest;
+mod misread;
 mod properties;
 mod real_files;
 mod segments;
