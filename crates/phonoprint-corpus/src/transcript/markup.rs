@@ -23,6 +23,7 @@ pub(super) fn voices(cue: &str) -> Vec<Voiced> {
     let mut finish = |voice: &Option<String>, text: &mut String| {
         let text = std::mem::take(text)
             .trim_end()
+            .replace('\u{a0}', " ")
             .replace("\\N", " ")
             .replace("\\h", " ");
         if !text.trim().is_empty() {

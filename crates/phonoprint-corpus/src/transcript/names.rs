@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fit::is_unsigned;
+use super::fit::is_fraction;
 use super::margin::{is_stamp, is_time, split_field, split_number, starts_with_gap, without_times};
 use super::remarks::is_remark;
 
@@ -75,10 +75,11 @@ pub(super) fn split_opening(line: &str) -> Option<Opening<'_>> {
     let line = line.trim_start_matches([' ', '\t', '-', '–', '>', '•', '\u{feff}']);
     let is_before_name = |rest: &&str| without_times(rest).starts_with(char::is_alphabetic);
     let (first, rest) = split_field(line);
-    let is_number = is_unsigned(first) && rest.starts_with('\t') || split_number(line).is_some();
+    let is_number = is_fraction(first) && rest.starts_with('\t') || split_number(line).is_some();
     let unnumbered = is_number.then(|| rest.trim_start()).filter(is_before_name);
     unnumbered
         .and_then(split_after_times)
+        .filter(|own| own.mark != Mark::Time || own.look >= Look::Likely)
         .or_else(|| split_after_times(line))
 }
 
@@ -213,7 +214,8 @@ pub(super) fn is_opener(word: &str) -> bool {
 
 /// Whether a word is in a list of words, in any letter case.
 pub(super) fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|own| own.eq_ignore_ascii_case(word))
+    let mut listed = list.as_bytes().split(|&byte| byte == b' ');
+    listed.any(|own| own.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub(super) fn is_in_capitals(text: &str) -> bool {
@@ -254,22 +256,24 @@ pub(super) fn look_of(name: &str) -> Look {
             (false, false) => Look::Heading,
         };
     }
+    let is_name_part = |word: &&str| !is_lower(word) || is_listed(PARTICLES, word);
     let has_lower = |list| {
         words
             .iter()
             .any(|own| is_lower(own) && is_listed(list, own))
     };
     let is_long = words.len() > MOST_WORDS || core.len() > MOST_BYTES;
-    let is_clause = has_lower(CLAUSE_WORDS)
-        || words.len() > 1 && is_opener(words[0].trim_end_matches(','))
-        || is_long && words.first().is_some_and(is_lower);
+    let is_clause = || {
+        has_lower(CLAUSE_WORDS)
+            || words.len() > 1 && is_opener(words[0].trim_end_matches(','))
+            || is_long && words.first().is_some_and(is_lower)
+    };
     let has_sentence_end = core.contains(['?', '!', '，', '。']);
-    let is_name_part = |word: &&str| !is_lower(word) || is_listed(PARTICLES, word);
     let is_lone_word = words.len() == 1 && core.chars().count() > 2;
     let starts_as_name = core.starts_with(|c: char| c.is_alphabetic() || c == '+' || !c.is_ascii());
     if words.len() > 1 && has_lower(SAYING_WORDS) {
         Look::Speech
-    } else if is_clause && (words.last().is_some_and(is_lower) || is_long && !is_capitals)
+    } else if (words.last().is_some_and(is_lower) || is_long && !is_capitals) && is_clause()
         || has_sentence_end && (words.len() > 2 || !core.is_ascii())
     {
         Look::Clause

@@ -3,6 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fit::SAMPLE_LINES;
 use super::margin::{split_number, without_times};
 use super::names::{Look, is_in_capitals, is_listed, is_opener, look_of};
 use super::prose::Line;
@@ -36,7 +37,13 @@ pub(super) fn set_off_name<'a>(lines: &[Line<'a>], one_in: usize) -> Option<Line
         let text = set_off(line.text, is_apart)?;
         Some(Line { text, ..*line })
     };
-    let names: Vec<_> = lines.iter().enumerate().filter_map(name).collect();
+    let mut names: Vec<_> = lines.iter().enumerate().filter_map(name).collect();
+    // Judging a name is the slow step, and in a long text only one that recurs can count.
+    if names.len() * 2 < lines.len() {
+        let counts = count(&names);
+        names.retain(|name| counts[name.text] > 1);
+    }
+    names.retain(|name| could_be_name(name.text));
     let commonest = commonest(&names);
     let is_likely = |name: &&Line<'_>| look_of(name.text) >= Look::Likely;
     let recurring: Vec<_> = names
@@ -66,11 +73,10 @@ pub(super) fn set_off_name<'a>(lines: &[Line<'a>], one_in: usize) -> Option<Line
         .map(|name| **name)
 }
 
-/// The opening of a line, if it is set off and could be a name. So may the whole of a line that
+/// The opening of a line, if it is set off. So may the whole of a line that
 /// `is_apart` from its neighbours.
 fn set_off(line: &str, is_apart: bool) -> Option<&str> {
     const MOST_BYTES: usize = 60;
-    const MOST_WORDS: usize = 6;
     let line = without_times(split_number(line).map_or(line, |(_, rest)| rest));
     let line = line.trim_start_matches([
         ' ', '#', '*', '_', '=', '-', '|', '[', '(', '<', '{', '【', '"',
@@ -87,20 +93,23 @@ fn set_off(line: &str, is_apart: bool) -> Option<&str> {
         }
         _ => false,
     };
-    let name = match near.char_indices().find(is_mark) {
+    match near.char_indices().find(is_mark) {
         // This is an item of a list.
-        Some((1, ')')) if line.starts_with(char::is_lowercase) => return None,
-        Some((end, _)) => line[..end].trim(),
-        None if is_apart && is_lone_name(line) => line,
-        None => leading_capitals(line)?,
-    };
-    let could_be_name = name.contains(char::is_alphanumeric)
-        && name.split_whitespace().count() <= MOST_WORDS
-        && !is_remark(name)
-        && !is_listed(MARKERS, name)
-        && (name.len() == 1 || !is_opener(name))
-        && look_of(name) > Look::Heading;
-    could_be_name.then_some(name)
+        Some((1, ')')) if line.starts_with(char::is_lowercase) => None,
+        Some((end, _)) => Some(line[..end].trim()),
+        None if is_apart && is_lone_name(line) => Some(line),
+        None => leading_capitals(line),
+    }
+}
+
+fn could_be_name(text: &str) -> bool {
+    const MOST_WORDS: usize = 6;
+    text.contains(char::is_alphanumeric)
+        && text.split_whitespace().count() <= MOST_WORDS
+        && !is_listed(MARKERS, text)
+        && (text.len() == 1 || !is_opener(text))
+        && look_of(text) > Look::Heading
+        && !is_remark(text)
 }
 
 /// Whether a line could hold a name and nothing else.
@@ -116,7 +125,6 @@ fn is_lone_name(line: &str) -> bool {
             || !line.contains(char::is_lowercase))
         && (!line.ends_with(SENTENCE_ENDS) || ends_with_initial)
         && !line.ends_with([',', '-', '…'])
-        && look_of(line) > Look::Heading
 }
 
 /// The `SUSPECT` of `SUSPECT At home`.
@@ -134,7 +142,6 @@ fn leading_capitals(line: &str) -> Option<&str> {
 /// One of a few words that fill the first, second or last place of nearly all lines, of nearly all
 /// paragraphs or of every other line, and that are rare elsewhere. No punctuation need set it off.
 pub(super) fn name_in_column<'a>(lines: &[Line<'a>]) -> Option<Line<'a>> {
-    const SAMPLE_LINES: usize = 60;
     let lines = &lines[..lines.len().min(SAMPLE_LINES)];
     if !lines
         .iter()
@@ -246,12 +253,16 @@ fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// The few texts that recur most, each with its count.
 fn commonest<'a>(cells: &[Line<'a>]) -> Vec<(&'a str, usize)> {
     const MOST_NAMES: usize = 4;
-    let mut counts = FxHashMap::<_, usize>::default();
-    for cell in cells {
-        *counts.entry(cell.text).or_default() += 1;
-    }
-    let mut commonest = Vec::from_iter(counts.into_iter().filter(|(_, count)| *count > 1));
+    let mut commonest = Vec::from_iter(count(cells).into_iter().filter(|(_, count)| *count > 1));
     commonest.sort_unstable_by_key(|&(text, count)| (std::cmp::Reverse(count), text));
     commonest.truncate(MOST_NAMES);
     commonest
+}
+
+fn count<'a>(cells: &[Line<'a>]) -> FxHashMap<&'a str, usize> {
+    let mut counts = FxHashMap::default();
+    for cell in cells {
+        *counts.entry(cell.text).or_default() += 1;
+    }
+    counts
 }
