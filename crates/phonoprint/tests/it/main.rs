@@ -18,6 +18,7 @@ mod interruption;
 mod layout;
 mod library;
 mod lists;
+mod misread_numbers;
 mod paper;
 mod phone_loop;
 mod privacy;
