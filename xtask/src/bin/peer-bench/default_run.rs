@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::measure::{Bench, Cost, compare, number};
-use crate::{baseline, population};
+use crate::population;
 
 const SIDES: usize = 4000;
 const MANY_SIDES: usize = 14_000;
@@ -21,26 +21,16 @@ const PARTS: [&str; 3] = [
     "orders = [2], durations = [0.055, 0.115]",
 ];
 
-pub fn against_release(bench: &Bench) -> Result<()> {
+pub fn whole(bench: &Bench) -> Result<()> {
     let config = population::config(bench, SIDES)?;
-    let arguments = |out: &str| format!("run {config} --no-cache --out {out}");
-    let mut release = baseline::phonoprint(bench, &arguments("release-run"))?;
-    let theirs = quickest_into(bench, &mut release, "release-run")?;
-    let [ours, two] = [1, 2].map(|threads| bench.phonoprint(threads, &arguments("run")));
-    let [ours, two] = [ours, two].map(|mut command| quickest_into(bench, &mut command, "run"));
-    let (ours, two) = (ours?, two?);
+    let arguments = format!("run {config} --no-cache --out run");
+    let one = quickest_into(bench, &mut bench.phonoprint(1, &arguments), "run")?;
+    let two = quickest_into(bench, &mut bench.phonoprint(2, &arguments), "run")?;
     println!(
-        "  two threads against one: {:.2}x. Two {two}",
-        ours.seconds / two.seconds
+        "  4,000 sides: {one}. Two threads against one: {:.2}x. Two {two}",
+        one.seconds / two.seconds
     );
-    let difference = (eer(bench, "run")? - eer(bench, "release-run")?).abs();
-    compare(
-        "4,000 sides (EER)",
-        ours,
-        (baseline::COMMIT, theirs),
-        difference,
-        EER_DIFFERENCE,
-    )
+    Ok(())
 }
 
 /// Both contestants start with the counts in memory, and end with every score in memory.

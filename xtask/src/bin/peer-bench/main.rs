@@ -4,7 +4,6 @@
 //! is timed inside the process; this program starts itself as `peer-bench worker NAME` for our side of it.
 
 mod audio;
-mod baseline;
 mod counting;
 mod default_run;
 mod growth;
@@ -27,9 +26,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Race = fn(&Bench) -> Result<()>;
 
 const RACES: &[(&str, Race)] = &[
-    ("verify", stores::against_release),
+    ("verify", stores::small_verify),
     ("identify", stores::identify),
-    ("run", default_run::against_release),
+    ("run", default_run::whole),
     ("from-counts", default_run::from_counts),
     ("run-memory", default_run::memory),
     ("counting", counting::race),

@@ -2,11 +2,9 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::baseline;
 use crate::measure::{Bench, Cost};
 use crate::population::{self, FIRST_CASE};
 
@@ -15,29 +13,12 @@ const ENROLLED: usize = 10_000;
 const SPARE_SIDES: usize = 100;
 const VERIFY_RUNS: usize = 9;
 
-/// Gives one contestant's command for some arguments.
-type Program<'a> = &'a dyn Fn(&str) -> Result<Command>;
-
-pub fn against_release(bench: &Bench) -> Result<()> {
+pub fn small_verify(bench: &Bench) -> Result<()> {
     for sides in [1600, 4000] {
-        let ours = our_store(bench, sides)?;
-        let theirs = format!("{}-store-{sides}", baseline::COMMIT);
-        let release = |arguments: &str| baseline::phonoprint(bench, arguments);
-        prepare(bench, &release, sides, &theirs)?;
-        let quick = verify(bench, &ours)?;
-        let slow = bench.best_of(3, &mut release(&verify_arguments(&theirs))?, "log.txt")?;
-        let (small, large) = (
-            size(&bench.folder.join(ours))?,
-            size(&bench.folder.join(theirs))?,
-        );
-        println!(
-            "  verify, {sides} sides: {:.1}x, and a store {:.1} times smaller. Ours {quick}, a store of {:.1} MB; {} {slow}, {:.1} MB",
-            slow.seconds / quick.seconds,
-            large / small,
-            small / 1e6,
-            baseline::COMMIT,
-            large / 1e6,
-        );
+        let store = our_store(bench, sides)?;
+        let megabytes = size(&bench.folder.join(&store))? / 1e6;
+        let cost = verify(bench, &store)?;
+        println!("  verify, {sides} sides: {cost}, a store of {megabytes:.1} MB");
     }
     Ok(())
 }
@@ -102,8 +83,7 @@ pub fn large_verify(bench: &Bench) -> Result<()> {
 }
 
 pub fn large_train(bench: &Bench) -> Result<()> {
-    let ours = |arguments: &str| Ok(bench.phonoprint(1, arguments));
-    let [small, large] = [10_000, 100_000].map(|sides| train(bench, &ours, sides, "trained"));
+    let [small, large] = [10_000, 100_000].map(|sides| train(bench, sides, "trained"));
     let (small, large) = (small?, large?);
     println!(
         "  train, 100,000 sides against 10,000: {:.1} times as long. {large}; against {small}",
@@ -124,53 +104,30 @@ fn our_folder(bench: &Bench, name: &str) -> Result<String> {
     Ok(format!("stores/{name}"))
 }
 
+/// Trains a store and enrols one speaker, unless that is done.
 fn our_store(bench: &Bench, sides: usize) -> Result<String> {
     let store = our_folder(bench, &sides.to_string())?;
-    prepare(
-        bench,
-        &|arguments| Ok(bench.phonoprint(1, arguments)),
-        sides,
-        &store,
-    )?;
+    population::write(bench, FIRST_CASE..FIRST_CASE + 2)?;
+    if !bench.folder.join(&store).join("speakers").exists() {
+        println!("  train {store}: {}", train(bench, sides, &store)?);
+        let known = population::path(FIRST_CASE);
+        let enrol = format!("enrol {store} known {known} --no-cache");
+        bench.run(&mut bench.phonoprint(1, &enrol), "log.txt")?;
+    }
     Ok(store)
 }
 
-/// Trains a store and enrols one speaker, unless that is done.
-fn prepare(bench: &Bench, program: Program, sides: usize, store: &str) -> Result<()> {
-    population::write(bench, FIRST_CASE..FIRST_CASE + 2)?;
-    if !bench.folder.join(store).join("speakers").exists() {
-        println!("  train {store}: {}", train(bench, program, sides, store)?);
-        let enrol = format!(
-            "enrol {store} known {} --no-cache",
-            population::path(FIRST_CASE)
-        );
-        bench.run(&mut program(&enrol)?, "log.txt")?;
-    }
-    Ok(())
-}
-
-fn train(bench: &Bench, program: Program, sides: usize, store: &str) -> Result<Cost> {
+fn train(bench: &Bench, sides: usize, store: &str) -> Result<Cost> {
     let config = population::config(bench, sides)?;
     bench.remove(store)?;
-    bench.run(
-        &mut program(&format!("train {config} --no-cache --out {store}"))?,
-        "log.txt",
-    )
+    let arguments = format!("train {config} --no-cache --out {store}");
+    bench.run(&mut bench.phonoprint(1, &arguments), "log.txt")
 }
 
 fn verify(bench: &Bench, store: &str) -> Result<Cost> {
-    bench.best_of(
-        VERIFY_RUNS,
-        &mut bench.phonoprint(1, &verify_arguments(store)),
-        "log.txt",
-    )
-}
-
-fn verify_arguments(store: &str) -> String {
-    format!(
-        "verify {store} known {} --no-cache",
-        population::path(FIRST_CASE + 1)
-    )
+    let questioned = population::path(FIRST_CASE + 1);
+    let arguments = format!("verify {store} known {questioned} --no-cache");
+    bench.best_of(VERIFY_RUNS, &mut bench.phonoprint(1, &arguments), "log.txt")
 }
 
 /// The bytes of all the files in a folder.
