@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{CommandSettings, Error, NeuralSettings, PhoneLoopSettings, SphinxSettings, Tokenizer};
 
-/// The recogniser. Where `command` is set, the default is `"command"`. Where a key that only
-/// PocketSphinx has is set, or a weight of its lattices such as `lmscale`, it is `"pocketsphinx"`.
+/// The recogniser. Where `command` is set, the default is `"command"`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "tokenizer", rename_all = "lowercase")]
 #[schemars(extend("default" = "phone-loop"))]

@@ -12,7 +12,7 @@ use super::content::Content;
 use super::setup::Setup;
 use crate::table::{AnyTable, Result};
 
-/// The keys that choose PocketSphinx where no tokenizer is named.
+/// The keys that are of use only with PocketSphinx, and not with the default tokenizer.
 const POCKETSPHINX_KEYS: [&str; 10] = [
     "task",
     "dictionary",
@@ -102,8 +102,11 @@ impl AudioSpec {
             if section.has("command") {
                 section.underlay(toml! { tokenizer = "command" });
             }
-            if POCKETSPHINX_KEYS.iter().any(|key| section.has(key)) {
-                section.underlay(toml! { tokenizer = "pocketsphinx" });
+            let needs_sphinx = POCKETSPHINX_KEYS.iter().find(|key| section.has(key));
+            if let Some(key) = needs_sphinx.filter(|_| !section.has("tokenizer")) {
+                let problem = "is not a key of the default tokenizer, the phone loop; add \
+                               `tokenizer = \"pocketsphinx\"` to the stream, or remove the key";
+                return Err(section.error(key, problem));
             }
             let mut recogniser: Settings = section.read()?;
             recogniser.anchor(root);

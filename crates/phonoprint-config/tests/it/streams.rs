@@ -91,7 +91,7 @@ fn a_symbol_table_travels_with_its_stream() {
 }
 
 #[test]
-fn the_phone_loop_is_the_default_unless_a_key_is_pocketsphinxs_own() {
+fn the_phone_loop_is_the_default_and_pocketsphinx_must_be_named() {
     let read = |mut keys: serde_json::Value| {
         keys["audio"] = "a".into();
         stream(keys, Path::new("."))
@@ -107,12 +107,19 @@ fn the_phone_loop_is_the_default_unless_a_key_is_pocketsphinxs_own() {
             Content::Traits,
         ),
         (json!({"tokenizer": "pocketsphinx"}), Content::Lattices),
-        (json!({"task": "phones"}), Content::Lattices),
-        (json!({"options": {"wbeam": 1e-16}}), Content::Lattices),
-        (json!({"lmscale": 3}), Content::Lattices),
     ] {
         assert_eq!(read(keys).unwrap().content(), content);
     }
-    let refused = read(json!({"features": "traits", "task": "words"})).unwrap_err();
+    for mut keys in [
+        json!({"task": "phones"}),
+        json!({"options": {"wbeam": 1e-16}}),
+        json!({"lmscale": 3}),
+    ] {
+        let refused = read(keys.clone()).unwrap_err().to_string();
+        assert!(refused.contains("add `tokenizer = \"pocketsphinx\"`"));
+        keys["tokenizer"] = "pocketsphinx".into();
+        assert_eq!(read(keys).unwrap().content(), Content::Lattices);
+    }
+    let refused = read(json!({"features": "traits", "tokenizer": "pocketsphinx"})).unwrap_err();
     assert!(refused.to_string().contains("only with the phone loop"));
 }
