@@ -1,11 +1,19 @@
 //! Leaving nothing behind when a signal ends the program.
 
-use std::path::{Path, PathBuf};
+use std::ffi::c_int;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use signal_hook::consts::TERM_SIGNALS;
 use tempfile::TempDir;
 
 /// The exit status that shells give a program ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
+
+/// How often a thread looks for a signal. Waiting for one is not possible on Windows.
+const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Other threads may add files while the folder is being removed.
 const REMOVAL_ATTEMPTS: usize = 20;
@@ -19,38 +27,43 @@ pub fn prepare() -> Option<TempDir> {
     if let Some(path) = &path {
         let _ = tempfile::env::override_temp_dir(path);
     }
+    let signalled = Arc::new(AtomicBool::new(false));
+    let watched = Arc::clone(&signalled);
+    let watcher = std::thread::Builder::new().spawn(move || {
+        while !watched.load(Ordering::Relaxed) {
+            std::thread::sleep(WATCH_INTERVAL);
+        }
+        clean_up_and_exit(path.as_deref());
+    });
     // Without a handler a signal acts as a kill does, and the next command sweeps up.
-    if watch_each_signal(path.clone()).is_none() {
-        let _ = ctrlc::try_set_handler(move || clean_up_and_exit(path.as_deref()));
+    if watcher.is_ok() {
+        for signal in ending_signals() {
+            let _ = signal_hook::flag::register(signal, Arc::clone(&signalled));
+        }
     }
     scratch
 }
 
-/// Handles the signals that the caller does not ignore. `ctrlc` handles none if any is ignored, as
-/// under `nohup`, but only Linux tells which are.
-#[cfg(target_os = "linux")]
-fn watch_each_signal(scratch: Option<PathBuf>) -> Option<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status
-        .lines()
-        .find_map(|line| line.strip_prefix("SigIgn:"))?;
-    let ignored = u128::from_str_radix(mask.trim(), 16).ok()?;
-    let ending = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter();
-    let wanted = ending.filter(|signal| (ignored >> (signal - 1)) & 1 == 0);
-    let mut signals = signal_hook::iterator::Signals::new(wanted).ok()?;
-    let watch = move || {
-        if signals.forever().next().is_some() {
-            clean_up_and_exit(scratch.as_deref());
-        }
+/// The signals that would end the program. One that the caller ignores, as `nohup` does, is left out.
+#[cfg(unix)]
+#[expect(
+    unsafe_code,
+    reason = "no safe interface tells whether a signal is ignored"
+)]
+fn ending_signals() -> Vec<c_int> {
+    // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only fills it in.
+    let is_ignored = |signal: c_int| unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
     };
-    std::thread::Builder::new().spawn(watch).ok().map(drop)
+    let all = TERM_SIGNALS.iter().copied().chain([libc::SIGHUP]);
+    all.filter(|&signal| !is_ignored(signal)).collect()
 }
 
-#[cfg(not(target_os = "linux"))]
-fn watch_each_signal(_scratch: Option<PathBuf>) -> Option<()> {
-    None
+#[cfg(not(unix))]
+fn ending_signals() -> Vec<c_int> {
+    TERM_SIGNALS.to_vec()
 }
 
 fn clean_up_and_exit(scratch: Option<&Path>) {
