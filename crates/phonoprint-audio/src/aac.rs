@@ -1,7 +1,8 @@
 //! Telling HE-AAC from plain AAC where the header does not.
 //!
 //! HE-AAC codes the upper half of the spectrum by band replication, which Symphonia drops without a
-//! word. That data is in a fill element, after the channels and before any padding (ISO/IEC 14496-3,
+//! word: version 0.6 notices it in a frame, but keeps that in a private field.
+//! That data is in a fill element, after the channels and before any padding (ISO/IEC 14496-3,
 //! `fill_element`). So it can be found from the end of a frame, without decoding the channels.
 
 const FILL: usize = 0b110;
