@@ -2,6 +2,8 @@
 
 use std::iter::zip;
 
+use faer::linalg::solvers::DenseSolveCore;
+use faer::{Mat, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::logistic::dot;
@@ -54,7 +56,7 @@ impl Moments {
 }
 
 impl Gaussian {
-    /// The covariance must be positive definite.
+    /// The covariance must be positive definite. Otherwise every fit is NaN.
     pub fn new(Moments { mean, covariance }: Moments) -> Self {
         let width = mean.len();
         let deviations: Vec<f64> = covariance
@@ -62,14 +64,19 @@ impl Gaussian {
             .step_by(width + 1)
             .map(|variance| variance.sqrt())
             .collect();
-        let correlation =
-            |at: usize| covariance[at] / (deviations[at / width] * deviations[at % width]);
-        let mut precision: Vec<f64> = (0..covariance.len()).map(correlation).collect();
-        let log_scales: f64 = deviations
-            .iter()
-            .map(|deviation| 2.0 * deviation.ln())
-            .sum();
-        let log_volume = log_scales + invert(&mut precision, width);
+        let correlation = Mat::from_fn(width, width, |row, column| {
+            covariance[row * width + column] / (deviations[row] * deviations[column])
+        });
+        let (mut precision, mut log_volume) = (vec![f64::NAN; covariance.len()], f64::NAN);
+        if let Ok(factor) = correlation.llt(Side::Lower) {
+            let inverse = factor.inverse();
+            precision = inverse
+                .row_iter()
+                .flat_map(|row| row.iter().copied())
+                .collect();
+            let log_scale = |at: usize| (deviations[at] * factor.L()[(at, at)]).ln();
+            log_volume = 2.0 * (0..width).map(log_scale).sum::<f64>();
+        }
         Self {
             mean,
             deviations,
@@ -110,28 +117,6 @@ impl Gaussian {
             .step_by(self.width() + 1)
             .map(|value| value.sqrt())
     }
-}
-
-/// Inverts a positive definite matrix in place by Gauss-Jordan elimination, and returns the log of
-/// the determinant that it had.
-fn invert(matrix: &mut [f64], width: usize) -> f64 {
-    let mut log_determinant = 0.0;
-    for at in 0..width {
-        let pivot = std::mem::replace(&mut matrix[at * width + at], 1.0);
-        log_determinant += pivot.ln();
-        let pivot_row: Vec<f64> = matrix[at * width..][..width]
-            .iter()
-            .map(|value| value / pivot)
-            .collect();
-        for row in matrix.chunks_mut(width) {
-            let factor = std::mem::take(&mut row[at]);
-            for (value, of_pivot) in zip(row, &pivot_row) {
-                *value -= factor * of_pivot;
-            }
-        }
-        matrix[at * width..][..width].copy_from_slice(&pivot_row);
-    }
-    log_determinant
 }
 
 #[cfg(test)]

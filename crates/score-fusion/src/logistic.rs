@@ -10,6 +10,9 @@
 use std::collections::BTreeMap;
 use std::iter::zip;
 
+use faer::linalg::solvers::Solve;
+use faer::{Mat, MatMut, Side};
+
 use crate::Error;
 
 /// Newton's method needs about ten steps; this only bounds it.
@@ -84,10 +87,16 @@ impl Regression {
     /// The weights of `rows`, which has a row for each trial; a bias is a column of ones. Each weight
     /// is drawn to `centre` by its `ridge`, which must be above 0.
     pub fn solve(&self, rows: &[f64], centre: &[f64], ridge: &[f64]) -> Vec<f64> {
-        let mut weights = centre.to_vec();
+        let (mut weights, width) = (centre.to_vec(), centre.len());
         let mut here = self.expand(rows, &weights, centre, ridge);
         'newton: for _ in 0..MAX_STEPS {
-            let step = solve_positive_definite(here.hessian, here.gradient.clone());
+            let hessian = Mat::from_fn(width, width, |row, column| here.hessian[row][column]);
+            // The ridge keeps it positive definite, unless the features are not finite.
+            let Ok(factor) = hessian.llt(Side::Lower) else {
+                break;
+            };
+            let mut step = here.gradient.clone();
+            factor.solve_in_place(MatMut::from_column_major_slice_mut(&mut step, width, 1));
             if dot(&step, &here.gradient) < CONVERGED {
                 break;
             }
@@ -137,21 +146,6 @@ impl Regression {
 
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     zip(a, b).map(|(x, y)| x * y).sum()
-}
-
-/// Gauss-Jordan elimination, which needs no pivoting on a positive definite matrix.
-fn solve_positive_definite(mut matrix: Vec<Vec<f64>>, mut right: Vec<f64>) -> Vec<f64> {
-    for pivot in 0..right.len() {
-        let pivot_row = matrix[pivot].clone();
-        for row in (0..right.len()).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / pivot_row[pivot];
-            for (value, p) in zip(&mut matrix[row], &pivot_row) {
-                *value -= factor * p;
-            }
-            right[row] -= factor * right[pivot];
-        }
-    }
-    (0..right.len()).map(|i| right[i] / matrix[i][i]).collect()
 }
 
 #[cfg(test)]
