@@ -13,16 +13,21 @@ use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 /// How long a download may stall before it is given up.
 const READ_TIMEOUT: Duration = Duration::from_secs(300);
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: u32 = 5;
+/// The longest wait that a busy server may ask for.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 const BLOCK_BYTES: usize = 1 << 16;
 const MEGABYTE: u64 = 1_000_000;
 
+const OK: u16 = 200;
 const PARTIAL_CONTENT: u16 = 206;
 const UNAUTHORISED: u16 = 401;
 const FORBIDDEN: u16 = 403;
 const NOT_FOUND: u16 = 404;
 const BAD_RANGE: u16 = 416;
+/// Too many requests, and the faults of a server that usually pass.
+const BUSY: [u16; 5] = [429, 500, 502, 503, 504];
 
 pub(super) struct Download<'a> {
     pub(super) url: &'a str,
@@ -48,6 +53,11 @@ pub(super) struct Held {
 pub(super) enum Setback {
     /// Another attempt may get further.
     Interrupted(String),
+    /// The same, after a wait, whose length the server may have stated.
+    Busy {
+        status: u16,
+        wait: Option<Duration>,
+    },
     Final(String),
 }
 
@@ -55,11 +65,20 @@ impl Download<'_> {
     /// The caller must keep others from fetching the same file meanwhile.
     pub(super) fn run(&self) -> Result<Outcome, String> {
         let mut last_cause = String::new();
-        for _ in 0..ATTEMPTS {
+        for attempt in 1..=ATTEMPTS {
             match self.attempt() {
                 Ok(outcome) => return Ok(outcome),
                 Err(Setback::Final(reason)) => return Err(reason),
                 Err(Setback::Interrupted(cause)) => last_cause = cause,
+                Err(Setback::Busy { status, wait }) => {
+                    last_cause = format!("the server is busy (status {status})");
+                    let wait = wait.unwrap_or(Duration::from_secs(1 << attempt));
+                    if attempt == ATTEMPTS || wait > LONGEST_WAIT {
+                        break;
+                    }
+                    tracing::info!("{last_cause}; trying again in {} s", wait.as_secs());
+                    std::thread::sleep(wait);
+                }
             }
         }
         Err(format!("{last_cause}; run the command again to resume"))
@@ -67,17 +86,19 @@ impl Download<'_> {
 
     fn attempt(&self) -> Result<Outcome, Setback> {
         let held = self.held();
-        let response = match self.request_rest(&held).call() {
-            Ok(response) => response,
-            Err(ureq::Error::StatusCode(NOT_FOUND)) => return Ok(Outcome::Absent),
-            Err(ureq::Error::StatusCode(BAD_RANGE)) => return Err(self.start_over()),
-            Err(error) => return Err(Setback::Final(explain(&error))),
-        };
+        let response = self.request_rest(&held).call().map_err(unreachable_hub)?;
+        match response.status().as_u16() {
+            OK | PARTIAL_CONTENT => {}
+            NOT_FOUND => return Ok(Outcome::Absent),
+            BAD_RANGE => return Err(self.start_over()),
+            status => return Err(refusal(status, response.headers())),
+        }
         // Some mirrors describe a file only when asked for its headers alone.
         let head = match response.headers().contains_key("etag") {
             true => None,
             false => self.authorised(agent().head(self.url)).call().ok(),
         };
+        let head = head.filter(|head| head.status().is_success());
         self.save(
             response.map(Body::into_reader),
             head.as_ref().map(Response::headers),
@@ -197,6 +218,7 @@ pub(super) fn agent() -> Agent {
     let certificates = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
     let config = Agent::config_builder()
         .proxy(Proxy::try_from_env().filter(|_| !cfg!(test)))
+        .http_status_as_error(false)
         .tls_config(certificates.build())
         // Large files come from other hosts, which must not see the token.
         .redirect_auth_headers(RedirectAuthHeaders::SameHost)
@@ -215,19 +237,30 @@ fn total_from(headers: &HeaderMap, start: u64) -> Option<u64> {
     rest.split_once('/')?.1.parse().ok()
 }
 
-fn explain(error: &ureq::Error) -> String {
-    match error {
-        ureq::Error::StatusCode(status @ (UNAUTHORISED | FORBIDDEN)) => format!(
+fn refusal(status: u16, headers: &HeaderMap) -> Setback {
+    match status {
+        UNAUTHORISED | FORBIDDEN => Setback::Final(format!(
             "access was refused with status {status}; check the name, and for a private or gated \
              model set HF_TOKEN to a token that may read it"
-        ),
-        _ => format!("{error}; check the network, or name a folder that holds the model"),
+        )),
+        _ if BUSY.contains(&status) => {
+            let seconds = header(headers, "retry-after").and_then(|text| text.parse().ok());
+            let wait = seconds.map(Duration::from_secs);
+            Setback::Busy { status, wait }
+        }
+        _ => unreachable_hub(ureq::Error::StatusCode(status)),
     }
+}
+
+fn unreachable_hub(error: ureq::Error) -> Setback {
+    Setback::Final(format!(
+        "{error}; check the network, or name a folder that holds the model"
+    ))
 }
 
 pub(super) fn cannot_save(path: &Path, cause: io::Error) -> String {
     format!(
-        "cannot write {}: {cause}; make room there, or set HF_HOME",
+        "cannot write {}: {cause}; make room there, or set HF_HUB_CACHE",
         path.display()
     )
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 pub(in crate::neural) struct Environment {
     pub(super) endpoint: String,
-    /// Where Python's clients keep models.
+    /// Where models are kept.
     pub(super) cache: PathBuf,
     pub(super) is_offline: bool,
     token: Option<String>,

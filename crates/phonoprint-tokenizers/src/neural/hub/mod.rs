@@ -1,6 +1,10 @@
 //! One model on the Hugging Face hub, all of whose files come from one commit.
 //!
-//! The crate hf-hub is not used because it starts a broken download again from the first byte.
+//! Files are kept in the cache of Python's `huggingface_hub`, in its layout.
+//!
+//! The crate hf-hub is not used, because its version 1.0 lacks two things that the docs promise. It
+//! truncates its `.incomplete` file, so a broken download starts again from the first byte. And it
+//! reads neither `HF_HUB_OFFLINE` nor `TRANSFORMERS_OFFLINE`.
 
 mod download;
 mod environment;
@@ -8,53 +12,37 @@ mod environment;
 mod tests;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use phonoprint_corpus::{FileLock, write_atomically};
 
 use self::download::{Download, Outcome, cannot_save};
 pub(super) use self::environment::Environment;
 
-/// Names the commit that the files in our own folder are of.
-const COMMIT_FILE: &str = "commit";
 const COMMIT_DIGITS: usize = 40;
 
 pub(super) struct Hub {
     environment: Environment,
     model: String,
     revision: String,
-    /// What Python's clients have downloaded.
-    shared: PathBuf,
-    /// What this one has.
-    own: PathBuf,
+    /// The model's folder in the cache.
+    folder: PathBuf,
 }
 
 impl Hub {
     pub(super) fn new(model: &str, revision: &str, environment: Environment) -> Self {
         let name = format!("models--{}", model.replace('/', "--"));
-        let own_name = format!("{name}--{}", revision.replace(['/', '\\'], "--"));
         Self {
             model: model.to_owned(),
             revision: revision.to_owned(),
-            shared: environment.cache.join(name),
-            own: environment
-                .cache
-                .with_file_name("phonoprint")
-                .join(own_name),
+            folder: environment.cache.join(name),
             environment,
         }
     }
 
     /// The file, if it needs no download.
     pub(super) fn at_hand(&self, file: &str) -> Option<PathBuf> {
-        let snapshots = self.shared.join("snapshots");
-        let shared = self
-            .commit()
-            .map(|commit| snapshots.join(commit).join(file));
-        shared
-            .into_iter()
-            .chain([self.own.join(file)])
-            .find(|path| path.is_file())
+        Some(self.snapshot(&self.commit()?).join(file)).filter(|path| path.is_file())
     }
 
     /// `None` if the model has no such file. An error gives its cause and remedy.
@@ -66,9 +54,17 @@ impl Hub {
                 self.environment.cache.display()
             ));
         }
-        let failed = |cause| cannot_save(&self.own, cause);
-        fs::create_dir_all(&self.own).map_err(failed)?;
-        let _lock = FileLock::acquire(&self.own.join("lock")).map_err(|cause| cause.to_string())?;
+        // The revision becomes part of a path. Git allows neither of these in a name.
+        if self.revision.contains("..") || self.revision.starts_with(['/', '\\']) {
+            return Err(format!(
+                "{:?} is no branch, tag or commit; correct `revision`",
+                self.revision
+            ));
+        }
+        let failed = |cause| cannot_save(&self.folder, cause);
+        let blobs = self.folder.join("blobs");
+        fs::create_dir_all(&blobs).map_err(failed)?;
+        let _lock = FileLock::acquire(&blobs.join("lock")).map_err(|cause| cause.to_string())?;
         // Another process may have fetched it while this one waited.
         if let Some(path) = self.at_hand(file) {
             return Ok(Some(path));
@@ -76,31 +72,43 @@ impl Hub {
         let known = self.commit();
         let revision = known.as_ref().unwrap_or(&self.revision).replace('/', "%2F");
         let (endpoint, model) = (&self.environment.endpoint, &self.model);
-        let path = self.own.join(file);
+        let fetched = blobs.join(file);
         let token = self.environment.token()?;
         let download = Download {
             url: &format!("{endpoint}/{model}/resolve/{revision}/{file}"),
             token: token.as_deref(),
-            path: &path,
+            path: &fetched,
         };
         let Outcome::Fetched { commit } = download.run()? else {
             return Ok(None);
         };
-        if let Some(commit) = known.or(commit) {
-            write_atomically(&self.own.join(COMMIT_FILE), |out| {
-                out.write_all(commit.as_bytes())
-            })
-            .map_err(|error| error.to_string())?;
+        let commit = known.or_else(|| as_commit(&commit?));
+        let commit =
+            commit.ok_or("the server names no commit, as a hub does; check HF_ENDPOINT")?;
+        let path = self.snapshot(&commit).join(file);
+        fs::create_dir_all(self.snapshot(&commit)).map_err(failed)?;
+        fs::rename(fetched, &path).map_err(failed)?;
+        if self.commit().is_none() {
+            let reference = self.reference();
+            fs::create_dir_all(reference.parent().unwrap_or(&self.folder)).map_err(failed)?;
+            write_atomically(&reference, |out| out.write_all(commit.as_bytes()))
+                .map_err(|error| error.to_string())?;
         }
         Ok(Some(path))
     }
 
-    /// The commit that the revision is, or stood for when a file was first downloaded.
+    /// The commit that the revision is, or stood for when the cache last learnt of it.
     fn commit(&self) -> Option<String> {
-        let stored = |path: &Path| as_commit(&fs::read_to_string(path).ok()?);
-        as_commit(&self.revision)
-            .or_else(|| stored(&self.own.join(COMMIT_FILE)))
-            .or_else(|| stored(&self.shared.join("refs").join(&self.revision)))
+        as_commit(&self.revision).or_else(|| as_commit(&fs::read_to_string(self.reference()).ok()?))
+    }
+
+    /// The file that holds the commit of a branch or tag.
+    fn reference(&self) -> PathBuf {
+        self.folder.join("refs").join(&self.revision)
+    }
+
+    fn snapshot(&self, commit: &str) -> PathBuf {
+        self.folder.join("snapshots").join(commit)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::path::Path;
 use std::thread::JoinHandle;
 
 use super::*;
@@ -79,6 +80,43 @@ fn parts_of_different_files_are_never_joined() {
 }
 
 #[test]
+fn a_busy_server_is_asked_again() {
+    let cache = tempfile::tempdir().unwrap();
+    let busy = |status| reply(status, "", 0, "").replace("ETag", "Retry-After: 0\r\nETag");
+    let mut replies = vec![busy(429), busy(503), reply(200, "a", 3, "abc")];
+    replies.extend(vec![busy(429); 5]);
+    let (endpoint, _server) = serve(replies);
+    let hub = hub(cache.path(), "main", "HF_ENDPOINT", &endpoint);
+    assert_eq!(fetch(&hub, "one"), "abc");
+    assert!(hub.download("two").unwrap_err().contains("status 429"));
+}
+
+#[test]
+fn downloads_go_into_the_named_cache_in_pythons_layout() {
+    let parent = tempfile::tempdir().unwrap();
+    let cache = parent.path().join("models");
+    let (endpoint, _server) = serve(vec![reply(200, "a", 3, "abc")]);
+    let lookup = |name: &str| match name {
+        "HF_HUB_CACHE" => Some(cache.display().to_string()),
+        "HF_HOME" => Some(parent.path().join("home").display().to_string()),
+        "HF_ENDPOINT" => Some(endpoint.clone()),
+        _ => None,
+    };
+    let hub = |revision| Hub::new("owner/model", revision, Environment::read(lookup).unwrap());
+    let path = hub("pr/1").download("one").unwrap().unwrap();
+    let model = cache.join("models--owner--model");
+    assert_eq!(path, model.join("snapshots").join(COMMIT).join("one"));
+    assert_eq!(fs::read_to_string(model.join("refs/pr/1")).unwrap(), COMMIT);
+    assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 1);
+    assert!(
+        hub("../x")
+            .download("one")
+            .unwrap_err()
+            .contains("`revision`")
+    );
+}
+
+#[test]
 fn a_header_without_a_value_is_an_error() {
     let cache = tempfile::tempdir().unwrap();
     let (endpoint, _server) = serve(vec!["HTTP/1.1 200 OK\r\nETag\r\n\r\nabc".into()]);
@@ -136,8 +174,12 @@ fn the_files_of_a_real_model_are_fetched_and_resumed() {
         .header("Accept-Encoding", "identity")
         .call()
         .unwrap();
-    fs::remove_file(hub.own.join("config.json")).unwrap();
-    fs::write(hub.own.join("config.json.partial"), &config[..9]).unwrap();
-    fs::write(hub.own.join("config.json.etag"), &head.headers()["etag"]).unwrap();
+    fs::remove_file(hub.at_hand("config.json").unwrap()).unwrap();
+    fs::write(hub.folder.join("blobs/config.json.partial"), &config[..9]).unwrap();
+    fs::write(
+        hub.folder.join("blobs/config.json.etag"),
+        &head.headers()["etag"],
+    )
+    .unwrap();
     assert_eq!(fetch(&hub, "config.json"), config);
 }
