@@ -70,7 +70,7 @@ impl Emphasis {
     /// Another width than the background's, or a value that is not finite.
     pub fn apply(&self, matrix: &mut Matrix) -> Result<()> {
         matrix::check(matrix, self.weights.len())?;
-        matrix::map_with_columns(matrix, &self.weights, matrix::weighted);
+        matrix::weigh_columns(matrix, &self.weights);
         Ok(())
     }
 }

@@ -101,14 +101,22 @@ impl Error {
         }
     }
 
-    pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<()> {
-        if value > 0.0 && value.is_finite() {
-            return Ok(());
-        }
-        Err(Self::Setting {
+    /// Refuses the setting `name` unless it is `valid`.
+    pub(crate) fn check_setting(
+        valid: bool,
+        name: &'static str,
+        value: f64,
+        expected: &'static str,
+    ) -> Result<()> {
+        valid.then_some(()).ok_or(Self::Setting {
             name,
             value,
-            expected: "a finite number above 0",
+            expected,
         })
+    }
+
+    pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<()> {
+        let valid = value > 0.0 && value.is_finite();
+        Self::check_setting(valid, name, value, "a finite number above 0")
     }
 }

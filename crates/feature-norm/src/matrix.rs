@@ -69,50 +69,39 @@ pub(crate) fn rows_mut<R>(
     change(&mut Vec::from_iter(rows))
 }
 
-/// Replaces each stored value by `map(column, value)`, saturating at the range of `f32`.
-pub(crate) fn map_values(matrix: &mut Matrix, map: impl Fn(usize, f64) -> f64 + Sync) {
+/// Replaces each stored value but zero by `map(value)`, saturating at the range of `f32`.
+pub(crate) fn map_values(matrix: &mut Matrix, map: impl Fn(f64) -> f64 + Sync) {
     rows_mut(matrix, |rows| {
-        rows.par_iter_mut().for_each(|(columns, values)| {
-            for (&column, value) in columns.iter().zip(values.iter_mut()) {
+        rows.par_iter_mut().for_each(|(_, values)| {
+            for value in values.iter_mut() {
                 if *value != 0.0 {
-                    let mapped = map(column as usize, f64::from(*value)) as f32;
-                    *value = mapped.clamp(f32::MIN, f32::MAX);
+                    *value = (map(f64::from(*value)) as f32).clamp(f32::MIN, f32::MAX);
                 }
             }
         });
     });
 }
 
-/// Replaces each stored value by `map(value, the number of its column)`, several at a time. The map
-/// must keep a zero a zero, and its result saturates at the range of `f32`.
-#[inline]
-pub(crate) fn map_with_columns(
-    matrix: &mut Matrix,
-    numbers: &[f64],
-    map: impl Fn(f64, f64) -> f64 + Sync,
-) {
+/// Multiplies each stored value by its column's weight, several at a time, saturating at the range
+/// of `f32`. A zero stays one even under an infinite weight.
+pub(crate) fn weigh_columns(matrix: &mut Matrix, weights: &[f64]) {
     rows_mut(matrix, |rows| {
-        rows.par_iter_mut()
-            .for_each_init(Vec::new, |own, (columns, values)| {
-                own.clear();
-                own.extend(columns.iter().map(|&column| numbers[column as usize]));
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for (value, &number) in values.iter_mut().zip(&*own) {
-                            *value =
-                                (map(f64::from(*value), number) as f32).clamp(f32::MIN, f32::MAX);
-                        }
-                    },
-                );
-            });
+        let rows = rows.par_iter_mut();
+        rows.for_each_init(Vec::new, |own, (columns, values)| {
+            own.clear();
+            own.extend(columns.iter().map(|&column| weights[column as usize]));
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (value, &weight) in values.iter_mut().zip(&*own) {
+                        let wide = f64::from(*value);
+                        let weighted = if wide == 0.0 { wide } else { wide * weight };
+                        *value = (weighted as f32).clamp(f32::MIN, f32::MAX);
+                    }
+                },
+            );
+        });
     });
-}
-
-/// A value times a weight. A zero stays one even under an infinite weight.
-#[inline(always)]
-pub(crate) fn weighted(value: f64, weight: f64) -> f64 {
-    if value == 0.0 { value } else { value * weight }
 }
 
 /// A matrix of the given rows.

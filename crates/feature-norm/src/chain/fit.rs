@@ -100,19 +100,16 @@ impl Chain {
 }
 
 fn check_setting(projection: Projection) -> Result<()> {
-    let (name, value, expected) = match projection {
-        Projection::Nap { directions: 0 } => ("directions", 0.0, "1 or more"),
-        Projection::Pca { components: 0 } => ("components", 0.0, "1 or more"),
-        Projection::Wccn { shrinkage } if !(MIN_SHRINKAGE..=1.0).contains(&shrinkage) => {
-            ("shrinkage", shrinkage, "between 0.000001 and 1")
+    let check_count = |name, count| Error::check_setting(count > 0, name, 0.0, "1 or more");
+    match projection {
+        Projection::Centre | Projection::UnitLength => Ok(()),
+        Projection::Nap { directions } => check_count("directions", directions),
+        Projection::Pca { components } => check_count("components", components),
+        Projection::Wccn { shrinkage } => {
+            let valid = (MIN_SHRINKAGE..=1.0).contains(&shrinkage);
+            Error::check_setting(valid, "shrinkage", shrinkage, "between 0.000001 and 1")
         }
-        _ => return Ok(()),
-    };
-    Err(Error::Setting {
-        name,
-        value,
-        expected,
-    })
+    }
 }
 
 /// The frame, and the background in it if choosing already gave that.
@@ -123,18 +120,16 @@ fn choose_frame(
     rank: Option<usize>,
 ) -> Result<(Frame, Option<Batch>)> {
     let (rows, columns) = background.shape();
-    if projections
-        .iter()
-        .all(|step| matches!(step, Projection::Centre | Projection::UnitLength))
-    {
+    if projections.iter().all(Projection::needs_no_scatter) {
         let storage = Storage::suited_to(background);
         if storage == Storage::Dense && projections.contains(&Projection::Centre) {
             return Ok((Frame::Columns, None));
         }
+        let directions = Dense::zeros(0, columns);
         return Ok((
             Frame::Means {
                 storage,
-                directions: Dense::zeros(0, columns),
+                directions,
             },
             None,
         ));

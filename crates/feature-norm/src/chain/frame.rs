@@ -125,32 +125,18 @@ impl Frame {
 
     /// The shape of rows that have just entered.
     pub fn shape(&self, columns: usize) -> Shape {
-        match self {
-            Self::Columns => Shape {
-                coordinates: columns,
-                inputs: None,
-            },
+        let (coordinates, storage) = match self {
+            Self::Columns => (columns, None),
             Self::Means {
                 storage,
                 directions,
-            } => Shape {
-                coordinates: directions.rows,
-                inputs: Some(Layout {
-                    storage: *storage,
-                    columns,
-                }),
-            },
-            Self::Rows { rows, count, .. } => Shape {
-                coordinates: *count,
-                inputs: Some(rows.layout()),
-            },
-            Self::Leading { directions } => Shape {
-                coordinates: directions.rows(),
-                inputs: Some(Layout {
-                    storage: Storage::Masked,
-                    columns,
-                }),
-            },
+            } => (directions.rows, Some(*storage)),
+            Self::Rows { rows, count, .. } => (*count, Some(rows.layout().storage)),
+            Self::Leading { directions } => (directions.rows(), Some(Storage::Masked)),
+        };
+        Shape {
+            coordinates,
+            inputs: storage.map(|storage| Layout { storage, columns }),
         }
     }
 }

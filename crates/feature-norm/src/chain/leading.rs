@@ -41,16 +41,12 @@ pub(super) fn frame(
             Projection::Centre | Projection::UnitLength => {}
             Projection::Wccn { .. } => within = within.max(rank),
             Projection::Nap { directions } => {
-                (within, rounds) = (
-                    within.max(rank).max(directions.saturating_mul(2)),
-                    EXACT_ROUNDS,
-                );
+                within = within.max(rank).max(directions.saturating_mul(2));
+                rounds = EXACT_ROUNDS;
             }
             Projection::Pca { components } => {
-                (total, rounds) = (
-                    total.max(rank).max(components.saturating_mul(2)),
-                    EXACT_ROUNDS,
-                );
+                total = total.max(rank).max(components.saturating_mul(2));
+                rounds = EXACT_ROUNDS;
             }
         }
     }
@@ -89,8 +85,7 @@ struct Deviations {
 
 impl Deviations {
     fn new(projections: &[Projection], background: &Matrix, mean: &[f64], columns: &[u32]) -> Self {
-        let is_plain =
-            |step: &&Projection| matches!(step, Projection::Centre | Projection::UnitLength);
+        let is_plain = |step: &&Projection| step.needs_no_scatter();
         let first: Vec<&Projection> = projections.iter().take_while(is_plain).collect();
         let mut centre = mean.to_vec();
         if first.first() == Some(&&Projection::UnitLength) {

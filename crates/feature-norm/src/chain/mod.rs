@@ -60,6 +60,12 @@ pub enum Projection {
     },
 }
 
+impl Projection {
+    fn needs_no_scatter(&self) -> bool {
+        matches!(self, Self::Centre | Self::UnitLength)
+    }
+}
+
 /// A sequence of [`Projection`]s fitted on a background. It may be empty.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Chain {
@@ -129,7 +135,10 @@ impl Chain {
 
     /// The number of components that the last PCA keeps.
     fn components(&self) -> Option<usize> {
-        self.steps.iter().rev().find_map(Step::components)
+        self.steps.iter().rev().find_map(|step| match step {
+            Step::Keep { directions } => Some(directions.rows),
+            _ => None,
+        })
     }
 
     fn shape(&self) -> Shape {

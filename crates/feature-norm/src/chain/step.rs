@@ -85,12 +85,4 @@ impl Step {
             }
         }
     }
-
-    /// The number of components kept, if the step drops the rest.
-    pub fn components(&self) -> Option<usize> {
-        match self {
-            Self::Keep { directions } => Some(directions.rows),
-            _ => None,
-        }
-    }
 }

@@ -17,7 +17,7 @@ pub(crate) use dense::Dense;
 pub(crate) use krylov::{Noise, top_directions};
 pub(crate) use lower::Lower;
 pub(crate) use masked::MaskedRows;
-pub(crate) use product::{Part, add_product, fill_tiles, product, subtract_product};
+pub(crate) use product::{Part, add_in_tiles, add_product, fill_tiles, product, subtract_product};
 
 /// The depth of operands that are copied piece by piece for a product. It is just under faer's own
 /// block size, as a power of two would crowd the rows into a few cache sets.

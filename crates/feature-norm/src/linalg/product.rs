@@ -26,7 +26,14 @@ pub(crate) fn subtract_product(out: &mut Dense, part: Part, a: MatRef<f64>, b: M
     add_in_tiles(out, part, -1.0, a, b);
 }
 
-fn add_in_tiles(out: &mut Dense, part: Part, factor: f64, a: MatRef<f64>, b: MatRef<f64>) {
+/// out += factor·A·Bᵀ, in parallel.
+pub(crate) fn add_in_tiles(
+    out: &mut Dense,
+    part: Part,
+    factor: f64,
+    a: MatRef<f64>,
+    b: MatRef<f64>,
+) {
     fill_tiles(out, part, |row, column, tile| {
         let (a, b) = (
             a.subrows(row, tile.nrows()),

@@ -1,28 +1,34 @@
-//! sign(p)·ln(1 + |p|/scale).
+//! The scalings that take logarithms.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Background;
+use super::background::Background;
 use crate::error::{Error, Result};
 use crate::linalg::vectorised;
 use crate::matrix::{Matrix, rows_mut};
 
-pub(super) fn fit(_: &Background, scale: f64) -> Result<Log> {
-    Error::check_positive("scale", scale)?;
-    Ok(Log { scale })
-}
-
+/// sign(p)·ln(1 + |p|/(scale·f)).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Log {
+pub(super) struct RelativeLog {
     scale: f64,
+    frequencies: Vec<f64>,
 }
 
-impl Log {
+impl RelativeLog {
+    pub fn fit(background: &Background, scale: f64) -> Result<Self> {
+        Error::check_positive("scale", scale)?;
+        let frequencies = background.frequencies()?.into_owned();
+        Ok(Self { scale, frequencies })
+    }
+
     pub fn apply(&self, matrix: &mut Matrix) {
-        take_logs(matrix, |_| self.scale);
+        take_logs(matrix, |column| match self.frequencies[column] {
+            0.0 => f64::INFINITY,
+            f => self.scale * f,
+        });
     }
 }
 

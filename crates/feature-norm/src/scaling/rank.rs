@@ -6,19 +6,16 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Background;
 use super::band::{BAND, Band, SparseBand};
 use super::dense_band::DenseBand;
 use super::search::count_smaller;
 use super::sort::Sorter;
-use crate::error::Result;
 use crate::matrix::{self, Matrix};
 
 /// The most rows that one task ranks.
 const MAX_TASK_ROWS: usize = 16_384;
 
-pub(super) fn fit(background: &Background) -> Result<Ranks> {
-    let matrix = background.matrix;
+pub(super) fn fit(matrix: &Matrix) -> Ranks {
     let mut sorted = vec![Vec::new(); matrix.cols()];
     let share = matrix.cols().div_ceil(4 * rayon::current_num_threads());
     let sort_columns = if is_dense(matrix) {
@@ -32,10 +29,10 @@ pub(super) fn fit(background: &Background) -> Result<Ranks> {
         .for_each(|(task, sorted)| {
             sort_columns(matrix, task * share, sorted);
         });
-    Ok(Ranks {
+    Ranks {
         rows: matrix.rows(),
         sorted,
-    })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -72,20 +72,12 @@ impl Inputs {
 
     /// Methods on two sets of rows need their layouts to agree.
     pub fn layout(&self) -> Layout {
-        match self {
-            Self::Sparse { rows, .. } => Layout {
-                storage: Storage::Sparse,
-                columns: rows.cols(),
-            },
-            Self::Dense(rows) => Layout {
-                storage: Storage::Dense,
-                columns: rows.columns,
-            },
-            Self::Masked(rows) => Layout {
-                storage: Storage::Masked,
-                columns: rows.columns,
-            },
-        }
+        let (storage, columns) = match self {
+            Self::Sparse { rows, .. } => (Storage::Sparse, rows.cols()),
+            Self::Dense(rows) => (Storage::Dense, rows.columns),
+            Self::Masked(rows) => (Storage::Masked, rows.columns),
+        };
+        Layout { storage, columns }
     }
 
     pub fn select(&self, indices: &[usize]) -> Self {

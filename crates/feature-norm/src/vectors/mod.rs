@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::inputs::{Inputs, Layout, Storage};
 use crate::dense_matrix::DenseMatrix;
 use crate::error::{Error, Result};
-use crate::linalg::{Dense, Part, add_product, dot, fill_tiles, subtract_product};
+use crate::linalg::{Dense, Part, add_in_tiles, dot, subtract_product};
 
 /// Rows that have been through a [`Chain`](crate::Chain), held as sparse plus low rank.
 ///
@@ -73,13 +73,7 @@ impl Vectors {
             _ => Dense::zeros(self.rows(), other.rows()),
         };
         let (a, b) = (self.coordinates.view(), other.coordinates.view());
-        fill_tiles(&mut out, Part::of(self, other), |row, column, tile| {
-            let (a, b) = (
-                a.subrows(row, tile.nrows()),
-                b.subrows(column, tile.ncols()),
-            );
-            add_product(tile, 1.0, a, b);
-        });
+        add_in_tiles(&mut out, Part::of(self, other), 1.0, a, b);
         Ok(DenseMatrix(out))
     }
 

@@ -48,6 +48,23 @@ fn literal_scalings_give_values_worked_by_hand() {
 }
 
 #[test]
+fn scalings_keep_the_names_of_their_fields() {
+    let log = json!({"scale": 2.0, "frequencies": [0.5, 1.5]});
+    for map in [
+        json!({"none": {}}),
+        json!({"sqrt": {}}),
+        json!({"power": {"exponent": 2.0}}),
+        json!({"log": {"scale": 1.0}}),
+        json!({"tempered-log": {"log": log, "weights": {"weights": [2.0, 0.5]}}}),
+    ] {
+        let form = json!({"columns": 2, "map": map});
+        let scaling: Scaling = rmp_serde::from_slice(&rmp_serde::to_vec(&form).unwrap()).unwrap();
+        let written = rmp_serde::to_vec_named(&scaling).unwrap();
+        assert_eq!(rmp_serde::from_slice::<Value>(&written).unwrap(), form);
+    }
+}
+
+#[test]
 fn literal_chains_give_rows_worked_by_hand() {
     let first_axis = json!([1, 2, [1.0, 0.0]]);
     let sparse = json!({"sparse": [["CSR", 1, 2, [0, 1], [0], [1.0]]]});
