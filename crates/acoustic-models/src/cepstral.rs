@@ -74,21 +74,6 @@ impl Default for CepstralSettings {
     }
 }
 
-impl CepstralSettings {
-    /// Checks the settings.
-    ///
-    /// # Errors
-    /// Names the first one that is out of range.
-    pub fn validate(&self) -> Result<()> {
-        background::validate(&self.training(), "max_frames", self.max_frames)?;
-        require_positive("relevance", self.relevance)
-    }
-
-    fn training(&self) -> TrainSettings {
-        TrainSettings::new(self.components, self.iterations)
-    }
-}
-
 impl Cepstral {
     /// Trains the background mixture on a uniform sample of the sides' frames.
     ///
@@ -98,13 +83,15 @@ impl Cepstral {
         settings: &CepstralSettings,
         sides: impl IntoIterator<Item = Result<S, E>>,
     ) -> Result<Self, E> {
-        settings.validate()?;
+        let training = TrainSettings::new(settings.components, settings.iterations);
+        background::validate(&training, "max_frames", settings.max_frames)?;
+        require_positive("relevance", settings.relevance)?;
         let mut sample = Reservoir::new(settings.max_frames);
         for side in sides {
-            sample.offer_all(frames(side?.borrow())?.iter())?;
+            sample.offer(frames(side?.borrow())?.iter())?;
         }
-        let background = background::train(&sample, settings.training())?
-            .ok_or(Error::SmallBackground("speech frames"))?;
+        let background =
+            background::train(&sample, training)?.ok_or(Error::SmallBackground("speech frames"))?;
         Ok(Self {
             background,
             relevance: settings.relevance,

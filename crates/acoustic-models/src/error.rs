@@ -1,5 +1,8 @@
 //! What can go wrong, and the checks that several modules share.
 
+/// The longest rows that PLDA takes.
+pub const MAX_PLDA_DIMENSIONS: usize = 4096;
+
 /// Why a model could not be fitted or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -72,14 +75,11 @@ pub enum Error {
     /// A value is NaN, infinite or too large to square and sum.
     #[error("found the value {0:e}; every value must be a number between -1e100 and 1e100")]
     Value(f64),
-    /// Rows are longer than [`MAX_PLDA_DIMENSIONS`](crate::MAX_PLDA_DIMENSIONS).
-    #[error("PLDA takes at most {limit} dimensions, not {found}; reduce them with PCA first")]
-    TooManyDimensions {
-        /// The rows' length.
-        found: usize,
-        /// The limit.
-        limit: usize,
-    },
+    /// Rows are longer than [`MAX_PLDA_DIMENSIONS`].
+    #[error(
+        "PLDA takes at most {MAX_PLDA_DIMENSIONS} dimensions, not {0}; reduce them with PCA first"
+    )]
+    TooManyDimensions(usize),
     /// The background has a single speaker.
     #[error("PLDA needs two or more background speakers")]
     OneSpeaker,

@@ -16,14 +16,11 @@ mod traits;
 
 pub use cepstral::{Cepstral, CepstralSettings, CepstralSide, CepstralSpeaker, Scoring};
 pub use durations::{Durations, PhoneDuration};
-pub use error::Error;
-pub use gmm::{
-    AdaptedMeans, DiagGmm, Frames, MAX_COMPONENTS, MAX_ITERATIONS, Reservoir, Shortlist,
-    Statistics, TrainSettings,
-};
+pub use error::{Error, MAX_PLDA_DIMENSIONS};
+pub use gmm::{AdaptedMeans, DiagGmm, Frames, Reservoir, Shortlist, Statistics, TrainSettings};
 pub use kmeans::KMeans;
 pub use measures::Measure;
 pub use mllr::{Mllr, MllrSettings};
-pub use plda::{MAX_PLDA_DIMENSIONS, Plda, PldaPoint, PldaSettings, PldaSpeaker};
+pub use plda::{Plda, PldaPoint, PldaSettings, PldaSpeaker};
 pub use prosody::{Prosody, ProsodySettings};
 pub use traits::Traits;

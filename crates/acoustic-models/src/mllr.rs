@@ -50,21 +50,6 @@ impl Default for MllrSettings {
     }
 }
 
-impl MllrSettings {
-    /// Checks the settings.
-    ///
-    /// # Errors
-    /// Names the first one that is out of range.
-    pub fn validate(&self) -> Result<()> {
-        background::validate(&self.training(), "max_frames", self.max_frames)?;
-        require_positive("prior", self.prior)
-    }
-
-    fn training(&self) -> TrainSettings {
-        TrainSettings::new(self.components, self.iterations)
-    }
-}
-
 impl Mllr {
     /// Trains each class on a uniform sample of its frames. A class with under 20 frames gets no transform.
     ///
@@ -75,18 +60,20 @@ impl Mllr {
         settings: &MllrSettings,
         sides: impl IntoIterator<Item = Result<S, E>>,
     ) -> Result<Self, E> {
-        settings.validate()?;
+        let training = TrainSettings::new(settings.components, settings.iterations);
+        background::validate(&training, "max_frames", settings.max_frames)?;
+        require_positive("prior", settings.prior)?;
         let mut samples = PhoneClass::ALL.map(|class| (class, Reservoir::new(settings.max_frames)));
         for side in sides {
             let side = side?;
             let side = classified(side.borrow())?;
             for (class, sample) in &mut samples {
-                sample.offer_all(side.frames_of(*class))?;
+                sample.offer(side.frames_of(*class))?;
             }
         }
         let mut classes = Vec::new();
         for (class, sample) in samples {
-            if let Some(background) = background::train(&sample, settings.training())? {
+            if let Some(background) = background::train(&sample, training)? {
                 classes.push(ClassModel { class, background });
             }
         }

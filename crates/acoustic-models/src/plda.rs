@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::covariance::{Basis, Moments, mean};
-use crate::error::{Error, Result, check_size, check_values, require};
-
-/// The longest rows that PLDA takes.
-pub const MAX_PLDA_DIMENSIONS: usize = 4096;
+use crate::error::{Error, MAX_PLDA_DIMENSIONS, Result, check_size, check_values, require};
 
 /// How far each covariance is moved towards a simpler one, from 0 (not at all) to 1 (fully).
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -66,12 +63,7 @@ impl Plda {
         let size = match rows.first().ok_or(Error::Empty("background rows"))?.len() {
             0 => return Err(Error::Empty("dimensions")),
             size @ 1..=MAX_PLDA_DIMENSIONS => size,
-            found => {
-                return Err(Error::TooManyDimensions {
-                    found,
-                    limit: MAX_PLDA_DIMENSIONS,
-                });
-            }
+            found => return Err(Error::TooManyDimensions(found)),
         };
         check_size("speaker labels", speakers.len(), rows.len())?;
         for row in &rows {

@@ -61,29 +61,6 @@ impl Default for ProsodySettings {
     }
 }
 
-impl ProsodySettings {
-    /// Checks the settings.
-    ///
-    /// # Errors
-    /// Names the first one that is out of range.
-    pub fn validate(&self) -> Result<()> {
-        background::validate(&self.training(), "max_runs", self.max_runs)?;
-        let has_measures = !self.measures.is_empty();
-        require(has_measures, "measures", 0.0, "a list of at least one")?;
-        let valid = (1..=5).contains(&self.longest_run);
-        require(valid, "longest_run", self.longest_run as f64, "from 1 to 5")?;
-        require_positive("relevance", self.relevance)
-    }
-
-    fn training(&self) -> TrainSettings {
-        TrainSettings {
-            variance_floor: VARIANCE_FLOOR,
-            expect_missing: true,
-            ..TrainSettings::new(self.components, self.iterations)
-        }
-    }
-}
-
 impl Prosody {
     /// Trains each mixture on a uniform sample of its runs. A length with under 20 runs gets no mixtures.
     ///
@@ -93,11 +70,22 @@ impl Prosody {
         settings: &ProsodySettings,
         sides: impl IntoIterator<Item = Result<S, E>>,
     ) -> Result<Self, E> {
-        settings.validate()?;
+        let training = TrainSettings {
+            variance_floor: VARIANCE_FLOOR,
+            expect_missing: true,
+            ..TrainSettings::new(settings.components, settings.iterations)
+        };
+        background::validate(&training, "max_runs", settings.max_runs)?;
+        let has_measures = !settings.measures.is_empty();
+        require(has_measures, "measures", 0.0, "a list of at least one")?;
+        let longest = settings.longest_run;
+        let valid = (1..=5).contains(&longest);
+        require(valid, "longest_run", longest as f64, "from 1 to 5")?;
+        require_positive("relevance", settings.relevance)?;
         let mut samples = Vec::new();
         for measure in Measure::ALL {
             if settings.measures.contains(&measure) {
-                for length in 1..=settings.longest_run {
+                for length in 1..=longest {
                     samples.push((measure, length, Reservoir::new(settings.max_runs)));
                 }
             }
@@ -106,12 +94,12 @@ impl Prosody {
             let side = side?;
             for (measure, length, sample) in &mut samples {
                 let runs = measure.runs(side.borrow(), *length);
-                sample.offer_all(runs.chunks_exact(*length))?;
+                sample.offer(runs.chunks_exact(*length))?;
             }
         }
         let trained: Vec<_> = samples
             .par_iter()
-            .map(|(_, _, sample)| background::train(sample, settings.training()))
+            .map(|(_, _, sample)| background::train(sample, training))
             .collect();
         let mut models = Vec::new();
         for (&(measure, ..), mixture) in samples.iter().zip(trained) {

@@ -91,34 +91,28 @@ impl Reservoir {
         }
     }
 
-    /// Offers one frame.
+    /// Offers each frame in turn.
     ///
     /// # Errors
-    /// If its dimension differs from the first frame's.
-    pub fn offer(&mut self, frame: &[f32]) -> Result<()> {
-        if self.seen == 0 {
-            self.dimension = frame.len();
-        }
-        check_size("values per frame", frame.len(), self.dimension)?;
-        self.seen += 1;
-        if self.seen <= self.capacity as u64 {
-            self.values.extend_from_slice(frame);
-        } else {
-            let slot = split_mix(0, self.seen) % self.seen;
-            if slot < self.capacity as u64 {
-                self.values[slot as usize * self.dimension..][..self.dimension]
-                    .copy_from_slice(frame);
+    /// If one's dimension differs from the first frame's.
+    pub fn offer<'a>(&mut self, frames: impl IntoIterator<Item = &'a [f32]>) -> Result<()> {
+        for frame in frames {
+            if self.seen == 0 {
+                self.dimension = frame.len();
+            }
+            check_size("values per frame", frame.len(), self.dimension)?;
+            self.seen += 1;
+            if self.seen <= self.capacity as u64 {
+                self.values.extend_from_slice(frame);
+            } else {
+                let slot = split_mix(0, self.seen) % self.seen;
+                if slot < self.capacity as u64 {
+                    self.values[slot as usize * self.dimension..][..self.dimension]
+                        .copy_from_slice(frame);
+                }
             }
         }
         Ok(())
-    }
-
-    /// Offers each frame in turn.
-    pub(crate) fn offer_all<'a>(
-        &mut self,
-        mut frames: impl Iterator<Item = &'a [f32]>,
-    ) -> Result<()> {
-        frames.try_for_each(|frame| self.offer(frame))
     }
 
     /// The frames kept.

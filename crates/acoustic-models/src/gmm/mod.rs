@@ -14,4 +14,4 @@ pub use adapt::{AdaptedMeans, Statistics};
 pub use frames::{Frames, Reservoir};
 pub use model::DiagGmm;
 pub use shortlist::Shortlist;
-pub use train::{MAX_COMPONENTS, MAX_ITERATIONS, TrainSettings};
+pub use train::TrainSettings;

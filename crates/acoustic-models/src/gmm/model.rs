@@ -25,21 +25,6 @@ pub struct DiagGmm {
 }
 
 impl DiagGmm {
-    /// A mixture for complete frames, from its parameters.
-    ///
-    /// # Errors
-    /// If sizes disagree, a value is not finite, a weight or variance is not positive, or the weights
-    /// do not sum to 1.
-    pub fn new(weights: Vec<f32>, means: Vec<f32>, variances: Vec<f32>) -> Result<Self> {
-        Self {
-            weights,
-            means,
-            variances,
-            presence: None,
-        }
-        .checked()
-    }
-
     /// The number of components.
     pub fn components(&self) -> usize {
         self.weights.len()
@@ -68,25 +53,6 @@ impl DiagGmm {
     /// The probabilities q that values are present, if missing values are modelled.
     pub fn presence(&self) -> Option<&[f32]> {
         self.presence.as_deref()
-    }
-
-    fn checked(self) -> Result<Self> {
-        let check = |valid: bool, what| valid.then_some(()).ok_or(Error::Parameters(what));
-        let positive = |values: &[f32]| values.iter().all(|x| x.is_normal() && *x > 0.0);
-        let total: f64 = self.weights.iter().copied().map(f64::from).sum();
-        let sums_to_one = (total - 1.0).abs() < WEIGHT_TOLERANCE;
-        check(positive(&self.weights) && sums_to_one, "weights")?;
-        let size = self.means.len();
-        check_size("means", size, self.dimension().max(1) * self.components())?;
-        check(self.means.iter().all(|x| x.is_finite()), "means")?;
-        check_size("variances", self.variances.len(), size)?;
-        check(positive(&self.variances), "variances")?;
-        if let Some(presence) = &self.presence {
-            check_size("presence probabilities", presence.len(), size)?;
-            let are_probabilities = presence.iter().all(|&q| q > 0.0 && q < 1.0);
-            check(are_probabilities, "presence probabilities")?;
-        }
-        Ok(self)
     }
 
     /// The mean of the whole mixture.
@@ -121,6 +87,21 @@ impl TryFrom<Unchecked> for DiagGmm {
             variances: parts.variances,
             presence: parts.presence,
         };
-        gmm.checked()
+        let check = |valid: bool, what| valid.then_some(()).ok_or(Error::Parameters(what));
+        let positive = |values: &[f32]| values.iter().all(|x| x.is_normal() && *x > 0.0);
+        let total: f64 = gmm.weights.iter().copied().map(f64::from).sum();
+        let sums_to_one = (total - 1.0).abs() < WEIGHT_TOLERANCE;
+        check(positive(&gmm.weights) && sums_to_one, "weights")?;
+        let size = gmm.means.len();
+        check_size("means", size, gmm.dimension().max(1) * gmm.components())?;
+        check(gmm.means.iter().all(|x| x.is_finite()), "means")?;
+        check_size("variances", gmm.variances.len(), size)?;
+        check(positive(&gmm.variances), "variances")?;
+        if let Some(presence) = &gmm.presence {
+            check_size("presence probabilities", presence.len(), size)?;
+            let are_probabilities = presence.iter().all(|&q| q > 0.0 && q < 1.0);
+            check(are_probabilities, "presence probabilities")?;
+        }
+        Ok(gmm)
     }
 }

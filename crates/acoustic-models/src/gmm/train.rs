@@ -7,9 +7,9 @@ use super::moments::{Moments, Order};
 use crate::error::{Error, Result, check_size, require, require_positive};
 
 /// The most components a mixture can be trained with.
-pub const MAX_COMPONENTS: usize = 8192;
+const MAX_COMPONENTS: usize = 8192;
 /// The most EM iterations that can be asked for.
-pub const MAX_ITERATIONS: usize = 1000;
+const MAX_ITERATIONS: usize = 1000;
 
 /// EM iterations after each round of splitting.
 const GROWTH_ITERATIONS: usize = 4;
@@ -25,7 +25,7 @@ const MIN_COUNT: f64 = 1e-2;
 const PRESENCE_MARGIN: f64 = 1e-3;
 
 /// How to train a mixture.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TrainSettings {
     /// The number of Gaussians.
     pub components: usize,
@@ -58,11 +58,8 @@ impl TrainSettings {
         }
     }
 
-    /// Checks the settings.
-    ///
-    /// # Errors
-    /// Names the first one that is out of range.
-    pub fn validate(&self) -> Result<()> {
+    /// Names the first setting that is out of range.
+    pub(crate) fn validate(&self) -> Result<()> {
         let (components, iterations) = (self.components, self.iterations);
         let valid = (1..=MAX_COMPONENTS).contains(&components);
         require(valid, "components", components as f64, "from 1 to 8192")?;
@@ -98,7 +95,7 @@ impl DiagGmm {
             gmm.split(components, &spread);
             let mut sample =
                 Reservoir::new(GROWTH_FRAMES * gmm.components().max(MIN_GROWTH_COMPONENTS));
-            sample.offer_all(frames.iter())?;
+            sample.offer(frames.iter())?;
             let sample = sample.frames()?;
             for _ in 0..GROWTH_ITERATIONS {
                 gmm.em_step(sample, &floors)?;

@@ -1,8 +1,14 @@
 use acoustic_models::{DiagGmm, Frames};
+use serde_json::json;
 
 use crate::reference::{
     DIMENSION, assert_near, clusters, densities, frames, log_likelihood, sums, trained,
 };
+
+fn mixture(weights: &[f32], means: &[f32], variances: &[f32]) -> DiagGmm {
+    let parameters = json!({"weights": weights, "means": means, "variances": variances});
+    serde_json::from_value(parameters).unwrap()
+}
 
 #[test]
 fn map_means_and_their_ratio_match_the_formulas() {
@@ -39,12 +45,7 @@ fn map_means_and_their_ratio_match_the_formulas() {
         );
     }
 
-    let speaker = DiagGmm::new(
-        background.weights().into(),
-        means,
-        background.variances().into(),
-    )
-    .unwrap();
+    let speaker = mixture(background.weights(), &means, background.variances());
     let exact = (log_likelihood(&speaker, &test) - log_likelihood(&background, &test)) / 300.0;
     for (top, tolerance) in [(100, 1e-4), (3, 2e-3)] {
         let shortlist = background.shortlist(frames(&test), top).unwrap();
@@ -78,7 +79,7 @@ fn map_means_and_their_ratio_match_the_formulas() {
 #[test]
 fn mllr_recovers_a_transform_and_shrinks_it_when_frames_are_few() {
     let means = vec![20.0, 0.0, -20.0, 0.0, 0.0, 20.0, 0.0, -20.0];
-    let gmm = DiagGmm::new(vec![0.25; 4], means.clone(), [1.0, 4.0].repeat(4)).unwrap();
+    let gmm = mixture(&[0.25; 4], &means, &[1.0, 4.0].repeat(4));
     let moved = |mean: &[f32]| [0.5 + 1.1 * mean[0] + 0.05 * mean[1], -1.0 + 0.9 * mean[1]];
     let values: Vec<f32> = means.chunks(2).flat_map(moved).collect();
     let transform = |values: &[f32], prior| {

@@ -75,7 +75,7 @@ fn degenerate_data_gives_a_mixture_that_reloads() {
 #[test]
 fn the_reservoir_samples_the_whole_stream_evenly() {
     let mut sample = Reservoir::new(2000);
-    (0..100_000).for_each(|t| sample.offer(&[t as f32]).unwrap());
+    (0..100_000).for_each(|t| sample.offer([&[t as f32][..]]).unwrap());
     let mut quarters = [0; 4];
     sample
         .frames()
