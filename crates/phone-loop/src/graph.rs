@@ -19,13 +19,15 @@ pub struct Phone {
 
 /// Phones with equal numbers of states. At the start and after each, all are equally likely.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked", into = "Unchecked")]
+#[serde(try_from = "Unchecked")]
 pub struct PhoneLoop {
     phones: Vec<Phone>,
     frame_seconds: f64,
     /// The transitions that any phone has.
+    #[serde(skip)]
     pub(crate) moves: Vec<Move>,
     /// The log weight of entering each phone.
+    #[serde(skip)]
     pub(crate) entry: Vec<f64>,
 }
 
@@ -38,7 +40,7 @@ pub(crate) struct Move {
     pub log_weights: Vec<f64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Unchecked {
     phones: Vec<Phone>,
     frame_seconds: f64,
@@ -147,14 +149,5 @@ impl TryFrom<Unchecked> for PhoneLoop {
 
     fn try_from(unchecked: Unchecked) -> Result<Self> {
         Self::new(unchecked.phones, unchecked.frame_seconds)
-    }
-}
-
-impl From<PhoneLoop> for Unchecked {
-    fn from(checked: PhoneLoop) -> Self {
-        Self {
-            phones: checked.phones,
-            frame_seconds: checked.frame_seconds,
-        }
     }
 }

@@ -41,7 +41,7 @@ impl Likelihoods {
         for time in 0..=self.frames() {
             builder.add_node_at((time as f64 * phone_loop.frame_seconds() * 1e6).round() / 1e6);
         }
-        let relative = Relative::new(self);
+        let emissions = below_peaks(self);
         let mut losses = vec![f64::INFINITY; self.frames() + 1];
         losses[0] = 0.0;
         for start in 0..self.frames() {
@@ -51,7 +51,7 @@ impl Likelihoods {
             }
             let mut candidates = Vec::new();
             for phone in 0..phone_loop.phones().len() {
-                follow(&best, &relative, phone, start, allowed, &mut candidates);
+                follow(&best, &emissions, phone, start, allowed, &mut candidates);
             }
             candidates.sort_by(|a, b| a.loss.total_cmp(&b.loss));
             for link in candidates.into_iter().take(MOST_LINKS) {
@@ -70,24 +70,20 @@ impl Likelihoods {
 }
 
 /// The log-likelihoods less each frame's peak: for each frame, a row for each state.
-struct Relative(Vec<f64>);
-
-impl Relative {
-    fn new(likelihoods: &Likelihoods) -> Self {
-        let phone_loop = likelihoods.phone_loop();
-        let size = phone_loop.states_per_phone() * phone_loop.width();
-        let mut values = vec![0.0; likelihoods.frames() * size];
-        for (frame, rows) in values.chunks_mut(size).enumerate() {
-            likelihoods.fill_rows(frame, rows);
-        }
-        Self(values)
+fn below_peaks(likelihoods: &Likelihoods) -> Vec<f64> {
+    let phone_loop = likelihoods.phone_loop();
+    let size = phone_loop.states_per_phone() * phone_loop.width();
+    let mut values = vec![0.0; likelihoods.frames() * size];
+    for (frame, rows) in values.chunks_mut(size).enumerate() {
+        likelihoods.fill_rows(frame, rows);
     }
+    values
 }
 
 /// Adds each end of `phone` from `start` that loses no more than is `allowed`.
 fn follow(
     best: &BestScores,
-    relative: &Relative,
+    emissions: &[f64],
     phone: usize,
     start: usize,
     allowed: f64,
@@ -107,7 +103,7 @@ fn follow(
         }
         next.fill(f64::NEG_INFINITY);
         for step in &phone_loop.moves {
-            let emission = relative.0[(time * states + step.from) * width + phone];
+            let emission = emissions[(time * states + step.from) * width + phone];
             let score = scores[step.from] + emission + step.log_weights[phone];
             next[step.to] = next[step.to].max(score);
         }

@@ -147,20 +147,16 @@ impl TryFrom<Unchecked> for Likelihoods {
     type Error = Error;
 
     fn try_from(unchecked: Unchecked) -> Result<Self> {
-        let Unchecked {
-            phone_loop,
-            peaks,
-            costs,
-        } = unchecked;
-        check_frames(peaks.len())?;
+        let frames = unchecked.peaks.len();
+        check_frames(frames)?;
         require(
-            costs.len() == peaks.len() * phone_loop.state_count() * COST_BYTES,
+            unchecked.costs.len() == frames * unchecked.phone_loop.state_count() * COST_BYTES,
             "the saved likelihoods do not fit their loop; compute them again",
         )?;
         Ok(Self {
-            phone_loop,
-            peaks,
-            costs,
+            phone_loop: unchecked.phone_loop,
+            peaks: unchecked.peaks,
+            costs: unchecked.costs,
         })
     }
 }

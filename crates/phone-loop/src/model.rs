@@ -1,12 +1,11 @@
 //! An acoustic model, from samples to likelihoods.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Result, require};
 use crate::front_end::{Features, FrontEnd};
 use crate::mixtures::Mixtures;
-use crate::{Likelihoods, PhoneLoop, sphinx};
+use crate::{Likelihoods, PhoneLoop};
 
 /// A Sphinx acoustic model's context-independent phones, and the front end that it asks for.
 pub struct Model {
@@ -16,29 +15,7 @@ pub struct Model {
     pub(crate) digest: String,
 }
 
-/// Choices that replace those in a model's `feat.params`. The default replaces none.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct ModelOptions {
-    /// Whether Sphinx's noise suppression is applied. A model that does not say has none.
-    pub remove_noise: Option<bool>,
-}
-
 impl Model {
-    /// Reads the folder that holds `mdef`. The model may be tied, semi-continuous or continuous.
-    pub fn read(folder: impl AsRef<Path>, options: &ModelOptions) -> Result<Self> {
-        let folder = folder.as_ref();
-        sphinx::read_model(folder, options, &|name| std::fs::read(folder.join(name)))
-    }
-
-    /// Reads a model from memory. `file` gives the content of each file by its name, if it exists.
-    pub fn from_files(
-        file: impl Fn(&str) -> Option<Vec<u8>>,
-        options: &ModelOptions,
-    ) -> Result<Self> {
-        let read = |name: &str| file(name).ok_or(std::io::ErrorKind::NotFound.into());
-        sphinx::read_model(Path::new(""), options, &read)
-    }
-
     /// The samples a second that it needs.
     pub fn sample_rate(&self) -> u32 {
         self.front_end.sample_rate()

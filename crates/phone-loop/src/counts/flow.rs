@@ -50,7 +50,7 @@ impl Flow {
                 flow.arrivals[0].after_speech = 1.0;
                 flow.ends[0] = 1.0;
                 if keeps_starts {
-                    let classes = outcomes.by_class().len() - 1;
+                    let classes = outcomes.by_class.len() - 1;
                     flow.starts = vec![0.0; times * classes * chain.phone_loop.width()];
                 }
             }
@@ -68,7 +68,7 @@ impl Flow {
             chain.phone_loop.states_per_phone(),
             chain.phone_loop.width(),
         );
-        let (pause, classes) = (outcomes.pause, outcomes.by_class().len());
+        let (pause, classes) = (outcomes.pause, outcomes.by_class.len());
         let oldest = outcomes.classes.len() - 1;
         // For each age, a row for each state and one for the exits.
         let size = (states + 1) * width;
@@ -119,8 +119,8 @@ impl Flow {
     fn arrive(&mut self, time: usize, ending: &[f64], outcomes: &Outcomes, goes_past_tokens: bool) {
         let ends = row_mut(&mut self.ends, time, outcomes.sources.len());
         let mut arrival = self.arrivals[time];
-        let rows = ending.chunks_exact(ending.len() / outcomes.by_class().len());
-        for (row, units) in rows.zip(outcomes.by_class()) {
+        let rows = ending.chunks_exact(ending.len() / outcomes.by_class.len());
+        for (row, units) in rows.zip(&outcomes.by_class) {
             for (unit, (&mass, outcome)) in row.iter().zip(units).enumerate() {
                 if let Some(outcome) = outcome {
                     ends[outcome.source] += mass;

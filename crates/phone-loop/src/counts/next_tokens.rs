@@ -58,10 +58,10 @@ fn add_unbridged(
     next: &mut ByFirstUnit,
 ) {
     let (entry, arrival) = (chain.entry(time), flow.arrivals[time]);
-    let last_class = outcomes.by_class().len() - 1;
+    let last_class = outcomes.by_class.len() - 1;
     let starts = row(&flow.starts, time, last_class * entry.len());
     let add_unit = |unit: usize, mut left: f64, per_arrival: f64, tokens: &mut [f64]| {
-        for (class, units) in outcomes.by_class().iter().enumerate() {
+        for (class, units) in outcomes.by_class.iter().enumerate() {
             // The last class has what the others leave.
             let start = starts.get(class * entry.len() + unit);
             let probability = start.map_or(left.max(0.0), |start| start * per_arrival);
@@ -147,7 +147,7 @@ impl<'a> Bridges<'a> {
     fn fill_on_exit(&mut self, phone: usize, age: usize, end: usize, next: &NextTokens) {
         let (pause, width) = (self.outcomes.pause, self.outcomes.width());
         self.on_exit.fill(0.0);
-        if self.outcomes.by_class()[self.outcomes.classes[age]][phone.min(pause)].is_none() {
+        if self.outcomes.by_class[self.outcomes.classes[age]][phone.min(pause)].is_none() {
             let after = if phone < pause {
                 &next.after_speech
             } else {

@@ -21,7 +21,7 @@ pub(super) struct Outcomes {
     /// is alone in its class.
     pub classes: Vec<usize>,
     /// For each class and unit, its token, unless it is bridged.
-    by_class: Vec<Vec<Option<Outcome>>>,
+    pub by_class: Vec<Vec<Option<Outcome>>>,
     /// The token of each source. The first is the start of the utterance.
     pub sources: Vec<usize>,
     /// The sources from this one on are pauses, which no other pause can follow.
@@ -65,12 +65,6 @@ impl Outcomes {
             }
         }
         Ok(outcomes)
-    }
-
-    /// The outcome of each unit, for each class.
-    #[inline(always)]
-    pub fn by_class(&self) -> &[Vec<Option<Outcome>>] {
-        &self.by_class
     }
 
     /// Whether a unit is bridged at any duration.

@@ -40,7 +40,7 @@ pub(crate) enum Transform {
     Htk,
 }
 
-pub(super) struct Cepstra {
+pub(crate) struct Cepstra {
     pub settings: CepstrumSettings,
     fft: Arc<dyn RealToComplex<f32>>,
     /// The Hamming window, times the full scale.

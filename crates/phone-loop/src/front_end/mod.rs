@@ -5,8 +5,7 @@ mod filters;
 mod layout;
 mod noise;
 
-use self::cepstra::Cepstra;
-pub(crate) use self::cepstra::{CepstrumSettings, Transform};
+pub(crate) use self::cepstra::{Cepstra, CepstrumSettings, Transform};
 pub(crate) use self::filters::FilterSettings;
 pub(crate) use self::layout::Layout;
 use crate::error::{Result, require};
@@ -35,34 +34,18 @@ pub(crate) struct Normalisation {
 }
 
 pub(crate) struct FrontEnd {
-    cepstra: Cepstra,
-    normalisation: Normalisation,
-    layout: Layout,
+    pub cepstra: Cepstra,
+    pub normalisation: Normalisation,
+    pub layout: Layout,
 }
 
 impl FrontEnd {
-    pub fn new(
-        settings: CepstrumSettings,
-        normalisation: Normalisation,
-        layout: Layout,
-    ) -> Result<Self, String> {
-        Ok(Self {
-            cepstra: Cepstra::new(settings)?,
-            normalisation,
-            layout,
-        })
-    }
-
     pub fn sample_rate(&self) -> u32 {
         self.cepstra.settings.sample_rate
     }
 
     pub fn frame_seconds(&self) -> f64 {
         self.cepstra.settings.shift as f64 / f64::from(self.sample_rate())
-    }
-
-    pub fn layout(&self) -> &Layout {
-        &self.layout
     }
 
     pub fn features(&self, samples: &[f32]) -> Result<Features> {

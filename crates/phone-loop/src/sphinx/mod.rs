@@ -15,12 +15,13 @@ use self::arrays::{Gaussians, Matrices};
 use self::bytes::{Parsed, damaged, ensure};
 pub use self::definition::mdef_phones;
 use self::definition::{BasePhone, Definition};
+pub use self::parameters::ModelOptions;
 use self::parameters::Parameters;
 use self::weights::Weights;
 use crate::error::{Error, Result};
-use crate::front_end::FrontEnd;
+use crate::front_end::{Cepstra, FrontEnd};
 use crate::mixtures::{Codebook, Mixtures, Stream};
-use crate::{Model, ModelOptions, Phone, PhoneLoop};
+use crate::{Model, Phone, PhoneLoop};
 
 // Sphinx's default `-varfloor` and `-tmatfloor`.
 const VARIANCE_FLOOR: f32 = 1e-4;
@@ -40,8 +41,25 @@ struct State {
     senone: usize,
 }
 
+impl Model {
+    /// Reads the folder that holds `mdef`. The model may be tied, semi-continuous or continuous.
+    pub fn read(folder: impl AsRef<Path>, options: &ModelOptions) -> Result<Self> {
+        let folder = folder.as_ref();
+        read_model(folder, options, &|name| std::fs::read(folder.join(name)))
+    }
+
+    /// Reads a model from memory. `file` gives the content of each file by its name, if it exists.
+    pub fn from_files(
+        file: impl Fn(&str) -> Option<Vec<u8>>,
+        options: &ModelOptions,
+    ) -> Result<Self> {
+        let read = |name: &str| file(name).ok_or(std::io::ErrorKind::NotFound.into());
+        read_model(Path::new(""), options, &read)
+    }
+}
+
 /// `folder` is only for messages.
-pub(crate) fn read_model(
+fn read_model(
     folder: &Path,
     options: &ModelOptions,
     read: &dyn Fn(&str) -> io::Result<Vec<u8>>,
@@ -92,7 +110,11 @@ impl Files<'_> {
             let (settings, normalisation) = (parameters.cepstra()?, parameters.normalisation()?);
             let layout = parameters.layout(settings.cepstra, transform.as_ref())?;
             self.digest.update(parameters.in_effect().as_bytes());
-            FrontEnd::new(settings, normalisation, layout)
+            Ok(FrontEnd {
+                cepstra: Cepstra::new(settings)?,
+                normalisation,
+                layout,
+            })
         };
         build().map_err(|problem| self.error("feat.params", problem))
     }
@@ -104,7 +126,7 @@ impl Files<'_> {
         front_end: &FrontEnd,
     ) -> Result<Mixtures> {
         let means = self.parse("means", Gaussians::parse)?;
-        let (shape, layout) = (&means.shape, front_end.layout());
+        let (shape, layout) = (&means.shape, &front_end.layout);
         if shape.stream_lengths != layout.stream_lengths() {
             let problem = format!(
                 "gives streams of {:?} features, but the means have {:?}; restore the model's own \
@@ -134,10 +156,8 @@ impl Files<'_> {
                 return Err(self.error("means", damaged(cause)));
             }
         };
-        let (all, wanted) = (
-            definition.senones,
-            Vec::from_iter(states.iter().map(|state| state.senone)),
-        );
+        let all = definition.senones;
+        let wanted = Vec::from_iter(states.iter().map(|state| state.senone));
         let dumped = |bytes: &[u8]| weights::from_dump(bytes, shape, all, &wanted);
         let counted = |bytes: &[u8]| weights::from_counts(bytes, shape, all, &wanted);
         let weights = match self.parse_if_present("sendump", dumped)? {

@@ -10,7 +10,6 @@ use std::ops::RangeInclusive;
 
 use super::arrays::Matrices;
 use super::bytes::Parsed;
-use crate::ModelOptions;
 use crate::front_end::{CepstrumSettings, FilterSettings, Layout, Normalisation, Transform};
 
 const LARGEST_FFT: f64 = 16_384.0;
@@ -18,6 +17,13 @@ const MOST_FILTERS: f64 = 256.0;
 /// The product of this many streams' least likelihoods is still a number.
 const MOST_STREAMS: usize = 16;
 const MOST_FEATURES: usize = 1_024;
+
+/// Choices that replace those in a model's `feat.params`. The default replaces none.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ModelOptions {
+    /// Whether Sphinx's noise suppression is applied. A model that does not say has none.
+    pub remove_noise: Option<bool>,
+}
 
 pub(super) struct Parameters<'a> {
     given: BTreeMap<&'a str, &'a str>,
