@@ -67,13 +67,7 @@ impl Face {
                 break;
             }
             let moved: Vec<f64> = (free.iter())
-                .map(|&k| {
-                    if reaches(step, room(k)) {
-                        bound(k)
-                    } else {
-                        self.beta[k] + step * direction[k]
-                    }
-                })
+                .map(|&k| landing(self.beta[k] + step * direction[k], bound(k), step, room(k)))
                 .collect();
             for (&k, beta) in free.iter().zip(moved) {
                 self.beta[k] = beta;
@@ -102,10 +96,11 @@ impl Face {
     }
 }
 
-/// Whether a step uses up the `room` to a bound. Rounding must not leave a coefficient just short
-/// of it, since that would change which rule gives the bias.
-pub(super) fn reaches(step: f64, room: f64) -> bool {
-    step * (1.0 + 1e-12) >= room
+/// Where a coefficient lands: at `moved`, or at its `bound` if the `step` uses up the `room` to it.
+/// Rounding must not leave it just short, since that would change which rule gives the bias.
+pub(super) fn landing(moved: f64, bound: f64, step: f64, room: f64) -> f64 {
+    let reaches_bound = step * (1.0 + 1e-12) >= room;
+    if reaches_bound { bound } else { moved }
 }
 
 /// `sum += factor·row`.

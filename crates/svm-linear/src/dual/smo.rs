@@ -5,7 +5,7 @@
 //! alternate with a descent on all free coefficients.
 
 use super::cache::RowCache;
-use super::face::{Bounds, Face, add_row, reaches};
+use super::face::{Bounds, Face, add_row, landing};
 use super::select::{Extremes, MIN_CURVATURE, Selector};
 use super::{Convergence, DualSolution, KernelRows};
 use crate::{Error, Params};
@@ -74,15 +74,12 @@ pub(crate) fn optimise(
             }
         }
         if steps == 0 {
-            return Ok(state.finish(
-                highest,
-                lowest,
-                Convergence {
-                    converged,
-                    iterations,
-                    violation,
-                },
-            ));
+            let convergence = Convergence {
+                converged,
+                iterations,
+                violation,
+            };
+            return Ok(state.finish(highest, lowest, convergence));
         }
         rounds += 1;
     }
@@ -127,17 +124,10 @@ impl<'a> State<'a> {
     }
 
     fn bounds(&self, example: usize) -> Bounds {
-        if self.positive[example] {
-            Bounds {
-                low: 0.0,
-                high: self.params.bound(true),
-            }
-        } else {
-            Bounds {
-                low: -self.params.bound(false),
-                high: 0.0,
-            }
-        }
+        let positive = self.positive[example];
+        let cost = self.params.bound(positive);
+        let (low, high) = if positive { (0.0, cost) } else { (-cost, 0.0) };
+        Bounds { low, high }
     }
 
     /// The examples strictly between their bounds.
@@ -189,22 +179,10 @@ impl<'a> State<'a> {
         let step = ((level - self.selector.slope[falling]) / curvature)
             .min(headroom)
             .min(footroom);
-        self.set(
-            rising,
-            if reaches(step, headroom) {
-                high
-            } else {
-                self.beta[rising] + step
-            },
-        );
-        self.set(
-            falling,
-            if reaches(step, footroom) {
-                low
-            } else {
-                self.beta[falling] - step
-            },
-        );
+        let raised = landing(self.beta[rising] + step, high, step, headroom);
+        self.set(rising, raised);
+        let lowered = landing(self.beta[falling] - step, low, step, footroom);
+        self.set(falling, lowered);
         self.selector.advance(step, rows, level)
     }
 

@@ -148,18 +148,15 @@ impl Background {
             .collect();
         let lists: Vec<&[usize]> = needed.iter().map(|&target| targets[target]).collect();
         let batches = self.map_batches(enrolment, &lists, params, |first, models| {
-            let trials: Vec<Trial> = (first..first + models.len())
-                .flat_map(|model| {
-                    let trial = move |&place: &usize| Trial {
-                        place,
-                        model,
-                        test: pairs[place].1,
-                    };
-                    places[needed[model]].iter().map(trial)
-                })
-                .collect();
+            let mut trials = Vec::new();
+            for (model, &target) in needed[first..][..models.len()].iter().enumerate() {
+                for &place in &places[target] {
+                    let test = pairs[place].1;
+                    trials.push(Trial { place, model, test });
+                }
+            }
             let endings: Vec<Convergence> = models.iter().map(|model| model.convergence).collect();
-            (score_trials(&models, first, tests, &trials), endings)
+            (score_trials(&models, tests, &trials), endings)
         })?;
 
         let (mut scores, mut convergence) = (vec![0.0; pairs.len()], vec![None; targets.len()]);

@@ -87,12 +87,7 @@ impl<'a> Batch<'a> {
         kernel: &TargetKernel<impl KernelRows + ?Sized>,
         start: &[(usize, f64)],
     ) -> Result<Optimum, Error> {
-        optimise(
-            kernel,
-            &kernel.labels(),
-            self.params,
-            start,
-            self.buffer_values,
-        )
+        let labels = kernel.labels();
+        optimise(kernel, &labels, self.params, start, self.buffer_values)
     }
 }

@@ -10,7 +10,7 @@ use super::batch::Batch;
 use super::working_set::WorkingSet;
 use crate::dual::optimise;
 use crate::space::{DenseRows, DenseSpace, gram, products, weighted_sum};
-use crate::{DualSolution, Error, KernelRows, Params, TargetKernel};
+use crate::{Error, KernelRows, Params, TargetKernel};
 
 /// Up to this many rows, a background is smaller than a working set and is always used whole.
 const SMALL_BACKGROUND: usize = 256;
@@ -56,7 +56,7 @@ fn train_whole(
             let kernel = TargetKernel::new(space, cross.iter().copied(), &own)?;
             let optimum = batch.optimise(&kernel, &[])?;
             if always_whole(space) {
-                return Ok(collapse(space, &optimum.solution, &positives));
+                return Ok(Model::of_dense(space, &optimum.solution, &positives));
             }
             WorkingSet::whole(space, positives, &cross, own).finish(batch, &optimum)
         })
@@ -147,21 +147,4 @@ fn seed<'a>(
         Ok((place, set))
     })
     .collect()
-}
-
-/// Sums the support vectors; examples past the background's are `positives`.
-pub(super) fn collapse(space: &DenseSpace, solution: &DualSolution, positives: &[&[f32]]) -> Model {
-    let row = |example: usize| match example.checked_sub(space.size()) {
-        Some(positive) => positives[positive],
-        None => space.rows.row(example),
-    };
-    let terms: Vec<_> = solution
-        .terms()
-        .map(|(example, beta)| (row(example), beta))
-        .collect();
-    Model::new(
-        weighted_sum(&terms, space.mean.len()),
-        &space.mean,
-        solution,
-    )
 }

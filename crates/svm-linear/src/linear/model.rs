@@ -4,7 +4,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::weigh::weigh;
-use crate::{Convergence, DualSolution, Error, Matrix};
+use crate::matrix::Row;
+use crate::space::{DenseSpace, SparseSpace, weighted_sum};
+use crate::{Convergence, DualSolution, Error, KernelRows, Matrix};
 
 /// A linear SVM. The score of `x` is `weights·x + bias`; higher means "positive".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,9 +37,42 @@ impl Model {
         Ok((0..tests.rows()).into_par_iter().map(score).collect())
     }
 
+    /// Sums the support vectors; examples past the background's are `positives`.
+    pub(super) fn of_dense(
+        space: &DenseSpace,
+        solution: &DualSolution,
+        positives: &[&[f32]],
+    ) -> Self {
+        let row = |example: usize| match example.checked_sub(space.size()) {
+            Some(positive) => positives[positive],
+            None => space.rows.row(example),
+        };
+        let terms = Vec::from_iter(solution.terms().map(|(example, beta)| (row(example), beta)));
+        let weights = weighted_sum(&terms, space.mean.len());
+        Self::new(weights, &space.mean, solution)
+    }
+
+    /// The same for a sparse background.
+    pub(super) fn of_sparse(
+        space: &SparseSpace,
+        solution: &DualSolution,
+        positives: &[Row],
+    ) -> Self {
+        let mut sum = vec![0.0; space.mean.len()];
+        for (example, beta) in solution.terms() {
+            let row = match example.checked_sub(space.size()) {
+                Some(positive) => positives[positive],
+                None => space.row(example),
+            };
+            row.for_each(|column, value| sum[column] += beta * f64::from(value));
+        }
+        let weights = sum.iter().map(|&weight| weight as f32).collect();
+        Self::new(weights, &space.mean, solution)
+    }
+
     /// Moves a solution found about `mean` back to the origin. The bias is corrected with the
     /// rounded weights, so their rounding error meets only `x − mean`.
-    pub(super) fn new(weights: Vec<f32>, mean: &[f64], solution: &DualSolution) -> Self {
+    fn new(weights: Vec<f32>, mean: &[f64], solution: &DualSolution) -> Self {
         let at_mean: f64 = weights
             .iter()
             .zip(mean)

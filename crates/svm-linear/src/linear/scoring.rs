@@ -14,21 +14,15 @@ const GROUP_COST: usize = 2;
 pub(super) struct Trial {
     /// Its place in the caller's list.
     pub place: usize,
-    /// Its model's place among those trained.
+    /// Its model's place in the batch.
     pub model: usize,
     pub test: usize,
 }
 
-/// `(place, score)` for each trial. The models are numbered from `first`, and `trials` is ordered
-/// by model.
-pub(super) fn score_trials(
-    models: &[Model],
-    first: usize,
-    tests: Matrix,
-    trials: &[Trial],
-) -> Vec<(usize, f64)> {
+/// `(place, score)` for each trial. The `trials` are ordered by model.
+pub(super) fn score_trials(models: &[Model], tests: Matrix, trials: &[Trial]) -> Vec<(usize, f64)> {
     let mut scores = Vec::with_capacity(trials.len());
-    let group_of = |trial: &Trial| (trial.model - first) / GROUP;
+    let group_of = |trial: &Trial| trial.model / GROUP;
     let mut singles = Vec::new();
     for trials in trials.chunk_by(|a, b| group_of(a) == group_of(b)) {
         let start = group_of(&trials[0]) * GROUP;
@@ -44,7 +38,7 @@ pub(super) fn score_trials(
             let weights = interleaved.get_or_insert_with(|| interleave(group));
             let sums = weigh(weights, tests.row(trials[0].test));
             scores.extend(trials.iter().map(|trial| {
-                let member = trial.model - first - start;
+                let member = trial.model - start;
                 (trial.place, sums[member] + group[member].bias)
             }));
         }
@@ -52,7 +46,7 @@ pub(super) fn score_trials(
     // A test row is read from memory once for all the models that need it.
     singles.sort_by_key(|trial| trial.test);
     scores.extend(singles.iter().map(|trial| {
-        let model = &models[trial.model - first];
+        let model = &models[trial.model];
         let [sum] = weigh(model.weights.as_chunks().0, tests.row(trial.test));
         (trial.place, sum + model.bias)
     }));

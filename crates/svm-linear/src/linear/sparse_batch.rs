@@ -9,7 +9,7 @@ use super::Model;
 use super::batch::Batch;
 use crate::matrix::Row;
 use crate::space::SparseSpace;
-use crate::{DualSolution, Error, KernelRows, TargetKernel};
+use crate::{Error, TargetKernel};
 
 pub(super) fn train(space: &SparseSpace, batch: &Batch) -> Result<Vec<Model>, Error> {
     let rows: Vec<Row> = batch
@@ -25,25 +25,9 @@ pub(super) fn train(space: &SparseSpace, batch: &Batch) -> Result<Vec<Model>, Er
             let kernel = TargetKernel::new(space, target.iter().map(|&row| &cross[row][..]), &own)?;
             let solution = batch.optimise(&kernel, &[])?.solution;
             let positives: Vec<Row> = target.iter().map(|&row| rows[row]).collect();
-            Ok(collapse(space, &solution, &positives))
+            Ok(Model::of_sparse(space, &solution, &positives))
         })
         .collect()
-}
-
-/// Sums the support vectors; examples past the background's are `positives`.
-pub(super) fn collapse(space: &SparseSpace, solution: &DualSolution, positives: &[Row]) -> Model {
-    let mut sum = vec![0.0; space.mean.len()];
-    for (example, coefficient) in solution.terms() {
-        let row = example
-            .checked_sub(space.size())
-            .map_or_else(|| space.row(example), |p| positives[p]);
-        row.for_each(|column, value| sum[column] += coefficient * f64::from(value));
-    }
-    Model::new(
-        sum.iter().map(|&weight| weight as f32).collect(),
-        &space.mean,
-        solution,
-    )
 }
 
 /// Centred products between enrolment rows, each computed once for the batch.

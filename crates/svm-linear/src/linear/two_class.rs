@@ -1,6 +1,6 @@
 //! The ordinary two-class problem.
 
-use super::{Background, Model, dense_batch, sparse_batch};
+use super::{Background, Model};
 use crate::dual::{check_problem, optimise};
 use crate::params::{Budget, DEFAULT_MEMORY_BUDGET};
 use crate::space::Space;
@@ -27,11 +27,11 @@ pub fn train<'a>(
         Space::Dense(space) => {
             space.compute_gram();
             let optimum = optimise(space, positive, params, &[], cache_values)?;
-            dense_batch::collapse(space, &optimum.solution, &[])
+            Model::of_dense(space, &optimum.solution, &[])
         }
         Space::Sparse(space) => {
             let optimum = optimise(space, positive, params, &[], cache_values)?;
-            sparse_batch::collapse(space, &optimum.solution, &[])
+            Model::of_sparse(space, &optimum.solution, &[])
         }
     })
 }

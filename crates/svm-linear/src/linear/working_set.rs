@@ -2,7 +2,6 @@
 
 use super::Model;
 use super::batch::Batch;
-use super::dense_batch::collapse;
 use crate::dual::Optimum;
 use crate::space::{DenseSpace, gram, products};
 use crate::{DualSolution, Error, KernelRows, TargetKernel};
@@ -146,7 +145,7 @@ impl<'a> WorkingSet<'a> {
                 .copied()
                 .unwrap_or_else(|| *example - rows.len() + self.space.size());
         }
-        Ok(collapse(self.space, &last, &self.positives))
+        Ok(Model::of_dense(self.space, &last, &self.positives))
     }
 
     fn solve_on(
