@@ -23,13 +23,11 @@ impl Lattice {
     pub fn best_path(&self, weights: &Weights) -> Result<BestPath<'_>, Error> {
         let link_weights = self.link_weights(weights);
         let end = self.node_count() - 1;
-        let mut to_end = vec![
-            Route {
-                weight: f64::NEG_INFINITY,
-                first_link: 0
-            };
-            end + 1
-        ];
+        let no_route = Route {
+            weight: f64::NEG_INFINITY,
+            first_link: 0,
+        };
+        let mut to_end = vec![no_route; end + 1];
         to_end[end].weight = 0.0;
         for (index, link) in self.links.iter().enumerate().rev() {
             let weight = link_weights[index] + to_end[link.target as usize].weight;

@@ -9,12 +9,10 @@ use crate::words::Interner;
 /// Collects nodes and links in any order, and checks that they make a [`Lattice`].
 #[derive(Default)]
 pub struct LatticeBuilder {
-    name: Option<String>,
-    models: Option<String>,
-    scales: Scales,
+    /// All but the words and nodes, which [`build`](Self::build) fills in.
+    draft: Draft,
     words: Interner,
     times: Vec<Option<f64>>,
-    links: Vec<Link>,
 }
 
 /// The scores of one link, as unscaled natural logs; higher is better. The default is all zeros.
@@ -48,17 +46,17 @@ impl LatticeBuilder {
 
     /// Sets [`Lattice::name`].
     pub fn set_name(&mut self, name: impl Into<String>) {
-        self.name = Some(name.into());
+        self.draft.name = Some(name.into());
     }
 
     /// Sets [`Lattice::acoustic_models`].
     pub fn set_acoustic_models(&mut self, name: impl Into<String>) {
-        self.models = Some(name.into());
+        self.draft.models = Some(name.into());
     }
 
     /// Sets [`Lattice::scales`], the factors that a file would give in its header.
     pub fn set_scales(&mut self, scales: Scales) {
-        self.scales = scales;
+        self.draft.scales = scales;
     }
 
     /// Adds a node without a time, and returns its number. Nodes are numbered from 0.
@@ -86,7 +84,7 @@ impl LatticeBuilder {
         scores: LinkScores,
     ) -> Result<(), Error> {
         let (source, target) = (self.node(source)?, self.node(target)?);
-        check_limit(self.links.len() + 1, MAX_LINKS, "links")?;
+        check_limit(self.draft.links.len() + 1, MAX_LINKS, "links")?;
         if word.is_empty() {
             return Err(Error::malformed(
                 "a link's word is empty; write !NULL for no word",
@@ -99,7 +97,7 @@ impl LatticeBuilder {
                 )));
             }
         }
-        self.links.push(Link {
+        self.draft.links.push(Link {
             source,
             target,
             word: self.words.intern(word.as_bytes())?,
@@ -117,16 +115,9 @@ impl LatticeBuilder {
     /// A loop, no path, a node that has not been added, times on only some nodes, or a time or
     /// scale that is not finite.
     pub fn build(self, start: usize, end: usize) -> Result<Lattice, Error> {
-        let Scales {
-            acscale,
-            lmscale,
-            prscale,
-            wdpenalty,
-        } = self.scales;
-        if ![acscale, lmscale, prscale, wdpenalty]
-            .into_iter()
-            .all(f64::is_finite)
-        {
+        let own = self.draft.scales;
+        let factors = [own.acscale, own.lmscale, own.prscale, own.wdpenalty];
+        if !factors.into_iter().all(f64::is_finite) {
             return Err(ErrorKind::NotFinite.into());
         }
         let draft = Draft {
@@ -134,12 +125,8 @@ impl LatticeBuilder {
             end: self.node(end)?,
             times: self.checked_times()?,
             nodes: self.times.len(),
-            name: self.name,
-            models: self.models,
-            scales: self.scales,
             words: self.words.words,
-            links: self.links,
-            lines: Vec::new(),
+            ..self.draft
         };
         draft.build()
     }

@@ -3,11 +3,9 @@
 use std::io::Read;
 
 use crate::format::Format;
-use crate::input::CHUNK;
+use crate::input::{CHUNK, GZIP_MAGIC};
 use crate::{kaldi, slf};
 
-/// The first two bytes of gzip data.
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Enough inflated bytes to hold the first lines of nearly every lattice.
 const FIRST_LOOK: u64 = 512;
 

@@ -15,6 +15,7 @@ const NODE_IDS_PER_LINK: usize = 16;
 
 /// Links between nodes `0..nodes` in any order, perhaps with loops and dead ends.
 /// A score of minus infinity marks a link that cannot be taken.
+#[derive(Default)]
 pub(crate) struct Draft {
     pub name: Option<String>,
     pub models: Option<String>,
@@ -96,18 +97,11 @@ impl Draft {
         let times = (self.times)
             .map(|times| live().map(|&node| times[node as usize]).collect::<Vec<_>>())
             .filter(|times| times.iter().any(|&time| time != 0.0));
-        let Self {
-            name,
-            models,
-            scales,
-            words,
-            ..
-        } = self;
         Ok(Lattice {
-            name,
-            models,
-            scales,
-            words,
+            name: self.name,
+            models: self.models,
+            scales: self.scales,
+            words: self.words,
             links,
             first_link,
             times,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use petgraph::visit::{self, EdgeRef, IntoEdgesDirected};
 use petgraph::{Directed, Direction};
 
@@ -13,10 +14,6 @@ pub struct LinkRef<'a> {
     index: usize,
     link: &'a Link,
 }
-
-/// The nodes that a petgraph traversal has seen.
-#[derive(Debug, Clone, Default)]
-pub struct Visited(Vec<bool>);
 
 type Iter<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
 
@@ -38,15 +35,10 @@ impl EdgeRef for LinkRef<'_> {
     }
 }
 
-impl visit::VisitMap<usize> for Visited {
-    fn visit(&mut self, node: usize) -> bool {
-        !std::mem::replace(&mut self.0[node], true)
-    }
-    fn is_visited(&self, node: &usize) -> bool {
-        self.0[*node]
-    }
-    fn unvisit(&mut self, node: usize) -> bool {
-        std::mem::take(&mut self.0[node])
+impl Lattice {
+    fn link_ref(&self, index: usize) -> LinkRef<'_> {
+        let link = &self.links[index];
+        LinkRef { index, link }
     }
 }
 
@@ -91,11 +83,11 @@ impl visit::NodeIndexable for Lattice {
 impl visit::NodeCompactIndexable for Lattice {}
 
 impl visit::Visitable for Lattice {
-    type Map = Visited;
-    fn visit_map(&self) -> Visited {
-        Visited(vec![false; self.node_count()])
+    type Map = FixedBitSet;
+    fn visit_map(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.node_count())
     }
-    fn reset_map(&self, map: &mut Visited) {
+    fn reset_map(&self, map: &mut FixedBitSet) {
         *map = self.visit_map();
     }
 }
@@ -111,22 +103,14 @@ impl<'a> visit::IntoEdgeReferences for &'a Lattice {
     type EdgeRef = LinkRef<'a>;
     type EdgeReferences = Iter<'a, LinkRef<'a>>;
     fn edge_references(self) -> Self::EdgeReferences {
-        Box::new(
-            self.links
-                .iter()
-                .enumerate()
-                .map(|(index, link)| LinkRef { index, link }),
-        )
+        Box::new((0..self.links.len()).map(|index| self.link_ref(index)))
     }
 }
 
 impl<'a> visit::IntoEdges for &'a Lattice {
     type Edges = Iter<'a, LinkRef<'a>>;
     fn edges(self, node: usize) -> Self::Edges {
-        Box::new(self.outgoing(node).map(|index| LinkRef {
-            index,
-            link: &self.links[index],
-        }))
+        Box::new(self.outgoing(node).map(|index| self.link_ref(index)))
     }
 }
 
@@ -136,10 +120,7 @@ impl<'a> IntoEdgesDirected for &'a Lattice {
         if direction == Direction::Outgoing {
             return visit::IntoEdges::edges(self, node);
         }
-        let link = |&index: &u32| LinkRef {
-            index: index as usize,
-            link: &self.links[index as usize],
-        };
+        let link = |&index: &u32| self.link_ref(index as usize);
         let by_target = self.by_target.get_or_init(|| {
             let mut indices: Vec<u32> = (0..self.links.len() as u32).collect();
             indices.sort_by_key(|index| link(index).target());

@@ -9,6 +9,8 @@ use crate::limits::{MAX_LATTICE_BYTES, MAX_LINE_BYTES, MAX_LINES};
 
 /// How much is read at a time, and how far format detection looks.
 pub(crate) const CHUNK: usize = 1 << 16;
+/// The first two bytes of gzip data.
+pub(crate) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub(crate) struct Input<'a> {
     /// `None` once everything is in the buffer.
@@ -32,7 +34,7 @@ impl<'a> Input<'a> {
             .take(2)
             .read_to_end(&mut magic)
             .map_err(ErrorKind::Io)?;
-        let gzip = magic == [0x1f, 0x8b];
+        let gzip = magic == GZIP_MAGIC;
         let source = io::Cursor::new(magic).chain(source);
         let source: Box<dyn Read + Send> = if gzip {
             Box::new(MultiGzDecoder::new(source))

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::Weights;
-use crate::packed::Packed;
 use crate::words::Words;
 
 /// An acyclic graph of word hypotheses.
@@ -19,8 +18,7 @@ use crate::words::Words;
 /// - links are sorted by source node, and their scores are finite natural logs.
 ///
 /// `&Lattice` implements the traits of [`petgraph::visit`].
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(into = "Packed", try_from = "Packed")]
+#[derive(Debug, Clone)]
 pub struct Lattice {
     pub(crate) name: Option<String>,
     pub(crate) models: Option<String>,
@@ -143,6 +141,30 @@ impl Lattice {
         })
     }
 
+    /// 1/lmscale where the header's lmscale exceeds 1, else 0.1.
+    pub fn default_scale(&self) -> f64 {
+        if self.scales.lmscale > 1.0 {
+            1.0 / self.scales.lmscale
+        } else {
+            0.1
+        }
+    }
+
+    /// The weight of each link, as [`Weights`] defines it.
+    pub fn link_weights(&self, weights: &Weights) -> Vec<f64> {
+        let scale = weights.scale_for(self);
+        let acscale = weights.acscale.unwrap_or(self.scales.acscale);
+        let lmscale = weights.lmscale.unwrap_or(self.scales.lmscale);
+        let prscale = weights.prscale.unwrap_or(self.scales.prscale);
+        let penalty = [0.0, weights.wdpenalty.unwrap_or(self.scales.wdpenalty)];
+        let weight = |link: &Link| {
+            let scores =
+                acscale * link.acoustic + lmscale * link.language + prscale * link.pronunciation;
+            scale * (scores + penalty[usize::from(link.word != 0)])
+        };
+        self.links.iter().map(weight).collect()
+    }
+
     /// Roughly the memory that the lattice takes, in bytes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
@@ -150,5 +172,13 @@ impl Lattice {
             + self.words.heap_bytes()
             + size_of::<Link>() * self.links.capacity()
             + 12 * self.first_link.capacity()
+    }
+}
+
+impl Weights {
+    /// The acoustic scale that applies to `lattice`.
+    pub fn scale_for(&self, lattice: &Lattice) -> f64 {
+        self.acoustic_scale
+            .unwrap_or_else(|| lattice.default_scale())
     }
 }

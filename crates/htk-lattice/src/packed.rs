@@ -2,16 +2,17 @@
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::number::log_score;
-use crate::words::Interner;
+use crate::words::{Interner, Words};
 use crate::{Lattice, Link, Scales};
 
 /// What a [`Lattice`] is serialised as. The form may change between releases.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Packed {
+struct Packed {
     name: Option<String>,
     models: Option<String>,
     scales: Scales,
@@ -20,23 +21,28 @@ pub(crate) struct Packed {
     times: Option<Vec<f64>>,
 }
 
-impl From<Lattice> for Packed {
-    fn from(lattice: Lattice) -> Self {
-        Self {
-            words: lattice.words().map(String::from).collect(),
-            name: lattice.name,
-            models: lattice.models,
-            scales: lattice.scales,
-            links: lattice.links,
-            times: lattice.times,
-        }
+impl Serialize for Lattice {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let packed = Packed {
+            name: self.name.clone(),
+            models: self.models.clone(),
+            scales: self.scales,
+            words: self.words().map(String::from).collect(),
+            links: self.links.clone(),
+            times: self.times.clone(),
+        };
+        packed.serialize(out)
     }
 }
 
-impl TryFrom<Packed> for Lattice {
-    type Error = Error;
+impl<'de> Deserialize<'de> for Lattice {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::unpack(Packed::deserialize(from)?).map_err(D::Error::custom)
+    }
+}
 
-    fn try_from(packed: Packed) -> Result<Self> {
+impl Lattice {
+    fn unpack(packed: Packed) -> Result<Self, Error> {
         let require = |holds: bool| {
             let broken = || Error::malformed("the serialised lattice is damaged; make it again");
             holds.then_some(()).ok_or_else(broken)
@@ -61,12 +67,9 @@ impl TryFrom<Packed> for Lattice {
             is_entered[link.target as usize] = true;
         }
         require(!is_entered[1..].contains(&false))?;
-        require(
-            packed
-                .times
-                .as_ref()
-                .is_none_or(|times| times.len() == is_entered.len()),
-        )?;
+        if let Some(times) = &packed.times {
+            require(times.len() == is_entered.len())?;
+        }
         Ok(Self {
             name: packed.name,
             models: packed.models,
@@ -88,7 +91,7 @@ impl Default for Lattice {
             name: None,
             models: None,
             scales: Scales::default(),
-            words: Interner::default().words,
+            words: Words::default(),
             links: Vec::new(),
             first_link: vec![0, 0],
             times: None,

@@ -3,14 +3,13 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::detect::content_lines;
 use crate::draft::Draft;
 use crate::error::{Error, ErrorKind, check_limit, excerpt};
 use crate::input::{CHUNK, Input};
 use crate::limits::MAX_COLLECTED_BYTES;
-use crate::{Format, Lattice, SymbolTable, kaldi, slf};
+use crate::{Format, Lattice, ReadOptions, kaldi, slf};
 
 /// Every lattice in `bytes`, which may be gzipped. There is at least one.
 pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Lattice>, Error> {
@@ -20,36 +19,6 @@ pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Lattice>, Error>
 /// Every lattice in the file at `path`, which may be gzipped. There is at least one.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<Lattice>, Error> {
     Reader::open(path, options)?.collect_bounded()
-}
-
-/// What a file does not say about itself.
-#[derive(Debug, Clone)]
-pub struct ReadOptions {
-    /// For SLF with words on nodes. `None` recognises the convention from the file.
-    pub node_time: Option<NodeTime>,
-    /// For Kaldi lattices: the words behind integer labels. Without it, the integers are the words.
-    pub symbols: Option<Arc<SymbolTable>>,
-    /// For Kaldi lattices: seconds per frame. The default is 0.01; chain models use 0.03.
-    pub frame_shift: f64,
-}
-
-impl Default for ReadOptions {
-    fn default() -> Self {
-        Self {
-            node_time: None,
-            symbols: None,
-            frame_shift: 0.01,
-        }
-    }
-}
-
-/// What a node's time says about the word on that node. Word sequences are the same either way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum NodeTime {
-    /// The word ends then, as in HTK.
-    WordEnd,
-    /// The word starts then, as in PocketSphinx, Sphinx4 and files marked `dir=b`.
-    WordStart,
 }
 
 /// Walks a file of any size one lattice at a time.
@@ -82,20 +51,7 @@ impl Reader<'static> {
 impl<'a> Reader<'a> {
     /// Reads from a stream, such as standard input.
     pub fn new(source: impl BufRead + Send + 'a, options: &ReadOptions) -> Result<Self, Error> {
-        Self::start(Input::new(source)?, options)
-    }
-
-    /// Reads from memory.
-    pub fn from_bytes(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, Error> {
-        Self::new(bytes, options)
-    }
-
-    /// The format being read.
-    pub fn format(&self) -> Format {
-        self.format
-    }
-
-    fn start(mut input: Input<'a>, options: &ReadOptions) -> Result<Self, Error> {
+        let mut input = Input::new(source)?;
         if !(options.frame_shift > 0.0 && options.frame_shift < 1e6) {
             return Err(Error::malformed(
                 "the frame shift must be a positive number of seconds, such as 0.01",
@@ -116,15 +72,24 @@ impl<'a> Reader<'a> {
                 ));
             }
         };
-        let slf = slf::Parser::default();
         Ok(Self {
             input,
             format,
             options: options.clone(),
             path: None,
-            slf,
+            slf: slf::Parser::default(),
             finished: false,
         })
+    }
+
+    /// Reads from memory.
+    pub fn from_bytes(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, Error> {
+        Self::new(bytes, options)
+    }
+
+    /// The format being read.
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     fn next_draft(&mut self) -> Result<Option<Draft>, Error> {

@@ -28,6 +28,15 @@ pub(crate) struct Words {
     bounds: Vec<u32>,
 }
 
+impl Default for Words {
+    fn default() -> Self {
+        Self {
+            text: NULL_WORD.to_owned(),
+            bounds: vec![0, NULL_WORD.len() as u32],
+        }
+    }
+}
+
 impl Words {
     #[inline]
     pub fn get(&self, id: u32) -> &str {
@@ -51,12 +60,8 @@ pub(crate) struct Interner {
 
 impl Default for Interner {
     fn default() -> Self {
-        let words = Words {
-            text: NULL_WORD.to_owned(),
-            bounds: vec![0, NULL_WORD.len() as u32],
-        };
         Self {
-            words,
+            words: Words::default(),
             ids: HashTable::with_capacity(64),
         }
     }

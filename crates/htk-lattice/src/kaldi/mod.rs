@@ -1,11 +1,9 @@
 //! Kaldi lattice archives: what their text and binary forms share.
 
 mod binary;
-mod symbols;
 mod text;
 
 pub(crate) use binary::{FST_MAGIC, is_binary_archive, read_binary};
-pub use symbols::SymbolTable;
 pub(crate) use text::{is_text_archive, read_text};
 
 use rustc_hash::FxHashMap;
@@ -120,18 +118,11 @@ impl<'a> Arcs<'a> {
         target: usize,
         frame: bool,
         word: u32,
-        weight: Weight,
+        mut weight: Weight,
     ) -> Result<()> {
         self.frame_level |= frame && word == 0;
-        self.add(
-            source,
-            Some(target),
-            word,
-            Weight {
-                frames: usize::from(frame),
-                ..weight
-            },
-        )
+        weight.frames = usize::from(frame);
+        self.add(source, Some(target), word, weight)
     }
 
     fn finish(mut self, name: String, start: Option<usize>) -> Draft {

@@ -58,7 +58,8 @@ impl Parser {
             let body = self.read_body(input, header).map_err(locate)?;
             let (draft, depth) = body.resolve(node_time, &self.sublattices).map_err(locate)?;
             let Some(sublattice) = &sublattice else {
-                self.sublattices.main_lattice_read();
+                // Definitions belong to the main lattice that follows them.
+                self.sublattices = Sublattices::default();
                 return Ok(Some(draft));
             };
             self.sublattices

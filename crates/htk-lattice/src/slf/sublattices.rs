@@ -50,11 +50,6 @@ impl Sublattices {
         Ok(())
     }
 
-    /// Definitions belong to the main lattice that follows them.
-    pub fn main_lattice_read(&mut self) {
-        *self = Self::default();
-    }
-
     pub fn find(&self, name: &[u8]) -> Result<usize> {
         self.names.get(&to_text(name)).copied().ok_or_else(|| {
             Error::malformed(format!(

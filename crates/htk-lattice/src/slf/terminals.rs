@@ -1,10 +1,9 @@
 //! Where paths start and end when the header does not say.
 
 use super::body::{Body, below};
-use crate::Scales;
 use crate::draft::Draft;
 use crate::error::{Error, Result};
-use crate::words::{Interner, is_sentence_end, is_sentence_marker};
+use crate::words::{is_sentence_end, is_sentence_marker};
 
 /// Neither list is empty. Several nodes are listed only when they share a time or a marker.
 pub(super) struct Terminals {
@@ -96,16 +95,10 @@ fn infer(body: &Body, side: Side) -> Result<Vec<u32>> {
 /// A loop is the likelier fault and the more useful one to report.
 fn ambiguous(body: &Body, side: Side, candidates: usize) -> Error {
     let draft = Draft {
-        name: None,
-        models: None,
-        scales: Scales::default(),
-        words: Interner::default().words,
         nodes: body.times.len(),
         links: body.links.clone(),
         lines: body.lines.clone(),
-        times: None,
-        start: 0,
-        end: 0,
+        ..Draft::default()
     };
     let field = if side == Side::Start { "start" } else { "end" };
     draft.sort().err().unwrap_or_else(|| {
