@@ -35,7 +35,7 @@ impl Expectation {
         if order == 1 {
             return count_unigrams(&chain, table);
         }
-        if order == 2 && table.is_narrow() && chain.steps.len() > 2 * chain.node_count() {
+        if order == 2 && table.is_narrow && chain.steps.len() > 2 * chain.node_count() {
             return self.count_bigrams(&chain, table);
         }
         chain.group_by_token();

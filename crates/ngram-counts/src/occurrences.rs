@@ -38,11 +38,8 @@ pub fn lattice_occurrences(
     ngrams: &[Vec<impl AsRef<str>>],
 ) -> Result<Vec<Occurrence>, Error> {
     let mut labels = Labels::new(rules)?;
-    find_all(
-        &Chain::of_lattice(lattice, weights, &mut labels, true)?,
-        &labels,
-        ngrams,
-    )
+    let chain = Chain::of_lattice(lattice, weights, &mut labels, true)?;
+    find_all(&chain, &labels, ngrams)
 }
 
 /// The same in a string, such as a transcript or a lattice's best path.
@@ -52,11 +49,8 @@ pub fn token_occurrences<'a>(
     ngrams: &[Vec<impl AsRef<str>>],
 ) -> Result<Vec<Occurrence>, Error> {
     let mut labels = Labels::new(rules)?;
-    find_all(
-        &Chain::of_tokens(tokens, &mut labels, true)?,
-        &labels,
-        ngrams,
-    )
+    let chain = Chain::of_tokens(tokens, &mut labels, true)?;
+    find_all(&chain, &labels, ngrams)
 }
 
 fn find_all(
@@ -105,17 +99,15 @@ impl Search<'_> {
             start: time,
             end: time,
         };
+        let start_of = |span: Option<Span>| span.map(|span| instant(span.start));
+        let end_of = |span: Option<Span>| span.map(|span| instant(span.end));
         let mut arriving = vec![Vec::new(); chain.node_count()];
         arriving[0].push(Partial {
             matched: 0,
             start: None,
             probability: 1.0,
         });
-        self.emit(
-            &mut arriving[0],
-            START_ID,
-            chain.extent.map(|span| instant(span.start)),
-        );
+        self.emit(&mut arriving[0], START_ID, start_of(chain.extent));
         let (mut partials, mut moving, mut alive) = (Vec::new(), Vec::new(), arriving[0].len());
         for node in 0..chain.node_count() {
             partials = std::mem::take(&mut arriving[node]);
@@ -135,9 +127,9 @@ impl Search<'_> {
                 match step.token {
                     NO_TOKEN => {}
                     END_ID => {
-                        self.emit(&mut moving, END_ID, span.map(|span| instant(span.start)));
+                        self.emit(&mut moving, END_ID, start_of(span));
                         moving.retain(|partial| partial.matched == 0);
-                        self.emit(&mut moving, START_ID, span.map(|span| instant(span.end)));
+                        self.emit(&mut moving, START_ID, end_of(span));
                     }
                     token => self.emit(&mut moving, token, span),
                 }
@@ -150,11 +142,7 @@ impl Search<'_> {
                 )?;
             }
         }
-        self.emit(
-            &mut partials,
-            END_ID,
-            chain.extent.map(|span| instant(span.end)),
-        );
+        self.emit(&mut partials, END_ID, end_of(chain.extent));
         Ok(())
     }
 

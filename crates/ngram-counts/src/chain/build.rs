@@ -74,16 +74,13 @@ impl Chain {
             start: times[0],
             end: times[times.len() - 1],
         });
-        pauses::apply(
-            Self {
-                first,
-                steps,
-                spans,
-                extent,
-            },
-            &roles,
-            labels,
-        )
+        let chain = Self {
+            first,
+            steps,
+            spans,
+            extent,
+        };
+        pauses::apply(chain, &roles, labels)
     }
 
     pub fn of_tokens<'a>(
@@ -112,14 +109,11 @@ impl Chain {
                     return Err(Error::Time(label.into_owned()));
                 }
                 if let Some(gap) = previous_end.filter(|gap| milliseconds(start - gap) > 0) {
-                    push(
-                        labels,
-                        Label::NULL,
-                        Some(Span {
-                            start: gap,
-                            end: start,
-                        }),
-                    );
+                    let pause = Span {
+                        start: gap,
+                        end: start,
+                    };
+                    push(labels, Label::NULL, Some(pause));
                 }
                 extent = Some(Span {
                     start: extent.map_or(start, |extent| extent.start),
@@ -132,15 +126,12 @@ impl Chain {
         }
         let count = steps.len() as u32;
         let first = (0..=count).chain([count]).collect();
-        pauses::apply(
-            Self {
-                first,
-                steps,
-                spans,
-                extent,
-            },
-            &roles,
-            labels,
-        )
+        let chain = Self {
+            first,
+            steps,
+            spans,
+            extent,
+        };
+        pauses::apply(chain, &roles, labels)
     }
 }

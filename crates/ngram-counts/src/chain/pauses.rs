@@ -37,6 +37,13 @@ const SPEAKING: State = State {
     run: None,
 };
 
+impl State {
+    fn during(self, run: Run) -> Self {
+        let run = Some(run);
+        Self { run, ..self }
+    }
+}
+
 pub(super) fn apply(chain: Chain, roles: &[Role], labels: &mut Labels) -> Result<Chain> {
     if !labels.rules.uses_pauses() {
         return Ok(chain);
@@ -64,27 +71,17 @@ pub(super) fn apply(chain: Chain, roles: &[Role], labels: &mut Labels) -> Result
         // The first ids are kept for each node's SPEAKING state, which most steps lead to.
         positions: vec![UNREACHED; chain.node_count()],
     };
-    splitter.id(
-        0,
-        State {
-            spoken: boundary.is_none(),
-            run: None,
-        },
-    );
+    let spoken = boundary.is_none();
+    splitter.id(0, State { spoken, run: None });
     for node in 0..chain.node_count() {
         splitter.split(node)?;
     }
-    let Splitter {
-        mut new,
-        positions,
-        has_forked,
-        ..
-    } = splitter;
+    let mut new = splitter.new;
     new.first.push(new.steps.len() as u32);
     for step in &mut new.steps {
-        step.target = positions[step.target as usize];
+        step.target = splitter.positions[step.target as usize];
     }
-    Ok(if has_forked {
+    Ok(if splitter.has_forked {
         condition_on_reaching_the_end(new)
     } else {
         new
@@ -149,8 +146,12 @@ impl Splitter<'_, '_> {
     }
 
     #[inline]
-    fn push(&mut self, step: Step, span: Option<Span>) {
-        self.new.steps.push(step);
+    fn push(&mut self, target: u32, token: u32, probability: f64, span: Option<Span>) {
+        self.new.steps.push(Step {
+            target,
+            token,
+            probability,
+        });
         if self.keeps_spans {
             self.new.spans.push(span);
         }
@@ -253,14 +254,7 @@ impl Splitter<'_, '_> {
     fn follow(&mut self, index: usize, token: u32, state: State) {
         let step = self.old.steps[index];
         let target = self.id(step.target, state);
-        self.push(
-            Step {
-                target,
-                token,
-                ..step
-            },
-            self.span(index),
-        );
+        self.push(target, token, step.probability, self.span(index));
     }
 
     fn lengthen_run(&mut self, index: usize, length: Option<u32>, state: State) {
@@ -281,29 +275,14 @@ impl Splitter<'_, '_> {
             ]);
         }
         if token == NO_TOKEN {
-            return self.follow(
-                index,
-                NO_TOKEN,
-                State {
-                    run: Some(run),
-                    ..state
-                },
-            );
+            return self.follow(index, NO_TOKEN, state.during(run));
         }
         self.has_forked = true;
+        let promised_long = run.promised_long;
         for (long, token) in [(false, token), (true, NO_TOKEN)] {
-            if run.promised_long != Some(!long) {
-                self.follow(
-                    index,
-                    token,
-                    State {
-                        run: Some(Run {
-                            promised_long: Some(long),
-                            ..run
-                        }),
-                        ..state
-                    },
-                );
+            if promised_long != Some(!long) {
+                run.promised_long = Some(long);
+                self.follow(index, token, state.during(run));
             }
         }
     }
@@ -328,14 +307,7 @@ impl Splitter<'_, '_> {
             start: f64::from_bits(start),
             end: f64::from_bits(end),
         });
-        self.push(
-            Step {
-                target,
-                token,
-                probability,
-            },
-            span,
-        );
+        self.push(target, token, probability, span);
     }
 }
 

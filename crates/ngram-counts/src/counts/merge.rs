@@ -18,21 +18,9 @@ impl Add for &Counts {
         tokens.dedup();
         let (left_ids, right_ids) = (new_ids(self, &tokens), new_ids(other, &tokens));
         let orders = (1..=self.order().max(other.order())).map(|order| {
-            let (left, right) = (
-                keys(self, order, &left_ids, tokens.len()),
-                keys(other, order, &right_ids, tokens.len()),
-            );
-            merge(
-                Operand {
-                    keys: &left,
-                    counts: &self.grams(order).counts,
-                },
-                Operand {
-                    keys: &right,
-                    counts: &other.grams(order).counts,
-                },
-                order * id_width(tokens.len()),
-            )
+            let left = Operand::new(self, order, &left_ids, tokens.len());
+            let right = Operand::new(other, order, &right_ids, tokens.len());
+            merge(&left, &right, order * id_width(tokens.len()))
         });
         Counts::from_sorted(tokens.iter().copied().cloned().collect(), orders.collect())
     }
@@ -77,32 +65,33 @@ fn new_ids(counts: &Counts, tokens: &[&String]) -> Vec<u32> {
         .collect()
 }
 
-fn keys<'a>(counts: &'a Counts, order: usize, new_ids: &[u32], tokens: usize) -> Cow<'a, [u8]> {
-    let keys = &counts.grams(order).keys;
-    if new_ids.len() == tokens {
-        keys.into()
-    } else {
-        renumber(keys, counts.width(), new_ids, id_width(tokens)).into()
-    }
-}
-
 /// The sorted n-grams of one order, with keys in the tokens of the sum.
 struct Operand<'a> {
-    keys: &'a [u8],
+    keys: Cow<'a, [u8]>,
     counts: &'a [f64],
 }
 
-fn merge(left: Operand, right: Operand, length: usize) -> Grams {
+impl<'a> Operand<'a> {
+    fn new(whole: &'a Counts, order: usize, new_ids: &[u32], tokens: usize) -> Self {
+        let Grams { keys, counts } = whole.grams(order);
+        let keys = if new_ids.len() == tokens {
+            keys.into()
+        } else {
+            renumber(keys, whole.width(), new_ids, id_width(tokens)).into()
+        };
+        Self { keys, counts }
+    }
+}
+
+fn merge(left: &Operand, right: &Operand, length: usize) -> Grams {
     let mut sum = Grams {
         keys: Vec::with_capacity(left.keys.len().max(right.keys.len())),
         counts: Vec::with_capacity(left.counts.len().max(right.counts.len())),
     };
     let (mut i, mut j) = (0, 0);
     while i < left.counts.len() && j < right.counts.len() {
-        let (a, b) = (
-            &left.keys[i * length..][..length],
-            &right.keys[j * length..][..length],
-        );
+        let a = &left.keys[i * length..][..length];
+        let b = &right.keys[j * length..][..length];
         let ordering = compare(a, b);
         match ordering {
             Ordering::Less => sum.push(a, left.counts[i]),

@@ -68,15 +68,9 @@ impl Counts {
     pub fn of_order(&self, order: usize) -> impl ExactSizeIterator<Item = (Ngram<'_>, f64)> {
         let grams = self.grams(order);
         let keys = grams.keys.chunks_exact(self.key_length(order.max(1)));
-        keys.zip(&grams.counts).map(|(key, &count)| {
-            (
-                Ngram {
-                    tokens: &self.tokens,
-                    key,
-                },
-                count,
-            )
-        })
+        let tokens = &self.tokens[..];
+        keys.zip(&grams.counts)
+            .map(move |(key, &count)| (Ngram { tokens, key }, count))
     }
 
     /// The count of one n-gram, 0 if it was not seen.

@@ -67,21 +67,15 @@ impl Counts {
 
 struct Rest<'a>(&'a [u8]);
 
-const TRUNCATED: &str = "truncated";
-
 impl<'a> Rest<'a> {
     fn take(&mut self, items: usize, size: usize) -> Result<&'a [u8], Error> {
         self.0
             .split_off(..items.saturating_mul(size))
-            .ok_or(Error::Damaged(TRUNCATED))
+            .ok_or(Error::Damaged("truncated"))
     }
 
     fn size(&mut self) -> Result<usize, Error> {
-        let (size, rest) = self
-            .0
-            .split_first_chunk()
-            .ok_or(Error::Damaged(TRUNCATED))?;
-        self.0 = rest;
-        Ok(usize::try_from(u64::from_le_bytes(*size)).unwrap_or(usize::MAX))
+        let bytes = self.take(1, 8)?.as_chunks().0[0];
+        Ok(usize::try_from(u64::from_le_bytes(bytes)).unwrap_or(usize::MAX))
     }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Table {
     /// Dense rows cover the token ids below this.
     width: usize,
     /// Whether they cover every token so far.
-    is_narrow: bool,
+    pub is_narrow: bool,
     dense: Vec<f64>,
     /// From [`key`] to count.
     sparse: FxHashMap<u64, f64>,
@@ -245,9 +245,7 @@ impl Table {
         }
         Ok(())
     }
-}
 
-impl Table {
     /// Adds each of `next` after `token` after each of `histories`, now or later.
     #[inline]
     pub fn add_after(

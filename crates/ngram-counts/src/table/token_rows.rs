@@ -11,12 +11,7 @@ pub(crate) struct TokenRows<'a> {
 }
 
 impl Table {
-    /// Whether the dense rows cover every token that it has been told to expect.
-    pub fn is_narrow(&self) -> bool {
-        self.is_narrow
-    }
-
-    /// The table must be [narrow](Self::is_narrow).
+    /// The table must be narrow.
     pub fn rows_of_tokens(&mut self) -> TokenRows<'_> {
         TokenRows {
             starts: vec![None; self.width],
