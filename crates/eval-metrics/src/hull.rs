@@ -2,46 +2,30 @@
 
 use crate::Rates;
 
-/// The hull's vertices, from accepting every trial to rejecting every trial.
-#[derive(Debug, Clone)]
-pub(crate) struct Hull(Vec<Rates>);
-
-impl Hull {
-    /// Both classes must be ascending and not empty.
-    pub(crate) fn new(targets: &[f64], nontargets: &[f64]) -> Self {
-        // Only a threshold at a target's score can be a vertex: any other could be raised
-        // without missing more.
-        let mut chain = vec![Rejected::default()];
-        let mut rejected = Rejected::default();
-        for tied in targets.chunk_by(|a, b| a == b) {
-            let rest = &nontargets[rejected.nontargets..];
-            let passed = rest.iter().take_while(|&&score| score < tied[0]).count();
-            if passed > 0 {
-                rejected.nontargets += passed;
-                extend(&mut chain, rejected);
-            }
-            rejected.targets += tied.len();
+/// The hull's vertices, from accepting every trial to rejecting every trial. Both classes must be
+/// ascending and not empty.
+pub(crate) fn vertices(targets: &[f64], nontargets: &[f64]) -> Vec<Rates> {
+    // Only a threshold at a target's score can be a vertex: any other could be raised
+    // without missing more.
+    let mut chain = vec![Rejected::default()];
+    let mut rejected = Rejected::default();
+    for tied in targets.chunk_by(|a, b| a == b) {
+        let rest = &nontargets[rejected.nontargets..];
+        let passed = rest.iter().take_while(|&&score| score < tied[0]).count();
+        if passed > 0 {
+            rejected.nontargets += passed;
+            extend(&mut chain, rejected);
         }
-        rejected.nontargets = nontargets.len();
-        extend(&mut chain, rejected);
-
-        let rates = |vertex: &Rejected| Rates {
-            miss: vertex.targets as f64 / targets.len() as f64,
-            false_alarm: (nontargets.len() - vertex.nontargets) as f64 / nontargets.len() as f64,
-        };
-        Self(chain.iter().map(rates).collect())
+        rejected.targets += tied.len();
     }
+    rejected.nontargets = nontargets.len();
+    extend(&mut chain, rejected);
 
-    pub(crate) fn vertices(&self) -> &[Rates] {
-        &self.0
-    }
-
-    pub(crate) fn eer(&self) -> f64 {
-        let crossed = self
-            .0
-            .partition_point(|rates| rates.miss < rates.false_alarm);
-        self.0[crossed - 1].crossing(self.0[crossed])
-    }
+    let rates = |vertex: &Rejected| Rates {
+        miss: vertex.targets as f64 / targets.len() as f64,
+        false_alarm: (nontargets.len() - vertex.nontargets) as f64 / nontargets.len() as f64,
+    };
+    chain.iter().map(rates).collect()
 }
 
 /// How many trials of each class lie below a threshold. Counts keep the geometry exact.

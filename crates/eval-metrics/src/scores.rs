@@ -1,7 +1,6 @@
 //! Sorted scores, and the metrics that follow from their order.
 
-use crate::hull::Hull;
-use crate::{Costs, Error, Rates, calibration};
+use crate::{Costs, Error, Rates, calibration, hull};
 
 /// The target and non-target scores of one system: sorted, free of NaN, neither class empty.
 ///
@@ -11,7 +10,8 @@ use crate::{Costs, Error, Rates, calibration};
 pub struct Scores {
     targets: Vec<f64>,
     nontargets: Vec<f64>,
-    hull: Hull,
+    /// The vertices of the ROC's convex hull, from accepting every trial to rejecting every trial.
+    pub(crate) hull: Vec<Rates>,
 }
 
 impl Scores {
@@ -19,7 +19,7 @@ impl Scores {
     pub fn new(targets: Vec<f64>, nontargets: Vec<f64>) -> Result<Self, Error> {
         check_classes(&targets, &nontargets, |&score| score)?;
         let (targets, nontargets) = (sorted(targets), sorted(nontargets));
-        let hull = Hull::new(&targets, &nontargets);
+        let hull = hull::vertices(&targets, &nontargets);
         Ok(Self {
             targets,
             nontargets,
@@ -71,13 +71,14 @@ impl Scores {
 
     /// The equal error rate of the ROC's convex hull. It never exceeds [`eer`](Self::eer) or 0.5.
     pub fn hull_eer(&self) -> f64 {
-        self.hull.eer()
+        let hull = &self.hull;
+        let crossed = hull.partition_point(|rates| rates.miss < rates.false_alarm);
+        hull[crossed - 1].crossing(hull[crossed])
     }
 
     /// The normalised detection cost ([`Costs::dcf`]) at the best threshold; at most 1.
     pub fn min_dcf(&self, costs: Costs) -> f64 {
         self.hull
-            .vertices()
             .iter()
             .map(|&rates| costs.dcf(rates))
             .fold(1.0, f64::min)
@@ -99,7 +100,7 @@ impl Scores {
 
     /// [`cllr`](Self::cllr) after the best order-preserving map of the scores; at most 1.
     pub fn min_cllr(&self) -> f64 {
-        calibration::min_cllr(self.hull.vertices())
+        calibration::min_cllr(&self.hull)
     }
 
     /// Whether targets score *lower* than non-targets by more than chance explains, as happens
@@ -110,11 +111,6 @@ impl Scores {
     pub fn looks_inverted(&self) -> bool {
         let spread = 1.0 / self.targets.len() as f64 + 1.0 / self.nontargets.len() as f64;
         self.eer() >= 0.5 + (0.5 * spread.sqrt()).clamp(0.02, 0.25)
-    }
-
-    /// The vertices of the ROC's convex hull, from accepting every trial to rejecting every trial.
-    pub(crate) fn hull(&self) -> &[Rates] {
-        self.hull.vertices()
     }
 
     /// The error rates when only scores above `threshold` are accepted.

@@ -41,7 +41,7 @@ impl Scores {
     /// Laplace's rule of succession, with one more trial of each class at either end of the scores.
     pub fn zebra(&self) -> Zebra {
         let (targets, nontargets) = (self.targets().len() as f64, self.nontargets().len() as f64);
-        let blocks = self.hull().windows(2).map(|edge| Block {
+        let blocks = self.hull.windows(2).map(|edge| Block {
             targets: ((edge[1].miss - edge[0].miss) * targets).round(),
             nontargets: ((edge[0].false_alarm - edge[1].false_alarm) * nontargets).round(),
             is_invented: false,

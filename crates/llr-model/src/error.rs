@@ -47,14 +47,19 @@ pub enum Error {
     Damaged(&'static str),
 }
 
+/// Refuses the setting `name` unless it is `valid`.
+pub(crate) fn require(
+    valid: bool,
+    name: &'static str,
+    value: f64,
+    range: &'static str,
+) -> Result<f64, Error> {
+    valid
+        .then_some(value)
+        .ok_or(Error::Setting { name, value, range })
+}
+
 pub(crate) fn positive(name: &'static str, value: f64) -> Result<f64, Error> {
-    if value > 0.0 && value.is_finite() {
-        Ok(value)
-    } else {
-        Err(Error::Setting {
-            name,
-            value,
-            range: "a finite number above 0",
-        })
-    }
+    let valid = value > 0.0 && value.is_finite();
+    require(valid, name, value, "a finite number above 0")
 }

@@ -1,6 +1,6 @@
 //! How far a speaker is drawn towards the background.
 
-use crate::error::{Error, positive};
+use crate::error::{Error, positive, require};
 
 /// The background's share α of a smoothed distribution.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -9,15 +9,8 @@ pub struct Smoothing(pub(crate) f64);
 impl Smoothing {
     /// Accepts 0 < α ≤ 1. At 0, one n-gram that the speaker never used would score −∞.
     pub fn new(alpha: f64) -> Result<Self, Error> {
-        if alpha > 0.0 && alpha <= 1.0 {
-            Ok(Self(alpha))
-        } else {
-            Err(Error::Setting {
-                name: "alpha",
-                value: alpha,
-                range: "above 0 and at most 1",
-            })
-        }
+        let valid = alpha > 0.0 && alpha <= 1.0;
+        require(valid, "alpha", alpha, "above 0 and at most 1").map(Self)
     }
 }
 

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::grow::TreeSettings;
 use self::node::{Node, earlier, smooth};
 use crate::cells::{Cell, Cells};
-use crate::error::{Error, positive};
+use crate::error::{Error, positive, require};
 use crate::smoothing::Relevance;
 
 /// Growing takes a table of every symbol after every other, which at this size fills 2 GB.
@@ -51,21 +51,16 @@ impl DecisionTree {
         symbols: usize,
         settings: TreeSettings,
     ) -> Result<Self, Error> {
-        if !(1..=grow::MAX_HISTORY).contains(&settings.history) {
-            return Err(Error::Setting {
-                name: "history",
-                value: settings.history as f64,
-                range: "from 1 to 8",
-            });
-        }
+        let is_in_reach = (1..=grow::MAX_HISTORY).contains(&settings.history);
+        require(
+            is_in_reach,
+            "history",
+            settings.history as f64,
+            "from 1 to 8",
+        )?;
         positive("min_leaf", settings.min_leaf as f64)?;
-        if symbols > MAX_SYMBOLS {
-            return Err(Error::Setting {
-                name: "symbols",
-                value: symbols as f64,
-                range: "at most 16384",
-            });
-        }
+        let fits_memory = symbols <= MAX_SYMBOLS;
+        require(fits_memory, "symbols", symbols as f64, "at most 16384")?;
         check(utterances, symbols)?;
         let utterances: Vec<&[u32]> = utterances.iter().map(AsRef::as_ref).collect();
         if utterances.iter().all(|utterance| utterance.is_empty()) {

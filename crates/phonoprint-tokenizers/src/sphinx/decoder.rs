@@ -38,14 +38,18 @@ pub(super) struct Decoder {
     pub(super) forgets_noise: bool,
 }
 
+pub(super) struct WordFiles {
+    pub(super) dictionary: PathBuf,
+    pub(super) language_model: PathBuf,
+}
+
 /// What the decoder may recognise.
 #[derive(Clone, Copy)]
 pub(super) enum Search<'a> {
     /// Any phone after any other.
     PhoneLoop,
     Words {
-        dictionary: &'a Path,
-        language_model: &'a Path,
+        files: &'a WordFiles,
         lattices: bool,
     },
     /// Each job's own grammar, over the words of this dictionary text.
@@ -176,17 +180,13 @@ impl Decoder {
                     ("lmnamectl", names),
                 ]
             }
-            Search::Words {
-                dictionary,
-                language_model,
-                lattices,
-            } => {
+            Search::Words { files, lattices } => {
                 if lattices {
                     command.args(write_lattices);
                 }
                 command.args(["-compallsen", "yes"]);
-                command.arg("-dict").arg(dictionary);
-                command.arg("-lm").arg(language_model);
+                command.arg("-dict").arg(&files.dictionary);
+                command.arg("-lm").arg(&files.language_model);
                 Vec::new()
             }
             Search::Grammars { dictionary, primer } => {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use fuzzing::{parse_best_paths, parse_dictionary, parse_model_files};
 pub use settings::{SphinxSettings, SphinxTask};
 
-use self::decoder::{Decoder, Search};
+use self::decoder::{Decoder, Search, WordFiles};
 use self::lexicon::Lexicon;
 use self::model::{AcousticModel, INSTALL};
 use self::settings::{LONGEST_PIECE, Options};
@@ -30,11 +30,6 @@ impl SphinxSettings {
     pub fn build(&self) -> Result<Box<dyn Tokenizer>, Error> {
         Ok(Box::new(Sphinx::new(self)?))
     }
-}
-
-struct WordFiles {
-    dictionary: PathBuf,
-    language_model: PathBuf,
 }
 
 struct Sphinx {
@@ -128,8 +123,7 @@ impl Sphinx {
         }
         let search = match &self.word_files {
             Some(files) => Search::Words {
-                dictionary: &files.dictionary,
-                language_model: &files.language_model,
+                files,
                 lattices: !aligning,
             },
             None => Search::PhoneLoop,
