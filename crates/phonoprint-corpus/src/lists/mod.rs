@@ -12,9 +12,9 @@ mod trials;
 mod write;
 
 pub use cases::{CaseFile, ListedCase, read_cases};
-pub use read::{LabelledScores, ScoreFile, read_labelled_scores, read_scores, read_trials};
+pub use read::{read_labelled_scores, read_scores, read_trials};
 pub use scale::RatioScale;
 pub use sides::{Enrolment, ListedSide, read_enrolments, read_side_list};
 pub use speakers::read_speakers;
-pub use trials::{Trial, TrialList};
+pub use trials::{LabelledScores, ScoreFile, Trial, TrialList};
 pub use write::{IdCell, ScoreWriter, TrialWriter, write_enrolments, write_side_list};

@@ -6,43 +6,13 @@ use rustc_hash::FxBuildHasher;
 use super::columns::{Layout, Wanted, is_header, parse_label};
 use super::infer;
 use super::join::{labels_from_key, refuse_duplicates};
-use super::trials::{LineJump, TrialList};
+use super::trials::{LabelledScores, LineJump, ScoreFile, TrialList};
 use crate::error::{Place, SPLIT, check_limit, quote};
 use crate::input::{Input, with_file};
 use crate::limits::MAX_TRIAL_LINES;
 use crate::number::parse_number;
 use crate::table::{Cells, Table};
 use crate::{Argument, DataFile, Error, Result};
-
-/// Named trials with their scores.
-#[derive(Debug, Clone, PartialEq)]
-pub struct ScoreFile {
-    /// The trials, with labels if the file has them.
-    pub trials: TrialList,
-    /// A finite score for each trial.
-    pub scores: Vec<f64>,
-    /// The heading of the scores' column, as written.
-    pub heading: Option<String>,
-}
-
-/// What an evaluation needs: finite scores, with at least one target and one non-target.
-#[derive(Debug, Clone, PartialEq)]
-pub struct LabelledScores {
-    /// The scores, in the score file's order.
-    pub scores: Vec<f64>,
-    /// The heading of the scores' column, as written.
-    pub heading: Option<String>,
-    /// Whether each is a target.
-    pub labels: Vec<bool>,
-    /// The models' names; empty if the file names no trials.
-    pub models: Vec<String>,
-    /// The test sides' names; empty if the file names no trials.
-    pub sides: Vec<String>,
-    /// Each score's position in `models` and in `sides`; empty if the file names no trials.
-    pub pairs: Vec<(u32, u32)>,
-    /// How many scores were left out because the key does not list their trials. Tell the user.
-    pub not_in_key: usize,
-}
 
 /// Reads a trial list, with labels (a key) or without, as Kaldi, VoxCeleb, NIST or a CSV has it.
 pub fn read_trials(file: impl Into<DataFile>) -> Result<TrialList> {

@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_2, LN_10};
 use std::str::FromStr;
 
-use super::read::LabelledScores;
+use super::trials::LabelledScores;
 use crate::error::quote;
 use crate::table::column_name;
 use crate::{Error, Result};

@@ -36,6 +36,36 @@ pub struct Trial<'a> {
     pub line: usize,
 }
 
+/// Named trials with their scores.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ScoreFile {
+    /// The trials, with labels if the file has them.
+    pub trials: TrialList,
+    /// A finite score for each trial.
+    pub scores: Vec<f64>,
+    /// The heading of the scores' column, as written.
+    pub heading: Option<String>,
+}
+
+/// What an evaluation needs: finite scores, with at least one target and one non-target.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LabelledScores {
+    /// The scores, in the score file's order.
+    pub scores: Vec<f64>,
+    /// The heading of the scores' column, as written.
+    pub heading: Option<String>,
+    /// Whether each is a target.
+    pub labels: Vec<bool>,
+    /// The models' names; empty if the file names no trials.
+    pub models: Vec<String>,
+    /// The test sides' names; empty if the file names no trials.
+    pub sides: Vec<String>,
+    /// Each score's position in `models` and in `sides`; empty if the file names no trials.
+    pub pairs: Vec<(u32, u32)>,
+    /// How many scores were left out because the key does not list their trials. Tell the user.
+    pub not_in_key: usize,
+}
+
 impl TrialList {
     /// One trial. Panics unless `index` is below the length of `pairs`.
     pub fn get(&self, index: usize) -> Trial<'_> {
