@@ -1,5 +1,6 @@
 //! The crate's one error type.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -322,4 +323,11 @@ pub struct Skipped {
     pub input: String,
     /// Why it was left out.
     pub reason: String,
+}
+
+impl Skipped {
+    /// The number of different inputs in a list. One may be there for each of its streams.
+    pub fn count_inputs(all: &[Self]) -> usize {
+        BTreeSet::from_iter(all.iter().map(|each| &each.input)).len()
+    }
 }

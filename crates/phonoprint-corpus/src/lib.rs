@@ -53,7 +53,7 @@ pub use input::{decode_text, read_bytes, read_text};
 pub use lists::{
     CaseFile, Enrolment, IdCell, LabelledScores, ListedCase, ListedSide, RatioScale, ScoreFile,
     ScoreWriter, Trial, TrialList, TrialWriter, read_cases, read_enrolments, read_labelled_scores,
-    read_scores, read_side_list, read_speakers, read_trials, write_enrolments, write_side_list,
+    read_scores, read_side_list, read_speakers, read_trials, write_pairs, write_side_list,
 };
 pub use lock::FileLock;
 pub use manifest::{

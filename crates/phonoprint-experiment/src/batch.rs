@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use itertools::izip;
 use phonoprint_extract::Side;
-use phonoprint_systems::Trials;
+use phonoprint_systems::{TrialScores, Trials};
 
-use crate::round_trials::{RoundModel, RoundTrials};
+use crate::round_trials::{RoundModel, RoundSide, RoundTrials};
 
 /// A block ends with the model that takes it to this many trials.
 const BLOCK_TRIALS: usize = 1 << 23;
@@ -34,6 +35,41 @@ pub(crate) struct Block {
     pub trials: Trials,
 }
 
+/// A block once it is scored.
+pub(crate) struct ScoredBlock<'a> {
+    /// The position of its round, and that round's sides.
+    pub round: usize,
+    pub sides: &'a [RoundSide],
+    pub models: Vec<RoundModel>,
+    pub scores: TrialScores,
+}
+
+/// One labelled trial, whose model is known by its first side. Sides are numbered as in the round.
+pub(crate) struct ScoredTrial {
+    pub first: usize,
+    pub test: usize,
+    pub is_target: bool,
+    pub score: f64,
+}
+
+impl ScoredBlock<'_> {
+    /// Visits the labelled trials of one enrolment size, or of all.
+    pub fn each_trial(&self, size: Option<usize>, mut visit: impl FnMut(ScoredTrial)) {
+        let scored = self.models.iter().zip(&self.scores);
+        for (RoundModel { model, labels }, scores) in scored.filter(|(own, _)| own.is_of(size)) {
+            let labels = labels.as_deref().unwrap_or_default();
+            for (&test, &is_target, &score) in izip!(&model.tests, labels, scores) {
+                visit(ScoredTrial {
+                    first: model.enrolment[0],
+                    test,
+                    is_target,
+                    score,
+                });
+            }
+        }
+    }
+}
+
 impl Batch {
     pub fn has_trials(&self) -> bool {
         self.trials.models(None).next().is_some()
@@ -41,20 +77,33 @@ impl Batch {
 
     /// All its trials, made a block at a time.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
-        let mut all = self.trials.models(None);
-        std::iter::from_fn(move || {
-            let (mut models, mut count) = (Vec::new(), 0);
-            while count < BLOCK_TRIALS
-                && let Some(next) = all.next()
-            {
-                count += next.model.tests.len();
-                models.push(next);
-            }
-            let plain = Vec::from_iter(models.iter().map(|each| each.model.clone()));
-            let trials = Trials::among(&self.evaluated, plain);
-            (!models.is_empty()).then_some(Block { models, trials })
+        let blocks = in_lots(self.trials.models(None), BLOCK_TRIALS, |own| {
+            own.model.tests.len()
+        });
+        blocks.map(|models| {
+            let plain = models.iter().map(|each| each.model.clone());
+            let trials = Trials::among(&self.evaluated, plain.collect());
+            Block { models, trials }
         })
     }
+}
+
+/// Successive lots of `items`. A lot ends with the item that takes its `size` to `enough`.
+pub(crate) fn in_lots<T>(
+    mut items: impl Iterator<Item = T>,
+    enough: usize,
+    size: impl Fn(&T) -> usize,
+) -> impl Iterator<Item = Vec<T>> {
+    std::iter::from_fn(move || {
+        let (mut lot, mut total) = (Vec::new(), 0);
+        while total < enough
+            && let Some(next) = items.next()
+        {
+            total += size(&next);
+            lot.push(next);
+        }
+        (!lot.is_empty()).then_some(lot)
+    })
 }
 
 /// The sides at `positions`, but for those that were left out.

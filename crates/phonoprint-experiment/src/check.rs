@@ -6,7 +6,7 @@ use std::path::Path;
 use phonoprint_extract::{Condition, Error, ErrorKind, Result, Workspace, measuring_views};
 use phonoprint_systems::TrialCount;
 
-use crate::fitting::{check_fitting, check_scores};
+use crate::fitting::check_outside_scores;
 use crate::outcome::file_names;
 use crate::{Experiment, Output};
 
@@ -35,15 +35,9 @@ impl Experiment<'_> {
     /// or fitting. Any `anonymised` files are checked too, and all that the conditions name.
     pub fn check(&self, workspace: &Workspace) -> Result<Checked> {
         let mut checked = self.check_own_files(workspace)?;
-        if self
-            .config
-            .streams
-            .values()
-            .any(|stream| stream.anonymised.is_some())
-        {
-            checked
-                .skipped
-                .extend(self.check_anonymised(workspace)?.skipped);
+        let mut streams = self.config.streams.values();
+        if streams.any(|stream| stream.anonymised.is_some()) {
+            checked.skipped.extend(self.check_anonymised(workspace)?);
         }
         checked.skipped.extend(self.check_conditions(workspace)?);
         Ok(checked)
@@ -84,34 +78,30 @@ impl Experiment<'_> {
         checked
             .repeats
             .refuse_across_speakers(&self.config.corpus)?;
+        let reasons = checked.skipped.into_iter().map(|each| each.reason);
         Ok(Checked {
             sides: sides.len(),
             streams: needs.streams().len(),
             systems: self.plans.len(),
             trials,
-            skipped: checked
-                .skipped
-                .into_iter()
-                .map(|each| each.reason)
-                .collect(),
+            skipped: reasons.collect(),
         })
     }
 
     /// Checks that the results of a run, or else of an audit, could be written into `folder`.
     pub fn check_output(&self, folder: &Path, is_audit: bool) -> Result<()> {
-        Output::check(
-            folder,
-            &file_names(self.config, self.enrol_sides(), is_audit),
-        )
+        let names = file_names(self.config, self.enrol_sides(), is_audit);
+        Output::check(folder, &names)
     }
 
     /// Checks that every result has trials of both kinds and not too many, and that other systems'
     /// scores are complete. Returns the number of trials.
     pub(crate) fn check_protocol(&self) -> Result<usize> {
         let batches = self.bare_batches()?;
+        let refuse = |problem| Error::at(ErrorKind::Config, &self.config.corpus.manifest, problem);
         if self.protocol.lists.is_none() {
             for &size in self.enrol_sides() {
-                self.check_classes(batches.count(Some(size)), size)?;
+                check_classes(batches.count(Some(size)), size).map_err(refuse)?;
             }
         }
         let TrialCount {
@@ -124,38 +114,28 @@ impl Experiment<'_> {
                  are {MAX_TARGETS} targets and {MAX_TRIALS} trials in all; lower \
                  `protocol.max_nontargets`, or use fewer sizes in `protocol.enrol_sides` or fewer sides"
             );
-            return Err(Error::at(
-                ErrorKind::Config,
-                &self.config.corpus.manifest,
-                problem,
-            ));
+            return Err(refuse(problem));
         }
         for plan in &self.plans {
-            check_scores(plan, &batches)?;
-            check_fitting(plan, &batches, self.enrol_sides())?;
+            check_outside_scores(plan, &batches, self.enrol_sides())?;
         }
         Ok((targets + nontargets) as usize)
     }
+}
 
-    fn check_classes(&self, count: TrialCount, size: usize) -> Result<()> {
-        let problem = if count.targets == 0 {
-            format!(
-                "at {size} enrolment sides there are no target trials; a speaker needs more than \
-                 {size} sides, in two sessions or more, so lower `protocol.enrol_sides`"
-            )
-        } else if count.nontargets == 0 {
-            format!(
-                "at {size} enrolment sides there are no non-target trials; a fold needs two \
-                 speakers of one group, so use fewer folds or groups"
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Error::at(
-            ErrorKind::Config,
-            &self.config.corpus.manifest,
-            problem,
+fn check_classes(count: TrialCount, size: usize) -> Result<(), String> {
+    if count.targets == 0 {
+        Err(format!(
+            "at {size} enrolment sides there are no target trials; a speaker needs more than \
+             {size} sides, in two sessions or more, so lower `protocol.enrol_sides`"
         ))
+    } else if count.nontargets == 0 {
+        Err(format!(
+            "at {size} enrolment sides there are no non-target trials; a fold needs two \
+             speakers of one group, so use fewer folds or groups"
+        ))
+    } else {
+        Ok(())
     }
 }
 

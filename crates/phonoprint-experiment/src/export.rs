@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
-use phonoprint_corpus::{
-    NpyWriter, TrialWriter, escape_cell, write_enrolments, write_side_list, write_svmlight_row,
-};
+use phonoprint_corpus::{NpyWriter, escape_cell, write_pairs, write_side_list, write_svmlight_row};
 use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Side, Workspace};
-use phonoprint_systems::{Context, ExportedVectors, Plan, Trials, exported_name};
+use phonoprint_systems::{Context, ExportedVectors, Plan, exported_name};
 
 use crate::batch::{Batch, present};
-use crate::protocol::Batches;
+use crate::fitting::inner_trials;
 use crate::{Experiment, Output};
 
 /// How vectors are written.
@@ -48,22 +46,10 @@ impl Experiment<'_> {
         let models = self.models_to_export(plans)?;
         let mut output = Output::new(folder);
         output.add("enrolment.tsv", |out| {
-            let rows = models.iter().flat_map(|(name, model)| {
-                model
-                    .enrolment
-                    .iter()
-                    .map(|side| (name.as_str(), side.as_str()))
-            });
-            write_enrolments(out, rows)
+            write_pairs(out, models.iter().map(|(name, own)| (name, &own.enrolment)))
         });
         output.add("trials.tsv", |out| {
-            let mut writer = TrialWriter::new(out, false)?;
-            for (name, model) in &models {
-                for side in &model.tests {
-                    writer.write(name, side, None)?;
-                }
-            }
-            Ok(())
+            write_pairs(out, models.iter().map(|(name, own)| (name, &own.tests)))
         });
         output.add_to_folder()?;
         Ok(models.values().map(|model| model.tests.len()).sum())
@@ -116,28 +102,19 @@ impl Experiment<'_> {
         })
     }
 
-    /// The protocol's trials, and those that a system makes inside each background.
-    fn needed_trials(
-        &self,
-        plan: &Plan,
-        batches: &Batches,
-    ) -> Result<impl Iterator<Item = Trials>> {
-        let context = Context::new(self.enrol_sides(), &Cancellation::default());
-        let mut inner = Vec::new();
-        for batch in &batches.rounds {
-            let made = plan.recipe.inner_trials(&batch.background, &context);
-            inner.extend(made.map_err(|error| Error::from(error).in_system(&plan.spec.name))?);
-        }
-        let blocks = batches.rounds.iter().flat_map(Batch::blocks);
-        Ok(blocks.map(|block| block.trials).chain(inner))
-    }
-
+    /// The models of the protocol's trials, and of those that a system makes inside each background.
     fn models_to_export(&self, plans: &[Plan]) -> Result<BTreeMap<String, ExportedModel>> {
         let batches = self.bare_batches()?;
+        let context = Context::new(self.enrol_sides(), &Cancellation::default());
         let id = |side: &Side| side.id.clone();
         let mut models = BTreeMap::new();
         for plan in plans {
-            for trials in self.needed_trials(plan, &batches)? {
+            let mut inner = Vec::new();
+            for batch in &batches.rounds {
+                inner.extend(inner_trials(plan, &batch.background, &context)?);
+            }
+            let blocks = batches.rounds.iter().flat_map(Batch::blocks);
+            for trials in blocks.map(|block| block.trials).chain(inner) {
                 for model in &trials.models {
                     let enrolment: Vec<String> = trials.enrolment(model).map(id).collect();
                     let exported = models.entry(exported_name(&trials, model));

@@ -30,11 +30,8 @@ impl<'a> Fitting<'a> {
                 background: &batch.background,
                 blocks: Box::new(batch.blocks().map(|block| block.trials)),
             });
-            let step = batches
-                .count(None)
-                .nontargets
-                .div_ceil(MOST_NONTARGETS)
-                .max(1);
+            let nontargets = batches.count(None).nontargets;
+            let step = nontargets.div_ceil(MOST_NONTARGETS).max(1);
             cross_validated = Some(fusion.fit(rounds.collect(), step as usize, context)?);
         }
         Ok(Self {
@@ -66,8 +63,20 @@ impl<'a> Fitting<'a> {
     }
 }
 
-/// Checks that a plan's outside scores have all that fitting it on these batches needs.
-pub(crate) fn check_fitting(plan: &Plan, batches: &Batches, enrol_sides: &[usize]) -> Result<()> {
+/// Checks that a plan's outside scores have every trial of these batches, and all that fitting needs.
+pub(crate) fn check_outside_scores(
+    plan: &Plan,
+    batches: &Batches,
+    enrol_sides: &[usize],
+) -> Result<()> {
+    if plan.outside_scores.is_empty() {
+        return Ok(());
+    }
+    for batch in &batches.rounds {
+        for block in batch.blocks() {
+            look_up(plan, &batch.background, &block.trials)?;
+        }
+    }
     let context = Context::new(enrol_sides, &Cancellation::default());
     match check_inner_scores(plan, batches, &context) {
         Err(error) if plan.cross_validation.is_none() => Err(error),
@@ -80,28 +89,19 @@ pub(crate) fn check_fitting(plan: &Plan, batches: &Batches, enrol_sides: &[usize
     }
 }
 
-/// Checks that a plan's outside scores have every trial of the batches themselves.
-pub(crate) fn check_scores(plan: &Plan, batches: &Batches) -> Result<()> {
-    for batch in batches
-        .rounds
-        .iter()
-        .filter(|_| !plan.outside_scores.is_empty())
-    {
-        for block in batch.blocks() {
-            look_up(plan, &batch.background, &block.trials)?;
-        }
-    }
-    Ok(())
+/// The trials that a system makes inside a background while it is fitted.
+pub(crate) fn inner_trials(
+    plan: &Plan,
+    background: &[Side],
+    context: &Context,
+) -> Result<Vec<Trials>> {
+    let made = plan.recipe.inner_trials(background, context);
+    made.map_err(|error| Error::from(error).in_system(&plan.spec.name))
 }
 
 fn check_inner_scores(plan: &Plan, batches: &Batches, context: &Context) -> Result<()> {
-    for batch in batches
-        .rounds
-        .iter()
-        .filter(|_| !plan.outside_scores.is_empty())
-    {
-        let inner = plan.recipe.inner_trials(&batch.background, context);
-        for trials in inner.map_err(|error| Error::from(error).in_system(&plan.spec.name))? {
+    for batch in &batches.rounds {
+        for trials in inner_trials(plan, &batch.background, context)? {
             look_up(plan, &batch.background, &trials)?;
         }
     }

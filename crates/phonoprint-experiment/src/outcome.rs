@@ -1,9 +1,11 @@
 //! What a run gives, in memory and as files.
 
 use std::io::{self, Write};
+use std::iter::repeat;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::{Itertools, iproduct};
 use phonoprint_config::Config;
 use phonoprint_corpus::{Attacker, IdCell, ScoreWriter};
 use phonoprint_extract::Result;
@@ -11,6 +13,7 @@ use phonoprint_report::{Audit, File, Provenance, Report, ResultMetrics, Skipped}
 use rayon::prelude::*;
 
 use crate::Output;
+use crate::batch::in_lots;
 use crate::round_trials::{RoundModel, RoundTrials};
 use crate::score_log::{Place, ScoreLog};
 
@@ -40,6 +43,13 @@ pub(crate) struct ScoreSet {
     pub enrol_sides: usize,
     /// Where each model's scores are in the log, round after round.
     pub places: Vec<Place>,
+}
+
+/// A model of a set, with the position of its round and the place of its scores.
+struct ScoredModel<'a> {
+    round: usize,
+    trials: RoundModel,
+    place: &'a Place,
 }
 
 /// One system's score for one trial.
@@ -83,13 +93,8 @@ impl Outcome {
     /// Every score, by system, then attacker, then enrolment size, then model. They are read back from a temporary
     /// file as they are asked for, which can fail.
     pub fn scores(&self) -> impl Iterator<Item = Result<Score<'_>>> {
-        self.score_sets.iter().flat_map(move |set| {
-            self.models(set)
-                .flat_map(move |(round, model, place)| match self.log.read(place) {
-                    Ok(scores) => self.scores_of(set, round, &model, scores).map(Ok).collect(),
-                    Err(error) => vec![Err(error)],
-                })
-        })
+        let of_set = move |set| self.models(set).map(move |own| self.scores_of(set, own));
+        self.score_sets.iter().flat_map(of_set).flatten_ok()
     }
 
     /// Caveats, as whole sentences. Show them with the results.
@@ -129,101 +134,67 @@ impl Outcome {
             output.add(name, |out| self.write_scores(set, out));
         }
         output.add_files(self.files());
-        output.add_bytes(
-            CONFIG_FILE,
-            self.provenance.config.as_deref().unwrap_or_default(),
-        );
+        let config = self.provenance.config.as_deref();
+        output.add_bytes(CONFIG_FILE, config.unwrap_or_default());
         output.publish()
     }
 
-    /// Each model of a set, with the position of its round and the place of its scores.
-    fn models<'a>(
-        &'a self,
-        set: &'a ScoreSet,
-    ) -> impl Iterator<Item = (usize, RoundModel, &'a Place)> {
-        let by_round = self.rounds.iter().enumerate();
-        let models = by_round.flat_map(|(round, trials)| {
-            trials
-                .models(Some(set.enrol_sides))
-                .map(move |model| (round, model))
-        });
-        models
-            .zip(&set.places)
-            .map(|((round, model), place)| (round, model, place))
+    fn models<'a>(&'a self, set: &'a ScoreSet) -> impl Iterator<Item = ScoredModel<'a>> {
+        let rounds = self.rounds.iter().enumerate();
+        let models = rounds.flat_map(|(at, own)| repeat(at).zip(own.models(Some(set.enrol_sides))));
+        let scored = |((round, trials), place)| ScoredModel {
+            round,
+            trials,
+            place,
+        };
+        models.zip(&set.places).map(scored)
     }
 
-    fn scores_of<'a>(
-        &'a self,
-        set: &'a ScoreSet,
-        round: usize,
-        RoundModel { model, labels }: &RoundModel,
-        scores: Vec<f64>,
-    ) -> impl Iterator<Item = Score<'a>> {
+    fn scores_of<'a>(&'a self, set: &'a ScoreSet, own: ScoredModel) -> Result<Vec<Score<'a>>> {
+        let (model, sides) = (&own.trials.model, &self.rounds[own.round].sides);
         let name: Arc<str> = model.name.as_str().into();
-        scores
-            .into_iter()
-            .enumerate()
-            .map(move |(index, score)| Score {
-                system: &set.system,
-                attacker: set.attacker,
-                enrol_sides: set.enrol_sides,
-                model: name.clone(),
-                side: &self.rounds[round].sides[model.tests[index]].name,
-                score,
-                is_target: labels.as_ref().map(|labels| labels[index]),
-            })
+        let scores = self.log.read(own.place)?.into_iter().enumerate();
+        Ok(Vec::from_iter(scores.map(|(index, score)| Score {
+            system: &set.system,
+            attacker: set.attacker,
+            enrol_sides: set.enrol_sides,
+            model: name.clone(),
+            side: &sides[model.tests[index]].name,
+            score,
+            is_target: own.trials.label(index),
+        })))
     }
 
     fn write_scores(&self, set: &ScoreSet, out: &mut dyn Write) -> io::Result<()> {
         ScoreWriter::new(&mut *out, self.is_labelled)?;
-        let names = |round: &Arc<RoundTrials>| {
-            round
-                .sides
-                .iter()
-                .map(|side| IdCell::new(&side.name))
-                .collect()
-        };
-        let names: Vec<Vec<IdCell>> = self.rounds.iter().map(names).collect::<io::Result<_>>()?;
-        let mut models = self.models(set);
+        let mut names: Vec<Vec<IdCell>> = Vec::new();
+        for round in &self.rounds {
+            let cells = round.sides.iter().map(|side| IdCell::new(&side.name));
+            names.push(cells.try_collect()?);
+        }
+        let rows = |own: &ScoredModel| self.rows(own, &names[own.round]);
         let mut ready: Vec<Vec<u8>> = Vec::new();
-        loop {
-            let (mut some, mut rows) = (Vec::new(), 0);
-            while rows < ROWS_AT_ONCE
-                && let Some((round, model, place)) = models.next()
-            {
-                rows += model.model.tests.len();
-                some.push((model, place, &names[round]));
-            }
+        for lot in in_lots(self.models(set), ROWS_AT_ONCE, |own| {
+            own.trials.model.tests.len()
+        }) {
             let mut next = Ok(Vec::new());
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    let all = some.par_iter();
-                    let texts = all.map(|(model, place, names)| self.rows(model, place, names));
-                    next = texts.collect();
-                });
+                scope.spawn(|_| next = lot.par_iter().map(rows).collect());
                 ready.iter().try_for_each(|text| out.write_all(text))
             })?;
-            if some.is_empty() {
-                return Ok(());
-            }
             ready = next?;
         }
+        ready.iter().try_for_each(|text| out.write_all(text))
     }
 
     /// One model's rows of a score file. `names` are those of its round's sides.
-    fn rows(
-        &self,
-        RoundModel { model, labels }: &RoundModel,
-        place: &Place,
-        names: &[IdCell],
-    ) -> io::Result<Vec<u8>> {
+    fn rows(&self, own: &ScoredModel, names: &[IdCell]) -> io::Result<Vec<u8>> {
         let mut text = Vec::new();
         let mut writer = ScoreWriter::without_header(&mut text, self.is_labelled);
-        let name = IdCell::new(&model.name)?;
-        let scores = self.log.read(place).map_err(io::Error::other)?;
-        for (index, (&test, score)) in model.tests.iter().zip(scores).enumerate() {
-            let label = labels.as_ref().map(|labels| labels[index]);
-            writer.write(&name, &names[test], score, label)?;
+        let name = IdCell::new(&own.trials.model.name)?;
+        let scores = self.log.read(own.place).map_err(io::Error::other)?;
+        for (index, (&test, score)) in own.trials.model.tests.iter().zip(scores).enumerate() {
+            writer.write(&name, &names[test], score, own.trials.label(index))?;
         }
         Ok(text)
     }
@@ -246,14 +217,8 @@ pub(crate) fn file_names(config: &Config, enrol_sides: &[usize], is_audit: bool)
     } else {
         &[None]
     };
-    for system in &config.systems {
-        for &attacker in attackers {
-            names.extend(
-                enrol_sides
-                    .iter()
-                    .map(|&size| score_file(&system.name, attacker, size)),
-            );
-        }
+    for (system, &attacker, &size) in iproduct!(&config.systems, attackers, enrol_sides) {
+        names.push(score_file(&system.name, attacker, size));
     }
     names
 }

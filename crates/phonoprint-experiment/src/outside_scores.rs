@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use eval_metrics::Costs;
+use itertools::Itertools;
 use phonoprint_corpus::{
     DataFile, LabelledScores, nearest_name, read_labelled_scores, read_speakers,
 };
@@ -48,20 +49,14 @@ impl ScoreFiles {
     /// Reads and measures each file in turn.
     pub fn measure(&self) -> Result<Measured> {
         let names = self.system_names()?;
-        let mut numbers = self
-            .speakers
-            .as_deref()
-            .map(SpeakerNumbers::read)
-            .transpose()?;
+        let listed = self.speakers.as_deref();
+        let mut numbers = listed.map(SpeakerNumbers::read).transpose()?;
         let mut report = Report::new(self.costs);
-        let mut provenance = Provenance::default();
+        let mut notes = Vec::new();
         let mut sets_of_trials = BTreeSet::new();
         for (path, name) in self.paths.iter().zip(&names) {
-            let read = read_labelled_scores(
-                path,
-                self.key.as_ref().map(DataFile::at),
-                self.column.as_deref(),
-            )?;
+            let key = self.key.as_ref().map(DataFile::at);
+            let read = read_labelled_scores(path, key, self.column.as_deref())?;
             let speakers = numbers
                 .as_mut()
                 .map(|numbers| numbers.of_trials(&read, path))
@@ -74,64 +69,54 @@ impl ScoreFiles {
             report
                 .add(&trials)
                 .map_err(|error| Error::at(ErrorKind::Request, path, error))?;
-            provenance
-                .facts
-                .push(("Scores".into(), path.display().to_string()));
             if read.not_in_key > 0 {
                 let count = read.not_in_key;
-                provenance.notes.push(format!("{count} scores of {name} are left out, because the key does not list their trials."));
+                notes.push(format!("{count} scores of {name} are left out, because the key does not list their trials."));
             }
             if names.len() > 1 {
                 sets_of_trials.insert(fingerprint(&read));
             }
         }
-        for (what, path) in [("Key", &self.key), ("Speakers", &self.speakers)] {
-            provenance.facts.extend(
-                path.as_ref()
-                    .map(|path| (what.into(), path.display().to_string())),
-            );
-        }
         if sets_of_trials.len() > 1 {
             let note = "The files do not all hold the same trials, so their figures may differ for that reason alone.";
-            provenance.notes.push(note.into());
+            notes.push(note.into());
         }
-        match &names[..] {
-            [name] => provenance.title.clone_from(name),
-            _ if self.speakers.is_none() => provenance.notes.push(
-                "There are no paired tests, since those need a list of each side's speaker.".into(),
-            ),
-            _ => {}
+        if names.len() != 1 && self.speakers.is_none() {
+            let note = "There are no paired tests, since those need a list of each side's speaker.";
+            notes.push(note.into());
         }
+        let scores = self.paths.iter().map(|path| ("Scores", path));
+        let key = self.key.iter().map(|path| ("Key", path));
+        let speakers = self.speakers.iter().map(|path| ("Speakers", path));
+        let files = scores.chain(key).chain(speakers);
+        let provenance = Provenance {
+            title: names.into_iter().exactly_one().unwrap_or_default(),
+            facts: Vec::from_iter(files.map(|(what, at)| (what.into(), at.display().to_string()))),
+            notes,
+            ..Provenance::default()
+        };
         Ok(Measured { report, provenance })
     }
 
     /// The names that were given, or else the files' names, or their paths where those are not enough.
     fn system_names(&self) -> Result<Vec<String>> {
-        if !self.names.is_empty() && self.names.len() != self.paths.len() {
-            let (names, files) = (self.names.len(), self.paths.len());
-            return Err(Error::new(
-                ErrorKind::Request,
-                format!("there are {names} names for {files} score files; give one for each"),
-            ));
-        }
-        if !self.names.is_empty() {
+        let (names, files) = (self.names.len(), self.paths.len());
+        if names == files {
             return Ok(self.names.clone());
+        } else if names > 0 {
+            let problem =
+                format!("there are {names} names for {files} score files; give one for each");
+            return Err(Error::new(ErrorKind::Request, problem));
         }
-        let of_files = self.paths.iter().map(|path| {
-            path.file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        });
-        let of_files = Vec::from_iter(of_files);
-        if BTreeSet::from_iter(&of_files).len() == of_files.len() {
-            return Ok(of_files);
-        }
-        Ok(self
+        let own_names = self
             .paths
             .iter()
-            .map(|path| path.display().to_string())
-            .collect())
+            .map(|at| at.file_name().unwrap_or_default());
+        if own_names.clone().all_unique() {
+            return Ok(own_names.map(|name| name.display().to_string()).collect());
+        }
+        let paths = self.paths.iter();
+        Ok(paths.map(|path| path.display().to_string()).collect())
     }
 }
 
@@ -156,11 +141,8 @@ impl<'a> SpeakerNumbers<'a> {
         }
         let listed = |name: &String| self.of_name.get(name).map(|speaker| self.numbers[speaker]);
         let tests = Vec::from_iter(read.sides.iter().map(listed));
-        let mut models = Vec::from_iter(
-            read.models
-                .iter()
-                .map(|name| listed(name).or(self.numbers.get(name).copied())),
-        );
+        let of_model = |name| listed(name).or(self.numbers.get(name).copied());
+        let mut models = Vec::from_iter(read.models.iter().map(of_model));
         for (&(model, side), &is_target) in read.pairs.iter().zip(&read.labels) {
             let test = tests[side as usize]
                 .ok_or_else(|| self.lacks(&read.sides[side as usize], scores))?;
@@ -168,15 +150,9 @@ impl<'a> SpeakerNumbers<'a> {
                 models[model as usize].get_or_insert(test);
             }
         }
-        let mut unlisted = BTreeMap::from_iter(
-            read.models
-                .iter()
-                .zip(&mut models)
-                .filter(|(_, speaker)| speaker.is_none()),
-        );
-        for (name, speaker) in &mut unlisted {
+        for (name, speaker) in read.models.iter().zip(&mut models).sorted() {
             let next = self.numbers.len() as u32;
-            **speaker = Some(*self.numbers.entry((*name).clone()).or_insert(next));
+            speaker.get_or_insert_with(|| *self.numbers.entry(name.clone()).or_insert(next));
         }
         let mut pairs = Vec::with_capacity(read.pairs.len());
         for (&(model, side), &is_target) in read.pairs.iter().zip(&read.labels) {
@@ -218,8 +194,6 @@ fn fingerprint(read: &LabelledScores) -> (usize, u64) {
     let (models, sides) = (hashes(&read.models, "model"), hashes(&read.sides, "side"));
     let of_trial =
         |&(model, side): &(u32, u32)| models[model as usize].wrapping_mul(sides[side as usize]);
-    (
-        read.scores.len(),
-        read.pairs.iter().map(of_trial).fold(0, u64::wrapping_add),
-    )
+    let sum = read.pairs.iter().map(of_trial).fold(0, u64::wrapping_add);
+    (read.scores.len(), sum)
 }

@@ -3,10 +3,10 @@
 use phonoprint_corpus::Attacker;
 use phonoprint_extract::{Error, ErrorKind, Result};
 use phonoprint_report::{Groups, Report, ScoredTrials, TopOne};
-use phonoprint_systems::{Model, Plan, TrialCount, panel};
+use phonoprint_systems::{Plan, TrialCount, panel};
 
+use crate::batch::ScoredBlock;
 use crate::protocol::{Batches, Protocol};
-use crate::round_trials::{RoundModel, RoundTrials};
 
 /// Listed models of more sizes than this are only measured all together.
 const MAX_SIZES_MEASURED: usize = 8;
@@ -25,9 +25,6 @@ pub(crate) struct Pool {
 /// intervals are drawn from.
 pub(crate) struct Tally<'a> {
     pub pool: Pool,
-    /// What an audit adds to the result.
-    pub identification: Vec<TopOne>,
-    attacker: Option<Attacker>,
     group_names: &'a [String],
     scores: Vec<f64>,
     labels: Vec<bool>,
@@ -58,12 +55,6 @@ impl Pool {
             count: batches.count(enrol_sides),
         };
         sizes.into_iter().map(pool).collect()
-    }
-
-    /// Whether a model's trials are among its own.
-    pub fn holds(&self, model: &Model) -> bool {
-        self.enrol_sides
-            .is_none_or(|size| size == model.enrolment.len())
     }
 
     /// Whether it has trials of both classes.
@@ -100,20 +91,8 @@ impl Pool {
 }
 
 impl<'a> Tally<'a> {
-    /// For each of the `pools` that has metrics.
-    pub fn for_each(
-        pools: &[Pool],
-        attacker: Option<Attacker>,
-        batches: &'a Batches,
-    ) -> Result<Vec<Self>> {
-        let measured = pools.iter().filter(|pool| pool.has_metrics());
-        measured
-            .map(|&pool| Self::new(pool, attacker, &batches.groups))
-            .collect()
-    }
-
     /// Fails at once if the machine lacks the memory that the metrics will take.
-    fn new(pool: Pool, attacker: Option<Attacker>, group_names: &'a [String]) -> Result<Self> {
+    pub fn new(pool: Pool, group_names: &'a [String]) -> Result<Self> {
         let TrialCount {
             targets,
             nontargets,
@@ -131,8 +110,6 @@ impl<'a> Tally<'a> {
         }
         Ok(Self {
             pool,
-            identification: Vec::new(),
-            attacker,
             group_names,
             scores: Vec::with_capacity(sampled),
             labels: Vec::with_capacity(sampled),
@@ -142,37 +119,37 @@ impl<'a> Tally<'a> {
         })
     }
 
-    /// Takes the scores of those of a round's `models` that are in its pool.
-    pub fn add(&mut self, round: &RoundTrials, models: &[RoundModel], scores: &[Vec<f64>]) {
+    /// Takes those of a block's scores that are in its pool.
+    pub fn add(&mut self, block: &ScoredBlock) {
         // The names are changed so that these panels have nothing to do with the protocol's own.
-        let panel_of = round
+        let names = block
             .sides
             .iter()
-            .map(|side| panel(&format!("{} again", side.name), self.pool.panels()));
-        let panel_of: Vec<u64> = panel_of.collect();
-        for (RoundModel { model, labels }, scores) in models.iter().zip(scores) {
-            if !self.pool.holds(model) {
-                continue;
-            }
-            let (first, labels) = (model.enrolment[0], labels.as_deref().unwrap_or_default());
-            let own = &round.sides[first];
-            for ((&test, &is_target), &score) in model.tests.iter().zip(labels).zip(scores) {
-                if is_target || panel_of[test] == panel_of[first] {
-                    self.scores.push(score);
-                    self.labels.push(is_target);
-                    self.speakers.push((own.speaker, round.sides[test].speaker));
-                } else {
-                    self.unsampled[own.group as usize].push(score);
+            .map(|side| format!("{} again", side.name));
+        let panel_of = Vec::from_iter(names.map(|name| panel(&name, self.pool.panels())));
+        block.each_trial(self.pool.enrol_sides, |trial| {
+            let (own, test) = (&block.sides[trial.first], &block.sides[trial.test]);
+            if trial.is_target || panel_of[trial.test] == panel_of[trial.first] {
+                self.scores.push(trial.score);
+                self.labels.push(trial.is_target);
+                self.speakers.push((own.speaker, test.speaker));
+                if !self.group_names.is_empty() {
+                    self.groups.push(own.group);
                 }
+            } else {
+                self.unsampled[own.group as usize].push(trial.score);
             }
-            if !self.group_names.is_empty() {
-                self.groups.resize(self.scores.len(), own.group);
-            }
-        }
+        });
     }
 
-    /// Adds the system's result to the report.
-    pub fn measure(self, plan: &Plan, report: &mut Report) -> Result<()> {
+    /// Adds the system's result to the report. An audit gives the `attacker` and the `identification`.
+    pub fn measure(
+        self,
+        plan: &Plan,
+        attacker: Option<Attacker>,
+        identification: &[TopOne],
+        report: &mut Report,
+    ) -> Result<()> {
         let _span = tracing::debug_span!("measure").entered();
         // Intervals need to know who speaks, which a manifest that contradicts the key does not.
         let mut pairs = self.speakers.iter().zip(&self.labels);
@@ -189,8 +166,8 @@ impl<'a> Tally<'a> {
             }),
             calibrated: plan.gives_ratios(),
             unsampled: &self.unsampled,
-            attacker: self.attacker,
-            identification: &self.identification,
+            attacker,
+            identification,
             ..ScoredTrials::new(&plan.spec.name, &self.scores, &self.labels)
         };
         let added = report.add(&trials).map(drop);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use itertools::{Itertools, izip};
 use phonoprint_config::TrialSource;
 use phonoprint_corpus::Manifest;
 use phonoprint_extract::{Error, ErrorKind, Result, Side};
@@ -10,7 +11,7 @@ use phonoprint_systems::{Jackknife, TrialCount};
 
 use crate::batch::{Batch, Round, present};
 use crate::lists::Lists;
-use crate::round_trials::{Numbering, RoundTrials, Source};
+use crate::round_trials::{RoundSide, RoundTrials, Source};
 
 pub(crate) struct Protocol {
     pub rounds: Vec<Round>,
@@ -18,7 +19,8 @@ pub(crate) struct Protocol {
     pub enrol_sides: Vec<usize>,
     /// Absent for the jackknife.
     pub lists: Option<Lists>,
-    max_nontargets: Option<u64>,
+    /// Past this many in a result, the jackknife samples them.
+    max_nontargets: u64,
 }
 
 /// Every round with its sides at hand.
@@ -52,7 +54,7 @@ impl Protocol {
                 rounds: fold_rounds(manifest, *folds),
                 enrol_sides: enrol_sides.clone(),
                 lists: None,
-                max_nontargets: *max_nontargets,
+                max_nontargets: max_nontargets.unwrap_or(u64::MAX),
             }),
             TrialSource::Lists(files) => {
                 let lists = Lists::read(manifest, files)?;
@@ -60,7 +62,7 @@ impl Protocol {
                     rounds: vec![lists.round(manifest, files.background.as_deref())?],
                     enrol_sides: lists.enrol_sides(),
                     lists: Some(lists),
-                    max_nontargets: None,
+                    max_nontargets: u64::MAX,
                 })
             }
         }
@@ -74,50 +76,45 @@ impl Protocol {
     /// The positions in the manifest of the sides that take part, ascending.
     pub fn used(&self) -> Vec<usize> {
         let first = &self.rounds[0];
-        let mut used = [&first.background[..], &first.evaluated].concat();
-        used.sort_unstable();
-        used
+        let sides = first.background.iter().chain(&first.evaluated);
+        sides.copied().sorted().collect()
     }
 
     /// Every round over `sides`, which has an entry for each side of the manifest. Those that are
     /// `None` are left out, and so is a listed model with such a side.
     pub fn batches(&self, sides: &[Option<Side>]) -> Result<Batches> {
-        let evaluated = Vec::from_iter(
-            self.rounds
-                .iter()
-                .map(|round| present(sides, &round.evaluated)),
-        );
-        let (sources, notes) = match &self.lists {
-            Some(lists) => (
-                vec![Source::Listed(lists.models(&self.rounds[0], sides))],
-                Vec::new(),
-            ),
-            None => self.jackknives(&evaluated),
+        let at_hand = |round: &Round| present(sides, &round.evaluated);
+        let evaluated = self.rounds.iter().map(at_hand).collect_vec();
+        let mut notes = Vec::new();
+        let sources = match &self.lists {
+            Some(lists) => vec![Source::Listed(lists.models(&self.rounds[0], sides))],
+            None => self.jackknives(&evaluated, &mut notes),
         };
-        let numbering = Numbering::new(evaluated.iter().flatten());
-        let numbered = |side: &Side| {
-            let spelling = self
-                .lists
-                .as_ref()
-                .and_then(|lists| lists.spellings.get(&side.id));
-            numbering.side(side, spelling.unwrap_or(&side.id))
-        };
+        let all = || evaluated.iter().flatten();
+        let speakers = sorted_names(all().map(|side| &side.speaker));
+        let groups = sorted_names(all().flat_map(|side| &side.group));
+        let number =
+            |names: &[String], own: &str| names.partition_point(|name| **name < *own) as u32;
+        let spelling = |id| self.lists.as_ref()?.spellings.get(id);
         let mut rounds = Vec::new();
-        for ((round, evaluated), source) in self.rounds.iter().zip(&evaluated).zip(sources) {
+        for (round, evaluated, source) in izip!(&self.rounds, &evaluated, sources) {
             let background = present(sides, &round.background);
             if background.is_empty() {
                 let problem = "there are no background sides; the jackknife needs speakers in two \
                                folds or more, and a trial list needs speakers who are in no trial";
                 return Err(Error::new(ErrorKind::Config, problem));
             }
-            let sides = evaluated.iter().map(numbered).collect();
+            let sides = Vec::from_iter(evaluated.iter().map(|side| RoundSide {
+                name: spelling(&side.id).unwrap_or(&side.id).clone(),
+                speaker: number(&speakers, &side.speaker),
+                group: number(&groups, side.group.as_deref().unwrap_or_default()),
+            }));
             rounds.push(Batch {
                 background,
                 evaluated: evaluated.clone(),
                 trials: Arc::new(RoundTrials { sides, source }),
             });
         }
-        let groups = numbering.groups.iter().map(|&name| name.into()).collect();
         Ok(Batches {
             rounds,
             groups,
@@ -125,18 +122,14 @@ impl Protocol {
         })
     }
 
-    /// Each round's rule, and what must be said of the sampling. All rounds are sampled alike.
-    fn jackknives(&self, evaluated: &[Vec<Side>]) -> (Vec<Source>, Vec<String>) {
+    /// Each round's rule. All rounds are sampled alike, and any sampling is put in the `notes`.
+    fn jackknives(&self, evaluated: &[Vec<Side>], notes: &mut Vec<String>) -> Vec<Source> {
         let rules = Vec::from_iter(evaluated.iter().map(|sides| Jackknife::new(sides)));
-        let (mut panels, mut notes) = (BTreeMap::new(), Vec::new());
+        let mut panels = BTreeMap::new();
         for &size in &self.enrol_sides {
-            let all: u64 = rules
-                .iter()
-                .map(|rule| rule.count(size, 1).nontargets)
-                .sum();
-            let one_in = self
-                .max_nontargets
-                .map_or(1, |most| all.div_ceil(most).max(1));
+            let nontargets = |rule: &Jackknife| rule.count(size, 1).nontargets;
+            let all: u64 = rules.iter().map(nontargets).sum();
+            let one_in = all.div_ceil(self.max_nontargets).max(1);
             panels.insert(size, one_in);
             if one_in > 1 {
                 notes.push(format!(
@@ -149,19 +142,21 @@ impl Protocol {
             rule,
             panels: panels.clone(),
         };
-        (rules.into_iter().map(source).collect(), notes)
+        rules.into_iter().map(source).collect()
     }
+}
+
+fn sorted_names<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
+    names.sorted_unstable().dedup().cloned().collect()
 }
 
 /// Without a `fold` column, speakers are sorted by group and name and dealt out in turn.
 fn fold_rounds(manifest: &Manifest, folds: usize) -> Vec<Round> {
-    let mut first_groups = HashMap::new();
-    for side in manifest.sides.iter().map(|side| &side.identity) {
-        first_groups.entry(&side.speaker).or_insert(&side.group);
-    }
-    let mut speakers: Vec<&String> = first_groups.keys().copied().collect();
-    speakers.sort_unstable_by_key(|speaker| (first_groups[speaker], *speaker));
-    let dealt: HashMap<&String, usize> = speakers.into_iter().zip((1..=folds).cycle()).collect();
+    let sides = manifest.sides.iter().map(|side| &side.identity);
+    let firsts = sides.unique_by(|&side| &side.speaker);
+    let in_order = firsts.sorted_by_key(|&side| (&side.group, &side.speaker));
+    let speakers = in_order.map(|side| &side.speaker);
+    let dealt: HashMap<&String, usize> = speakers.zip((1..=folds).cycle()).collect();
 
     let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (position, side) in manifest.sides.iter().enumerate() {

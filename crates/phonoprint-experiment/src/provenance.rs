@@ -1,13 +1,14 @@
 //! What was run on what, and the caveats that go with it.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use phonoprint_extract::{Extracted, Repeat, Side};
-use phonoprint_report::Provenance;
+use phonoprint_report::{Provenance, Skipped};
 
 use crate::Experiment;
 use crate::protocol::Batches;
 use crate::round_trials::{RoundModel, Source};
+
+const PROGRAM: &str = concat!("phonoprint ", env!("CARGO_PKG_VERSION"));
 
 pub(crate) fn provenance(
     experiment: &Experiment,
@@ -28,55 +29,34 @@ fn facts(
     extracted: &Extracted,
     batches: &Batches,
 ) -> Vec<(String, String)> {
-    let mut facts = Vec::new();
-    let mut add = |name: &str, value: String| facts.push((name.into(), value));
-    add(
-        "Program",
-        format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
-    );
-    add(
-        "Manifest",
-        experiment.config.corpus.manifest.display().to_string(),
-    );
     let sides: Vec<&Side> = extracted.sides.iter().flatten().collect();
-    let speakers: HashSet<_> = sides.iter().map(|side| &side.speaker).collect();
-    add(
-        "Material",
-        format!("{} sides of {} speakers", sides.len(), speakers.len()),
-    );
-    match experiment.protocol.lists {
-        Some(_) => add("Protocol", "trial list".into()),
-        None => add(
-            "Protocol",
-            format!("jackknife over {} folds", batches.rounds.len()),
-        ),
-    }
-    add(
-        "Background sides",
-        listed(batches.rounds.iter().map(|batch| batch.background.len())),
-    );
+    let speakers = sides.iter().map(|side| &side.speaker).unique().count();
+    let material = format!("{} sides of {speakers} speakers", sides.len());
+    let protocol = match experiment.protocol.lists {
+        Some(_) => "trial list".into(),
+        None => format!("jackknife over {} folds", batches.rounds.len()),
+    };
+    let manifest = experiment.config.corpus.manifest.display();
+    let mut backgrounds = batches.rounds.iter().map(|batch| batch.background.len());
+    let facts = [
+        ("Program", PROGRAM.into()),
+        ("Manifest", manifest.to_string()),
+        ("Material", material),
+        ("Protocol", protocol),
+        ("Background sides", backgrounds.join(", ")),
+    ];
+    let mut facts = Vec::from(facts.map(|(name, value)| (name.to_owned(), value)));
     for (stream, scales) in &extracted.scales {
-        add(
-            &format!("Acoustic scale of {stream}"),
-            listed(scales.iter()),
-        );
+        let name = format!("Acoustic scale of {stream}");
+        facts.push((name, scales.iter().join(", ")));
     }
     facts
 }
 
-fn listed(values: impl Iterator<Item = impl ToString>) -> String {
-    let texts: Vec<String> = values.map(|value| value.to_string()).collect();
-    texts.join(", ")
-}
-
 fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> Vec<String> {
     let mut notes = Vec::new();
-    if extracted
-        .sides
-        .iter()
-        .flatten()
-        .all(|side| side.session.is_none())
-    {
+    let mut sides = extracted.sides.iter().flatten();
+    if sides.all(|side| side.session.is_none()) {
         let note = "The manifest marks no sessions, so a speaker's sides may share a device and a \
                     room. Error rates may then flatter any system that hears the channel.";
         notes.push(note.into());
@@ -88,7 +68,7 @@ fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> V
     notes.extend(repeated_material(extracted));
     notes.extend(contradictions(batches));
     if !extracted.skipped.is_empty() {
-        let count = extracted.skipped_inputs();
+        let count = Skipped::count_inputs(&extracted.skipped);
         notes.push(format!(
             "{count} inputs were left out; metrics.json and report.html list them."
         ));
@@ -99,21 +79,17 @@ fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> V
 /// Caveats if sides share material, of one speaker or, where that was let pass, of two.
 pub(crate) fn repeated_material(extracted: &Extracted) -> Vec<String> {
     let mut notes = Vec::new();
-    for (is_one_speaker, consequence) in [
-        (
-            true,
-            "another side of their speaker, which flatters the error rates",
-        ),
-        (
-            false,
-            "another speaker's side, which distorts the error rates of systems that read it",
-        ),
-    ] {
+    for is_one_speaker in [true, false] {
+        let consequence = if is_one_speaker {
+            "another side of their speaker, which flatters the error rates"
+        } else {
+            "another speaker's side, which distorts the error rates of systems that read it"
+        };
         let mut repeats: Vec<&Repeat> = extracted.repeats.all().iter().collect();
         repeats.retain(|repeat| (repeat.earlier.speaker == repeat.later.speaker) == is_one_speaker);
-        let sides: HashSet<&String> = repeats.iter().map(|repeat| &repeat.later.id).collect();
+        let count = repeats.iter().unique_by(|own| &own.later.id).count();
         if let Some(Repeat { later, stream, .. }) = repeats.first() {
-            let (count, example) = (sides.len(), &later.id);
+            let example = &later.id;
             notes.push(format!(
                 "In stream {stream:?}, {count} sides, such as {example:?}, repeat material from {consequence}."
             ));
@@ -130,13 +106,9 @@ pub(crate) fn contradictions(batches: &Batches) -> Option<String> {
     };
     let mut doubtful = Vec::new();
     for RoundModel { model, labels } in models {
-        let speaker = |&side: &usize| round.sides[side].speaker;
-        let is_mixed = model
-            .enrolment
-            .iter()
-            .any(|side| speaker(side) != speaker(&model.enrolment[0]));
+        let mut speakers = model.enrolment.iter().map(|&at| round.sides[at].speaker);
         let differs = |key: &Vec<bool>| round.same_speaker(model).ne(key.iter().copied());
-        if is_mixed || labels.as_ref().is_some_and(differs) {
+        if !speakers.all_equal() || labels.as_ref().is_some_and(differs) {
             doubtful.push(&model.name);
         }
     }

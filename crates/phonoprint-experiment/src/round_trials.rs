@@ -1,8 +1,8 @@
 //! One round's trials as names and numbers, which outlive the sides' features.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
-use phonoprint_extract::Side;
 use phonoprint_systems::{Jackknife, Model, TrialCount};
 
 pub(crate) struct RoundTrials {
@@ -36,48 +36,27 @@ pub(crate) struct RoundModel {
     pub labels: Option<Vec<bool>>,
 }
 
-/// The speakers and groups of all the evaluated sides, sorted.
-pub(crate) struct Numbering<'a> {
-    speakers: Vec<&'a str>,
-    pub groups: Vec<&'a str>,
-}
-
-impl<'a> Numbering<'a> {
-    pub fn new(sides: impl Iterator<Item = &'a Side> + Clone) -> Self {
-        let sorted = |mut names: Vec<&'a str>| {
-            names.sort_unstable();
-            names.dedup();
-            names
-        };
-        Self {
-            speakers: sorted(sides.clone().map(|side| &*side.speaker).collect()),
-            groups: sorted(sides.filter_map(|side| side.group.as_deref()).collect()),
-        }
+impl RoundModel {
+    /// Whether it is enrolled on so many sides. Every model is of no particular size.
+    pub fn is_of(&self, size: Option<usize>) -> bool {
+        size.is_none_or(|size| size == self.model.enrolment.len())
     }
 
-    pub fn side(&self, side: &Side, name: &str) -> RoundSide {
-        let number = |names: &[&str], own: &str| names.partition_point(|&name| name < own) as u32;
-        RoundSide {
-            name: name.into(),
-            speaker: number(&self.speakers, &side.speaker),
-            group: number(&self.groups, side.group.as_deref().unwrap_or_default()),
-        }
+    /// Whether the test at this position is a target, if that is known.
+    pub fn label(&self, test: usize) -> Option<bool> {
+        Some(self.labels.as_ref()?[test])
     }
 }
 
 impl RoundTrials {
     /// The models of one size, or of all. Those of a size always come in the same order.
     pub fn models(&self, size: Option<usize>) -> Box<dyn Iterator<Item = RoundModel> + Send + '_> {
-        let is_wanted = move |own: usize| size.is_none_or(|size| size == own);
         match &self.source {
             Source::Listed(models) => {
-                let wanted = models
-                    .iter()
-                    .filter(move |each| is_wanted(each.model.enrolment.len()));
-                Box::new(wanted.cloned())
+                Box::new(models.iter().filter(move |own| own.is_of(size)).cloned())
             }
             Source::Jackknife { rule, panels } => {
-                let sizes = panels.iter().filter(move |(size, _)| is_wanted(**size));
+                let sizes = panels.range(sizes(size));
                 let models = sizes.flat_map(|(&size, &panels)| rule.models(size, panels));
                 Box::new(models.map(|model| RoundModel {
                     labels: Some(self.same_speaker(&model).collect()),
@@ -90,20 +69,16 @@ impl RoundTrials {
     /// The trials of one size, or of all. Those without a label count as non-targets.
     pub fn count(&self, size: Option<usize>) -> TrialCount {
         let mut count = TrialCount::default();
-        let is_wanted = |own: usize| size.is_none_or(|size| size == own);
         match &self.source {
             Source::Listed(models) => {
-                for each in models
-                    .iter()
-                    .filter(|each| is_wanted(each.model.enrolment.len()))
-                {
+                for each in models.iter().filter(|own| own.is_of(size)) {
                     let targets = each.labels.iter().flatten().filter(|&&label| label).count();
                     count.targets += targets as u64;
                     count.nontargets += (each.model.tests.len() - targets) as u64;
                 }
             }
             Source::Jackknife { rule, panels } => {
-                for (&size, &panels) in panels.iter().filter(|(size, _)| is_wanted(**size)) {
+                for (&size, &panels) in panels.range(sizes(size)) {
                     count += rule.count(size, panels);
                 }
             }
@@ -119,4 +94,9 @@ impl RoundTrials {
             .iter()
             .map(move |&test| self.sides[test].speaker == speaker)
     }
+}
+
+/// One enrolment size, or all.
+fn sizes(size: Option<usize>) -> RangeInclusive<usize> {
+    size.map_or(0..=usize::MAX, |size| size..=size)
 }

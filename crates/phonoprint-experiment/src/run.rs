@@ -6,7 +6,7 @@ use phonoprint_systems::Context;
 use crate::Experiment;
 use crate::fitting::Fitting;
 use crate::outcome::{Findings, Outcome};
-use crate::pool::Pool;
+use crate::pool::{Pool, Tally};
 use crate::provenance::provenance;
 use crate::scoring::Scoring;
 
@@ -27,17 +27,14 @@ impl Experiment<'_> {
             let mut evaluate = || {
                 let fitting = Fitting::new(plan, &batches, &context)?;
                 provenance.notes.extend(fitting.caveat());
-                let tallies = scoring.score(
-                    plan,
-                    None,
-                    &batches,
-                    &|round| fitting.system(round),
-                    &mut |_| (),
-                )?;
+                let mut tallies = scoring.tallies(&batches)?;
+                let system_of = &|round| fitting.system(round);
+                scoring.keep(plan, None, &batches, system_of, |block| {
+                    tallies.iter_mut().for_each(|tally| tally.add(block));
+                })?;
                 task.advance(1)?;
-                tallies
-                    .into_iter()
-                    .try_for_each(|tally| tally.measure(plan, &mut report))
+                let measure = |tally: Tally| tally.measure(plan, None, &[], &mut report);
+                tallies.into_iter().try_for_each(measure)
             };
             evaluate().map_err(|error| error.in_system(name))?;
         }

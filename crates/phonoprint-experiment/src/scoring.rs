@@ -9,7 +9,7 @@ use phonoprint_report::Provenance;
 use phonoprint_systems::{Plan, System, TrialScores, Trials};
 
 use crate::Experiment;
-use crate::batch::Block;
+use crate::batch::{Block, ScoredBlock};
 use crate::outcome::{Findings, Outcome, ScoreSet};
 use crate::pool::{Pool, Tally};
 use crate::protocol::Batches;
@@ -18,18 +18,12 @@ use crate::score_log::{Place, ScoreLog};
 /// Gives the fitted system of a round, by the round's position.
 pub(crate) type SystemOf<'a> = &'a dyn Fn(usize) -> Result<Arc<dyn System>>;
 
-/// One block of a round, once it is scored.
-pub(crate) struct ScoredBlock<'a> {
-    pub round: usize,
-    pub block: &'a Block,
-    pub scores: &'a TrialScores,
-}
-
-/// The scores of all the systems of one run.
+/// Scores the systems of one run or audit, and keeps their scores.
 pub(crate) struct Scoring<'a> {
     experiment: &'a Experiment<'a>,
-    pools: &'a [Pool],
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
+    /// Those that have metrics.
+    pub pools: Vec<Pool>,
     log: ScoreLog,
     score_sets: Vec<ScoreSet>,
 }
@@ -37,50 +31,43 @@ pub(crate) struct Scoring<'a> {
 impl<'a> Scoring<'a> {
     pub fn new(
         experiment: &'a Experiment,
-        pools: &'a [Pool],
+        pools: &[Pool],
         workspace: &'a Workspace,
     ) -> Result<Self> {
         Ok(Self {
             experiment,
-            pools,
             workspace,
+            pools: pools.iter().copied().filter(Pool::has_metrics).collect(),
             log: ScoreLog::new()?,
             score_sets: Vec::new(),
         })
     }
 
-    /// Scores every trial, and shows each block to `observe`. Returns a tally for each pool that has
-    /// metrics.
-    pub fn score<'b>(
+    /// An empty tally for each pool.
+    pub fn tallies<'b>(&self, batches: &'b Batches) -> Result<Vec<Tally<'b>>> {
+        let empty = |&pool| Tally::new(pool, &batches.groups);
+        self.pools.iter().map(empty).collect()
+    }
+
+    /// Scores every trial, keeps the scores as the system's, and shows each block to `observe`.
+    pub fn keep(
         &mut self,
         plan: &Plan,
         attacker: Option<Attacker>,
-        batches: &'b Batches,
+        batches: &Batches,
         system_of: SystemOf,
-        observe: &mut dyn FnMut(&ScoredBlock),
-    ) -> Result<Vec<Tally<'b>>> {
-        let mut tallies = Tally::for_each(self.pools, attacker, batches)?;
+        mut observe: impl FnMut(&ScoredBlock) + Send,
+    ) -> Result<()> {
         let mut places: BTreeMap<usize, Vec<Place>> = BTreeMap::new();
-        each_block(batches, system_of, self.workspace, &mut |scored| {
-            let ScoredBlock {
-                round,
-                block,
-                scores,
-            } = *scored;
-            let log = || -> Result<()> {
-                for (model, scores) in block.trials.models.iter().zip(scores) {
-                    let place = self.log.append(scores)?;
-                    places.entry(model.enrolment.len()).or_default().push(place);
+        each_block(batches, system_of, self.workspace, |block| {
+            let log = || {
+                for (own, scores) in block.models.iter().zip(&block.scores) {
+                    let of_size = places.entry(own.model.enrolment.len()).or_default();
+                    of_size.push(self.log.append(scores)?);
                 }
                 Ok(())
             };
-            let tally = || {
-                for tally in &mut tallies {
-                    tally.add(&batches.rounds[round].trials, &block.models, scores);
-                }
-            };
-            observe(scored);
-            rayon::join(log, tally).0
+            rayon::join(log, || observe(block)).0
         })?;
         for &enrol_sides in self.experiment.enrol_sides() {
             self.score_sets.push(ScoreSet {
@@ -90,19 +77,16 @@ impl<'a> Scoring<'a> {
                 places: places.remove(&enrol_sides).unwrap_or_default(),
             });
         }
-        Ok(tallies)
+        Ok(())
     }
 
     /// Any of the `batches` that were scored will do, since they name their trials alike.
     pub fn finish(self, findings: Findings, provenance: Provenance, batches: &Batches) -> Outcome {
+        let rounds = batches.rounds.iter().map(|batch| batch.trials.clone());
         Outcome {
             findings,
             provenance,
-            rounds: batches
-                .rounds
-                .iter()
-                .map(|batch| batch.trials.clone())
-                .collect(),
+            rounds: rounds.collect(),
             is_labelled: self.experiment.protocol.is_labelled(),
             log: self.log,
             score_sets: self.score_sets,
@@ -115,20 +99,18 @@ pub(crate) fn each_block(
     batches: &Batches,
     system_of: SystemOf,
     workspace: &Workspace,
-    take: &mut dyn FnMut(&ScoredBlock) -> Result<()>,
+    mut take: impl FnMut(&ScoredBlock) -> Result<()>,
 ) -> Result<()> {
-    for (round, batch) in batches.rounds.iter().enumerate() {
-        if !batch.has_trials() {
-            continue;
-        }
+    let rounds = batches.rounds.iter().enumerate();
+    for (round, batch) in rounds.filter(|(_, batch)| batch.has_trials()) {
         let system = system_of(round)?;
-        for block in batch.blocks() {
+        for Block { models, trials } in batch.blocks() {
             workspace.cancellation().check()?;
-            let (block, scores) = (&block, &score(&*system, &block.trials)?);
             take(&ScoredBlock {
                 round,
-                block,
-                scores,
+                sides: &batch.trials.sides,
+                models,
+                scores: score(&*system, &trials)?,
             })?;
         }
     }

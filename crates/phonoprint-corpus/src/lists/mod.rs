@@ -17,4 +17,4 @@ pub use scale::RatioScale;
 pub use sides::{Enrolment, ListedSide, read_enrolments, read_side_list};
 pub use speakers::read_speakers;
 pub use trials::{LabelledScores, ScoreFile, Trial, TrialList};
-pub use write::{IdCell, ScoreWriter, TrialWriter, write_enrolments, write_side_list};
+pub use write::{IdCell, ScoreWriter, TrialWriter, write_pairs, write_side_list};

@@ -8,27 +8,23 @@ use crate::table::{check_id, escape_cell, write_row};
 /// Writes a score file with the columns `model`, `side`, `score` and, if wanted, `label`.
 #[derive(Debug)]
 pub struct ScoreWriter<W> {
-    rows: Rows<W>,
+    out: W,
+    labelled: bool,
     line: String,
 }
 
 impl<W: Write> ScoreWriter<W> {
     /// Writes the header. `out` should be buffered.
-    pub fn new(out: W, labelled: bool) -> io::Result<Self> {
-        let mut writer = Self::without_header(out, labelled);
-        writer.rows.write_header()?;
-        Ok(writer)
+    pub fn new(mut out: W, labelled: bool) -> io::Result<Self> {
+        write_header(&mut out, &["model", "side", "score"], labelled)?;
+        Ok(Self::without_header(out, labelled))
     }
 
     /// A writer of rows that will follow those of another.
     pub fn without_header(out: W, labelled: bool) -> Self {
-        let columns = &["model", "side", "score"];
         Self {
-            rows: Rows {
-                out,
-                columns,
-                labelled,
-            },
+            out,
+            labelled,
             line: String::new(),
         }
     }
@@ -46,7 +42,7 @@ impl<W: Write> ScoreWriter<W> {
             let cause = format!("the score of {model} against {side} is {score}");
             return Err(unwritable(cause, "check the data of both"));
         }
-        let (label, mut digits) = (self.rows.label(label)?, zmij::Buffer::new());
+        let (label, mut digits) = (label_cell(label, self.labelled)?, zmij::Buffer::new());
         self.line.clear();
         self.line
             .extend([&*model.0, "\t", &side.0, "\t", digits.format_finite(score)]);
@@ -54,7 +50,7 @@ impl<W: Write> ScoreWriter<W> {
             self.line.extend(["\t", label]);
         }
         self.line.push('\n');
-        self.rows.out.write_all(self.line.as_bytes())
+        self.out.write_all(self.line.as_bytes())
     }
 }
 
@@ -71,81 +67,70 @@ impl IdCell {
 
 /// Writes a trial list with the columns `model`, `side` and, for a key, `label`.
 #[derive(Debug)]
-pub struct TrialWriter<W>(Rows<W>);
+pub struct TrialWriter<W> {
+    out: W,
+    labelled: bool,
+}
 
 impl<W: Write> TrialWriter<W> {
     /// Writes the header. `out` should be buffered.
-    pub fn new(out: W, labelled: bool) -> io::Result<Self> {
-        Rows::new(out, &["model", "side"], labelled).map(Self)
+    pub fn new(mut out: W, labelled: bool) -> io::Result<Self> {
+        write_header(&mut out, &["model", "side"], labelled)?;
+        Ok(Self { out, labelled })
     }
 
     /// Writes a trial, which has a label exactly if the file does.
     pub fn write(&mut self, model: &str, side: &str, label: Option<bool>) -> io::Result<()> {
-        self.0.write(&[check_id(model)?, check_id(side)?], label)
+        let ids = [check_id(model)?, check_id(side)?];
+        let label = label_cell(label, self.labelled)?;
+        if !self.labelled && ids == ["model", "side"] {
+            return Err(like_the_header(model));
+        }
+        write_row(&mut self.out, ids.into_iter().chain(label))
     }
 }
 
-/// Writes an enrolment list with a `model` and a `side` on each row.
-pub fn write_enrolments<'a>(
+/// Writes a row of `model` and `side` for each side of each model: an enrolment list, or trials
+/// without labels.
+pub fn write_pairs<'a, Sides: IntoIterator<Item = &'a String>>(
     out: impl Write,
-    rows: impl IntoIterator<Item = (&'a str, &'a str)>,
+    models: impl IntoIterator<Item = (&'a String, Sides)>,
 ) -> io::Result<()> {
     let mut writer = TrialWriter::new(out, false)?;
-    for (model, side) in rows {
-        writer.write(model, side, None)?;
+    for (model, sides) in models {
+        for side in sides {
+            writer.write(model, side, None)?;
+        }
     }
     Ok(())
 }
 
 /// Writes a background list with a `side` on each row.
 pub fn write_side_list<'a>(
-    out: impl Write,
+    mut out: impl Write,
     sides: impl IntoIterator<Item = &'a str>,
 ) -> io::Result<()> {
-    let mut rows = Rows::new(out, &["side"], false)?;
-    for side in sides {
-        rows.write(&[check_id(side)?], None)?;
-    }
-    Ok(())
+    write_row(&mut out, ["side"])?;
+    sides.into_iter().try_for_each(|side| match side {
+        "side" => Err(like_the_header(side)),
+        _ => write_row(&mut out, [check_id(side)?]),
+    })
 }
 
-#[derive(Debug)]
-struct Rows<W> {
-    out: W,
-    columns: &'static [&'static str],
-    labelled: bool,
+fn write_header(out: &mut impl Write, columns: &[&str], labelled: bool) -> io::Result<()> {
+    let label = labelled.then_some("label");
+    write_row(out, columns.iter().copied().chain(label))
 }
 
-impl<W: Write> Rows<W> {
-    fn new(out: W, columns: &'static [&'static str], labelled: bool) -> io::Result<Self> {
-        let mut rows = Self {
-            out,
-            columns,
-            labelled,
-        };
-        rows.write_header()?;
-        Ok(rows)
+fn label_cell(label: Option<bool>, labelled: bool) -> io::Result<Option<&'static str>> {
+    if label.is_some() != labelled {
+        let cause = "some trials have a label and some have none";
+        return Err(unwritable(cause, "label them all"));
     }
+    Ok(label.map(|target| if target { "target" } else { "nontarget" }))
+}
 
-    fn write_header(&mut self) -> io::Result<()> {
-        let label = self.labelled.then_some("label");
-        write_row(&mut self.out, self.columns.iter().copied().chain(label))
-    }
-
-    fn label(&self, label: Option<bool>) -> io::Result<Option<&'static str>> {
-        if label.is_some() != self.labelled {
-            let cause = "some trials have a label and some have none";
-            return Err(unwritable(cause, "label them all"));
-        }
-        Ok(label.map(|target| if target { "target" } else { "nontarget" }))
-    }
-
-    fn write(&mut self, cells: &[&str], label: Option<bool>) -> io::Result<()> {
-        let label = self.label(label)?;
-        if !self.labelled && cells == self.columns {
-            let cause = format!("the id {} would be read as the header", quote(cells[0]));
-            return Err(unwritable(cause, "rename it"));
-        }
-        write_row(&mut self.out, cells.iter().copied().chain(label))
-    }
+fn like_the_header(id: &str) -> io::Error {
+    let cause = format!("the id {} would be read as the header", quote(id));
+    unwritable(cause, "rename it")
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::records::Manifest;
 use super::spelling::Spellings;
 use crate::error::{quote, suggest};
+use crate::table::find_column;
 use crate::{Error, Result};
 
 /// A manifest as a plain table, which can be changed and then checked again.
@@ -17,11 +18,7 @@ pub struct ManifestTable {
 impl ManifestTable {
     /// Adds a manifest's rows, and any columns that are new. Cells that a row lacks are empty.
     pub fn append(&mut self, manifest: &Manifest) {
-        let places: Vec<usize> = manifest
-            .columns
-            .iter()
-            .map(|name| self.place(name))
-            .collect();
+        let places = Vec::from_iter(manifest.columns.iter().map(|name| self.place(name)));
         for utterance in manifest.utterances() {
             let mut row = vec![String::new(); self.columns.len()];
             for (&place, cell) in places.iter().zip(utterance.cells()) {
@@ -32,18 +29,18 @@ impl ManifestTable {
     }
 
     /// Sets a column, which may be new, in the rows from `first_row` on. `value` is given a way to
-    /// get the row's cells by column, and returns `None` to leave the cell as it is.
+    /// get the row's filled cells by column, and returns `None` to leave the cell as it is.
     pub fn set(
         &mut self,
         column: &str,
         first_row: usize,
-        value: impl Fn(&dyn Fn(&str) -> String) -> Option<String>,
+        value: impl for<'a> Fn(&dyn Fn(&str) -> Option<&'a str>) -> Option<String>,
     ) {
         let place = self.place(column);
         for row in &mut self.rows[first_row..] {
             let cell = |name: &str| {
-                let place = self.columns.iter().position(|column| column == name);
-                place.map(|place| row[place].clone()).unwrap_or_default()
+                let cell = &row[find_column(&self.columns, &[name])?];
+                (!cell.is_empty()).then_some(cell.as_str())
             };
             if let Some(new) = value(&cell) {
                 row[place] = new;
@@ -58,7 +55,7 @@ impl ManifestTable {
 
     /// Removes a column if some rows fill it and others do not. Returns whether it did.
     pub fn remove_if_partial(&mut self, column: &str) -> bool {
-        let Some(place) = self.columns.iter().position(|name| name == column) else {
+        let Some(place) = find_column(&self.columns, &[column]) else {
             return false;
         };
         let is_partial = self.rows.iter().any(|row| row[place].is_empty());
@@ -74,7 +71,7 @@ impl ManifestTable {
     /// Checks the table as a manifest. The column `origin`, if there is one, says where each row is
     /// from. Rows that differ only in that count once.
     pub fn finish(mut self, origin: &str) -> Result<Manifest> {
-        let origin = self.columns.iter().position(|name| name == origin);
+        let origin = find_column(&self.columns, &[origin]);
         let mut seen = HashSet::new();
         self.rows.retain(|row| {
             let mut key = row.clone();
@@ -92,7 +89,7 @@ impl ManifestTable {
 
     /// Joined rows have no line that a user could look up, so the error names their origins.
     fn check_names_across_origins(&self, origin: usize) -> Result<()> {
-        let Some(name) = self.columns.iter().position(|column| column == "utt") else {
+        let Some(name) = find_column(&self.columns, &["utt"]) else {
             return Ok(());
         };
         let mut origins = HashMap::new();
@@ -111,7 +108,7 @@ impl ManifestTable {
     }
 
     fn place(&mut self, column: &str) -> usize {
-        if let Some(place) = self.columns.iter().position(|name| name == column) {
+        if let Some(place) = find_column(&self.columns, &[column]) {
             return place;
         }
         self.columns.push(column.into());

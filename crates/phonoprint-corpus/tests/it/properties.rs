@@ -93,7 +93,7 @@ proptest! {
         let (mut background, mut enrolment, mut table) = (Vec::new(), Vec::new(), Vec::new());
         write_side_list(&mut background, sides.iter().map(String::as_str))?;
         prop_assert_eq!(&sides, &ids(&parse_side_list(&background)?));
-        write_enrolments(&mut enrolment, sides.iter().map(|side| (model.as_str(), side.as_str())))?;
+        write_pairs(&mut enrolment, [(&model, &sides)])?;
         let read = parse_enrolments(&enrolment)?;
         prop_assert_eq!((&model, &sides), (&read[0].model, &ids(&read[0].sides)));
         let manifest = Manifest::from_rows(&["side", "speaker"], sides.iter().map(|side| vec![side.clone(), model.clone()]))?;

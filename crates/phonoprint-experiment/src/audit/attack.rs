@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
+use itertools::izip;
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::{Form, Result, Workspace};
-use phonoprint_report::{Report, TopOne};
+use phonoprint_extract::{Form, Result};
+use phonoprint_report::{Audit, TopOne};
 use phonoprint_systems::{Context, Plan, System};
 
 use super::caveats::refuse_inverted;
 use super::lineups::{Attempt, Candidates, largest_crowd, rates};
 use super::versions::{Cut, Versions};
-use crate::Experiment;
 use crate::fitting::Fitting;
-use crate::pool::{Pool, Tally};
 use crate::protocol::Batches;
-use crate::scoring::{ScoredBlock, Scoring, each_block};
+use crate::scoring::{Scoring, each_block};
 
 /// A system as it is fitted for each round that has trials.
 #[derive(Clone)]
@@ -31,14 +30,10 @@ pub(super) struct Attack<'a> {
 
 /// What all the attacks of an audit share.
 pub(super) struct Attacks<'a> {
-    versions: &'a Versions<'a>,
-    pools: &'a [Pool],
-    workspace: &'a Workspace,
-    context: Context,
+    pub versions: &'a Versions<'a>,
+    pub context: Context,
     pub scoring: Scoring<'a>,
-    pub report: Report,
-    /// The results on the original speech.
-    pub original: Report,
+    pub audit: Audit,
     pub done: Vec<Attack<'a>>,
 }
 
@@ -71,24 +66,6 @@ impl Fitted {
 }
 
 impl<'a> Attacks<'a> {
-    pub fn new(
-        experiment: &'a Experiment,
-        versions: &'a Versions,
-        pools: &'a [Pool],
-        workspace: &'a Workspace,
-    ) -> Result<Self> {
-        Ok(Self {
-            versions,
-            pools,
-            workspace,
-            context: Context::new(experiment.enrol_sides(), workspace.cancellation()),
-            scoring: Scoring::new(experiment, pools, workspace)?,
-            report: experiment.new_report(),
-            original: experiment.new_report(),
-            done: Vec::new(),
-        })
-    }
-
     /// Fits a system on each version of the background, and adds all its results. Any caveat goes to the
     /// `notes`.
     pub fn add_system(&mut self, plan: &'a Plan, notes: &mut Vec<String>) -> Result<()> {
@@ -107,19 +84,16 @@ impl<'a> Attacks<'a> {
 
     /// Adds the results on the original speech. Its scores are a plain run's, and are not kept.
     fn add_original(&mut self, plan: &Plan, batches: &Batches, fitted: &Fitted) -> Result<()> {
-        let mut tallies = Tally::for_each(self.pools, None, batches)?;
+        let mut tallies = self.scoring.tallies(batches)?;
         let system_of = &|round| Ok(fitted.of(round));
-        each_block(batches, system_of, self.workspace, &mut |scored| {
-            let trials = &batches.rounds[scored.round].trials;
-            for tally in &mut tallies {
-                tally.add(trials, &scored.block.models, scored.scores);
-            }
+        each_block(batches, system_of, self.scoring.workspace, |block| {
+            tallies.iter_mut().for_each(|tally| tally.add(block));
             Ok(())
         })?;
         for tally in tallies {
-            tally.measure(plan, &mut self.original)?;
+            tally.measure(plan, None, &[], &mut self.audit.original)?;
         }
-        refuse_inverted(&self.original)
+        refuse_inverted(&self.audit.original)
     }
 
     /// Adds the attacker's results on their `batches`, with a system that was `fitted` on their background.
@@ -130,34 +104,28 @@ impl<'a> Attacks<'a> {
         batches: &Batches,
         fitted: &Fitted,
     ) -> Result<()> {
-        let mut candidates = Candidates::for_each(self.pools);
-        let observe = &mut |scored: &ScoredBlock| {
-            candidates
-                .iter_mut()
-                .for_each(|own| own.add(batches, scored))
-        };
+        let mut tallies = self.scoring.tallies(batches)?;
+        let mut candidates = Vec::from_iter(self.scoring.pools.iter().map(Candidates::new));
         let system_of = &|round| Ok(fitted.of(round));
-        let mut tallies = self
-            .scoring
-            .score(plan, Some(attacker), batches, system_of, observe)?;
+        self.scoring
+            .keep(plan, Some(attacker), batches, system_of, |block| {
+                tallies.iter_mut().for_each(|tally| tally.add(block));
+                candidates.iter_mut().for_each(|own| own.add(block));
+            })?;
         let attempts = Vec::from_iter(candidates.into_iter().map(Candidates::into_attempts));
 
         // Every enrolment size gets the same crowd, so that they can be compared.
+        let mut identification = vec![Vec::new(); tallies.len()];
         if let Some(crowd) = attempts.iter().filter_map(|own| largest_crowd(own)).min() {
-            for (tally, attempts) in tallies.iter_mut().zip(&attempts) {
-                tally.identification = rates(attempts, crowd, 1.0);
-            }
-            for cut in [Cut::Half, Cut::Quarter]
-                .into_iter()
-                .filter(|_| can_be_cut(plan))
-            {
+            identification = attempts.iter().map(|own| rates(own, crowd, 1.0)).collect();
+            for &cut in Cut::ALL.iter().filter(|_| can_be_cut(plan)) {
                 let shorter = self.rates_when_cut(plan, attacker, batches, fitted, cut, crowd)?;
-                for (tally, rates) in tallies.iter_mut().zip(shorter) {
-                    tally.identification.extend(rates);
+                for (all, rates) in identification.iter_mut().zip(shorter) {
+                    all.extend(rates);
                 }
             }
         }
-        for (tally, attempts) in tallies.into_iter().zip(attempts) {
+        for (tally, attempts, rates) in izip!(tallies, attempts, identification) {
             self.done.push(Attack {
                 plan,
                 attacker,
@@ -165,7 +133,7 @@ impl<'a> Attacks<'a> {
                 fitted: fitted.clone(),
                 attempts,
             });
-            tally.measure(plan, &mut self.report)?;
+            tally.measure(plan, Some(attacker), &rates, &mut self.audit.attacks)?;
         }
         Ok(())
     }
@@ -182,18 +150,12 @@ impl<'a> Attacks<'a> {
     ) -> Result<Vec<Vec<TopOne>>> {
         let needs = plan.recipe.needs();
         let batches = self.versions.cut_batches(attacker, cut, &needs)?;
-        let mut candidates = Candidates::for_each(self.pools);
-        each_block(
-            &batches,
-            &|round| Ok(fitted.of(round)),
-            self.workspace,
-            &mut |scored| {
-                candidates
-                    .iter_mut()
-                    .for_each(|own| own.add(&batches, scored));
-                Ok(())
-            },
-        )?;
+        let mut candidates = Vec::from_iter(self.scoring.pools.iter().map(Candidates::new));
+        let system_of = &|round| Ok(fitted.of(round));
+        each_block(&batches, system_of, self.scoring.workspace, |block| {
+            candidates.iter_mut().for_each(|own| own.add(block));
+            Ok(())
+        })?;
         let was_cut = |attempt: &Attempt| {
             let side = &whole.rounds[attempt.test.round].evaluated[attempt.test.side];
             cut.of(side.as_test(), &needs).is_some()

@@ -5,8 +5,8 @@ use phonoprint_corpus::Attacker;
 use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
 
 use super::versions::Versions;
-use crate::fitting::{check_fitting, check_scores};
-use crate::{Checked, Experiment};
+use crate::Experiment;
+use crate::fitting::check_outside_scores;
 
 impl Experiment<'_> {
     /// Checks the protocol and every attacker's outside scores. Returns the config of the anonymised
@@ -23,21 +23,20 @@ impl Experiment<'_> {
         for attacker in Attacker::ALL {
             let batches = versions.batches(Some(attacker))?;
             for plan in &self.plans {
-                check_scores(plan, &batches)?;
-                check_fitting(plan, &batches, self.enrol_sides())?;
+                check_outside_scores(plan, &batches, self.enrol_sides())?;
             }
         }
         Ok(anonymised)
     }
 
-    /// Checks all that an audit needs beyond a run.
-    pub(crate) fn check_anonymised(&self, workspace: &Workspace) -> Result<Checked> {
+    /// Checks all that an audit needs beyond a run. Returns why any input would be left out.
+    pub(crate) fn check_anonymised(&self, workspace: &Workspace) -> Result<Vec<String>> {
         let config = self.check_audit()?;
         let anonymised = Experiment::new(&config)?;
         for note in self.compare_files(&anonymised)? {
             tracing::warn!("{note}");
         }
-        anonymised.check_own_files(workspace)
+        Ok(anonymised.check_own_files(workspace)?.skipped)
     }
 
     /// The names of the streams that any system reads, those of outside scores included.

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use eval_metrics::Lineup;
+use itertools::Itertools;
 use phonoprint_report::TopOne;
 
+use crate::batch::ScoredBlock;
 use crate::pool::Pool;
-use crate::protocol::Batches;
-use crate::round_trials::RoundModel;
-use crate::scoring::ScoredBlock;
 
 /// Crowds of these sizes are measured, and the largest that there is.
 const CROWDS: [usize; 10] = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000];
@@ -24,7 +23,7 @@ pub(super) struct Test {
 
 /// The scores of one pool, by test.
 pub(super) struct Candidates {
-    pool: Pool,
+    enrol_sides: Option<usize>,
     by_test: BTreeMap<Test, Vec<Candidate>>,
 }
 
@@ -44,34 +43,23 @@ pub(super) struct Attempt {
 }
 
 impl Candidates {
-    /// For each of the `pools` that has metrics.
-    pub fn for_each(pools: &[Pool]) -> Vec<Self> {
-        let measured = pools.iter().filter(|pool| pool.has_metrics());
-        let empty = |&pool| Self {
-            pool,
+    pub fn new(pool: &Pool) -> Self {
+        Self {
+            enrol_sides: pool.enrol_sides,
             by_test: BTreeMap::new(),
-        };
-        measured.map(empty).collect()
+        }
     }
 
-    pub fn add(&mut self, batches: &Batches, scored: &ScoredBlock) {
-        let round = scored.round;
-        for (RoundModel { model, labels }, scores) in scored.block.models.iter().zip(scored.scores)
-        {
-            if !self.pool.holds(model) {
-                continue;
-            }
-            let speaker = batches.rounds[round].trials.sides[model.enrolment[0]].speaker;
-            let labels = labels.as_deref().unwrap_or_default();
-            for ((&side, &score), &is_target) in model.tests.iter().zip(scores).zip(labels) {
-                let candidates = self.by_test.entry(Test { round, side }).or_default();
-                candidates.push(Candidate {
-                    speaker,
-                    score,
-                    is_target,
-                });
-            }
-        }
+    pub fn add(&mut self, block: &ScoredBlock) {
+        block.each_trial(self.enrol_sides, |trial| {
+            let (round, side) = (block.round, trial.test);
+            let candidates = self.by_test.entry(Test { round, side }).or_default();
+            candidates.push(Candidate {
+                speaker: block.sides[trial.first].speaker,
+                score: trial.score,
+                is_target: trial.is_target,
+            });
+        });
     }
 
     /// A speaker with several models would have several chances to win, so those take turns.
@@ -99,23 +87,19 @@ impl Candidates {
 
 /// The largest crowd that nearly all attempts have, if there are any.
 pub(super) fn largest_crowd(attempts: &[Attempt]) -> Option<usize> {
-    let mut sizes = Vec::from_iter(attempts.iter().map(|attempt| attempt.lineup.size()));
-    sizes.sort_unstable();
-    sizes.get(sizes.len() / ONE_LACKING_IN).copied()
+    let sizes = attempts.iter().map(|attempt| attempt.lineup.size());
+    sizes.sorted_unstable().nth(attempts.len() / ONE_LACKING_IN)
 }
 
 /// The rates in crowds up to the `largest`, all from those attempts that have so large a one.
 pub(super) fn rates(attempts: &[Attempt], largest: usize, test_share: f64) -> Vec<TopOne> {
     let lineups = attempts.iter().map(|attempt| attempt.lineup);
     let lineups = Vec::from_iter(lineups.filter(|lineup| lineup.size() >= largest));
-    let rate = |crowd: usize| TopOne {
+    let found = |crowd| -> f64 { lineups.iter().filter_map(|own| own.top1(crowd)).sum() };
+    let rate = |crowd| TopOne {
         crowd,
         test_share,
-        top1: lineups
-            .iter()
-            .filter_map(|lineup| lineup.top1(crowd))
-            .sum::<f64>()
-            / lineups.len() as f64,
+        top1: found(crowd) / lineups.len() as f64,
     };
     let smaller = CROWDS.into_iter().filter(|&crowd| crowd < largest);
     let crowds = smaller.chain([largest]).filter(|_| !lineups.is_empty());

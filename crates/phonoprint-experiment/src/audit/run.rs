@@ -2,6 +2,7 @@
 
 use phonoprint_extract::{Error, ErrorKind, Extracted, Result, Workspace};
 use phonoprint_report::{Audit, Provenance};
+use phonoprint_systems::Context;
 
 use super::attack::Attacks;
 use super::caveats::shortened;
@@ -12,6 +13,7 @@ use crate::outcome::{Findings, Outcome};
 use crate::pool::Pool;
 use crate::protocol::Batches;
 use crate::provenance::{provenance, repeated_material};
+use crate::scoring::Scoring;
 
 const NO_PROOF: &str = "These attacks show what is left, and not what is safe: a stronger attacker may \
                         find more.";
@@ -57,7 +59,18 @@ impl Experiment<'_> {
             .extend(pools.iter().filter_map(Pool::caveat));
 
         let task = workspace.start("attacking", self.plans.len())?;
-        let mut attacks = Attacks::new(self, &versions, &pools, workspace)?;
+        let mut attacks = Attacks {
+            versions: &versions,
+            context: Context::new(self.enrol_sides(), workspace.cancellation()),
+            scoring: Scoring::new(self, &pools, workspace)?,
+            audit: Audit {
+                attacks: self.new_report(),
+                original: self.new_report(),
+                speakers: Vec::new(),
+                untouched,
+            },
+            done: Vec::new(),
+        };
         for plan in &self.plans {
             let name = &plan.spec.name;
             let _span = tracing::info_span!("system", name).entered();
@@ -67,21 +80,12 @@ impl Experiment<'_> {
         }
         provenance.notes.push(NO_PROOF.into());
 
-        let mut audit = Audit {
-            attacks: attacks.report,
-            original: attacks.original,
-            speakers: Vec::new(),
-            untouched,
-        };
-        attacks
-            .done
-            .retain(|attack| audit.counts(&attack.plan.spec.name));
+        let (scoring, mut audit, mut done) = (attacks.scoring, attacks.audit, attacks.done);
+        done.retain(|attack| audit.counts(&attack.plan.spec.name));
         if let Some(widest) = audit.widest() {
-            audit.speakers = exposures(&attacks.done, widest, &versions.batches(widest.attacker)?)?;
+            audit.speakers = exposures(&done, widest, &versions.batches(widest.attacker)?)?;
         }
-        Ok(attacks
-            .scoring
-            .finish(Findings::Audit(audit), provenance, &batches))
+        Ok(scoring.finish(Findings::Audit(audit), provenance, &batches))
     }
 
     /// Listed models that differ in size are measured only all together.
@@ -107,13 +111,12 @@ impl Experiment<'_> {
     ) -> Result<Provenance> {
         before.skipped.extend_from_slice(&after.skipped);
         let mut provenance = provenance(self, &before, batches);
+        let notes = &mut provenance.notes;
         let mut repeats = repeated_material(after);
-        repeats.retain(|note| !provenance.notes.contains(note));
-        provenance.notes.extend(repeats);
-        provenance.notes.extend(self.lost_trials(batches)?);
-        provenance
-            .notes
-            .extend(shortened(&self.needs(), &before, after));
+        repeats.retain(|note| !notes.contains(note));
+        notes.extend(repeats);
+        notes.extend(self.lost_trials(batches)?);
+        notes.extend(shortened(&self.needs(), &before, after));
         Ok(provenance)
     }
 }

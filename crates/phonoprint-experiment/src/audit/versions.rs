@@ -21,6 +21,8 @@ pub(super) enum Cut {
 }
 
 impl Cut {
+    pub const ALL: [Self; 2] = [Self::Half, Self::Quarter];
+
     pub fn share(self) -> f64 {
         match self {
             Self::Half => 0.5,
@@ -82,11 +84,8 @@ impl<'a> Versions<'a> {
     /// The same rounds with each test cut short. One that cannot be stays whole.
     pub fn cut_batches(&self, attacker: Attacker, cut: Cut, needs: &Needs) -> Result<Batches> {
         let mut batches = self.batches(Some(attacker))?;
-        for side in batches
-            .rounds
-            .iter_mut()
-            .flat_map(|batch| &mut batch.evaluated)
-        {
+        let rounds = batches.rounds.iter_mut();
+        for side in rounds.flat_map(|batch| &mut batch.evaluated) {
             if let Some(part) = cut.of(side.as_test(), needs) {
                 *side = side.tested_as(&part.marked_anonymised());
             }

@@ -1,13 +1,14 @@
 //! Finding each recording's anonymised copy.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use phonoprint_corpus::{ManifestTable, ManifestUtterance};
 use phonoprint_extract::{Error, ErrorKind, Result, list_some};
 
 use super::files::{kind_and_stem, relative_paths};
-use super::found::Found;
+use super::found::{Found, FoundStream};
 use super::kaldi;
 
 /// The anonymised files of one kind, by each name that they may go by.
@@ -30,15 +31,11 @@ pub(super) fn add(found: &mut Found, folders: &[PathBuf]) -> Result<()> {
         // A Kaldi directory's transcripts are one file, which has no copy for each recording.
         let has_own_files = stream.pattern == format!("{{{key}}}");
         if let Some(copies) = by_kind.get(key).filter(|_| has_own_files) {
-            let (paths, column) = (
-                copies.of_each_recording(found, key)?,
-                format!("anonymised_{key}"),
-            );
+            let paths = copies.of_each_recording(found, key)?;
+            let column = format!("anonymised_{key}");
             table.set(&column, 0, |cell| {
-                let recording = Some(cell("recording")).filter(|name| !name.is_empty());
-                paths
-                    .get(&recording.unwrap_or_else(|| cell("side")))
-                    .cloned()
+                let recording = cell("recording").or(cell("side"))?;
+                paths.get(recording).cloned()
             });
             stream.anonymised = Some(format!("{{{column}}}"));
         } else if key == "text" {
@@ -54,10 +51,8 @@ pub(super) fn add(found: &mut Found, folders: &[PathBuf]) -> Result<()> {
         }
         streams.push(stream);
     }
-    if streams
-        .iter()
-        .all(|stream| stream.anonymised.as_ref() == Some(&stream.pattern))
-    {
+    let is_unchanged = |own: &FoundStream| own.anonymised.as_ref() == Some(&own.pattern);
+    if streams.iter().all(is_unchanged) {
         let problem = "has no files of a kind that the originals have; check the folder";
         return Err(Error::at(ErrorKind::Missing, &folders[0], problem));
     }
@@ -80,12 +75,9 @@ fn in_folders(folders: &[PathBuf]) -> Result<HashMap<&'static str, Copies>> {
     for folder in folders {
         for path in relative_paths(folder)? {
             if let Some((key, stem)) = kind_and_stem(&path) {
-                for name in HashSet::from([stem, last_part(stem)]) {
-                    by_kind
-                        .entry(key)
-                        .or_default()
-                        .add(name, folder.join(&path));
-                }
+                let copies = by_kind.entry(key).or_default();
+                copies.add(stem, folder.join(&path));
+                copies.add(last_part(stem), folder.join(&path));
             }
         }
     }
@@ -96,21 +88,15 @@ fn in_kaldi_directories(
     found: &Found,
     folders: &[PathBuf],
 ) -> Result<HashMap<&'static str, Copies>> {
-    let originals: HashMap<_, _> = found
-        .manifest
-        .utterances()
-        .map(|row| (&row.id, row))
-        .collect();
+    let rows = found.manifest.utterances();
+    let originals: HashMap<_, _> = rows.map(|row| (&row.id, row)).collect();
     let mut copies = Copies::default();
     for folder in folders {
         let anonymised = kaldi::find(std::slice::from_ref(folder), false)?.manifest;
         for row in anonymised.utterances() {
             let refuse = |problem: &str| {
-                Err(Error::at(
-                    ErrorKind::BadFile,
-                    folder,
-                    format!("utterance {:?} {problem}", row.id),
-                ))
+                let problem = format!("utterance {:?} {problem}", row.id);
+                Err(Error::bad_file(folder, problem))
             };
             let audio = row.get("audio").unwrap_or_default();
             if kaldi::is_command(audio) {
@@ -141,28 +127,17 @@ impl Copies {
 
     /// A copy has its recording's place in the folder, or else a name that no other recording has.
     fn of_each_recording(&self, found: &Found, key: &str) -> Result<HashMap<String, String>> {
-        let mut recordings = Vec::from_iter(found.manifest.utterances().map(recording));
-        recordings.sort_unstable();
-        recordings.dedup();
-        let mut namesakes: HashMap<&str, usize> = HashMap::new();
-        for name in &recordings {
-            *namesakes.entry(last_part(name)).or_default() += 1;
-        }
+        let recordings = BTreeSet::from_iter(found.manifest.utterances().map(recording));
+        let namesakes = recordings.iter().counts_by(|name| last_part(name));
         let (mut paths, mut problems) = (HashMap::new(), Vec::new());
         for name in recordings {
-            let by_last_part = || {
-                self.0
-                    .get(last_part(name))
-                    .filter(|_| namesakes[last_part(name)] == 1)
-            };
-            match self.0.get(name).or_else(by_last_part).map(Vec::as_slice) {
+            let short = last_part(name);
+            let by_last_part = self.0.get(short).filter(|_| namesakes[short] == 1);
+            match self.0.get(name).or(by_last_part).map(Vec::as_slice) {
                 Some([path]) => drop(paths.insert(name.into(), path.to_string_lossy().into())),
                 Some([one, other, ..]) => {
-                    problems.push(format!(
-                        "{name:?} has both {} and {}",
-                        one.display(),
-                        other.display()
-                    ));
+                    let (one, other) = (one.display(), other.display());
+                    problems.push(format!("{name:?} has both {one} and {other}"));
                 }
                 _ => problems.push(format!("{name:?} has none")),
             }

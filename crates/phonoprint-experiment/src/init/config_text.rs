@@ -1,7 +1,6 @@
 //! The commented config that `init` writes.
 
-use std::collections::HashMap;
-
+use itertools::Itertools;
 use phonoprint_config::quoted;
 use phonoprint_corpus::Manifest;
 
@@ -9,10 +8,7 @@ use super::found::{Found, FoundStream};
 
 /// `corpus` and `protocol` are the keys of those tables.
 pub(super) fn config_text(corpus: &str, protocol: &str, found: &Found) -> String {
-    let is_audit = found
-        .streams
-        .iter()
-        .any(|stream| stream.anonymised.is_some());
+    let is_audit = found.streams.iter().any(|own| own.anonymised.is_some());
     let command = if is_audit { "privacy" } else { "run" };
     let mut text = format!(
         "# Check it with `phonoprint check`, then run it with `phonoprint {command}`.
@@ -106,10 +102,8 @@ stream = \"traits\"
 
 /// One side, and the largest of 8, 4 and 2 that leaves half of the speakers a side to test.
 pub(super) fn enrol_sides(manifest: &Manifest) -> Vec<usize> {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    for side in &manifest.sides {
-        *counts.entry(&side.identity.speaker).or_default() += 1;
-    }
+    let sides = manifest.sides.iter();
+    let counts = sides.counts_by(|side| &side.identity.speaker);
     let suits_most =
         |size: &usize| 2 * counts.values().filter(|&count| count > size).count() >= counts.len();
     let larger = [8, 4, 2].into_iter().find(suits_most);

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use phonoprint_corpus::AUDIO_ENDINGS;
 use phonoprint_extract::{Error, ErrorKind, Result};
 use walkdir::WalkDir;
@@ -45,8 +46,7 @@ pub(super) fn relative_paths(data: &Path) -> Result<Vec<String>> {
         })?;
         if !entry.file_type().is_dir() {
             let relative = entry.path().strip_prefix(data).unwrap_or(entry.path());
-            let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
-            paths.push(parts.join("/"));
+            paths.push(relative.iter().map(|part| part.display()).join("/"));
         }
     }
     Ok(paths)

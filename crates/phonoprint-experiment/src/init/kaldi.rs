@@ -14,6 +14,7 @@ const DIRECTORY: &str = "directory";
 /// Paths in the result start at the first directory.
 pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result<Found> {
     let (mut table, mut notes) = (ManifestTable::default(), Vec::new());
+    let is_joined = directories.len() > 1;
     for directory in directories {
         let first_row = table.row_count();
         let manifest = read_manifest(directory)?;
@@ -22,16 +23,14 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
             && let Some(start) =
                 audio_start(directory, example).filter(|start| *start != directories[0])
         {
-            let in_full = |audio: String| start.join(audio).to_string_lossy().into_owned();
             table.set("audio", first_row, |cell| {
-                Some(cell("audio"))
-                    .filter(|path| !is_command(path))
-                    .map(in_full)
+                let path = cell("audio").filter(|path| !is_command(path))?;
+                Some(start.join(path).to_string_lossy().into())
             });
         }
         if is_background(directory, directories) && has_chapters_as_speakers(&manifest) {
             table.set("speaker", first_row, |cell| {
-                Some(cell("speaker").split_once('-')?.0.into())
+                Some(cell("speaker")?.split_once('-')?.0.into())
             });
             notes.push(format!(
                 "The speakers of {} are LibriSpeech's chapters, so each reader's are joined. Apart, they \
@@ -39,7 +38,7 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
                 directory.display()
             ));
         }
-        if directories.len() > 1 {
+        if is_joined {
             table.set(DIRECTORY, first_row, |_| {
                 Some(directory.to_string_lossy().into())
             });
@@ -48,10 +47,7 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
     if is_session_per_file {
         // The two channels of a call are one file in `reco2file_and_channel`.
         table.set("session", 0, |cell| {
-            ["file", "recording"]
-                .map(cell)
-                .into_iter()
-                .find(|name| !name.is_empty())
+            cell("file").or(cell("recording")).map(String::from)
         });
     }
     for (column, file) in [("group", "spk2gender"), ("audio", "wav.scp")] {
@@ -64,15 +60,8 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
     let manifest = table.finish(DIRECTORY)?;
 
     let mut streams = Vec::new();
-    let folder = if directories.len() > 1 {
-        "{directory}/"
-    } else {
-        ""
-    };
-    let audio: Vec<&str> = manifest
-        .utterances()
-        .filter_map(|row| row.get("audio"))
-        .collect();
+    let folder = if is_joined { "{directory}/" } else { "" };
+    let audio = Vec::from_iter(manifest.utterances().filter_map(|row| row.get("audio")));
     if audio.iter().any(|path| is_command(path)) {
         let note = "wav.scp holds commands, which are never run. Put the recordings' paths in the \
                     manifest's `audio` column, then add a stream with audio = \"{audio}\".";
@@ -80,10 +69,7 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
     } else if !audio.is_empty() {
         streams.push(FoundStream::new("audio", "{audio}"));
     }
-    if directories
-        .iter()
-        .all(|directory| directory.join("text").exists())
-    {
+    if directories.iter().all(|own| own.join("text").exists()) {
         streams.push(FoundStream::new("text", format!("{folder}text")));
     }
     if streams.is_empty() {
@@ -99,12 +85,8 @@ pub(super) fn find(directories: &[PathBuf], is_session_per_file: bool) -> Result
 
 /// Whether other directories have the lists of a protocol, and this one has none.
 fn is_background(directory: &Path, all: &[PathBuf]) -> bool {
-    let has_lists = |folder: &Path| {
-        TRIALS
-            .iter()
-            .chain(&["enrolls"])
-            .any(|name| folder.join(name).exists())
-    };
+    let names = || TRIALS.iter().chain(&["enrolls"]);
+    let has_lists = |folder: &Path| names().any(|name| folder.join(name).exists());
     !has_lists(directory) && all.iter().any(|other| has_lists(other))
 }
 
@@ -120,9 +102,7 @@ fn has_chapters_as_speakers(manifest: &Manifest) -> bool {
 
 /// Whether a folder is a Kaldi data directory that lists its recordings.
 pub(super) fn has_recordings(folder: &Path) -> bool {
-    ["utt2spk", "wav.scp"]
-        .iter()
-        .all(|name| folder.join(name).exists())
+    folder.join("utt2spk").exists() && folder.join("wav.scp").exists()
 }
 
 pub(super) fn is_command(audio: &str) -> bool {

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use phonoprint_config::quoted;
-use phonoprint_corpus::{Argument, Manifest, write_atomically, write_enrolments, write_manifest};
+use phonoprint_corpus::{Argument, Manifest, write_atomically, write_manifest, write_pairs};
 use phonoprint_extract::{Error, ErrorKind, Result};
 
 use self::config_text::{config_text, enrol_sides};
@@ -54,10 +54,7 @@ pub fn init(corpus: &Corpus, out: &Path) -> Result<Initialised> {
     refuse_existing(&config)?;
     refuse_existing(&out.join(MANIFEST))?;
     let mut found = find(&data, &copies, corpus.is_session_per_file)?;
-    let trials = trials::find(&data, &mut found.manifest)?;
-    found
-        .notes
-        .extend(trials.iter().flat_map(|trials| trials.notes.clone()));
+    let trials = trials::find(&data, &mut found)?;
 
     let made = std::fs::create_dir_all(out).and_then(|()| out.canonicalize());
     let out = made.map_err(|cause| cannot_write(out, cause))?;
@@ -88,17 +85,12 @@ pub fn init(corpus: &Corpus, out: &Path) -> Result<Initialised> {
 }
 
 fn in_full(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let absent = |folder, cause| {
-        Error::at(
-            ErrorKind::Missing,
-            folder,
-            format!("{cause}; check the folder"),
-        )
+    let resolve = |folder: &PathBuf| {
+        let problem = |cause| format!("{cause}; check the folder");
+        let absent = |cause| Error::at(ErrorKind::Missing, folder, problem(cause));
+        folder.canonicalize().map_err(absent)
     };
-    let each = folders
-        .iter()
-        .map(|folder| folder.canonicalize().map_err(|cause| absent(folder, cause)));
-    each.collect()
+    folders.iter().map(resolve).collect()
 }
 
 fn find(data: &[PathBuf], copies: &[PathBuf], is_session_per_file: bool) -> Result<Found> {
@@ -109,14 +101,10 @@ fn find(data: &[PathBuf], copies: &[PathBuf], is_session_per_file: bool) -> Resu
         }
         None => kaldi::find(data, is_session_per_file)?,
         Some(folder) if data.len() == 1 => {
-            if let Some(copy) = copies
-                .iter()
-                .find(|copy| copy.starts_with(folder) || folder.starts_with(copy))
-            {
-                return refuse(
-                    copy,
-                    "overlaps the folder of the originals; keep the two apart",
-                );
+            let overlaps = |copy: &&PathBuf| copy.starts_with(folder) || folder.starts_with(copy);
+            if let Some(copy) = copies.iter().find(overlaps) {
+                let problem = "overlaps the folder of the originals; keep the two apart";
+                return refuse(copy, problem);
             }
             speakers::find(folder, is_session_per_file)?
         }
@@ -149,10 +137,7 @@ fn write_lists(
         spelled(&list)
     );
     if let Some(models) = &trials.enrolment {
-        let rows = models
-            .iter()
-            .flat_map(|(model, sides)| sides.iter().map(|side| (&**model, &**side)));
-        write_new(&out.join(ENROLMENT), |out| write_enrolments(out, rows))?;
+        write_new(&out.join(ENROLMENT), |out| write_pairs(out, models))?;
         keys += &format!("\nenrolment = {}", spelled(&out.join(ENROLMENT)));
     }
     Ok(keys)

@@ -36,10 +36,7 @@ pub(super) fn find(data: &Path, is_session_per_file: bool) -> Result<Found> {
     }
     // The first kind that has most files decides what the recordings are.
     let fullest = kinds.iter().rev().max_by_key(|kind| kind.files.len());
-    let stems: Vec<&String> = fullest
-        .into_iter()
-        .flat_map(|kind| kind.files.keys())
-        .collect();
+    let stems = Vec::from_iter(fullest.iter().flat_map(|kind| kind.files.keys()));
     if stems.is_empty() {
         let problem = "found no recordings, lattices or transcripts; put each speaker's files in a \
                        subfolder of their own";
@@ -49,10 +46,8 @@ pub(super) fn find(data: &Path, is_session_per_file: bool) -> Result<Found> {
     let (complete, partial): (Vec<&Kind>, Vec<&Kind>) = kinds.iter().partition(is_complete);
     unused.extend(partial.iter().flat_map(|kind| kind.files.values().cloned()));
 
-    let in_subfolders = stems
-        .iter()
-        .filter(|stem| stem.matches('/').count() > 1)
-        .count();
+    let is_nested = |stem: &&&String| stem.matches('/').count() > 1;
+    let in_subfolders = stems.iter().filter(is_nested).count();
     let has_sessions = is_session_per_file || in_subfolders == stems.len();
     let mut columns = vec!["side", "speaker"];
     columns.extend(has_sessions.then_some("session"));

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::{Itertools, iproduct};
 use phonoprint_corpus::{
     Manifest, ManifestTable, SideIndex, TrialList, TrialWriter, read_side_list, read_trials,
 };
 use phonoprint_extract::{Error, ErrorKind, Result};
+
+use super::found::Found;
 
 /// What a trial list may be called.
 pub(super) const TRIALS: [&str; 4] = ["trials", "trials.txt", "trials.tsv", "trials.csv"];
@@ -17,8 +20,6 @@ pub(super) struct FoundTrials {
     pub lists: Vec<FoundList>,
     /// Each model's sides, unless every model is a side itself.
     pub enrolment: Option<BTreeMap<String, Vec<String>>>,
-    /// What the user should know, as whole sentences.
-    pub notes: Vec<String>,
 }
 
 pub(super) struct FoundList {
@@ -30,28 +31,24 @@ impl FoundTrials {
     /// All the lists as one, with each trial once.
     pub fn write_joined(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut writer = TrialWriter::new(out, self.lists[0].trials.labels.is_some())?;
-        let mut seen = HashSet::new();
-        for trial in self.lists.iter().flat_map(|list| list.trials.iter()) {
-            if seen.insert((trial.model, trial.side, trial.label)) {
-                writer.write(trial.model, trial.side, trial.label)?;
-            }
+        let all = self.lists.iter().flat_map(|list| list.trials.iter());
+        for trial in all.unique_by(|trial| (trial.model, trial.side, trial.label)) {
+            writer.write(trial.model, trial.side, trial.label)?;
         }
         Ok(())
     }
 }
 
-/// Looks for a trial list in each of `folders`. Utterances that they name become sides of `manifest`.
-pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Option<FoundTrials>> {
+/// Looks for a trial list in each of `folders`. Utterances that they name become sides of the manifest.
+pub(super) fn find(folders: &[PathBuf], found: &mut Found) -> Result<Option<FoundTrials>> {
+    let (manifest, notes) = (&mut found.manifest, &mut found.notes);
     let lists = read_lists(folders)?;
     if lists.is_empty() {
         return Ok(None);
     }
     let models = || lists.iter().flat_map(|list| &list.trials.models);
-    let tested: HashSet<&str> = lists
-        .iter()
-        .flat_map(|list| &list.trials.sides)
-        .map(String::as_str)
-        .collect();
+    let tested = lists.iter().flat_map(|list| &list.trials.sides);
+    let tested: HashSet<&str> = tested.map(String::as_str).collect();
     let mut enrolled = HashSet::new();
     for list in files_named(folders, &["enrolls"]) {
         enrolled.extend(read_side_list(list)?.into_iter().map(|listed| listed.id));
@@ -66,7 +63,6 @@ pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Optio
     };
     let names = models().map(String::as_str).chain(tested.iter().copied());
     let evaluated: HashSet<String> = names.map(speaker).collect();
-    let mut notes = Vec::new();
     let mut speakers = manifest.sides.iter().map(|side| &side.identity.speaker);
     if speakers.all(|speaker| evaluated.contains(speaker)) {
         let note = "Every speaker is in the trials, so there is no background to fit on. Give a \
@@ -86,11 +82,7 @@ pub(super) fn find(folders: &[PathBuf], manifest: &mut Manifest) -> Result<Optio
     if models().any(|model| index.find(model).is_none()) {
         enrolment = Some(enrolment_of(&lists, &enrolled, &tested, manifest)?);
     }
-    Ok(Some(FoundTrials {
-        lists,
-        enrolment,
-        notes,
-    }))
+    Ok(Some(FoundTrials { lists, enrolment }))
 }
 
 fn read_lists(folders: &[PathBuf]) -> Result<Vec<FoundList>> {
@@ -130,22 +122,18 @@ fn enrolment_of(
             tested_sides.contains(&position) || utterances().any(|id| tested.contains(&**id));
         let is_listed = enrolled.is_empty() || utterances().any(|id| enrolled.contains(id));
         if is_listed && !is_tested {
-            by_speaker
-                .entry(&side.identity.speaker)
-                .or_default()
-                .push(side.identity.id.clone());
+            let own = by_speaker.entry(&side.identity.speaker).or_default();
+            own.push(side.identity.id.clone());
         }
     }
     let mut enrolment = BTreeMap::new();
     for FoundList { path, trials } in lists {
         for model in &trials.models {
             let sides = match index.find(model) {
-                Some(position) => vec![manifest.sides[position].identity.id.clone()],
-                None => by_speaker
-                    .get(model.as_str())
-                    .cloned()
-                    .ok_or_else(|| no_enrolment(path, model))?,
+                Some(position) => Some(vec![manifest.sides[position].identity.id.clone()]),
+                None => by_speaker.get(model.as_str()).cloned(),
             };
+            let sides = sides.ok_or_else(|| no_enrolment(path, model))?;
             enrolment.insert(model.clone(), sides);
         }
     }
@@ -153,9 +141,7 @@ fn enrolment_of(
 }
 
 fn files_named(folders: &[PathBuf], names: &[&str]) -> Vec<PathBuf> {
-    let paths = folders
-        .iter()
-        .flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    let paths = iproduct!(folders, names).map(|(folder, name)| folder.join(name));
     paths.filter(|path| path.is_file()).collect()
 }
 
@@ -164,11 +150,8 @@ fn split_named_utterances(manifest: &mut Manifest, named: &HashSet<&str>) -> Res
     let mut to_split = HashSet::new();
     for side in &manifest.sides {
         let id = &side.identity.id;
-        if side
-            .utterances
-            .iter()
-            .any(|row| row.id != *id && named.contains(&*row.id))
-        {
+        let mut utterances = side.utterances.iter();
+        if utterances.any(|row| row.id != *id && named.contains(&*row.id)) {
             to_split.insert(id.clone());
         }
     }
@@ -176,7 +159,8 @@ fn split_named_utterances(manifest: &mut Manifest, named: &HashSet<&str>) -> Res
         let mut table = ManifestTable::default();
         table.append(manifest);
         table.set("side", 0, |cell| {
-            to_split.contains(&cell("side")).then(|| cell("utt"))
+            let is_split = to_split.contains(cell("side")?);
+            cell("utt").filter(|_| is_split).map(String::from)
         });
         *manifest = table.finish("")?;
     }

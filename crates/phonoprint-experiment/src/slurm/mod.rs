@@ -12,11 +12,11 @@ mod scripts;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use itertools::Itertools;
 use phonoprint_extract::{Error, ErrorKind, Result};
 
 pub use self::job::{SlurmJob, Submitted, SubmittedArray};
 use self::replies::Queued;
-use self::scheduler::Scheduler;
 use self::scripts::{Scripts, ranges};
 use crate::experiment::Experiment;
 use crate::output::{cannot_write, lock};
@@ -34,23 +34,16 @@ impl SlurmJob {
         let scripts = Scripts::new(self, experiment)?;
         let submitted = self.submit_missing(&scripts)?;
         if self.waits {
-            self.scheduler()
-                .wait(&scripts.name_prefix(), &submitted.last)?;
+            self.wait(&scripts.name_prefix(), &submitted.last)?;
             check_success(&scripts.folder, &submitted)?;
         }
         Ok(submitted)
     }
 
-    fn scheduler(&self) -> Scheduler<'_> {
-        Scheduler {
-            options: &self.options,
-        }
-    }
-
     fn submit_missing(&self, scripts: &Scripts) -> Result<Submitted> {
         let _lock = lock(&scripts.folder)?;
         // The queue is read before the markers, so that a shard that ends meanwhile is in one of them.
-        let queue = self.scheduler().queue(&scripts.name_prefix())?;
+        let queue = self.queue(&scripts.name_prefix())?;
         let log = scripts.folder.join(LAST_LOG);
         if let Some(last) = queue.iter().find(|job| job.name.ends_with(LAST_JOB)) {
             return Ok(Submitted {
@@ -74,7 +67,7 @@ impl SlurmJob {
         options.extend(dependency(&awaited));
         Ok(Submitted {
             arrays,
-            last: self.scheduler().submit(&options, &scripts.last())?,
+            last: self.sbatch(&options, &scripts.last())?,
             was_queued: false,
             log,
         })
@@ -88,7 +81,7 @@ impl SlurmJob {
         shards: &[usize],
         awaited: &mut BTreeSet<String>,
     ) -> Result<Vec<SubmittedArray>> {
-        let largest = self.scheduler().largest_array()?;
+        let largest = self.largest_array()?;
         let offset_of = |shard: usize| (shard - 1) / largest * largest;
         let mut arrays = Vec::new();
         for shards in shards.chunk_by(|&one, &next| offset_of(one) == offset_of(next)) {
@@ -105,7 +98,7 @@ impl SlurmJob {
                 options.extend(dependency(awaited));
             }
             options.push(format!("--array={tasks}"));
-            let id = self.scheduler().submit(&options, &scripts.shard(offset))?;
+            let id = self.sbatch(&options, &scripts.shard(offset))?;
             awaited.insert(id.clone());
             let shards = shards.to_vec();
             arrays.push(SubmittedArray { id, shards });
@@ -121,7 +114,7 @@ fn shard_of(job: &Queued) -> Option<usize> {
 
 /// The option that holds a job back until these have ended, if there are any.
 fn dependency(ids: &BTreeSet<String>) -> Option<String> {
-    let ids = Vec::from_iter(ids.iter().map(String::as_str)).join(":");
+    let ids = ids.iter().join(":");
     (!ids.is_empty()).then(|| format!("--dependency=afterany:{ids}"))
 }
 

@@ -10,8 +10,12 @@ pub(super) struct Queued {
 
 /// The id in the reply of `sbatch --parsable`, which may go on with a cluster's name.
 pub(super) fn job_id(printed: &str) -> Option<String> {
-    let id = String::from_iter(printed.trim().chars().take_while(char::is_ascii_digit));
-    (!id.is_empty()).then_some(id)
+    let id = leading_digits(printed.trim());
+    (!id.is_empty()).then(|| id.into())
+}
+
+fn leading_digits(text: &str) -> &str {
+    &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
 /// The jobs whose names start with `prefix`, in the reply of `squeue --format='%F %K %j'`.
@@ -33,11 +37,7 @@ pub(super) fn queued(printed: &str, prefix: &str) -> Vec<Queued> {
 pub(super) fn largest_array(config: &str) -> Option<usize> {
     let setting = |name: &str| -> Option<usize> {
         let value = config.split_once(name)?.1.trim_start_matches([' ', '=']);
-        value
-            .split(|letter: char| !letter.is_ascii_digit())
-            .next()?
-            .parse()
-            .ok()
+        leading_digits(value).parse().ok()
     };
     let by_index = setting("MaxArraySize")?.checked_sub(1)?;
     let largest = by_index.min(setting("max_array_tasks").unwrap_or(by_index));

@@ -7,6 +7,7 @@ use std::time::Duration;
 use phonoprint_corpus::{Argument, GuardedChild};
 use phonoprint_extract::{Error, ErrorKind, Result};
 
+use super::job::SlurmJob;
 use super::replies::{self, Queued};
 
 /// The pause between looks at the queue grows to this, to spare the controller.
@@ -16,41 +17,28 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 /// A busy controller may fail to answer this many times in a row.
 const MOST_FAILURES: usize = 10;
 
-pub(super) struct Scheduler<'a> {
-    /// The user's options for `sbatch`.
-    pub options: &'a [String],
-}
-
-impl Scheduler<'_> {
+impl SlurmJob {
     /// Returns the job's id.
-    pub fn submit(&self, options: &[String], script: &str) -> Result<String> {
+    pub(super) fn sbatch(&self, options: &[String], script: &str) -> Result<String> {
         let mut command = Command::new("sbatch");
-        command.args(self.options).arg("--parsable").args(options);
+        command.args(&self.options).arg("--parsable").args(options);
         let printed = output(command, script, "refused the job; check its options")?;
         replies::job_id(&printed)
             .ok_or_else(|| refused("sbatch gave no job id; check its options".into()))
     }
 
     /// The user's jobs whose names start with `prefix`.
-    pub fn queue(&self, prefix: &str) -> Result<Vec<Queued>> {
+    pub(super) fn queue(&self, prefix: &str) -> Result<Vec<Queued>> {
         let mut command = self.query("squeue");
-        command.args([
-            "--me",
-            "--all",
-            "--array",
-            "--noheader",
-            "--format=%F %K %j",
-        ]);
-        let printed = output(
-            command,
-            "",
-            "cannot tell what is submitted already; try again",
-        )?;
+        command.args(["--me", "--all", "--array", "--noheader"]);
+        command.arg("--format=%F %K %j");
+        let complaint = "cannot tell what is submitted already; try again";
+        let printed = output(command, "", complaint)?;
         Ok(replies::queued(&printed, prefix))
     }
 
     /// Returns when the job has left the queue.
-    pub fn wait(&self, prefix: &str, id: &str) -> Result<()> {
+    pub(super) fn wait(&self, prefix: &str, id: &str) -> Result<()> {
         let (mut pause, mut failures) = (FIRST_PAUSE, 0);
         loop {
             std::thread::sleep(pause);
@@ -65,7 +53,7 @@ impl Scheduler<'_> {
     }
 
     /// The most tasks that an array numbered from 1 may have.
-    pub fn largest_array(&self) -> Result<usize> {
+    pub(super) fn largest_array(&self) -> Result<usize> {
         let mut command = self.query("scontrol");
         command.args(["show", "config"]);
         let config = output(command, "", "cannot tell the cluster's limits; try again")?;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use phonoprint_corpus::write_atomically;
 use phonoprint_extract::{Digest, Error, Result};
 
@@ -105,11 +106,11 @@ fn quoted(path: &Path) -> String {
 
 /// Ascending numbers as Slurm lists them: `1-3,7`.
 pub(super) fn ranges(numbers: &[usize]) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+    let mut runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),
     });
-    runs.collect::<Vec<_>>().join(",")
+    runs.join(",")
 }
 
 #[cfg(all(test, unix))]
