@@ -45,11 +45,16 @@ impl Report {
 
     /// `metrics.json`, `report.html`, `det.svg`, the other figures in `plots/`, and the results in `tables/`.
     pub fn files(&self, provenance: &Provenance) -> Vec<File> {
-        let shown = self.for_display();
+        let (metrics, shown) = (self.metrics_file(provenance), self.for_display());
+        let json = pretty(&metrics);
+        let (names, mut comparisons) = (self.short_names(), metrics.comparisons);
+        for pair in &mut comparisons {
+            pair.system = names[&*pair.system].clone();
+            pair.baseline = names[&*pair.baseline].clone();
+        }
         let figures = Figures::new(&shown);
-        let notes = [provenance.notes.clone(), shown.notes()].concat();
-        let html = page::report(&shown, &figures, &shown.comparisons(), &notes, provenance);
-        shown.with_tables(self.json(provenance), html, sheets(&figures))
+        let html = page::report(&shown, &figures, &comparisons, provenance);
+        shown.with_tables(json, html, sheets(&figures))
     }
 
     /// The files that every report has, and those of the `sheets` that have panels.

@@ -1,13 +1,17 @@
-//! A table of text that can be laid out for a terminal or a page.
+//! A table of text that can be laid out for a terminal, a page or a paper.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::{ABSENT, printable};
 
+/// On a page, a longer table may scroll.
+const MOST_ROWS: usize = 24;
+
 /// Built column by column from one item per row. A column without any value is left out.
-pub(crate) struct Grid<'a, T> {
-    rows: &'a [T],
+pub(crate) struct Grid<T> {
+    rows: Vec<T>,
     columns: Vec<Column>,
 }
 
@@ -21,21 +25,26 @@ struct Column {
 pub(crate) trait Cell: Into<Option<String>> {}
 impl<C: Into<Option<String>>> Cell for C {}
 
-impl<'a, T> Grid<'a, T> {
-    pub(crate) fn new(rows: &'a [T]) -> Self {
+impl<T: Copy> Grid<T> {
+    pub(crate) fn new(rows: impl IntoIterator<Item = T>) -> Self {
         Self {
-            rows,
+            rows: rows.into_iter().collect(),
             columns: Vec::new(),
         }
     }
 
+    /// The table, unless it has no rows.
+    pub(crate) fn if_any(self) -> Option<Self> {
+        (!self.rows.is_empty()).then_some(self)
+    }
+
     /// Adds a left-aligned column.
-    pub(crate) fn words<C: Cell>(self, heading: &'static str, cell: impl Fn(&T) -> C) -> Self {
+    pub(crate) fn words<C: Cell>(self, heading: &'static str, cell: impl Fn(T) -> C) -> Self {
         self.column(heading, false, cell)
     }
 
     /// Adds a right-aligned column.
-    pub(crate) fn numbers<C: Cell>(self, heading: &'static str, cell: impl Fn(&T) -> C) -> Self {
+    pub(crate) fn numbers<C: Cell>(self, heading: &'static str, cell: impl Fn(T) -> C) -> Self {
         self.column(heading, true, cell)
     }
 
@@ -58,14 +67,14 @@ impl<'a, T> Grid<'a, T> {
     }
 
     /// A table that scrolls sideways on a narrow screen, with a CSS class for any row.
-    pub(crate) fn html(&self, class: impl Fn(&T) -> Option<&'static str>) -> Markup {
+    pub(crate) fn html(&self, class: impl Fn(T) -> Option<&'static str>) -> Markup {
         let align = |column: &Column| column.is_number.then_some("number");
         html! {
             .scroll tabindex="0" { table {
                 thead { tr { @for column in &self.columns {
                     th scope="col" class=[align(column)] { (column.cells[0]) }
                 } } }
-                tbody { @for (index, row) in self.rows.iter().enumerate() {
+                tbody { @for (index, &row) in self.rows.iter().enumerate() {
                     tr class=[class(row)] { @for column in &self.columns {
                         td class=[align(column)] { (in_parts(&column.cells[index + 1], column.is_number)) }
                     } }
@@ -74,13 +83,40 @@ impl<'a, T> Grid<'a, T> {
         }
     }
 
+    /// The same, kept from taking over the page if it has many rows.
+    pub(crate) fn scrolling(&self, class: impl Fn(T) -> Option<&'static str>) -> Markup {
+        html! {
+            @if self.rows.len() > MOST_ROWS {
+                .long { (self.html(class)) }
+                p.small { "Scroll the table for all " (self.rows.len()) " rows." }
+            } @else {
+                (self.html(class))
+            }
+        }
+    }
+
+    /// A `tabular` of cells that are LaTeX already, with a rule wherever `block` changes.
+    pub(crate) fn latex<B: PartialEq>(&self, block: impl Fn(T) -> B) -> String {
+        let line =
+            |row: usize| self.columns.iter().map(|own| &own.cells[row]).join(" & ") + " \\\\\n";
+        let aligned = "r".repeat(self.columns.len().saturating_sub(1));
+        let mut text = format!("\\begin{{tabular}}{{l{aligned}}}\n\\toprule\n{}", line(0));
+        for (index, &row) in self.rows.iter().enumerate() {
+            if index == 0 || block(row) != block(self.rows[index - 1]) {
+                text += "\\midrule\n";
+            }
+            text += &line(index + 1);
+        }
+        text + "\\bottomrule\n\\end{tabular}\n"
+    }
+
     fn column<C: Cell>(
         mut self,
         heading: &'static str,
         is_number: bool,
-        cell: impl Fn(&T) -> C,
+        cell: impl Fn(T) -> C,
     ) -> Self {
-        let values: Vec<_> = self.rows.iter().map(|row| cell(row).into()).collect();
+        let values: Vec<_> = self.rows.iter().map(|&row| cell(row).into()).collect();
         if values.iter().any(Option::is_some) {
             let mut cells = vec![heading.to_owned()];
             for value in values {

@@ -1,5 +1,6 @@
 //! The records of `metrics.json`. Rates are fractions.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use eval_metrics::{Costs, Interval, Intervals, Zebra};
@@ -7,6 +8,7 @@ use phonoprint_corpus::Attacker;
 use serde::Serialize;
 
 use crate::SweptValue;
+use crate::text::{counted, percent};
 
 /// The figures of one system at one enrolment size.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -132,13 +134,24 @@ impl ResultMetrics {
         }
     }
 
-    /// The rate of identification in the largest crowd, from so much of each test.
-    pub(crate) fn in_largest_crowd(&self, test_share: f64) -> Option<TopOne> {
-        let own = self
-            .identification
-            .iter()
-            .filter(|each| each.test_share == test_share);
-        own.max_by_key(|each| each.crowd).copied()
+    /// The rate of identification in the largest crowd, from whole tests.
+    pub(crate) fn in_largest_crowd(&self) -> Option<TopOne> {
+        let all = self.identification.iter().copied();
+        let own = all.filter(|each| each.test_share == 1.0);
+        own.max_by_key(|each| each.crowd)
+    }
+
+    pub(crate) fn by_size_then_eer(&self, other: &Self) -> Ordering {
+        let by_size = self.enrol_sides.cmp(&other.enrol_sides);
+        by_size.then(self.eer.total_cmp(&other.eer))
+    }
+
+    /// As in ` (95% interval 1.20 to 3.40)`, or nothing.
+    pub(crate) fn eer_interval_in_words(&self) -> String {
+        self.eer_interval()
+            .map_or(String::new(), |Interval { low, high }| {
+                format!(" (95% interval {} to {})", percent(low), percent(high))
+            })
     }
 
     pub(crate) fn eer_interval(&self) -> Option<Interval> {
@@ -148,7 +161,7 @@ impl ResultMetrics {
 
 pub(crate) fn label(system: &str, enrol_sides: Option<usize>) -> String {
     match enrol_sides {
-        Some(count) => format!("{system}, {}", crate::text::counted(count, "side")),
+        Some(count) => format!("{system}, {}", counted(count, "side")),
         None => system.to_owned(),
     }
 }

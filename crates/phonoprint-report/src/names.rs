@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 /// One value of a swept key.
@@ -31,26 +32,19 @@ pub(crate) struct Variant<'a> {
 impl<'a> Variant<'a> {
     /// A name that is not of a config, or not of a sweep's form, is a family by itself.
     pub fn of(name: &'a str, is_of_config: bool) -> Self {
-        let swept = name
-            .split_once('@')
-            .filter(|_| is_of_config)
-            .and_then(|(family, rest)| {
-                let settings: Vec<_> = rest
-                    .split(['@', ','])
-                    .map(|setting| setting.split_once('='))
-                    .collect::<Option<_>>()?;
-                let keys = BTreeSet::from_iter(settings.iter().map(|(key, _)| key));
-                (keys.len() == settings.len()).then_some(Self {
-                    full_name: name,
-                    family,
-                    settings,
-                })
-            });
-        swept.unwrap_or(Self {
+        let taken_apart = || {
+            let (family, rest) = name.split_once('@').filter(|_| is_of_config)?;
+            let settings = rest.split(['@', ',']).map(|each| each.split_once('='));
+            let settings: Vec<_> = settings.collect::<Option<_>>()?;
+            let has_distinct_keys = settings.iter().map(|(key, _)| key).all_unique();
+            has_distinct_keys.then_some((family, settings))
+        };
+        let (family, settings) = taken_apart().unwrap_or((name, Vec::new()));
+        Self {
             full_name: name,
-            family: name,
-            settings: Vec::new(),
-        })
+            family,
+            settings,
+        }
     }
 
     pub fn values(&self) -> BTreeMap<String, SweptValue> {
@@ -78,38 +72,29 @@ impl<'a> Variant<'a> {
 
 /// The keys in which some variants differ.
 pub(crate) fn varying_keys<'a>(variants: &[&Variant<'a>]) -> BTreeSet<&'a str> {
-    let mut values: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
-    for &(key, text) in variants.iter().flat_map(|variant| &variant.settings) {
-        *values.entry(key).or_default().entry(text).or_default() += 1;
-    }
-    values.retain(|_, counts| counts.values().all(|&count| count < variants.len()));
-    values.into_keys().collect()
+    let settings = variants.iter().flat_map(|own| &own.settings).counts();
+    let unshared = settings
+        .iter()
+        .filter(|&(_, &count)| count < variants.len());
+    unshared.map(|(&&(key, _), _)| key).collect()
 }
 
 /// A short name for each of some distinct `variants`, by its full one, with only the values that tell it from its family.
 /// No two are the same.
 pub(crate) fn display_names<'a>(variants: &[Variant<'a>]) -> HashMap<&'a str, String> {
-    let names = Vec::from_iter(variants.iter().map(|variant| variant.full_name));
-    let mut families: HashMap<&str, Vec<&Variant>> = HashMap::new();
-    for variant in variants {
-        families.entry(variant.family).or_default().push(variant);
-    }
-    let keys = HashMap::<_, _>::from_iter(
-        families
-            .iter()
-            .map(|(family, own)| (*family, varying_keys(own))),
-    );
+    let names = variants.iter().map(|variant| variant.full_name);
+    let families = variants.iter().into_group_map_by(|variant| variant.family);
+    let keys = families
+        .iter()
+        .map(|(family, own)| (*family, varying_keys(own)));
+    let keys: HashMap<_, _> = keys.collect();
     for is_spelled_out in [false, true] {
-        let shown = Vec::from_iter(
-            variants
-                .iter()
-                .map(|variant| variant.shown(&keys[variant.family], is_spelled_out)),
-        );
-        if BTreeSet::from_iter(&shown).len() == names.len() {
-            return names.iter().copied().zip(shown).collect();
+        let show = |variant: &Variant| variant.shown(&keys[variant.family], is_spelled_out);
+        if variants.iter().map(show).all_unique() {
+            return names.zip(variants.iter().map(show)).collect();
         }
     }
-    names.iter().map(|&name| (name, name.into())).collect()
+    names.map(|name| (name, name.into())).collect()
 }
 
 impl SweptValue {

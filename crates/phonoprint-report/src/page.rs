@@ -7,14 +7,13 @@ use crate::grid::Grid;
 use crate::html::{caveats, document};
 use crate::plot::{Figures, Panel, ResultPanels};
 use crate::text::{counted, distinct, percent, printable};
-use crate::{Comparison, Provenance, Report, ResultMetrics, tables};
+use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, tables};
 
 /// A section with nothing to show is `None`, and is left out of the page and its contents.
 pub(crate) fn report(
     report: &Report,
     figures: &Figures,
     comparisons: &[Comparison],
-    notes: &[String],
     provenance: &Provenance,
 ) -> String {
     let best = report.best();
@@ -34,7 +33,7 @@ pub(crate) fn report(
         ("cllr", "Cllr against minCllr", gallery(&figures.cllr, CLLR)),
         ("run", "What was run", what_was_run(provenance)),
     ];
-    let body = with_contents(&sections, notes, provenance);
+    let body = with_contents(&sections, report, provenance);
     match provenance.title.as_str() {
         "" => document("Speaker verification report", body),
         title => document(&printable(title), body),
@@ -44,17 +43,17 @@ pub(crate) fn report(
 /// Links to the `sections`, the caveats, and then the sections, each an id, a heading and any content.
 pub(crate) fn with_contents(
     sections: &[(&str, &str, Option<Markup>)],
-    notes: &[String],
+    report: &Report,
     provenance: &Provenance,
 ) -> Markup {
     html! {
         nav { @for (id, heading, content) in sections {
             @if content.is_some() { a href={ "#" (id) } { (heading) } }
         } }
-        (caveats(notes))
+        (caveats(&[provenance.notes.clone(), report.notes()].concat()))
         @if !provenance.skipped.is_empty() {
             aside.notes { p {
-                a href="#skipped" { (counted(distinct(provenance.skipped.iter().map(|each| &each.input)).len(), "input")) }
+                a href="#skipped" { (counted(Skipped::count_inputs(&provenance.skipped), "input")) }
                 " took no part in these results."
             } }
         }
@@ -64,8 +63,6 @@ pub(crate) fn with_contents(
     }
 }
 
-/// A longer table scrolls.
-const MOST_ROWS: usize = 24;
 /// With more results than this, the panels of all but the best are folded away.
 const MOST_UNFOLDED: usize = 6;
 
@@ -87,21 +84,18 @@ const CLLR: &str = "Cllr is the cost of believing the scores as likelihood ratio
     Judge uncalibrated scores by minCllr alone.";
 
 fn results(report: &Report, best: &[&ResultMetrics]) -> Markup {
-    let mut rows: Vec<_> = report.results().collect();
-    rows.sort_by_key(|result| result.enrol_sides);
+    let rows = report.by_size();
     let has_rivals = rows.len() > best.len();
     html! {
         @if let Some(lowest) = best.iter().min_by(|a, b| a.eer.total_cmp(&b.eer)) {
             p.lead {
                 @if rows.len() > 1 { "The lowest equal error rate is " } @else { "The equal error rate is " }
                 strong { (percent(lowest.eer)) "%" }
-                @if let Some(interval) = lowest.eer_interval() {
-                    " (95% interval " (percent(interval.low)) " to " (percent(interval.high)) ")"
-                }
+                (lowest.eer_interval_in_words())
                 ", for " (printable(&lowest.label())) "."
             }
         }
-        (tables::results(&rows).html(|row| (has_rivals && best.contains(row)).then_some("best")))
+        (tables::results(rows.clone()).html(|row| (has_rivals && best.contains(&row)).then_some("best")))
         p.small {
             "Lower is better for every rate and cost. "
             @if has_rivals { "Bold marks the lowest EER at each enrolment size. " }
@@ -110,7 +104,7 @@ fn results(report: &Report, best: &[&ResultMetrics]) -> Markup {
             } @else {
                 "There are no intervals: they need the speakers of each trial, and enough of them."
             }
-            @for line in tables::footnotes(&rows, report.costs) { br; (line) }
+            @for line in report.footnotes() { br; (line) }
         }
         (full_names(report))
     }
@@ -137,9 +131,8 @@ fn paired(comparisons: &[Comparison], best: &[&ResultMetrics]) -> Option<Markup>
     let (against_best, others): (Vec<_>, Vec<_>) = comparisons
         .iter()
         .partition(|pair| pair.is_against_one_of(best));
-    let table = |rows: &[&Comparison]| {
-        tables::comparisons(rows).html(|pair| pair.intervals.eer.contains(0.0).then_some("unclear"))
-    };
+    let unclear = |pair: &Comparison| pair.intervals.eer.contains(0.0).then_some("unclear");
+    let table = |rows: &[&Comparison]| tables::comparisons(rows.iter().copied()).html(unclear);
     (!comparisons.is_empty()).then(|| {
         html! {
             p {
@@ -156,30 +149,11 @@ fn paired(comparisons: &[Comparison], best: &[&ResultMetrics]) -> Option<Markup>
 }
 
 fn groups(report: &Report) -> Option<Markup> {
-    let rows: Vec<_> = (report.results())
-        .flat_map(|result| result.groups.iter().map(move |group| (result, group)))
-        .collect();
-    let continues = |(result, group): &tables::GroupRow| {
-        (result.groups.last() != Some(group)).then_some("continues")
-    };
-    (!rows.is_empty()).then(|| {
-        html! {
-            p { "Each group's trials alone, at its own best threshold; minDCF at " (report.costs) "." }
-            (scrolling(rows.len(), tables::groups(&rows).html(continues)))
-        }
+    let grid = tables::groups(report.results()).if_any()?;
+    Some(html! {
+        p { "Each group's trials alone, at its own best threshold; minDCF at " (report.costs) "." }
+        (grid.scrolling(|(result, group)| (result.groups.last() != Some(group)).then_some("continues")))
     })
-}
-
-/// Keeps a table of many rows from taking over the page.
-pub(crate) fn scrolling(rows: usize, table: Markup) -> Markup {
-    html! {
-        @if rows > MOST_ROWS {
-            .long { (table) }
-            p.small { "Scroll the table for all " (rows) " rows." }
-        } @else {
-            (table)
-        }
-    }
 }
 
 pub(crate) fn gallery(panels: &[Panel], caption: &str) -> Option<Markup> {
@@ -225,7 +199,7 @@ pub(crate) fn what_was_run(provenance: &Provenance) -> Option<Markup> {
             dl { @for (name, value) in facts { dt { (printable(name)) } dd { (printable(value)) } } }
             @if !skipped.is_empty() {
                 h3 #skipped { "Skipped inputs" }
-                (scrolling(skipped.len(), skipped_table.html(|_| None)))
+                (skipped_table.scrolling(|_| None))
             }
             @if let Some(config) = config {
                 details {

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use eval_metrics::Interval;
+use itertools::Itertools;
 use phonoprint_corpus::escape_cell;
 
-use crate::tables::worst_case;
-use crate::text::{ABSENT, fixed, percent, printable};
+use crate::grid::Grid;
+use crate::tables::{attacker, cost, sides, worst_case};
+use crate::text::{percent, printable};
 use crate::{Report, ResultMetrics};
 
 type Figure = fn(&ResultMetrics) -> Option<f64>;
@@ -44,22 +47,16 @@ pub(crate) fn csv(report: &Report) -> String {
     for evaluation in &report.evaluations {
         let result = &evaluation.metrics;
         let mut cells = vec![evaluation.full_name.clone(), result.system.clone()];
-        cells.extend(result.attacker.map(|attacker| attacker.name().to_owned()));
-        cells.extend(keys.iter().map(|&key| {
-            result
-                .swept
-                .get(key)
-                .map(ToString::to_string)
-                .unwrap_or_default()
-        }));
-        cells.extend(FIGURES.map(|(_, figure)| {
-            figure(result)
-                .map(|value| value.to_string())
-                .unwrap_or_default()
-        }));
+        cells.extend(attacker(result));
+        cells.extend(keys.iter().map(|&key| or_empty(result.swept.get(key))));
+        cells.extend(FIGURES.map(|(_, figure)| or_empty(figure(result))));
         text += &csv_row(&cells);
     }
     text
+}
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 pub(crate) fn csv_row(cells: &[String]) -> String {
@@ -67,76 +64,38 @@ pub(crate) fn csv_row(cells: &[String]) -> String {
         cell if cell.contains(',') && !cell.starts_with('"') => format!("\"{cell}\""),
         cell => cell.into_owned(),
     };
-    Vec::from_iter(cells.iter().map(cell)).join(",") + "\n"
+    cells.iter().map(cell).join(",") + "\n"
 }
 
 /// A `tabular` with a block for each enrolment size, and the lowest EER of each in bold.
 pub(crate) fn latex(report: &Report) -> String {
-    let (mut rows, best) = (Vec::from_iter(report.results()), report.best());
-    rows.sort_by_key(|result| result.enrol_sides);
+    let (rows, best) = (report.by_size(), report.best());
     let eer = |result: &ResultMetrics| match percent(result.eer) {
-        eer if rows.len() > best.len() && best.contains(&result) => {
-            Some(format!("\\textbf{{{eer}}}"))
-        }
-        eer => Some(eer),
+        eer if rows.len() > best.len() && best.contains(&result) => format!(r"\textbf{{{eer}}}"),
+        eer => eer,
     };
     let interval = |result: &ResultMetrics| {
-        result
-            .eer_interval()
-            .map(|interval| format!("{}--{}", percent(interval.low), percent(interval.high)))
+        let Interval { low, high } = result.eer_interval()?;
+        Some(format!("{}--{}", percent(low), percent(high)))
     };
-    type Column<'a> = (&'static str, &'a dyn Fn(&ResultMetrics) -> Option<String>);
-    let mut columns: Vec<Column> = vec![
-        ("System", &|r| Some(escaped(&r.system))),
-        ("Attacker", &|r| Some(r.attacker?.name().into())),
-        ("Sides", &|r| r.enrol_sides.map(|sides| sides.to_string())),
-        ("EER (\\%)", &eer),
-        ("95\\% interval", &interval),
-    ];
-    let of_detection: [Column; 3] = [
-        ("minDCF", &|r| Some(fixed(r.min_dcf, 3))),
-        ("$C_\\mathrm{llr}^\\mathrm{min}$", &|r| {
-            Some(fixed(r.min_cllr, 3))
-        }),
-        ("$C_\\mathrm{llr}$", &|r| {
-            r.calibrated.then(|| fixed(r.cllr, 3))
-        }),
-    ];
-    let of_privacy: [Column; 3] = [
-        ("$D_\\leftrightarrow^\\mathrm{sys}$", &|r| {
-            Some(fixed(r.linkability?, 3))
-        }),
-        ("$D_\\mathrm{ECE}$", &|r| Some(fixed(r.zebra.expected, 3))),
-        ("$\\log_{10} l_w$", &|r| Some(worst_case(r))),
-    ];
-    let is_audit = rows.iter().any(|result| result.attacker.is_some());
-    columns.extend(if is_audit { of_privacy } else { of_detection });
-    let has_values = |(_, cell): &Column| rows.iter().any(|result| cell(result).is_some());
-    let columns = Vec::from_iter(columns.into_iter().filter(has_values));
-    let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
-    let mut text = format!(
-        "% Needs \\usepackage{{booktabs}}. minDCF is normalised, at {}.\n\\begin{{tabular}}{{l{}}}\n\\toprule\n",
-        report.costs,
-        "r".repeat(columns.len().saturating_sub(1))
-    );
-    text += &line(
-        columns
-            .iter()
-            .map(|(heading, _)| (*heading).into())
-            .collect(),
-    );
-    for block in rows.chunk_by(|a, b| a.enrol_sides == b.enrol_sides) {
-        text += "\\midrule\n";
-        for result in block {
-            text += &line(
-                columns
-                    .iter()
-                    .map(|(_, cell)| cell(result).unwrap_or(ABSENT.into()))
-                    .collect(),
-            );
-        }
-    }
-    text + "\\bottomrule\n\\end{tabular}\n"
+    let grid = Grid::new(rows.iter().copied())
+        .words("System", |r| escaped(&r.system))
+        .numbers("Attacker", attacker)
+        .numbers("Sides", |r| sides(r.enrol_sides))
+        .numbers(r"EER (\%)", eer)
+        .numbers(r"95\% interval", interval);
+    let grid = if rows.iter().any(|result| result.attacker.is_some()) {
+        let linkability = |r: &ResultMetrics| r.linkability.map(cost);
+        grid.numbers(r"$D_\leftrightarrow^\mathrm{sys}$", linkability)
+            .numbers(r"$D_\mathrm{ECE}$", |r| cost(r.zebra.expected))
+            .numbers(r"$\log_{10} l_w$", worst_case)
+    } else {
+        grid.numbers("minDCF", |r| cost(r.min_dcf))
+            .numbers(r"$C_\mathrm{llr}^\mathrm{min}$", |r| cost(r.min_cllr))
+            .numbers(r"$C_\mathrm{llr}$", |r| r.calibrated.then(|| cost(r.cllr)))
+    };
+    let (costs, table) = (report.costs, grid.latex(|result| result.enrol_sides));
+    format!("% Needs \\usepackage{{booktabs}}. minDCF is normalised, at {costs}.\n{table}")
 }
 
 /// Text that LaTeX prints as it is. The braces keep a first `[` or `*` from belonging to the line above.
@@ -151,8 +110,5 @@ fn escaped(text: &str) -> String {
         '|' => "\\textbar{}".into(),
         _ => c.into(),
     };
-    format!(
-        "{{{}}}",
-        String::from_iter(printable(text).chars().map(character))
-    )
+    format!("{{{}}}", printable(text).chars().map(character).join(""))
 }

@@ -1,5 +1,8 @@
 //! A set of results, and their table for a terminal.
 
+use itertools::Itertools;
+use std::collections::HashMap;
+
 use eval_metrics::Costs;
 
 use crate::evaluation::Evaluation;
@@ -52,14 +55,8 @@ impl Report {
     /// Every pair of systems that ran the same trials at the same enrolment size, by size and
     /// then from the best baseline down.
     pub fn comparisons(&self) -> Vec<Comparison> {
-        let ranked = self.ranked();
-        let mut comparisons = Vec::new();
-        for (rank, baseline) in ranked.iter().enumerate() {
-            for worse in &ranked[rank + 1..] {
-                comparisons.extend(worse.against(baseline));
-            }
-        }
-        comparisons
+        let pairs = self.ranked().tuple_combinations();
+        Vec::from_iter(pairs.filter_map(|(baseline, worse)| worse.against(baseline)))
     }
 
     /// Warnings that follow from the scores themselves: inverted scores, or too few speakers.
@@ -83,36 +80,46 @@ impl Report {
     /// Each system against the best at its enrolment size, for a terminal. It is empty without pairs.
     pub fn table_of_comparisons(&self) -> String {
         let (comparisons, best) = (self.comparisons(), self.best());
-        let rows = Vec::from_iter(
-            comparisons
-                .iter()
-                .filter(|pair| pair.is_against_one_of(&best)),
-        );
-        if rows.is_empty() {
-            return String::new();
-        }
-        format!("\n{}", tables::comparisons(&rows).text())
+        let against_best = comparisons
+            .iter()
+            .filter(|own| own.is_against_one_of(&best));
+        let grid = tables::comparisons(against_best).if_any();
+        grid.map_or(String::new(), |grid| format!("\n{}", grid.text()))
     }
 
     /// An aligned table for a terminal, followed by the costs and the [`notes`](Self::notes).
     pub fn table(&self) -> String {
-        let results: Vec<_> = self.results().collect();
-        let mut text = tables::results(&results).text() + "\n";
-        for line in [tables::footnotes(&results, self.costs), self.notes()].concat() {
+        let mut text = tables::results(self.results()).text() + "\n";
+        for line in [self.footnotes(), self.notes()].concat() {
             text += &paragraph(&line);
         }
         text
     }
 
+    /// What must be said wherever the results are shown.
+    pub(crate) fn footnotes(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "minDCF and actDCF are normalised, at {}.",
+            self.costs
+        )];
+        if self.results().any(|result| !result.calibrated) {
+            let star =
+                "* Means little unless the scores are calibrated natural-log likelihood ratios.";
+            lines.push(star.into());
+        }
+        lines
+    }
+
+    /// A short name for each system, by its full one.
+    pub(crate) fn short_names(&self) -> HashMap<&str, String> {
+        display_names(&distinct(self.evaluations.iter().map(Evaluation::variant)))
+    }
+
     /// The same report with a short name for each system.
     pub(crate) fn for_display(&self) -> Self {
-        let names = display_names(&distinct(self.evaluations.iter().map(Evaluation::variant)));
-        let mut shown = self.clone();
-        for evaluation in &mut shown.evaluations {
-            evaluation
-                .metrics
-                .system
-                .clone_from(&names[evaluation.full_name.as_str()]);
+        let (names, mut shown) = (self.short_names(), self.clone());
+        for each in &mut shown.evaluations {
+            each.metrics.system.clone_from(&names[&*each.full_name]);
         }
         shown
     }
@@ -121,18 +128,19 @@ impl Report {
         self.curves.is_empty() || self.curves.contains(&evaluation.full_name)
     }
 
-    /// By enrolment size, then by EER.
-    fn ranked(&self) -> Vec<&Evaluation> {
-        let mut ranked: Vec<_> = self.evaluations.iter().collect();
-        ranked.sort_by(|a, b| a.metrics.eer.total_cmp(&b.metrics.eer));
-        ranked.sort_by_key(|each| each.metrics.enrol_sides);
-        ranked
+    /// By enrolment size, and otherwise in the order they were added.
+    pub(crate) fn by_size(&self) -> Vec<&ResultMetrics> {
+        Vec::from_iter(self.results().sorted_by_key(|result| result.enrol_sides))
+    }
+
+    fn ranked(&self) -> impl Iterator<Item = &Evaluation> + Clone {
+        let all = self.evaluations.iter();
+        all.sorted_by(|a, b| a.metrics.by_size_then_eer(&b.metrics))
     }
 
     /// The result with the lowest EER at each enrolment size.
     pub(crate) fn best(&self) -> Vec<&ResultMetrics> {
-        let mut best: Vec<_> = self.ranked().iter().map(|each| &each.metrics).collect();
-        best.dedup_by_key(|result| result.enrol_sides);
-        best
+        let ranked = self.ranked().map(|each| &each.metrics);
+        ranked.unique_by(|result| result.enrol_sides).collect()
     }
 }

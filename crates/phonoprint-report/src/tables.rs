@@ -1,12 +1,16 @@
 //! The columns of a report's tables.
 
-use eval_metrics::{Costs, Interval, Intervals};
+use std::iter::repeat;
+
+use eval_metrics::{Interval, Intervals};
 
 use crate::grid::Grid;
 use crate::text::{fixed, percent};
 use crate::{Comparison, GroupMetrics, ResultMetrics};
 
-pub(crate) fn results<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r ResultMetrics> {
+pub(crate) fn results<'a>(
+    rows: impl IntoIterator<Item = &'a ResultMetrics>,
+) -> Grid<&'a ResultMetrics> {
     Grid::new(rows)
         .words("System", |r| r.system.clone())
         .words("Model", |r| r.model.clone())
@@ -24,21 +28,15 @@ pub(crate) fn results<'a, 'r>(rows: &'a [&'r ResultMetrics]) -> Grid<'a, &'r Res
         .numbers("Non-targets", |r| r.nontargets.to_string())
 }
 
-/// What must be said wherever [`results`] is shown.
-pub(crate) fn footnotes(rows: &[&ResultMetrics], costs: Costs) -> Vec<String> {
-    let mut lines = vec![format!("minDCF and actDCF are normalised, at {costs}.")];
-    if rows.iter().any(|result| !result.calibrated) {
-        lines.push(
-            "* Means little unless the scores are calibrated natural-log likelihood ratios.".into(),
-        );
-    }
-    lines
-}
-
 pub(crate) type GroupRow<'a> = (&'a ResultMetrics, &'a GroupMetrics);
 
-pub(crate) fn groups<'a, 'r>(rows: &'a [GroupRow<'r>]) -> Grid<'a, GroupRow<'r>> {
-    Grid::new(rows)
+/// No columns yet, and a row for each group of each result.
+pub(crate) fn by_group<'a>(results: impl Iterator<Item = &'a ResultMetrics>) -> Grid<GroupRow<'a>> {
+    Grid::new(results.flat_map(|result| repeat(result).zip(&result.groups)))
+}
+
+pub(crate) fn groups<'a>(results: impl Iterator<Item = &'a ResultMetrics>) -> Grid<GroupRow<'a>> {
+    by_group(results)
         .words("System", |(r, _)| r.system.clone())
         .numbers("Sides", |(r, _)| sides(r.enrol_sides))
         .words("Group", |(_, g)| g.group.clone())
@@ -52,7 +50,9 @@ pub(crate) fn groups<'a, 'r>(rows: &'a [GroupRow<'r>]) -> Grid<'a, GroupRow<'r>>
         .numbers("Non-targets", |(_, g)| g.nontargets.to_string())
 }
 
-pub(crate) fn comparisons<'a, 'c>(rows: &'a [&'c Comparison]) -> Grid<'a, &'c Comparison> {
+pub(crate) fn comparisons<'a>(
+    rows: impl IntoIterator<Item = &'a Comparison>,
+) -> Grid<&'a Comparison> {
     let points = |rate: f64| format!("{:+.2}", 100.0 * rate);
     let change = |dcf: f64| format!("{dcf:+.3}");
     Grid::new(rows)
@@ -73,17 +73,18 @@ pub(crate) fn sides(count: Option<usize>) -> Option<String> {
     count.map(|count| count.to_string())
 }
 
-fn cost(value: f64) -> String {
+pub(crate) fn attacker(result: &ResultMetrics) -> Option<String> {
+    Some(result.attacker?.name().into())
+}
+
+pub(crate) fn cost(value: f64) -> String {
     fixed(value, 3)
 }
 
 /// ZEBRA's worst case with its tag.
 pub(crate) fn worst_case(result: &ResultMetrics) -> String {
-    format!(
-        "{} ({})",
-        fixed(result.zebra.worst_case, 2),
-        result.zebra.tag
-    )
+    let zebra = &result.zebra;
+    format!("{} ({})", fixed(zebra.worst_case, 2), zebra.tag)
 }
 
 pub(crate) fn eer_range(intervals: Option<Intervals>) -> Option<String> {

@@ -1,11 +1,12 @@
 //! The sections of an audit's `report.html`.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::content::{Audit, Exposure};
 use super::tables::{self, in_words, whole_percent};
 use crate::html::{Row, Table, document};
-use crate::page::{DET, gallery, scrolling, what_was_run, with_contents};
+use crate::page::{DET, gallery, what_was_run, with_contents};
 use crate::plot::AuditFigures;
 use crate::text::printable;
 use crate::{Provenance, ResultMetrics};
@@ -43,43 +44,28 @@ pub(super) fn audit(
     figures: &AuditFigures,
     provenance: &Provenance,
 ) -> String {
-    let identification = gallery(&figures.identification, IDENTIFICATION);
+    let rates = Some(error_rates(audit, strongest));
+    let disclosed = Some(disclosure(audit, strongest));
+    let crowds = gallery(&figures.identification, IDENTIFICATION);
     let sections = [
-        (
-            "left",
-            "How much identity is left",
-            Some(error_rates(audit, strongest)),
-        ),
-        (
-            "disclosure",
-            "What is disclosed",
-            Some(disclosure(audit, strongest)),
-        ),
-        (
-            "identification",
-            "Identification in a crowd",
-            identification,
-        ),
+        ("left", "How much identity is left", rates),
+        ("disclosure", "What is disclosed", disclosed),
+        ("identification", "Identification in a crowd", crowds),
         ("speakers", "The most exposed speakers", speakers(audit)),
         ("det", "DET curves", gallery(&figures.det, DET)),
         ("run", "What was run", what_was_run(provenance)),
     ];
-    let notes = [provenance.notes.clone(), audit.attacks.notes()].concat();
     let title = format!("Privacy audit: {}", printable(&provenance.title));
-    document(&title, with_contents(&sections, &notes, provenance))
+    document(&title, with_contents(&sections, &audit.attacks, provenance))
 }
 
 fn error_rates(audit: &Audit, strongest: &ResultMetrics) -> Markup {
-    let original = Vec::from_iter(audit.original.results());
-    let groups = tables::group_rows(audit);
     html! {
         p.lead { (printable(&tables::headline(audit, strongest))) }
         p { (tables::worst_figures(audit)) }
         @if let Some(note) = tables::untouched(audit) { p { (printable(&note)) } }
-        (tables::error_rates(audit, &original).html(|_| None))
-        @if !groups.is_empty() {
-            (scrolling(groups.len(), tables::group_error_rates(audit, &groups).html(|_| None)))
-        }
+        (tables::error_rates(audit).html(|_| None))
+        @if let Some(grid) = tables::group_error_rates(audit) { (grid.scrolling(|_| None)) }
         dl.small { @for (name, meaning) in ATTACKERS { dt { (name) } dd { (meaning) } } }
         p.small {
             "A higher rate is more private. The strongest attack was picked on these very trials, so its \
@@ -89,10 +75,9 @@ fn error_rates(audit: &Audit, strongest: &ResultMetrics) -> Markup {
 }
 
 fn disclosure(audit: &Audit, strongest: &ResultMetrics) -> Markup {
-    let mut rows = Vec::from_iter(audit.attacks.results());
-    rows.sort_by_key(|result| (std::cmp::Reverse(result.attacker), result.enrol_sides));
-    let table = tables::disclosure(&rows).html(|row| (*row == strongest).then_some("best"));
-    html! { p { (DISCLOSURE) } (scrolling(rows.len(), table)) }
+    let order = |result: &&ResultMetrics| (std::cmp::Reverse(result.attacker), result.enrol_sides);
+    let grid = tables::disclosure(audit.attacks.results().sorted_by_key(order));
+    html! { p { (DISCLOSURE) } (grid.scrolling(|row| (row == strongest).then_some("best"))) }
 }
 
 fn speakers(audit: &Audit) -> Option<Markup> {

@@ -1,6 +1,7 @@
 //! Axes and their ticks.
 
 use eval_metrics::probit;
+use itertools::Itertools;
 
 /// A range of coordinates. Values on a non-linear scale are transformed before they are drawn.
 #[derive(Clone)]
@@ -52,6 +53,27 @@ impl Axis {
         }
     }
 
+    /// A tick at the `place` of each of some ascending `values`, and a `margin` at each end, as a
+    /// share of their span. There is none without two values.
+    pub(super) fn of_values(
+        title: &str,
+        values: &[f64],
+        place: impl Fn(f64) -> f64,
+        text: fn(f64) -> String,
+        margin: f64,
+    ) -> Option<Self> {
+        let &[least, .., greatest] = values else {
+            return None;
+        };
+        let margin = margin * (place(greatest) - place(least));
+        Some(Self {
+            title: title.into(),
+            low: place(least) - margin,
+            high: place(greatest) + margin,
+            ticks: Vec::from_iter(values.iter().map(|&at| Tick::new(place(at), text(at)))),
+        })
+    }
+
     /// From one percentage to another, in normal deviates.
     pub(super) fn deviate(title: &str, low: f64, high: f64) -> Self {
         const TICKS: [f64; 15] = [
@@ -93,4 +115,9 @@ impl Axis {
     pub(super) fn share(&self, value: f64) -> f64 {
         (value - self.low) / (self.high - self.low)
     }
+}
+
+/// The different values, ascending.
+pub(super) fn ascending(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    values.sorted_by(f64::total_cmp).dedup().collect()
 }

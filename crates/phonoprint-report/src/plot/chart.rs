@@ -61,6 +61,13 @@ impl Chart {
             .push(pen.stroke(&strokes.iter().map(|s| path(s)).collect::<String>()));
     }
 
+    /// Joins and marks points, and names them in the legend.
+    pub(super) fn series(&mut self, points: &[Point], pen: Pen, name: &str) {
+        self.line(points, pen);
+        points.iter().for_each(|&point| self.dot(point, pen));
+        self.key(pen, name, "");
+    }
+
     /// Tints a polygon that lies inside the axes.
     pub(super) fn area(&mut self, points: &[Point], pen: Pen) {
         let pixels: Vec<_> = points.iter().map(|&point| self.pixel(point)).collect();

@@ -1,6 +1,7 @@
 //! Miss rate against false-alarm rate, on normal-deviate axes.
 
 use eval_metrics::{Rates, probit};
+use itertools::iproduct;
 use phonoprint_corpus::Attacker;
 
 use super::axis::Axis;
@@ -31,13 +32,8 @@ pub(super) fn panels(
         _ => 99.9,
     };
     let axes = ["False alarms (%)", "Misses (%)"].map(|title| Axis::deviate(title, low, high));
-    let mut panels = Vec::new();
-    for best in report.best() {
-        for set in sets {
-            panels.extend(panel(set, best.enrol_sides, attacker, &axes));
-        }
-    }
-    panels
+    let each = iproduct!(report.best(), sets);
+    Vec::from_iter(each.filter_map(|(best, set)| panel(set, best.enrol_sides, attacker, &axes)))
 }
 
 fn panel(

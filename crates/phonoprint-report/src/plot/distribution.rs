@@ -50,12 +50,8 @@ pub(super) fn tippett(evaluation: &Evaluation) -> Panel {
         ("Score (not calibrated as a likelihood ratio)", 1.0)
     };
     let (low, high) = (unit * curves.range.0, unit * curves.range.1);
-    let chart = tippett_chart(
-        Axis::linear(x_title, low, high),
-        &curves.tippett,
-        unit,
-        metrics.calibrated,
-    );
+    let x = Axis::linear(x_title, low, high);
+    let chart = tippett_chart(x, &curves.tippett, unit, metrics.calibrated);
     finish(chart, "Tippett plot", metrics)
 }
 
@@ -67,11 +63,8 @@ pub(super) fn tippett_chart(
     are_ratios: bool,
 ) -> Chart {
     let (far_left, far_right) = (x.low - (x.high - x.low), x.high + (x.high - x.low));
-    let mut chart = Chart::new(
-        x,
-        Axis::linear("Trials at or above (%)", 0.0, 100.0),
-        HEIGHT,
-    );
+    let y = Axis::linear("Trials at or above (%)", 0.0, 100.0);
+    let mut chart = Chart::new(x, y, HEIGHT);
     if are_ratios {
         chart.line(&[[0.0, 0.0], [0.0, 100.0]], Pen::GUIDE);
     }
@@ -90,12 +83,9 @@ pub(super) fn tippett_chart(
 
 /// Names the two classes, with their numbers of trials.
 pub(super) fn add_classes(chart: &mut Chart, targets: usize, nontargets: usize) {
-    chart.key(Pen::TARGETS, "Same speaker", &counted(targets, "trial"));
-    chart.key(
-        Pen::NONTARGETS,
-        "Different speakers",
-        &counted(nontargets, "trial"),
-    );
+    let [same, different] = [targets, nontargets].map(|count| counted(count, "trial"));
+    chart.key(Pen::TARGETS, "Same speaker", &same);
+    chart.key(Pen::NONTARGETS, "Different speakers", &different);
 }
 
 fn finish(mut chart: Chart, kind: &str, result: &ResultMetrics) -> Panel {

@@ -7,7 +7,6 @@ mod cllr;
 mod det;
 mod distribution;
 mod eer_lines;
-mod enrolment;
 mod identification;
 mod panel;
 mod pen;
@@ -53,7 +52,7 @@ impl<'a> Figures<'a> {
         });
         Self {
             det: det::panels(report, &sets, None),
-            enrolment: enrolment::panels(report, &sets),
+            enrolment: eer_lines::by_enrolment(report, &sets),
             sweeps: sweep::panels(report),
             cllr: cllr::panels(report),
             per_result: per_result.collect(),
@@ -83,20 +82,13 @@ impl AuditFigures {
 
 /// Those that get curves.
 fn systems(report: &Report) -> Vec<System<'_>> {
-    let drawn = report
-        .evaluations
-        .iter()
-        .filter(|each| report.has_curve(each));
+    let all = || report.evaluations.iter();
+    let drawn = all().filter(|each| report.has_curve(each));
     let names = distinct(drawn.map(|each| each.metrics.system.as_str()));
-    let mut systems = Vec::new();
-    for (name, pen) in names.into_iter().zip(SYSTEM_PENS.into_iter().cycle()) {
-        let mut evaluations: Vec<_> = report.evaluations.iter().collect();
-        evaluations.retain(|each| each.metrics.system == name);
-        systems.push(System {
-            name,
-            pen,
-            evaluations,
-        });
-    }
-    systems
+    let with_pens = names.into_iter().zip(SYSTEM_PENS.into_iter().cycle());
+    Vec::from_iter(with_pens.map(|(name, pen)| System {
+        name,
+        pen,
+        evaluations: all().filter(|each| each.metrics.system == name).collect(),
+    }))
 }

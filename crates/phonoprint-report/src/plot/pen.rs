@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use crate::ResultMetrics;
 use crate::evaluation::Evaluation;
 
 pub(super) const INK: &str = "#222";
@@ -20,6 +21,12 @@ pub(super) struct System<'a> {
     pub(super) name: &'a str,
     pub(super) pen: Pen,
     pub(super) evaluations: Vec<&'a Evaluation>,
+}
+
+impl<'a> System<'a> {
+    pub(super) fn results(&self) -> impl Iterator<Item = &'a ResultMetrics> {
+        self.evaluations.iter().map(|each| &each.metrics)
+    }
 }
 
 pub(super) const SYSTEM_PENS: [Pen; 7] = [

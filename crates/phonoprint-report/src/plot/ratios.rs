@@ -27,10 +27,8 @@ pub(crate) fn tippett(scores: &Scores, title: &str) -> Panel {
 pub(crate) fn tippett_of_case(scores: &Scores, llr: f64, interval: Option<[f64; 2]>) -> Panel {
     let mut chart = curves(scores, &interval.unwrap_or([llr; 2]));
     if let Some([low, high]) = interval {
-        chart.area(
-            &[[low, 0.0], [low, 100.0], [high, 100.0], [high, 0.0]],
-            Pen::GUIDE,
-        );
+        let band = [[low, 0.0], [low, 100.0], [high, 100.0], [high, 0.0]];
+        chart.area(&band, Pen::GUIDE);
     }
     chart.line(&[[llr, 0.0], [llr, 100.0]], Pen::CASE);
     let name = if interval.is_some() {
@@ -46,59 +44,37 @@ pub(crate) fn tippett_of_case(scores: &Scores, llr: f64, interval: Option<[f64; 
 pub(crate) fn cllr_by_speech(rows: &[ValidationRow]) -> Panel {
     let sizes = distinct(rows.iter().map(|row| row.known_sides[0]));
     let place = |sides: usize| (sides as f64).log2();
+    let tick = |&sides: &usize| Tick::new(place(sides), sides.to_string());
     let x = Axis {
         title: "Known sides".into(),
         low: -0.3,
         high: place(sizes.iter().copied().max().unwrap_or(1)) + 0.3,
-        ticks: sizes
-            .iter()
-            .map(|&sides| Tick::new(place(sides), sides.to_string()))
-            .collect(),
+        ticks: sizes.iter().map(tick).collect(),
     };
-    let highest = rows
-        .iter()
-        .map(|row| row.performance.cllr)
-        .fold(1.0, f64::max);
-    let mut chart = Chart::new(x, Axis::linear("Cllr", 0.0, highest), HEIGHT);
-    for (length, pen) in distinct(rows.iter().map(|row| row.length))
-        .into_iter()
-        .zip(SYSTEM_PENS)
-    {
+    let costs = rows.iter().map(|row| row.performance.cllr);
+    let y = Axis::linear("Cllr", 0.0, costs.fold(1.0, f64::max));
+    let mut chart = Chart::new(x, y, HEIGHT);
+    let lengths = distinct(rows.iter().map(|row| row.length));
+    for (length, pen) in lengths.into_iter().zip(SYSTEM_PENS) {
         let own = rows.iter().filter(|row| row.length == length);
-        let points =
-            Vec::from_iter(own.map(|row| [place(row.known_sides[0]), row.performance.cllr]));
-        chart.line(&points, pen);
-        for point in points {
-            chart.dot(point, pen);
-        }
-        chart.key(pen, &format!("Shorter sample: {length} side"), "");
+        let points = own.map(|row| [place(row.known_sides[0]), row.performance.cllr]);
+        let name = format!("Shorter sample: {length} side");
+        chart.series(&Vec::from_iter(points), pen, &name);
     }
     chart.finish("Line chart", "Cost by amount of speech")
 }
 
 /// The axis also holds the log ratios in `marked`.
 fn curves(scores: &Scores, marked: &[f64]) -> Chart {
-    let all = || {
-        scores
-            .targets()
-            .iter()
-            .chain(scores.nontargets())
-            .chain(marked)
-            .copied()
-    };
+    let (targets, nontargets) = (scores.targets(), scores.nontargets());
+    let all = || targets.iter().chain(nontargets).chain(marked).copied();
     let low = all().fold(-LN_10, f64::min) - MARGIN;
     let high = all().fold(LN_10, f64::max) + MARGIN;
     let powers = (low / LN_10).ceil() as i32..=(high / LN_10).floor() as i32;
     let tick = |power: i32| {
         let size = 10_f64.powi(power.abs());
-        Tick::new(
-            f64::from(power) * LN_10,
-            if power < 0 {
-                format!("1/{size}")
-            } else {
-                size.to_string()
-            },
-        )
+        let one_in = if power < 0 { "1/" } else { "" };
+        Tick::new(f64::from(power) * LN_10, format!("{one_in}{size}"))
     };
     let x = Axis {
         title: "Likelihood ratio".into(),
@@ -107,10 +83,6 @@ fn curves(scores: &Scores, marked: &[f64]) -> Chart {
         ticks: powers.map(tick).collect(),
     };
     let mut chart = tippett_chart(x, &scores.tippett_points(STEP), 1.0, true);
-    add_classes(
-        &mut chart,
-        scores.targets().len(),
-        scores.nontargets().len(),
-    );
+    add_classes(&mut chart, targets.len(), nontargets.len());
     chart
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::axis::{Axis, Tick};
-use super::chart::Chart;
-use super::eer_lines::{apart, draw_eers, eer_axis};
+use itertools::Itertools;
+
+use super::axis::{Axis, ascending};
+use super::eer_lines::{Line, MARGIN, eer_axis, panel};
 use super::panel::{Panel, even_chunks};
 use super::pen::SYSTEM_PENS;
+use crate::metrics::label;
 use crate::names::{Variant, varying_keys};
-use crate::text::{counted, distinct, shortened};
+use crate::text::{distinct, shortened};
 use crate::{Report, ResultMetrics, SweptValue};
 
 /// The axis is logarithmic where the greatest value is this many times the least.
@@ -22,25 +24,19 @@ struct Point<'a> {
 
 /// Panels for each sweep, enrolment size and key whose values are all numbers.
 pub(super) fn panels(report: &Report) -> Vec<Panel> {
-    let mut sweeps: BTreeMap<_, Vec<Point>> = BTreeMap::new();
-    for evaluation in &report.evaluations {
-        let (variant, result) = (evaluation.variant(), &evaluation.metrics);
-        sweeps
-            .entry((variant.family, result.enrol_sides))
-            .or_default()
-            .push(Point { variant, result });
-    }
+    let points = report.evaluations.iter().map(|evaluation| Point {
+        variant: evaluation.variant(),
+        result: &evaluation.metrics,
+    });
+    let sweeps = points.into_group_map_by(|point| (point.variant.family, point.result.enrol_sides));
     let mut panels = Vec::new();
-    for points in sweeps.values() {
-        let keys = varying_keys(&Vec::from_iter(points.iter().map(|point| &point.variant)));
+    for points in BTreeMap::from_iter(sweeps).values() {
+        let variants = points.iter().map(|point| &point.variant).collect_vec();
+        let keys = varying_keys(&variants);
         for &key in &keys {
             let mut others = keys.clone();
             others.remove(key);
-            let lines = Vec::from_iter(
-                points
-                    .iter()
-                    .map(|point| point.variant.shown(&others, true)),
-            );
+            let lines = Vec::from_iter(variants.iter().map(|own| own.shown(&others, true)));
             panels.extend(against(key, points, &lines).into_iter().flatten());
         }
     }
@@ -54,50 +50,23 @@ fn against(key: &str, points: &[Point], lines: &[String]) -> Option<Vec<Panel>> 
         _ => None,
     };
     let values: Vec<f64> = points.iter().map(number).collect::<Option<_>>()?;
-    let mut ticks = values.clone();
-    ticks.sort_by(f64::total_cmp);
-    ticks.dedup();
-    let [least, .., greatest] = ticks[..] else {
-        return None;
-    };
-    let is_logarithmic = least > 0.0 && greatest >= WIDE_RANGE * least;
+    let ticks = ascending(values.iter().copied());
+    let is_logarithmic = ticks[0] > 0.0 && *ticks.last()? >= WIDE_RANGE * ticks[0];
     let place = |value: f64| if is_logarithmic { value.ln() } else { value };
-    let margin = 0.08 * (place(greatest) - place(least));
-    let x = Axis {
-        title: shortened(key, 30) + if is_logarithmic { " (logarithmic)" } else { "" },
-        low: place(least) - margin,
-        high: place(greatest) + margin,
-        ticks: ticks
-            .iter()
-            .map(|&value| Tick::new(place(value), tick_text(value)))
-            .collect(),
-    }
-    .thinned_for_text();
+    let name = shortened(key, 30) + if is_logarithmic { " (logarithmic)" } else { "" };
+    let x = Axis::of_values(&name, &ticks, place, tick_text, MARGIN)?.thinned_for_text();
     let y = eer_axis(points.iter().map(|point| point.result));
-    let title = match points[0].result.enrol_sides {
-        Some(sides) => format!("EER against {key}, {}", counted(sides, "side")),
-        None => format!("EER against {key}"),
+    let title = label(&format!("EER against {key}"), points[0].result.enrol_sides);
+    let of_set = |names: &[&String]| {
+        let set = names.iter().zip(SYSTEM_PENS).map(|(&name, pen)| {
+            let own = lines.iter().positions(|line| line == name);
+            let placed = Vec::from_iter(own.map(|at| (place(values[at]), points[at].result)));
+            Line { name, pen, placed }
+        });
+        panel(&x, &y, &title, set.collect())
     };
-    let panel = |names: &[&String]| {
-        let mut chart = Chart::new(x.clone(), y.clone(), 260.0);
-        for (index, (&name, pen)) in names.iter().zip(SYSTEM_PENS).enumerate() {
-            let own = (0..points.len()).filter(|&at| lines[at] == *name);
-            let placed = own.map(|at| (place(values[at]), points[at].result));
-            draw_eers(
-                &mut chart,
-                placed,
-                pen,
-                name,
-                apart(index, names.len(), margin),
-            );
-        }
-        chart.finish("Line chart", &title)
-    };
-    Some(
-        even_chunks(&distinct(lines), SYSTEM_PENS.len())
-            .map(panel)
-            .collect(),
-    )
+    let names = distinct(lines);
+    Some(even_chunks(&names, SYSTEM_PENS.len()).map(of_set).collect())
 }
 
 /// The shorter of the plain and the scientific form.

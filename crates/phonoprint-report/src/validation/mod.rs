@@ -5,5 +5,5 @@ mod of_store;
 mod performance;
 
 pub use of_case::CaseValidation;
-pub use of_store::{Validation, ValidationRow};
-pub use performance::{Performance, RatedTrial};
+pub use of_store::Validation;
+pub use performance::{Performance, RatedTrial, ValidationRow};

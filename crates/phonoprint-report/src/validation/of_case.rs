@@ -74,20 +74,12 @@ impl CaseValidation {
         let share = |count: usize, of: usize| {
             format!("{count} of {of} ({}%)", percent(count as f64 / of as f64))
         };
-        let same = share(self.targets_as_strong, figures.targets);
-        let different = share(self.nontargets_as_strong, figures.nontargets);
+        let same = share(self.targets_as_strong, figures.targets) + " same-speaker";
+        let different = share(self.nontargets_as_strong, figures.nontargets) + " different-speaker";
         let (reach, wrong, right) = if llr >= 0.0 {
-            (
-                "or more",
-                format!("{different} different-speaker"),
-                format!("{same} same-speaker"),
-            )
+            ("or more", different, same)
         } else {
-            (
-                "or less",
-                format!("{same} same-speaker"),
-                format!("{different} different-speaker"),
-            )
+            ("or less", same, different)
         };
         let plot = ratios::tippett_of_case(&figures.scores, llr, interval);
         html! {

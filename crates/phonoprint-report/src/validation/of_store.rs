@@ -5,7 +5,7 @@ use std::fmt;
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::performance::{Performance, in_conditions, range};
+use super::performance::{Performance, ValidationRow, in_conditions, range};
 use crate::grid::Grid;
 use crate::html::{Row, Table, caveats, document};
 use crate::plot::ratios;
@@ -37,30 +37,13 @@ pub struct Validation {
     pub notes: Vec<String>,
 }
 
-/// The trials of one pair of conditions and one amount of speech.
-#[derive(Debug, Clone, Serialize)]
-pub struct ValidationRow {
-    /// Of the two samples, in either order.
-    pub conditions: [String; 2],
-    /// The fewest and the most known sides in a trial.
-    pub known_sides: [usize; 2],
-    /// How much of a side the shorter sample is: `whole`, `half` or `quarter`.
-    pub length: &'static str,
-    /// The figures.
-    #[serde(flatten)]
-    pub performance: Performance,
-}
-
 impl Validation {
     /// A self-contained page of tables and plots.
     pub fn html(&self) -> String {
         let blocks = || self.results.chunk_by(|a, b| a.conditions == b.conditions);
         let tippett = |row: &ValidationRow| {
-            let title = format!(
-                "{}, {} known",
-                in_conditions(&row.conditions),
-                range(row.known_sides)
-            );
+            let (conditions, known) = (in_conditions(&row.conditions), range(row.known_sides));
+            let title = format!("{conditions}, {known} known");
             ratios::tippett(&row.performance.scores, &title).svg()
         };
         let body = html! {
@@ -109,10 +92,7 @@ fn table<'a>(rows: impl Iterator<Item = &'a ValidationRow>) -> Markup {
             .words("Ratios", &ratios_given(figures))
             .number("Same ≤ 1/10 %", &share(figures.misleading_targets))
             .number("Different ≥ 10 %", &share(figures.misleading_nontargets))
-            .number(
-                "Trials",
-                &format!("{} + {}", figures.targets, figures.nontargets),
-            )
+            .number("Trials", &trials(figures))
     };
     Table::from_iter(rows.map(row)).html()
 }
@@ -121,38 +101,31 @@ fn share(share: Option<f64>) -> String {
     share.map_or(ABSENT.into(), percent)
 }
 
+fn trials(figures: &Performance) -> String {
+    format!("{} + {}", figures.targets, figures.nontargets)
+}
+
 fn ratios_given(figures: &Performance) -> String {
     figures.llr_range.map(in_numbers).join(" to ")
 }
 
 impl fmt::Display for Validation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let grid = Grid::new(&self.results)
-            .words("Conditions", |row| in_conditions(&row.conditions))
-            .numbers("Known sides", |row| range(row.known_sides))
-            .words("Length", |row| row.length.to_owned())
-            .numbers("Answered %", |row| percent(row.performance.answered))
-            .numbers("EER %", |row| percent(row.performance.eer))
-            .words("Cllr", |row| row.performance.cllr_text())
-            .words("Ratios", |row| ratios_given(&row.performance))
-            .numbers("Same ≤ 1/10 %", |row| {
-                share(row.performance.misleading_targets)
+        let grid = Grid::new(self.results.iter().map(|row| (row, &row.performance)))
+            .words("Conditions", |(row, _)| in_conditions(&row.conditions))
+            .numbers("Known sides", |(row, _)| range(row.known_sides))
+            .words("Length", |(row, _)| row.length.to_owned())
+            .numbers("Answered %", |(_, p)| percent(p.answered))
+            .numbers("EER %", |(_, p)| percent(p.eer))
+            .words("Cllr", |(_, p)| p.cllr_text())
+            .words("Ratios", |(_, p)| ratios_given(p))
+            .numbers("Same ≤ 1/10 %", |(_, p)| share(p.misleading_targets))
+            .numbers("Different ≥ 10 %", |(_, p)| {
+                share(p.misleading_nontargets)
             })
-            .numbers("Different ≥ 10 %", |row| {
-                share(row.performance.misleading_nontargets)
-            })
-            .numbers("Trials", |row| {
-                format!(
-                    "{} + {}",
-                    row.performance.targets, row.performance.nontargets
-                )
-            });
-        write!(
-            f,
-            "{}\n{}\n{METHOD}\n",
-            paragraph(&self.summary()),
-            grid.text()
-        )?;
+            .numbers("Trials", |(_, p)| trials(p));
+        let summary = paragraph(&self.summary());
+        writeln!(f, "{summary}\n{}\n{METHOD}", grid.text())?;
         for note in &self.notes {
             writeln!(f, "note: {}", printable(note))?;
         }

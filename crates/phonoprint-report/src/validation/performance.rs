@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use eval_metrics::{Scores, Trial, cllr_interval};
+use itertools::Itertools;
 use serde::Serialize;
 
 /// A ratio of this size in the wrong direction is counted as misleading.
@@ -47,6 +48,20 @@ pub struct Performance {
     pub(crate) scores: Scores,
 }
 
+/// The trials of one pair of conditions and one amount of speech.
+#[derive(Debug, Clone, Serialize)]
+pub struct ValidationRow {
+    /// Of the two samples, in either order.
+    pub conditions: [String; 2],
+    /// The fewest and the most known sides in a trial.
+    pub known_sides: [usize; 2],
+    /// How much of a side the shorter sample is: `whole`, `half` or `quarter`.
+    pub length: &'static str,
+    /// The figures.
+    #[serde(flatten)]
+    pub performance: Performance,
+}
+
 impl Performance {
     /// There is none unless the trials have both classes.
     pub fn of(rated: &[RatedTrial]) -> Option<Self> {
@@ -61,11 +76,8 @@ impl Performance {
             Scores::from_labelled(trials.iter().map(|trial| (trial.score, trial.is_target)))
                 .ok()?;
         let answered = rated.iter().filter(|trial| trial.llr.is_some()).count();
-        let ratios = || trials.iter().map(|trial| trial.score);
-        let [least, greatest] = [
-            ratios().fold(f64::INFINITY, f64::min),
-            ratios().fold(f64::NEG_INFINITY, f64::max),
-        ];
+        let ratios = trials.iter().map(|trial| trial.score);
+        let (least, greatest) = ratios.minmax().into_option()?;
         let strong = MISLEADING.ln();
         Some(Self {
             cllr: scores.cllr(),
