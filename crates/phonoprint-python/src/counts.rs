@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use htk_lattice::Weights;
 use ngram_counts::{Counts, CtcOptions};
-use numpy::IntoPyArray;
-use phonoprint::{Error, Result};
+use phonoprint::Result;
 use phonoprint_corpus::{DataFile, TranscriptOptions};
 use phonoprint_extract::{CountOptions, count_files};
 use phonoprint_tokenizers::Posteriors;
@@ -42,26 +41,14 @@ pub struct CountKeys {
 
 /// A row for each side, and each column's n-gram with spaces between its tokens.
 #[derive(IntoPyObject)]
-pub struct Counted<'py> {
-    rows: Rows<'py, f64>,
-    ngrams: Vec<String>,
-}
-
-#[derive(Default)]
-struct Table {
-    values: Vec<f64>,
-    columns: Vec<u32>,
-    starts: Vec<usize>,
+pub struct Counted {
+    rows: Rows<f64>,
     ngrams: Vec<String>,
 }
 
 /// Counts each side, which is one file or more.
 #[pyfunction]
-pub fn count<'py>(
-    py: Python<'py>,
-    sides: Vec<Vec<Source>>,
-    keys: CountKeys,
-) -> PyResult<Counted<'py>> {
+pub fn count(py: Python, sides: Vec<Vec<Source>>, keys: CountKeys) -> PyResult<Counted> {
     let mut files: Vec<Vec<DataFile>> = Vec::new();
     for (row, sources) in sides.into_iter().enumerate() {
         let file = |(index, source)| match source {
@@ -72,28 +59,15 @@ pub fn count<'py>(
         };
         files.push(sources.into_iter().enumerate().map(file).collect());
     }
-    let table = Work::default().run(py, move |workspace| {
+    Work::default().run(py, move |workspace| {
         let options = keys.options()?;
         let one = |files: &Vec<DataFile>| {
-            workspace
-                .cancellation()
-                .check()
-                .and_then(|()| count_files(files, &options))
+            workspace.cancellation().check()?;
+            count_files(files, &options)
         };
         let counts: Vec<Result<Counts>> = files.par_iter().map(one).collect();
-        Ok(Table::new(
-            &counts.into_iter().collect::<Result<Vec<_>, Error>>()?,
-            keys,
-        ))
-    })?;
-    Ok(Counted {
-        rows: Rows {
-            data: table.values.into_pyarray(py),
-            indices: table.columns.into_pyarray(py),
-            indptr: table.starts.into_pyarray(py),
-            columns: table.ngrams.len(),
-        },
-        ngrams: table.ngrams,
+        let counts: Vec<Counts> = counts.into_iter().collect::<Result<_>>()?;
+        Ok(Counted::new(&counts, keys))
     })
 }
 
@@ -130,7 +104,7 @@ impl CountKeys {
     }
 }
 
-impl Table {
+impl Counted {
     /// Without given columns, there is one for each n-gram that any side has, by order and then by text.
     fn new(sides: &[Counts], keys: CountKeys) -> Self {
         let wanted = |side| {
@@ -148,19 +122,18 @@ impl Table {
                 .collect()
         });
         let column_of: HashMap<&String, u32> = ngrams.iter().zip(0..).collect();
-        let mut table = Self {
-            starts: vec![0],
-            ..Self::default()
-        };
+        let mut rows = Rows::default();
+        rows.indptr.0.push(0);
         for side in sides {
             for (ngram, count) in wanted(side) {
                 if let Some(&column) = column_of.get(&ngram.to_string()) {
-                    table.columns.push(column);
-                    table.values.push(count);
+                    rows.indices.0.push(column);
+                    rows.data.0.push(count);
                 }
             }
-            table.starts.push(table.values.len());
+            rows.indptr.0.push(rows.data.0.len());
         }
-        Self { ngrams, ..table }
+        rows.columns = ngrams.len();
+        Self { rows, ngrams }
     }
 }

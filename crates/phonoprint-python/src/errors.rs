@@ -5,8 +5,12 @@ use std::fmt::Display;
 use phonoprint::{Error, ErrorKind};
 use pyo3::prelude::*;
 
-/// The exception of `phonoprint.errors` for the error's kind.
-pub fn exception(py: Python, error: Error) -> PyErr {
+/// Raises any error as the exception of `phonoprint.errors` for its kind.
+pub fn raise<T>(py: Python, result: phonoprint::Result<T>) -> PyResult<T> {
+    result.map_err(|error| exception(py, error))
+}
+
+fn exception(py: Python, error: Error) -> PyErr {
     let class = match error.kind {
         ErrorKind::Config => "ConfigError",
         ErrorKind::BadFile | ErrorKind::Changed => "BadFileError",

@@ -1,14 +1,13 @@
 //! Scalings and the linear SVM, on matrices.
 
 use feature_norm::{Matrix, Scaling};
-use numpy::{IntoPyArray, PyArray1};
 use phonoprint::Result;
 use phonoprint_config::ScalingSpec;
 use pyo3::prelude::*;
 use svm_linear::{Background, Model, Params};
 
 use crate::errors::request;
-use crate::matrix::{GivenRows, Rows};
+use crate::matrix::{Array, GivenRows, Rows};
 use crate::work::Work;
 
 /// Fits the scaling that the JSON of a config's `keys` names, and returns it as bytes.
@@ -30,38 +29,37 @@ pub fn fit_scaling(
 
 /// Applies what [`fit_scaling`] gave.
 #[pyfunction]
-pub fn scale<'py>(py: Python<'py>, scaling: &[u8], rows: GivenRows) -> PyResult<Rows<'py, f32>> {
+pub fn scale(py: Python, scaling: &[u8], rows: GivenRows) -> PyResult<Rows<f32>> {
     let (scaling, mut matrix) = (scaling.to_vec(), rows.matrix()?);
-    let scaled = Work::default().compute(py, move || {
+    Work::default().compute(py, move || {
         let scaling: Scaling = rmp_serde::from_slice(&scaling).map_err(request)?;
         scaling.apply(&mut matrix).map_err(request)?;
-        Ok(matrix)
-    })?;
-    Ok(Rows::of(py, scaled))
+        Ok(matrix.into())
+    })
 }
 
 /// One class against the rest.
 #[derive(IntoPyObject)]
-pub struct FittedSvm<'py> {
-    weights: Bound<'py, PyArray1<f32>>,
+pub struct FittedSvm {
+    weights: Array<f32>,
     bias: f64,
     has_converged: bool,
 }
 
 /// The cost is `c` over the negatives' mean squared distance from their mean, as in a system.
 #[pyfunction]
-pub fn fit_svm<'py>(
-    py: Python<'py>,
+pub fn fit_svm(
+    py: Python,
     rows: GivenRows,
     is_positive: Vec<bool>,
     c: f64,
     positive_weight: f64,
-) -> PyResult<FittedSvm<'py>> {
+) -> PyResult<FittedSvm> {
     let matrix = rows.matrix()?;
     let model =
         Work::default().compute(py, move || train(&matrix, &is_positive, c, positive_weight))?;
     Ok(FittedSvm {
-        weights: model.weights.into_pyarray(py),
+        weights: Array(model.weights),
         bias: model.bias,
         has_converged: model.convergence.converged,
     })

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use numpy::{IntoPyArray, PyArray1};
-use phonoprint::{ConditionSpec, Corpus, Score, Training};
+use indexmap::IndexSet;
+use phonoprint::{ConditionSpec, Corpus, Training};
 use pyo3::prelude::*;
 
-use crate::errors::{exception, json, request};
+use crate::errors::{json, raise, request};
+use crate::matrix::Array;
 use crate::work::Work;
 
 /// A checked config.
@@ -33,16 +34,15 @@ impl Config {
     #[staticmethod]
     fn read(py: Python, path: PathBuf, overrides: Vec<String>) -> PyResult<Self> {
         let overrides = Vec::from_iter(overrides.iter().map(String::as_str));
-        Self::checked(py, phonoprint::Config::read_with(path, &overrides))
+        let config = phonoprint::Config::read_with(path, &overrides);
+        Ok(Self(Arc::new(raise(py, config)?)))
     }
 
     #[staticmethod]
     fn from_json(py: Python, text: &str) -> PyResult<Self> {
         let value = serde_json::from_str::<serde_json::Value>(text).map_err(request);
-        Self::checked(
-            py,
-            value.and_then(|value| phonoprint::Config::from_value(&value, "")),
-        )
+        let config = value.and_then(|value| phonoprint::Config::from_value(&value, ""));
+        Ok(Self(Arc::new(raise(py, config)?)))
     }
 
     /// A folder `out` that cannot take the results is refused before the work.
@@ -94,56 +94,41 @@ impl Config {
     }
 }
 
-impl Config {
-    fn checked(py: Python, config: phonoprint::Result<phonoprint::Config>) -> PyResult<Self> {
-        Ok(Self(Arc::new(
-            config.map_err(|error| exception(py, error))?,
-        )))
-    }
-}
-
 /// Every score as columns. A name is given by its place in `names`, and -1 stands for none.
-#[derive(IntoPyObject)]
-struct ScoreColumns<'py> {
+#[derive(Default, IntoPyObject)]
+struct ScoreColumns {
     names: Vec<String>,
-    system: Bound<'py, PyArray1<i32>>,
-    attacker: Bound<'py, PyArray1<i32>>,
-    enrol_sides: Bound<'py, PyArray1<i32>>,
-    model: Bound<'py, PyArray1<i32>>,
-    side: Bound<'py, PyArray1<i32>>,
-    label: Bound<'py, PyArray1<i32>>,
-    score: Bound<'py, PyArray1<f64>>,
+    system: Array<i32>,
+    attacker: Array<i32>,
+    enrol_sides: Array<i32>,
+    model: Array<i32>,
+    side: Array<i32>,
+    label: Array<i32>,
+    score: Array<f64>,
 }
 
-/// The same, while the GIL is released.
-#[derive(Default)]
-struct ScoreTable {
-    names: indexmap::IndexSet<String>,
-    system: Vec<i32>,
-    attacker: Vec<i32>,
-    enrol_sides: Vec<i32>,
-    model: Vec<i32>,
-    side: Vec<i32>,
-    label: Vec<i32>,
-    score: Vec<f64>,
-}
-
-impl ScoreTable {
-    fn push(&mut self, score: &Score) {
+impl ScoreColumns {
+    fn of(outcome: &phonoprint::Outcome) -> phonoprint::Result<Self> {
+        let (mut columns, mut names) = (Self::default(), IndexSet::<String>::new());
         let mut place = |name: &str| {
-            let known = self.names.get_index_of(name);
-            known.unwrap_or_else(|| self.names.insert_full(name.into()).0) as i32
+            let known = names.get_index_of(name);
+            known.unwrap_or_else(|| names.insert_full(name.into()).0) as i32
         };
-        self.system.push(place(score.system));
-        self.attacker
-            .push(score.attacker.map_or(-1, |attacker| place(attacker.name())));
-        self.enrol_sides.push(score.enrol_sides as i32);
-        self.model.push(place(&score.model));
-        self.side.push(place(score.side));
-        let label = |is_target| if is_target { "target" } else { "nontarget" };
-        self.label
-            .push(score.is_target.map(label).map_or(-1, place));
-        self.score.push(score.score);
+        let in_words = |is_target| if is_target { "target" } else { "nontarget" };
+        for score in outcome.scores() {
+            let score = score?;
+            let attacker = score.attacker.map(|attacker| attacker.name());
+            let label = score.is_target.map(in_words);
+            columns.system.0.push(place(score.system));
+            columns.attacker.0.push(attacker.map_or(-1, &mut place));
+            columns.enrol_sides.0.push(score.enrol_sides as i32);
+            columns.model.0.push(place(&score.model));
+            columns.side.0.push(place(score.side));
+            columns.label.0.push(label.map_or(-1, &mut place));
+            columns.score.0.push(score.score);
+        }
+        columns.names.extend(names);
+        Ok(columns)
     }
 }
 
@@ -162,25 +147,9 @@ impl Outcome {
             .collect()
     }
 
-    fn scores<'py>(&self, py: Python<'py>) -> PyResult<ScoreColumns<'py>> {
+    fn scores(&self, py: Python) -> PyResult<ScoreColumns> {
         let outcome = self.0.clone();
-        let table = Work::default().compute(py, move || {
-            let mut table = ScoreTable::default();
-            for score in outcome.scores() {
-                table.push(&score?);
-            }
-            Ok(table)
-        })?;
-        Ok(ScoreColumns {
-            names: table.names.into_iter().collect(),
-            system: table.system.into_pyarray(py),
-            attacker: table.attacker.into_pyarray(py),
-            enrol_sides: table.enrol_sides.into_pyarray(py),
-            model: table.model.into_pyarray(py),
-            side: table.side.into_pyarray(py),
-            label: table.label.into_pyarray(py),
-            score: table.score.into_pyarray(py),
-        })
+        Work::default().compute(py, move || ScoreColumns::of(&outcome))
     }
 
     fn write(&self, py: Python, folder: PathBuf) -> PyResult<()> {

@@ -1,9 +1,25 @@
-//! Sparse matrices, as the arrays that SciPy's CSR has.
+//! NumPy arrays, and sparse matrices as the arrays that SciPy's CSR has.
+
+use std::convert::Infallible;
 
 use feature_norm::Matrix;
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use numpy::{Element, IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+/// Numbers that are gathered without the GIL, and reach Python as a NumPy array without a copy.
+#[derive(Default)]
+pub struct Array<T>(pub Vec<T>);
+
+impl<'py, T: Element> IntoPyObject<'py> for Array<T> {
+    type Target = PyArray1<T>;
+    type Output = Bound<'py, PyArray1<T>>;
+    type Error = Infallible;
+
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Infallible> {
+        Ok(self.0.into_pyarray(py))
+    }
+}
 
 /// A matrix from Python, with each row's columns ascending.
 #[derive(FromPyObject)]
@@ -16,11 +32,11 @@ pub struct GivenRows<'py> {
 }
 
 /// A matrix for Python.
-#[derive(IntoPyObject)]
-pub struct Rows<'py, T: numpy::Element> {
-    pub data: Bound<'py, PyArray1<T>>,
-    pub indices: Bound<'py, PyArray1<u32>>,
-    pub indptr: Bound<'py, PyArray1<usize>>,
+#[derive(Default, IntoPyObject)]
+pub struct Rows<T: Element> {
+    pub data: Array<T>,
+    pub indices: Array<u32>,
+    pub indptr: Array<usize>,
     pub columns: usize,
 }
 
@@ -34,14 +50,14 @@ impl GivenRows<'_> {
     }
 }
 
-impl<'py> Rows<'py, f32> {
-    pub fn of(py: Python<'py>, matrix: Matrix) -> Self {
+impl From<Matrix> for Rows<f32> {
+    fn from(matrix: Matrix) -> Self {
         let columns = matrix.cols();
         let (starts, indices, values) = matrix.into_raw_storage();
         Self {
-            data: values.into_pyarray(py),
-            indices: indices.into_pyarray(py),
-            indptr: starts.into_pyarray(py),
+            data: Array(values),
+            indices: Array(indices),
+            indptr: Array(starts),
             columns,
         }
     }

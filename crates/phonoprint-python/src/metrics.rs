@@ -4,7 +4,7 @@ use eval_metrics::{Costs, Scores};
 use numpy::{PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::errors::{exception, request};
+use crate::errors::{raise, request};
 use crate::work::Work;
 
 /// The prior and costs of a decision.
@@ -18,8 +18,8 @@ pub struct CostKeys {
 
 impl CostKeys {
     pub fn checked(&self, py: Python) -> PyResult<Costs> {
-        Costs::new(self.p_target, self.c_miss, self.c_fa)
-            .map_err(|error| exception(py, request(error)))
+        let costs = Costs::new(self.p_target, self.c_miss, self.c_fa);
+        raise(py, costs.map_err(request))
     }
 }
 

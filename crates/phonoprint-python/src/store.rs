@@ -7,7 +7,7 @@ use std::sync::Arc;
 use phonoprint::{Costs, Material, ReportOptions};
 use pyo3::prelude::*;
 
-use crate::errors::{exception, json};
+use crate::errors::{json, raise};
 use crate::material::{Part, material};
 use crate::metrics::CostKeys;
 use crate::work::Work;
@@ -74,7 +74,7 @@ impl Store {
     #[new]
     fn new(py: Python, folder: PathBuf, allowed_commands: Vec<String>) -> PyResult<Self> {
         let store = py.detach(|| phonoprint::Store::open(&folder));
-        let mut store = store.map_err(|error| exception(py, error))?;
+        let mut store = raise(py, store)?;
         allowed_commands
             .iter()
             .for_each(|token| store.allow_command(token));
@@ -90,10 +90,9 @@ impl Store {
         let store = self.store.clone();
         Work::default().compute(py, move || {
             let listing = store.list()?;
-            listing
-                .damaged
-                .iter()
-                .for_each(|error| tracing::warn!("{error}"));
+            for error in &listing.damaged {
+                tracing::warn!("{error}");
+            }
             Ok(json(&listing.speakers))
         })
     }
@@ -115,12 +114,8 @@ impl Store {
     ) -> PyResult<String> {
         let (store, side) = (self.store.clone(), material(side)?);
         work.run(py, move |workspace| {
-            Ok(json(&store.enrol(
-                &speaker,
-                group.as_deref(),
-                &side,
-                workspace,
-            )?))
+            let enrolled = store.enrol(&speaker, group.as_deref(), &side, workspace)?;
+            Ok(json(&enrolled))
         })
     }
 
@@ -156,14 +151,9 @@ impl Store {
     fn compare(&self, py: Python, case: CaseKeys, work: &Work) -> PyResult<Answer> {
         let (store, case) = (self.store.clone(), case.case(py)?);
         work.run(py, move |workspace| {
-            let group = case.group.as_deref();
-            Ok(Answer::of(&store.compare(
-                &case.known,
-                group,
-                &case.questioned,
-                case.costs,
-                workspace,
-            )?))
+            let (known, group) = (&case.known, case.group.as_deref());
+            let verdict = store.compare(known, group, &case.questioned, case.costs, workspace)?;
+            Ok(Answer::of(&verdict))
         })
     }
 

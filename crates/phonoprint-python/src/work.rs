@@ -10,10 +10,10 @@ use std::time::Duration;
 use phonoprint::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tracing::{Dispatch, Level, Metadata};
-use tracing_subscriber::fmt::MakeWriter;
+use tracing::{Dispatch, Level};
+use tracing_subscriber::fmt::writer::MakeWriterExt;
 
-use crate::errors::exception;
+use crate::errors::raise;
 
 /// How often Python is asked whether a signal has come.
 const POLL: Duration = Duration::from_millis(50);
@@ -114,7 +114,7 @@ impl Work {
         }
         let result = py.detach(|| worker.join());
         let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        result.map_err(|error| exception(py, error))
+        raise(py, result)
     }
 
     fn workspace(&self, sender: &Sender<Message>) -> Workspace {
@@ -178,7 +178,15 @@ fn in_own_pool<T: Send>(
     sender: &Sender<Message>,
     job: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    let logger = tracing_subscriber::fmt().with_writer(Log(sender.clone()));
+    let log = |level| {
+        let sender = sender.clone();
+        move || Log {
+            sender: sender.clone(),
+            level,
+        }
+    };
+    let writer = log(WARNING).with_max_level(Level::WARN).or_else(log(INFO));
+    let logger = tracing_subscriber::fmt().with_writer(writer);
     let logger = Dispatch::new(
         logger
             .without_time()
@@ -193,36 +201,13 @@ fn in_own_pool<T: Send>(
     result.map_err(|cause| Error::new(ErrorKind::Setup, cause))?
 }
 
-/// Sends each line of the log to the calling thread.
-struct Log(Sender<Message>);
-
-struct LogLine<'a> {
-    sender: &'a Sender<Message>,
+/// Sends each line of the log to the calling thread, at one of Python's levels.
+struct Log {
+    sender: Sender<Message>,
     level: u8,
 }
 
-impl<'a> MakeWriter<'a> for Log {
-    type Writer = LogLine<'a>;
-
-    fn make_writer(&'a self) -> LogLine<'a> {
-        let (sender, level) = (&self.0, INFO);
-        LogLine { sender, level }
-    }
-
-    fn make_writer_for(&'a self, event: &Metadata) -> LogLine<'a> {
-        let level = if *event.level() <= Level::WARN {
-            WARNING
-        } else {
-            INFO
-        };
-        LogLine {
-            sender: &self.0,
-            level,
-        }
-    }
-}
-
-impl Write for LogLine<'_> {
+impl Write for Log {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         let (level, text) = (self.level, String::from_utf8_lossy(line).trim().into());
         let _ = self.sender.send(Message::Log { level, text });
