@@ -13,8 +13,8 @@ const FIXTURE: &str = concat!(
     "/../crates/phonoprint/tests/store-v1/store"
 );
 
-fn version_2(records: &[&[u8]]) -> Vec<u8> {
-    let mut bytes = b"phonoprint\x02\0\0\0".to_vec();
+fn with_records(version: u32, records: &[&[u8]]) -> Vec<u8> {
+    let mut bytes = [&b"phonoprint"[..], &version.to_le_bytes()].concat();
     let mut end = bytes.len() + 8 * records.len();
     for record in records {
         end += record.len() + blake3::OUT_LEN;
@@ -41,10 +41,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         0 => "system.bin".into(),
         _ => format!("speakers/{}.bin", blake3::hash(b"alice")),
     };
+    let version = 2 + u32::from(choice / 4 % 2);
     let bytes = match choice % 4 {
         0 | 1 => [record, blake3::hash(record).as_bytes()].concat(),
-        2 => version_2(&[record]),
-        _ => version_2(&Vec::from_iter(record.splitn(3, |byte| *byte == 0xc1))),
+        2 => with_records(version, &[record]),
+        _ => with_records(version, &Vec::from_iter(record.splitn(3, |byte| *byte == 0xc1))),
     };
     fs::write(store.join(changed), bytes).unwrap();
     if let Ok(opened) = phonoprint_store::Store::open(store) {

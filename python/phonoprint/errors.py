@@ -23,11 +23,15 @@ class Error(Exception):
 
     path: Path | None = None
     line: int | None = None
+    score: float | None = None
+    """Where a comparison has a score but no sound ratio, that score."""
 
     @classmethod
-    def _from_native(cls, message: str, path: Path | None, line: int | None, argument: str | None) -> "Error":
+    def _from_native(
+        cls, message: str, path: Path | None, line: int | None, argument: str | None, score: float | None
+    ) -> "Error":
         error = cls(f"{message}\nhint: give {_HINTS[argument]}" if argument in _HINTS else message)
-        error.path, error.line = path, line
+        error.path, error.line, error.score = path, line, score
         return error
 
 

@@ -46,6 +46,7 @@ def train(
     exclude_fold: str | int | None = None,
     like: Sequence[StrPath] = (),
     enrolled_from: StrPath | None = None,
+    model_from: StrPath | None = None,
     overrides: Mapping[str, Any] | None = None,
     cache: bool | StrPath = True,
     threads: int | None = None,
@@ -60,6 +61,7 @@ def train(
         "system": system,
         "exclude_fold": None if exclude_fold is None else str(exclude_fold),
         "enrolled_from": enrolled_from,
+        "model_from": model_from,
         "like": like,
     }
     how = work(cache, threads, progress)

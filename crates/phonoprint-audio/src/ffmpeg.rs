@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
 use std::process::{ChildStdout, Command, Stdio};
 
-use phonoprint_corpus::{DataFile, GuardedChild, scratch_folder};
+use phonoprint_corpus::DataFile;
+use phonoprint_process::{GuardedChild, scratch_folder};
 
 use crate::au::Au;
 use crate::format::Format;

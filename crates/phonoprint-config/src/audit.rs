@@ -1,9 +1,8 @@
 //! The systems of a privacy audit that names none: one for each kind of evidence, and their fusion.
 
+use phonoprint_extract::StreamSpec;
 use phonoprint_tokenizers::Settings;
 use toml::{Table, Value, toml};
-
-use crate::stream::{Content, StreamSpec};
 
 /// What a stream of recordings passes on to those that are made of the same files.
 const SHARED_KEYS: [&str; 7] = [
@@ -45,7 +44,7 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
         tables
             .systems
             .insert(own.into(), toml! { stream = own }.into());
-        if has_timed_phones(stream) {
+        if stream.has_timed_phones() {
             let system = toml! {
                 stream = own
                 recipe = "durations"
@@ -67,11 +66,7 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
                 .streams
                 .values()
                 .any(|other| other.as_table() == Some(&keys));
-            if is_looped
-                && stream.content().has_tokens()
-                && !is_added
-                && !streams.iter().any(is_written)
-            {
+            if is_looped && stream.has_tokens() && !is_added && !streams.iter().any(is_written) {
                 let name = free_name(features, own);
                 let system = toml! { stream = (name.as_str()) };
                 tables.systems.insert(name.clone(), system.into());
@@ -86,14 +81,4 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
         tables.systems.insert(name.clone(), fusion.into());
     }
     tables
-}
-
-/// Plain text and label files may well lack times, and a CTC model's spikes have no length.
-fn has_timed_phones(stream: &StreamSpec) -> bool {
-    let is_timed = match stream.content() {
-        Content::Likelihoods | Content::Lattices => true,
-        Content::Strings => ["audio", "ctm", "textgrid"].contains(&stream.files_key.as_str()),
-        _ => false,
-    };
-    is_timed && !stream.tokens.has_words && stream.tokens.rules.duration_bins.is_empty()
 }

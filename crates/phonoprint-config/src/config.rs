@@ -5,20 +5,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use phonoprint_corpus::{Argument, nearest_name, read_text};
+use phonoprint_extract::{Attachments, ConditionSource, ConditionSpec, StreamSpec, Streams};
+use phonoprint_keys::{
+    AnyTable, KeyError, NamedTable, Result, Section, all_keys, expand_sweeps, keys_of,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::Error;
 use crate::audit::audit_tables;
 use crate::document::Document;
 use crate::reference::key_groups;
-use crate::stream::{Attachments, StreamSpec, Streams};
 use crate::system::{SystemSpec, read_systems};
-use crate::table::{
-    AnyTable, KeyError, NamedTable, Result, Section, all_keys, expand_sweeps, keys_of,
-};
-use crate::{ConditionSource, ConditionSpec, CorpusSpec, ProtocolSpec, ReportSpec, TrialSource};
+use crate::{CorpusSpec, Error, ProtocolSpec, ReportSpec, TrialSource};
 
 /// A name becomes part of file names, which most file systems limit to 255 bytes.
 const MAX_NAME_BYTES: usize = 200;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use phonoprint_extract::OnFault;
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-use crate::table::{Result, Section};
 
 /// Where the data is.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -28,13 +28,6 @@ pub struct CorpusSpec {
     /// not to be trusted, so this is for made-up corpora that measure speed.
     #[serde(default)]
     pub allow_shared_material: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum OnFault {
-    Error,
-    Skip,
 }
 
 impl CorpusSpec {

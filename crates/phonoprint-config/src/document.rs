@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::Argument;
+use phonoprint_keys::{KeyError, all_keys};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use crate::Error;
 use crate::reference::key_groups;
-use crate::table::{KeyError, Shape, all_keys};
 
 #[derive(Default)]
 pub(crate) struct Document {
@@ -57,7 +57,7 @@ impl Document {
         let (name, parents) = path.split_last().ok_or_else(malformed)?;
         let known = all_keys(&key_groups(&path[0]));
         let mut same_name = known.iter().filter(|key| key.name == *name);
-        let takes_text = same_name.any(|key| matches!(key.shape, Shape::Text));
+        let takes_text = same_name.any(|key| key.takes_text());
         let value = match value.parse::<Value>() {
             Ok(parsed) if !takes_text || parsed.is_str() || parsed.is_array() => parsed,
             _ => value.into(),

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use eval_metrics::Costs;
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-use crate::table::{Result, Section};
 
 /// Which trials are run, and how they are judged.
 #[derive(Debug, Clone)]

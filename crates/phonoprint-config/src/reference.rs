@@ -1,11 +1,10 @@
 //! Every key, as a JSON Schema and as a page of Markdown.
 
+use phonoprint_extract::{ConditionSpec, StreamSpec};
+use phonoprint_keys::{Key, KeyGroup, all_keys};
 use serde_json::{Map, Value as Json, json};
 
-use crate::condition::ConditionKeys;
-use crate::stream::StreamSpec;
 use crate::system::SystemSpec;
-use crate::table::{Key, KeyGroup, Shape, all_keys};
 use crate::{CorpusSpec, ReportSpec, protocol};
 
 /// The keys that a table under `heading` may have.
@@ -15,7 +14,7 @@ pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
         "protocol" => vec![KeyGroup::of::<protocol::Keys>("")],
         "streams" => StreamSpec::key_groups(),
         "systems" => SystemSpec::key_groups(),
-        "conditions" => vec![KeyGroup::of::<ConditionKeys>("")],
+        "conditions" => vec![ConditionSpec::keys()],
         "report" => vec![KeyGroup::of::<ReportSpec>("")],
         _ => Vec::new(),
     }
@@ -67,7 +66,7 @@ fn forms(key: &Key) -> Vec<Json> {
     let is_ours = |name: &str| ["auto", "infinite", "format", "description"].contains(&name);
     own.retain(|name, value| !value.is_null() && !is_ours(name));
     let mut forms = vec![own.into()];
-    if let Shape::List { .. } = key.shape {
+    if key.takes_list() {
         forms.push(key.schema["items"].clone());
     }
     if !key.grid.is_empty() {
@@ -131,6 +130,6 @@ fn row(key: &Key, condition: &str) -> String {
     if !key.grid.is_empty() {
         meaning += &format!(" `\"auto\"` tries {:?}.", key.grid);
     }
-    let cells = [key.shape.describe(), default.unwrap_or_default(), meaning];
+    let cells = [key.values(), default.unwrap_or_default(), meaning];
     format!("| `{}` | {} |\n", key.name, cells.join(" | "))
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::system::{SystemSpec, unknown_name};
-use crate::table::{Result, Section};
 
 /// What a run's plots show.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

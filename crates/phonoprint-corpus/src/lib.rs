@@ -20,19 +20,14 @@
 
 mod atomic;
 mod attacker;
-mod children;
 mod data_file;
 mod error;
-mod exit;
 mod input;
 pub mod limits;
 mod lists;
-mod lock;
 mod manifest;
 mod number;
 mod occurrence;
-mod owner;
-mod scratch;
 mod segments;
 mod table;
 mod token_list;
@@ -44,10 +39,8 @@ pub use atomic::{
     write_atomically_unsynced, write_privately,
 };
 pub use attacker::Attacker;
-pub use children::{GuardedChild, stop_children};
 pub use data_file::DataFile;
 pub use error::{Argument, Error, Result, Skipped, nearest_name};
-pub use exit::{hold_off_exit, wait_for_writers};
 pub use htk_lattice::Span;
 pub use input::{decode_text, read_bytes, read_text};
 pub use lists::{
@@ -55,13 +48,11 @@ pub use lists::{
     ScoreWriter, Trial, TrialList, TrialWriter, read_cases, read_enrolments, read_labelled_scores,
     read_scores, read_side_list, read_speakers, read_trials, write_pairs, write_side_list,
 };
-pub use lock::FileLock;
 pub use manifest::{
     AUDIO_ENDINGS, Identity, Manifest, ManifestSide, ManifestTable, ManifestUtterance, PathPattern,
     SideIndex, folded, read_kaldi_directory, read_manifest, write_manifest,
 };
 pub use occurrence::{Excerpt, Mention, Occurrence, Quotation};
-pub use scratch::{scratch_folder, scratch_folder_in};
 pub use segments::{SegmentChoice, read_segments};
 pub use table::escape_cell;
 pub use token_list::parse_token_list;

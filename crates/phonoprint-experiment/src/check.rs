@@ -53,7 +53,7 @@ impl Experiment<'_> {
             .filter(|plan| plan.spec.simulate == Some(true));
         let simulated = simulated.map(|plan| plan.recipe.needs()).collect();
         let built_in = Condition::built_in(&measuring_views(&config.streams, &simulated));
-        Condition::of_config(config, &built_in)?;
+        Condition::of_specs(&config.conditions, &config.corpus.root, &built_in)?;
         let mut skipped = Vec::new();
         for condition in &config.conditions {
             let Some(other) = config.in_condition(condition, &needs.streams())? else {
@@ -64,7 +64,7 @@ impl Experiment<'_> {
                 let sides = other.background(None, &needs)?;
                 other.extractor(workspace).check(&sides, &needs)
             };
-            let checked = check().map_err(|error| error.in_condition(&condition.name))?;
+            let checked = check().map_err(|error| error.within("condition", &condition.name))?;
             skipped.extend(checked.skipped.into_iter().map(|each| each.reason));
         }
         Ok(skipped)
@@ -77,7 +77,7 @@ impl Experiment<'_> {
         let checked = self.extractor(workspace).check(&sides, &needs)?;
         checked
             .repeats
-            .refuse_across_speakers(&self.config.corpus)?;
+            .refuse_across_speakers(self.config.corpus.allow_shared_material)?;
         let reasons = checked.skipped.into_iter().map(|each| each.reason);
         Ok(Checked {
             sides: sides.len(),

@@ -114,7 +114,7 @@ impl<'a> Experiment<'a> {
             .extract(&self.locate(&used, needs)?, needs)?;
         extracted
             .repeats
-            .refuse_across_speakers(&self.config.corpus)?;
+            .refuse_across_speakers(self.config.corpus.allow_shared_material)?;
         if let Some(first) = extracted.skipped.first() {
             let count = Skipped::count_inputs(&extracted.skipped);
             tracing::warn!(

@@ -68,7 +68,7 @@ impl Experiment<'_> {
         let plan = Plan::new(self.config, self.config.system(system)?);
         let Some(spec) = plan.spec.model.vectors() else {
             let problem = "it has no vectors; choose an SVM, cosine or PLDA system";
-            return Err(Error::new(ErrorKind::Request, problem).in_system(&plan.spec.name));
+            return Err(Error::new(ErrorKind::Request, problem).within("system", &plan.spec.name));
         };
         let background = self.background_positions(excluded_fold)?;
         let extracted = self.extract(&plan.uncalibrated.needs(), workspace)?;
@@ -76,7 +76,7 @@ impl Experiment<'_> {
         let sides: Vec<Side> = extracted.sides.into_iter().flatten().collect();
         let context = Context::new(&[], workspace.cancellation());
         let vectors = ExportedVectors::new(spec, &background, &sides, &context)
-            .map_err(|error| Error::from(error).in_system(&plan.spec.name))?;
+            .map_err(|error| error.within("system", &plan.spec.name))?;
 
         let mut output = Output::new(folder);
         match format {

@@ -1,10 +1,8 @@
 //! Fitting one system for each round: on the background, or for outside scores that lack the
 //! background's trials by cross-validation.
 
-use std::sync::Arc;
-
 use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Side};
-use phonoprint_systems::{Context, EvaluatedRound, Plan, System, Trials};
+use phonoprint_systems::{AnySystem, Context, EvaluatedRound, Plan, Trials};
 
 use crate::protocol::Batches;
 use crate::provenance::contradictions;
@@ -17,7 +15,7 @@ pub(crate) struct Fitting<'a> {
     batches: &'a Batches,
     context: &'a Context,
     /// A system for each round, if they had to be fitted together.
-    cross_validated: Option<Vec<Arc<dyn System>>>,
+    cross_validated: Option<Vec<AnySystem>>,
 }
 
 impl<'a> Fitting<'a> {
@@ -43,13 +41,13 @@ impl<'a> Fitting<'a> {
     }
 
     /// The system of the round at this position. It may be fitted anew on each call.
-    pub fn system(&self, round: usize) -> Result<Arc<dyn System>> {
+    pub fn system(&self, round: usize) -> Result<AnySystem> {
         if let Some(systems) = &self.cross_validated {
             return Ok(systems[round].clone());
         }
         let _span = tracing::debug_span!("fit").entered();
         let background = &self.batches.rounds[round].background;
-        Ok(self.plan.recipe.fit(background, self.context)?)
+        self.plan.recipe.fit(background, self.context)
     }
 
     pub fn caveat(&self) -> Option<String> {
@@ -83,7 +81,7 @@ pub(crate) fn check_outside_scores(
         Err(_) if contradictions(batches).is_some() => {
             let problem = "cross-validation needs each side's speaker, and the manifest's contradict the \
                            lists; correct them, or give the fusion `weights`";
-            Err(Error::new(ErrorKind::Config, problem).in_system(&plan.spec.name))
+            Err(Error::new(ErrorKind::Config, problem).within("system", &plan.spec.name))
         }
         _ => Ok(()),
     }
@@ -96,7 +94,7 @@ pub(crate) fn inner_trials(
     context: &Context,
 ) -> Result<Vec<Trials>> {
     let made = plan.recipe.inner_trials(background, context);
-    made.map_err(|error| Error::from(error).in_system(&plan.spec.name))
+    made.map_err(|error| error.within("system", &plan.spec.name))
 }
 
 fn check_inner_scores(plan: &Plan, batches: &Batches, context: &Context) -> Result<()> {

@@ -48,6 +48,7 @@ impl Lists {
             if model == models.len() {
                 let model = Model {
                     name: trial.model.into(),
+                    enrolled: None,
                     enrolment: enrolment_of(&trial, files, &enrolments, &mut finder),
                     tests: Vec::new(),
                 };
@@ -154,6 +155,7 @@ impl Lists {
                 labels: labels.as_ref().map(of_present),
                 model: Model {
                     name: model.name.clone(),
+                    enrolled: None,
                     enrolment: enrolment.collect::<Option<_>>()?,
                     tests: tests.flatten().collect(),
                 },

@@ -6,10 +6,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use phonoprint_corpus::{
-    Argument, FileLock, create_private_folder, hold_off_exit, write_atomically, write_privately,
-};
+use phonoprint_corpus::{Argument, create_private_folder, write_atomically, write_privately};
 use phonoprint_extract::{Digest, Error, ErrorKind, Result};
+use phonoprint_process::{FileLock, hold_off_exit};
 use rayon::prelude::*;
 
 use crate::ledger::{Entry, Ledger};

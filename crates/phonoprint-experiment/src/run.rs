@@ -36,7 +36,7 @@ impl Experiment<'_> {
                 let measure = |tally: Tally| tally.measure(plan, None, &[], &mut report);
                 tallies.into_iter().try_for_each(measure)
             };
-            evaluate().map_err(|error| error.in_system(name))?;
+            evaluate().map_err(|error| error.within("system", name))?;
         }
         provenance
             .notes

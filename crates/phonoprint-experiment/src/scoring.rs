@@ -1,12 +1,11 @@
 //! Scoring a protocol's trials, and keeping the scores.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use phonoprint_corpus::Attacker;
 use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
 use phonoprint_report::Provenance;
-use phonoprint_systems::{Plan, System, TrialScores, Trials};
+use phonoprint_systems::{AnySystem, Plan, System, TrialScores, Trials};
 
 use crate::Experiment;
 use crate::batch::{Block, ScoredBlock};
@@ -16,7 +15,7 @@ use crate::protocol::Batches;
 use crate::score_log::{Place, ScoreLog};
 
 /// Gives the fitted system of a round, by the round's position.
-pub(crate) type SystemOf<'a> = &'a dyn Fn(usize) -> Result<Arc<dyn System>>;
+pub(crate) type SystemOf<'a> = &'a dyn Fn(usize) -> Result<AnySystem>;
 
 /// Scores the systems of one run or audit, and keeps their scores.
 pub(crate) struct Scoring<'a> {

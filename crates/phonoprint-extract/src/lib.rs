@@ -1,77 +1,60 @@
-//! Extraction: from one side's files to its counts, tokens, vectors or acoustic features.
+//! Extraction: from one side's files to its evidence.
 //!
 //! Every side takes the same road, whether a manifest lists it or a user hands it to a store:
 //!
-//! 1. [`SideInputs`] says whose it is, and has an [`Input`] for each utterance in each stream.
+//! 1. A [`StreamSpec`] says how files are read, and [`SideInputs`] has an [`Input`] for each utterance.
 //! 2. Each input is read into segments: lattices, token strings, posteriors, vectors or samples.
-//! 3. The segments become [`Features`], one for each [`View`] that the systems' [`Needs`] name.
+//! 3. An encoder makes [`Features`] of the segments, for each [`View`] that the systems' [`Needs`] name.
 //! 4. A [`Side`] holds the identity and the features. Systems see nothing else.
+//! 5. A [`Source`] is one kind of evidence as it is fitted on a background. It turns a side into a row of
+//!    values, and a score over those values into [`Term`]s.
 //!
-//! An [`Extractor`] does this for many sides in parallel. What it makes depends on the one side
-//! alone, so the [`Cache`] keeps it under the files' content and the settings.
+//! An [`Extractor`] takes many sides through the first four steps in parallel. What it makes depends on
+//! the one side alone, so the [`Cache`] keeps it under the files' content and the settings.
 
-mod altered;
-mod archive;
-mod audio;
 mod cache;
-mod cache_limit;
-mod call;
-mod compute;
-mod condition;
-mod count_files;
-mod counting;
-mod digest;
-mod english;
-mod excerpts;
-mod exhibit;
-mod extractor;
-mod features;
-mod formats;
-mod hashes;
+mod conditions;
+mod exhibits;
+mod extraction;
 mod input;
-mod locate;
-mod loop_counts;
-mod measures;
-mod memo;
-mod occurrences;
-mod pairing;
-mod parts;
-mod prose;
-mod recognised;
-mod recogniser;
-mod repeats;
-mod segment;
-mod select;
-mod side;
-mod side_job;
-mod speaker;
-mod spill;
-mod stream;
-mod tokenize;
-mod traits;
-mod view;
-mod watched;
-mod workspace;
+mod kinds;
+mod reading;
+mod spec;
+mod tokens;
 
-pub use cache::{Cache, CacheKind, CacheUsage};
-pub use cache_limit::CacheLimit;
-pub use condition::Condition;
-pub use count_files::{CountOptions, count_files};
-pub use digest::Digest;
-pub use english::FILLERS;
-pub use exhibit::{Exhibit, NetSpeech};
-pub use extractor::{Extracted, Extractor};
-pub use features::{Features, SparseVector, Utterance};
-pub use hashes::ContentHashes;
-pub use input::{Input, Selection, SideInputs};
-pub use locate::locate;
-pub use measures::{Measure, PlainValue, measuring_views};
-pub use memo::Memo;
-pub use pairing::check_pairing;
-pub use phonoprint_config::{Error, ErrorKind, Result, list_some};
-pub use repeats::{Repeat, Repeats};
-pub use side::Side;
-pub use side_job::REVISION;
-pub use tokenize::Tokenized;
-pub use view::{Form, Need, Needs, View};
-pub use workspace::{Cancellation, Progress, Task, Workspace};
+pub use cache::digest::Digest;
+pub use cache::entries::{Cache, CacheKind, CacheUsage};
+pub use cache::limit::CacheLimit;
+pub use cache::memo::Memo;
+pub use conditions::condition::Condition;
+pub use conditions::measures::{Measure, PlainValue, measuring_views};
+pub use conditions::spec::{ConditionSource, ConditionSpec, ORIGINAL_CONDITION};
+pub use exhibits::exhibit::{Exhibit, NetSpeech};
+pub use extraction::extractor::{Extracted, Extractor};
+pub use extraction::side::Side;
+pub use extraction::side_job::REVISION;
+pub use extraction::source::{Source, Term};
+pub use extraction::view::{Need, Needs, View};
+pub use extraction::workspace::{Cancellation, Progress, Task, Workspace};
+pub use input::hashes::ContentHashes;
+pub use input::inputs::{Input, Selection, SideInputs};
+pub use input::locate::locate;
+pub use input::pairing::check_pairing;
+pub use input::repeats::{Repeat, Repeats};
+pub use kinds::cepstra::read_cepstral;
+pub use kinds::durations::{TimedLabel, TokenStrings, Utterance};
+pub use kinds::item::{Aspect, Item, Label, Rates, Reading, Readings};
+pub use kinds::ngrams::{NgramSpec, pooled_frequencies};
+pub use kinds::registry::{FeatureSpec, Features, Fitted, Form};
+pub use phonoprint_error::{Error, ErrorKind, Result, list_some};
+pub use reading::segment::SparseVector;
+pub use reading::tokenize::Tokenized;
+pub use spec::audio::AudioSpec;
+pub use spec::portable::{CarriedFile, PortableStream};
+pub use spec::setup::Attachments;
+pub use spec::source::SourceSpec;
+pub use spec::stream::{OnFault, StreamSpec, Streams};
+pub use spec::tokens::{Counting, TokenSpec};
+pub use spec::transcripts::TranscriptSpec;
+pub use tokens::count_files::{CountOptions, count_files};
+pub use tokens::english::FILLERS;

@@ -28,7 +28,7 @@ fn exception(py: Python, error: Error) -> PyErr {
         let class = py.import("phonoprint.errors")?.getattr(class)?;
         class.call_method1(
             "_from_native",
-            (error.message, error.path, error.line, argument),
+            (error.message, error.path, error.line, argument, error.score),
         )
     };
     make().map_or_else(|failure| failure, PyErr::from_value)

@@ -26,6 +26,7 @@ struct TrainingKeys {
     system: Option<String>,
     exclude_fold: Option<String>,
     enrolled_from: Option<PathBuf>,
+    model_from: Option<PathBuf>,
     like: Vec<PathBuf>,
 }
 
@@ -89,7 +90,12 @@ impl Config {
                 exclude_fold: keys.exclude_fold.as_deref(),
                 enrolled_from: keys.enrolled_from.as_deref(),
             };
-            Ok(json(&phonoprint::train(&config, training, out, workspace)?))
+            Ok(json(&match &keys.model_from {
+                Some(store) => {
+                    phonoprint::train_population(&config, store, training, out, workspace)
+                }
+                None => phonoprint::train(&config, training, out, workspace),
+            }?))
         })
     }
 }

@@ -45,7 +45,7 @@ mod validation;
 
 pub use audit::{Audit, Exposure, Giveaway};
 pub use case::{Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, Role};
-pub use evidence::{Feature, FeatureGroup, GroupedEvidence, Place, Spread};
+pub use evidence::{EvidenceKind, Feature, FeatureGroup, GroupedEvidence, Place, Spread};
 pub use explain::{Evidence, Explanation};
 pub use files::File;
 pub use metrics::{Comparison, GroupMetrics, ResultMetrics, TopOne};

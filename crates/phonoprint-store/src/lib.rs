@@ -1,56 +1,36 @@
-//! A trained system and its enrolled speakers, on disk.
+//! A trained system and its enrolled speakers, and the cases that they judge.
 //!
-//! [`train`] fits one system on a background, with its calibration, into a folder. A [`Store`] opened
-//! on that folder enrols speakers from [`Material`], and answers claims with a calibrated
-//! [`Verdict`], an explanation or a [`CaseReport`]. It refuses material that it cannot judge: too little, of unknown
-//! tokens, in a condition that it does not cover, or already known to it.
+//! A [`Store`] has three layers, each of which can change without those before it:
+//!
+//! 1. The *model* says how files are read, and holds the fitted system.
+//! 2. The *population* holds the cohorts, the calibration, the limits and the validation.
+//! 3. The *speakers* are the features of each enrolled side.
+//!
+//! [`train`] fits the first two, or only the second. A store then enrols speakers from [`Material`], and
+//! answers claims with a calibrated [`Verdict`], an explanation or a [`CaseReport`]. It refuses material
+//! that it cannot judge: too little, of unknown tokens, in a condition that it does not cover, or already
+//! known to it.
 
-mod admission;
-mod carry;
-mod case_files;
-mod case_notes;
-mod case_report;
-mod casework;
-mod commands;
-mod conditions;
-mod content_words;
+mod cases;
 mod disk;
-mod enrolment;
 mod evidence;
-mod explain;
-mod finding;
-mod format;
-mod habits;
-mod identification;
-mod known_material;
-mod limits;
-mod material;
-mod profile;
-mod rating;
-mod recognisers;
-mod records;
-mod sample;
-mod screen;
-mod search;
-mod speaker;
+mod model;
+mod population;
+mod report;
 mod speakers;
 mod store;
-mod streams;
-mod train;
-mod validation;
-mod validation_file;
-mod verdict;
-mod version1;
+mod training;
 
-pub use carry::{Carried, LeftBehind};
-pub use case_report::{CaseReport, ReportOptions};
-pub use casework::Claim;
-pub use commands::StoredCommand;
-pub use conditions::OtherFiles;
-pub use enrolment::{Enrolled, Listing, NewSide, list, remove};
-pub use finding::{Amount, Finding};
-pub use identification::{Candidate, Identification};
-pub use material::Material;
+pub use cases::casework::Claim;
+pub use cases::finding::{Amount, Finding};
+pub use cases::identification::{Candidate, Identification};
+pub use cases::material::Material;
+pub use cases::verdict::Verdict;
+pub use model::commands::StoredCommand;
+pub use report::case_report::{CaseReport, ReportOptions};
+pub use speakers::enrolment::{Enrolled, Listing, NewSide, list, remove};
 pub use store::Store;
-pub use train::{Background, Trained, train};
-pub use verdict::Verdict;
+pub use training::carry::{Carried, LeftBehind};
+pub use training::conditions::OtherFiles;
+pub use training::model_plan::ModelPlan;
+pub use training::train::{Background, Trained, train};

@@ -2,12 +2,13 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use phonoprint_config::Tunable;
-use phonoprint_extract::{Cancellation, Side};
+use phonoprint_error::Result;
+use phonoprint_extract::{Cancellation, FeatureSpec, Side, Source};
+use phonoprint_keys::Tunable;
 
-use crate::Result;
+use crate::once::{Once, Same};
 
 /// The enrolment sizes to prepare for, the values under trial, and work that is done already.
 #[derive(Clone)]
@@ -17,14 +18,7 @@ pub struct Context {
     /// The values that tuning has given to keys on `"auto"`, by key.
     chosen: BTreeMap<String, f64>,
     cancellation: Cancellation,
-    done: Arc<Mutex<Vec<Fitted>>>,
-}
-
-/// Something that was fitted, with the settings and the sides that it was fitted from.
-struct Fitted {
-    settings: Box<dyn Any + Send>,
-    background: Vec<Side>,
-    result: Arc<dyn Any + Send + Sync>,
+    done: Once,
 }
 
 impl Context {
@@ -34,7 +28,7 @@ impl Context {
             enrol_sides: enrol_sides.to_vec(),
             chosen: BTreeMap::new(),
             cancellation: cancellation.clone(),
-            done: Arc::default(),
+            done: Once::default(),
         }
     }
 
@@ -63,7 +57,7 @@ impl Context {
 
     /// Fails if the work should stop.
     pub(crate) fn check_cancellation(&self) -> Result<()> {
-        Ok(self.cancellation.check()?)
+        self.cancellation.check()
     }
 
     /// The result of `fit`, which runs once for equal `settings` on the same background. It is meant
@@ -74,26 +68,19 @@ impl Context {
         background: &[Side],
         fit: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        let addresses = || background.iter().map(Side::address);
-        for known in self.done().iter() {
-            if known.settings.downcast_ref() == Some(&settings)
-                && known.background.iter().map(Side::address).eq(addresses())
-                && let Ok(result) = known.result.clone().downcast()
-            {
-                return Ok(result);
-            }
-        }
         self.check_cancellation()?;
-        let result = Arc::new(fit()?);
-        self.done().push(Fitted {
-            settings: Box::new(settings),
-            background: background.to_vec(),
-            result: result.clone(),
-        });
-        Ok(result)
+        self.done.get((settings, Same(background.to_vec())), fit)
     }
 
-    fn done(&self) -> MutexGuard<'_, Vec<Fitted>> {
-        self.done.lock().unwrap_or_else(PoisonError::into_inner)
+    /// One kind of evidence in one stream, fitted on the background.
+    pub(crate) fn source(
+        &self,
+        spec: &FeatureSpec,
+        stream: &str,
+        background: &[Side],
+    ) -> Result<Source> {
+        let fit = || Source::fit(spec, stream, background);
+        let source = self.once((stream.to_owned(), spec.clone()), background, fit)?;
+        Ok(Source::clone(&source))
     }
 }

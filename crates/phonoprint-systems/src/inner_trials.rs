@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Side;
 
 use crate::split::{Split, splits};
-use crate::{Context, Error, Model, Recipe, Result, TrialScores, Trials, jackknife};
+use crate::{Context, Model, Recipe, TrialScores, Trials, jackknife};
 
 /// The fewest speakers whose target trials anything is learned from.
 const MIN_TARGET_SPEAKERS: usize = 3;
@@ -31,7 +32,7 @@ impl InnerTrials {
             |&most: &usize| (1..=most).rev().find(|&size| supports(&splits, size));
         let sizes: BTreeSet<usize> = wanted.iter().filter_map(largest_supported).collect();
         if sizes.is_empty() {
-            return Err(Error::Background(format!(
+            return Err(Error::system(format!(
                 "the background gives no trials to learn from; it needs {MIN_TARGET_SPEAKERS} or \
                  more speakers who each have sides from two sessions, and two or more speakers in \
                  one group"

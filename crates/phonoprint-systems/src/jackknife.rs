@@ -113,6 +113,7 @@ impl Jackknife {
                 .for_each(|&occasion| is_taken[occasion] = false);
             Model {
                 name: own.id.clone(),
+                enrolled: None,
                 enrolment,
                 tests,
             }

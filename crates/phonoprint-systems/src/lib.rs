@@ -1,21 +1,22 @@
 //! Everything that is fitted on a background.
 //!
 //! A [`Plan`] turns one system of a config into a [`Recipe`]. The recipe says what to extract from
-//! each side, and fits a [`System`], which enrols models and scores [`Trials`]. Cohort
-//! normalisation, tuning, fusion and calibration are systems that wrap others. A system is saved as
-//! the plain records of [`stored`], and comes back through [`load`].
+//! each side, and fits a [`System`], which enrols models, scores [`Trials`] and explains a score as
+//! [`Evidence`]. Cohort normalisation, tuning, fusion and calibration are systems that wrap others.
+//! A fitted system is a plain record of [`stored`], so a store writes it as it is.
 //!
 //! A recipe sees only the background, and a system scores each trial from that trial's sides alone.
 //! Whatever needs labelled trials makes them by splitting the background's speakers.
 
 mod context;
-mod error;
 mod evidence;
 mod inner_trials;
 mod jackknife;
 mod models;
+mod once;
 mod plan;
-mod registry;
+mod ratios;
+mod recipe;
 mod split;
 pub mod stored;
 mod system;
@@ -24,19 +25,19 @@ mod vectors;
 mod wrappers;
 
 pub use context::Context;
-pub use error::{Error, Result};
-pub use evidence::{Evidence, Term};
+pub use evidence::Evidence;
 pub use jackknife::{Jackknife, TrialCount, jackknife, panel};
 pub use models::outside::{OutsideScores, exported_name};
 pub use plan::Plan;
-pub use registry::{load, load_calibrated};
+pub use ratios::assessment::Assessment;
+pub use ratios::calibrator::Ratio;
+pub use ratios::conditions::{Altered, FittedInConditions, fit_in_conditions, sides_to_alter};
+pub use ratios::scale::{Comparison, Rated};
+pub use recipe::Recipe;
 pub use split::MOST_TRIED_SIDES;
-pub use system::{Recipe, Scorer, System};
+pub use stored::AnySystem;
+pub use system::System;
 pub use trials::{Model, TrialScores, Trials};
 pub use vectors::export::ExportedVectors;
-pub use wrappers::assessment::Assessment;
-pub use wrappers::calibrated::{Calibrated, ReadyTests};
-pub use wrappers::calibrator::Ratio;
-pub use wrappers::conditions::{Altered, FittedInConditions, sides_to_alter};
+pub use wrappers::cohort_layer::FixedModel;
 pub use wrappers::cross_validation::{CrossValidation, EvaluatedRound};
-pub use wrappers::scale::{Comparison, Rated};

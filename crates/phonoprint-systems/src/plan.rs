@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use phonoprint_config::{Config, FusionWeights, ModelSpec, NormSpec, SystemSpec};
 
-use crate::registry::recipe_of;
 use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
-use crate::wrappers::cross_validation::CrossValidation;
 use crate::wrappers::fusion::{FusionPart, FusionRecipe};
 use crate::wrappers::tuned::Tuning;
-use crate::{OutsideScores, Recipe};
+use crate::{CrossValidation, OutsideScores, Recipe};
 
 /// One system of a config, ready to be fitted.
 ///
@@ -98,7 +96,13 @@ impl<'a> Planner<'a> {
                 outside_scores.push(files.clone());
                 Arc::new(files)
             }
-            alone => recipe_of(alone).expect("every other model stands alone"),
+            ModelSpec::Svm(keys) => Arc::new(keys.clone()),
+            ModelSpec::Cosine(keys) => Arc::new(keys.clone()),
+            ModelSpec::Plda(keys) => Arc::new(keys.clone()),
+            ModelSpec::Pronunciation(keys) => Arc::new(keys.clone()),
+            ModelSpec::Llr(keys) => Arc::new(keys.clone()),
+            ModelSpec::Tree(keys) => Arc::new(keys.clone()),
+            ModelSpec::Gmm(keys) => Arc::new(keys.clone()),
         };
 
         let mut uncalibrated = cohort::wrap(model, spec.norm);

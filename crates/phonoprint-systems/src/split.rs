@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Side;
-
-use crate::{Error, Result};
 
 const PARTS: usize = 3;
 /// Speakers join a held-out part until it has this many sides, which bounds the number of trials.
@@ -40,7 +39,7 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
     let all_speakers = side_counts.len();
     let parts = (all_speakers / 2).min(PARTS);
     if parts < 2 {
-        return Err(Error::Background(format!(
+        return Err(Error::system(format!(
             "a background of {all_speakers} speakers cannot be split to learn from; it needs at \
              least 4, so add speakers"
         )));

@@ -1,11 +1,15 @@
 //! A batch of models and the sides to test against each.
 
+use std::any::Any;
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use phonoprint_error::Result;
 use phonoprint_extract::Side;
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::once::{Once, Same};
+use crate::stored::Enrolment;
 
 /// For each model of some [`Trials`], the score of each of its tests. Higher means "same speaker".
 pub type TrialScores = Vec<Vec<f64>>;
@@ -21,15 +25,19 @@ pub struct Trials {
     pub must_converge: bool,
     /// The position of each side, by its address.
     positions: HashMap<usize, usize>,
+    /// What systems have made of the sides, if it is kept for other models.
+    kept: Option<Once>,
 }
 
 /// One speaker model. Its numbers are positions in [`Trials::sides`].
-#[derive(Debug, Clone)]
+#[derive(Clone, Default)]
 pub struct Model {
     /// Its name in score files.
     pub name: String,
-    /// The sides that it is enrolled on. There is at least one.
+    /// The sides that it is enrolled on. There is at least one, unless it is `enrolled`.
     pub enrolment: Vec<usize>,
+    /// What stands in place of those sides, if the system has compact models.
+    pub enrolled: Option<Arc<Enrolment>>,
     /// The sides that it is tested against.
     pub tests: Vec<usize>,
 }
@@ -47,6 +55,33 @@ impl Trials {
         self.models.push(Model {
             name: name.into(),
             enrolment,
+            enrolled: None,
+            tests,
+        });
+    }
+
+    /// The start of a case's trials. Its clones share all work on the `tests`, and in them every solver
+    /// must converge.
+    pub fn of_case<'a>(tests: impl IntoIterator<Item = &'a Side>) -> Self {
+        let mut trials = Self {
+            must_converge: true,
+            kept: Some(Once::default()),
+            ..Self::default()
+        };
+        trials.positions_of(tests.into_iter().map(Side::as_test));
+        trials
+    }
+
+    /// Adds a model that a system has enrolled.
+    pub fn add_enrolled(&mut self, name: &str, enrolled: &Arc<Enrolment>, tests: &[Side]) {
+        if let Enrolment::Sides(sides) = &**enrolled {
+            return self.add(name, sides, tests);
+        }
+        let tests = self.positions_of(tests.iter().map(Side::as_test));
+        self.models.push(Model {
+            name: name.into(),
+            enrolment: Vec::new(),
+            enrolled: Some(enrolled.clone()),
             tests,
         });
     }
@@ -106,6 +141,22 @@ impl Trials {
             self.sides.push(side.clone());
             self.sides.len() - 1
         })
+    }
+
+    /// What `make` gives for the sides. For a case's enrolled models it runs once for each `owner`.
+    pub(crate) fn work_on_sides<Owner: Any + Send + Sync, T: Any + Send + Sync>(
+        &self,
+        owner: &Arc<Owner>,
+        make: impl FnOnce(&[Side]) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let make = || make(&self.sides);
+        let has_only_tests = self.models.iter().all(|model| model.enrolled.is_some());
+        match &self.kept {
+            Some(kept) if has_only_tests => {
+                kept.get((Same(owner.clone()), Same(self.sides.clone())), make)
+            }
+            _ => make().map(Arc::new),
+        }
     }
 
     /// Prepares each side once, then scores each model from the prepared sides, all in parallel.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use phonoprint_audio::{MIN_PIECE_LIMIT, Piece, SAMPLE_RATES, write_wav};
-use phonoprint_corpus::scratch_folder;
+use phonoprint_process::scratch_folder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use phonoprint_corpus::GuardedChild;
+use phonoprint_process::GuardedChild;
 
 use crate::Error;
 use crate::error::Failure;

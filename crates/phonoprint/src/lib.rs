@@ -7,24 +7,25 @@ pub mod command;
 use std::path::Path;
 
 pub use eval_metrics::Costs;
-pub use phonoprint_config::{ConditionSource, ConditionSpec, Config};
+pub use phonoprint_config::Config;
 pub use phonoprint_corpus::{Argument, Attacker, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Corpus, Initialised, Outcome, Score, init};
 pub use phonoprint_extract::{
     Cache, CacheLimit, Cancellation, Error, ErrorKind, Progress, Result, Workspace,
 };
+pub use phonoprint_extract::{ConditionSource, ConditionSpec};
 pub use phonoprint_report::{
-    Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, Explanation, Exposure, Feature,
-    FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance, Place, ResultMetrics,
-    Role, Skipped, Spread, TopOne, Validation, ValidationRow,
+    Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, EvidenceKind, Explanation,
+    Exposure, Feature, FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance,
+    Place, ResultMetrics, Role, Skipped, Spread, TopOne, Validation, ValidationRow,
 };
 pub use phonoprint_store::{
     Amount, Candidate, Carried, CaseReport, Claim, Enrolled, Finding, Identification, LeftBehind,
     Listing, Material, NewSide, ReportOptions, Store, StoredCommand, Trained, Verdict, list,
     remove,
 };
-use phonoprint_store::{Background, OtherFiles};
+use phonoprint_store::{Background, ModelPlan, OtherFiles};
 use phonoprint_systems::Plan;
 
 /// Runs every system of a config, and returns the scores and metrics.
@@ -71,8 +72,49 @@ pub fn train(
     workspace: &Workspace,
 ) -> Result<Trained> {
     let plan = Plan::new(config, config.system(training.system)?);
+    make_store(
+        config,
+        ModelPlan::Fit(&plan),
+        training,
+        folder.as_ref(),
+        workspace,
+    )
+}
+
+/// As [`train`], but keeps the model of the store in `model_from`, and fits only a population on the
+/// config's manifest. The model's own training data is not needed, and `training` names no system.
+pub fn train_population(
+    config: &Config,
+    model_from: impl AsRef<Path>,
+    training: Training,
+    folder: impl AsRef<Path>,
+    workspace: &Workspace,
+) -> Result<Trained> {
+    if training.system.is_some() {
+        return Err(Error::new(
+            ErrorKind::Request,
+            "a model that is kept has its own system; name none",
+        ));
+    }
+    let store = Store::open(model_from)?;
+    make_store(
+        config,
+        ModelPlan::Keep(&store),
+        training,
+        folder.as_ref(),
+        workspace,
+    )
+}
+
+fn make_store(
+    config: &Config,
+    plan: ModelPlan,
+    training: Training,
+    folder: &Path,
+    workspace: &Workspace,
+) -> Result<Trained> {
     let earlier = training.enrolled_from.map(Store::open).transpose()?;
-    let (experiment, needs) = (Experiment::new(config)?, plan.recipe.needs());
+    let (experiment, needs) = (Experiment::new(config)?, plan.needs(config)?);
     let mut other_files = Vec::new();
     for condition in &config.conditions {
         if let Some(other) = config.in_condition(condition, &needs.streams())? {
@@ -89,10 +131,10 @@ pub fn train(
     };
     phonoprint_store::train(
         config,
-        &plan,
+        plan,
         &background,
         earlier.as_ref(),
-        folder.as_ref(),
+        folder,
         workspace,
     )
 }

@@ -1,6 +1,5 @@
 //! A `[systems.NAME]` table: how streams become scores.
 
-mod features;
 mod models;
 mod ordering;
 mod recipe;
@@ -10,7 +9,6 @@ mod stream_key;
 mod transforms;
 mod vectors;
 
-pub use features::{FeatureSpec, NgramSpec};
 pub use models::*;
 pub(crate) use ordering::read_systems;
 pub use recipe::RecipeName;

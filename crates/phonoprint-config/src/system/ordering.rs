@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{KeyError, NamedTable, Result, all_keys};
+
 use super::models::ModelSpec;
 use super::spec::{NormSpec, SystemSpec};
 use super::stream_key::unknown_name;
-use crate::stream::Streams;
-use crate::table::{KeyError, NamedTable, Result, all_keys};
 
 /// The most fusions inside one another.
 const MAX_DEPTH: usize = 100;

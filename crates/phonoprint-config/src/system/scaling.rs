@@ -1,13 +1,12 @@
 //! The element-wise scalings, and their keys.
 
 use feature_norm::{Growth, ScalingSettings};
+use phonoprint_keys::{KeyGroup, Result, Section, all_keys, grid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::{Table, toml};
 
-use crate::Error;
-use crate::stream::Content;
-use crate::table::{KeyGroup, Result, Section, Tunable, all_keys, grid};
+use crate::{Error, Tunable};
 
 /// No cap, then caps in steps of two to three.
 const CAPS: [f64; 6] = [f64::INFINITY, 3.0, 6.0, 10.0, 30.0, 100.0];
@@ -93,7 +92,8 @@ impl ScalingSpec {
         let read = || {
             let mut section =
                 Section::new(Vec::new(), table, &all_keys(&[KeyGroup::of::<Keys>("")]))?;
-            let spec = Self::read(&mut section, Content::Strings)?;
+            section.underlay(toml! { scaling = "tfllr" });
+            let spec = Self::read(&mut section)?;
             if !section.axes.is_empty() {
                 return Err(section.error("cap", "can be \"auto\" only in a system; give a number"));
             }
@@ -105,13 +105,7 @@ impl ScalingSpec {
         }))
     }
 
-    pub(super) fn read(section: &mut Section, content: Content) -> Result<Self> {
-        let default = match content {
-            Content::Cepstra | Content::Traits => "none",
-            _ if content.has_tokens() => "tfllr",
-            _ => "rank",
-        };
-        section.underlay(toml! { scaling = default });
+    pub(super) fn read(section: &mut Section) -> Result<Self> {
         let mut scaling = section.read()?;
         if let Scaling::Weight { growth, .. } = &mut scaling {
             *growth = section.read()?;

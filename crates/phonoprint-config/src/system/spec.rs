@@ -1,5 +1,7 @@
 //! One system, checked.
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Key, KeyGroup, NamedTable, Result, Section};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Table;
@@ -8,8 +10,7 @@ use super::models::{ModelName, ModelSpec};
 use super::recipe::{self, FEATURE_CHOICES, RecipeName};
 use super::stream_key::{StreamKey, Wanted, find_stream};
 use super::vectors::{self, VectorSpec};
-use crate::stream::{Content, Streams};
-use crate::table::{Axis, Key, KeyGroup, NamedTable, Result, Section};
+use crate::Axis;
 
 /// One way of turning streams into scores.
 #[derive(Debug, Clone)]
@@ -115,7 +116,7 @@ impl SystemSpec {
                 SimulateKey,
                 PreferredKey,
             )>("Any system"),
-            KeyGroup::of::<vectors::Keys>("Features"),
+            vectors::keys(),
         ];
         groups.extend(ModelSpec::key_groups());
         groups
@@ -172,7 +173,7 @@ fn apply_recipe(section: &mut Section, streams: &Streams) -> Result<Option<Recip
         )
         .map_err(|problem| section.error("stream", problem))?;
         recipe::underlay_default(section, stream)?;
-        if stream.content() == Content::Scores {
+        if stream.has_scores() {
             return Ok(None);
         }
     }

@@ -1,11 +1,11 @@
 //! Finding the stream that a system names.
 
 use phonoprint_corpus::nearest_name;
+use phonoprint_extract::{StreamSpec, Streams};
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-use crate::stream::{Content, StreamSpec, Streams};
-use crate::table::{Result, Section};
+use speech_features::SideFrames;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct StreamKey {
@@ -42,12 +42,11 @@ pub(super) fn find_stream<'a>(
     let Some(stream) = streams.get(name) else {
         return Err(unknown_name("stream", name, streams.keys()));
     };
-    let content = stream.content();
     let needed = match wanted {
-        Wanted::Tokens if !content.has_tokens() => "phones or words",
-        Wanted::Frames if !content.has_frames() => "audio with `features = \"cepstral\"`",
-        Wanted::SpeechOrVectors if content == Content::Scores => "speech or vectors",
-        Wanted::Scores if content != Content::Scores => "scores",
+        Wanted::Tokens if !stream.has_tokens() => "phones or words",
+        Wanted::Frames if !stream.gives::<SideFrames>() => "audio with `features = \"cepstral\"`",
+        Wanted::SpeechOrVectors if stream.has_scores() => "speech or vectors",
+        Wanted::Scores if !stream.has_scores() => "scores",
         _ => return Ok(stream),
     };
     Err(format!(

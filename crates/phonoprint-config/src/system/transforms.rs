@@ -1,9 +1,10 @@
 //! The transforms that follow the scaling, and their keys.
 
+use phonoprint_keys::{Result, Section, grid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::table::{Result, Section, Tunable, grid};
+use crate::Tunable;
 
 /// The default, then steps of about three to either side of it.
 const RIDGES: [f64; 5] = [0.0015, 0.0002, 0.0006, 0.005, 0.02];

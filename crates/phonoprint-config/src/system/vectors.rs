@@ -1,15 +1,15 @@
 //! How sides become vectors: one or more scaled parts, side by side, then a chain of transforms.
 
+use phonoprint_extract::{FeatureSpec, Streams};
+use phonoprint_keys::{AnyTable, KeyGroup, Result, Section, all_keys, grid, keys_of};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::{Table, toml};
 
-use super::features::{self, FeatureSpec};
 use super::scaling::{self, ScalingSpec};
 use super::stream_key::{StreamKey, Wanted, read_stream};
 use super::transforms::{self, Transform, TransformSpec};
-use crate::stream::Streams;
-use crate::table::{AnyTable, KeyGroup, Result, Section, Tunable, all_keys, grid};
+use crate::Tunable;
 
 /// The default recipes' value, then none, half and twice as much.
 const EMPHASES: [f64; 4] = [1.5, 0.0, 0.75, 3.0];
@@ -77,8 +77,18 @@ pub(super) struct FitSidesKey {
     fit_sides: usize,
 }
 
-type PartKeys = (features::Keys, scaling::Keys, EmphasisKey, WeightKey);
-pub(super) type Keys = (PartKeys, PartsKey, transforms::Keys, FitSidesKey);
+/// The keys of one part, and then those of `More`.
+fn part_keys<More: JsonSchema>() -> KeyGroup {
+    let others = keys_of::<(scaling::Keys, EmphasisKey, WeightKey, More)>();
+    KeyGroup {
+        name: "Features".into(),
+        keys: [FeatureSpec::keys(), others].concat(),
+    }
+}
+
+pub(super) fn keys() -> KeyGroup {
+    part_keys::<(PartsKey, transforms::Keys, FitSidesKey)>()
+}
 
 impl VectorSpec {
     /// The name of the stream of the system's first part, or only one.
@@ -99,7 +109,7 @@ impl VectorSpec {
         let parts = match section.read::<PartsKey>()?.parts {
             None => vec![PartSpec::read(section, streams)?],
             Some(tables) => {
-                let known = KeyGroup::of::<(PartKeys, StreamKey)>("");
+                let known = part_keys::<StreamKey>();
                 section.read_each("parts", tables, &all_keys(&[known]), |index, section| {
                     if index == 0 {
                         section.underlay(toml! { weight = 1 });
@@ -128,7 +138,7 @@ impl PartSpec {
         Ok(Self {
             stream: stream.name.clone(),
             features: FeatureSpec::read(section, stream)?,
-            scaling: ScalingSpec::read(section, stream.content())?,
+            scaling: ScalingSpec::read(section)?,
             emphasis: section.read::<EmphasisKey>()?.emphasis,
             weight: None,
         })

@@ -2,7 +2,6 @@
 
 mod errors;
 mod recipes;
-mod streams;
 
 use phonoprint_config::Config;
 

@@ -1,6 +1,7 @@
 //! Which recipe and model a system gets, and what sweeps and `"auto"` become.
 
-use phonoprint_config::{Config, FeatureSpec, NgramSpec, RecipeName, SystemSpec};
+use phonoprint_config::{Config, RecipeName, SystemSpec};
+use phonoprint_extract::{FeatureSpec, NgramSpec};
 
 use crate::config;
 

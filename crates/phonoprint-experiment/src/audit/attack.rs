@@ -1,12 +1,10 @@
 //! Each system in each attacker's hands.
 
-use std::sync::Arc;
-
 use itertools::izip;
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::{Form, Result};
+use phonoprint_extract::Result;
 use phonoprint_report::{Audit, TopOne};
-use phonoprint_systems::{Context, Plan, System};
+use phonoprint_systems::{AnySystem, Context, Plan};
 
 use super::caveats::refuse_inverted;
 use super::lineups::{Attempt, Candidates, largest_crowd, rates};
@@ -17,7 +15,7 @@ use crate::scoring::{Scoring, each_block};
 
 /// A system as it is fitted for each round that has trials.
 #[derive(Clone)]
-pub(super) struct Fitted(Vec<Option<Arc<dyn System>>>);
+pub(super) struct Fitted(Vec<Option<AnySystem>>);
 
 /// What is kept of one result, to say who is exposed by it.
 pub(super) struct Attack<'a> {
@@ -58,7 +56,7 @@ impl Fitted {
     }
 
     /// The system of a round that has trials.
-    pub fn of(&self, round: usize) -> Arc<dyn System> {
+    pub fn of(&self, round: usize) -> AnySystem {
         self.0[round]
             .clone()
             .expect("a round with trials is fitted")
@@ -176,5 +174,5 @@ fn can_be_cut(plan: &Plan) -> bool {
             .recipe
             .needs()
             .views()
-            .all(|view| view.form != Form::Vector)
+            .all(|view| view.measures_speech())
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use phonoprint_config::{Content, SourceSpec, StreamSpec};
 use phonoprint_corpus::read_vectors;
 use phonoprint_extract::{
-    Digest, Error, ErrorKind, Extracted, Input, Needs, Result, Side, SideInputs,
+    Digest, Error, ErrorKind, Extracted, Input, Needs, Result, Side, SideInputs, SourceSpec,
+    StreamSpec,
 };
 use phonoprint_report::Report;
 use rayon::prelude::*;
@@ -34,7 +34,7 @@ impl Experiment<'_> {
             {
                 continue;
             }
-            if stream.content() == Content::Vectors {
+            if matches!(stream.source, SourceSpec::Vectors) {
                 notes.extend(taken_by_position(stream, &before[0]));
                 notes.extend(taken_by_position(other, &after[0]));
             } else if matches!(stream.source, SourceSpec::Audio(_)) {

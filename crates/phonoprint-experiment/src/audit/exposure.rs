@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use phonoprint_config::ModelSpec;
-use phonoprint_extract::{Form, Result};
+use phonoprint_extract::{Result, Term};
 use phonoprint_report::{Exposure, Giveaway, ResultMetrics};
-use phonoprint_systems::{Error, Term, Trials};
+use phonoprint_systems::Trials;
 
 use super::attack::Attack;
 use super::lineups::Attempt;
@@ -119,12 +119,9 @@ fn target_trials(speaker: &str, enrol_sides: Option<usize>, batches: &Batches) -
 fn features(attack: &Attack, trials: &[RoundTrial]) -> Result<Vec<String>> {
     let mut sums: BTreeMap<String, f64> = BTreeMap::new();
     for RoundTrial { round, trial } in trials {
-        let evidence = match attack.fitted.of(*round).explain(trial) {
-            Err(Error::Opaque(_)) => return Ok(Vec::new()),
-            other => other?,
-        };
-        for term in &evidence.terms {
-            *sums.entry(in_words(term)).or_default() += term.contribution;
+        let terms = attack.fitted.of(*round).explain(trial)?.terms;
+        for Term { item, .. } in terms.iter().filter(|term| !term.item.labels.is_empty()) {
+            *sums.entry(item.in_words()).or_default() += item.contribution;
         }
     }
     let mut raising = Vec::from_iter(sums.into_iter().filter(|(_, sum)| *sum > 0.0));
@@ -134,16 +131,4 @@ fn features(attack: &Attack, trials: &[RoundTrial]) -> Result<Vec<String>> {
         .take(FEATURES)
         .map(|(words, _)| words)
         .collect())
-}
-
-/// How the speaker's enrolment differs from the background in a term.
-fn in_words(term: &Term) -> String {
-    let quality = match (&term.view.form, term.speaker > term.background) {
-        (Form::Traits, _) => "sound of",
-        (Form::Tokens, true) => "long",
-        (Form::Tokens, false) => "short",
-        (_, true) => "frequent",
-        (_, false) => "rare",
-    };
-    format!("{quality} “{}”", term.readable())
 }

@@ -75,7 +75,7 @@ impl Experiment<'_> {
             let name = &plan.spec.name;
             let _span = tracing::info_span!("system", name).entered();
             let added = attacks.add_system(plan, &mut provenance.notes);
-            added.map_err(|error| error.in_system(name))?;
+            added.map_err(|error| error.within("system", name))?;
             task.advance(1)?;
         }
         provenance.notes.push(NO_PROOF.into());

@@ -2,8 +2,7 @@
 //!
 //! Such a system does as well after anonymising as before, so it is no attack on the anonymiser.
 
-use phonoprint_config::SourceSpec;
-use phonoprint_extract::{Extracted, Needs, Result};
+use phonoprint_extract::{Extracted, Needs, Result, SourceSpec};
 use phonoprint_systems::Plan;
 
 use crate::Experiment;

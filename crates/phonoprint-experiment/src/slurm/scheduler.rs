@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use phonoprint_corpus::{Argument, GuardedChild};
+use phonoprint_corpus::Argument;
 use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_process::GuardedChild;
 
 use super::job::SlurmJob;
 use super::replies::{self, Queued};

@@ -2,14 +2,15 @@
 
 mod cache;
 mod sides;
+mod streams;
 mod workspace;
 
 use std::path::Path;
 
-use phonoprint_config::{Counting, StreamSpec, Streams};
 use phonoprint_corpus::DataFile;
 use phonoprint_extract::{
-    Extractor, Form, Input, Needs, Result, Selection, Side, SideInputs, View, Workspace,
+    Counting, Extractor, Form, Input, Needs, Result, Selection, Side, SideInputs, StreamSpec,
+    Streams, View, Workspace,
 };
 
 /// One stream, called `s`, with these keys.
@@ -46,5 +47,7 @@ fn in_memory(text: &str) -> DataFile {
 }
 
 fn count(side: &Side, ngram: &[&str]) -> f64 {
-    side.counts(&counts()).unwrap().get(ngram)
+    side.get::<ngram_counts::Counts>(&counts())
+        .unwrap()
+        .get(ngram)
 }

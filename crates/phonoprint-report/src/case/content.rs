@@ -20,7 +20,7 @@ pub struct Case {
     pub caveats: Vec<String>,
     /// There is none if the store has no held-out trials.
     pub validation: Option<CaseValidation>,
-    /// There is none if the system's score is no sum over phones or words.
+    /// The score, by kind of evidence.
     pub evidence: Option<GroupedEvidence>,
     /// How to read this system's evidence, as whole sentences.
     pub evidence_notes: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Case {
     pub system: String,
     /// The program and its version.
     pub version: String,
-    /// The SHA-256 digest of the store's `system.bin`.
+    /// The SHA-256 digest of the store's `population.bin`, which has the checksum of its model.
     pub store_sha256: String,
     /// The command that repeats the comparison.
     pub command: Option<String>,

@@ -39,7 +39,7 @@ impl Case {
             dl {
                 dt { "Program" } dd { (self.version) }
                 dt { "System" } dd { (printable(&self.system)) }
-                dt { "SHA-256 of the store’s system.bin" } dd { code { (self.store_sha256) } }
+                dt { "SHA-256 of the store" } dd { code { (self.store_sha256) } }
                 @if let Some(command) = &self.command { dt { "Command" } dd { code { (printable(command)) } } }
             }
             .signature { @for blank in ["Examiner", "Date", "Signature"] { span { (blank) } } }

@@ -1,5 +1,7 @@
 //! The groups of evidence, and their wording for any output.
 
+use std::borrow::Cow;
+
 use phonoprint_corpus::{Excerpt, Mention};
 use serde::{Deserialize, Serialize};
 
@@ -8,23 +10,44 @@ use crate::text::{ABSENT, distinct, signed, significant};
 /// This many single phones or words are shown in full for the claim, and as many against it.
 const STRONGEST: usize = 6;
 
-/// The contributions of the `groups` and the `offset` add up to the score.
+/// A score as a tree: kinds of evidence, their groups, and the members of those. The contributions of the
+/// `kinds`, or those of the `groups`, add up with the `offset` to the score.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct GroupedEvidence {
     /// From the one that raises the score most to the one that lowers it most.
+    #[serde(default)]
+    pub kinds: Vec<EvidenceKind>,
+    /// Those of all the kinds, in the same order.
     pub groups: Vec<FeatureGroup>,
-    /// The part of the score that belongs to no phone or word.
+    /// The part of the score that belongs to no kind of evidence.
     pub offset: f64,
-    /// Whose sides the population's spreads are of. A store of version 1 has no spreads.
+    /// Whose sides the population's spreads are of.  There is no one if the store has kept no spreads.
     pub spreads_of: Option<String>,
 }
 
-/// One aspect of one class of phones or words, such as the durations of nasals.
+/// One kind of evidence in one stream, such as its n-grams.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct EvidenceKind {
+    /// Its name.
+    pub name: String,
+    /// The stream that it is read from.
+    pub stream: String,
+    /// What it adds to the score.
+    pub contribution: f64,
+    /// The positions of its groups among those of all the kinds.
+    pub groups: Vec<usize>,
+}
+
+/// One aspect of one class of phones or words, such as the durations of nasals. A kind of evidence that
+/// has no such parts is one group without members.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FeatureGroup {
     /// The group as a whole.
     #[serde(flatten)]
     pub whole: Feature,
+    /// The name of its kind of evidence.
+    #[serde(default)]
+    pub kind: String,
     /// The stream that it is read from.
     pub stream: String,
     /// What its values and those of its members are in.
@@ -80,6 +103,13 @@ pub struct Place {
     pub clip: Option<Excerpt>,
 }
 
+/// A kind of evidence or one of its groups, as a row of a table.
+pub(super) struct Branch<'a> {
+    pub feature: Cow<'a, Feature>,
+    pub unit: &'a str,
+    pub is_kind: bool,
+}
+
 /// A feature with the group that it is in.
 #[derive(Clone, Copy)]
 pub(crate) struct Member<'a> {
@@ -88,6 +118,57 @@ pub(crate) struct Member<'a> {
 }
 
 impl GroupedEvidence {
+    /// The tree of the `groups` of a `score`.
+    pub fn new(mut groups: Vec<FeatureGroup>, score: f64, spreads_of: Option<String>) -> Self {
+        groups.sort_by(|a, b| b.whole.contribution.total_cmp(&a.whole.contribution));
+        let mut kinds = Vec::new();
+        for (name, stream) in distinct(groups.iter().map(|group| (&group.kind, &group.stream))) {
+            let is_own = |&at: &usize| groups[at].kind == *name && groups[at].stream == *stream;
+            let own = Vec::from_iter((0..groups.len()).filter(is_own));
+            kinds.push(EvidenceKind {
+                name: name.clone(),
+                stream: stream.clone(),
+                contribution: own.iter().map(|&at| groups[at].whole.contribution).sum(),
+                groups: own,
+            });
+        }
+        kinds.sort_by(|a, b| b.contribution.total_cmp(&a.contribution));
+        let offset = score - kinds.iter().map(|kind| kind.contribution).sum::<f64>();
+        Self {
+            kinds,
+            groups,
+            offset,
+            spreads_of,
+        }
+    }
+
+    /// The rows of a table: each kind's total if there are several kinds, and then its groups.
+    pub(super) fn branches(&self) -> Vec<Branch<'_>> {
+        let mut rows = Vec::new();
+        for kind in &self.kinds {
+            let groups = kind.groups.iter().filter_map(|&at| self.groups.get(at));
+            let groups = Vec::from_iter(groups.filter(|group| group.whole.name != kind.name));
+            if self.kinds.len() > 1 || groups.is_empty() {
+                let whole = Feature {
+                    name: format!("{} ({})", kind.name, kind.stream),
+                    contribution: kind.contribution,
+                    ..Feature::default()
+                };
+                rows.push(Branch {
+                    feature: Cow::Owned(whole),
+                    unit: "",
+                    is_kind: true,
+                });
+            }
+            rows.extend(groups.into_iter().map(|group| Branch {
+                feature: Cow::Borrowed(&group.whole),
+                unit: &group.unit,
+                is_kind: false,
+            }));
+        }
+        rows
+    }
+
     /// The positions of a group and of a member, for the single phones or words that weigh most: those
     /// that raise the score, and then those that lower it, each with the strongest first.
     pub fn strongest(&self) -> Vec<[usize; 2]> {
@@ -123,9 +204,9 @@ impl GroupedEvidence {
 
     pub(super) fn largest(&self) -> f64 {
         let sizes = self
-            .groups
-            .iter()
-            .map(|group| group.whole.contribution.abs());
+            .branches()
+            .into_iter()
+            .map(|row| row.feature.contribution.abs());
         sizes.fold(0.0, f64::max)
     }
 

@@ -4,5 +4,5 @@ mod content;
 mod page;
 mod table;
 
-pub use content::{Feature, FeatureGroup, GroupedEvidence, Place, Spread};
+pub use content::{EvidenceKind, Feature, FeatureGroup, GroupedEvidence, Place, Spread};
 pub(crate) use page::strip;

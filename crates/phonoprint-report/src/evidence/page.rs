@@ -13,9 +13,10 @@ impl GroupedEvidence {
     /// The table of the groups, and that of the strongest single phones or words.
     pub(crate) fn html(&self) -> Markup {
         let largest = self.largest();
-        let groups = self.groups.iter().map(|group| {
-            let name = html! { (printable(&self.name(group))) };
-            self.row(Row::default(), name, &group.whole, &group.unit, largest)
+        let groups = self.branches().into_iter().map(|branch| {
+            let name = printable(&branch.feature.name);
+            let name = html! { @if branch.is_kind { b { (name) } } @else { (name) } };
+            self.row(Row::default(), name, &branch.feature, branch.unit, largest)
         });
         let sum = |row: Row, name: &str, contribution: f64| {
             let feature = Feature {
@@ -27,7 +28,7 @@ impl GroupedEvidence {
         let sums = [
             sum(
                 Row::default(),
-                "Offset, which belongs to no phone or word",
+                "Offset, which belongs to no kind of evidence",
                 self.offset,
             ),
             sum(Row::total(), "Score", self.score()),
@@ -60,8 +61,10 @@ impl GroupedEvidence {
                  lacks, or has at under half the background’s rate. Contributions are parts of one score: none is a \
                  likelihood ratio, and they are not independent findings."
             }
-            h3 { "The phones or words that weigh most" }
-            (Table::from_iter(singles).html())
+            @if !members.is_empty() {
+                h3 { "The phones or words that weigh most" }
+                (Table::from_iter(singles).html())
+            }
         }
     }
 

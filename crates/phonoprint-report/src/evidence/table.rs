@@ -1,23 +1,30 @@
 //! The groups of evidence for a terminal.
 
-use super::content::{GroupedEvidence, value};
+use super::content::{Branch, GroupedEvidence, value};
 use crate::grid::Grid;
 
 impl GroupedEvidence {
     pub(crate) fn table(&self) -> String {
-        let grid = Grid::new(&self.groups)
-            .words("Kind of evidence", |group| self.name(group))
-            .numbers("Contribution", |group| {
-                self.signed(group.whole.contribution)
+        let branches = self.branches();
+        let indent = if self.kinds.len() > 1 { "· " } else { "" };
+        let measured = |row: &Branch, own: Option<f64>| (!row.is_kind).then(|| value(own));
+        let grid = Grid::new(&branches)
+            .words("Kind of evidence", |row| {
+                format!(
+                    "{}{}",
+                    if row.is_kind { "" } else { indent },
+                    row.feature.name
+                )
             })
-            .numbers("Test", |group| value(group.whole.questioned))
-            .numbers("Speaker", |group| value(group.whole.known))
-            .numbers("90% of the background", |group| {
-                group.whole.population.map(|spread| spread.text())
+            .numbers("Contribution", |row| self.signed(row.feature.contribution))
+            .numbers("Test", |row| measured(row, row.feature.questioned))
+            .numbers("Speaker", |row| measured(row, row.feature.known))
+            .numbers("90% of the background", |row| {
+                row.feature.population.map(|spread| spread.text())
             })
-            .words("Unit", |group| match group.whole.absence() {
-                Some(absence) => format!("{}; {absence}", group.unit),
-                None => group.unit.clone(),
+            .words("Unit", |row| match row.feature.absence() {
+                Some(absence) => format!("{}; {absence}", row.unit),
+                None => row.unit.into(),
             });
         grid.text()
     }

@@ -9,7 +9,7 @@ use crate::text::{counted, distinct, signed, significant};
 
 /// Why a test scored as it did against a speaker.
 ///
-/// For a linear system, `score` = the contributions of both lists + `remainder` + `offset`.
+/// `score` = the contributions of both lists + `remainder` + `offset`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     /// The claimed speaker.
@@ -18,9 +18,9 @@ pub struct Explanation {
     pub test: String,
     /// The score being explained; higher means "same speaker".
     pub score: f64,
-    /// The part of the score that no n-gram accounts for.
+    /// The part of the score that no kind of evidence accounts for.
     pub offset: f64,
-    /// The summed contributions of the n-grams that are not listed.
+    /// The summed contributions of the evidence that is not listed.
     pub remainder: f64,
     /// The calibrated likelihood ratio, as a natural log.
     pub llr: Option<f64>,
@@ -40,7 +40,7 @@ pub struct Explanation {
     pub questioned: String,
     /// Caveats; whole sentences.
     pub notes: Vec<String>,
-    /// All the n-grams, summed by kind of phone or word.
+    /// All the evidence, by kind and by class of phone or word.
     #[serde(default)]
     pub evidence: Option<GroupedEvidence>,
     /// N-grams that raise the score, strongest first.
@@ -144,7 +144,7 @@ impl Explanation {
         [
             listed(&self.supporting, "for"),
             listed(&self.opposing, "against"),
-            ("All other n-grams".into(), self.remainder),
+            ("All other evidence".into(), self.remainder),
             ("Offset".into(), self.offset),
         ]
     }

@@ -1,23 +1,21 @@
-//! From the n-grams of a score to its groups.
+//! From the terms of a score to its tree: kinds of evidence, their classes and their members.
 
 use std::collections::BTreeMap;
 
-use ngram_counts::{END, START};
-use phonoprint_extract::{Form, Result, Side};
+use phonoprint_error::Result;
+use phonoprint_extract::{Aspect, Label, Side, Term};
 use phonoprint_report::{Feature, FeatureGroup, GroupedEvidence};
-use phonoprint_systems::Term;
+use phonoprint_systems::Trials;
 
-use super::lexicon::{Lexicon, PAUSES};
+use super::lexicon::Lexicon;
 use super::values::Values;
 use crate::Store;
-use crate::format::{Aspect, Population, Spreads, Subject};
+use crate::disk::format::{PlainValues, Spreads, Subject};
 
 /// A group lists this many members, which is a whole phone set's worth.
 const MOST_MEMBERS: usize = 40;
 /// An n-gram is scarce in a test that has it at under this share of the background's rate.
 const SCARCE: f64 = 0.5;
-/// The class of n-grams that hold nothing but sentence markers.
-const EDGES: &str = "starts and ends of utterances";
 
 /// The two samples of a comparison, and the population that they are seen against.
 pub(crate) struct Sides<'a> {
@@ -75,109 +73,138 @@ struct Describer<'a> {
     spreads: Option<&'a Spreads>,
 }
 
-impl Store {
-    /// The groups of the `terms` of a `score`.
-    pub(crate) fn grouped(
+/// One aspect of one class within one kind of evidence, with the shares of its members.
+struct Class {
+    aspect: &'static Aspect,
+    members: BTreeMap<Subject, Share>,
+}
+
+/// One kind of evidence in one stream.
+#[derive(Default)]
+struct Branch {
+    classes: BTreeMap<Subject, Class>,
+    /// The contribution that it cannot split, if it has one.
+    unsplit: Option<f64>,
+}
+
+impl Sides<'_> {
+    /// The parts of the score that a verdict shows.
+    pub fn terms(
         &self,
+        Store {
+            model, population, ..
+        }: &Store,
+    ) -> Result<Vec<Term>> {
+        let mut trial = Trials::of_case([]);
+        trial.add(
+            &self.known[0].speaker,
+            self.known.iter().copied(),
+            [self.questioned],
+        );
+        let mut evidence = population.system.explain(&trial)?;
+        if model.file.reports_ratio_as_score {
+            evidence = population.calibrator.explain(&trial, evidence);
+        }
+        Ok(evidence.terms)
+    }
+
+    /// The tree of the `terms` of a `score`, beside the population's `values`.
+    pub fn tree(
+        &self,
+        Store {
+            model, population, ..
+        }: &Store,
         terms: &[Term],
         score: f64,
-        sides: &Sides,
-        population: Option<&Population>,
+        values: Option<&PlainValues>,
     ) -> Result<GroupedEvidence> {
-        let lexicon = &Lexicon::new(&self.streams, &self.needs, &self.screens, sides.questioned)?;
-        let spreads = population.and_then(|population| {
-            let of = |condition| population.spreads(condition, sides.group);
-            of(sides.condition).or_else(|| of(0))
+        let lexicon = &Lexicon::new(
+            &model.streams,
+            &population.needs,
+            &population.screens,
+            self.questioned,
+        )?;
+        let spreads = values.and_then(|values| {
+            let of = |condition| values.spreads(condition, self.group);
+            of(self.condition).or_else(|| of(0))
         });
         let describer = Describer {
             lexicon,
-            known: Values::of(lexicon, sides.known.iter().copied())?,
-            questioned: Values::of(lexicon, [sides.questioned])?,
+            known: Values::of(lexicon, self.known.iter().copied())?,
+            questioned: Values::of(lexicon, [self.questioned])?,
             spreads,
         };
-        let mut by_class: BTreeMap<Subject, Vec<(Subject, Share)>> = BTreeMap::new();
-        for (subject, share) in shares(lexicon, terms) {
-            by_class
-                .entry(subject.whole_class())
-                .or_default()
-                .push((subject, share));
-        }
-        let mut groups = Vec::from_iter(
-            by_class
+        let mut groups = Vec::new();
+        for ((kind, stream), Branch { classes, unsplit }) in branches(lexicon, terms) {
+            let whole = unsplit.map(|contribution| FeatureGroup {
+                whole: Feature {
+                    name: kind.into(),
+                    contribution,
+                    ..Feature::default()
+                },
+                ..FeatureGroup::default()
+            });
+            let own = classes
                 .into_iter()
-                .map(|(class, members)| describer.group(&class, members)),
-        );
-        groups.sort_by(|a, b| b.whole.contribution.total_cmp(&a.whole.contribution));
-        Ok(GroupedEvidence {
-            offset: score
-                - groups
-                    .iter()
-                    .map(|group| group.whole.contribution)
-                    .sum::<f64>(),
-            groups,
-            spreads_of: spreads.map(|spreads| self.whose(spreads)),
-        })
-    }
-
-    fn whose(&self, spreads: &Spreads) -> String {
-        let mut whose = format!("{} background sides", spreads.sides);
-        if let Some(group) = &spreads.group {
-            whose += &format!(" of the group “{group}”");
+                .map(|(subject, class)| describer.group(&subject, class));
+            groups.extend(own.chain(whole).map(|group| FeatureGroup {
+                kind: kind.into(),
+                stream: stream.into(),
+                ..group
+            }));
         }
-        if self.conditions.names.len() > 1 {
-            whose += &format!(
-                " in the condition “{}”",
-                self.conditions.names[spreads.condition]
-            );
-        }
-        whose
+        let spreads_of = spreads.map(|spreads| whose(spreads, &population.conditions.names));
+        Ok(GroupedEvidence::new(groups, score, spreads_of))
     }
 }
 
-/// Each n-gram's contribution is shared equally among its spoken tokens.
-fn shares(lexicon: &Lexicon, terms: &[Term]) -> BTreeMap<Subject, Share> {
-    let mut shares: BTreeMap<Subject, Share> = BTreeMap::new();
-    for term in terms {
-        let view = &term.view;
-        let subject = |token: &String| {
-            let (label, class) = view.untagged(token);
-            let aspect = match class {
-                _ if view.form == Form::Traits => Aspect::Sound,
-                _ if view.form == Form::Tokens => Aspect::Duration,
-                Some(_) if lexicon.class(&view.stream, label) != PAUSES => Aspect::Duration,
-                _ => Aspect::Rate,
-            };
-            Subject::of_label(lexicon, view, aspect, label)
-        };
-        let spoken = term
-            .ngram
-            .iter()
-            .filter(|token| *token != START && *token != END);
-        let mut subjects = Vec::from_iter(spoken.map(subject));
-        if subjects.is_empty() {
-            subjects.push(Subject {
-                stream: view.stream.clone(),
-                aspect: Aspect::Rate,
-                class: EDGES.into(),
-                label: None,
-            });
+fn whose(spreads: &Spreads, conditions: &[String]) -> String {
+    let mut whose = format!("{} background sides", spreads.sides);
+    if let Some(group) = &spreads.group {
+        whose += &format!(" of the group “{group}”");
+    }
+    if conditions.len() > 1 {
+        whose += &format!(" in the condition “{}”", conditions[spreads.condition]);
+    }
+    whose
+}
+
+/// The terms by kind and stream. Each item's contribution is shared equally among its labels.
+fn branches<'a>(lexicon: &Lexicon, terms: &'a [Term]) -> BTreeMap<(&'a str, &'a str), Branch> {
+    let mut branches: BTreeMap<_, Branch> = BTreeMap::new();
+    for Term {
+        kind, stream, item, ..
+    } in terms
+    {
+        let branch = branches.entry((*kind, stream.as_str())).or_default();
+        if item.labels.is_empty() {
+            *branch.unsplit.get_or_insert_default() += item.contribution;
         }
-        let each = term.contribution / subjects.len() as f64;
-        let is_scarce =
-            matches!(view.form, Form::Counts(_)) && term.test < SCARCE * term.background;
-        for subject in subjects {
-            shares
+        let each = item.contribution / item.labels.len() as f64;
+        let is_scarce = item.aspect.name == Aspect::RATE.name
+            && item.rates.test < SCARCE * item.rates.background;
+        for Label { aspect, text } in &item.labels {
+            let subject = Subject::new(lexicon, stream, aspect, text.clone());
+            let class = branch
+                .classes
+                .entry(subject.whole_class())
+                .or_insert(Class {
+                    aspect,
+                    members: BTreeMap::new(),
+                });
+            class
+                .members
                 .entry(subject)
                 .or_default()
                 .add(each, if is_scarce { each } else { 0.0 });
         }
     }
-    shares
+    branches
 }
 
 impl Describer<'_> {
-    fn group(&self, class: &Subject, mut members: Vec<(Subject, Share)>) -> FeatureGroup {
-        let mut whole = Share::default();
+    fn group(&self, class: &Subject, Class { aspect, members }: Class) -> FeatureGroup {
+        let (mut whole, mut members) = (Share::default(), Vec::from_iter(members));
         for way in members
             .iter()
             .flat_map(|(_, share)| [share.raising, share.lowering])
@@ -189,48 +216,40 @@ impl Describer<'_> {
         members.truncate(MOST_MEMBERS);
         members.sort_by(|(_, a), (_, b)| b.contribution().total_cmp(&a.contribution()));
         let listed: f64 = members.iter().map(|(_, share)| share.contribution()).sum();
-        let unit = match class.aspect {
-            _ if class.class == EDGES => "",
-            Aspect::Duration => "estimated mean, ms",
-            Aspect::Sound => "spectral tilt (c1) against the sample’s mean",
-            _ if self.lexicon.has_words(&class.stream) => "per 1,000 words",
-            _ => "per 1,000 phones",
+        let unit = match (class.is_rate(), self.lexicon.has_words(&class.stream)) {
+            (true, true) => format!("{} words", aspect.unit),
+            (true, false) => format!("{} phones", aspect.unit),
+            (false, _) => aspect.unit.into(),
         };
         FeatureGroup {
-            whole: self.feature(class, whole),
-            stream: class.stream.clone(),
-            unit: unit.into(),
+            whole: Feature {
+                name: format!("{} {}", aspect.heading, class.class),
+                ..self.feature(class, whole)
+            },
+            unit,
             members: members
                 .iter()
                 .map(|(subject, share)| self.feature(subject, *share))
                 .collect(),
             other_members: whole.contribution() - listed,
+            ..FeatureGroup::default()
         }
     }
 
     fn feature(&self, subject: &Subject, share: Share) -> Feature {
-        let class = &subject.class;
-        let name = subject
-            .label
-            .clone()
-            .unwrap_or_else(|| match subject.aspect {
-                Aspect::Duration => format!("Durations of {class}"),
-                Aspect::Sound => format!("Sound of {class}"),
-                Aspect::Rate | Aspect::Condition => format!("Use of {class}"),
-            });
         let ipa = subject
             .label
             .as_ref()
             .and_then(|label| self.lexicon.ipa(&subject.stream, label));
-        let measured = Some(subject).filter(|subject| subject.class != EDGES);
+
         Feature {
-            name,
+            name: subject.label.clone().unwrap_or_default(),
             ipa: ipa.map(String::from),
             contribution: share.contribution(),
             counts_by_absence: share.counts_by_absence(),
-            known: measured.and_then(|subject| self.known.get(subject)),
-            questioned: measured.and_then(|subject| self.questioned.get(subject)),
-            population: measured.and_then(|subject| self.spreads?.get(subject)),
+            known: self.known.get(subject),
+            questioned: self.questioned.get(subject),
+            population: self.spreads.and_then(|spreads| spreads.get(subject)),
             places: Vec::new(),
         }
     }

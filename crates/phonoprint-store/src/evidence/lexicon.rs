@@ -2,20 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phonoprint_config::Streams;
-use phonoprint_extract::{FILLERS, Form, Needs, Result, Side, View};
+use phonoprint_error::Result;
+use phonoprint_extract::{FILLERS, Needs, Side, Streams, View};
 use speech_features::{PhoneName, name_phones};
 
-use crate::content_words::is_content;
-use crate::format::Screen;
+use crate::disk::format::Screen;
+use crate::population::content_words::is_content;
 
-/// The class whose durations are too coarsely tagged to be told apart from its rate.
-pub(super) const PAUSES: &str = "pauses and noises";
+const PAUSES: &str = "pauses and noises";
 
 /// The kinds of token in each stream.
 pub(crate) struct Lexicon {
     /// The views that a side is measured in.
-    pub(super) views: Vec<View>,
+    pub(crate) views: Vec<View>,
     streams: BTreeMap<String, Tokens>,
 }
 
@@ -26,7 +25,7 @@ enum Tokens {
 }
 
 impl Lexicon {
-    /// Any `example` of a side will do. It gives the phones of traits.
+    /// Any `example` of a side will do. It gives the phones that are measured without being counted.
     pub fn new(
         streams: &Streams,
         needs: &Needs,
@@ -38,27 +37,29 @@ impl Lexicon {
         for name in needs.streams() {
             let own_views = || views.iter().filter(|view| view.stream == name);
             let own_screens = || screens.iter().filter(|screen| screen.view.stream == name);
-            if streams[name].tokens.has_words || own_views().any(|view| view.form.is_prose()) {
+            if streams[name].tokens.has_words || own_views().any(|view| view.is_prose()) {
                 let common = own_screens().find_map(|screen| screen.common_words.clone());
                 all.insert(name.into(), Tokens::Words(common));
                 continue;
             }
             let mut labels = BTreeSet::new();
             for screen in own_screens() {
-                labels.extend(
+                labels.extend(screen.tokens.iter().map(|token| {
                     screen
-                        .tokens
-                        .iter()
-                        .map(|token| screen.view.untagged(token).0.to_owned()),
+                        .view
+                        .counting()
+                        .map_or(&**token, |counting| counting.untagged(token).0)
+                        .to_owned()
+                }));
+            }
+            for view in own_views().filter(|view| view.counting().is_none()) {
+                let readings = view.form.readings(&example.features(view)?)?.into_iter();
+                let of_phones = readings.filter(|readings| readings.aspect.class.is_none());
+                labels.extend(
+                    of_phones
+                        .flat_map(|readings| readings.sums)
+                        .map(|reading| reading.label),
                 );
-            }
-            for view in own_views().filter(|view| view.form == Form::Traits) {
-                labels.extend(example.traits(view)?.phones.iter().cloned());
-            }
-            for view in own_views().filter(|view| view.form == Form::Tokens) {
-                let spoken = example.tokens(view)?;
-                let tokens = spoken.iter().flat_map(|utterance| &utterance.tokens);
-                labels.extend(tokens.map(|token| token.label.to_string()));
             }
             let names = name_phones(&Vec::from_iter(labels.iter().map(String::as_str)));
             all.insert(
@@ -73,7 +74,7 @@ impl Lexicon {
     }
 
     /// The name of a label's class, in the plural.
-    pub(super) fn class(&self, stream: &str, label: &str) -> &'static str {
+    pub(crate) fn class(&self, stream: &str, label: &str) -> &'static str {
         match &self.streams[stream] {
             _ if label == ngram_counts::PAUSE => PAUSES,
             Tokens::Words(_) if FILLERS.contains(&label.to_lowercase().as_str()) => "fillers",
@@ -90,14 +91,14 @@ impl Lexicon {
         }
     }
 
-    pub(super) fn ipa(&self, stream: &str, label: &str) -> Option<&'static str> {
+    pub(crate) fn ipa(&self, stream: &str, label: &str) -> Option<&'static str> {
         match &self.streams[stream] {
             Tokens::Phones(names) => names.get(label)?.ipa,
             Tokens::Words(_) => None,
         }
     }
 
-    pub(super) fn has_words(&self, stream: &str) -> bool {
+    pub(crate) fn has_words(&self, stream: &str) -> bool {
         matches!(self.streams[stream], Tokens::Words(_))
     }
 }

@@ -1,11 +1,8 @@
-//! Summing a score's n-grams into things that a phonetician names, and measuring those things.
+//! Summing a score into kinds of evidence, their classes and their items, and measuring those.
 
-mod groups;
-mod lexicon;
-mod places;
-mod population;
-mod values;
-
-pub(crate) use groups::Sides;
-pub(crate) use lexicon::Lexicon;
-pub(crate) use places::add_places;
+pub(crate) mod explain;
+pub(crate) mod groups;
+pub(crate) mod lexicon;
+pub(crate) mod places;
+pub(crate) mod spreads;
+pub(crate) mod values;

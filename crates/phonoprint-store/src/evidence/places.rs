@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use phonoprint_corpus::Span;
-use phonoprint_extract::{Form, Needs, Result};
+use phonoprint_error::Result;
+use phonoprint_extract::Needs;
 use phonoprint_report::{Case, Feature, GroupedEvidence, Place, Role};
 
-use crate::case_files::CaseFile;
+use crate::report::case_files::CaseFile;
 
 /// A feature keeps this many places in each file.
 const MOST_IN_A_FILE: usize = 100;
@@ -33,9 +34,7 @@ pub(crate) fn add_places(
     }
     for (stream, features) in &mut by_stream {
         let mut views = needs.views().filter(|view| view.stream == *stream);
-        let Some(view) =
-            views.find(|view| matches!(view.form, Form::Counts(_) | Form::Traits | Form::Tokens))
-        else {
+        let Some(view) = views.find(|view| view.has_places()) else {
             continue;
         };
         let labels = Vec::from_iter(features.iter().map(|feature| feature.name.clone()));

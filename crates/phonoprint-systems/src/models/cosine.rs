@@ -6,25 +6,24 @@ use std::sync::Arc;
 
 use feature_norm::{DenseMatrix, Vectors};
 use phonoprint_config::CosineSpec;
+use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side};
 
 use super::topic;
-use crate::stored::{Cosine, CosineModel, Enrolment, Layers, Vectoriser};
+use crate::stored::{AnySystem, Cosine, CosineModel, Enrolment, Layers, Vectoriser, foreign_model};
 use crate::vectors::products::{Products, with_products};
 use crate::vectors::vectoriser;
-use crate::{
-    Context, Error, Evidence, Model, Recipe, Result, Scorer, System, TrialScores, Trials, stored,
-};
+use crate::{Context, Evidence, Model, Recipe, System, TrialScores, Trials};
 
 impl Recipe for CosineSpec {
     fn needs(&self) -> Needs {
         Needs::from_iter([vectoriser::needs(&self.vectors), topic::needs(self)])
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         let mut cosine = Cosine::of(vectoriser::fit(&self.vectors, background, context)?);
         cosine.topic = topic::fit(&cosine, self, background, context)?;
-        Ok(Arc::new(cosine))
+        Ok(AnySystem::Cosine(cosine))
     }
 }
 
@@ -64,12 +63,19 @@ impl Cosine {
         models: &[Model],
     ) -> Result<Vec<ScoredModel>> {
         let mut all = vec![ScoredModel::default(); models.len()];
-        for ((weight, _), vectors) in self.layers().zip(&vectors.0) {
+        for (layer, ((weight, _), vectors)) in self.layers().zip(&vectors.0).enumerate() {
             let factors = factors(vectors);
             let of_layer = with_products(vectors, models, |model, products| {
-                let square = model_square(vectors, model, &products);
+                let (square, with_tests) = match CosineModel::of(model)? {
+                    Some(own) => (
+                        own.squares[layer],
+                        own.products(layer, vectors, &model.tests)?,
+                    ),
+                    None => (model_square(vectors, model, &products), products.with_tests),
+                };
                 let of_model = weight * inverse_length(square);
-                let by_test = products.with_tests.chunks_exact(model.enrolment.len());
+                let by_test =
+                    with_tests.chunks_exact((with_tests.len() / model.tests.len().max(1)).max(1));
                 let cosine = |(products, &test): (&[f64], &usize)| {
                     products.iter().sum::<f64>() * of_model * factors[test]
                 };
@@ -109,33 +115,14 @@ impl Cosine {
     pub(crate) fn model(&self, sides: &[Side]) -> Result<CosineModel> {
         let vectors = self.vectors(sides)?;
         let model = Model {
-            name: String::new(),
             enrolment: (0..sides.len()).collect(),
-            tests: Vec::new(),
+            ..Model::default()
         };
         Ok(CosineModel {
             squares: self.score_vectors(&vectors, &[model])?.remove(0).squares,
             vectors,
             cohort: None,
         })
-    }
-
-    pub(crate) fn score_model(&self, model: &CosineModel, tests: &Layers) -> Result<Vec<f64>> {
-        let (sides, mut scores) = (model.vectors.rows(), vec![0.0; tests.rows()]);
-        let pairs = (0..tests.rows()).flat_map(|test| (0..sides).map(move |side| (side, test)));
-        let pairs = Vec::from_iter(pairs);
-        let of_model = model.vectors.0.iter().zip(&model.squares);
-        for (((weight, _), (own, &square)), tests) in self.layers().zip(of_model).zip(&tests.0) {
-            let products = own.pair_products(tests, &pairs)?;
-            for ((score, products), factor) in scores
-                .iter_mut()
-                .zip(products.chunks(sides.max(1)))
-                .zip(factors(tests))
-            {
-                *score += products.iter().sum::<f64>() * weight * inverse_length(square) * factor;
-            }
-        }
-        Ok(scores)
     }
 
     /// The score is the sum of each of these cosines times its weight.
@@ -178,34 +165,39 @@ impl Layers {
     }
 }
 
-impl Enrolment {
-    pub(crate) fn as_cosine(&self) -> Result<&CosineModel> {
-        match self {
-            Self::Cosine(model) => Ok(model),
-            _ => Err(Error::ForeignModel),
+impl CosineModel {
+    /// The enrolment of a model, unless it is given as its sides.
+    pub(crate) fn of(model: &Model) -> Result<Option<&Self>> {
+        match model.enrolled.as_deref() {
+            None => Ok(None),
+            Some(Enrolment::Cosine(own)) => Ok(Some(own)),
+            Some(_) => Err(foreign_model()),
         }
+    }
+
+    /// A row for each of `tests`, which are rows of `vectors`, with a product for each of its sides.
+    fn products(&self, layer: usize, vectors: &Vectors, tests: &[usize]) -> Result<Vec<f64>> {
+        let own = self.vectors.0.get(layer).ok_or_else(foreign_model)?;
+        let pairs = tests
+            .iter()
+            .flat_map(|&test| (0..own.rows()).map(move |side| (side, test)));
+        Ok(own.pair_products(vectors, &Vec::from_iter(pairs))?)
     }
 }
 
 impl System for Cosine {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let scored = self.score_vectors(&self.vectors(&trials.sides)?, &trials.models)?;
+        let vectors = trials.work_on_sides(&self.vectoriser, |sides| self.vectors(sides))?;
+        let scored = self.score_vectors(&vectors, &trials.models)?;
         Ok(scored.into_iter().map(|model| model.scores).collect())
     }
 
-    fn enrol(&self, sides: &[Side]) -> Result<Option<Enrolment>> {
-        Ok(Some(Enrolment::Cosine(self.model(sides)?)))
+    fn enrol(&self, sides: &[Side]) -> Result<Enrolment> {
+        self.model(sides).map(Enrolment::Cosine)
     }
 
-    fn scorer(&self, tests: &[Side]) -> Result<Option<Scorer<'_>>> {
-        let tests = self.vectors(tests)?;
-        Ok(Some(Box::new(move |model| {
-            self.score_model(model.as_cosine()?, &tests)
-        })))
-    }
-
-    fn as_cosine(&self) -> Option<&Cosine> {
-        Some(self)
+    fn has_compact_models(&self) -> bool {
+        true
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
@@ -232,10 +224,6 @@ impl System for Cosine {
             )?);
         }
         Ok(Evidence::sum(explained))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Cosine(self.clone()))
     }
 }
 

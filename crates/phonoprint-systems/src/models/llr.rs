@@ -1,25 +1,26 @@
 //! The n-gram likelihood ratio, in one direction or the mean of both.
 
-use std::sync::Arc;
-
 use llr_model::{Frequencies, NgramBackground, Smoothing};
-use ngram_counts::Row;
+use ngram_counts::{Counts, Row};
 use phonoprint_config::LlrSpec;
-use phonoprint_extract::{Needs, Side};
+use phonoprint_error::Result;
+use phonoprint_extract::{FeatureSpec, Fitted, Needs, Side, Source, pooled_frequencies};
 use rayon::prelude::*;
 
-use crate::vectors::ngrams;
-use crate::{Context, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::stored::AnySystem;
+use crate::{Context, Evidence, Model, Recipe, System, TrialScores, Trials, stored};
 
 impl Recipe for LlrSpec {
     fn needs(&self) -> Needs {
-        ngrams::needs(&self.ngrams)
+        FeatureSpec::Ngrams(self.ngrams.clone()).needs(&self.stream)
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
-        Ok(Arc::new(stored::Llr {
-            view: ngrams::view(&self.ngrams),
-            vocabulary: ngrams::fit(&self.ngrams, background, context)?,
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
+        let ngrams = FeatureSpec::Ngrams(self.ngrams.clone());
+        let Source { view, fitted } = context.source(&ngrams, &self.stream, background)?;
+        Ok(AnySystem::Llr(stored::Llr {
+            view,
+            vocabulary: fitted.get()?,
             alpha: context.value(&self.alpha),
             symmetric: self.symmetric,
         }))
@@ -53,9 +54,9 @@ impl System for stored::Llr {
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let rows = self.rows(trial)?;
+        let (rows, model) = (self.rows(trial)?, &trial.models[0]);
         let speaker = frequencies(&rows.models[0])?;
-        let test = frequencies(&rows.sides[trial.models[0].tests[0]])?;
+        let test = frequencies(&rows.sides[model.tests[0]])?;
         let mut directions = vec![(speaker, test)];
         if self.symmetric {
             directions.push((test, speaker));
@@ -68,12 +69,16 @@ impl System for stored::Llr {
                 contributions[column] += term / directions.len() as f64;
             }
         }
-        let terms = ngrams::terms(&self.view, &self.vocabulary, trial, &contributions)?;
+        let source = Source {
+            view: self.view.clone(),
+            fitted: Fitted::Ngrams(self.vocabulary.clone()),
+        };
+        let terms = source.terms(
+            trial.enrolment(model),
+            &trial.sides[model.tests[0]],
+            &contributions,
+        )?;
         Ok(Evidence { terms, offset: 0.0 })
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Llr(self.clone()))
     }
 }
 
@@ -87,13 +92,13 @@ impl stored::Llr {
     fn rows(&self, trials: &Trials) -> Result<Rows> {
         let vocabulary = &self.vocabulary;
         let frequencies_and_counts = |side: &Side| {
-            let counts = side.counts(&self.view)?;
+            let counts = side.get::<Counts>(&self.view)?;
             Ok((vocabulary.frequencies(&counts), vocabulary.counts(&counts)))
         };
         let both = trials.sides.par_iter().map(frequencies_and_counts);
         let (sides, counts): (Vec<Row>, Vec<Row>) = both.collect::<Result<_>>()?;
         let pool = |model: &Model| {
-            ngrams::pooled(
+            pooled_frequencies(
                 vocabulary,
                 model.enrolment.iter().map(|&side| &counts[side]),
             )

@@ -1,4 +1,4 @@
-//! The ways of scoring a trial. Each has a file here, and its lines in `registry.rs`.
+//! The ways of scoring a trial. Each has a file here, a record in `stored` and a line in `plan.rs`.
 
 pub(crate) mod cosine;
 mod gmm;

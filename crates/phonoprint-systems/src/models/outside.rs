@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use phonoprint_config::{SourceSpec, StreamSpec};
 use phonoprint_corpus::{Argument, Attacker, read_scores};
-use phonoprint_extract::{self as extract, ErrorKind, Memo, Needs, Side};
+use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_extract::{Memo, Needs, Side, SourceSpec, StreamSpec};
 
-use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::stored::AnySystem;
+use crate::{Context, Evidence, Model, Recipe, System, TrialScores, Trials};
 
 /// In a path pattern, this stands for the model's number of sides.
 const SIZE: &str = "{enrol_sides}";
@@ -53,11 +54,11 @@ impl OutsideScores {
     }
 
     /// The scores of a system that was fitted on `background`.
-    pub fn with_background(self: &Arc<Self>, background: &[Side]) -> Arc<dyn System> {
-        Arc::new(Trained {
+    pub fn with_background(self: &Arc<Self>, background: &[Side]) -> AnySystem {
+        AnySystem::Unstored(Arc::new(Trained {
             scores: self.clone(),
             is_informed: background.first().is_some_and(Side::is_anonymised),
-        })
+        }))
     }
 
     fn look_up(
@@ -65,7 +66,7 @@ impl OutsideScores {
         trials: &Trials,
         model: &Model,
         attacker: Option<Attacker>,
-    ) -> extract::Result<Vec<f64>> {
+    ) -> Result<Vec<f64>> {
         let pattern = match (attacker, &self.stream.anonymised) {
             (Some(attacker), Some(pattern)) => {
                 pattern.replace(Attacker::PLACEHOLDER, attacker.name())
@@ -86,13 +87,13 @@ impl OutsideScores {
                      is exported for this config",
                     test.id
                 );
-                extract::Error::at(ErrorKind::BadFile, &path, problem).cured_by(Argument::ExportedTrials)
+                Error::at(ErrorKind::BadFile, &path, problem).cured_by(Argument::ExportedTrials)
             })
         };
         trials.tests(model).map(score).collect()
     }
 
-    fn read(&self, path: &PathBuf) -> extract::Result<Arc<ScoreTable>> {
+    fn read(&self, path: &PathBuf) -> Result<Arc<ScoreTable>> {
         let column = match &self.stream.source {
             SourceSpec::Scores { column } => column.as_deref(),
             _ => None,
@@ -112,7 +113,7 @@ impl Recipe for Arc<OutsideScores> {
         Needs::default()
     }
 
-    fn fit(&self, background: &[Side], _: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], _: &Context) -> Result<AnySystem> {
         Ok(self.with_background(background))
     }
 }
@@ -135,18 +136,13 @@ impl Trained {
 impl System for Trained {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
         let look_up = |model| {
-            Ok(self
-                .scores
-                .look_up(trials, model, self.attacker(trials, model))?)
+            self.scores
+                .look_up(trials, model, self.attacker(trials, model))
         };
         trials.models.iter().map(look_up).collect()
     }
 
-    fn explain(&self, _: &Trials) -> Result<Evidence> {
-        Err(Error::Opaque("another system"))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Err(Error::OutsideScores(self.scores.stream().into()))
+    fn explain(&self, trial: &Trials) -> Result<Evidence> {
+        self.explain_as_whole(trial, "Another system's score", self.scores.stream())
     }
 }

@@ -1,30 +1,31 @@
 //! Two-covariance PLDA on vectors that PCA has shortened.
 
-use std::sync::Arc;
-
 use acoustic_models::{MAX_PLDA_DIMENSIONS, Plda, PldaPoint};
 use feature_norm::Matrix;
 use phonoprint_config::PldaSpec;
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
 
-use crate::vectors::vectoriser::{self, speaker_labels};
-use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::stored::AnySystem;
+use crate::vectors::vectoriser;
+use crate::vectors::vectoriser::speaker_labels;
+use crate::{Context, Evidence, Model, Recipe, System, TrialScores, Trials, stored};
 
 impl Recipe for PldaSpec {
     fn needs(&self) -> Needs {
         vectoriser::needs(&self.vectors)
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         let (vectoriser, matrix) = vectoriser::fit_with_rows(&self.vectors, background, context)?;
         if vectoriser.chain.dimensions() > MAX_PLDA_DIMENSIONS {
             let problem = "these vectors are too long for PLDA; add \"pca\" to `transforms`";
-            return Err(Error::Background(problem.into()));
+            return Err(Error::system(problem));
         }
         let rows = dense_rows(&vectoriser, &matrix)?;
         let plda = Plda::fit(&self.settings, &rows, &speaker_labels(background))?;
-        Ok(Arc::new(stored::Plda { vectoriser, plda }))
+        Ok(AnySystem::Plda(stored::Plda { vectoriser, plda }))
     }
 }
 
@@ -43,12 +44,8 @@ impl System for stored::Plda {
         trials.models.par_iter().map(score_model).collect()
     }
 
-    fn explain(&self, _: &Trials) -> Result<Evidence> {
-        Err(Error::Opaque("PLDA"))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Plda(self.clone()))
+    fn explain(&self, trial: &Trials) -> Result<Evidence> {
+        self.explain_as_whole(trial, "PLDA", self.vectoriser.stream())
     }
 }
 

@@ -1,15 +1,16 @@
 //! Conditional pronunciation, from open-loop phones and the aligned phones of the words.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use llr_model::{PairCounts, Phone, PhonePairs, PronunciationBackground, Smoothing};
 use ngram_counts::PAUSE;
 use phonoprint_config::PronunciationSpec;
-use phonoprint_extract::{Form, Needs, Side, Utterance, View, check_pairing};
+use phonoprint_error::{Error, Result};
+use phonoprint_extract::{Form, Needs, Side, TokenStrings, Utterance, View, check_pairing};
 use rayon::prelude::*;
 
-use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::stored::AnySystem;
+use crate::{Context, Evidence, Recipe, System, TrialScores, Trials, stored};
 
 impl Recipe for PronunciationSpec {
     fn needs(&self) -> Needs {
@@ -17,7 +18,7 @@ impl Recipe for PronunciationSpec {
         [&self.heard, &self.aligned].into_iter().map(need).collect()
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         let streams = stored::PhoneStreams {
             heard: View::new(&self.heard, Form::Tokens),
             aligned: View::new(&self.aligned, Form::Tokens),
@@ -36,7 +37,7 @@ impl Recipe for PronunciationSpec {
             }
             Ok(PronunciationBackground::fit(&pooled)?)
         })?;
-        Ok(Arc::new(stored::Pronunciation {
+        Ok(AnySystem::Pronunciation(stored::Pronunciation {
             streams,
             background,
             alpha: context.value(&self.alpha),
@@ -59,24 +60,21 @@ impl System for stored::Pronunciation {
         })
     }
 
-    fn explain(&self, _: &Trials) -> Result<Evidence> {
-        Err(Error::Opaque("a pronunciation model"))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Pronunciation(self.clone()))
+    fn explain(&self, trial: &Trials) -> Result<Evidence> {
+        self.explain_as_whole(trial, "Pronunciation", &self.streams.heard.stream)
     }
 }
 
 /// How long each phone is heard while the words call for each phone.
 fn pairs(streams: &stored::PhoneStreams, side: &Side) -> Result<PhonePairs> {
-    let (heard, aligned) = (side.tokens(&streams.heard)?, side.tokens(&streams.aligned)?);
-    let is_one_utterance = check_pairing(&heard, &aligned).map_err(|problem| Error::Side {
-        side: side.id.clone(),
-        problem: format!(
-            "has files for {:?} and {:?} that cannot be paired: {problem}",
-            streams.heard.stream, streams.aligned.stream
-        ),
+    let [heard, aligned] =
+        [&streams.heard, &streams.aligned].map(|view| side.get::<TokenStrings>(view));
+    let (heard, aligned) = (&heard?.0, &aligned?.0);
+    let is_one_utterance = check_pairing(heard, aligned).map_err(|problem| {
+        Error::system(format!(
+            "side {:?} has files for {:?} and {:?} that cannot be paired: {problem}",
+            side.id, streams.heard.stream, streams.aligned.stream
+        ))
     })?;
     let id = |utterance: &Utterance| (!is_one_utterance).then(|| utterance.id.clone());
     let mut heard_in: HashMap<_, Vec<Phone>> = HashMap::new();
@@ -96,14 +94,11 @@ fn pairs(streams: &stored::PhoneStreams, side: &Side) -> Result<PhonePairs> {
         pairs.add_utterance(&spoken.collect::<Vec<_>>(), heard)?;
     }
     if pairs == PhonePairs::default() {
-        return Err(Error::Side {
-            side: side.id.clone(),
-            problem: format!(
-                "has no frame with a phone in both {:?} and {:?}; both streams need times, and the \
-                 same utterances",
-                streams.heard.stream, streams.aligned.stream
-            ),
-        });
+        return Err(Error::system(format!(
+            "side {:?} has no frame with a phone in both {:?} and {:?}; both streams need times, and \
+             the same utterances",
+            side.id, streams.heard.stream, streams.aligned.stream
+        )));
     }
     Ok(pairs)
 }
@@ -112,8 +107,8 @@ fn timed(utterance: &Utterance) -> impl Iterator<Item = Phone<'_>> {
     utterance.tokens.iter().filter_map(|token| {
         Some(Phone {
             label: &token.label,
-            start: token.start?,
-            end: token.end?,
+            start: token.time?.start,
+            end: token.time?.end,
         })
     })
 }

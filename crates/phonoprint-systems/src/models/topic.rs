@@ -5,15 +5,15 @@
 //! and the slope of that rise is what is taken off.
 
 use ngram_counts::VocabularyOptions;
-use phonoprint_config::{
-    CosineSpec, FeatureSpec, NgramSpec, PartSpec, ScalingSpec, TransformSpec, Tunable, VectorSpec,
-};
-use phonoprint_extract::{Needs, Side};
+use phonoprint_config::{CosineSpec, PartSpec, ScalingSpec, TransformSpec, VectorSpec};
+use phonoprint_error::{ErrorKind, Result};
+use phonoprint_extract::{FeatureSpec, Needs, NgramSpec, Side};
+use phonoprint_keys::Tunable;
 
 use crate::split::thinned;
 use crate::stored::{Cosine, Topic};
 use crate::vectors::vectoriser;
-use crate::{Context, Error, Result, System, Trials};
+use crate::{Context, System, Trials};
 
 /// A larger background is thinned evenly to this many sides.
 const MOST_SIDES: usize = 1000;
@@ -27,12 +27,8 @@ const LEAST_COUNT: f64 = 2.0;
 /// The words that topics are compared by. They are among the system's own counts, unless all of those
 /// are of high orders.
 pub(super) fn needs(spec: &CosineSpec) -> Needs {
-    match &spec.vectors.parts[0].features {
-        FeatureSpec::Ngrams(ngrams) if spec.topic > 0 => {
-            vectoriser::needs(&topic_vectors(ngrams, spec.topic))
-        }
-        _ => Needs::default(),
-    }
+    let vectors = topic_vectors(spec, spec.topic).filter(|_| spec.topic > 0);
+    vectors.as_ref().map(vectoriser::needs).unwrap_or_default()
 }
 
 /// The correction for `scorer`, which is fitted from `spec`. There is none if the background is too
@@ -45,14 +41,13 @@ pub(super) fn fit(
 ) -> Result<Option<Topic>> {
     let sides: Vec<Side> = thinned(background, MOST_SIDES).cloned().collect();
     let dimensions = spec.topic.min(sides.len() / SIDES_PER_DIMENSION);
-    let (FeatureSpec::Ngrams(ngrams), LEAST_DIMENSIONS..) =
-        (&spec.vectors.parts[0].features, dimensions)
+    let Some(vectors) = topic_vectors(spec, dimensions).filter(|_| dimensions >= LEAST_DIMENSIONS)
     else {
         return Ok(None);
     };
-    let cosine = match vectoriser::fit(&topic_vectors(ngrams, dimensions), &sides, context) {
+    let cosine = match vectoriser::fit(&vectors, &sides, context) {
         // Every side has the same words.
-        Err(Error::Numerical(_)) => return Ok(None),
+        Err(error) if error.kind == ErrorKind::System => return Ok(None),
         fitted => Cosine::of(fitted?),
     };
     let mut trials = Trials::default();
@@ -73,21 +68,23 @@ pub(super) fn fit(
     }))
 }
 
-fn topic_vectors(ngrams: &NgramSpec, dimensions: usize) -> VectorSpec {
-    let mut unigrams = ngrams.clone();
+/// There are none unless the first part is of n-grams.
+fn topic_vectors(spec: &CosineSpec, dimensions: usize) -> Option<VectorSpec> {
+    let first = &spec.vectors.parts[0];
+    let mut unigrams = first.features.get::<NgramSpec>()?.clone();
     unigrams.vocabulary = VocabularyOptions {
         orders: vec![1],
         min_count: LEAST_COUNT,
         top: None,
     };
     let part = PartSpec {
-        stream: ngrams.stream.clone(),
+        stream: first.stream.clone(),
         features: FeatureSpec::Ngrams(unigrams),
         scaling: ScalingSpec::TFIDF,
         emphasis: Tunable::Fixed(0.0),
         weight: None,
     };
-    VectorSpec {
+    Some(VectorSpec {
         parts: vec![part],
         transforms: vec![
             TransformSpec::UnitLength,
@@ -96,7 +93,7 @@ fn topic_vectors(ngrams: &NgramSpec, dimensions: usize) -> VectorSpec {
         ],
         rank: None,
         fit_sides: None,
-    }
+    })
 }
 
 /// Of the least-squares line. It is not a number if `x` does not vary.

@@ -1,21 +1,21 @@
 //! A binary decision tree over each utterance's 1-best tokens.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use llr_model::{DecisionTree, LeafCounts, Relevance, TreeSettings};
 use phonoprint_config::TreeSpec;
-use phonoprint_corpus::Token;
-use phonoprint_extract::{Form, Needs, Side, Utterance, View};
+use phonoprint_error::Result;
+use phonoprint_extract::{Form, Needs, Side, TimedLabel, TokenStrings, Utterance, View};
 
-use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::stored::AnySystem;
+use crate::{Context, Evidence, Recipe, System, TrialScores, Trials, stored};
 
 impl Recipe for TreeSpec {
     fn needs(&self) -> Needs {
         Needs::of(View::new(&self.stream, Form::Tokens), 0)
     }
 
-    fn fit(&self, background: &[Side], _: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], _: &Context) -> Result<AnySystem> {
         let view = View::new(&self.stream, Form::Tokens);
         let mut totals: BTreeMap<String, f64> = BTreeMap::new();
         for side in background {
@@ -43,7 +43,7 @@ impl Recipe for TreeSpec {
         };
         let tree = DecisionTree::grow(&utterances, symbols.ids.len() + 1, settings)?;
         tracing::debug!("the tree has {} leaves", tree.leaves());
-        Ok(Arc::new(stored::Tree {
+        Ok(AnySystem::Tree(stored::Tree {
             symbols,
             tree,
             relevance: self.relevance,
@@ -64,18 +64,19 @@ impl System for stored::Tree {
         })
     }
 
-    fn explain(&self, _: &Trials) -> Result<Evidence> {
-        Err(Error::Opaque("a decision tree"))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Tree(self.clone()))
+    fn explain(&self, trial: &Trials) -> Result<Evidence> {
+        self.explain_as_whole(trial, "Decision tree", &self.symbols.view.stream)
     }
 }
 
 /// Each of the side's utterances as the numbers of its tokens.
 fn spell(alphabet: &stored::Alphabet, side: &Side) -> Result<Vec<Vec<u32>>> {
-    let id = |token: &Token| alphabet.ids.get(&*token.label).copied().unwrap_or(0);
+    let id = |token: &TimedLabel| alphabet.ids.get(&*token.label).copied().unwrap_or(0);
     let ids = |utterance: &Utterance| utterance.tokens.iter().map(id).collect();
-    Ok(side.tokens(&alphabet.view)?.iter().map(ids).collect())
+    Ok(side
+        .get::<TokenStrings>(&alphabet.view)?
+        .0
+        .iter()
+        .map(ids)
+        .collect())
 }

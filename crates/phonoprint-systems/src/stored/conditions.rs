@@ -7,7 +7,7 @@ use phonoprint_extract::View;
 use score_fusion::{ConditionCalibration, Coverage, Exclusion};
 use serde::{Deserialize, Serialize};
 
-use super::system::Calibrator;
+use crate::stored::Calibrator;
 
 /// The conditions that a store covers, the background's own first. The `coverage` recognises them in
 /// the measures of `views`, side by side. The `correction` is absent if there is only that one.

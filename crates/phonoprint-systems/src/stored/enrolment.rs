@@ -1,6 +1,10 @@
 //! Speakers' models, with all the work done that does not depend on a test.
 
+use std::sync::Arc;
+
 use feature_norm::Vectors;
+use phonoprint_error::{Error, ErrorKind};
+use phonoprint_extract::Side;
 use serde::{Deserialize, Serialize};
 
 /// A model of so many `sides`, which have so much `speech` together.
@@ -8,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct Enrolled {
     pub sides: usize,
     pub speech: f64,
-    pub model: Enrolment,
+    pub model: Arc<Enrolment>,
 }
 
 /// A model in the form that its kind of system scores.
@@ -17,7 +21,13 @@ pub struct Enrolled {
 pub enum Enrolment {
     Cosine(CosineModel),
     LinearSvm(svm_linear::Model),
-    Fusion { sides: usize, parts: Vec<Enrolment> },
+    Fusion {
+        sides: usize,
+        parts: Vec<Arc<Enrolment>>,
+    },
+    /// The sides themselves, for a system without compact models. It is never stored.
+    #[serde(skip)]
+    Sides(Vec<Side>),
 }
 
 /// The enrolment sides' `vectors`, and in each layer the squared length of their sum. `cohort` is
@@ -30,5 +40,13 @@ pub struct CosineModel {
 }
 
 /// Some sides' vectors under a cosine, and then under that of its topic if it has one.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Layers(pub Vec<Vectors>);
+
+/// The error for an enrolment that is not of the kind that a system scores.
+pub(crate) fn foreign_model() -> Error {
+    Error::new(
+        ErrorKind::Store,
+        "a speaker's model belongs to another kind of system; enrol them again",
+    )
+}

@@ -1,6 +1,7 @@
 //! One record for each kind of model and wrapper.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use acoustic_models::{Cepstral, KMeans};
@@ -8,18 +9,18 @@ use eval_metrics::Bounds;
 use feature_norm::{Matrix, Vectors};
 use llr_model::{DecisionTree, PronunciationBackground};
 use ngram_counts::Vocabulary;
-use phonoprint_extract::View;
+use phonoprint_extract::{Side, View};
 use score_fusion::Calibration;
 use serde::{Deserialize, Serialize};
 
-use super::enrolment::Layers;
-use super::side::Side;
-use super::vectors::Vectoriser;
+use crate::System;
+use crate::once::Once;
+use crate::stored::{Layers, Vectoriser};
 
 /// Any system. It is written as a map whose one key is its kind.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum System {
+pub enum AnySystem {
     Cosine(Cosine),
     LinearSvm(LinearSvm),
     KernelSvm(KernelSvm),
@@ -33,6 +34,49 @@ pub enum System {
     Tuned(Tuned),
     Fusion(Fusion),
     Calibrated(Calibrated),
+    /// One that holds only inside its experiment, such as another system's scores.
+    #[serde(skip)]
+    Unstored(Arc<dyn System>),
+}
+
+impl Deref for AnySystem {
+    type Target = dyn System;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Cosine(own) => own,
+            Self::LinearSvm(own) => own,
+            Self::KernelSvm(own) => own,
+            Self::Plda(own) => own,
+            Self::Llr(own) => own,
+            Self::Pronunciation(own) => own,
+            Self::Tree(own) => own,
+            Self::Gmm(own) => own,
+            Self::CohortNorm(own) => own,
+            Self::CohortCosine(own) => own,
+            Self::Tuned(own) => own,
+            Self::Fusion(own) => own,
+            Self::Calibrated(own) => own,
+            Self::Unstored(own) => &**own,
+        }
+    }
+}
+
+impl AnySystem {
+    /// The systems that it wraps.
+    pub fn inner(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::CohortNorm(own) => own
+                .members
+                .iter_mut()
+                .map(|member| &mut member.system)
+                .collect(),
+            Self::Tuned(own) => own.systems.iter_mut().collect(),
+            Self::Fusion(own) => own.parts.iter_mut().collect(),
+            Self::Calibrated(own) => vec![&mut own.inner],
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,6 +99,9 @@ pub struct LinearSvm {
     pub vectoriser: Arc<Vectoriser>,
     pub negatives: Arc<Matrix>,
     pub cost: Cost,
+    /// It is too large to store, so it is made when it is first needed.
+    #[serde(skip)]
+    pub(crate) solver: Once,
 }
 
 /// The `negatives` are the background's vectors after the chain of transforms.
@@ -66,6 +113,9 @@ pub struct KernelSvm {
     pub spread: Spread,
     pub clusters: Option<KMeans>,
     pub cost: Cost,
+    /// It is too large to store, so it is made when it is first needed.
+    #[serde(skip)]
+    pub(crate) background_kernel: Once,
 }
 
 /// The config keys of these names.
@@ -147,16 +197,16 @@ pub struct Gmm {
 }
 
 /// The score is the mean of the members' normalised scores.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct CohortNorm {
     pub members: Vec<CohortMember>,
     pub method: CohortMethod,
 }
 
 /// `as_tests` is the cohort as test sides, where a stream takes those from other files.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct CohortMember {
-    pub system: System,
+    pub system: AnySystem,
     pub cohort: Vec<Side>,
     pub as_tests: Option<Vec<Side>>,
 }
@@ -170,6 +220,16 @@ pub struct CohortCosine {
     pub size: usize,
     pub first_test: usize,
     pub method: CohortMethod,
+}
+
+/// The cohort of one [`CohortMember`] or [`CohortCosine`], apart from its system.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cohort {
+    pub sides: Vec<Side>,
+    pub as_tests: Option<Vec<Side>>,
+    pub vectors: Arc<Layers>,
+    pub size: usize,
+    pub first_test: usize,
 }
 
 /// Z-norm is `by_model`, T-norm is `by_test`, and each uses the `highest` cohort scores.
@@ -188,9 +248,9 @@ pub struct AtSize<T> {
 }
 
 /// One system for each distinct choice of values.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Tuned {
-    pub systems: Vec<System>,
+    pub systems: Vec<AnySystem>,
     pub choices: Vec<AtSize<Choice>>,
 }
 
@@ -202,15 +262,15 @@ pub struct Choice {
     pub shift: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Fusion {
-    pub parts: Vec<System>,
+    pub parts: Vec<AnySystem>,
     pub fusions: Vec<AtSize<score_fusion::Fusion>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Calibrated {
-    pub inner: Box<System>,
+    pub inner: Box<AnySystem>,
     pub calibrator: Calibrator,
 }
 
@@ -219,12 +279,12 @@ pub struct Calibrated {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Calibrator {
     pub measure: Option<View>,
-    pub within_groups: Population,
-    pub groups: BTreeMap<String, Population>,
+    pub within_groups: GroupCalibration,
+    pub groups: BTreeMap<String, GroupCalibration>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Population {
+pub struct GroupCalibration {
     pub calibration: Calibration,
     pub bounds: Bounds,
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use feature_norm::{Matrix, Vectors};
+use ngram_counts::Vocabulary;
 use phonoprint_config::VectorSpec;
+use phonoprint_error::Result;
 use phonoprint_extract::Side;
 
 use super::vectoriser;
+use crate::Context;
 use crate::stored::Vectoriser;
-use crate::{Context, Result};
 
 /// Some sides' vectors, as a model would get them.
 pub struct ExportedVectors {
@@ -59,9 +61,10 @@ impl ExportedVectors {
             .iter()
             .filter(|_| self.transformed.is_none());
         for source in unmixed.map(|part| &part.source) {
-            for column in 0..source.columns() {
-                let ngram = source
-                    .vocabulary()
+            let vocabulary = source.fitted.get::<Vocabulary>().ok();
+            for column in 0..source.fitted.columns() {
+                let ngram = vocabulary
+                    .as_ref()
                     .map(|known| known.ngram(column).to_string());
                 names.push([source.view.stream.clone(), ngram.unwrap_or_default()]);
             }

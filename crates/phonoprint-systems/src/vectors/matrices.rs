@@ -1,11 +1,10 @@
 //! Building sparse matrices row by row.
 
 use feature_norm::Matrix;
+use phonoprint_error::Result;
 use phonoprint_extract::Side;
 use rayon::prelude::*;
 use sprs::CsVecViewI;
-
-use crate::Result;
 
 /// A thread vectorises this many sides at a time, which bounds the copies made on the way.
 const SIDES_AT_ONCE: usize = 128;

@@ -1,13 +1,15 @@
 //! One feature set of a vector: its source, its scaling and its weight.
 
 use feature_norm::{Emphasis, Matrix, Scaling};
+use ngram_counts::{Row, Vocabulary};
 use phonoprint_config::PartSpec;
-use phonoprint_extract::Side;
+use phonoprint_error::Result;
+use phonoprint_extract::{Side, Source};
+use rayon::prelude::*;
 
-use super::matrices::mean_squared_distance;
-use super::source;
+use super::matrices::{Stack, mean_squared_distance};
+use crate::Context;
 use crate::stored::Part;
-use crate::{Context, Result};
 
 /// The fitted part, and the background's rows.
 pub(super) fn fit(
@@ -16,12 +18,14 @@ pub(super) fn fit(
     speakers: &[usize],
     context: &Context,
 ) -> Result<(Part, Matrix)> {
-    let source = source::fit(spec, background, context)?;
-    let mut matrix = source.matrix(background)?;
+    let source = context.source(&spec.features, &spec.stream, background)?;
+    let mut matrix = unscaled(&source, background)?;
 
     let settings = spec.scaling.settings(|cap| context.value(cap));
     let frequencies = source
-        .vocabulary()
+        .fitted
+        .get::<Vocabulary>()
+        .ok()
         .map(|known| known.background_frequencies());
     let scaling = Scaling::fit(&settings, &matrix, frequencies.as_deref())?;
     scaling.apply(&mut matrix)?;
@@ -53,7 +57,7 @@ pub(super) fn fit(
 impl Part {
     /// A row for each side.
     pub(super) fn matrix(&self, sides: &[Side]) -> Result<Matrix> {
-        let mut matrix = self.source.matrix(sides)?;
+        let mut matrix = unscaled(&self.source, sides)?;
         self.scaling.apply(&mut matrix)?;
         if let Some(emphasis) = &self.emphasis {
             emphasis.apply(&mut matrix)?;
@@ -61,4 +65,13 @@ impl Part {
         matrix.scale(self.factor);
         Ok(matrix)
     }
+}
+
+fn unscaled(source: &Source, sides: &[Side]) -> Result<Matrix> {
+    Stack::of_sides(
+        source.fitted.columns(),
+        sides,
+        |some| some.par_iter().map(|side| source.row(side)).collect(),
+        |stack, rows: Vec<Row>| rows.iter().for_each(|row| stack.push([row.view()])),
+    )
 }

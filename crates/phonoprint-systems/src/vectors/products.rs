@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use feature_norm::Vectors;
+use phonoprint_error::Result;
 use rayon::prelude::*;
 
-use crate::{Model, Result};
+use crate::Model;
 
 /// The most products held at once.
 const BLOCK: usize = 1 << 24;
@@ -45,7 +46,9 @@ pub(crate) fn with_products<T: Send>(
         }
         let used: Vec<usize> = (0..sides).filter(|&side| is_used[side]).collect();
 
-        let results: Result<Vec<T>> = if wanted * PAIR_COST < enrolled.len() * used.len() {
+        let results: Result<Vec<T>> = if wanted == 0
+            || wanted * PAIR_COST < enrolled.len() * used.len()
+        {
             let one_by_one = |model: &Model| {
                 let with = |sides: &[usize]| {
                     let pairs = |&side| model.enrolment.iter().map(move |&own| (side, own));

@@ -2,8 +2,9 @@
 
 use feature_norm::{Chain, MIN_SHRINKAGE, Matrix, Projection};
 use phonoprint_config::{TransformSpec, VectorSpec};
+use phonoprint_error::Result;
 
-use crate::{Context, Result};
+use crate::Context;
 
 /// Up to this many sides for each direction asked for, the exact fit costs little more.
 const EXACT_SIDES_PER_DIRECTION: usize = 4;

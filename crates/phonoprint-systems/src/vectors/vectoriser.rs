@@ -5,16 +5,20 @@ use std::sync::Arc;
 
 use feature_norm::{Matrix, Vectors};
 use phonoprint_config::VectorSpec;
+use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side};
 
 use super::matrices::Stack;
-use super::{part, source, transforms};
+use super::{part, transforms};
 use crate::split::{numbered, thinned};
 use crate::stored::Vectoriser;
-use crate::{Context, Error, Evidence, Result, Trials};
+use crate::{Context, Evidence, Trials};
 
 pub(crate) fn needs(spec: &VectorSpec) -> Needs {
-    spec.parts.iter().map(source::needs).collect()
+    spec.parts
+        .iter()
+        .map(|part| part.features.needs(&part.stream))
+        .collect()
 }
 
 pub(crate) fn fit(
@@ -93,28 +97,28 @@ impl Vectoriser {
         Ok(self.chain.apply(&self.matrix(sides)?)?)
     }
 
-    /// The evidence for `score`, given each column's contribution. What no n-gram or phone
-    /// accounts for is the offset.
+    /// The stream of its first part.
+    pub(crate) fn stream(&self) -> &str {
+        &self.parts[0].source.view.stream
+    }
+
+    /// The evidence for `score`, given each column's contribution. What they leave is the offset.
     pub(crate) fn evidence(
         &self,
         trial: &Trials,
         contributions: &[f64],
         score: f64,
     ) -> Result<Evidence> {
-        let mut explained = Vec::new();
+        let (mut terms, model) = (Vec::new(), &trial.models[0]);
+        let test = &trial.sides[model.tests[0]];
         let mut rest = contributions;
         for part in &self.parts {
-            let (own, later) = rest.split_at(part.source.columns());
-            explained.extend(part.source.terms(trial, own)?);
+            let (own, later) = rest.split_at(part.source.fitted.columns());
+            terms.extend(part.source.terms(trial.enrolment(model), test, own)?);
             rest = later;
         }
-        if explained.is_empty() {
-            return Err(Error::Opaque("a system without n-grams or traits"));
-        }
-        let mut evidence = Evidence {
-            terms: explained.concat(),
-            offset: 0.0,
-        };
+
+        let mut evidence = Evidence { terms, offset: 0.0 };
         evidence.offset = score - evidence.total();
         Ok(Evidence::sum([evidence]))
     }

@@ -8,36 +8,20 @@
 use std::sync::Arc;
 
 use phonoprint_config::NormSpec;
-use phonoprint_corpus::Identity;
+use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side};
 use rayon::prelude::*;
 use score_fusion::Line;
 
+use super::cohort_layer::MAX_COHORT;
 use super::cohort_lines::{line_of, mean_line};
-use crate::split::{splits, thinned};
-use crate::stored::{CohortCosine, CohortMethod};
-use crate::system::Loader;
-use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
-
-/// A larger background is thinned evenly to this many sides.
-const MAX_COHORT: usize = 1000;
+use crate::split::splits;
+use crate::stored::{AnySystem, Cohort, CohortCosine, CohortMember, CohortMethod, CohortNorm};
+use crate::{Context, Evidence, Model, Recipe, System, TrialScores, Trials};
 
 struct Normalising {
     inner: Arc<dyn Recipe>,
     method: CohortMethod,
-}
-
-pub(crate) struct Normalised {
-    members: Vec<Member>,
-    method: CohortMethod,
-}
-
-/// A system, and impostors that it was not trained against.
-struct Member {
-    system: Arc<dyn System>,
-    cohort: Vec<Side>,
-    /// The cohort as test sides, where a stream takes those from other files.
-    as_tests: Option<Vec<Side>>,
 }
 
 /// A raw score, with the line that normalises it.
@@ -70,63 +54,44 @@ impl Recipe for Normalising {
         self.inner.trains_against_background()
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         // The cohort's models have one side, whichever sizes are evaluated.
         let context = &context.with_sizes(&[1]);
-        let mut members = Vec::new();
-        if self.inner.trains_against_background() {
-            for split in splits(background)? {
-                members.push(self.member(&split.rest, &split.held_out, context)?);
-            }
+        let (method, needs) = (self.method, self.inner.needs());
+        let member = |background: &[Side], impostors: &[Side]| -> Result<CohortMember> {
+            let Cohort {
+                sides, as_tests, ..
+            } = Cohort::of(impostors, &needs)?;
+            Ok(CohortMember {
+                system: self.inner.fit(background, context)?,
+                cohort: sides,
+                as_tests,
+            })
+        };
+        let members = if self.inner.trains_against_background() {
+            let splits = splits(background)?.into_iter();
+            splits
+                .map(|split| member(&split.rest, &split.held_out))
+                .collect::<Result<_>>()?
         } else {
-            members.push(self.member(background, background, context)?);
-        }
-        let method = self.method;
-        if let [only] = &members[..]
-            && let Some(cosine) = only.system.as_cosine()
+            vec![member(background, background)?]
+        };
+        // A cosine needs only the cohort's vectors, which are smaller and quicker than its sides.
+        if let [
+            CohortMember {
+                system: AnySystem::Cosine(cosine),
+                ..
+            },
+        ] = &members[..]
         {
-            let both = [
-                &only.cohort[..],
-                only.as_tests.as_deref().unwrap_or_default(),
-            ]
-            .concat();
-            return Ok(Arc::new(CohortCosine {
-                vectors: Arc::new(cosine.vectors(&both)?),
-                cosine: cosine.clone(),
-                size: only.cohort.len(),
-                first_test: both.len() - only.cohort.len(),
-                method,
-            }));
+            let cohort = Cohort::of(background, &needs)?;
+            return CohortCosine::new(cosine, cohort, method).map(AnySystem::CohortCosine);
         }
-        Ok(Arc::new(Normalised { members, method }))
+        Ok(AnySystem::CohortNorm(CohortNorm { members, method }))
     }
 }
 
-impl Normalising {
-    fn member(&self, background: &[Side], impostors: &[Side], context: &Context) -> Result<Member> {
-        if impostors.len() < 2 {
-            let problem = "a cohort needs two sides or more; add background sides";
-            return Err(Error::Background(problem.into()));
-        }
-        let chosen = thinned(impostors, MAX_COHORT);
-        let needs = self.inner.needs();
-        let nameless = |side: &Side| side.reduced(&needs, Identity::default());
-        let cohort: Vec<Side> = chosen.clone().map(nameless).collect();
-        let has_test_forms = chosen
-            .clone()
-            .any(|side| side.as_test().address() != side.address());
-        let as_tests: Option<Vec<Side>> =
-            has_test_forms.then(|| chosen.map(Side::as_test).map(nameless).collect());
-
-        Ok(Member {
-            system: self.inner.fit(background, context)?,
-            cohort,
-            as_tests,
-        })
-    }
-}
-
-impl Member {
+impl CohortMember {
     /// The trials with the cohort as further tests of each model, and as further models.
     fn with_cohort(&self, trials: &Trials, tested: &[usize], method: CohortMethod) -> Trials {
         let mut extended = trials.clone();
@@ -141,6 +106,7 @@ impl Member {
                 extended.models.push(Model {
                     name: "cohort".into(),
                     enrolment: vec![side],
+                    enrolled: None,
                     tests: tested.to_vec(),
                 });
             }
@@ -187,7 +153,7 @@ impl Member {
     }
 }
 
-impl System for Normalised {
+impl System for CohortNorm {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
         let zeros = |model: &Model| vec![0.0; model.tests.len()];
         let mut means: TrialScores = trials.models.iter().map(zeros).collect();
@@ -212,39 +178,5 @@ impl System for Normalised {
             );
         }
         Ok(Evidence::sum(parts))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        let store_sides =
-            |sides: &[Side]| sides.iter().map(stored::Side::of).collect::<Result<_>>();
-        let mut members = Vec::new();
-        for member in &self.members {
-            members.push(stored::CohortMember {
-                system: member.system.store()?,
-                cohort: store_sides(&member.cohort)?,
-                as_tests: member.as_tests.as_deref().map(store_sides).transpose()?,
-            });
-        }
-        let method = self.method;
-        Ok(stored::System::CohortNorm(stored::CohortNorm {
-            members,
-            method,
-        }))
-    }
-}
-
-impl Normalised {
-    pub fn load(record: stored::CohortNorm, load: Loader) -> Self {
-        let nameless = |side: stored::Side| side.load(Identity::default());
-        let load_sides = |sides: Vec<stored::Side>| sides.into_iter().map(nameless).collect();
-        let members = record.members.into_iter().map(|member| Member {
-            system: load(member.system),
-            cohort: load_sides(member.cohort),
-            as_tests: member.as_tests.map(load_sides),
-        });
-        Self {
-            members: members.collect(),
-            method: record.method,
-        }
     }
 }

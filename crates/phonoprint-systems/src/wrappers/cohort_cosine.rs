@@ -1,16 +1,38 @@
 //! Cohort normalisation of a cosine. The cohort is kept as vectors, and one table of products with
 //! them serves both Z-norm and T-norm.
 
+use std::sync::Arc;
+
+use phonoprint_error::Result;
 use phonoprint_extract::Side;
 use rayon::prelude::*;
 use score_fusion::{CohortStatistics, Line};
 
 use super::cohort_lines::{line_of, mean_line};
 use crate::models::cosine::{ScoredModel, Table};
-use crate::stored::{CohortCosine, Enrolment, Layers};
-use crate::{Evidence, Model, Result, Scorer, System, TrialScores, Trials, stored};
+use crate::stored::{Cohort, CohortCosine, CohortMethod, Cosine, CosineModel, Enrolment, Layers};
+use crate::{Evidence, Model, System, TrialScores, Trials};
+
+/// What scoring needs of a batch's sides.
+struct Sides {
+    vectors: Layers,
+    table: Table,
+    by_test: Vec<Option<Line>>,
+}
 
 impl CohortCosine {
+    pub(super) fn new(cosine: &Cosine, cohort: Cohort, method: CohortMethod) -> Result<Self> {
+        let size = cohort.sides.len();
+        let both = [cohort.sides, cohort.as_tests.unwrap_or_default()].concat();
+        Ok(Self {
+            cosine: cosine.clone(),
+            vectors: Arc::new(cosine.vectors(&both)?),
+            size,
+            first_test: both.len() - size,
+            method,
+        })
+    }
+
     fn table(&self, sides: &Layers) -> Result<Table> {
         self.cosine.table(sides, &self.vectors)
     }
@@ -39,22 +61,41 @@ impl CohortCosine {
         trials: &Trials,
         finish: fn(f64, Line) -> T,
     ) -> Result<Vec<Vec<T>>> {
-        let vectors = self.cosine.vectors(&trials.sides)?;
-        let scored = self.cosine.score_vectors(&vectors, &trials.models)?;
-        let table = self.table(&vectors)?;
-        let by_test = Vec::from_iter(self.of_tests(&table, &vectors).into_iter().map(line_of));
+        let sides = trials.work_on_sides(&self.vectors, |sides| {
+            let vectors = self.cosine.vectors(sides)?;
+            let table = self.table(&vectors)?;
+            let by_test = self
+                .of_tests(&table, &vectors)
+                .into_iter()
+                .map(line_of)
+                .collect();
+            Ok(Sides {
+                vectors,
+                table,
+                by_test,
+            })
+        })?;
+        let scored = self.cosine.score_vectors(&sides.vectors, &trials.models)?;
         let normalise = |(model, scored): (&Model, ScoredModel)| {
-            let by_model = line_of(self.of_model(&table, &model.enrolment, &scored.squares));
-            let both = scored.scores.into_iter().zip(&model.tests);
-            both.map(|(raw, &test)| finish(raw, mean_line(by_model, by_test[test])))
-                .collect()
+            let by_model = line_of(match CosineModel::of(model)? {
+                Some(enrolled) => enrolled.cohort,
+                None => self.of_model(&sides.table, &model.enrolment, &scored.squares),
+            });
+            let finish =
+                |(raw, &test): (f64, &usize)| finish(raw, mean_line(by_model, sides.by_test[test]));
+            Ok(scored
+                .scores
+                .into_iter()
+                .zip(&model.tests)
+                .map(finish)
+                .collect())
         };
-        Ok(trials
+        trials
             .models
             .par_iter()
             .zip(scored)
             .map(normalise)
-            .collect())
+            .collect()
     }
 }
 
@@ -63,36 +104,19 @@ impl System for CohortCosine {
         self.score_with(trials, |raw, line| line.apply(raw))
     }
 
-    fn enrol(&self, sides: &[Side]) -> Result<Option<Enrolment>> {
+    fn enrol(&self, sides: &[Side]) -> Result<Enrolment> {
         let mut model = self.cosine.model(sides)?;
         let rows = Vec::from_iter(0..sides.len());
         model.cohort = self.of_model(&self.table(&model.vectors)?, &rows, &model.squares);
-        Ok(Some(Enrolment::Cosine(model)))
+        Ok(Enrolment::Cosine(model))
     }
 
-    fn scorer(&self, tests: &[Side]) -> Result<Option<Scorer<'_>>> {
-        let tests = self.cosine.vectors(tests)?;
-        let by_test = self.of_tests(&self.table(&tests)?, &tests);
-        let score = move |model: &Enrolment| {
-            let model = model.as_cosine()?;
-            let both = self
-                .cosine
-                .score_model(model, &tests)?
-                .into_iter()
-                .zip(&by_test);
-            let normalise =
-                |(raw, &test)| mean_line(line_of(model.cohort), line_of(test)).apply(raw);
-            Ok(both.map(normalise).collect())
-        };
-        Ok(Some(Box::new(score)))
+    fn has_compact_models(&self) -> bool {
+        true
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
         let line = self.score_with(trial, |_, line| line)?[0][0];
         Ok(self.cosine.explain(trial)?.mapped(line))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::CohortCosine(self.clone()))
     }
 }

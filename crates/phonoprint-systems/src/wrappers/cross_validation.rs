@@ -7,10 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Side;
 use score_fusion::Fusion;
 
-use crate::{Context, Error, Evidence, Recipe, Result, System, TrialScores, Trials, stored};
+use super::fusion::explain_sum;
+use crate::stored::AnySystem;
+use crate::{Context, Evidence, Recipe, System, TrialScores, Trials};
 
 const PARTS: usize = 5;
 /// An enrolment size gets weights of its own if so many speakers have target trials at it.
@@ -48,7 +51,7 @@ struct Weights {
 }
 
 struct CrossFused {
-    parts: Vec<Arc<dyn System>>,
+    parts: Vec<AnySystem>,
     weights: Arc<Weights>,
 }
 
@@ -59,14 +62,14 @@ impl CrossValidation {
         rounds: Vec<EvaluatedRound>,
         nontarget_step: usize,
         context: &Context,
-    ) -> Result<Vec<Arc<dyn System>>> {
+    ) -> Result<Vec<AnySystem>> {
         let (mut fitted, mut lessons) = (Vec::new(), Vec::new());
         for round in rounds {
             let parts = self
                 .parts
                 .iter()
                 .map(|part| part.fit(round.background, context));
-            let parts: Vec<Arc<dyn System>> = parts.collect::<Result<_>>()?;
+            let parts: Vec<AnySystem> = parts.collect::<Result<_>>()?;
             for trials in round.blocks {
                 context.check_cancellation()?;
                 lessons.extend(lessons_of(
@@ -78,9 +81,9 @@ impl CrossValidation {
             fitted.push(parts);
         }
         let weights = Arc::new(self.learn(&lessons)?);
-        let system = |parts| -> Arc<dyn System> {
+        let system = |parts| {
             let weights = weights.clone();
-            Arc::new(CrossFused { parts, weights })
+            AnySystem::Unstored(Arc::new(CrossFused { parts, weights }))
         };
         Ok(fitted.into_iter().map(system).collect())
     }
@@ -147,13 +150,13 @@ fn target_speakers<'a>(lessons: &[&'a Lesson]) -> BTreeSet<&'a String> {
 }
 
 fn too_few() -> Error {
-    Error::Background(format!(
+    Error::system(format!(
         "the trials are of too few speakers to learn a fusion by cross-validation, which needs \
          targets of {PARTS} or more and non-targets among them; give it `weights`"
     ))
 }
 
-fn score_each(parts: &[Arc<dyn System>], trials: &Trials) -> Result<Vec<TrialScores>> {
+fn score_each(parts: &[AnySystem], trials: &Trials) -> Result<Vec<TrialScores>> {
     parts.iter().map(|part| part.score(trials)).collect()
 }
 
@@ -201,13 +204,13 @@ impl System for CrossFused {
         Ok(fused)
     }
 
-    fn explain(&self, _: &Trials) -> Result<Evidence> {
-        Err(Error::Opaque("a cross-validated fusion"))
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        let problem =
-            "a cross-validated fusion holds only for its own trials, and cannot be stored";
-        Err(Error::Background(problem.into()))
+    fn explain(&self, trial: &Trials) -> Result<Evidence> {
+        let model = &trial.models[0];
+        let sides = [trial.first_side(model), &trial.sides[model.tests[0]]];
+        explain_sum(
+            &self.parts,
+            self.weights.fusion(model.enrolment.len(), sides),
+            trial,
+        )
     }
 }

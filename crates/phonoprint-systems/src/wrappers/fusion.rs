@@ -3,19 +3,18 @@
 //! A fusion of fusions is still a weighted sum of the systems at the bottom, its leaves. So each leaf
 //! is fitted and scored once, however deep the nesting and however often it is named.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use phonoprint_config::FusionWeights;
+use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side};
 use score_fusion::Fusion;
 
 use crate::inner_trials::InnerTrials;
-use crate::stored::{AtSize, Enrolment};
-use crate::system::{Loader, store_all};
-use crate::{
-    Context, Error, Evidence, Recipe, Result, Scorer, System, TrialScores, Trials, stored,
-};
+use crate::stored::{AnySystem, AtSize, Enrolment, foreign_model};
+use crate::{Context, Evidence, Recipe, System, TrialScores, Trials, stored};
 
 pub(crate) struct FusionRecipe {
     parts: Vec<FusionPart>,
@@ -31,11 +30,6 @@ pub(crate) enum FusionPart {
     Leaf(Arc<dyn Recipe>),
     /// A fusion that nothing wraps.
     Fusion(Arc<FusionRecipe>),
-}
-
-pub(crate) struct Fused {
-    parts: Vec<Arc<dyn System>>,
-    fusions: Vec<AtSize<Fusion>>,
 }
 
 /// Works out fusions as sums of the outermost one's leaves, for one enrolment size.
@@ -125,11 +119,11 @@ impl Recipe for FusionRecipe {
             .any(|leaf| leaf.trains_against_background())
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         let fusions = self.weights(background, context)?;
         let parts = self.leaves.iter().map(|leaf| leaf.fit(background, context));
         let parts = parts.collect::<Result<_>>()?;
-        Ok(Arc::new(Fused { parts, fusions }))
+        Ok(AnySystem::Fusion(stored::Fusion { parts, fusions }))
     }
 
     fn inner_trials(&self, background: &[Side], context: &Context) -> Result<Vec<Trials>> {
@@ -194,77 +188,72 @@ impl Flattener<'_> {
     }
 }
 
-impl System for Fused {
+impl System for stored::Fusion {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let parts = self.parts.iter().map(|part| part.score(trials));
-        let parts: Vec<TrialScores> = parts.collect::<Result<_>>()?;
+        let mut by_part = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            by_part.push(part.score(&*trials_of_part(trials, index)?)?);
+        }
         let mut fused = Vec::new();
         for (index, model) in trials.models.iter().enumerate() {
-            let fusion = AtSize::pick(&self.fusions, model.enrolment.len());
-            let fuse = |test: usize| fusion.apply(parts.iter().map(|part| part[index][test]));
+            let sides = match model.enrolled.as_deref() {
+                Some(Enrolment::Fusion { sides, .. }) => *sides,
+                _ => model.enrolment.len(),
+            };
+            let fusion = AtSize::pick(&self.fusions, sides);
+            let fuse = |test: usize| fusion.apply(by_part.iter().map(|part| part[index][test]));
             fused.push((0..model.tests.len()).map(fuse).collect());
         }
         Ok(fused)
     }
 
-    fn enrol(&self, sides: &[Side]) -> Result<Option<Enrolment>> {
-        let parts = self.parts.iter().map(|part| part.enrol(sides));
-        let sides = sides.len();
-        Ok(parts
-            .collect::<Result<Option<_>>>()?
-            .map(|parts| Enrolment::Fusion { sides, parts }))
+    fn enrol(&self, sides: &[Side]) -> Result<Enrolment> {
+        if !self.has_compact_models() {
+            return Ok(Enrolment::Sides(sides.to_vec()));
+        }
+        let parts = self
+            .parts
+            .iter()
+            .map(|part| part.enrol(sides).map(Arc::new));
+        Ok(Enrolment::Fusion {
+            sides: sides.len(),
+            parts: parts.collect::<Result<_>>()?,
+        })
     }
 
-    fn scorer(&self, tests: &[Side]) -> Result<Option<Scorer<'_>>> {
-        let scorers = self.parts.iter().map(|part| part.scorer(tests));
-        let Some(scorers) = scorers.collect::<Result<Option<Vec<Scorer>>>>()? else {
-            return Ok(None);
-        };
-        let tests = tests.len();
-        let score = move |model: &Enrolment| {
-            let Enrolment::Fusion { sides, parts } = model else {
-                return Err(Error::ForeignModel);
-            };
-            let by_part = scorers.iter().zip(parts).map(|(scorer, part)| scorer(part));
-            let by_part: Vec<Vec<f64>> = by_part.collect::<Result<_>>()?;
-            let fusion = AtSize::pick(&self.fusions, *sides);
-            let fuse = |test: usize| fusion.apply(by_part.iter().map(|part| part[test]));
-            Ok((0..tests).map(fuse).collect())
-        };
-        Ok(Some(Box::new(score)))
+    fn has_compact_models(&self) -> bool {
+        self.parts.iter().all(|part| part.has_compact_models())
     }
 
-    /// A part that is no sum over n-grams goes into the offset.
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
         let fusion = AtSize::pick(&self.fusions, trial.models[0].enrolment.len());
-        let mut parts = vec![Evidence::of_offset(fusion.offset)];
-        for (part, &weight) in self.parts.iter().zip(&fusion.weights) {
-            let evidence = match part.explain(trial) {
-                Err(Error::Opaque(_)) => Evidence::of_offset(part.score(trial)?[0][0]),
-                other => other?,
-            };
-            parts.push(evidence.scaled(weight));
-        }
-        let sum = Evidence::sum(parts);
-        if sum.terms.is_empty() {
-            return Err(Error::Opaque("this fusion"));
-        }
-        Ok(sum)
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Fusion(stored::Fusion {
-            parts: store_all(&self.parts)?,
-            fusions: self.fusions.clone(),
-        }))
+        explain_sum(&self.parts, fusion, trial)
     }
 }
 
-impl Fused {
-    pub fn load(record: stored::Fusion, load: Loader) -> Self {
-        Self {
-            parts: record.parts.into_iter().map(load).collect(),
-            fusions: record.fusions,
-        }
+/// The trials with each enrolled model's own `part` in its place.
+fn trials_of_part(trials: &Trials, part: usize) -> Result<Cow<'_, Trials>> {
+    let mut own = Cow::Borrowed(trials);
+    for (index, model) in trials.models.iter().enumerate() {
+        let of_part = match model.enrolled.as_deref() {
+            None => continue,
+            Some(Enrolment::Fusion { parts, .. }) if part < parts.len() => parts[part].clone(),
+            Some(_) => return Err(foreign_model()),
+        };
+        own.to_mut().models[index].enrolled = Some(of_part);
     }
+    Ok(own)
+}
+
+/// The evidence for a weighted sum of the scores of `parts`.
+pub(super) fn explain_sum(
+    parts: &[AnySystem],
+    fusion: &Fusion,
+    trial: &Trials,
+) -> Result<Evidence> {
+    let weighted = |(part, &weight): (&AnySystem, &f64)| Ok(part.explain(trial)?.scaled(weight));
+    let parts = parts.iter().zip(&fusion.weights).map(weighted);
+    let mut sum = Evidence::sum(parts.collect::<Result<Vec<_>>>()?);
+    sum.offset += fusion.offset;
+    Ok(sum)
 }

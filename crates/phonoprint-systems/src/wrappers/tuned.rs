@@ -8,14 +8,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use phonoprint_config::Axis;
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Needs, Side};
+use phonoprint_keys::Axis;
 use score_fusion::Line;
 
 use crate::inner_trials::InnerTrials;
-use crate::stored::{AtSize, Choice};
-use crate::system::{Loader, store_all};
-use crate::{Context, Error, Evidence, Model, Recipe, Result, System, TrialScores, Trials, stored};
+use crate::stored::{AnySystem, AtSize, Choice, Tuned};
+use crate::{Context, Evidence, Model, Recipe, System, TrialScores, Trials};
 
 /// A position on each axis's grid.
 type Point = Vec<usize>;
@@ -25,21 +25,16 @@ pub(crate) struct Tuning {
     pub axes: Vec<Axis>,
 }
 
-pub(crate) struct Tuned {
-    systems: Vec<Arc<dyn System>>,
-    choices: Vec<AtSize<Choice>>,
-}
-
 /// The points that have been tried, each with its outcome at every enrolment size.
 struct Search<'a> {
     tuning: &'a Tuning,
     trials: InnerTrials,
     context: &'a Context,
-    outcomes: HashMap<Point, BTreeMap<usize, Outcome>>,
+    outcomes: HashMap<Point, BTreeMap<usize, Separation>>,
 }
 
 #[derive(Clone, Copy)]
-struct Outcome {
+struct Separation {
     min_cllr: f64,
     nontarget_mean: f64,
     /// How far the targets' mean lies above that.
@@ -55,14 +50,14 @@ impl Recipe for Tuning {
         self.inner.trains_against_background()
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         let start = vec![0; self.axes.len()];
         let trials = match InnerTrials::new(background, &context.enrol_sides) {
-            Err(Error::Background(cause)) => {
+            Err(cause) => {
                 tracing::warn!("\"auto\" takes {:?} untuned: {cause}", self.values(&start));
                 return self.inner.fit(background, context);
             }
-            other => other?,
+            Ok(trials) => trials,
         };
         let mut search = Search {
             tuning: self,
@@ -100,7 +95,7 @@ impl Recipe for Tuning {
                 .fit(background, &context.choosing(self.values(point)))
         };
         let systems = chosen.iter().map(fit).collect::<Result<_>>()?;
-        Ok(Arc::new(Tuned { systems, choices }))
+        Ok(AnySystem::Tuned(Tuned { systems, choices }))
     }
 }
 
@@ -128,13 +123,13 @@ impl Search<'_> {
         Ok(best)
     }
 
-    fn outcome(&mut self, point: &Point, size: usize) -> Result<Outcome> {
+    fn outcome(&mut self, point: &Point, size: usize) -> Result<Separation> {
         if !self.outcomes.contains_key(point) {
             let context = self.context.choosing(self.tuning.values(point));
             let scores = self.trials.score(&*self.tuning.inner, &context)?;
             let mut by_size = BTreeMap::new();
             for &size in &self.trials.sizes {
-                let outcome = Outcome::of(
+                let outcome = Separation::of(
                     self.trials.scores_at(size, &scores),
                     self.trials.labels_at(size),
                 );
@@ -146,9 +141,10 @@ impl Search<'_> {
     }
 }
 
-impl Outcome {
+impl Separation {
     fn of(scores: Vec<f64>, labels: Vec<bool>) -> Result<Self> {
-        let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))?;
+        let scores = eval_metrics::Scores::from_labelled(scores.into_iter().zip(labels))
+            .map_err(Error::system)?;
         let mean = |class: &[f64]| class.iter().sum::<f64>() / class.len() as f64;
         Ok(Self {
             min_cllr: scores.min_cllr(),
@@ -199,23 +195,9 @@ impl System for Tuned {
         let evidence = self.systems[self.choice(model).system].explain(trial)?;
         Ok(evidence.mapped(self.line(model)))
     }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::Tuned(stored::Tuned {
-            systems: store_all(&self.systems)?,
-            choices: self.choices.clone(),
-        }))
-    }
 }
 
 impl Tuned {
-    pub fn load(record: stored::Tuned, load: Loader) -> Self {
-        Self {
-            systems: record.systems.into_iter().map(load).collect(),
-            choices: record.choices,
-        }
-    }
-
     fn choice(&self, model: &Model) -> Choice {
         *AtSize::pick(&self.choices, model.enrolment.len())
     }

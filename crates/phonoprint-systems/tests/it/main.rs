@@ -1,5 +1,6 @@
 //! Systems fitted on sides that are made in memory.
 
+mod interface;
 mod models;
 mod tuning;
 
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use phonoprint_config::Config;
 use phonoprint_corpus::Identity;
 use phonoprint_extract::{Cancellation, Features, Form, Side, SparseVector, View};
-use phonoprint_systems::{Context, Plan, System};
+use phonoprint_systems::{AnySystem, Context, Plan};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
@@ -61,7 +62,7 @@ fn plan(systems: &str) -> Plan {
         .unwrap()
 }
 
-fn fit(systems: &str, background: &[Side]) -> Arc<dyn System> {
+fn fit(systems: &str, background: &[Side]) -> AnySystem {
     let context = Context::new(&[1], &Cancellation::default());
     plan(systems).recipe.fit(background, &context).unwrap()
 }

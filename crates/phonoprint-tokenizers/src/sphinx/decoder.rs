@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use phonoprint_audio::pcm16;
-use phonoprint_corpus::{Token, scratch_folder};
+use phonoprint_corpus::Token;
+use phonoprint_process::scratch_folder;
 
 use super::model::{AcousticModel, INSTALL};
 use super::segmentation;

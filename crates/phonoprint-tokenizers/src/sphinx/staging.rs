@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use phonoprint_audio::{Problem, pcm16};
-use phonoprint_corpus::scratch_folder;
+use phonoprint_process::scratch_folder;
 use tempfile::TempDir;
 
 use super::decoder::Job;

@@ -33,8 +33,17 @@ struct Answered<'a, T> {
     case: &'a str,
     #[serde(flatten)]
     answer: Option<&'a T>,
+    #[serde(flatten)]
+    bare_score: Option<BareScore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+}
+
+/// A score that has no sound ratio.
+#[derive(Serialize)]
+struct BareScore {
+    score: f64,
+    llr: (),
 }
 
 /// The answers to a list, which are printed in its order.
@@ -150,6 +159,9 @@ impl<'a> Rows<'a> {
                 let answered = Answered {
                     case: &case.name,
                     answer: outcome.as_ref().ok(),
+                    bare_score: error
+                        .and_then(|error| error.score)
+                        .map(|score| BareScore { score, llr: () }),
                     error: error.map(|error| &*error.message),
                 };
                 let comma = if self.printed > 1 { "," } else { " " };

@@ -22,7 +22,7 @@ const REMOVAL_ATTEMPTS: usize = 20;
 /// signal then ends the recognisers and removes it. Folders of killed commands are removed now.
 pub fn prepare() -> Option<TempDir> {
     // Without one, only the work that needs it fails, and says so.
-    let scratch = phonoprint_corpus::scratch_folder().ok();
+    let scratch = phonoprint_process::scratch_folder().ok();
     let path = scratch.as_ref().map(|scratch| scratch.path().to_owned());
     if let Some(path) = &path {
         let _ = tempfile::env::override_temp_dir(path);
@@ -67,8 +67,8 @@ fn ending_signals() -> Vec<c_int> {
 }
 
 fn clean_up_and_exit(scratch: Option<&Path>) {
-    let _written = phonoprint_corpus::wait_for_writers();
-    let _stopped = phonoprint_corpus::stop_children();
+    let _written = phonoprint_process::wait_for_writers();
+    let _stopped = phonoprint_process::stop_children();
     if let Some(folder) = scratch {
         for _ in 0..REMOVAL_ATTEMPTS {
             if std::fs::remove_dir_all(folder).is_ok() {

@@ -138,6 +138,20 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// Passes an outcome on. If it has a score but no ratio, the JSON of that is printed first.
+    pub fn print_bare_score<T>(&self, outcome: crate::Result<T>) -> Result<T> {
+        if let Some(error) = outcome
+            .as_ref()
+            .err()
+            .filter(|error| self.json && error.score.is_some())
+        {
+            terminal::print_json(
+                &serde_json::json!({ "score": error.score, "llr": null, "error": error.message }),
+            )?;
+        }
+        Ok(outcome?)
+    }
+
     pub fn print(&self, answer: &(impl std::fmt::Display + serde::Serialize)) -> Result<()> {
         if self.json {
             terminal::print_json(answer)

@@ -170,7 +170,7 @@ fn values_spreads_and_places_are_those_of_the_files() {
     }
     assert!(
         scratch
-            .shell("sha256sum store/system.bin")
+            .shell("sha256sum store/population.bin")
             .starts_with(case["store_sha256"].as_str().unwrap())
     );
 }

@@ -104,7 +104,7 @@ fn damaged_and_newer_stores_are_named() {
         .unwrap()
         .path();
     for path in [
-        scratch.path("store/system.bin"),
+        scratch.path("store/population.bin"),
         scratch.path("store/store.json"),
         speaker,
     ] {

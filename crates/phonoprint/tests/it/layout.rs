@@ -25,7 +25,7 @@ fn dependencies(name: &str) -> Vec<String> {
 }
 
 #[test]
-fn each_crate_uses_only_those_listed_before_it_and_one_knows_toml() {
+fn each_crate_uses_only_those_listed_before_it_and_only_those_with_keys_know_toml() {
     let page = architecture();
     let rows = page
         .lines()
@@ -40,7 +40,9 @@ fn each_crate_uses_only_those_listed_before_it_and_one_knows_toml() {
         for used in dependencies(name) {
             assert!(!listed[place..].contains(&&*used), "{name} uses {used}");
             assert!(
-                used != "toml" || *name == "phonoprint-config",
+                used != "toml"
+                    || ["phonoprint-keys", "phonoprint-extract", "phonoprint-config"]
+                        .contains(name),
                 "{name} knows TOML"
             );
         }

@@ -122,14 +122,14 @@ fn listing_reads_no_system_and_finds_damage_that_a_verdict_does_not_touch() {
     };
     let verify = "verify store s0 heard/s0-3.ctm";
     let (verdict, listing) = (scratch.json(verify), scratch.run("list store"));
-    let system = scratch.path("store/system.bin");
+    let system = scratch.path("store/population.bin");
     flip(&system);
     assert_eq!(scratch.run("list store"), listing);
-    scratch.fails(verify, &["system.bin", "damaged"]);
+    scratch.fails(verify, &["population.bin", "damaged"]);
     flip(&system);
     let whole = std::fs::read(&system).unwrap();
     std::fs::write(&system, &whole[..whole.len() - 1]).unwrap();
-    scratch.fails("list store", &["system.bin", "damaged"]);
+    scratch.fails("list store", &["population.bin", "damaged"]);
     std::fs::write(&system, whole).unwrap();
 
     flip(

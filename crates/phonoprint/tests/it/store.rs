@@ -72,24 +72,14 @@ fn every_kind_of_system_verifies_as_it_runs_and_linear_ones_add_up() {
                 "{system}, {size} sides: {score} against {expected}"
             );
 
-            if [
-                "vectors",
-                "pronunciation",
-                "tree",
-                "rbf",
-                "polynomial",
-                "clustered",
-                "plda",
-            ]
-            .contains(&system)
-            {
-                scratch.fails(&format!("explain {claim}"), &["cannot be explained"]);
-                continue;
-            }
             let explanation = scratch.json(&format!("explain {claim} --all"));
             let sum: f64 = rows(&explanation)
                 .map(|row| number(&row["contribution"]))
-                .sum();
+                .sum::<f64>()
+                + number(&explanation["remainder"]);
+            let kinds = explanation["evidence"]["kinds"].as_array().unwrap().iter();
+            let of_kinds: f64 = kinds.map(|kind| number(&kind["contribution"])).sum();
+            assert!((sum - of_kinds).abs() < 1e-9, "{system}");
             assert!(
                 (sum + number(&explanation["offset"]) - score).abs() < 1e-9 && sum != 0.0,
                 "{system}"

@@ -175,7 +175,7 @@ fn remove_empties_the_cache_of_the_speaker_even_if_the_store_is_damaged() {
     scratch.run("identify store heard/s0-2.ctm");
     assert_ne!(cached(), before);
 
-    scratch.write("store/system.bin", "damaged");
+    scratch.write("store/population.bin", "damaged");
     scratch.write("store/store.json", "damaged");
     scratch.run("remove store s0");
     assert_eq!(cached(), before);

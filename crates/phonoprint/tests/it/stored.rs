@@ -1,36 +1,64 @@
 //! What a store holds, and that the stores of earlier releases open.
 //!
-//! The fixtures were written by the first release, and are never written again.
+//! Each fixture was written by the release of its version, with the answers that this gave, and is never
+//! written again.
 
 use serde_json::Value;
 
 use crate::scratch::{Scratch, number, repository};
 
-fn version_1() -> Scratch {
+fn fixture(version: u32) -> Scratch {
     let scratch = Scratch::new();
-    let fixture = repository().join("crates/phonoprint/tests/store-v1");
+    let fixture = repository().join(format!("crates/phonoprint/tests/store-v{version}"));
     scratch.shell(&format!("cp -R '{}/.' .", fixture.display()));
     scratch
 }
 
+/// Sums round differently on another processor.
+const ROUNDING: f64 = 1e-4;
+
+/// Every field of `expected` is in `found`, which may have more.
 #[track_caller]
-fn assert_same_verdict(found: &Value, expected: &str, within: f64) {
-    let expected: Value = serde_json::from_str(expected).unwrap();
-    for key in ["score", "llr"] {
-        let difference = number(&found[key]) - number(&expected[key]);
-        assert!(difference.abs() < within, "{found} against {expected}");
+fn assert_same(found: &Value, expected: &Value, place: &str) {
+    match expected {
+        Value::Object(fields) => {
+            for (key, own) in fields {
+                assert_same(&found[key], own, &format!("{place}.{key}"));
+            }
+        }
+        Value::Array(items) => {
+            assert_eq!(found.as_array().map(Vec::len), Some(items.len()), "{place}");
+            for (at, own) in items.iter().enumerate() {
+                assert_same(&found[at], own, &format!("{place}[{at}]"));
+            }
+        }
+        Value::Number(_) => {
+            let (found, expected) = (number(found), number(expected));
+            assert!(
+                (found - expected).abs() < ROUNDING * expected.abs().max(1.0),
+                "{place}: {found} against {expected}"
+            );
+        }
+        _ => assert_eq!(found, expected, "{place}"),
     }
-    for key in ["group", "enrol_sides", "llr_bounds"] {
-        assert_eq!(found[key], expected[key]);
-    }
-    let mut notes = found["notes"].as_array().unwrap().clone();
-    let advice = notes
-        .iter()
-        .position(|note| note.to_string().contains("Train it again"));
-    notes.remove(advice.expect("it cannot check conditions, and says so"));
-    // The others are on the bounds, in this release's words.
-    assert_eq!(notes.len(), expected["notes"].as_array().unwrap().len());
-    assert!(found["llr_interval"].is_null());
+}
+
+/// What a command prints when it has a score and no ratio, which ends it with the status of an error.
+fn bare_score(scratch: &Scratch, command: &str) -> Value {
+    let printed = scratch.shell(&format!("{command} --json && exit 9; test $? = 1"));
+    let answer: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(answer.get("llr"), Some(&Value::Null));
+    assert!(
+        answer["error"]
+            .as_str()
+            .unwrap()
+            .contains("--enrolled-from")
+    );
+    answer["score"].clone()
+}
+
+fn recorded(scratch: &Scratch, name: &str) -> Value {
+    serde_json::from_str(&scratch.read(name)).unwrap()
 }
 
 fn files(side: &str) -> String {
@@ -42,10 +70,16 @@ fn files(side: &str) -> String {
 
 #[test]
 fn a_version_1_store_opens_whole() {
-    let scratch = version_1();
-    let found = scratch.json(&format!("verify store alice {}", files("test")));
-    // Sums round differently on another processor.
-    assert_same_verdict(&found, &scratch.read("verdict.json"), 1e-4);
+    let scratch = fixture(1);
+    let found = bare_score(
+        &scratch,
+        &format!("phonoprint verify store alice {}", files("test")),
+    );
+    assert_same(
+        &found,
+        &recorded(&scratch, "verdict.json")["score"],
+        "score",
+    );
     for (side, cause) in [
         ("enrolled", "already enrolled"),
         ("background", "background"),
@@ -59,31 +93,81 @@ fn a_version_1_store_opens_whole() {
 }
 
 #[test]
-fn a_version_1_store_reports_that_it_has_no_validation() {
-    let scratch = version_1();
-    let (known, questioned) = (files("enrolled"), files("test"));
-    let case = scratch.json(&format!(
-        "compare store --known {known} --questioned {questioned} --report case.html"
-    ));
-    assert!(case["validation"].is_null() && case["inputs"].as_array().unwrap().len() == 10);
-    assert!(
-        scratch
-            .read("case.html")
-            .contains("This ratio has no validation")
+fn a_version_1_store_of_words_gives_its_score_and_no_ratio_to_any_question() {
+    let scratch = fixture(1);
+    let (known, test) = (files("enrolled"), files("test"));
+    let score = &recorded(&scratch, "verdict.json")["score"];
+    let compare = format!("compare store --known {known} --questioned {test} --report case.html");
+    bare_score(&scratch, &format!("phonoprint {compare}"));
+    assert!(!scratch.path("case.html").exists());
+    scratch.fails(
+        &format!("verify store alice {test}"),
+        &["the score is", "phonoprint train"],
     );
     scratch.fails("validate store", &["train it again"]);
+
+    let identified = scratch.json(&format!("identify store {test}"));
+    let explained = scratch.json(&format!("explain store alice {test}"));
+    for answer in [&identified["ranking"][0], &explained] {
+        assert_same(&answer["score"], score, "score");
+        assert!(answer["llr"].is_null());
+    }
+    assert!(identified["speaker"].is_null());
+    assert!(identified["notes"].to_string().contains("--enrolled-from"));
+}
+
+#[test]
+fn version_2_stores_of_lattices_words_and_audio_give_their_old_answers() {
+    let scratch = fixture(2);
+    for (kind, ending) in [("lattices", "slf"), ("words", "txt"), ("audio", "flac")] {
+        let (store, test) = (format!("{kind}/store"), format!("{kind}/test.{ending}"));
+        let ask = || {
+            for (answer, question) in [
+                ("verify", format!("{store} alice {test} --p-target 0.5")),
+                ("identify", format!("{store} {test}")),
+                ("explain", format!("{store} alice {test}")),
+                ("validate", store.clone()),
+                ("list", store.clone()),
+            ] {
+                let name = format!("{kind}/{answer}.json");
+                if scratch.path(&name).exists() {
+                    assert_same(
+                        &scratch.json(&format!("{answer} {question}")),
+                        &recorded(&scratch, &name),
+                        &name,
+                    );
+                }
+            }
+        };
+        ask();
+        assert!(
+            scratch
+                .read(&format!("{store}/store.json"))
+                .contains("\"version\": 2")
+        );
+        scratch.fails(
+            &format!("verify {store} alice {kind}/background.{ending}"),
+            &["background"],
+        );
+        scratch.run(&format!("enrol {store} carol {test}"));
+        assert!(
+            scratch
+                .read(&format!("{store}/store.json"))
+                .contains("\"version\": 3")
+        );
+        scratch.run(&format!("remove {store} carol"));
+        ask();
+    }
 }
 
 #[test]
 fn a_version_1_store_takes_new_sides_and_keeps_the_old() {
-    let scratch = version_1();
-    let before = scratch.json(&format!("verify store alice {}", files("test")));
+    let scratch = fixture(1);
+    let verify = format!("phonoprint verify store alice {}", files("test"));
+    let before = bare_score(&scratch, &verify);
     scratch.run(&format!("enrol store bob {}", files("test")));
-    assert!(scratch.read("store/store.json").contains("\"version\": 2"));
-    assert_eq!(
-        scratch.json(&format!("verify store alice {}", files("test"))),
-        before
-    );
+    assert!(scratch.read("store/store.json").contains("\"version\": 3"));
+    assert_eq!(bare_score(&scratch, &verify), before);
     scratch.run("remove store bob");
     assert_eq!(
         scratch.json(&format!("enrol store alice {}", files("test")))["sides"],
@@ -98,14 +182,20 @@ fn a_version_1_store_takes_new_sides_and_keeps_the_old() {
 #[cfg(unix)]
 #[test]
 fn a_version_1_store_of_acoustic_systems_gives_its_scores() {
-    let scratch = version_1();
+    let scratch = fixture(1);
     let start = "cd acoustic; export PATH=$PWD:$PATH; phonoprint";
     let refusal = scratch.shell(&format!("{start} verify store alice test.wav 2>&1 || :"));
     let token = refusal.split_once("by its token ").expect(&refusal).1;
     let phonoprint = format!("export PHONOPRINT_ALLOW_COMMAND={}; {start}", &token[..32]);
-    let found = scratch.shell(&format!("{phonoprint} verify store alice test.wav --json"));
-    let expected = scratch.read("acoustic/verdict.json");
-    assert_same_verdict(&serde_json::from_str(&found).unwrap(), &expected, 1e-4);
+    let found = bare_score(
+        &scratch,
+        &format!("{phonoprint} verify store alice test.wav"),
+    );
+    assert_same(
+        &found,
+        &recorded(&scratch, "acoustic/verdict.json")["score"],
+        "score",
+    );
     for (file, cause) in [
         ("enrolled", "already enrolled"),
         ("background", "background"),

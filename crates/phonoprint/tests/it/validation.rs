@@ -75,7 +75,7 @@ fn every_command_gives_one_interval_and_more_threads_the_same_store() {
         assert!((number(&answer["llr_interval"][1]) - high).abs() < 1e-6);
     }
     scratch.run("train e.toml --exclude-fold 1 --out again --threads 3");
-    for file in ["system.bin", "validation.bin"] {
+    for file in ["population.bin", "validation.bin"] {
         let read = |store: &str| std::fs::read(scratch.path(store).join(file)).unwrap();
         assert!(read("store") == read("again"), "{file}");
     }

@@ -35,7 +35,7 @@ pub fn identify(bench: &Bench) -> Result<()> {
         )?;
         let unfinished = bench.folder.join(format!("{crowded}-unfinished"));
         fs::create_dir_all(&unfinished)?;
-        for name in ["store.json", "system.bin"] {
+        for name in ["store.json", "model.bin", "population.bin"] {
             fs::copy(bench.folder.join(&store).join(name), unfinished.join(name))?;
         }
         let mut enrol =

@@ -1,13 +1,13 @@
 //! The keys of the cosine model.
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
 use crate::system::transforms::Transform;
 use crate::system::vectors::VectorSpec;
-use crate::table::{Result, Section};
 
 /// The cosine between the test's vector and the mean of the enrolment's.
 #[derive(Debug, Clone)]

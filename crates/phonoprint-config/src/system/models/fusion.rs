@@ -1,11 +1,11 @@
 //! The keys of a fusion.
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
-use crate::table::{Result, Section};
 
 /// A weighted sum of other systems' scores.
 #[derive(Debug, Clone)]

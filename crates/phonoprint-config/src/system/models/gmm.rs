@@ -1,14 +1,13 @@
 //! The keys of the cepstral mixture model.
 
 use acoustic_models::{CepstralSettings, Scoring};
+use phonoprint_extract::{Streams, read_cepstral};
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
-use crate::system::features::read_cepstral;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Result, Section};
 
 /// The likelihood ratio of a MAP-adapted cepstral mixture against the background's.
 #[derive(Debug, Clone)]

@@ -1,13 +1,13 @@
 //! The keys of the n-gram likelihood ratio.
 
+use phonoprint_extract::{NgramSpec, Streams};
+use phonoprint_keys::{Result, Section, grid};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
-use crate::system::features::NgramSpec;
+use crate::Tunable;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Result, Section, Tunable, grid};
 
 /// The usual value first. The steps narrow towards 1, where short enrolments need them.
 const ALPHAS: [f64; 7] = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];
@@ -15,6 +15,8 @@ const ALPHAS: [f64; 7] = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];
 /// The likelihood ratio of a speaker's n-gram frequencies against the background's.
 #[derive(Debug, Clone)]
 pub struct LlrSpec {
+    /// The stream's name.
+    pub stream: String,
     /// The n-grams.
     pub ngrams: NgramSpec,
     /// The background's share of the smoothed speaker model.
@@ -45,6 +47,7 @@ impl ModelKeys for LlrSpec {
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         let stream = read_stream(section, streams, Wanted::Tokens)?;
         Ok(Self {
+            stream: stream.name.clone(),
             ngrams: NgramSpec::read(section, stream)?,
             alpha: section.read::<AlphaKey>()?.alpha,
             symmetric: section.read::<SymmetricKey>()?.symmetric,

@@ -11,22 +11,23 @@ mod scores;
 mod svm;
 mod tree;
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{KeyGroup, Result, Section};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use self::model_keys::ModelKeys;
+use super::vectors::VectorSpec;
 
 pub use self::cosine::*;
 pub use self::fusion::*;
 pub use self::gmm::*;
 pub use self::llr::*;
-use self::model_keys::ModelKeys;
 pub use self::plda::*;
 pub use self::pronunciation::*;
 pub use self::scores::*;
 pub use self::svm::*;
 pub use self::tree::*;
-use super::vectors::VectorSpec;
-use crate::stream::Streams;
-use crate::table::{KeyGroup, Result, Section};
 
 macro_rules! models {
     ($($name:literal => $variant:ident($spec:ty),)*) => {

@@ -1,7 +1,7 @@
 //! What every model's specification offers.
 
-use crate::stream::Streams;
-use crate::table::{Result, Section};
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section};
 
 pub(super) trait ModelKeys: Sized {
     /// The structs of the keys that it takes, beside those of any system and of features.

@@ -1,15 +1,14 @@
 //! The keys of PLDA.
 
 use acoustic_models::PldaSettings;
+use phonoprint_extract::{NgramSpec, Streams};
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
-use crate::system::features::FeatureSpec;
 use crate::system::transforms::{Transform, TransformSpec};
 use crate::system::vectors::{PartSpec, VectorSpec};
-use crate::table::{Result, Section};
 
 /// Two-covariance PLDA on vectors that PCA has shortened.
 #[derive(Debug, Clone)]
@@ -37,7 +36,7 @@ impl ModelKeys for PldaSpec {
     fn read(section: &mut Section, streams: &Streams) -> Result<Self> {
         use Transform::{Centre, Pca, UnitLength};
         let vectors = VectorSpec::read(section, streams, &[Centre, UnitLength, Pca, UnitLength])?;
-        let is_long = |part: &PartSpec| matches!(part.features, FeatureSpec::Ngrams(_));
+        let is_long = |part: &PartSpec| part.features.get::<NgramSpec>().is_some();
         let shortens = |step: &TransformSpec| matches!(step, TransformSpec::Pca(_));
         if vectors.parts.iter().any(is_long) && !vectors.transforms.iter().any(shortens) {
             let problem = "must include \"pca\", since PLDA needs short vectors";

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::llr::AlphaKey;
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
+use crate::Tunable;
 use crate::system::stream_key::{Wanted, find_stream, read_stream};
-use crate::table::{Result, Section, Tunable};
 
 /// Which phone is heard where the words call for each phone.
 #[derive(Debug, Clone)]

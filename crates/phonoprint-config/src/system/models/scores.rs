@@ -1,9 +1,10 @@
 //! Another system's scores, which have no keys of their own.
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section};
+
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Result, Section};
 
 /// Another system's scores, looked up by name.
 #[derive(Debug, Clone)]

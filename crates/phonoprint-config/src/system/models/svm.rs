@@ -1,12 +1,13 @@
 //! The keys of the SVM and its kernels.
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section, grid};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
+use crate::Tunable;
 use crate::system::vectors::VectorSpec;
-use crate::table::{Result, Section, Tunable, grid};
 
 // Each grid starts at the default, and then spans two or three powers of ten.
 const COSTS: [f64; 6] = [10.0, 0.1, 0.3, 1.0, 3.0, 100.0];

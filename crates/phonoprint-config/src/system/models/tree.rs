@@ -1,12 +1,12 @@
 //! The keys of the decision tree.
 
+use phonoprint_extract::Streams;
+use phonoprint_keys::{Result, Section};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::model_keys::ModelKeys;
-use crate::stream::Streams;
 use crate::system::stream_key::{Wanted, read_stream};
-use crate::table::{Result, Section};
 
 /// A binary decision tree over each utterance's 1-best tokens.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

@@ -1,15 +1,16 @@
 //! The solver's cost, scaled so that one `c` suits every scaling of the vectors.
 
+use phonoprint_error::{Error, Result};
 use svm_linear::Params;
 
 use crate::stored::Cost;
-use crate::{Error, Model, Result, Trials};
+use crate::{Model, Trials};
 
 /// The solver's settings for a background with this mean squared distance from its mean.
 pub(super) fn params(cost: Cost, mean_squared_distance: f64) -> Result<Params> {
     if mean_squared_distance <= 0.0 {
         let problem = "the background's vectors are all the same; add sides that differ";
-        return Err(Error::Background(problem.into()));
+        return Err(Error::system(problem));
     }
     Ok(Params {
         positive_weight: cost.positive_weight,
@@ -17,15 +18,17 @@ pub(super) fn params(cost: Cost, mean_squared_distance: f64) -> Result<Params> {
     })
 }
 
+pub(super) fn unconverged(model: &str) -> Error {
+    Error::system(format!(
+        "the SVM of model {model:?} did not converge; lower `c`"
+    ))
+}
+
 pub(super) fn report_unconverged(trials: &Trials, model: &Model) -> Result<()> {
-    let problem = format!(
-        "the SVM of model {:?} did not converge; lower `c`",
-        model.name
-    );
     if trials.must_converge {
-        return Err(Error::Background(problem));
+        return Err(unconverged(&model.name));
     }
-    tracing::warn!("{problem}");
+    tracing::warn!("{}", unconverged(&model.name));
     Ok(())
 }
 
@@ -37,12 +40,10 @@ mod tests {
     fn an_unconverged_model_is_an_error_only_where_it_must_converge() {
         let model = Model {
             name: "ann".into(),
-            enrolment: vec![0],
-            tests: vec![1],
+            ..Model::default()
         };
-        let mut trials = Trials::default();
-        assert!(report_unconverged(&trials, &model).is_ok());
-        trials.must_converge = true;
+        assert!(report_unconverged(&Trials::default(), &model).is_ok());
+        let trials = Trials::of_case([]);
         let message = report_unconverged(&trials, &model).unwrap_err().to_string();
         assert!(message.contains("\"ann\" did not converge"), "{message}");
     }

@@ -4,9 +4,9 @@
 //! keeps the digits that a large common part would take.
 
 use feature_norm::Vectors;
+use phonoprint_error::Result;
 use rayon::prelude::*;
 
-use crate::Result;
 use crate::stored::{Kernel, KernelSvm};
 
 /// What a kernel needs to know of one vector.

@@ -1,25 +1,22 @@
 //! The SVM over a kernel matrix: for other kernels, and for vectors held as sparse plus low rank.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use acoustic_models::KMeans;
 use feature_norm::{Matrix, Vectors};
+use phonoprint_error::{Error, Result};
 use svm_linear::{DualSolution, Gram, Params, TargetKernel};
 
 use super::cost::{params, report_unconverged};
-use super::kernel::{self, KernelRows, mean};
-use crate::stored::{Cost, Kernel, Spread, Vectoriser};
+use super::kernel;
+use super::kernel::{KernelRows, mean};
+use crate::once::Once;
+use crate::stored::{Cost, Kernel, KernelSvm, Spread, Vectoriser};
 use crate::vectors::products::with_products;
-use crate::{Error, Evidence, Result, System, TrialScores, Trials, stored};
+use crate::{Evidence, System, TrialScores, Trials};
 
 /// The kernel matrix of this many sides takes 2.4 GB while it is made.
 const MAX_BACKGROUND: usize = 14_000;
-
-pub(crate) struct KernelSvm {
-    record: stored::KernelSvm,
-    /// Made when it is first needed, since it is too large to store.
-    background: OnceLock<BackgroundKernel>,
-}
 
 /// The background against itself.
 struct BackgroundKernel {
@@ -29,19 +26,14 @@ struct BackgroundKernel {
 }
 
 impl KernelSvm {
-    pub fn new(record: stored::KernelSvm) -> Self {
-        let background = OnceLock::new();
-        Self { record, background }
-    }
-
-    pub fn fit(
+    pub(super) fn fit(
         vectoriser: Arc<Vectoriser>,
         matrix: &Matrix,
         kernel: Kernel,
         cost: Cost,
     ) -> Result<Self> {
         if matrix.rows() > MAX_BACKGROUND {
-            return Err(Error::Background(format!(
+            return Err(Error::system(format!(
                 "an SVM with a kernel or with transforms takes at most {MAX_BACKGROUND} background \
                  sides, not {}; use fewer, or the plain linear SVM",
                 matrix.rows()
@@ -59,28 +51,24 @@ impl KernelSvm {
             Kernel::Clustered { clusters, .. } => Some(KMeans::fit(&gram, clusters, 0)?),
             _ => None,
         };
-        let record = stored::KernelSvm {
+        let svm = Self {
             vectoriser,
             negatives,
             kernel,
             spread,
             clusters,
             cost,
+            background_kernel: Once::default(),
         };
-        let background = BackgroundKernel::new(&record, gram)?.into();
-        Ok(Self { record, background })
+        svm.background_kernel
+            .get((), || BackgroundKernel::new(&svm, gram))?;
+        Ok(svm)
     }
 
-    fn background(&self) -> Result<&BackgroundKernel> {
-        if let Some(background) = self.background.get() {
-            return Ok(background);
-        }
-        let negatives = &self.record.negatives;
-        let made = BackgroundKernel::new(
-            &self.record,
-            negatives.inner_products(negatives)?.into_vec(),
-        )?;
-        Ok(self.background.get_or_init(|| made))
+    fn background(&self) -> Result<Arc<BackgroundKernel>> {
+        let gram = || self.negatives.inner_products(&self.negatives);
+        self.background_kernel
+            .get((), || BackgroundKernel::new(self, gram()?.into_vec()))
     }
 
     /// Trains each model, and hands `finish` its solution and its scores.
@@ -91,13 +79,13 @@ impl KernelSvm {
         finish: impl Fn(DualSolution, Vec<f64>) -> T + Sync,
     ) -> Result<Vec<T>> {
         let background = self.background()?;
-        let width = self.record.negatives.rows();
-        let products = vectors.inner_products(&self.record.negatives)?.into_vec();
-        let rows = KernelRows::new(&self.record, vectors, products, Some(&background.rows))?;
+        let width = self.negatives.rows();
+        let products = vectors.inner_products(&self.negatives)?.into_vec();
+        let rows = KernelRows::new(self, vectors, products, Some(&background.rows))?;
         let gram = Gram::new(&background.rows.values, width)?;
         let row = |side: usize| &rows.values[side * width..][..width];
         let centred = |product: f64, x: usize, y: usize| {
-            let value = kernel::value(&self.record, product, rows.points[x], rows.points[y]);
+            let value = kernel::value(self, product, rows.points[x], rows.points[y]);
             value - (rows.means[x] + rows.means[y]) + background.grand_mean
         };
         with_products(vectors, &trials.models, |model, products| {
@@ -128,7 +116,7 @@ impl KernelSvm {
 }
 
 impl BackgroundKernel {
-    fn new(svm: &stored::KernelSvm, gram: Vec<f64>) -> Result<Self> {
+    fn new(svm: &KernelSvm, gram: Vec<f64>) -> Result<Self> {
         let rows = KernelRows::new(svm, &svm.negatives, gram, None)?;
         let diagonal = rows.values.iter().step_by(rows.means.len() + 1);
         let diagonal: Vec<f64> = diagonal.map(|&value| value.into()).collect();
@@ -142,20 +130,20 @@ impl BackgroundKernel {
 
 impl System for KernelSvm {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let vectors = self.record.vectoriser.vectors(&trials.sides)?;
+        let vectors = self.vectoriser.vectors(&trials.sides)?;
         self.train(&vectors, trials, |_, scores| scores)
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let Kernel::Linear = self.record.kernel else {
-            return Err(Error::Opaque("an SVM with this kernel"));
+        let Kernel::Linear = self.kernel else {
+            return self.explain_as_whole(trial, "Kernel SVM", self.vectoriser.stream());
         };
-        let (vectoriser, model) = (&self.record.vectoriser, &trial.models[0]);
+        let (vectoriser, model) = (&self.vectoriser, &trial.models[0]);
         let matrix = vectoriser.matrix(&trial.sides)?;
         let vectors = vectoriser.chain.apply(&matrix)?;
         let mut trained = self.train(&vectors, trial, |solution, scores| (solution, scores[0]))?;
         let (solution, score) = trained.remove(0);
-        let mut examples = Vectors::clone(&self.record.negatives);
+        let mut examples = Vectors::clone(&self.negatives);
         examples.append(&vectors.select(&model.enrolment)?)?;
         let weights: Vec<_> = solution
             .support
@@ -166,9 +154,5 @@ impl System for KernelSvm {
             .chain
             .explain(&examples, &weights, &matrix, model.tests[0])?;
         vectoriser.evidence(trial, &split.contributions, score)
-    }
-
-    fn store(&self) -> Result<stored::System> {
-        Ok(stored::System::KernelSvm(self.record.clone()))
     }
 }

@@ -2,19 +2,19 @@
 
 mod cost;
 mod kernel;
-pub(crate) mod kernel_svm;
-pub(crate) mod linear;
+mod kernel_svm;
+mod linear;
 
 use std::sync::Arc;
 
 use phonoprint_config::{KernelSpec, SvmSpec};
+use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side};
 
-use self::kernel_svm::KernelSvm;
-use self::linear::LinearSvm;
-use crate::stored::{self, Cost, Kernel};
+use crate::once::Once;
+use crate::stored::{AnySystem, Cost, Kernel, KernelSvm, LinearSvm};
 use crate::vectors::vectoriser;
-use crate::{Context, Recipe, Result, System};
+use crate::{Context, Recipe};
 
 impl Recipe for SvmSpec {
     fn needs(&self) -> Needs {
@@ -25,7 +25,7 @@ impl Recipe for SvmSpec {
         true
     }
 
-    fn fit(&self, background: &[Side], context: &Context) -> Result<Arc<dyn System>> {
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
         let (vectoriser, matrix) = vectoriser::fit_with_rows(&self.vectors, background, context)?;
         let cost = Cost {
             c: context.value(&self.cost.c),
@@ -33,11 +33,12 @@ impl Recipe for SvmSpec {
         };
         let kernel = match &self.kernel {
             KernelSpec::Linear if self.vectors.transforms.is_empty() => {
-                return Ok(Arc::new(LinearSvm::new(stored::LinearSvm {
+                return Ok(AnySystem::LinearSvm(LinearSvm {
                     vectoriser,
                     negatives: Arc::new(matrix),
                     cost,
-                })));
+                    solver: Once::default(),
+                }));
             }
             KernelSpec::Linear => Kernel::Linear,
             &KernelSpec::Polynomial { degree } => Kernel::Polynomial { degree },
@@ -49,6 +50,6 @@ impl Recipe for SvmSpec {
                 lambda: context.value(lambda),
             },
         };
-        Ok(Arc::new(KernelSvm::fit(vectoriser, &matrix, kernel, cost)?))
+        KernelSvm::fit(vectoriser, &matrix, kernel, cost).map(AnySystem::KernelSvm)
     }
 }

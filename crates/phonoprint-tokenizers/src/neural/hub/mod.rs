@@ -14,7 +14,8 @@ mod tests;
 use std::fs;
 use std::path::PathBuf;
 
-use phonoprint_corpus::{FileLock, write_atomically};
+use phonoprint_corpus::write_atomically;
+use phonoprint_process::FileLock;
 
 use self::download::{Download, Outcome, cannot_save};
 pub(super) use self::environment::Environment;

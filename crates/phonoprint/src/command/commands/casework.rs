@@ -61,7 +61,8 @@ impl Verify {
             self.speaker.unwrap_or_default(),
             self.side.material(&store)?,
         );
-        let verdict = store.verify(&speaker, &material, costs, &workspace)?;
+        let verdict = store.verify(&speaker, &material, costs, &workspace);
+        let verdict = self.answer.print_bare_score(verdict)?;
         ignoring_closed_pipe(self.answer.print(&verdict))?;
         Rejected::unless(verdict.accept)
     }

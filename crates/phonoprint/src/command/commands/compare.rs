@@ -141,7 +141,8 @@ impl Compare {
             omits_clips: self.report.no_clips,
             costs,
         };
-        let report = store.report(&known, group, &questioned, &options, &workspace)?;
+        let report = store.report(&known, group, &questioned, &options, &workspace);
+        let report = self.answer.print_bare_score(report)?;
         self.report.write(&report)?;
         if self.answer.json {
             print_json(&report)

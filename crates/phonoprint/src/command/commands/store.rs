@@ -32,6 +32,9 @@ pub struct Train {
     /// Also cover the band and the steady noise of this recording; may be repeated
     #[arg(long, value_name = "FILE")]
     like: Vec<PathBuf>,
+    /// Keep this store's model, and fit only the population
+    #[arg(long, value_name = "STORE", conflicts_with = "system")]
+    model_from: Option<PathBuf>,
     /// Carry over this store's speakers, where their features permit
     #[arg(long, value_name = "STORE")]
     enrolled_from: Option<PathBuf>,
@@ -53,7 +56,10 @@ impl Train {
         config
             .conditions
             .extend(self.like.iter().map(|path| ConditionSpec::like(path)));
-        let trained = crate::train(&config, training, &self.out, &workspace)?;
+        let trained = match &self.model_from {
+            Some(store) => crate::train_population(&config, store, training, &self.out, &workspace),
+            None => crate::train(&config, training, &self.out, &workspace),
+        }?;
         self.cache.trim();
         if self.json {
             return print_json(&trained);

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use phonoprint_config::{Config, StreamSpec, Streams};
+use phonoprint_config::Config;
 use phonoprint_experiment::Output;
-use phonoprint_extract::{Extractor, Input};
+use phonoprint_extract::{Extractor, Input, StreamSpec, Streams};
 
 use crate::command::options::{CacheArgs, SelectionArgs};
 use crate::command::terminal::print;

@@ -1,0 +1,157 @@
+//! A side's traits: its cepstra, summed under the phone loop's state posteriors.
+
+use std::sync::Arc;
+
+use phone_loop::PathWeights;
+use phonoprint_tokenizers::DecodedPiece;
+use speech_features::{
+    FRAME_SECONDS, FrameSettings, Mfcc, SAMPLE_RATE, SideTraits, TraitsBuilder, frame_time,
+};
+
+use crate::kinds::kind::{About, Encoder, Material};
+use crate::reading::audio::{PIECE_SECONDS, clip};
+use crate::reading::segment::{Body, Segment};
+use crate::{Aspect, Error, Input, Reading, Readings, Result, StreamSpec};
+
+/// Much sharper or softer posteriors measure worse.
+const WEIGHTS: PathWeights = PathWeights::scaled(0.12);
+
+/// The cepstral coefficient that is the tilt of the spectrum.
+const TILT: usize = 1;
+
+pub(super) const SOUND: Aspect = Aspect {
+    name: "sound",
+    heading: "Sound of",
+    class: None,
+    unit: "spectral tilt (c1) against the sample’s mean",
+    least_weight: Some(5.0),
+    more_and_less: ["sound of"; 2],
+};
+
+impl Encoder for SideTraits {
+    type Options = ();
+
+    const ABOUT: About = About {
+        has_places: true,
+        ..About::SECONDS
+    };
+
+    fn encode(material: &Material, (): &()) -> Result<Option<Self>> {
+        let mut builder = None;
+        for segment in material.segments {
+            let Body::Likelihoods {
+                likelihoods,
+                cepstra,
+            } = &segment.body
+            else {
+                continue;
+            };
+            let (phone_loop, dimension) = (
+                likelihoods.phone_loop(),
+                cepstra.len() / likelihoods.frames(),
+            );
+            let builder = builder.get_or_insert_with(|| {
+                let phones = phone_loop.speech_phones().iter();
+                let labels = phones.map(|phone| phone.label.clone()).collect();
+                TraitsBuilder::new(labels, phone_loop.states_per_phone(), dimension)
+            });
+            let posteriors = (likelihoods.state_posteriors(WEIGHTS))
+                .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
+            builder.add(cepstra, &posteriors);
+        }
+        Ok(builder.map(TraitsBuilder::finish))
+    }
+
+    fn speech(&self) -> f64 {
+        self.speech_seconds() * Self::ABOUT.steps
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.sums[..])
+    }
+
+    fn readings(&self, (): &()) -> Vec<Readings> {
+        let states = self.frames.len() / self.phones.len();
+        let by_state = self.sums.chunks(self.sums.len() / self.frames.len());
+        let reading = |(state, sums): (usize, &[f32])| {
+            sums.get(TILT).map(|&tilt| Reading {
+                label: self.phones[state / states].clone(),
+                sum: tilt.into(),
+                weight: self.frames[state].into(),
+            })
+        };
+        vec![Readings {
+            aspect: &SOUND,
+            detail: 0,
+            sums: by_state.enumerate().filter_map(reading).collect(),
+        }]
+    }
+
+    fn note(stream: &StreamSpec) -> Option<String> {
+        Some(format!(
+            "Stream {:?} is acoustic evidence: how each phone sounds, which a microphone and a room \
+             also shape. The rate of a phone, where one is shown, is only its share of the speech.",
+            stream.name
+        ))
+    }
+}
+
+/// The cepstra of one piece of a recording.
+struct CepstraPiece {
+    offset: f64,
+    values: Vec<f32>,
+}
+
+/// The decoded pieces of a recording, each with the cepstra at its frames.
+///
+/// A model may have its own rate and pieces, so frames are matched by their times.
+pub(super) fn with_cepstra(
+    decoded: Vec<DecodedPiece>,
+    input: &Input,
+    settings: &FrameSettings,
+) -> Result<Vec<Segment>> {
+    let mfcc = Mfcc::new(settings).map_err(Error::setup)?;
+    let mut pieces = Vec::new();
+    for piece in clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
+        let piece = piece?;
+        let values = mfcc.compute(&piece.samples);
+        let values = values.map_err(|error| Error::bad_file(input.path(), error))?;
+        if !values.is_empty() {
+            let offset = piece.offset;
+            pieces.push(CepstraPiece { offset, values });
+        }
+    }
+    let mut segments = Vec::new();
+    for piece in decoded.into_iter().filter(|_| !pieces.is_empty()) {
+        let Some(likelihoods) = piece.likelihoods else {
+            continue;
+        };
+        let mut cepstra = Vec::new();
+        for frame in 0..likelihoods.frames() {
+            let start = piece.offset + frame as f64 * likelihoods.phone_loop().frame_seconds();
+            let all = frame_at(&pieces, start, mfcc.dimension());
+            let (plain, deltas) = all.split_at(settings.cepstra);
+            cepstra.extend(plain);
+            // The changes in the highest third of the cepstra are mostly noise.
+            for order in deltas.chunks(settings.cepstra) {
+                cepstra.extend(&order[..order.len() - order.len() / 3]);
+            }
+        }
+        segments.push(Segment {
+            offset: piece.offset,
+            ..Segment::new(Body::Likelihoods {
+                likelihoods: Arc::new(likelihoods),
+                cepstra: cepstra.into(),
+            })
+        });
+    }
+    Ok(segments)
+}
+
+/// The features of the frame that starts nearest to a time in the recording.
+fn frame_at(pieces: &[CepstraPiece], start: f64, dimension: usize) -> &[f32] {
+    let begun = pieces.partition_point(|piece| piece.offset <= start + frame_time(0));
+    let CepstraPiece { offset, values } = &pieces[begun.saturating_sub(1)];
+    let frame = ((start - offset) / FRAME_SECONDS).round() as usize;
+    &values[(frame * dimension).min(values.len() - dimension)..][..dimension]
+}

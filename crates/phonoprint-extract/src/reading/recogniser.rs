@@ -1,0 +1,185 @@
+//! Running a tokenizer on recordings, each once.
+
+use std::collections::HashSet;
+use std::io::{BufReader, BufWriter};
+use std::slice;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use phonoprint_audio::Clip;
+use phonoprint_tokenizers::{Decoded, DecodedPiece, Request, Tokenizer};
+use rayon::prelude::*;
+
+use super::audio::clip;
+use crate::cache::call::Call;
+use crate::{Digest, Error, ErrorKind, Input, Result};
+
+/// A batch shares the recogniser's start-up. It ends at this many clips, or at [`BATCH_BYTES`], so
+/// that an interrupted run loses little.
+const BATCH_CLIPS: usize = 24;
+const BATCH_BYTES: u64 = 6 << 20;
+/// What a second of a span is taken to weigh.
+const BYTES_PER_SECOND: f64 = 32_000.0;
+
+/// A clip's pieces, or why it has none however often it is tried.
+type Outcome = Result<Vec<DecodedPiece>, String>;
+
+/// A tokenizer, with the cache that its output goes through.
+pub(crate) struct Recogniser<'a> {
+    pub tokenizer: &'a dyn Tokenizer,
+    pub call: &'a Call,
+}
+
+/// A clip to decode, and where the result goes in the cache.
+struct Job<'a> {
+    input: &'a Input,
+    key: Digest,
+    request: Request,
+}
+
+impl Recogniser<'_> {
+    /// Decodes, in parallel batches, the inputs that the cache lacks.
+    pub fn decode_all(&self, stream: &str, inputs: &[&Input], skips_bad_files: bool) -> Result<()> {
+        // What is wrong with an input that gives no job is reported when it is read.
+        let mut waiting: Vec<Job> = (inputs.par_iter())
+            .filter_map(|input| self.job(input).ok())
+            .filter(|job| self.call.decoded(job.key).is_none())
+            .collect();
+        let mut seen = HashSet::new();
+        waiting.retain(|job| seen.insert(job.key));
+        let (count, all) = (waiting.len(), inputs.len());
+        tracing::info!("{stream}: decoding {count} of {all} utterances");
+
+        let task = self
+            .call
+            .workspace
+            .start(format!("decoding {stream}"), count)?;
+        let decode = |batch: &[Job]| {
+            self.call.workspace.cancellation().check()?;
+            let requests: Vec<Request> = batch.iter().map(|job| job.request.clone()).collect();
+            let mut first_failure = Ok(());
+            for (job, decoded) in batch.iter().zip(self.tokenizer.decode(&requests)) {
+                match self.keep(job, decoded) {
+                    Err(error) if skips_bad_files && error.kind == ErrorKind::BadFile => {}
+                    kept => first_failure = first_failure.and(kept.map(drop)),
+                }
+            }
+            first_failure.and(task.advance(batch.len()))
+        };
+        // Batches start in order, so the earliest failure is the one reported at any thread count.
+        let first_failed = AtomicUsize::new(usize::MAX);
+        let in_order = batches(&waiting).into_iter().enumerate().par_bridge();
+        let failures = in_order.filter_map(|(index, batch)| {
+            if index > first_failed.load(Ordering::Relaxed) {
+                return None;
+            }
+            let error = decode(batch).err()?;
+            first_failed.fetch_min(index, Ordering::Relaxed);
+            Some((index, error))
+        });
+        let earliest = failures.min_by_key(|&(index, _)| index);
+        earliest.map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// One input's pieces, from the cache if it has them.
+    pub fn pieces(&self, input: &Input) -> Result<Vec<DecodedPiece>> {
+        let job = self.job(input)?;
+        let decode = || (self.tokenizer.decode(slice::from_ref(&job.request))).remove(0);
+        if input.is_simulated {
+            return Ok(decode()?);
+        }
+        let outcome = match self
+            .call
+            .decoded(job.key)
+            .and_then(|packed| unpack(&packed))
+        {
+            Some(outcome) => outcome,
+            None => self.keep(&job, decode())?,
+        };
+        outcome.map_err(|reason| Error::new(ErrorKind::Missing, reason))
+    }
+
+    fn job<'i>(&self, input: &'i Input) -> Result<Job<'i>> {
+        let clip = clip(input)?;
+        let transcript = input.transcript.clone();
+        let choices = rmp_serde::to_vec(&(clip.channel, &clip.spans, &transcript));
+        let key = Digest::of(concat!(
+            "decoded from a watched file ",
+            env!("CARGO_PKG_VERSION")
+        ))
+        .and(self.tokenizer.fingerprint())
+        .and(self.call.digest(input)?.as_bytes())
+        .and(choices.map_err(Error::setup)?);
+        let request = Request { clip, transcript };
+        Ok(Job {
+            input,
+            key,
+            request,
+        })
+    }
+
+    /// Caches a result, unless it is a fault that may be mended or the file has changed meanwhile.
+    fn keep(&self, job: &Job, decoded: Decoded) -> Result<Outcome> {
+        self.call.reading(slice::from_ref(job.input), || Ok(()))?;
+        let outcome = match decoded.map_err(Error::from) {
+            Ok(pieces) => Ok(pieces),
+            Err(error) if error.kind == ErrorKind::Missing => Err(error.message),
+            Err(error) => return Err(error),
+        };
+        let packed = pack(&outcome).map_err(Error::setup)?;
+        self.call.keep_decoded(job.key, &packed)?;
+        Ok(outcome)
+    }
+}
+
+fn pack(outcome: &Outcome) -> std::io::Result<Vec<u8>> {
+    // Likelihoods hardly shrink, and trying would take a fifth of the time that they took to make.
+    let has_likelihoods = outcome
+        .iter()
+        .flatten()
+        .any(|piece| piece.likelihoods.is_some());
+    let level = if has_likelihoods {
+        Compression::none()
+    } else {
+        Compression::fast()
+    };
+    let mut packer = BufWriter::new(DeflateEncoder::new(Vec::new(), level));
+    rmp_serde::encode::write_named(&mut packer, outcome).map_err(std::io::Error::other)?;
+    packer.into_inner()?.finish()
+}
+
+fn unpack(packed: &[u8]) -> Option<Outcome> {
+    rmp_serde::from_read(BufReader::new(DeflateDecoder::new(packed))).ok()
+}
+
+fn batches<'j, 'i>(waiting: &'j [Job<'i>]) -> Vec<&'j [Job<'i>]> {
+    let share_of_a_thread = waiting.len().div_ceil(rayon::current_num_threads());
+    let most_clips = share_of_a_thread.min(BATCH_CLIPS);
+    let mut batches = Vec::new();
+    let mut start = 0;
+    let mut bytes = 0;
+    for (end, job) in (1..).zip(waiting) {
+        bytes += rough_bytes(&job.request.clip);
+        if bytes >= BATCH_BYTES || end - start == most_clips || end == waiting.len() {
+            batches.push(&waiting[start..end]);
+            start = end;
+            bytes = 0;
+        }
+    }
+    batches
+}
+
+fn rough_bytes(clip: &Clip) -> u64 {
+    let seconds = clip
+        .spans
+        .iter()
+        .flatten()
+        .map(|span| span.end - span.start);
+    match (seconds.sum::<f64>(), clip.file.bytes_in_memory()) {
+        (seconds, _) if seconds > 0.0 && seconds.is_finite() => (seconds * BYTES_PER_SECOND) as u64,
+        (_, Some(bytes)) => bytes.len() as u64,
+        (_, None) => clip.file.path().metadata().map_or(0, |file| file.len()),
+    }
+}

@@ -1,0 +1,67 @@
+//! Turning material into a sample that a store will judge.
+
+use phonoprint_error::{Error, Result};
+use phonoprint_extract::{Extractor, SideInputs};
+use score_fusion::Reading;
+
+use super::sample::Sample;
+use crate::{Finding, Material, Store};
+
+/// Material that has passed the store's checks.
+pub(crate) struct Examined {
+    pub inputs: SideInputs,
+    pub sample: Sample,
+    pub reading: Option<Reading>,
+    pub finding: Finding,
+}
+
+impl Examined {
+    /// Extracts a side of `speaker`, and refuses it if the store cannot judge it or already holds it.
+    pub fn new(
+        store: &Store,
+        material: &Material,
+        speaker: &str,
+        group: Option<&str>,
+        extractor: &Extractor,
+    ) -> Result<Self> {
+        let Store {
+            model, population, ..
+        } = store;
+        let inputs = material.inputs(&model.streams, speaker, group)?;
+        let whole = model.extract(&inputs, &population.needs, extractor)?;
+        if store.was_fitted_on(whole.hashes())? {
+            return Err(Error::refusal(format!(
+                "{} holds material that is in the store's background; train a store that leaves \
+                 out this speaker, or their fold",
+                whole.id
+            )));
+        }
+        let pieces = match population.calibrator.share_of_longest(&whole).ceil() as usize {
+            0 | 1 => Vec::new(),
+            count => extractor.extract_pieces(&inputs, &model.needs(), count)?,
+        };
+        let sample = Sample { whole, pieces };
+        let reading = population.check(&sample)?;
+        let finding = Finding {
+            conditions: population.condition_names(&Vec::from_iter(&reading)),
+            length: population.length(std::slice::from_ref(&sample))?,
+            pieces: sample.rated().len(),
+        };
+        Ok(Self {
+            inputs,
+            sample,
+            reading,
+            finding,
+        })
+    }
+
+    /// The same for speech whose speaker is in question.
+    pub fn questioned(store: &Store, material: &Material, extractor: &Extractor) -> Result<Self> {
+        Self::new(store, material, "the questioned speaker", None, extractor)
+    }
+
+    /// The condition that it is nearest to, or the background's own if none is measured.
+    pub fn condition(&self) -> usize {
+        self.reading.as_ref().map_or(0, |reading| reading.condition)
+    }
+}

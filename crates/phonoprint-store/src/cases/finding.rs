@@ -1,0 +1,93 @@
+//! The condition and the length that a store found a sample to have.
+
+use std::fmt;
+
+use phonoprint_error::Result;
+use phonoprint_extract::{Needs, Side, View};
+use phonoprint_report::printable;
+use score_fusion::Measures;
+use serde::{Deserialize, Serialize};
+
+/// What a store found of the known or the questioned speech. It gives ratios only for what it covers.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The store's conditions that its sides are nearest to. There are none where no condition can be
+    /// measured, as in lattices.
+    pub conditions: Vec<String>,
+    /// How much of it there is, unless it is vectors.
+    pub length: Option<Amount>,
+    /// How many pieces it was rated in: one for each side, and more for a side that is longer than
+    /// the calibration's.
+    pub pieces: usize,
+}
+
+/// An amount of speech.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Amount {
+    /// How many.
+    pub value: f64,
+    /// Of what, such as `seconds` or `words`.
+    pub unit: String,
+}
+
+impl Amount {
+    /// Of a side: as its `measuring` views have it, or else in the first view of speech that it `needs`.
+    pub(crate) fn of_side(side: &Side, measuring: &[View], needs: &Needs) -> Result<Option<Self>> {
+        for view in measuring {
+            let unit = if view.measures_signal() {
+                "seconds"
+            } else {
+                "words"
+            };
+            if let value @ f64::MIN_POSITIVE.. = side.get::<Measures>(view)?.amount {
+                return Ok(Some(Self {
+                    value,
+                    unit: unit.into(),
+                }));
+            }
+        }
+        let measured = needs.views().find(|view| view.measures_speech());
+        Ok(measured.map(|view| Self::of(side.speech(view), view)))
+    }
+
+    /// Of `speech` in a view, as a side counts it.
+    pub(crate) fn of(speech: f64, view: &View) -> Self {
+        let (value, unit) = view.in_units(speech).unwrap_or((speech, ""));
+        Self {
+            value,
+            unit: unit.into(),
+        }
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let digits = if self.value < 100.0 { 10.0 } else { 1.0 };
+        write!(
+            f,
+            "{} {}",
+            (self.value * digits).round() / digits,
+            self.unit
+        )
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.length, self.pieces) {
+            (None, _) => write!(f, "length not measured")?,
+            (Some(length), 1) => write!(f, "{length}, covered")?,
+            (Some(length), pieces) => write!(f, "{length} in {pieces} pieces, covered")?,
+        }
+        if self.conditions.is_empty() {
+            return write!(f, "; condition not measured");
+        }
+        write!(
+            f,
+            "; condition {}, covered",
+            printable(&self.conditions.join(" and "))
+        )
+    }
+}

@@ -1,0 +1,12 @@
+//! Judging a case: from its material to a verdict or a ranking.
+
+pub(crate) mod casework;
+pub(crate) mod compared;
+pub(crate) mod examined;
+pub(crate) mod finding;
+pub(crate) mod identification;
+pub(crate) mod material;
+pub(crate) mod rating;
+pub(crate) mod sample;
+pub(crate) mod search;
+pub(crate) mod verdict;

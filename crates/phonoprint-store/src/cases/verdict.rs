@@ -1,0 +1,150 @@
+//! A likelihood ratio in numbers and words, and the decision that follows from it.
+
+use std::fmt;
+
+use eval_metrics::Costs;
+use phonoprint_error::{Error, Result};
+use phonoprint_report::{in_numbers, in_words, interval_in_words, printable};
+use serde::Serialize;
+
+use super::examined::Examined;
+use super::rating::Rating;
+use crate::{Finding, Store};
+
+/// The answer to one claim.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+#[must_use = "a verdict may be a rejection; look at `accept`"]
+pub struct Verdict {
+    /// Who was claimed.
+    pub speaker: String,
+    /// The system's score, as `run` gives it.
+    pub score: f64,
+    /// The natural log of how much likelier the evidence is if the claim is true than if the speaker is
+    /// someone else from the population.
+    pub llr: f64,
+    /// The 95% interval of the `llr` over other backgrounds of the same population, with as many
+    /// speakers or up to twice as many.  There is none if the store has kept no draws of its speakers.
+    pub llr_interval: Option<[f64; 2]>,
+    /// e to the `llr`.
+    pub likelihood_ratio: f64,
+    /// The ratio in words. Absent if the background marks no sessions.
+    pub verbal: Option<String>,
+    /// Whether accepting the claim has the lower expected cost.
+    pub accept: bool,
+    /// The `llr` from which a claim is accepted.
+    pub threshold: f64,
+    /// The prior and costs behind the threshold.
+    #[serde(flatten)]
+    pub costs: Costs,
+    /// The least and greatest `llr` that the background can test. They are no interval.
+    pub llr_bounds: [f64; 2],
+    /// How many sides the speaker is enrolled on.
+    pub enrol_sides: usize,
+    /// The population, if the speaker has one.
+    pub group: Option<String>,
+    /// The condition and length of the known speech.
+    pub known: Finding,
+    /// Those of the questioned speech.
+    pub questioned: Finding,
+    /// Caveats, as whole sentences.
+    pub notes: Vec<String>,
+}
+
+impl Verdict {
+    /// Decides on a `rating` of `test` at `costs`. Where the store gives no ratios, the error has the score.
+    pub(crate) fn new(
+        Store { population, .. }: &Store,
+        rating: &Rating,
+        test: &Examined,
+        costs: Costs,
+    ) -> Result<Self> {
+        let Rating {
+            speaker,
+            score,
+            ratio,
+            comparison,
+            known,
+        } = rating;
+        if let Some(reason) = &population.withholds_ratios {
+            let refusal = Error::refusal(format!(
+                "the score is {score:.6}, but there is no ratio, since {reason}"
+            ));
+            return Err(Error {
+                score: Some(*score),
+                ..refusal
+            });
+        }
+        let (group, threshold) = (speaker.group.as_deref(), costs.bayes_threshold());
+        let mut notes = population.notes_on_ratio(ratio, group);
+        if threshold > ratio.bounds.upper {
+            let size = population
+                .background
+                .size_for(threshold, ratio.bounds.upper, group);
+            notes.push(format!(
+                "No claim can be accepted at this prior and these costs. {size}"
+            ));
+        }
+        Ok(Self {
+            speaker: speaker.name.clone(),
+            score: *score,
+            llr: ratio.llr,
+            llr_interval: population.conditions.interval(ratio, comparison)?,
+            likelihood_ratio: ratio.llr.exp(),
+            verbal: population
+                .background
+                .has_sessions
+                .then(|| in_words(ratio.llr)),
+            accept: ratio.llr >= threshold,
+            threshold,
+            costs,
+            llr_bounds: [ratio.bounds.lower, ratio.bounds.upper],
+            enrol_sides: speaker.sides,
+            group: speaker.group.clone(),
+            known: known.clone(),
+            questioned: test.finding.clone(),
+            notes,
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let group = self.group.as_ref().map_or(String::new(), |group| {
+            format!(", group {}", printable(group))
+        });
+        let plural = if self.enrol_sides == 1 { "" } else { "s" };
+        writeln!(
+            f,
+            "speaker           {} ({} side{plural}{group})",
+            printable(&self.speaker),
+            self.enrol_sides
+        )?;
+        writeln!(f, "known             {}", self.known)?;
+        writeln!(f, "questioned        {}", self.questioned)?;
+        writeln!(f, "score             {:.6}", self.score)?;
+        writeln!(f, "llr               {:.3} (natural log)", self.llr)?;
+        let verbal = self
+            .verbal
+            .as_ref()
+            .map_or(String::new(), |words| format!(": {words}"));
+        writeln!(f, "likelihood ratio  {}{verbal}", in_numbers(self.llr))?;
+        if let Some(interval) = self.llr_interval {
+            writeln!(
+                f,
+                "95% interval      {}",
+                interval_in_words(interval, self.llr_bounds)
+            )?;
+        }
+        let decision = if self.accept { "accept" } else { "reject" };
+        writeln!(
+            f,
+            "decision          {decision} (threshold {:.3} at {})",
+            self.threshold, self.costs
+        )?;
+        for note in &self.notes {
+            writeln!(f, "note: {}", printable(note))?;
+        }
+        Ok(())
+    }
+}

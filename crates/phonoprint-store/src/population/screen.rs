@@ -1,0 +1,250 @@
+//! Telling whether new material is like enough to the background to be judged by it.
+
+use std::collections::BTreeMap;
+
+use ngram_counts::{Counts, START};
+use phonoprint_error::{Error, Result};
+use phonoprint_extract::{Needs, Side, StreamSpec, Streams, View};
+use rayon::prelude::*;
+
+use super::content_words::common_words;
+use super::habits::{Habits, Tally};
+use super::profile::Profile;
+use crate::Amount;
+use crate::disk::format::Screen;
+
+/// No side is judged on less speech than this, whatever the background holds.
+const LEAST_SPEECH: f64 = 8.0;
+/// A side may have half as much speech as the calibration's side that one in this many is shorter than.
+const SHORT_ONE_IN: usize = 20;
+/// The share of unknown tokens that is always allowed, and the share that never is.
+const ALWAYS_UNKNOWN: f64 = 0.1;
+const NEVER_UNKNOWN: f64 = 0.75;
+/// A new speaker can be expected to bring about as many unknown tokens as each background speaker
+/// has tokens that no other uses. This many times that share is allowed too.
+const PERSONAL_MARGIN: f64 = 3.0;
+/// The phone loop's counts fall apart in pieces of fewer tokens than this, which is under two
+/// seconds, unless the background's pieces are about as short.
+const SHORT_PIECE: f64 = 40.0;
+/// How many tokens a refusal shows.
+const EXAMPLES: usize = 5;
+
+/// How often the background has a token, and who says it if only one speaker does.
+struct Usage<'a> {
+    count: f64,
+    only_speaker: Option<&'a str>,
+}
+
+/// What the screens need of one view of a side, which is loaded once for it.
+struct Survey {
+    /// Of a view that is not of counts, only its tokens.
+    tally: Tally,
+    is_of_counts: bool,
+    tokens_in_a_piece: f64,
+}
+
+impl Survey {
+    fn of(side: &Side, view: &View) -> Result<Self> {
+        let features = side.features(view)?;
+        let counts = features.as_counts();
+        Ok(Self {
+            is_of_counts: counts.is_some(),
+            tokens_in_a_piece: counts
+                .as_ref()
+                .map_or(0.0, |counts| tokens_in_a_piece(counts, side.speech(view))),
+            tally: counts.map_or_else(
+                || Tally::of_tokens(features.token_counts()),
+                |counts| Tally::of(&counts),
+            ),
+        })
+    }
+
+    fn tokens(&self) -> impl Iterator<Item = (&String, &f64)> {
+        self.tally
+            .tokens
+            .iter()
+            .filter(|(token, _)| *token != START)
+    }
+
+    fn into_tally(self) -> Option<Tally> {
+        self.is_of_counts.then_some(self.tally)
+    }
+}
+
+impl Screen {
+    /// A screen for each view that measures speech. The background's sides have their portions, and
+    /// `others` are the same in other conditions, or as tests.
+    pub fn all(
+        streams: &Streams,
+        needs: &Needs,
+        background: &[Side],
+        others: &[&Side],
+    ) -> Result<Vec<Self>> {
+        let views = needs.views().filter(|view| view.measures_speech());
+        let screen = |view: &View| {
+            let stream = &streams[&view.stream];
+            let sides = background.par_iter().chain(others.par_iter().copied());
+            let surveys = sides
+                .map(|side| Survey::of(side, view))
+                .collect::<Result<Vec<_>>>()?;
+            let (own, altered) = surveys.split_at(background.len());
+            let mut screen = Self::new(view, needs, background, own);
+            if stream.has_soft_counts() {
+                let mut lengths = Vec::from_iter(own.iter().map(|survey| survey.tokens_in_a_piece));
+                lengths.sort_by(f64::total_cmp);
+                screen.least_in_a_piece =
+                    SHORT_PIECE.min(lengths[lengths.len() / SHORT_ONE_IN] / 2.0);
+            }
+            for (token, _) in altered.iter().flat_map(Survey::tokens) {
+                if !screen.tokens.contains(token) {
+                    screen.tokens.insert(token.clone());
+                }
+            }
+            screen.learn_counts(
+                stream,
+                &Vec::from_iter(surveys.into_iter().filter_map(Survey::into_tally)),
+            );
+            Ok(screen)
+        };
+        views.map(screen).collect()
+    }
+
+    pub fn check(&self, side: &Side) -> Result<()> {
+        self.check_amount(side)?;
+        self.check_pieces(side)?;
+        self.check_tokens(side)?;
+        self.check_counts(side)
+    }
+
+    /// Learns what the background's counts show: those of each side, or one entry for all of them.
+    pub fn learn_counts(&mut self, stream: &StreamSpec, sides: &[Tally]) {
+        if !stream.tokens.has_words {
+            self.profile = Profile::of(sides);
+        } else if !sides.is_empty() {
+            let pooled = Tally::pooled(sides);
+            self.common_words = Some(common_words(&pooled));
+            self.habits = (!self.view.is_prose()).then(|| Habits::of(&pooled));
+        }
+    }
+
+    fn check_counts(&self, side: &Side) -> Result<()> {
+        let Some(counts) = side.features(&self.view)?.as_counts() else {
+            return Ok(());
+        };
+        let (tally, name, stream) = (Tally::of(&counts), &side.id, &self.view.stream);
+        if let Some(difference) = self
+            .habits
+            .as_ref()
+            .and_then(|habits| habits.difference(&tally))
+        {
+            return Err(Error::refusal(format!(
+                "{name} {difference}, and this system would count that as the speaker's; type it as the \
+                 background is typed, or train the default recipe, which allows for typing"
+            )));
+        }
+        if self
+            .profile
+            .as_ref()
+            .is_some_and(|profile| !profile.fits(&tally))
+        {
+            return Err(Error::refusal(format!(
+                "the phones of {name} in stream {stream:?} come in other shares than in any side of the \
+                 background, as those of music, another language or another channel do; train on a \
+                 background that is like it"
+            )));
+        }
+        Ok(())
+    }
+
+    fn new(view: &View, needs: &Needs, background: &[Side], surveys: &[Survey]) -> Self {
+        let mut amounts = Vec::new();
+        let mut tokens: BTreeMap<&String, Usage> = BTreeMap::new();
+        for (side, survey) in background.iter().zip(surveys) {
+            let shortest = side.quarter(needs).or(side.half(needs));
+            amounts.push(shortest.unwrap_or(side).speech(view));
+            for (token, count) in survey.tokens() {
+                let usage = tokens.entry(token).or_insert(Usage {
+                    count: 0.0,
+                    only_speaker: Some(&side.speaker),
+                });
+                usage.count += count;
+                usage
+                    .only_speaker
+                    .take_if(|speaker| *speaker != side.speaker);
+            }
+        }
+        amounts.sort_by(f64::total_cmp);
+        let total: f64 = tokens.values().map(|usage| usage.count).sum();
+        let personal = tokens.values().filter(|usage| usage.only_speaker.is_some());
+        let personal: f64 = personal.map(|usage| usage.count).sum();
+        let most_unknown = ALWAYS_UNKNOWN + PERSONAL_MARGIN * personal / total.max(1.0);
+        Self {
+            view: view.clone(),
+            least_speech: (amounts[amounts.len() / SHORT_ONE_IN] / 2.0).max(LEAST_SPEECH),
+            least_in_a_piece: 0.0,
+            habits: None,
+            profile: None,
+            common_words: None,
+            most_unknown: most_unknown.min(NEVER_UNKNOWN),
+            tokens: tokens.into_keys().cloned().collect(),
+        }
+    }
+
+    fn check_amount(&self, side: &Side) -> Result<()> {
+        let speech = side.speech(&self.view);
+        if speech >= self.least_speech {
+            return Ok(());
+        }
+        let [found, needed] =
+            [speech, self.least_speech].map(|speech| Amount::of(speech, &self.view));
+        Err(Error::refusal(format!(
+            "{} has too little speech: {found} in stream {:?}, where this store needs {needed}; give more",
+            side.id, self.view.stream,
+        )))
+    }
+
+    fn check_pieces(&self, side: &Side) -> Result<()> {
+        if self.least_in_a_piece == 0.0
+            || tokens_in_a_piece(&*side.get(&self.view)?, side.speech(&self.view))
+                >= self.least_in_a_piece
+        {
+            return Ok(());
+        }
+        Err(Error::refusal(format!(
+            "{} is cut into pieces much shorter than the background's, which changes the counts of \
+             stream {:?}; give whole turns of two seconds or more, not single words",
+            side.id, self.view.stream
+        )))
+    }
+
+    fn check_tokens(&self, side: &Side) -> Result<()> {
+        let counts = side.features(&self.view)?.token_counts();
+        let mut unknown: Vec<&String> = counts.keys().collect();
+        unknown.retain(|token| !self.tokens.contains(*token));
+        let total: f64 = counts.values().sum();
+        let share = unknown.iter().map(|token| counts[*token]).sum::<f64>() / total.max(1.0);
+        if share <= self.most_unknown {
+            return Ok(());
+        }
+        unknown.sort_by(|a, b| counts[*b].total_cmp(&counts[*a]));
+        unknown.truncate(EXAMPLES);
+        let known: Vec<_> = self
+            .tokens
+            .iter()
+            .step_by(self.tokens.len() / EXAMPLES + 1)
+            .collect();
+        Err(Error::refusal(format!(
+            "{:.0}% of the tokens of {} in stream {:?} are unknown to this store, such as \
+             {unknown:?} where it knows {known:?}; use the background's recogniser, phone set and \
+             language, with times if it had them",
+            share * 100.0,
+            side.id,
+            self.view.stream
+        )))
+    }
+}
+
+/// The mean over a side's utterances, given its `counts` and its amount of `speech`.
+fn tokens_in_a_piece(counts: &Counts, speech: f64) -> f64 {
+    speech / counts.get(&[START]).max(1.0)
+}

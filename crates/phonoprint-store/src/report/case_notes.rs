@@ -1,0 +1,111 @@
+//! What the reader of a case report is warned of, and told about its evidence.
+
+use phonoprint_extract::View;
+use phonoprint_report::CaseValidation;
+
+use crate::cases::compared::Compared;
+use crate::evidence::explain::notes_on_evidence;
+use crate::model::layer::Model;
+use crate::population::layer::Population;
+
+/// A group with fewer speakers than this leans mostly on the others' calibration.
+const FEW_IN_A_GROUP: usize = 10;
+
+/// All that qualifies the ratio. Unlike a verdict's notes, none is about a decision.
+pub(crate) fn caveats_of_case(
+    population: &Population,
+    compared: &Compared,
+    validation: Option<&CaseValidation>,
+) -> Vec<String> {
+    let group = compared.rating.speaker.group.as_deref();
+    let mut caveats = population.notes_on_ratio(&compared.rating.ratio, group);
+    let speakers = group.and_then(|group| population.background.group_speakers.get(group));
+    if let Some(speakers) = speakers.filter(|&&speakers| speakers < FEW_IN_A_GROUP) {
+        caveats.push(format!(
+            "The group has only {speakers} speakers, so the calibration and the validation are mostly those \
+             of other groups."
+        ));
+    }
+    match validation {
+        Some(validation) => caveats.extend(validation.warnings()),
+        None => caveats.push(
+            "This ratio has no validation. Train the store again, on more speakers if it is small."
+                .into(),
+        ),
+    }
+    caveats
+}
+
+/// How to read the evidence.
+pub(crate) fn notes_on_case(model: &Model, compared: &Compared) -> Vec<String> {
+    let mut notes = Vec::new();
+    if compared
+        .known
+        .iter()
+        .any(|side| side.condition() != compared.questioned.condition())
+    {
+        notes.push(
+            "The samples are nearest to different conditions, which by itself makes their values differ. \
+             The population is shown in the questioned sample’s.",
+        );
+    }
+    if model.streams.values().any(|stream| stream.tokens.has_words) {
+        notes.push(
+            "The words are those of the transcripts, which the program cannot check. A content word may \
+             belong to the topic, and any word to the occasion, and not to the speaker.",
+        );
+    }
+    if model.needs().views().any(View::is_prose) {
+        notes.push(
+            "Words are counted in one spelling and split at hyphens, so “uh-huh” is “uh” and “huh”, and the \
+             system’s count of words differs from the file’s.",
+        );
+    }
+    if model
+        .streams
+        .values()
+        .any(|stream| !stream.tokens.has_words)
+    {
+        notes.push(
+            "Phones and their times are those of a recogniser or of the files, and the program cannot \
+             check them. The IPA is the usual value of a label, and no transcription of what was said.",
+        );
+    }
+    let notes = notes.into_iter().map(String::from);
+    [note_on_score(model, compared)]
+        .into_iter()
+        .chain(notes)
+        .chain(notes_on_evidence(model))
+        .collect()
+}
+
+fn note_on_score(model: &Model, compared: &Compared) -> String {
+    let (ratio, parts) = (compared.rating.ratio, &compared.rating.comparison.parts);
+    if model.file.reports_ratio_as_score {
+        return "This system’s score is the natural log of the ratio. The offset holds what the calibration, \
+                the conditions and the limits add."
+            .into();
+    }
+    let mut text = "The score is what the system makes of the two samples as wholes.".to_owned();
+    if parts.len() > 1 {
+        let mean = parts.iter().map(|part| part.score).sum::<f64>() / parts.len() as f64;
+        text += &format!(
+            " They are longer than the calibration knows, so the ratio comes from {} comparisons of shorter \
+             pieces, whose mean score is {mean:.3}.",
+            parts.len()
+        );
+    }
+    text += &match ratio.neutral_score {
+        Some(neutral) => format!(
+            " In these conditions and lengths, a score of {neutral:.3} supports neither proposition."
+        ),
+        None => {
+            " In these conditions and lengths, the calibration takes no score for evidence.".into()
+        }
+    };
+    if ratio.llr != ratio.undoubted {
+        text +=
+            " The ratio is then drawn towards 1, as far as the samples’ conditions are in doubt.";
+    }
+    text
+}

@@ -1,0 +1,6 @@
+//! The report of one case.
+
+pub(crate) mod case_files;
+pub(crate) mod case_notes;
+pub(crate) mod case_report;
+pub(crate) mod case_validation;

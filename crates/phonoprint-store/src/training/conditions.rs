@@ -1,0 +1,139 @@
+//! Putting a background into the conditions that its store is to cover.
+
+use phonoprint_config::Config;
+use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_extract::{
+    Condition, ConditionSource, Extractor, Needs, Side, SideInputs, StreamSpec, View,
+};
+use phonoprint_systems::{Altered, sides_to_alter};
+
+use crate::ModelPlan;
+
+/// The background's files in one other condition.
+pub struct OtherFiles {
+    /// The condition's name.
+    pub condition: String,
+    /// Where the sides are.
+    pub sides: Vec<SideInputs>,
+}
+
+/// The conditions that change the background's own material. Their programs and files are found now.
+pub(crate) fn changes(
+    config: &Config,
+    plan: ModelPlan,
+    needs: &Needs,
+    views: &[View],
+) -> Result<Vec<Condition>> {
+    let mut changes = if plan.simulates() {
+        Condition::built_in(views)
+    } else {
+        Vec::new()
+    };
+    let own = Condition::of_specs(&config.conditions, &config.corpus.root, &changes)?;
+    if let Some(first) = own.first()
+        && !views.iter().any(View::measures_signal)
+    {
+        return Err(Error::config(format!(
+            "condition {:?} changes audio, which system {:?} does not read; give it `files`, or remove it",
+            first.name(),
+            plan.name()
+        )));
+    }
+    changes.extend(own);
+    let streams = Vec::from_iter(
+        needs
+            .streams()
+            .into_iter()
+            .map(|name| &config.streams[name]),
+    );
+    for condition in changes.iter().filter(|condition| condition.is_of_audio()) {
+        refuse_partial(condition.name(), &streams, StreamSpec::has_audio)?;
+    }
+    for condition in &config.conditions {
+        if let ConditionSource::Files {
+            streams: replaced, ..
+        } = &condition.source
+        {
+            refuse_partial(&condition.name, &streams, |stream| {
+                replaced.contains(&stream.name)
+            })?;
+        }
+    }
+    Ok(changes)
+}
+
+/// Refuses a condition that changes the signal in one stream and leaves it clean in another. The store
+/// would claim to cover that condition, and be wrong in it.
+fn refuse_partial(
+    condition: &str,
+    streams: &[&StreamSpec],
+    is_changed: impl Fn(&StreamSpec) -> bool,
+) -> Result<()> {
+    let of_signal = || streams.iter().filter(|stream| stream.depends_on_signal());
+    match of_signal().find(|stream| !is_changed(stream)) {
+        Some(clean) if of_signal().any(|stream| is_changed(stream)) => Err(Error::config(format!(
+            "condition {condition:?} cannot change stream {:?}, which would stay clean in every altered copy, so the \
+             store would claim a condition that it does not cover; train a system without that stream, or one \
+             with `simulate = false` and no such condition",
+            clean.name
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// The background in each condition. `inputs` are those of its `sides`.
+pub(crate) fn alter(
+    sides: &[Side],
+    inputs: &[&SideInputs],
+    changes: &[Condition],
+    files: &[OtherFiles],
+    extractor: &Extractor,
+    needs: &Needs,
+) -> Result<Vec<Altered>> {
+    if changes.is_empty() && files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let chosen: Vec<&SideInputs> = sides_to_alter(sides)?
+        .into_iter()
+        .map(|at| inputs[at])
+        .collect();
+    let mut all = Vec::new();
+    for other in files {
+        let extracted = extractor.extract(&other.sides, needs)?;
+        for skipped in &extracted.skipped {
+            tracing::warn!(
+                "left out {} in condition {:?}: {}",
+                skipped.input,
+                other.condition,
+                skipped.reason
+            );
+        }
+        let sides = extracted.sides.into_iter().flatten().collect();
+        all.push(Altered {
+            name: other.condition.clone(),
+            sides,
+            is_fitted: true,
+        });
+    }
+    for (condition, sides) in changes
+        .iter()
+        .zip(extractor.extract_altered(&chosen, needs, changes)?)
+    {
+        // Styles only calibrate, so that a store of words scores as a run does.
+        all.push(Altered {
+            name: condition.name().into(),
+            sides,
+            is_fitted: condition.is_of_audio(),
+        });
+    }
+    if let Some(lost) = all.iter().find(|each| 2 * each.sides.len() < chosen.len()) {
+        let message = format!(
+            "only {} of {} sides have any speech in condition {:?}; check it, or remove it",
+            lost.sides.len(),
+            chosen.len(),
+            lost.name
+        );
+        return Err(Error::new(ErrorKind::Config, message));
+    }
+    Ok(all)
+}

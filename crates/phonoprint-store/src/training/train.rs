@@ -1,0 +1,160 @@
+//! Fitting a model and a population into a new store.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use phonoprint_config::Config;
+use phonoprint_error::{Error, Result};
+use phonoprint_extract::{Extractor, Needs, Side, SideInputs, Workspace, measuring_views};
+use phonoprint_systems::{Context, fit_in_conditions};
+use serde::Serialize;
+
+use super::carry::carry;
+use super::conditions;
+use super::model_plan::NewModel;
+use crate::disk::format::{BackgroundSummary, Hashes, PlainValues, PopulationFile, Screen};
+use crate::disk::new_folder::{checked_folder, create};
+use crate::disk::validation_file::ValidationFile;
+use crate::disk::{layers, streams};
+use crate::evidence::lexicon::Lexicon;
+use crate::{Carried, ModelPlan, OtherFiles, Store};
+
+/// What a store is trained on.
+pub struct Background<'a> {
+    /// Where the sides are.
+    pub sides: &'a [SideInputs],
+    /// The enrolment sizes to tune and fuse at, beside those that every store prepares for.
+    pub enrol_sides: &'a [usize],
+    /// Where the sides are in each of the config's conditions that has `files`.
+    pub other_files: &'a [OtherFiles],
+}
+
+/// What a new store was trained on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Trained {
+    /// The system's name.
+    pub system: String,
+    /// The number of background sides.
+    pub sides: usize,
+    /// The number of background speakers.
+    pub speakers: usize,
+    /// The conditions that it covers, the background's own first.
+    pub conditions: Vec<String>,
+    /// What became of an earlier store's speakers, if one was given.
+    #[serde(flatten)]
+    pub enrolled: Option<Carried>,
+}
+
+/// Fits a population on the `background`, with the model of `plan`, and makes the store `folder`, which
+/// must be new or empty. It takes over those speakers of an `earlier` store that it can.
+pub fn train(
+    config: &Config,
+    plan: ModelPlan,
+    background: &Background,
+    earlier: Option<&Store>,
+    folder: &Path,
+    workspace: &Workspace,
+) -> Result<Trained> {
+    let folder = &checked_folder(folder)?;
+    let needs = plan.needs(config)?;
+    let views = measuring_views(&config.streams, &needs);
+    let changes = conditions::changes(config, plan, &needs, &views)?;
+    let for_training = Needs::from_iter([needs.clone().with_portions(), Needs::of_each(&views)]);
+
+    let mut extractor = Extractor::new(&config.streams, workspace);
+    extractor.skips_bad_files = config.corpus.skips_bad_files();
+    let extracted = extractor.extract(background.sides, &for_training)?;
+    extracted
+        .repeats
+        .refuse_across_speakers(config.corpus.allow_shared_material)?;
+    for skipped in &extracted.skipped {
+        tracing::warn!("left out {}: {}", skipped.input, skipped.reason);
+    }
+    let used = background.sides.iter().zip(extracted.sides);
+    let (inputs, sides): (Vec<&SideInputs>, Vec<Side>) = used
+        .filter_map(|(inputs, side)| Some((inputs, side?)))
+        .unzip();
+    plan.check_background(&sides)?;
+    let in_system = |error: Error| error.within("system", plan.name());
+    let altered = conditions::alter(
+        &sides,
+        &inputs,
+        &changes,
+        background.other_files,
+        &extractor,
+        &for_training,
+    )
+    .map_err(in_system)?;
+
+    let task = workspace.start("calibrating and fitting", 1)?;
+    let context = Context::new(background.enrol_sides, workspace.cancellation());
+    let mut fitted = fit_in_conditions(&*plan.recipe(), &sides, &altered, &views, &context)
+        .map_err(in_system)?;
+    task.advance(1)?;
+
+    let test_forms = sides
+        .iter()
+        .map(Side::as_test)
+        .filter(|_| !inputs[0].test_inputs.is_empty());
+    let others: Vec<&Side> = altered
+        .iter()
+        .flat_map(|each| &each.sides)
+        .chain(test_forms)
+        .collect();
+    let screens = Screen::all(&config.streams, &needs, &sides, &others)?;
+    let lexicon = Lexicon::new(&config.streams, &for_training, &screens, &sides[0])?;
+    let values = PlainValues::survey(&lexicon, &sides, &altered, &views, &needs)?;
+    let mut population = PopulationFile {
+        model: String::new(),
+        cohorts: fitted.system.swap_cohorts(&mut std::iter::empty()),
+        calibrator: fitted.calibrator,
+        conditions: fitted.conditions,
+        screens,
+        background: summary(&sides),
+        material: Hashes::default(),
+        validation: None,
+        withholds_ratios: None,
+    };
+    let mut enrolled = None;
+    create(folder, |staging| {
+        let new = NewModel {
+            system: fitted.system,
+            streams: streams::pack(&config.streams, &extractor, inputs[0], staging)?,
+            loop_lattices: extracted.loop_lattices,
+        };
+        let model;
+        (model, population.material) = plan.write(new, &sides, staging)?;
+        population.validation = Some(ValidationFile::write(staging, &values, &fitted.validation)?);
+        layers::write(staging, &model, &mut population)?;
+        if let Some(earlier) = earlier {
+            enrolled = Some(carry(earlier, &Store::open(staging)?)?);
+        }
+        Ok(())
+    })?;
+    Ok(Trained {
+        system: plan.name().into(),
+        sides: population.background.sides,
+        speakers: population.background.speakers,
+        conditions: population.conditions.names,
+        enrolled,
+    })
+}
+
+fn summary(sides: &[Side]) -> BackgroundSummary {
+    let speakers: BTreeSet<&String> = sides.iter().map(|side| &side.speaker).collect();
+    let mut group_speakers = BTreeMap::new();
+    let grouped = sides
+        .iter()
+        .filter_map(|side| Some((side.group.as_ref()?, &side.speaker)));
+    for (group, _) in BTreeSet::from_iter(grouped) {
+        *group_speakers.entry(group.clone()).or_default() += 1;
+    }
+    BackgroundSummary {
+        sides: sides.len(),
+        speakers: speakers.len(),
+        groups: group_speakers.keys().cloned().collect(),
+        group_speakers,
+        has_sessions: sides.iter().all(|side| side.session.is_some()),
+    }
+}

@@ -1,0 +1,252 @@
+//! How far a ratio would move if the background were other speakers of the same population.
+//!
+//! The calibration, the correction and the bounds are learned again from draws of the speakers with
+//! replacement, and conditions are recognised by models that each lack a part of the speakers.
+//! The system itself is too large to keep many times, so its part is measured once: two
+//! systems are fitted on different speakers, and score the same trials.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use eval_metrics::{Bounds, probit};
+use phonoprint_error::Result;
+use phonoprint_extract::Side;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rayon::prelude::*;
+use score_fusion::{CohortStatistics, Coverage};
+
+use super::assessment::{assess, read};
+use super::relearning::Lessons;
+use super::scale::Scale;
+use super::tried::Tried;
+use crate::inner_trials::InnerPart;
+use crate::split::thinned;
+use crate::stored::{AnySystem, Conditions, Resample, Resamples};
+use crate::{Assessment, Comparison, Rated, TrialScores, Trials};
+
+/// This many draws give a deviation to within about a tenth of itself.
+const DRAWS: usize = 64;
+/// A draw may lack a class of trial. If fewer than this have both, there is no interval.
+const LEAST_DRAWS: usize = 16;
+/// An interval allows for a background of up to this many times the speakers.
+const LARGER: f64 = 2.0;
+/// The two systems are fitted on up to this many sides each, and compared on this many models.
+const MOST_SIDES: usize = 1000;
+const MOST_MODELS: usize = 300;
+/// The variance of a score is taken to fall as the speakers grow, but to no less than this share of
+/// what was measured, since a cohort stops growing.
+const LEAST_SHARE: f64 = 0.1;
+
+impl Conditions {
+    /// The 95% interval of a comparison's `ratio`.
+    ///
+    /// Bounds are narrower the fewer the speakers, so where they hold a ratio back, draws of as many
+    /// speakers agree too well. The interval therefore also takes in that for the wider bounds of a
+    /// larger background.
+    pub fn interval(&self, ratio: &Rated, comparison: &Comparison) -> Result<Option<[f64; 2]>> {
+        let Resamples {
+            speakers,
+            group_speakers,
+            draws,
+            coverages,
+        } = &self.resamples;
+        let speakers = comparison
+            .group
+            .as_ref()
+            .and_then(|group| group_speakers.get(group))
+            .unwrap_or(speakers);
+        if draws.len() < LEAST_DRAWS {
+            return Ok(None);
+        }
+        // A coverage that would refuse the comparison says nothing of its ratio.
+        let mut assessments = vec![comparison.assessment];
+        for coverage in coverages {
+            let reading = |side| read(Some(coverage), side, &self.views);
+            let known: Vec<_> = comparison
+                .known
+                .iter()
+                .map(reading)
+                .collect::<Result<_>>()?;
+            let known = Vec::from_iter(known.iter().flatten());
+            assessments.extend(assess(
+                Some(coverage),
+                &known,
+                reading(&comparison.questioned)?.as_ref(),
+            ));
+        }
+        let rate = |(draw, assessment): (&Resample, &Assessment)| {
+            let scale = Scale {
+                calibrator: &draw.calibrator,
+                correction: draw.correction.as_ref(),
+                keeps_original: self.keeps_original,
+            };
+            scale.rate(comparison, assessment, draw.score_error)
+        };
+        let drawn = Vec::from_iter(draws.iter().zip(assessments.iter().cycle()).map(rate));
+        let [own, larger] = [1.0, LARGER].map(|growth| {
+            let bounded = |ratio: &Rated| grown(ratio.bounds, growth).limit(ratio.unbounded);
+            let ratios = Vec::from_iter(drawn.iter().map(bounded));
+            let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
+            let squares: f64 = ratios.iter().map(|ratio| (ratio - mean).powi(2)).sum();
+            let reach = student(*speakers) * (squares / (ratios.len() - 1) as f64).sqrt();
+            [bounded(ratio) - reach, bounded(ratio) + reach]
+        });
+        Ok(Some([own[0].min(larger[0]), own[1].max(larger[1])]))
+    }
+}
+
+/// The bounds with `growth` times the speakers, who have that many times the sides, and its square
+/// times the pairs.
+fn grown(bounds: Bounds, growth: f64) -> Bounds {
+    Bounds {
+        lower: bounds.lower - growth.ln(),
+        upper: bounds.upper + 2.0 * growth.ln(),
+    }
+}
+
+/// The 97.5% point of Student's t for so many speakers, by its series in 1 / (speakers − 1).
+fn student(speakers: usize) -> f64 {
+    let inverse = 1.0 / (speakers.max(2) - 1) as f64;
+    1.960 + inverse * (2.372 + inverse * (2.822 + inverse * 2.556))
+}
+
+impl Resamples {
+    /// Learns the `lessons` from each draw. Scores vary by `score_deviation` between backgrounds.
+    pub(super) fn learn(lessons: &Lessons, score_deviation: f64, coverages: Vec<Coverage>) -> Self {
+        let mut groups: BTreeMap<Option<&str>, BTreeSet<&str>> = BTreeMap::new();
+        for trial in &lessons.own {
+            for side in [trial.known, trial.test] {
+                groups
+                    .entry(side.group.as_deref())
+                    .or_default()
+                    .insert(&side.speaker);
+            }
+        }
+        let sizes = groups
+            .iter()
+            .filter_map(|(group, own)| Some((String::from((*group)?), own.len())));
+        let groups = Vec::from_iter(
+            groups
+                .values()
+                .map(|own| Vec::from_iter(own.iter().copied())),
+        );
+        let draw = |number: usize| {
+            let random = &mut StdRng::seed_from_u64(number as u64);
+            let mut copies: HashMap<&str, usize> = HashMap::new();
+            for speakers in &groups {
+                for _ in speakers {
+                    *copies.entry(speakers.choose(random)?).or_default() += 1;
+                }
+            }
+            let of = |side: &Side| copies.get(side.speaker.as_str()).copied().unwrap_or(0);
+            let times =
+                |trial: &Tried| of(trial.known) * if trial.is_target { 1 } else { of(trial.test) };
+            let learned = lessons.learn(times)?;
+            Some(Resample {
+                calibrator: learned.calibrator,
+                correction: learned.correction,
+                score_error: score_deviation * probit((number as f64 + 0.5) / DRAWS as f64),
+            })
+        };
+        Self {
+            coverages,
+            speakers: groups.iter().map(Vec::len).sum(),
+            group_speakers: sizes.collect(),
+            draws: (0..DRAWS).into_par_iter().filter_map(draw).collect(),
+        }
+    }
+}
+
+/// How much a score varies between systems that `fit` makes of different backgrounds of so many
+/// `speakers`. The `scores` are those of `part` on its own background, and set the scale.
+///
+/// If half of that background is too little to fit on, a score is taken to vary as much as impostors'
+/// scores do among themselves.
+pub(super) fn score_deviation(
+    fit: impl Fn(&[Side]) -> Result<AnySystem>,
+    part: &InnerPart,
+    scores: &TrialScores,
+    speakers: usize,
+) -> f64 {
+    let models = thinned(&part.trials.models, MOST_MODELS).cloned().collect();
+    let trials = Trials::among(&part.trials.sides, models);
+    let labels = Vec::from_iter(trials.models.iter().flat_map(|model| trials.labels(model)));
+    let scores = Vec::from_iter(thinned(scores, MOST_MODELS).flatten().copied());
+    let halves = halves(&part.background);
+    let standardised = |half: &Half| {
+        let scores = fit(&half.sides).ok()?.score(&trials).ok()?.concat();
+        let mean = balanced_mean(&scores, &labels, |score| score);
+        let deviation = balanced_deviation(&scores, &labels);
+        Some(Vec::from_iter(
+            scores.iter().map(|score| (score - mean) / deviation),
+        ))
+    };
+    if let [Some(one), Some(other)] = halves.each_ref().map(standardised) {
+        let differences = Vec::from_iter(one.iter().zip(other).map(|(one, other)| one - other));
+        let variance = balanced_mean(&differences, &labels, |difference| difference.powi(2)) / 2.0;
+        let share = (halves[0].speakers + halves[1].speakers) as f64 / (2 * speakers) as f64;
+        let deviation =
+            balanced_deviation(&scores, &labels) * (variance * share.max(LEAST_SHARE)).sqrt();
+        if deviation.is_finite() {
+            return deviation;
+        }
+    }
+    let impostors = scores
+        .iter()
+        .zip(&labels)
+        .filter(|(_, is_target)| !**is_target);
+    CohortStatistics::of(&Vec::from_iter(impostors.map(|(&score, _)| score))).deviation
+}
+
+#[derive(Default)]
+struct Half {
+    sides: Vec<Side>,
+    speakers: usize,
+}
+
+/// Two backgrounds with no speaker in common, and about as many of each group.
+fn halves(background: &[Side]) -> [Half; 2] {
+    let mut by_speaker: BTreeMap<_, Vec<Side>> = BTreeMap::new();
+    for side in background {
+        by_speaker
+            .entry((&side.group, &side.speaker))
+            .or_default()
+            .push(side.clone());
+    }
+    let speakers = Vec::from_iter(by_speaker.into_values());
+    let wanted = (speakers.len() * 2 * MOST_SIDES / background.len()).max(2);
+    let mut halves = [Half::default(), Half::default()];
+    for (turn, sides) in thinned(&speakers, wanted).enumerate() {
+        halves[turn % 2].sides.extend_from_slice(sides);
+        halves[turn % 2].speakers += 1;
+    }
+    halves
+}
+
+/// The mean of some function of the values, in which targets and impostors weigh alike.
+fn balanced_mean(values: &[f64], labels: &[bool], function: impl Fn(f64) -> f64) -> f64 {
+    let mean = |class: bool| {
+        let own = values
+            .iter()
+            .zip(labels)
+            .filter(|(_, label)| **label == class);
+        own.clone().map(|(&value, _)| function(value)).sum::<f64>() / own.count() as f64
+    };
+    mean(true).midpoint(mean(false))
+}
+
+fn balanced_deviation(values: &[f64], labels: &[bool]) -> f64 {
+    let mean = balanced_mean(values, labels, |value| value);
+    balanced_mean(values, labels, |value| (value - mean).powi(2)).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_series_gives_the_tables_values() {
+        for (speakers, point) in [(5, 2.776), (11, 2.228), (31, 2.042)] {
+            assert!((super::student(speakers) - point).abs() < 0.01);
+        }
+    }
+}
