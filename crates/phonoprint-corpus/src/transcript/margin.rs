@@ -4,7 +4,7 @@ use super::fit::is_unsigned;
 
 /// What may enclose or follow a time stamp.
 const AROUND_STAMPS: &[char] = &[
-    '[', ']', '(', ')', '{', '}', '<', '>', '#', '*', ',', ':', '-', '–', '|', '\u{200e}',
+    '[', ']', '(', ')', '{', '}', '<', '>', '#', '*', ',', ':', '-', '–', '|', '@', '\u{200e}',
 ];
 
 /// Whether a field is a clock time such as `0:12`, `[00:00:04:12]` or `#00:00:04-3#`.

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fit::is_fraction;
+use super::fit::{is_fraction, is_unsigned};
 use super::margin::{is_stamp, is_time, split_field, split_number, starts_with_gap, without_times};
 use super::remarks::is_remark;
 
@@ -11,15 +11,20 @@ use super::remarks::is_remark;
 pub(super) const NAME_BYTES: usize = 160;
 
 /// Words that often open a sentence, or are one.
-const OPENERS: &str = "a absolutely actually ah alright also an and anyway because but bye \
+const OPENERS: &str = "a absolutely actually ah alright also an and anyway at because but bye \
     exactly finally first firstly good he hello hi hm hmm honestly how huh i if in it just like \
     listen look mhm mm mm-hmm my no now oh ok okay really remember right second secondly see she \
     so sorry sure thanks that the then there they third this uh uh-huh um we well what when wow \
     yeah yep yes you";
 
-/// Words that head a note or a field of a title page.
-const HEADINGS: &str = "case date duration example important location nb note place pps present \
-    ps re reference time title update warning";
+/// Words that head a note, a diary's entry or a field of a title page.
+const HEADINGS: &str = "case chapter cons date duration example important location nb note place \
+    pps present pros ps re reference time title update warning \
+    monday tuesday wednesday thursday friday saturday sunday";
+
+/// Words that make a heading, a date or a time of the number after them.
+const BEFORE_NUMBERS: &str = "at chapter day section step january february march april may june \
+    july august september october november december";
 
 /// Verbs that introduce reported speech, as in `He told me:`.
 const SAYING_WORDS: &str = "asked goes said say says thought told wrote";
@@ -255,6 +260,10 @@ pub(super) fn look_of(name: &str) -> Look {
             (false, true) => Look::Speech,
             (false, false) => Look::Heading,
         };
+    }
+    if matches!(words[..], [word, number] if is_unsigned(number) && is_listed(BEFORE_NUMBERS, word))
+    {
+        return Look::Heading;
     }
     let is_name_part = |word: &&str| !is_lower(word) || is_listed(PARTICLES, word);
     let has_lower = |list| {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::fit::first_field;
 use super::labels::is_marker;
-use super::margin::{numbered_lines, split_number};
+use super::margin::{numbered_lines, split_field, split_number};
 use super::phrases::Phrase;
 use super::recurring;
 use super::signs::{DIALOGUE, LINE_NUMBERS, NOTATIONS, REMOVE_NUMBERS, TURN_MARKS, refuse_signs};
@@ -79,6 +79,7 @@ fn refuse_structure(lines: &[Line<'_>]) -> Result<()> {
     } else {
         usize::MAX
     };
+    let lines = &without_list_marks(lines)[..];
     if !is_document {
         refuse_turn_marks(lines)?;
     }
@@ -99,6 +100,31 @@ fn refuse_structure(lines: &[Line<'_>]) -> Result<()> {
         .or_else(|| recurring::name_in_column(lines))
         .or_else(|| (!is_document).then(|| recurring::inner_name(lines))?);
     name.map_or(Ok(()), |name| Err(unread_name(name)))
+}
+
+/// The lines without the bullets and numbers of their lists. A list is a paragraph with several
+/// items and no question, in a text of which a third or more stands in paragraphs without items.
+fn without_list_marks<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    let item = |line: &Line<'a>| {
+        let (mark, rest) = split_field(line.text);
+        let is_number = mark.ends_with(['.', ')']) && split_number(mark).is_some();
+        (is_number || ["-", "•"].contains(&mark)).then(|| rest.trim_start())
+    };
+    let items = |paragraph: &[Line<'a>]| paragraph.iter().filter_map(item).count();
+    let bytes = |lines: &[Line<'_>]| lines.iter().map(|line| line.text.len()).sum::<usize>();
+    let mut lines = lines.to_vec();
+    let all = bytes(&lines);
+    let paragraphs = lines.chunk_by_mut(|_, next| !next.follows_gap);
+    let lists = Vec::from_iter(paragraphs.filter(|own| items(own) > 0));
+    if lists.iter().map(|own| bytes(own)).sum::<usize>() * 3 <= all * 2 {
+        let is_list = |own: &[Line<'a>]| {
+            items(own) > 1 && !own.iter().any(|line| line.text.contains(['?', '？', '؟']))
+        };
+        for line in lists.into_iter().filter(|own| is_list(own)).flatten() {
+            line.text = item(line).unwrap_or(line.text);
+        }
+    }
+    lines
 }
 
 fn unread_name(name: Line<'_>) -> Error {

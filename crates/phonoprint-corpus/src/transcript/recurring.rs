@@ -34,7 +34,7 @@ pub(super) fn set_off_name<'a>(lines: &[Line<'a>], one_in: usize) -> Option<Line
                 line.follows_gap && !next.follows_gap
                     || lines[..index].last().is_none_or(ends_sentence)
             });
-        let text = set_off(line.text, is_apart)?;
+        let text = signature(line.text).or_else(|| set_off(line.text, is_apart))?;
         Some(Line { text, ..*line })
     };
     let mut names: Vec<_> = lines.iter().enumerate().filter_map(name).collect();
@@ -100,6 +100,13 @@ fn set_off(line: &str, is_apart: bool) -> Option<&str> {
         None if is_apart && is_lone_name(line) => Some(line),
         None => leading_capitals(line),
     }
+}
+
+/// The `Ann Lee` of `Where were you? (Ann Lee)`.
+fn signature(line: &str) -> Option<&str> {
+    let (speech, name) = line.strip_suffix(')')?.rsplit_once(" (")?;
+    (speech.ends_with(SENTENCE_ENDS) && look_of(name) >= Look::Likely && !is_remark(name))
+        .then_some(name)
 }
 
 fn could_be_name(text: &str) -> bool {
@@ -206,7 +213,7 @@ fn few_names<'a>(cells: &[Line<'a>], rows: usize, lines: &[Line<'_>]) -> Option<
         let everywhere = all_words.filter(|word| *word == text).count();
         let is_common =
             words(text).all(|word| is_opener(word) || is_remark(word) || is_listed(MARKERS, word));
-        !is_common && everywhere < count * 2
+        !is_common && look_of(text) != Look::Heading && everywhere < count * 2
     });
     let is_name = |cell: &&Line<'_>| commonest.iter().any(|(text, _)| *text == cell.text);
     cells
@@ -235,7 +242,15 @@ pub(super) fn inner_name<'a>(lines: &[Line<'a>]) -> Option<Line<'a>> {
     }
     let returns =
         |three: &&[Line<'_>]| three[0].text == three[2].text && three[0].text != three[1].text;
-    names.windows(3).find(returns).map(|three| three[0])
+    // Two turns show no return, but the first of them opens the text.
+    let opens = |two: &&[Line<'_>]| {
+        two[1].number == lines[0].number && lines[0].text.starts_with(two[0].text)
+    };
+    let found = names
+        .get(..2)
+        .filter(opens)
+        .or_else(|| names.windows(3).find(returns));
+    found.map(|names| names[0])
 }
 
 fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {

@@ -165,9 +165,16 @@ fn has_times(line: &str) -> bool {
         _ => false,
     };
     let cells = line.split([',', '|', '"', '\t']).skip(1);
+    // Text that is copied from a player runs its fields together, as in `3 seconds0:03`.
+    let ends_in_time = |word: &str| {
+        word.starts_with(char::is_alphabetic)
+            && is_time(word.trim_start_matches(char::is_alphabetic))
+    };
     is_apart
         || without_times(line).is_empty()
-        || words.iter().any(|word| is_stamp(word))
+        || words
+            .iter()
+            .any(|word| is_stamp(word) || ends_in_time(word))
         || cells.into_iter().any(is_stamp)
 }
 

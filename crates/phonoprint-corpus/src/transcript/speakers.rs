@@ -93,7 +93,9 @@ impl<'a> Openings<'a> {
         let is_label = |own: &Option<Opening<'_>>| own.is_some_and(|own| own.look > Look::Heading);
         let starts_with_label = self.openings.first().is_some_and(is_label);
         let fill_lines = self.openings.len() > 1 && self.openings.iter().all(is_label);
+        let is_full_name = |own: &&Opening<'_>| own.name.contains(' ') && !own.speech.is_empty();
         likely.iter().any(|own| own.look == Look::Sure)
+            || self.likely().filter(is_full_name).count() > 1
             || take_turns
             || fill_lines && !likely.is_empty()
             || likely.len() > 1 && (starts_with_label || likely.len() * 2 >= self.openings.len())
