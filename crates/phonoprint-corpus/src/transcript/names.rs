@@ -111,6 +111,15 @@ fn split_tag(line: &str) -> Option<Opening<'_>> {
     (mark == Mark::Tag || speech.len() < rest.len()).then_some(opening)
 }
 
+/// The `Bo Park` of `[Bo Park] yes`, which may be a diariser's tag that someone has renamed.
+pub(super) fn bracketed_name(line: &str) -> Option<&str> {
+    let (name, speech) = line
+        .trim_start()
+        .strip_prefix(['[', '('])?
+        .split_once([']', ')'])?;
+    (!speech.trim().is_empty() && !is_remark(name) && !is_time(name)).then_some(name)
+}
+
 fn split_question_or_answer(line: &str) -> Option<Opening<'_>> {
     let (field, speech) = split_field(line);
     let is_marked =

@@ -3,7 +3,7 @@
 use super::labels::Labeller;
 use super::margin::without_columns;
 use super::markup::resolve_references;
-use super::names::Mark;
+use super::names::{Mark, bracketed_name};
 use super::prose::{self, Line};
 use super::remarks::without_remarks;
 use super::signs::{starts_with_dash, unnamed_turn};
@@ -124,7 +124,7 @@ pub(super) fn with_named_speakers(
         return Ok(phrases);
     }
     let names_hold = !openings.name_every_cue();
-    let mut current = None;
+    let (mut current, mut last_named) = (None, None);
     let mut named = phrases.clone();
     for (phrase, verdict) in named.iter_mut().zip(openings.verdicts(true)) {
         match verdict {
@@ -132,8 +132,18 @@ pub(super) fn with_named_speakers(
             Verdict::Speech if starts_with_dash(phrase.text.trim_start()) => {
                 return Err(unnamed_turn().at_line(phrase.line));
             }
-            Verdict::Speech => phrase.speaker = current.map(str::to_owned),
+            Verdict::Speech => {
+                let in_cue = last_named.filter(|(cue, _)| {
+                    phrase.start.is_some() && *cue == (phrase.line, phrase.start)
+                });
+                let speaker = current.or(in_cue.map(|(_, name)| name));
+                if let Some(name) = bracketed_name(&phrase.text).filter(|_| current.is_none()) {
+                    return Err(unclear_name(name).at_line(phrase.line));
+                }
+                phrase.speaker = speaker.map(str::to_owned);
+            }
             Verdict::Name(opening) => {
+                last_named = Some(((phrase.line, phrase.start), opening.name));
                 phrase.speaker = Some(opening.name.to_owned());
                 // After a tag, a space shows that one of Whisper's pieces starts a word.
                 phrase.text = match opening.mark {

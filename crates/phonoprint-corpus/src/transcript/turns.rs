@@ -178,7 +178,13 @@ fn is_stray(line: &str, openings: &Openings<'_>, has_lower_case: bool) -> bool {
         && first.chars().filter(|c| c.is_uppercase()).count() > 2
         && (is_set_off || is_in_capitals(spoken) && !spoken.ends_with(['.', '!', '?', ',']));
     let is_aside = spoken.starts_with('(') && spoken.find(')') == Some(spoken.len() - 1);
-    is_page || is_heading || is_aside || is_date(first) || openings.unmarked_name(spoken).is_some()
+    let has_cells = spoken.contains('\t');
+    has_cells
+        || is_page
+        || is_heading
+        || is_aside
+        || is_date(first)
+        || openings.unmarked_name(spoken).is_some()
 }
 
 /// Refuses the end of a file if it alone goes on without a name, as a footer does.
