@@ -41,7 +41,7 @@ const NAMES: [&str; 18] = [
 
 /// `$N` is a turn's speaker, `$T` its text, `$S` its second and `$I` its number. `$A` and `$B` are
 /// the two halves of its text.
-const READ: [&str; 19] = [
+const READ: [&str; 20] = [
     "$N: $T\n",
     "$N:\t$T\n\n",
     "**$N:** $T\n\n",
@@ -61,6 +61,7 @@ const READ: [&str; 19] = [
     "$I\n00:00:$S,000 --> 00:00:$S,900\n$N: $T\n\n",
     "0:0:$S.0 --> 0:0:$S.900\n$N\n$T\n",
     "$I\t$N\t$T\n",
+    "@0:$S - $N\n$T\n\n",
 ];
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Result<Transcript> {
@@ -88,7 +89,7 @@ struct Turn {
 fn write(layout: &str, turns: &[Turn]) -> String {
     let row = |(index, turn): (usize, &Turn)| {
         let (first, rest) = turn.text.split_once(' ').unwrap_or((&turn.text, ""));
-        (layout.replace("$S", &format!("{:02}", 2 * index + 10)))
+        (layout.replace("$S", &format!("{:02}", index + 10)))
             .replace("$I", &(index + 1).to_string())
             .replace("$N", turn.speaker)
             .replace("$T", &turn.text)
@@ -183,7 +184,7 @@ fn layouts() -> impl Strategy<Value = String> {
     ]
 }
 
-/// Two speakers who take turns, and perhaps a third who speaks once.
+/// Two speakers who take turns of one or more rows, and perhaps a third who speaks once.
 fn turns() -> impl Strategy<Value = Vec<Turn>> {
     let names = subsequence(&NAMES[..], 3).prop_shuffle();
     let words = |list: &'static str| select(Vec::from_iter(list.split(' ')));
@@ -191,12 +192,13 @@ fn turns() -> impl Strategy<Value = Vec<Turn>> {
     let later = words("the was you and home went late car Monday nothing saw two über pier");
     let text = (first, prop::collection::vec(later, 1..9), words(". ?"))
         .prop_map(|(first, later, end)| format!("{first} {}{end}", later.join(" ")));
-    (names, prop::collection::vec(text, 4..16), 0..32_usize).prop_map(|(names, texts, third)| {
-        let turn = |(index, text)| Turn {
-            speaker: names[index % 2],
-            text,
-        };
-        let mut turns = Vec::from_iter(texts.into_iter().enumerate().map(turn));
+    let rows = prop_oneof![3 => Just(1_usize), 1 => 2..4_usize];
+    let turn = rows.prop_flat_map(move |rows| prop::collection::vec(text.clone(), rows));
+    (names, prop::collection::vec(turn, 4..16), 0..48_usize).prop_map(|(names, texts, third)| {
+        let mut turns = Vec::new();
+        for (&speaker, rows) in names[..2].iter().cycle().zip(texts) {
+            turns.extend(rows.into_iter().map(|text| Turn { speaker, text }));
+        }
         if third <= turns.len() {
             turns.insert(
                 third,
@@ -221,7 +223,7 @@ proptest! {
             Ok(transcript) => {
                 // A layout's own marks may stay round a name, so speakers are matched by their words.
                 let speakers = Vec::from_iter(transcript.utterances.iter().map(|own| own.speaker.as_deref()));
-                for turn in turns.iter().filter(|own| own.text != THIRD).take(2) {
+                for turn in turns.iter().filter(|own| own.text != THIRD) {
                     let own = turns.iter().filter(|own| own.speaker == turn.speaker);
                     let words = Vec::from_iter(own.flat_map(|own| crate::properties::plain_words(&own.text))).join(" ");
                     let is_found = speakers.iter().any(|name| name.is_some() && words_by(&transcript, *name) == words);
@@ -270,9 +272,29 @@ fn a_line_that_may_be_no_part_of_its_turn_is_refused() {
 }
 
 #[test]
+fn turns_that_could_pass_for_speech_are_refused() {
+    let title = "This was recorded at the station on the fifth of March, and typed next day.\n\n";
+    for text in [
+        title.to_owned() + &talk("- $T\n", ["", ""]),
+        title.to_owned() + "- Tell me.\n\n- I was at home.",
+        "Interview\n\n- Tell me.\n- I was at home.".to_owned(),
+        "It silts up. (Ann Lee)\nSlowly. (Ann Lee)\nWhy? (Bo Park)\nTides. (Ann Lee)".to_owned(),
+        "[00:10] [Speaker 1] Where?\n[00:11] [Bo Park] At home.\n[00:12] [Speaker 1] So?"
+            .to_owned(),
+        "Ann\tWhere were\nyou?\nBo\tAt home.\ncy\tstop\nAnn\tAll night?\nBo\tYes.".to_owned(),
+        "Agent: Where were you? Customer: At home.".to_owned(),
+        talk("$N\n$S seconds0:$S\n$B\n", ["ann", "bo"]),
+    ] {
+        assert!(read(&text).unwrap_err().line().is_some(), "{text}");
+    }
+}
+
+#[test]
 fn titles_line_numbers_and_unattributed_cues_are_nobodys_words() {
     let cue = |text| format!("00:01.000 --> 00:02.000\n{text}\n\n");
     for (text, speaker) in [
+        ("Sync\nAttendees\nAnn, Bo\nTranscript\nAnn Lee: Where?\nBo Park: At home mostly. Yes I think so.".to_owned(), "Bo Park"),
+        (["Ann: Where?", "Ann: Well?", "Bo: At home mostly.\nYes I think so. [00:10]"].map(cue).concat(), "Bo"),
         (talk("00.$S\t$N\t$T\n", ["DC 4471", "PARK"]), "PARK"),
         ("Interviewer: Ann Lee\nBo: Bo Park\n\n".to_owned() + &talk("$N: $T\n", ["Interviewer", "Bo"]), "Bo"),
         ("1  Q.  Where were you?\n2  A.  At home\n3  mostly.\n4\n5  Q.  All night?\n6  A.  Yes I think so.".to_owned(), "A"),
@@ -349,6 +371,12 @@ fn one_persons_text_fits_as_prose() {
         "Yeah\nI went there once\nOkay\nand it was shut\nYeah\nso I left\nOkay\nthat was all",
         "[laughs] we went\n[noise] it rained\n[laughs] we left\n[noise] it stopped",
         "We went home [00:01]. We ate [00:09] and slept.",
+        "I take little to the hills, but I never leave these:\n\n- A map\n- Dry socks\n\nThe rest is heavy.",
+        "There are three reasons to keep bees.\n\n1. They work.\n2. They give honey.\n3. They hum.",
+        "3 March 1998\nIt rained.\n\n4 March 1998\nI walked.\n\n6 March 1998\nTom wrote.",
+        "Monday: It rained all day.\nTuesday: I walked to the shop.",
+        "Chapter 1\n\nIt stood empty.\n\nChapter 2\n\nShe came.\n\nChapter 3\n\nShe left.",
+        "At 21:15 a man came in.\nAt 21:40 he shouted.\nAt 21:50 I rang the police.",
         "Please call Stella\nPlease call Stella\nAsk her to come\nAsk her to come",
     ] {
         assert_eq!(
