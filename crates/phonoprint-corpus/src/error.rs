@@ -55,6 +55,8 @@ pub enum Argument {
     Format,
     /// The column of a score file that holds the scores.
     Column,
+    /// The scale on which a score file gives likelihood ratios.
+    Scale,
     /// The key, which says which trials are targets.
     Key,
     /// The system to use.

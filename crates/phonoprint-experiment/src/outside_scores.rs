@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use eval_metrics::Costs;
 use itertools::Itertools;
 use phonoprint_corpus::{
-    DataFile, LabelledScores, nearest_name, read_labelled_scores, read_speakers,
+    DataFile, LabelledScores, RatioScale, nearest_name, read_labelled_scores, read_speakers,
 };
 use phonoprint_extract::{Digest, Error, ErrorKind, Result};
 use phonoprint_report::{Provenance, Report, ScoredTrials};
@@ -24,8 +24,10 @@ pub struct ScoreFiles {
     pub column: Option<String>,
     /// A list of each side's speaker, which intervals and paired tests need.
     pub speakers: Option<PathBuf>,
-    /// Whether the scores are natural-log likelihood ratios.
+    /// Whether the scores are likelihood ratios.
     pub are_calibrated: bool,
+    /// How such ratios are written. By default each file's heading and values must show it.
+    pub scale: Option<RatioScale>,
     /// Of the detection costs.
     pub costs: Costs,
 }
@@ -56,7 +58,12 @@ impl ScoreFiles {
         let mut sets_of_trials = BTreeSet::new();
         for (path, name) in self.paths.iter().zip(&names) {
             let key = self.key.as_ref().map(DataFile::at);
-            let read = read_labelled_scores(path, key, self.column.as_deref())?;
+            let mut read = read_labelled_scores(path, key, self.column.as_deref())?;
+            if self.are_calibrated {
+                let scale = self.scale.map_or_else(|| read.ratio_scale(), Ok);
+                let taken = scale.and_then(|scale| read.take_natural_logs(scale));
+                taken.map_err(|error| error.in_file(path))?;
+            }
             let speakers = numbers
                 .as_mut()
                 .map(|numbers| numbers.of_trials(&read, path))

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::trials::LabelledScores;
 use crate::error::quote;
 use crate::table::column_name;
-use crate::{Error, Result};
+use crate::{Argument, Error, Result};
 
 /// How likelihood ratios are written. It is parsed from `ln`, `log10`, `log2` or `ratio`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,8 @@ pub enum RatioScale {
     Plain,
 }
 
-const STATE_THE_SCALE: &str = "say whether they are plain ratios or logarithms, and to which base";
+const STATE_THE_SCALE: &str =
+    "state the scale: `ratio` for plain ratios, or `ln`, `log10` or `log2` for logarithms";
 
 impl FromStr for RatioScale {
     type Err = Error;
@@ -80,7 +81,7 @@ impl LabelledScores {
             None if has_negative || !has_positive => return Ok(RatioScale::NaturalLog),
             None => "no score is negative, so the scores may not be logarithms".to_owned(),
         };
-        Err(Error::new(cause, STATE_THE_SCALE))
+        Err(Error::new(cause, STATE_THE_SCALE).cured_by(Argument::Scale))
     }
 
     /// Turns likelihood ratios on this scale into natural logarithms.

@@ -362,7 +362,7 @@ fn the_scale_of_ratios_comes_from_their_heading_and_values() {
     );
     fails(
         natural_logs("100 target\n0.25 nontarget\n"),
-        &["which base"],
+        &["state the scale"],
     );
     fails(natural_logs(&table("LR", 2.0, -1.5)), &["`LR`", "negative"]);
     fails(natural_logs(&table("LR", high, 0.0)), &["trial 2"]);

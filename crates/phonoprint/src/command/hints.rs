@@ -27,6 +27,7 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
         Argument::Override => "--set KEY=VALUE",
         Argument::Recording => "--recording NAME",
         Argument::Root => "--set corpus.root=DIR",
+        Argument::Scale => "--scale SCALE",
         Argument::Scheduler => "--partition NAME and --sbatch OPTION, or --shard I/N",
         Argument::SpeakerLabel => "--speaker-label NAME",
         Argument::Symbols => "--symbols FILE",

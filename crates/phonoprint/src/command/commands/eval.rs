@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::Costs;
 use anyhow::Result;
 use clap::Args;
+use phonoprint_corpus::RatioScale;
 use phonoprint_experiment::{Measured, Output, ScoreFiles};
 
 use crate::command::options::CostArgs;
@@ -33,9 +34,12 @@ pub struct Eval {
     /// The score column's name or number, where there are several
     #[arg(long)]
     column: Option<String>,
-    /// The scores are natural-log likelihood ratios
+    /// The scores are likelihood ratios
     #[arg(long)]
     calibrated: bool,
+    /// How the ratios are written: ln, log10, log2 or ratio [default: as their heading says, else ln]
+    #[arg(long, requires = "calibrated")]
+    scale: Option<RatioScale>,
     /// Also write a report and plots into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -55,6 +59,7 @@ impl Eval {
             column: self.column,
             speakers: self.speakers,
             are_calibrated: self.calibrated,
+            scale: self.scale,
             costs: self.costs.or(Costs::default())?,
         };
         let Measured { report, provenance } = files.measure()?;
