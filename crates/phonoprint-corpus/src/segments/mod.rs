@@ -2,6 +2,7 @@
 
 mod rows;
 mod tiers;
+mod turn;
 
 use indexmap::IndexSet;
 
@@ -11,18 +12,8 @@ use crate::transcript::{same_speaker, textgrid};
 use crate::{Argument, DataFile, Error, Result, Span};
 use rows::{listed_turns, rttm_fields, rttm_turns};
 use tiers::{chosen_tier, tier_turns, times_of_other_speakers};
-
-/// Which segments of a file are wanted. A choice is needed only where the file offers several.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct SegmentChoice {
-    /// The speaker in an RTTM file or in a list's `speaker` column. In a TextGrid it is the
-    /// speaker of a tier, or else the text of intervals.
-    pub speaker: Option<String>,
-    /// The recording in an RTTM file or in a list's `recording` column.
-    pub recording: Option<String>,
-    /// The tier of a TextGrid, whose labelled intervals are the segments.
-    pub tier: Option<String>,
-}
+pub use turn::SegmentChoice;
+use turn::Turn;
 
 /// Reads RTTM, a TextGrid or a list of `start end` times, which must have at least one segment.
 ///
@@ -30,12 +21,6 @@ pub struct SegmentChoice {
 /// also gives to another speaker belong to neither, and are left out.
 pub fn read_segments(file: impl Into<DataFile>, choice: &SegmentChoice) -> Result<Vec<Span>> {
     with_file(file, |input| from_text(&input.text()?, choice))
-}
-
-struct Turn {
-    recording: String,
-    speaker: String,
-    segment: Span,
 }
 
 fn from_text(text: &str, choice: &SegmentChoice) -> Result<Vec<Span>> {

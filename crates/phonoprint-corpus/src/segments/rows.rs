@@ -1,6 +1,6 @@
 //! Turns in RTTM and in lists of times.
 
-use super::Turn;
+use super::turn::Turn;
 use crate::error::{Place, quote};
 use crate::input::{Input, filled_lines};
 use crate::number::{parse_number, parse_seconds};

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{SegmentChoice, Turn};
+use super::turn::{SegmentChoice, Turn};
 use crate::transcript::same_speaker;
 use crate::transcript::tiers::{Tier, TierChoice, candidates, position};
 use crate::{Result, Span};

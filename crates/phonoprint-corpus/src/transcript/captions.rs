@@ -7,9 +7,17 @@ use super::fit::SAMPLE_LINES;
 use super::markup::Voiced;
 use super::names::{Look, look_of, run_into_speech, split_opening};
 use super::signs::starts_with_dash;
-use super::subtitles::Cue;
 use crate::error::quote;
-use crate::{Error, Result};
+use crate::{Error, Result, Span};
+
+pub(super) struct Cue<'a> {
+    /// The line of its times.
+    pub line: usize,
+    pub span: Span,
+    /// WebVTT's line above the times.
+    pub identifier: &'a str,
+    pub lines: Vec<&'a str>,
+}
 
 /// Drops the lines that rolling captions, or Whisper's highlighted words, show again. `shown` has
 /// the lines of each cue.

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fit::Fit;
 use super::labels::Labeller;
-use super::phrases::{Phrase, read_prose_or_labels};
+use super::phrases::read_prose_or_labels;
+use super::stretch::Phrase;
 use super::tiers::{Tier, choose};
 use super::token::Utterance;
 use super::xml::{Attributes, Node, walk};

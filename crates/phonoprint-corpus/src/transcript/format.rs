@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use super::fit::Fit;
 use super::labels::Labeller;
-use super::prose::{self, Line};
+use super::prose;
+use super::stretch::Line;
 use super::token::Utterance;
 use super::{
     allosaurus, ctm, elan, foreign, htk, stm, subtitles, table, text, textgrid, timed, turns,

@@ -6,7 +6,7 @@ use htk_lattice::SymbolTable;
 use rustc_hash::FxHashSet;
 
 use super::tiers::TierChoice;
-use super::token::Token;
+use super::token::{Token, is_marker};
 use super::words::{for_each_word, normalise_label};
 use crate::error::{SPLIT, check_limit, quote};
 use crate::input::Input;
@@ -109,13 +109,6 @@ impl<'a> Labeller<'a> {
         self.seen.insert(Arc::clone(&label));
         label
     }
-}
-
-/// A recogniser's `<sil>`, `[noise]` or `!NULL`, which is not a word with punctuation round it.
-pub(super) fn is_marker(label: &str) -> bool {
-    let between = |open, close| label.starts_with(open) && label.ends_with(close);
-    let is_htk_name = label.starts_with('!') && label[1..].starts_with(char::is_uppercase);
-    between('<', '>') || between('[', ']') || is_htk_name
 }
 
 /// The `c` of `l-c+r`, where either context may be absent.

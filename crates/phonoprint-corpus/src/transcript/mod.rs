@@ -23,6 +23,7 @@ mod remarks;
 mod signs;
 mod speakers;
 mod stm;
+mod stretch;
 mod subtitles;
 mod table;
 mod text;

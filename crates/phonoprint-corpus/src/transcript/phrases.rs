@@ -1,38 +1,17 @@
-//! Stretches of speech as a file gives them, and how they become utterances.
+//! How phrases become utterances.
 
 use super::labels::Labeller;
 use super::margin::without_columns;
 use super::markup::resolve_references;
 use super::names::{Mark, bracketed_name};
-use super::prose::{self, Line};
+use super::prose;
 use super::remarks::without_remarks;
 use super::signs::{starts_with_dash, unnamed_turn};
 use super::speakers::{Openings, Verdict, unclear_name};
+use super::stretch::{Line, Phrase};
 use super::token::Utterance;
 use crate::Result;
 use crate::error::Place;
-
-/// A cue, row, interval or turn.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Phrase {
-    pub line: usize,
-    pub key: Option<String>,
-    pub channel: Option<String>,
-    pub speaker: Option<String>,
-    pub start: Option<f64>,
-    pub end: Option<f64>,
-    pub text: String,
-}
-
-impl Phrase {
-    pub fn has_several_words(&self) -> bool {
-        self.text.trim().contains(char::is_whitespace)
-    }
-
-    pub fn has_same_source(&self, other: &Self) -> bool {
-        self.key == other.key && self.channel == other.channel && self.speaker == other.speaker
-    }
-}
 
 /// Whether these are phrases and not single labels. Up to a quarter of labels may hold a space.
 pub(super) fn are_phrases(phrases: &[Phrase]) -> bool {

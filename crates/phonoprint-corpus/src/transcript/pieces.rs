@@ -1,7 +1,8 @@
 //! Whisper's word pieces. A piece that starts a word has a space before it, and others have none.
 
 use super::labels::Labeller;
-use super::phrases::{Phrase, read_prose, with_named_speakers};
+use super::phrases::{read_prose, with_named_speakers};
+use super::stretch::Phrase;
 use super::token::Utterance;
 use crate::Result;
 

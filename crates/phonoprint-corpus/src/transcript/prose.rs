@@ -4,46 +4,13 @@
 use rustc_hash::FxHashSet;
 
 use super::fit::first_field;
-use super::labels::is_marker;
 use super::margin::{numbered_lines, split_field, split_number};
-use super::phrases::Phrase;
 use super::recurring;
 use super::signs::{DIALOGUE, LINE_NUMBERS, NOTATIONS, REMOVE_NUMBERS, TURN_MARKS, refuse_signs};
+use super::stretch::Line;
+use super::token::is_marker;
 use crate::error::quote;
-use crate::input::filled_lines;
 use crate::{Argument, Error, Result};
-
-/// A filled line of a file or of a cue.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub number: usize,
-    pub text: &'a str,
-    /// Whether it is the first line of a paragraph or cue.
-    pub follows_gap: bool,
-}
-
-impl<'a> Line<'a> {
-    pub fn of_text(text: &'a str) -> Vec<Self> {
-        let mut last = None;
-        let line = |(number, text)| Self {
-            number,
-            text,
-            follows_gap: last.replace(number) != Some(number - 1),
-        };
-        filled_lines(text).map(line).collect()
-    }
-
-    pub fn of_phrases(phrases: &'a [Phrase]) -> Vec<Self> {
-        let lines = |phrase: &'a Phrase| {
-            filled_lines(&phrase.text).map(|(within, text)| Self {
-                number: phrase.line,
-                text,
-                follows_gap: within == 1,
-            })
-        };
-        phrases.iter().flat_map(lines).collect()
-    }
-}
 
 /// Refuses a change of speaker that names nobody.
 pub(super) fn refuse_turn_marks(lines: &[Line<'_>]) -> Result<()> {

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::fit::SAMPLE_LINES;
 use super::margin::{split_number, without_times};
 use super::names::{Look, is_in_capitals, is_listed, is_opener, look_of};
-use super::prose::Line;
 use super::remarks::is_remark;
+use super::stretch::Line;
 
 /// A recogniser's labels that may well start every line.
 const MARKERS: &str = "s sil sp spn nsn unk pau speech eps null";

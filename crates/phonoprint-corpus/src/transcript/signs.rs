@@ -3,8 +3,8 @@
 
 use super::fit::first_field;
 use super::margin::{is_stamp, is_time, split_field, split_number, starts_with_gap, without_times};
-use super::prose::Line;
 use super::remarks::{without_square_brackets, without_time_stamps};
+use super::stretch::Line;
 use crate::{Error, Result};
 
 /// A structure that a line shows.

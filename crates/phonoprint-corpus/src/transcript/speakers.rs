@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::names::{
     Look, Mark, NAME_BYTES, Opening, is_in_capitals, look_of, run_into_speech, split_opening,
 };
-use super::prose::Line;
+use super::stretch::Line;
 use crate::error::quote;
 use crate::{Error, Result};
 

@@ -2,7 +2,8 @@
 
 use super::fit::{Fit, first_field, is_channel, is_fraction, is_unsigned};
 use super::labels::Labeller;
-use super::phrases::{Phrase, read_prose};
+use super::phrases::read_prose;
+use super::stretch::Phrase;
 use super::token::Utterance;
 use crate::error::{Place, quote};
 use crate::input::filled_lines;

@@ -1,13 +1,13 @@
 //! SubRip (SRT) and WebVTT subtitles. A cue is an utterance, or one for each voice in it.
 
-use super::captions;
+use super::captions::{self, Cue};
 use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, openings};
 use super::labels::Labeller;
 use super::markup::{Voiced, voices};
 use super::names::{Look, NAME_BYTES, split_opening};
-use super::phrases::Phrase;
 use super::pieces::read_segments;
 use super::signs::unnamed_turn;
+use super::stretch::Phrase;
 use super::token::Utterance;
 use crate::error::{Place, quote};
 use crate::input::filled_lines;
@@ -17,15 +17,6 @@ const ARROW: &str = "-->";
 const SIGNATURE: &str = "WEBVTT";
 /// The first words of WebVTT's blocks that are no cues.
 const OTHER_BLOCKS: [&str; 4] = [SIGNATURE, "NOTE", "STYLE", "REGION"];
-
-pub(super) struct Cue<'a> {
-    /// The line of its times.
-    pub line: usize,
-    pub span: Span,
-    /// WebVTT's line above the times.
-    pub identifier: &'a str,
-    pub lines: Vec<&'a str>,
-}
 
 pub(super) fn recognise_vtt(text: &str) -> Fit {
     Fit::when(openings(text).any(|text| text.starts_with(SIGNATURE)))

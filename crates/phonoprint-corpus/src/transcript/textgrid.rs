@@ -3,7 +3,8 @@
 
 use super::fit::{Fit, openings};
 use super::labels::Labeller;
-use super::phrases::{Phrase, read_prose_or_labels};
+use super::phrases::read_prose_or_labels;
+use super::stretch::Phrase;
 use super::tiers::{Tier, choose};
 use super::token::Utterance;
 use crate::number::parse_number;

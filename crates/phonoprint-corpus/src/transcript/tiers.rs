@@ -1,6 +1,6 @@
 //! Choosing one of a file's tiers, by its name, its number or its speaker.
 
-use super::phrases::Phrase;
+use super::stretch::Phrase;
 use super::token::{check_name, same_speaker};
 use crate::error::{quote, quote_all};
 use crate::{Argument, Error, Result};

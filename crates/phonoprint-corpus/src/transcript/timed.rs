@@ -3,8 +3,9 @@
 use super::fit::{Fit, SAMPLE_LINES, clock_time, first_field, is_fraction, is_unsigned};
 use super::labels::Labeller;
 use super::names::{Look, split_opening};
-use super::phrases::{Phrase, read_prose_or_labels};
+use super::phrases::read_prose_or_labels;
 use super::pieces::{are_pieces, read_segments};
+use super::stretch::Phrase;
 use super::token::Utterance;
 use crate::error::{Place, quote};
 use crate::input::filled_lines;

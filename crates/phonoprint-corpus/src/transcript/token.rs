@@ -42,6 +42,13 @@ pub fn same_speaker(one: &str, other: &str) -> bool {
     one == other || folded(one.trim()) == folded(other.trim())
 }
 
+/// A recogniser's `<sil>`, `[noise]` or `!NULL`, which is not a word with punctuation round it.
+pub(super) fn is_marker(label: &str) -> bool {
+    let between = |open, close| label.starts_with(open) && label.ends_with(close);
+    let is_htk_name = label.starts_with('!') && label[1..].starts_with(char::is_uppercase);
+    between('<', '>') || between('[', ']') || is_htk_name
+}
+
 /// Bounds a speaker's name that is about to be copied to many words.
 pub(super) fn check_name(name: Option<&str>) -> Result<()> {
     check_limit(

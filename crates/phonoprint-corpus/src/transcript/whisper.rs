@@ -8,9 +8,9 @@ use super::fit::{Fit, openings};
 use super::labels::Labeller;
 use super::markup::without_colours;
 use super::names::NAME_BYTES;
-use super::phrases::Phrase;
 use super::pieces::{read_segments, read_words, rejoin};
 use super::signs::unnamed_turn;
+use super::stretch::Phrase;
 use super::token::{Utterance, check_name};
 use crate::{Error, Result};
 

@@ -6,9 +6,8 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::labels::is_marker;
 use super::remarks::{without_square_brackets, without_time_stamps};
-use super::token::Token;
+use super::token::{Token, is_marker};
 
 /// A label in Unicode NFC, as transcripts give them. Use it on labels that are compared with
 /// theirs.
