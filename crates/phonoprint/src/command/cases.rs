@@ -13,6 +13,22 @@ use serde::Serialize;
 use crate::command::options::SelectionArgs;
 use crate::command::terminal::{ignoring_closed_pipe, print};
 
+/// A list of sides, in place of one.
+#[derive(clap::Args)]
+pub struct CasesArgs {
+    /// A table with a row for each file, and the columns file, speaker and any of case, group, stream,
+    /// channel, segments, speaker_label, recording and tier
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["files", "channel", "segments", "speaker_label", "recording", "tier"])]
+    cases: Option<PathBuf>,
+}
+
+impl CasesArgs {
+    pub fn list(self) -> Result<Option<CaseList>> {
+        self.cases.map(CaseList::read).transpose()
+    }
+}
+
 pub struct CaseList {
     path: PathBuf,
     cases: Vec<ListedCase>,

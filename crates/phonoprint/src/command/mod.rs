@@ -10,10 +10,10 @@ mod page;
 mod terminal;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+pub use self::commands::Invocation;
 use self::commands::{Command, Rejected};
 
 /// Recognise speakers by how they pronounce and phrase things.
@@ -44,14 +44,6 @@ struct Cli {
     #[arg(short, long, global = true, help_heading = "General")]
     #[arg(conflicts_with = "verbose")]
     quiet: bool,
-}
-
-/// How the command was started.
-pub struct Invocation {
-    /// The file that starts it again, as a cluster's jobs do.
-    pub program: PathBuf,
-    /// The words after the program's name.
-    pub arguments: Vec<OsString>,
 }
 
 /// Runs the command, and returns its exit status.

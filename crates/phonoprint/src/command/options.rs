@@ -8,7 +8,6 @@ use clap::Args;
 use phonoprint_corpus::{SegmentChoice, read_segments};
 use phonoprint_extract::Selection;
 
-use crate::command::cases::CaseList;
 use crate::command::terminal;
 
 #[derive(Args)]
@@ -245,22 +244,6 @@ pub struct SideArgs {
 impl SideArgs {
     pub fn material(self, store: &Store) -> Result<Material> {
         self.selection.material(store, &self.files)
-    }
-}
-
-/// A list of sides, in place of one.
-#[derive(Args)]
-pub struct CasesArgs {
-    /// A table with a row for each file, and the columns file, speaker and any of case, group, stream,
-    /// channel, segments, speaker_label, recording and tier
-    #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["files", "channel", "segments", "speaker_label", "recording", "tier"])]
-    cases: Option<PathBuf>,
-}
-
-impl CasesArgs {
-    pub fn list(self) -> Result<Option<CaseList>> {
-        self.cases.map(CaseList::read).transpose()
     }
 }
 

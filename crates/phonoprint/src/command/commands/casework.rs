@@ -5,8 +5,8 @@ use anyhow::Result;
 use clap::Args;
 use phonoprint_corpus::ListedCase;
 
-use crate::command::cases::speaker_of;
-use crate::command::options::{Answer, CacheArgs, CasesArgs, SideArgs, StoreArgs};
+use crate::command::cases::{CasesArgs, speaker_of};
+use crate::command::options::{Answer, CacheArgs, SideArgs, StoreArgs};
 use crate::command::terminal::{ignoring_closed_pipe, print, print_json};
 
 /// Judge the claim that some speech is an enrolled speaker's

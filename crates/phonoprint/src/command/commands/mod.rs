@@ -11,8 +11,18 @@ mod store;
 mod tokenize;
 mod validate;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
+
 pub use self::casework::Rejected;
-use super::Invocation;
+
+/// How the command was started.
+pub struct Invocation {
+    /// The file that starts it again, as a cluster's jobs do.
+    pub program: PathBuf,
+    /// The words after the program's name.
+    pub arguments: Vec<OsString>,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -8,8 +8,8 @@ use clap::Args;
 use phonoprint_corpus::ListedCase;
 use phonoprint_report::printable;
 
-use crate::command::cases::{Row, speaker_of};
-use crate::command::options::{CacheArgs, CasesArgs, ConfigArgs, SideArgs, StoreArgs};
+use crate::command::cases::{CasesArgs, Row, speaker_of};
+use crate::command::options::{CacheArgs, ConfigArgs, SideArgs, StoreArgs};
 use crate::command::terminal::{print, print_json};
 
 /// Fit a system and its calibration on the manifest, ready for new speakers
