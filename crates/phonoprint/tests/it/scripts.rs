@@ -97,6 +97,30 @@ fn a_list_prints_each_row_when_it_is_done_and_can_be_run_again() {
 }
 
 #[test]
+fn ten_times_the_sides_of_one_speaker_take_far_less_than_a_hundred_times_as_long() {
+    let scratch = store();
+    // Processor time depends little on what else is running.
+    let seconds = |speaker: usize, sides: u64| {
+        let mut list = String::from("speaker,file\n");
+        for side in 0..sides {
+            let name = format!("new{speaker}-{side}");
+            write_side(&scratch, &name, speaker, 1000 * speaker as u64 + side);
+            list += &format!("new{speaker},heard/{name}.ctm\n");
+        }
+        scratch.write("list.csv", list);
+        let enrol = "phonoprint enrol store --cases list.csv --threads 1 > rows 2> log || :";
+        let printed = scratch.shell(&format!("LC_ALL=C TIMEFORMAT=%U; {{ time {enrol}; }} 2>&1"));
+        // A random side is now and then refused as unlike the background.
+        let rows = scratch.read("rows");
+        let enrolled = rows.matches(&format!("\tnew{speaker}\t")).count() as u64;
+        assert!(enrolled * 10 >= sides * 9, "{rows}");
+        printed.trim().parse::<f64>().unwrap()
+    };
+    let (few, many) = (seconds(77, 20), seconds(78, 200));
+    assert!(many < 40.0 * few, "{few} s and {many} s");
+}
+
+#[test]
 fn a_report_is_for_its_owner_alone_and_a_bad_path_is_found_before_the_work() {
     let scratch = store();
     let case = "compare store --known heard/s4-0.ctm --questioned heard/s4-1.ctm";
