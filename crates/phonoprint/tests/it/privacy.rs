@@ -331,9 +331,10 @@ fn untouched_transcripts_are_shown_but_make_neither_the_headline_nor_the_fusion(
         let printed = scratch.run("privacy p.toml --out out").replace('\n', " ");
         let metrics = metrics(&scratch);
         let eer = |system| number(&result(&metrics, "semi-informed", system, 2)["eer"]);
-        assert!(eer("said") < 0.3 && eer("fusion") > 0.35);
+        let [said, fused] = ["said", "fusion"].map(eer);
+        assert!(said + 0.1 < fused, "{said} and {fused}");
         assert_eq!(metrics["untouched"], serde_json::json!(["said"]));
-        assert!(number(&metrics["strongest"]["eer"]) > 0.3);
+        assert!(number(&metrics["strongest"]["eer"]) > said + 0.1);
         for text in [&printed, &scratch.read("out/report.html")] {
             assert!(
                 text.contains("after anonymising: said.") && text.contains("EER % by group"),
