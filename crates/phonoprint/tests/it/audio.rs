@@ -48,7 +48,7 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
     let scratch = recordings();
     scratch.run("init data");
     let acoustic = ["cepstral", "mllr", "prosody"].map(|kind| format!("[streams.{kind}]\naudio = '{{audio}}'\nfeatures = '{kind}'\n[systems.{kind}]\nstream = '{kind}'\n"));
-    let aligned = "[streams.aligned]\naudio = '{audio}'\ntask = 'align'\ntranscript = '{text}'\nmissing = 'skip'\n\
+    let aligned = "[streams.aligned]\naudio = '{audio}'\ntokenizer = 'pocketsphinx'\ntask = 'align'\ntranscript = '{text}'\nmissing = 'skip'\n\
                    [systems.pronunciation]\nstream = 'audio'\naligned = 'aligned'\nalpha = 0.5\n";
     let sphinx = "[streams.sphinx]\naudio = '{audio}'\ntokenizer = 'pocketsphinx'\n\
                   [systems.sphinx]\nstream = 'sphinx'\n";
@@ -162,7 +162,7 @@ fn a_missing_recogniser_is_explained() {
     let scratch = Scratch::new();
     scratch.write(
         "e.toml",
-        "streams.a = { audio = 'x', program = 'no-such-program' }\nsystems.a.stream = 'a'",
+        "streams.a = { audio = 'x', tokenizer = 'pocketsphinx', program = 'no-such-program' }\nsystems.a.stream = 'a'",
     );
     scratch.fails(
         "tokenize e.toml --config e.toml --stream a --out out",
@@ -193,7 +193,8 @@ fn a_neural_recogniser_gives_letters_and_scores() {
 #[cfg(unix)]
 fn without_ffmpeg_a_conversion_is_offered() {
     let scratch = Scratch::new();
-    scratch.write("a.amr", "#!AMR\n");
+    // One frame of speech at 12.2 kbit/s.
+    scratch.write("a.amr", [&b"#!AMR\n\x3c"[..], &[0; 31]].concat());
     scratch.write("m.tsv", "side\tspeaker\na\tann\n");
     scratch.write(
         "e.toml",

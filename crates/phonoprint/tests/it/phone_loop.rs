@@ -67,7 +67,7 @@ fn lattices_of_one_recogniser_get_no_ratio_from_a_store_of_another() {
     let train = "train data/experiment.toml --system audio";
     scratch.run(&format!("{train} --out of-loop"));
     scratch.run(&format!(
-        "{train} --set streams.audio.task=phones --out of-sphinx"
+        "{train} --set streams.audio.tokenizer=pocketsphinx --out of-sphinx"
     ));
     let compare = |store: &str, folder: &str| {
         format!("compare {store} --known {folder}/0.slf --questioned {folder}/1.slf")

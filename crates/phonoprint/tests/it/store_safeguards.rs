@@ -102,7 +102,7 @@ fn given_transcripts_make_no_store() {
     (0..48).for_each(|side| scratch.write(&format!("corpus/{side}.txt"), "hello\n"));
     scratch.write(
         "corpus/e.toml",
-        "streams.s = { audio = '{side}.wav', task = 'align', transcript = '{side}.txt' }
+        "streams.s = { audio = '{side}.wav', tokenizer = 'pocketsphinx', task = 'align', transcript = '{side}.txt' }
          systems.x.stream = 's'",
     );
     scratch.fails("train corpus/e.toml --out store", &["without `transcript`"]);
@@ -168,7 +168,8 @@ fn a_damaged_speaker_is_named_and_stops_no_one_else() {
 fn remove_empties_the_cache_of_the_speaker_even_if_the_store_is_damaged() {
     let scratch = corpus("x = { stream = 'heard' }");
     scratch.run("train e.toml --exclude-fold 1 --out store");
-    let cached = || scratch.shell("find cache -type f | sort");
+    // The file `size` holds only a count of bytes.
+    let cached = || scratch.shell("find cache -type f ! -path cache/size | sort");
     let before = cached();
     scratch.run("enrol store s0 heard/s0-0.ctm");
     scratch.run("verify store s0 heard/s0-1.ctm");
