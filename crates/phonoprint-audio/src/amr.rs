@@ -5,8 +5,8 @@
 //! The layout is that of RFC 4867, section 5.
 
 use crate::Problem;
-use crate::source::Source;
-use crate::unpacked::Unpacked;
+use crate::raw::RawSamples;
+use crate::spool::Spool;
 
 const FRAMES_A_SECOND: u32 = 50;
 
@@ -71,41 +71,19 @@ impl Frames {
     }
 
     /// The whole recording, given the samples of [`Self::speech`].
-    pub(crate) fn with_pauses(self, speech: Unpacked) -> Result<Unpacked, Problem> {
-        Unpacked::of(WithPauses {
-            speech,
-            is_speech: self.is_speech.into_iter(),
-            position: 0,
-        })
-    }
-}
-
-struct WithPauses {
-    speech: Unpacked,
-    is_speech: std::vec::IntoIter<bool>,
-    position: u64,
-}
-
-impl Source for WithPauses {
-    fn rate(&self) -> u32 {
-        self.speech.rate()
-    }
-
-    fn channels(&self) -> usize {
-        1
-    }
-
-    fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem> {
-        let length = self.rate() / FRAMES_A_SECOND;
-        match self.is_speech.next() {
-            None => return Ok(None),
-            Some(true) => self.speech.read_frames(length.into(), samples)?,
-            Some(false) => *samples = vec![0.0; length as usize],
+    pub(crate) fn with_pauses(self, mut speech: RawSamples) -> Result<RawSamples, Problem> {
+        let length = speech.shape.rate / FRAMES_A_SECOND;
+        let mut whole = Spool::new(speech.shape);
+        for is_speech in self.is_speech {
+            let mut samples = vec![0.0; length as usize];
+            if is_speech {
+                speech.read_frames(length.into(), &mut samples)?;
+            }
+            if samples.len() != length as usize {
+                return Err(Problem::Ffmpeg("it dropped frames of speech".to_owned()));
+            }
+            whole.push(&samples)?;
         }
-        if samples.len() != length as usize {
-            return Err(Problem::Ffmpeg("it dropped frames of speech".to_owned()));
-        }
-        self.position += u64::from(length);
-        Ok(Some(self.position - u64::from(length)))
+        Ok(whole.finish())
     }
 }

@@ -3,74 +3,44 @@
 use std::io::{self, Read};
 
 use crate::Problem;
-use crate::source::{Source, check_shape};
+use crate::coding::Coding;
+use crate::raw::RawSamples;
+use crate::source::Shape;
+use crate::spool::Spool;
 
 const HEADER_BYTES: usize = 24;
 const FLOAT_CODING: u32 = 6;
 const UNKNOWN_LENGTH: u32 = u32::MAX;
 const BLOCK_FRAMES: usize = 4_096;
 
-pub(crate) struct Au<R> {
-    stream: R,
-    rate: u32,
-    channels: usize,
-    position: u64,
-}
-
-impl<R: Read> Au<R> {
-    /// Reads the header of a stream as it is written to a pipe: one that states no length.
-    pub(crate) fn open(mut stream: R) -> Result<Self, Problem> {
-        let mut header = [0; HEADER_BYTES];
-        stream
-            .read_exact(&mut header)
-            .map_err(|_| Problem::cut_short())?;
-        let [_magic, start, length, coding, rate, channels] =
-            std::array::from_fn(|index| u32::from_be_bytes(header.as_chunks().0[index]));
-        if coding != FLOAT_CODING || length != UNKNOWN_LENGTH {
-            return Err(Problem::Unsupported("AU audio".to_owned()));
-        }
-        let channels = channels as usize;
-        check_shape(rate, channels)?;
-        let annotation = u64::from(start).saturating_sub(HEADER_BYTES as u64);
-        io::copy(&mut stream.by_ref().take(annotation), &mut io::sink())?;
-        Ok(Self {
-            stream,
-            rate,
-            channels,
-            position: 0,
-        })
-    }
-}
-
-impl<R: Read + Send> Source for Au<R> {
-    fn rate(&self) -> u32 {
-        self.rate
-    }
-
-    fn channels(&self) -> usize {
-        self.channels
-    }
-
-    fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem> {
-        let frame_bytes = self.channels * size_of::<f32>();
+/// Reads a stream as it is written to a pipe: one that states no length.
+pub(crate) fn decode(mut stream: impl Read) -> Result<RawSamples, Problem> {
+    let shape = read_header(&mut stream)?;
+    let frame_bytes = shape.channels * Coding::Float.width();
+    let mut spool = Spool::new(shape);
+    loop {
         let mut bytes = Vec::new();
-        let mut block = self
-            .stream
-            .by_ref()
-            .take((BLOCK_FRAMES * frame_bytes) as u64);
-        if block.read_to_end(&mut bytes)? % frame_bytes != 0 {
-            return Err(Problem::cut_short());
+        let mut block = stream.by_ref().take((BLOCK_FRAMES * frame_bytes) as u64);
+        match block.read_to_end(&mut bytes)? {
+            0 => return Ok(spool.finish()),
+            length if length % frame_bytes != 0 => return Err(Problem::cut_short()),
+            _ => spool.push(&Coding::Float.decode(&bytes))?,
         }
-        samples.clear();
-        samples.extend(
-            bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&bytes| f32::from_be_bytes(bytes)),
-        );
-        let first = self.position;
-        self.position += (bytes.len() / frame_bytes) as u64;
-        Ok((self.position > first).then_some(first))
     }
+}
+
+fn read_header(stream: &mut impl Read) -> Result<Shape, Problem> {
+    let mut header = [0; HEADER_BYTES];
+    stream
+        .read_exact(&mut header)
+        .map_err(|_| Problem::cut_short())?;
+    let [_magic, start, length, coding, rate, channels] =
+        std::array::from_fn(|index| u32::from_be_bytes(header.as_chunks().0[index]));
+    if coding != FLOAT_CODING || length != UNKNOWN_LENGTH {
+        return Err(Problem::unsupported("AU audio"));
+    }
+    let shape = Shape::checked(rate, channels as usize)?;
+    let annotation = u64::from(start).saturating_sub(HEADER_BYTES as u64);
+    io::copy(&mut stream.take(annotation), &mut io::sink())?;
+    Ok(shape)
 }

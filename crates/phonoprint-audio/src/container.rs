@@ -14,10 +14,11 @@ use symphonia::core::errors::{Error as CodecError, SeekErrorKind};
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
 use crate::format::Format;
-use crate::source::Source;
+use crate::source::{Shape, Source};
 use crate::{Problem, spare_decoder};
 
 /// Frames decoded ahead of a seek's target, to fill MP3's bit reservoir and the overlapping
@@ -34,8 +35,7 @@ pub(crate) struct Container {
     codec: AudioCodecId,
     format: Format,
     track: u32,
-    rate: u32,
-    channels: usize,
+    shape: Shape,
     /// The time stamp of frame 0. It is not zero in an excerpt from an Ogg stream.
     origin: i64,
     declared_frames: Option<u64>,
@@ -54,7 +54,6 @@ impl Container {
         let track = reader.default_track(TrackType::Audio);
         let track = track.ok_or_else(unknown_codec)?;
         let decoder = open_decoder(track)?;
-        let codec = decoder.codec_params();
         let delay = track.delay.unwrap_or(0).into();
         let origin = match format {
             Format::Ogg => track.start_ts.get().saturating_add(delay).max(0),
@@ -63,13 +62,12 @@ impl Container {
         Ok(Self {
             format,
             track: track.id,
-            rate: codec.sample_rate.unwrap_or(0),
-            channels: codec.channels.as_ref().map_or(0, |all| all.count()),
+            shape: stated_shape(&*decoder)?,
             origin,
             declared_frames: track.num_frames,
             position: 0,
             after_seek: false,
-            codec: codec.codec,
+            codec: decoder.codec_params().codec,
             decoder: Some(decoder),
             reader,
         })
@@ -84,10 +82,6 @@ impl Container {
         [CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F64LE].contains(&self.codec)
     }
 
-    fn seconds(&self) -> f64 {
-        self.position as f64 / f64::from(self.rate)
-    }
-
     fn jitter(&self) -> u64 {
         match self.format {
             Format::Ogg => OGG_JITTER,
@@ -100,7 +94,8 @@ impl Container {
         let is_short = self.position + self.jitter() < self.declared_frames.unwrap_or(0);
         let may_stop_anywhere = self.format == Format::Flac;
         if is_short || (abrupt && !may_stop_anywhere) {
-            return Err(Problem::Truncated { at: self.seconds() });
+            let at = self.shape.seconds(self.position);
+            return Err(Problem::Truncated { at });
         }
         if let Some(decoder) = self.decoder.take() {
             spare_decoder::keep(decoder);
@@ -110,12 +105,8 @@ impl Container {
 }
 
 impl Source for Container {
-    fn rate(&self) -> u32 {
-        self.rate
-    }
-
-    fn channels(&self) -> usize {
-        self.channels
+    fn shape(&self) -> Shape {
+        self.shape
     }
 
     fn skip_towards(&mut self, frame: u64) -> Result<(), Problem> {
@@ -155,36 +146,27 @@ impl Source for Container {
                 Err(error) if is_past_end(&error) => return self.finish(true),
                 Err(error) => return Err(error.into()),
             };
-            let (frames, shape) = guarded(|| {
-                let audio = decoder.decode(&packet)?;
-                samples.resize(audio.samples_interleaved(), 0.0);
-                audio.copy_to_slice_interleaved(&mut *samples);
-                let shape = (audio.spec().rate(), audio.spec().channels().count());
-                Ok((audio.frames() as u64, shape))
-            })?;
+            decode(&mut **decoder, &packet, self.shape, samples)?;
             let stamp = packet.pts.saturating_add(packet.trim_start).get();
             let stamp = stamp.saturating_sub(self.origin).max(0).unsigned_abs();
-            if frames == 0 {
+            if samples.is_empty() {
                 // Joined MP3 files keep the first one's length, and the rest would be trimmed away.
                 if stamp.saturating_sub(RUN_UP) > self.declared_frames.unwrap_or(u64::MAX) {
                     let what = "audio that is longer than its header says";
-                    return Err(Problem::Unsupported(what.to_owned()));
+                    return Err(Problem::unsupported(what));
                 }
                 continue;
-            }
-            if shape != (self.rate, self.channels) {
-                let what = "a change of rate or channels midway";
-                return Err(Problem::Unsupported(what.to_owned()));
             }
             if std::mem::take(&mut self.after_seek) && stamp <= self.position + RUN_UP {
                 self.position = stamp;
             }
             if stamp.abs_diff(self.position) > self.jitter() {
-                let time = self.seconds();
+                let time = self.shape.seconds(self.position);
                 return Err(damaged(&format!("audio is lost near {time:.2} s")));
             }
-            self.position += frames;
-            return Ok(Some(self.position - frames));
+            let first = self.position;
+            self.position += (samples.len() / self.shape.channels) as u64;
+            return Ok(Some(first));
         }
         Ok(None)
     }
@@ -210,7 +192,7 @@ pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Probl
     let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
     let codec = codec.ok_or_else(unknown_codec)?;
     if codec.codec == CODEC_ID_OPUS {
-        return Err(Problem::Unsupported("Opus audio".to_owned()));
+        return Err(Problem::unsupported("Opus audio"));
     }
     if let Some(decoder) = spare_decoder::take(codec) {
         return Ok(decoder);
@@ -221,8 +203,33 @@ pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Probl
     })?)
 }
 
+pub(crate) fn stated_shape(decoder: &dyn AudioDecoder) -> Result<Shape, Problem> {
+    let codec = decoder.codec_params();
+    let channels = codec.channels.as_ref().map_or(0, |all| all.count());
+    Shape::checked(codec.sample_rate.unwrap_or(0), channels)
+}
+
+/// Replaces `samples` with those of a packet, which must have the shape of the recording.
+pub(crate) fn decode(
+    decoder: &mut dyn AudioDecoder,
+    packet: &Packet,
+    shape: Shape,
+    samples: &mut Vec<f32>,
+) -> Result<(), Problem> {
+    let keeps_shape = guarded(|| {
+        let audio = decoder.decode(packet)?;
+        samples.resize(audio.samples_interleaved(), 0.0);
+        audio.copy_to_slice_interleaved(&mut *samples);
+        Ok(audio.spec().rate() == shape.rate && audio.spec().channels().count() == shape.channels)
+    })?;
+    if !keeps_shape && !samples.is_empty() {
+        return Err(Problem::unsupported("a change of rate or channels midway"));
+    }
+    Ok(())
+}
+
 fn unknown_codec() -> Problem {
-    Problem::Unsupported("the codec in this file".to_owned())
+    Problem::unsupported("the codec in this file")
 }
 
 fn damaged(fault: &str) -> Problem {
@@ -252,7 +259,7 @@ impl From<CodecError> for Problem {
             }
             CodecError::IoError(error) => Self::Io(error),
             CodecError::Unsupported(what) => Self::Unsupported(format!("its coding ({what})")),
-            CodecError::ResetRequired => Self::Unsupported("a chain of Ogg streams".to_owned()),
+            CodecError::ResetRequired => Self::unsupported("a chain of Ogg streams"),
             other => Self::Damaged(other.to_string()),
         }
     }

@@ -114,6 +114,10 @@ pub enum Problem {
 const CUT_SHORT: &str = "it is truncated";
 
 impl Problem {
+    pub(crate) fn unsupported(what: &str) -> Self {
+        Self::Unsupported(what.to_owned())
+    }
+
     pub(crate) fn cut_short() -> Self {
         Self::Damaged(CUT_SHORT.to_owned())
     }

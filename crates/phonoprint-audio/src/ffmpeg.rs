@@ -8,10 +8,10 @@ use std::process::{ChildStdout, Command, Stdio};
 use phonoprint_corpus::DataFile;
 use phonoprint_process::{GuardedChild, scratch_folder};
 
-use crate::au::Au;
 use crate::format::Format;
-use crate::unpacked::{Unpacked, no_room};
-use crate::{Problem, amr};
+use crate::raw::RawSamples;
+use crate::spool::no_room;
+use crate::{Problem, amr, au};
 
 /// The containers that ffmpeg may find. Playlists and others that name further files are left out.
 const DEMUXERS: &str =
@@ -32,7 +32,7 @@ const LOG_BYTES_READ: u64 = 2_000;
 
 /// Decodes the whole file, or returns `None` if ffmpeg is not installed. Any error that ffmpeg
 /// reports refuses the file, even one that it could play past.
-pub(crate) fn decode(file: &DataFile, format: Format) -> Result<Option<Unpacked>, Problem> {
+pub(crate) fn decode(file: &DataFile, format: Format) -> Result<Option<RawSamples>, Problem> {
     match file.bytes_in_memory() {
         Some(bytes) => with_copy(bytes, |copy| decode_path(copy, format)),
         None => decode_path(file.path(), format),
@@ -50,7 +50,7 @@ fn with_copy<T>(
     work(&copy)
 }
 
-fn decode_path(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
+fn decode_path(path: &Path, format: Format) -> Result<Option<RawSamples>, Problem> {
     if format == Format::Amr {
         return decode_amr(&std::fs::read(path)?);
     }
@@ -64,20 +64,20 @@ fn decode_path(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem>
     }
 }
 
-fn decode_amr(file: &[u8]) -> Result<Option<Unpacked>, Problem> {
+fn decode_amr(file: &[u8]) -> Result<Option<RawSamples>, Problem> {
     let frames = amr::Frames::read(file)?;
     let speech = with_copy(&frames.speech, |copy| samples(copy, Format::Amr))?;
     speech.map(|speech| frames.with_pauses(speech)).transpose()
 }
 
-fn samples(path: &Path, format: Format) -> Result<Option<Unpacked>, Problem> {
+fn samples(path: &Path, format: Format) -> Result<Option<RawSamples>, Problem> {
     let has_times = matches!(
         format,
         Format::Mp4 | Format::Matroska | Format::Video | Format::Transport { .. }
     );
     let filter = if has_times { KEEP_TIME } else { COUNT_SAMPLES };
     let options = ["-af", filter, "-c:a", "pcm_f32be", "-f", "au"];
-    run(path, &options, |output| Unpacked::of(Au::open(output)?))
+    run(path, &options, au::decode)
 }
 
 /// The file's audio track as an AMR file. This fails for any other coding.

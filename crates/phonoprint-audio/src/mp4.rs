@@ -44,7 +44,7 @@ pub(crate) fn read_edit(file: &mut (impl Read + Seek)) -> Result<Edit, Problem> 
         if &header.name == b"moov" && index.is_empty() {
             let length = header.length - header.size as u64;
             if length > LARGEST_INDEX {
-                return Err(Problem::Unsupported("so long an MP4 file".to_owned()));
+                return Err(Problem::unsupported("so long an MP4 file"));
             }
             file.seek(SeekFrom::Start(at + header.size as u64))?;
             file.take(length).read_to_end(&mut index)?;
@@ -58,7 +58,7 @@ pub(crate) fn read_edit(file: &mut (impl Read + Seek)) -> Result<Edit, Problem> 
             ..Edit::default()
         });
     };
-    single_edit(&index, list).ok_or_else(|| Problem::Unsupported("an edited MP4 file".to_owned()))
+    single_edit(&index, list).ok_or_else(|| Problem::unsupported("an edited MP4 file"))
 }
 
 /// `None` unless the list has one edit, which plays a stretch of the track at normal speed.

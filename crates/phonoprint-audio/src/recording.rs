@@ -6,19 +6,17 @@ use std::io::{self, Cursor, Read, Seek};
 use phonoprint_corpus::DataFile;
 use symphonia::core::io::MediaSource;
 
-use crate::au::Au;
 use crate::container::Container;
 use crate::format::{Format, ogg_audio_tracks};
 use crate::level::Peaks;
+use crate::raw::RawSamples;
 use crate::recent::Recent;
-use crate::source::{Source, check_shape};
-use crate::sphere::Sphere;
+use crate::source::Source;
 use crate::track::Track;
-use crate::unpacked::Unpacked;
-use crate::{Problem, SIGNATURE_BYTES, completeness, ffmpeg, wav};
+use crate::{Problem, SIGNATURE_BYTES, au, completeness, ffmpeg, sphere, wav};
 
-static UNPACKED: Recent<Unpacked> = Recent::new();
-static UNPACKED_BY_FFMPEG: Recent<Unpacked> = Recent::new();
+static UNPACKED: Recent<RawSamples> = Recent::new();
+static UNPACKED_BY_FFMPEG: Recent<RawSamples> = Recent::new();
 static PEAKS: Recent<Peaks> = Recent::new();
 
 /// What may decode a recording.
@@ -62,17 +60,13 @@ impl Recording {
     }
 
     pub(crate) fn open(&self) -> Result<Opened, Problem> {
-        let opened = match self.open_built_in() {
-            Ok(opened) => opened,
-            Err(problem) => self.hand_over(problem)?.into(),
-        };
-        check_shape(opened.source.rate(), opened.source.channels())?;
-        Ok(opened)
+        self.open_built_in()
+            .or_else(|problem| Ok(self.hand_over(problem)?.into()))
     }
 
     /// Has ffmpeg decode a file on which the built-in decoder failed with `problem`. A file known to
     /// be truncated is not offered, since ffmpeg would play what is left.
-    pub(crate) fn hand_over(&self, problem: Problem) -> Result<Unpacked, Problem> {
+    pub(crate) fn hand_over(&self, problem: Problem) -> Result<RawSamples, Problem> {
         let is_doubtful = matches!(problem, Problem::Unsupported(_) | Problem::Damaged(_));
         if !is_doubtful || problem.is_cut_short() || self.format == Format::Sphere {
             return Err(problem);
@@ -87,17 +81,14 @@ impl Recording {
 
     fn open_built_in(&self) -> Result<Opened, Problem> {
         let file = bytes_of(&self.file)?;
-        let unsupported = |what: &str| Err(Problem::Unsupported(what.to_owned()));
+        let unsupported = |what: &str| Err(Problem::unsupported(what));
         match self.format {
-            Format::Sphere => Ok(Opened {
-                source: Box::new(Sphere::open(file)?),
-                peaks: Peaks::default(),
-            }),
+            Format::Sphere => Ok(sphere::open(file)?.into()),
             Format::Wav | Format::Flac | Format::Ogg | Format::Mp3 => self.open_seekable(),
             Format::Adts | Format::Aiff | Format::Caf | Format::Matroska | Format::Mp4 => {
                 self.unpack(self.format)
             }
-            Format::Au => Ok(Unpacked::of(Au::open(file)?)?.into()),
+            Format::Au => Ok(au::decode(file)?.into()),
             Format::Amr => unsupported("AMR audio"),
             Format::Asf => unsupported("Windows Media"),
             Format::Video | Format::Transport { .. } => unsupported("video"),
@@ -111,7 +102,6 @@ impl Recording {
         if container.is_aac() {
             return self.unpack(Format::Adts);
         }
-        check_shape(container.rate(), container.channels())?;
         let peaks = match container.holds_floats() {
             true => PEAKS.get_or(&self.file, || self.measure_peaks())?,
             false => Peaks::default(),
@@ -133,7 +123,7 @@ impl Recording {
     }
 
     fn unpack(&self, format: Format) -> Result<Opened, Problem> {
-        let decode = || Unpacked::of(Track::open(bytes_of(&self.file)?, format)?);
+        let decode = || Track::open(bytes_of(&self.file)?, format)?.unpack();
         Ok(UNPACKED.get_or(&self.file, decode)?.into())
     }
 
@@ -142,7 +132,7 @@ impl Recording {
         let (mut peaks, mut block) = (Peaks::default(), Vec::new());
         loop {
             match container.read(&mut block) {
-                Ok(Some(_)) => peaks.watch(&block, container.channels()),
+                Ok(Some(_)) => peaks.watch(&block, container.shape().channels),
                 // Truncation is reported to whoever reads that far.
                 Ok(None) | Err(Problem::Truncated { .. }) => return Ok(peaks),
                 Err(problem) => return Err(problem),
@@ -151,11 +141,11 @@ impl Recording {
     }
 }
 
-impl From<Unpacked> for Opened {
-    fn from(unpacked: Unpacked) -> Self {
+impl From<RawSamples> for Opened {
+    fn from(raw: RawSamples) -> Self {
         Self {
-            peaks: unpacked.peaks.clone(),
-            source: Box::new(unpacked),
+            peaks: raw.peaks.clone(),
+            source: Box::new(raw),
         }
     }
 }

@@ -7,7 +7,7 @@ use phonoprint_corpus::{DataFile, Span};
 use crate::channel::mono;
 use crate::copies::Comparison;
 use crate::recording::{Opened, Recording};
-use crate::source::Source;
+use crate::source::{Shape, Source};
 use crate::{Channel, Decoders, Error, Problem};
 
 /// How far, in seconds, a span may end past the recording's end. Times in lists are rounded.
@@ -58,7 +58,7 @@ impl Selection {
         let spans = tidy(spans.unwrap_or(&[Span { start, end }]))?;
         let recording = Recording::new(file, decoders)?;
         let Opened { source, peaks } = recording.open()?;
-        let channels = source.channels();
+        let Shape { rate, channels } = source.shape();
         if let Channel::Index(index) = channel
             && index >= channels
         {
@@ -66,7 +66,7 @@ impl Selection {
         }
         let must_be_copies = channels > 1 && channel == Channel::Unspecified;
         Ok(Self {
-            comparison: must_be_copies.then(|| Comparison::new(source.rate(), channels)),
+            comparison: must_be_copies.then(|| Comparison::new(rate, channels)),
             recording,
             divisor: peaks.divisor(channel),
             source,
@@ -81,7 +81,7 @@ impl Selection {
     }
 
     pub(crate) fn rate(&self) -> u32 {
-        self.source.rate()
+        self.source.shape().rate
     }
 
     pub(crate) fn next_block(&mut self) -> Result<Option<Block>, Error> {
@@ -91,7 +91,7 @@ impl Selection {
 
     fn advance(&mut self) -> Result<Option<Block>, Problem> {
         let rate = f64::from(self.rate());
-        let channels = self.source.channels();
+        let channels = self.source.shape().channels;
         let frame = |seconds: f64| (seconds * rate).round() as u64;
         while let Some(&span) = self.spans.front() {
             let from = self.next.unwrap_or(frame(span.start).min(u64::MAX - 1));
@@ -132,7 +132,7 @@ impl Selection {
     }
 
     fn decoded_to(&self) -> u64 {
-        self.decoded_from + (self.decoded.len() / self.source.channels()) as u64
+        self.decoded_from + (self.decoded.len() / self.source.shape().channels) as u64
     }
 
     /// Decodes until `frame` is held. False if the recording ends first.
@@ -143,7 +143,7 @@ impl Selection {
             result => return result,
         };
         let whole = self.recording.hand_over(problem)?;
-        if (whole.rate(), whole.channels()) != (self.rate(), self.source.channels()) {
+        if whole.shape != self.source.shape() {
             return Err(Problem::Damaged(
                 "its rate or channels are in doubt".to_owned(),
             ));

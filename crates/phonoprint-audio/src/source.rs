@@ -1,4 +1,4 @@
-//! The interface that every format's decoder offers.
+//! The interface through which a recording is read, whatever its format.
 
 use std::ops::RangeInclusive;
 
@@ -12,28 +12,35 @@ pub const MAX_CHANNELS: usize = 256;
 
 /// A decoder. A frame is one sample of every channel.
 pub(crate) trait Source: Send {
-    fn rate(&self) -> u32;
-
-    fn channels(&self) -> usize;
+    fn shape(&self) -> Shape;
 
     /// Moves forward to `frame` or somewhat before it, without decoding what lies between.
-    /// A decoder that cannot skip stays where it is.
-    fn skip_towards(&mut self, _frame: u64) -> Result<(), Problem> {
-        Ok(())
-    }
+    fn skip_towards(&mut self, frame: u64) -> Result<(), Problem>;
 
     /// Replaces `samples` with the next frames, interleaved, and returns the first one's number.
     /// `None` is the proper end of the recording.
     fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem>;
 }
 
-pub(crate) fn check_shape(rate: u32, channels: usize) -> Result<(), Problem> {
-    if !SAMPLE_RATES.contains(&rate) {
-        return Err(Problem::Unusable(format!("a sample rate of {rate} Hz")));
+/// A recording's sample rate and its number of interleaved channels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub rate: u32,
+    pub channels: usize,
+}
+
+impl Shape {
+    pub(crate) fn checked(rate: u32, channels: usize) -> Result<Self, Problem> {
+        if !SAMPLE_RATES.contains(&rate) {
+            return Err(Problem::Unusable(format!("a sample rate of {rate} Hz")));
+        }
+        if !(1..=MAX_CHANNELS).contains(&channels) {
+            return Err(Problem::Unusable(format!("audio with {channels} channels")));
+        }
+        Ok(Self { rate, channels })
     }
-    if !(1..=MAX_CHANNELS).contains(&channels) {
-        let what = format!("audio with {channels} channels");
-        return Err(Problem::Unusable(what));
+
+    pub(crate) fn seconds(self, frames: u64) -> f64 {
+        frames as f64 / f64::from(self.rate)
     }
-    Ok(())
 }

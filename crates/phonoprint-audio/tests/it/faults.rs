@@ -1,6 +1,6 @@
 //! Bad audio gets an error that names the file and the cause.
 
-use phonoprint_audio::{Clip, Problem, SphereHeader};
+use phonoprint_audio::{Clip, Problem};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -84,6 +84,14 @@ fn spans_must_lie_in_the_recording() {
     }
 }
 
+/// Reading at the file's own rate gives no more samples than it holds.
+fn stated_sphere_rate(file: &[u8]) -> Option<u32> {
+    let text = String::from_utf8_lossy(file);
+    let line = text.lines().find(|line| line.contains("sample_rate"))?;
+    let value: String = line.split_ascii_whitespace().skip(2).collect();
+    Some(value.parse::<f64>().ok()?.round() as u32)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -97,7 +105,7 @@ proptest! {
         for (at, byte) in changes {
             bytes[at] = byte;
         }
-        let rate = SphereHeader::parse(&bytes).map_or(16_000, |header| header.rate);
+        let rate = stated_sphere_rate(&bytes).unwrap_or(16_000);
         let folder = Folder::new();
         if let Ok(pieces) = folder.clip("changed", &bytes).pieces(rate, f64::INFINITY) {
             let read: Vec<f32> = pieces.flatten().flat_map(|piece| piece.samples).collect();
