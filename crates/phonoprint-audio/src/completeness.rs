@@ -1,7 +1,8 @@
 //! Finding the truncation and holes that ffmpeg would play through without a word.
 //!
 //! ffmpeg 5.1 reports an Ogg page whose checksum is wrong, but not one that is cut or missing. It
-//! reports an ASF packet that is cut, but not a file that ends between two packets.
+//! reports an ASF packet that is cut, but not a file that ends between two packets. Neither
+//! `-err_detect` nor its warnings close these gaps.
 
 use std::collections::HashMap;
 use std::io::{BufReader, Read, Seek, SeekFrom};

@@ -24,6 +24,8 @@ pub(crate) struct Edit {
 }
 
 /// Reads the edit list of a file with one track, and checks that no box is cut short.
+///
+/// Symphonia and ffmpeg both take some cuts in a file of fragments for its proper end.
 pub(crate) fn read_edit(file: &mut (impl Read + Seek)) -> Result<Edit, Problem> {
     let size = file.seek(SeekFrom::End(0))?;
     let (mut at, mut index) = (0, Vec::new());

@@ -180,3 +180,19 @@ fn a_hole_is_called_damage() {
         assert!(found.contains("is damaged"), "{name}: {found}");
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn losses_that_ffmpeg_plays_through_are_refused() {
+    const ASF_PACKET: usize = 3_200;
+    let folder = Folder::new();
+    let opus = encode(&folder, "", "a.opus");
+    let pages = Vec::from_iter(memchr::memmem::find_iter(&opus, b"OggS"));
+    let without_page = [&opus[..pages[3]], &opus[pages[4]..]].concat();
+    let found = problem(&in_memory(&without_page)).to_string();
+    assert!(found.contains("audio is lost"), "{found}");
+
+    let wma = encode(&folder, "", "a.wma");
+    let found = problem(&in_memory(&wma[..wma.len() - ASF_PACKET])).to_string();
+    assert!(found.contains("truncated"), "{found}");
+}
