@@ -76,9 +76,7 @@ fn cases(input: Input<'_>) -> Result<Vec<ListedCase>> {
     let mut cases = IndexMap::<Result<String, usize>, ListedCase>::new();
     let mut row = Cells::default();
     while table.next_row(&mut row)? {
-        if !table.fits(&row, width) {
-            return Err(row.wrong_width(width));
-        }
+        table.check_width(&row, width)?;
         let cell = |name: &str| {
             let text = row.get(table.column(&[name])?);
             (!text.is_empty()).then(|| text.to_owned())

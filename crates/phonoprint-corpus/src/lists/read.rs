@@ -122,9 +122,7 @@ fn read_rows(input: Input<'_>, wanted: Wanted<'_>, needs_ids: bool) -> Result<Sc
             let remedy = "complete it or, if it is a title, delete it or start it with `# `";
             return Err(Error::new(cause, remedy).at_line(row.line));
         }
-        if !table.fits(&row, layout.width) {
-            return Err(row.wrong_width(layout.width));
-        }
+        table.check_width(&row, layout.width)?;
         rows.add(&row, &layout).at_line(row.line)?;
     }
     if rows.count == 0 {

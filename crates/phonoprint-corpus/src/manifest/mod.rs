@@ -53,10 +53,9 @@ fn from_table(input: Input<'_>) -> Result<Manifest> {
     let mut builder = Builder::new(table.header_row.iter()).at_line(table.header_row.line)?;
     let mut row = Cells::default();
     while table.next_row(&mut row)? {
-        if table.fits(&row, width) {
-            builder.add(row.line, row.iter().map(str::to_owned).collect())?;
-        } else {
-            builder.problems.push(row.wrong_width(width));
+        match table.check_width(&row, width) {
+            Ok(()) => builder.add(row.line, row.iter().map(str::to_owned).collect())?,
+            Err(problem) => builder.problems.push(problem),
         }
     }
     builder.finish()

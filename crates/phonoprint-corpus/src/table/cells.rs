@@ -26,10 +26,9 @@ impl Cells {
         self.text.clear();
         self.ranges.clear();
         let mut rest = separator.skip_padding(line);
-        let mut buffer = Vec::new();
         while !rest.is_empty() {
             let mut end = separator.find(rest);
-            match separator.unquote(rest, &mut buffer) {
+            match separator.unquote(rest) {
                 Quoted::No => self.push(&rest[..end]),
                 Quoted::Whole { text, length } => {
                     self.push(&text);

@@ -172,9 +172,13 @@ impl<'a> Table<'a> {
         find_column(self.header.as_deref()?, names)
     }
 
-    /// Whether a row suits a table of `width` columns. Empty cells at its end may be left out.
-    pub fn fits(&self, row: &Cells, width: usize) -> bool {
-        row.len() == width || row.len() < width && self.has_empty_cells()
+    /// Refuses a row that does not suit a table of `width` columns. Empty cells at its end may be
+    /// left out.
+    pub fn check_width(&self, row: &Cells, width: usize) -> Result<()> {
+        if row.len() == width || row.len() < width && self.has_empty_cells() {
+            return Ok(());
+        }
+        Err(row.wrong_width(width))
     }
 
     /// Whether a cell can be empty. With spaces as the separator, a short row has lost a cell.

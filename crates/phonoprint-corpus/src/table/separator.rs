@@ -1,10 +1,5 @@
 //! What separates the cells of a row, and where a quoted cell ends.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
-
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
-
 use crate::number::parse_number;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,23 +14,17 @@ pub(crate) enum Separator {
 }
 
 /// Whether a cell is in quotation marks.
-pub(super) enum Quoted<'a> {
+pub(super) enum Quoted {
     No,
     /// With its marks, the cell takes `length` bytes of the line.
     Whole {
-        text: Cow<'a, str>,
+        text: String,
         length: usize,
     },
     /// As in `"so" he said`, where the marks are part of the text.
     Partly,
     /// The line ends inside the marks.
     Unclosed,
-}
-
-thread_local! {
-    /// A CSV reader for each separator, kept because one takes far longer to build than to use.
-    static READERS: RefCell<[(Separator, Reader); 5]> =
-        RefCell::new(Separator::ALL.map(|separator| (separator, separator.reader())));
 }
 
 impl Separator {
@@ -85,39 +74,30 @@ impl Separator {
         &text[text.bytes().take_while(is_padding).count()..]
     }
 
-    /// Reads the first cell of `line` into `buffer` if it starts with a quotation mark.
-    pub(super) fn unquote<'a>(self, line: &str, buffer: &'a mut Vec<u8>) -> Quoted<'a> {
-        if !line.starts_with('"') {
+    /// Reads the first cell of `line` if it starts with a quotation mark.
+    pub(super) fn unquote(self, line: &str) -> Quoted {
+        let Some(mut rest) = line.strip_prefix('"') else {
             return Quoted::No;
-        }
-        buffer.resize(buffer.len().max(line.len() + 1), 0);
-        let Some((length, written)) = READERS.with_borrow_mut(|readers| {
-            let (_, reader) = readers.iter_mut().find(|(own, _)| *own == self)?;
-            reader.reset();
-            let (result, read, written) = reader.read_field(line.as_bytes(), buffer);
-            if result != ReadFieldResult::InputEmpty {
-                return Some((read - 1, written));
-            }
-            // One more separator ends the last cell of a line, unless its marks are still open.
-            let (result, ..) = reader.read_field(&[self as u8], &mut buffer[written..]);
-            (result != ReadFieldResult::InputEmpty).then_some((read, written))
-        }) else {
-            return Quoted::Unclosed;
         };
-        // The reader accepts text after the closing mark, so check that there was none.
-        let (cell, text) = (&line[..length], String::from_utf8_lossy(&buffer[..written]));
-        let marks = |text: &str| text.matches('"').count();
-        if cell.trim_end().ends_with('"') && marks(cell) == 2 + 2 * marks(&text) {
+        let mut text = String::new();
+        loop {
+            let Some((part, after)) = rest.split_once('"') else {
+                return Quoted::Unclosed;
+            };
+            text.push_str(part);
+            // Two marks in a row stand for one. A single mark closes the cell.
+            if let Some(further) = after.strip_prefix('"') {
+                text.push('"');
+                rest = further;
+                continue;
+            }
+            let (trailing, others) = after.split_at(self.find(after));
+            if !trailing.trim().is_empty() {
+                return Quoted::Partly;
+            }
+            let length = line.len() - others.len();
             return Quoted::Whole { text, length };
         }
-        Quoted::Partly
-    }
-
-    fn reader(self) -> Reader {
-        let other_end = if self == Self::Spaces { b'\t' } else { b'\n' };
-        let mut builder = ReaderBuilder::new();
-        builder.terminator(Terminator::Any(other_end));
-        builder.delimiter(self as u8).build()
     }
 }
 

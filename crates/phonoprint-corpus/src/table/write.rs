@@ -29,10 +29,7 @@ pub fn escape_cell(text: &str) -> Cow<'_, str> {
     // A spreadsheet may split at commas and semicolons as well as tabs.
     let hides_formula = text.split([',', ';']).skip(1).any(is_formula);
     if hides_formula || text.contains(['"', '\t', '\n', '\r']) {
-        // Only quotation marks grow, each to two.
-        let mut inside = vec![0; 2 * cell.len()];
-        let (_, _, length) = csv_core::quote(cell.as_bytes(), &mut inside, b'"', b'"', true);
-        format!("\"{}\"", String::from_utf8_lossy(&inside[..length])).into()
+        format!("\"{}\"", cell.replace('"', "\"\"")).into()
     } else {
         cell
     }

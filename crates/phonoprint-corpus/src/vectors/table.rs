@@ -31,9 +31,7 @@ pub(super) fn read(input: Input<'_>) -> Result<Vectors> {
     };
     let (mut rows, mut row) = (DenseRows::default(), Cells::default());
     while table.next_row(&mut row)? {
-        if !table.fits(&row, columns.width) {
-            return Err(row.wrong_width(columns.width));
-        }
+        table.check_width(&row, columns.width)?;
         let name = columns.name.map(|column| row.required(column, "name"));
         let value = |&column: &usize| parse_value(row.required(column, "value")?);
         let values: Result<Vec<f32>> = columns.values.iter().map(value).collect();
