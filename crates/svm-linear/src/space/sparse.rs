@@ -8,11 +8,14 @@ use std::sync::OnceLock;
 use crate::KernelRows;
 use crate::matrix::{Matrix, Row};
 
+/// Compressed rows or columns.
+type Lists = sprs::CsMatI<f32, u32, usize>;
+
 pub(crate) struct SparseSpace {
     pub mean: Vec<f64>,
     pub squared_distances: Vec<f64>,
     rows: Lists,
-    /// The transpose of `rows`.
+    /// The same matrix stored by columns.
     columns: Lists,
     /// `x·m` for each row.
     along_mean: Vec<f64>,
@@ -25,14 +28,13 @@ impl SparseSpace {
     pub fn new(matrix: Matrix, keep_gram: bool) -> Self {
         let mean = super::mean_row(matrix);
         let mean_square = mean.iter().map(|value| value * value).sum();
-        let rows = Lists::rows_of(matrix);
+        let rows = without_zeros(matrix);
         let along_mean: Vec<f64> = (0..matrix.rows())
-            .map(|r| dot(rows.get(r), &mean))
+            .map(|r| dot(list(&rows, r), &mean))
             .collect();
         let squared_distances = (along_mean.iter().enumerate())
             .map(|(index, along)| {
-                let square: f64 = rows
-                    .get(index)
+                let square: f64 = list(&rows, index)
                     .values
                     .iter()
                     .map(|&v| f64::from(v).powi(2))
@@ -40,7 +42,7 @@ impl SparseSpace {
                 f64::max(square - 2.0 * along + mean_square, 0.0)
             })
             .collect();
-        let columns = rows.transpose(matrix.columns());
+        let columns = rows.to_csc();
         let gram = vec![OnceLock::new(); if keep_gram { matrix.rows() } else { 0 }];
         Self {
             mean,
@@ -54,7 +56,7 @@ impl SparseSpace {
     }
 
     pub fn row(&self, index: usize) -> Row<'_> {
-        self.rows.get(index)
+        list(&self.rows, index)
     }
 
     /// The centred products of `row` with every background row.
@@ -62,9 +64,7 @@ impl SparseSpace {
         let mut sums = vec![0.0; self.size()];
         row.for_each(|column, value| {
             let value = f64::from(value);
-            self.columns
-                .get(column)
-                .for_each(|other, v| sums[other] += value * f64::from(v));
+            list(&self.columns, column).for_each(|other, v| sums[other] += value * f64::from(v));
         });
         let along = self.along_mean(row);
         sums.iter()
@@ -108,65 +108,30 @@ fn dot(row: Row, dense: &[f64]) -> f64 {
     sum
 }
 
-/// Compressed rows or columns without stored zeros.
-struct Lists {
-    starts: Vec<usize>,
-    indices: Vec<u32>,
-    values: Vec<f32>,
+/// A copy of the rows without stored zeros.
+fn without_zeros(matrix: Matrix) -> Lists {
+    let total = (0..matrix.rows())
+        .map(|row| matrix.row(row).nonzeros())
+        .sum();
+    let (mut indices, mut values) = (Vec::with_capacity(total), Vec::with_capacity(total));
+    let mut starts = vec![0];
+    for row in 0..matrix.rows() {
+        matrix.row(row).for_each(|column, value| {
+            if value != 0.0 {
+                indices.push(column as u32);
+                values.push(value);
+            }
+        });
+        starts.push(values.len());
+    }
+    Lists::new((matrix.rows(), matrix.columns()), starts, indices, values)
 }
 
-impl Lists {
-    fn rows_of(matrix: Matrix) -> Self {
-        let total = (0..matrix.rows())
-            .map(|row| matrix.row(row).nonzeros())
-            .sum();
-        let (mut indices, mut values) = (Vec::with_capacity(total), Vec::with_capacity(total));
-        let mut starts = vec![0];
-        for row in 0..matrix.rows() {
-            matrix.row(row).for_each(|column, value| {
-                if value != 0.0 {
-                    indices.push(column as u32);
-                    values.push(value);
-                }
-            });
-            starts.push(values.len());
-        }
-        Self {
-            starts,
-            indices,
-            values,
-        }
-    }
-
-    fn transpose(&self, width: usize) -> Self {
-        let mut starts = vec![0; width + 1];
-        for &index in &self.indices {
-            starts[index as usize] += 1;
-        }
-        for index in 1..=width {
-            starts[index] += starts[index - 1];
-        }
-        let (mut indices, mut values) = (vec![0; self.values.len()], vec![0.0; self.values.len()]);
-        // Filling backwards turns each list's end into its start.
-        for list in (0..self.starts.len() - 1).rev() {
-            self.get(list).for_each(|index, value| {
-                starts[index] -= 1;
-                indices[starts[index]] = list as u32;
-                values[starts[index]] = value;
-            });
-        }
-        Self {
-            starts,
-            indices,
-            values,
-        }
-    }
-
-    fn get(&self, list: usize) -> Row<'_> {
-        let span = self.starts[list]..self.starts[list + 1];
-        Row {
-            columns: Some(&self.indices[span.clone()]),
-            values: &self.values[span],
-        }
+/// One row, or one column of a matrix that is stored by columns.
+fn list(lists: &Lists, index: usize) -> Row<'_> {
+    let span = lists.indptr().outer_inds_sz(index);
+    Row {
+        columns: Some(&lists.indices()[span.clone()]),
+        values: &lists.data()[span],
     }
 }
