@@ -59,48 +59,37 @@ pub(crate) fn all_entries(matrix: &Matrix) -> impl Iterator<Item = (usize, f64)>
 }
 
 /// Every row, with its values open to change.
-pub(crate) fn rows_mut<R>(
-    matrix: &mut Matrix,
-    change: impl FnOnce(&mut [(&[u32], &mut [f32])]) -> R,
-) -> R {
-    let rows = matrix
-        .outer_iterator_mut()
-        .map(sprs::CsVecBase::into_raw_storage);
-    change(&mut Vec::from_iter(rows))
+pub(crate) fn rows_mut(matrix: &mut Matrix) -> Vec<(&[u32], &mut [f32])> {
+    let rows = matrix.outer_iterator_mut();
+    rows.map(sprs::CsVecBase::into_raw_storage).collect()
 }
 
 /// Replaces each stored value but zero by `map(value)`, saturating at the range of `f32`.
 pub(crate) fn map_values(matrix: &mut Matrix, map: impl Fn(f64) -> f64 + Sync) {
-    rows_mut(matrix, |rows| {
-        rows.par_iter_mut().for_each(|(_, values)| {
-            for value in values.iter_mut() {
-                if *value != 0.0 {
-                    *value = (map(f64::from(*value)) as f32).clamp(f32::MIN, f32::MAX);
-                }
-            }
-        });
+    rows_mut(matrix).par_iter_mut().for_each(|(_, values)| {
+        for value in values.iter_mut().filter(|value| **value != 0.0) {
+            *value = (map(f64::from(*value)) as f32).clamp(f32::MIN, f32::MAX);
+        }
     });
 }
 
 /// Multiplies each stored value by its column's weight, several at a time, saturating at the range
 /// of `f32`. A zero stays one even under an infinite weight.
 pub(crate) fn weigh_columns(matrix: &mut Matrix, weights: &[f64]) {
-    rows_mut(matrix, |rows| {
-        let rows = rows.par_iter_mut();
-        rows.for_each_init(Vec::new, |own, (columns, values)| {
-            own.clear();
-            own.extend(columns.iter().map(|&column| weights[column as usize]));
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (value, &weight) in values.iter_mut().zip(&*own) {
-                        let wide = f64::from(*value);
-                        let weighted = if wide == 0.0 { wide } else { wide * weight };
-                        *value = (weighted as f32).clamp(f32::MIN, f32::MAX);
-                    }
-                },
-            );
-        });
+    let rows = rows_mut(matrix).into_par_iter();
+    rows.for_each_init(Vec::new, |own, (columns, values)| {
+        own.clear();
+        own.extend(columns.iter().map(|&column| weights[column as usize]));
+        vectorised(
+            #[inline(always)]
+            || {
+                for (value, &weight) in values.iter_mut().zip(&*own) {
+                    let wide = f64::from(*value);
+                    let weighted = if wide == 0.0 { wide } else { wide * weight };
+                    *value = (weighted as f32).clamp(f32::MIN, f32::MAX);
+                }
+            },
+        );
     });
 }
 

@@ -1,4 +1,7 @@
 //! A Cholesky factor in half the memory of a square matrix, built and applied in parallel.
+//!
+//! faer factors and inverts each diagonal block. The blocks are arranged here because faer's own
+//! factorisation needs the whole square, and because no result may depend on the thread count.
 
 use faer::{MatMut, MatRef};
 use rayon::prelude::*;

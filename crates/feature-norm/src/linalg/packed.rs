@@ -2,46 +2,29 @@
 
 use std::borrow::Cow;
 
+use pulp::bytemuck::{Pod, cast_slice, cast_slice_mut};
 use serde::de::Error;
 use serde::{Deserializer, Serializer};
 
-pub(super) trait Number: Copy {
-    fn bytes(self) -> impl IntoIterator<Item = u8>;
-
-    /// There are none if the bytes end inside a number.
-    fn all_of(bytes: &[u8]) -> Option<Vec<Self>>;
+pub(super) fn serialize<T: Pod, S: Serializer>(numbers: &[T], out: S) -> Result<S::Ok, S::Error> {
+    let mut bytes = cast_slice(numbers).to_vec();
+    swap_if_big_endian::<T>(&mut bytes);
+    out.serialize_bytes(&bytes)
 }
 
-macro_rules! numbers {
-    ($($type:ty),*) => {$(
-        impl Number for $type {
-            fn bytes(self) -> impl IntoIterator<Item = u8> {
-                self.to_le_bytes()
-            }
-
-            fn all_of(bytes: &[u8]) -> Option<Vec<Self>> {
-                let (numbers, rest) = bytes.as_chunks();
-                let numbers = numbers.iter().map(|&number| Self::from_le_bytes(number));
-                rest.is_empty().then(|| numbers.collect())
-            }
-        }
-    )*};
-}
-
-numbers!(u32, u64, f32);
-
-pub(super) fn serialize<T: Number, S: Serializer>(
-    numbers: &[T],
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    out.serialize_bytes(&Vec::from_iter(
-        numbers.iter().flat_map(|number| number.bytes()),
-    ))
-}
-
-pub(super) fn deserialize<'de, T: Number, D: Deserializer<'de>>(
-    from: D,
-) -> Result<Vec<T>, D::Error> {
+pub(super) fn deserialize<'de, T: Pod, D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
     let bytes: Cow<[u8]> = serde_bytes::deserialize(from)?;
-    T::all_of(&bytes).ok_or_else(|| D::Error::custom("an array ends inside a number"))
+    if !bytes.len().is_multiple_of(size_of::<T>()) {
+        return Err(D::Error::custom("an array ends inside a number"));
+    }
+    let mut numbers = vec![T::zeroed(); bytes.len() / size_of::<T>()];
+    cast_slice_mut(&mut numbers).copy_from_slice(&bytes);
+    swap_if_big_endian::<T>(cast_slice_mut(&mut numbers));
+    Ok(numbers)
+}
+
+fn swap_if_big_endian<T>(bytes: &mut [u8]) {
+    if cfg!(target_endian = "big") {
+        bytes.chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+    }
 }

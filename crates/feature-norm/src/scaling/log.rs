@@ -34,22 +34,20 @@ impl RelativeLog {
 
 /// Replaces each stored p by sign(p)·ln(1 + |p|/scale), with a scale for each column.
 pub(super) fn take_logs(matrix: &mut Matrix, scale: impl Fn(usize) -> f64 + Sync) {
-    rows_mut(matrix, |rows| {
-        let rows = rows.par_iter_mut();
-        rows.for_each_init(Vec::new, |scales, (columns, values)| {
-            scales.clear();
-            scales.extend(columns.iter().map(|&column| scale(column as usize)));
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (value, scale) in values.iter_mut().zip(scales) {
-                        let ratio = (f64::from(value.abs()) / *scale).min(f64::MAX);
-                        let log = (ln_1p(ratio) as f32).copysign(*value);
-                        *value = if *value == 0.0 { 0.0 } else { log };
-                    }
-                },
-            );
-        });
+    let rows = rows_mut(matrix).into_par_iter();
+    rows.for_each_init(Vec::new, |scales, (columns, values)| {
+        scales.clear();
+        scales.extend(columns.iter().map(|&column| scale(column as usize)));
+        vectorised(
+            #[inline(always)]
+            || {
+                for (value, scale) in values.iter_mut().zip(scales) {
+                    let ratio = (f64::from(value.abs()) / *scale).min(f64::MAX);
+                    let log = (ln_1p(ratio) as f32).copysign(*value);
+                    *value = if *value == 0.0 { 0.0 } else { log };
+                }
+            },
+        );
     });
 }
 

@@ -58,10 +58,9 @@ impl Ranks {
         } else {
             Self::rank_rows::<SparseBand>
         };
-        matrix::rows_mut(matrix, |rows| {
-            rows.par_chunks_mut(share)
-                .for_each(|rows| rank_rows(self, rows));
-        });
+        matrix::rows_mut(matrix)
+            .par_chunks_mut(share)
+            .for_each(|rows| rank_rows(self, rows));
     }
 
     /// Ranks the stored values, consuming each row's slices from the left.
