@@ -96,9 +96,7 @@ impl Parser {
     fn read_body(&mut self, input: &mut Input, header: Header) -> Result<Body> {
         let mut body = Body::new(header)?;
         loop {
-            let consumed = body.read_quickly(input.buffered(), input.line);
-            input.consume(consumed.bytes);
-            input.line += consumed.lines;
+            body.read_quickly(input);
             let Some(kind @ (Line::Node | Line::Link | Line::Stop)) = self.peek(input)? else {
                 return Ok(body);
             };

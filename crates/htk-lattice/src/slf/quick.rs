@@ -4,34 +4,31 @@
 
 use super::body::{Body, UNSCORED, UNSEEN};
 use crate::Link;
+use crate::input::Input;
 use crate::number::{digits, short_decimal};
 
-/// How much input has been read.
-pub(super) struct Consumed {
-    pub bytes: usize,
-    pub lines: usize,
-}
-
 impl Body {
-    /// Reads ordinary lines from the front of `bytes`.
-    pub fn read_quickly(&mut self, bytes: &[u8], lines_before: usize) -> Consumed {
-        let (mut at, mut lines) = (0, 0);
+    /// Reads ordinary lines from the front of the bytes at hand.
+    pub fn read_quickly(&mut self, input: &mut Input) {
         if self.header.base.is_some() {
-            return Consumed { bytes: at, lines };
+            return;
         }
+        let (bytes, mut at, mut line) = (input.buffered(), 0, input.line);
         loop {
             let mut cursor = Cursor { bytes, at };
             let read = match bytes.get(at) {
-                Some(b'J') => self.quick_link(&mut cursor, lines_before + lines + 1),
+                Some(b'J') => self.quick_link(&mut cursor, line + 1),
                 Some(b'I') => self.quick_node(&mut cursor),
                 _ => None,
             };
             if read.is_none() {
-                return Consumed { bytes: at, lines };
+                break;
             }
             at = cursor.at;
-            lines += 1;
+            line += 1;
         }
+        input.consume(at);
+        input.line = line;
     }
 
     #[inline(always)]
