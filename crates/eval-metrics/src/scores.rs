@@ -1,6 +1,6 @@
 //! Sorted scores, and the metrics that follow from their order.
 
-use crate::{Costs, Error, Rates, calibration, hull};
+use crate::{Costs, Error, Rates, hull};
 
 /// The target and non-target scores of one system: sorted, free of NaN, neither class empty.
 ///
@@ -88,19 +88,6 @@ impl Scores {
     /// natural-log likelihood ratios.
     pub fn actual_dcf(&self, costs: Costs) -> f64 {
         costs.dcf(self.rates_at(costs.bayes_threshold()))
-    }
-
-    /// The cost of the scores s as natural-log likelihood ratios, in bits:
-    /// ½·(mean over targets of log₂(1 + e⁻ˢ) + mean over non-targets of log₂(1 + eˢ)).
-    ///
-    /// A system that always answers 0 costs 1. An infinite score of the wrong sign costs infinity.
-    pub fn cllr(&self) -> f64 {
-        calibration::cllr(&self.targets, &self.nontargets)
-    }
-
-    /// [`cllr`](Self::cllr) after the best order-preserving map of the scores; at most 1.
-    pub fn min_cllr(&self) -> f64 {
-        calibration::min_cllr(&self.hull)
     }
 
     /// Whether targets score *lower* than non-targets by more than chance explains, as happens
