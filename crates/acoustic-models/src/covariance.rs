@@ -58,9 +58,7 @@ impl Moments {
             return Err(Error::NoWithinSpeakerVariation);
         }
         let scatter = product(deviations.as_ref(), deviations.transpose());
-        let within = Mat::from_fn(size, size, |i, j| {
-            scatter[(i, j)] / (rows.len() - count) as f64
-        });
+        let within = scatter / (rows.len() - count) as f64;
 
         // The mean of n rows varies by B + W/n.
         let share = members
@@ -70,9 +68,7 @@ impl Moments {
             / count as f64;
         let spread = Mat::from_fn(size, count, |j, i| centres[i][j] - mean[j]);
         let scatter = product(spread.as_ref(), spread.transpose());
-        let between = Mat::from_fn(size, size, |i, j| {
-            scatter[(i, j)] / (count - 1) as f64 - share * within[(i, j)]
-        });
+        let between = scatter / (count - 1) as f64 - share * &within;
         Ok(Self {
             mean,
             within,

@@ -48,15 +48,10 @@ impl KMeans {
         }
         let gram: Vec<&[f64]> = gram.chunks(size).collect();
         let mut random = uniform(seed);
-        let mut run = || Self::settle(&gram, start(&gram, clusters, &mut random));
-        let mut best = run();
-        for _ in 1..STARTS {
-            let other = run();
-            if other.explained() > best.explained() {
-                best = other;
-            }
-        }
-        Ok(best)
+        let runs = (0..STARTS).map(|_| Self::settle(&gram, start(&gram, clusters, &mut random)));
+        // Of equally tight runs, the first is kept.
+        let tightest = runs.min_by(|a, b| b.explained().total_cmp(&a.explained()));
+        Ok(tightest.expect("there is at least one start"))
     }
 
     /// The number of clusters found.

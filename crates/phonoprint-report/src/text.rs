@@ -23,16 +23,13 @@ pub fn printable(text: &str) -> String {
 
 /// [`printable`] text of at most `columns`. The middle goes, as similar names differ at an end.
 pub(crate) fn shortened(text: &str, columns: usize) -> String {
-    fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
-        let mut kept = Vec::new();
-        for c in chars {
-            let Some(left) = room.checked_sub(c.width().unwrap_or(0)) else {
-                break;
-            };
-            room = left;
-            kept.push(c);
-        }
-        kept
+    fn fitting(chars: impl Iterator<Item = char>, room: usize) -> Vec<char> {
+        let mut used = 0;
+        let fits = |c: &char| {
+            used += c.width().unwrap_or(0);
+            used <= room
+        };
+        chars.take_while(fits).collect()
     }
     let text = printable(text);
     if text.width() <= columns {
