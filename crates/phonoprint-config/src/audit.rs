@@ -41,17 +41,15 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
     };
     for stream in streams {
         let own = stream.name.as_str();
-        tables
-            .systems
-            .insert(own.into(), toml! { stream = own }.into());
+        let system = toml! { stream = own };
+        tables.systems.insert(own.into(), system.into());
         if stream.has_timed_phones() {
             let system = toml! {
                 stream = own
                 recipe = "durations"
             };
-            tables
-                .systems
-                .insert(free_name("durations", own), system.into());
+            let name = free_name("durations", own);
+            tables.systems.insert(name, system.into());
         }
         for features in ["traits", "prosody"] {
             let mut keys = stream.filled.clone();
@@ -62,10 +60,8 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
                     && other.filled.get("features") == keys.get("features")
             };
             let is_looped = matches!(stream.recogniser(), Some(Settings::PhoneLoop(_)));
-            let is_added = tables
-                .streams
-                .values()
-                .any(|other| other.as_table() == Some(&keys));
+            let mut added = tables.streams.values();
+            let is_added = added.any(|other| other.as_table() == Some(&keys));
             if is_looped && stream.has_tokens() && !is_added && !streams.iter().any(is_written) {
                 let name = free_name(features, own);
                 let system = toml! { stream = (name.as_str()) };

@@ -159,11 +159,8 @@ impl Config {
     /// own. Each of those must have some, and no `test` files.
     pub fn anonymised(&self, used: &[String]) -> Result<Self, Error> {
         let mut other = self.clone();
-        for (name, stream) in other
-            .streams
-            .iter_mut()
-            .filter(|(name, _)| used.contains(name))
-        {
+        let streams = other.streams.iter_mut();
+        for (name, stream) in streams.filter(|(name, _)| used.contains(name)) {
             if stream.test_pattern.is_some() {
                 return Err(Error::config(format!(
                     "stream {name:?} has `test` files, which an audit cannot use; give them as `anonymised`"
@@ -191,9 +188,8 @@ impl Config {
         let parts = tables.systems.keys().filter(|name| !systems.contains(name));
         let parts = Vec::from_iter(parts.cloned());
         if parts.len() > 1 {
-            tables
-                .systems
-                .insert(fusion.into(), toml::toml! { fuse = parts }.into());
+            let system = toml::toml! { fuse = parts };
+            tables.systems.insert(fusion.into(), system.into());
         }
         Ok(Self {
             name: self.name.clone(),
@@ -208,16 +204,13 @@ impl Config {
     fn check(document: &Document, folder: &Path) -> Result<Self> {
         let top = document.table.clone();
         let tables: Tables = Section::new(Vec::new(), top, &keys_of::<Tables>())?.read()?;
-        let open = |name: &str, table| {
-            Section::new(vec![name.into()], table, &all_keys(&key_groups(name)))
-        };
 
-        let mut section = open("corpus", tables.corpus)?;
+        let mut section = open(&["corpus"], tables.corpus)?;
         let corpus = CorpusSpec::read(&mut section, folder)?;
         let mut filled_corpus = section.finish("the corpus")?;
         filled_corpus["root"] = corpus.root.to_string_lossy().as_ref().into();
 
-        let mut section = open("protocol", tables.protocol)?;
+        let mut section = open(&["protocol"], tables.protocol)?;
         let protocol = ProtocolSpec::read(&mut section, &corpus.root)?;
         let filled_protocol = section.finish(match protocol.trials {
             TrialSource::Jackknife { .. } => "a protocol without `trials`",
@@ -251,17 +244,15 @@ impl Config {
             conditions: tables.conditions.clone(),
             report: tables.report.clone(),
         };
-        let report = ReportSpec::read(&mut open("report", tables.report)?, &systems)?;
+        let report = ReportSpec::read(&mut open(&["report"], tables.report)?, &systems)?;
         let conditions = read_conditions(tables.conditions, &streams, &corpus.root)?;
         for (name, stream) in &streams {
-            filled
-                .streams
-                .insert(name.clone(), stream.filled.clone().into());
+            let keys = stream.filled.clone().into();
+            filled.streams.insert(name.clone(), keys);
         }
         for system in &systems {
-            filled
-                .systems
-                .insert(system.name.clone(), system.filled.clone().into());
+            let keys = system.filled.clone().into();
+            filled.systems.insert(system.name.clone(), keys);
         }
         let stem = document.path.as_deref().and_then(Path::file_stem);
         Ok(Self {
@@ -276,6 +267,16 @@ impl Config {
             audit_fusion,
         })
     }
+}
+
+/// Starts on the table at `path`, whose first name is its heading.
+fn open(path: &[&str], table: Table) -> Result<Section> {
+    let known = all_keys(&key_groups(path[0]));
+    Section::new(
+        path.iter().map(|&name| name.into()).collect(),
+        table,
+        &known,
+    )
 }
 
 /// The tables under `heading`, with sweeps expanded.
@@ -318,11 +319,7 @@ fn read_conditions(tables: Table, streams: &Streams, root: &Path) -> Result<Vec<
     let (heading, mut conditions) = ("conditions", Vec::new());
     for (name, value) in tables {
         let table = as_table(heading, &name, value)?;
-        let mut section = Section::new(
-            vec![heading.into(), name.clone()],
-            table,
-            &all_keys(&key_groups(heading)),
-        )?;
+        let mut section = open(&[heading, &name], table)?;
         conditions.push(ConditionSpec::read(&name, &mut section, streams, root)?);
     }
     Ok(conditions)

@@ -11,6 +11,7 @@ use toml::{Table, Value};
 use crate::{Axis, Key, KeyError, Result, keys_of};
 
 /// A table that is being read. It remembers which keys had an effect, and their final values.
+#[derive(Clone)]
 pub struct Section {
     path: Vec<String>,
     given: Table,
@@ -56,9 +57,7 @@ impl Section {
 
     /// Reads `T` without recording it, so that its keys do not count as having had an effect.
     pub fn peek<T: DeserializeOwned + JsonSchema>(&self) -> Result<T> {
-        let mut copy = Self::new(self.path.clone(), Table::new(), &[])?;
-        copy.given = self.given.clone();
-        copy.read()
+        self.clone().read()
     }
 
     /// Supplies defaults that depend on other keys. Those that go unread are no error.
@@ -122,7 +121,7 @@ impl Section {
     fn check(&mut self, keys: &[Key]) -> Result<Table> {
         let mut checked = Table::new();
         for key in keys {
-            let Some(value) = self.value_of(key)? else {
+            let Some(mut value) = self.value_of(key)? else {
                 continue;
             };
             self.used.insert(key.name.clone());
@@ -132,11 +131,14 @@ impl Section {
                     checked.extend(self.check(&variant.keys)?);
                 }
             }
-            let value = if is_auto(key, &value) {
-                self.add_axis(key)
-            } else {
-                value
-            };
+            if is_auto(key, &value) {
+                let axis = Axis {
+                    key: format!("{}.{}", self.path.join("."), key.name),
+                    grid: key.grid.clone(),
+                };
+                value = Value::try_from(&axis).expect("an axis is plain data");
+                self.axes.push(axis);
+            }
             checked.insert(key.name.clone(), value);
         }
         Ok(checked)
@@ -162,16 +164,6 @@ impl Section {
             return Ok(Some(whole.into()));
         }
         Ok(Some(value))
-    }
-
-    fn add_axis(&mut self, key: &Key) -> Value {
-        let axis = Axis {
-            key: format!("{}.{}", self.path.join("."), key.name),
-            grid: key.grid.clone(),
-        };
-        let value = Value::try_from(&axis).expect("an axis is plain data");
-        self.axes.push(axis);
-        value
     }
 }
 

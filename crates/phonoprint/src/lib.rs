@@ -12,9 +12,9 @@ pub use phonoprint_corpus::{Argument, Attacker, Span};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Corpus, Initialised, Outcome, Score, init};
 pub use phonoprint_extract::{
-    Cache, CacheLimit, Cancellation, Error, ErrorKind, Progress, Result, Workspace,
+    Cache, CacheLimit, Cancellation, ConditionSource, ConditionSpec, Error, ErrorKind, Progress,
+    Result, Workspace,
 };
-pub use phonoprint_extract::{ConditionSource, ConditionSpec};
 pub use phonoprint_report::{
     Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, EvidenceKind, Explanation,
     Exposure, Feature, FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance,
@@ -72,13 +72,8 @@ pub fn train(
     workspace: &Workspace,
 ) -> Result<Trained> {
     let plan = Plan::new(config, config.system(training.system)?);
-    make_store(
-        config,
-        ModelPlan::Fit(&plan),
-        training,
-        folder.as_ref(),
-        workspace,
-    )
+    let plan = ModelPlan::Fit(&plan);
+    make_store(config, plan, training, folder.as_ref(), workspace)
 }
 
 /// As [`train`], but keeps the model of the store in `model_from`, and fits only a population on the
@@ -91,19 +86,12 @@ pub fn train_population(
     workspace: &Workspace,
 ) -> Result<Trained> {
     if training.system.is_some() {
-        return Err(Error::new(
-            ErrorKind::Request,
-            "a model that is kept has its own system; name none",
-        ));
+        let problem = "a model that is kept has its own system; name none";
+        return Err(Error::new(ErrorKind::Request, problem));
     }
     let store = Store::open(model_from)?;
-    make_store(
-        config,
-        ModelPlan::Keep(&store),
-        training,
-        folder.as_ref(),
-        workspace,
-    )
+    let plan = ModelPlan::Keep(&store);
+    make_store(config, plan, training, folder.as_ref(), workspace)
 }
 
 fn make_store(
@@ -114,6 +102,7 @@ fn make_store(
     workspace: &Workspace,
 ) -> Result<Trained> {
     let earlier = training.enrolled_from.map(Store::open).transpose()?;
+    let earlier = earlier.as_ref();
     let (experiment, needs) = (Experiment::new(config)?, plan.needs(config)?);
     let mut other_files = Vec::new();
     for condition in &config.conditions {
@@ -129,12 +118,5 @@ fn make_store(
         enrol_sides: experiment.enrol_sides(),
         other_files: &other_files,
     };
-    phonoprint_store::train(
-        config,
-        plan,
-        &background,
-        earlier.as_ref(),
-        folder,
-        workspace,
-    )
+    phonoprint_store::train(config, plan, &background, earlier, folder, workspace)
 }

@@ -51,28 +51,23 @@ pub(crate) fn read_systems(
             return Err(KeyError { path, problem });
         };
         let (path, mut system) = waiting.remove(ready);
-        let mut parts = fused(&system).iter().map(|part| &done[part]);
+        let parts = Vec::from_iter(fused(&system).iter().map(|part| &done[part]));
         system.outside_scores = match &system.model {
             ModelSpec::Scores(scores) => Some(scores.stream.clone()),
-            _ => parts.find_map(|part| part.outside_scores.clone()),
+            _ => parts.iter().find_map(|part| part.outside_scores.clone()),
         };
         if system.outside_scores.is_some() && system.norm != NormSpec::None {
             let problem = "cannot apply to another system's scores; normalise them there";
             return Err(KeyError::new(&path, "norm", problem));
         }
-        if system.simulate.is_none() && !fused(&system).is_empty() {
-            system.simulate = Some(
-                fused(&system)
-                    .iter()
-                    .all(|part| done[part].simulate == Some(true)),
-            );
+        if system.simulate.is_none() && !parts.is_empty() {
+            system.simulate = Some(parts.iter().all(|part| part.simulate == Some(true)));
         }
         let mut depth = Depth::default();
-        for part in fused(&system).iter().map(|part| depths[part]) {
+        let wrapped = usize::from(system.is_wrapped());
+        for part in parts.iter().map(|part| depths[&part.name]) {
             depth.all = depth.all.max(part.all + 1);
-            depth.wrapped = depth
-                .wrapped
-                .max(part.wrapped + usize::from(system.is_wrapped()));
+            depth.wrapped = depth.wrapped.max(part.wrapped + wrapped);
         }
         if depth.all > MAX_DEPTH || depth.wrapped > MAX_WRAPPED_DEPTH {
             let problem = format!(

@@ -115,12 +115,8 @@ impl ScalingSpec {
 
     /// The settings, with the number that `value_of` gives for a cap.
     pub fn settings(&self, value_of: impl Fn(&Tunable) -> f64) -> ScalingSettings {
-        let finite = |key: &CapKey| {
-            key.cap
-                .as_ref()
-                .map(&value_of)
-                .filter(|cap| cap.is_finite())
-        };
+        let finite =
+            |CapKey { cap }: &CapKey| cap.as_ref().map(&value_of).filter(|cap| cap.is_finite());
         match &self.0 {
             Scaling::None => ScalingSettings::None,
             Scaling::Variance => ScalingSettings::Variance,

@@ -74,22 +74,14 @@ struct ModelKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct CalibrateKey {
+struct UseKeys {
     /// Replace scores by log-likelihood ratios, calibrated inside the background as a store's are.
     #[serde(default)]
     calibrate: bool,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct SimulateKey {
     /// Whether `train` passes the background through the [built-in conditions](conditions.md), so that
     /// the store can judge cases in them. The default recipes for the phone loop, traits and words do,
     /// and so does a fusion of those.
     simulate: Option<bool>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct PreferredKey {
     /// Make this the system that `train` and `export` take where none is named.
     preferred: Option<bool>,
 }
@@ -107,15 +99,7 @@ impl SystemSpec {
 
     pub(crate) fn key_groups() -> Vec<KeyGroup> {
         let mut groups = vec![
-            KeyGroup::of::<(
-                StreamKey,
-                RecipeKey,
-                ModelKey,
-                NormSpec,
-                CalibrateKey,
-                SimulateKey,
-                PreferredKey,
-            )>("Any system"),
+            KeyGroup::of::<(StreamKey, RecipeKey, ModelKey, NormSpec, UseKeys)>("Any system"),
             vectors::keys(),
         ];
         groups.extend(ModelSpec::key_groups());
@@ -132,9 +116,7 @@ impl SystemSpec {
         let ModelKey { model } = section.read()?;
         let model = ModelSpec::read(model, &mut section, streams)?;
         let norm = section.read()?;
-        let CalibrateKey { calibrate } = section.read()?;
-        let SimulateKey { simulate } = section.read()?;
-        let PreferredKey { preferred } = section.read()?;
+        let keys: UseKeys = section.read()?;
         let subject = format!("this system (model = {:?})", model.name());
         Ok(Self {
             name: named.name,
@@ -142,9 +124,9 @@ impl SystemSpec {
             outside_scores: None,
             model,
             norm,
-            calibrate,
-            simulate,
-            is_preferred: preferred.unwrap_or_default(),
+            calibrate: keys.calibrate,
+            simulate: keys.simulate,
+            is_preferred: keys.preferred.unwrap_or_default(),
             axes: std::mem::take(&mut section.axes),
             filled: section.finish(&subject)?,
         })
@@ -166,12 +148,9 @@ fn apply_recipe(section: &mut Section, streams: &Streams) -> Result<Option<Recip
         recipe::underlay_durations(section);
     }
     if recipe == RecipeName::Default {
-        let stream = find_stream(
-            streams,
-            &VectorSpec::first_stream(section)?,
-            Wanted::Anything,
-        )
-        .map_err(|problem| section.error("stream", problem))?;
+        let name = VectorSpec::first_stream(section)?;
+        let stream = find_stream(streams, &name, Wanted::Anything)
+            .map_err(|problem| section.error("stream", problem))?;
         recipe::underlay_default(section, stream)?;
         if stream.has_scores() {
             return Ok(None);

@@ -53,23 +53,18 @@ impl AudioSpec {
     }
 
     pub(super) fn token_source(&self) -> Option<TokenSource> {
-        Some(
-            match self
-                .recogniser
-                .as_ref()
-                .filter(|_| self.features == TOKENS)?
-            {
-                Settings::PhoneLoop(_) => TokenSource::Likelihoods,
-                Settings::Neural(_) => TokenSource::Posteriors,
-                Settings::PocketSphinx(sphinx) if sphinx.task == SphinxTask::Align => {
-                    TokenSource::Strings
-                }
-                Settings::Command(command) if command.format == CommandFormat::Ctm => {
-                    TokenSource::Strings
-                }
-                Settings::PocketSphinx(_) | Settings::Command(_) => TokenSource::Lattices,
-            },
-        )
+        if self.features != TOKENS {
+            return None;
+        }
+        Some(match self.recogniser.as_ref()? {
+            Settings::PhoneLoop(_) => TokenSource::Likelihoods,
+            Settings::Neural(_) => TokenSource::Posteriors,
+            Settings::PocketSphinx(_) if self.has_task(SphinxTask::Align) => TokenSource::Strings,
+            Settings::Command(command) if command.format == CommandFormat::Ctm => {
+                TokenSource::Strings
+            }
+            Settings::PocketSphinx(_) | Settings::Command(_) => TokenSource::Lattices,
+        })
     }
 }
 

@@ -54,7 +54,7 @@ impl StreamSpec {
     /// A stream by itself, from any value that has a stream's keys. Relative paths start at `root`.
     pub fn from_value(name: &str, keys: &impl Serialize, root: &Path) -> Result<Self, Error> {
         let table = Table::try_from(keys).map_err(Error::config)?;
-        Self::alone(name, table, root, Attachments::new())
+        Self::read(alone(name, table), root, Attachments::new()).map_err(Error::config)
     }
 
     /// The stream whose [portable](Self::to_portable) `settings` these are. Its recogniser's files
@@ -66,21 +66,7 @@ impl StreamSpec {
         root: &Path,
     ) -> Result<Self, Error> {
         let table: Table = settings.parse().map_err(Error::config)?;
-        Self::alone(name, table, root, attachments)
-    }
-
-    fn alone(
-        name: &str,
-        table: Table,
-        root: &Path,
-        attachments: Attachments,
-    ) -> Result<Self, Error> {
-        let named = NamedTable {
-            name: name.into(),
-            path: vec![name.into()],
-            table,
-        };
-        Self::read(named, root, attachments).map_err(Error::config)
+        Self::read(alone(name, table), root, attachments).map_err(Error::config)
     }
 
     /// Every key that a stream may have.
@@ -146,5 +132,14 @@ impl StreamSpec {
         }
         stream.filled = section.finish(&format!("this stream of `{}`", stream.files_key))?;
         Ok(stream)
+    }
+}
+
+/// The table of a stream that is in no config.
+fn alone(name: &str, table: Table) -> NamedTable {
+    NamedTable {
+        name: name.into(),
+        path: vec![name.into()],
+        table,
     }
 }

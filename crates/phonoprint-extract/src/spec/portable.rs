@@ -9,6 +9,10 @@ use crate::StreamSpec;
 
 /// The keys that name a recogniser's data, which works wherever it lies.
 const DATA_KEYS: [&str; 4] = ["model", "dictionary", "extra_dictionary", "language_model"];
+/// The keys that name a recogniser's program, and what that needs.
+const PROGRAM_KEYS: [&str; 3] = ["program", "command", "depends_on"];
+/// The keys that say how a corpus is laid out.
+const CORPUS_KEYS: [&str; 4] = ["test", "anonymised", "missing", "keyed"];
 
 /// A stream's settings, and the files that must go with them.
 #[derive(Debug, Clone)]
@@ -49,8 +53,11 @@ impl StreamSpec {
                     *text = label.into();
                 }
                 Value::String(path) if self.attachments.contains_key(key) => path.clone_from(key),
-                Value::String(path) if DATA_KEYS.contains(&key.as_str()) => {
-                    carrier.carry_data(key, path);
+                // A `model` that is no path is a name on a model hub.
+                Value::String(path)
+                    if DATA_KEYS.contains(&key.as_str()) && self.root.join(&*path).exists() =>
+                {
+                    carrier.copy_to(key.into(), path);
                 }
                 Value::String(path) if key == "program" => carrier.carry_program(path),
                 Value::Array(words) if key == "command" => carrier.carry_command(words),
@@ -75,16 +82,8 @@ impl StreamSpec {
             key == self.files_key
                 || DATA_KEYS.contains(&key)
                 || self.attachments.contains_key(key)
-                || [
-                    "test",
-                    "anonymised",
-                    "missing",
-                    "keyed",
-                    "program",
-                    "command",
-                    "depends_on",
-                ]
-                .contains(&key)
+                || PROGRAM_KEYS.contains(&key)
+                || CORPUS_KEYS.contains(&key)
         };
         let kept = self.filled.iter().filter(|(key, _)| !names_files(key));
         kept.map(|(key, value)| (key.clone(), value.to_string()))
@@ -99,13 +98,6 @@ struct Carrier<'a> {
 }
 
 impl Carrier<'_> {
-    /// A `model` that is no path is a name on a model hub.
-    fn carry_data(&mut self, key: &str, path: &mut String) {
-        if self.root.join(&*path).exists() {
-            self.copy_to(key.into(), path);
-        }
-    }
-
     /// A bare name is looked for on `PATH`.
     fn carry_program(&mut self, path: &mut String) {
         if Path::new(path).components().count() > 1 {

@@ -174,13 +174,10 @@ impl TokenSpec {
         spec.phone_bonus = counting.phone_bonus;
         if source == TokenSource::Lattices {
             let keys: WeightKeys = section.read()?;
-            spec.weights = Weights {
-                acscale: keys.acscale,
-                lmscale: keys.lmscale,
-                prscale: keys.prscale,
-                wdpenalty: keys.wdpenalty,
-                ..spec.weights
-            };
+            spec.weights.acscale = keys.acscale;
+            spec.weights.lmscale = keys.lmscale;
+            spec.weights.prscale = keys.prscale;
+            spec.weights.wdpenalty = keys.wdpenalty;
         }
         if source == TokenSource::Posteriors {
             let keys: CtcKeys = section.read()?;

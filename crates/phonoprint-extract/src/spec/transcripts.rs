@@ -53,15 +53,10 @@ impl TranscriptSpec {
             setup.section.underlay(toml! { tokens = "words" });
         }
         let keys: TranscriptKeys = setup.section.read()?;
-        let stated = keys
-            .format
-            .as_deref()
-            .map(str::parse::<TranscriptFormat>)
-            .transpose();
-        let stated =
-            stated.map_err(|error| setup.section.error("format", format!("is wrong: {error}")))?;
+        let stated = keys.format.as_deref().map(str::parse::<TranscriptFormat>);
+        let wrong = |error| setup.section.error("format", format!("is wrong: {error}"));
         let options = TranscriptOptions {
-            format: stated,
+            format: stated.transpose().map_err(wrong)?,
             words: keys.tokens == Splitting::Words,
             centre_phones: keys.centre_phones,
             symbols: setup.symbols()?,

@@ -1,20 +1,21 @@
 //! Lists of cases for `enrol`, `verify` and `identify`: reading one, and printing what became of it.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::{Error, ErrorKind, Material};
 use anyhow::{Result, ensure};
+use clap::Args;
 use phonoprint_corpus::{CaseFile, ListedCase, escape_cell, read_cases};
 use phonoprint_report::printable;
 use serde::Serialize;
 
-use crate::command::options::SelectionArgs;
+use crate::command::options::{SelectionArgs, error_json};
 use crate::command::terminal::{ignoring_closed_pipe, print};
 
 /// A list of sides, in place of one.
-#[derive(clap::Args)]
+#[derive(Args)]
 pub struct CasesArgs {
     /// A table with a row for each file, and the columns file, speaker and any of case, group, stream,
     /// channel, segments, speaker_label, recording and tier
@@ -25,7 +26,11 @@ pub struct CasesArgs {
 
 impl CasesArgs {
     pub fn list(self) -> Result<Option<CaseList>> {
-        self.cases.map(CaseList::read).transpose()
+        let Some(path) = self.cases else {
+            return Ok(None);
+        };
+        let cases = read_cases(&path)?;
+        Ok(Some(CaseList { path, cases }))
     }
 }
 
@@ -48,26 +53,15 @@ pub trait Row: Serialize {
 struct Answered<'a, T> {
     case: &'a str,
     #[serde(flatten)]
-    answer: Option<&'a T>,
-    #[serde(flatten)]
-    bare_score: Option<BareScore>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a str>,
-}
-
-/// A score that has no sound ratio.
-#[derive(Serialize)]
-struct BareScore {
-    score: f64,
-    llr: (),
+    answer: T,
 }
 
 /// The answers to a list, which are printed in its order.
 struct Rows<'a> {
     list: &'a CaseList,
     json: bool,
-    /// For each case that is still to be printed, why it made no request, if it made none.
-    faults: VecDeque<Option<Error>>,
+    /// Why a case made no request, by its place in the list.
+    faults: BTreeMap<usize, Error>,
     printed: usize,
     /// The place and the reason of each case that has no answer.
     unanswered: Vec<String>,
@@ -75,13 +69,6 @@ struct Rows<'a> {
 }
 
 impl CaseList {
-    pub fn read(path: PathBuf) -> Result<Self> {
-        Ok(Self {
-            cases: read_cases(&path)?,
-            path,
-        })
-    }
-
     /// Makes a request of each case, and prints each answer as soon as `answer_each` hands it over. A
     /// case that makes no request gets the reason as its answer. Fails at the end if any has none.
     pub fn answer<Request, T: Row>(
@@ -91,16 +78,31 @@ impl CaseList {
         json: bool,
     ) -> Result<()> {
         let mut requests = Vec::new();
-        let mut rows = Rows::new(self, json);
-        for case in &self.cases {
-            let made = self
-                .material(case)
-                .and_then(|material| request(case, material));
-            rows.faults.push_back(made.as_ref().err().cloned());
-            requests.extend(made);
+        let mut rows = Rows {
+            list: self,
+            json,
+            faults: BTreeMap::new(),
+            printed: 0,
+            unanswered: Vec::new(),
+            written: Ok(()),
+        };
+        for (place, case) in self.cases.iter().enumerate() {
+            match self.material(case).and_then(|speech| request(case, speech)) {
+                Ok(request) => requests.push(request),
+                Err(error) => {
+                    rows.faults.insert(place, error);
+                }
+            }
         }
-        rows.begin::<T>();
-        let answered = answer_each(&requests, &mut |outcome| rows.add(outcome));
+        match json {
+            true => rows.write("[\n"),
+            false => rows.write(format!("case\t{}\terror\n", T::HEADER)),
+        }
+        rows.print_faults::<T>();
+        let answered = answer_each(&requests, &mut |outcome| {
+            rows.print(outcome);
+            rows.print_faults::<T>();
+        });
         let printed = rows.end();
         answered?;
         printed
@@ -132,36 +134,10 @@ impl CaseList {
     }
 }
 
-impl<'a> Rows<'a> {
-    fn new(list: &'a CaseList, json: bool) -> Self {
-        Self {
-            list,
-            json,
-            faults: VecDeque::new(),
-            printed: 0,
-            unanswered: Vec::new(),
-            written: Ok(()),
-        }
-    }
-
-    fn begin<T: Row>(&mut self) {
-        match self.json {
-            true => self.write("[\n"),
-            false => self.write(format!("case\t{}\terror\n", T::HEADER)),
-        }
-        self.print_faults::<T>();
-    }
-
-    /// Prints the next request's outcome.
-    fn add<T: Row>(&mut self, outcome: crate::Result<T>) {
-        self.faults.pop_front();
-        self.print(outcome);
-        self.print_faults::<T>();
-    }
-
+impl Rows<'_> {
     /// Prints the cases that made no request, up to the next that did.
     fn print_faults<T: Row>(&mut self) {
-        while let Some(Some(error)) = self.faults.pop_front_if(|fault| fault.is_some()) {
+        while let Some(error) = self.faults.remove(&self.printed) {
             self.print::<T>(Err(error));
         }
     }
@@ -169,34 +145,22 @@ impl<'a> Rows<'a> {
     fn print<T: Row>(&mut self, outcome: crate::Result<T>) {
         let case = &self.list.cases[self.printed];
         self.printed += 1;
-        let (name, error) = (cell(&case.name), outcome.as_ref().err());
-        let row = match &outcome {
-            _ if self.json => {
-                let answered = Answered {
-                    case: &case.name,
-                    answer: outcome.as_ref().ok(),
-                    bare_score: error
-                        .and_then(|error| error.score)
-                        .map(|score| BareScore { score, llr: () }),
-                    error: error.map(|error| &*error.message),
-                };
-                let comma = if self.printed > 1 { "," } else { " " };
-                let object = serde_json::to_string(&answered).expect("an answer is plain data");
-                format!("{comma}{object}\n")
-            }
+        let name = cell(&case.name);
+        let comma = if self.printed > 1 { "," } else { " " };
+        self.write(match &outcome {
+            Ok(answer) if self.json => format!("{comma}{}\n", case_json(case, answer)),
+            Err(error) if self.json => format!("{comma}{}\n", case_json(case, error_json(error))),
             Ok(answer) => format!("{name}\t{}\t\n", answer.cells()),
             Err(error) => {
                 let blanks = "\t".repeat(T::HEADER.matches('\t').count());
-                format!(
-                    "{name}\t{blanks}\t{}\n",
-                    cell(&error.message.replace('\n', " "))
-                )
+                let reason = cell(&error.message.replace('\n', " "));
+                format!("{name}\t{blanks}\t{reason}\n")
             }
-        };
-        self.write(row);
-        let path = self.list.path.display();
-        self.unanswered
-            .extend(error.map(|error| format!("{path}:{}: {error}", case.line)));
+        });
+        if let Err(error) = outcome {
+            let place = format!("{}:{}", self.list.path.display(), case.line);
+            self.unanswered.push(format!("{place}: {error}"));
+        }
     }
 
     /// The work goes on if the output fails, so that a list is never enrolled or judged in part.
@@ -221,13 +185,18 @@ impl<'a> Rows<'a> {
     }
 }
 
+fn case_json(case: &ListedCase, answer: impl Serialize) -> String {
+    let case = &case.name;
+    serde_json::to_string(&Answered { case, answer }).expect("an answer is plain data")
+}
+
 pub fn speaker_of(case: &ListedCase) -> crate::Result<String> {
     let lacking = || unanswerable("the case has no speaker; name one in a `speaker` column");
     case.speaker.clone().ok_or_else(lacking)
 }
 
 fn unanswerable(problem: impl Display) -> Error {
-    Error::new(ErrorKind::Request, problem.to_string())
+    Error::new(ErrorKind::Request, problem)
 }
 
 impl Row for crate::Enrolled {
@@ -257,11 +226,10 @@ impl Row for crate::Identification {
     fn cells(&self) -> String {
         let named = cell(self.speaker.as_deref().unwrap_or_default());
         let first = self.ranking.first().and_then(|first| {
+            let (llr, posterior) = (first.llr?, first.posterior?);
             Some(format!(
-                "{}\t{:.6}\t{:.6}",
-                cell(&first.speaker),
-                first.llr?,
-                first.posterior?
+                "{}\t{llr:.6}\t{posterior:.6}",
+                cell(&first.speaker)
             ))
         });
         let (first, notes) = (first.unwrap_or("\t\t".into()), cell(&self.notes.join(" ")));

@@ -10,11 +10,12 @@ mod page;
 mod terminal;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
-pub use self::commands::Invocation;
-use self::commands::{Command, Rejected};
+use self::commands::casework::{self, Rejected};
+use self::commands::{compare, count, eval, experiment, export, setup, store, tokenize, validate};
 
 /// Recognise speakers by how they pronounce and phrase things.
 #[derive(Parser)]
@@ -46,6 +47,40 @@ struct Cli {
     quiet: bool,
 }
 
+#[derive(clap::Subcommand)]
+enum Command {
+    Init(setup::Init),
+    Check(experiment::Check),
+    Run(experiment::Run),
+    Privacy(experiment::Privacy),
+    Export(export::Export),
+    Train(store::Train),
+    #[command(alias = "enroll")]
+    Enrol(store::Enrol),
+    #[command(alias = "speakers")]
+    List(store::List),
+    Remove(store::Remove),
+    Validate(validate::Validate),
+    Verify(casework::Verify),
+    Identify(casework::Identify),
+    Compare(compare::Compare),
+    Explain(casework::Explain),
+    Tokenize(tokenize::Tokenize),
+    Count(count::Count),
+    Eval(eval::Eval),
+    Cache(setup::CacheCommand),
+    Schema(setup::Schema),
+    Completions(setup::Completions),
+}
+
+/// How the command was started.
+pub struct Invocation {
+    /// The file that starts it again, as a cluster's jobs do.
+    pub program: PathBuf,
+    /// The words after the program's name.
+    pub arguments: Vec<OsString>,
+}
+
 /// Runs the command, and returns its exit status.
 ///
 /// It takes the process over: it installs a logger, a thread pool and signal handlers, and it may exit.
@@ -54,29 +89,45 @@ pub fn main(invocation: &Invocation) -> u8 {
     let matches = Cli::command().get_matches_from(name.iter().chain(&invocation.arguments));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     terminal::start_logging(cli.verbose, cli.quiet);
-    let Err(error) = terminal::ignoring_closed_pipe(run(cli, invocation)) else {
+    let Err(error) = terminal::ignoring_closed_pipe(run(cli, invocation, &matches)) else {
         return 0;
     };
     if error.is::<Rejected>() {
         return Rejected::STATUS;
     }
     let all = Cli::command();
-    let command = matches
-        .subcommand_name()
-        .and_then(|name| all.find_subcommand(name));
-    terminal::report(
-        &error,
-        command.and_then(|command| hints::hint(&error, command)),
-    );
+    let command = all.find_subcommand(matches.subcommand_name().unwrap_or_default());
+    let hint = command.and_then(|command| hints::hint(&error, command));
+    terminal::report(&error, hint);
     1
 }
 
-fn run(cli: Cli, invocation: &Invocation) -> anyhow::Result<()> {
-    let threads = cli.threads.map_or(0, usize::from);
+fn run(cli: Cli, invocation: &Invocation, matches: &ArgMatches) -> anyhow::Result<()> {
     rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
+        .num_threads(cli.threads.map_or(0, usize::from))
         .build_global()?;
     let _scratch = interrupt::prepare();
     // Work that starts inside the pool needs no hand-over to it.
-    rayon::scope(|_| cli.command.run(invocation, Cli::command))
+    rayon::scope(|_| match cli.command {
+        Command::Init(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Run(command) => command.run(&invocation.program),
+        Command::Privacy(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Train(command) => command.run(),
+        Command::Enrol(command) => command.run(),
+        Command::List(command) => command.run(),
+        Command::Remove(command) => command.run(),
+        Command::Validate(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Identify(command) => command.run(),
+        Command::Compare(command) => command.run(&invocation.arguments, matches),
+        Command::Explain(command) => command.run(),
+        Command::Tokenize(command) => command.run(),
+        Command::Count(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Cache(command) => command.run(),
+        Command::Schema(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
+    })
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::{Cache, CacheLimit, Config, Costs, Material, Store, Workspace};
+use crate::{Cache, CacheLimit, Config, Costs, Error, Material, Store, Workspace};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use phonoprint_corpus::{SegmentChoice, read_segments};
 use phonoprint_extract::Selection;
+use serde_json::json;
 
 use crate::command::terminal;
 
@@ -33,23 +34,14 @@ impl ConfigArgs {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Cache")]
 pub struct CacheFolder {
     /// The cache's folder [default: phonoprint in the user's cache folder]
-    #[arg(
-        long = "cache",
-        value_name = "DIR",
-        env = "PHONOPRINT_CACHE",
-        help_heading = "Cache"
-    )]
+    #[arg(long = "cache", value_name = "DIR", env = "PHONOPRINT_CACHE")]
     folder: Option<PathBuf>,
     /// The most that the cache may hold, such as 20GB [default: 5GB]
-    #[arg(
-        long = "cache-size",
-        value_name = "SIZE",
-        env = "PHONOPRINT_CACHE_SIZE",
-        help_heading = "Cache"
-    )]
-    #[arg(value_parser = given_limit)]
+    #[arg(long = "cache-size", value_name = "SIZE")]
+    #[arg(env = "PHONOPRINT_CACHE_SIZE", value_parser = given_limit)]
     size: Option<GivenLimit>,
 }
 
@@ -139,24 +131,21 @@ pub struct Answer {
 impl Answer {
     /// Passes an outcome on. If it has a score but no ratio, the JSON of that is printed first.
     pub fn print_bare_score<T>(&self, outcome: crate::Result<T>) -> Result<T> {
-        if let Some(error) = outcome
-            .as_ref()
-            .err()
-            .filter(|error| self.json && error.score.is_some())
+        if let Err(error) = &outcome
+            && self.json
+            && error.score.is_some()
         {
-            terminal::print_json(
-                &serde_json::json!({ "score": error.score, "llr": null, "error": error.message }),
-            )?;
+            terminal::print_json(&error_json(error))?;
         }
         Ok(outcome?)
     }
+}
 
-    pub fn print(&self, answer: &(impl std::fmt::Display + serde::Serialize)) -> Result<()> {
-        if self.json {
-            terminal::print_json(answer)
-        } else {
-            terminal::print(answer)
-        }
+/// Why there is no answer, after the score if there is one but no sound ratio.
+pub fn error_json(error: &Error) -> serde_json::Value {
+    match error.score {
+        Some(score) => json!({"score": score, "llr": null, "error": error.message}),
+        None => json!({"error": error.message}),
     }
 }
 

@@ -1,12 +1,15 @@
 //! Results go to standard output. Logs, progress and errors go to standard error.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::{Progress, Workspace};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use phonoprint_report::printable;
+use serde::Serialize;
 use tracing::Level;
 use tracing_subscriber::fmt::format::FmtSpan;
 
@@ -39,13 +42,13 @@ pub fn report(error: &anyhow::Error, hint: Option<&str>) {
     let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
 }
 
-pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out)?;
     Ok(out.flush()?)
 }
 
-pub fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
+pub fn print(text: impl Display) -> Result<()> {
     let print = || print_with(|out| write!(out, "{text}"));
     match bar().as_ref() {
         Some(bar) => bar.suspend(print),
@@ -53,12 +56,21 @@ pub fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
     }
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string_pretty(value)? + "\n")
 }
 
+/// Prints an answer as JSON if that is asked for, and otherwise its `text`.
+pub fn print_answer(json: bool, answer: &impl Serialize, text: impl Display) -> Result<()> {
+    if json {
+        print_json(answer)
+    } else {
+        print(text)
+    }
+}
+
 /// A reader that has had enough, as `head` has, is no failure.
-pub fn ignoring_closed_pipe(result: anyhow::Result<()>) -> anyhow::Result<()> {
+pub fn ignoring_closed_pipe(result: Result<()>) -> Result<()> {
     let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),

@@ -1,13 +1,13 @@
 //! `verify`, `identify` and `explain`.
 
 use crate::{Claim, Costs};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use phonoprint_corpus::ListedCase;
 
 use crate::command::cases::{CasesArgs, speaker_of};
 use crate::command::options::{Answer, CacheArgs, SideArgs, StoreArgs};
-use crate::command::terminal::{ignoring_closed_pipe, print, print_json};
+use crate::command::terminal::{ignoring_closed_pipe, print, print_answer, print_json};
 
 /// Judge the claim that some speech is an enrolled speaker's
 #[derive(Args)]
@@ -42,10 +42,8 @@ impl Verify {
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
             let claim = |case: &ListedCase, material| {
-                Ok(Claim {
-                    speaker: speaker_of(case)?,
-                    material,
-                })
+                let speaker = speaker_of(case)?;
+                Ok(Claim { speaker, material })
             };
             let mut are_all_accepted = true;
             let verify_each = |claims: &[Claim], print: &mut dyn FnMut(_)| {
@@ -57,13 +55,11 @@ impl Verify {
             list.answer(claim, verify_each, self.answer.json)?;
             return Rejected::unless(are_all_accepted);
         }
-        let (speaker, material) = (
-            self.speaker.unwrap_or_default(),
-            self.side.material(&store)?,
-        );
+        let speaker = self.speaker.unwrap_or_default();
+        let material = self.side.material(&store)?;
         let verdict = store.verify(&speaker, &material, costs, &workspace);
         let verdict = self.answer.print_bare_score(verdict)?;
-        ignoring_closed_pipe(self.answer.print(&verdict))?;
+        ignoring_closed_pipe(print_answer(self.answer.json, &verdict, &verdict))?;
         Rejected::unless(verdict.accept)
     }
 }
@@ -77,11 +73,8 @@ impl Rejected {
     pub const STATUS: u8 = 3;
 
     fn unless(is_accepted: bool) -> Result<()> {
-        if is_accepted {
-            Ok(())
-        } else {
-            Err(Self.into())
-        }
+        ensure!(is_accepted, Self);
+        Ok(())
     }
 }
 
@@ -115,7 +108,7 @@ impl Identify {
             return list.answer(|_, material| Ok(material), identify, self.answer.json);
         }
         let identification = store.identify(&self.side.material(&store)?, costs, &workspace)?;
-        self.answer.print(&identification)
+        print_answer(self.answer.json, &identification, &identification)
     }
 }
 

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use crate::{CaseReport, Costs, ReportOptions};
 use anyhow::{Context, Result, ensure};
-use clap::{ArgAction, ArgMatches, Args, FromArgMatches};
+use clap::{ArgMatches, Args};
 use phonoprint_corpus::{check_writable, create_private_folder, write_privately};
 
 use crate::command::options::{Answer, SelectionArgs, StoreArgs};
 use crate::command::page::{page_path, write_page};
-use crate::command::terminal::{self, print, print_json};
+use crate::command::terminal::{self, print, print_answer};
 
 /// Compare known and questioned speech, storing and caching nothing
 #[derive(Args)]
@@ -26,8 +26,10 @@ hold for the known ones, unless --known-channel is given.")]
 pub struct Compare {
     #[command(flatten)]
     store: StoreArgs,
-    #[command(flatten)]
-    known: Known,
+    /// The files of one known side; repeat the option for more sides
+    // The derive macro runs the sides together, so they are taken from the matches instead.
+    #[arg(id = "known", long, required = true, num_args = 1.., value_name = "FILE")]
+    _known: Vec<PathBuf>,
     /// The files of the questioned side
     #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
     questioned: Vec<PathBuf>,
@@ -71,56 +73,21 @@ struct ReportArgs {
     population: Option<String>,
 }
 
-/// The files after each `--known`, which the derive macro would run together.
-struct Known(Vec<Vec<PathBuf>>);
-
-impl Args for Known {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let known = clap::arg!(--known <FILE> "The files of one known side; repeat the option for more sides");
-        command.arg(
-            known
-                .required(true)
-                .num_args(1..)
-                .action(ArgAction::Append)
-                .value_parser(clap::value_parser!(PathBuf)),
-        )
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for Known {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let occurrences = matches.get_occurrences("known").into_iter().flatten();
-        Ok(Self(
-            occurrences.map(|files| files.cloned().collect()).collect(),
-        ))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|known| *self = known)
-    }
-}
-
 impl Compare {
-    pub fn run(self, arguments: &[OsString]) -> Result<()> {
+    pub fn run(self, arguments: &[OsString], matches: &ArgMatches) -> Result<()> {
         let costs = self.answer.costs.or(Costs::default())?;
-        let Known(sides) = &self.known;
+        let sides = known_sides(matches);
         ensure!(
             self.known_segments.is_empty() || self.known_segments.len() == sides.len(),
             "give --known-segments once for each --known"
         );
         self.report.check()?;
         let store = self.store.open()?;
+        let channel = self.known_channel.or(self.selection.channel.clone());
         let mut known = Vec::new();
         for (index, files) in sides.iter().enumerate() {
             let selection = SelectionArgs {
-                channel: self
-                    .known_channel
-                    .clone()
-                    .or(self.selection.channel.clone()),
+                channel: channel.clone(),
                 segments: self.known_segments.get(index).cloned(),
                 speaker_label: self.known_speaker_label.clone(),
                 recording: None,
@@ -144,11 +111,7 @@ impl Compare {
         let report = store.report(&known, group, &questioned, &options, &workspace);
         let report = self.answer.print_bare_score(report)?;
         self.report.write(&report)?;
-        if self.answer.json {
-            print_json(&report)
-        } else {
-            print(report.verdict)
-        }
+        print_answer(self.answer.json, &report, &report.verdict)
     }
 }
 
@@ -185,12 +148,8 @@ impl ReportArgs {
                     path.display()
                 );
             }
-            create_private_folder(folder).with_context(|| {
-                format!(
-                    "{}: cannot make this folder; choose another",
-                    folder.display()
-                )
-            })?;
+            let problem = "cannot make this folder; choose another";
+            create_private_folder(folder).context(format!("{}: {problem}", folder.display()))?;
             for grid in grids {
                 write_privately(&folder.join(&grid.name), |out| {
                     out.write_all(grid.content.as_bytes())
@@ -204,11 +163,16 @@ impl ReportArgs {
     }
 }
 
+/// The files after each `--known`.
+fn known_sides(matches: &ArgMatches) -> Vec<Vec<PathBuf>> {
+    let (_, own) = matches.subcommand().expect("`compare` is being run");
+    let sides = own.get_occurrences("known").into_iter().flatten();
+    sides.map(|files| files.cloned().collect()).collect()
+}
+
 /// This very command, quoted for a shell.
 fn command_line(arguments: &[OsString]) -> Result<String> {
     let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy()));
-    Ok(format!(
-        "phonoprint {}",
-        shlex::try_join(words.iter().map(AsRef::as_ref))?
-    ))
+    let quoted = shlex::try_join(words.iter().map(AsRef::as_ref))?;
+    Ok(format!("phonoprint {quoted}"))
 }

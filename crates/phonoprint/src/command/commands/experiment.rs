@@ -82,9 +82,8 @@ impl Run {
         let out = self.out.unwrap_or(Path::new("results").join(&config.name));
         if self.slurm.slurm {
             let cache = self.cache.folder.cache()?;
-            return self
-                .slurm
-                .submit(program, &experiment, &out, cache.folder());
+            let job = self.slurm.job(program, &out, cache.folder())?;
+            return submit(&job, &experiment);
         }
         if let Some(shard) = self.shard {
             // The cache is how shards hand their work over, so they must not remove each other's.
@@ -122,11 +121,8 @@ impl Privacy {
         let usual = Path::new("results").join(format!("{}-privacy", config.name));
         let out = self.out.unwrap_or(usual);
         experiment.check_output(&out, true)?;
-        publish(
-            &experiment.audit(&self.cache.workspace()?)?,
-            &out,
-            &self.cache,
-        )
+        let workspace = self.cache.workspace()?;
+        publish(&experiment.audit(&workspace)?, &out, &self.cache)
     }
 }
 
@@ -144,15 +140,9 @@ fn publish(outcome: &Outcome, out: &Path, cache: &CacheArgs) -> Result<()> {
 }
 
 impl SlurmArgs {
-    fn submit(
-        self,
-        program: &Path,
-        experiment: &Experiment,
-        out: &Path,
-        cache: &Path,
-    ) -> Result<()> {
+    fn job(self, program: &Path, out: &Path, cache: &Path) -> Result<SlurmJob> {
         let partition = self.partition.map(|name| format!("--partition={name}"));
-        let job = SlurmJob {
+        Ok(SlurmJob {
             program: program.into(),
             cache: absolute(cache)?,
             out: absolute(out)?,
@@ -160,21 +150,24 @@ impl SlurmArgs {
             options: partition.into_iter().chain(self.sbatch).collect(),
             throttle: self.throttle,
             waits: self.wait,
-        };
-        let submitted = job.submit(experiment)?;
-        if self.wait {
-            return print(std::fs::read_to_string(&submitted.log)?);
-        }
-        if submitted.was_queued {
-            print("this experiment is in the queue already, so nothing was submitted\n")?;
-        }
-        for array in &submitted.arrays {
-            let (id, shards, all) = (&array.id, &array.shards, job.shards);
-            print(format!("job {id}: shards {shards:?} of {all}\n"))?;
-        }
-        let (id, log) = (&submitted.last, submitted.log.display());
-        print(format!(
-            "job {id}: finishes the experiment, or names failed shards, in {log}\n"
-        ))
+        })
     }
+}
+
+fn submit(job: &SlurmJob, experiment: &Experiment) -> Result<()> {
+    let submitted = job.submit(experiment)?;
+    if job.waits {
+        return print(std::fs::read_to_string(&submitted.log)?);
+    }
+    if submitted.was_queued {
+        print("this experiment is in the queue already, so nothing was submitted\n")?;
+    }
+    for array in &submitted.arrays {
+        let (id, shards, all) = (&array.id, &array.shards, job.shards);
+        print(format!("job {id}: shards {shards:?} of {all}\n"))?;
+    }
+    let (id, log) = (&submitted.last, submitted.log.display());
+    print(format!(
+        "job {id}: finishes the experiment, or names failed shards, in {log}\n"
+    ))
 }

@@ -7,10 +7,11 @@ use anyhow::Result;
 use clap::Args;
 use phonoprint_corpus::ListedCase;
 use phonoprint_report::printable;
+use serde_json::json;
 
 use crate::command::cases::{CasesArgs, Row, speaker_of};
 use crate::command::options::{CacheArgs, ConfigArgs, SideArgs, StoreArgs};
-use crate::command::terminal::{print, print_json};
+use crate::command::terminal::print_answer;
 
 /// Fit a system and its calibration on the manifest, ready for new speakers
 #[derive(Args)]
@@ -53,38 +54,29 @@ impl Train {
             enrolled_from: self.enrolled_from.as_deref(),
         };
         let (mut config, workspace) = (self.config.read()?, self.cache.workspace()?);
-        config
-            .conditions
-            .extend(self.like.iter().map(|path| ConditionSpec::like(path)));
+        let like = self.like.iter().map(|path| ConditionSpec::like(path));
+        config.conditions.extend(like);
         let trained = match &self.model_from {
             Some(store) => crate::train_population(&config, store, training, &self.out, &workspace),
             None => crate::train(&config, training, &self.out, &workspace),
         }?;
         self.cache.trim();
-        if self.json {
-            return print_json(&trained);
-        }
-        let (system, sides, speakers) = (trained.system, trained.sides, trained.speakers);
+        let (system, sides, speakers) = (&trained.system, trained.sides, trained.speakers);
         let folder = self.out.display();
         let mut text =
             format!("trained {system:?} on {sides} sides of {speakers} speakers into {folder}\n");
         if trained.conditions.len() > 1 {
-            text += &format!(
-                "conditions: {}\n",
-                printable(&trained.conditions.join(", "))
-            );
+            let conditions = printable(&trained.conditions.join(", "));
+            text += &format!("conditions: {conditions}\n");
         }
-        if let Some(enrolled) = trained.enrolled {
+        if let Some(enrolled) = &trained.enrolled {
             text += &format!("speakers carried over: {}\n", enrolled.carried.len());
-            for left in enrolled.left_behind {
-                text += &format!(
-                    "left behind {:?}: {}\n",
-                    left.speaker,
-                    printable(&left.reason)
-                );
+            for left in &enrolled.left_behind {
+                let reason = printable(&left.reason);
+                text += &format!("left behind {:?}: {reason}\n", left.speaker);
             }
         }
-        print(text)
+        print_answer(self.json, &trained, text)
     }
 }
 
@@ -134,16 +126,14 @@ impl Enrol {
                 self.json,
             );
         }
-        let (speaker, material) = (
-            self.speaker.unwrap_or_default(),
-            self.side.material(&store)?,
-        );
+        let speaker = self.speaker.unwrap_or_default();
+        let material = self.side.material(&store)?;
         let enrolled = store.enrol(&speaker, self.group.as_deref(), &material, &workspace)?;
-        if self.json {
-            return print_json(&enrolled);
-        }
-        let (side, speaker) = (enrolled.sides, enrolled.speaker);
-        print(format!("enrolled side {side} of {speaker:?}\n"))
+        let text = format!(
+            "enrolled side {} of {:?}\n",
+            enrolled.sides, enrolled.speaker
+        );
+        print_answer(self.json, &enrolled, text)
     }
 }
 
@@ -165,12 +155,9 @@ impl List {
             tracing::warn!("{error}");
         }
         let speakers = listing.speakers;
-        if self.json {
-            return print_json(&speakers);
-        }
         let mut table = format!("{}\n", Enrolled::HEADER);
         table.extend(speakers.iter().map(|speaker| speaker.cells() + "\n"));
-        print(table)
+        print_answer(self.json, &speakers, table)
     }
 }
 
@@ -192,10 +179,7 @@ pub struct Remove {
 impl Remove {
     pub fn run(self) -> Result<()> {
         crate::remove(&self.store, &self.speaker, &self.cache.workspace()?)?;
-        if self.json {
-            print_json(&serde_json::json!({"removed": self.speaker}))
-        } else {
-            print(format_args!("removed {:?}\n", self.speaker))
-        }
+        let text = format!("removed {:?}\n", self.speaker);
+        print_answer(self.json, &json!({"removed": self.speaker}), text)
     }
 }

@@ -87,12 +87,8 @@ impl Tokenize {
     /// Each recording's name in the output. Two speakers of one recording get different names.
     fn names(&self) -> Result<Vec<String>> {
         let mut suffix = String::new();
-        for choice in self
-            .selection
-            .channel
-            .iter()
-            .chain(&self.selection.speaker_label)
-        {
+        let choices = [&self.selection.channel, &self.selection.speaker_label];
+        for choice in choices.into_iter().flatten() {
             suffix += &format!("-{}", choice.replace(|c: char| !c.is_alphanumeric(), "_"));
         }
         let mut names = Vec::new();
@@ -123,10 +119,7 @@ impl Tokenize {
             ("task", self.task.as_deref()),
             ("model", self.model.as_deref()),
         ]);
-        Ok(StreamSpec::from_value(
-            "audio",
-            &keys,
-            &std::env::current_dir()?,
-        )?)
+        let root = std::env::current_dir()?;
+        Ok(StreamSpec::from_value("audio", &keys, &root)?)
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use phonoprint_corpus::check_writable;
 
 use crate::command::page::{page_path, write_page};
-use crate::command::terminal::{print, print_json};
+use crate::command::terminal::print_answer;
 
 /// Show a store's own error rates, for each condition and length that it covers
 #[derive(Args)]
@@ -31,10 +31,6 @@ impl Validate {
         if let Some(path) = &self.report {
             write_page(path, &validation.html())?;
         }
-        if self.json {
-            print_json(&validation)
-        } else {
-            print(validation)
-        }
+        print_answer(self.json, &validation, &validation)
     }
 }
