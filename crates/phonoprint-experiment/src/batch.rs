@@ -71,16 +71,10 @@ impl ScoredBlock<'_> {
 }
 
 impl Batch {
-    pub fn has_trials(&self) -> bool {
-        self.trials.models(None).next().is_some()
-    }
-
     /// All its trials, made a block at a time.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
-        let blocks = in_lots(self.trials.models(None), BLOCK_TRIALS, |own| {
-            own.model.tests.len()
-        });
-        blocks.map(|models| {
+        let size = |own: &RoundModel| own.model.tests.len();
+        in_lots(self.trials.models(None), BLOCK_TRIALS, size).map(|models| {
             let plain = models.iter().map(|each| each.model.clone());
             let trials = Trials::among(&self.evaluated, plain.collect());
             Block { models, trials }

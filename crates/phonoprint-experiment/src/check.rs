@@ -6,7 +6,6 @@ use std::path::Path;
 use phonoprint_extract::{Condition, Error, ErrorKind, Result, Workspace, measuring_views};
 use phonoprint_systems::TrialCount;
 
-use crate::fitting::check_outside_scores;
 use crate::outcome::file_names;
 use crate::{Experiment, Output};
 
@@ -116,9 +115,7 @@ impl Experiment<'_> {
             );
             return Err(refuse(problem));
         }
-        for plan in &self.plans {
-            check_outside_scores(plan, &batches, self.enrol_sides())?;
-        }
+        self.check_outside_scores(&batches)?;
         Ok((targets + nontargets) as usize)
     }
 }

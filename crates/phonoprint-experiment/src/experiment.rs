@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use phonoprint_config::Config;
-use phonoprint_corpus::{Argument, Manifest, Skipped, read_manifest};
+use phonoprint_corpus::{Argument, Manifest, read_manifest};
 use phonoprint_extract::{
     Error, ErrorKind, Extracted, Extractor, Needs, Result, Side, SideInputs, Workspace, locate,
 };
@@ -116,7 +116,7 @@ impl<'a> Experiment<'a> {
             .repeats
             .refuse_across_speakers(self.config.corpus.allow_shared_material)?;
         if let Some(first) = extracted.skipped.first() {
-            let count = Skipped::count_inputs(&extracted.skipped);
+            let count = extracted.skipped_inputs();
             tracing::warn!(
                 "{count} inputs are left out, the first because {}",
                 first.reason

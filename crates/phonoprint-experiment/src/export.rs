@@ -126,7 +126,7 @@ impl Experiment<'_> {
                         let name = &model.name;
                         let message =
                             format!("model {name:?} has the name of a background side; rename it");
-                        return Err(Error::new(ErrorKind::Config, message));
+                        return Err(Error::config(message));
                     }
                     exported.tests.extend(trials.tests(model).map(id));
                 }

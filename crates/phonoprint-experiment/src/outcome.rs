@@ -174,9 +174,8 @@ impl Outcome {
         }
         let rows = |own: &ScoredModel| self.rows(own, &names[own.round]);
         let mut ready: Vec<Vec<u8>> = Vec::new();
-        for lot in in_lots(self.models(set), ROWS_AT_ONCE, |own| {
-            own.trials.model.tests.len()
-        }) {
+        let size = |own: &ScoredModel| own.trials.model.tests.len();
+        for lot in in_lots(self.models(set), ROWS_AT_ONCE, size) {
             let mut next = Ok(Vec::new());
             rayon::in_place_scope(|scope| {
                 scope.spawn(|_| next = lot.par_iter().map(rows).collect());

@@ -1,7 +1,7 @@
 //! The scores of one result, gathered over all rounds for its metrics.
 
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_extract::{Error, Result};
 use phonoprint_report::{Groups, Report, ScoredTrials, TopOne};
 use phonoprint_systems::{Plan, TrialCount, panel};
 
@@ -106,7 +106,7 @@ impl<'a> Tally<'a> {
                 targets + nontargets,
                 bytes / 1_000_000
             );
-            return Err(Error::new(ErrorKind::Setup, message));
+            return Err(Error::setup(message));
         }
         Ok(Self {
             pool,
@@ -171,6 +171,6 @@ impl<'a> Tally<'a> {
             ..ScoredTrials::new(&plan.spec.name, &self.scores, &self.labels)
         };
         let added = report.add(&trials).map(drop);
-        added.map_err(|error| Error::new(ErrorKind::System, error))
+        added.map_err(Error::system)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::{Itertools, izip};
 use phonoprint_config::TrialSource;
 use phonoprint_corpus::Manifest;
-use phonoprint_extract::{Error, ErrorKind, Result, Side};
+use phonoprint_extract::{Error, Result, Side};
 use phonoprint_systems::{Jackknife, TrialCount};
 
 use crate::batch::{Batch, Round, present};
@@ -33,6 +33,12 @@ pub(crate) struct Batches {
 }
 
 impl Batches {
+    /// The rounds that have trials, each with its position.
+    pub fn with_trials(&self) -> impl Iterator<Item = (usize, &Batch)> {
+        let rounds = self.rounds.iter().enumerate();
+        rounds.filter(|(_, batch)| batch.trials.models(None).next().is_some())
+    }
+
     /// The trials of one size, or of all, in all the rounds.
     pub fn count(&self, size: Option<usize>) -> TrialCount {
         let mut count = TrialCount::default();
@@ -102,7 +108,7 @@ impl Protocol {
             if background.is_empty() {
                 let problem = "there are no background sides; the jackknife needs speakers in two \
                                folds or more, and a trial list needs speakers who are in no trial";
-                return Err(Error::new(ErrorKind::Config, problem));
+                return Err(Error::config(problem));
             }
             let sides = Vec::from_iter(evaluated.iter().map(|side| RoundSide {
                 name: spelling(&side.id).unwrap_or(&side.id).clone(),

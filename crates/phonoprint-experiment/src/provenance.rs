@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use phonoprint_extract::{Extracted, Repeat, Side};
-use phonoprint_report::{Provenance, Skipped};
+use phonoprint_report::Provenance;
 
 use crate::Experiment;
 use crate::protocol::Batches;
@@ -10,70 +10,64 @@ use crate::round_trials::{RoundModel, Source};
 
 const PROGRAM: &str = concat!("phonoprint ", env!("CARGO_PKG_VERSION"));
 
-pub(crate) fn provenance(
-    experiment: &Experiment,
-    extracted: &Extracted,
-    batches: &Batches,
-) -> Provenance {
-    Provenance {
-        title: experiment.config.name.clone(),
-        facts: facts(experiment, extracted, batches),
-        notes: notes(experiment, extracted, batches),
-        skipped: extracted.skipped.clone(),
-        config: Some(experiment.config.filled.clone()),
+impl Experiment<'_> {
+    pub(crate) fn provenance(&self, extracted: &Extracted, batches: &Batches) -> Provenance {
+        Provenance {
+            title: self.config.name.clone(),
+            facts: self.facts(extracted, batches),
+            notes: self.notes(extracted, batches),
+            skipped: extracted.skipped.clone(),
+            config: Some(self.config.filled.clone()),
+        }
     }
-}
 
-fn facts(
-    experiment: &Experiment,
-    extracted: &Extracted,
-    batches: &Batches,
-) -> Vec<(String, String)> {
-    let sides: Vec<&Side> = extracted.sides.iter().flatten().collect();
-    let speakers = sides.iter().map(|side| &side.speaker).unique().count();
-    let material = format!("{} sides of {speakers} speakers", sides.len());
-    let protocol = match experiment.protocol.lists {
-        Some(_) => "trial list".into(),
-        None => format!("jackknife over {} folds", batches.rounds.len()),
-    };
-    let manifest = experiment.config.corpus.manifest.display();
-    let mut backgrounds = batches.rounds.iter().map(|batch| batch.background.len());
-    let facts = [
-        ("Program", PROGRAM.into()),
-        ("Manifest", manifest.to_string()),
-        ("Material", material),
-        ("Protocol", protocol),
-        ("Background sides", backgrounds.join(", ")),
-    ];
-    let mut facts = Vec::from(facts.map(|(name, value)| (name.to_owned(), value)));
-    for (stream, scales) in &extracted.scales {
-        let name = format!("Acoustic scale of {stream}");
-        facts.push((name, scales.iter().join(", ")));
+    fn facts(&self, extracted: &Extracted, batches: &Batches) -> Vec<(String, String)> {
+        let sides: Vec<&Side> = extracted.sides.iter().flatten().collect();
+        let speakers = sides.iter().map(|side| &side.speaker).unique().count();
+        let material = format!("{} sides of {speakers} speakers", sides.len());
+        let protocol = match self.protocol.lists {
+            Some(_) => "trial list".into(),
+            None => format!("jackknife over {} folds", batches.rounds.len()),
+        };
+        let manifest = self.config.corpus.manifest.display();
+        let mut backgrounds = batches.rounds.iter().map(|batch| batch.background.len());
+        let facts = [
+            ("Program", PROGRAM.into()),
+            ("Manifest", manifest.to_string()),
+            ("Material", material),
+            ("Protocol", protocol),
+            ("Background sides", backgrounds.join(", ")),
+        ];
+        let mut facts = Vec::from(facts.map(|(name, value)| (name.to_owned(), value)));
+        for (stream, scales) in &extracted.scales {
+            let name = format!("Acoustic scale of {stream}");
+            facts.push((name, scales.iter().join(", ")));
+        }
+        facts
     }
-    facts
-}
 
-fn notes(experiment: &Experiment, extracted: &Extracted, batches: &Batches) -> Vec<String> {
-    let mut notes = Vec::new();
-    let mut sides = extracted.sides.iter().flatten();
-    if sides.all(|side| side.session.is_none()) {
-        let note = "The manifest marks no sessions, so a speaker's sides may share a device and a \
-                    room. Error rates may then flatter any system that hears the channel.";
-        notes.push(note.into());
+    fn notes(&self, extracted: &Extracted, batches: &Batches) -> Vec<String> {
+        let mut notes = Vec::new();
+        let mut sides = extracted.sides.iter().flatten();
+        if sides.all(|side| side.session.is_none()) {
+            let note = "The manifest marks no sessions, so a speaker's sides may share a device and a \
+                        room. Error rates may then flatter any system that hears the channel.";
+            notes.push(note.into());
+        }
+        if !self.protocol.is_labelled() {
+            notes.push("The trials have no key, so there are scores but no metrics.".into());
+        }
+        notes.extend_from_slice(&batches.notes);
+        notes.extend(repeated_material(extracted));
+        notes.extend(contradictions(batches));
+        if !extracted.skipped.is_empty() {
+            let count = extracted.skipped_inputs();
+            notes.push(format!(
+                "{count} inputs were left out; metrics.json and report.html list them."
+            ));
+        }
+        notes
     }
-    if !experiment.protocol.is_labelled() {
-        notes.push("The trials have no key, so there are scores but no metrics.".into());
-    }
-    notes.extend_from_slice(&batches.notes);
-    notes.extend(repeated_material(extracted));
-    notes.extend(contradictions(batches));
-    if !extracted.skipped.is_empty() {
-        let count = Skipped::count_inputs(&extracted.skipped);
-        notes.push(format!(
-            "{count} inputs were left out; metrics.json and report.html list them."
-        ));
-    }
-    notes
 }
 
 /// Caveats if sides share material, of one speaker or, where that was let pass, of two.

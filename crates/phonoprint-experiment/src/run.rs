@@ -7,7 +7,6 @@ use crate::Experiment;
 use crate::fitting::Fitting;
 use crate::outcome::{Findings, Outcome};
 use crate::pool::{Pool, Tally};
-use crate::provenance::provenance;
 use crate::scoring::Scoring;
 
 impl Experiment<'_> {
@@ -19,19 +18,14 @@ impl Experiment<'_> {
         let pools = Pool::all(&batches, &self.protocol);
         let context = Context::new(self.enrol_sides(), workspace.cancellation());
         let task = workspace.start("scoring", self.plans.len())?;
-        let mut provenance = provenance(self, &extracted, &batches);
+        let mut provenance = self.provenance(&extracted, &batches);
         let (mut scoring, mut report) = (Scoring::new(self, &pools, workspace)?, self.new_report());
         for plan in &self.plans {
             let name = &plan.spec.name;
             let _span = tracing::info_span!("system", name).entered();
             let mut evaluate = || {
-                let fitting = Fitting::new(plan, &batches, &context)?;
-                provenance.notes.extend(fitting.caveat());
-                let mut tallies = scoring.tallies(&batches)?;
-                let system_of = &|round| fitting.system(round);
-                scoring.keep(plan, None, &batches, system_of, |block| {
-                    tallies.iter_mut().for_each(|tally| tally.add(block));
-                })?;
+                let fitting = Fitting::new(plan, &batches, &context, &mut provenance.notes)?;
+                let tallies = scoring.keep(&fitting, None, &batches, |_| {})?;
                 task.advance(1)?;
                 let measure = |tally: Tally| tally.measure(plan, None, &[], &mut report);
                 tallies.into_iter().try_for_each(measure)

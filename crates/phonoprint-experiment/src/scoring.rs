@@ -3,19 +3,17 @@
 use std::collections::BTreeMap;
 
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
+use phonoprint_extract::{Error, Result, Workspace};
 use phonoprint_report::Provenance;
-use phonoprint_systems::{AnySystem, Plan, System, TrialScores, Trials};
+use phonoprint_systems::{System, TrialScores, Trials};
 
 use crate::Experiment;
 use crate::batch::{Block, ScoredBlock};
+use crate::fitting::Fitting;
 use crate::outcome::{Findings, Outcome, ScoreSet};
 use crate::pool::{Pool, Tally};
 use crate::protocol::Batches;
 use crate::score_log::{Place, ScoreLog};
-
-/// Gives the fitted system of a round, by the round's position.
-pub(crate) type SystemOf<'a> = &'a dyn Fn(usize) -> Result<AnySystem>;
 
 /// Scores the systems of one run or audit, and keeps their scores.
 pub(crate) struct Scoring<'a> {
@@ -48,17 +46,18 @@ impl<'a> Scoring<'a> {
         self.pools.iter().map(empty).collect()
     }
 
-    /// Scores every trial, keeps the scores as the system's, and shows each block to `observe`.
-    pub fn keep(
+    /// Scores every trial, keeps the scores as the system's, and shows each block to `observe`. Returns
+    /// the tally of each pool.
+    pub fn keep<'b>(
         &mut self,
-        plan: &Plan,
+        fitting: &Fitting,
         attacker: Option<Attacker>,
-        batches: &Batches,
-        system_of: SystemOf,
+        batches: &'b Batches,
         mut observe: impl FnMut(&ScoredBlock) + Send,
-    ) -> Result<()> {
+    ) -> Result<Vec<Tally<'b>>> {
+        let mut tallies = self.tallies(batches)?;
         let mut places: BTreeMap<usize, Vec<Place>> = BTreeMap::new();
-        each_block(batches, system_of, self.workspace, |block| {
+        each_block(fitting, batches, self.workspace, |block| {
             let log = || {
                 for (own, scores) in block.models.iter().zip(&block.scores) {
                     let of_size = places.entry(own.model.enrolment.len()).or_default();
@@ -66,17 +65,21 @@ impl<'a> Scoring<'a> {
                 }
                 Ok(())
             };
-            rayon::join(log, || observe(block)).0
+            let count = || {
+                tallies.iter_mut().for_each(|tally| tally.add(block));
+                observe(block);
+            };
+            rayon::join(log, count).0
         })?;
         for &enrol_sides in self.experiment.enrol_sides() {
             self.score_sets.push(ScoreSet {
-                system: plan.spec.name.clone(),
+                system: fitting.plan.spec.name.clone(),
                 attacker,
                 enrol_sides,
                 places: places.remove(&enrol_sides).unwrap_or_default(),
             });
         }
-        Ok(())
+        Ok(tallies)
     }
 
     /// Any of the `batches` that were scored will do, since they name their trials alike.
@@ -95,14 +98,13 @@ impl<'a> Scoring<'a> {
 
 /// Scores each block in turn and hands it to `take`. A round without trials needs no system.
 pub(crate) fn each_block(
+    fitting: &Fitting,
     batches: &Batches,
-    system_of: SystemOf,
     workspace: &Workspace,
     mut take: impl FnMut(&ScoredBlock) -> Result<()>,
 ) -> Result<()> {
-    let rounds = batches.rounds.iter().enumerate();
-    for (round, batch) in rounds.filter(|(_, batch)| batch.has_trials()) {
-        let system = system_of(round)?;
+    for (round, batch) in batches.with_trials() {
+        let system = fitting.system(batches, round)?;
         for Block { models, trials } in batch.blocks() {
             workspace.cancellation().check()?;
             take(&ScoredBlock {
@@ -123,7 +125,7 @@ fn score(system: &dyn System, trials: &Trials) -> Result<TrialScores> {
             let name = &model.name;
             let message =
                 format!("model {name:?} has a score that is no number; check its settings");
-            return Err(Error::new(ErrorKind::System, message));
+            return Err(Error::system(message));
         }
     }
     Ok(scores)

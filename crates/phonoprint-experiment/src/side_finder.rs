@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use phonoprint_corpus::{ListedSide, Manifest, SideIndex};
-use phonoprint_extract::{Error, ErrorKind, Result, list_some};
+use phonoprint_extract::{Error, Result, list_some};
 
 pub(crate) struct SideFinder<'a> {
     manifest: &'a Manifest,
@@ -38,7 +38,7 @@ impl<'a> SideFinder<'a> {
         self.problems.push(Error {
             path: Some(path.into()),
             line: Some(line),
-            ..Error::new(ErrorKind::Config, message)
+            ..Error::config(message)
         });
     }
 

@@ -1,66 +1,42 @@
 //! Each system in each attacker's hands.
 
+use std::collections::BTreeSet;
+
 use itertools::izip;
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::Result;
-use phonoprint_report::{Audit, TopOne};
-use phonoprint_systems::{AnySystem, Context, Plan};
+use phonoprint_extract::{Needs, Result, Side};
+use phonoprint_report::Audit;
+use phonoprint_systems::{Context, Plan};
 
 use super::caveats::refuse_inverted;
-use super::lineups::{Attempt, Candidates, largest_crowd, rates};
-use super::versions::{Cut, Versions};
+use super::lineups::{Attempt, Candidates, Test, largest_crowd, rates};
+use super::versions::Versions;
+use crate::batch::ScoredBlock;
 use crate::fitting::Fitting;
 use crate::protocol::Batches;
 use crate::scoring::{Scoring, each_block};
 
-/// A system as it is fitted for each round that has trials.
-#[derive(Clone)]
-pub(super) struct Fitted(Vec<Option<AnySystem>>);
+/// Gives a part of a test side, if that has all that a system needs.
+type Cut = for<'s> fn(&'s Side, &Needs) -> Option<&'s Side>;
+
+/// The shorter tests that are tried, each with its share of the whole.
+const CUTS: [(Cut, f64); 2] = [(Side::half, 0.5), (Side::quarter, 0.25)];
 
 /// What is kept of one result, to say who is exposed by it.
 pub(super) struct Attack<'a> {
-    pub plan: &'a Plan,
+    pub fitting: Fitting<'a>,
     pub attacker: Attacker,
     pub enrol_sides: Option<usize>,
-    pub fitted: Fitted,
     pub attempts: Vec<Attempt>,
 }
 
 /// What all the attacks of an audit share.
 pub(super) struct Attacks<'a> {
     pub versions: &'a Versions<'a>,
-    pub context: Context,
+    pub context: &'a Context,
     pub scoring: Scoring<'a>,
     pub audit: Audit,
     pub done: Vec<Attack<'a>>,
-}
-
-impl Fitted {
-    /// Adds any caveat to the `notes`.
-    fn new(
-        plan: &Plan,
-        batches: &Batches,
-        context: &Context,
-        notes: &mut Vec<String>,
-    ) -> Result<Self> {
-        let fitting = Fitting::new(plan, batches, context)?;
-        notes.extend(fitting.caveat().filter(|caveat| !notes.contains(caveat)));
-        let rounds = batches.rounds.iter().enumerate();
-        let systems = rounds.map(|(round, batch)| {
-            batch
-                .has_trials()
-                .then(|| fitting.system(round))
-                .transpose()
-        });
-        systems.collect::<Result<_>>().map(Self)
-    }
-
-    /// The system of a round that has trials.
-    pub fn of(&self, round: usize) -> AnySystem {
-        self.0[round]
-            .clone()
-            .expect("a round with trials is fitted")
-    }
 }
 
 impl<'a> Attacks<'a> {
@@ -68,67 +44,56 @@ impl<'a> Attacks<'a> {
     /// `notes`.
     pub fn add_system(&mut self, plan: &'a Plan, notes: &mut Vec<String>) -> Result<()> {
         let plain = self.versions.batches(None)?;
-        let unaware = Fitted::new(plan, &plain, &self.context, notes)?;
-        self.add_original(plan, &plain, &unaware)?;
+        let unaware = Fitting::new(plan, &plain, self.context, notes)?.kept_for(&plain)?;
+        self.add_original(&unaware, &plain)?;
         for attacker in [Attacker::Ignorant, Attacker::LazyInformed] {
-            let batches = self.versions.batches(Some(attacker))?;
-            self.add(plan, attacker, &batches, &unaware)?;
+            self.add(&unaware, attacker, &self.versions.batches(Some(attacker))?)?;
         }
 
         let informed = self.versions.batches(Some(Attacker::SemiInformed))?;
-        let aware = Fitted::new(plan, &informed, &self.context, notes)?;
-        self.add(plan, Attacker::SemiInformed, &informed, &aware)
+        let aware = Fitting::new(plan, &informed, self.context, notes)?.kept_for(&informed)?;
+        self.add(&aware, Attacker::SemiInformed, &informed)
     }
 
     /// Adds the results on the original speech. Its scores are a plain run's, and are not kept.
-    fn add_original(&mut self, plan: &Plan, batches: &Batches, fitted: &Fitted) -> Result<()> {
+    fn add_original(&mut self, fitting: &Fitting, batches: &Batches) -> Result<()> {
         let mut tallies = self.scoring.tallies(batches)?;
-        let system_of = &|round| Ok(fitted.of(round));
-        each_block(batches, system_of, self.scoring.workspace, |block| {
+        each_block(fitting, batches, self.scoring.workspace, |block| {
             tallies.iter_mut().for_each(|tally| tally.add(block));
             Ok(())
         })?;
         for tally in tallies {
-            tally.measure(plan, None, &[], &mut self.audit.original)?;
+            tally.measure(fitting.plan, None, &[], &mut self.audit.original)?;
         }
         refuse_inverted(&self.audit.original)
     }
 
-    /// Adds the attacker's results on their `batches`, with a system that was `fitted` on their background.
-    fn add(
-        &mut self,
-        plan: &'a Plan,
-        attacker: Attacker,
-        batches: &Batches,
-        fitted: &Fitted,
-    ) -> Result<()> {
-        let mut tallies = self.scoring.tallies(batches)?;
+    /// Adds the attacker's results on their `batches`, with a system that was fitted on their background.
+    fn add(&mut self, fitting: &Fitting<'a>, attacker: Attacker, batches: &Batches) -> Result<()> {
+        let plan = fitting.plan;
         let mut candidates = Vec::from_iter(self.scoring.pools.iter().map(Candidates::new));
-        let system_of = &|round| Ok(fitted.of(round));
-        self.scoring
-            .keep(plan, Some(attacker), batches, system_of, |block| {
-                tallies.iter_mut().for_each(|tally| tally.add(block));
-                candidates.iter_mut().for_each(|own| own.add(block));
-            })?;
+        let observe = |block: &ScoredBlock| candidates.iter_mut().for_each(|own| own.add(block));
+        let tallies = self
+            .scoring
+            .keep(fitting, Some(attacker), batches, observe)?;
         let attempts = Vec::from_iter(candidates.into_iter().map(Candidates::into_attempts));
 
         // Every enrolment size gets the same crowd, so that they can be compared.
         let mut identification = vec![Vec::new(); tallies.len()];
         if let Some(crowd) = attempts.iter().filter_map(|own| largest_crowd(own)).min() {
             identification = attempts.iter().map(|own| rates(own, crowd, 1.0)).collect();
-            for &cut in Cut::ALL.iter().filter(|_| can_be_cut(plan)) {
-                let shorter = self.rates_when_cut(plan, attacker, batches, fitted, cut, crowd)?;
-                for (all, rates) in identification.iter_mut().zip(shorter) {
-                    all.extend(rates);
+            for (cut, share) in CUTS.into_iter().filter(|_| can_be_cut(plan)) {
+                let shorter = self.attempts_when_cut(fitting, attacker, cut)?;
+                for (all, attempts) in identification.iter_mut().zip(shorter) {
+                    all.extend(rates(&attempts, crowd, share));
                 }
             }
         }
         for (tally, attempts, rates) in izip!(tallies, attempts, identification) {
             self.done.push(Attack {
-                plan,
+                fitting: fitting.clone(),
                 attacker,
                 enrol_sides: tally.pool.enrol_sides,
-                fitted: fitted.clone(),
                 attempts,
             });
             tally.measure(plan, Some(attacker), &rates, &mut self.audit.attacks)?;
@@ -136,43 +101,39 @@ impl<'a> Attacks<'a> {
         Ok(())
     }
 
-    /// The rates of each pool, from those tests of the `whole` batches that have such a part.
-    fn rates_when_cut(
+    /// The attempts of each pool, on those of the attacker's tests that can be cut short.
+    fn attempts_when_cut(
         &self,
-        plan: &Plan,
+        fitting: &Fitting,
         attacker: Attacker,
-        whole: &Batches,
-        fitted: &Fitted,
         cut: Cut,
-        crowd: usize,
-    ) -> Result<Vec<Vec<TopOne>>> {
-        let needs = plan.recipe.needs();
-        let batches = self.versions.cut_batches(attacker, cut, &needs)?;
+    ) -> Result<Vec<Vec<Attempt>>> {
+        let needs = fitting.plan.recipe.needs();
+        let mut batches = self.versions.batches(Some(attacker))?;
+        let mut shortened = BTreeSet::new();
+        for (round, batch) in batches.rounds.iter_mut().enumerate() {
+            for (side, whole) in batch.evaluated.iter_mut().enumerate() {
+                if let Some(part) = cut(whole.as_test(), &needs) {
+                    *whole = whole.tested_as(&part.marked_anonymised());
+                    shortened.insert(Test { round, side });
+                }
+            }
+        }
         let mut candidates = Vec::from_iter(self.scoring.pools.iter().map(Candidates::new));
-        let system_of = &|round| Ok(fitted.of(round));
-        each_block(&batches, system_of, self.scoring.workspace, |block| {
+        each_block(fitting, &batches, self.scoring.workspace, |block| {
             candidates.iter_mut().for_each(|own| own.add(block));
             Ok(())
         })?;
-        let was_cut = |attempt: &Attempt| {
-            let side = &whole.rounds[attempt.test.round].evaluated[attempt.test.side];
-            cut.of(side.as_test(), &needs).is_some()
-        };
-        let of_pool = |candidates: Candidates| {
-            let mut attempts = candidates.into_attempts();
-            attempts.retain(was_cut);
-            rates(&attempts, crowd, cut.share())
-        };
-        Ok(candidates.into_iter().map(of_pool).collect())
+        let mut attempts = Vec::from_iter(candidates.into_iter().map(Candidates::into_attempts));
+        for of_pool in &mut attempts {
+            of_pool.retain(|attempt| shortened.contains(&attempt.test));
+        }
+        Ok(attempts)
     }
 }
 
 /// What was made elsewhere is of whole sides.
 fn can_be_cut(plan: &Plan) -> bool {
-    plan.outside_scores.is_empty()
-        && plan
-            .recipe
-            .needs()
-            .views()
-            .all(|view| view.measures_speech())
+    let needs = plan.recipe.needs();
+    plan.outside_scores.is_empty() && needs.views().all(|view| view.measures_speech())
 }

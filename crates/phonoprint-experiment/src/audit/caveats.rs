@@ -5,8 +5,7 @@ use std::path::Path;
 
 use phonoprint_corpus::read_vectors;
 use phonoprint_extract::{
-    Digest, Error, ErrorKind, Extracted, Input, Needs, Result, Side, SideInputs, SourceSpec,
-    StreamSpec,
+    Digest, Error, Extracted, Input, Needs, Result, Side, SideInputs, SourceSpec, StreamSpec,
 };
 use phonoprint_report::Report;
 use rayon::prelude::*;
@@ -22,10 +21,8 @@ impl Experiment<'_> {
     /// background was left as it is, since the semi-informed attacker would then know nothing more.
     pub(super) fn compare_files(&self, anonymised: &Experiment) -> Result<Vec<String>> {
         let (used, needs) = (self.protocol.used(), self.needs());
-        let (before, after) = (
-            self.locate(&used, &needs)?,
-            anonymised.locate(&used, &needs)?,
-        );
+        let before = self.locate(&used, &needs)?;
+        let after = anonymised.locate(&used, &needs)?;
         let (mut notes, mut compared) = (Vec::new(), BTreeSet::new());
         for name in needs.streams() {
             let (stream, other) = (&self.config.streams[name], &anonymised.config.streams[name]);
@@ -68,17 +65,15 @@ impl Experiment<'_> {
                 "{finding}. That is most of the background, so the semi-informed attacker would be too \
                  weak; anonymise the background too"
             );
-            return Err(Error::new(ErrorKind::Config, message));
+            return Err(Error::config(message));
         }
         Ok(Some(format!("Check the paths: {finding}.")))
     }
 
     /// What was lost with the sides that were left out of the `batches`.
     pub(super) fn lost_trials(&self, batches: &Batches) -> Result<Option<String>> {
-        let (all, left) = (
-            self.bare_batches()?.count(None).targets,
-            batches.count(None).targets,
-        );
+        let all = self.bare_batches()?.count(None).targets;
+        let left = batches.count(None).targets;
         Ok((left < all).then(|| {
             format!(
                 "{} of the {all} target trials are left out, since one of their sides is unusable in \
@@ -133,13 +128,11 @@ pub(super) fn shortened(needs: &Needs, before: &Extracted, after: &Extracted) ->
 
 /// A system that gives distances would make every attack seem to fail.
 pub(super) fn refuse_inverted(original: &Report) -> Result<()> {
-    if original
-        .results()
-        .any(|result| result.looks_inverted && result.model.as_deref() == Some("scores"))
-    {
+    let mut results = original.results();
+    if results.any(|result| result.looks_inverted && result.model.as_deref() == Some("scores")) {
         let problem = "targets score lower than non-targets on the original speech; if the scores are \
                        distances, negate them";
-        return Err(Error::new(ErrorKind::Config, problem));
+        return Err(Error::config(problem));
     }
     Ok(())
 }

@@ -2,11 +2,10 @@
 
 use phonoprint_config::Config;
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::{Error, ErrorKind, Result, Workspace};
+use phonoprint_extract::{Error, Result, Workspace};
 
 use super::versions::Versions;
 use crate::Experiment;
-use crate::fitting::check_outside_scores;
 
 impl Experiment<'_> {
     /// Checks the protocol and every attacker's outside scores. Returns the config of the anonymised
@@ -15,16 +14,13 @@ impl Experiment<'_> {
         let anonymised = self.config.anonymised(&self.streams_used())?;
         if !self.protocol.is_labelled() {
             let problem = "an audit needs to know which trials are targets; give `protocol.key`";
-            return Err(Error::new(ErrorKind::Config, problem));
+            return Err(Error::config(problem));
         }
         self.check_protocol()?;
         let bare = self.bare_sides();
         let versions = Versions::new(&self.protocol, &bare, &bare);
         for attacker in Attacker::ALL {
-            let batches = versions.batches(Some(attacker))?;
-            for plan in &self.plans {
-                check_outside_scores(plan, &batches, self.enrol_sides())?;
-            }
+            self.check_outside_scores(&versions.batches(Some(attacker))?)?;
         }
         Ok(anonymised)
     }

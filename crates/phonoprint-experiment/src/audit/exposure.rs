@@ -30,18 +30,18 @@ pub(super) fn exposures(
     let mut alike = Vec::from_iter(attacks.iter().filter(is_alike));
     let headline = alike
         .iter()
-        .find(|attack| attack.plan.spec.name == widest.system);
+        .find(|own| own.fitting.plan.spec.name == widest.system);
     let crowd = widest.identification.iter().map(|each| each.crowd).max();
     let (Some(&headline), Some(crowd)) = (headline, crowd) else {
         return Ok(Vec::new());
     };
-    alike.retain(|attack| !matches!(attack.plan.spec.model, ModelSpec::Fusion(_)));
+    alike.retain(|attack| !matches!(attack.fitting.plan.spec.model, ModelSpec::Fusion(_)));
     let by_system = Vec::from_iter(alike.iter().map(|attack| by_speaker(attack, batches)));
 
     let mut all = Vec::new();
     for (speaker, attempts) in by_speaker(headline, batches) {
         let giveaway = |(attack, own): (&&Attack, &BTreeMap<&str, Vec<Attempt>>)| Giveaway {
-            system: attack.plan.spec.name.clone(),
+            system: attack.fitting.plan.spec.name.clone(),
             top1: top1(&own[speaker], crowd),
             features: Vec::new(),
         };
@@ -53,15 +53,13 @@ pub(super) fn exposures(
             evidence: alike.iter().zip(&by_system).map(giveaway).collect(),
         });
     }
-    all.sort_by(|a, b| {
-        b.top1
-            .total_cmp(&a.top1)
-            .then(b.margin.total_cmp(&a.margin))
-    });
+    // The sort is stable, so the margin orders equal rates.
+    all.sort_by(|a, b| b.margin.total_cmp(&a.margin));
+    all.sort_by(|a, b| b.top1.total_cmp(&a.top1));
     for exposure in all.iter_mut().take(SPEAKERS_EXPLAINED) {
         let trials = target_trials(&exposure.speaker, widest.enrol_sides, batches);
         for (giveaway, attack) in exposure.evidence.iter_mut().zip(&alike) {
-            giveaway.features = features(attack, &trials)?;
+            giveaway.features = features(attack, &trials, batches)?;
         }
     }
     for exposure in &mut all {
@@ -116,19 +114,17 @@ fn target_trials(speaker: &str, enrol_sides: Option<usize>, batches: &Batches) -
 }
 
 /// What adds most to the scores of `trials`. There is nothing for a system that cannot say.
-fn features(attack: &Attack, trials: &[RoundTrial]) -> Result<Vec<String>> {
+fn features(attack: &Attack, trials: &[RoundTrial], batches: &Batches) -> Result<Vec<String>> {
     let mut sums: BTreeMap<String, f64> = BTreeMap::new();
     for RoundTrial { round, trial } in trials {
-        let terms = attack.fitted.of(*round).explain(trial)?.terms;
+        let system = attack.fitting.system(batches, *round)?;
+        let terms = system.explain(trial)?.terms;
         for Term { item, .. } in terms.iter().filter(|term| !term.item.labels.is_empty()) {
             *sums.entry(item.in_words()).or_default() += item.contribution;
         }
     }
     let mut raising = Vec::from_iter(sums.into_iter().filter(|(_, sum)| *sum > 0.0));
     raising.sort_by(|a, b| b.1.total_cmp(&a.1));
-    Ok(raising
-        .into_iter()
-        .take(FEATURES)
-        .map(|(words, _)| words)
-        .collect())
+    raising.truncate(FEATURES);
+    Ok(raising.into_iter().map(|(words, _)| words).collect())
 }

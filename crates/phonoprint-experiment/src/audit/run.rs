@@ -1,6 +1,6 @@
 //! The course of an audit: extraction of both versions, the attacks, and who is exposed.
 
-use phonoprint_extract::{Error, ErrorKind, Extracted, Result, Workspace};
+use phonoprint_extract::{Error, Extracted, Result, Workspace};
 use phonoprint_report::{Audit, Provenance};
 use phonoprint_systems::Context;
 
@@ -12,7 +12,7 @@ use crate::Experiment;
 use crate::outcome::{Findings, Outcome};
 use crate::pool::Pool;
 use crate::protocol::Batches;
-use crate::provenance::{provenance, repeated_material};
+use crate::provenance::repeated_material;
 use crate::scoring::Scoring;
 
 const NO_PROOF: &str = "These attacks show what is left, and not what is safe: a stronger attacker may \
@@ -53,15 +53,14 @@ impl Experiment<'_> {
         let batches = versions.batches(None)?;
         let pools = self.audited_pools(&batches)?;
         let mut provenance = self.audit_provenance(before, after, &batches)?;
-        provenance.notes.extend(notes);
-        provenance
-            .notes
-            .extend(pools.iter().filter_map(Pool::caveat));
+        let of_pools = pools.iter().filter_map(Pool::caveat);
+        provenance.notes.extend(notes.into_iter().chain(of_pools));
 
         let task = workspace.start("attacking", self.plans.len())?;
+        let context = Context::new(self.enrol_sides(), workspace.cancellation());
         let mut attacks = Attacks {
             versions: &versions,
-            context: Context::new(self.enrol_sides(), workspace.cancellation()),
+            context: &context,
             scoring: Scoring::new(self, &pools, workspace)?,
             audit: Audit {
                 attacks: self.new_report(),
@@ -81,7 +80,7 @@ impl Experiment<'_> {
         provenance.notes.push(NO_PROOF.into());
 
         let (scoring, mut audit, mut done) = (attacks.scoring, attacks.audit, attacks.done);
-        done.retain(|attack| audit.counts(&attack.plan.spec.name));
+        done.retain(|attack| audit.counts(&attack.fitting.plan.spec.name));
         if let Some(widest) = audit.widest() {
             audit.speakers = exposures(&done, widest, &versions.batches(widest.attacker)?)?;
         }
@@ -97,7 +96,7 @@ impl Experiment<'_> {
         if !pools.iter().any(Pool::has_metrics) {
             let problem =
                 "an audit needs target and non-target trials; check the trial list and its key";
-            return Err(Error::new(ErrorKind::Config, problem));
+            return Err(Error::config(problem));
         }
         Ok(pools)
     }
@@ -110,7 +109,7 @@ impl Experiment<'_> {
         batches: &Batches,
     ) -> Result<Provenance> {
         before.skipped.extend_from_slice(&after.skipped);
-        let mut provenance = provenance(self, &before, batches);
+        let mut provenance = self.provenance(&before, batches);
         let notes = &mut provenance.notes;
         let mut repeats = repeated_material(after);
         repeats.retain(|note| !notes.contains(note));

@@ -1,7 +1,7 @@
 //! Which version of each side an attacker fits on, enrols and tests.
 
 use phonoprint_corpus::Attacker;
-use phonoprint_extract::{Error, ErrorKind, Needs, Result, Side};
+use phonoprint_extract::{Error, ErrorKind, Result, Side};
 
 use crate::batch::present;
 use crate::protocol::{Batches, Protocol};
@@ -11,31 +11,6 @@ pub(super) struct Versions<'a> {
     protocol: &'a Protocol,
     original: Vec<Option<Side>>,
     anonymised: Vec<Option<Side>>,
-}
-
-/// Part of a test side.
-#[derive(Clone, Copy)]
-pub(super) enum Cut {
-    Half,
-    Quarter,
-}
-
-impl Cut {
-    pub const ALL: [Self; 2] = [Self::Half, Self::Quarter];
-
-    pub fn share(self) -> f64 {
-        match self {
-            Self::Half => 0.5,
-            Self::Quarter => 0.25,
-        }
-    }
-
-    pub fn of<'s>(self, side: &'s Side, needs: &Needs) -> Option<&'s Side> {
-        match self {
-            Self::Half => side.half(needs),
-            Self::Quarter => side.quarter(needs),
-        }
-    }
 }
 
 impl<'a> Versions<'a> {
@@ -77,18 +52,6 @@ impl<'a> Versions<'a> {
         let mut batches = self.protocol.batches(&sides)?;
         for (batch, round) in batches.rounds.iter_mut().zip(&self.protocol.rounds) {
             batch.background = present(background, &round.background);
-        }
-        Ok(batches)
-    }
-
-    /// The same rounds with each test cut short. One that cannot be stays whole.
-    pub fn cut_batches(&self, attacker: Attacker, cut: Cut, needs: &Needs) -> Result<Batches> {
-        let mut batches = self.batches(Some(attacker))?;
-        let rounds = batches.rounds.iter_mut();
-        for side in rounds.flat_map(|batch| &mut batch.evaluated) {
-            if let Some(part) = cut.of(side.as_test(), needs) {
-                *side = side.tested_as(&part.marked_anonymised());
-            }
         }
         Ok(batches)
     }

@@ -133,7 +133,13 @@ fn enrolment_of(
                 Some(position) => Some(vec![manifest.sides[position].identity.id.clone()]),
                 None => by_speaker.get(model.as_str()).cloned(),
             };
-            let sides = sides.ok_or_else(|| no_enrolment(path, model))?;
+            let Some(sides) = sides else {
+                let problem = format!(
+                    "the model {model:?} is neither a side nor a speaker with a side to enrol; name the \
+                     enrolment's data directory too, or move this file away"
+                );
+                return Err(Error::at(ErrorKind::Config, path, problem));
+            };
             enrolment.insert(model.clone(), sides);
         }
     }
@@ -165,12 +171,4 @@ fn split_named_utterances(manifest: &mut Manifest, named: &HashSet<&str>) -> Res
         *manifest = table.finish("")?;
     }
     Ok(())
-}
-
-fn no_enrolment(trials: &Path, model: &str) -> Error {
-    let problem = format!(
-        "the model {model:?} is neither a side nor a speaker with a side to enrol; name the \
-         enrolment's data directory too, or move this file away"
-    );
-    Error::at(ErrorKind::Config, trials, problem)
 }

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use itertools::Itertools;
-use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_extract::{Error, Result};
 
 pub use self::job::{SlurmJob, Submitted, SubmittedArray};
 use self::replies::Queued;
@@ -134,5 +134,5 @@ fn check_success(folder: &Path, submitted: &Submitted) -> Result<()> {
              command submits it again"
         ),
     };
-    Err(Error::new(ErrorKind::Setup, message))
+    Err(Error::setup(message))
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use phonoprint_corpus::Argument;
-use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_extract::{Error, Result};
 use phonoprint_process::GuardedChild;
 
 use super::job::SlurmJob;
@@ -122,5 +122,5 @@ fn text(mut source: impl io::Read) -> io::Result<String> {
 }
 
 fn refused(message: String) -> Error {
-    Error::new(ErrorKind::Setup, message).cured_by(Argument::Scheduler)
+    Error::setup(message).cured_by(Argument::Scheduler)
 }

@@ -49,14 +49,6 @@ pub struct Conclusion<'a> {
     pub verbal: Option<&'a str>,
 }
 
-impl Conclusion<'_> {
-    /// The part of the interval that is within the bounds.
-    pub(super) fn tested_interval(&self) -> Option<[f64; 2]> {
-        self.interval
-            .map(|ends| ends.map(|end| end.clamp(self.bounds[0], self.bounds[1])))
-    }
-}
-
 /// The two propositions and the population, as whole sentences.
 #[derive(Debug, Clone, Serialize)]
 pub struct Propositions {
@@ -135,11 +127,4 @@ pub struct CaseInput {
     pub net_speech_seconds: Option<f64>,
     /// The number of those words or phones.
     pub tokens: Option<usize>,
-}
-
-impl CaseInput {
-    /// The file's name without its folders.
-    pub(super) fn file_name(&self) -> &str {
-        self.file.rsplit(['/', '\\']).next().unwrap_or_default()
-    }
 }

@@ -4,10 +4,9 @@ use maud::{Markup, html};
 use phonoprint_corpus::Span;
 
 use super::content::{Case, CaseInput, CaseSample, ConditionMeasure, Role};
-use crate::Spread;
-use crate::evidence::strip;
+use crate::evidence::{range, strip};
 use crate::html::{Row, Table};
-use crate::text::{ABSENT, printable, significant};
+use crate::text::{printable, significant};
 
 pub(super) fn section(case: &Case) -> Markup {
     html! {
@@ -69,23 +68,15 @@ fn stretch(span: &Span) -> String {
 }
 
 fn row(sample: &CaseSample, measure: &ConditionMeasure) -> Row {
-    let text = |spread: Option<Spread>| spread.map_or(ABSENT.into(), |spread| spread.text());
     let mut row = Row::default()
         .words("Measure", &format!("{} ({})", measure.name, measure.unit))
         .number("Sample", &significant(measure.value))
-        .number("Background", &text(measure.background));
-    if sample
-        .measures
-        .iter()
-        .any(|measure| measure.in_condition.is_some())
-    {
-        row = row.number("In that condition", &text(measure.in_condition));
+        .number("Background", &range(measure.background));
+    if sample.measures.iter().any(|own| own.in_condition.is_some()) {
+        row = row.number("In that condition", &range(measure.in_condition));
     }
     let of_role = |role| (sample.role == role).then_some(measure.value);
     let spread = measure.in_condition.or(measure.background);
-    row.cell(
-        "",
-        "strip",
-        strip(of_role(Role::Known), of_role(Role::Questioned), spread),
-    )
+    let strip = strip(of_role(Role::Known), of_role(Role::Questioned), spread);
+    row.cell("", "strip", strip)
 }

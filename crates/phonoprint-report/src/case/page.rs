@@ -15,6 +15,8 @@ impl Case {
             Some(title) => format!("Speaker comparison: {}", printable(title)),
             None => "Speaker comparison".into(),
         };
+        let [least, greatest] = conclusion.bounds;
+        let within_bounds = |ends: [f64; 2]| ends.map(|end| end.clamp(least, greatest));
         let body = html! { .case {
             h2 { "1. Propositions" }
             (self.propositions_html())
@@ -24,7 +26,7 @@ impl Case {
             (material::section(self))
             h2 { "4. Validation" }
             @match &self.validation {
-                Some(validation) => (validation.html(conclusion.llr, conclusion.tested_interval())),
+                Some(validation) => (validation.html(conclusion.llr, conclusion.interval.map(within_bounds))),
                 None => p { "The store holds no held-out trials, so nothing here shows that its ratios are sound." },
             }
             h2 { "5. Evidence" }

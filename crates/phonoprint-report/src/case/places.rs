@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use maud::{Markup, html};
 
 use super::content::{Case, Role};
+use crate::evidence::Member;
 use crate::html::{Row, Table};
 use crate::text::printable;
 use crate::{Feature, GroupedEvidence, Place};
@@ -16,10 +17,9 @@ impl Case {
 
 pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
     let members = evidence.strongest_members();
-    let rows = members.iter().map(|member| {
-        let (feature, group) = (member.feature, evidence.name(member.group).to_lowercase());
+    let rows = members.iter().map(|Member { feature, group, .. }| {
         let way = if feature.contribution > 0.0 { "raises the score" } else { "lowers it" };
-        let name = html! { b { (printable(&feature.label())) } br; span.small { (printable(&group)) ", " (way) } };
+        let name = html! { b { (printable(&feature.label())) } br; span.small { (printable(group)) ", " (way) } };
         Row::default()
             .cell("Feature", "words", name)
             .cell("Known", "places", in_sample(case, feature, Role::Known))
@@ -44,14 +44,11 @@ pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
 }
 
 fn in_sample(case: &Case, feature: &Feature, role: Role) -> Markup {
-    let own = feature
-        .places
-        .iter()
-        .filter(|place| case.inputs[place.input].role == role);
-    let rate = if role == Role::Known {
-        feature.known
-    } else {
-        feature.questioned
+    let is_own = |place: &&Place| case.inputs[place.input].role == role;
+    let own = feature.places.iter().filter(is_own);
+    let rate = match role {
+        Role::Known => feature.known,
+        Role::Questioned => feature.questioned,
     };
     let shown = Vec::from_iter(own.take(Case::SHOWN_PLACES));
     html! {
@@ -62,15 +59,11 @@ fn in_sample(case: &Case, feature: &Feature, role: Role) -> Markup {
 
 fn place(case: &Case, place: &Place) -> Markup {
     let input = &case.inputs[place.input];
-    let file = input.file_name();
+    let file = input.file.rsplit(['/', '\\']).next().unwrap_or_default();
     let occurrence = &place.mention.occurrence;
     let quotation = place.mention.quotation.as_ref();
-    let has_several = case
-        .samples
-        .iter()
-        .filter(|sample| sample.role == input.role)
-        .count()
-        > 1;
+    let samples = case.samples.iter();
+    let has_several = samples.filter(|sample| sample.role == input.role).count() > 1;
     let mut whereabouts = Vec::from_iter(has_several.then(|| input.sample.clone()));
     whereabouts.push(file.to_owned());
     whereabouts.extend((occurrence.utterance != file).then(|| occurrence.utterance.clone()));
@@ -79,11 +72,9 @@ fn place(case: &Case, place: &Place) -> Markup {
     } else if let Some(line) = quotation.and_then(|quotation| quotation.line) {
         whereabouts.push(format!("from line {line}"));
     }
-    whereabouts.extend(
-        quotation
-            .is_none()
-            .then(|| format!("p {:.2}", occurrence.posterior)),
-    );
+    if quotation.is_none() {
+        whereabouts.push(format!("p {:.2}", occurrence.posterior));
+    }
     let whereabouts = printable(&whereabouts.join(", "));
     html! { .place {
         span.small { (whereabouts) }

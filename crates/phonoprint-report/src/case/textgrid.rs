@@ -7,6 +7,7 @@ use phonoprint_corpus::Span;
 
 use super::content::{Case, Role};
 use crate::File;
+use crate::evidence::Member;
 use crate::text::printable;
 
 /// One feature's places in one utterance.
@@ -24,17 +25,9 @@ impl Case {
             return Vec::new();
         };
         let mut grids: BTreeMap<(usize, &str), Vec<Tier>> = BTreeMap::new();
-        for member in evidence.strongest_members() {
-            let feature = member.feature;
-            let (contribution, group) = (
-                evidence.signed(feature.contribution),
-                evidence.name(member.group),
-            );
-            let name = format!(
-                "{}, {} ({contribution})",
-                feature.label(),
-                group.to_lowercase()
-            );
+        for Member { feature, group, .. } in evidence.strongest_members() {
+            let contribution = evidence.signed(feature.contribution);
+            let name = format!("{}, {group} ({contribution})", feature.label());
             for place in &feature.places {
                 let occurrence = &place.mention.occurrence;
                 let (Some(start), Some(end)) = (occurrence.start, occurrence.end) else {
@@ -61,10 +54,8 @@ impl Case {
             };
             let stem = format!("{role}-{}-{}", input + 1, safe_stem(utterance));
             let mut name = format!("{stem}.TextGrid");
-            if files
-                .iter()
-                .any(|file| file.name.eq_ignore_ascii_case(&name))
-            {
+            let is_namesake = |file: &File| file.name.eq_ignore_ascii_case(&name);
+            if files.iter().any(is_namesake) {
                 name = format!("{stem}.{}.TextGrid", files.len());
             }
             files.push(File {
@@ -79,18 +70,9 @@ impl Case {
 /// A name without its ending, in characters that any file system takes.
 fn safe_stem(name: &str) -> String {
     const LONGEST: usize = 50;
-    let stem = Path::new(name)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let safe = |c: char| {
-        if c.is_alphanumeric() || c == '-' {
-            c
-        } else {
-            '_'
-        }
-    };
-    stem.chars().take(LONGEST).map(safe).collect()
+    let stem = Path::new(name).file_stem().unwrap_or_default();
+    let start = String::from_iter(stem.to_string_lossy().chars().take(LONGEST));
+    start.replace(|c: char| !c.is_alphanumeric() && c != '-', "_")
 }
 
 fn textgrid(tiers: Vec<Tier>) -> String {

@@ -1,7 +1,6 @@
 //! The groups of evidence, and their wording for any output.
 
-use std::borrow::Cow;
-
+use itertools::Itertools;
 use phonoprint_corpus::{Excerpt, Mention};
 use serde::{Deserialize, Serialize};
 
@@ -105,16 +104,17 @@ pub struct Place {
 
 /// A kind of evidence or one of its groups, as a row of a table.
 pub(super) struct Branch<'a> {
-    pub feature: Cow<'a, Feature>,
+    pub feature: Feature,
     pub unit: &'a str,
     pub is_kind: bool,
 }
 
-/// A feature with the group that it is in.
-#[derive(Clone, Copy)]
+/// A single phone or word.
 pub(crate) struct Member<'a> {
-    pub group: &'a FeatureGroup,
     pub feature: &'a Feature,
+    /// The name of its group in lower case, with the stream if there are several.
+    pub group: String,
+    pub unit: &'a str,
 }
 
 impl GroupedEvidence {
@@ -155,13 +155,13 @@ impl GroupedEvidence {
                     ..Feature::default()
                 };
                 rows.push(Branch {
-                    feature: Cow::Owned(whole),
+                    feature: whole,
                     unit: "",
                     is_kind: true,
                 });
             }
             rows.extend(groups.into_iter().map(|group| Branch {
-                feature: Cow::Borrowed(&group.whole),
+                feature: group.whole.clone(),
                 unit: &group.unit,
                 is_kind: false,
             }));
@@ -187,40 +187,35 @@ impl GroupedEvidence {
     }
 
     pub(crate) fn strongest_members(&self) -> Vec<Member<'_>> {
-        let member = |[group, member]: [usize; 2]| Member {
-            group: &self.groups[group],
-            feature: &self.groups[group].members[member],
+        let has_streams = !self.groups.iter().map(|group| &group.stream).all_equal();
+        let member = |[group, member]: [usize; 2]| {
+            let group = &self.groups[group];
+            let mut name = group.whole.name.clone();
+            if has_streams {
+                name += &format!(" ({})", group.stream);
+            }
+            Member {
+                feature: &group.members[member],
+                group: name.to_lowercase(),
+                unit: &group.unit,
+            }
         };
         self.strongest().into_iter().map(member).collect()
     }
 
     pub(super) fn score(&self) -> f64 {
-        self.groups
-            .iter()
-            .map(|group| group.whole.contribution)
-            .sum::<f64>()
-            + self.offset
+        let parts = self.groups.iter().map(|group| group.whole.contribution);
+        parts.sum::<f64>() + self.offset
     }
 
     pub(super) fn largest(&self) -> f64 {
-        let sizes = self
-            .branches()
-            .into_iter()
-            .map(|row| row.feature.contribution.abs());
+        let rows = self.branches();
+        let sizes = rows.iter().map(|row| row.feature.contribution.abs());
         sizes.fold(0.0, f64::max)
     }
 
     pub(crate) fn signed(&self, value: f64) -> String {
         signed(value, self.largest())
-    }
-
-    /// A group's name, with its stream if there are several.
-    pub(crate) fn name(&self, group: &FeatureGroup) -> String {
-        if distinct(self.groups.iter().map(|group| &group.stream)).len() > 1 {
-            format!("{} ({})", group.whole.name, group.stream)
-        } else {
-            group.whole.name.clone()
-        }
     }
 }
 
@@ -247,4 +242,8 @@ impl Spread {
 
 pub(super) fn value(value: Option<f64>) -> String {
     value.map_or(ABSENT.into(), significant)
+}
+
+pub(crate) fn range(spread: Option<Spread>) -> String {
+    spread.map_or(ABSENT.into(), |spread| spread.text())
 }

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::content::{Feature, GroupedEvidence, Member, Spread, value};
+use super::content::{Feature, GroupedEvidence, Member, Spread, range, value};
 use crate::html::{Row, Table};
-use crate::text::{ABSENT, printable};
+use crate::text::printable;
 
 /// The share of a strip that is left free at each end.
 const MARGIN: f64 = 0.06;
@@ -25,22 +25,17 @@ impl GroupedEvidence {
             };
             self.row(row, html! { (name) }, &feature, "", 0.0)
         };
+        let offset = "Offset, which belongs to no kind of evidence";
         let sums = [
-            sum(
-                Row::default(),
-                "Offset, which belongs to no kind of evidence",
-                self.offset,
-            ),
+            sum(Row::default(), offset, self.offset),
             sum(Row::total(), "Score", self.score()),
         ];
         let members = self.strongest_members();
-        let sizes = members
-            .iter()
-            .map(|member| member.feature.contribution.abs());
+        let sizes = members.iter().map(|own| own.feature.contribution.abs());
         let largest_member = sizes.fold(0.0, f64::max);
-        let singles = members.iter().map(|&Member { group, feature }| {
-            let name = html! { b { (printable(&feature.label())) } span.small { " " (printable(&self.name(group).to_lowercase())) } };
-            self.row(Row::default(), name, feature, &group.unit, largest_member)
+        let singles = members.iter().map(|Member { feature, group, unit }| {
+            let name = html! { b { (printable(&feature.label())) } span.small { " " (printable(group)) } };
+            self.row(Row::default(), name, feature, unit, largest_member)
         });
         html! {
             (Table::from_iter(groups.chain(sums)).html())
@@ -77,24 +72,14 @@ impl GroupedEvidence {
             }
         };
         let shown = |text: String| if unit.is_empty() { String::new() } else { text };
+        let strip = strip(feature.known, feature.questioned, feature.population);
         row.cell("Feature", "words", name)
             .number("Contribution", &self.signed(feature.contribution))
             .bar(feature.contribution, largest)
             .number("Known", &shown(value(feature.known)))
             .number("Questioned", &shown(value(feature.questioned)))
-            .number(
-                "Population",
-                &shown(
-                    feature
-                        .population
-                        .map_or(ABSENT.into(), |spread| spread.text()),
-                ),
-            )
-            .cell(
-                "",
-                "strip",
-                strip(feature.known, feature.questioned, feature.population),
-            )
+            .number("Population", &shown(range(feature.population)))
+            .cell("", "strip", strip)
     }
 }
 
@@ -104,10 +89,8 @@ pub(crate) fn strip(known: Option<f64>, questioned: Option<f64>, spread: Option<
         return html! {};
     };
     let values = || [known, questioned].into_iter().flatten();
-    let (low, high) = (
-        values().fold(spread.low, f64::min),
-        values().fold(spread.high, f64::max),
-    );
+    let low = values().fold(spread.low, f64::min);
+    let high = values().fold(spread.high, f64::max);
     let place = |value: f64| {
         let share = if high > low {
             (value - low) / (high - low)
@@ -117,11 +100,8 @@ pub(crate) fn strip(known: Option<f64>, questioned: Option<f64>, spread: Option<
         100.0 * (MARGIN + (1.0 - 2.0 * MARGIN) * share)
     };
     let left = |value: f64| format!("left:{:.1}%", place(value));
-    let band = format!(
-        "{};width:{:.1}%",
-        left(spread.low),
-        place(spread.high) - place(spread.low)
-    );
+    let width = place(spread.high) - place(spread.low);
+    let band = format!("{};width:{width:.1}%", left(spread.low));
     html! {
         div aria-hidden="true" {
             span.spread style=(band) {}

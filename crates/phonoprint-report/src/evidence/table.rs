@@ -10,11 +10,8 @@ impl GroupedEvidence {
         let measured = |row: &Branch, own: Option<f64>| (!row.is_kind).then(|| value(own));
         let grid = Grid::new(&branches)
             .words("Kind of evidence", |row| {
-                format!(
-                    "{}{}",
-                    if row.is_kind { "" } else { indent },
-                    row.feature.name
-                )
+                let indent = if row.is_kind { "" } else { indent };
+                format!("{indent}{}", row.feature.name)
             })
             .numbers("Contribution", |row| self.signed(row.feature.contribution))
             .numbers("Test", |row| measured(row, row.feature.questioned))

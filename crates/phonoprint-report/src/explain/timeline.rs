@@ -63,15 +63,12 @@ impl<'a> Layout<'a> {
                 band.length = band.length.max(TAIL * end).max(SHORTEST);
             }
         }
-        let mut total = 0.0;
+        let mut length = 0.0;
         for band in utterances.values_mut() {
-            band.start = total;
-            total += band.length;
+            band.start = length;
+            length += band.length;
         }
-        Self {
-            utterances,
-            length: total,
-        }
+        Self { utterances, length }
     }
 
     fn mark(&self, occurrence: &Occurrence) -> Option<Markup> {
