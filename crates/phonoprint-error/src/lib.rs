@@ -104,6 +104,11 @@ impl Error {
         Self::new(ErrorKind::Config, message)
     }
 
+    /// A call that cannot be answered as it was made.
+    pub fn request(message: impl Display) -> Self {
+        Self::new(ErrorKind::Request, message)
+    }
+
     /// An error from fitting a system, or from scoring with one.
     pub fn system(message: impl Display) -> Self {
         Self::new(ErrorKind::System, message)
@@ -184,7 +189,7 @@ impl From<phonoprint_tokenizers::Error> for Error {
 
 impl From<eval_metrics::Error> for Error {
     fn from(error: eval_metrics::Error) -> Self {
-        Self::new(ErrorKind::Request, error)
+        Self::request(error)
     }
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use phonoprint_config::Config;
 use phonoprint_corpus::{Argument, Manifest, read_manifest};
 use phonoprint_extract::{
-    Error, ErrorKind, Extracted, Extractor, Needs, Result, Side, SideInputs, Workspace, locate,
+    Error, Extracted, Extractor, Needs, Result, Side, SideInputs, Workspace, locate,
 };
 use phonoprint_report::Report;
 use phonoprint_systems::Plan;
@@ -103,7 +103,7 @@ impl<'a> Experiment<'a> {
         let folds: Vec<&String> = rounds.iter().flat_map(|round| &round.fold).collect();
         let fold = excluded_fold.unwrap_or_default();
         let message = format!("there is no fold {fold:?} to exclude; the folds are {folds:?}");
-        Err(Error::new(ErrorKind::Request, message).cured_by(Argument::ExcludeFold))
+        Err(Error::request(message).cured_by(Argument::ExcludeFold))
     }
 
     /// Extracts the sides that take part. The result has an entry for each side of the manifest.

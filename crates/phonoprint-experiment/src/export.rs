@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use phonoprint_corpus::{NpyWriter, escape_cell, write_pairs, write_side_list, write_svmlight_row};
-use phonoprint_extract::{Cancellation, Error, ErrorKind, Result, Side, Workspace};
+use phonoprint_extract::{Cancellation, Error, Result, Side, Workspace};
 use phonoprint_systems::{Context, ExportedVectors, Plan, exported_name};
 
 use crate::batch::{Batch, present};
@@ -68,7 +68,7 @@ impl Experiment<'_> {
         let plan = Plan::new(self.config, self.config.system(system)?);
         let Some(spec) = plan.spec.model.vectors() else {
             let problem = "it has no vectors; choose an SVM, cosine or PLDA system";
-            return Err(Error::new(ErrorKind::Request, problem).within("system", &plan.spec.name));
+            return Err(Error::request(problem).within("system", &plan.spec.name));
         };
         let background = self.background_positions(excluded_fold)?;
         let extracted = self.extract(&plan.uncalibrated.needs(), workspace)?;

@@ -113,7 +113,7 @@ impl ScoreFiles {
         } else if names > 0 {
             let problem =
                 format!("there are {names} names for {files} score files; give one for each");
-            return Err(Error::new(ErrorKind::Request, problem));
+            return Err(Error::request(problem));
         }
         let own_names = self
             .paths

@@ -36,7 +36,7 @@ fn exception(py: Python, error: Error) -> PyErr {
 
 /// A numerical crate's refusal of the caller's numbers.
 pub fn request(cause: impl Display) -> Error {
-    Error::new(ErrorKind::Request, cause)
+    Error::request(cause)
 }
 
 /// A record as the command prints it.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use phonoprint::{Cache, Cancellation, Error, ErrorKind, Progress, Result, Workspace};
+use phonoprint::{Cache, Cancellation, Error, Progress, Result, Workspace};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tracing::{Dispatch, Level};
@@ -198,7 +198,7 @@ fn in_own_pool<T: Send>(
         |thread: rayon::ThreadBuilder| tracing::dispatcher::with_default(&logger, || thread.run());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     let result = pool.build_scoped(with_logger, |pool| pool.install(job));
-    result.map_err(|cause| Error::new(ErrorKind::Setup, cause))?
+    result.map_err(|cause| Error::setup(cause))?
 }
 
 /// Sends each line of the log to the calling thread, at one of Python's levels.

@@ -97,7 +97,7 @@ fn find(data: &[PathBuf], copies: &[PathBuf], is_session_per_file: bool) -> Resu
     let refuse = |folder, problem| Err(Error::at(ErrorKind::Request, folder, problem));
     let mut found = match data.iter().find(|folder| !folder.join("utt2spk").exists()) {
         None if data.is_empty() => {
-            return Err(Error::new(ErrorKind::Request, "no folder is given"));
+            return Err(Error::request("no folder is given"));
         }
         None => kaldi::find(data, is_session_per_file)?,
         Some(folder) if data.len() == 1 => {

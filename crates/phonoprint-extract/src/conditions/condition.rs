@@ -10,8 +10,7 @@ use speech_conditions::{Imitation, SAMPLE_RATE, Seeds, Simulation};
 use crate::cache::watched::WatchedFile;
 use crate::tokens::english::Style;
 use crate::{
-    ConditionSource, ConditionSpec, Digest, Error, ErrorKind, Form, ORIGINAL_CONDITION, Result,
-    View,
+    ConditionSource, ConditionSpec, Digest, Error, Form, ORIGINAL_CONDITION, Result, View,
 };
 
 /// Only so many seconds of a recording are measured to imitate it.
@@ -70,7 +69,7 @@ impl Condition {
                     "there is a condition {:?} already; choose another name",
                     spec.name
                 );
-                return Err(Error::new(ErrorKind::Config, message));
+                return Err(Error::config(message));
             }
             names.push(folded(&spec.name));
             let condition = Self::of(spec, root);

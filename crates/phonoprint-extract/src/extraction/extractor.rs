@@ -266,7 +266,7 @@ impl<'a> Extractor<'a> {
 
     fn recogniser(&self, stream: &str) -> Result<Recogniser<'_>> {
         let problem = "has no recogniser; choose one that makes tokens from `audio`";
-        let lacking = || Error::new(ErrorKind::Request, format!("stream {stream:?} {problem}"));
+        let lacking = || Error::request(format!("stream {stream:?} {problem}"));
         self.streams[stream].recogniser()?.ok_or_else(lacking)
     }
 

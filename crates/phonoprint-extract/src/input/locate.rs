@@ -87,12 +87,7 @@ fn missing_files(side: &SideInputs, listed: &ManifestSide, stream: &StreamSpec) 
 
 /// Every side's inputs under one pattern.
 fn inputs(manifest: &Manifest, stream: &StreamSpec, pattern: &str) -> Result<Vec<Vec<Input>>> {
-    let in_stream = |error| {
-        Error::new(
-            ErrorKind::Config,
-            format!("stream {:?}: {error}", stream.name),
-        )
-    };
+    let in_stream = |error| Error::config(format!("stream {:?}: {error}", stream.name));
     let parse = |pattern: &str| PathPattern::new(pattern, manifest).map_err(in_stream);
     let paths = parse(pattern)?;
     let tiers = stream.tier.as_deref().map(parse).transpose()?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use phonoprint_corpus::Identity;
 
 use crate::extraction::side_job::Findings;
-use crate::{ContentHashes, Error, ErrorKind, Result, list_some};
+use crate::{ContentHashes, Error, Result, list_some};
 
 /// Two sides that share material in one stream.
 #[derive(Debug, Clone)]
@@ -72,7 +72,7 @@ impl Repeats {
              remove the copies, or correct the manifest:{}",
             list_some(&problems)
         );
-        Err(Error::new(ErrorKind::Config, message))
+        Err(Error::config(message))
     }
 
     /// Compares one more side's material in `stream` with that of the sides before it.

@@ -1,6 +1,6 @@
 //! A comparison of known and questioned material, of which nothing is enrolled.
 
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Extractor;
 
 use super::examined::Examined;
@@ -25,10 +25,7 @@ impl Compared {
         extractor: &Extractor,
     ) -> Result<Self> {
         if known.is_empty() {
-            return Err(Error::new(
-                ErrorKind::Request,
-                "there is no known side; give one or more",
-            ));
+            return Err(Error::request("there is no known side; give one or more"));
         }
         let mut speaker = Speaker::new("the known speaker", store.population.group(group)?);
         let mut examined = Vec::new();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use phonoprint_audio::float_wav;
 use phonoprint_corpus::{Argument, DataFile, Identity, Span, read_bytes};
-use phonoprint_error::{Error, ErrorKind, Result, list_some};
+use phonoprint_error::{Error, Result, list_some};
 use phonoprint_extract::{Digest, Input, Selection, SideInputs, StreamSpec, Streams};
 
 /// One speaker's part of one recording: one file or more, in any format that the store's streams
@@ -110,7 +110,7 @@ impl Material {
         self.refuse_repeats()?;
         if let Some(name) = streams.keys().find(|name| !side.inputs.contains_key(*name)) {
             let message = format!("there is no file for stream {name:?}; add one");
-            return Err(Error::new(ErrorKind::Request, message).cured_by(Argument::Stream));
+            return Err(Error::request(message).cured_by(Argument::Stream));
         }
         missing.dedup();
         if let Some(first) = missing.first() {
@@ -184,7 +184,7 @@ impl Material {
                 } else {
                     continue;
                 };
-                return Err(Error::new(ErrorKind::Request, message));
+                return Err(Error::request(message));
             }
         }
         Ok(())
@@ -214,7 +214,7 @@ impl MaterialFile {
                 let (names, path) = (streams.keys(), self.data.path().display());
                 let message =
                     format!("this store has the streams {names:?}; say which {path} is for");
-                Err(Error::new(ErrorKind::Request, message).cured_by(Argument::Stream))
+                Err(Error::request(message).cured_by(Argument::Stream))
             }
         }
     }

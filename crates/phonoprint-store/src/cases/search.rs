@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eval_metrics::Costs;
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Extractor;
 use rayon::prelude::*;
 
@@ -47,10 +47,7 @@ pub(crate) fn search(
         }
     }
     if outcomes.is_empty() {
-        let nobody = Error::new(
-            ErrorKind::Request,
-            "no one is enrolled; enrol speakers first",
-        );
+        let nobody = Error::request("no one is enrolled; enrol speakers first");
         return Err(damaged.into_iter().next().unwrap_or(nobody));
     }
     outcomes.sort_by(|(a, _), (b, _)| a.cmp(b));

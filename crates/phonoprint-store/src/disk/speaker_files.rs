@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::{is_unfinished, nearest_name, normalise_label, sync_folder};
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Digest;
 use phonoprint_process::FileLock;
 use rayon::iter::Either;
@@ -191,7 +191,7 @@ impl SpeakerFiles {
             Some(nearest) => format!("no speaker {name:?} is enrolled; did you mean {nearest:?}?"),
             None => format!("no speaker {name:?} is enrolled; enrol them first"),
         };
-        Error::new(ErrorKind::Request, message)
+        Error::request(message)
     }
 
     fn files(&self) -> Result<Vec<PathBuf>> {

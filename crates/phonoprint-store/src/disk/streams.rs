@@ -62,7 +62,7 @@ pub(crate) fn pack(
                  every file that it needs in `depends_on`, or name it by an absolute path outside \
                  `corpus.root`: {error}"
             );
-            Error::new(ErrorKind::Setup, message)
+            Error::setup(message)
         })?;
         record.recogniser = extractor.recogniser_digest(name)?;
     }

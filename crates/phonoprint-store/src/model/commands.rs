@@ -78,7 +78,7 @@ impl StoredCommand {
             self.folder.display(),
             self.token
         );
-        Error::new(ErrorKind::Request, message).cured_by(Argument::AllowedCommand)
+        Error::request(message).cured_by(Argument::AllowedCommand)
     }
 }
 

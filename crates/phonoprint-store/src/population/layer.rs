@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use phonoprint_corpus::{Argument, folded};
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Needs;
 use phonoprint_systems::stored::{Calibrator, Conditions};
 use phonoprint_systems::{AnySystem, Rated};
@@ -84,7 +84,7 @@ impl Population {
             "the background has no group {name:?}, only {groups:?}; choose one, or train on the \
              right population"
         );
-        Err(Error::new(ErrorKind::Request, message).cured_by(Argument::Group))
+        Err(Error::request(message).cured_by(Argument::Group))
     }
 
     /// What holds for every answer.

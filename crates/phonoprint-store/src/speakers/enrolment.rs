@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use phonoprint_corpus::{folded, normalise_label};
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{CacheKind, ContentHashes, Extractor, Workspace};
 use serde::Serialize;
 
@@ -173,10 +173,7 @@ impl Store {
         extractor: &Extractor,
     ) -> Result<Sample> {
         if name.trim().is_empty() {
-            return Err(Error::new(
-                ErrorKind::Request,
-                "the speaker's name is empty; give one",
-            ));
+            return Err(Error::request("the speaker's name is empty; give one"));
         }
         let group = self.population.group(group)?;
         Ok(Examined::new(self, material, name, group.as_deref(), extractor)?.sample)

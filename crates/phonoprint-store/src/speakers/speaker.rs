@@ -1,7 +1,7 @@
 //! One enrolled speaker, and what may not be added to them or beside them.
 
 use phonoprint_corpus::{Identity, folded, normalise_label};
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{ContentHashes, Side};
 
 use crate::cases::sample::Sample;
@@ -47,7 +47,7 @@ impl Speaker {
                 "{name:?} is in the group {old:?}, not {new:?}; to change that, remove and enrol \
                  them again"
             );
-            return Err(Error::new(ErrorKind::Request, message));
+            return Err(Error::request(message));
         }
         Ok(())
     }
@@ -101,7 +101,7 @@ impl SpeakerSummary {
                  alike if they are one person, or else choose another name",
                 self.name
             );
-            return Err(Error::new(ErrorKind::Request, message));
+            return Err(Error::request(message));
         }
         if side.hashes().is_largely_among(&self.hashes) {
             return Err(Error::refusal(format!(

@@ -1,6 +1,6 @@
 //! Bringing an earlier store's speakers into a new one.
 
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::Need;
 use serde::Serialize;
 
@@ -75,7 +75,7 @@ fn check_features(earlier: &Store, store: &Store) -> Result<()> {
         return Ok(());
     };
     let message = format!("the earlier store {problem}; enrol them again from their files");
-    Err(Error::new(ErrorKind::Request, message))
+    Err(Error::request(message))
 }
 
 /// Makes the checks of an enrolment, and gives the speaker this background's spelling of their group.

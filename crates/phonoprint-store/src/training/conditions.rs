@@ -1,7 +1,7 @@
 //! Putting a background into the conditions that its store is to cover.
 
 use phonoprint_config::Config;
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{
     Condition, ConditionSource, Extractor, Needs, Side, SideInputs, StreamSpec, View,
 };
@@ -133,7 +133,7 @@ pub(crate) fn alter(
             chosen.len(),
             lost.name
         );
-        return Err(Error::new(ErrorKind::Config, message));
+        return Err(Error::config(message));
     }
     Ok(all)
 }

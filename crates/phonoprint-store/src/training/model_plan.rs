@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use phonoprint_config::Config;
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Need, Needs, REVISION, Side};
 use phonoprint_systems::{AnySystem, FixedModel, Plan, Recipe};
 
@@ -35,7 +35,7 @@ impl<'a> ModelPlan<'a> {
                 "stream {stream:?} holds another system's scores, which a store cannot use; choose a \
                  system without it"
             );
-            return Err(Error::new(ErrorKind::Request, message));
+            return Err(Error::request(message));
         }
         let needs = self.recipe().needs();
         for name in needs.streams() {

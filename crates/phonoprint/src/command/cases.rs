@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Material};
+use crate::{Error, Material};
 use anyhow::{Result, ensure};
 use clap::Args;
 use phonoprint_corpus::{CaseFile, ListedCase, escape_cell, read_cases};
@@ -196,7 +196,7 @@ pub fn speaker_of(case: &ListedCase) -> crate::Result<String> {
 }
 
 fn unanswerable(problem: impl Display) -> Error {
-    Error::new(ErrorKind::Request, problem)
+    Error::request(problem)
 }
 
 impl Row for crate::Enrolled {
