@@ -45,7 +45,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let bytes = match choice % 4 {
         0 | 1 => [record, blake3::hash(record).as_bytes()].concat(),
         2 => with_records(version, &[record]),
-        _ => with_records(version, &Vec::from_iter(record.splitn(3, |byte| *byte == 0xc1))),
+        _ => with_records(
+            version,
+            &Vec::from_iter(record.splitn(3, |byte| *byte == 0xc1)),
+        ),
     };
     fs::write(store.join(changed), bytes).unwrap();
     if let Ok(opened) = phonoprint_store::Store::open(store) {

@@ -1,4 +1,5 @@
 import gzip
+import json
 import pickle
 import random
 from pathlib import Path
@@ -7,7 +8,7 @@ import numpy as np
 import phonoprint
 import pytest
 import soundfile
-from conftest import command, command_json, lattices
+from conftest import REPOSITORY, command, command_json, lattices
 from phonoprint import Audio, Side, Text
 
 
@@ -82,3 +83,24 @@ def test_a_store_is_trained_and_asked_with_strings():
         phonoprint.train([sides[0], Side("b", Text(""), session="b"), *sides[1:]], "other")
     with pytest.raises(ValueError, match="nan"):
         Side("b", Text("a"), group=float("nan"))
+
+
+def test_a_model_takes_another_population():
+    config = "configs/sample.toml"
+    first = phonoprint.train(config, "first", system="default", exclude_fold=2)
+    second = phonoprint.train(config, "second", model_from="first", exclude_fold=1)
+    assert first.validate().system == second.validate().system
+    with pytest.raises(phonoprint.RefusedError, match="background"):
+        second.enrol("ann", lattices(15, 16, 50, 81))
+    with pytest.raises(phonoprint.RefusedError, match="fitted on"):
+        phonoprint.train(config, "third", model_from="first", exclude_fold=2)
+
+
+def test_a_score_without_a_ratio_is_on_the_refusal():
+    fixture = REPOSITORY / "crates/phonoprint/tests/store-v1"
+    endings = {"lattice": "slf", "heard": "ctm", "aligned": "aligned.ctm", "text": "txt", "vector": "ark"}
+    test = {stream: fixture / f"test.{ending}" for stream, ending in endings.items()}
+    with pytest.raises(phonoprint.RefusedError, match="enrolled-from") as refusal:
+        phonoprint.Store(fixture / "store").verify("alice", test)
+    expected = json.loads((fixture / "verdict.json").read_text())["score"]
+    assert refusal.value.score == pytest.approx(expected, abs=1e-4)

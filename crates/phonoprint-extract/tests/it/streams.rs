@@ -43,7 +43,7 @@ fn a_stream_takes_only_the_keys_of_its_source() {
 
 #[test]
 fn a_table_of_settings_keeps_the_defaults_that_it_leaves_out() {
-    let keys = json!({"audio": "a", "features": "cepstral", "mfcc": {"high_hz": 3400}});
+    let keys = json!({"audio": "a", "features": "cepstral", "mfcc": {"high_hz": 3400.0}});
     let stream = stream(keys, Path::new(".")).unwrap();
     let mfcc = &stream.filled["mfcc"];
     assert_eq!(

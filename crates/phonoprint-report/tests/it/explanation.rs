@@ -66,7 +66,7 @@ N-gram  Part   Contribution  Test  Speaker  Background
 The score is the sum of
 1 listed n-gram for      +0.4000
 1 listed n-gram against  -0.1000
-All other n-grams        +0.1500
+All other evidence       +0.1500
 Offset                   -0.1000
 
 Test, Speaker and Background are rates per 1,000 n-grams of the same order.

@@ -92,7 +92,9 @@ fn the_groups_hold_every_ngram_of_any_linear_system() {
     let case = scratch.json(
         "compare store --known vector/s0-0.ark --questioned vector/s0-1.ark --report case.html",
     );
-    assert!(case["evidence"].is_null() && case["validation"]["cllr"].is_f64());
+    assert_adds_up(&case);
+    assert_eq!(case["evidence"]["groups"][0]["kind"], "Outside vectors");
+    assert!(case["validation"]["cllr"].is_f64());
     scratch.fails(
         "compare store --known vector/s0-0.ark --questioned vector/s0-1.ark --textgrid grids",
         &["no places"],

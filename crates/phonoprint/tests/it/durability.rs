@@ -124,7 +124,7 @@ fn damaged_and_newer_stores_are_named() {
         "store/store.json",
         scratch
             .read("store/store.json")
-            .replace("\"version\": 2", "\"version\": 3"),
+            .replace("\"version\": 3", "\"version\": 4"),
     );
     scratch.fails("list store", &["newer", "upgrade"]);
 }

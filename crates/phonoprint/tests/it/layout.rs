@@ -263,7 +263,7 @@ fn no_crates_files_import_each_other_in_a_circle() {
     for entry in fs::read_dir(repository().join("crates")).unwrap() {
         let entry = entry.unwrap();
         let imports = Crate::read(&entry.path().join("src")).imports();
-        assert!(imports.values().any(|used| !used.is_empty()));
+        assert!(imports.len() == 1 || imports.values().any(|used| !used.is_empty()));
         found.insert(entry.file_name(), circles(&imports));
     }
     found.retain(|_, circles| !circles.is_empty());

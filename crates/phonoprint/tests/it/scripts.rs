@@ -225,6 +225,9 @@ fn the_cache_keeps_to_its_limit_during_a_run_and_makes_room_for_the_next() {
     let workspace = Workspace::default()
         .with_cache(cache.clone())
         .with_progress(move |_| {
+            // Writers wait for this lock, so that no entry is counted beside the one that replaces it.
+            let size = fs::File::open(watched.folder().join("size"));
+            size.iter().for_each(|file| file.lock().unwrap());
             seen.fetch_max(
                 watched.usage(CacheKind::Extracted).unwrap().bytes,
                 Ordering::Relaxed,
