@@ -33,7 +33,7 @@ done
 # Each stand-alone crate's README example, as the only code of a project that has only the packaged crate
 # and the crates whose types it takes.
 for archive in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$archive"; done
-for crate in htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics phone-loop; do
+for crate in htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics phone-loop voice-embedding; do
     mkdir -p "uses-$crate/src"
     echo "#![doc = include_str!(\"../../$(echo "$crate"-*)/README.md\")]" > "uses-$crate/src/lib.rs"
     cp "$root/Cargo.lock" "uses-$crate"
@@ -50,6 +50,7 @@ $([ "$crate" != ngram-counts ] || echo 'htk-lattice = "0.1"')
 [patch.crates-io]
 htk-lattice = { path = "../$(echo htk-lattice-*)" }
 $([ "$crate" != phone-loop ] || echo "ngram-counts = { path = \"../$(echo ngram-counts-*)\" }")
+$([ "$crate" != voice-embedding ] || echo "speech-features = { path = \"../$(echo speech-features-*)\" }")
 TOML
     cargo test --quiet --doc --manifest-path "uses-$crate/Cargo.toml"
 done

@@ -24,6 +24,7 @@ from .errors import (
 from .experiment import Audit, Outcome, Result, check, init, privacy, run
 from .measures import Costs, Metrics, metrics
 from .records import Answer, Page, PagedAnswer, Plot, Record
+from .speaker_turns import Turn, turns
 from .speech import Audio, File, Text
 from .store import CaseReport, Identification, Store, Verdict
 from .training import Side, train
@@ -58,6 +59,7 @@ __all__ = [
     "Store",
     "StoreError",
     "Text",
+    "Turn",
     "Verdict",
     "check",
     "count",
@@ -67,6 +69,7 @@ __all__ = [
     "privacy",
     "run",
     "train",
+    "turns",
 ]
 
 # An environment that is not activated, as a notebook's seldom is, shows in no variable.

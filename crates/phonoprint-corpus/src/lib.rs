@@ -53,7 +53,7 @@ pub use manifest::{
     SideIndex, folded, read_kaldi_directory, read_manifest, write_manifest,
 };
 pub use occurrence::{Excerpt, Mention, Occurrence, Quotation};
-pub use segments::{SegmentChoice, read_segments};
+pub use segments::{SegmentChoice, Turn, read_segments};
 pub use table::escape_cell;
 pub use token_list::parse_token_list;
 pub use transcript::{

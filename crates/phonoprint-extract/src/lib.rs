@@ -46,6 +46,7 @@ pub use kinds::durations::{TimedLabel, TokenStrings, Utterance};
 pub use kinds::item::{Aspect, Item, Label, Rates, Reading, Readings};
 pub use kinds::ngrams::{NgramSpec, pooled_frequencies};
 pub use kinds::registry::{FeatureSpec, Features, Fitted, Form};
+pub use kinds::voice::turns::{TurnOptions, turns};
 pub use phonoprint_error::{Error, ErrorKind, Result, list_some};
 pub use reading::segment::SparseVector;
 pub use reading::tokenize::Tokenized;

@@ -13,6 +13,7 @@ mod material;
 mod matrix;
 mod metrics;
 mod store;
+mod turns;
 mod work;
 
 use std::ffi::OsString;
@@ -48,6 +49,7 @@ mod _native {
         main,
         metrics::metrics,
         store::Store,
+        turns::turns,
         work::Work,
     };
 

@@ -198,7 +198,7 @@ fn in_own_pool<T: Send>(
         |thread: rayon::ThreadBuilder| tracing::dispatcher::with_default(&logger, || thread.run());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     let result = pool.build_scoped(with_logger, |pool| pool.install(job));
-    result.map_err(|cause| Error::setup(cause))?
+    result.map_err(Error::setup)?
 }
 
 /// Sends each line of the log to the calling thread, at one of Python's levels.

@@ -40,7 +40,9 @@ mod ratio;
 mod report;
 mod tables;
 mod text;
+mod textgrid;
 mod trials;
+mod turns;
 mod validation;
 
 pub use audit::{Audit, Exposure, Giveaway};
@@ -56,4 +58,5 @@ pub use ratio::{in_numbers, in_words, interval_in_words};
 pub use report::Report;
 pub use text::printable;
 pub use trials::{Error, Groups, ScoredTrials};
+pub use turns::{turns_as_rttm, turns_as_textgrid};
 pub use validation::{CaseValidation, Performance, RatedTrial, Validation, ValidationRow};

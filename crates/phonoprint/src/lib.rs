@@ -8,17 +8,18 @@ use std::path::Path;
 
 pub use eval_metrics::Costs;
 pub use phonoprint_config::Config;
-pub use phonoprint_corpus::{Argument, Attacker, Span};
+pub use phonoprint_corpus::{Argument, Attacker, Span, Turn};
 use phonoprint_experiment::Experiment;
 pub use phonoprint_experiment::{Checked, Corpus, Initialised, Outcome, Score, init};
 pub use phonoprint_extract::{
     Cache, CacheLimit, Cancellation, ConditionSource, ConditionSpec, Error, ErrorKind, Progress,
-    Result, Workspace,
+    Result, TurnOptions, Workspace, turns,
 };
 pub use phonoprint_report::{
     Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, EvidenceKind, Explanation,
     Exposure, Feature, FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance,
-    Place, ResultMetrics, Role, Skipped, Spread, TopOne, Validation, ValidationRow,
+    Place, ResultMetrics, Role, Skipped, Spread, TopOne, Validation, ValidationRow, turns_as_rttm,
+    turns_as_textgrid,
 };
 pub use phonoprint_store::{
     Amount, Candidate, Carried, CaseReport, Claim, Enrolled, Finding, Identification, LeftBehind,

@@ -47,8 +47,11 @@ pub(crate) fn band_levels(samples: &[f32]) -> Result<Vec<f32>, Error> {
 
 /// A spectrum's energy in the telephone band, in dB.
 pub(crate) fn band_level(power: &[f32; BINS]) -> f32 {
-    let energy: f32 = power[BAND].iter().zip(&*WEIGHTS).map(|(p, w)| p * w).sum();
-    10.0 * energy.max(1.0).log10()
+    10.0 * band_energy(power).max(1.0).log10()
+}
+
+pub(crate) fn band_energy(power: &[f32; BINS]) -> f32 {
+    power[BAND].iter().zip(&*WEIGHTS).map(|(p, w)| p * w).sum()
 }
 
 pub(crate) fn speech_from_levels(levels: &[f32]) -> Vec<bool> {

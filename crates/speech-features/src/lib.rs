@@ -4,7 +4,8 @@
 //! minute) at a time. A [`FramesBuilder`] turns the pieces of one side into normalised cepstra,
 //! [`SideFrames`]. A [`SyllablesBuilder`] turns them, with their timed phones, into [`SideSyllables`].
 //! A [`TraitsBuilder`] sums cepstra by the states of a recogniser's phones, into [`SideTraits`].
-//! All three depend on that side alone and can be cached.
+//! A [`SpeechBuilder`] leaves out silence, noise and music, and gives the filter bank of the [`Speech`].
+//! All four depend on that side alone and can be cached.
 //!
 //! The steps are also public: [`Mfcc`], [`detect_speech`] and [`track_pitch`]. All use the same frames,
 //! 25 ms long and 10 ms apart; see [`frame_time`].
@@ -28,6 +29,7 @@
 
 mod activity;
 mod error;
+mod filter_bank;
 mod mfcc;
 mod phone_names;
 mod phone_set;
@@ -38,6 +40,7 @@ mod side_syllables;
 mod side_traits;
 mod signal;
 mod spectrum;
+mod speech;
 mod syllabify;
 mod syllable;
 
@@ -53,4 +56,5 @@ pub use side_syllables::{SideSyllables, SyllablesBuilder};
 pub use side_traits::{SideTraits, TraitsBuilder};
 pub use signal::{PLAIN_MEASURES, PlainMeasure, SignalAspect, SignalMeter};
 pub use spectrum::{FRAME_SECONDS, SAMPLE_RATE, frame_time};
+pub use speech::{FILTERS, FramePlace, Speech, SpeechBuilder};
 pub use syllable::{Contour, Syllable};

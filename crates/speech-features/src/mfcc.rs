@@ -6,7 +6,8 @@ use std::iter::zip;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::spectrum::{BIN_HZ, BINS, for_each_spectrum};
+use crate::filter_bank::FilterBank;
+use crate::spectrum::{BINS, for_each_spectrum};
 
 /// Frames either side in the regression that gives a delta.
 const DELTA_REACH: usize = 2;
@@ -56,7 +57,7 @@ impl FrameSettings {
             ("low_hz", self.low_hz, "from 0 to below `high_hz`")
         } else if self.deltas > 2 {
             ("deltas", self.deltas as f32, "0, 1 or 2")
-        } else if (0..filters).any(|index| Filter::new(self, index).weights.is_empty()) {
+        } else if FilterBank::new(filters, self.low_hz, self.high_hz).has_empty_filter() {
             let expected = "lower, or the band wider: a filter is empty";
             ("filters", filters as f32, expected)
         } else {
@@ -75,15 +76,9 @@ impl FrameSettings {
 pub struct Mfcc {
     cepstra: usize,
     deltas: usize,
-    filters: Vec<Filter>,
+    filters: FilterBank,
     /// The orthonormal DCT-II, one filter's contributions after another.
     cosines: Vec<f32>,
-}
-
-#[derive(Debug, Clone)]
-struct Filter {
-    first_bin: usize,
-    weights: Vec<f32>,
 }
 
 impl Mfcc {
@@ -102,9 +97,7 @@ impl Mfcc {
         Ok(Self {
             cepstra,
             deltas: settings.deltas,
-            filters: (0..filters)
-                .map(|index| Filter::new(settings, index))
-                .collect(),
+            filters: FilterBank::new(filters, settings.low_hz, settings.high_hz),
             cosines: (0..filters * cepstra)
                 .map(|at| cosine(at / cepstra, at % cepstra))
                 .collect(),
@@ -135,10 +128,8 @@ impl Mfcc {
             observe(power);
             let start = values.len();
             values.resize(start + self.dimension(), 0.0);
-            for (filter, cosines) in zip(&self.filters, self.cosines.chunks_exact(self.cepstra)) {
-                let bins = zip(&filter.weights, &power[filter.first_bin..]);
-                let energy: f32 = bins.map(|(w, p)| w * p).sum();
-                let log_energy = energy.max(f32::EPSILON).ln();
+            let by_filter = self.cosines.chunks_exact(self.cepstra);
+            for (log_energy, cosines) in zip(self.filters.log_energies(power), by_filter) {
                 for (cepstrum, cosine) in zip(&mut values[start..], cosines) {
                     *cepstrum += cosine * log_energy;
                 }
@@ -163,25 +154,6 @@ impl Mfcc {
                     values[t * dimension + i + self.cepstra] += n as f32 / scale * change;
                 }
             }
-        }
-    }
-}
-
-impl Filter {
-    fn new(settings: &FrameSettings, index: usize) -> Self {
-        let mel = |hz: f32| 1127.0 * (f64::from(hz) / 700.0).ln_1p();
-        let spacing =
-            (mel(settings.high_hz) - mel(settings.low_hz)) / (settings.filters + 1) as f64;
-        let centre = mel(settings.low_hz) + (index + 1) as f64 * spacing;
-        let weight =
-            |bin: usize| (1.0 - (mel(bin as f32 * BIN_HZ) - centre).abs() / spacing) as f32;
-        let first_bin = (0..BINS).find(|&bin| weight(bin) > 0.0).unwrap_or(BINS);
-        Self {
-            first_bin,
-            weights: (first_bin..BINS)
-                .map(weight)
-                .take_while(|&w| w > 0.0)
-                .collect(),
         }
     }
 }

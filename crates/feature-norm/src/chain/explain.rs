@@ -13,6 +13,8 @@ use crate::vectors::{Remainder, Vectors};
 pub struct Explanation {
     /// Each input column's share.
     pub contributions: Vec<f64>,
+    /// How much the product rises with each input column, while the unit-length factors are held fixed.
+    pub slopes: Vec<f64>,
     /// The inner product less the sum of the contributions. It is only rounding error.
     pub offset: f64,
 }
@@ -40,9 +42,9 @@ impl Chain {
             self.columns,
             [matrix::row(inputs, row)].into_iter(),
         ))?;
-        let mut deviation = vec![0.0; self.columns];
+        let (mut deviation, factor) = (vec![0.0; self.columns], test.factors[0][0]);
         for (j, x) in matrix::entries(inputs, row) {
-            deviation[j] = test.factors[0][0] * x;
+            deviation[j] = factor * x;
         }
         self.subtract_means(&mut deviation, &test);
 
@@ -66,12 +68,14 @@ impl Chain {
             .map(|&(index, a)| (index, gain * a))
             .collect();
         let mut contributions = self.in_columns(coordinates, vectors.remainder.as_ref(), &outside);
+        let slopes = contributions.iter().map(|slope| slope * factor).collect();
         for (slope, change) in contributions.iter_mut().zip(deviation) {
             *slope *= change;
         }
         Ok(Explanation {
             offset: total - contributions.iter().sum::<f64>(),
             contributions,
+            slopes,
         })
     }
 

@@ -61,6 +61,11 @@ impl Scaling {
         Ok(())
     }
 
+    /// Whether it leaves every value as it is.
+    pub fn is_none(&self) -> bool {
+        self.map == Fitted::None {}
+    }
+
     /// The number of columns of the background.
     pub fn columns(&self) -> usize {
         self.columns

@@ -12,8 +12,7 @@ use crate::transcript::{same_speaker, textgrid};
 use crate::{Argument, DataFile, Error, Result, Span};
 use rows::{listed_turns, rttm_fields, rttm_turns};
 use tiers::{chosen_tier, tier_turns, times_of_other_speakers};
-pub use turn::SegmentChoice;
-use turn::Turn;
+pub use turn::{SegmentChoice, Turn};
 
 /// Reads RTTM, a TextGrid or a list of `start end` times, which must have at least one segment.
 ///

@@ -14,8 +14,13 @@ pub struct SegmentChoice {
     pub tier: Option<String>,
 }
 
-pub(super) struct Turn {
+/// A stretch of a recording in which one speaker talks.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Turn {
+    /// The recording's name, which is empty if it has none.
     pub recording: String,
+    /// The speaker's, likewise.
     pub speaker: String,
+    /// Its times, in seconds.
     pub segment: Span,
 }

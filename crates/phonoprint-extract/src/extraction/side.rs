@@ -142,6 +142,15 @@ impl Side {
         Self::plain(identity, self.0.views.clone())
     }
 
+    /// A copy of its whole views, with those of `other` too.
+    #[must_use]
+    pub fn with_views_of(&self, other: &Self) -> Self {
+        Self::plain(
+            self.0.identity.clone(),
+            [&self.0.views[..], &other.0.views].concat(),
+        )
+    }
+
     /// A copy that is `test` when it is tested.
     #[must_use]
     pub fn tested_as(&self, test: &Self) -> Self {

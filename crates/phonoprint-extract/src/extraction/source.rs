@@ -85,12 +85,14 @@ impl Source {
         })
     }
 
-    /// The terms of one trial's score, given what each column contributes to it.
+    /// The terms of one trial's score, given what each column contributes to it. The `slopes` say how
+    /// much it rises with each value of the test's row, if it is linear in those.
     pub fn terms<'a>(
         &self,
         known: impl Iterator<Item = &'a Side>,
         test: &Side,
         contributions: &[f64],
+        slopes: Option<&[f64]>,
     ) -> Result<Vec<Term>> {
         let view = &self.view;
         let known = known
@@ -103,14 +105,16 @@ impl Source {
             view: Some(view.clone()),
             item,
         };
-        Ok(
-            match self
-                .fitted
-                .explain(&view.form, known, test.features(view)?, contributions)?
-            {
-                Some(items) => items.into_iter().map(term).collect(),
-                None => vec![Term::whole(kind, stream, contributions.iter().sum())],
-            },
-        )
+        let detailed = view
+            .for_explanations()
+            .filter(|own| test.views().any(|has| has == own));
+        let test = test.features(detailed.as_ref().unwrap_or(view))?;
+        let items = self
+            .fitted
+            .explain(&view.form, known, test, contributions, slopes)?;
+        Ok(match items {
+            Some(items) => items.into_iter().map(term).collect(),
+            None => vec![Term::whole(kind, stream, contributions.iter().sum())],
+        })
     }
 }

@@ -51,6 +51,15 @@ impl View {
         self.form == Form::Style || self.counting().is_some_and(|counting| counting.is_prose)
     }
 
+    /// The view that an explanation reads of a test in its place, if there is one with more detail.
+    pub fn for_explanations(&self) -> Option<Self> {
+        let form = self.form.for_explanations()?;
+        Some(Self {
+            form,
+            ..self.clone()
+        })
+    }
+
     /// Whether it shows how much speech a side has.
     pub fn measures_speech(&self) -> bool {
         self.form.about().unit.is_some()

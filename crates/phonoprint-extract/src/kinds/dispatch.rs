@@ -73,6 +73,13 @@ macro_rules! encoders {
                 })
             }
 
+            pub(crate) fn for_explanations(&self) -> Option<Self> {
+                match self {
+                    $(Self::$form { .. } => <$encoder>::for_explanations(self.options()?).map(<$encoder>::form),)*
+                    Self::Signal | Self::Style => None,
+                }
+            }
+
             pub(crate) fn unpack(&self, bytes: &[u8]) -> Option<Features> {
                 Some(match self {
                     $(Self::$form { .. } => Features::$form(Arc::new(<$encoder>::unpack(bytes)?)),)*
@@ -123,6 +130,14 @@ macro_rules! encoders {
             pub fn as_counts(&self) -> Option<Arc<ngram_counts::Counts>> {
                 match self {
                     $(Self::$form(own) => own.clone().as_counts(),)*
+                    Self::Measures(_) => None,
+                }
+            }
+
+            /// How many people speak in it, if it can tell.
+            pub fn voices(&self) -> Option<usize> {
+                match self {
+                    $(Self::$form(own) => own.voices(),)*
                     Self::Measures(_) => None,
                 }
             }
@@ -233,11 +248,12 @@ macro_rules! kinds {
                 known: Vec<Features>,
                 test: Features,
                 contributions: &[f64],
+                slopes: Option<&[f64]>,
             ) -> Result<Option<Vec<Item>>> {
                 match self {$(
                     Self::$name(own) => {
                         let known = known.into_iter().map(Features::get).collect::<Result<_>>()?;
-                        let trial = Trial { options: form.own_options()?, known, test: test.get()? };
+                        let trial = Trial { options: form.own_options()?, known, test: test.get()?, slopes };
                         own.explain(&trial, contributions)
                     }
                 )*}

@@ -17,7 +17,8 @@ pub struct Item {
     pub rates: Rates,
 }
 
-/// An item's relative frequency, or another plain value that its kind describes in a note.
+/// An item's relative frequency, or another plain value that its kind describes in a note. One that is
+/// not measured is NaN.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Rates {
     /// In the test.

@@ -41,6 +41,11 @@ pub trait Kind: Serialize + DeserializeOwned + Send + Sync + 'static {
         Ok(AudioSpec::new(None, ()))
     }
 
+    /// Finds what its encoder needs beside a side's files, such as a model, before any of those is read.
+    fn prepare(_stream: &StreamSpec) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether it is the stream's own kind.
     fn is_given_by(stream: &StreamSpec) -> bool {
         matches!(&stream.source, SourceSpec::Audio(audio) if Self::FEATURES == Some(&audio.features))
@@ -112,8 +117,19 @@ pub trait Encoder: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// There is nothing if the material holds no speech.
     fn encode(material: &Material, options: &Self::Options) -> Result<Option<Self>>;
 
+    /// The options with which a case's test is extracted for its explanation, if that needs more than a
+    /// score does.
+    fn for_explanations(_options: &Self::Options) -> Option<Self::Options> {
+        None
+    }
+
     /// The amount of speech, in steps of its [unit](About::unit).
     fn speech(&self) -> f64;
+
+    /// How many people speak in it, if it can tell.
+    fn voices(&self) -> Option<usize> {
+        None
+    }
 
     /// Roughly the memory that it holds.
     fn bytes(&self) -> usize;
@@ -213,6 +229,8 @@ pub struct Trial<'a, E: Encoder> {
     pub options: &'a E::Options,
     pub known: Vec<Arc<E>>,
     pub test: Arc<E>,
+    /// How much the score rises with each value of the test's row, unless the row is scaled.
+    pub slopes: Option<&'a [f64]>,
 }
 
 /// The row of these values.

@@ -14,6 +14,7 @@ pub(crate) mod ngrams;
 mod outside;
 mod prosody;
 mod traits;
+pub(crate) mod voice;
 
 mod acoustic;
 mod dispatch;

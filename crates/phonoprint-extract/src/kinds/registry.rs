@@ -11,6 +11,7 @@ encoders! {
     Frames => speech_features::SideFrames,
     Syllables => speech_features::SideSyllables,
     Traits => speech_features::SideTraits,
+    Voice(detail: super::voice::Detail) => super::voice::Embedding,
 }
 
 kinds! {
@@ -21,4 +22,5 @@ kinds! {
     Supervector => acoustic_models::Cepstral,
     Mllr => acoustic_models::Mllr,
     Prosody => acoustic_models::Prosody,
+    Voice => super::voice::Voice,
 }

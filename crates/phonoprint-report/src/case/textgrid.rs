@@ -1,4 +1,4 @@
-//! The places of a case's evidence, as TextGrids in Praat's long text format.
+//! The places of a case's evidence, as TextGrids.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,14 +8,7 @@ use phonoprint_corpus::Span;
 use super::content::{Case, Role};
 use crate::File;
 use crate::evidence::Member;
-use crate::text::printable;
-
-/// One feature's places in one utterance.
-struct Tier {
-    name: String,
-    label: String,
-    places: Vec<Span>,
-}
+use crate::textgrid::{Tier, textgrid};
 
 impl Case {
     /// A TextGrid for each file, or each utterance of one, in which the strongest features have times.
@@ -73,58 +66,4 @@ fn safe_stem(name: &str) -> String {
     let stem = Path::new(name).file_stem().unwrap_or_default();
     let start = String::from_iter(stem.to_string_lossy().chars().take(LONGEST));
     start.replace(|c: char| !c.is_alphanumeric() && c != '-', "_")
-}
-
-fn textgrid(tiers: Vec<Tier>) -> String {
-    // Praat needs a grid of some length.
-    const SHORTEST: f64 = 0.01;
-    let places = tiers.iter().flat_map(|tier| &tier.places);
-    let end = places
-        .map(|place| rounded(place.end))
-        .fold(SHORTEST, f64::max);
-    let mut text = format!(
-        "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n\nxmin = 0\nxmax = {end}\ntiers? <exists>\nsize = {}\nitem []:\n",
-        tiers.len()
-    );
-    for (number, tier) in (1..).zip(tiers) {
-        let intervals = tiled(tier.places, end);
-        text += &format!(
-            "    item [{number}]:\n        class = \"IntervalTier\"\n        name = {}\n        xmin = 0\n        xmax = {end}\n        intervals: size = {}\n",
-            quoted(&tier.name),
-            intervals.len()
-        );
-        for (number, (Span { start, end }, is_place)) in (1..).zip(intervals) {
-            let label = quoted(if is_place { &tier.label } else { "" });
-            text += &format!(
-                "        intervals [{number}]:\n            xmin = {start}\n            xmax = {end}\n            text = {label}\n"
-            );
-        }
-    }
-    text
-}
-
-/// Intervals that fill the time up to `last` without overlap, each with whether it is a place.
-fn tiled(mut places: Vec<Span>, last: f64) -> Vec<(Span, bool)> {
-    places.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let (mut intervals, mut start) = (Vec::new(), 0.0);
-    let ends = places
-        .iter()
-        .flat_map(|place| [(place.start, false), (place.end, true)]);
-    for (end, is_place) in ends.chain([(last, false)]) {
-        let end = rounded(end);
-        if end > start {
-            intervals.push((Span { start, end }, is_place));
-            start = end;
-        }
-    }
-    intervals
-}
-
-/// To a tenth of a millisecond.
-fn rounded(seconds: f64) -> f64 {
-    (seconds * 1e4).round() / 1e4
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(text).replace('"', "\"\""))
 }

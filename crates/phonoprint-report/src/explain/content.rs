@@ -66,9 +66,12 @@ pub struct Evidence {
     pub contribution: f64,
     /// Its rate in the test.
     pub test_rate: f64,
-    /// Its rate in the speaker's enrolment.
+    /// Its rate in the speaker's enrolment. This and the next are NaN, and null in JSON, where they are
+    /// not measured.
+    #[serde(deserialize_with = "nan_for_null")]
     pub speaker_rate: f64,
     /// Its rate in the background.
+    #[serde(deserialize_with = "nan_for_null")]
     pub background_rate: f64,
     /// Where the test has it.
     pub occurrences: Vec<Occurrence>,
@@ -105,7 +108,7 @@ impl Explanation {
     /// How to read the columns.
     pub(super) fn legend(&self) -> String {
         let mut legend =
-            "Test, Speaker and Background are rates per 1,000 n-grams of the same order."
+            "For an n-gram, Test, Speaker and Background are rates per 1,000 n-grams of the same order."
                 .to_owned();
         if self.rows().any(|row| !row.content_words.is_empty()) {
             legend +=
@@ -138,7 +141,7 @@ impl Explanation {
     /// The terms that add up to the score.
     pub(super) fn terms(&self) -> [(String, f64); 4] {
         let listed = |rows: &[Evidence], way: &str| {
-            let name = format!("{} {way}", counted(rows.len(), "listed n-gram"));
+            let name = format!("{} {way}", counted(rows.len(), "listed item"));
             (name, rows.iter().map(|row| row.contribution).sum())
         };
         [
@@ -186,5 +189,12 @@ pub(super) fn describe(place: &Occurrence) -> String {
 }
 
 pub(super) fn per_thousand(rate: f64) -> String {
-    significant(1000.0 * rate)
+    match rate.is_nan() {
+        true => crate::text::ABSENT.into(),
+        false => significant(1000.0 * rate),
+    }
+}
+
+fn nan_for_null<'de, D: serde::Deserializer<'de>>(source: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(source)?.unwrap_or(f64::NAN))
 }

@@ -30,11 +30,11 @@ impl Explanation {
                 h2 { "The evidence by kind" }
                 (evidence.html())
             }
-            h2 { "The evidence by n-gram" }
+            h2 { "The evidence by item" }
             (sum.html())
             @for direction in self.directions() {
                 h3 { (direction.heading) }
-                @if direction.rows.is_empty() { p { "No n-gram is listed." } } @else { (self.rows_html(&direction)) }
+                @if direction.rows.is_empty() { p { "No item is listed." } } @else { (self.rows_html(&direction)) }
             }
             (timeline::section(self))
         };
@@ -45,7 +45,7 @@ impl Explanation {
         let (has_parts, largest) = (self.has_parts(), self.largest_contribution());
         let row = |evidence: &Evidence| {
             let mut row = Row::default()
-                .cell("N-gram", "ngram", html! { (printable(&evidence.marked())) })
+                .cell("Item", "ngram", html! { (printable(&evidence.marked())) })
                 .number("Contribution", &self.signed(evidence.contribution))
                 .bar(evidence.contribution, largest)
                 .number("Test", &per_thousand(evidence.test_rate))

@@ -17,7 +17,7 @@ impl Explanation {
         let has_parts = self.has_parts();
         for direction in self.directions().iter().filter(|way| !way.rows.is_empty()) {
             let grid = Grid::new(direction.rows)
-                .words("N-gram", Evidence::marked)
+                .words("Item", Evidence::marked)
                 .words("Part", |row| has_parts.then(|| row.part.clone()))
                 .numbers("Contribution", |row| self.signed(row.contribution))
                 .numbers("Test", |row| per_thousand(row.test_rate))

@@ -56,20 +56,20 @@ Likelihood ratio  100 (natural log +4.61)
 In words          ann
 
 For the claim
-N-gram  Part  Contribution  Test  Speaker  Background  Where
-ann     ann        +0.4000  20.0     15.0       0.500  ann 1.50-2.00 s, ann 0.00-0.50 s (p 0.50), 1 more
+Item  Part  Contribution  Test  Speaker  Background  Where
+ann   ann        +0.4000  20.0     15.0       0.500  ann 1.50-2.00 s, ann 0.00-0.50 s (p 0.50), 1 more
 
 Against the claim
-N-gram  Part   Contribution  Test  Speaker  Background
-音 声   words       -0.1000     0        0           0
+Item   Part   Contribution  Test  Speaker  Background
+音 声  words       -0.1000     0        0           0
 
 The score is the sum of
-1 listed n-gram for      +0.4000
-1 listed n-gram against  -0.1000
-All other evidence       +0.1500
-Offset                   -0.1000
+1 listed item for      +0.4000
+1 listed item against  -0.1000
+All other evidence     +0.1500
+Offset                 -0.1000
 
-Test, Speaker and Background are rates per 1,000 n-grams of the same order.
+For an n-gram, Test, Speaker and Background are rates per 1,000 n-grams of the same order.
 ann
 ";
     assert_eq!(example("ann").table(), expected);

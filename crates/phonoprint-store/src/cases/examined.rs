@@ -1,10 +1,12 @@
 //! Turning material into a sample that a store will judge.
 
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Extractor, SideInputs};
+use phonoprint_extract::{Extractor, Needs, Side, SideInputs, View};
 use score_fusion::Reading;
 
+use super::one_speaker::refuse_several_voices;
 use super::sample::Sample;
+use crate::model::layer::Model;
 use crate::{Finding, Material, Store};
 
 /// Material that has passed the store's checks.
@@ -36,6 +38,7 @@ impl Examined {
                 whole.id
             )));
         }
+        refuse_several_voices(&whole, &inputs)?;
         let pieces = match population.calibrator.share_of_longest(&whole).ceil() as usize {
             0 | 1 => Vec::new(),
             count => extractor.extract_pieces(&inputs, &model.needs(), count)?,
@@ -58,6 +61,14 @@ impl Examined {
     /// The same for speech whose speaker is in question.
     pub fn questioned(store: &Store, material: &Material, extractor: &Extractor) -> Result<Self> {
         Self::new(store, material, "the questioned speaker", None, extractor)
+    }
+
+    /// Its whole side, with all that an explanation reads of a test.
+    pub fn in_detail(&self, model: &Model, extractor: &Extractor) -> Result<Side> {
+        let whole = &self.sample.whole;
+        let views = Vec::from_iter(whole.views().filter_map(View::for_explanations));
+        let detailed = model.extract(&self.inputs, &Needs::of_each(&views), extractor)?;
+        Ok(whole.with_views_of(&detailed))
     }
 
     /// The condition that it is nearest to, or the background's own if none is measured.

@@ -37,7 +37,7 @@ pub(crate) fn explanation(
     };
     let sides = Sides {
         known: samples.iter().map(|sample| &sample.whole).collect(),
-        questioned: &test.sample.whole,
+        questioned: &test.in_detail(&store.model, extractor)?,
         group: rating.speaker.group.as_deref(),
         condition: test.condition(),
     };

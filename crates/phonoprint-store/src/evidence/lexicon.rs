@@ -61,6 +61,14 @@ impl Lexicon {
                         .map(|reading| reading.label),
                 );
             }
+            for view in own_views().filter_map(View::for_explanations) {
+                let features = example.features(&view).ok();
+                labels.extend(
+                    features
+                        .iter()
+                        .flat_map(|own| own.token_counts().into_keys()),
+                );
+            }
             let names = name_phones(&Vec::from_iter(labels.iter().map(String::as_str)));
             all.insert(
                 name.into(),

@@ -81,7 +81,7 @@ impl CaseReport {
                 .iter()
                 .map(|side| &side.sample.whole)
                 .collect(),
-            questioned: &compared.questioned.sample.whole,
+            questioned: &compared.questioned.in_detail(model, extractor)?,
             group: verdict.group.as_deref(),
             condition: compared.questioned.condition(),
         };

@@ -219,7 +219,7 @@ impl System for Cosine {
                     let split = vectoriser
                         .chain
                         .explain(&vectors, &weights, &matrix, test)?;
-                    vectoriser.evidence(trial, &split.contributions, score)
+                    vectoriser.evidence(trial, &split.contributions, &split.slopes, score)
                 },
             )?);
         }

@@ -77,6 +77,7 @@ impl System for stored::Llr {
             trial.enrolment(model),
             &trial.sides[model.tests[0]],
             &contributions,
+            None,
         )?;
         Ok(Evidence { terms, offset: 0.0 })
     }

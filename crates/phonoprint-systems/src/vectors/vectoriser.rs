@@ -102,22 +102,27 @@ impl Vectoriser {
         &self.parts[0].source.view.stream
     }
 
-    /// The evidence for `score`, given each column's contribution. What they leave is the offset.
+    /// The evidence for `score`, given each column's contribution and slope. What they leave is the offset.
     pub(crate) fn evidence(
         &self,
         trial: &Trials,
         contributions: &[f64],
+        slopes: &[f64],
         score: f64,
     ) -> Result<Evidence> {
         let (mut terms, model) = (Vec::new(), &trial.models[0]);
         let test = &trial.sides[model.tests[0]];
-        let mut rest = contributions;
+        let mut columns = 0..0;
         for part in &self.parts {
-            let (own, later) = rest.split_at(part.source.fitted.columns());
-            terms.extend(part.source.terms(trial.enrolment(model), test, own)?);
-            rest = later;
+            columns = columns.end..columns.end + part.source.fitted.columns();
+            let of_row = slopes[columns.clone()]
+                .iter()
+                .map(|slope| slope * f64::from(part.factor));
+            let is_unscaled = part.scaling.is_none() && part.emphasis.is_none();
+            let slopes = is_unscaled.then(|| Vec::from_iter(of_row));
+            let (known, own) = (trial.enrolment(model), &contributions[columns.clone()]);
+            terms.extend(part.source.terms(known, test, own, slopes.as_deref())?);
         }
-
         let mut evidence = Evidence { terms, offset: 0.0 };
         evidence.offset = score - evidence.total();
         Ok(Evidence::sum([evidence]))

@@ -15,7 +15,9 @@ use std::path::PathBuf;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use self::commands::casework::{self, Rejected};
-use self::commands::{compare, count, eval, experiment, export, setup, store, tokenize, validate};
+use self::commands::{
+    compare, count, eval, experiment, export, setup, store, tokenize, turns, validate,
+};
 
 /// Recognise speakers by how they pronounce and phrase things.
 #[derive(Parser)]
@@ -65,6 +67,7 @@ enum Command {
     Identify(casework::Identify),
     Compare(compare::Compare),
     Explain(casework::Explain),
+    Turns(turns::Turns),
     Tokenize(tokenize::Tokenize),
     Count(count::Count),
     Eval(eval::Eval),
@@ -123,6 +126,7 @@ fn run(cli: Cli, invocation: &Invocation, matches: &ArgMatches) -> anyhow::Resul
         Command::Identify(command) => command.run(),
         Command::Compare(command) => command.run(&invocation.arguments, matches),
         Command::Explain(command) => command.run(),
+        Command::Turns(command) => command.run(),
         Command::Tokenize(command) => command.run(),
         Command::Count(command) => command.run(),
         Command::Eval(command) => command.run(),

@@ -37,3 +37,4 @@ mod stored;
 mod transcripts;
 mod typing;
 mod validation;
+mod voice;

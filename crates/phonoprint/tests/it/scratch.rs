@@ -22,6 +22,12 @@ pub fn shared() -> PathBuf {
         .into()
 }
 
+/// Without the reference data this names no file, so that no test downloads the model.
+fn voice_model() -> PathBuf {
+    let shared = std::env::var_os("PHONOPRINT_SHARED").unwrap_or_default();
+    Path::new(&shared).join("models/sv_tdnn_tiny_6s.espdl")
+}
+
 pub struct Scratch(tempfile::TempDir);
 
 impl Scratch {
@@ -53,6 +59,7 @@ impl Scratch {
         command
             .current_dir(self.path(""))
             .env("PHONOPRINT_CACHE", self.path("cache"))
+            .env("PHONOPRINT_VOICE_MODEL", voice_model())
             .env("TMPDIR", self.path(""));
         command.args(arguments.split_whitespace().map(expand));
         command
@@ -96,6 +103,7 @@ impl Scratch {
             .args(["-ec", script])
             .current_dir(self.path(""))
             .env("PATH", path)
+            .env("PHONOPRINT_VOICE_MODEL", voice_model())
             .env("PHONOPRINT_CACHE", self.path("cache"));
         texts(shell.output().unwrap(), true, script).0
     }

@@ -6,4 +6,5 @@ mod phones;
 mod prosody;
 mod signal;
 mod signals;
+mod speech;
 mod stored;

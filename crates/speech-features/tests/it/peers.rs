@@ -72,16 +72,27 @@ fn recordings(count: usize) -> impl Iterator<Item = Vec<f32>> {
         .collect();
     paths.sort();
     let step = paths.len() / count;
-    paths.into_iter().step_by(step).take(count).map(|path| {
-        let bytes = output(Command::new("sox").arg(path).args(["-t", "f32", "-"]));
-        bytes
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(f32::from_ne_bytes)
-            .collect()
-    })
+    paths
+        .into_iter()
+        .step_by(step)
+        .take(count)
+        .map(|path| decode(&path))
+}
+
+/// A recording as mono samples at 16 kHz.
+pub fn decode(path: &Path) -> Vec<f32> {
+    let bytes = output(
+        Command::new("sox")
+            .arg(path)
+            .args(["-r", "16000", "-c", "1", "-t", "f32", "-"]),
+    );
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(f32::from_ne_bytes)
+        .collect()
 }
 
 fn peer<T: DeserializeOwned>(script: &str, samples: &[f32], arguments: &[f32]) -> T {
@@ -106,7 +117,7 @@ fn peer<T: DeserializeOwned>(script: &str, samples: &[f32], arguments: &[f32]) -
     serde_json::from_slice(&output(&mut command)).unwrap()
 }
 
-fn variable(name: &str) -> PathBuf {
+pub fn variable(name: &str) -> PathBuf {
     std::env::var_os(name)
         .unwrap_or_else(|| panic!("set {name}"))
         .into()

@@ -153,6 +153,6 @@ impl System for KernelSvm {
         let split = vectoriser
             .chain
             .explain(&examples, &weights, &matrix, model.tests[0])?;
-        vectoriser.evidence(trial, &split.contributions, score)
+        vectoriser.evidence(trial, &split.contributions, &split.slopes, score)
     }
 }

@@ -89,9 +89,10 @@ impl System for LinearSvm {
         for (column, &value) in matrix.outer_view(test).iter().flat_map(|row| row.iter()) {
             contributions[column] += f64::from(value);
         }
-        for (departure, &weight) in contributions.iter_mut().zip(&svm.weights) {
-            *departure *= f64::from(weight);
+        let slopes = Vec::from_iter(svm.weights.iter().copied().map(f64::from));
+        for (departure, slope) in contributions.iter_mut().zip(&slopes) {
+            *departure *= slope;
         }
-        vectoriser.evidence(trial, &contributions, svm.score(&matrix)?[test])
+        vectoriser.evidence(trial, &contributions, &slopes, svm.score(&matrix)?[test])
     }
 }

@@ -9,4 +9,5 @@ pub mod export;
 pub mod setup;
 pub mod store;
 pub mod tokenize;
+pub mod turns;
 pub mod validate;

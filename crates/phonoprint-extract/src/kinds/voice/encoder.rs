@@ -1,0 +1,156 @@
+//! A side's embedding, and the part of it that comes from each phone.
+
+use std::collections::BTreeMap;
+
+use phonoprint_audio::{Clip, float_wav};
+use phonoprint_corpus::{DataFile, Token};
+use phonoprint_tokenizers::{Request, SILENCE, Settings};
+use serde::{Deserialize, Serialize};
+use speech_features::{FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, frame_time};
+use voice_embedding::Network;
+
+use super::model::Model;
+use crate::kinds::kind::{About, Encoder, Material};
+use crate::reading::recognised::one_best;
+use crate::reading::segment::Body;
+use crate::{Error, Result, StreamSpec};
+
+/// Less speech than this, in seconds, is taken to be none.
+pub(super) const LEAST_SECONDS: f64 = 0.25;
+
+/// How much is made of a side's voice.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Detail {
+    /// Its embedding.
+    #[default]
+    Whole,
+    /// Each phone's part of that too, which takes the phone loop.
+    ByPhone,
+}
+
+/// The embedding of so many `seconds` of speech.
+#[derive(Serialize, Deserialize)]
+pub struct Embedding {
+    pub(super) vector: Vec<f32>,
+    seconds: f64,
+    /// The number of voices that are heard in it.
+    voices: usize,
+    /// These add up to the `vector`, if they were asked for.
+    pub(super) by_phone: Vec<PhonePart>,
+}
+
+/// What a phone adds to an embedding, and its `share` of the speech.
+#[derive(Serialize, Deserialize)]
+pub(super) struct PhonePart {
+    pub phone: String,
+    pub share: f64,
+    pub vector: Vec<f32>,
+}
+
+impl Encoder for Embedding {
+    type Options = Detail;
+    const ABOUT: About = About {
+        is_small: true,
+        ..About::SECONDS
+    };
+
+    fn encode(material: &Material, detail: &Detail) -> Result<Option<Self>> {
+        let mut builder = SpeechBuilder::default();
+        material.each_piece(|samples, _| builder.add(samples))?;
+        let speech = builder.finish();
+        if speech.seconds() < LEAST_SECONDS {
+            return Ok(None);
+        }
+        let network = material.stream.settings::<Model>()?.network()?;
+        let voices = network.find_voices(&speech, None).map_err(Error::system)?;
+        Ok(Some(Self {
+            vector: voices.embedding,
+            voices: voices.count,
+            seconds: speech.seconds(),
+            by_phone: match detail {
+                Detail::Whole => Vec::new(),
+                Detail::ByPhone => by_phone(&network, &speech, material)?,
+            },
+        }))
+    }
+
+    fn for_explanations(_: &Detail) -> Option<Detail> {
+        Some(Detail::ByPhone)
+    }
+
+    fn speech(&self) -> f64 {
+        self.seconds * Self::ABOUT.steps
+    }
+
+    fn voices(&self) -> Option<usize> {
+        Some(self.voices)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.vector[..]) * (1 + self.by_phone.len())
+    }
+
+    /// The seconds of each phone, if it is split by phone.
+    fn token_counts(&self) -> BTreeMap<String, f64> {
+        let seconds = |part: &PhonePart| (part.phone.clone(), part.share * self.seconds);
+        self.by_phone.iter().map(seconds).collect()
+    }
+
+    fn note(stream: &StreamSpec) -> Option<String> {
+        Some(format!(
+            "Stream {:?} is a neural embedding of the voice, which a microphone and a room also shape. Its \
+             score is split by the phones of the questioned speech, and the network hears 70 ms on either \
+             side of each. The rate of a phone, where one is shown, is only its share of that speech.",
+            stream.name
+        ))
+    }
+}
+
+fn by_phone(network: &Network, speech: &Speech, material: &Material) -> Result<Vec<PhonePart>> {
+    let heard = phones_of_pieces(material)?;
+    let phone_at = |&FramePlace { piece, frame }: &FramePlace| {
+        let (tokens, time) = (&heard[piece], Some(frame_time(frame)));
+        let begun = &tokens[..tokens.partition_point(|token| token.start <= time)];
+        begun
+            .last()
+            .filter(|token| token.end > time)
+            .map_or(SILENCE, |token| &token.label)
+    };
+    let of_frames = Vec::from_iter(speech.places.iter().map(phone_at));
+    let mut phones = of_frames.clone();
+    phones.sort_unstable();
+    phones.dedup();
+    let group = |frame: usize| phones.partition_point(|&phone| phone < of_frames[frame]);
+    let parts = network.split(speech, group).map_err(Error::system)?;
+    let spoken = phones
+        .iter()
+        .zip(parts)
+        .filter(|(_, part)| part.share > 0.0);
+    let named = spoken.map(|(&phone, part)| PhonePart {
+        phone: phone.into(),
+        share: part.share,
+        vector: part.vector,
+    });
+    Ok(named.collect())
+}
+
+/// The phone loop's 1-best for each piece, with times from the start of that piece.
+fn phones_of_pieces(material: &Material) -> Result<Vec<Vec<Token>>> {
+    let phone_loop = Settings::default().build()?;
+    let mut heard = Vec::new();
+    for segment in material.segments {
+        if let Body::Speech { samples, .. } = &segment.body {
+            let path = &segment.origin.path;
+            let file = DataFile::in_memory(
+                &path.to_string_lossy(),
+                float_wav(samples, SAMPLE_RATE as u32),
+            );
+            let decoded = phone_loop
+                .decode(&[Request::new(Clip::new(file))])
+                .remove(0);
+            heard.push(one_best(decoded?, path)?);
+        }
+    }
+    Ok(heard)
+}

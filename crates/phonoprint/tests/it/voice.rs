@@ -1,0 +1,141 @@
+//! The voice model in runs and stores, and the turns that it proposes.
+
+use std::collections::BTreeSet;
+
+use phonoprint_audio::float_wav;
+use serde_json::Value;
+
+use crate::scratch::{Scratch, number, shared};
+
+/// Two sessions of one reader, and another reader of the same sex. None is in fold 1.
+const KNOWN: &str = "1089-134686-1";
+const QUESTIONED: &str = "1089-134691-1";
+const STRANGER: &str = "1255-138279-1";
+
+#[test]
+fn a_model_that_is_missing_or_is_another_file_is_named_before_any_work() {
+    let scratch = Scratch::new();
+    let sides = (0..8).map(|side| format!("{side}\ts{}\n", side / 2));
+    scratch.write(
+        "manifest.tsv",
+        format!("side\tspeaker\n{}", String::from_iter(sides)),
+    );
+    for side in 0..8 {
+        scratch.write(&format!("{side}.wav"), float_wav(&[0.0; 8000], 8000));
+    }
+    scratch.write(
+        "e.toml",
+        "protocol = { enrol_sides = 1, folds = 2 }
+         streams.s = { audio = '{side}.wav', features = 'voice', model = 'voice.espdl' }
+         systems.x = { stream = 's' }",
+    );
+    scratch.fails(
+        "check e.toml",
+        &["voice.espdl", "name a copy of the voice model"],
+    );
+    scratch.write("voice.espdl", "other");
+    scratch.fails("run e.toml --out out", &["voice.espdl", "SHA-256"]);
+}
+
+#[test]
+fn turns_overwrites_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("turns.rttm", "corrected");
+    scratch.fails("turns a.wav --out turns.rttm", &["exists already"]);
+    scratch.fails("turns a.wav --out a.wav", &[".rttm or .TextGrid"]);
+    scratch.fails("turns a.wav --speakers 0", &["from 1 to 8"]);
+    assert_eq!(scratch.read("turns.rttm"), "corrected");
+}
+
+#[test]
+#[ignore = "needs PHONOPRINT_SHARED"]
+fn across_sessions_the_default_recipe_meets_its_target_and_beats_a_plain_cosine() {
+    let scratch = Scratch::new();
+    scratch.run("run @/configs/voice.toml --set corpus.root=%/corpora/librispeech --out out");
+    let [default, cosine] = ["default", "cosine"].map(|system| scratch.eer("out", system, 1));
+    assert!(default <= 0.012 && default <= cosine, "{default} {cosine}");
+}
+
+/// A store of the first side in each session of fold 1, with `ann` enrolled on `known.wav`.
+fn store() -> Scratch {
+    let scratch = Scratch::new();
+    let corpus = shared().join("corpora/librispeech");
+    scratch.shell(&format!(
+        "ln -s '{0}/audio' .; awk 'NR == 1 || ($5 == 1 && $1 ~ /-1$/)' '{0}/manifest.tsv' > manifest.tsv
+         sox audio/{KNOWN}.ogg known.wav; sox audio/{QUESTIONED}.ogg test.wav; sox audio/{STRANGER}.ogg other.wav",
+        corpus.display()
+    ));
+    scratch.write(
+        "e.toml",
+        "streams.voice = { audio = 'audio/{side}.ogg', features = 'voice' }
+         systems.voice = { stream = 'voice', simulate = false }",
+    );
+    scratch.run("train e.toml --out store");
+    scratch.run("enrol store ann known.wav");
+    scratch
+}
+
+#[test]
+#[ignore = "needs PHONOPRINT_SHARED, sox and PocketSphinx's model"]
+fn a_store_splits_its_score_by_phone_and_refuses_an_interview_until_it_has_the_turns() {
+    let scratch = store();
+    let verify = |sample: &str| scratch.json(&format!("verify store ann {sample}"));
+    let (own, strangers) = (verify("test.wav"), verify("other.wav"));
+    assert!(number(&own["llr"]) > 2.0 && number(&strangers["llr"]) < -2.0);
+
+    let explained = scratch.json("explain store ann test.wav --top 50");
+    let items = ["supporting", "opposing"]
+        .map(|way| explained[way].as_array().unwrap().clone())
+        .concat();
+    let phones = BTreeSet::from_iter(items.iter().map(|item| item["ngram"].as_str().unwrap()));
+    assert!(phones.len() > 30 && phones.contains("AH"), "{phones:?}");
+    let sum = |key: &str| items.iter().map(|item| number(&item[key])).sum::<f64>();
+    assert!(
+        (sum("contribution") + number(&explained["offset"]) - number(&own["score"])).abs() < 1e-4
+    );
+    assert!((sum("test_rate") - 1.0).abs() < 1e-9 && items[0]["speaker_rate"] == Value::Null);
+    scratch.run("compare store --known known.wav --questioned test.wav --report case.html");
+    let page = scratch.read("case.html");
+    assert!(page.contains("Voice in nasals") && !page.contains("NaN"));
+
+    scratch.shell(
+        "sox test.wav a.wav trim 0 12; sox other.wav b.wav trim 0 10; sox test.wav c.wav trim 12
+         sox other.wav d.wav trim 10 10; sox a.wav b.wav c.wav d.wav talk.wav",
+    );
+    scratch.fails(
+        "verify store ann talk.wav",
+        &[
+            "more than one voice",
+            "phonoprint turns talk.wav --out turns.rttm",
+        ],
+    );
+    for file in ["turns.rttm", "turns.TextGrid"] {
+        assert_eq!(
+            scratch
+                .run(&format!("turns talk.wav --out {file}"))
+                .matches("speaks")
+                .count(),
+            2
+        );
+        let llr = |voice| {
+            number(
+                &verify(&format!(
+                    "talk.wav --segments {file} --speaker-label {voice}"
+                ))["llr"],
+            )
+        };
+        assert!(llr("voice1") > 2.0 && llr("voice2") < -1.0, "{file}");
+    }
+    let rttm = scratch.read("turns.rttm");
+    let second = rttm.lines().find(|line| line.contains("voice2")).unwrap();
+    assert!(
+        (second.split(' ').nth(3).unwrap().parse::<f64>().unwrap() - 12.0).abs() < 1.0,
+        "{rttm}"
+    );
+    assert!(!scratch.run("turns test.wav").contains("voice2"));
+    assert!(
+        scratch
+            .run("turns test.wav --speakers 2")
+            .contains("voice2")
+    );
+}

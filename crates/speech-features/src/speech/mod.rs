@@ -1,0 +1,126 @@
+//! The speech in a side, without its silence, its steady noise and its music.
+
+mod loudness;
+mod music;
+mod window;
+
+use self::music::Steadiness;
+use crate::Error;
+use crate::activity::band_energy;
+use crate::filter_bank::FilterBank;
+use crate::spectrum::{FRAME_SECONDS, SAMPLE_RATE, for_each_spectrum};
+
+/// The number of mel filters, which reach from 20 Hz to 8 kHz.
+pub const FILTERS: usize = 80;
+const LOW_HZ: f32 = 20.0;
+
+/// The frames of a side that are speech.
+#[derive(Debug, Clone, Default)]
+pub struct Speech {
+    /// The log energies of each frame's [`FILTERS`] filters, less their means over the frames. This is
+    /// Kaldi's filter bank with a Hamming window and no dither.
+    pub energies: Vec<f32>,
+    /// Where each frame is.
+    pub places: Vec<FramePlace>,
+}
+
+/// Where a frame is in the audio that was added.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FramePlace {
+    /// The number of its piece, from 0.
+    pub piece: usize,
+    /// Its number in that piece, from which [`frame_time`](crate::frame_time) gives its time.
+    pub frame: usize,
+}
+
+/// Takes the pieces of one side in order, and then finds the [`Speech`] in them.
+///
+/// Every threshold is relative, so the level of a recording and a DC offset change nothing.
+#[derive(Debug, Clone)]
+pub struct SpeechBuilder {
+    filters: FilterBank,
+    pieces: usize,
+    all: Speech,
+    /// Each frame's energy from 300 to 3400 Hz, in dB.
+    levels: Vec<f32>,
+    steadiness: Steadiness,
+}
+
+impl Speech {
+    /// How long it lasts.
+    pub fn seconds(&self) -> f64 {
+        self.places.len() as f64 * FRAME_SECONDS
+    }
+}
+
+impl Default for SpeechBuilder {
+    fn default() -> Self {
+        Self {
+            filters: FilterBank::new(FILTERS, LOW_HZ, SAMPLE_RATE as f32 / 2.0),
+            pieces: 0,
+            all: Speech::default(),
+            levels: Vec::new(),
+            steadiness: Steadiness::default(),
+        }
+    }
+}
+
+impl SpeechBuilder {
+    /// Adds the next piece.
+    ///
+    /// # Errors
+    /// If the piece is too long or a sample is not a usable number.
+    pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
+        let mut place = FramePlace {
+            piece: self.pieces,
+            frame: 0,
+        };
+        for_each_spectrum(samples, |power| {
+            self.all.energies.extend(self.filters.log_energies(power));
+            self.all.places.push(place);
+            self.levels
+                .push(10.0 * band_energy(power).max(f32::MIN_POSITIVE).log10());
+            self.steadiness.add(power);
+            place.frame += 1;
+        })?;
+        self.pieces += 1;
+        Ok(())
+    }
+
+    /// The frames that are speech. There may be none.
+    pub fn finish(self) -> Speech {
+        let is_music = self.steadiness.find_music(&self.levels);
+        let is_speech = loudness::find_speech(&self.levels, &is_music);
+        self.keep(|frame| is_speech[frame])
+    }
+
+    /// Every frame, for audio that is known to be nothing but speech.
+    pub fn finish_whole(self) -> Speech {
+        self.keep(|_| true)
+    }
+
+    fn keep(self, is_kept: impl Fn(usize) -> bool) -> Speech {
+        let Speech {
+            mut energies,
+            mut places,
+        } = self.all;
+        let (rows, _) = energies.as_chunks_mut::<FILTERS>();
+        let (mut kept, mut sums) = (0, [0.0; FILTERS]);
+        for frame in (0..places.len()).filter(|&frame| is_kept(frame)) {
+            (rows[kept], places[kept]) = (rows[frame], places[frame]);
+            for (sum, energy) in sums.iter_mut().zip(rows[kept]) {
+                *sum += f64::from(energy);
+            }
+            kept += 1;
+        }
+        let means = sums.map(|sum| (sum / kept as f64) as f32);
+        for row in &mut rows[..kept] {
+            for (energy, mean) in row.iter_mut().zip(means) {
+                *energy -= mean;
+            }
+        }
+        energies.truncate(kept * FILTERS);
+        places.truncate(kept);
+        Speech { energies, places }
+    }
+}
