@@ -99,7 +99,7 @@ def test_a_model_takes_another_population():
 def test_a_score_without_a_ratio_is_on_the_refusal():
     fixture = REPOSITORY / "crates/phonoprint/tests/store-v1"
     endings = {"lattice": "slf", "heard": "ctm", "aligned": "aligned.ctm", "text": "txt", "vector": "ark"}
-    test = {stream: fixture / f"test.{ending}" for stream, ending in endings.items()}
+    test = [phonoprint.File(fixture / f"test.{ending}", stream=stream) for stream, ending in endings.items()]
     with pytest.raises(phonoprint.RefusedError, match="enrolled-from") as refusal:
         phonoprint.Store(fixture / "store").verify("alice", test)
     expected = json.loads((fixture / "verdict.json").read_text())["score"]
