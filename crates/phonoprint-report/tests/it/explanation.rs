@@ -64,10 +64,10 @@ Item   Part   Contribution  Test  Speaker  Background
 音 声  words       -0.1000     0        0           0
 
 The score is the sum of
-1 listed item for      +0.4000
-1 listed item against  -0.1000
-All other evidence     +0.1500
-Offset                 -0.1000
+1 listed item for        +0.4000
+1 listed item against    -0.1000
+All other evidence       +0.1500
+Offset                   -0.1000
 
 For an n-gram, Test, Speaker and Background are rates per 1,000 n-grams of the same order.
 ann

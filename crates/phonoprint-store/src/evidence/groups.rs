@@ -142,6 +142,7 @@ impl Sides<'_> {
                     contribution,
                     ..Feature::default()
                 },
+                other_members: contribution,
                 ..FeatureGroup::default()
             });
             let own = classes

@@ -125,7 +125,7 @@ fn version_2_stores_of_lattices_words_and_audio_give_their_old_answers() {
             for (answer, question) in [
                 ("verify", format!("{store} alice {test} --p-target 0.5")),
                 ("identify", format!("{store} {test}")),
-                ("explain", format!("{store} alice {test}")),
+                ("explain", format!("{store} alice {test} --top 2")),
                 ("validate", store.clone()),
                 ("list", store.clone()),
             ] {

@@ -13,6 +13,8 @@ use crate::spectrum::{FRAME_SECONDS, SAMPLE_RATE, for_each_spectrum};
 /// The number of mel filters, which reach from 20 Hz to 8 kHz.
 pub const FILTERS: usize = 80;
 const LOW_HZ: f32 = 20.0;
+/// Kaldi takes samples as 16-bit numbers, which keeps a quiet recording far above the floor of its logarithm.
+const POWER_SCALE: f32 = 32768.0 * 32768.0;
 
 /// The frames of a side that are speech.
 #[derive(Debug, Clone, Default)]
@@ -76,7 +78,8 @@ impl SpeechBuilder {
             frame: 0,
         };
         for_each_spectrum(samples, |power| {
-            self.all.energies.extend(self.filters.log_energies(power));
+            let scaled = power.map(|power| power * POWER_SCALE);
+            self.all.energies.extend(self.filters.log_energies(&scaled));
             self.all.places.push(place);
             self.levels
                 .push(10.0 * band_energy(power).max(f32::MIN_POSITIVE).log10());
