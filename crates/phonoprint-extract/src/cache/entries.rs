@@ -239,6 +239,20 @@ impl Cache {
         Ok(self.remove_oldest(most_bytes, None)?.removed)
     }
 
+    /// Trims it to its limit. The entries are only listed if their running total is unknown or too high.
+    pub fn keep_within_limit(&self) -> Result<()> {
+        if self.limit == CacheLimit::NONE || !self.folder.exists() {
+            return Ok(());
+        }
+        let failed = |cause| unusable(&self.folder, cause);
+        let mut count = SizeCount::lock(&self.folder).map_err(failed)?;
+        if count.get().is_none_or(|size| size > self.limit.bytes) {
+            let left = self.remove_oldest(self.limit.bytes, None)?.left;
+            count.set(left).map_err(failed)?;
+        }
+        Ok(())
+    }
+
     /// Its limit.
     pub fn limit(&self) -> CacheLimit {
         self.limit

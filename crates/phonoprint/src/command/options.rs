@@ -88,7 +88,7 @@ impl CacheArgs {
     /// is done by then, so a failure is only logged.
     pub fn trim(&self) {
         if let (Ok(cache), false) = (self.folder.cache(), self.no_cache)
-            && let Err(error) = cache.trim(cache.limit().bytes)
+            && let Err(error) = cache.keep_within_limit()
         {
             tracing::warn!("{error}");
         }
