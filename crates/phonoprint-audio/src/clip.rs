@@ -2,8 +2,9 @@
 
 use phonoprint_corpus::{DataFile, Span};
 
+use crate::offset::Centred;
 use crate::selection::Selection;
-use crate::{Channel, Decoders, Error, MIN_PIECE_LIMIT, Pieces, Problem, SAMPLE_RATES};
+use crate::{Channel, Decoders, Error, MIN_PIECE_LIMIT, Pieces, Problem, SAMPLE_RATES, quiet};
 
 /// One channel of a recording, whole or in spans.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,18 +33,22 @@ impl Clip {
     ///
     /// A recording or span within the limit stays whole. The limit may be infinite. Silence and
     /// truncation show only at the end, so read until the pieces stop. A constant offset is taken
-    /// off if it is clearly larger than ordinary recordings have.
+    /// off if it is clearly larger than ordinary recordings have, and a clip that is very quiet
+    /// throughout is raised to an ordinary level, unless it comes from a pipe.
     pub fn pieces(&self, rate: u32, max_seconds: f64) -> Result<Pieces, Error> {
         let fault = if !(MIN_PIECE_LIMIT..).contains(&max_seconds) {
             format!("the limit on a piece must be at least {MIN_PIECE_LIMIT} s")
         } else if !SAMPLE_RATES.contains(&rate) {
             format!("cannot be resampled to {rate} Hz; the range is {SAMPLE_RATES:?}")
         } else {
-            return Ok(Pieces::new(
-                self.select(Decoders::WithFfmpeg)?,
-                rate,
-                max_seconds,
-            ));
+            let select = || self.select(Decoders::WithFfmpeg);
+            // A fault that this reading meets is met again, and reported, when the pieces reach it.
+            let gain = || match self.file.is_repeatable() {
+                true => select().and_then(quiet::gain).ok().flatten(),
+                false => None,
+            };
+            let selection = Centred::new(select()?, gain);
+            return Ok(Pieces::new(selection, rate, max_seconds));
         };
         Err(Problem::BadRequest(fault).at(self.file.path()))
     }

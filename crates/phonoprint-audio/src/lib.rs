@@ -37,6 +37,7 @@ mod mp4;
 mod offset;
 mod pcm;
 mod pieces;
+mod quiet;
 mod raw;
 mod recent;
 mod recording;

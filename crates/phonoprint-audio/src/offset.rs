@@ -1,11 +1,11 @@
-//! Taking off a constant offset, which a faulty input adds to every sample.
+//! Taking off a constant offset, which a faulty input adds to every sample, before any gain is applied.
 //!
 //! Ordinary recordings have small offsets too. Those are left, so that their scores stay as they were.
 
 use std::collections::VecDeque;
 
-use crate::Error;
 use crate::selection::{Block, Selection};
+use crate::{Error, quiet};
 
 /// The offset is measured on this much of the start of a clip.
 const MEASURED_SECONDS: usize = 30;
@@ -25,16 +25,21 @@ const LARGEST_ORDINARY_SHARE: f64 = 0.5;
 const STEADY_WITHIN: f64 = 0.25;
 const STEADY_SHARE: f64 = 0.8;
 
-/// A selection's blocks, without their offset if it is a fault.
+/// A selection's blocks, without their offset if it is a fault, and raised if they are very quiet.
 pub(crate) struct Centred {
     selection: Selection,
     /// What was read to measure the offset, and has not been given out.
     ahead: VecDeque<Result<Option<Block>, Error>>,
     offset: Option<f32>,
+    gain: Option<f32>,
 }
 
 impl Centred {
-    pub(crate) fn new(mut selection: Selection) -> Self {
+    /// `gain_of_whole` reads all of the clip, so it is only asked if the start is very quiet.
+    pub(crate) fn new(
+        mut selection: Selection,
+        gain_of_whole: impl FnOnce() -> Option<f32>,
+    ) -> Self {
         let rate = selection.rate() as usize;
         let wanted = MEASURED_SECONDS * rate;
         let (mut ahead, mut start) = (VecDeque::new(), Vec::new());
@@ -50,7 +55,12 @@ impl Centred {
             selection,
             ahead,
             offset: faulty_offset(&start, rate),
+            gain: quiet::is_quiet(&start, rate).then(gain_of_whole).flatten(),
         }
+    }
+
+    pub(crate) fn rate(&self) -> u32 {
+        self.selection.rate()
     }
 
     pub(crate) fn next_block(&mut self) -> Result<Option<Block>, Error> {
@@ -59,6 +69,12 @@ impl Centred {
         if let (Some(block), Some(offset)) = (&mut block, self.offset) {
             for sample in &mut block.samples {
                 *sample -= offset;
+            }
+        }
+        if let (Some(block), Some(gain)) = (&mut block, self.gain) {
+            for sample in &mut block.samples {
+                // Only a click goes past full scale.
+                *sample = (*sample * gain).clamp(-1.0, 1.0);
             }
         }
         Ok(block)

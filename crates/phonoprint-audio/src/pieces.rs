@@ -2,8 +2,9 @@
 
 use crate::Error;
 use crate::offset::Centred;
+use crate::quiet::energy;
 use crate::resample::Resampler;
-use crate::selection::{Block, Selection};
+use crate::selection::Block;
 
 /// The lowest limit on a piece's length that can be asked for, in seconds.
 pub const MIN_PIECE_LIMIT: f64 = 2.0;
@@ -49,10 +50,10 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    pub(crate) fn new(selection: Selection, rate: u32, max_seconds: f64) -> Self {
+    pub(crate) fn new(selection: Centred, rate: u32, max_seconds: f64) -> Self {
         Self {
             resampler: (selection.rate() != rate).then(|| Resampler::new(selection.rate(), rate)),
-            selection: Some(Centred::new(selection)),
+            selection: Some(selection),
             rate,
             limit: (max_seconds * f64::from(rate)) as usize,
             held: Vec::new(),
@@ -129,10 +130,4 @@ fn quietest_point(samples: &[f32], frame: usize) -> usize {
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .expect("the lowest limit holds several windows");
     (first + start + PAUSE_FRAMES / 2) * frame
-}
-
-/// Energy about the mean, so that a constant offset is not taken for sound.
-fn energy(frame: &[f32]) -> f32 {
-    let mean = frame.iter().sum::<f32>() / frame.len() as f32;
-    frame.iter().map(|sample| (sample - mean).powi(2)).sum()
 }

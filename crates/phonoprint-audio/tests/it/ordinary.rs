@@ -153,6 +153,21 @@ fn a_large_offset_is_taken_off() {
 }
 
 #[test]
+fn a_very_quiet_recording_is_raised_and_a_quiet_start_is_not() {
+    for gain in [0.002, 0.005] {
+        let raised = read_back(&sound_with(gain, |_| 0.0), 16_000);
+        let loudest = raised.chunks(16_000).map(loudness).fold(0.0, f32::max);
+        assert!((loudest - 0.08).abs() < 1e-3, "{gain}: {loudest}");
+    }
+    let late = [
+        sound_with(0.002, |_| 0.0).repeat(10),
+        sound_with(0.5, |_| 0.0),
+    ]
+    .concat();
+    assert!(read_back(&late, 16_000) == late);
+}
+
+#[test]
 fn an_ordinary_offset_and_one_that_comes_and_goes_are_left() {
     let in_bursts = |at: usize| if at % 16_000 < 10_000 { 0.1 } else { 0.0 };
     for samples in [sound_with(0.5, |_| 0.013), sound_with(0.5, in_bursts)] {

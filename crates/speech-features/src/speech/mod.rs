@@ -13,8 +13,8 @@ use crate::spectrum::{FRAME_SECONDS, SAMPLE_RATE, for_each_spectrum};
 /// The number of mel filters, which reach from 20 Hz to 8 kHz.
 pub const FILTERS: usize = 80;
 const LOW_HZ: f32 = 20.0;
-/// Kaldi takes samples as 16-bit numbers, which keeps a quiet recording far above the floor of its logarithm.
-const POWER_SCALE: f32 = 32768.0 * 32768.0;
+/// Keeps the weak bands of a quiet recording above the floor of the logarithm. It goes again with the means.
+const POWER_SCALE: f32 = 1e6;
 
 /// The frames of a side that are speech.
 #[derive(Debug, Clone, Default)]
