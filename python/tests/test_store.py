@@ -50,7 +50,7 @@ def test_numpy_audio_is_taken_as_its_file_is(spoken):
     paths = sorted(spoken.glob("recordings/*/*.wav"))
     sides = (Side(path.parent.name, soundfile.read(path), session=str(path)) for path in paths)
     store = phonoprint.train(sides, "store", system="traits")
-    assert "gsm" in store.conditions
+    assert "mobile" in store.conditions
     known, test = spoken / "new/0.wav", spoken / "new/1.wav"
     from_files = store.compare(known, test)
     assert (

@@ -1,7 +1,7 @@
-"""Runs the reference data's mismatch.py in two more forms.
+"""Runs the reference data's mismatch.py and casework.py in two more forms.
 
-    unlike_cases.py PHONOPRINT quick     a few of its cases, with fewer speakers
-    unlike_cases.py PHONOPRINT unseen    conditions that `train` does not simulate
+    unlike_cases.py PHONOPRINT quick     a few of their cases, with fewer speakers
+    unlike_cases.py PHONOPRINT unseen    other conditions, for the default store and one of phones
 
 It needs PHONOPRINT_SHARED, sox and ffmpeg.
 """
@@ -18,6 +18,9 @@ from typing import Any
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(os.environ["PHONOPRINT_SHARED"], "tools")))
 mismatch = importlib.import_module("mismatch")
+casework = importlib.import_module("casework")
+
+SMALL_BACKGROUND_COSTS = 0.15
 
 Condition = Callable[[Path, Path, Any], None]
 
@@ -54,8 +57,7 @@ UNSEEN = {
 }
 
 
-def hold(program: str, corpus: Any, work: Path, cases: list[str]) -> bool:
-    bench = mismatch.Bench(program, corpus, work)
+def hold(bench: Any, cases: list[str]) -> bool:
     results = [bench.holds(name) for name in cases]
     return all(results)
 
@@ -64,7 +66,9 @@ def unseen(program: str, work: Path) -> bool:
     corpus = mismatch.audio()
     corpus.conditions |= UNSEEN
     corpus.cases = {name: mismatch.Case(name, name, 1, must_answer=False) for name in UNSEEN}
-    return hold(program, corpus, work, list(UNSEEN))
+    kinds = [casework.DefaultBench, mismatch.Bench]
+    results = [hold(kind(program, corpus, work), list(UNSEEN)) for kind in kinds]
+    return all(results)
 
 
 def with_small_background(work: Path) -> Any:
@@ -75,16 +79,18 @@ def with_small_background(work: Path) -> Any:
     lines = ["\t".join(rows[0]), *("\t".join(row.values()) for row in rows)]
     (work / "manifest.tsv").write_text("\n".join(lines) + "\n")
     (work / "audio").symlink_to(whole.root / "audio")
-    return mismatch.audio(work)
+    return casework.recordings(work)
 
 
 def quick(program: str, work: Path) -> bool:
     words, audio = mismatch.words(), with_small_background(work)
-    audio.speakers = 16
-    # The limit on Cllr is for a background three times the size.
-    audio.cases["gsm"].most_cllr = 0.9
-    of_words = hold(program, words, work / "words", ["tidied", "same-topic"])
-    return hold(program, audio, work / "recordings", ["gsm", "music"]) and of_words
+    audio.speakers = 12
+    cases = ["memo/call", "hold", "interview", "clean/shift", "music"]
+    # The limits on Cllr are for a background three times the size.
+    for name in ("memo/call", "hold", "clean/shift"):
+        audio.cases[name].most_cllr += SMALL_BACKGROUND_COSTS
+    of_words = hold(mismatch.Bench(program, words, work / "words"), ["tidied", "same-topic"])
+    return hold(casework.DefaultBench(program, audio, work / "recordings"), cases) and of_words
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
+use phonoprint_config::ModelSpec;
 use phonoprint_corpus::{NpyWriter, escape_cell, write_pairs, write_side_list, write_svmlight_row};
 use phonoprint_extract::{Cancellation, Error, Result, Side, Workspace};
 use phonoprint_systems::{Context, ExportedVectors, Plan, exported_name};
@@ -65,7 +66,14 @@ impl Experiment<'_> {
         folder: &Path,
         workspace: &Workspace,
     ) -> Result<ExportSize> {
-        let plan = Plan::new(self.config, self.config.system(system)?);
+        let mut chosen = self.config.system(system)?;
+        // A fusion has no vectors of its own, so one that is only preferred stands for its first part.
+        if let (None, ModelSpec::Fusion(fusion)) = (system, &chosen.model) {
+            chosen = self
+                .config
+                .system(fusion.parts.first().map(String::as_str))?;
+        }
+        let plan = Plan::new(self.config, chosen);
         let Some(spec) = plan.spec.model.vectors() else {
             let problem = "it has no vectors; choose an SVM, cosine or PLDA system";
             return Err(Error::request(problem).within("system", &plan.spec.name));

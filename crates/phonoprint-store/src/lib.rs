@@ -22,7 +22,7 @@ mod store;
 mod training;
 
 pub use cases::casework::Claim;
-pub use cases::finding::{Amount, Finding};
+pub use cases::finding::{Amount, Finding, Measure};
 pub use cases::identification::{Candidate, Identification};
 pub use cases::material::Material;
 pub use cases::verdict::Verdict;

@@ -7,7 +7,7 @@ use phonoprint_config::{Config, FusionWeights, ModelSpec, NormSpec, SystemSpec};
 
 use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
-use crate::wrappers::fusion::{FusionPart, FusionRecipe};
+use crate::wrappers::fusion::{FusionPart, FusionRecipe, Unweighted};
 use crate::wrappers::tuned::Tuning;
 use crate::{CrossValidation, OutsideScores, Recipe};
 
@@ -20,8 +20,10 @@ pub struct Plan {
     pub spec: Arc<SystemSpec>,
     /// The model inside its wrappers: cohort normalisation, then tuning, then calibration.
     pub recipe: Arc<dyn Recipe>,
-    /// The same without the calibration.
+    /// What a calibrator is given: the same without the calibration, or a learned fusion's parts.
     pub uncalibrated: Arc<dyn Recipe>,
+    /// Whether that is a fusion's parts, which have no score but the calibrator's.
+    pub is_unweighted: bool,
     /// The other systems' scores that it uses.
     pub outside_scores: Vec<Arc<OutsideScores>>,
     /// The other way to learn its weights, if it is a plain fusion of such scores.
@@ -66,7 +68,7 @@ impl<'a> Planner<'a> {
             return plan.clone();
         }
         let mut outside_scores = Vec::new();
-        let (mut fusion, mut cross_validation) = (None, None);
+        let (mut fusion, mut cross_validation, mut unweighted) = (None, None, None);
         let model: Arc<dyn Recipe> = match &spec.model {
             ModelSpec::Fusion(keys) => {
                 let (mut parts, mut recipes) = (Vec::new(), Vec::new());
@@ -79,6 +81,11 @@ impl<'a> Planner<'a> {
                 }
                 outside_scores.sort_by_key(Arc::as_ptr);
                 outside_scores.dedup_by_key(|scores| Arc::as_ptr(scores));
+                if matches!(keys.weights, FusionWeights::Learned { .. })
+                    && spec.norm == NormSpec::None
+                {
+                    unweighted = Some(Arc::new(Unweighted(recipes.clone())));
+                }
                 if let FusionWeights::Learned { prior } = keys.weights
                     && !outside_scores.is_empty()
                     && !spec.is_wrapped()
@@ -113,9 +120,13 @@ impl<'a> Planner<'a> {
             });
         }
         let mut recipe = uncalibrated.clone();
+        let is_unweighted = unweighted.is_some();
+        if let Some(parts) = unweighted {
+            uncalibrated = parts;
+        }
         if spec.calibrate {
             recipe = Arc::new(Calibrating {
-                inner: recipe,
+                inner: uncalibrated.clone(),
                 can_shorten: outside_scores.is_empty(),
             });
         }
@@ -127,6 +138,7 @@ impl<'a> Planner<'a> {
             },
             recipe,
             uncalibrated,
+            is_unweighted,
             outside_scores,
             cross_validation,
         };

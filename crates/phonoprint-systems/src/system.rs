@@ -15,6 +15,16 @@ pub trait System: Send + Sync {
     /// Splits the score of the one trial in `trial`, whose model is given as its sides.
     fn explain(&self, trial: &Trials) -> Result<Evidence>;
 
+    /// The scores that a calibrator weighs: one for each part of a fusion without weights, and else its own.
+    fn score_parts(&self, trials: &Trials) -> Result<Vec<TrialScores>> {
+        Ok(vec![self.score(trials)?])
+    }
+
+    /// Splits each of those.
+    fn explain_parts(&self, trial: &Trials) -> Result<Vec<Evidence>> {
+        Ok(vec![self.explain(trial)?])
+    }
+
     /// Does the work on a speaker's `sides` that does not depend on a test.
     fn enrol(&self, sides: &[Side]) -> Result<Enrolment> {
         Ok(Enrolment::Sides(sides.to_vec()))

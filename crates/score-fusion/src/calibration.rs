@@ -1,44 +1,54 @@
-//! From a score to a log-likelihood ratio that allows for the amount of speech.
+//! From scores to a log-likelihood ratio that allows for the circumstances of their trial.
 //!
-//! With s the standardised score and q the logs of the enrolment's sides, its speech per side and the
-//! test's speech, llr = (a + a′·q) · s + b + b′·q, fitted by logistic regression at prior ½.
+//! With sₖ the standardised scores, llr = Σ αₖ(z) · sₖ + β(z). Each of αₖ and β is linear in z, which holds
+//! the logs of the enrolment's sides, of its speech per side and of the test's speech, and then any
+//! measures of the samples. It is fitted by logistic regression at prior ½.
+
+use std::iter::{once, repeat_n, zip};
 
 use serde::{Deserialize, Serialize};
 
 use crate::logistic::{Label, Regression, dot};
-use crate::{CohortStatistics, Error};
+use crate::{CohortStatistics, Error, Fusion};
 
-/// Terms in the slope, and again in the shift: a constant and the three log quantities.
-const TERMS: usize = 4;
+/// The first so many terms of z are the log quantities.
+const QUANTITIES: usize = 3;
 /// Less speech than this counts as this much, so that its log is finite.
 const MIN_AMOUNT: f64 = 1e-3;
 /// Few trials are longer than these multiples of the longest test and of the geometric mean.
 const PAST_LONGEST: f64 = 1.25;
 const PAST_USUAL: f64 = 3.0;
+/// Keeps the ridge of a measure that never varies above 0.
+const LEAST_VARIANCE: f64 = 1e-6;
 /// Targets and non-targets weigh alike, as they do in Cllr.
 const PRIOR: f64 = 0.5;
 
 /// How strongly weights are drawn to where they start, times the number of speakers.
 struct Ridge {
-    /// On a.
+    /// On the constant of a slope.
     slope: f64,
-    /// On b.
+    /// On the constant of the shift.
     shift: f64,
-    /// On each of a′ and b′.
+    /// On each log quantity.
     quantities: f64,
+    /// On each standardised measure: in a slope, and in the shift.
+    measures: [f64; 2],
 }
 
-/// Learning starts from zeros, which say nothing, so it is held only enough to stay finite.
+/// Learning starts from zeros, which say nothing, so it is held only enough to stay finite. Measures
+/// are many, and are held harder.
 const LEARNING: Ridge = Ridge {
     slope: 0.02,
     shift: 1e-6,
     quantities: 0.05,
+    measures: [8.0, 1.0],
 };
-/// One population has few speakers: it may move the line, but hardly the effect of quantity.
+/// One population has few speakers: it may move the line, but hardly the effect of circumstances.
 const SPECIALISING: Ridge = Ridge {
     slope: 2.0,
     shift: 1.0,
     quantities: 20.0,
+    measures: [100.0, 100.0],
 };
 
 /// The map from a score to a natural-log likelihood ratio, for one amount of speech.
@@ -69,19 +79,24 @@ pub struct Quantity {
 }
 
 impl Quantity {
-    fn logs(&self) -> [f64; 3] {
+    fn logs(&self) -> [f64; QUANTITIES] {
         let sides = self.sides as f64;
         [sides, self.enrolment / sides, self.test].map(|amount| amount.max(MIN_AMOUNT).ln())
     }
 }
 
-/// A labelled score to learn from.
+/// A labelled trial to learn from.
 #[derive(Debug, Clone, Copy)]
-pub struct CalibrationTrial {
-    /// The uncalibrated score.
-    pub score: f64,
-    /// What it rests on.
+pub struct CalibrationTrial<'a> {
+    /// Its uncalibrated scores. Every trial has as many, and at least one.
+    pub scores: &'a [f64],
+    /// What they rest on.
     pub quantity: Quantity,
+    /// Any measures of its samples. Every trial has as many.
+    pub measures: &'a [f64],
+    /// Trials that were chosen in different ways have different shares of targets, which is no evidence.
+    /// So the classes are balanced among those that have the same `kind` and number of sides.
+    pub kind: u8,
     /// Whether both sides are one speaker.
     pub is_target: bool,
 }
@@ -91,52 +106,83 @@ pub struct CalibrationTrial {
 /// Its serialised form is stable, field order included.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Calibration {
-    score_mean: f64,
-    score_deviation: f64,
-    /// The least, mean and greatest of each log quantity seen. Nothing is extrapolated.
-    ranges: [[f64; 3]; 3],
-    /// a and a′, then b and b′.
+    score_mean: PerScore,
+    score_deviation: PerScore,
+    /// The least, mean and greatest of each term of z seen. Nothing is extrapolated.
+    ranges: Vec<[f64; 3]>,
+    /// Those of each αₖ and then of β: a constant, and one for each term.
     weights: Vec<f64>,
+}
+
+/// A number for each score.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum PerScore {
+    One(f64),
+    Several(Vec<f64>),
+}
+
+impl PerScore {
+    fn values(&self) -> &[f64] {
+        match self {
+            Self::One(value) => std::slice::from_ref(value),
+            Self::Several(values) => values,
+        }
+    }
 }
 
 impl Calibration {
     /// Learns from trials among `speakers` speakers; the fewer they are, the stronger the ridge.
     pub fn learn(trials: &[CalibrationTrial], speakers: usize) -> Result<Self, Error> {
-        let scores: Vec<f64> = trials.iter().map(|trial| trial.score).collect();
-        let CohortStatistics { mean, deviation } = CohortStatistics::of(&scores);
-        let ranges = [0, 1, 2].map(|which| {
-            let logs = || trials.iter().map(|trial| trial.quantity.logs()[which]);
-            let mean = logs().sum::<f64>() / trials.len() as f64;
-            [
-                logs().fold(f64::INFINITY, f64::min),
-                mean,
-                logs().fold(f64::NEG_INFINITY, f64::max),
-            ]
-        });
-        let blank = Self {
-            score_mean: mean,
-            score_deviation: deviation,
-            ranges,
-            weights: vec![0.0; 2 * TERMS],
+        let regression = regression(trials)?;
+        let of_score = |which: usize| {
+            CohortStatistics::of(&Vec::from_iter(
+                trials.iter().map(|trial| trial.scores[which]),
+            ))
         };
-        blank.refit(trials, LEARNING, speakers)
+        let spreads = Vec::from_iter((0..trials[0].scores.len()).map(of_score));
+        let mut ranges =
+            vec![[f64::INFINITY, 0.0, f64::NEG_INFINITY]; QUANTITIES + trials[0].measures.len()];
+        for trial in trials {
+            for ([least, mean, greatest], term) in
+                zip(&mut ranges, z(trial.quantity, trial.measures))
+            {
+                (*least, *greatest) = (term.min(*least), term.max(*greatest));
+                *mean += term / trials.len() as f64;
+            }
+        }
+        let blank = Self {
+            score_mean: PerScore::Several(spreads.iter().map(|own| own.mean).collect()),
+            score_deviation: PerScore::Several(spreads.iter().map(|own| own.deviation).collect()),
+            weights: vec![0.0; (spreads.len() + 1) * (ranges.len() + 1)],
+            ranges,
+        };
+        Ok(blank.refit(trials, &regression, LEARNING, speakers))
     }
 
     /// Adjusts this calibration to one population's trials, as far as its `speakers` justify.
     pub fn specialise(&self, trials: &[CalibrationTrial], speakers: usize) -> Result<Self, Error> {
-        self.refit(trials, SPECIALISING, speakers)
+        Ok(self.refit(trials, &regression(trials)?, SPECIALISING, speakers))
     }
 
-    /// The line for trials of this `quantity`. Where its slope would not be positive, the score is no
-    /// evidence and the line is 0.
-    pub fn line(&self, quantity: Quantity) -> Line {
-        let terms = self.terms(quantity);
-        let slope = dot(&self.weights[..TERMS], &terms) / self.score_deviation;
-        if slope <= 0.0 {
-            return Line::default();
+    /// The weights of the scores in trials of this `quantity` and these `measures`. Where the ratio would
+    /// not rise with all the scores together, they are no evidence and everything is 0.
+    pub fn weights(&self, quantity: Quantity, measures: &[f64]) -> Fusion {
+        let terms = self.terms(quantity, measures);
+        let mut weights =
+            Vec::from_iter(self.weights.chunks(terms.len()).map(|own| dot(own, &terms)));
+        let mut shift = weights.pop().unwrap_or_default();
+        if weights.iter().sum::<f64>() <= 0.0 {
+            weights.fill(0.0);
+            shift = 0.0;
         }
-        let shift = dot(&self.weights[TERMS..], &terms) - slope * self.score_mean;
-        Line { slope, shift }
+        for (weight, deviation) in zip(&mut weights, self.score_deviation.values()) {
+            *weight /= deviation;
+        }
+        Fusion {
+            offset: shift - dot(&weights, self.score_mean.values()),
+            weights,
+        }
     }
 
     /// The most enrolment sides that it has learned from.
@@ -152,37 +198,78 @@ impl Calibration {
         (PAST_LONGEST * longest).min(PAST_USUAL * usual)
     }
 
+    /// Makes its most sides and its longest side those of `other`, and changes no ratio within both.
+    pub fn keep_limits_of(&mut self, other: &Self) {
+        let (width, moved) = (
+            1 + self.ranges.len(),
+            zip(&mut self.ranges, &other.ranges).take(QUANTITIES),
+        );
+        for (term, (own, other)) in moved.enumerate() {
+            for line in self.weights.chunks_mut(width) {
+                line[0] += line[1 + term] * (other[1] - own[1]);
+            }
+            *own = *other;
+        }
+    }
+
     fn refit(
         &self,
         trials: &[CalibrationTrial],
+        regression: &Regression,
         ridge: Ridge,
         speakers: usize,
-    ) -> Result<Self, Error> {
-        let mut rows = Vec::with_capacity(trials.len() * 2 * TERMS);
+    ) -> Self {
+        let mut rows = Vec::with_capacity(trials.len() * self.weights.len());
+        let mut variances = vec![0.0; self.ranges.len() - QUANTITIES];
         for trial in trials {
-            let (terms, centred) = (self.terms(trial.quantity), trial.score - self.score_mean);
-            rows.extend(terms.map(|term| term * centred / self.score_deviation));
+            let terms = self.terms(trial.quantity, trial.measures);
+            let spreads = zip(self.score_mean.values(), self.score_deviation.values());
+            for (score, (mean, deviation)) in zip(trial.scores, spreads) {
+                rows.extend(terms.iter().map(|term| term * (score - mean) / deviation));
+            }
+            for (variance, term) in zip(&mut variances, &terms[1 + QUANTITIES..]) {
+                *variance += term * term / trials.len() as f64;
+            }
             rows.extend(terms);
         }
-        let labels = trials.iter().map(|trial| Label {
-            condition: trial.quantity.sides,
-            is_target: trial.is_target,
-        });
-        let mut ridges = [ridge.quantities; 2 * TERMS];
-        (ridges[0], ridges[TERMS]) = (ridge.slope, ridge.shift);
-        let ridges = ridges.map(|strength| strength / speakers.max(1) as f64);
-        let weights = Regression::new(labels, PRIOR)?.solve(&rows, &self.weights, &ridges);
-        Ok(Self { weights, ..*self })
+        let of_line = |constant: f64, measure: f64| {
+            let of_measures = variances
+                .iter()
+                .map(move |variance: &f64| measure * variance.max(LEAST_VARIANCE));
+            once(constant)
+                .chain(repeat_n(ridge.quantities, QUANTITIES))
+                .chain(of_measures)
+        };
+        let of_slopes =
+            (self.score_mean.values().iter()).flat_map(|_| of_line(ridge.slope, ridge.measures[0]));
+        let ridges = of_slopes.chain(of_line(ridge.shift, ridge.measures[1]));
+        let ridges = Vec::from_iter(ridges.map(|strength| strength / speakers.max(1) as f64));
+        Self {
+            weights: regression.solve(&rows, &self.weights, &ridges),
+            ..self.clone()
+        }
     }
 
-    fn terms(&self, quantity: Quantity) -> [f64; TERMS] {
-        let logs = quantity.logs();
-        let [sides, enrolment, test] = [0, 1, 2].map(|which| {
-            let [least, mean, greatest] = self.ranges[which];
-            logs[which].max(least).min(greatest) - mean
-        });
-        [1.0, sides, enrolment, test]
+    /// A 1, and z about its mean. A measure that is not given is taken to be at its mean.
+    fn terms(&self, quantity: Quantity, measures: &[f64]) -> Vec<f64> {
+        let centred = zip(z(quantity, measures), &self.ranges)
+            .map(|(term, &[least, mean, greatest])| term.max(least).min(greatest) - mean);
+        let mut terms = Vec::from_iter(once(1.0).chain(centred));
+        terms.resize(1 + self.ranges.len(), 0.0);
+        terms
     }
+}
+
+fn z(quantity: Quantity, measures: &[f64]) -> impl Iterator<Item = f64> {
+    quantity.logs().into_iter().chain(measures.iter().copied())
+}
+
+fn regression(trials: &[CalibrationTrial]) -> Result<Regression, Error> {
+    let label = |trial: &CalibrationTrial| Label {
+        condition: trial.quantity.sides << u8::BITS | usize::from(trial.kind),
+        is_target: trial.is_target,
+    };
+    Regression::new(trials.iter().map(label), PRIOR)
 }
 
 #[cfg(test)]
@@ -193,35 +280,65 @@ mod tests {
     use super::*;
     use crate::logistic::tests::gaussian;
 
+    /// Trials in which each score of a target is N(d + bias, 1), and that of an impostor N(bias, 1). Its
+    /// log ratio is then d·(s − bias) − d²/2.
+    struct Case {
+        speech: f64,
+        measure: [f64; 1],
+        distances: [f64; 2],
+        bias: f64,
+    }
+
     #[test]
-    fn less_speech_makes_the_same_score_weaker_evidence() {
-        // Targets score N(d, 1) and impostors N(0, 1), so the log ratio is d·s − d²/2.
-        let mut rng = StdRng::seed_from_u64(2);
+    fn each_score_is_weighed_by_what_it_is_worth_in_the_circumstances() {
+        let case = |speech, measure, distances, bias| Case {
+            speech,
+            measure: [measure],
+            distances,
+            bias,
+        };
+        let cases = [
+            case(100.0, 0.0, [2.0, 1.0], 0.0),
+            case(25.0, 0.0, [1.0, 0.5], 0.0),
+            case(100.0, 1.0, [0.5, 1.5], 1.0),
+        ];
         let amount = |test| Quantity {
             sides: 1,
             enrolment: 100.0,
             test,
         };
-        let conditions = [(25.0, 1.0), (100.0, 2.0)];
-        let mut trials = Vec::new();
-        for (test, d) in conditions {
-            trials.extend((0..40_000).map(|i| CalibrationTrial {
-                score: f64::from(i % 2) * d + gaussian(&mut rng),
-                quantity: amount(test),
-                is_target: i % 2 == 1,
-            }));
-        }
-        let calibration = Calibration::learn(&trials, 10_000).unwrap();
-        for (test, d) in conditions {
-            let Line { slope, shift } = calibration.line(amount(test));
+        let rng = &mut StdRng::seed_from_u64(2);
+        let all = || (0..120_000).map(|at| (&cases[at % 3], at % 2 == 1));
+        let scores = Vec::from_iter(all().map(|(case, is_target)| {
+            case.distances
+                .map(|d| f64::from(is_target) * d + case.bias + gaussian(rng))
+        }));
+        let trials = Vec::from_iter(zip(all(), &scores).map(|((case, is_target), scores)| {
+            CalibrationTrial {
+                scores,
+                quantity: amount(case.speech),
+                measures: &case.measure,
+                kind: 0,
+                is_target,
+            }
+        }));
+        let calibration = Calibration::learn(&trials, 100_000).unwrap();
+        for case in &cases {
+            let found = calibration.weights(amount(case.speech), &case.measure);
+            let offset: f64 = case
+                .distances
+                .iter()
+                .map(|d| -d * case.bias - d * d / 2.0)
+                .sum();
             assert!(
-                (slope - d).abs() < 0.06 && (shift + d * d / 2.0).abs() < 0.08,
-                "{slope} {shift}"
+                zip(&found.weights, case.distances).all(|(weight, d)| (weight - d).abs() < 0.07)
+                    && (found.offset - offset).abs() < 0.12,
+                "{found:?}"
             );
         }
         assert_eq!(
-            calibration.line(amount(1e6)),
-            calibration.line(amount(100.0))
+            calibration.weights(amount(1e6), &[9.0]),
+            calibration.weights(amount(100.0), &[1.0])
         );
     }
 }

@@ -19,15 +19,10 @@ const CHANCE: f64 = 0.5;
 /// The share of a measure's variance that comes from a sample being no longer than usual.
 const FROM_LENGTH: f64 = 0.3;
 /// A sample fits if it is no more unusual than this share of other speakers' samples.
-const FITTING_SHARE: f64 = 0.985;
+const FITTING_SHARE: f64 = 0.98;
 /// So much is always allowed: for each measure, and in all, which is one measure 6 deviations out.
-const UNUSUAL_PER_MEASURE: f64 = 3.0;
+const UNUSUAL_PER_MEASURE: f64 = 2.0;
 const UNUSUAL_IN_ALL: f64 = 60.0;
-/// Two samples are taken to be in one condition up to this many times the usual squared distance
-/// between two of it.
-const ALIKE_WITHIN: f64 = 2.5;
-/// That takes this many measures. With fewer, unlike samples often come as close by chance.
-const ENOUGH_TO_LIKEN: usize = 10;
 
 /// The measures of one sample, and the amount of speech that they were taken from, in any unit.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -77,20 +72,7 @@ pub struct Reading {
     pub misfit: f64,
     /// The measure in which it departs most.
     pub oddest_measure: usize,
-    fits: Vec<Fit>,
-}
-
-/// How two samples sit among the conditions together.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Likeness {
-    /// Their conditions, which are equal if the samples may well share one.
-    pub conditions: [usize; 2],
-    /// The likeliest condition of each by itself.
-    pub own_conditions: [usize; 2],
-    /// The sum of the products of their departures. It is large if both are odd in the same way.
-    pub shared: f64,
-    /// The lesser and the greater of their [misfits](Reading::misfit).
-    pub misfits: [f64; 2],
+    departures: Vec<f64>,
 }
 
 impl Coverage {
@@ -113,7 +95,7 @@ impl Coverage {
                     .collect()
             };
         let sizes = held_out(&without_part, &|_, _, reading| {
-            let departures = &reading.fits[reading.condition].departures;
+            let departures = &reading.departures;
             (departures.iter().map(|size| size * size).sum::<f64>() / departures.len() as f64)
                 .sqrt()
         });
@@ -142,15 +124,23 @@ impl Coverage {
 
     /// Places a sample, which has the right number of measures.
     pub fn read(&self, measures: &Measures) -> Reading {
-        let fits: Vec<Fit> = self
+        self.read_without(measures, &[])
+    }
+
+    /// Places it as if the conditions that are `left_out` had never been met.
+    pub fn read_without(&self, measures: &Measures, left_out: &[usize]) -> Reading {
+        let mut fits: Vec<Fit> = self
             .models
             .iter()
             .map(|model| model.fit(&measures.values))
             .collect();
+        for &condition in left_out {
+            fits[condition].cost = f64::INFINITY;
+        }
         let condition = cheapest(fits.iter().map(|fit| fit.cost));
         let shortness = (self.usual_amount / measures.amount).max(1.0);
         let scale = self.spread * (1.0 + FROM_LENGTH * (shortness - 1.0)).sqrt();
-        let departures = &fits[condition].departures;
+        let departures = fits.swap_remove(condition).departures;
         let unusual: f64 = departures
             .iter()
             .map(|size| beyond_chance(size / scale).powi(2))
@@ -159,32 +149,24 @@ impl Coverage {
             condition,
             misfit: unusual / self.most_unusual,
             oddest_measure: cheapest(departures.iter().map(|size| -size.abs())) % self.measures(),
-            fits,
+            departures,
         }
     }
 
-    /// Places two samples that it has read.
-    pub fn compare(&self, one: &Reading, other: &Reading) -> Likeness {
-        let joint = cheapest(zip(&one.fits, &other.fits).map(|(a, b)| a.cost + b.cost));
-        let apart = self.models[joint].squared_distance(&one.fits[joint], &other.fits[joint]);
-        let usual = 2.0 * self.measures() as f64 * self.spread.powi(2);
-        let own_conditions = [one.condition, other.condition];
-        let conditions = if apart < ALIKE_WITHIN * usual && self.measures() >= ENOUGH_TO_LIKEN {
-            [joint; 2]
-        } else {
-            own_conditions
-        };
-        let counted = |size: &f64| beyond_chance(size / self.spread);
-        let pairs = zip(
-            &one.fits[conditions[0]].departures,
-            &other.fits[conditions[1]].departures,
-        );
-        Likeness {
-            conditions,
-            own_conditions,
-            shared: pairs.map(|(a, b)| counted(a) * counted(b)).sum(),
-            misfits: [one.misfit.min(other.misfit), one.misfit.max(other.misfit)],
-        }
+    /// So many samples from the model of a `condition`, made of standard `normal` numbers.
+    pub fn draw(
+        &self,
+        condition: usize,
+        count: usize,
+        normal: impl FnMut() -> f64,
+    ) -> Vec<Measures> {
+        let drawn = self.models[condition].draw(count, normal).into_iter();
+        drawn
+            .map(|values| Measures {
+                amount: self.usual_amount,
+                values,
+            })
+            .collect()
     }
 
     fn fit(samples: &[KnownSample], left_out: Option<usize>, least_deviations: &[f64]) -> Self {
@@ -276,7 +258,7 @@ mod tests {
     }
 
     #[test]
-    fn tells_known_conditions_apart_and_sees_what_two_samples_share() {
+    fn tells_known_conditions_apart_and_finds_a_foreign_one() {
         let rng = &mut StdRng::seed_from_u64(3);
         let known = |index: usize| KnownSample {
             measures: sample(rng, 20.0 * (index % 2) as f64, 0.0),
@@ -289,14 +271,9 @@ mod tests {
 
         let (plain, moved) = (read(0.0, 0.0), read(20.0, 0.0));
         assert!(plain.misfit < 1.0 && moved.misfit < 1.0);
-        assert_eq!(coverage.compare(&plain, &moved).conditions, [0, 1]);
+        assert_eq!([plain.condition, moved.condition], [0, 1]);
         let foreign = read(0.0, 10.0);
         assert!(foreign.misfit > 1.0 && foreign.oddest_measure == 1);
-
-        // Both kinds of departure count, so two samples 10 deviations out share about 2 · 9.5².
-        let together = coverage.compare(&foreign, &read(0.0, 10.0));
-        assert!((130.0..240.0).contains(&together.shared), "{together:?}");
-        // By chance they share 0, with a deviation of about 4.
-        assert!(coverage.compare(&plain, &read(0.0, 0.0)).shared.abs() < 25.0);
+        assert!(coverage.read_without(&sample(rng, 20.0, 0.0), &[1]).misfit > 1.0);
     }
 }

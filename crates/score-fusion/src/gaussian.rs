@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use faer::linalg::solvers::DenseSolveCore;
-use faer::{Mat, Side};
+use faer::{Mat, MatRef, Side};
 use serde::{Deserialize, Serialize};
 
 use crate::logistic::dot;
@@ -102,13 +102,25 @@ impl Gaussian {
         Fit { cost, departures }
     }
 
-    /// The squared Mahalanobis distance between the measures behind two of its fits.
-    pub fn squared_distance(&self, one: &Fit, other: &Fit) -> f64 {
-        let apart = |at: usize| one.departures[at] - other.departures[at];
-        let terms = self.partial_scales().enumerate();
-        terms
-            .map(|(at, scale)| apart(at) * apart(self.width() + at) * scale)
-            .sum()
+    /// So many sets of measures, made of standard `normal` numbers.
+    pub fn draw(&self, count: usize, mut normal: impl FnMut() -> f64) -> Vec<Vec<f64>> {
+        let width = self.width();
+        let mut standard = Mat::from_fn(width, count, |_, _| normal());
+        // With the precision L·Lᵀ, L⁻ᵀ gives independent numbers the right correlations.
+        if let Ok(factor) =
+            MatRef::from_row_major_slice(&self.precision, width, width).llt(Side::Lower)
+        {
+            factor
+                .L()
+                .transpose()
+                .solve_upper_triangular_in_place(&mut standard);
+        }
+        let values = |set: usize| {
+            (0..width)
+                .map(|at| self.mean[at] + self.deviations[at] * standard[(at, set)])
+                .collect()
+        };
+        (0..count).map(values).collect()
     }
 
     fn partial_scales(&self) -> impl Iterator<Item = f64> {
@@ -121,7 +133,11 @@ impl Gaussian {
 
 #[cfg(test)]
 mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::StdRng;
+
     use super::*;
+    use crate::logistic::tests::gaussian;
 
     #[test]
     fn fits_a_case_worked_by_hand() {
@@ -131,11 +147,17 @@ mod tests {
             mean: vec![1.0, 0.0],
             covariance: vec![4.0, 1.2, 1.2, 1.0],
         });
-        let (fit, centre) = (model.fit(&[5.0, 0.0]), model.fit(&[1.0, 0.0]));
+        let fit = model.fit(&[5.0, 0.0]);
         for (found, expected) in zip(&fit.departures, [2.0, 0.0, 2.5, -1.5]) {
             assert!((found - expected).abs() < 1e-12, "{found} for {expected}");
         }
-        assert!((model.squared_distance(&fit, &centre) - 6.25).abs() < 1e-12);
         assert!((fit.cost - 6.25 - 2.56_f64.ln()).abs() < 1e-12);
+
+        let rng = &mut StdRng::seed_from_u64(1);
+        let drawn = model.draw(20_000, || gaussian(rng));
+        let moments = Moments::of(&Vec::from_iter(drawn.iter().map(Vec::as_slice)), 2);
+        for (found, expected) in zip(moments.covariance, [4.0, 1.2, 1.2, 1.0]) {
+            assert!((found - expected).abs() < 0.1, "{found} for {expected}");
+        }
     }
 }

@@ -2,29 +2,24 @@
 //!
 //! Everything here works on plain numbers. [`CohortStatistics`] standardises a score against impostor
 //! scores, [`Fusion`] joins several systems' scores into one log-likelihood ratio, and [`Calibration`]
-//! turns one system's score into such a ratio, given how much speech it rests on. Logs are natural.
+//! turns scores into such a ratio, given the circumstances of their trial. Logs are natural.
 //!
-//! Samples may be in other conditions than the background's. [`Coverage`] finds which, from their
-//! [`Measures`]; [`ConditionCalibration`] corrects the ratio for it; [`Exclusion`] weakens a ratio
-//! below 1 that the condition could explain; and [`Doubt`] weakens or withholds a ratio whose samples
-//! fit no condition well.
+//! Samples may be in other conditions than the background's. [`Coverage`] says how well their
+//! [`Measures`] fit any known condition, and a [`Describer`] reduces those measures to the few that a
+//! calibration can learn from.
 
 mod calibration;
 mod cohort;
-mod conditions;
 mod coverage;
-mod doubt;
+mod description;
 mod error;
-mod exclusion;
 mod fusion;
 mod gaussian;
 mod logistic;
 
 pub use calibration::{Calibration, CalibrationTrial, Line, Quantity};
 pub use cohort::CohortStatistics;
-pub use conditions::{ConditionCalibration, ConditionTrial};
-pub use coverage::{Coverage, KnownSample, LearnedCoverage, Likeness, Measures, Reading};
-pub use doubt::Doubt;
+pub use coverage::{Coverage, KnownSample, LearnedCoverage, Measures, Reading};
+pub use description::{Describer, Description};
 pub use error::Error;
-pub use exclusion::{Exclusion, UnlikeTrial};
 pub use fusion::Fusion;

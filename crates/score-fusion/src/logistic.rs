@@ -10,8 +10,9 @@
 use std::collections::BTreeMap;
 use std::iter::zip;
 
+use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::linalg::solvers::Solve;
-use faer::{Mat, MatMut, Side};
+use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
 use crate::Error;
 
@@ -21,6 +22,8 @@ const MAX_STEPS: usize = 100;
 const CONVERGED: f64 = 1e-14;
 /// How often a step is halved in search of a lower loss.
 const MAX_HALVINGS: i32 = 40;
+/// The Hessian is summed over this many trials at a time, which stay in the cache.
+const TRIALS_AT_ONCE: usize = 256;
 
 /// A trial's class, and the condition within which the classes are balanced.
 #[derive(Clone, Copy)]
@@ -48,7 +51,8 @@ struct Tally {
 struct Expansion {
     loss: f64,
     gradient: Vec<f64>,
-    hessian: Vec<Vec<f64>>,
+    /// Only its lower triangle is filled.
+    hessian: Mat<f64>,
 }
 
 impl Regression {
@@ -90,9 +94,8 @@ impl Regression {
         let (mut weights, width) = (centre.to_vec(), centre.len());
         let mut here = self.expand(rows, &weights, centre, ridge);
         'newton: for _ in 0..MAX_STEPS {
-            let hessian = Mat::from_fn(width, width, |row, column| here.hessian[row][column]);
             // The ridge keeps it positive definite, unless the features are not finite.
-            let Ok(factor) = hessian.llt(Side::Lower) else {
+            let Ok(factor) = here.hessian.llt(Side::Lower) else {
                 break;
             };
             let mut step = here.gradient.clone();
@@ -119,26 +122,42 @@ impl Regression {
         let mut sum = Expansion {
             loss: 0.0,
             gradient: vec![0.0; width],
-            hessian: vec![vec![0.0; width]; width],
+            hessian: Mat::zeros(width, width),
         };
-        for (row, (sign, share)) in zip(rows.chunks(width), zip(&self.signs, &self.shares)) {
-            let margin = sign * (dot(row, weights) + self.log_odds);
-            let tail = (-margin.abs()).exp();
-            let wrong = if margin > 0.0 { tail } else { 1.0 } / (1.0 + tail);
-            sum.loss += share * (tail.ln_1p() + (-margin).max(0.0));
-            for (i, x) in row.iter().enumerate().filter(|&(_, &x)| x != 0.0) {
-                sum.gradient[i] -= share * sign * wrong * x;
-                let curvature = share * wrong * (1.0 - wrong) * x;
-                for (h, y) in zip(&mut sum.hessian[i], row) {
-                    *h += curvature * y;
+        let mut labels = zip(&self.signs, &self.shares);
+        let mut scaled = Vec::with_capacity(TRIALS_AT_ONCE * width);
+        for block in rows.chunks(TRIALS_AT_ONCE * width) {
+            scaled.clear();
+            for (row, (sign, share)) in zip(block.chunks(width), &mut labels) {
+                let margin = sign * (dot(row, weights) + self.log_odds);
+                let tail = (-margin.abs()).exp();
+                let wrong = if margin > 0.0 { tail } else { 1.0 } / (1.0 + tail);
+                sum.loss += share * (tail.ln_1p() + (-margin).max(0.0));
+                for (slope, x) in zip(&mut sum.gradient, row) {
+                    *slope -= share * sign * wrong * x;
                 }
+                let root_of_curvature = (share * wrong * (1.0 - wrong)).sqrt();
+                scaled.extend(row.iter().map(|x| root_of_curvature * x));
             }
+            let columns = MatRef::from_column_major_slice(&scaled, width, scaled.len() / width);
+            let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+            matmul(
+                &mut sum.hessian,
+                lower,
+                Accum::Add,
+                columns,
+                full,
+                columns.transpose(),
+                full,
+                1.0,
+                Par::Seq,
+            );
         }
         for i in 0..width {
             let away = weights[i] - centre[i];
             sum.loss += 0.5 * ridge[i] * away * away;
             sum.gradient[i] += ridge[i] * away;
-            sum.hessian[i][i] += ridge[i];
+            sum.hessian[(i, i)] += ridge[i];
         }
         sum
     }

@@ -1,6 +1,6 @@
 //! The serialised forms, which saved models rely on.
 
-use score_fusion::{Calibration, Fusion, Line, Quantity};
+use score_fusion::{Calibration, Fusion, Quantity};
 use serde_json::{Value, json};
 
 /// Reads a form as positional MessagePack, and checks that it is written back the same.
@@ -24,17 +24,16 @@ fn literal_models_give_results_worked_by_hand() {
         [3.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.0, 0.25]
     ]));
     // The test's log speech is cut to 2, which is 1 above its mean: llr = 4·(s − 1)/2 + 0.75.
-    let line = calibration.line(Quantity {
+    let quantity = Quantity {
         sides: 1,
         enrolment: 1.0,
         test: 1000.0,
-    });
+    };
     assert_eq!(
-        line,
-        Line {
-            slope: 2.0,
-            shift: -1.25
+        calibration.weights(quantity, &[]),
+        Fusion {
+            weights: vec![2.0],
+            offset: -1.25
         }
     );
-    assert_eq!(line.apply(3.0), 4.75);
 }

@@ -32,8 +32,12 @@ impl Draws {
         self.side.random_range(range)
     }
 
-    pub fn is_heads(&mut self) -> bool {
-        self.side.random()
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.side.random_bool(probability)
+    }
+
+    pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.side.random_range(0..choices.len())]
     }
 
     pub fn white_noise(&mut self, length: usize) -> Vec<f32> {

@@ -92,14 +92,16 @@ pub(crate) fn uneven(draws: &mut Draws, decibels: f32) -> impl Fn(f32) -> f32 + 
     }
 }
 
-/// A poor or covered microphone: an uneven response that falls away at both ends.
-pub(crate) fn muffled(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
-    let response = uneven(draws, 2.0);
-    let (low, high) = (draws.setting(50.0..400.0), draws.setting(2500.0..7000.0));
-    let order = draws.setting(2.0..6.0);
+/// A microphone: an uneven response that falls away at its low end, and often at its high end too.
+pub(crate) fn microphone(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
+    let unevenness = draws.setting(0.5..4.0);
+    let response = uneven(draws, unevenness);
+    let (low, low_order) = (draws.setting(20.0..300.0), draws.setting(1.5..5.0));
+    let high = draws.setting(2500.0..12_000.0);
+    let high_order = draws.setting(0.7..3.5).exp();
     filtered(&samples, |hertz| {
-        let above = 1.0 + (hertz / high).powf(order);
-        let below = 1.0 + (low / hertz.max(1.0)).powi(2);
+        let above = 1.0 + (hertz / high).powf(high_order);
+        let below = 1.0 + (low / hertz.max(1.0)).powf(low_order);
         response(hertz) / (above * below)
     })
 }

@@ -6,6 +6,10 @@ use crate::draws::Draws;
 /// The steps of a 16-bit sample between silence and full scale.
 pub(crate) const FULL_SCALE: f32 = 32_768.0;
 
+/// A gate judges 20 ms at a time, and closes after this many quiet frames, as AMR's does.
+const GATE_FRAME: usize = 320;
+const GATE_HANGOVER: usize = 7;
+
 /// The factor by which a gain in decibels multiplies samples.
 pub(crate) fn factor(decibels: f32) -> f32 {
     10.0_f32.powf(decibels / 20.0)
@@ -48,7 +52,7 @@ pub(crate) fn rounded(mut samples: Vec<f32>) -> Vec<f32> {
 /// An overdriven input, which cuts the peaks off or rounds them.
 pub(crate) fn clipped(mut samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
     let limit = root_mean_square(&samples).max(f32::EPSILON) * factor(draws.setting(-8.0..8.0));
-    let is_hard = draws.is_heads();
+    let is_hard = draws.chance(0.5);
     for sample in &mut samples {
         let driven = *sample / limit;
         *sample = if is_hard {
@@ -56,6 +60,24 @@ pub(crate) fn clipped(mut samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
         } else {
             driven.tanh()
         };
+    }
+    samples
+}
+
+/// A network or an app that sends nothing between words, where the other end plays faint noise or silence.
+pub(crate) fn gated(mut samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
+    let opening = root_mean_square(&samples) * factor(draws.setting(-22.0..-8.0));
+    let closed = factor(draws.setting(-90.0..-10.0));
+    let mut quiet_frames = 0;
+    for frame in samples.chunks_mut(GATE_FRAME) {
+        quiet_frames = if root_mean_square(frame) < opening {
+            quiet_frames + 1
+        } else {
+            0
+        };
+        if quiet_frames > GATE_HANGOVER {
+            frame.iter_mut().for_each(|sample| *sample *= closed);
+        }
     }
     samples
 }

@@ -18,18 +18,11 @@ const SEARCH: usize = 224;
 const TAPS: usize = 24;
 const PHASES: usize = 256;
 
-pub(crate) fn raised(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
-    shifted(&samples, draws.setting(SEMITONES), draws)
-}
-
-pub(crate) fn lowered(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
-    shifted(&samples, -draws.setting(SEMITONES), draws)
-}
-
-fn shifted(samples: &[f32], semitones: f32, draws: &mut Draws) -> Vec<f32> {
+pub(crate) fn shifted(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
+    let semitones = draws.setting(SEMITONES) * draws.one_of(&[-1.0, 1.0]);
     let speed = (semitones / 12.0).exp2();
     let stretch = (draws.setting(STRETCH_SECONDS) * RATE) as usize;
-    let mut heard = at_speed(&lengthened(samples, speed, stretch), speed);
+    let mut heard = at_speed(&lengthened(&samples, speed, stretch), speed);
     heard.resize(samples.len(), 0.0);
     heard
 }

@@ -12,9 +12,9 @@ const FADE_DECIBELS: f32 = 60.0;
 
 /// Convolves with the direct sound and a tail of noise that fades, as in Polack's model of a room.
 pub(crate) fn reverberant(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
-    let length = (draws.setting(0.2..0.9) * RATE) as usize;
+    let length = (draws.setting(0.15..0.9) * RATE) as usize;
     let first_echo = (draws.setting(0.002..0.015) * RATE) as usize;
-    let direct_decibels = draws.setting(-10.0..8.0);
+    let direct_decibels = draws.setting(-8.0..15.0);
     let dull_above = draws.setting(2000.0..12_000.0);
     let mut tail = vec![0.0; length];
     for (time, echo) in tail.iter_mut().enumerate().skip(first_echo) {

@@ -57,35 +57,69 @@ fn every_condition_is_repeatable_and_keeps_any_length() {
     }
 }
 
+/// What twenty sides would draw from a family.
+fn each_draw(name: &str, samples: &[f32]) -> Vec<Vec<f32>> {
+    let family = Simulation::named(name).unwrap();
+    (0..20)
+        .map(|side| family.apply(samples, Seeds { side, piece: 0 }))
+        .collect()
+}
+
 #[test]
 fn calls_keep_the_telephone_band_and_lose_what_is_above() {
-    for name in ["telephone", "gsm", "mobile"] {
-        let heard = simulate(name, &tones(&[1000.0, 5500.0]));
-        let kept = power(&heard, 1000.0);
-        assert!(
-            kept > 1e4 * power(&heard, 5500.0) && kept > 30.0 * power(&heard, 2000.0),
-            "{name}"
-        );
+    for name in ["telephone", "mobile"] {
+        for heard in each_draw(name, &tones(&[1000.0, 5500.0])) {
+            assert!(
+                power(&heard, 1000.0) > 1e4 * power(&heard, 5500.0),
+                "{name}"
+            );
+        }
     }
 }
 
 #[test]
-fn pitch_moves_by_one_and_a_half_to_four_and_a_half_semitones() {
-    for (name, direction) in [("pitch-up", 1.0), ("pitch-down", -1.0)] {
-        let heard = simulate(name, &tones(&[1000.0]));
-        let crossings = heard
-            .windows(2)
-            .filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0)
-            .count();
-        let semitones = direction * 12.0 * (crossings as f32 / 2000.0).log2();
-        assert!((1.3..4.7).contains(&semitones), "{name}: {semitones}");
+fn apps_and_recorders_keep_a_tone() {
+    for name in ["messaging-app", "compressed"] {
+        for heard in each_draw(name, &tones(&[1000.0])) {
+            assert!(
+                power(&heard, 1000.0) > 20.0 * power(&heard, 1700.0),
+                "{name}"
+            );
+        }
     }
+}
+
+#[test]
+fn pitch_moves_up_or_down_by_one_and_a_half_to_four_and_a_half_semitones() {
+    let semitones = |heard: Vec<f32>| {
+        let at = |steps: &i8| {
+            power(
+                &heard[8000..12_000],
+                1000.0 * (f32::from(*steps) / 120.0).exp2(),
+            )
+        };
+        (-60..60)
+            .max_by(|a, b| at(a).total_cmp(&at(b)))
+            .map_or(0.0, f32::from)
+            / 10.0
+    };
+    let shifts = Vec::from_iter(
+        each_draw("shifted-pitch", &tones(&[1000.0]))
+            .into_iter()
+            .map(semitones),
+    );
+    assert!(
+        shifts.iter().all(|shift| (1.3..4.7).contains(&shift.abs())),
+        "{shifts:?}"
+    );
+    assert!(shifts.iter().any(|&shift| shift < 0.0) && shifts.iter().any(|&shift| shift > 0.0));
 }
 
 #[test]
 fn an_imitation_takes_on_the_band_of_its_example() {
     // Noise that comes and goes stands for speech.
-    let mut speech = simulate("hiss", &tones(&[700.0]));
+    let noise = |at: u16| (43_758.547 * f32::from(at).sin()).fract() / 2.0;
+    let mut speech = Vec::from_iter((0..32_000).map(noise));
     for pause in speech.chunks_mut(4000).step_by(2) {
         pause.iter_mut().for_each(|sample| *sample *= 0.01);
     }

@@ -72,7 +72,10 @@ fn every_g711_code_in_sphere_matches_the_wav_decoder() {
 #[test]
 fn channels_that_differ_are_mixed_only_on_request() {
     let folder = Folder::new();
-    let call = folder.clip("call.wav", &stereo(&[100, 200, 300], &[100, 200, -500]));
+    let call = folder.clip(
+        "call.wav",
+        &stereo(&[1000, 2000, 3000], &[1000, 2000, -5000]),
+    );
     assert!(matches!(problem(&call), Problem::ChannelsDiffer(2)));
     assert_eq!(
         call.digest().unwrap_err().argument(),
@@ -86,7 +89,7 @@ fn channels_that_differ_are_mixed_only_on_request() {
             },
             16_000
         ),
-        floats(&[100, 200, -100])
+        floats(&[1000, 2000, -1000])
     );
     let third = Clip {
         channel: Channel::Index(2),

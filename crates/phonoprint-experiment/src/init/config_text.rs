@@ -6,8 +6,20 @@ use phonoprint_corpus::Manifest;
 
 use super::found::{Found, FoundStream};
 
+/// A fusion is calibrated on a part of a background, which takes this many speakers with two sessions.
+const LEAST_TO_FUSE: usize = 12;
+
+/// What a config for recordings can have.
+#[derive(Clone, Copy)]
+pub(super) struct Choices {
+    /// Whether the voice model can be had.
+    pub has_voice: bool,
+    /// Whether a list of trials takes the place of the jackknife, and so may leave a small background.
+    pub has_trials: bool,
+}
+
 /// `corpus` and `protocol` are the keys of those tables.
-pub(super) fn config_text(corpus: &str, protocol: &str, found: &Found) -> String {
+pub(super) fn config_text(corpus: &str, protocol: &str, found: &Found, choices: Choices) -> String {
     let is_audit = found.streams.iter().any(|own| own.anonymised.is_some());
     let command = if is_audit { "privacy" } else { "run" };
     let mut text = format!(
@@ -23,11 +35,19 @@ pub(super) fn config_text(corpus: &str, protocol: &str, found: &Found) -> String
 {protocol}
 "
     );
+    let is_fused =
+        !choices.has_trials && speakers_of_two_sessions(&found.manifest) >= LEAST_TO_FUSE;
     for stream in &found.streams {
         text += &match &stream.anonymised {
             Some(anonymised) => audited(stream, anonymised),
-            None => with_systems(stream),
+            None => with_system(stream),
         };
+        if stream.key == "audio" && !is_audit {
+            let has_words = found.streams.iter().any(|own| own.key == "text");
+            text += &acoustic_systems(stream, choices.has_voice, is_fused, has_words);
+        } else if stream.key == "audio" && choices.has_voice {
+            text += &voice_stream(stream);
+        }
     }
     if is_audit {
         text += AUDIT_ADVICE;
@@ -69,9 +89,9 @@ fn audited(FoundStream { key, pattern, .. }: &FoundStream, anonymised: &str) -> 
     format!("\n[streams.{name}]\n{key} = {pattern}\nanonymised = {anonymised}\n{advice}")
 }
 
-fn with_systems(FoundStream { key, pattern, .. }: &FoundStream) -> String {
+fn with_system(FoundStream { key, pattern, .. }: &FoundStream) -> String {
     let (pattern, advice) = (quoted(pattern), advice(key));
-    let mut text = format!(
+    format!(
         "
 [streams.{key}]
 {key} = {pattern}
@@ -80,24 +100,69 @@ fn with_systems(FoundStream { key, pattern, .. }: &FoundStream) -> String {
 # A system that names only its stream gets the default recipe.
 stream = \"{key}\"
 "
-    );
-    if *key == "audio" {
-        text += &format!(
-            "# `train` takes this system unless it is told another.
-preferred = true
+    )
+}
 
+const PREFERRED: &str =
+    "# `train` takes this system unless it is told another.\npreferred = true\n";
+
+/// What follows the system of phones. That one is preferred unless there is a fusion.
+fn acoustic_systems(
+    audio: &FoundStream,
+    has_voice: bool,
+    is_fused: bool,
+    has_words: bool,
+) -> String {
+    let mut text = String::from(if is_fused { "" } else { PREFERRED });
+    let mut parts = vec!["audio", "traits"];
+    text += &format!(
+        "
 [streams.traits]
-# How each phone sounds. This is acoustic evidence. It makes the fewest errors across sessions and in
-# noise, but says next to nothing of a voice that is shifted in pitch.
-audio = {pattern}
+# How each phone sounds. This is acoustic evidence, which says next to nothing of a voice that is
+# shifted in pitch.
+audio = {}
 features = \"traits\"
 
 [systems.traits]
 stream = \"traits\"
-"
+",
+        quoted(&audio.pattern)
+    );
+    if has_voice {
+        text += &(voice_stream(audio) + "\n[systems.voice]\nstream = \"voice\"\n");
+        parts.push("voice");
+    }
+    parts.extend(has_words.then_some("text"));
+    if is_fused {
+        text += &format!(
+            "
+[systems.fusion]
+# One calibrator weighs the parts, and the score is the natural log of a likelihood ratio.
+fuse = {parts:?}
+calibrate = true
+{PREFERRED}"
         );
     }
     text
+}
+
+fn voice_stream(audio: &FoundStream) -> String {
+    let mut text = format!(
+        "\n[streams.voice]\n# A neural embedding of the voice.\naudio = {}\nfeatures = \"voice\"\n",
+        quoted(&audio.pattern)
+    );
+    if let Some(anonymised) = &audio.anonymised {
+        text += &format!("anonymised = {}\n", quoted(anonymised));
+    }
+    text
+}
+
+/// A side without a session counts as one of its own.
+fn speakers_of_two_sessions(manifest: &Manifest) -> usize {
+    let sides = manifest.sides.iter().map(|side| &side.identity);
+    let sessions = sides.map(|side| (&side.speaker, side.session.as_ref().unwrap_or(&side.id)));
+    let counts = sessions.unique().counts_by(|(speaker, _)| speaker);
+    counts.values().filter(|&&count| count > 1).count()
 }
 
 /// One side, and the largest of 8, 4 and 2 that leaves half of the speakers a side to test.

@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 
 use phonoprint_config::quoted;
 use phonoprint_corpus::{Argument, Manifest, write_atomically, write_manifest, write_pairs};
-use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_extract::{Error, ErrorKind, Result, find_voice_model};
 
-use self::config_text::{config_text, enrol_sides};
+use self::config_text::{Choices, config_text, enrol_sides};
 use self::found::Found;
 use self::trials::FoundTrials;
 use crate::output::cannot_write;
@@ -72,7 +72,16 @@ pub fn init(corpus: &Corpus, out: &Path) -> Result<Initialised> {
             enrol_sides(&found.manifest)
         ),
     };
-    let text = config_text(&corpus, &protocol, &found);
+    let has_audio = found.streams.iter().any(|stream| stream.key == "audio");
+    let lacking = has_audio.then(find_voice_model).and_then(Result::err);
+    found.notes.extend(lacking.iter().map(|cause| {
+        format!("The config has no voice stream, so its ratios will be much weaker. To have one, mend this and run `init` again: {cause}")
+    }));
+    let choices = Choices {
+        has_voice: lacking.is_none(),
+        has_trials: trials.is_some(),
+    };
+    let text = config_text(&corpus, &protocol, &found, choices);
     write_new(&out.join(MANIFEST), |out| {
         write_manifest(out, &found.manifest)
     })?;

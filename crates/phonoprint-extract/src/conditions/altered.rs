@@ -1,8 +1,10 @@
 //! Extracting sides as they would be in other conditions.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 
-use phonoprint_audio::Piece;
+use phonoprint_audio::{MIN_PIECE_LIMIT, Piece};
 use phonoprint_corpus::DataFile;
 use rayon::prelude::*;
 use speech_conditions::{SAMPLE_RATE, Seeds};
@@ -17,10 +19,24 @@ use crate::{
 
 /// A failing condition is reported after at most this many sides.
 const SIDES_AT_ONCE: usize = 32;
+/// A chain keeps a share of a side that is drawn from this range, but no more than all of it, and no
+/// fewer seconds than this.
+const SHARE_KEPT: Range<f64> = 0.2..1.5;
+const LEAST_SECONDS: f64 = 5.0;
+
+/// A side to put into other conditions.
+pub struct ToAlter<'a> {
+    /// Where it is.
+    pub inputs: &'a SideInputs,
+    /// The sides of one circle get the same chain of effects from each family, as strangers in one room
+    /// or on one line would. A side in none draws its own.
+    pub circle: Option<u64>,
+}
 
 /// One side's audio in each stream, once a condition that is not in the cache has needed it.
 type Heard<'a> = HashMap<&'a str, Vec<NamedPiece>>;
 
+#[derive(Clone, PartialEq)]
 struct NamedPiece {
     name: String,
     piece: Piece,
@@ -31,7 +47,7 @@ impl Extractor<'_> {
     /// For each condition, those of the sides that still have speech in it.
     pub fn extract_altered(
         &self,
-        sides: &[&SideInputs],
+        sides: &[ToAlter],
         needs: &Needs,
         conditions: &[Condition],
     ) -> Result<Vec<Vec<Side>>> {
@@ -43,10 +59,17 @@ impl Extractor<'_> {
             format!("simulating {} conditions", conditions.len()),
             sides.len(),
         )?;
-        let in_each = |side: &&SideInputs| {
+        // A chain draws a length of its own.
+        let of_wholes = &needs.clone().without_portions();
+        let in_each = |side: &ToAlter| {
             let mut heard = Heard::new();
             let altered = conditions.iter().map(|condition| {
                 self.workspace.cancellation().check()?;
+                let needs = if condition.is_chain() {
+                    of_wholes
+                } else {
+                    needs
+                };
                 (self.altered(side, needs, condition, &mut heard))
                     .map_err(|error| error.within("condition", condition.name()))
             });
@@ -66,22 +89,36 @@ impl Extractor<'_> {
 
     fn altered<'n>(
         &self,
-        side: &SideInputs,
+        ToAlter {
+            inputs: side,
+            circle,
+        }: &ToAlter,
         needs: &'n Needs,
         condition: &Condition,
         heard: &mut Heard<'n>,
     ) -> Result<Option<Side>> {
+        let shared = circle
+            .filter(|_| condition.is_chain())
+            .map(|circle| condition.digest.and(circle.to_le_bytes()));
+        let digest = Some(shared.unwrap_or(condition.digest));
         let mut views = Vec::new();
+        // Streams that hear the same sound share the work of changing it.
+        let mut made: Vec<(&str, Vec<Input>)> = Vec::new();
         for name in needs.streams() {
             let (mut job, inputs) = (self.job(name, needs), &side.inputs[name]);
             let is_audio = job.stream.spec.has_audio();
-            let digest = Some(condition.digest);
             let (features, _) = match &condition.change {
                 Change::Audio(change) if is_audio => job.run_changed(inputs, digest, || {
                     if !heard.contains_key(name) {
                         heard.insert(name, pieces(&job, inputs)?);
                     }
-                    changed(&heard[name], change, condition.digest).map(Into::into)
+                    let earlier = made.iter().find(|(other, _)| heard[other] == heard[name]);
+                    if let Some((_, inputs)) = earlier {
+                        return Ok(inputs.clone().into());
+                    }
+                    let inputs = changed(&heard[name], change, condition, shared)?;
+                    made.push((name, inputs.clone()));
+                    Ok(inputs.into())
                 })?,
                 Change::Words(style) if !is_audio => {
                     job.style = Some(*style);
@@ -108,7 +145,7 @@ fn pieces(job: &SideJob, inputs: &[Input]) -> Result<Vec<NamedPiece>> {
             PIECE_SECONDS
         };
         let read = || -> Result<Vec<Piece>> {
-            Ok(clip(input)?
+            Ok(clip(&*job.stream.speech_of(input)?)?
                 .pieces(SAMPLE_RATE, longest)?
                 .collect::<Result<_, _>>()?)
         };
@@ -134,13 +171,24 @@ fn pieces(job: &SideJob, inputs: &[Input]) -> Result<Vec<NamedPiece>> {
     Ok(all)
 }
 
-/// A recording in memory for each piece. The seeds come from the side's own sound.
-fn changed(pieces: &[NamedPiece], change: &AudioChange, condition: Digest) -> Result<Vec<Input>> {
+/// A recording in memory for each piece. The seeds come from the side's own sound, unless the
+/// settings are `shared`.
+fn changed(
+    pieces: &[NamedPiece],
+    change: &AudioChange,
+    condition: &Condition,
+    shared: Option<Digest>,
+) -> Result<Vec<Input>> {
     let first = pieces
         .first()
         .map(|first| phonoprint_audio::pcm16(&first.piece.samples));
-    let side = condition.and(first.unwrap_or_default()).short();
-    let input = |(piece, named): (u64, &NamedPiece)| {
+    let own = condition.digest.and(first.unwrap_or_default());
+    let (mut pieces, side) = (Cow::Borrowed(pieces), shared.unwrap_or(own).short());
+    if condition.is_chain() {
+        pieces = shortened(&pieces, own.and("length").short() as f64 / u64::MAX as f64).into();
+    }
+    let input = |(index, named): (u64, &NamedPiece)| {
+        let piece = own.short().wrapping_add(index);
         Ok(Input {
             file: DataFile::in_memory(
                 &named.name,
@@ -155,7 +203,28 @@ fn changed(pieces: &[NamedPiece], change: &AudioChange, condition: Digest) -> Re
             transcript: named.transcript.clone(),
             listing: None,
             is_simulated: true,
+            speech: None,
         })
     };
-    (0..).zip(pieces).map(input).collect()
+    (0..).zip(&*pieces).map(input).collect()
+}
+
+/// The start of a side. How long it is follows from a `draw` between 0 and 1.
+fn shortened(pieces: &[NamedPiece], draw: f64) -> Vec<NamedPiece> {
+    let seconds: f64 = pieces.iter().map(|named| named.piece.duration()).sum();
+    let share = SHARE_KEPT.start + draw * (SHARE_KEPT.end - SHARE_KEPT.start);
+    let mut left = (share * seconds).max(LEAST_SECONDS);
+    let mut kept = Vec::new();
+    for mut named in pieces.iter().cloned() {
+        // A stub of a piece would be decoded badly, and given words need all of theirs.
+        if left < named.piece.duration().min(MIN_PIECE_LIMIT) {
+            break;
+        }
+        if named.transcript.is_none() {
+            (named.piece.samples).truncate((left * f64::from(SAMPLE_RATE)).ceil() as usize);
+        }
+        left -= named.piece.duration();
+        kept.push(named);
+    }
+    kept
 }

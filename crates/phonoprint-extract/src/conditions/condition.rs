@@ -41,7 +41,7 @@ impl Condition {
         let new = |name: &str, change| Self {
             name: name.into(),
             change,
-            digest: Digest::of("built in").and(name),
+            digest: Digest::of("built in, a chain of effects").and(name),
         };
         let mut all = Vec::new();
         if views.iter().any(|view| view.form == Form::Signal) {
@@ -105,6 +105,16 @@ impl Condition {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it changes the voice itself, and not only how that is recorded.
+    pub fn is_disguise(&self) -> bool {
+        matches!(&self.change, Change::Audio(AudioChange::Simulated(own)) if own.is_disguise())
+    }
+
+    /// Whether it is one of the built-in chains of effects.
+    pub fn is_chain(&self) -> bool {
+        matches!(self.change, Change::Audio(AudioChange::Simulated(_)))
     }
 
     /// Whether it changes recordings, and not words.

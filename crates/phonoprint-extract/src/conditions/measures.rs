@@ -1,7 +1,7 @@
 //! Measures of the condition that a side is in: how it was recorded, and how it was typed.
 
 use score_fusion::Measures;
-use speech_features::{PLAIN_MEASURES, SAMPLE_RATE, SignalAspect, SignalMeter};
+use speech_features::{PLAIN_MEASURES, SAMPLE_RATE, SignalAspect, SignalMeter, highest_frequency};
 
 use crate::reading::audio::{PIECE_SECONDS, clip};
 use crate::tokens::english;
@@ -11,6 +11,11 @@ use crate::{Error, Form, Input, Needs, Result, Streams, View};
 const LEAST_SIGNAL_DEVIATION: f64 = 1e-4;
 /// The same for a measure of style, where it is what about one word in 1,000 makes.
 const LEAST_STYLE_DEVIATION: f64 = 3.0;
+
+/// The names of the two plain values that say most of a recording.
+pub const BANDWIDTH: &str = "Top of the band";
+/// See [`BANDWIDTH`].
+pub const ABOVE_NOISE: &str = PLAIN_MEASURES[3].name;
 
 /// One of the values in a view of measures.
 #[derive(Debug, Clone, Copy)]
@@ -88,6 +93,11 @@ impl View {
     pub fn plain_values(&self, measures: &Measures) -> Vec<PlainValue> {
         let mut plain = Vec::new();
         if self.form == Form::Signal {
+            plain.extend(highest_frequency(&measures.values).map(|value| PlainValue {
+                name: BANDWIDTH,
+                unit: "Hz",
+                value,
+            }));
             for measure in PLAIN_MEASURES {
                 plain.extend(measures.values.get(measure.index).map(|&value| PlainValue {
                     name: measure.name,

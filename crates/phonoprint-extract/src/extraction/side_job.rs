@@ -343,7 +343,12 @@ impl SideJob<'_> {
                 && self.stream.is_heard(input)
                 && skipped.all(|each| each.input != input.name())
         };
-        let measures = measures::of_recordings(inputs.iter().filter(is_usable))?;
+        let speech = inputs
+            .iter()
+            .filter(is_usable)
+            .map(|input| self.stream.speech_of(input));
+        let speech = speech.collect::<Result<Vec<_>>>()?;
+        let measures = measures::of_recordings(speech.iter().map(|input| &**input))?;
         Ok(Portions::only(Some(Features::Measures(Arc::new(measures)))))
     }
 }

@@ -107,6 +107,14 @@ impl Needs {
         self
     }
 
+    /// The same needs, of whole sides only.
+    pub(crate) fn without_portions(mut self) -> Self {
+        for need in &mut self.0 {
+            need.has_portions = false;
+        }
+        self
+    }
+
     /// Each need, in the order first asked for.
     pub fn iter(&self) -> impl Iterator<Item = &Need> {
         self.0.iter()

@@ -40,6 +40,9 @@ pub struct Input {
     /// Whether it was made for a condition, and so is read once and never met again.
     #[serde(skip)]
     pub(crate) is_simulated: bool,
+    /// The spans of a recording that hold its speech, once they are found to be less than was chosen.
+    #[serde(skip)]
+    pub(crate) speech: Option<Vec<Span>>,
 }
 
 /// Which part of a file is one speaker's.
@@ -109,6 +112,7 @@ impl Input {
             transcript: None,
             listing: None,
             is_simulated: false,
+            speech: None,
         }
     }
 

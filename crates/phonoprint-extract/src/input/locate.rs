@@ -116,6 +116,7 @@ fn inputs(manifest: &Manifest, stream: &StreamSpec, pattern: &str) -> Result<Vec
             transcript: transcripts.as_ref().map(said).transpose()?,
             listing: None,
             is_simulated: false,
+            speech: None,
         })
     };
     let mut sides: Vec<Vec<Input>> = (manifest.sides.iter())

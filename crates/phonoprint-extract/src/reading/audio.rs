@@ -26,7 +26,7 @@ pub(crate) fn clip(input: &Input) -> Result<Clip> {
     Ok(Clip {
         file: file.clone(),
         channel: channel.parse().map_err(unknown)?,
-        spans: input.selection.spans.clone(),
+        spans: (input.speech.as_ref().or(input.selection.spans.as_ref())).cloned(),
     })
 }
 

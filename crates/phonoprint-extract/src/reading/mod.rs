@@ -6,5 +6,6 @@ pub(crate) mod parts;
 pub(crate) mod recognised;
 pub(crate) mod recogniser;
 pub(crate) mod segment;
+mod speech_spans;
 pub(crate) mod stream;
 pub(crate) mod tokenize;

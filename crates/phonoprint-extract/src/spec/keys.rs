@@ -50,6 +50,14 @@ struct TranscriptKey {
     transcript: Option<String>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct FindSpeechKey {
+    /// For `audio`: whether stretches of over 2 s [without speech](recordings.md#finding-the-speech) are
+    /// left out.
+    #[schemars(extend("default" = true))]
+    find_speech: bool,
+}
+
 impl StreamSpec {
     /// A stream by itself, from any value that has a stream's keys. Relative paths start at `root`.
     pub fn from_value(name: &str, keys: &impl Serialize, root: &Path) -> Result<Self, Error> {
@@ -73,9 +81,13 @@ impl StreamSpec {
     pub fn key_groups() -> Vec<KeyGroup> {
         let mut groups = SourceSpec::key_groups();
         groups.extend([
-            KeyGroup::of::<(SpeechKeys, AnonymisedKey, TierKey, TranscriptKey)>(
-                "Choosing speech from the files",
-            ),
+            KeyGroup::of::<(
+                SpeechKeys,
+                FindSpeechKey,
+                AnonymisedKey,
+                TierKey,
+                TranscriptKey,
+            )>("Choosing speech from the files"),
             KeyGroup::of::<tokens::Keys>("Counting and cleaning up tokens"),
         ]);
         groups
@@ -101,6 +113,7 @@ impl StreamSpec {
             channel: None,
             tier: None,
             transcript: None,
+            finds_speech: false,
             skips_missing: false,
             tokens: TokenSpec::read(&mut section, source.token_source(), source.has_words())?,
             source,
@@ -121,6 +134,9 @@ impl StreamSpec {
             let problem =
                 "must name a score file for each attacker, as in \"scores/{attacker}.tsv\"";
             return Err(section.error("anonymised", problem));
+        }
+        if stream.has_audio() {
+            stream.finds_speech = section.read::<FindSpeechKey>()?.find_speech;
         }
         if stream.is_of(TokenSource::Strings) {
             stream.tier = section.read::<TierKey>()?.tier;

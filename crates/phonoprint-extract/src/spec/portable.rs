@@ -11,8 +11,8 @@ use crate::StreamSpec;
 const DATA_KEYS: [&str; 4] = ["model", "dictionary", "extra_dictionary", "language_model"];
 /// The keys that name a recogniser's program, and what that needs.
 const PROGRAM_KEYS: [&str; 3] = ["program", "command", "depends_on"];
-/// The keys that say how a corpus is laid out.
-const CORPUS_KEYS: [&str; 4] = ["test", "anonymised", "missing", "keyed"];
+/// The keys that say where in a corpus the speech is.
+const CORPUS_KEYS: [&str; 5] = ["test", "anonymised", "missing", "keyed", "find_speech"];
 
 /// A stream's settings, and the files that must go with them.
 #[derive(Debug, Clone)]

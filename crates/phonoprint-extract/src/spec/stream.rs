@@ -33,6 +33,8 @@ pub struct StreamSpec {
     pub tier: Option<String>,
     /// Where the words to align are.
     pub transcript: Option<String>,
+    /// Whether long stretches without speech are left out of its recordings.
+    pub finds_speech: bool,
     /// Whether an utterance that the stream lacks is left out and listed.
     pub skips_missing: bool,
     /// How its files are read.

@@ -81,7 +81,7 @@ pub struct CaseSample {
     pub role: Role,
     /// Its length, and the pieces that it was rated in, in words.
     pub length: Option<String>,
-    /// The store's condition that it is nearest to, if that can be measured.
+    /// The store's condition that it is nearest to, if that can be named.
     pub condition: Option<String>,
     /// Those measures of its condition that have a plain meaning.
     pub measures: Vec<ConditionMeasure>,

@@ -18,6 +18,7 @@ pub(super) fn section(case: &Case) -> Markup {
                 dt { "Condition" }
                 dd { @match &sample.condition {
                     Some(condition) => { "Nearest to the store’s “" (printable(condition)) "”, and within what that covers" },
+                    None if !sample.measures.is_empty() => "Within what the store covers",
                     None => "Not measured. It may differ from the background’s unseen.",
                 } }
             }

@@ -45,11 +45,12 @@ impl Examined {
         };
         let sample = Sample { whole, pieces };
         let reading = population.check(&sample)?;
-        let finding = Finding {
-            conditions: population.condition_names(&Vec::from_iter(&reading)),
-            length: population.length(std::slice::from_ref(&sample))?,
-            pieces: sample.rated().len(),
-        };
+        let length = population.length(std::slice::from_ref(&sample))?;
+        let finding = population.finding(
+            std::slice::from_ref(&sample.whole),
+            length,
+            sample.rated().len(),
+        )?;
         Ok(Self {
             inputs,
             sample,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use phonoprint_error::Result;
-use phonoprint_extract::{Needs, Side, View};
+use phonoprint_extract::{ABOVE_NOISE, BANDWIDTH, Needs, Side, View};
 use phonoprint_report::printable;
 use score_fusion::Measures;
 use serde::{Deserialize, Serialize};
@@ -12,14 +12,28 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The store's conditions that its sides are nearest to. There are none where no condition can be
-    /// measured, as in lattices.
+    /// The store's conditions that its sides are nearest to: a style of typing, or a condition that the config
+    /// names. Built-in conditions of audio are never named, since measures cannot tell how a recording was made.
     pub conditions: Vec<String>,
+    /// What was measured of its recording or typing, as means over its sides. Lattices and vectors have nothing.
+    pub measures: Vec<Measure>,
     /// How much of it there is, unless it is vectors.
     pub length: Option<Amount>,
     /// How many pieces it was rated in: one for each side, and more for a side that is longer than
     /// the calibration's.
     pub pieces: usize,
+}
+
+/// One measure of a sample that has a plain meaning.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Measure {
+    /// What is measured.
+    pub name: String,
+    /// The sample's value.
+    pub value: f64,
+    /// In what.
+    pub unit: String,
 }
 
 /// An amount of speech.
@@ -81,13 +95,26 @@ impl fmt::Display for Finding {
             (Some(length), 1) => write!(f, "{length}, covered")?,
             (Some(length), pieces) => write!(f, "{length} in {pieces} pieces, covered")?,
         }
-        if self.conditions.is_empty() {
-            return write!(f, "; condition not measured");
+        let value = |name| {
+            self.measures
+                .iter()
+                .find(|own| own.name == name)
+                .map(|own| own.value)
+        };
+        if let (Some(hertz), Some(decibels)) = (value(BANDWIDTH), value(ABOVE_NOISE)) {
+            write!(
+                f,
+                "; band to about {hertz:.0} Hz, speech {decibels:.0} dB above noise"
+            )?;
         }
-        write!(
-            f,
-            "; condition {}, covered",
-            printable(&self.conditions.join(" and "))
-        )
+        match (&self.conditions[..], &self.measures[..]) {
+            ([], []) => write!(f, "; condition not measured"),
+            ([], _) => Ok(()),
+            (names, _) => write!(
+                f,
+                "; condition {}, covered",
+                printable(&names.join(" and "))
+            ),
+        }
     }
 }

@@ -6,7 +6,7 @@ pub(crate) mod examined;
 pub(crate) mod finding;
 pub(crate) mod identification;
 pub(crate) mod material;
-mod one_speaker;
+pub(crate) mod one_speaker;
 pub(crate) mod rating;
 pub(crate) mod sample;
 pub(crate) mod search;

@@ -7,7 +7,7 @@
 
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::Side;
-use phonoprint_systems::{Assessment, Comparison, Rated, Trials, stored};
+use phonoprint_systems::{Circumstances, Comparison, Rated, Scored, Trials, stored};
 use score_fusion::Quantity;
 
 use super::examined::Examined;
@@ -20,6 +20,7 @@ use crate::{Finding, Store};
 pub(crate) struct Rating {
     pub speaker: RatedSpeaker,
     /// The score of all the known sides against all the questioned speech, as a run of the system gives it.
+    /// For a system whose score is its ratio, it is the log of that.
     pub score: f64,
     pub ratio: Rated,
     /// What the ratio is made of.
@@ -46,8 +47,8 @@ pub(crate) struct Rater<'a> {
 struct Admitted {
     speaker: SpeakerSummary,
     prepared: Prepared,
-    assessment: Assessment,
-    conditions: Vec<String>,
+    circumstances: Circumstances,
+    finding: Finding,
 }
 
 impl<'a> Rater<'a> {
@@ -77,11 +78,12 @@ impl<'a> Rater<'a> {
             }
             all.push(admitted);
         }
-        let scores = match trials.models.is_empty() {
+        let parts = match trials.models.is_empty() {
             true => Vec::new(),
-            false => self.store.population.system.score(&trials)?,
+            false => self.store.population.system.score_parts(&trials)?,
         };
-        let scores = &mut scores.into_iter().flatten();
+        let parts = Vec::from_iter(parts.iter().map(|part| part.concat()));
+        let scores = &mut (0..).map(|trial: usize| parts.iter().map(|part| part[trial]).collect());
         let rate = |admitted: Result<Admitted>| match admitted {
             Ok(own) => self.rating(own, scores).map(Ok),
             Err(refusal) => Ok(Err(refusal)),
@@ -108,84 +110,71 @@ impl<'a> Rater<'a> {
             .map_or_else(|| prepare(population, &speaker), Ok)?;
         let speaker = speaker.summary;
         population.refuse_uncalibrated(speaker.group.as_ref())?;
-        let mut readings = Vec::new();
-        for side in &prepared.measures {
-            readings.extend(population.conditions.read(side)?);
-        }
-        let readings = Vec::from_iter(&readings);
-        let Some(assessment) = population
-            .conditions
-            .assess(&readings, self.test.reading.as_ref())
-        else {
-            return Err(Error::refusal(format!(
-                "{} and the speech of {:?} depart from the store's conditions in the same way, which would \
-                 count as being one speaker; {}",
-                self.test.sample.whole.id,
-                speaker.name,
-                population.cure(None)
-            )));
-        };
+        let (known, questioned) = (&prepared.measures, &self.test.sample.whole);
         Ok(Admitted {
-            conditions: population.condition_names(&readings),
+            circumstances: population.conditions.circumstances(known, questioned)?,
+            finding: population.finding(known, prepared.length.clone(), prepared.pieces)?,
             speaker,
             prepared,
-            assessment,
         })
     }
 
     /// Takes the speaker's own from the batch's `scores`.
-    fn rating(&self, admitted: Admitted, scores: &mut impl Iterator<Item = f64>) -> Result<Rating> {
+    fn rating(
+        &self,
+        admitted: Admitted,
+        scores: &mut impl Iterator<Item = Vec<f64>>,
+    ) -> Result<Rating> {
         let Admitted {
             speaker: SpeakerSummary {
                 name, group, sides, ..
             },
             prepared,
-            assessment,
-            conditions,
+            circumstances,
+            finding,
         } = admitted;
-        let (population, questioned) = (&self.store.population, self.test.sample.whole.clone());
-        let (calibrator, mut parts) = (&population.calibrator, Vec::new());
+        let (calibrator, mut trials) = (&self.store.population.calibrator, Vec::new());
         for (enrolled, tests) in self.pairings(&prepared.models) {
-            for (test, score) in tests.iter().zip(&mut *scores) {
+            for (test, scores) in tests.iter().zip(&mut *scores) {
                 let quantity = Quantity {
                     sides: enrolled.sides,
                     enrolment: enrolled.speech,
                     test: calibrator.speech(test),
                 };
-                parts.push(calibrator.ratio_at(group.as_deref(), quantity, score));
+                trials.push(Scored { scores, quantity });
             }
         }
-        if !parts.iter().all(|part| part.score.is_finite()) {
+        if !trials
+            .iter()
+            .flat_map(|trial| &trial.scores)
+            .all(|score| score.is_finite())
+        {
             let problem = "gives a score that is no number; check the material";
-            return Err(Error::refusal(format!("{} {problem}", questioned.id)));
+            return Err(Error::refusal(format!(
+                "{} {problem}",
+                self.test.sample.whole.id
+            )));
         }
-        let whole = if parts.len() > 1 {
-            parts.remove(0)
-        } else {
-            parts[0]
-        };
+        let whole = trials[0].scores[0];
+        if trials.len() > 1 {
+            trials.remove(0);
+        }
         let comparison = Comparison {
-            known: prepared.measures,
-            questioned,
             group: group.clone(),
-            parts,
-            assessment,
+            trials,
+            circumstances,
         };
-        let ratio = calibrator.rate(&population.conditions, &comparison);
+        let ratio = calibrator.rate(&comparison);
         Ok(Rating {
             speaker: RatedSpeaker { name, group, sides },
             score: if self.store.model.file.reports_ratio_as_score {
                 ratio.llr
             } else {
-                whole.score
+                whole
             },
             ratio,
             comparison,
-            known: Finding {
-                conditions,
-                length: prepared.length,
-                pieces: prepared.pieces,
-            },
+            known: finding,
         })
     }
 }

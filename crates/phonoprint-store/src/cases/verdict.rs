@@ -18,7 +18,7 @@ use crate::{Finding, Store};
 pub struct Verdict {
     /// Who was claimed.
     pub speaker: String,
-    /// The system's score, as `run` gives it.
+    /// The system's score, as `run` gives it. That of a learned fusion is the `llr`.
     pub score: f64,
     /// The natural log of how much likelier the evidence is if the claim is true than if the speaker is
     /// someone else from the population.
@@ -89,7 +89,7 @@ impl Verdict {
             speaker: speaker.name.clone(),
             score: *score,
             llr: ratio.llr,
-            llr_interval: population.conditions.interval(ratio, comparison)?,
+            llr_interval: population.conditions.resamples.interval(ratio, comparison),
             likelihood_ratio: ratio.llr.exp(),
             verbal: population
                 .background

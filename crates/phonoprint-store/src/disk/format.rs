@@ -34,7 +34,7 @@ pub(crate) struct ModelFile {
     pub views: Vec<NeededView>,
     /// Its cohorts are empty.
     pub system: AnySystem,
-    /// Whether the config makes the ratio the score.
+    /// Whether the ratio is the score: the config says so, or the system is a fusion without weights.
     pub reports_ratio_as_score: bool,
     /// Whether a population is put into the built-in conditions.
     pub simulates: bool,

@@ -101,10 +101,16 @@ impl Sides<'_> {
             self.known.iter().copied(),
             [self.questioned],
         );
-        let mut evidence = population.system.explain(&trial)?;
-        if model.file.reports_ratio_as_score {
-            evidence = population.calibrator.explain(&trial, evidence);
-        }
+        let evidence = if model.file.reports_ratio_as_score {
+            let circumstances = population
+                .conditions
+                .circumstances(self.known.iter().copied(), self.questioned)?;
+            population
+                .calibrator
+                .explain(&*population.system, &trial, &circumstances)?
+        } else {
+            population.system.explain(&trial)?
+        };
         Ok(evidence.terms)
     }
 

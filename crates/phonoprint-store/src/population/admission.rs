@@ -5,8 +5,8 @@ use phonoprint_extract::{Side, View};
 use score_fusion::Reading;
 
 use super::layer::Population;
-use crate::Amount;
 use crate::cases::sample::Sample;
+use crate::{Amount, Finding, Measure};
 
 /// A piece that could not be cut evenly may be this much longer than it should.
 const UNEVEN: f64 = 1.5;
@@ -34,24 +34,56 @@ impl Population {
         let reading = self.conditions.read(side)?;
         match &reading {
             Some(reading) if reading.misfit > 1.0 => Err(self.uncovered(side, reading)),
-            None if self.conditions.coverage.is_some() && self.conditions.correction.is_some() => {
-                Err(Error::refusal(format!(
-                    "the condition of {} cannot be measured; give the recording itself, of a second or more",
-                    side.id
-                )))
-            }
+            None if self.conditions.describer.is_some() => Err(Error::refusal(format!(
+                "the condition of {} cannot be measured; give the recording itself, of a second or more",
+                side.id
+            ))),
             _ => Ok(reading),
         }
     }
 
-    /// The names of the conditions that some sides are nearest to.
-    pub fn condition_names(&self, readings: &[&Reading]) -> Vec<String> {
-        let mut conditions: Vec<String> = Vec::new();
-        for reading in readings {
-            let name = self.conditions.names.get(reading.condition);
-            conditions.extend(name.filter(|name| !conditions.contains(name)).cloned());
+    /// What is measured of some `sides`, which have this `length` and are rated in so many `pieces`.
+    pub fn finding(
+        &self,
+        sides: &[Side],
+        length: Option<Amount>,
+        pieces: usize,
+    ) -> Result<Finding> {
+        let (mut conditions, mut measures) = (Vec::new(), Vec::<Measure>::new());
+        for side in sides {
+            let name = self
+                .conditions
+                .read(side)?
+                .and_then(|reading| self.name_of(reading.condition));
+            conditions.extend(name.filter(|name| !conditions.contains(*name)).cloned());
+            for view in &self.conditions.views {
+                for plain in view.plain_values(&*side.get(view)?) {
+                    let value = plain.value / sides.len() as f64;
+                    match measures.iter_mut().find(|known| known.name == plain.name) {
+                        Some(known) => known.value += value,
+                        None => measures.push(Measure {
+                            name: plain.name.into(),
+                            value,
+                            unit: plain.unit.into(),
+                        }),
+                    }
+                }
+            }
         }
-        conditions
+        Ok(Finding {
+            conditions,
+            measures,
+            length,
+            pieces,
+        })
+    }
+
+    /// The name of a condition, unless it would be a guess at how a recording was made. The built-in families
+    /// overlap one another and the background's own condition.
+    fn name_of(&self, condition: usize) -> Option<&String> {
+        let simulated = &self.conditions.simulated;
+        let is_guess = !simulated.is_empty() && (condition == 0 || simulated.contains(&condition));
+        self.conditions.names.get(condition).filter(|_| !is_guess)
     }
 
     /// How much speech some samples have together.
@@ -78,24 +110,19 @@ impl Population {
             None => (None, "measures"),
         };
         Error::refusal(format!(
-            "{} is in no condition that this store covers. The nearest is {:?}, from which it differs most \
-             in its {subject}; {}",
+            "{} is in no condition that this store covers. It differs from them most in its {subject}; {}",
             side.id,
-            self.conditions
-                .names
-                .get(reading.condition)
-                .map_or("", String::as_str),
             self.cure(view)
         ))
     }
 
     /// How to get a store that covers a case whose `view` is odd.
-    pub fn cure(&self, view: Option<&View>) -> &'static str {
+    fn cure(&self, view: Option<&View>) -> &'static str {
         match view.or(self.conditions.views.first()) {
             Some(view) if view.is_prose() => {
                 "type it as the background is typed, or train again with the background typed this way in a `[conditions.NAME]` table"
             }
-            _ if self.conditions.correction.is_none() => {
+            _ if self.conditions.describer.is_none() => {
                 "if it is speech, train again with `simulate = true`, or with its own condition in a `[conditions.NAME]` table"
             }
             _ => {

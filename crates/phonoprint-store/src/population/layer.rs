@@ -14,9 +14,6 @@ use crate::disk::layers::POPULATION_HASHES;
 use crate::disk::validation_file::ValidationFile;
 use crate::model::layer::Model;
 
-/// A verdict says so if doubt about the conditions has changed its ratio by this factor.
-const NOTABLE_DOUBT: f64 = 2.0;
-
 pub(crate) struct Population {
     /// The model's system, with this population's cohorts.
     pub system: AnySystem,
@@ -108,11 +105,6 @@ impl Population {
         let mut notes = self.caveats();
         if ratio.llr != ratio.unbounded {
             notes.push(self.background.note_on_limit(ratio.llr, group));
-        }
-        if (ratio.llr - ratio.undoubted).abs() > NOTABLE_DOUBT.ln() {
-            let note = "The ratio is drawn towards 1, because a device or a treatment that the store has not \
-                        met would also explain how these samples differ from its background.";
-            notes.push(note.into());
         }
         notes
     }

@@ -37,7 +37,11 @@ pub(crate) fn caveats_of_case(
 }
 
 /// How to read the evidence.
-pub(crate) fn notes_on_case(model: &Model, compared: &Compared) -> Vec<String> {
+pub(crate) fn notes_on_case(
+    model: &Model,
+    population: &Population,
+    compared: &Compared,
+) -> Vec<String> {
     let mut notes = Vec::new();
     if compared
         .known
@@ -72,15 +76,16 @@ pub(crate) fn notes_on_case(model: &Model, compared: &Compared) -> Vec<String> {
         );
     }
     let notes = notes.into_iter().map(String::from);
-    [note_on_score(model, compared)]
+    [note_on_score(model, population, compared)]
         .into_iter()
         .chain(notes)
         .chain(notes_on_evidence(model))
         .collect()
 }
 
-fn note_on_score(model: &Model, compared: &Compared) -> String {
-    let (ratio, parts) = (compared.rating.ratio, &compared.rating.comparison.parts);
+fn note_on_score(model: &Model, population: &Population, compared: &Compared) -> String {
+    let comparison = &compared.rating.comparison;
+    let parts = &comparison.trials;
     if model.file.reports_ratio_as_score {
         return "This system’s score is the natural log of the ratio. The offset holds what the calibration, \
                 the conditions and the limits add."
@@ -88,14 +93,14 @@ fn note_on_score(model: &Model, compared: &Compared) -> String {
     }
     let mut text = "The score is what the system makes of the two samples as wholes.".to_owned();
     if parts.len() > 1 {
-        let mean = parts.iter().map(|part| part.score).sum::<f64>() / parts.len() as f64;
+        let mean = parts.iter().map(|part| part.scores[0]).sum::<f64>() / parts.len() as f64;
         text += &format!(
             " They are longer than the calibration knows, so the ratio comes from {} comparisons of shorter \
              pieces, whose mean score is {mean:.3}.",
             parts.len()
         );
     }
-    text += &match ratio.neutral_score {
+    text += &match population.calibrator.neutral_score(comparison) {
         Some(neutral) => format!(
             " In these conditions and lengths, a score of {neutral:.3} supports neither proposition."
         ),
@@ -103,9 +108,5 @@ fn note_on_score(model: &Model, compared: &Compared) -> String {
             " In these conditions and lengths, the calibration takes no score for evidence.".into()
         }
     };
-    if ratio.llr != ratio.undoubted {
-        text +=
-            " The ratio is then drawn towards 1, as far as the samples’ conditions are in doubt.";
-    }
     text
 }

@@ -106,7 +106,7 @@ impl CaseReport {
             caveats: caveats_of_case(population, compared, validation.as_ref()),
             validation,
             evidence: Some(evidence),
-            evidence_notes: notes_on_case(model, compared),
+            evidence_notes: notes_on_case(model, population, compared),
             has_clips: !options.omits_clips,
             system: model.file.name.clone(),
             version: format!("phonoprint {}", env!("CARGO_PKG_VERSION")),

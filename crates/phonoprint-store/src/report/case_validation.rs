@@ -27,7 +27,7 @@ pub(crate) fn validate_case(
 ) -> Option<CaseValidation> {
     let (ratio, quantity) = (
         compared.rating.ratio,
-        compared.rating.comparison.parts[0].quantity,
+        compared.rating.comparison.trials[0].quantity,
     );
     let questioned = compared.questioned.condition();
     let conditions = &BTreeSet::from_iter(

@@ -9,6 +9,7 @@ use phonoprint_systems::stored;
 use phonoprint_systems::stored::Calibrator;
 
 use super::speaker::Speaker;
+use crate::cases::one_speaker::refuse_different_people;
 use crate::cases::sample::Sample;
 use crate::disk::format::{Models, Prepared};
 use crate::population::layer::Population;
@@ -22,6 +23,7 @@ pub(crate) fn prepare(population: &Population, speaker: &Speaker) -> Result<Prep
         population.check(sample)?;
         measures.push(sample.whole.reduced(&measuring, Identity::default()));
     }
+    refuse_different_people(population, samples, speaker.summary.group.as_ref())?;
     let enrol = |sides: Vec<Side>| {
         Ok(stored::Enrolled {
             sides: sides.len(),

@@ -3,9 +3,9 @@
 use phonoprint_config::Config;
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::{
-    Condition, ConditionSource, Extractor, Needs, Side, SideInputs, StreamSpec, View,
+    Condition, ConditionSource, Extractor, Needs, Side, SideInputs, StreamSpec, ToAlter, View,
 };
-use phonoprint_systems::{Altered, sides_to_alter};
+use phonoprint_systems::{Alterable, Altered, sides_to_alter};
 
 use crate::ModelPlan;
 
@@ -93,10 +93,11 @@ pub(crate) fn alter(
     if changes.is_empty() && files.is_empty() {
         return Ok(Vec::new());
     }
-    let chosen: Vec<&SideInputs> = sides_to_alter(sides)?
-        .into_iter()
-        .map(|at| inputs[at])
-        .collect();
+    let to_alter = |own: Alterable| ToAlter {
+        inputs: inputs[own.position],
+        circle: own.circle,
+    };
+    let chosen = Vec::from_iter(sides_to_alter(sides)?.into_iter().map(to_alter));
     let mut all = Vec::new();
     for other in files {
         let extracted = extractor.extract(&other.sides, needs)?;
@@ -113,6 +114,8 @@ pub(crate) fn alter(
             name: other.condition.clone(),
             sides,
             is_fitted: true,
+            is_chain: false,
+            is_disguise: false,
         });
     }
     for (condition, sides) in changes
@@ -124,6 +127,8 @@ pub(crate) fn alter(
             name: condition.name().into(),
             sides,
             is_fitted: condition.is_of_audio(),
+            is_chain: condition.is_chain(),
+            is_disguise: condition.is_disguise(),
         });
     }
     if let Some(lost) = all.iter().find(|each| 2 * each.sides.len() < chosen.len()) {

@@ -128,7 +128,7 @@ impl<'a> ModelPlan<'a> {
                     loop_lattices,
                     views: plan.uncalibrated.needs().iter().map(needed).collect(),
                     system,
-                    reports_ratio_as_score: plan.spec.calibrate,
+                    reports_ratio_as_score: plan.spec.calibrate || plan.is_unweighted,
                     simulates: self.simulates(),
                     material: Hashes::write(background, &folder.join(MODEL_HASHES))?,
                 };

@@ -1,136 +1,103 @@
-//! Learning the map from scores to likelihood ratios, from the background's own trials.
-//!
-//! Target trials cross sessions, and impostors come from the speaker's group. Half of the trials use
-//! shortened sides, so that the effect of the amount of speech is measured even where all sides are
-//! equally long.
+//! The one map from a trial's scores and circumstances to its likelihood ratio.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 
 use eval_metrics::Bounds;
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Needs, Side, View};
-use score_fusion::{Calibration, CalibrationTrial, Line, Quantity};
+use phonoprint_extract::{Side, View};
+use score_fusion::{Calibration, CalibrationTrial, Fusion, Quantity};
 
-use super::tried::{Census, Observed, Tried, by_group, quantity, speech};
-use crate::inner_trials::InnerTrials;
+use super::circumstances::Circumstances;
+use super::lessons::{Census, Lesson, Observed, Scored, by_group};
 use crate::stored::{Calibrator, GroupCalibration};
-use crate::{Evidence, Model, TrialScores, Trials};
+use crate::{Evidence, Model, System, Trials};
 
-/// The enrolment sizes that calibration learns at, whichever sizes are evaluated.
-pub(crate) const ENROLMENT_LADDER: [usize; 5] = [1, 2, 4, 8, 16];
-/// Impostor trials kept for each model. More cost time and teach little.
-const IMPOSTORS_PER_MODEL: usize = 40;
-/// A side is taken whole, as its first half or as its last quarter, by turns.
-const LENGTHS: usize = 3;
+/// Newton's method finds the neutral score in fewer steps than this.
+const NEUTRAL_STEPS: usize = 20;
 
-/// A score with its calibrated natural-log likelihood ratio.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Ratio {
-    /// The score before calibration.
-    pub score: f64,
-    /// The speech that it rests on.
-    pub quantity: Quantity,
-    /// The ratio, within the bounds.
+/// One known speaker against one questioned sample.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    /// The population that impostors come from.
+    pub group: Option<String>,
+    /// The trials whose log ratios are averaged. There is at least one.
+    pub trials: Vec<Scored>,
+    /// The measures of the samples.
+    pub circumstances: Circumstances,
+}
+
+/// A comparison's natural-log likelihood ratio.
+#[derive(Debug, Clone, Copy)]
+pub struct Rated {
+    /// Within the bounds.
     pub llr: f64,
-    /// The ratio before the bounds were applied. It only serves to rank.
+    /// The same before the bounds, which only serves to rank.
     pub unbounded: f64,
-    /// The least and greatest ratio that the background can support.
+    /// What the background supports for the group.
     pub bounds: Bounds,
-    /// How much `unbounded` rises with the score.
-    pub slope: f64,
-}
-
-/// The trials to learn from. Another system's scores are known only for whole sides, so with those
-/// `can_shorten` is false.
-pub(crate) fn trials(background: &[Side], needs: &Needs, can_shorten: bool) -> Result<InnerTrials> {
-    let mut inner = InnerTrials::new(background, &ENROLMENT_LADDER)?;
-    for part in &mut inner.parts {
-        let all = std::mem::take(&mut part.trials);
-        for (index, model) in all.models.iter().enumerate() {
-            let step = model.tests.len().div_ceil(IMPOSTORS_PER_MODEL).max(1);
-            let mut tests = Vec::new();
-            for (turn, (test, is_target)) in (index..).zip(all.tests(model).zip(all.labels(model)))
-            {
-                if is_target || turn % step == 0 {
-                    tests.push(test);
-                }
-            }
-            part.trials
-                .add(&model.name, all.enrolment(model), tests.iter().copied());
-            if can_shorten {
-                let enrolment = all
-                    .enrolment(model)
-                    .map(|side| shortened(side, needs, index));
-                let turns = (index / LENGTHS..).zip(tests);
-                let tests = turns.map(|(turn, side)| shortened(side, needs, turn));
-                part.trials.add(&model.name, enrolment, tests);
-            }
-        }
-    }
-    Ok(inner)
-}
-
-/// A side that lacks the portion whose turn it is stays whole.
-pub(crate) fn shortened<'a>(side: &'a Side, needs: &Needs, turn: usize) -> &'a Side {
-    let portion = match turn % LENGTHS {
-        0 => None,
-        1 => side.half(needs),
-        _ => side.quarter(needs),
-    };
-    portion.unwrap_or(side)
-}
-
-/// The view in which the amount of speech is measured.
-pub(crate) fn measure(needs: &Needs) -> Option<&View> {
-    needs.views().find(|view| view.measures_speech())
-}
-
-/// The trials of all the parts of `inner`, with their `scores`.
-pub(crate) fn tried<'a>(
-    inner: &'a InnerTrials,
-    scores: &[TrialScores],
-    needs: &Needs,
-) -> Vec<Tried<'a>> {
-    let parts = inner.parts.iter().zip(scores).enumerate();
-    parts
-        .flat_map(|(number, (part, scores))| {
-            Tried::all(&part.trials, scores, measure(needs), number)
-        })
-        .collect()
 }
 
 impl Calibrator {
-    /// Learns from `trials`, which are those of the `census` or a sample of them.
-    pub(crate) fn learn(trials: &[Tried], census: &Census, measure: Option<&View>) -> Result<Self> {
-        let labelled = |trial: &Tried| CalibrationTrial {
-            score: trial.score,
-            quantity: trial.quantity,
-            is_target: trial.is_target,
+    /// Learns from `lessons`, among the speakers of the `census`. Speech is counted in the view `measure`.
+    pub fn learn(lessons: &[&Lesson], census: &Census, measure: Option<&View>) -> Result<Self> {
+        let speakers = census.everyone.speakers;
+        let unlimited = |calibration| GroupCalibration {
+            calibration,
+            bounds: Bounds {
+                lower: f64::MIN,
+                upper: f64::MAX,
+            },
         };
-        let all = Vec::from_iter(trials.iter().map(labelled));
-        let calibration = Calibration::learn(&all, census.everyone.speakers)?;
-        let mut groups = BTreeMap::new();
-        for (group, own) in by_group(trials) {
-            let (own, observed) = (
-                Vec::from_iter(own.into_iter().map(labelled)),
-                &census.groups[group],
-            );
+        let everyone = Calibration::learn(&trials(lessons, false), speakers)?;
+        let mut learned = Self {
+            measure: measure.cloned(),
+            within_groups: unlimited(everyone.clone()),
+            groups: BTreeMap::new(),
+            disguised: Calibration::learn(&trials(lessons, true), speakers).ok(),
+        };
+        learned.within_groups.bounds = learned.bounds_of(None, lessons, &census.everyone)?;
+        for (group, own) in by_group(lessons) {
             // A group with one class of trial has nothing of its own to learn from.
-            if let Ok(calibration) = calibration.specialise(&own, observed.speakers) {
-                groups.insert(group.into(), population(calibration, &own, observed)?);
+            if let Some(observed) = census.groups.get(group)
+                && let Ok(calibration) =
+                    everyone.specialise(&trials(&own, false), observed.speakers)
+            {
+                learned.groups.insert(group.into(), unlimited(calibration));
+                let bounds = learned.bounds_of(Some(group), &own, observed)?;
+                learned
+                    .groups
+                    .entry(group.into())
+                    .and_modify(|own| own.bounds = bounds);
             }
         }
-        Ok(Self {
-            measure: measure.cloned(),
-            within_groups: population(calibration, &all, &census.everyone)?,
-            groups,
-        })
+        Ok(learned)
     }
 
-    /// The ratio for the `score` of a model against `test`, with impostors from the model's group.
-    pub(crate) fn ratio(&self, trials: &Trials, model: &Model, test: &Side, score: f64) -> Ratio {
-        let quantity = quantity(self.measure.as_ref(), trials, model, test);
-        self.ratio_at(trials.first_side(model).group.as_deref(), quantity, score)
+    /// The ratio of a comparison.
+    pub fn rate(&self, comparison: &Comparison) -> Rated {
+        self.rate_trials(
+            comparison.group.as_deref(),
+            &comparison.trials,
+            &comparison.circumstances,
+        )
+    }
+
+    /// The score that would give a comparison a ratio of 1, if there is one score and it is evidence.
+    pub fn neutral_score(&self, comparison: &Comparison) -> Option<f64> {
+        let mut trial = comparison.trials[0].clone();
+        for _ in 0..NEUTRAL_STEPS {
+            let line = self.weights(
+                comparison.group.as_deref(),
+                &trial,
+                &comparison.circumstances,
+            );
+            match line.weights[..] {
+                [slope] if slope > 0.0 => trial.scores[0] = -line.offset / slope,
+                _ => return None,
+            }
+        }
+        Some(trial.scores[0])
     }
 
     /// Whether `group` has a calibration of its own.
@@ -145,7 +112,7 @@ impl Calibrator {
         speech / self.within_groups.calibration.longest_side()
     }
 
-    /// The bounds of its ratios where no group is named, before any correction for conditions.
+    /// The bounds of its ratios where no group is named.
     pub fn bounds(&self) -> Bounds {
         self.within_groups.bounds
     }
@@ -155,56 +122,159 @@ impl Calibrator {
         self.within_groups.calibration.most_sides()
     }
 
-    /// The evidence for the ratio of the one trial in `trial`, given the `evidence` for its score.
-    pub fn explain(&self, trial: &Trials, evidence: Evidence) -> Evidence {
-        let model = &trial.models[0];
-        let ratio = self.ratio(trial, model, &trial.sides[model.tests[0]], evidence.total());
-        evidence.mapped(Line {
-            slope: ratio.slope,
-            shift: ratio.llr - ratio.slope * ratio.score,
-        })
-    }
-
     /// The amount of speech in a side, as the calibration measures it.
     pub fn speech(&self, side: &Side) -> f64 {
         speech(self.measure.as_ref(), side)
     }
 
-    /// The ratio for a `score` on so much speech, with impostors from `group`.
-    pub fn ratio_at(&self, group: Option<&str>, quantity: Quantity, score: f64) -> Ratio {
-        let population = group.and_then(|group| self.groups.get(group));
-        let GroupCalibration {
-            calibration,
-            bounds,
-        } = population.unwrap_or(&self.within_groups);
-        let line = calibration.line(quantity);
-        let unbounded = line.apply(score);
-        Ratio {
-            score,
-            quantity,
+    /// The evidence for the ratio of the one trial in `trial`, as `system` scores it.
+    pub fn explain(
+        &self,
+        system: &dyn System,
+        trial: &Trials,
+        circumstances: &Circumstances,
+    ) -> Result<Evidence> {
+        let (model, parts) = (&trial.models[0], system.explain_parts(trial)?);
+        let scored = Scored {
+            scores: parts.iter().map(Evidence::total).collect(),
+            quantity: quantity(
+                self.measure.as_ref(),
+                trial,
+                model,
+                &trial.sides[model.tests[0]],
+            ),
+        };
+        let group = trial.first_side(model).group.as_deref();
+        let weights = self.weights(group, &scored, circumstances).weights;
+        let mut sum = Evidence::sum(zip(parts, weights).map(|(part, weight)| part.scaled(weight)));
+        sum.offset += self.rate_trials(group, &[scored], circumstances).llr - sum.total();
+        Ok(sum)
+    }
+
+    /// The mean log ratio of some `trials`, with impostors from `group`.
+    pub(crate) fn rate_trials(
+        &self,
+        group: Option<&str>,
+        trials: &[Scored],
+        circumstances: &Circumstances,
+    ) -> Rated {
+        let llr = |trial: &Scored| {
+            self.weights(group, trial, circumstances)
+                .apply(trial.scores.iter().copied())
+        };
+        let unbounded = trials.iter().map(llr).sum::<f64>() / trials.len() as f64;
+        let bounds = self.of_group(group).bounds;
+        Rated {
             llr: bounds.limit(unbounded),
             unbounded,
-            bounds: *bounds,
-            slope: line.slope,
+            bounds,
         }
+    }
+
+    /// The ratio of a held-out trial, with impostors from `group`.
+    pub(super) fn rate_lesson(&self, group: Option<&str>, lesson: &Lesson) -> Rated {
+        self.rate_trials(
+            group,
+            std::slice::from_ref(&lesson.scored),
+            &lesson.circumstances,
+        )
+    }
+
+    /// The weights that make a trial's scores its log ratio.
+    ///
+    /// The ratios with and without a disguise are mixed by its odds, so that nothing need decide whether
+    /// there is one. The weights are then the mixture's slopes at these scores.
+    fn weights(
+        &self,
+        group: Option<&str>,
+        trial: &Scored,
+        circumstances: &Circumstances,
+    ) -> Fusion {
+        let Circumstances {
+            measures,
+            disguise_odds,
+        } = circumstances;
+        let plain = self
+            .of_group(group)
+            .calibration
+            .weights(trial.quantity, measures);
+        let Some(disguised) = self.disguised.as_ref().filter(|_| *disguise_odds > 0.0) else {
+            return plain;
+        };
+        let (disguised, scores) = (disguised.weights(trial.quantity, measures), || {
+            trial.scores.iter().copied()
+        });
+        let log_odds = disguise_odds.min(f64::MAX).ln();
+        let without = plain.apply(scores());
+        let together = log_of_sum(without, log_odds + disguised.apply(scores()));
+        let share = (without - together).exp();
+        let mixed =
+            zip(plain.weights, disguised.weights).map(|(a, b)| share * a + (1.0 - share) * b);
+        let mut line = Fusion {
+            weights: mixed.collect(),
+            offset: 0.0,
+        };
+        line.offset = together - log_of_sum(0.0, log_odds) - line.apply(scores());
+        line
+    }
+
+    fn of_group(&self, group: Option<&str>) -> &GroupCalibration {
+        group
+            .and_then(|group| self.groups.get(group))
+            .unwrap_or(&self.within_groups)
+    }
+
+    fn bounds_of(
+        &self,
+        group: Option<&str>,
+        lessons: &[&Lesson],
+        observed: &Observed,
+    ) -> Result<Bounds> {
+        let ratio = |lesson: &&Lesson| {
+            (
+                self.rate_lesson(group, lesson).unbounded,
+                lesson.is_target(),
+            )
+        };
+        observed
+            .bounds(lessons.iter().map(ratio))
+            .map_err(Error::system)
     }
 }
 
-fn population(
-    calibration: Calibration,
-    trials: &[CalibrationTrial],
-    observed: &Observed,
-) -> Result<GroupCalibration> {
-    let ratio = |trial: &CalibrationTrial| {
-        (
-            calibration.line(trial.quantity).apply(trial.score),
-            trial.is_target,
-        )
+fn trials<'a>(lessons: &[&'a Lesson], is_disguised: bool) -> Vec<CalibrationTrial<'a>> {
+    let own = lessons
+        .iter()
+        .filter(|lesson| lesson.is_disguised == is_disguised);
+    let trial = |lesson: &&'a Lesson| CalibrationTrial {
+        scores: &lesson.scored.scores,
+        quantity: lesson.scored.quantity,
+        measures: &lesson.circumstances.measures,
+        kind: lesson.pairing as u8,
+        is_target: lesson.is_target(),
     };
-    Ok(GroupCalibration {
-        bounds: observed
-            .bounds(trials.iter().map(ratio))
-            .map_err(Error::system)?,
-        calibration,
-    })
+    own.map(trial).collect()
+}
+
+/// ln(eᵃ + eᵇ).
+fn log_of_sum(a: f64, b: f64) -> f64 {
+    a.max(b) + (-(a - b).abs()).exp().ln_1p()
+}
+
+pub(super) fn speech(measure: Option<&View>, side: &Side) -> f64 {
+    measure.map_or(1.0, |view| side.speech(view))
+}
+
+pub(crate) fn quantity(
+    measure: Option<&View>,
+    trials: &Trials,
+    model: &Model,
+    test: &Side,
+) -> Quantity {
+    let speech = |side: &Side| speech(measure, side);
+    Quantity {
+        sides: model.enrolment.len(),
+        enrolment: trials.enrolment(model).map(speech).sum(),
+        test: speech(test),
+    }
 }

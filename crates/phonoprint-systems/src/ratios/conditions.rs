@@ -3,83 +3,70 @@
 use std::collections::{HashMap, HashSet};
 
 use phonoprint_error::Result;
-use phonoprint_extract::{Needs, ORIGINAL_CONDITION, Side, View};
-use score_fusion::{Coverage, KnownSample, LearnedCoverage};
+use phonoprint_extract::{ORIGINAL_CONDITION, Side, View};
+use rayon::prelude::*;
+use score_fusion::{Coverage, Describer, KnownSample, LearnedCoverage};
 
-use super::calibrator::ENROLMENT_LADDER;
-use super::crossed_trials::CrossedTrials;
-use super::relearning::Lessons;
-use super::resampling::score_deviation;
-use super::scale::Scale;
-use super::tried::{Census, Tried};
+use super::altered::{Altered, sides_to_alter, with_altered};
+use super::circumstances::{Described, measures};
+use super::lessons::{Census, Lesson, Pairing, SampleSize};
+use super::resampling::score_deviations;
+use super::trials::{ENROLMENT_LADDER, Seen, Versions, measure, original_trials};
 use super::validation::held_out_trials;
-use super::{assessment, calibrator};
 use crate::inner_trials::InnerTrials;
-use crate::split::{splits, thinned};
-use crate::stored::{AnySystem, Calibrator, Conditions, Correction, HeldOutTrial, Resamples};
+use crate::stored::{AnySystem, Calibrator, Conditions, HeldOutTrial, Resamples};
 use crate::{Context, Recipe};
 
-/// The sides of each held-out part that are put into other conditions, and of each of its speakers.
-const ALTERED_IN_A_PART: usize = 200;
-const ALTERED_OF_A_SPEAKER: usize = 12;
-/// A system is fitted on at most this many altered sides, or on the fewer if its features are large.
-const MOST_FITTED: usize = 5000;
-const MOST_FITTED_LARGE: usize = 1500;
+/// The odds that a sample is disguised, before it is measured. Higher odds weaken every exclusion.
+pub const DISGUISE_ODDS: f64 = 0.04;
+/// How many trials of each pairing a calibrator learns from, which is also how much each pairing weighs.
+const LEARNED_FROM: [(Pairing, SampleSize); 3] = [
+    (
+        Pairing::Original,
+        SampleSize {
+            targets: 2500,
+            impostors: 6000,
+        },
+    ),
+    (
+        Pairing::Crossed,
+        SampleSize {
+            targets: 5000,
+            impostors: 12_000,
+        },
+    ),
+    (
+        Pairing::Shared,
+        SampleSize {
+            targets: 3500,
+            impostors: 9500,
+        },
+    ),
+];
+/// Each held-out part leaves out one in so many of the built-in families.
+const LEFT_OUT_ONE_IN: usize = 3;
+/// This many draws of the speakers give a ratio's deviation to within about a tenth of itself.
+const DRAWS: usize = 64;
 /// The name of the condition of a stream's `test` files.
 const TEST_CONDITION: &str = "test-files";
-
-/// Some of the background's sides in one other condition. Each keeps its identity.
-pub struct Altered {
-    /// The condition's name.
-    pub name: String,
-    /// The sides.
-    pub sides: Vec<Side>,
-    /// Whether the system is fitted on them too, and not only calibrated.
-    pub is_fitted: bool,
-}
 
 /// All that is fitted for a store.
 pub struct FittedInConditions {
     /// The system.
     pub system: AnySystem,
-    /// Its calibration for the background's own condition.
+    /// What makes its scores ratios.
     pub calibrator: Calibrator,
-    /// How conditions are recognised, what they do to a ratio, and how uncertain it is.
+    /// How samples are measured, and how uncertain a ratio is.
     pub conditions: Conditions,
     /// The trials that show how good its ratios are.
     pub validation: Vec<HeldOutTrial>,
 }
 
-/// The positions of the sides that are worth putting into other conditions: all of a small
-/// background, and of a large one some of the speakers that the calibration tries.
-pub fn sides_to_alter(background: &[Side]) -> Result<Vec<usize>> {
-    let mut chosen = HashSet::new();
-    for split in splits(background)? {
-        let mut by_speaker: Vec<Vec<&Side>> = Vec::new();
-        for side in &split.held_out {
-            match by_speaker
-                .iter_mut()
-                .find(|own| own[0].speaker == side.speaker)
-            {
-                Some(own) => own.push(side),
-                None => by_speaker.push(vec![side]),
-            }
-        }
-        let sides: usize = by_speaker
-            .iter()
-            .map(|own| own.len().min(ALTERED_OF_A_SPEAKER))
-            .sum();
-        for own in thinned(&by_speaker, by_speaker.len() * ALTERED_IN_A_PART / sides) {
-            chosen.extend(thinned(own, ALTERED_OF_A_SPEAKER).map(|side| side.address()));
-        }
-    }
-    Ok((0..background.len())
-        .filter(|&at| chosen.contains(&background[at].address()))
-        .collect())
-}
-
-/// Fits and calibrates `recipe` on the background and the `altered` sides, and learns how each condition is
-/// recognised in the measuring `views`, what it does to a ratio, and how far a ratio can be trusted.
+/// Fits and calibrates `recipe` on the background and the `altered` sides, whose conditions are measured in
+/// `views`, and learns how far a ratio can be trusted.
+///
+/// Each held-out part is scored by a system that has not met a third of the built-in families, and its
+/// samples' misfits are taken without those too. So the calibrator learns what an unknown condition does.
 pub fn fit_in_conditions(
     recipe: &dyn Recipe,
     background: &[Side],
@@ -88,106 +75,115 @@ pub fn fit_in_conditions(
     context: &Context,
 ) -> Result<FittedInConditions> {
     let (context, needs) = (&context.with_sizes(&ENROLMENT_LADDER), &recipe.needs());
-    let fit = |sides: &[Side]| {
+    let fit = |sides: &[Side], left_out: &[usize]| {
         context.check_cancellation()?;
-        recipe.fit(&with_altered(sides, altered, needs), context)
+        recipe.fit(&with_altered(sides, altered, left_out, needs), context)
     };
+    let circles = sides_to_alter(background)?.into_iter();
+    let circles = circles.filter_map(|own| Some((&*background[own.position].id, own.circle?)));
+    let versions = Versions::new(background, altered, &circles.collect(), needs);
     let plain = InnerTrials::new(background, &ENROLMENT_LADDER)?;
-    let single = InnerTrials::new(background, &[1])?;
-    let own_trials = calibrator::trials(background, needs, true)?;
-    let all_sides = [background]
-        .into_iter()
-        .chain(altered.iter().map(|each| &each.sides[..]));
-    let versions: Vec<HashMap<&str, &Side>> = all_sides.map(by_name).collect();
+    let original = original_trials(background, needs, true)?;
+    let (names, measured) = learn_measures(background, altered, &plain, views)?;
 
-    let (mut own_scores, mut crossed) = (Vec::new(), Vec::new());
-    for (turn, part) in own_trials.parts.iter().enumerate() {
-        let system = fit(&part.background)?;
-        own_scores.push(system.score(&part.trials)?);
-        let [plain, single] = [&plain, &single].map(|inner| &inner.parts[turn].trials);
-        let trials = CrossedTrials::new(plain, single, &versions, turn, needs);
-        crossed.push((system.score(&trials.trials)?, trials));
+    let mut lessons = Vec::new();
+    for (turn, part) in original.parts.iter().enumerate() {
+        let chains = (1..)
+            .zip(altered)
+            .filter(|(_, each)| each.is_chain)
+            .map(|(condition, _)| condition);
+        let left_out = Vec::from_iter(chains.skip(turn).step_by(LEFT_OUT_ONE_IN));
+        let mut trials = part.trials.clone();
+        versions.add_crossed(&mut trials, &plain.parts[turn].trials, turn);
+        let scores = fit(&part.background, &left_out)?.score_parts(&trials)?;
+        let seen = match &measured {
+            Some(measured) => measured.see(&versions.wholes(&trials), views, turn, &left_out)?,
+            None => HashMap::new(),
+        };
+        lessons.extend(versions.lessons(&trials, &scores, turn, &seen));
     }
-    let own = calibrator::tried(&own_trials, &own_scores, needs);
-    let (census, measure) = (Census::of(&own), calibrator::measure(needs));
-    let calibrator = Calibrator::learn(&own, &census, measure)?;
-
-    let (names, learned) = learn_coverage(background, altered, &plain, views)?;
-    let (mut for_learning, mut for_validation) = (Vec::new(), Vec::new());
-    for (part, (scores, crossed)) in crossed.iter().enumerate() {
-        let coverage = learned.as_ref().map(|learned| &learned.without_part[part]);
-        let tried = Tried::all(&crossed.trials, scores, measure, part);
-        let assessed = crossed.assess(tried, coverage, views)?;
-        for_learning.extend_from_slice(&assessed[..crossed.for_learning]);
-        for_validation.extend(assessed);
+    let lessons = Vec::from_iter(&lessons);
+    let (census, mut taught) = (Census::of(&lessons), lessons.clone());
+    if !altered.is_empty() {
+        let of_pairing = |(pairing, most): (Pairing, SampleSize)| {
+            most.choose(
+                lessons.iter().copied().filter(|own| own.pairing == pairing),
+                Lesson::is_target,
+            )
+        };
+        taught = LEARNED_FROM.map(of_pairing).concat();
     }
-    let learn = || Correction::learn(&for_learning, &calibrator, names.len(), &census);
-    let correction = (!altered.is_empty()).then(learn).transpose()?;
-    // Any recording may hide a condition, and fitting on others changes every score.
-    let keeps_original =
-        !views.iter().any(View::measures_signal) && altered.iter().all(|each| !each.is_fitted);
-
-    let lessons = Lessons::new(&own, &for_learning, names.len(), &census);
-    let scale = Scale {
-        calibrator: &calibrator,
-        correction: correction.as_ref(),
-        keeps_original,
-    };
-    let validation = held_out_trials(&for_validation, crossed.len(), &lessons, scale);
+    let calibrator = Calibrator::learn(&taught, &census, measure(needs))?;
+    let validation = held_out_trials(&lessons, &taught, &census, &calibrator);
     let speakers = HashSet::<_>::from_iter(background.iter().map(|side| &side.speaker)).len();
-    let deviation = score_deviation(fit, &own_trials.parts[0], &own_scores[0], speakers);
-    let (coverage, coverages) = learned
-        .map(|learned| (learned.whole, learned.without_part))
+    let deviations = score_deviations(
+        |sides| fit(sides, &[]),
+        &original.parts[0],
+        &lessons,
+        speakers,
+    );
+    let (coverage, describer) = measured
+        .map(|own| (own.coverage.whole, own.describer))
         .unzip();
-    let resamples = Resamples::learn(&lessons, deviation, coverages.unwrap_or_default());
     Ok(FittedInConditions {
-        system: fit(background)?,
+        system: fit(background, &[])?,
         calibrator,
         conditions: Conditions {
             names,
+            simulated: (1..)
+                .zip(altered)
+                .filter(|(_, each)| each.is_chain)
+                .map(|(at, _)| at)
+                .collect(),
             views: views.to_vec(),
             coverage,
-            correction,
-            keeps_original,
-            resamples,
+            describer: describer.flatten(),
+            resamples: Resamples::learn(&taught, &census, &deviations, DRAWS),
         },
         validation,
     })
 }
 
-fn by_name(sides: &[Side]) -> HashMap<&str, &Side> {
-    sides.iter().map(|side| (side.id.as_str(), side)).collect()
+/// What is learned of the samples' measures. There is no `describer` if there is one condition.
+struct Measured {
+    coverage: LearnedCoverage,
+    describer: Option<Describer>,
 }
 
-/// The sides, and then their versions in the conditions that are fitted.
-fn with_altered(sides: &[Side], altered: &[Altered], needs: &Needs) -> Vec<Side> {
-    let names = by_name(sides);
-    let fitted = altered
-        .iter()
-        .filter(|each| each.is_fitted)
-        .flat_map(|each| &each.sides);
-    let versions: Vec<&Side> = fitted
-        .filter(|side| names.contains_key(&*side.id))
-        .collect();
-    let most = if needs.views().all(View::is_small) {
-        MOST_FITTED
-    } else {
-        MOST_FITTED_LARGE
-    };
-    sides
-        .iter()
-        .chain(thinned(&versions, most).copied())
-        .cloned()
-        .collect()
+impl Measured {
+    /// What a store would make of each of a held-out `part`'s `sides`, by its address.
+    fn see(
+        &self,
+        sides: &[&Side],
+        views: &[View],
+        part: usize,
+        left_out: &[usize],
+    ) -> Result<HashMap<usize, Seen>> {
+        let coverage = &self.coverage.without_part[part];
+        let see = |side: &&Side| {
+            let measures = measures(side, views)?;
+            let both = self.describer.as_ref().zip(measures.as_ref());
+            let seen = Seen {
+                described: both.map(|(describer, own)| {
+                    Described::new(describer, own, coverage.read_without(own, left_out).misfit)
+                }),
+                is_covered: measures.map_or(self.describer.is_none(), |own| {
+                    coverage.read(&own).misfit <= 1.0
+                }),
+            };
+            Ok((side.address(), seen))
+        };
+        sides.par_iter().map(see).collect()
+    }
 }
 
 /// The conditions' names, and their models if anything is measured.
-fn learn_coverage(
+fn learn_measures(
     background: &[Side],
     altered: &[Altered],
     inner: &InnerTrials,
     views: &[View],
-) -> Result<(Vec<String>, Option<LearnedCoverage>)> {
+) -> Result<(Vec<String>, Option<Measured>)> {
     let test_forms = background
         .iter()
         .filter(|side| side.as_test().address() != side.address());
@@ -208,13 +204,11 @@ fn learn_coverage(
     for (condition, (_, sides)) in conditions.iter().enumerate() {
         for side in *sides {
             let part = part_of.get(&side.speaker).copied();
-            samples.extend(
-                assessment::measures(side, views)?.map(|measures| KnownSample {
-                    measures,
-                    condition,
-                    part,
-                }),
-            );
+            samples.extend(measures(side, views)?.map(|measures| KnownSample {
+                measures,
+                condition,
+                part,
+            }));
         }
     }
     let least: Vec<f64> = views
@@ -222,8 +216,17 @@ fn learn_coverage(
         .flat_map(View::measures)
         .map(|measure| measure.least_deviation)
         .collect();
-    let learned =
-        (!samples.is_empty()).then(|| Coverage::learn(&samples, inner.parts.len(), &least));
+    let disguises = Vec::from_iter(
+        (1..)
+            .zip(altered)
+            .filter(|(_, each)| each.is_disguise)
+            .map(|(at, _)| at),
+    );
+    let learned = (!samples.is_empty()).then(|| Measured {
+        coverage: Coverage::learn(&samples, inner.parts.len(), &least),
+        describer: (!altered.is_empty())
+            .then(|| Describer::learn(&samples, &disguises, DISGUISE_ODDS, &least)),
+    });
     Ok((
         conditions
             .into_iter()

@@ -1,12 +1,10 @@
-//! From scores to likelihood ratios: the calibration, the conditions, the interval and the validation.
+//! From scores to likelihood ratios: the calibrator, what it learns from, and how far it can be trusted.
 
-pub(crate) mod assessment;
+pub(crate) mod altered;
 pub(crate) mod calibrator;
+pub(crate) mod circumstances;
 pub(crate) mod conditions;
-mod correction;
-mod crossed_trials;
-mod relearning;
+pub(crate) mod lessons;
 mod resampling;
-pub(crate) mod scale;
-pub(crate) mod tried;
+pub(crate) mod trials;
 mod validation;

@@ -1,11 +1,11 @@
 //! How far a ratio would move if the background were other speakers of the same population.
 //!
-//! The calibration, the correction and the bounds are learned again from draws of the speakers with
-//! replacement, and conditions are recognised by models that each lack a part of the speakers.
+//! The calibrator and its bounds are learned again from draws of the speakers with replacement.
 //! The system itself is too large to keep many times, so its part is measured once: two
 //! systems are fitted on different speakers, and score the same trials.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::iter::{repeat_n, zip};
 
 use eval_metrics::{Bounds, probit};
 use phonoprint_error::Result;
@@ -14,19 +14,19 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
-use score_fusion::{CohortStatistics, Coverage};
+use score_fusion::CohortStatistics;
 
-use super::assessment::{assess, read};
-use super::relearning::Lessons;
-use super::scale::Scale;
-use super::tried::Tried;
+use super::lessons::{Census, Lesson, Pairing, SampleSize};
 use crate::inner_trials::InnerPart;
 use crate::split::thinned;
-use crate::stored::{AnySystem, Conditions, Resample, Resamples};
-use crate::{Assessment, Comparison, Rated, TrialScores, Trials};
+use crate::stored::{AnySystem, Calibrator, Resample, Resamples};
+use crate::{Comparison, Rated, Trials};
 
-/// This many draws give a deviation to within about a tenth of itself.
-const DRAWS: usize = 64;
+/// The trials that a calibrator is learned from again. Beyond these, the speakers are all that limits it.
+const RELEARNED_FROM: SampleSize = SampleSize {
+    targets: 3000,
+    impostors: 6000,
+};
 /// A draw may lack a class of trial. If fewer than this have both, there is no interval.
 const LEAST_DRAWS: usize = 16;
 /// An interval allows for a background of up to this many times the speakers.
@@ -38,52 +38,35 @@ const MOST_MODELS: usize = 300;
 /// what was measured, since a cohort stops growing.
 const LEAST_SHARE: f64 = 0.1;
 
-impl Conditions {
+impl Resamples {
     /// The 95% interval of a comparison's `ratio`.
     ///
     /// Bounds are narrower the fewer the speakers, so where they hold a ratio back, draws of as many
     /// speakers agree too well. The interval therefore also takes in that for the wider bounds of a
     /// larger background.
-    pub fn interval(&self, ratio: &Rated, comparison: &Comparison) -> Result<Option<[f64; 2]>> {
-        let Resamples {
+    pub fn interval(&self, ratio: &Rated, comparison: &Comparison) -> Option<[f64; 2]> {
+        let Self {
             speakers,
             group_speakers,
             draws,
-            coverages,
-        } = &self.resamples;
+        } = self;
         let speakers = comparison
             .group
             .as_ref()
             .and_then(|group| group_speakers.get(group))
             .unwrap_or(speakers);
         if draws.len() < LEAST_DRAWS {
-            return Ok(None);
+            return None;
         }
-        // A coverage that would refuse the comparison says nothing of its ratio.
-        let mut assessments = vec![comparison.assessment];
-        for coverage in coverages {
-            let reading = |side| read(Some(coverage), side, &self.views);
-            let known: Vec<_> = comparison
-                .known
-                .iter()
-                .map(reading)
-                .collect::<Result<_>>()?;
-            let known = Vec::from_iter(known.iter().flatten());
-            assessments.extend(assess(
-                Some(coverage),
-                &known,
-                reading(&comparison.questioned)?.as_ref(),
-            ));
-        }
-        let rate = |(draw, assessment): (&Resample, &Assessment)| {
-            let scale = Scale {
-                calibrator: &draw.calibrator,
-                correction: draw.correction.as_ref(),
-                keeps_original: self.keeps_original,
-            };
-            scale.rate(comparison, assessment, draw.score_error)
+        let rate = |draw: &Resample| {
+            let mut moved = comparison.clone();
+            for trial in &mut moved.trials {
+                zip(&mut trial.scores, &draw.score_errors)
+                    .for_each(|(score, error)| *score += error);
+            }
+            draw.calibrator.rate(&moved)
         };
-        let drawn = Vec::from_iter(draws.iter().zip(assessments.iter().cycle()).map(rate));
+        let drawn = Vec::from_iter(draws.iter().map(rate));
         let [own, larger] = [1.0, LARGER].map(|growth| {
             let bounded = |ratio: &Rated| grown(ratio.bounds, growth).limit(ratio.unbounded);
             let ratios = Vec::from_iter(drawn.iter().map(bounded));
@@ -92,7 +75,7 @@ impl Conditions {
             let reach = student(*speakers) * (squares / (ratios.len() - 1) as f64).sqrt();
             [bounded(ratio) - reach, bounded(ratio) + reach]
         });
-        Ok(Some([own[0].min(larger[0]), own[1].max(larger[1])]))
+        Some([own[0].min(larger[0]), own[1].max(larger[1])])
     }
 }
 
@@ -112,16 +95,21 @@ fn student(speakers: usize) -> f64 {
 }
 
 impl Resamples {
-    /// Learns the `lessons` from each draw. Scores vary by `score_deviation` between backgrounds.
-    pub(super) fn learn(lessons: &Lessons, score_deviation: f64, coverages: Vec<Coverage>) -> Self {
-        let mut groups: BTreeMap<Option<&str>, BTreeSet<&str>> = BTreeMap::new();
-        for trial in &lessons.own {
-            for side in [trial.known, trial.test] {
-                groups
-                    .entry(side.group.as_deref())
-                    .or_default()
-                    .insert(&side.speaker);
-            }
+    /// Learns the `lessons` again from so many `draws` of their speakers. Between backgrounds, the score of each
+    /// of the system's parts varies by its `score_deviations`.
+    pub fn learn(
+        lessons: &[&Lesson],
+        census: &Census,
+        score_deviations: &[f64],
+        draws: usize,
+    ) -> Self {
+        let lessons = RELEARNED_FROM.choose(lessons.iter().copied(), Lesson::is_target);
+        let mut groups: BTreeMap<Option<&str>, BTreeSet<u32>> = BTreeMap::new();
+        for lesson in &lessons {
+            groups
+                .entry(lesson.group)
+                .or_default()
+                .extend(lesson.speakers);
         }
         let sizes = groups
             .iter()
@@ -133,70 +121,92 @@ impl Resamples {
         );
         let draw = |number: usize| {
             let random = &mut StdRng::seed_from_u64(number as u64);
-            let mut copies: HashMap<&str, usize> = HashMap::new();
+            let mut copies: HashMap<u32, usize> = HashMap::new();
             for speakers in &groups {
                 for _ in speakers {
-                    *copies.entry(speakers.choose(random)?).or_default() += 1;
+                    *copies.entry(*speakers.choose(random)?).or_default() += 1;
                 }
             }
-            let of = |side: &Side| copies.get(side.speaker.as_str()).copied().unwrap_or(0);
-            let times =
-                |trial: &Tried| of(trial.known) * if trial.is_target { 1 } else { of(trial.test) };
-            let learned = lessons.learn(times)?;
+            let times = |lesson: &Lesson| {
+                let [known, test] = lesson
+                    .speakers
+                    .map(|own| copies.get(&own).copied().unwrap_or(0));
+                known * if lesson.is_target() { 1 } else { test }
+            };
+            let drawn = Vec::from_iter(lessons.iter().flat_map(|&own| repeat_n(own, times(own))));
+            // Each part takes the quantiles in another order, so that their errors are unrelated.
+            let error = |(part, deviation): (usize, &f64)| {
+                let quantile = number * (1 + 10 * part) % draws;
+                deviation * probit((quantile as f64 + 0.5) / draws as f64)
+            };
             Some(Resample {
-                calibrator: learned.calibrator,
-                correction: learned.correction,
-                score_error: score_deviation * probit((number as f64 + 0.5) / DRAWS as f64),
+                calibrator: Calibrator::learn(&drawn, census, None).ok()?,
+                score_errors: score_deviations.iter().enumerate().map(error).collect(),
             })
         };
         Self {
-            coverages,
             speakers: groups.iter().map(Vec::len).sum(),
             group_speakers: sizes.collect(),
-            draws: (0..DRAWS).into_par_iter().filter_map(draw).collect(),
+            draws: (0..draws).into_par_iter().filter_map(draw).collect(),
         }
     }
 }
 
-/// How much a score varies between systems that `fit` makes of different backgrounds of so many
-/// `speakers`. The `scores` are those of `part` on its own background, and set the scale.
+/// How much each part's score varies between systems that `fit` makes of different backgrounds of so many
+/// `speakers`. They are compared on the held-out `part`, and the `lessons` set the scale.
 ///
-/// If half of that background is too little to fit on, a score is taken to vary as much as impostors'
+/// If half of that part's background is too little to fit on, a score is taken to vary as much as impostors'
 /// scores do among themselves.
-pub(super) fn score_deviation(
+pub(super) fn score_deviations(
     fit: impl Fn(&[Side]) -> Result<AnySystem>,
     part: &InnerPart,
-    scores: &TrialScores,
+    lessons: &[&Lesson],
     speakers: usize,
-) -> f64 {
+) -> Vec<f64> {
     let models = thinned(&part.trials.models, MOST_MODELS).cloned().collect();
     let trials = Trials::among(&part.trials.sides, models);
     let labels = Vec::from_iter(trials.models.iter().flat_map(|model| trials.labels(model)));
-    let scores = Vec::from_iter(thinned(scores, MOST_MODELS).flatten().copied());
     let halves = halves(&part.background);
-    let standardised = |half: &Half| {
-        let scores = fit(&half.sides).ok()?.score(&trials).ok()?.concat();
-        let mean = balanced_mean(&scores, &labels, |score| score);
-        let deviation = balanced_deviation(&scores, &labels);
-        Some(Vec::from_iter(
-            scores.iter().map(|score| (score - mean) / deviation),
-        ))
-    };
-    if let [Some(one), Some(other)] = halves.each_ref().map(standardised) {
-        let differences = Vec::from_iter(one.iter().zip(other).map(|(one, other)| one - other));
-        let variance = balanced_mean(&differences, &labels, |difference| difference.powi(2)) / 2.0;
-        let share = (halves[0].speakers + halves[1].speakers) as f64 / (2 * speakers) as f64;
-        let deviation =
-            balanced_deviation(&scores, &labels) * (variance * share.max(LEAST_SHARE)).sqrt();
-        if deviation.is_finite() {
-            return deviation;
+    let share = (halves[0].speakers + halves[1].speakers) as f64 / (2 * speakers) as f64;
+    let of_halves = halves
+        .each_ref()
+        .map(|half| fit(&half.sides).ok()?.score_parts(&trials).ok());
+    let original = Vec::from_iter(
+        lessons
+            .iter()
+            .filter(|lesson| lesson.pairing == Pairing::Original),
+    );
+    let are_targets = Vec::from_iter(original.iter().map(|lesson| lesson.is_target()));
+
+    let deviation = |which: usize| {
+        let scores = Vec::from_iter(original.iter().map(|lesson| lesson.scored.scores[which]));
+        if let [Some(one), Some(other)] = &of_halves {
+            let [one, other] =
+                [one, other].map(|parts| standardised(parts[which].concat(), &labels));
+            let differences = Vec::from_iter(zip(one, other).map(|(one, other)| one - other));
+            let variance =
+                balanced_mean(&differences, &labels, |difference| difference.powi(2)) / 2.0;
+            let deviation = balanced_deviation(&scores, &are_targets)
+                * (variance * share.max(LEAST_SHARE)).sqrt();
+            if deviation.is_finite() {
+                return deviation;
+            }
         }
-    }
-    let impostors = scores
-        .iter()
-        .zip(&labels)
-        .filter(|(_, is_target)| !**is_target);
-    CohortStatistics::of(&Vec::from_iter(impostors.map(|(&score, _)| score))).deviation
+        let impostors = zip(scores, &are_targets).filter(|(_, is_target)| !**is_target);
+        CohortStatistics::of(&Vec::from_iter(impostors.map(|(score, _)| score))).deviation
+    };
+    (0..lessons[0].scored.scores.len()).map(deviation).collect()
+}
+
+fn standardised(scores: Vec<f64>, labels: &[bool]) -> Vec<f64> {
+    let (mean, deviation) = (
+        balanced_mean(&scores, labels, |score| score),
+        balanced_deviation(&scores, labels),
+    );
+    scores
+        .into_iter()
+        .map(|score| (score - mean) / deviation)
+        .collect()
 }
 
 #[derive(Default)]

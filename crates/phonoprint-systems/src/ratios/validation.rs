@@ -3,12 +3,12 @@
 //! Each held-out part is scored by a system that was fitted without it, and rated by a calibration that
 //! was learned from the other parts. Only the bounds are the store's own.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::relearning::Lessons;
-use super::scale::Scale;
-use super::tried::{Assessed, SampleSize, sampled};
-use crate::stored::{HeldOutRatio, HeldOutTrial};
+use rayon::prelude::*;
+
+use super::lessons::{Census, Lesson, SampleSize};
+use crate::stored::{Calibrator, HeldOutRatio, HeldOutTrial};
 
 /// What is kept of each kind of trial: in the background's own condition, and in others.
 const OF_ORIGINAL: SampleSize = SampleSize {
@@ -25,82 +25,73 @@ const OF_A_SPEAKER: SampleSize = SampleSize {
     impostors: 200,
 };
 
-/// Rates a sample of each kind of the `trials` of so many `parts`. `whole` is the store's own scale.
+/// Rates a sample of each kind of the `lessons`. The store's own calibrator, `whole`, has learned from those
+/// that are `taught`.
 pub(super) fn held_out_trials(
-    trials: &[Assessed],
-    parts: usize,
-    lessons: &Lessons,
-    whole: Scale,
+    lessons: &[&Lesson],
+    taught: &[&Lesson],
+    census: &Census,
+    whole: &Calibrator,
 ) -> Vec<HeldOutTrial> {
-    let without = Vec::from_iter(
-        (0..parts).map(|part| lessons.learn(|trial| usize::from(trial.part != part))),
-    );
-    let mut numbers = HashMap::new();
-    let mut kept = Vec::new();
-    for trial in some_of_each_kind(trials) {
-        let tried = trial.tried;
-        let Some(learned) = &without[tried.part] else {
-            continue;
-        };
-        let unseen = Scale {
-            calibrator: &learned.calibrator,
-            correction: learned.correction.as_ref(),
-            ..whole
-        };
-        let both = unseen.rate_trial(&trial).zip(whole.rate_trial(&trial));
-        let quantity = tried.quantity;
-        kept.push(HeldOutTrial {
-            speakers: [tried.known, tried.test].map(|side| {
-                let next = numbers.len() as u32;
-                *numbers.entry(&side.speaker).or_insert(next)
-            }),
-            conditions: trial.made_in,
+    let parts = lessons
+        .iter()
+        .map(|lesson| lesson.part + 1)
+        .max()
+        .unwrap_or(0);
+    let learn_without = |part: usize| {
+        let others = Vec::from_iter(taught.iter().copied().filter(|lesson| lesson.part != part));
+        Calibrator::learn(&others, census, None).ok()
+    };
+    let without: Vec<Option<Calibrator>> = (0..parts).into_par_iter().map(learn_without).collect();
+    let rate = |lesson: &Lesson| {
+        let unbounded = without[lesson.part]
+            .as_ref()?
+            .rate_lesson(lesson.group, lesson)
+            .unbounded;
+        let quantity = lesson.scored.quantity;
+        Some(HeldOutTrial {
+            speakers: lesson.speakers,
+            conditions: lesson.conditions,
             sides: quantity.sides,
             speech: [quantity.enrolment / quantity.sides as f64, quantity.test]
                 .map(|speech| speech as f32),
-            portion: trial.portion,
-            ratio: both.map(|(unseen, whole)| HeldOutRatio {
-                llr: whole.bounds.limit(unseen.unbounded) as f32,
-                unbounded: unseen.unbounded as f32,
+            portion: lesson.portion,
+            ratio: lesson.is_covered.then(|| HeldOutRatio {
+                llr: whole
+                    .rate_lesson(lesson.group, lesson)
+                    .bounds
+                    .limit(unbounded) as f32,
+                unbounded: unbounded as f32,
             }),
-        });
-    }
-    kept
+        })
+    };
+    some_of_each_kind(lessons)
+        .into_iter()
+        .filter_map(rate)
+        .collect()
 }
 
-/// A kind is a pair of conditions, a number of known sides and a portion. No trial is taken twice.
-fn some_of_each_kind<'a>(trials: &[Assessed<'a>]) -> Vec<Assessed<'a>> {
-    let mut seen = HashSet::new();
-    let mut kinds: BTreeMap<_, Vec<Assessed>> = BTreeMap::new();
-    for trial in trials {
-        let (tried, mut conditions) = (&trial.tried, trial.made_in);
+/// A kind is a pair of conditions, a number of known sides and a portion.
+fn some_of_each_kind<'a, 'l>(lessons: &[&'l Lesson<'a>]) -> Vec<&'l Lesson<'a>> {
+    let mut kinds: BTreeMap<_, BTreeMap<u32, Vec<&Lesson>>> = BTreeMap::new();
+    for lesson in lessons {
+        let mut conditions = lesson.conditions;
         conditions.sort_unstable();
-        let sides = tried.quantity.sides;
-        if seen.insert((tried.known.address(), sides, tried.test.address())) {
-            kinds
-                .entry((conditions, sides, trial.portion))
-                .or_default()
-                .push(*trial);
-        }
+        let by_speaker = kinds
+            .entry((conditions, lesson.scored.quantity.sides, lesson.portion))
+            .or_default();
+        by_speaker
+            .entry(lesson.speakers[0])
+            .or_default()
+            .push(lesson);
     }
     let mut chosen = Vec::new();
-    for (([_, last], ..), of_kind) in kinds {
-        let mut by_speaker: BTreeMap<&str, Vec<Assessed>> = BTreeMap::new();
-        for trial in of_kind {
-            by_speaker
-                .entry(&trial.tried.known.speaker)
-                .or_default()
-                .push(trial);
-        }
-        let evened = Vec::from_iter(
-            by_speaker
-                .values()
-                .flat_map(|own| sampled(own, OF_A_SPEAKER)),
-        );
-        chosen.extend(sampled(
-            &evened,
-            if last == 0 { OF_ORIGINAL } else { OF_ALTERED },
-        ));
+    for (([_, last], ..), by_speaker) in kinds {
+        let evened = by_speaker
+            .into_values()
+            .flat_map(|own| OF_A_SPEAKER.choose(own, Lesson::is_target));
+        let most = if last == 0 { OF_ORIGINAL } else { OF_ALTERED };
+        chosen.extend(most.choose(evened, Lesson::is_target));
     }
     chosen
 }

@@ -2,52 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use eval_metrics::Bounds;
 use phonoprint_extract::View;
-use score_fusion::{ConditionCalibration, Coverage, Exclusion};
+use score_fusion::{Coverage, Describer};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::Calibrator;
 
-/// The conditions that a store covers, the background's own first. The `coverage` recognises them in
-/// the measures of `views`, side by side. The `correction` is absent if there is only that one.
-/// With `keeps_original`, a case in the background's own condition has its ratio as a run gives it.
+/// The conditions that a store covers, the background's own first, and the positions of those that are
+/// `simulated` for audio. The `coverage` and the `describer` read the measures of `views`, side by side.
+/// There is no `describer` if there is only one condition.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Conditions {
     pub names: Vec<String>,
+    pub simulated: Vec<usize>,
     pub views: Vec<View>,
     pub coverage: Option<Coverage>,
-    pub correction: Option<Correction>,
-    pub keeps_original: bool,
+    pub describer: Option<Describer>,
     pub resamples: Resamples,
 }
 
-/// The correction of a ratio for its conditions, and the bounds of corrected ratios: where both
-/// samples are in the background's own condition, and where either is in another.
-#[derive(Serialize, Deserialize)]
-pub struct Correction {
-    pub calibration: ConditionCalibration,
-    pub exclusion: Exclusion,
-    pub original_bounds: Option<Bounds>,
-    pub altered_bounds: Option<Bounds>,
-}
-
-/// What was learned from other draws of the calibration's `speakers`. There may be no `draws`. They
-/// take turns among the store's own coverage and these `coverages`, each of which lacks some speakers.
+/// What was learned from other draws of the calibration's `speakers`. There may be no `draws`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Resamples {
     pub speakers: usize,
     pub group_speakers: BTreeMap<String, usize>,
     pub draws: Vec<Resample>,
-    pub coverages: Vec<Coverage>,
 }
 
-/// One draw. Its `score_error` stands for fitting the system itself on other speakers.
+/// One draw. Its `score_errors`, one for each part, stand for fitting the system itself on other speakers.
 #[derive(Serialize, Deserialize)]
 pub struct Resample {
     pub calibrator: Calibrator,
-    pub correction: Option<Correction>,
-    pub score_error: f64,
+    pub score_errors: Vec<f64>,
 }
 
 /// A trial of speakers whom neither its system nor its calibration had seen. Pairs are of the known

@@ -262,6 +262,7 @@ pub struct Choice {
     pub shift: f64,
 }
 
+/// There are no `fusions` if a calibrator weighs the parts.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Fusion {
     pub parts: Vec<AnySystem>,
@@ -275,12 +276,14 @@ pub struct Calibrated {
 }
 
 /// The amount of speech is measured on `measure`. A speaker whose group is not among `groups` is
-/// judged by `within_groups`.
+/// judged by `within_groups`. Those are for plain voices, and `disguised` is for the others.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Calibrator {
     pub measure: Option<View>,
     pub within_groups: GroupCalibration,
     pub groups: BTreeMap<String, GroupCalibration>,
+    #[serde(default)]
+    pub disguised: Option<Calibration>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

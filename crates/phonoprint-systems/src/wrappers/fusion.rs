@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use phonoprint_config::FusionWeights;
-use phonoprint_error::Result;
+use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Needs, Side};
 use score_fusion::Fusion;
 
@@ -140,6 +140,53 @@ impl Recipe for FusionRecipe {
     }
 }
 
+/// Some systems side by side, for a calibrator to weigh.
+pub(crate) struct Unweighted(pub Vec<Arc<dyn Recipe>>);
+
+impl Recipe for Unweighted {
+    fn needs(&self) -> Needs {
+        self.0.iter().map(|part| part.needs()).collect()
+    }
+
+    fn trains_against_background(&self) -> bool {
+        self.0.iter().any(|part| part.trains_against_background())
+    }
+
+    fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
+        let parts = self.0.iter().map(|part| part.fit(background, context));
+        Ok(AnySystem::Fusion(stored::Fusion {
+            parts: parts.collect::<Result<_>>()?,
+            fusions: Vec::new(),
+        }))
+    }
+
+    fn inner_trials(&self, background: &[Side], context: &Context) -> Result<Vec<Trials>> {
+        let of_parts = self
+            .0
+            .iter()
+            .map(|part| part.inner_trials(background, context));
+        Ok(of_parts.collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+impl stored::Fusion {
+    fn score_each(&self, trials: &Trials) -> Result<Vec<TrialScores>> {
+        let score =
+            |(index, part): (usize, &AnySystem)| part.score(&*trials_of_part(trials, index)?);
+        self.parts.iter().enumerate().map(score).collect()
+    }
+
+    /// The weights for a model of so many `sides`.
+    fn fusion_at(&self, sides: usize) -> Result<&Fusion> {
+        if self.fusions.is_empty() {
+            return Err(Error::system(
+                "this fusion has no score but its calibrator's",
+            ));
+        }
+        Ok(AtSize::pick(&self.fusions, sides))
+    }
+}
+
 impl Flattener<'_> {
     fn flatten(&mut self, recipe: &FusionRecipe) -> Result<Fusion> {
         if let Some(known) = self.done.get(&std::ptr::from_ref(recipe)) {
@@ -190,21 +237,32 @@ impl Flattener<'_> {
 
 impl System for stored::Fusion {
     fn score(&self, trials: &Trials) -> Result<TrialScores> {
-        let mut by_part = Vec::new();
-        for (index, part) in self.parts.iter().enumerate() {
-            by_part.push(part.score(&*trials_of_part(trials, index)?)?);
-        }
+        let by_part = self.score_each(trials)?;
         let mut fused = Vec::new();
         for (index, model) in trials.models.iter().enumerate() {
             let sides = match model.enrolled.as_deref() {
                 Some(Enrolment::Fusion { sides, .. }) => *sides,
                 _ => model.enrolment.len(),
             };
-            let fusion = AtSize::pick(&self.fusions, sides);
+            let fusion = self.fusion_at(sides)?;
             let fuse = |test: usize| fusion.apply(by_part.iter().map(|part| part[index][test]));
             fused.push((0..model.tests.len()).map(fuse).collect());
         }
         Ok(fused)
+    }
+
+    fn score_parts(&self, trials: &Trials) -> Result<Vec<TrialScores>> {
+        match self.fusions[..] {
+            [] => self.score_each(trials),
+            _ => Ok(vec![self.score(trials)?]),
+        }
+    }
+
+    fn explain_parts(&self, trial: &Trials) -> Result<Vec<Evidence>> {
+        match self.fusions[..] {
+            [] => self.parts.iter().map(|part| part.explain(trial)).collect(),
+            _ => Ok(vec![self.explain(trial)?]),
+        }
     }
 
     fn enrol(&self, sides: &[Side]) -> Result<Enrolment> {
@@ -226,7 +284,7 @@ impl System for stored::Fusion {
     }
 
     fn explain(&self, trial: &Trials) -> Result<Evidence> {
-        let fusion = AtSize::pick(&self.fusions, trial.models[0].enrolment.len());
+        let fusion = self.fusion_at(trial.models[0].enrolment.len())?;
         explain_sum(&self.parts, fusion, trial)
     }
 }

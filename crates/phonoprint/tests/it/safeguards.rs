@@ -127,7 +127,7 @@ fn nested_fusions_are_sums_of_the_systems_at_the_bottom() {
         writeln!(systems, "g{level} = {{ {below}, weights = [0.5, 0.5] }}").unwrap();
     }
     let scratch = corpus(&systems);
-    let scores = ["f0", "f40"].map(|system| {
+    let scores = ["f1", "f40"].map(|system| {
         scratch.run(&format!(
             "train e.toml --system {system} --exclude-fold 1 --out {system}"
         ));

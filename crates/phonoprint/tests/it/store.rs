@@ -48,7 +48,8 @@ fn rows(explanation: &Value) -> impl Iterator<Item = &Value> {
 #[test]
 fn every_kind_of_system_verifies_as_it_runs_and_linear_ones_add_up() {
     let scratch = corpus(EVERY_KIND);
-    scratch.run("run e.toml --out out");
+    // A store's calibrator always takes the place of a learned fusion's weights.
+    scratch.run("run e.toml --set systems.fused.calibrate=true --out out");
     for system in every_kind() {
         scratch.run(&format!(
             "train e.toml --system {system} --exclude-fold 1 --out trained"

@@ -10,7 +10,7 @@ use crate::spectrum::{BIN_HZ, BINS, HOP, WINDOW, for_each_spectrum};
 pub(super) const BANDS: usize = 23;
 /// The edges of the bands, in hertz: even at the bottom, and then wider as hearing's are. One band
 /// holds the top edge of every telephone channel.
-const EDGES: [f32; BANDS + 1] = [
+pub(super) const EDGES: [f32; BANDS + 1] = [
     60.0, 150.0, 250.0, 375.0, 500.0, 625.0, 750.0, 900.0, 1075.0, 1275.0, 1500.0, 1750.0, 2025.0,
     2325.0, 2650.0, 3000.0, 3400.0, 4100.0, 4600.0, 5100.0, 5650.0, 6250.0, 6900.0, 7600.0,
 ];

@@ -97,6 +97,20 @@ pub const PLAIN_MEASURES: [PlainMeasure; 5] = [
     },
 ];
 
+/// A band is carried if its level is within this many decibels of the loudest band's.
+const CARRIED_WITHIN: f64 = 30.0;
+
+/// The top of the highest band that a recording with these `measures` carries, in hertz. Bands are up to
+/// 1,200 Hz wide, and the last ends at 7,600 Hz.
+pub fn highest_frequency(measures: &[f64]) -> Option<f64> {
+    let levels = measures.get(..GROUPS[0].count)?;
+    let loudest = levels.iter().copied().fold(f64::MIN, f64::max);
+    let pair = levels
+        .iter()
+        .rposition(|level| loudest - level < CARRIED_WITHIN)?;
+    Some(frame::EDGES[(2 * pair + 2).min(frame::BANDS)].into())
+}
+
 /// The frames of one side, from which its measures are taken.
 #[derive(Default)]
 pub struct SignalMeter {

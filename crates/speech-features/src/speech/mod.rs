@@ -8,13 +8,17 @@ use self::music::Steadiness;
 use crate::Error;
 use crate::activity::band_energy;
 use crate::filter_bank::FilterBank;
-use crate::spectrum::{FRAME_SECONDS, SAMPLE_RATE, for_each_spectrum};
+use crate::spectrum::{BINS, FRAME_SECONDS, SAMPLE_RATE, for_each_spectrum};
 
 /// The number of mel filters, which reach from 20 Hz to 8 kHz.
 pub const FILTERS: usize = 80;
 const LOW_HZ: f32 = 20.0;
 /// Keeps the weak bands of a quiet recording above the floor of the logarithm. It goes again with the means.
 const POWER_SCALE: f32 = 1e6;
+/// What lies 40 dB below the loudest filter is mostly a codec's or a resampler's work, so a floor hides it.
+/// A filter's level is the one that this share of the frames stay under.
+const FLOOR: f32 = 1e-4;
+const LOUD_SHARE: f64 = 0.9;
 
 /// The frames of a side that are speech.
 #[derive(Debug, Clone, Default)]
@@ -35,17 +39,24 @@ pub struct FramePlace {
     pub frame: usize,
 }
 
-/// Takes the pieces of one side in order, and then finds the [`Speech`] in them.
+/// Takes the pieces of one side in order, and then finds the frames that are speech.
 ///
 /// Every threshold is relative, so the level of a recording and a DC offset change nothing.
-#[derive(Debug, Clone)]
-pub struct SpeechBuilder {
-    filters: FilterBank,
+#[derive(Debug, Clone, Default)]
+pub struct SpeechFinder {
     pieces: usize,
-    all: Speech,
+    places: Vec<FramePlace>,
     /// Each frame's energy from 300 to 3400 Hz, in dB.
     levels: Vec<f32>,
     steadiness: Steadiness,
+}
+
+/// A [`SpeechFinder`] that keeps the frames' filter energies too, and so gives [`Speech`].
+#[derive(Debug, Clone)]
+pub struct SpeechBuilder {
+    filters: FilterBank,
+    energies: Vec<f32>,
+    finder: SpeechFinder,
 }
 
 impl Speech {
@@ -59,28 +70,41 @@ impl Default for SpeechBuilder {
     fn default() -> Self {
         Self {
             filters: FilterBank::new(FILTERS, LOW_HZ, SAMPLE_RATE as f32 / 2.0),
-            pieces: 0,
-            all: Speech::default(),
-            levels: Vec::new(),
-            steadiness: Steadiness::default(),
+            energies: Vec::new(),
+            finder: SpeechFinder::default(),
         }
     }
 }
 
-impl SpeechBuilder {
+impl SpeechFinder {
     /// Adds the next piece.
     ///
     /// # Errors
     /// If the piece is too long or a sample is not a usable number.
     pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
+        self.add_with(samples, |_| ())
+    }
+
+    /// Where the frames of speech are. There may be none.
+    pub fn finish(self) -> Vec<FramePlace> {
+        let found = self.is_speech().into_iter().zip(self.places);
+        found
+            .filter_map(|(is_speech, place)| is_speech.then_some(place))
+            .collect()
+    }
+
+    fn add_with(
+        &mut self,
+        samples: &[f32],
+        mut on_spectrum: impl FnMut(&[f32; BINS]),
+    ) -> Result<(), Error> {
         let mut place = FramePlace {
             piece: self.pieces,
             frame: 0,
         };
         for_each_spectrum(samples, |power| {
-            let scaled = power.map(|power| power * POWER_SCALE);
-            self.all.energies.extend(self.filters.log_energies(&scaled));
-            self.all.places.push(place);
+            on_spectrum(power);
+            self.places.push(place);
             self.levels
                 .push(10.0 * band_energy(power).max(f32::MIN_POSITIVE).log10());
             self.steadiness.add(power);
@@ -90,10 +114,27 @@ impl SpeechBuilder {
         Ok(())
     }
 
-    /// The frames that are speech. There may be none.
-    pub fn finish(self) -> Speech {
-        let is_music = self.steadiness.find_music(&self.levels);
-        let is_speech = loudness::find_speech(&self.levels, &is_music);
+    fn is_speech(&self) -> Vec<bool> {
+        loudness::find_speech(&self.levels, &self.steadiness.find_music(&self.levels))
+    }
+}
+
+impl SpeechBuilder {
+    /// Adds the next piece.
+    ///
+    /// # Errors
+    /// If the piece is too long or a sample is not a usable number.
+    pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
+        self.finder.add_with(samples, |power| {
+            let scaled = power.map(|power| power * POWER_SCALE);
+            self.energies.extend(self.filters.log_energies(&scaled));
+        })
+    }
+
+    /// The frames that are speech, each with a floor added to its energies. There may be none.
+    pub fn finish(mut self) -> Speech {
+        let is_speech = self.finder.is_speech();
+        self.add_floor(&is_speech);
         self.keep(|frame| is_speech[frame])
     }
 
@@ -102,11 +143,29 @@ impl SpeechBuilder {
         self.keep(|_| true)
     }
 
+    fn add_floor(&mut self, is_speech: &[bool]) {
+        let (rows, _) = self.energies.as_chunks_mut::<FILTERS>();
+        let speech = rows
+            .iter_mut()
+            .zip(is_speech)
+            .filter(|(_, is_speech)| **is_speech);
+        let mut rows = Vec::from_iter(speech.map(|(row, _)| row));
+        if rows.is_empty() {
+            return;
+        }
+        let level = |filter: usize| {
+            let mut energies = Vec::from_iter(rows.iter().map(|row| row[filter]));
+            let place = (LOUD_SHARE * energies.len() as f64) as usize;
+            *energies.select_nth_unstable_by(place, f32::total_cmp).1
+        };
+        let loudest = (0..FILTERS).map(level).fold(f32::MIN, f32::max);
+        for energy in rows.iter_mut().flat_map(|row| row.iter_mut()) {
+            *energy = ((*energy - loudest).exp() + FLOOR).ln();
+        }
+    }
+
     fn keep(self, is_kept: impl Fn(usize) -> bool) -> Speech {
-        let Speech {
-            mut energies,
-            mut places,
-        } = self.all;
+        let (mut energies, mut places) = (self.energies, self.finder.places);
         let (rows, _) = energies.as_chunks_mut::<FILTERS>();
         let (mut kept, mut sums) = (0, [0.0; FILTERS]);
         for frame in (0..places.len()).filter(|&frame| is_kept(frame)) {

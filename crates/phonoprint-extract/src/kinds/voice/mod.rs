@@ -19,6 +19,11 @@ use super::kind::{Background, Kind, Trial, dense_row};
 use crate::spec::setup::Setup;
 use crate::{Aspect, AudioSpec, Item, Rates, Result, StreamSpec};
 
+/// Fails unless the voice model is at hand or can be downloaded, for a stream that names no file.
+pub fn find_voice_model() -> Result<()> {
+    Model::new(None).network().map(drop)
+}
+
 const VOICE: Aspect = Aspect {
     name: "voice",
     heading: "Voice in",

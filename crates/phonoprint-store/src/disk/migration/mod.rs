@@ -3,6 +3,7 @@
 
 mod version1;
 mod version2;
+mod version2_ratios;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,7 @@ pub(crate) fn layers(
 ) -> Result<Option<(ModelFile, PopulationFile)>> {
     Ok(match records.version() {
         1 => Some(version1::layers(records.get(0)?, folder)?),
-        2 => Some(version2::layers(records.get(0)?)),
+        2 => Some(version2::layers(records.get(0)?, folder)?),
         _ => None,
     })
 }

@@ -11,12 +11,13 @@ use phonoprint_corpus::Identity;
 use phonoprint_error::Result;
 use phonoprint_extract::{ContentHashes, Features, Side, View};
 use phonoprint_systems::AnySystem;
-use phonoprint_systems::stored::{Calibrated, Calibrator, Conditions};
+use phonoprint_systems::stored::{Calibrated, Calibrator};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
 use super::version2;
 use super::version2::OldBackground;
+use super::version2_ratios::OldConditions;
 use crate::disk::format::{
     EnrolledSide, ModelFile, NeededView, PopulationFile, Screen, SpeakerSummary, Stream,
 };
@@ -100,22 +101,25 @@ pub(super) fn layers(mut old: SystemFile, folder: &Path) -> Result<(ModelFile, P
             screen.learn_counts(stream, &tallies);
         }
     }
-    let (model, mut population) = version2::layers(version2::SystemFile {
-        name: old.name,
-        settings: old.settings,
-        extraction_revision: EXTRACTION_REVISION,
-        streams,
-        views: old.needs.wanted,
-        system: Calibrated {
-            inner: Box::new(old.system),
-            calibrator: old.calibrator,
+    let (model, mut population) = version2::layers(
+        version2::SystemFile {
+            name: old.name,
+            settings: old.settings,
+            extraction_revision: EXTRACTION_REVISION,
+            streams,
+            views: old.needs.wanted,
+            system: Calibrated {
+                inner: Box::new(old.system),
+                calibrator: old.calibrator,
+            },
+            reports_ratio_as_score: old.reports_ratio_as_score,
+            screens: old.screens,
+            background: old.background,
+            conditions: OldConditions::default(),
+            validation: None,
         },
-        reports_ratio_as_score: old.reports_ratio_as_score,
-        screens: old.screens,
-        background: old.background,
-        conditions: Conditions::default(),
-        validation: None,
-    });
+        folder,
+    )?;
     if specs
         .values()
         .any(|stream| stream.has_audio() || stream.tokens.has_words)

@@ -1,11 +1,14 @@
 //! Format version 2, which has the model and the population in one record.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use phonoprint_error::Result;
 use phonoprint_extract::{Condition, ContentHashes};
-use phonoprint_systems::stored::{Calibrated, Conditions};
+use phonoprint_systems::stored::Calibrated;
 use serde::Deserialize;
 
+use super::version2_ratios::OldConditions;
 use crate::disk::format::{
     BackgroundSummary, HashIndex, Hashes, ModelFile, NeededView, PopulationFile, Screen, Stream,
 };
@@ -22,7 +25,7 @@ pub(super) struct SystemFile {
     pub reports_ratio_as_score: bool,
     pub screens: Vec<Screen>,
     pub background: OldBackground,
-    pub conditions: Conditions,
+    pub conditions: OldConditions,
     pub validation: Option<String>,
 }
 
@@ -43,17 +46,29 @@ pub(super) struct OldBackground {
     loop_lattices: BTreeSet<String>,
 }
 
-pub(super) fn layers(mut old: SystemFile) -> (ModelFile, PopulationFile) {
+pub(super) fn layers(mut old: SystemFile, folder: &Path) -> Result<(ModelFile, PopulationFile)> {
     old.views
         .retain(|needed| !old.conditions.views.contains(&needed.view));
+    for stream in old.streams.values_mut() {
+        if stream
+            .settings
+            .lines()
+            .any(|line| line.starts_with("audio = "))
+        {
+            stream.settings.insert_str(0, "find_speech = false\n");
+        }
+    }
     let (mut system, background) = (*old.system.inner, old.background);
     let cohorts = system.swap_cohorts(&mut std::iter::empty());
-    let is_simulated = |built_in: &Condition| {
+    let (calibrator, conditions) =
         old.conditions
-            .names
-            .iter()
-            .any(|name| name == built_in.name())
+            .migrate(old.system.calibrator, old.validation.as_deref(), folder)?;
+    // The styles of typing have kept their names.
+    let has_style = |style: &Condition| {
+        !style.is_of_audio() && conditions.names.iter().any(|name| name == style.name())
     };
+    let simulates = !conditions.simulated.is_empty()
+        || Condition::built_in(&conditions.views).iter().any(has_style);
     let model = ModelFile {
         name: old.name,
         settings: old.settings,
@@ -63,9 +78,7 @@ pub(super) fn layers(mut old: SystemFile) -> (ModelFile, PopulationFile) {
         views: old.views,
         system,
         reports_ratio_as_score: old.reports_ratio_as_score,
-        simulates: Condition::built_in(&old.conditions.views)
-            .first()
-            .is_some_and(is_simulated),
+        simulates,
         material: Hashes {
             inline: background.hashes,
             index: background.hash_index,
@@ -74,8 +87,8 @@ pub(super) fn layers(mut old: SystemFile) -> (ModelFile, PopulationFile) {
     let population = PopulationFile {
         model: String::new(),
         cohorts,
-        calibrator: old.system.calibrator,
-        conditions: old.conditions,
+        calibrator,
+        conditions,
         screens: old.screens,
         background: BackgroundSummary {
             sides: background.sides,
@@ -88,5 +101,5 @@ pub(super) fn layers(mut old: SystemFile) -> (ModelFile, PopulationFile) {
         validation: old.validation,
         withholds_ratios: None,
     };
-    (model, population)
+    Ok((model, population))
 }

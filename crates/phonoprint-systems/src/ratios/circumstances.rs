@@ -1,0 +1,134 @@
+//! What the calibrator is told of how a trial's samples were recorded or typed.
+
+use std::iter::zip;
+
+use phonoprint_error::Result;
+use phonoprint_extract::{Side, View};
+use score_fusion::{Describer, Description, Measures, Reading};
+
+use crate::stored::Conditions;
+
+/// A sample's misfit counts up to this. A store refuses it from 1.
+const MOST_MISFIT: f64 = 1.5;
+/// Keeps the log of the distance between two descriptions finite.
+const LEAST_DISTANCE: f64 = 0.02;
+
+/// The measures of a trial's samples. By default there are none, and no disguise.
+#[derive(Debug, Clone, Default)]
+pub struct Circumstances {
+    pub(super) measures: Vec<f64>,
+    pub(super) disguise_odds: f64,
+}
+
+/// One sample's description, and how badly it fits any known condition.
+pub struct Described {
+    /// What its measures tell.
+    pub description: Description,
+    /// As in its [`Reading`].
+    pub misfit: f64,
+}
+
+impl Circumstances {
+    /// A model's score is much like the mean of its sides' scores, so their measures are averaged too.
+    pub fn new(known: &[&Described], questioned: &Described) -> Self {
+        let mut mean = Self {
+            measures: Vec::new(),
+            disguise_odds: questioned.description.disguise_odds,
+        };
+        for side in known {
+            let own = measures_of_pair(side, questioned);
+            mean.measures.resize(own.len(), 0.0);
+            zip(&mut mean.measures, own).for_each(|(mean, own)| *mean += own / known.len() as f64);
+            mean.disguise_odds += side.description.disguise_odds / known.len() as f64;
+        }
+        mean
+    }
+
+    /// The same for samples that are known not to be disguised.
+    #[must_use]
+    pub fn without_disguise(self) -> Self {
+        Self {
+            disguise_odds: 0.0,
+            ..self
+        }
+    }
+}
+
+/// The sum and the difference of each value and of the misfits, how far apart the two are in all, and how far
+/// they lie the same way.
+fn measures_of_pair(one: &Described, other: &Described) -> Vec<f64> {
+    let values = zip(&one.description.values, &other.description.values).map(|(&a, &b)| [a, b]);
+    let squares: f64 = values.clone().map(|[a, b]| (a - b).powi(2)).sum();
+    let distance = squares / values.len().max(1) as f64;
+    let products: f64 = values.clone().map(|[a, b]| a * b).sum();
+    let likeness = products / values.len().max(1) as f64;
+    let misfits = [one, other].map(|sample| sample.misfit.min(MOST_MISFIT));
+    let both = values
+        .chain([misfits])
+        .flat_map(|[a, b]| [a + b, (a - b).abs()]);
+    both.chain([(distance + LEAST_DISTANCE).ln(), likeness])
+        .collect()
+}
+
+impl Described {
+    /// Of a sample with these `measures` and this `misfit`.
+    pub fn new(describer: &Describer, measures: &Measures, misfit: f64) -> Self {
+        Self {
+            description: describer.describe(measures),
+            misfit,
+        }
+    }
+}
+
+impl Conditions {
+    /// How well a side fits the conditions. There is no reading if it has no measures.
+    pub fn read(&self, side: &Side) -> Result<Option<Reading>> {
+        let both = self.coverage.as_ref().zip(self.measures(side)?);
+        Ok(both.map(|(coverage, measures)| coverage.read(&measures)))
+    }
+
+    /// The circumstances of a comparison of whole sides.
+    pub fn circumstances<'a>(
+        &self,
+        known: impl IntoIterator<Item = &'a Side>,
+        questioned: &Side,
+    ) -> Result<Circumstances> {
+        let (Some(coverage), Some(describer)) = (&self.coverage, &self.describer) else {
+            return Ok(Circumstances::default());
+        };
+        let describe = |side: &Side| {
+            let described =
+                |own: Measures| Described::new(describer, &own, coverage.read(&own).misfit);
+            Ok(self.measures(side)?.map(described))
+        };
+        let known = known
+            .into_iter()
+            .map(describe)
+            .collect::<Result<Vec<_>>>()?;
+        let known = Vec::from_iter(known.iter().flatten());
+        Ok(describe(questioned)?
+            .map(|own| Circumstances::new(&known, &own))
+            .unwrap_or_default())
+    }
+
+    fn measures(&self, side: &Side) -> Result<Option<Measures>> {
+        let count = self.coverage.as_ref().map(|coverage| coverage.measures());
+        Ok(measures(side, &self.views)?.filter(|own| Some(own.values.len()) == count))
+    }
+}
+
+/// The values of all the views together, unless there are none or one view lacks its own.
+pub(super) fn measures(side: &Side, views: &[View]) -> Result<Option<Measures>> {
+    let mut all: Option<Measures> = None;
+    for view in views {
+        let own = side.get::<Measures>(view)?;
+        if own.values.is_empty() {
+            return Ok(None);
+        }
+        match &mut all {
+            Some(all) => all.values.extend(&own.values),
+            None => all = Some(Measures::clone(&own)),
+        }
+    }
+    Ok(all)
+}
