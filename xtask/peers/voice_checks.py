@@ -42,21 +42,35 @@ def sides_of(corpus: str) -> list[Row]:
     with (root / "manifest.tsv").open() as manifest:
         rows = list(csv.DictReader(manifest, delimiter="\t"))
     rows = [row for row in rows if corpus != "librispeech" or row["fold"] == "2"]
-    return [row | {"path": str(root / f"audio/{row['side']}.ogg")} for row in rows[:: max(1, len(rows) // SIDES)]]
+    return [
+        row | {"path": str(root / f"audio/{row['side']}.ogg")} for row in rows[:: max(1, len(rows) // SIDES)]
+    ]
 
 
-def one_speaker(program: str, sides: list[Row], condition: Callable[[Path, Path, Any], None], out: Path) -> str:
+def one_speaker(
+    program: str, sides: list[Row], condition: Callable[[Path, Path, Any], None], out: Path
+) -> str:
     sources = [Path(side["path"]) for side in sides]
-    files = [conditions.apply(condition, source, out.with_stem(f"{out.stem}-{source.stem}")) for source in sources]
-    return f"{sum(has_several(turns_of(program, file)) for file in files)} of {len(files)} are taken for several"
+    files = [
+        conditions.apply(condition, source, out.with_stem(f"{out.stem}-{source.stem}")) for source in sources
+    ]
+    return (
+        f"{sum(has_several(turns_of(program, file)) for file in files)} of {len(files)} are taken for several"
+    )
 
 
 def interviews(program: str, sides: list[Row], share: float, out: Path) -> str:
     """Two speakers of one group take turns on one device. The second has this share of the time."""
     rng, found, right, heard = np.random.default_rng(1), 0, 0.0, 0.0
     for side in sides:
-        others = [other for other in sides if other["speaker"] != side["speaker"] and other["group"] == side["group"]]
-        first, second = (casework.read(Path(row["path"])) for row in (side, others[rng.integers(len(others))]))
+        others = [
+            other
+            for other in sides
+            if other["speaker"] != side["speaker"] and other["group"] == side["group"]
+        ]
+        first, second = (
+            casework.read(Path(row["path"])) for row in (side, others[rng.integers(len(others))])
+        )
         second = second[: int(len(first) * share / (1 - share))]
         pairs = zip(*(np.array_split(voice / voice.std(), TURNS) for voice in (first, second)), strict=True)
         parts = [part for pair in pairs for part in pair]
@@ -81,9 +95,15 @@ def main(program: str, work: Path) -> None:
         sides = sides_of(corpus)
         for name in ("clean", "device", "note", "call", "pauses", "hold"):
             out = work / (name + recordings.suffixes.get(name, ".wav"))
-            print(f"{corpus}, {name}: {one_speaker(program, sides, recordings.conditions[name], out)}", flush=True)
+            print(
+                f"{corpus}, {name}: {one_speaker(program, sides, recordings.conditions[name], out)}",
+                flush=True,
+            )
         for share in (0.5, 0.2):
-            print(f"{corpus}, {share:.0%} another's: {interviews(program, sides, share, work / 'two.wav')}", flush=True)
+            print(
+                f"{corpus}, {share:.0%} another's: {interviews(program, sides, share, work / 'two.wav')}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

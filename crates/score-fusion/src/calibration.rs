@@ -51,22 +51,6 @@ const SPECIALISING: Ridge = Ridge {
     measures: [100.0, 100.0],
 };
 
-/// The map from a score to a natural-log likelihood ratio, for one amount of speech.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Line {
-    /// What the score is multiplied by.
-    pub slope: f64,
-    /// What is then added.
-    pub shift: f64,
-}
-
-impl Line {
-    /// slope · score + shift.
-    pub fn apply(self, score: f64) -> f64 {
-        self.slope * score + self.shift
-    }
-}
-
 /// How much material one trial rests on. Speech is in any unit, used throughout.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Quantity {

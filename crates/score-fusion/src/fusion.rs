@@ -5,7 +5,7 @@ use std::iter::zip;
 use serde::{Deserialize, Serialize};
 
 use crate::logistic::{Label, Regression, dot};
-use crate::{CohortStatistics, Error, Line};
+use crate::{CohortStatistics, Error};
 
 /// The ridge on standardised weights, times the number of speakers behind the trials.
 const RIDGE: f64 = 0.3;
@@ -13,6 +13,22 @@ const RIDGE: f64 = 0.3;
 const SINGLE_SLOPE_RELIEF: f64 = 30.0;
 /// The offset is all but free; its ridge only keeps the equations solvable.
 const OFFSET_RIDGE: f64 = 1e-9;
+
+/// A map from one score to another, such as its natural-log likelihood ratio.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// What the score is multiplied by.
+    pub slope: f64,
+    /// What is then added.
+    pub shift: f64,
+}
+
+impl Line {
+    /// slope · score + shift.
+    pub fn apply(self, score: f64) -> f64 {
+        self.slope * score + self.shift
+    }
+}
 
 /// Σ weightᵢ · scoreᵢ + offset.
 ///

@@ -17,9 +17,9 @@ mod fusion;
 mod gaussian;
 mod logistic;
 
-pub use calibration::{Calibration, CalibrationTrial, Line, Quantity};
+pub use calibration::{Calibration, CalibrationTrial, Quantity};
 pub use cohort::CohortStatistics;
 pub use coverage::{Coverage, KnownSample, LearnedCoverage, Measures, Reading};
 pub use description::{Describer, Description};
 pub use error::Error;
-pub use fusion::Fusion;
+pub use fusion::{Fusion, Line};

@@ -6,8 +6,7 @@ use rusty_opus::{Application, OpusDecoder, OpusEncoder};
 
 use crate::SAMPLE_RATE;
 use crate::draws::Draws;
-use crate::level::with_peak;
-use crate::simulation::PEAK;
+use crate::level::{PEAK, with_peak};
 
 /// Opus codes 20 ms at a time, in at most this many bytes.
 const OPUS_FRAME: usize = 320;

@@ -5,8 +5,7 @@ use std::f32::consts::PI;
 use crate::RATE;
 use crate::draws::{Draws, Seeds};
 use crate::filter::{filtered, spectrum};
-use crate::level::{factor, mix, with_peak};
-use crate::simulation::PEAK;
+use crate::level::{PEAK, factor, mix, with_peak};
 
 const FRAME: usize = 256;
 const BINS: usize = FRAME / 2 + 1;

@@ -3,6 +3,9 @@
 use crate::RATE;
 use crate::draws::Draws;
 
+/// The greatest sample that a condition gives.
+pub(crate) const PEAK: f32 = 0.7;
+
 /// The steps of a 16-bit sample between silence and full scale.
 pub(crate) const FULL_SCALE: f32 = 32_768.0;
 

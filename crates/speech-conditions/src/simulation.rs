@@ -1,11 +1,8 @@
 //! The built-in conditions.
 
 use crate::draws::{Draws, Seeds};
-use crate::level::{rounded, with_peak};
+use crate::level::{PEAK, rounded, with_peak};
 use crate::{audio_codecs, filter, level, noise, pitch, room, telephone};
-
-/// The greatest sample that a condition gives.
-pub(crate) const PEAK: f32 = 0.7;
 
 type Effect = fn(Vec<f32>, &mut Draws) -> Vec<f32>;
 

@@ -322,7 +322,7 @@ fn the_docs_take_a_call_and_an_interview_to_a_report_whose_clips_are_true() {
     let without_ipa = members(&case).filter(|member| !member["ipa"].is_string());
     assert_eq!(
         Vec::from_iter(without_ipa.map(|member| &member["name"])),
-        ["<pause>"]
+        ["SIL", "<pause>"]
     );
 
     scratch.write("check.py", include_str!("check_clips.py"));

@@ -54,13 +54,7 @@ fn take_out_ratios(found: &Value, expected: &mut Value) {
                     "{found} against {old}"
                 );
             }
-            let follows = [
-                "llr_",
-                "likelihood_ratio",
-                "posterior",
-                "someone_else",
-                "notes",
-            ];
+            let follows = ["llr_", "likelihood_ratio", "posterior", "p_none", "notes"];
             fields.retain(|key, _| !follows.iter().any(|part| key.contains(part)));
             fields
                 .iter_mut()
