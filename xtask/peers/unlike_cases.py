@@ -54,6 +54,10 @@ UNSEEN = {
     "radio": effect("sinc 500-2500 overdrive 20"),
     "flange": effect("flanger"),
     "hall": effect("reverb 40 80 30 bass 10"),
+    "g723": codec("-c:a g723_1 -b:a 6300", ".coded.wav", 8000),
+    "adpcm": codec("-c:a adpcm_swf", ".flv", 11025),
+    "wma": codec("-c:a wmav2 -b:a 24k", ".wma", 22050),
+    "cellar": effect("reverb 85 30 60 lowpass 3000"),
 }
 
 
