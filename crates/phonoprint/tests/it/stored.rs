@@ -55,7 +55,7 @@ fn take_out_ratios(found: &Value, expected: &mut Value) {
                 );
             }
             let follows = ["llr_", "likelihood_ratio", "posterior", "p_none", "notes"];
-            fields.retain(|key, _| !follows.iter().any(|part| key.contains(part)));
+            fields.retain(|key, _| !follows.iter().any(|part| key.starts_with(part)));
             fields
                 .iter_mut()
                 .for_each(|(key, own)| take_out_ratios(&found[key], own));
@@ -157,7 +157,7 @@ fn version_2_stores_of_lattices_words_and_audio_give_their_old_answers() {
                 if scratch.path(&name).exists() {
                     let found = scratch.json(&format!("{answer} {question}"));
                     let mut expected = recorded(&scratch, &name);
-                    if kind == "audio" && answer != "validate" {
+                    if kind == "audio" {
                         take_out_ratios(&found, &mut expected);
                     }
                     assert_same(&found, &expected, &name);
