@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use phonoprint_corpus::Span;
 use phonoprint_error::Result;
-use phonoprint_extract::Needs;
+use phonoprint_extract::{Needs, Streams, View};
 use phonoprint_report::{Case, Feature, GroupedEvidence, Place, Role};
 
 use crate::report::case_files::CaseFile;
@@ -19,6 +19,7 @@ const LEAST_POSTERIOR: f64 = 0.3;
 pub(crate) fn add_places(
     evidence: &mut GroupedEvidence,
     files: &[CaseFile],
+    streams: &Streams,
     needs: &Needs,
     has_clips: bool,
 ) -> Result<()> {
@@ -33,10 +34,10 @@ pub(crate) fn add_places(
             .extend(chosen.map(|(_, feature)| feature));
     }
     for (stream, features) in &mut by_stream {
-        let mut views = needs.views().filter(|view| view.stream == *stream);
-        let Some(view) = views.find(|view| view.has_places()) else {
+        let Some(view) = view_of_places(stream, streams, needs) else {
             continue;
         };
+        let stream = &view.stream;
         let labels = Vec::from_iter(features.iter().map(|feature| feature.name.clone()));
         for (input, file) in files.iter().enumerate() {
             let Some(exhibit) = file.exhibits.get(stream.as_str()) else {
@@ -70,6 +71,21 @@ pub(crate) fn add_places(
         }
     }
     Ok(())
+}
+
+/// The view in which a stream's items are found. The voice has no tokens of its own, so its phones are found
+/// by another stream that hears phones in the same recordings.
+fn view_of_places<'a>(stream: &str, streams: &Streams, needs: &'a Needs) -> Option<&'a View> {
+    let with_places = || needs.views().filter(|view| view.has_places());
+    let hears_same = |view: &&View| {
+        let (own, other) = (&streams[stream], &streams[&view.stream]);
+        own.has_audio()
+            && other.has_audio()
+            && own.pattern == other.pattern
+            && !other.tokens.has_words
+    };
+    let own = with_places().find(|view| view.stream == stream);
+    own.or_else(|| with_places().find(hears_same))
 }
 
 /// Cuts a clip for each place that the page shows.

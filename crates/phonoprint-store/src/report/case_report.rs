@@ -90,6 +90,7 @@ impl CaseReport {
         add_places(
             &mut evidence,
             &files,
+            &model.streams,
             &population.needs,
             !options.omits_clips,
         )?;
