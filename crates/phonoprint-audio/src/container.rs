@@ -192,7 +192,7 @@ pub(crate) fn open_decoder(track: &Track) -> Result<Box<dyn AudioDecoder>, Probl
     let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
     let codec = codec.ok_or_else(unknown_codec)?;
     if codec.codec == CODEC_ID_OPUS {
-        return Err(Problem::unsupported("Opus audio"));
+        return Err(Problem::unsupported("Opus in this container"));
     }
     if let Some(decoder) = spare_decoder::take(codec) {
         return Ok(decoder);

@@ -51,23 +51,14 @@ fn with_copy<T>(
 }
 
 fn decode_path(path: &Path, format: Format) -> Result<Option<RawSamples>, Problem> {
-    if format == Format::Amr {
-        return decode_amr(&std::fs::read(path)?);
-    }
     match samples(path, format) {
         // The cause may be the pauses of AMR in a container such as 3GP.
         Err(problem @ Problem::Ffmpeg(_)) => match amr_track(path) {
-            Ok(Some(track)) => decode_amr(&track),
+            Ok(Some(track)) => amr::decode(&track).map(Some),
             _ => Err(problem),
         },
         decoded => decoded,
     }
-}
-
-fn decode_amr(file: &[u8]) -> Result<Option<RawSamples>, Problem> {
-    let frames = amr::Frames::read(file)?;
-    let speech = with_copy(&frames.speech, |copy| samples(copy, Format::Amr))?;
-    speech.map(|speech| frames.with_pauses(speech)).transpose()
 }
 
 fn samples(path: &Path, format: Format) -> Result<Option<RawSamples>, Problem> {

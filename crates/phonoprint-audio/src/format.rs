@@ -101,6 +101,13 @@ pub(crate) fn ogg_audio_tracks(head: &[u8]) -> usize {
     tracks
 }
 
+/// Whether the first packet of an Ogg file is the header of Opus.
+pub(crate) fn is_ogg_opus(head: &[u8]) -> bool {
+    // That packet is alone on its page, and has one segment.
+    head.get(OGG_SEGMENTS_AT + 2..)
+        .is_some_and(|packet| packet.starts_with(b"OpusHead"))
+}
+
 /// Cameras put four bytes of time before each packet.
 fn transport_lead(head: &[u8]) -> Option<usize> {
     let has_packets = |lead: usize| {

@@ -2,8 +2,8 @@
 //!
 //! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, spans of
 //! time. It is read at any sample rate and in bounded memory, as [`Pieces`] cut at pauses.
-//! Formats are recognised by content. WAV, FLAC, Ogg Vorbis, MP3, AAC, ALAC, AIFF, CAF and NIST
-//! SPHERE are decoded here; others, such as Opus, AMR and video, by ffmpeg if it is installed.
+//! Formats are recognised by content. WAV, FLAC, Ogg Vorbis, Ogg Opus, MP3, AAC, AMR, ALAC, AIFF, CAF
+//! and NIST SPHERE are decoded here; others, such as WMA and video, by ffmpeg if it is installed.
 //!
 //! Times are seconds from the start of the recording. Samples are `f32` with full scale at ±1.
 //!
@@ -35,6 +35,7 @@ mod level;
 mod mp3;
 mod mp4;
 mod offset;
+mod opus;
 mod pcm;
 mod pieces;
 mod quiet;

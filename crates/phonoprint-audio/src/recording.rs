@@ -7,13 +7,13 @@ use phonoprint_corpus::DataFile;
 use symphonia::core::io::MediaSource;
 
 use crate::container::Container;
-use crate::format::{Format, ogg_audio_tracks};
+use crate::format::{Format, is_ogg_opus, ogg_audio_tracks};
 use crate::level::Peaks;
 use crate::raw::RawSamples;
 use crate::recent::Recent;
 use crate::source::Source;
 use crate::track::Track;
-use crate::{Problem, SIGNATURE_BYTES, au, completeness, ffmpeg, sphere, wav};
+use crate::{Problem, SIGNATURE_BYTES, amr, au, completeness, ffmpeg, opus, sphere, wav};
 
 static UNPACKED: Recent<RawSamples> = Recent::new();
 static UNPACKED_BY_FFMPEG: Recent<RawSamples> = Recent::new();
@@ -32,6 +32,7 @@ pub enum Decoders {
 pub(crate) struct Recording {
     pub file: DataFile,
     format: Format,
+    is_opus: bool,
     decoders: Decoders,
 }
 
@@ -54,6 +55,7 @@ impl Recording {
             Some(format) => Ok(Self {
                 file: file.clone(),
                 format,
+                is_opus: format == Format::Ogg && is_ogg_opus(&head),
                 decoders,
             }),
         }
@@ -68,7 +70,10 @@ impl Recording {
     /// be truncated is not offered, since ffmpeg would play what is left.
     pub(crate) fn hand_over(&self, problem: Problem) -> Result<RawSamples, Problem> {
         let is_doubtful = matches!(problem, Problem::Unsupported(_) | Problem::Damaged(_));
-        if !is_doubtful || problem.is_cut_short() || self.format == Format::Sphere {
+        if !is_doubtful
+            || problem.is_cut_short()
+            || matches!(self.format, Format::Sphere | Format::Amr)
+        {
             return Err(problem);
         }
         completeness::check(self.mended_bytes()?, self.format)?;
@@ -80,16 +85,24 @@ impl Recording {
     }
 
     fn open_built_in(&self) -> Result<Opened, Problem> {
-        let file = bytes_of(&self.file)?;
+        let mut file = bytes_of(&self.file)?;
         let unsupported = |what: &str| Err(Problem::unsupported(what));
         match self.format {
             Format::Sphere => Ok(sphere::open(file)?.into()),
+            Format::Ogg if self.is_opus => self.unpack_with(|| {
+                completeness::check(bytes_of(&self.file)?, self.format)?;
+                opus::decode(file)
+            }),
             Format::Wav | Format::Flac | Format::Ogg | Format::Mp3 => self.open_seekable(),
             Format::Adts | Format::Aiff | Format::Caf | Format::Matroska | Format::Mp4 => {
                 self.unpack(self.format)
             }
             Format::Au => Ok(au::decode(file)?.into()),
-            Format::Amr => unsupported("AMR audio"),
+            Format::Amr => self.unpack_with(|| {
+                let mut bytes = Vec::new();
+                file.read_to_end(&mut bytes)?;
+                amr::decode(&bytes)
+            }),
             Format::Asf => unsupported("Windows Media"),
             Format::Video | Format::Transport { .. } => unsupported("video"),
             Format::Other(name) => unsupported(&format!("{name} audio")),
@@ -123,7 +136,13 @@ impl Recording {
     }
 
     fn unpack(&self, format: Format) -> Result<Opened, Problem> {
-        let decode = || Track::open(bytes_of(&self.file)?, format)?.unpack();
+        self.unpack_with(|| Track::open(bytes_of(&self.file)?, format)?.unpack())
+    }
+
+    fn unpack_with(
+        &self,
+        decode: impl FnOnce() -> Result<RawSamples, Problem>,
+    ) -> Result<Opened, Problem> {
         Ok(UNPACKED.get_or(&self.file, decode)?.into())
     }
 

@@ -1,12 +1,15 @@
 //! The codecs of messaging apps and of recorders, which keep a wide band if their rate allows it.
 
+use oxideav_adpcm::ima_wav::{ima_quantize_code3, ima_quantize_nibble};
+use realfft::num_complex::Complex32;
 use rusty_aac::{AacDecoder, AacEncoder, AacEncoderConfig};
 use rusty_mp3::{Mp3Decoder, Mp3Encoder, Mp3EncoderConfig};
 use rusty_opus::{Application, OpusDecoder, OpusEncoder};
 
 use crate::SAMPLE_RATE;
 use crate::draws::Draws;
-use crate::level::{PEAK, with_peak};
+use crate::filter::{spectrum, waveform};
+use crate::level::{FULL_SCALE, PEAK, with_peak};
 
 /// Opus codes 20 ms at a time, in at most this many bytes.
 const OPUS_FRAME: usize = 320;
@@ -16,6 +19,8 @@ const OPUS_EFFORT: i32 = 2;
 /// In kbit/s.
 const MP3_RATES: [u32; 5] = [16, 16, 24, 32, 48];
 const AAC_RATES: [u32; 5] = [12, 16, 24, 32, 48];
+/// The sample rates of dictation machines, in sixteenths of ours: 8 to 16 kHz.
+const ADPCM_SIXTEENTHS: [usize; 5] = [8, 11, 11, 12, 16];
 
 /// A voice note: Opus at 6 to 28 kbit/s.
 pub(crate) fn voice_note(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
@@ -26,9 +31,19 @@ pub(crate) fn voice_note(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
     })
 }
 
-/// A recorder's file: MP3 or AAC at 12 to 48 kbit/s.
+/// A recorder's file: MP3 or AAC at 12 to 48 kbit/s, or IMA ADPCM of 3 or 4 bits.
 pub(crate) fn compressed(samples: Vec<f32>, draws: &mut Draws) -> Vec<f32> {
-    if draws.chance(0.5) {
+    if draws.chance(0.35) {
+        let sixteenths = draws.one_of(&ADPCM_SIXTEENTHS);
+        let quantise = if draws.chance(0.7) {
+            ima_quantize_nibble
+        } else {
+            ima_quantize_code3
+        };
+        through(samples, |samples| {
+            through_adpcm(samples, sixteenths, quantise)
+        })
+    } else if draws.chance(0.5) {
         let kilobits = draws.one_of(&MP3_RATES);
         through(samples, |samples| through_mp3(samples, kilobits))
     } else {
@@ -64,6 +79,34 @@ fn through_opus(samples: &[f32], bits_a_second: i32, application: Application) -
         heard.extend(frame);
     }
     heard
+}
+
+/// Codes the samples at so many `sixteenths` of their rate. `quantise` moves the prediction to what is heard.
+fn through_adpcm(
+    samples: &[f32],
+    sixteenths: usize,
+    quantise: fn(&mut i32, &mut i32, i16) -> u8,
+) -> Vec<f32> {
+    let resampled = |samples: &[f32], size: usize| {
+        let mut bins = spectrum(samples, samples.len());
+        bins.resize(size / 2 + 1, Complex32::ZERO);
+        let scale = size as f32 / samples.len() as f32;
+        Vec::from_iter(
+            waveform(bins, size)
+                .into_iter()
+                .map(|sample| sample * scale),
+        )
+    };
+    let size = samples.len().max(32).next_power_of_two();
+    let mut padded = samples.to_vec();
+    padded.resize(size, 0.0);
+    let mut slower = resampled(&padded, size / 16 * sixteenths);
+    let (mut prediction, mut step) = (0, 0);
+    for sample in &mut slower {
+        quantise(&mut prediction, &mut step, (*sample * FULL_SCALE) as i16);
+        *sample = prediction as f32 / FULL_SCALE;
+    }
+    resampled(&slower, size)
 }
 
 fn through_mp3(samples: &[f32], kilobits: u32) -> Vec<f32> {

@@ -50,7 +50,7 @@ fn each_format_keeps_time_and_is_refused_when_cut() {
         ("-c:a alac", "alac.caf", built_in, Some(0)),
         ("-c:a flac", "a.mka", built_in, Some(0)),
         ("-c:a flac -live 1", "live.mka", ffmpeg, Some(0)),
-        ("", "a.opus", ffmpeg, Some(0)),
+        ("", "a.opus", built_in, Some(0)),
         ("", "a.webm", ffmpeg, Some(0)),
         ("-rf64 always", "rf64.wav", ffmpeg, Some(0)),
         ("", "a.au", ffmpeg, Some(0)),
@@ -83,6 +83,46 @@ fn each_format_keeps_time_and_is_refused_when_cut() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// Each mode of Opus, in packets of each kind, against the decoder of its makers.
+#[test]
+#[ignore = "needs ffmpeg"]
+fn opus_is_decoded_as_libopus_does() {
+    let folder = Folder::new();
+    for options in [
+        "-b:a 6k",
+        "-b:a 12k -application voip -frame_duration 60",
+        "-b:a 20k -application voip -frame_duration 120 -ar 48000",
+        "-b:a 24k -vbr off -ac 2",
+        "-b:a 96k -frame_duration 2.5 -ac 2",
+    ] {
+        let ours = in_memory(&encode(&folder, options, "a.opus"));
+        ours.digest_with(Decoders::BuiltIn).unwrap();
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(
+            "-y -c:a libopus -request_sample_fmt flt -i a.opus -c:a pcm_f32le peer.wav".split(' '),
+        );
+        assert!(
+            ffmpeg
+                .current_dir(folder.path(""))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        let (ours, theirs) = (
+            read(&ours, 48_000),
+            read(&Clip::new(folder.path("peer.wav")), 48_000),
+        );
+        assert_eq!(ours.len(), theirs.len(), "{options}");
+        let worst = ours
+            .iter()
+            .zip(theirs)
+            .map(|(a, b)| (a - b).abs())
+            .fold(0.0, f32::max);
+        assert!(worst < 1e-3, "{options}: {worst}");
+    }
 }
 
 #[test]

@@ -51,8 +51,8 @@ fn the_scale_is_that_of_the_whole_channel() {
 
 #[test]
 fn without_ffmpeg_the_error_has_a_command_to_paste() {
-    let clip = Clip::new(DataFile::in_memory("-it's.amr", *b"#!AMR\n"));
+    let clip = Clip::new(DataFile::in_memory("-it's.wma", *b"\x30\x26\xb2\x75"));
     let message = clip.digest_with(Decoders::BuiltIn).unwrap_err().to_string();
-    let command = r"ffmpeg -i './-it'\''s.amr' -c:a pcm_f32le './-it'\''s.amr.wav'";
-    assert!(message.contains("AMR audio") && message.ends_with(command));
+    let command = r"ffmpeg -i './-it'\''s.wma' -c:a pcm_f32le './-it'\''s.wma.wav'";
+    assert!(message.contains("Windows Media") && message.ends_with(command));
 }

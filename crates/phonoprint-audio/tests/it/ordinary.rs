@@ -64,7 +64,28 @@ fn amr_with_pauses_keeps_its_times() {
 }
 
 #[test]
-#[ignore = "needs ffmpeg"]
+#[ignore = "needs sox"]
+fn amr_is_decoded_as_opencore_does() {
+    let folder = Folder::new();
+    folder.clip("call.wav", &wav(8_000, &tones(8_000, 0.12)));
+    for mode in ["0", "4", "7"] {
+        for words in [
+            &["call.wav", "-t", "amr-nb", "-C", mode, "call.amr"][..],
+            &["-t", "amr-nb", "call.amr", "peer.wav"],
+        ] {
+            let sox = Command::new("sox")
+                .args(words)
+                .current_dir(folder.path(""))
+                .output();
+            assert!(sox.unwrap().status.success());
+        }
+        let ours = in_memory(&std::fs::read(folder.path("call.amr")).unwrap());
+        let theirs = in_memory(&std::fs::read(folder.path("peer.wav")).unwrap());
+        assert!(read(&ours, 8_000) == read(&theirs, 8_000), "mode {mode}");
+    }
+}
+
+#[test]
 fn wideband_amr_with_pauses_keeps_its_length() {
     // Speech at 6.6 kbit/s with arbitrary content, then noise, no data and lost speech.
     let content = (1..18u8).map(|n| n.wrapping_mul(37));

@@ -193,20 +193,19 @@ fn a_neural_recogniser_gives_letters_and_scores() {
 #[cfg(unix)]
 fn without_ffmpeg_a_conversion_is_offered() {
     let scratch = Scratch::new();
-    // One frame of speech at 12.2 kbit/s.
-    scratch.write("a.amr", [&b"#!AMR\n\x3c"[..], &[0; 31]].concat());
+    scratch.write("a.wma", b"\x30\x26\xb2\x75");
     scratch.write("m.tsv", "side\tspeaker\na\tann\n");
     scratch.write(
         "e.toml",
-        "[corpus]\nmanifest = 'm.tsv'\n[streams.s]\naudio = '{side}.amr'\nformat = 'ctm'\n\
+        "[corpus]\nmanifest = 'm.tsv'\n[streams.s]\naudio = '{side}.wma'\nformat = 'ctm'\n\
          command = ['/bin/sh', '{audio}']\n[systems]\nx = { stream = 's' }\n",
     );
-    let mut command = scratch.command("tokenize --config e.toml --stream s --out o a.amr");
+    let mut command = scratch.command("tokenize --config e.toml --stream s --out o a.wma");
     let said = command
         .env("PATH", scratch.path(""))
         .output()
         .unwrap()
         .stderr;
     let said = String::from_utf8_lossy(&said);
-    assert!(said.contains("ffmpeg -i './a.amr'"), "{said}");
+    assert!(said.contains("ffmpeg -i './a.wma'"), "{said}");
 }

@@ -1,0 +1,85 @@
+//! Opus in Ogg, as voice notes hold it (RFC 7845). Symphonia finds the packets, and has no decoder for them.
+
+use rusty_opus::OpusDecoder;
+use symphonia::core::io::MediaSource;
+
+use crate::Problem;
+use crate::container::{guarded, is_past_end, open_reader};
+use crate::format::Format;
+use crate::raw::RawSamples;
+use crate::source::Shape;
+use crate::spool::Spool;
+
+/// The rate in which Opus counts its times, whatever was recorded.
+const RATE: u32 = 48_000;
+/// A packet lasts 120 ms at most.
+const LONGEST_PACKET: usize = 5_760;
+/// The header's gain is in these steps of a decibel.
+const GAIN_STEPS: f32 = 256.0;
+
+/// Decodes the frames that are played: those between the encoder's delay and its padding.
+pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> {
+    let mut reader = open_reader(file, Format::Ogg)?;
+    let head = match reader.tracks() {
+        [track] => track
+            .codec_params
+            .as_ref()
+            .and_then(|codec| codec.audio()?.extra_data.as_deref()),
+        _ => None,
+    };
+    // After the name and a version come the channels, the delay, a rate, the gain and the channels' layout.
+    let Some(
+        &[
+            _,
+            channels @ (1 | 2),
+            delay_low,
+            delay_high,
+            _,
+            _,
+            _,
+            _,
+            gain_low,
+            gain_high,
+            0,
+            ..,
+        ],
+    ) = head.and_then(|head| head.strip_prefix(b"OpusHead"))
+    else {
+        return Err(Problem::unsupported(
+            "Opus with several tracks or over two channels",
+        ));
+    };
+    let (channels, mut delay) = (
+        usize::from(channels),
+        usize::from(u16::from_le_bytes([delay_low, delay_high])),
+    );
+    let gain =
+        10_f32.powf(f32::from(i16::from_le_bytes([gain_low, gain_high])) / GAIN_STEPS / 20.0);
+    let damaged = |error: rusty_opus::Error| Problem::Damaged(error.to_string());
+    let mut decoder = OpusDecoder::new(RATE as i32, channels).map_err(damaged)?;
+    let mut spool = Spool::new(Shape::checked(RATE, channels)?);
+    let (mut samples, mut next_time) = (vec![0.0; LONGEST_PACKET * channels], None);
+    loop {
+        let packet = match guarded(|| reader.next_packet()) {
+            Ok(Some(packet)) => packet,
+            Ok(None) => break,
+            // Messaging apps often mark no page as the last.
+            Err(error) if is_past_end(&error) => break,
+            Err(error) => return Err(error.into()),
+        };
+        // Symphonia steps over a page whose checksum is wrong.
+        if packet.data.is_empty() || next_time.is_some_and(|time| time != packet.pts.get()) {
+            return Err(Problem::unsupported("Opus with gaps in its times"));
+        }
+        let frames = decoder
+            .decode(&packet.data, LONGEST_PACKET, &mut samples)
+            .map_err(damaged)?;
+        next_time = Some(packet.pts.get().saturating_add(frames as i64));
+        let end = frames.saturating_sub(packet.trim_end.get() as usize);
+        let played = &mut samples[delay.min(end) * channels..end * channels];
+        played.iter_mut().for_each(|sample| *sample *= gain);
+        spool.push(played)?;
+        delay = delay.saturating_sub(frames);
+    }
+    Ok(spool.finish())
+}
