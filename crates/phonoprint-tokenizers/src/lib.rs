@@ -47,9 +47,9 @@ pub use command::{CommandFormat, CommandSettings};
 pub use error::Error;
 pub use fuzzing::parse_recogniser_file;
 pub use installed::also_find_models_in;
-pub use neural::NeuralSettings;
 #[cfg(feature = "neural")]
 pub use neural::Wav2Vec2;
+pub use neural::{NeuralSettings, is_hub_name, onnx_from_hub};
 pub use output::{DecodedPiece, Posteriors, SILENCE};
 pub use settings::Settings;
 pub use sphinx::{SphinxSettings, SphinxTask};

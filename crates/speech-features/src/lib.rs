@@ -55,6 +55,6 @@ pub use side_frames::{FramesBuilder, SideFrames};
 pub use side_syllables::{SideSyllables, SyllablesBuilder};
 pub use side_traits::{SideTraits, TraitsBuilder};
 pub use signal::{PLAIN_MEASURES, PlainMeasure, SignalAspect, SignalMeter, highest_frequency};
-pub use spectrum::{FRAME_SECONDS, SAMPLE_RATE, frame_time};
+pub use spectrum::{FRAME_SECONDS, SAMPLE_RATE, Window, frame_time};
 pub use speech::{FILTERS, FramePlace, Speech, SpeechBuilder, SpeechFinder};
 pub use syllable::{Contour, Syllable};

@@ -26,11 +26,24 @@ const MAX_SAMPLE: f32 = 1e6;
 
 static FFT: LazyLock<Arc<dyn RealToComplex<f32>>> =
     LazyLock::new(|| RealFftPlanner::new().plan_fft_forward(FFT_SIZE));
-static HAMMING: LazyLock<[f32; WINDOW]> = LazyLock::new(|| {
-    std::array::from_fn(|i| {
-        FULL_SCALE * (0.54 - 0.46 * (TAU * i as f32 / (WINDOW - 1) as f32).cos())
-    })
-});
+static HAMMING: LazyLock<[f32; WINDOW]> = LazyLock::new(|| weights(|cosine| 0.54 - 0.46 * cosine));
+static POVEY: LazyLock<[f32; WINDOW]> =
+    LazyLock::new(|| weights(|cosine| (0.5 - 0.5 * cosine).powf(0.85)));
+
+/// How a frame is tapered before its spectrum is taken. The names are Kaldi's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Window {
+    /// As WeSpeaker's models were trained.
+    #[default]
+    Hamming,
+    /// Kaldi's default, as 3D-Speaker's models were trained.
+    Povey,
+}
+
+/// A window whose weights are this function of a cosine with one period in the frame.
+fn weights(of_cosine: fn(f32) -> f32) -> [f32; WINDOW] {
+    std::array::from_fn(|i| FULL_SCALE * of_cosine((TAU * i as f32 / (WINDOW - 1) as f32).cos()))
+}
 
 /// The factor by which pre-emphasis multiplies the power in a bin.
 pub(crate) fn emphasis(bin: usize) -> f32 {
@@ -72,18 +85,31 @@ pub(crate) fn count_frames(samples: &[f32]) -> Result<usize, Error> {
 /// Visits each frame's power spectrum, taken after mean removal, pre-emphasis and a Hamming window.
 pub(crate) fn for_each_spectrum(
     samples: &[f32],
+    visit: impl FnMut(&[f32; BINS]),
+) -> Result<(), Error> {
+    for_each_spectrum_in(Window::Hamming, samples, visit)
+}
+
+/// The same with any `window`.
+pub(crate) fn for_each_spectrum_in(
+    window: Window,
+    samples: &[f32],
     mut visit: impl FnMut(&[f32; BINS]),
 ) -> Result<(), Error> {
     count_frames(samples)?;
-    let (fft, hamming) = (&*FFT, &*HAMMING);
+    let fft = &*FFT;
+    let taper = match window {
+        Window::Hamming => &*HAMMING,
+        Window::Povey => &*POVEY,
+    };
     let mut scratch = fft.make_scratch_vec();
     let mut bins = [Complex32::ZERO; BINS];
     for frame in samples.windows(WINDOW).step_by(HOP) {
         let offset = (1.0 - PRE_EMPHASIS) * frame.iter().sum::<f32>() / WINDOW as f32;
         let mut shaped = [0.0; FFT_SIZE];
-        shaped[0] = ((1.0 - PRE_EMPHASIS) * frame[0] - offset) * hamming[0];
+        shaped[0] = ((1.0 - PRE_EMPHASIS) * frame[0] - offset) * taper[0];
         for i in 1..WINDOW {
-            shaped[i] = (frame[i] - PRE_EMPHASIS * frame[i - 1] - offset) * hamming[i];
+            shaped[i] = (frame[i] - PRE_EMPHASIS * frame[i - 1] - offset) * taper[i];
         }
         fft.process_with_scratch(&mut shaped, &mut bins, &mut scratch)
             .expect("the buffers have the transform's size");

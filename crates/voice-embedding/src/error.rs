@@ -14,6 +14,9 @@ pub enum Error {
         /// The model's.
         expected: &'static str,
     },
+    /// A file is no ONNX model of the right form, or the model fails.
+    #[error("it cannot be run as an ONNX embedding of Kaldi's filter bank: {0}")]
+    Onnx(String),
     /// A layer's weights do not fit its own sizes, or the layer before it.
     #[error("layer {layer} does not fit its own sizes, or the layer before it")]
     Shape {

@@ -5,6 +5,8 @@ mod espressif;
 mod layer;
 mod moments;
 mod network;
+#[cfg(feature = "onnx")]
+mod onnx;
 mod two_voices;
 mod vectors;
 mod voices;
@@ -13,5 +15,7 @@ pub use error::Error;
 pub use espressif::{MODEL_BYTES, MODEL_SHA256, MODEL_URL};
 pub use layer::Layer;
 pub use network::{Network, Part};
-pub use speech_features::{FILTERS, FramePlace, SAMPLE_RATE, Speech, SpeechBuilder};
+#[cfg(feature = "onnx")]
+pub use onnx::OnnxNetwork;
+pub use speech_features::{FILTERS, FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, Window};
 pub use voices::{MOST_VOICES, Voices};

@@ -83,8 +83,10 @@ fn with_back_end(section: &mut Section, mut features: Table) -> Table {
     features.extend(toml! {
         model = "cosine"
         fit_sides = 20_000
-        norm = "adaptive-s"
     });
+    if section.has("cohort") || !features.contains_key("norm") {
+        features.extend(toml! { norm = "adaptive-s" });
+    }
     features
 }
 

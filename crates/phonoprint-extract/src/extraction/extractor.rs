@@ -233,11 +233,14 @@ impl<'a> Extractor<'a> {
         side.inputs.iter().try_for_each(confirm)
     }
 
-    /// The digest of a stream's recogniser, if it has one: its program, models and settings. This
-    /// fails if they are missing.
+    /// The digest of a stream's recogniser, if it has one: its program, models and settings. For a stream
+    /// without, it is that of any model that the stream names. This fails if they are missing.
     pub fn recogniser_digest(&self, stream: &str) -> Result<Option<String>> {
-        let recogniser = self.streams[stream].recogniser()?;
-        Ok(recogniser.map(|recogniser| recogniser.tokenizer.fingerprint().into()))
+        let stream = &self.streams[stream];
+        Ok(match stream.recogniser()? {
+            Some(recogniser) => Some(recogniser.tokenizer.fingerprint().into()),
+            None => stream.model_digest()?.map(|digest| digest.to_string()),
+        })
     }
 
     /// Whether a stream of text is keyed by utterance, if only a manifest's `example` can tell.

@@ -84,9 +84,7 @@ impl Findings {
 impl SideJob<'_> {
     /// Loads the stream's models, and refuses needs that they cannot meet before anything is decoded.
     pub fn check_needs(&self) -> Result<()> {
-        if let Some(kind) = self.stream.spec.kind() {
-            (kind.prepare)(self.stream.spec)?;
-        }
+        self.stream.model_digest()?;
         let (recogniser, tokens) = (self.stream.recogniser()?, &self.stream.spec.tokens);
         let phone_loop = recogniser.and_then(|recogniser| recogniser.tokenizer.phone_loop());
         for need in self.needs.iter().filter(|_| !tokens.is_one_best) {

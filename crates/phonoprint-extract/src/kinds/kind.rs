@@ -16,7 +16,7 @@ use crate::reading::audio::speech_segments;
 use crate::reading::recognised::one_best;
 use crate::reading::segment::Segment;
 use crate::spec::setup::Setup;
-use crate::{AudioSpec, Input, Item, Readings, Result, SourceSpec, StreamSpec};
+use crate::{AudioSpec, Digest, Input, Item, Readings, Result, SourceSpec, StreamSpec};
 
 /// A kind of evidence, implemented for what is fitted of it on a background. Stores hold that in its
 /// serialised form.
@@ -41,9 +41,10 @@ pub trait Kind: Serialize + DeserializeOwned + Send + Sync + 'static {
         Ok(AudioSpec::new(None, ()))
     }
 
-    /// Finds what its encoder needs beside a side's files, such as a model, before any of those is read.
-    fn prepare(_stream: &StreamSpec) -> Result<()> {
-        Ok(())
+    /// Finds any model that its encoder needs, before a side's files are read. Where streams can differ in
+    /// their model it returns its digest, which the cache and a store then record.
+    fn prepare(_stream: &StreamSpec) -> Result<Option<Digest>> {
+        Ok(None)
     }
 
     /// Whether it is the stream's own kind.

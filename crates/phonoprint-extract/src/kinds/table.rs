@@ -9,7 +9,7 @@ use toml::Table;
 use super::kind::Kind;
 use crate::reading::segment::Segment;
 use crate::spec::setup::Setup;
-use crate::{AudioSpec, Input, Result, StreamSpec};
+use crate::{AudioSpec, Digest, Input, Result, StreamSpec};
 
 type Hear = fn(&Input, Option<Vec<DecodedPiece>>, &StreamSpec) -> Result<Vec<Segment>>;
 type ReadSystem<Spec> = fn(&mut Section, &StreamSpec) -> KeyResult<Spec>;
@@ -22,7 +22,7 @@ pub(crate) struct KindTable<Spec> {
     pub stream_keys: fn() -> Vec<Key>,
     pub system_keys: fn() -> Vec<Key>,
     pub read_stream: fn(&mut Setup) -> KeyResult<AudioSpec>,
-    pub prepare: fn(&StreamSpec) -> Result<()>,
+    pub prepare: fn(&StreamSpec) -> Result<Option<Digest>>,
     pub is_given_by: fn(&StreamSpec) -> bool,
     pub is_asked_for: fn(&mut Section) -> KeyResult<bool>,
     pub recipe: fn(&StreamSpec) -> Table,

@@ -63,11 +63,21 @@ impl<'a> Stream<'a> {
         }))
     }
 
+    /// The digest of its encoder's model, if it has a choice of those. The first call loads the model.
+    pub fn model_digest(&self) -> Result<Option<Digest>> {
+        self.spec
+            .kind()
+            .map_or(Ok(None), |kind| (kind.prepare)(self.spec))
+    }
+
     /// The digest of everything about the stream that decides what is made of a file.
     pub fn digest(&self) -> Result<Digest> {
         let mut digest = Digest::of(self.spec.cache_key());
         if let Some(recogniser) = self.recogniser()? {
             digest = digest.and(recogniser.tokenizer.fingerprint());
+        }
+        if let Some(model) = self.model_digest()? {
+            digest = digest.and(model.as_bytes());
         }
         Ok(self.spec.attachments.values().fold(digest, Digest::and))
     }

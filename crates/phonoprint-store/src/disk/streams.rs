@@ -34,7 +34,10 @@ pub(crate) fn pack(
         for file in &portable.files {
             carry(file, spec, &recogniser_folder(folder, position))?;
         }
-        if !portable.files.is_empty() || matches!(spec.recogniser(), Some(Settings::Command(_))) {
+        let is_moved = |recogniser: &Settings| {
+            !portable.files.is_empty() || matches!(recogniser, Settings::Command(_))
+        };
+        if spec.recogniser().is_some_and(is_moved) {
             to_try.push(name);
         }
         let attachments = spec.attachments.iter();

@@ -3,7 +3,6 @@
 // These are built without the feature too, so that they are tested and fuzzed without candle.
 #[cfg_attr(not(feature = "neural"), allow(dead_code))]
 mod config;
-#[cfg(any(test, feature = "neural"))]
 mod hub;
 mod settings;
 mod vocabulary;
@@ -12,6 +11,7 @@ mod wav2vec2;
 
 use std::path::Path;
 
+pub use hub::{is_hub_name, onnx_from_hub};
 use settings::LONGEST_PIECE;
 pub use settings::NeuralSettings;
 #[cfg(feature = "neural")]

@@ -8,7 +8,7 @@ use self::music::Steadiness;
 use crate::Error;
 use crate::activity::band_energy;
 use crate::filter_bank::FilterBank;
-use crate::spectrum::{BINS, FRAME_SECONDS, SAMPLE_RATE, for_each_spectrum};
+use crate::spectrum::{BINS, FRAME_SECONDS, SAMPLE_RATE, Window, for_each_spectrum_in};
 
 /// The number of mel filters, which reach from 20 Hz to 8 kHz.
 pub const FILTERS: usize = 80;
@@ -24,7 +24,7 @@ const LOUD_SHARE: f64 = 0.9;
 #[derive(Debug, Clone, Default)]
 pub struct Speech {
     /// The log energies of each frame's [`FILTERS`] filters, less their means over the frames. This is
-    /// Kaldi's filter bank with a Hamming window and no dither.
+    /// Kaldi's filter bank without dither.
     pub energies: Vec<f32>,
     /// Where each frame is.
     pub places: Vec<FramePlace>,
@@ -44,6 +44,7 @@ pub struct FramePlace {
 /// Every threshold is relative, so the level of a recording and a DC offset change nothing.
 #[derive(Debug, Clone, Default)]
 pub struct SpeechFinder {
+    window: Window,
     pieces: usize,
     places: Vec<FramePlace>,
     /// Each frame's energy from 300 to 3400 Hz, in dB.
@@ -102,7 +103,7 @@ impl SpeechFinder {
             piece: self.pieces,
             frame: 0,
         };
-        for_each_spectrum(samples, |power| {
+        for_each_spectrum_in(self.window, samples, |power| {
             on_spectrum(power);
             self.places.push(place);
             self.levels
@@ -120,6 +121,13 @@ impl SpeechFinder {
 }
 
 impl SpeechBuilder {
+    /// A builder whose frames have this `window`. The default is Hamming's.
+    pub fn with_window(window: Window) -> Self {
+        let mut builder = Self::default();
+        builder.finder.window = window;
+        builder
+    }
+
     /// Adds the next piece.
     ///
     /// # Errors
@@ -135,6 +143,12 @@ impl SpeechBuilder {
     pub fn finish(mut self) -> Speech {
         let is_speech = self.finder.is_speech();
         self.add_floor(&is_speech);
+        self.keep(|frame| is_speech[frame])
+    }
+
+    /// The frames that are speech, with their energies just as Kaldi gives them.
+    pub fn finish_without_floor(self) -> Speech {
+        let is_speech = self.finder.is_speech();
         self.keep(|frame| is_speech[frame])
     }
 

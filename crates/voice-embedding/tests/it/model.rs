@@ -3,7 +3,7 @@ use std::process::Command;
 
 use voice_embedding::{MODEL_BYTES, Network, SpeechBuilder};
 
-fn variable(name: &str) -> PathBuf {
+pub fn variable(name: &str) -> PathBuf {
     std::env::var_os(name).expect(name).into()
 }
 

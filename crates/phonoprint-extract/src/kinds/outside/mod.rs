@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ngram_counts::Row;
 use phonoprint_keys::{Result as KeyResult, Section};
 use serde::{Deserialize, Serialize};
+use toml::{Table, toml};
 
 use super::kind::{About, Background, Encoder, Kind, Material};
 use crate::reading::segment::Body;
@@ -74,6 +75,15 @@ impl Kind for OutsideColumns {
 
     fn is_given_by(stream: &StreamSpec) -> bool {
         matches!(stream.source, SourceSpec::Vectors)
+    }
+
+    /// An embedding is trained for its cosine. Scaling it by variance or a cohort of few speakers undoes that.
+    fn recipe(_: &StreamSpec) -> Table {
+        toml! {
+            scaling = "none"
+            ridge = 0.1
+            norm = "none"
+        }
     }
 
     fn read_system(_: &mut Section, _: &StreamSpec) -> KeyResult<()> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use speech_features::{FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, frame_time};
 use voice_embedding::Network;
 
-use super::model::Model;
+use super::model::{Loaded, Model};
 use crate::kinds::kind::{About, Encoder, Material};
 use crate::reading::recognised::one_best;
 use crate::reading::segment::Body;
@@ -34,8 +34,8 @@ pub enum Detail {
 pub struct Embedding {
     pub(super) vector: Vec<f32>,
     seconds: f64,
-    /// The number of voices that are heard in it.
-    voices: usize,
+    /// The number of voices that are heard in it. Only the default model can tell.
+    voices: Option<usize>,
     /// These add up to the `vector`, if they were asked for.
     pub(super) by_phone: Vec<PhonePart>,
 }
@@ -56,23 +56,36 @@ impl Encoder for Embedding {
     };
 
     fn encode(material: &Material, detail: &Detail) -> Result<Option<Self>> {
-        let mut builder = SpeechBuilder::default();
+        let model = material.stream.settings::<Model>()?;
+        let mut builder = SpeechBuilder::with_window(model.window);
         material.each_piece(|samples, _| builder.add(samples))?;
-        let speech = builder.finish();
+        let loaded = model.load()?;
+        let speech = match *loaded {
+            Loaded::Default(_) => builder.finish(),
+            Loaded::Onnx { .. } => builder.finish_without_floor(),
+        };
         if speech.seconds() < LEAST_SECONDS {
             return Ok(None);
         }
-        let network = material.stream.settings::<Model>()?.network()?;
-        let voices = network.find_voices(&speech, None).map_err(Error::system)?;
-        Ok(Some(Self {
-            vector: voices.embedding,
-            voices: voices.count,
+        let mut embedding = Self {
+            vector: Vec::new(),
             seconds: speech.seconds(),
-            by_phone: match detail {
-                Detail::Whole => Vec::new(),
-                Detail::ByPhone => by_phone(&network, &speech, material)?,
-            },
-        }))
+            voices: None,
+            by_phone: Vec::new(),
+        };
+        match &*loaded {
+            Loaded::Default(network) => {
+                let voices = network.find_voices(&speech, None).map_err(Error::system)?;
+                (embedding.vector, embedding.voices) = (voices.embedding, Some(voices.count));
+                if *detail == Detail::ByPhone {
+                    embedding.by_phone = by_phone(network, &speech, material)?;
+                }
+            }
+            Loaded::Onnx { network, .. } => {
+                embedding.vector = network.embed(&speech).map_err(Error::system)?
+            }
+        }
+        Ok(Some(embedding))
     }
 
     fn for_explanations(_: &Detail) -> Option<Detail> {
@@ -84,7 +97,7 @@ impl Encoder for Embedding {
     }
 
     fn voices(&self) -> Option<usize> {
-        Some(self.voices)
+        self.voices
     }
 
     fn bytes(&self) -> usize {
@@ -98,10 +111,16 @@ impl Encoder for Embedding {
     }
 
     fn note(stream: &StreamSpec) -> Option<String> {
+        let loaded = stream.settings::<Model>().and_then(Model::load).ok()?;
+        let split = match *loaded {
+            Loaded::Default(_) => {
+                "Its score is split by the phones of the questioned speech, and the network hears 70 ms on \
+                 either side of each. The rate of a phone, where one is shown, is only its share of that speech."
+            }
+            Loaded::Onnx { .. } => "Its score is not split by phone.",
+        };
         Some(format!(
-            "Stream {:?} is a neural embedding of the voice, which a microphone and a room also shape. Its \
-             score is split by the phones of the questioned speech, and the network hears 70 ms on either \
-             side of each. The rate of a phone, where one is shown, is only its share of that speech.",
+            "Stream {:?} is a neural embedding of the voice, which a microphone and a room also shape. {split}",
             stream.name
         ))
     }

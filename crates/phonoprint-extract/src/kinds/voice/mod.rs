@@ -4,24 +4,23 @@ mod encoder;
 mod model;
 pub(crate) mod turns;
 
-use std::path::PathBuf;
-
 use ngram_counts::Row;
 use phonoprint_keys::{Result as KeyResult, Section};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use speech_features::Window;
 use toml::{Table, toml};
 
 use self::encoder::PhonePart;
 pub use self::encoder::{Detail, Embedding};
-use self::model::Model;
+use self::model::{Model, default_network};
 use super::kind::{Background, Kind, Trial, dense_row};
 use crate::spec::setup::Setup;
-use crate::{Aspect, AudioSpec, Item, Rates, Result, StreamSpec};
+use crate::{Aspect, AudioSpec, Digest, Item, Rates, Result, StreamSpec};
 
 /// Fails unless the voice model is at hand or can be downloaded, for a stream that names no file.
 pub fn find_voice_model() -> Result<()> {
-    Model::new(None).network().map(drop)
+    default_network().map(drop)
 }
 
 const VOICE: Aspect = Aspect {
@@ -35,9 +34,20 @@ const VOICE: Aspect = Aspect {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct VoiceKey {
-    /// For `"voice"`: the file of [the voice model](voice.md#the-model). Without it, the model is taken
-    /// from `PHONOPRINT_VOICE_MODEL` or downloaded.
-    model: Option<PathBuf>,
+    /// For `"voice"`: the file of [the default model](voice.md#the-model), or [an ONNX model](voice.md#other-models)
+    /// by its file or its name on Hugging Face. Without it, the default is taken from `PHONOPRINT_VOICE_MODEL` or
+    /// downloaded.
+    model: Option<String>,
+    /// For `"voice"` with an ONNX model: the window that its filter bank was trained with. Without it, that is
+    /// `"hamming"`.
+    window: Option<WindowName>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum WindowName {
+    Hamming,
+    Povey,
 }
 
 /// The length of an embedding. Nothing else is fitted.
@@ -56,13 +66,16 @@ impl Kind for Voice {
     const SCALING: &str = "none";
 
     fn read_stream(setup: &mut Setup) -> KeyResult<AudioSpec> {
-        let VoiceKey { model } = setup.section.read()?;
-        let model = Model::new(model.map(|path| setup.root.join(path)));
-        Ok(AudioSpec::new(None, model))
+        let VoiceKey { model, window } = setup.section.read()?;
+        let window = match window {
+            Some(WindowName::Povey) => Window::Povey,
+            Some(WindowName::Hamming) | None => Window::Hamming,
+        };
+        Ok(AudioSpec::new(None, Model::new(model, setup.root, window)))
     }
 
-    fn prepare(stream: &StreamSpec) -> Result<()> {
-        stream.settings::<Model>()?.network().map(drop)
+    fn prepare(stream: &StreamSpec) -> Result<Option<Digest>> {
+        Ok(stream.settings::<Model>()?.load()?.digest())
     }
 
     fn recipe(_: &StreamSpec) -> Table {

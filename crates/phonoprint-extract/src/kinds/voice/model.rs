@@ -1,6 +1,6 @@
-//! Finding the voice model: in a file that the user names, or else in its makers' repository.
+//! Finding a stream's voice model: in a file that the user names, on a hub, or in its makers' repository.
 //!
-//! The file is checked by its digest. So every stream has the same network wherever it was found, and
+//! The default model is checked by its digest. So it is the same network wherever it was found, and
 //! neither the cache nor a store needs to record which.
 
 use std::fs;
@@ -9,55 +9,138 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use phonoprint_corpus::{read_bytes, write_atomically};
+use phonoprint_tokenizers::{is_hub_name, onnx_from_hub};
 use ureq::tls::{RootCerts, TlsConfig};
-use voice_embedding::{MODEL_BYTES, MODEL_URL, Network};
+use voice_embedding::{MODEL_BYTES, MODEL_URL, Network, OnnxNetwork, Window};
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Digest, Error, ErrorKind, Result};
 
 const VARIABLE: &str = "PHONOPRINT_VOICE_MODEL";
 /// Where a download is kept, in the user's cache folder. It is outside the cache of features, so that
 /// clearing or limiting that leaves it alone.
 const KEPT_AT: &str = "phonoprint-models/sv_tdnn_tiny_6s.espdl";
+/// How a file of Espressif's begins.
+const ESPRESSIF_MARK: &[u8] = b"EDL";
 const LONGEST_CONNECTING: Duration = Duration::from_secs(20);
 const LONGEST_DOWNLOAD: Duration = Duration::from_secs(600);
 
 /// A stream's voice model, which is read when it is first needed.
 pub(super) struct Model {
-    /// The file that the stream's keys name.
-    named: Option<PathBuf>,
-    network: Mutex<Option<Arc<Network>>>,
+    /// What the stream's keys name: a file from the `root`, or else a model on the hub.
+    name: Option<String>,
+    root: PathBuf,
+    pub window: Window,
+    loaded: Mutex<Option<Arc<Loaded>>>,
+}
+
+pub(super) enum Loaded {
+    Default(Network),
+    Onnx {
+        network: Box<OnnxNetwork>,
+        digest: Digest,
+    },
 }
 
 impl Model {
-    pub fn new(named: Option<PathBuf>) -> Self {
+    pub fn new(name: Option<String>, root: &Path, window: Window) -> Self {
         Self {
-            named,
-            network: Mutex::default(),
+            name,
+            root: root.into(),
+            window,
+            loaded: Mutex::default(),
         }
     }
 
-    pub fn network(&self) -> Result<Arc<Network>> {
-        let mut network = self.network.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(network) = &*network {
-            return Ok(network.clone());
+    pub fn load(&self) -> Result<Arc<Loaded>> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(loaded) = &*loaded {
+            return Ok(loaded.clone());
         }
-        Ok(network.insert(Arc::new(self.find()?)).clone())
+        let found = match &self.name {
+            Some(name) => read_any(&self.path_of(name)?)?,
+            None => Loaded::Default(default_network()?),
+        };
+        if matches!(found, Loaded::Default(_)) && self.window == Window::Povey {
+            return Err(Error::config(
+                "the default voice model was trained with a Hamming window; remove `window`",
+            ));
+        }
+        Ok(loaded.insert(Arc::new(found)).clone())
     }
 
-    fn find(&self) -> Result<Network> {
-        let of_variable = std::env::var_os(VARIABLE).filter(|value| !value.is_empty());
-        if let Some(path) = self.named.clone().or(of_variable.map(PathBuf::from)) {
-            let unusable = |cause: &dyn std::fmt::Display| {
-                let problem = format!("{cause}; name a copy of the voice model from {MODEL_URL}");
-                Error::at(ErrorKind::Setup, &path, problem)
-            };
-            let bytes = read_bytes(&path).map_err(|error| unusable(&error.cause()))?;
-            return Network::from_espressif(&bytes).map_err(|error| unusable(&error));
+    /// A name on the hub is `owner/model`, which a file's name may follow. One that starts with a folder of the
+    /// root, or that has no third part and a model's ending, is a path even if there is no such file.
+    fn path_of(&self, name: &str) -> Result<PathBuf> {
+        let path = self.root.join(name);
+        let (model, file) = match name.match_indices('/').nth(1) {
+            Some((at, _)) => (&name[..at], Some(&name[at + 1..])),
+            None => (name, None),
+        };
+        let is_in_folder = name
+            .split('/')
+            .next()
+            .is_some_and(|first| self.root.join(first).exists());
+        if !is_hub_name(model)
+            || is_in_folder
+            || [".onnx", ".espdl"]
+                .iter()
+                .any(|ending| model.ends_with(ending))
+        {
+            return Ok(path);
         }
-        let folder =
-            dirs::cache_dir().ok_or_else(|| unavailable("there is no folder to keep it in"))?;
-        kept_or_downloaded(&folder.join(KEPT_AT), MODEL_URL, Network::from_espressif)
+        onnx_from_hub(model, file).map_err(|cause| {
+            Error::setup(format!(
+                "the voice model {name:?} is no file, and cannot be had from Hugging Face: {cause}"
+            ))
+        })
     }
+}
+
+impl Loaded {
+    /// There is only one default model, so it needs none.
+    pub fn digest(&self) -> Option<Digest> {
+        match self {
+            Self::Default(_) => None,
+            Self::Onnx { digest, .. } => Some(*digest),
+        }
+    }
+}
+
+/// The default model, from the file that the variable names or else from its makers.
+pub(super) fn default_network() -> Result<Network> {
+    if let Some(path) = std::env::var_os(VARIABLE).filter(|value| !value.is_empty()) {
+        let path = Path::new(&path);
+        return Network::from_espressif(&read(path)?).map_err(|error| unusable(path, error));
+    }
+    let folder =
+        dirs::cache_dir().ok_or_else(|| unavailable("there is no folder to keep it in"))?;
+    kept_or_downloaded(&folder.join(KEPT_AT), MODEL_URL, Network::from_espressif)
+}
+
+/// A store's copy has no ending, so the kinds of model are told apart by their content.
+fn read_any(path: &Path) -> Result<Loaded> {
+    let bytes = read(path)?;
+    let loaded = if bytes.starts_with(ESPRESSIF_MARK) {
+        Network::from_espressif(&bytes).map(Loaded::Default)
+    } else {
+        let digest = Digest::of(&bytes);
+        OnnxNetwork::new(bytes).map(|network| Loaded::Onnx {
+            network: Box::new(network),
+            digest,
+        })
+    };
+    loaded.map_err(|error| unusable(path, error))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    read_bytes(path).map_err(|error| unusable(path, error.cause()))
+}
+
+fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
+    let problem = format!(
+        "{cause}; name a copy of the voice model from {MODEL_URL}, or give a stream's `model` a usable ONNX file"
+    );
+    Error::at(ErrorKind::Setup, path, problem)
 }
 
 /// What `parse` makes of the file at `path`, which is first downloaded if it is absent or damaged. Only

@@ -8,7 +8,7 @@ use speech_features::{FramePlace, SAMPLE_RATE, SpeechBuilder, frame_time};
 use voice_embedding::MOST_VOICES;
 
 use super::encoder::LEAST_SECONDS;
-use super::model::Model;
+use super::model::default_network;
 use crate::reading::audio::PIECE_SECONDS;
 use crate::{Error, Result, Workspace};
 
@@ -53,7 +53,7 @@ pub fn turns(
         ..Clip::new(path)
     }
     .pieces(SAMPLE_RATE as u32, PIECE_SECONDS)?;
-    let network = Model::new(None).network()?;
+    let network = default_network()?;
     let (mut builder, mut offsets, mut end) = (SpeechBuilder::default(), Vec::new(), 0.0);
     for piece in pieces {
         workspace.cancellation().check()?;

@@ -8,6 +8,7 @@
 
 mod download;
 mod environment;
+mod onnx;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use phonoprint_process::FileLock;
 
 use self::download::{Download, Outcome, cannot_save};
 pub(super) use self::environment::Environment;
+pub use self::onnx::onnx_from_hub;
 
 const COMMIT_DIGITS: usize = 40;
 
@@ -48,13 +50,7 @@ impl Hub {
 
     /// `None` if the model has no such file. An error gives its cause and remedy.
     pub(super) fn download(&self, file: &str) -> Result<Option<PathBuf>, String> {
-        if self.environment.is_offline {
-            return Err(format!(
-                "offline mode is on, and {} does not hold it; unset HF_HUB_OFFLINE and \
-                 TRANSFORMERS_OFFLINE, or name a folder that holds the model",
-                self.environment.cache.display()
-            ));
-        }
+        self.refuse_offline()?;
         // The revision becomes part of a path. Git allows neither of these in a name.
         if self.revision.contains("..") || self.revision.starts_with(['/', '\\']) {
             return Err(format!(
@@ -73,7 +69,7 @@ impl Hub {
         let known = self.commit();
         let revision = known.as_ref().unwrap_or(&self.revision).replace('/', "%2F");
         let (endpoint, model) = (&self.environment.endpoint, &self.model);
-        let fetched = blobs.join(file);
+        let fetched = blobs.join(file.replace('/', "--"));
         let token = self.environment.token()?;
         let download = Download {
             url: &format!("{endpoint}/{model}/resolve/{revision}/{file}"),
@@ -87,7 +83,7 @@ impl Hub {
         let commit =
             commit.ok_or("the server names no commit, as a hub does; check HF_ENDPOINT")?;
         let path = self.snapshot(&commit).join(file);
-        fs::create_dir_all(self.snapshot(&commit)).map_err(failed)?;
+        fs::create_dir_all(path.parent().unwrap_or(&self.folder)).map_err(failed)?;
         fs::rename(fetched, &path).map_err(failed)?;
         if self.commit().is_none() {
             let reference = self.reference();
@@ -96,6 +92,17 @@ impl Hub {
                 .map_err(|error| error.to_string())?;
         }
         Ok(Some(path))
+    }
+
+    fn refuse_offline(&self) -> Result<(), String> {
+        if self.environment.is_offline {
+            return Err(format!(
+                "offline mode is on, and {} does not hold it; unset HF_HUB_OFFLINE and \
+                 TRANSFORMERS_OFFLINE, or name a copy of the model on this machine",
+                self.environment.cache.display()
+            ));
+        }
+        Ok(())
     }
 
     /// The commit that the revision is, or stood for when the cache last learnt of it.
@@ -111,6 +118,18 @@ impl Hub {
     fn snapshot(&self, commit: &str) -> PathBuf {
         self.folder.join("snapshots").join(commit)
     }
+}
+
+/// Whether it has the form `owner/model`.
+pub fn is_hub_name(name: &str) -> bool {
+    name.split_once('/')
+        .is_some_and(|(owner, model)| is_plain(owner) && is_plain(model))
+}
+
+/// Whether a word is safe as one part of an address or of a path.
+fn is_plain(word: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    word.starts_with(|c: char| c.is_ascii_alphanumeric()) && word.chars().all(is_allowed)
 }
 
 fn as_commit(text: &str) -> Option<String> {

@@ -68,6 +68,48 @@ fn a_broken_download_resumes_with_the_token_and_pins_the_commit() {
 }
 
 #[test]
+fn a_models_one_onnx_file_is_found_by_asking_once() {
+    let onnx = |files: &[&str], asked: Option<&str>| {
+        let listed = Vec::from_iter(
+            files
+                .iter()
+                .map(|file| serde_json::json!({ "rfilename": file })),
+        );
+        let listing = serde_json::json!({ "siblings": listed }).to_string();
+        let mut replies = Vec::from_iter(
+            asked
+                .is_none()
+                .then(|| reply(200, "a", listing.len(), &listing)),
+        );
+        replies.push(reply(200, "b", 3, "abc"));
+        let (cache, (endpoint, _server)) = (tempfile::tempdir().unwrap(), serve(replies));
+        hub(cache.path(), "main", "HF_ENDPOINT", &endpoint).onnx(asked)?;
+        let path = hub(cache.path(), "main", "HF_HUB_OFFLINE", "1").onnx(asked)?;
+        Ok::<_, String>(fs::read_to_string(path).unwrap())
+    };
+    assert_eq!(
+        onnx(&["README.md", "export/voice.onnx"], None).unwrap(),
+        "abc"
+    );
+    assert_eq!(onnx(&[], Some("b.onnx")).unwrap(), "abc");
+    assert!(
+        onnx(&["a.onnx", "b.onnx"], None)
+            .unwrap_err()
+            .contains("owner/model/a.onnx")
+    );
+    assert!(
+        onnx(&["model.pt"], None)
+            .unwrap_err()
+            .contains("no ONNX file")
+    );
+    assert!(
+        onnx(&["../a.onnx"], None)
+            .unwrap_err()
+            .contains("no plain name")
+    );
+}
+
+#[test]
 fn parts_of_different_files_are_never_joined() {
     let cache = tempfile::tempdir().unwrap();
     let (endpoint, _server) = serve(vec![

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::read_model_file;
 use crate::fingerprint::Fingerprint;
-use crate::neural::hub::{Environment, Hub};
+use crate::neural::hub::{Environment, Hub, is_hub_name};
 use crate::{Error, NeuralSettings};
 
 /// Hands out a model's files, and adds each to the fingerprint.
@@ -84,13 +84,4 @@ impl<'a> Repository<'a> {
             None => Some(self.name.join(file)).filter(|path| path.is_file()),
         }
     }
-}
-
-fn is_hub_name(name: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-    let is_part = |part: &str| {
-        part.starts_with(|c: char| c.is_ascii_alphanumeric()) && part.chars().all(is_allowed)
-    };
-    name.split_once('/')
-        .is_some_and(|(owner, model)| is_part(owner) && is_part(model))
 }
