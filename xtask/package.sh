@@ -1,30 +1,31 @@
 #!/usr/bin/env bash
-# Uses the project as outsiders do: packaged, installed from a path and from git, and one crate at a time.
+# Uses the project as outsiders do: built from its packages, installed from git, and one crate at a time.
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
 root=$PWD
 dir=$(mktemp -d)
 trap 'rm -rf "$dir"' EXIT
-# One build folder for everything, so that third-party crates compile once.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
+# One unoptimised build folder for everything, so that third-party crates compile once and quickly.
+export CARGO_TARGET_DIR=$root/target/outside CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
 
-# Cargo takes a packaged version never to change. It would reuse the copies of our crates that an earlier
-# run unpacked from its nameless local registry, and what it built from them.
-for crate in crates/*; do
-    rm -rf "${CARGO_HOME:-$HOME/.cargo}"/registry/src/-*/"${crate#crates/}"-[0-9]*
-done
-for listing in $(grep -sl /registry/src/- "$CARGO_TARGET_DIR"/debug/deps/*.d | sed 's/.*-//'); do
-    rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/*-"${listing%.d}"
-done
-cargo package --workspace --exclude phonoprint-python --allow-dirty --quiet
+# The program's build below takes in every archive, so Cargo need not build each by itself.
+rm -rf "$CARGO_TARGET_DIR/package"
+cargo package --workspace --exclude phonoprint-python --allow-dirty --no-verify --quiet
 
 cd "$dir"
-# Unoptimised, like the builds that packaging has just made.
-quick=(--quiet --locked --debug --config profile.dev.opt-level=0)
-cargo install "${quick[@]}" --root from-path --path "$root/crates/phonoprint"
-cargo install "${quick[@]}" --root from-git --git "file://$root" phonoprint
-for installed in from-path from-git; do
+echo '[patch.crates-io]' > packaged.toml
+for archive in "$CARGO_TARGET_DIR"/package/*.crate; do
+    tar -xzf "$archive"
+    folder=$(basename "$archive" .crate)
+    echo "${folder%-*} = { path = \"$dir/$folder\" }" >> packaged.toml
+done
+cp "$root/Cargo.lock" phonoprint-[0-9]*
+cargo build --quiet --config packaged.toml --manifest-path phonoprint-[0-9]*/Cargo.toml
+mkdir -p from-packages/bin
+cp "$CARGO_TARGET_DIR/debug/phonoprint" from-packages/bin
+cargo install --quiet --locked --debug --root from-git --git "file://$root" phonoprint
+for installed in from-packages from-git; do
     "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" \
         --set protocol.enrol_sides=4 --set "systems={llr={stream='lattice',alpha=0.8}}" > /dev/null
     test -s "$installed/results/report.html"
@@ -32,7 +33,6 @@ done
 
 # Each stand-alone crate's README example, as the only code of a project that has only the packaged crate
 # and the crates whose types it takes.
-for archive in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$archive"; done
 for crate in htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics phone-loop voice-embedding; do
     mkdir -p "uses-$crate/src"
     echo "#![doc = include_str!(\"../../$(echo "$crate"-*)/README.md\")]" > "uses-$crate/src/lib.rs"
