@@ -44,20 +44,30 @@ def effect(words: str) -> Condition:
     return condition
 
 
+def sox_codec(ending: str) -> Condition:
+    def condition(source: Path, out: Path, _: Any) -> None:
+        coded = out.with_suffix(ending)
+        subprocess.run(["sox", "-V1", "-R", source, "-r", "8000", coded, "norm", "-6"], check=True)
+        subprocess.run(["sox", "-V1", "-R", coded, "-b", "16", out], check=True)
+        coded.unlink()
+
+    return condition
+
+
 UNSEEN = {
-    "opus": codec("-c:a libopus -b:a 6k -compression_level 2", ".opus", 16000),
-    "mp3": codec("-c:a libmp3lame -b:a 16k", ".mp3", 16000),
-    "speex": codec("-c:a libspeex -b:a 6k -compression_level 1", ".spx", 8000),
-    "g726": codec("-c:a g726 -b:a 16k", ".coded.wav", 8000),
     "echo": effect("echo 0.8 0.7 90 0.5"),
     "fast": effect("tempo -s 1.3"),
     "radio": effect("sinc 500-2500 overdrive 20"),
     "flange": effect("flanger"),
     "hall": effect("reverb 40 80 30 bass 10"),
     "g723": codec("-c:a g723_1 -b:a 6300", ".coded.wav", 8000),
-    "adpcm": codec("-c:a adpcm_swf", ".flv", 11025),
     "wma": codec("-c:a wmav2 -b:a 24k", ".wma", 22050),
     "cellar": effect("reverb 85 30 60 lowpass 3000"),
+    # These were chosen after the design was fixed.
+    "cvsd": sox_codec(".cvsd"),
+    "nellymoser": codec("-c:a nellymoser", ".flv", 16000),
+    "lpc10": sox_codec(".lpc10"),
+    "stairwell": effect("reverb 70 10 100 100 25 highpass 120"),
 }
 
 

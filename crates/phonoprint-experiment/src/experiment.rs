@@ -77,10 +77,12 @@ impl<'a> Experiment<'a> {
 
     /// Decodes and counts one shard into the cache. Returns the number of its sides.
     pub fn extract_shard(&self, shard: Shard, workspace: &Workspace) -> Result<usize> {
-        let (used, needs) = (self.protocol.used(), self.needs());
+        let (used, needs) = (self.protocol.used(), self.needs_of_run());
         let edge = |number: u32| number as usize * used.len() / shard.count as usize;
-        let sides = self.locate(&used[edge(shard.number - 1)..edge(shard.number)], &needs)?;
+        let positions = &used[edge(shard.number - 1)..edge(shard.number)];
+        let sides = self.locate(positions, &needs)?;
         self.extractor(workspace).fill_cache(&sides, &needs)?;
+        self.fill_cache_in_conditions(positions, workspace)?;
         Ok(sides.len())
     }
 

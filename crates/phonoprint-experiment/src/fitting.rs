@@ -17,7 +17,7 @@ const MOST_NONTARGETS: u64 = 200_000;
 #[derive(Clone)]
 pub(crate) struct Fitting<'a> {
     pub plan: &'a Plan,
-    context: &'a Context,
+    pub context: &'a Context,
     /// The systems that are fitted already, by the position of their round.
     kept: BTreeMap<usize, AnySystem>,
 }
@@ -63,6 +63,11 @@ impl<'a> Fitting<'a> {
             self.kept.insert(round, self.system(batches, round)?);
         }
         Ok(self)
+    }
+
+    /// Takes a `system` that was fitted elsewhere for the round at this position.
+    pub fn keep(&mut self, round: usize, system: AnySystem) {
+        self.kept.insert(round, system);
     }
 
     /// The system of the round at this position. Unless it is kept, it is fitted anew.

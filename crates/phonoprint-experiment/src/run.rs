@@ -13,7 +13,7 @@ impl Experiment<'_> {
     /// Runs every system. Nothing is written but the workspace's cache and temporary files.
     pub fn run(&self, workspace: &Workspace) -> Result<Outcome> {
         self.check_protocol()?;
-        let extracted = self.extract(&self.needs(), workspace)?;
+        let extracted = self.extract(&self.needs_of_run(), workspace)?;
         let batches = self.protocol.batches(&extracted.sides)?;
         let pools = Pool::all(&batches, &self.protocol);
         let context = Context::new(self.enrol_sides(), workspace.cancellation());
@@ -24,7 +24,17 @@ impl Experiment<'_> {
             let name = &plan.spec.name;
             let _span = tracing::info_span!("system", name).entered();
             let mut evaluate = || {
-                let fitting = Fitting::new(plan, &batches, &context, &mut provenance.notes)?;
+                let mut fitting = Fitting::new(plan, &batches, &context, &mut provenance.notes)?;
+                match self.conditions_of(plan) {
+                    Ok(Some(conditions)) => {
+                        let rows = self.fit_in_conditions(&mut fitting, &conditions, &batches, workspace)?;
+                        report.add_conditions(name, rows);
+                    }
+                    Ok(None) => {}
+                    Err(cause) => provenance.notes.push(format!(
+                        "System {name:?} is calibrated only in the corpus's own condition, and `train` would refuse it: {cause}."
+                    )),
+                }
                 let tallies = scoring.keep(&fitting, None, &batches, |_| {})?;
                 task.advance(1)?;
                 let measure = |tally: Tally| tally.measure(plan, None, &[], &mut report);

@@ -6,6 +6,7 @@ use std::slice;
 use serde::Serialize;
 
 use crate::plot::{Figures, Panel, sheet};
+use crate::validation::ByCondition;
 use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, page, paper};
 
 /// How much of a system's name goes into a file's name.
@@ -24,6 +25,8 @@ pub struct File {
 pub(crate) struct MetricsFile<'a> {
     results: Vec<&'a ResultMetrics>,
     comparisons: Vec<Comparison>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    conditions: &'a [ByCondition],
     notes: Vec<String>,
     skipped: &'a [Skipped],
 }
@@ -38,6 +41,7 @@ impl Report {
         MetricsFile {
             results: self.results().collect(),
             comparisons: self.comparisons(),
+            conditions: &self.conditions,
             notes: [provenance.notes.clone(), self.notes()].concat(),
             skipped: &provenance.skipped,
         }

@@ -7,6 +7,7 @@ use crate::grid::Grid;
 use crate::html::{caveats, document};
 use crate::plot::{Figures, Panel, ResultPanels};
 use crate::text::{counted, distinct, percent, printable};
+use crate::validation::ByCondition;
 use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, tables};
 
 /// A section with nothing to show is `None`, and is left out of the page and its contents.
@@ -28,6 +29,11 @@ pub(crate) fn report(
         ("sweeps", "Swept values", gallery(&figures.sweeps, SWEEPS)),
         ("comparisons", "Paired comparisons", pairs),
         ("groups", "Results by group", groups(report)),
+        (
+            "conditions",
+            "Ratios by condition",
+            ByCondition::html(&report.conditions),
+        ),
         ("scores", "Score distributions", scores),
         ("tippett", "Tippett plots", tippett),
         ("cllr", "Cllr against minCllr", gallery(&figures.cllr, CLLR)),

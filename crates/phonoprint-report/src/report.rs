@@ -8,13 +8,15 @@ use eval_metrics::Costs;
 use crate::evaluation::Evaluation;
 use crate::names::display_names;
 use crate::text::{distinct, paragraph};
-use crate::{Comparison, Error, ResultMetrics, ScoredTrials, metrics, tables};
+use crate::validation::ByCondition;
+use crate::{Comparison, Error, ResultMetrics, ScoredTrials, ValidationRow, metrics, tables};
 
 /// The results of one experiment, all judged at the same costs.
 #[derive(Debug, Clone)]
 pub struct Report {
     pub(crate) costs: Costs,
     pub(crate) evaluations: Vec<Evaluation>,
+    pub(crate) conditions: Vec<ByCondition>,
     curves: Vec<String>,
 }
 
@@ -24,6 +26,7 @@ impl Report {
         Self {
             costs,
             evaluations: Vec::new(),
+            conditions: Vec::new(),
             curves: Vec::new(),
         }
     }
@@ -45,6 +48,14 @@ impl Report {
         }
         let evaluation = Evaluation::new(trials, self.costs)?;
         Ok(&self.evaluations.push_mut(evaluation).metrics)
+    }
+
+    /// Adds how good a `system`'s ratios are in each pair of conditions.
+    pub fn add_conditions(&mut self, system: &str, results: Vec<ValidationRow>) {
+        if !results.is_empty() {
+            let system = system.into();
+            self.conditions.push(ByCondition { system, results });
+        }
     }
 
     /// The results in the order they were added.
@@ -87,13 +98,13 @@ impl Report {
         grid.map_or(String::new(), |grid| format!("\n{}", grid.text()))
     }
 
-    /// An aligned table for a terminal, followed by the costs and the [`notes`](Self::notes).
+    /// An aligned table for a terminal, followed by the costs, the [`notes`](Self::notes) and any results by condition.
     pub fn table(&self) -> String {
         let mut text = tables::results(self.results()).text() + "\n";
         for line in [self.footnotes(), self.notes()].concat() {
             text += &paragraph(&line);
         }
-        text
+        text + &ByCondition::text(&self.conditions)
     }
 
     /// What must be said wherever the results are shown.

@@ -31,6 +31,5 @@ pub use report::case_report::{CaseReport, ReportOptions};
 pub use speakers::enrolment::{Enrolled, Listing, NewSide, list, remove};
 pub use store::Store;
 pub use training::carry::{Carried, LeftBehind};
-pub use training::conditions::OtherFiles;
 pub use training::model_plan::ModelPlan;
 pub use training::train::{Background, Trained, train};

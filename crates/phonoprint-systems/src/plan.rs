@@ -9,7 +9,7 @@ use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
 use crate::wrappers::fusion::{FusionPart, FusionRecipe, Unweighted};
 use crate::wrappers::tuned::Tuning;
-use crate::{CrossValidation, OutsideScores, Recipe};
+use crate::{CrossValidation, OutsideScores, Purpose, Recipe};
 
 /// One system of a config, ready to be fitted.
 ///
@@ -127,7 +127,11 @@ impl<'a> Planner<'a> {
         if spec.calibrate {
             recipe = Arc::new(Calibrating {
                 inner: uncalibrated.clone(),
-                can_shorten: outside_scores.is_empty(),
+                purpose: if outside_scores.is_empty() {
+                    Purpose::Run
+                } else {
+                    Purpose::RunOfWholeSides
+                },
             });
         }
         let plan = Plan {

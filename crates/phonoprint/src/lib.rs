@@ -26,7 +26,7 @@ pub use phonoprint_store::{
     Listing, Material, NewSide, ReportOptions, Store, StoredCommand, Trained, Verdict, list,
     remove,
 };
-use phonoprint_store::{Background, ModelPlan, OtherFiles};
+use phonoprint_store::{Background, ModelPlan};
 use phonoprint_systems::Plan;
 
 /// Runs every system of a config, and returns the scores and metrics.
@@ -105,19 +105,10 @@ fn make_store(
     let earlier = training.enrolled_from.map(Store::open).transpose()?;
     let earlier = earlier.as_ref();
     let (experiment, needs) = (Experiment::new(config)?, plan.needs(config)?);
-    let mut other_files = Vec::new();
-    for condition in &config.conditions {
-        if let Some(other) = config.in_condition(condition, &needs.streams())? {
-            other_files.push(OtherFiles {
-                condition: condition.name.clone(),
-                sides: Experiment::new(&other)?.background(training.exclude_fold, &needs)?,
-            });
-        }
-    }
     let background = Background {
         sides: &experiment.background(training.exclude_fold, &needs)?,
         enrol_sides: experiment.enrol_sides(),
-        other_files: &other_files,
+        other_files: &experiment.background_in_other_files(training.exclude_fold, &needs)?,
     };
     phonoprint_store::train(config, plan, &background, earlier, folder, workspace)
 }

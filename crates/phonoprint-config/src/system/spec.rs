@@ -75,11 +75,12 @@ struct ModelKey {
 
 #[derive(Deserialize, JsonSchema)]
 struct UseKeys {
-    /// Replace scores by log-likelihood ratios, calibrated inside the background as a store's are.
+    /// Replace scores by the log-likelihood ratios that a store would give. `run` then also measures them
+    /// [by condition](conditions.md#measuring-by-condition).
     #[serde(default)]
     calibrate: bool,
-    /// Whether `train` passes the background through the [built-in conditions](conditions.md), so that
-    /// the store can judge cases in them. The default recipes for the phone loop, traits and words do,
+    /// Whether `train`, and `run` with `calibrate`, pass the background through the [built-in conditions](conditions.md),
+    /// so that the ratios hold in them. The default recipes for the phone loop, traits, the voice and words do,
     /// and so does a fusion of those.
     simulate: Option<bool>,
     /// Make this the system that `train` and `export` take where none is named.

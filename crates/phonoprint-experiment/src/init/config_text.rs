@@ -137,7 +137,8 @@ stream = \"traits\"
         text += &format!(
             "
 [systems.fusion]
-# One calibrator weighs the parts, and the score is the natural log of a likelihood ratio.
+# One calibrator weighs the parts, and the score is the natural log of a likelihood ratio. It learns
+# from simulated rooms and codecs, which takes most of the time; `simulate = false` gives a quick run.
 fuse = {parts:?}
 calibrate = true
 {PREFERRED}"

@@ -77,7 +77,7 @@ impl Validation {
     }
 }
 
-fn table<'a>(rows: impl Iterator<Item = &'a ValidationRow>) -> Markup {
+pub(super) fn table<'a>(rows: impl Iterator<Item = &'a ValidationRow>) -> Markup {
     let row = |row: &ValidationRow| {
         let figures = &row.performance;
         let bar = html! { div { span.for style=(format!("width:{:.1}%", 100.0 * figures.cllr.min(1.0))) {} } };
@@ -97,6 +97,23 @@ fn table<'a>(rows: impl Iterator<Item = &'a ValidationRow>) -> Markup {
     Table::from_iter(rows.map(row)).html()
 }
 
+pub(super) fn text_table(rows: &[ValidationRow]) -> String {
+    let grid = Grid::new(rows.iter().map(|row| (row, &row.performance)))
+        .words("Conditions", |(row, _)| in_conditions(&row.conditions))
+        .numbers("Known sides", |(row, _)| range(row.known_sides))
+        .words("Length", |(row, _)| row.length.to_owned())
+        .numbers("Answered %", |(_, p)| percent(p.answered))
+        .numbers("EER %", |(_, p)| percent(p.eer))
+        .words("Cllr", |(_, p)| p.cllr_text())
+        .words("Ratios", |(_, p)| ratios_given(p))
+        .numbers("Same ≤ 1/10 %", |(_, p)| share(p.misleading_targets))
+        .numbers("Different ≥ 10 %", |(_, p)| {
+            share(p.misleading_nontargets)
+        })
+        .numbers("Trials", |(_, p)| trials(p));
+    grid.text()
+}
+
 fn share(share: Option<f64>) -> String {
     share.map_or(ABSENT.into(), percent)
 }
@@ -111,21 +128,8 @@ fn ratios_given(figures: &Performance) -> String {
 
 impl fmt::Display for Validation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let grid = Grid::new(self.results.iter().map(|row| (row, &row.performance)))
-            .words("Conditions", |(row, _)| in_conditions(&row.conditions))
-            .numbers("Known sides", |(row, _)| range(row.known_sides))
-            .words("Length", |(row, _)| row.length.to_owned())
-            .numbers("Answered %", |(_, p)| percent(p.answered))
-            .numbers("EER %", |(_, p)| percent(p.eer))
-            .words("Cllr", |(_, p)| p.cllr_text())
-            .words("Ratios", |(_, p)| ratios_given(p))
-            .numbers("Same ≤ 1/10 %", |(_, p)| share(p.misleading_targets))
-            .numbers("Different ≥ 10 %", |(_, p)| {
-                share(p.misleading_nontargets)
-            })
-            .numbers("Trials", |(_, p)| trials(p));
         let summary = paragraph(&self.summary());
-        writeln!(f, "{summary}\n{}\n{METHOD}", grid.text())?;
+        writeln!(f, "{summary}\n{}\n{METHOD}", text_table(&self.results))?;
         for note in &self.notes {
             writeln!(f, "note: {}", printable(note))?;
         }

@@ -1,6 +1,5 @@
 //! Making a new store.
 
 pub(crate) mod carry;
-pub(crate) mod conditions;
 pub(crate) mod model_plan;
 pub(crate) mod train;

@@ -5,19 +5,18 @@ use std::path::Path;
 
 use phonoprint_config::Config;
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Extractor, Needs, Side, SideInputs, Workspace, measuring_views};
-use phonoprint_systems::{Context, fit_in_conditions};
+use phonoprint_extract::{Extractor, Side, SideInputs, Workspace};
+use phonoprint_systems::{ConditionPlan, Context, OtherFiles, Purpose, fit_in_conditions};
 use serde::Serialize;
 
 use super::carry::carry;
-use super::conditions;
 use super::model_plan::NewModel;
 use crate::disk::format::{BackgroundSummary, Hashes, PlainValues, PopulationFile, Screen};
 use crate::disk::new_folder::{checked_folder, create};
 use crate::disk::validation_file::ValidationFile;
 use crate::disk::{layers, streams};
 use crate::evidence::lexicon::Lexicon;
-use crate::{Carried, ModelPlan, OtherFiles, Store};
+use crate::{Carried, ModelPlan, Store};
 
 /// What a store is trained on.
 pub struct Background<'a> {
@@ -58,13 +57,12 @@ pub fn train(
 ) -> Result<Trained> {
     let folder = &checked_folder(folder)?;
     let needs = plan.needs(config)?;
-    let views = measuring_views(&config.streams, &needs);
-    let changes = conditions::changes(config, plan, &needs, &views)?;
-    let for_training = Needs::from_iter([needs.clone().with_portions(), Needs::of_each(&views)]);
+    let conditions = ConditionPlan::new(config, plan.name(), plan.simulates(), &needs)?;
+    let (views, for_training) = (&conditions.views, &conditions.needs);
 
     let mut extractor = Extractor::new(&config.streams, workspace);
     extractor.skips_bad_files = config.corpus.skips_bad_files();
-    let extracted = extractor.extract(background.sides, &for_training)?;
+    let extracted = extractor.extract(background.sides, for_training)?;
     extracted
         .repeats
         .refuse_across_speakers(config.corpus.allow_shared_material)?;
@@ -77,20 +75,21 @@ pub fn train(
         .unzip();
     plan.check_background(&sides)?;
     let in_system = |error: Error| error.within("system", plan.name());
-    let altered = conditions::alter(
-        &sides,
-        &inputs,
-        &changes,
-        background.other_files,
-        &extractor,
-        &for_training,
-    )
-    .map_err(in_system)?;
+    let altered = conditions
+        .alter(&sides, &inputs, background.other_files, &extractor)
+        .map_err(in_system)?;
 
     let task = workspace.start("calibrating and fitting", 1)?;
     let context = Context::new(background.enrol_sides, workspace.cancellation());
-    let mut fitted = fit_in_conditions(&*plan.recipe(), &sides, &altered, &views, &context)
-        .map_err(in_system)?;
+    let mut fitted = fit_in_conditions(
+        &*plan.recipe(),
+        &sides,
+        &altered,
+        views,
+        Purpose::Store,
+        &context,
+    )
+    .map_err(in_system)?;
     task.advance(1)?;
 
     let test_forms = sides
@@ -103,8 +102,8 @@ pub fn train(
         .chain(test_forms)
         .collect();
     let screens = Screen::all(&config.streams, &needs, &sides, &others)?;
-    let lexicon = Lexicon::new(&config.streams, &for_training, &screens, &sides[0])?;
-    let values = PlainValues::survey(&lexicon, &sides, &altered, &views, &needs)?;
+    let lexicon = Lexicon::new(&config.streams, for_training, &screens, &sides[0])?;
+    let values = PlainValues::survey(&lexicon, &sides, &altered, views, &needs)?;
     let mut population = PopulationFile {
         model: String::new(),
         cohorts: fitted.system.swap_cohorts(&mut std::iter::empty()),

@@ -31,7 +31,7 @@ pub struct Altered {
 }
 
 /// A side that is worth putting into other conditions.
-pub struct Alterable {
+pub(super) struct Alterable {
     /// Its position in the background.
     pub position: usize,
     /// The sides of one circle are to get the same chain of effects from each family.
@@ -42,7 +42,7 @@ pub struct Alterable {
 ///
 /// Every other side is in a circle with a few speakers of its part and group. The system that scores a part has
 /// not met that circle's chains, so its trials show what a shared room or codec does in a real case.
-pub fn sides_to_alter(background: &[Side]) -> Result<Vec<Alterable>> {
+pub(super) fn sides_to_alter(background: &[Side]) -> Result<Vec<Alterable>> {
     let (mut chosen, mut circles) = (HashMap::new(), HashMap::new());
     for (part, split) in splits(background)?.iter().enumerate() {
         let mut by_speaker: Vec<Vec<&Side>> = Vec::new();
@@ -90,6 +90,15 @@ pub fn sides_to_alter(background: &[Side]) -> Result<Vec<Alterable>> {
         .iter()
         .enumerate()
         .filter_map(alterable)
+        .collect())
+}
+
+/// The circle of each side that is in one, by the side's name. Sides of one circle get the same chains.
+pub fn circles(sides: &[Side]) -> Result<HashMap<&str, u64>> {
+    let named = |own: Alterable| Some((&*sides[own.position].id, own.circle?));
+    Ok(sides_to_alter(sides)?
+        .into_iter()
+        .filter_map(named)
         .collect())
 }
 

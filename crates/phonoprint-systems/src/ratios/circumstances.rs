@@ -44,6 +44,14 @@ impl Circumstances {
         mean
     }
 
+    /// The same for those of the samples that are described.
+    pub(crate) fn of<'a>(
+        known: impl Iterator<Item = &'a Described>,
+        questioned: Option<&Described>,
+    ) -> Self {
+        questioned.map_or_else(Self::default, |own| Self::new(&Vec::from_iter(known), own))
+    }
+
     /// The same for samples that are known not to be disguised.
     #[must_use]
     pub fn without_disguise(self) -> Self {
@@ -93,22 +101,28 @@ impl Conditions {
         known: impl IntoIterator<Item = &'a Side>,
         questioned: &Side,
     ) -> Result<Circumstances> {
+        let known = known.into_iter().map(|side| self.describe(side));
+        let known = known.collect::<Result<Vec<_>>>()?;
+        let questioned = self.describe(questioned)?;
+        Ok(Circumstances::of(
+            known.iter().flatten(),
+            questioned.as_ref(),
+        ))
+    }
+
+    /// Whether a store would take a side's condition to be covered.
+    pub fn covers(&self, side: &Side) -> Result<bool> {
+        let reading = self.read(side)?;
+        Ok(reading.map_or(self.describer.is_none(), |own| own.misfit <= 1.0))
+    }
+
+    /// There is no description if the side has no measures, or if there is only one condition.
+    pub(crate) fn describe(&self, side: &Side) -> Result<Option<Described>> {
         let (Some(coverage), Some(describer)) = (&self.coverage, &self.describer) else {
-            return Ok(Circumstances::default());
+            return Ok(None);
         };
-        let describe = |side: &Side| {
-            let described =
-                |own: Measures| Described::new(describer, &own, coverage.read(&own).misfit);
-            Ok(self.measures(side)?.map(described))
-        };
-        let known = known
-            .into_iter()
-            .map(describe)
-            .collect::<Result<Vec<_>>>()?;
-        let known = Vec::from_iter(known.iter().flatten());
-        Ok(describe(questioned)?
-            .map(|own| Circumstances::new(&known, &own))
-            .unwrap_or_default())
+        let described = |own: Measures| Described::new(describer, &own, coverage.read(&own).misfit);
+        Ok(self.measures(side)?.map(described))
     }
 
     fn measures(&self, side: &Side) -> Result<Option<Measures>> {

@@ -7,11 +7,11 @@ use phonoprint_extract::{ORIGINAL_CONDITION, Side, View};
 use rayon::prelude::*;
 use score_fusion::{Coverage, Describer, KnownSample, LearnedCoverage};
 
-use super::altered::{Altered, sides_to_alter, with_altered};
+use super::altered::{Altered, circles, with_altered};
 use super::circumstances::{Described, measures};
 use super::lessons::{Census, Lesson, Pairing, SampleSize};
 use super::resampling::score_deviations;
-use super::trials::{ENROLMENT_LADDER, Seen, Versions, measure, original_trials};
+use super::trials::{ENROLMENT_LADDER, Purpose, Seen, Versions, measure, original_trials};
 use super::validation::held_out_trials;
 use crate::inner_trials::InnerTrials;
 use crate::stored::{AnySystem, Calibrator, Conditions, HeldOutTrial, Resamples};
@@ -50,7 +50,7 @@ const DRAWS: usize = 64;
 /// The name of the condition of a stream's `test` files.
 const TEST_CONDITION: &str = "test-files";
 
-/// All that is fitted for a store.
+/// A system with all that makes its scores ratios.
 pub struct FittedInConditions {
     /// The system.
     pub system: AnySystem,
@@ -58,12 +58,12 @@ pub struct FittedInConditions {
     pub calibrator: Calibrator,
     /// How samples are measured, and how uncertain a ratio is.
     pub conditions: Conditions,
-    /// The trials that show how good its ratios are.
+    /// The trials that show how good a store's ratios are.
     pub validation: Vec<HeldOutTrial>,
 }
 
 /// Fits and calibrates `recipe` on the background and the `altered` sides, whose conditions are measured in
-/// `views`, and learns how far a ratio can be trusted.
+/// `views`. For a store, it also learns how far a ratio can be trusted.
 ///
 /// Each held-out part is scored by a system that has not met a third of the built-in families, and its
 /// samples' misfits are taken without those too. So the calibrator learns what an unknown condition does.
@@ -72,6 +72,7 @@ pub fn fit_in_conditions(
     background: &[Side],
     altered: &[Altered],
     views: &[View],
+    purpose: Purpose,
     context: &Context,
 ) -> Result<FittedInConditions> {
     let (context, needs) = (&context.with_sizes(&ENROLMENT_LADDER), &recipe.needs());
@@ -79,11 +80,9 @@ pub fn fit_in_conditions(
         context.check_cancellation()?;
         recipe.fit(&with_altered(sides, altered, left_out, needs), context)
     };
-    let circles = sides_to_alter(background)?.into_iter();
-    let circles = circles.filter_map(|own| Some((&*background[own.position].id, own.circle?)));
-    let versions = Versions::new(background, altered, &circles.collect(), needs);
+    let versions = Versions::new(background, altered, &circles(background)?, needs);
     let plain = InnerTrials::new(background, &ENROLMENT_LADDER)?;
-    let original = original_trials(background, needs, true)?;
+    let original = original_trials(background, needs, purpose)?;
     let (names, measured) = learn_measures(background, altered, &plain, views)?;
 
     let mut lessons = Vec::new();
@@ -114,14 +113,18 @@ pub fn fit_in_conditions(
         taught = LEARNED_FROM.map(of_pairing).concat();
     }
     let calibrator = Calibrator::learn(&taught, &census, measure(needs))?;
-    let validation = held_out_trials(&lessons, &taught, &census, &calibrator);
-    let speakers = HashSet::<_>::from_iter(background.iter().map(|side| &side.speaker)).len();
-    let deviations = score_deviations(
-        |sides| fit(sides, &[]),
-        &original.parts[0],
-        &lessons,
-        speakers,
-    );
+    let (mut validation, mut resamples) = (Vec::new(), Resamples::default());
+    if purpose == Purpose::Store {
+        validation = held_out_trials(&lessons, &taught, &census, &calibrator);
+        let speakers = HashSet::<_>::from_iter(background.iter().map(|side| &side.speaker)).len();
+        let deviations = score_deviations(
+            |sides| fit(sides, &[]),
+            &original.parts[0],
+            &lessons,
+            speakers,
+        );
+        resamples = Resamples::learn(&taught, &census, &deviations, DRAWS);
+    }
     let (coverage, describer) = measured
         .map(|own| (own.coverage.whole, own.describer))
         .unzip();
@@ -138,7 +141,7 @@ pub fn fit_in_conditions(
             views: views.to_vec(),
             coverage,
             describer: describer.flatten(),
-            resamples: Resamples::learn(&taught, &census, &deviations, DRAWS),
+            resamples,
         },
         validation,
     })

@@ -3,6 +3,7 @@
 pub(crate) mod altered;
 pub(crate) mod calibrator;
 pub(crate) mod circumstances;
+pub(crate) mod condition_plan;
 pub(crate) mod conditions;
 pub(crate) mod lessons;
 mod resampling;

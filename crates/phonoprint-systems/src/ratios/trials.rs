@@ -30,12 +30,22 @@ const LARGER_MODELS: usize = 1500;
 /// A side is taken whole, as its first half or as its last quarter, by turns.
 const LENGTHS: usize = 3;
 
-/// The trials of the background as it is. Another system's scores are known only for whole sides, so with
-/// those `can_shorten` is false.
+/// What a system is calibrated for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A store, which also needs its validation and the uncertainty of its ratios.
+    Store,
+    /// A run.
+    Run,
+    /// A run with another system's scores, which are known only for whole sides.
+    RunOfWholeSides,
+}
+
+/// The trials of the background as it is.
 pub(crate) fn original_trials(
     background: &[Side],
     needs: &Needs,
-    can_shorten: bool,
+    purpose: Purpose,
 ) -> Result<InnerTrials> {
     let mut inner = InnerTrials::new(background, &ENROLMENT_LADDER)?;
     for part in &mut inner.parts {
@@ -49,7 +59,7 @@ pub(crate) fn original_trials(
                 enrolment.iter().copied(),
                 tests.iter().copied(),
             );
-            if can_shorten {
+            if purpose != Purpose::RunOfWholeSides {
                 add_shortened(&mut part.trials, model, enrolment, tests, needs, index);
             }
         }
@@ -278,7 +288,7 @@ impl<'a> Versions<'a> {
         let described = |side: usize| seen[side]?.described.as_ref();
         let (mut lessons, mut taken) = (Vec::new(), HashSet::new());
         for (row, model) in trials.models.iter().enumerate() {
-            let known = Vec::from_iter(model.enrolment.iter().filter_map(|&side| described(side)));
+            let known = || model.enrolment.iter().filter_map(|&side| described(side));
             for (column, &test) in model.tests.iter().enumerate() {
                 if !taken.insert((&model.enrolment, test)) {
                     continue;
@@ -291,9 +301,7 @@ impl<'a> Versions<'a> {
                         scores: scores.iter().map(|own| own[row][column]).collect(),
                         quantity: quantity(measure(self.needs), trials, model, &trials.sides[test]),
                     },
-                    circumstances: described(test)
-                        .map(|own| Circumstances::new(&known, own))
-                        .unwrap_or_default(),
+                    circumstances: Circumstances::of(known(), described(test)),
                     speakers: both.map(|origin| origin.speaker),
                     test_side: both[1].side,
                     group: both[0].whole.group.as_deref(),

@@ -304,11 +304,11 @@ fn the_semi_informed_attacker_reaches_its_target_against_mcadams() {
     let copies = scratch.path("mcadams/{side}.wav");
     scratch.run(&format!(
         "privacy @/configs/privacy.toml --set corpus.root=%/corpora/librispeech --set protocol.enrol_sides=1 \
-         --set streams.phones.anonymised={} --out out",
+         --set streams.phones.anonymised={0} --set streams.voice.anonymised={0} --out out",
         copies.display()
     ));
     let strongest = &metrics(&scratch)["strongest"];
-    assert!(strongest["attacker"] == "semi-informed" && number(&strongest["eer"]) < 0.14);
+    assert!(strongest["attacker"] == "semi-informed" && number(&strongest["eer"]) < 0.117);
 }
 
 #[test]

@@ -51,9 +51,8 @@ fn every_kind_of_system_verifies_as_it_runs_and_linear_ones_add_up() {
     // A store's calibrator always takes the place of a learned fusion's weights.
     scratch.run("run e.toml --set systems.fused.calibrate=true --out out");
     for system in every_kind() {
-        // A run's calibrator meets no other conditions.
         scratch.run(&format!(
-            "train e.toml --system {system} --set systems.ratio.simulate=false --exclude-fold 1 --out trained"
+            "train e.toml --system {system} --exclude-fold 1 --out trained"
         ));
         std::fs::rename(
             scratch.path("trained"),

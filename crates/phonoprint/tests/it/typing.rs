@@ -172,3 +172,54 @@ fn other_files_are_a_condition_and_its_keys_are_checked() {
         serde_json::json!(["original", "blunt", "tidied", "expanded", "edited"])
     );
 }
+
+#[test]
+fn a_run_gives_a_stores_ratios_and_measures_them_by_condition() {
+    let scratch = stores();
+    scratch.shell(
+        "mkdir blunt; for f in *-*.txt; do sed 's/ uh / /g' $f > blunt/$f; done
+         awk '{ print $0 \"\\t\" (NR == 1 ? \"fold\" : $2 % 2) }' manifest.tsv > folds.tsv",
+    );
+    let keys = "--set corpus.manifest=folds.tsv --set protocol.enrol_sides=1 \
+                --set systems.default.calibrate=true --set conditions.blunt.files=blunt/{side}.txt";
+    let said = scratch.run(&format!("run e.toml {keys} --out out"));
+    assert!(
+        said.contains("original and tidied")
+            && scratch.read("out/report.html").contains("both blunt")
+    );
+    scratch.run(&format!(
+        "train e.toml {keys} --system default --exclude-fold 0 --out store"
+    ));
+    scratch.run("enrol store zero 0-0.txt");
+    let scores = scratch.scores("out/scores/default.1.tsv");
+    for test in ["0-1", "2-3"] {
+        let llr = number(&scratch.json(&format!("verify store zero {test}.txt"))["llr"]);
+        assert!(
+            (llr - scores[&("0-0".into(), test.into())]).abs() < 1e-6,
+            "{test}"
+        );
+    }
+
+    let metrics: serde_json::Value =
+        serde_json::from_str(&scratch.read("out/metrics.json")).unwrap();
+    let [system] = &metrics["conditions"].as_array().unwrap()[..] else {
+        panic!("only the calibrated system has conditions");
+    };
+    let rows = system["results"].as_array().unwrap();
+    // The corpus as it is, and two pairs for each of the three styles and for the other files.
+    assert_eq!(rows.len(), 9);
+    assert_eq!(
+        rows[1]["conditions"],
+        serde_json::json!(["original", "blunt"])
+    );
+    // Each of 48 sides is tested against its speaker's 3 others, and the 20 of the fold's other speakers.
+    assert!(
+        rows.iter()
+            .all(|row| row["targets"] == 48 * 3 && row["nontargets"] == 48 * 20)
+    );
+
+    let said = scratch.run(&format!(
+        "run e.toml {keys} --set conditions.Tidied.files=blunt/{{side}}.txt --out out"
+    ));
+    assert!(said.contains("`train` would refuse it"), "{said}");
+}

@@ -33,8 +33,61 @@ fn a_model_that_is_missing_or_is_another_file_is_named_before_any_work() {
         "check e.toml",
         &["voice.espdl", "name a copy of the voice model"],
     );
-    scratch.write("voice.espdl", "other");
+    scratch.write("voice.espdl", "EDL2 of another model");
     scratch.fails("run e.toml --out out", &["voice.espdl", "SHA-256"]);
+    scratch.write("voice.espdl", "other");
+    scratch.fails(
+        "run e.toml --out out",
+        &["voice.espdl", "cannot be run as an ONNX"],
+    );
+}
+
+/// A folder `data` of so many speakers, each with two sessions of noise.
+fn speakers(count: u16) -> Scratch {
+    let scratch = Scratch::new();
+    for take in 0..2 * count {
+        let samples = Vec::from_iter((0..800).map(|at| f32::from(at * (take + 1)).sin()));
+        let name = format!("data/s{}/session{}/take.wav", take / 2, take % 2);
+        scratch.write(&name, float_wav(&samples, 8000));
+    }
+    scratch
+}
+
+#[test]
+fn without_the_model_init_says_so_and_fuses_the_rest() {
+    let scratch = speakers(12);
+    let init = scratch
+        .command("init data")
+        .env("PHONOPRINT_VOICE_MODEL", "absent")
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&[init.stdout, init.stderr].concat()).into_owned();
+    assert!(
+        init.status.success() && said.contains("no voice stream"),
+        "{said}"
+    );
+    let config = scratch.read("data/experiment.toml");
+    assert!(config.contains(r#"fuse = ["audio", "traits"]"#) && !config.contains("streams.voice"));
+}
+
+#[test]
+#[ignore = "needs PHONOPRINT_SHARED"]
+fn init_writes_the_voice_and_fuses_it_where_there_are_speakers_enough() {
+    for (count, is_fused) in [(12, true), (11, false)] {
+        let scratch = speakers(count);
+        scratch.run("init data");
+        let config = phonoprint::Config::read(scratch.path("data/experiment.toml")).unwrap();
+        assert!(config.system(Some("voice")).is_ok());
+        assert_eq!(
+            config.system(None).unwrap().name,
+            if is_fused { "fusion" } else { "audio" }
+        );
+        let text = scratch.read("data/experiment.toml");
+        assert_eq!(
+            text.contains(r#"fuse = ["audio", "traits", "voice"]"#),
+            is_fused
+        );
+    }
 }
 
 #[test]
@@ -60,8 +113,8 @@ fn across_sessions_the_default_recipe_meets_its_target_and_is_near_a_plain_cosin
     );
 }
 
-/// A store of the first side in each session of fold 1, with `ann` enrolled on `known.wav`.
-fn store() -> Scratch {
+/// A config `e.toml` for the first side in each session of fold 1, and the three samples as WAV files.
+fn corpus() -> Scratch {
     let scratch = Scratch::new();
     let corpus = shared().join("corpora/librispeech");
     scratch.shell(&format!(
@@ -74,15 +127,51 @@ fn store() -> Scratch {
         "streams.voice = { audio = 'audio/{side}.ogg', features = 'voice' }
          systems.voice = { stream = 'voice', simulate = false }",
     );
-    scratch.run("train e.toml --out store");
-    scratch.run("enrol store ann known.wav");
     scratch
+}
+
+#[test]
+#[ignore = "needs PHONOPRINT_SHARED, sox, and PHONOPRINT_PYTHON with onnx"]
+fn an_onnx_model_goes_into_its_store_and_another_is_not_taken_for_it() {
+    let scratch = corpus();
+    let make = |seed: u32, file: &str| {
+        let script = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../voice-embedding/tests/onnx_peer.py"
+        );
+        scratch.shell(&format!(
+            "\"$PHONOPRINT_PYTHON\" '{script}' make resnet {seed} {file}"
+        ));
+    };
+    let scores = [1, 2].map(|seed| {
+        make(seed, "own.onnx");
+        scratch.run(&format!(
+            "train e.toml --set streams.voice.model=own.onnx --out store{seed}"
+        ));
+        scratch.run(&format!("enrol store{seed} ann known.wav"));
+        number(&scratch.json(&format!("verify store{seed} ann test.wav"))["score"])
+    });
+    assert!(
+        (scores[0] - scores[1]).abs() > 1e-3,
+        "the cache mixed up two models"
+    );
+    let explained = scratch.json("explain store1 ann test.wav");
+    assert!((number(&explained["score"]) - scores[0]).abs() < 1e-9);
+    make(2, "store1/recognisers/0/model");
+    scratch.fails("verify store1 ann test.wav", &["model has changed"]);
 }
 
 #[test]
 #[ignore = "needs PHONOPRINT_SHARED, sox and PocketSphinx's model"]
 fn a_store_splits_its_score_by_phone_and_refuses_an_interview_until_it_has_the_turns() {
-    let scratch = store();
+    let scratch = corpus();
+    scratch.run("train e.toml --out store");
+    scratch.run("enrol store ann known.wav");
+    scratch.fails("enrol store ann other.wav", &["clearly by someone else"]);
+    scratch.fails(
+        "compare store --known known.wav --known other.wav --questioned test.wav",
+        &["clearly by someone else"],
+    );
     let verify = |sample: &str| scratch.json(&format!("verify store ann {sample}"));
     let (own, strangers) = (verify("test.wav"), verify("other.wav"));
     assert!(number(&own["llr"]) > 2.0 && number(&strangers["llr"]) < -2.0);
