@@ -1,11 +1,14 @@
-//! Finding the truncation and holes that ffmpeg would play through without a word.
+//! Finding the truncation and holes that a decoder would play through without a word.
 //!
-//! ffmpeg 5.1 reports an Ogg page whose checksum is wrong, but not one that is cut or missing. It
-//! reports an ASF packet that is cut, but not a file that ends between two packets. Neither
+//! ffmpeg 5.1 does not report an Ogg page that is cut or missing, and Symphonia steps over one whose
+//! checksum is wrong. ffmpeg reports an ASF packet that is cut, but not a file that ends between two packets. Neither
 //! `-err_detect` nor its warnings close these gaps.
 
 use std::collections::HashMap;
 use std::io::{BufReader, Read, Seek, SeekFrom};
+
+use symphonia::core::checksum::Crc32;
+use symphonia::core::io::Monitor;
 
 use crate::Problem;
 use crate::format::{Format, TRANSPORT_PACKET, TRANSPORT_SYNC};
@@ -13,6 +16,8 @@ use crate::format::{Format, TRANSPORT_PACKET, TRANSPORT_SYNC};
 const OGG_HEADER: usize = 27;
 /// The flag of the first page of a stream.
 const OGG_FIRST_PAGE: u8 = 2;
+/// Where a page's checksum is. It is taken with zeros in its own place.
+const OGG_CHECKSUM_AT: usize = 22;
 
 /// The identifier of the object in which ASF states the file's size, and where in it that is.
 const ASF_PROPERTIES: &[u8] = b"\xa1\xdc\xab\x8c\x47\xa9\xcf\x11\x8e\xe4\x00\xc0\x0c\x20\x53\x65";
@@ -34,8 +39,8 @@ pub(crate) fn check(mut file: impl Read + Seek, format: Format) -> Result<(), Pr
     }
 }
 
-/// Pages must be whole and numbered without gaps. Messaging apps often mark none as the last.
-fn check_ogg(mut file: BufReader<impl Read + Seek>, size: u64) -> Result<(), Problem> {
+/// Pages must be whole, sound and numbered without gaps. Messaging apps often mark none as the last.
+fn check_ogg(mut file: impl Read, size: u64) -> Result<(), Problem> {
     let mut last_pages: HashMap<u32, u32> = HashMap::new();
     let mut at = 0;
     while at < size {
@@ -55,12 +60,20 @@ fn check_ogg(mut file: BufReader<impl Read + Seek>, size: u64) -> Result<(), Pro
         let mut lengths = vec![0; segments.into()];
         file.read_exact(&mut lengths)
             .map_err(|_| Problem::cut_short())?;
-        let body: u32 = lengths.iter().map(|&length| u32::from(length)).sum();
-        file.seek_relative(body.into())?;
-        at += (OGG_HEADER + lengths.len()) as u64 + u64::from(body);
-    }
-    if at > size {
-        return Err(Problem::cut_short());
+        let mut body = vec![0; lengths.iter().map(|&length| usize::from(length)).sum()];
+        file.read_exact(&mut body)
+            .map_err(|_| Problem::cut_short())?;
+        let (stated, mut checksum) = (number(OGG_CHECKSUM_AT), Crc32::new(0));
+        header[OGG_CHECKSUM_AT..][..size_of::<u32>()].fill(0);
+        for bytes in [&header[..], &lengths, &body] {
+            checksum.process_buf_bytes(bytes);
+        }
+        if checksum.crc() != stated {
+            return Err(Problem::Damaged(format!(
+                "the page at byte {at} has a wrong checksum"
+            )));
+        }
+        at += (OGG_HEADER + lengths.len() + body.len()) as u64;
     }
     Ok(())
 }

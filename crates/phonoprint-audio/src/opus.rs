@@ -19,7 +19,8 @@ const GAIN_STEPS: f32 = 256.0;
 
 /// Decodes the frames that are played: those between the encoder's delay and its padding.
 pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> {
-    let mut reader = open_reader(file, Format::Ogg)?;
+    // Symphonia reads to the end of a file whose layout of channels it does not know.
+    let mut reader = open_reader(file, Format::Ogg).map_err(|_| other_layout())?;
     let head = match reader.tracks() {
         [track] => track
             .codec_params
@@ -45,9 +46,7 @@ pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> 
         ],
     ) = head.and_then(|head| head.strip_prefix(b"OpusHead"))
     else {
-        return Err(Problem::unsupported(
-            "Opus with several tracks or over two channels",
-        ));
+        return Err(other_layout());
     };
     let (channels, mut delay) = (
         usize::from(channels),
@@ -67,7 +66,6 @@ pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> 
             Err(error) if is_past_end(&error) => break,
             Err(error) => return Err(error.into()),
         };
-        // Symphonia steps over a page whose checksum is wrong.
         if packet.data.is_empty() || next_time.is_some_and(|time| time != packet.pts.get()) {
             return Err(Problem::unsupported("Opus with gaps in its times"));
         }
@@ -82,4 +80,8 @@ pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> 
         delay = delay.saturating_sub(frames);
     }
     Ok(spool.finish())
+}
+
+fn other_layout() -> Problem {
+    Problem::unsupported("Opus that is not plain mono or stereo")
 }

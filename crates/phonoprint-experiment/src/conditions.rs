@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::iter::zip;
 use std::sync::Arc;
 
-use phonoprint_extract::{Needs, Result, Side, SideInputs, Workspace, locate};
+use itertools::Itertools;
+use phonoprint_extract::{
+    ConditionSpec, ErrorKind, Needs, Result, Side, SideInputs, Workspace, locate,
+};
 use phonoprint_report::{Performance, RatedTrial, ValidationRow};
 use phonoprint_systems::{
     Altered, AnySystem, ConditionPlan, FittedInConditions, OtherFiles, Plan, Purpose, System,
@@ -31,6 +34,8 @@ struct Pair {
 
 /// A round's evaluated sides in one condition.
 struct Versions<'a> {
+    /// The condition's position among the system's.
+    condition: usize,
     /// By their names.
     sides: HashMap<&'a str, Version<'a>>,
     is_chain: bool,
@@ -88,13 +93,15 @@ impl Experiment<'_> {
         conditions: &ConditionPlan,
         batches: &Batches,
         workspace: &Workspace,
+        notes: &mut Vec<String>,
     ) -> Result<Vec<ValidationRow>> {
         let knows_speakers = self.protocol.is_labelled() && contradictions(batches).is_none();
         let size = self.enrol_sides()[0];
         let (mut rated, mut names) = (BTreeMap::<Pair, Vec<RatedTrial>>::new(), Vec::new());
         for (round, batch) in batches.with_trials() {
             let (recipe, background) = (&*fitting.plan.uncalibrated, &batch.background);
-            let altered = self.alter(background, conditions, workspace)?;
+            let files = self.other_files(&self.positions_of(background), &conditions.needs)?;
+            let altered = self.alter(background, &files, conditions, workspace)?;
             let fitted = fit_in_conditions(
                 recipe,
                 background,
@@ -103,20 +110,36 @@ impl Experiment<'_> {
                 Purpose::Run,
                 fitting.context,
             )?;
-            // A round of too few speakers for circles is not put into other conditions.
-            if knows_speakers && let Ok(circles) = circles(&batch.evaluated) {
-                let altered = self.alter(&batch.evaluated, conditions, workspace)?;
+            names.clone_from(&fitted.conditions.names);
+            if knows_speakers {
+                let files = self.files_at_hand(
+                    &self.positions_of(&batch.evaluated),
+                    &conditions.needs,
+                    notes,
+                )?;
+                let altered = self.alter(&batch.evaluated, &files, conditions, workspace)?;
                 let versions = Versions::all(&batch.evaluated, &altered, &fitted)?;
-                for pair in Pair::all(versions.len()) {
-                    workspace.cancellation().check()?;
-                    let both = [pair.known, pair.questioned].map(|at| &versions[at]);
-                    rated
-                        .entry(pair)
-                        .or_default()
-                        .extend(rate(&fitted, batch, size, both, &circles)?);
+                let circles = circles(&batch.evaluated);
+                for questioned in &versions {
+                    for known in [&versions[0], questioned]
+                        .into_iter()
+                        .dedup_by(|a, b| a.condition == b.condition)
+                    {
+                        workspace.cancellation().check()?;
+                        let pair = Pair {
+                            questioned: questioned.condition,
+                            known: known.condition,
+                        };
+                        rated.entry(pair).or_default().extend(rate(
+                            &fitted,
+                            batch,
+                            size,
+                            [known, questioned],
+                            &circles,
+                        )?);
+                    }
                 }
             }
-            names.clone_from(&fitted.conditions.names);
             fitting.keep(round, AnySystem::Unstored(Arc::new(fitted)));
         }
         let row = |(pair, trials): (&Pair, &Vec<RatedTrial>)| {
@@ -147,7 +170,7 @@ impl Experiment<'_> {
             .iter()
             .filter_map(|plan| self.conditions_of(plan).ok()?)
         {
-            for files in self.other_files(positions, &conditions.needs)? {
+            for files in self.files_at_hand(positions, &conditions.needs, &mut Vec::new())? {
                 extractor.fill_cache(&files.sides, &conditions.needs)?;
             }
             let batches = self.bare_batches()?;
@@ -155,7 +178,7 @@ impl Experiment<'_> {
                 .rounds
                 .iter()
                 .flat_map(|batch| [&batch.background, &batch.evaluated]);
-            for sides in sets.filter(|sides| circles(sides).is_ok()) {
+            for sides in sets {
                 let inputs = self.locate(&self.positions_of(sides), &conditions.needs)?;
                 let wanted = |side: &SideInputs| names.contains(&side.identity.id);
                 conditions.fill_cache(sides, &Vec::from_iter(&inputs), wanted, &extractor)?;
@@ -167,18 +190,40 @@ impl Experiment<'_> {
     fn alter(
         &self,
         sides: &[Side],
+        files: &[OtherFiles],
         conditions: &ConditionPlan,
         workspace: &Workspace,
     ) -> Result<Vec<Altered>> {
-        let positions = self.positions_of(sides);
-        let inputs = self.locate(&positions, &conditions.needs)?;
-        let files = self.other_files(&positions, &conditions.needs)?;
+        let inputs = self.locate(&self.positions_of(sides), &conditions.needs)?;
         conditions.alter(
             sides,
             &Vec::from_iter(&inputs),
-            &files,
+            files,
             &self.extractor(workspace),
         )
+    }
+
+    /// Only the background must have a condition's files. One that these sides lack is left out, with a note.
+    fn files_at_hand(
+        &self,
+        positions: &[usize],
+        needs: &Needs,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<OtherFiles>> {
+        let mut all = Vec::new();
+        for condition in &self.config.conditions {
+            match self.files_in(condition, positions, needs) {
+                Err(error) if error.kind == ErrorKind::Missing => {
+                    let name = &condition.name;
+                    let note = format!(
+                        "Condition {name:?} is not measured in a round whose evaluated sides lack some of its files."
+                    );
+                    notes.extend((!notes.contains(&note)).then_some(note));
+                }
+                files => all.extend(files?),
+            }
+        }
+        Ok(all)
     }
 
     /// Where each of the `sides` is in the manifest.
@@ -189,24 +234,24 @@ impl Experiment<'_> {
     }
 
     fn other_files(&self, positions: &[usize], needs: &Needs) -> Result<Vec<OtherFiles>> {
-        let mut all = Vec::new();
-        for condition in &self.config.conditions {
-            if let Some(other) = self.config.in_condition(condition, &needs.streams())? {
-                all.push(OtherFiles {
-                    condition: condition.name.clone(),
-                    sides: locate(&self.manifest, positions, &other.streams, needs)?,
-                });
-            }
-        }
-        Ok(all)
+        let files = |condition| self.files_in(condition, positions, needs).transpose();
+        self.config.conditions.iter().filter_map(files).collect()
     }
-}
 
-impl Pair {
-    /// Among so many conditions: the known sides as they are, or in the condition of the test.
-    fn all(conditions: usize) -> impl Iterator<Item = Self> {
-        let both = |questioned| [0, questioned].map(|known| Self { questioned, known });
-        (0..conditions).flat_map(both).skip(1)
+    /// There are none unless the `condition` has `files`.
+    fn files_in(
+        &self,
+        condition: &ConditionSpec,
+        positions: &[usize],
+        needs: &Needs,
+    ) -> Result<Option<OtherFiles>> {
+        let Some(other) = self.config.in_condition(condition, &needs.streams())? else {
+            return Ok(None);
+        };
+        Ok(Some(OtherFiles {
+            condition: condition.name.clone(),
+            sides: locate(&self.manifest, positions, &other.streams, needs)?,
+        }))
     }
 }
 
@@ -216,16 +261,27 @@ impl<'a> Versions<'a> {
         altered: &'a [Altered],
         fitted: &FittedInConditions,
     ) -> Result<Vec<Self>> {
-        let versions = |sides: &'a [Side], is_chain| {
+        let versions = |condition, sides: &'a [Side], is_chain| {
             let judged = |side: &'a Side| {
                 let is_covered = fitted.conditions.covers(side)?;
                 Ok((&*side.id, Version { side, is_covered }))
             };
             let sides = sides.par_iter().map(judged).collect::<Result<_>>()?;
-            Ok(Self { sides, is_chain })
+            Ok(Self {
+                condition,
+                sides,
+                is_chain,
+            })
         };
-        let others = altered.iter().map(|own| versions(&own.sides, own.is_chain));
-        [versions(original, false)]
+        let others = altered.iter().filter_map(|own| {
+            let condition = fitted
+                .conditions
+                .names
+                .iter()
+                .position(|name| *name == own.name)?;
+            Some(versions(condition, &own.sides, own.is_chain))
+        });
+        [versions(0, original, false)]
             .into_iter()
             .chain(others)
             .collect()

@@ -27,7 +27,7 @@ impl Experiment<'_> {
                 let mut fitting = Fitting::new(plan, &batches, &context, &mut provenance.notes)?;
                 match self.conditions_of(plan) {
                     Ok(Some(conditions)) => {
-                        let rows = self.fit_in_conditions(&mut fitting, &conditions, &batches, workspace)?;
+                        let rows = self.fit_in_conditions(&mut fitting, &conditions, &batches, workspace, &mut provenance.notes)?;
                         report.add_conditions(name, rows);
                     }
                     Ok(None) => {}

@@ -51,6 +51,7 @@ fn each_format_keeps_time_and_is_refused_when_cut() {
         ("-c:a flac", "a.mka", built_in, Some(0)),
         ("-c:a flac -live 1", "live.mka", ffmpeg, Some(0)),
         ("", "a.opus", built_in, Some(0)),
+        ("-mapping_family 255", "layout.opus", ffmpeg, Some(0)),
         ("", "a.webm", ffmpeg, Some(0)),
         ("-rf64 always", "rf64.wav", ffmpeg, Some(0)),
         ("", "a.au", ffmpeg, Some(0)),
@@ -231,6 +232,10 @@ fn losses_that_ffmpeg_plays_through_are_refused() {
     let without_page = [&opus[..pages[3]], &opus[pages[4]..]].concat();
     let found = problem(&in_memory(&without_page)).to_string();
     assert!(found.contains("audio is lost"), "{found}");
+    let mut flipped = opus.clone();
+    *flipped.last_mut().unwrap() ^= 1;
+    let found = problem(&in_memory(&flipped)).to_string();
+    assert!(found.contains("wrong checksum"), "{found}");
 
     let wma = encode(&folder, "", "a.wma");
     let found = problem(&in_memory(&wma[..wma.len() - ASF_PACKET])).to_string();

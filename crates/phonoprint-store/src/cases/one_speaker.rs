@@ -11,7 +11,7 @@ use crate::population::layer::Population;
 
 /// A known side is refused if the ratio of its being by the speaker of the earlier ones is under this.
 /// Known speech is taken not to be disguised.
-const LEAST_RATIO: f64 = 0.001;
+const LEAST_RATIO: f64 = 0.05;
 /// It is compared with up to this many of those.
 const EARLIER_SIDES: usize = 4;
 
@@ -83,7 +83,8 @@ pub(crate) fn refuse_different_people(
                 .circumstances(others.iter().map(|own| &own.whole), &sample.whole)?
                 .without_disguise(),
         };
-        if calibrator.rate(&comparison).unbounded < LEAST_RATIO.ln() {
+        let llr = calibrator.rate(&comparison).unbounded;
+        if llr < LEAST_RATIO.ln() {
             return Err(Error::refusal(format!(
                 "{} is clearly by someone else than the known speech before it ({}); check whose each is, and if they are \
                  one person's after all, use them one at a time",

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side, View};
 
 use crate::split::{splits, thinned};
@@ -42,9 +41,19 @@ pub(super) struct Alterable {
 ///
 /// Every other side is in a circle with a few speakers of its part and group. The system that scores a part has
 /// not met that circle's chains, so its trials show what a shared room or codec does in a real case.
-pub(super) fn sides_to_alter(background: &[Side]) -> Result<Vec<Alterable>> {
+pub(super) fn sides_to_alter(background: &[Side]) -> Vec<Alterable> {
+    // Speakers too few to split, as in a run's small fold, make no circles.
+    let Ok(splits) = splits(background) else {
+        let alone = |&position: &usize| Alterable {
+            position,
+            circle: None,
+        };
+        return thinned(&Vec::from_iter(0..background.len()), ALTERED_IN_A_PART)
+            .map(alone)
+            .collect();
+    };
     let (mut chosen, mut circles) = (HashMap::new(), HashMap::new());
-    for (part, split) in splits(background)?.iter().enumerate() {
+    for (part, split) in splits.iter().enumerate() {
         let mut by_speaker: Vec<Vec<&Side>> = Vec::new();
         for side in &split.held_out {
             match by_speaker
@@ -86,20 +95,20 @@ pub(super) fn sides_to_alter(background: &[Side]) -> Result<Vec<Alterable>> {
             circle: *chosen.get(&side.address())?,
         })
     };
-    Ok(background
+    background
         .iter()
         .enumerate()
         .filter_map(alterable)
-        .collect())
+        .collect()
 }
 
 /// The circle of each side that is in one, by the side's name. Sides of one circle get the same chains.
-pub fn circles(sides: &[Side]) -> Result<HashMap<&str, u64>> {
+pub fn circles(sides: &[Side]) -> HashMap<&str, u64> {
     let named = |own: Alterable| Some((&*sides[own.position].id, own.circle?));
-    Ok(sides_to_alter(sides)?
+    sides_to_alter(sides)
         .into_iter()
         .filter_map(named)
-        .collect())
+        .collect()
 }
 
 /// The sides, and then their versions in the conditions that are fitted and not `left_out`.

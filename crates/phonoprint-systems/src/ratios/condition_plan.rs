@@ -48,7 +48,7 @@ impl ConditionPlan {
         wanted: impl Fn(&SideInputs) -> bool,
         extractor: &Extractor,
     ) -> Result<()> {
-        let mut chosen = to_alter(sides, inputs)?;
+        let mut chosen = to_alter(sides, inputs);
         chosen.retain(|side| wanted(side.inputs));
         extractor
             .extract_altered(&chosen, &self.needs, &self.changes)
@@ -67,7 +67,7 @@ impl ConditionPlan {
         if changes.is_empty() && files.is_empty() {
             return Ok(Vec::new());
         }
-        let chosen = to_alter(sides, inputs)?;
+        let chosen = to_alter(sides, inputs);
         let mut all = Vec::new();
         for other in files {
             let extracted = extractor.extract(&other.sides, needs)?;
@@ -114,12 +114,12 @@ impl ConditionPlan {
     }
 }
 
-fn to_alter<'a>(sides: &[Side], inputs: &[&'a SideInputs]) -> Result<Vec<ToAlter<'a>>> {
+fn to_alter<'a>(sides: &[Side], inputs: &[&'a SideInputs]) -> Vec<ToAlter<'a>> {
     let located = |own: Alterable| ToAlter {
         inputs: inputs[own.position],
         circle: own.circle,
     };
-    Ok(sides_to_alter(sides)?.into_iter().map(located).collect())
+    sides_to_alter(sides).into_iter().map(located).collect()
 }
 
 fn changes(

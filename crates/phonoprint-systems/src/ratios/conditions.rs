@@ -80,7 +80,7 @@ pub fn fit_in_conditions(
         context.check_cancellation()?;
         recipe.fit(&with_altered(sides, altered, left_out, needs), context)
     };
-    let versions = Versions::new(background, altered, &circles(background)?, needs);
+    let versions = Versions::new(background, altered, &circles(background), needs);
     let plain = InnerTrials::new(background, &ENROLMENT_LADDER)?;
     let original = original_trials(background, needs, purpose)?;
     let (names, measured) = learn_measures(background, altered, &plain, views)?;

@@ -181,12 +181,16 @@ impl<'a> Versions<'a> {
                     condition: by_name.len(),
                     ..origin
                 };
-                origins.extend([(test.whole.address(), test), (whole.address(), origin)]);
-                for (side, portion) in [
-                    (whole.half(needs), Portion::Half),
-                    (whole.quarter(needs), Portion::Quarter),
-                ] {
-                    origins.extend(side.map(|side| (side.address(), Origin { portion, ..origin })));
+                for origin in [test, origin] {
+                    origins.insert(origin.whole.address(), origin);
+                    for (side, portion) in [
+                        (origin.whole.half(needs), Portion::Half),
+                        (origin.whole.quarter(needs), Portion::Quarter),
+                    ] {
+                        origins.extend(
+                            side.map(|side| (side.address(), Origin { portion, ..origin })),
+                        );
+                    }
                 }
             }
         }

@@ -10,7 +10,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use phonoprint_report::printable;
 use serde::Serialize;
-use tracing::Level;
+use tracing::{Dispatch, Level};
 use tracing_subscriber::fmt::format::FmtSpan;
 
 /// The bar of the task in hand. Dropping it clears it from the terminal.
@@ -19,18 +19,21 @@ static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 pub fn start_logging(verbose: bool, quiet: bool) {
     let logger = tracing_subscriber::fmt()
         .with_writer(io::stderr)
+        .with_ansi(false)
         .log_internal_errors(false)
         .with_target(false);
-    if verbose {
+    // The builder's own `init` would also take in what other crates write through `log`.
+    let dispatch: Dispatch = if verbose {
         let timed = logger.with_timer(tracing_subscriber::fmt::time::uptime());
         timed
             .with_span_events(FmtSpan::CLOSE)
             .with_max_level(Level::DEBUG)
-            .init();
+            .into()
     } else {
         let level = if quiet { Level::WARN } else { Level::INFO };
-        logger.without_time().with_max_level(level).init();
-    }
+        logger.without_time().with_max_level(level).into()
+    };
+    tracing::dispatcher::set_global_default(dispatch).expect("logging starts once");
 }
 
 /// Prints an error. Control characters from users' files are spelled out.

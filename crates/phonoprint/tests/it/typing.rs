@@ -223,3 +223,33 @@ fn a_run_gives_a_stores_ratios_and_measures_them_by_condition() {
     ));
     assert!(said.contains("`train` would refuse it"), "{said}");
 }
+
+#[test]
+fn a_run_by_condition_takes_small_folds_test_files_and_conditions_of_the_background_alone() {
+    let scratch = stores();
+    scratch.shell(
+        "mkdir blunt; for f in *-*.txt; do sed 's/ uh / /g' $f > blunt/$f; done
+         printf '0-0 0-1 target\\n0-0 1-1 nontarget\\n' > trials.txt",
+    );
+    let run = "run e.toml --set systems.default.calibrate=true --out out";
+    scratch.run(&format!(
+        "{run} --set protocol.enrol_sides=1 --set protocol.folds=6"
+    ));
+    let metrics: serde_json::Value =
+        serde_json::from_str(&scratch.read("out/metrics.json")).unwrap();
+    assert_eq!(metrics["conditions"][0]["results"][0]["targets"], 48 * 3);
+
+    scratch.run(&format!(
+        "{run} --set protocol.enrol_sides=1 --set streams.s.test=blunt/{{side}}.txt"
+    ));
+    assert_eq!(scratch.result("out", "default", 1)["targets"], 48 * 3);
+
+    scratch.shell("rm blunt/0-*");
+    let said = scratch.run(&format!(
+        "{run} --set protocol.trials=trials.txt --set conditions.blunt.files=blunt/{{side}}.txt"
+    ));
+    assert!(
+        said.contains("\"blunt\" is not measured") && said.contains("both tidied"),
+        "{said}"
+    );
+}

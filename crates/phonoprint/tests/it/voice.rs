@@ -165,7 +165,9 @@ fn an_onnx_model_goes_into_its_store_and_another_is_not_taken_for_it() {
 #[ignore = "needs PHONOPRINT_SHARED, sox and PocketSphinx's model"]
 fn a_store_splits_its_score_by_phone_and_refuses_an_interview_until_it_has_the_turns() {
     let scratch = corpus();
-    scratch.run("train e.toml --out store");
+    let (_, log) = scratch.run_logged("train e.toml --out store");
+    // Neither colours nor the audio decoder's own log reach the user.
+    assert!(!log.contains('\x1b') && !log.contains("vorbis"), "{log}");
     scratch.run("enrol store ann known.wav");
     scratch.fails("enrol store ann other.wav", &["clearly by someone else"]);
     scratch.fails(
