@@ -15,6 +15,10 @@ const SHARED_KEYS: [&str; 7] = [
     "remove_noise",
 ];
 
+/// A recipe with so large a ridge trusts an embedding nearly as it is. An anonymiser spoils that, so an attacker
+/// tunes the ridge.
+const LARGE_RIDGE: f64 = 0.01;
+
 /// The tables to add to a config.
 #[derive(Default)]
 pub(crate) struct AuditTables {
@@ -41,7 +45,13 @@ pub(crate) fn audit_tables(streams: &[StreamSpec]) -> AuditTables {
     };
     for stream in streams {
         let own = stream.name.as_str();
-        let system = toml! { stream = own };
+        let mut system = toml! { stream = own };
+        let ridge = stream
+            .recipe()
+            .and_then(|keys| keys.get("ridge")?.as_float());
+        if ridge.is_some_and(|ridge| ridge >= LARGE_RIDGE) {
+            system.extend(toml! { ridge = "auto" });
+        }
         tables.systems.insert(own.into(), system.into());
         if stream.has_timed_phones() {
             let system = toml! {
