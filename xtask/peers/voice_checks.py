@@ -28,7 +28,10 @@ Row = dict[str, str]
 
 
 def turns_of(program: str, recording: Path) -> Turns:
-    done = subprocess.run([program, "turns", recording], capture_output=True, text=True, check=True)
+    """There are none if no speech is heard."""
+    done = subprocess.run([program, "turns", recording], capture_output=True, text=True, check=False)
+    if "no speech is heard" not in done.stderr:
+        done.check_returncode()
     rows = (line.split() for line in done.stdout.splitlines())
     return [(float(row[3]), float(row[3]) + float(row[4]), row[7]) for row in rows]
 
@@ -54,9 +57,9 @@ def one_speaker(
     files = [
         conditions.apply(condition, source, out.with_stem(f"{out.stem}-{source.stem}")) for source in sources
     ]
-    return (
-        f"{sum(has_several(turns_of(program, file)) for file in files)} of {len(files)} are taken for several"
-    )
+    turns = [turns_of(program, file) for file in files]
+    several, silent = sum(map(has_several, turns)), turns.count([])
+    return f"{several} of {len(files)} are taken for several, and {silent} for no speech"
 
 
 def interviews(program: str, sides: list[Row], share: float, out: Path) -> str:
