@@ -58,5 +58,7 @@ def spoken(tmp_path_factory):
 def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     for name in ("configs", "data-samples"):
         (tmp_path / name).symlink_to(REPOSITORY / name)
+    # No test downloads the voice model, or finds one unless it names it.
+    monkeypatch.setenv("PHONOPRINT_VOICE_MODEL", str(tmp_path / "absent.espdl"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PHONOPRINT_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
