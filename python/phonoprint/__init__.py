@@ -1,7 +1,8 @@
 """Recognise speakers by how they pronounce and phrase things.
 
-`run`, `privacy` and `train` take a config, and a `Store` judges new speech. `count`, `count_posteriors`,
-`metrics` and the module `phonoprint.estimators` are the parts by themselves.
+`compare` weighs two recordings against a few references. `run`, `privacy` and `train` take a config, and a
+`Store` judges new speech. `count`, `count_posteriors`, `metrics` and
+the module `phonoprint.estimators` are the parts by themselves.
 """
 
 from importlib.util import find_spec
@@ -26,7 +27,7 @@ from .measures import Costs, Metrics, metrics
 from .records import Answer, Page, PagedAnswer, Plot, Record
 from .speaker_turns import Turn, turns
 from .speech import Audio, File, Text
-from .store import CaseReport, Identification, Store, Verdict
+from .store import CaseReport, Identification, Store, Verdict, adapt, compare
 from .training import Side, train
 
 __version__: str = _native.VERSION
@@ -61,7 +62,9 @@ __all__ = [
     "Text",
     "Turn",
     "Verdict",
+    "adapt",
     "check",
+    "compare",
     "count",
     "count_posteriors",
     "init",

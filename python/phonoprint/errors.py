@@ -11,6 +11,8 @@ _HINTS = {
     "ExcludeFold": "the keyword `exclude_fold`",
     "Group": "the keyword `group`",
     "Out": "the keyword `out`",
+    "References": "the keyword `references` of `compare`, or a store from `adapt`",
+    "SameConditions": "the keyword `references` or `same_conditions`, or a store from `adapt`",
     "SpeakerLabel": "File(path, speaker_label=), or the manifest's column",
     "Stream": "File(path, stream=)",
     "System": "the keyword `system`",

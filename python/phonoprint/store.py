@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
 from ._work import Progress, StrPath, work
 from .measures import Costs, native_costs
 from .records import Answer, PagedAnswer, Record
 from .speech import Speech, is_list, native_side
+
+References: TypeAlias = "StrPath | Sequence[StrPath] | Mapping[str, Speech]"
+"""Speakers like the case: a folder with a file or a subfolder for each, their files, or their speech by name."""
 
 
 class Verdict(Answer):
@@ -27,6 +31,8 @@ class Verdict(Answer):
     likelihood_ratio: float
     verbal: str | None
     accept: bool
+    references: list[Record] | None
+    """Each reference's `name`, with their `known_llr` and `questioned_llr`."""
     notes: list[str]
     """Caveats. Show them with the ratio."""
 
@@ -53,6 +59,9 @@ class Store:
 
     A store runs a program of its own only if `allow_commands` has the token that its refusal shows. The other
     keywords are those of `run`.
+
+    A store of lattices, phones, posteriors or vectors cannot check how speech was recorded. It gives a ratio only
+    with references, or where a call states `same_conditions`: that the samples came as the background's did.
     """
 
     def __init__(
@@ -65,7 +74,8 @@ class Store:
         progress: Progress | None = None,
     ) -> None:
         self.folder = Path(folder).absolute()
-        self._native = _native.Store(self.folder, allow_commands)
+        self._opening = _opening(self.folder, allow_commands)
+        self._native = _native.Store(self._opening)
         self._reopen = partial(
             Store, self.folder, allow_commands=allow_commands, cache=cache, threads=threads
         )
@@ -77,6 +87,15 @@ class Store:
 
     def __repr__(self) -> str:
         return f"Store({str(self.folder)!r})"
+
+    @cached_property
+    def _in_same_conditions(self) -> _native.Store:
+        return _native.Store({**self._opening, "same_conditions": True})
+
+    def _judge(self, same_conditions: bool, references: References | None = None) -> _native.Store:
+        if references is not None:
+            return _native.Store.with_references(self._opening, _references(references), self._uncached)
+        return self._in_same_conditions if same_conditions else self._native
 
     @property
     def conditions(self) -> list[str]:
@@ -96,22 +115,22 @@ class Store:
         """Deletes a speaker from the store and from the cache."""
         self._native.remove(speaker, self._work)
 
-    def verify(self, speaker: str, speech: Speech, *, costs: Costs | None = None) -> Verdict:
+    def verify(self, speaker: str, speech: Speech, *, costs: Costs | None = None, same_conditions: bool = False) -> Verdict:
         """Judges the claim that the speech is an enrolled speaker's."""
         keys = native_costs(costs)
-        return Verdict._from_native(self._native.verify(speaker, native_side(speech), keys, self._work))
+        return Verdict._from_native(self._judge(same_conditions).verify(speaker, native_side(speech), keys, self._work))
 
-    def identify(self, speech: Speech, *, costs: Costs | None = None) -> Identification:
+    def identify(self, speech: Speech, *, costs: Costs | None = None, same_conditions: bool = False) -> Identification:
         """Gives a `ranking` of all the enrolled speakers, and names one `speaker` or None."""
         keys = native_costs(costs, Costs(p_target=0.5, c_miss=1, c_fa=1))
-        return Identification._from_native(self._native.identify(native_side(speech), keys, self._work))
+        return Identification._from_native(self._judge(same_conditions).identify(native_side(speech), keys, self._work))
 
-    def explain(self, speaker: str, speech: Speech, *, top: int | None = 10) -> PagedAnswer:
+    def explain(self, speaker: str, speech: Speech, *, top: int | None = 10, same_conditions: bool = False) -> PagedAnswer:
         """Gives the `top` n-grams `["for"]` a claim and those `["against"]` it, or with None all."""
         if top is not None and top < 0:
             raise ValueError("top must be 0 or more, or None for all")
         most = sys.maxsize if top is None else top
-        return PagedAnswer._from_native(self._native.explain(speaker, native_side(speech), most, self._work))
+        return PagedAnswer._from_native(self._judge(same_conditions).explain(speaker, native_side(speech), most, self._work))
 
     def compare(
         self,
@@ -120,13 +139,15 @@ class Store:
         *,
         group: str | None = None,
         costs: Costs | None = None,
+        references: References | None = None,
+        same_conditions: bool = False,
     ) -> Verdict:
         """Compares known and questioned speech, storing and caching nothing.
 
         A list of `known` has an entry for each side, which may in turn be a list of that side's parts.
         """
         case = _case(known, questioned, group, costs)
-        return Verdict._from_native(self._native.compare(case, self._uncached))
+        return Verdict._from_native(self._judge(same_conditions, references).compare(case, self._uncached))
 
     def report(
         self,
@@ -135,6 +156,8 @@ class Store:
         *,
         group: str | None = None,
         costs: Costs | None = None,
+        references: References | None = None,
+        same_conditions: bool = False,
         title: str | None = None,
         population: str | None = None,
         clips: bool = True,
@@ -142,12 +165,57 @@ class Store:
         """Compares, and gives the case report as the verdict's `page`. Its `clips` are personal data."""
         case = _case(known, questioned, group, costs)
         return CaseReport._from_native(
-            self._native.report(case, title, population, not clips, self._uncached)
+            self._judge(same_conditions, references).report(case, title, population, not clips, self._uncached)
         )
 
     def validate(self) -> PagedAnswer:
         """Gives the store's own error rates, for each condition and length that it covers."""
         return PagedAnswer._from_native(self._native.validate(self._work))
+
+
+def adapt(
+    references: References,
+    out: StrPath,
+    *,
+    store: Store | StrPath | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Store:
+    """Makes a store in the new folder `out` whose population is the references', and opens that.
+
+    It has the model and the enrolled speakers of `store`, or else the ready-made model for recordings.
+    """
+    opening = store._opening if isinstance(store, Store) else _opening(store)
+    _native.adapt(opening, _references(references), out, work(False, threads, progress))
+    return Store(out, allow_commands=opening["allowed_commands"], threads=threads, progress=progress)
+
+
+def compare(
+    known: Speech | Sequence[Speech],
+    questioned: Speech,
+    *,
+    references: References,
+    costs: Costs | None = None,
+    title: str | None = None,
+    population: str | None = None,
+    clips: bool = True,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> CaseReport:
+    """Compares recordings by the ready-made model, as `Store.report` does. Nothing is stored or cached."""
+    case, uncached = _case(known, questioned, None, costs), work(False, threads, progress)
+    store = _native.Store.with_references(_opening(None), _references(references), uncached)
+    return CaseReport._from_native(store.report(case, title, population, not clips, uncached))
+
+
+def _opening(folder: StrPath | None, allowed_commands: Sequence[str] = ()) -> dict[str, Any]:
+    return {"folder": folder, "allowed_commands": allowed_commands, "same_conditions": False}
+
+
+def _references(references: References) -> dict[str, Any]:
+    if isinstance(references, Mapping):
+        return {"paths": [], "named": [(str(name), native_side(speech)) for name, speech in references.items()]}
+    return {"paths": [references] if isinstance(references, str | os.PathLike) else list(references), "named": []}
 
 
 def _case(

@@ -9,6 +9,7 @@ cargo xtask experiment [CONFIG] [OPTION]...   build for release, then `phonoprin
 cargo xtask bench [NAME]...                   race the peers (docs/performance.md)
 cargo xtask slurm [COMMAND]...                start a one-node Slurm on loopback and run COMMAND, by default the Slurm test
 cargo xtask degrade AUDIO OUT                 copy recordings through a telephone band, and shifted in pitch
+cargo xtask ready-made LIBRISPEECH            fit the model that ships inside the program
 cargo xtask package                           package, install and use the crates from outside the checkout
 cargo xtask python [PYTEST OPTION]...         build the wheel, and test it in a new environment";
 
@@ -55,6 +56,7 @@ fn main() -> ExitCode {
         ],
         Some("slurm") => vec![script("slurm.sh")],
         Some("degrade") => vec![script("degrade.sh")],
+        Some("ready-made") => vec![script("ready-made.sh")],
         Some("package") => vec![script("package.sh")],
         Some("python") => vec![script("python.sh")],
         _ => {

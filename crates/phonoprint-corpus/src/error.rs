@@ -41,6 +41,10 @@ struct Details {
 pub enum Argument {
     /// The folders of anonymised speech.
     Anonymised,
+    /// Reference speakers who are like the case.
+    References,
+    /// The caller's statement that samples came as the background's did, or else references.
+    SameConditions,
     /// The channel of a recording or transcript.
     Channel,
     /// The tier of a transcript.

@@ -48,7 +48,7 @@ mod _native {
         experiment::{Config, Outcome, init},
         main,
         metrics::metrics,
-        store::Store,
+        store::{Store, adapt},
         turns::turns,
         work::Work,
     };

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use phonoprint::{Costs, Material, ReportOptions};
+use phonoprint::{Costs, Material, Reference, ReportOptions};
 use pyo3::prelude::*;
 
 use crate::errors::{json, raise};
@@ -16,7 +16,73 @@ use crate::work::Work;
 #[pyclass(frozen)]
 pub struct Store {
     store: Arc<phonoprint::Store>,
-    folder: PathBuf,
+    /// The ready-made model has none.
+    folder: Option<PathBuf>,
+}
+
+/// How a store is opened.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Opening {
+    folder: Option<PathBuf>,
+    allowed_commands: Vec<String>,
+    same_conditions: bool,
+}
+
+impl Opening {
+    fn open(&self) -> phonoprint::Result<phonoprint::Store> {
+        let mut store = match &self.folder {
+            Some(folder) => phonoprint::Store::open(folder)?,
+            None => phonoprint::Store::ready_made()?,
+        };
+        for token in &self.allowed_commands {
+            store.allow_command(token);
+        }
+        if self.same_conditions {
+            store.state_same_conditions();
+        }
+        Ok(store)
+    }
+}
+
+/// References: those at some `paths`, and those that are `named`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ReferenceKeys<'py> {
+    paths: Vec<PathBuf>,
+    named: Vec<(String, Vec<Part<'py>>)>,
+}
+
+impl ReferenceKeys<'_> {
+    /// What lists them for a store, without Python.
+    fn finder(
+        self,
+    ) -> PyResult<impl FnOnce(&phonoprint::Store) -> phonoprint::Result<Vec<Reference>> + use<>>
+    {
+        let (paths, mut named) = (self.paths, Vec::new());
+        for (name, parts) in self.named {
+            let material = material(parts)?;
+            named.push(Reference { name, material });
+        }
+        Ok(move |store: &phonoprint::Store| Ok([store.find_references(&paths)?, named].concat()))
+    }
+}
+
+/// Makes a store with these references in `out`.
+#[pyfunction]
+pub fn adapt(
+    py: Python,
+    opening: Opening,
+    references: ReferenceKeys,
+    out: PathBuf,
+    work: &Work,
+) -> PyResult<()> {
+    let find = references.finder()?;
+    work.run(py, move |workspace| {
+        let store = opening.open()?;
+        let references = find(&store)?;
+        store.adapt(&references, out, workspace).map(drop)
+    })
 }
 
 /// An answer as the command would give it: as JSON, for a terminal, and as a page if it has one.
@@ -72,14 +138,28 @@ impl CaseKeys<'_> {
 #[pymethods]
 impl Store {
     #[new]
-    fn new(py: Python, folder: PathBuf, allowed_commands: Vec<String>) -> PyResult<Self> {
-        let store = py.detach(|| phonoprint::Store::open(&folder));
-        let mut store = raise(py, store)?;
-        allowed_commands
-            .iter()
-            .for_each(|token| store.allow_command(token));
-        let store = Arc::new(store);
+    fn new(py: Python, opening: Opening) -> PyResult<Self> {
+        let store = Arc::new(raise(py, py.detach(|| opening.open()))?);
+        let folder = opening.folder;
         Ok(Self { store, folder })
+    }
+
+    #[staticmethod]
+    fn with_references(
+        py: Python,
+        opening: Opening,
+        references: ReferenceKeys,
+        work: &Work,
+    ) -> PyResult<Self> {
+        let find = references.finder()?;
+        work.run(py, move |workspace| {
+            let store = opening.open()?;
+            let references = find(&store)?;
+            Ok(Self {
+                store: Arc::new(store.with_references(&references, workspace)?),
+                folder: opening.folder,
+            })
+        })
     }
 
     fn conditions(&self) -> Vec<String> {
@@ -98,7 +178,7 @@ impl Store {
     }
 
     fn remove(&self, py: Python, speaker: String, work: &Work) -> PyResult<()> {
-        let folder = self.folder.clone();
+        let folder = self.folder.clone().unwrap_or_default();
         work.run(py, move |workspace| {
             phonoprint::remove(folder, &speaker, workspace)
         })

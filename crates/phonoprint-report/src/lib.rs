@@ -46,7 +46,10 @@ mod turns;
 mod validation;
 
 pub use audit::{Audit, Exposure, Giveaway};
-pub use case::{Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, Role};
+pub use case::{
+    Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, ReferenceRatio,
+    ReferenceRatios, Role,
+};
 pub use evidence::{EvidenceKind, Feature, FeatureGroup, GroupedEvidence, Place, Spread};
 pub use explain::{Evidence, Explanation};
 pub use files::File;

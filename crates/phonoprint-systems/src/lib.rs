@@ -37,7 +37,7 @@ pub use ratios::conditions::{DISGUISE_ODDS, FittedInConditions, fit_in_condition
 pub use ratios::lessons::{Census, Lesson, Pairing, SampleSize, Scored};
 pub use ratios::trials::Purpose;
 pub use recipe::Recipe;
-pub use split::MOST_TRIED_SIDES;
+pub use split::{MOST_TRIED_SIDES, thinned};
 pub use stored::AnySystem;
 pub use system::System;
 pub use trials::{Model, TrialScores, Trials};

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use phonoprint_config::{Config, FusionWeights, ModelSpec, NormSpec, SystemSpec};
+use phonoprint_extract::{Form, Needs, View};
 
 use crate::wrappers::calibrated::Calibrating;
 use crate::wrappers::cohort;
 use crate::wrappers::fusion::{FusionPart, FusionRecipe, Unweighted};
 use crate::wrappers::tuned::Tuning;
+use crate::wrappers::with_topic::WithWords;
 use crate::{CrossValidation, OutsideScores, Purpose, Recipe};
 
 /// One system of a config, ready to be fitted.
@@ -124,6 +126,10 @@ impl<'a> Planner<'a> {
         if let Some(parts) = unweighted {
             uncalibrated = parts;
         }
+        if let Some(words) = self.uncounted_words(&uncalibrated.needs()) {
+            let inner = uncalibrated;
+            uncalibrated = Arc::new(WithWords { inner, words });
+        }
         if spec.calibrate {
             recipe = Arc::new(Calibrating {
                 inner: uncalibrated.clone(),
@@ -148,5 +154,23 @@ impl<'a> Planner<'a> {
         };
         self.done.insert(&spec.name, plan.clone());
         plan
+    }
+
+    /// The counts that a calibration needs to allow for topic, if a system reads words without them.
+    fn uncounted_words(&self, needs: &Needs) -> Option<View> {
+        let is_counted = |name: &str| {
+            needs
+                .views()
+                .any(|own| own.stream == name && own.has_unigrams())
+        };
+        let mut streams = needs
+            .streams()
+            .into_iter()
+            .map(|name| &self.config.streams[name]);
+        let words = streams.find(|own| own.tokens.has_words && !is_counted(&own.name))?;
+        Some(View::new(
+            &words.name,
+            Form::Counts(words.tokens.counting()),
+        ))
     }
 }

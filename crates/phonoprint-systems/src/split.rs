@@ -76,7 +76,7 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
 }
 
 /// All the items, or else `most` of them at even steps.
-pub(crate) fn thinned<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
+pub fn thinned<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
     let count = items.len().min(most);
     (0..count).map(move |index| &items[index * items.len() / count])
 }

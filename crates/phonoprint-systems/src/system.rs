@@ -20,6 +20,11 @@ pub trait System: Send + Sync {
         Ok(vec![self.score(trials)?])
     }
 
+    /// Whether, with a single part, that part's score is the system's own.
+    fn score_is_its_part(&self) -> bool {
+        true
+    }
+
     /// Splits each of those.
     fn explain_parts(&self, trial: &Trials) -> Result<Vec<Evidence>> {
         Ok(vec![self.explain(trial)?])

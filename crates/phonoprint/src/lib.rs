@@ -18,13 +18,13 @@ pub use phonoprint_extract::{
 pub use phonoprint_report::{
     Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, EvidenceKind, Explanation,
     Exposure, Feature, FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance,
-    Place, ResultMetrics, Role, Skipped, Spread, TopOne, Validation, ValidationRow, turns_as_rttm,
-    turns_as_textgrid,
+    Place, ReferenceRatio, ReferenceRatios, ResultMetrics, Role, Skipped, Spread, TopOne,
+    Validation, ValidationRow, turns_as_rttm, turns_as_textgrid,
 };
 pub use phonoprint_store::{
-    Amount, Candidate, Carried, CaseReport, Claim, Enrolled, Finding, Identification, LeftBehind,
-    Listing, Material, NewSide, ReportOptions, Store, StoredCommand, Trained, Verdict, list,
-    remove,
+    Adapted, Amount, Candidate, Carried, CaseReport, Claim, Description, Enrolled, Finding,
+    Identification, LeftBehind, Listing, Material, NewSide, Reference, ReportOptions, Store,
+    StoredCommand, Trained, Verdict, list, remove,
 };
 use phonoprint_store::{Background, ModelPlan};
 use phonoprint_systems::Plan;

@@ -63,7 +63,8 @@ pub struct Quantity {
 }
 
 impl Quantity {
-    fn logs(&self) -> [f64; QUANTITIES] {
+    /// The logs of the sides, of the speech in each of them and of the test's speech.
+    pub fn logs(&self) -> [f64; QUANTITIES] {
         let sides = self.sides as f64;
         [sides, self.enrolment / sides, self.test].map(|amount| amount.max(MIN_AMOUNT).ln())
     }

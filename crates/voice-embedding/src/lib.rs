@@ -18,4 +18,5 @@ pub use network::{Network, Part};
 #[cfg(feature = "onnx")]
 pub use onnx::OnnxNetwork;
 pub use speech_features::{FILTERS, FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, Window};
+pub use two_voices::Half;
 pub use voices::{MOST_VOICES, Voices};

@@ -23,6 +23,16 @@ pub(crate) struct Division {
     pub is_second: Vec<bool>,
     /// The cosine between the halves, as it would be if they were long.
     pub likeness: f64,
+    pub halves: [Half; 2],
+}
+
+/// One of the two parts that some speech is divided into.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Half {
+    /// Its embedding.
+    pub embedding: Vec<f32>,
+    /// The speech in it.
+    pub seconds: f64,
 }
 
 impl Network {
@@ -48,15 +58,19 @@ impl Network {
             is_second = rough;
         }
         let halves = halves(blocks, &is_second)?;
+        let embedded = self.embeddings(halves.iter().cloned());
+        let halves = [0, 1].map(|at| Half {
+            embedding: embedded[at].clone(),
+            seconds: seconds(&halves[at]),
+        });
         let lowered: f64 = halves
             .iter()
-            .map(|half| (1.0 + NOISY_SECONDS / seconds(half)).sqrt())
+            .map(|half| (1.0 + NOISY_SECONDS / half.seconds).sqrt())
             .product();
-        let embedded = self.embeddings(halves.into_iter());
-        let likeness = f64::from(dot(&embedded[0], &embedded[1])) * lowered;
         Some(Division {
             is_second,
-            likeness,
+            likeness: f64::from(dot(&embedded[0], &embedded[1])) * lowered,
+            halves,
         })
     }
 }

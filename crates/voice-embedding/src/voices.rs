@@ -5,7 +5,7 @@ use speech_features::{FramePlace, Speech};
 use crate::error::Error;
 use crate::moments::Moments;
 use crate::network::Network;
-use crate::two_voices::Division;
+use crate::two_voices::{Division, Half};
 
 /// No more voices than this are told apart.
 pub const MOST_VOICES: usize = 8;
@@ -27,6 +27,9 @@ pub struct Voices {
     pub of_frames: Vec<usize>,
     /// The embedding of all the speech together, which comes at no further cost.
     pub embedding: Vec<f32>,
+    /// The halves of the first division, if there are several voices. A change of microphone can divide one
+    /// person's speech too, so a caller who can allow for that should compare them again.
+    pub halves: Option<[Half; 2]>,
 }
 
 /// Some blocks that are taken to be one voice, and their best division.
@@ -51,6 +54,7 @@ impl Network {
             blocks: own,
         };
         let mut clusters = vec![cluster((0..blocks.len()).collect())];
+        let first_halves = clusters[0].division.as_ref().map(|own| own.halves.clone());
         while clusters.len() < wanted.unwrap_or(MOST_VOICES).min(MOST_VOICES) {
             let divisions = clusters
                 .iter()
@@ -83,6 +87,7 @@ impl Network {
         let whole = Moments::pooled(blocks.iter());
         Ok(Voices {
             count: clusters.len(),
+            halves: first_halves.filter(|_| clusters.len() > 1),
             of_frames: of_frames.collect(),
             embedding: self.embeddings([whole].into_iter()).remove(0),
         })

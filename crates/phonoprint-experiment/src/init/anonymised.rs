@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use phonoprint_corpus::{ManifestTable, ManifestUtterance};
-use phonoprint_extract::{Error, ErrorKind, Result, list_some};
+use phonoprint_extract::{Error, ErrorKind, Result, kind_and_stem, list_some, relative_paths};
 
-use super::files::{kind_and_stem, relative_paths};
 use super::found::{Found, FoundStream};
 use super::kaldi;
 

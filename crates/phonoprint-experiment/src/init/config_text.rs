@@ -64,38 +64,48 @@ const AUDIT_ADVICE: &str = "
 # anonymised = \"anonymised.npz\"
 ";
 
-fn advice(key: &str) -> &'static str {
-    match key {
-        "audio" => {
+/// The keys that a stream has beside its files, and those that it may need.
+fn other_keys(stream: &FoundStream) -> String {
+    let keys = match (stream.key, stream.has_words) {
+        ("audio", _) => {
             "# Counted as phones by the phone loop. For two-channel calls, add a `channel` column to \
              the manifest.\n"
         }
-        "text" => {
-            "# Lower case, without punctuation. Remove this for strings of phones.\ntokens = \"words\"\n"
+        ("text", Some(false)) => {
+            "# The tokens look like phones. Remove this if they are words.\nunit = \"phones\"\n"
         }
-        "textgrid" => "# Where the files have several tiers, name one:\n# tier = \"phones\"\n",
+        ("text", _) | (_, Some(true)) => {
+            "# Words, in lower case and without punctuation. Remove this for strings of phones.\ntokens = \"words\"\n"
+        }
         _ => "",
-    }
+    };
+    let tier = "# Where the files have several tiers, name one:\n# tier = \"phones\"\n";
+    [keys, if stream.key == "textgrid" { tier } else { "" }].concat()
 }
 
 /// An audit's systems are named after their streams, so those are named after their evidence.
-fn audited(FoundStream { key, pattern, .. }: &FoundStream, anonymised: &str) -> String {
-    let name = match *key {
+fn audited(stream: &FoundStream, anonymised: &str) -> String {
+    let key = stream.key;
+    let name = match key {
         "audio" => "phones",
         "text" => "words",
         other => other,
     };
-    let (pattern, anonymised, advice) = (quoted(pattern), quoted(anonymised), advice(key));
-    format!("\n[streams.{name}]\n{key} = {pattern}\nanonymised = {anonymised}\n{advice}")
+    let (pattern, anonymised, others) = (
+        quoted(&stream.pattern),
+        quoted(anonymised),
+        other_keys(stream),
+    );
+    format!("\n[streams.{name}]\n{key} = {pattern}\nanonymised = {anonymised}\n{others}")
 }
 
-fn with_system(FoundStream { key, pattern, .. }: &FoundStream) -> String {
-    let (pattern, advice) = (quoted(pattern), advice(key));
+fn with_system(stream: &FoundStream) -> String {
+    let (key, pattern, others) = (stream.key, quoted(&stream.pattern), other_keys(stream));
     format!(
         "
 [streams.{key}]
 {key} = {pattern}
-{advice}
+{others}
 [systems.{key}]
 # A system that names only its stream gets the default recipe.
 stream = \"{key}\"

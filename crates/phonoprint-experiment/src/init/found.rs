@@ -15,6 +15,8 @@ pub(super) struct FoundStream {
     pub pattern: String,
     /// The pattern of its anonymised files, if it has any.
     pub anonymised: Option<String>,
+    /// Whether its tokens are words or phones, if they show it.
+    pub has_words: Option<bool>,
 }
 
 impl FoundStream {
@@ -24,6 +26,7 @@ impl FoundStream {
             key,
             pattern,
             anonymised: None,
+            has_words: None,
         }
     }
 }

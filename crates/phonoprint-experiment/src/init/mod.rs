@@ -2,11 +2,11 @@
 
 mod anonymised;
 mod config_text;
-mod files;
 mod found;
 mod kaldi;
 mod speakers;
 mod trials;
+mod unit;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -55,6 +55,9 @@ pub fn init(corpus: &Corpus, out: &Path) -> Result<Initialised> {
     refuse_existing(&out.join(MANIFEST))?;
     let mut found = find(&data, &copies, corpus.is_session_per_file)?;
     let trials = trials::find(&data, &mut found)?;
+    for stream in &mut found.streams {
+        stream.has_words = unit::has_words(stream, &found.manifest, &data[0]);
+    }
 
     let made = std::fs::create_dir_all(out).and_then(|()| out.canonicalize());
     let out = made.map_err(|cause| cannot_write(out, cause))?;

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use phonoprint_corpus::Manifest;
-use phonoprint_extract::{Error, ErrorKind, Result};
+use phonoprint_extract::{Error, ErrorKind, FILE_KINDS, Result, kind_and_stem, relative_paths};
 
-use super::files::{KINDS, kind_and_stem, relative_paths};
 use super::found::{Found, FoundStream};
 use super::trials::TRIALS;
 
@@ -25,7 +24,7 @@ pub(super) fn find(data: &Path, is_session_per_file: bool) -> Result<Found> {
         key,
         files: BTreeMap::new(),
     };
-    let mut kinds: Vec<Kind> = KINDS.iter().map(without_files).collect();
+    let mut kinds: Vec<Kind> = FILE_KINDS.iter().map(without_files).collect();
     let mut unused = Vec::new();
     for path in relative_paths(data)? {
         let (key, stem) = kind_and_stem(&path).unwrap_or_default();

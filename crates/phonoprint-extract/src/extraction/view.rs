@@ -46,6 +46,11 @@ impl View {
         self.form.options()
     }
 
+    /// Whether it is a view of counts that has those of single tokens.
+    pub fn has_unigrams(&self) -> bool {
+        self.counting().is_some() && !self.has_high_orders
+    }
+
     /// Whether it is made of a side's words as one run, in plain spelling.
     pub fn is_prose(&self) -> bool {
         self.form == Form::Style || self.counting().is_some_and(|counting| counting.is_prose)

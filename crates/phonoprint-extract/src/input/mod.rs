@@ -1,6 +1,7 @@
 //! Where a side's material is, which part of each file is its own, and whether it was seen before.
 
 pub(crate) mod archive;
+pub(crate) mod folders;
 pub(crate) mod hashes;
 pub(crate) mod inputs;
 pub(crate) mod locate;

@@ -134,6 +134,14 @@ macro_rules! encoders {
                 }
             }
 
+            /// The two parts of it that are least alike, if several people seem to speak.
+            pub fn halves(&self) -> Vec<Self> {
+                match self {
+                    $(Self::$form(own) => own.halves().iter().cloned().map(Self::$form).collect(),)*
+                    Self::Measures(_) => Vec::new(),
+                }
+            }
+
             /// How many people speak in it, if it can tell.
             pub fn voices(&self) -> Option<usize> {
                 match self {

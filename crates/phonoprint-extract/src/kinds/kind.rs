@@ -132,6 +132,11 @@ pub trait Encoder: Serialize + DeserializeOwned + Send + Sync + 'static {
         None
     }
 
+    /// The two parts of it that are least alike, if several people seem to speak.
+    fn halves(&self) -> &[Arc<Self>] {
+        &[]
+    }
+
     /// Roughly the memory that it holds.
     fn bytes(&self) -> usize;
 

@@ -44,7 +44,7 @@ pub struct StreamSpec {
     /// The small files that its keys name.
     pub attachments: Attachments,
     /// The key whose value is `pattern`.
-    pub(crate) files_key: String,
+    pub files_key: String,
     /// Its keys, with every default filled in.
     pub filled: Table,
 }

@@ -6,3 +6,4 @@ pub(crate) mod english;
 pub(crate) mod loop_counts;
 pub(crate) mod occurrences;
 pub(crate) mod prose;
+pub(crate) mod unit;

@@ -3,6 +3,7 @@
 use phonoprint_corpus::Span;
 use serde::Serialize;
 
+use super::references::ReferenceRatios;
 use crate::{CaseValidation, GroupedEvidence, Spread};
 
 /// All of a case report but its [`Conclusion`].
@@ -47,6 +48,8 @@ pub struct Conclusion<'a> {
     pub bounds: [f64; 2],
     /// The ratio in words, if it may be put in words.
     pub verbal: Option<&'a str>,
+    /// What the references scored, if the population is theirs.
+    pub references: Option<&'a ReferenceRatios>,
 }
 
 /// The two propositions and the population, as whole sentences.

@@ -19,7 +19,7 @@ impl Case {
         let within_bounds = |ends: [f64; 2]| ends.map(|end| end.clamp(least, greatest));
         let body = html! { .case {
             h2 { "1. Propositions" }
-            (self.propositions_html())
+            (self.propositions_html(conclusion.references.is_some()))
             h2 { "2. Result" }
             (self.result(conclusion))
             h2 { "3. Material" }
@@ -49,7 +49,7 @@ impl Case {
         document(&title, body)
     }
 
-    fn propositions_html(&self) -> Markup {
+    fn propositions_html(&self, has_references: bool) -> Markup {
         let propositions = &self.propositions;
         html! {
             dl {
@@ -61,7 +61,7 @@ impl Case {
                 dt { "Background" } dd { (printable(&propositions.background)) }
             }
             p.small {
-                "The program cannot check that the background’s speakers stand for the people who could have \
+                "The program cannot check that the " (if has_references { "references" } else { "background’s speakers" }) " stand for the people who could have \
                  spoken, that their style of speech is the case’s, that neither speaker is among them, or that \
                  each sample is one person’s undisguised speech. The result holds only if they do."
             }
@@ -74,7 +74,12 @@ impl Case {
             interval,
             bounds,
             verbal,
+            references,
         } = conclusion;
+        let (speakers, they) = match references {
+            Some(_) => ("the references and the background", "These references"),
+            None => ("the background", "This background"),
+        };
         let size = in_numbers(llr.abs());
         let (likelier, other) = if llr >= 0.0 {
             ("same", "different")
@@ -97,6 +102,9 @@ impl Case {
                     }
                     " That is not the probability of either proposition, which also depends on all the other evidence."
                 }
+                @if let Some(references) = references {
+                    p { "As a check, each reference was put in the place of either sample, and " (references.summary()) "." }
+                }
                 @if let Some([low, high]) = interval {
                     @if low < 0.0 && high > 0.0 {
                         p { b { "The interval includes 1: another background could have pointed the other way." } }
@@ -109,21 +117,22 @@ impl Case {
             (caveats(&self.caveats))
             p {
                 @if interval.is_some() {
-                    "The interval shows how far the ratio would move if the background were other speakers of the \
+                    "The interval shows how far the ratio would move if " (speakers) " were other speakers of the \
                      same population. It comes from resampling them. It leaves out a wrong choice of population, \
                      a condition that is unlike its simulation, the recogniser’s faults, and how other samples of \
                      these two speakers would differ. "
                 }
-                "This background can test no ratio below " (in_numbers(bounds[0])) " or above " (in_numbers(bounds[1]))
+                (they) " can test no ratio below " (in_numbers(bounds[0])) " or above " (in_numbers(bounds[1]))
                 ", so none is reported beyond those limits (the empirical bounds of Vergeer and others, 2016). \
                  The limits are no interval."
                 @if let Some([low, high]) = interval.filter(|&[low, high]| low < bounds[0] || high > bounds[1]) {
                     " The interval is computed as " (in_numbers(low)) " to " (in_numbers(high)) ", on the assumption that \
-                     a background of up to twice the speakers would have wider limits. What lies past a limit is \
+                     up to twice the speakers would have wider limits. What lies past a limit is \
                      untested, and must not be reported as the strength of this evidence."
                 }
             }
             @if verbal.is_some() { (scale(llr)) }
+            @if let Some(references) = references { (references.html()) }
         }
     }
 }

@@ -13,7 +13,7 @@ use super::rating::Rater;
 use super::search::search;
 use crate::disk::speaker_files::Depth;
 use crate::evidence::explain::explanation;
-use crate::{CaseReport, Identification, Material, ReportOptions, Store, Verdict};
+use crate::{CaseReport, Description, Identification, Material, ReportOptions, Store, Verdict};
 
 /// That some speech is by an enrolled speaker.
 #[derive(Debug, Clone)]
@@ -36,7 +36,7 @@ impl Store {
         let speaker = self.speakers.get(name, Depth::ForRating)?;
         let workspace = workspace.for_speaker(Some(name));
         let test = Examined::questioned(self, material, &self.extractor(&workspace))?;
-        Verdict::new(self, &Rater::new(self, &test).rate(speaker)?, &test, costs)
+        Verdict::new(self, &Rater::new(self, &test)?.rate(speaker)?, &test, costs)
     }
 
     /// Judges each claim, and returns what became of each. One that is refused stops no other. Speech
@@ -71,7 +71,7 @@ impl Store {
             let test = tests.entry(last).or_insert_with(examine).as_ref();
             let judge = |speaker| {
                 let test = test.map_err(Error::clone)?;
-                Verdict::new(self, &Rater::new(self, test).rate(speaker)?, test, costs)
+                Verdict::new(self, &Rater::new(self, test)?.rate(speaker)?, test, costs)
             };
             take(
                 self.speakers
@@ -97,6 +97,21 @@ impl Store {
         let workspace = workspace.for_speaker(None);
         let compared = Compared::new(self, known, group, questioned, &self.extractor(&workspace))?;
         Verdict::new(self, &compared.rating, &compared.questioned, costs)
+    }
+
+    /// Measures the `known` sides and the `questioned` one, and says what a ratio would take.
+    pub fn describe(
+        &self,
+        known: &[Material],
+        questioned: &Material,
+        workspace: &Workspace,
+    ) -> Result<Description> {
+        Description::new(
+            self,
+            known,
+            questioned,
+            &self.extractor(&workspace.for_speaker(None)),
+        )
     }
 
     /// Compares as [`compare`](Self::compare) does, and makes the report of that case.

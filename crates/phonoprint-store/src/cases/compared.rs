@@ -37,7 +37,7 @@ impl Compared {
         }
         let questioned = Examined::questioned(store, questioned, extractor)?;
         Ok(Self {
-            rating: Rater::new(store, &questioned).rate(speaker)?,
+            rating: Rater::new(store, &questioned)?.rate(speaker)?,
             known: examined,
             questioned,
         })

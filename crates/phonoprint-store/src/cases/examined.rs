@@ -4,8 +4,8 @@ use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Extractor, Needs, Side, SideInputs, View};
 use score_fusion::Reading;
 
-use super::one_speaker::refuse_several_voices;
 use super::sample::Sample;
+use super::second_voice::refuse_several_voices;
 use crate::model::layer::Model;
 use crate::{Finding, Material, Store};
 
@@ -17,8 +17,14 @@ pub(crate) struct Examined {
     pub finding: Finding,
 }
 
-impl Examined {
-    /// Extracts a side of `speaker`, and refuses it if the store cannot judge it or already holds it.
+/// Material that is new to the store, and has not been checked further.
+pub(crate) struct Extracted {
+    pub inputs: SideInputs,
+    pub sample: Sample,
+}
+
+impl Extracted {
+    /// Extracts a side of `speaker`, and refuses it if the store was fitted on it.
     pub fn new(
         store: &Store,
         material: &Material,
@@ -38,12 +44,28 @@ impl Examined {
                 whole.id
             )));
         }
-        refuse_several_voices(&whole, &inputs)?;
         let pieces = match population.calibrator.share_of_longest(&whole).ceil() as usize {
             0 | 1 => Vec::new(),
             count => extractor.extract_pieces(&inputs, &model.needs(), count)?,
         };
         let sample = Sample { whole, pieces };
+        Ok(Self { inputs, sample })
+    }
+}
+
+impl Examined {
+    /// Extracts a side of `speaker`, and refuses it if the store cannot judge it or already holds it.
+    pub fn new(
+        store: &Store,
+        material: &Material,
+        speaker: &str,
+        group: Option<&str>,
+        extractor: &Extractor,
+    ) -> Result<Self> {
+        let Extracted { inputs, sample } =
+            Extracted::new(store, material, speaker, group, extractor)?;
+        let population = &store.population;
+        refuse_several_voices(&sample.whole, &inputs)?;
         let reading = population.check(&sample)?;
         let length = population.length(std::slice::from_ref(&sample))?;
         let finding = population.finding(

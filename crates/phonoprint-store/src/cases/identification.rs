@@ -1,5 +1,6 @@
 //! All the enrolled speakers against one test.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use eval_metrics::Costs;
@@ -7,9 +8,9 @@ use phonoprint_error::{Error, Result};
 use phonoprint_report::printable;
 use serde::Serialize;
 
+use super::grounds;
 use super::rating::Rating;
-use crate::Finding;
-use crate::population::layer::Population;
+use crate::{Finding, Store};
 
 /// The ranking of the enrolled speakers, and the decision that follows from it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -51,16 +52,28 @@ impl Identification {
     /// The `outcomes` are by name. Speakers who have no ratio, or whose files are `damaged`, keep their share
     /// of the prior.
     pub(crate) fn new(
-        population: &Population,
+        store: &Store,
         outcomes: Vec<(String, Result<Rating>)>,
         damaged: &[Error],
         costs: Costs,
         questioned: Finding,
     ) -> Self {
-        let (mut rated, mut without, mut notes) = (Vec::new(), Vec::new(), population.caveats());
+        let (mut rated, mut without, mut notes) = (Vec::new(), Vec::new(), grounds::caveats(store));
+        let mut withheld: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let everyone = outcomes.len();
         for (speaker, outcome) in outcomes {
             let score = match outcome {
-                Ok(rating) if population.withholds_ratios.is_some() => Some(rating.score),
+                Ok(Rating {
+                    withheld: Some(reason),
+                    score,
+                    ..
+                }) => {
+                    withheld
+                        .entry(reason.message)
+                        .or_default()
+                        .push(speaker.clone());
+                    Some(score)
+                }
                 Ok(rating) => {
                     rated.push(rating);
                     continue;
@@ -78,6 +91,14 @@ impl Identification {
                 known: None,
             });
         }
+        notes.extend(
+            withheld
+                .into_iter()
+                .map(|(reason, names)| match names.len() == everyone {
+                    true => format!("There is no ratio, since {reason}."),
+                    false => format!("There is no ratio for {names:?}, since {reason}."),
+                }),
+        );
         notes.extend(
             damaged
                 .iter()
@@ -107,7 +128,7 @@ impl Identification {
                 "No one can be named among {} speakers, whatever the speech. {} Fewer candidates, or other \
                  costs, need less.",
                 rated.len() + unrated,
-                 population.background.size_for(needed, upper, None)
+                 grounds::size_for(store, needed, upper, None)
             ));
         }
         let with_ratios = rated.iter().map(|rated| Candidate {

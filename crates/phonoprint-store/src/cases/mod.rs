@@ -2,12 +2,16 @@
 
 pub(crate) mod casework;
 pub(crate) mod compared;
+pub(crate) mod description;
 pub(crate) mod examined;
 pub(crate) mod finding;
+pub(crate) mod grounds;
 pub(crate) mod identification;
 pub(crate) mod material;
 pub(crate) mod one_speaker;
 pub(crate) mod rating;
 pub(crate) mod sample;
+pub(crate) mod scoring;
 pub(crate) mod search;
+pub(crate) mod second_voice;
 pub(crate) mod verdict;

@@ -1,8 +1,7 @@
-//! Refusing a sample in which more than one person speaks, and known sides of different people.
+//! Refusing known sides of different people.
 
-use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Input, Side, SideInputs};
+use phonoprint_extract::Side;
 use phonoprint_systems::{Comparison, Scored, Trials};
 use score_fusion::Quantity;
 
@@ -14,30 +13,6 @@ use crate::population::layer::Population;
 const LEAST_RATIO: f64 = 0.05;
 /// It is compared with up to this many of those.
 const EARLIER_SIDES: usize = 4;
-
-/// Fails if a view of the `side` hears several voices, unless the caller has said whose turns these are.
-pub(crate) fn refuse_several_voices(side: &Side, inputs: &SideInputs) -> Result<()> {
-    let is_one_speakers = |input: &Input| {
-        input.selection().spans.is_some() && input.selection().speaker_label.is_some()
-    };
-    for view in side.views() {
-        let inputs = &inputs.inputs[&view.stream];
-        if side.features(view)?.voices() <= Some(1) || inputs.iter().all(is_one_speakers) {
-            continue;
-        }
-        let cure = match &inputs[..] {
-            [only] => format!(
-                "`{}` proposes their turns. Correct those by ear, even if they are all one person's, and give \
-                 that file as the segments, with one speaker's label",
-                turns_command(only)
-            ),
-            _ => "give each file by itself, to find which of them are the speaker's".into(),
-        };
-        let refusal = Error::refusal(format!("{} holds more than one voice; {cure}", side.id));
-        return Err(refusal.cured_by(Argument::SpeakerLabel));
-    }
-    Ok(())
-}
 
 /// Fails if a store that hears voices finds one of a speaker's `samples` to be clearly someone else's.
 pub(crate) fn refuse_different_people(
@@ -94,17 +69,4 @@ pub(crate) fn refuse_different_people(
         }
     }
     Ok(())
-}
-
-fn turns_command(input: &Input) -> String {
-    let path = input.file.path().to_string_lossy();
-    let mut words = vec!["phonoprint", "turns", &path, "--out", "turns.rttm"];
-    words.extend(
-        input
-            .selection()
-            .channel
-            .iter()
-            .flat_map(|channel| ["--channel", channel]),
-    );
-    shlex::try_join(words).unwrap_or_default()
 }

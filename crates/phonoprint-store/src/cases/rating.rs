@@ -1,17 +1,16 @@
-//! From samples to ratios that hold for their conditions and lengths.
-//!
-//! The calibration knows sides up to some length, and models of up to some number of sides. More
-//! speech is rated in several trials within those limits, and their log ratios are averaged. If each
-//! ratio is sound then so is that mean, however much the trials depend on each other: by Jensen's
-//! inequality, it misleads no more than they do.
+//! From samples to a ratio, or to the reason why there are no grounds for one.
+
+use std::iter::zip;
 
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::Side;
-use phonoprint_systems::{Circumstances, Comparison, Rated, Scored, Trials, stored};
-use score_fusion::Quantity;
+use phonoprint_systems::{Comparison, Rated};
+use score_fusion::PanelCase;
 
 use super::examined::Examined;
-use crate::disk::format::{Models, Prepared, SpeakerSummary};
+use super::grounds;
+use super::scoring::{Scorer, Scores};
+use crate::disk::format::{Prepared, SpeakerSummary};
+use crate::references::likeness::check_likeness;
 use crate::speakers::prepared::prepare;
 use crate::speakers::speaker::Speaker;
 use crate::{Finding, Store};
@@ -23,8 +22,12 @@ pub(crate) struct Rating {
     /// For a system whose score is its ratio, it is the log of that.
     pub score: f64,
     pub ratio: Rated,
+    /// Why the ratio must not be given, if it must not. The message completes "there is no ratio, since".
+    pub withheld: Option<Error>,
     /// What the ratio is made of.
     pub comparison: Comparison,
+    /// What the samples score against the store's references, if it has any.
+    pub with_references: Option<PanelCase>,
     pub known: Finding,
 }
 
@@ -38,27 +41,31 @@ pub(crate) struct RatedSpeaker {
 /// Questioned speech, ready for any number of speakers to be rated against it.
 pub(crate) struct Rater<'a> {
     store: &'a Store,
-    test: &'a Examined,
-    /// They have no models. Their clones share the work on the test.
-    trials: Trials,
+    scorer: Scorer,
+    oddness: Vec<f64>,
+    /// What each of the store's references scores against it.
+    of_references: Vec<f64>,
 }
 
 /// A comparison that is not refused.
 struct Admitted {
     speaker: SpeakerSummary,
     prepared: Prepared,
-    circumstances: Circumstances,
     finding: Finding,
 }
 
 impl<'a> Rater<'a> {
-    pub fn new(store: &'a Store, test: &'a Examined) -> Self {
-        let trials = Trials::of_case([&test.sample.whole].into_iter().chain(&test.sample.pieces));
-        Self {
+    pub fn new(store: &'a Store, test: &Examined) -> Result<Self> {
+        let (scorer, population) = (Scorer::new(&test.sample), &store.population);
+        Ok(Self {
             store,
-            test,
-            trials,
-        }
+            oddness: population.oddness(std::slice::from_ref(&test.sample))?,
+            of_references: match &store.references {
+                Some(references) => references.against_questioned(population, &scorer)?,
+                None => Vec::new(),
+            },
+            scorer,
+        })
     }
 
     pub fn rate(&self, speaker: Speaker) -> Result<Rating> {
@@ -67,39 +74,27 @@ impl<'a> Rater<'a> {
 
     /// Each speaker's rating, or why their comparison is refused. They are scored in one batch.
     pub fn rate_all(&self, speakers: Vec<Speaker>) -> Result<Vec<Result<Rating>>> {
-        let (mut trials, mut all) = (self.trials.clone(), Vec::new());
+        let mut all = Vec::new();
         for speaker in speakers {
-            speaker.summary.refuse_own(&self.test.sample.whole)?;
-            let admitted = self.admit(speaker);
-            if let Ok(own) = &admitted {
-                for (enrolled, tests) in self.pairings(&own.prepared.models) {
-                    trials.add_enrolled(&own.speaker.name, &enrolled.model, tests);
-                }
-            }
-            all.push(admitted);
+            speaker.summary.refuse_own(&self.scorer.sample.whole)?;
+            all.push(self.admit(speaker));
         }
-        let parts = match trials.models.is_empty() {
-            true => Vec::new(),
-            false => self.store.population.system.score_parts(&trials)?,
+        let (population, prepared) = (
+            &self.store.population,
+            Vec::from_iter(all.iter().flatten().map(|own| &own.prepared)),
+        );
+        let scores = self.scorer.score(population, &prepared)?;
+        let of_known = match &self.store.references {
+            Some(references) => references.against_known(population, &prepared)?,
+            None => vec![Vec::new(); prepared.len()],
         };
-        let parts = Vec::from_iter(parts.iter().map(|part| part.concat()));
-        let scores = &mut (0..).map(|trial: usize| parts.iter().map(|part| part[trial]).collect());
-        let rate = |admitted: Result<Admitted>| match admitted {
-            Ok(own) => self.rating(own, scores).map(Ok),
-            Err(refusal) => Ok(Err(refusal)),
+        let mut scores = zip(scores, of_known);
+        let rate = |admitted: Result<Admitted>| {
+            let admitted = admitted?;
+            let (scores, of_known) = scores.next().expect("each admitted speaker is scored");
+            self.rating(admitted, scores, of_known)
         };
-        all.into_iter().map(rate).collect()
-    }
-
-    /// Each model with its tests: the trial of the whole sides, and then any that are rated in its place.
-    fn pairings<'m>(&self, models: &'m Models) -> Vec<(&'m stored::Enrolled, &[Side])> {
-        let test = &self.test.sample;
-        let mut all = vec![(&models.whole, std::slice::from_ref(&test.whole))];
-        if models.parts.is_empty() && !test.pieces.is_empty() {
-            all.push((&models.whole, &test.pieces));
-        }
-        all.extend(models.parts.iter().map(|part| (part, test.rated())));
-        all
+        Ok(all.into_iter().map(rate).collect())
     }
 
     fn admit(&self, mut speaker: Speaker) -> Result<Admitted> {
@@ -110,70 +105,76 @@ impl<'a> Rater<'a> {
             .map_or_else(|| prepare(population, &speaker), Ok)?;
         let speaker = speaker.summary;
         population.refuse_uncalibrated(speaker.group.as_ref())?;
-        let (known, questioned) = (&prepared.measures, &self.test.sample.whole);
         Ok(Admitted {
-            circumstances: population.conditions.circumstances(known, questioned)?,
-            finding: population.finding(known, prepared.length.clone(), prepared.pieces)?,
+            finding: population.finding(
+                &prepared.measures,
+                prepared.length.clone(),
+                prepared.pieces,
+            )?,
             speaker,
             prepared,
         })
     }
 
-    /// Takes the speaker's own from the batch's `scores`.
-    fn rating(
-        &self,
-        admitted: Admitted,
-        scores: &mut impl Iterator<Item = Vec<f64>>,
-    ) -> Result<Rating> {
-        let Admitted {
-            speaker: SpeakerSummary {
-                name, group, sides, ..
+    /// `of_known` has the speaker's scores against any references.
+    fn rating(&self, admitted: Admitted, scores: Scores, of_known: Vec<f64>) -> Result<Rating> {
+        let (
+            Store {
+                model,
+                population,
+                references,
+                ..
             },
+            mut comparison,
+        ) = (self.store, scores.comparison);
+        let Admitted {
+            speaker,
             prepared,
-            circumstances,
             finding,
         } = admitted;
-        let (calibrator, mut trials) = (&self.store.population.calibrator, Vec::new());
-        for (enrolled, tests) in self.pairings(&prepared.models) {
-            for (test, scores) in tests.iter().zip(&mut *scores) {
-                let quantity = Quantity {
-                    sides: enrolled.sides,
-                    enrolment: enrolled.speech,
-                    test: calibrator.speech(test),
-                };
-                trials.push(Scored { scores, quantity });
-            }
-        }
-        if !trials
-            .iter()
-            .flat_map(|trial| &trial.scores)
-            .all(|score| score.is_finite())
-        {
-            let problem = "gives a score that is no number; check the material";
-            return Err(Error::refusal(format!(
-                "{} {problem}",
-                self.test.sample.whole.id
-            )));
-        }
-        let whole = trials[0].scores[0];
-        if trials.len() > 1 {
-            trials.remove(0);
-        }
-        let comparison = Comparison {
-            group: group.clone(),
-            trials,
-            circumstances,
+        let oddness =
+            Vec::from_iter(zip(&prepared.oddness, &self.oddness).map(|(one, other)| one + other));
+        let mut withheld = grounds::lacking(self.store);
+        let (ratio, with_references) = if let Some(references) = references {
+            let case = references.case(
+                population,
+                &comparison,
+                of_known,
+                self.of_references.clone(),
+            );
+            let questioned = &self.scorer.sample.whole;
+            withheld = withheld
+                .or_else(|| {
+                    references.party(population, &case, [&speaker.hashes, questioned.hashes()])
+                })
+                .or(check_likeness(
+                    references,
+                    population,
+                    &case,
+                    &oddness,
+                    &prepared.measures,
+                    questioned,
+                )?);
+            (references.rate(population, &case), Some(case))
+        } else {
+            comparison.group.clone_from(&speaker.group);
+            withheld = withheld.or_else(|| grounds::unlike_background(population, &oddness));
+            (population.calibrator.rate(&comparison), None)
         };
-        let ratio = calibrator.rate(&comparison);
+        let SpeakerSummary {
+            name, group, sides, ..
+        } = speaker;
         Ok(Rating {
             speaker: RatedSpeaker { name, group, sides },
-            score: if self.store.model.file.reports_ratio_as_score {
+            score: if model.file.reports_ratio_as_score {
                 ratio.llr
             } else {
-                whole
+                scores.whole
             },
             ratio,
+            withheld,
             comparison,
+            with_references,
             known: finding,
         })
     }

@@ -23,7 +23,7 @@ pub(crate) fn search(
     extractor: &Extractor,
 ) -> Result<Identification> {
     let test = Examined::questioned(store, material, extractor)?;
-    let rater = Rater::new(store, &test);
+    let rater = Rater::new(store, &test)?;
     let rate = |paths: &[PathBuf]| {
         let Each { readable, damaged } = store.speakers.read_each(paths, Depth::ForRating);
         let names = Vec::from_iter(readable.iter().map(|speaker| speaker.summary.name.clone()));
@@ -52,7 +52,7 @@ pub(crate) fn search(
     }
     outcomes.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(Identification::new(
-        &store.population,
+        store,
         outcomes,
         &damaged,
         costs,

@@ -4,11 +4,13 @@ use std::fmt;
 
 use eval_metrics::Costs;
 use phonoprint_error::{Error, Result};
-use phonoprint_report::{in_numbers, in_words, interval_in_words, printable};
+use phonoprint_report::{ReferenceRatios, in_numbers, in_words, interval_in_words, printable};
 use serde::Serialize;
 
 use super::examined::Examined;
+use super::grounds;
 use super::rating::Rating;
+use crate::references::finding::ratios;
 use crate::{Finding, Store};
 
 /// The answer to one claim.
@@ -24,7 +26,7 @@ pub struct Verdict {
     /// someone else from the population.
     pub llr: f64,
     /// The 95% interval of the `llr` over other backgrounds of the same population, with as many
-    /// speakers or up to twice as many.  There is none if the store has kept no draws of its speakers.
+    /// speakers or up to twice as many, and over other references. There is none if the store has kept no draws of its speakers.
     pub llr_interval: Option<[f64; 2]>,
     /// e to the `llr`.
     pub likelihood_ratio: f64,
@@ -37,7 +39,7 @@ pub struct Verdict {
     /// The prior and costs behind the threshold.
     #[serde(flatten)]
     pub costs: Costs,
-    /// The least and greatest `llr` that the background can test. They are no interval.
+    /// The least and greatest `llr` that the background or the references can test. They are no interval.
     pub llr_bounds: [f64; 2],
     /// How many sides the speaker is enrolled on.
     pub enrol_sides: usize,
@@ -47,6 +49,8 @@ pub struct Verdict {
     pub known: Finding,
     /// Those of the questioned speech.
     pub questioned: Finding,
+    /// The ratio that each reference gets against each sample, if the population is that of references.
+    pub references: Option<ReferenceRatios>,
     /// Caveats, as whole sentences.
     pub notes: Vec<String>,
 }
@@ -54,7 +58,7 @@ pub struct Verdict {
 impl Verdict {
     /// Decides on a `rating` of `test` at `costs`. Where the store gives no ratios, the error has the score.
     pub(crate) fn new(
-        Store { population, .. }: &Store,
+        store: &Store,
         rating: &Rating,
         test: &Examined,
         costs: Costs,
@@ -63,33 +67,48 @@ impl Verdict {
             speaker,
             score,
             ratio,
+            withheld,
             comparison,
+            with_references,
             known,
         } = rating;
-        if let Some(reason) = &population.withholds_ratios {
+        if let Some(reason) = withheld {
             let refusal = Error::refusal(format!(
                 "the score is {score:.6}, but there is no ratio, since {reason}"
             ));
             return Err(Error {
                 score: Some(*score),
+                argument: reason.argument,
                 ..refusal
             });
         }
         let (group, threshold) = (speaker.group.as_deref(), costs.bayes_threshold());
-        let mut notes = population.notes_on_ratio(ratio, group);
+        let mut notes = grounds::notes_on_ratio(store, ratio, group);
         if threshold > ratio.bounds.upper {
-            let size = population
-                .background
-                .size_for(threshold, ratio.bounds.upper, group);
+            let size = grounds::size_for(store, threshold, ratio.bounds.upper, group);
             notes.push(format!(
                 "No claim can be accepted at this prior and these costs. {size}"
             ));
         }
+        let (population, references) = (
+            &store.population,
+            store.references.as_ref().zip(with_references.as_ref()),
+        );
+        let resamples = &population.conditions.resamples;
         Ok(Self {
             speaker: speaker.name.clone(),
             score: *score,
             llr: ratio.llr,
-            llr_interval: population.conditions.resamples.interval(ratio, comparison),
+            llr_interval: match references {
+                Some((own, case)) => Some(resamples.interval_with_references(
+                    ratio,
+                    comparison,
+                    own.len(),
+                    own.panel.deviation(case),
+                )),
+                None => resamples.interval(ratio, comparison),
+            },
+            references: references.map(|(own, case)| ratios(own, population, case)),
             likelihood_ratio: ratio.llr.exp(),
             verbal: population
                 .background
@@ -135,6 +154,9 @@ impl fmt::Display for Verdict {
                 "95% interval      {}",
                 interval_in_words(interval, self.llr_bounds)
             )?;
+        }
+        if let Some(references) = &self.references {
+            writeln!(f, "references        {}", references.summary())?;
         }
         let decision = if self.accept { "accept" } else { "reject" };
         writeln!(

@@ -10,10 +10,12 @@ use phonoprint_extract::{ContentHashes, Side, View};
 use phonoprint_report::Spread;
 use phonoprint_systems::stored::{Calibrator, Cohort, Conditions};
 use phonoprint_systems::{AnySystem, stored};
+use score_fusion::Neighbours;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::Amount;
+use crate::population::content::Content;
 use crate::population::habits::Habits;
 use crate::population::profile::Profile;
 
@@ -52,6 +54,9 @@ pub(crate) struct PopulationFile {
     pub calibrator: Calibrator,
     pub conditions: Conditions,
     pub screens: Vec<Screen>,
+    /// What the background says, in each stream where that is checked.
+    #[serde(default)]
+    pub contents: Vec<Content>,
     pub background: BackgroundSummary,
     /// Its material, unless that is the model's.
     pub material: Hashes,
@@ -60,6 +65,38 @@ pub(crate) struct PopulationFile {
     /// Why it gives scores but no ratios, if it does. Only a migration sets this.
     #[serde(skip)]
     pub withholds_ratios: Option<String>,
+}
+
+/// The content of `references.bin`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ReferencesFile {
+    /// The checksum of the population that they were scored under.
+    pub population: String,
+    pub speakers: Vec<StoredReference>,
+    /// The log ratios of the background's different speakers, by the logs of a trial's sides, of its known speech in
+    /// each and of its questioned speech.
+    pub strangers: Neighbours,
+    /// Each one's score against each, as a [`score_fusion::Panel`] takes them.
+    pub scores: Vec<Vec<f64>>,
+    pub leeway: Leeway,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredReference {
+    pub side: EnrolledSide,
+    pub hashes: ContentHashes,
+    /// The SHA-256 digest of each of its files.
+    pub sha256: Vec<String>,
+}
+
+/// How far a sample may be from the background.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Leeway {
+    pub most_misfit: f64,
+    /// It may have this many times the unknown tokens that a screen allows.
+    pub unknown_tokens: f64,
+    /// Whether it may be typed otherwise, or have its phones in other shares.
+    pub has_other_counts: bool,
 }
 
 /// The first record of `validation.bin`. The second lists each [`stored::HeldOutTrial`].
@@ -188,6 +225,9 @@ pub(crate) struct Prepared {
     pub pieces: usize,
     /// Each side, with only the views that measure its condition.
     pub measures: Vec<Side>,
+    /// For each of the population's `contents`, the mean oddness of the sides.
+    #[serde(default)]
+    pub oddness: Vec<f64>,
     pub models: Models,
 }
 

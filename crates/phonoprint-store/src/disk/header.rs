@@ -21,13 +21,17 @@ struct Header {
     version: u32,
     #[serde(default)]
     written_by: String,
+    /// The checksum of `references.bin`, if the store has references.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    references: Option<String>,
 }
 
-pub(crate) fn write_header(folder: &Path) -> Result<()> {
+pub(crate) fn write_header(folder: &Path, references: Option<String>) -> Result<()> {
     let header = Header {
         format: FORMAT.into(),
         version: VERSION,
         written_by: format!("phonoprint {}", env!("CARGO_PKG_VERSION")),
+        references,
     };
     let written = write_atomically(&folder.join(HEADER), |out| {
         serde_json::to_writer_pretty(&mut *out, &header)?;
@@ -38,6 +42,15 @@ pub(crate) fn write_header(folder: &Path) -> Result<()> {
 
 /// The store's version, which this release can read.
 pub(crate) fn read_version(folder: &Path) -> Result<u32> {
+    Ok(read(folder)?.version)
+}
+
+/// The checksum of the store's references, if it has any.
+pub(crate) fn read_references(folder: &Path) -> Result<Option<String>> {
+    Ok(read(folder)?.references)
+}
+
+fn read(folder: &Path) -> Result<Header> {
     let path = folder.join(HEADER);
     let bytes = fs::read(&path).map_err(|cause| {
         let problem = format!("is not a store, or is damaged ({HEADER}: {cause}); train one first");
@@ -47,7 +60,7 @@ pub(crate) fn read_version(folder: &Path) -> Result<u32> {
     match header.version {
         _ if header.format != FORMAT => Err(damaged(&path, "it names no known format")),
         0 => Err(damaged(&path, "it names no known version")),
-        1..=VERSION => Ok(header.version),
+        1..=VERSION => Ok(header),
         newer => Err(too_new(&path, format!("{newer} ({:?})", header.written_by))),
     }
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use phonoprint_error::{Error, ErrorKind, Result};
 
-use super::format::{ModelFile, PopulationFile};
+use super::format::{ModelFile, PopulationFile, ReferencesFile};
 use super::header::damaged;
 use super::records::Records;
 use super::{header, migration, records};
 
 const MODEL: &str = "model.bin";
 const POPULATION: &str = "population.bin";
+const REFERENCES: &str = "references.bin";
 /// The files of hashes that are too many for their layer's record.
 pub(crate) const MODEL_HASHES: &str = "background.bin";
 pub(crate) const POPULATION_HASHES: &str = "population-hashes.bin";
@@ -51,7 +52,28 @@ pub(crate) fn write(
     population.model = records::write(&path, &[records::encode(&path, model)?])?;
     let path = folder.join(POPULATION);
     records::write(&path, &[records::encode(&path, population)?])?;
-    header::write_header(folder)
+    header::write_header(folder, None)
+}
+
+/// The references of the store in `folder`, if it has any. Its other layers have this `seal`.
+pub(crate) fn read_references(folder: &Path, seal: &Seal) -> Result<Option<ReferencesFile>> {
+    let Some(checksum) = header::read_references(folder)? else {
+        return Ok(None);
+    };
+    let path = folder.join(REFERENCES);
+    let records = Records::read_only_one(&path)?;
+    let references: ReferencesFile = records.get(0)?;
+    if records.checksum() != checksum || references.population != seal.checksum {
+        return Err(damaged(&path, "it is another store's"));
+    }
+    Ok(Some(references))
+}
+
+/// Writes them into a new store's `folder`, in place of any that it has.
+pub(crate) fn write_references(folder: &Path, references: &ReferencesFile) -> Result<()> {
+    let path = folder.join(REFERENCES);
+    let checksum = records::write(&path, &[records::encode(&path, references)?])?;
+    header::write_header(folder, Some(checksum))
 }
 
 impl Seal {

@@ -6,6 +6,7 @@ pub(crate) mod known_material;
 pub(crate) mod layers;
 pub(crate) mod migration;
 pub(crate) mod new_folder;
+pub(crate) mod ready_made;
 pub(crate) mod records;
 pub(crate) mod speaker_files;
 pub(crate) mod streams;

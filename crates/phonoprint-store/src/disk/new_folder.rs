@@ -1,11 +1,12 @@
 //! Making a new store's folder, whole or not at all.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use phonoprint_corpus::{Argument, sync_folder};
 use phonoprint_error::{Error, ErrorKind, Result};
 use phonoprint_process::{hold_off_exit, scratch_folder_in};
+use walkdir::WalkDir;
 
 use super::header::io_error;
 
@@ -55,4 +56,28 @@ pub(crate) fn create(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> R
     fill(staging.path())?;
     fs::rename(staging.path(), folder).map_err(io_error(folder))?;
     sync_folder(parent).map_err(Error::output)
+}
+
+/// Copies a file, or a folder without its hidden files. Those are unfinished or a file manager's, and no
+/// recogniser's digest covers them.
+pub(crate) fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+    let walk = WalkDir::new(from).follow_links(true).into_iter();
+    for entry in walk
+        .filter_entry(|entry| entry.depth() == 0 || entry.file_name().as_encoded_bytes()[0] != b'.')
+    {
+        let entry = entry?;
+        let mut target = to.to_owned();
+        target.extend(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(&target)?;
+        } else if !target.exists() {
+            fs::create_dir_all(target.parent().unwrap_or(to))?;
+            fs::copy(entry.path(), &target)?;
+            fs::OpenOptions::new()
+                .append(true)
+                .open(&target)
+                .map_or(Ok(()), |copy| copy.sync_all())?;
+        }
+    }
+    Ok(())
 }

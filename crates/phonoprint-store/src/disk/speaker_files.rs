@@ -120,7 +120,7 @@ impl SpeakerFiles {
     pub fn save(&self, speaker: &mut Speaker, _lock: &Lock) -> Result<()> {
         // An older release must refuse the store by its header, before it meets a newer file.
         if header::read_version(&self.store)? < VERSION {
-            header::write_header(&self.store)?;
+            header::write_header(&self.store, None)?;
         }
         speaker.summary.system.clone_from(&self.seal.checksum);
         let path = &self.path(&speaker.summary.name);

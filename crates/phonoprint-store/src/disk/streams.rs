@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use phonoprint_error::{Error, ErrorKind, Result};
 use phonoprint_extract::{CarriedFile, Extractor, SideInputs, StreamSpec, Streams, Workspace};
 use phonoprint_tokenizers::Settings;
-use walkdir::WalkDir;
 
 use super::format::Stream;
 use super::header::damaged;
+use super::new_folder::copy_tree;
 
 /// The records of the streams that `example` has inputs in. Their recognisers' files are copied into
 /// the new store in `folder`, and tried there on the example.
@@ -112,23 +111,4 @@ fn carry(file: &CarriedFile, stream: &StreamSpec, folder: &Path) -> Result<()> {
         let problem = format!("cannot be copied into the store: {cause}; free some space");
         Error::at(ErrorKind::Output, &from, problem)
     })
-}
-
-/// Copies a file, or a folder without its hidden files, which no recogniser's digest covers.
-fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
-    let walk = WalkDir::new(from).follow_links(true).into_iter();
-    for entry in walk
-        .filter_entry(|entry| entry.depth() == 0 || entry.file_name().as_encoded_bytes()[0] != b'.')
-    {
-        let entry = entry?;
-        let mut target = to.to_owned();
-        target.extend(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(&target)?;
-        } else if !target.exists() {
-            fs::create_dir_all(target.parent().unwrap_or(to))?;
-            fs::copy(entry.path(), &target)?;
-        }
-    }
-    Ok(())
 }

@@ -30,7 +30,7 @@ pub(crate) fn explanation(
         Examined::questioned(store, material, extractor)?,
         speaker.samples(),
     );
-    let rating = Rater::new(store, &test).rate(speaker)?;
+    let rating = Rater::new(store, &test)?.rate(speaker)?;
     let verdict = match Verdict::new(store, &rating, &test, Costs::default()) {
         Err(Error { score: Some(_), .. }) => None,
         verdict => Some(verdict?),
@@ -70,7 +70,14 @@ pub(crate) fn explanation(
         .take(items().count() - supporting.len() - opposing.len())
         .chain(terms.iter().filter(|term| term.item.labels.is_empty()));
     let notes = verdict.as_ref().map_or_else(
-        || store.population.caveats(),
+        || {
+            Vec::from_iter(
+                rating
+                    .withheld
+                    .iter()
+                    .map(|reason| format!("There is no ratio, since {reason}.")),
+            )
+        },
         |verdict| verdict.notes.clone(),
     );
     Ok(Explanation {

@@ -37,8 +37,11 @@ impl Lexicon {
         for name in needs.streams() {
             let own_views = || views.iter().filter(|view| view.stream == name);
             let own_screens = || screens.iter().filter(|screen| screen.view.stream == name);
-            if streams[name].tokens.has_words || own_views().any(|view| view.is_prose()) {
-                let common = own_screens().find_map(|screen| screen.common_words.clone());
+            let common = own_screens().find_map(|screen| screen.common_words.clone());
+            if common.is_some()
+                || streams[name].tokens.has_words
+                || own_views().any(|view| view.is_prose())
+            {
                 all.insert(name.into(), Tokens::Words(common));
                 continue;
             }

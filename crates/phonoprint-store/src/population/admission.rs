@@ -1,5 +1,8 @@
 //! Whether a sample is in a condition that the store covers, and of a length that it knows.
 
+use std::iter::zip;
+
+use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Side, View};
 use score_fusion::Reading;
@@ -17,7 +20,7 @@ impl Population {
     pub fn check(&self, sample: &Sample) -> Result<Option<Reading>> {
         let side = &sample.whole;
         for screen in &self.screens {
-            screen.check(side)?;
+            screen.check(side, &self.leeway)?;
         }
         let longest = sample
             .rated()
@@ -33,13 +36,33 @@ impl Population {
         }
         let reading = self.conditions.read(side)?;
         match &reading {
-            Some(reading) if reading.misfit > 1.0 => Err(self.uncovered(side, reading)),
+            Some(reading) if reading.misfit > self.leeway.most_misfit => {
+                Err(self.uncovered(side, reading))
+            }
             None if self.conditions.describer.is_some() => Err(Error::refusal(format!(
                 "the condition of {} cannot be measured; give the recording itself, of a second or more",
                 side.id
             ))),
             _ => Ok(reading),
         }
+    }
+
+    /// For each of its contents, the mean oddness of some samples.
+    pub fn oddness(&self, samples: &[Sample]) -> Result<Vec<f64>> {
+        let mut means = vec![0.0; self.contents.len()];
+        for sample in samples {
+            let condition = self
+                .conditions
+                .read(&sample.whole)?
+                .map_or(0, |own| own.condition);
+            let count = (samples.len() * sample.rated().len()) as f64;
+            for (mean, content) in zip(&mut means, &self.contents) {
+                for piece in sample.rated() {
+                    *mean += content.oddness(piece, condition)? / count;
+                }
+            }
+        }
+        Ok(means)
     }
 
     /// What is measured of some `sides`, which have this `length` and are rated in so many `pieces`.
@@ -88,14 +111,8 @@ impl Population {
 
     /// How much speech some samples have together.
     pub fn length(&self, samples: &[Sample]) -> Result<Option<Amount>> {
-        let amount =
-            |sample: &Sample| Amount::of_side(&sample.whole, &self.conditions.views, &self.needs);
-        let amounts = samples.iter().map(amount);
-        let amounts = amounts.collect::<Result<Vec<_>>>()?;
-        Ok(amounts.into_iter().flatten().reduce(|sum, more| Amount {
-            value: sum.value + more.value,
-            ..sum
-        }))
+        let sides = samples.iter().map(|sample| &sample.whole);
+        Amount::of_sides(sides, &self.conditions.views, &self.needs)
     }
 
     fn uncovered(&self, side: &Side, reading: &Reading) -> Error {
@@ -113,20 +130,20 @@ impl Population {
             "{} is in no condition that this store covers. It differs from them most in its {subject}; {}",
             side.id,
             self.cure(view)
-        ))
+        )).cured_by(Argument::References)
     }
 
     /// How to get a store that covers a case whose `view` is odd.
     fn cure(&self, view: Option<&View>) -> &'static str {
         match view.or(self.conditions.views.first()) {
             Some(view) if view.is_prose() => {
-                "type it as the background is typed, or train again with the background typed this way in a `[conditions.NAME]` table"
+                "give references that are typed this way, type it as the background is typed, or train again with the background typed this way in a `[conditions.NAME]` table"
             }
             _ if self.conditions.describer.is_none() => {
-                "if it is speech, train again with `simulate = true`, or with its own condition in a `[conditions.NAME]` table"
+                "if it is speech, give references in that condition, or train again with `simulate = true`, or with its own condition in a `[conditions.NAME]` table"
             }
             _ => {
-                "if it is speech, train again with its own condition in a `[conditions.NAME]` table"
+                "if it is speech, give references in that condition, or train again with its own condition in a `[conditions.NAME]` table"
             }
         }
     }

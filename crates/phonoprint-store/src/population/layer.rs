@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use phonoprint_corpus::{Argument, folded};
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::Needs;
+use phonoprint_systems::AnySystem;
 use phonoprint_systems::stored::{Calibrator, Conditions};
-use phonoprint_systems::{AnySystem, Rated};
 
-use crate::disk::format::{BackgroundSummary, PopulationFile, Screen};
+use super::content::Content;
+use crate::disk::format::{BackgroundSummary, Leeway, PopulationFile, Screen};
 use crate::disk::known_material::KnownMaterial;
 use crate::disk::layers::POPULATION_HASHES;
 use crate::disk::validation_file::ValidationFile;
@@ -22,6 +23,9 @@ pub(crate) struct Population {
     pub calibrator: Calibrator,
     pub conditions: Conditions,
     pub screens: Vec<Screen>,
+    pub contents: Vec<Content>,
+    /// References widen it.
+    pub leeway: Leeway,
     pub background: BackgroundSummary,
     /// Its material, unless that is the model's.
     pub material: KnownMaterial,
@@ -38,6 +42,12 @@ impl Population {
         Ok(Self {
             system,
             needs: Needs::from_iter([model.needs(), Needs::of_each(&file.conditions.views)]),
+            leeway: Leeway {
+                most_misfit: file.conditions.most_misfit(),
+                unknown_tokens: 1.0,
+                has_other_counts: false,
+            },
+            contents: file.contents,
             calibrator: file.calibrator,
             conditions: file.conditions,
             screens: file.screens,
@@ -84,27 +94,13 @@ impl Population {
         Err(Error::request(message).cured_by(Argument::Group))
     }
 
-    /// What holds for every answer.
+    /// What qualifies all that is learned from its background.
     pub fn caveats(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if !self.background.has_sessions {
             let note = "The manifest marks no sessions, so a speaker's sides may share a device and a room. The \
                         ratio may be overstated, so it is not put in words.";
             notes.push(note.into());
-        }
-        notes.extend(
-            self.withholds_ratios
-                .iter()
-                .map(|reason| format!("There is no ratio, since {reason}.")),
-        );
-        notes
-    }
-
-    /// What qualifies a ratio, whatever is decided on it.
-    pub fn notes_on_ratio(&self, ratio: &Rated, group: Option<&str>) -> Vec<String> {
-        let mut notes = self.caveats();
-        if ratio.llr != ratio.unbounded {
-            notes.push(self.background.note_on_limit(ratio.llr, group));
         }
         notes
     }

@@ -1,6 +1,7 @@
 //! A store's second layer: whom a speaker is compared with, and what can be judged against them.
 
 pub(crate) mod admission;
+pub(crate) mod content;
 pub(crate) mod content_words;
 pub(crate) mod habits;
 pub(crate) mod layer;

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use ngram_counts::{Counts, START};
+use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Needs, Side, StreamSpec, Streams, View};
+use phonoprint_extract::{Needs, Side, Streams, View};
 use rayon::prelude::*;
 
 use super::content_words::common_words;
 use super::habits::{Habits, Tally};
 use super::profile::Profile;
 use crate::Amount;
-use crate::disk::format::Screen;
+use crate::disk::format::{Leeway, Screen};
 
 /// No side is judged on less speech than this, whatever the background holds.
 const LEAST_SPEECH: f64 = 8.0;
@@ -101,7 +102,7 @@ impl Screen {
                 }
             }
             screen.learn_counts(
-                stream,
+                stream.holds_words(background, view)?,
                 &Vec::from_iter(surveys.into_iter().filter_map(Survey::into_tally)),
             );
             Ok(screen)
@@ -109,16 +110,22 @@ impl Screen {
         views.map(screen).collect()
     }
 
-    pub fn check(&self, side: &Side) -> Result<()> {
+    pub fn check(&self, side: &Side, leeway: &Leeway) -> Result<()> {
         self.check_amount(side)?;
         self.check_pieces(side)?;
-        self.check_tokens(side)?;
+        self.check_tokens(
+            side,
+            (leeway.unknown_tokens * self.most_unknown).min(NEVER_UNKNOWN),
+        )?;
+        if leeway.has_other_counts {
+            return Ok(());
+        }
         self.check_counts(side)
     }
 
     /// Learns what the background's counts show: those of each side, or one entry for all of them.
-    pub fn learn_counts(&mut self, stream: &StreamSpec, sides: &[Tally]) {
-        if !stream.tokens.has_words {
+    pub fn learn_counts(&mut self, are_words: bool, sides: &[Tally]) {
+        if !are_words {
             self.profile = Profile::of(sides);
         } else if !sides.is_empty() {
             let pooled = Tally::pooled(sides);
@@ -127,7 +134,8 @@ impl Screen {
         }
     }
 
-    fn check_counts(&self, side: &Side) -> Result<()> {
+    /// Refuses a side that is typed or decoded otherwise than the background.
+    pub fn check_counts(&self, side: &Side) -> Result<()> {
         let Some(counts) = side.features(&self.view)?.as_counts() else {
             return Ok(());
         };
@@ -149,9 +157,9 @@ impl Screen {
         {
             return Err(Error::refusal(format!(
                 "the phones of {name} in stream {stream:?} come in other shares than in any side of the \
-                 background, as those of music, another language or another channel do; train on a \
-                 background that is like it"
-            )));
+                 background, as those of music, another language or another channel do; give references \
+                 who are like it, or train on a background that is"
+            )).cured_by(Argument::References));
         }
         Ok(())
     }
@@ -217,13 +225,13 @@ impl Screen {
         )))
     }
 
-    fn check_tokens(&self, side: &Side) -> Result<()> {
+    fn check_tokens(&self, side: &Side, most_unknown: f64) -> Result<()> {
         let counts = side.features(&self.view)?.token_counts();
         let mut unknown: Vec<&String> = counts.keys().collect();
         unknown.retain(|token| !self.tokens.contains(*token));
         let total: f64 = counts.values().sum();
         let share = unknown.iter().map(|token| counts[*token]).sum::<f64>() / total.max(1.0);
-        if share <= self.most_unknown {
+        if share <= most_unknown {
             return Ok(());
         }
         unknown.sort_by(|a, b| counts[*b].total_cmp(&counts[*a]));

@@ -4,21 +4,27 @@ use phonoprint_extract::View;
 use phonoprint_report::CaseValidation;
 
 use crate::cases::compared::Compared;
+use crate::cases::grounds::notes_on_ratio;
 use crate::evidence::explain::notes_on_evidence;
 use crate::model::layer::Model;
 use crate::population::layer::Population;
+use crate::store::{NOT_OF_REFERENCES, Store};
 
 /// A group with fewer speakers than this leans mostly on the others' calibration.
 const FEW_IN_A_GROUP: usize = 10;
 
 /// All that qualifies the ratio. Unlike a verdict's notes, none is about a decision.
 pub(crate) fn caveats_of_case(
-    population: &Population,
+    store: &Store,
     compared: &Compared,
     validation: Option<&CaseValidation>,
 ) -> Vec<String> {
-    let group = compared.rating.speaker.group.as_deref();
-    let mut caveats = population.notes_on_ratio(&compared.rating.ratio, group);
+    let (population, group) = (
+        &store.population,
+        compared.rating.comparison.group.as_deref(),
+    );
+    let mut caveats = notes_on_ratio(store, &compared.rating.ratio, group);
+    caveats.extend(store.references.iter().map(|_| NOT_OF_REFERENCES.into()));
     let speakers = group.and_then(|group| population.background.group_speakers.get(group));
     if let Some(speakers) = speakers.filter(|&&speakers| speakers < FEW_IN_A_GROUP) {
         caveats.push(format!(
@@ -88,7 +94,7 @@ fn note_on_score(model: &Model, population: &Population, compared: &Compared) ->
     let parts = &comparison.trials;
     if model.file.reports_ratio_as_score {
         return "This system’s score is the natural log of the ratio. The offset holds what the calibration, \
-                the conditions and the limits add."
+                the conditions, any references and the limits add."
             .into();
     }
     let mut text = "The score is what the system makes of the two samples as wholes.".to_owned();
@@ -99,6 +105,9 @@ fn note_on_score(model: &Model, population: &Population, compared: &Compared) ->
              pieces, whose mean score is {mean:.3}.",
             parts.len()
         );
+    }
+    if compared.rating.with_references.is_some() {
+        return text + " The ratio weighs it against what the references score with each sample.";
     }
     text += &match population.calibrator.neutral_score(comparison) {
         Some(neutral) => format!(

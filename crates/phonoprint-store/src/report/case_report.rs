@@ -56,6 +56,7 @@ impl CaseReport {
             model,
             population,
             speakers,
+            ..
         } = store;
         let verdict = Verdict::new(store, &compared.rating, &compared.questioned, options.costs)?;
         let store_sha256 = Fingerprint::of(&DataFile::at(&speakers.seal.path))?.sha256;
@@ -101,10 +102,10 @@ impl CaseReport {
         let validation = validate_case(population, &trials, compared);
         let case = Case {
             title: options.title.clone(),
-            propositions: propositions(population, sides.group, values.as_ref(), options),
+            propositions: propositions(store, sides.group, values.as_ref(), options),
             samples,
             inputs: files.into_iter().map(|file| file.entry).collect(),
-            caveats: caveats_of_case(population, compared, validation.as_ref()),
+            caveats: caveats_of_case(store, compared, validation.as_ref()),
             validation,
             evidence: Some(evidence),
             evidence_notes: notes_on_case(model, population, compared),
@@ -125,6 +126,7 @@ impl CaseReport {
             interval: verdict.llr_interval,
             bounds: verdict.llr_bounds,
             verbal: verdict.verbal.as_deref(),
+            references: verdict.references.as_ref(),
         })
     }
 
@@ -169,7 +171,11 @@ fn describe(
 }
 
 fn propositions(
-    population: &Population,
+    Store {
+        population,
+        references,
+        ..
+    }: &Store,
     group: Option<&str>,
     values: Option<&PlainValues>,
     options: &ReportOptions,
@@ -181,6 +187,10 @@ fn propositions(
     }
     let mut different = "The questioned speech is by someone else, from the population that the background stands for".to_owned();
     match group {
+        _ if references.is_some() => {
+            different = "The questioned speech is by someone else, from the population that the references stand for".into();
+            background += ". The system was fitted on them, and the references take their place as the population";
+        }
         Some(group) => {
             different += &format!(", and of its group “{group}”");
             if let Some(count) = population.background.group_speakers.get(group) {

@@ -172,6 +172,11 @@ impl Store {
         material: &Material,
         extractor: &Extractor,
     ) -> Result<Sample> {
+        if self.is_ready_made() || self.has_unsaved_references {
+            return Err(Error::request(
+                "this store is in no folder of its own; adapt it into one, and enrol speakers there",
+            ));
+        }
         if name.trim().is_empty() {
             return Err(Error::request("the speaker's name is empty; give one"));
         }

@@ -16,14 +16,21 @@ use crate::population::layer::Population;
 
 /// Enrols a speaker's sides, if they pass the population's checks.
 pub(crate) fn prepare(population: &Population, speaker: &Speaker) -> Result<Prepared> {
-    let (samples, calibrator) = (&speaker.samples(), &population.calibrator);
-    let measuring = Needs::of_each(&population.conditions.views);
-    let mut measures = Vec::new();
+    let samples = &speaker.samples();
     for sample in samples {
         population.check(sample)?;
-        measures.push(sample.whole.reduced(&measuring, Identity::default()));
     }
     refuse_different_people(population, samples, speaker.summary.group.as_ref())?;
+    prepare_samples(population, samples)
+}
+
+/// Enrols samples that have passed them.
+pub(crate) fn prepare_samples(population: &Population, samples: &[Sample]) -> Result<Prepared> {
+    let (calibrator, measuring) = (
+        &population.calibrator,
+        Needs::of_each(&population.conditions.views),
+    );
+    let measures = |sample: &Sample| sample.whole.reduced(&measuring, Identity::default());
     let enrol = |sides: Vec<Side>| {
         Ok(stored::Enrolled {
             sides: sides.len(),
@@ -34,7 +41,8 @@ pub(crate) fn prepare(population: &Population, speaker: &Speaker) -> Result<Prep
     Ok(Prepared {
         length: population.length(samples)?,
         pieces: samples.iter().map(|sample| sample.rated().len()).sum(),
-        measures,
+        measures: samples.iter().map(measures).collect(),
+        oddness: population.oddness(samples)?,
         models: Models {
             whole: enrol(samples.iter().map(|sample| sample.whole.clone()).collect())?,
             parts: parts(calibrator, samples)

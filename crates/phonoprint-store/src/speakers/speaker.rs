@@ -53,14 +53,10 @@ impl Speaker {
     }
 
     pub fn add(&mut self, sample: &Sample) -> Result<()> {
-        let Sample { whole, pieces } = sample;
+        let whole = &sample.whole;
         self.summary.refuse_own(whole)?;
         self.join_group(sample)?;
-        self.sides.push(EnrolledSide {
-            name: whole.id.clone(),
-            features: whole.clone(),
-            pieces: pieces.clone(),
-        });
+        self.sides.push(sample.to_stored());
         self.summary.hashes = ContentHashes::union([&self.summary.hashes, whole.hashes()]);
         self.summary.sides = self.sides.len();
         Ok(())
@@ -75,14 +71,7 @@ impl Speaker {
                 group: self.summary.group.clone(),
                 session: None,
             };
-            Sample {
-                pieces: side
-                    .pieces
-                    .iter()
-                    .map(|piece| piece.renamed(identity.clone()))
-                    .collect(),
-                whole: side.features.renamed(identity),
-            }
+            Sample::of_stored(side, &identity)
         };
         self.sides.iter().map(load).collect()
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use phonoprint_config::Config;
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Extractor, Side, SideInputs, Workspace};
-use phonoprint_systems::{ConditionPlan, Context, OtherFiles, Purpose, fit_in_conditions};
+use phonoprint_extract::{Extractor, Needs, Side, SideInputs, Streams, Workspace};
+use phonoprint_systems::{Altered, ConditionPlan, Context, OtherFiles, Purpose, fit_in_conditions};
 use serde::Serialize;
 
 use super::carry::carry;
@@ -16,6 +16,7 @@ use crate::disk::new_folder::{checked_folder, create};
 use crate::disk::validation_file::ValidationFile;
 use crate::disk::{layers, streams};
 use crate::evidence::lexicon::Lexicon;
+use crate::population::content::{Content, Tokens};
 use crate::{Carried, ModelPlan, Store};
 
 /// What a store is trained on.
@@ -102,6 +103,7 @@ pub fn train(
         .chain(test_forms)
         .collect();
     let screens = Screen::all(&config.streams, &needs, &sides, &others)?;
+    let contents = contents(&config.streams, &screens, &sides, &altered, &needs)?;
     let lexicon = Lexicon::new(&config.streams, for_training, &screens, &sides[0])?;
     let values = PlainValues::survey(&lexicon, &sides, &altered, views, &needs)?;
     let mut population = PopulationFile {
@@ -110,6 +112,7 @@ pub fn train(
         calibrator: fitted.calibrator,
         conditions: fitted.conditions,
         screens,
+        contents,
         background: summary(&sides),
         material: Hashes::default(),
         validation: None,
@@ -138,6 +141,38 @@ pub fn train(
         conditions: population.conditions.names,
         enrolled,
     })
+}
+
+/// What the background says: in each stream of words, and in each of the phone loop's.
+fn contents(
+    streams: &Streams,
+    screens: &[Screen],
+    sides: &[Side],
+    altered: &[Altered],
+    needs: &Needs,
+) -> Result<Vec<Content>> {
+    let others = altered.iter().map(|each| &each.sides[..]);
+    let (conditions, mut contents) = (
+        Vec::from_iter([sides].into_iter().chain(others)),
+        Vec::<Content>::new(),
+    );
+    for Screen {
+        view, common_words, ..
+    } in screens
+    {
+        let tokens = match common_words {
+            _ if !view.has_unigrams()
+                || contents.iter().any(|own| own.view.stream == view.stream) =>
+            {
+                continue;
+            }
+            Some(_) => Tokens::Words,
+            None if streams[&view.stream].has_soft_counts() => Tokens::Phones,
+            None => continue,
+        };
+        contents.extend(Content::learn(view, tokens, &conditions, needs)?);
+    }
+    Ok(contents)
 }
 
 fn summary(sides: &[Side]) -> BackgroundSummary {

@@ -7,5 +7,5 @@ pub(crate) mod outside;
 mod plda;
 mod pronunciation;
 pub(crate) mod svm;
-mod topic;
+pub(crate) mod topic;
 mod tree;

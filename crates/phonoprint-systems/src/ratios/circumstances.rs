@@ -8,8 +8,10 @@ use score_fusion::{Describer, Description, Measures, Reading};
 
 use crate::stored::Conditions;
 
-/// A sample's misfit counts up to this. A store refuses it from 1.
+/// A sample's misfit counts up to this.
 const MOST_MISFIT: f64 = 1.5;
+/// A calibrator that has learned what a misfit does can be trusted with this much. Any other is trusted with 1.
+const COVERED_MISFIT: f64 = 1.25;
 /// Keeps the log of the distance between two descriptions finite.
 const LEAST_DISTANCE: f64 = 0.02;
 
@@ -66,8 +68,7 @@ impl Circumstances {
 /// they lie the same way.
 fn measures_of_pair(one: &Described, other: &Described) -> Vec<f64> {
     let values = zip(&one.description.values, &other.description.values).map(|(&a, &b)| [a, b]);
-    let squares: f64 = values.clone().map(|[a, b]| (a - b).powi(2)).sum();
-    let distance = squares / values.len().max(1) as f64;
+    let distance = one.distance(other).powi(2);
     let products: f64 = values.clone().map(|[a, b]| a * b).sum();
     let likeness = products / values.len().max(1) as f64;
     let misfits = [one, other].map(|sample| sample.misfit.min(MOST_MISFIT));
@@ -85,6 +86,13 @@ impl Described {
             description: describer.describe(measures),
             misfit,
         }
+    }
+
+    /// The root mean square of the differences between its values and another sample's.
+    pub fn distance(&self, other: &Self) -> f64 {
+        let values = zip(&self.description.values, &other.description.values);
+        let count = values.len().max(1) as f64;
+        (values.map(|(a, b)| (a - b).powi(2)).sum::<f64>() / count).sqrt()
     }
 }
 
@@ -113,11 +121,18 @@ impl Conditions {
     /// Whether a store would take a side's condition to be covered.
     pub fn covers(&self, side: &Side) -> Result<bool> {
         let reading = self.read(side)?;
-        Ok(reading.map_or(self.describer.is_none(), |own| own.misfit <= 1.0))
+        Ok(reading.map_or(self.describer.is_none(), |own| {
+            own.misfit <= self.most_misfit()
+        }))
+    }
+
+    /// The greatest misfit of a side that is covered.
+    pub fn most_misfit(&self) -> f64 {
+        most_misfit(self.describer.as_ref())
     }
 
     /// There is no description if the side has no measures, or if there is only one condition.
-    pub(crate) fn describe(&self, side: &Side) -> Result<Option<Described>> {
+    pub fn describe(&self, side: &Side) -> Result<Option<Described>> {
         let (Some(coverage), Some(describer)) = (&self.coverage, &self.describer) else {
             return Ok(None);
         };
@@ -129,6 +144,10 @@ impl Conditions {
         let count = self.coverage.as_ref().map(|coverage| coverage.measures());
         Ok(measures(side, &self.views)?.filter(|own| Some(own.values.len()) == count))
     }
+}
+
+pub(super) fn most_misfit(describer: Option<&Describer>) -> f64 {
+    describer.map_or(1.0, |_| COVERED_MISFIT)
 }
 
 /// The values of all the views together, unless there are none or one view lacks its own.

@@ -8,13 +8,14 @@ use rayon::prelude::*;
 use score_fusion::{Coverage, Describer, KnownSample, LearnedCoverage};
 
 use super::altered::{Altered, circles, with_altered};
-use super::circumstances::{Described, measures};
+use super::circumstances::{Described, measures, most_misfit};
 use super::lessons::{Census, Lesson, Pairing, SampleSize};
 use super::resampling::score_deviations;
 use super::trials::{ENROLMENT_LADDER, Purpose, Seen, Versions, measure, original_trials};
 use super::validation::held_out_trials;
 use crate::inner_trials::InnerTrials;
 use crate::stored::{AnySystem, Calibrator, Conditions, HeldOutTrial, Resamples};
+use crate::wrappers::with_topic::Topics;
 use crate::{Context, Recipe};
 
 /// The odds that a sample is disguised, before it is measured. Higher odds weaken every exclusion.
@@ -85,6 +86,8 @@ pub fn fit_in_conditions(
     let original = original_trials(background, needs, purpose)?;
     let (names, measured) = learn_measures(background, altered, &plain, views)?;
 
+    let topics = Topics::of(needs, background, context)?;
+
     let mut lessons = Vec::new();
     for (turn, part) in original.parts.iter().enumerate() {
         let chains = (1..)
@@ -94,13 +97,17 @@ pub fn fit_in_conditions(
         let left_out = Vec::from_iter(chains.skip(turn).step_by(LEFT_OUT_ONE_IN));
         let mut trials = part.trials.clone();
         versions.add_crossed(&mut trials, &plain.parts[turn].trials, turn);
-        let scores = fit(&part.background, &left_out)?.score_parts(&trials)?;
+        let mut scores = fit(&part.background, &left_out)?.score_parts(&trials)?;
+        if let Some(topics) = &topics {
+            scores.push(topics.score(&trials, &part.background)?);
+        }
         let seen = match &measured {
             Some(measured) => measured.see(&versions.wholes(&trials), views, turn, &left_out)?,
             None => HashMap::new(),
         };
         lessons.extend(versions.lessons(&trials, &scores, turn, &seen));
     }
+    let topics = topics.map(|topics| (topics, Topics::take_off(&mut lessons)));
     let lessons = Vec::from_iter(&lessons);
     let (census, mut taught) = (Census::of(&lessons), lessons.clone());
     if !altered.is_empty() {
@@ -128,8 +135,12 @@ pub fn fit_in_conditions(
     let (coverage, describer) = measured
         .map(|own| (own.coverage.whole, own.describer))
         .unzip();
+    let mut system = fit(background, &[])?;
+    if let Some((topics, slopes)) = topics {
+        system = topics.wrap(system, slopes, background)?;
+    }
     Ok(FittedInConditions {
-        system: fit(background, &[])?,
+        system,
         calibrator,
         conditions: Conditions {
             names,
@@ -171,7 +182,7 @@ impl Measured {
                     Described::new(describer, own, coverage.read_without(own, left_out).misfit)
                 }),
                 is_covered: measures.map_or(self.describer.is_none(), |own| {
-                    coverage.read(&own).misfit <= 1.0
+                    coverage.read(&own).misfit <= most_misfit(self.describer.as_ref())
                 }),
             };
             Ok((side.address(), seen))

@@ -82,7 +82,7 @@ pub struct Census<'a> {
 }
 
 impl Lesson<'_> {
-    pub(super) fn is_target(&self) -> bool {
+    pub(crate) fn is_target(&self) -> bool {
         self.speakers[0] == self.speakers[1]
     }
 }

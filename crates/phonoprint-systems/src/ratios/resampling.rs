@@ -45,19 +45,36 @@ impl Resamples {
     /// speakers agree too well. The interval therefore also takes in that for the wider bounds of a
     /// larger background.
     pub fn interval(&self, ratio: &Rated, comparison: &Comparison) -> Option<[f64; 2]> {
-        let Self {
-            speakers,
-            group_speakers,
-            draws,
-        } = self;
         let speakers = comparison
             .group
             .as_ref()
-            .and_then(|group| group_speakers.get(group))
-            .unwrap_or(speakers);
-        if draws.len() < LEAST_DRAWS {
-            return None;
-        }
+            .and_then(|group| self.group_speakers.get(group))
+            .unwrap_or(&self.speakers);
+        let drawn = self.rate(comparison)?;
+        Some(interval(ratio, *speakers, |growth| {
+            deviation(drawn.iter().map(|own| within_grown(own, growth)))
+        }))
+    }
+
+    /// The same for a `ratio` that rests on so many `references`, given its deviation `between_panels` of them.
+    pub fn interval_with_references(
+        &self,
+        ratio: &Rated,
+        comparison: &Comparison,
+        references: usize,
+        between_panels: f64,
+    ) -> [f64; 2] {
+        let of_draws = |drawn: Vec<Rated>| deviation(drawn.iter().map(|own| own.unbounded));
+        let between_backgrounds = self.rate(comparison).map_or(0.0, of_draws);
+        let reach = student(references) * between_panels.hypot(between_backgrounds);
+        let end = |llr: f64| [1.0, LARGER].map(|growth| grown(ratio.bounds, growth).limit(llr));
+        let ([low, lower], [high, higher]) =
+            (end(ratio.unbounded - reach), end(ratio.unbounded + reach));
+        [low.min(lower), high.max(higher)]
+    }
+
+    /// What each draw makes of a comparison, if there are enough.
+    fn rate(&self, comparison: &Comparison) -> Option<Vec<Rated>> {
         let rate = |draw: &Resample| {
             let mut moved = comparison.clone();
             for trial in &mut moved.trials {
@@ -66,17 +83,31 @@ impl Resamples {
             }
             draw.calibrator.rate(&moved)
         };
-        let drawn = Vec::from_iter(draws.iter().map(rate));
-        let [own, larger] = [1.0, LARGER].map(|growth| {
-            let bounded = |ratio: &Rated| grown(ratio.bounds, growth).limit(ratio.unbounded);
-            let ratios = Vec::from_iter(drawn.iter().map(bounded));
-            let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
-            let squares: f64 = ratios.iter().map(|ratio| (ratio - mean).powi(2)).sum();
-            let reach = student(*speakers) * (squares / (ratios.len() - 1) as f64).sqrt();
-            [bounded(ratio) - reach, bounded(ratio) + reach]
-        });
-        Some([own[0].min(larger[0]), own[1].max(larger[1])])
+        (self.draws.len() >= LEAST_DRAWS).then(|| self.draws.iter().map(rate).collect())
     }
+}
+
+/// The interval of a `ratio` that rests on so many `speakers`, given its `deviation` within bounds that have grown so much.
+fn interval(ratio: &Rated, speakers: usize, deviation: impl Fn(f64) -> f64) -> [f64; 2] {
+    let [own, larger] = [1.0, LARGER].map(|growth| {
+        let (centre, reach) = (
+            within_grown(ratio, growth),
+            student(speakers) * deviation(growth),
+        );
+        [centre - reach, centre + reach]
+    });
+    [own[0].min(larger[0]), own[1].max(larger[1])]
+}
+
+fn within_grown(ratio: &Rated, growth: f64) -> f64 {
+    grown(ratio.bounds, growth).limit(ratio.unbounded)
+}
+
+/// The sample standard deviation.
+fn deviation(values: impl ExactSizeIterator<Item = f64> + Clone) -> f64 {
+    let count = values.len() as f64;
+    let mean = values.clone().sum::<f64>() / count;
+    (values.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt()
 }
 
 /// The bounds with `growth` times the speakers, who have that many times the sides, and its square

@@ -34,6 +34,7 @@ pub enum AnySystem {
     Tuned(Tuned),
     Fusion(Fusion),
     Calibrated(Calibrated),
+    WithTopic(WithTopic),
     /// One that holds only inside its experiment, such as another system's scores.
     #[serde(skip)]
     Unstored(Arc<dyn System>),
@@ -57,6 +58,7 @@ impl Deref for AnySystem {
             Self::Tuned(own) => own,
             Self::Fusion(own) => own,
             Self::Calibrated(own) => own,
+            Self::WithTopic(own) => own,
             Self::Unstored(own) => &**own,
         }
     }
@@ -74,6 +76,7 @@ impl AnySystem {
             Self::Tuned(own) => own.systems.iter_mut().collect(),
             Self::Fusion(own) => own.parts.iter_mut().collect(),
             Self::Calibrated(own) => vec![&mut own.inner],
+            Self::WithTopic(own) => vec![&mut own.inner],
             _ => Vec::new(),
         }
     }
@@ -273,6 +276,14 @@ pub struct Fusion {
 pub struct Calibrated {
     pub inner: Box<AnySystem>,
     pub calibrator: Calibrator,
+}
+
+/// The calibrator gets each part's score less its one of the `slopes` times the score of `topic`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WithTopic {
+    pub inner: Box<AnySystem>,
+    pub topic: Cosine,
+    pub slopes: Vec<f64>,
 }
 
 /// The amount of speech is measured on `measure`. A speaker whose group is not among `groups` is

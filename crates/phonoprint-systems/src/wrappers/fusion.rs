@@ -290,7 +290,7 @@ impl System for stored::Fusion {
 }
 
 /// The trials with each enrolled model's own `part` in its place.
-fn trials_of_part(trials: &Trials, part: usize) -> Result<Cow<'_, Trials>> {
+pub(super) fn trials_of_part(trials: &Trials, part: usize) -> Result<Cow<'_, Trials>> {
     let mut own = Cow::Borrowed(trials);
     for (index, model) in trials.models.iter().enumerate() {
         let of_part = match model.enrolled.as_deref() {

@@ -8,3 +8,4 @@ mod cohort_lines;
 pub(crate) mod cross_validation;
 pub(crate) mod fusion;
 pub(crate) mod tuned;
+pub(crate) mod with_topic;

@@ -11,6 +11,18 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
     let hint = match argument? {
         Argument::ExportedTrials => return Some("`phonoprint export --trials` lists them"),
         Argument::Stream => return Some("give each file as STREAM=FILE"),
+        Argument::References if command.get_name() == "compare" => "--references PATH",
+        Argument::References => {
+            return Some(
+                "`phonoprint adapt STORE --references PATH --out NEW` makes a store with references",
+            );
+        }
+        Argument::SameConditions if command.get_name() == "compare" => {
+            "--references PATH, or --same-conditions"
+        }
+        Argument::SameConditions => {
+            "--same-conditions, or `phonoprint adapt STORE --references PATH --out NEW`"
+        }
         Argument::AllowedCommand => "--allow-command TOKEN, or set PHONOPRINT_ALLOW_COMMAND",
         Argument::Anonymised => "--anonymised DIR",
         Argument::Cache => "--cache DIR or --no-cache",

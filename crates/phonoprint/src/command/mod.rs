@@ -16,7 +16,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use self::commands::casework::{self, Rejected};
 use self::commands::{
-    compare, count, eval, experiment, export, setup, store, tokenize, turns, validate,
+    adapt, compare, count, eval, experiment, export, setup, store, tokenize, turns, validate,
 };
 
 /// Recognise speakers by how they pronounce and phrase things.
@@ -25,6 +25,7 @@ use self::commands::{
     version,
     after_help = "\
 Examples:
+  phonoprint compare --known a.m4a --questioned b.opus --references others/
   phonoprint init recordings/                   describe a folder with a subfolder for each speaker
   phonoprint run recordings/experiment.toml     measure error rates on it
   phonoprint train recordings/experiment.toml --out store
@@ -57,6 +58,7 @@ enum Command {
     Privacy(experiment::Privacy),
     Export(export::Export),
     Train(store::Train),
+    Adapt(adapt::Adapt),
     #[command(alias = "enroll")]
     Enrol(store::Enrol),
     #[command(alias = "speakers")]
@@ -118,6 +120,7 @@ fn run(cli: Cli, invocation: &Invocation, matches: &ArgMatches) -> anyhow::Resul
         Command::Privacy(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Train(command) => command.run(),
+        Command::Adapt(command) => command.run(),
         Command::Enrol(command) => command.run(),
         Command::List(command) => command.run(),
         Command::Remove(command) => command.run(),

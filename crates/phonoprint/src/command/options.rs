@@ -1,6 +1,6 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{Cache, CacheLimit, Config, Costs, Error, Material, Store, Workspace};
 use anyhow::{Context, Result, ensure};
@@ -124,11 +124,23 @@ pub struct Answer {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// State that the samples came as the background's did, which a store of lattices, phones, posteriors or
+    /// vectors cannot check
+    #[arg(long)]
+    same_conditions: bool,
     #[command(flatten)]
     pub costs: CostArgs,
 }
 
 impl Answer {
+    /// The store, with any statement that the user has made of the samples.
+    pub fn tell(&self, mut store: Store) -> Store {
+        if self.same_conditions {
+            store.state_same_conditions();
+        }
+        store
+    }
+
     /// Passes an outcome on. If it has a score but no ratio, the JSON of that is printed first.
     pub fn print_bare_score<T>(&self, outcome: crate::Result<T>) -> Result<T> {
         if let Err(error) = &outcome
@@ -241,6 +253,36 @@ impl SideArgs {
 pub struct StoreArgs {
     /// The store's folder
     store: PathBuf,
+    #[command(flatten)]
+    allowed: AllowedCommands,
+}
+
+impl StoreArgs {
+    pub fn open(&self) -> Result<Store> {
+        self.allowed.open(&self.store)
+    }
+}
+
+/// The same, or else the ready-made model.
+#[derive(Args)]
+pub struct StoreOrReadyMade {
+    /// The store's folder [default: the ready-made model, for recordings]
+    pub store: Option<PathBuf>,
+    #[command(flatten)]
+    allowed: AllowedCommands,
+}
+
+impl StoreOrReadyMade {
+    pub fn open(&self) -> Result<Store> {
+        match &self.store {
+            Some(folder) => self.allowed.open(folder),
+            None => Ok(Store::ready_made()?),
+        }
+    }
+}
+
+#[derive(Args)]
+struct AllowedCommands {
     /// Let the store run the command that has this token; a refusal shows both
     #[arg(
         long,
@@ -251,9 +293,9 @@ pub struct StoreArgs {
     allow_command: Vec<String>,
 }
 
-impl StoreArgs {
-    pub fn open(&self) -> Result<Store> {
-        let mut store = Store::open(&self.store)?;
+impl AllowedCommands {
+    fn open(&self, folder: &Path) -> Result<Store> {
+        let mut store = Store::open(folder)?;
         for token in &self.allow_command {
             store.allow_command(token);
         }

@@ -1,13 +1,14 @@
 //! A side's embedding, and the part of it that comes from each phone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use phonoprint_audio::{Clip, float_wav};
 use phonoprint_corpus::{DataFile, Token};
 use phonoprint_tokenizers::{Request, SILENCE, Settings};
 use serde::{Deserialize, Serialize};
 use speech_features::{FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, frame_time};
-use voice_embedding::Network;
+use voice_embedding::{Half, Network};
 
 use super::model::{Loaded, Model};
 use crate::kinds::kind::{About, Encoder, Material};
@@ -36,6 +37,9 @@ pub struct Embedding {
     seconds: f64,
     /// The number of voices that are heard in it. Only the default model can tell.
     voices: Option<usize>,
+    /// The two parts that are least alike, if several are heard.
+    #[serde(default)]
+    halves: Vec<Arc<Self>>,
     /// These add up to the `vector`, if they were asked for.
     pub(super) by_phone: Vec<PhonePart>,
 }
@@ -71,12 +75,22 @@ impl Encoder for Embedding {
             vector: Vec::new(),
             seconds: speech.seconds(),
             voices: None,
+            halves: Vec::new(),
             by_phone: Vec::new(),
         };
         match &*loaded {
             Loaded::Default(network) => {
                 let voices = network.find_voices(&speech, None).map_err(Error::system)?;
                 (embedding.vector, embedding.voices) = (voices.embedding, Some(voices.count));
+                let alone = |half: Half| Self {
+                    vector: half.embedding,
+                    seconds: half.seconds,
+                    voices: None,
+                    halves: Vec::new(),
+                    by_phone: Vec::new(),
+                };
+                let halves = voices.halves.into_iter().flatten();
+                embedding.halves = halves.map(alone).map(Arc::new).collect();
                 if *detail == Detail::ByPhone {
                     embedding.by_phone = by_phone(network, &speech, material)?;
                 }
@@ -100,8 +114,12 @@ impl Encoder for Embedding {
         self.voices
     }
 
+    fn halves(&self) -> &[Arc<Self>] {
+        &self.halves
+    }
+
     fn bytes(&self) -> usize {
-        size_of_val(&self.vector[..]) * (1 + self.by_phone.len())
+        size_of_val(&self.vector[..]) * (1 + self.halves.len() + self.by_phone.len())
     }
 
     /// The seconds of each phone, if it is split by phone.

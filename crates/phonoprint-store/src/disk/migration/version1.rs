@@ -98,7 +98,7 @@ pub(super) fn layers(mut old: SystemFile, folder: &Path) -> Result<(ModelFile, P
     for screen in &mut old.screens {
         let tallies = background_tallies(&mut old.system, &screen.view);
         if let Some(stream) = specs.get(&screen.view.stream) {
-            screen.learn_counts(stream, &tallies);
+            screen.learn_counts(stream.tokens.has_words, &tallies);
         }
     }
     let (model, mut population) = version2::layers(

@@ -90,6 +90,7 @@ pub(super) fn layers(mut old: SystemFile, folder: &Path) -> Result<(ModelFile, P
         calibrator,
         conditions,
         screens: old.screens,
+        contents: Vec::new(),
         background: BackgroundSummary {
             sides: background.sides,
             speakers: background.speakers,

@@ -38,7 +38,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<()> {
         let costs = self.answer.costs.or(Costs::default())?;
-        let store = self.store.open()?;
+        let store = self.answer.tell(self.store.open()?);
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
             let claim = |case: &ListedCase, material| {
@@ -99,7 +99,7 @@ pub struct Identify {
 impl Identify {
     pub fn run(self) -> Result<()> {
         let costs = self.answer.costs.or(Costs::new(0.5, 1.0, 1.0)?)?;
-        let store = self.store.open()?;
+        let store = self.answer.tell(self.store.open()?);
         let workspace = self.cache.workspace()?;
         if let Some(list) = self.cases.list()? {
             let identify = |cases: &[_], print: &mut dyn FnMut(_)| {
@@ -132,6 +132,9 @@ pub struct Explain {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// State that the samples came as the background's did, as for `verify`
+    #[arg(long)]
+    same_conditions: bool,
     /// Print a self-contained web page
     #[arg(long, conflicts_with = "json")]
     html: bool,
@@ -143,7 +146,10 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<()> {
-        let store = self.store.open()?;
+        let mut store = self.store.open()?;
+        if self.same_conditions {
+            store.state_same_conditions();
+        }
         let material = self.side.material(&store)?;
         let top = if self.all { usize::MAX } else { self.top };
         let explanation = store.explain(&self.speaker, &material, top, &self.cache.workspace()?)?;

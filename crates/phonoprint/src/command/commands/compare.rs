@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Args};
 use phonoprint_corpus::{check_writable, create_private_folder, write_privately};
 
-use crate::command::options::{Answer, SelectionArgs, StoreArgs};
+use crate::command::options::{Answer, SelectionArgs, StoreOrReadyMade};
 use crate::command::page::{page_path, write_page};
 use crate::command::terminal::{self, print, print_answer};
 
@@ -17,6 +17,7 @@ use crate::command::terminal::{self, print, print_answer};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  phonoprint compare --known interview.m4a --questioned note.opus --references others/ --report case.html
   phonoprint compare store --known interview.wav --questioned call.wav --group male
   phonoprint compare store --known day1.wav --known day2.wav --questioned call.wav --channel B --known-channel 1
   phonoprint compare store --known interview.txt --known-speaker-label B --questioned note.txt --report case.html
@@ -25,7 +26,7 @@ Examples:
 hold for the known ones, unless --known-channel is given.")]
 pub struct Compare {
     #[command(flatten)]
-    store: StoreArgs,
+    store: StoreOrReadyMade,
     /// The files of one known side; repeat the option for more sides
     // The derive macro runs the sides together, so they are taken from the matches instead.
     #[arg(id = "known", long, required = true, num_args = 1.., value_name = "FILE")]
@@ -33,6 +34,9 @@ pub struct Compare {
     /// The files of the questioned side
     #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
     questioned: Vec<PathBuf>,
+    /// Ten or more other speakers who are like the case: their files, or a folder with a file or a subfolder for each
+    #[arg(long, num_args = 1.., value_name = "PATH", conflicts_with = "group")]
+    references: Vec<PathBuf>,
     /// The background's group that the known speaker is to be compared with
     #[arg(long)]
     group: Option<String>,
@@ -82,7 +86,13 @@ impl Compare {
             "give --known-segments once for each --known"
         );
         self.report.check()?;
-        let store = self.store.open()?;
+        let has_population = self.store.store.is_some() || !self.references.is_empty();
+        let writes_files = self.report.report.is_some() || self.report.textgrid.is_some();
+        ensure!(
+            has_population || !writes_files,
+            "two samples alone give no ratio to report; add --references FOLDER, with a recording each of ten or more other speakers like the case"
+        );
+        let mut store = self.answer.tell(self.store.open()?);
         let channel = self.known_channel.or(self.selection.channel.clone());
         let mut known = Vec::new();
         for (index, files) in sides.iter().enumerate() {
@@ -98,7 +108,18 @@ impl Compare {
         let questioned = self.selection.material(&store, &self.questioned)?;
         let group = self.group.as_deref();
         let workspace = terminal::workspace();
-        if !self.answer.json && self.report.report.is_none() && self.report.textgrid.is_none() {
+        if !has_population {
+            let description = store.describe(&known, &questioned, &workspace)?;
+            let text = format!(
+                "{description}hint: --references FOLDER, with a file or a subfolder for each speaker\n"
+            );
+            return print_answer(self.answer.json, &description, text);
+        }
+        if !self.references.is_empty() {
+            let references = store.find_references(&self.references)?;
+            store = store.with_references(&references, &workspace)?;
+        }
+        if !self.answer.json && !writes_files {
             return print(store.compare(&known, group, &questioned, costs, &workspace)?);
         }
         let options = ReportOptions {

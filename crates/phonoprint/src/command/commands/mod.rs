@@ -1,5 +1,6 @@
 //! One module for each family of commands.
 
+pub mod adapt;
 pub mod casework;
 pub mod compare;
 pub mod count;

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
 use phonoprint_corpus::AUDIO_ENDINGS;
-use phonoprint_extract::{Error, ErrorKind, Result};
 use walkdir::WalkDir;
 
+use crate::{Error, ErrorKind, Result};
+
 /// Each stream key with the endings of its files.
-pub(super) const KINDS: &[(&str, &[&str])] = &[
+pub const FILE_KINDS: &[(&str, &[&str])] = &[
     ("audio", AUDIO_ENDINGS),
     ("lattices", &["slf", "lat", "lattice"]),
     ("ctm", &["ctm"]),
@@ -20,18 +20,18 @@ pub(super) const KINDS: &[(&str, &[&str])] = &[
 ];
 
 /// The stream key that a path's ending suggests, and the path without that ending.
-pub(super) fn kind_and_stem(path: &str) -> Option<(&'static str, &str)> {
+pub fn kind_and_stem(path: &str) -> Option<(&'static str, &str)> {
     let unpacked = path.strip_suffix(".gz").unwrap_or(path);
     let (stem, ending) = unpacked.rsplit_once('.')?;
     let ending = ending.to_lowercase();
-    let (key, _) = KINDS
+    let (key, _) = FILE_KINDS
         .iter()
         .find(|(_, endings)| endings.contains(&&*ending))?;
     Some((key, stem))
 }
 
 /// Every file under `data` that is not hidden, in order, with `/` between folders.
-pub(super) fn relative_paths(data: &Path) -> Result<Vec<String>> {
+pub fn relative_paths(data: &Path) -> Result<Vec<String>> {
     let walk = WalkDir::new(data)
         .min_depth(1)
         .follow_links(true)
@@ -46,7 +46,8 @@ pub(super) fn relative_paths(data: &Path) -> Result<Vec<String>> {
         })?;
         if !entry.file_type().is_dir() {
             let relative = entry.path().strip_prefix(data).unwrap_or(entry.path());
-            paths.push(relative.iter().map(|part| part.display()).join("/"));
+            paths
+                .push(Vec::from_iter(relative.iter().map(|part| part.to_string_lossy())).join("/"));
         }
     }
     Ok(paths)

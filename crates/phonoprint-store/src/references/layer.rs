@@ -1,0 +1,182 @@
+//! An open store's references, and the ratios that they give.
+
+use std::iter::zip;
+
+use eval_metrics::Bounds;
+use phonoprint_corpus::Identity;
+use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_extract::ContentHashes;
+use phonoprint_systems::{Comparison, Described, Rated};
+use score_fusion::{Neighbours, Panel, PanelCase};
+
+use crate::cases::sample::Sample;
+use crate::cases::scoring::{Scorer, Scores};
+use crate::disk::format::{Prepared, ReferencesFile, StoredReference};
+use crate::population::layer::Population;
+use crate::speakers::prepared::prepare_samples;
+
+pub(crate) struct References {
+    pub file: ReferencesFile,
+    pub panel: Panel,
+    pub members: Vec<Member>,
+}
+
+/// One reference, as a known speaker and as a questioned sample.
+pub(crate) struct Member {
+    pub prepared: Prepared,
+    pub scorer: Scorer,
+    /// Its condition, if the population describes any.
+    pub described: Option<Described>,
+}
+
+impl Member {
+    pub fn new(
+        population: &Population,
+        StoredReference { side, .. }: &StoredReference,
+    ) -> Result<Self> {
+        let identity = Identity {
+            id: side.name.clone(),
+            speaker: side.name.clone(),
+            ..Identity::default()
+        };
+        let sample = Sample::of_stored(side, &identity);
+        Ok(Self {
+            prepared: prepare_samples(population, std::slice::from_ref(&sample))?,
+            described: population.conditions.describe(&sample.whole)?,
+            scorer: Scorer::new(&sample),
+        })
+    }
+}
+
+impl References {
+    pub fn open(file: ReferencesFile, population: &Population) -> Result<Self> {
+        let members = file.speakers.iter().map(|own| Member::new(population, own));
+        Ok(Self::new(members.collect::<Result<_>>()?, file))
+    }
+
+    pub fn new(members: Vec<Member>, file: ReferencesFile) -> Self {
+        Self {
+            panel: Panel::new(&file.scores),
+            file,
+            members,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Each reference's score against a questioned sample.
+    pub fn against_questioned(
+        &self,
+        population: &Population,
+        questioned: &Scorer,
+    ) -> Result<Vec<f64>> {
+        let known = Vec::from_iter(self.members.iter().map(|own| &own.prepared));
+        Ok(self.standardise(population, &questioned.score(population, &known)?))
+    }
+
+    /// For each of the `known` speakers, their score against each reference.
+    pub fn against_known(
+        &self,
+        population: &Population,
+        known: &[&Prepared],
+    ) -> Result<Vec<Vec<f64>>> {
+        let mut rows = vec![Vec::new(); known.len()];
+        for member in &self.members {
+            let column = self.standardise(population, &member.scorer.score(population, known)?);
+            zip(&mut rows, column).for_each(|(row, score)| row.push(score));
+        }
+        Ok(rows)
+    }
+
+    /// A comparison whose samples have those scores, as the panel takes it.
+    pub fn case(
+        &self,
+        population: &Population,
+        comparison: &Comparison,
+        of_known: Vec<f64>,
+        of_questioned: Vec<f64>,
+    ) -> PanelCase {
+        PanelCase {
+            score: standard_score(population, &self.file.strangers, comparison),
+            of_known,
+            of_questioned,
+            strangers: self
+                .file
+                .strangers
+                .near(&comparison.trials[0].quantity.logs()),
+        }
+    }
+
+    pub fn rate(&self, population: &Population, case: &PanelCase) -> Rated {
+        let (bounds, unbounded) = (self.bounds(population), self.panel.llr(case));
+        Rated {
+            llr: bounds.limit(unbounded),
+            unbounded,
+            bounds,
+        }
+    }
+
+    /// The references test a ratio only up to the number of their pairs. They hold no trial of one speaker, so an
+    /// exclusion goes no further than their number. Nothing passes the background's own bounds.
+    pub fn bounds(&self, population: &Population) -> Bounds {
+        let Bounds { lower, upper } = population.calibrator.bounds();
+        Bounds {
+            lower: lower.max(-(self.len() as f64).ln()),
+            upper: upper.min(self.panel.pairs().ln()),
+        }
+    }
+
+    /// Why there is no ratio, if a reference seems to be the speaker of either sample, which have these `hashes`.
+    pub fn party(
+        &self,
+        population: &Population,
+        case: &PanelCase,
+        hashes: [&ContentHashes; 2],
+    ) -> Option<Error> {
+        let roles = [
+            ("known", &case.of_known),
+            ("questioned", &case.of_questioned),
+        ];
+        for ((role, scores), hashes) in zip(roles, hashes) {
+            let llrs = self.panel.llrs_of_references(scores, case.strangers);
+            let is_party = |&(own, llr): &(&StoredReference, f64)| {
+                own.hashes.is_among(hashes) || llr >= self.least_of_party(population)
+            };
+            if let Some((reference, _)) = zip(&self.file.speakers, llrs).find(is_party) {
+                let reason = format!(
+                    "the reference {:?} seems to be the speaker of the {role} speech; put someone else in their place",
+                    reference.side.name
+                );
+                return Some(Error::new(ErrorKind::Refused, reason));
+            }
+        }
+        None
+    }
+
+    /// The log ratio from which a reference is taken to be a sample's speaker: the most that so many can test. A small
+    /// background's own bound is too low for this.
+    pub fn least_of_party(&self, population: &Population) -> f64 {
+        self.panel
+            .pairs()
+            .ln()
+            .min(population.calibrator.bounds().upper.max(100_f64.ln()))
+    }
+
+    fn standardise(&self, population: &Population, scores: &[Scores]) -> Vec<f64> {
+        let score =
+            |own: &Scores| standard_score(population, &self.file.strangers, &own.comparison);
+        scores.iter().map(score).collect()
+    }
+}
+
+/// A comparison's log ratio, standardised against those of the background's `strangers` who have as much speech.
+pub(crate) fn standard_score(
+    population: &Population,
+    strangers: &Neighbours,
+    comparison: &Comparison,
+) -> f64 {
+    let usual = strangers.near(&comparison.trials[0].quantity.logs());
+    usual.normalise(population.calibrator.rate(comparison).unbounded)
+}

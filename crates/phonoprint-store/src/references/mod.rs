@@ -1,0 +1,7 @@
+//! References: a few speakers like the case, who take the background's place as its population.
+
+pub(crate) mod adapt;
+pub(crate) mod finding;
+pub(crate) mod layer;
+pub(crate) mod likeness;
+pub(crate) mod reference;
