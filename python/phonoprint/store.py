@@ -115,22 +115,34 @@ class Store:
         """Deletes a speaker from the store and from the cache."""
         self._native.remove(speaker, self._work)
 
-    def verify(self, speaker: str, speech: Speech, *, costs: Costs | None = None, same_conditions: bool = False) -> Verdict:
+    def verify(
+        self, speaker: str, speech: Speech, *, costs: Costs | None = None, same_conditions: bool = False
+    ) -> Verdict:
         """Judges the claim that the speech is an enrolled speaker's."""
         keys = native_costs(costs)
-        return Verdict._from_native(self._judge(same_conditions).verify(speaker, native_side(speech), keys, self._work))
+        return Verdict._from_native(
+            self._judge(same_conditions).verify(speaker, native_side(speech), keys, self._work)
+        )
 
-    def identify(self, speech: Speech, *, costs: Costs | None = None, same_conditions: bool = False) -> Identification:
+    def identify(
+        self, speech: Speech, *, costs: Costs | None = None, same_conditions: bool = False
+    ) -> Identification:
         """Gives a `ranking` of all the enrolled speakers, and names one `speaker` or None."""
         keys = native_costs(costs, Costs(p_target=0.5, c_miss=1, c_fa=1))
-        return Identification._from_native(self._judge(same_conditions).identify(native_side(speech), keys, self._work))
+        return Identification._from_native(
+            self._judge(same_conditions).identify(native_side(speech), keys, self._work)
+        )
 
-    def explain(self, speaker: str, speech: Speech, *, top: int | None = 10, same_conditions: bool = False) -> PagedAnswer:
+    def explain(
+        self, speaker: str, speech: Speech, *, top: int | None = 10, same_conditions: bool = False
+    ) -> PagedAnswer:
         """Gives the `top` n-grams `["for"]` a claim and those `["against"]` it, or with None all."""
         if top is not None and top < 0:
             raise ValueError("top must be 0 or more, or None for all")
         most = sys.maxsize if top is None else top
-        return PagedAnswer._from_native(self._judge(same_conditions).explain(speaker, native_side(speech), most, self._work))
+        return PagedAnswer._from_native(
+            self._judge(same_conditions).explain(speaker, native_side(speech), most, self._work)
+        )
 
     def compare(
         self,
@@ -165,7 +177,9 @@ class Store:
         """Compares, and gives the case report as the verdict's `page`. Its `clips` are personal data."""
         case = _case(known, questioned, group, costs)
         return CaseReport._from_native(
-            self._judge(same_conditions, references).report(case, title, population, not clips, self._uncached)
+            self._judge(same_conditions, references).report(
+                case, title, population, not clips, self._uncached
+            )
         )
 
     def validate(self) -> PagedAnswer:
@@ -214,8 +228,14 @@ def _opening(folder: StrPath | None, allowed_commands: Sequence[str] = ()) -> di
 
 def _references(references: References) -> dict[str, Any]:
     if isinstance(references, Mapping):
-        return {"paths": [], "named": [(str(name), native_side(speech)) for name, speech in references.items()]}
-    return {"paths": [references] if isinstance(references, str | os.PathLike) else list(references), "named": []}
+        return {
+            "paths": [],
+            "named": [(str(name), native_side(speech)) for name, speech in references.items()],
+        }
+    return {
+        "paths": [references] if isinstance(references, str | os.PathLike) else list(references),
+        "named": [],
+    }
 
 
 def _case(

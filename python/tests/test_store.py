@@ -2,6 +2,7 @@ import gzip
 import json
 import pickle
 import random
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,29 +12,36 @@ import soundfile
 from conftest import REPOSITORY, command, command_json, lattices
 from phonoprint import Audio, Side, Text
 
+STATED = "--same-conditions"
+
 
 def test_a_store_answers_as_the_command_does():
     store = phonoprint.train("configs/sample.toml", "store", system="default", exclude_fold=2)
     known, test = [lattices(15, 16, 50, 81), lattices(98, 103, 114, 121)], lattices(126, 145, 146, 159)
     assert [store.enrol("ann", side, group="adult-f").sides for side in known] == [1, 2]
 
-    verdict = store.verify("ann", test)
-    assert verdict == command_json("verify", "store", "ann", *test) and verdict.llr > 1
-    assert str(verdict) == command("verify", "store", "ann", *test)
-    assert store.identify(test) == command_json("identify", "store", *test)
+    with pytest.raises(phonoprint.RefusedError, match="same_conditions") as refusal:
+        store.verify("ann", test)
+    questions = (store.verify, store.identify, store.compare, store.report, store.explain)
+    verify, identify, compare, report, explain = (partial(ask, same_conditions=True) for ask in questions)
+    assert verify("ann", test).score == refusal.value.score
+    verdict = verify("ann", test)
+    assert verdict == command_json("verify", "store", "ann", *test, STATED) and verdict.llr > 1
+    assert str(verdict) == command("verify", "store", "ann", *test, STATED)
+    assert identify(test) == command_json("identify", "store", *test, STATED)
     even = phonoprint.Costs(p_target=0.3)
-    assert store.identify(test, costs=even) == command_json("identify", "store", *test, "--p-target", 0.3)
+    assert identify(test, costs=even) == command_json("identify", "store", *test, STATED, "--p-target", 0.3)
     willing = phonoprint.Costs(p_target=0.5, c_miss=1)
-    assert store.verify("ann", test, costs=willing) and not verdict and not verdict.accept
-    assert store.compare(known, test, costs=willing) and not store.report(known, test, group="adult-f")
-    assert store.identify(test) and not store.identify(test, costs=phonoprint.Costs(p_target=1e-6))
-    assert pickle.loads(pickle.dumps(store)).verify("ann", np.array(test)) == verdict
-    assert store.compare(tuple(known), test, group="adult-f").enrol_sides == 2
-    assert store.explain("ann", test, top=3) == command_json("explain", "store", "ann", *test, "--top", 3)
+    assert verify("ann", test, costs=willing) and not verdict and not verdict.accept
+    assert compare(known, test, costs=willing) and not report(known, test, group="adult-f")
+    assert identify(test) and not identify(test, costs=phonoprint.Costs(p_target=1e-6))
+    assert pickle.loads(pickle.dumps(store)).verify("ann", np.array(test), same_conditions=True) == verdict
+    assert compare(tuple(known), test, group="adult-f").enrol_sides == 2
+    assert explain("ann", test, top=3) == command_json("explain", "store", "ann", *test, STATED, "--top", 3)
     assert store.validate() == command_json("validate", "store")
     texts = [Text(gzip.decompress(Path(path).read_bytes()).decode()) for path in test]
-    assert store.compare(known, texts, group="adult-f").llr == verdict.llr
-    store.report(known, test, group="adult-f", title="<b>1</b>").page.save("case.html")
+    assert compare(known, texts, group="adult-f").llr == verdict.llr
+    report(known, test, group="adult-f", title="<b>1</b>").page.save("case.html")
     assert "&lt;b&gt;1" in Path("case.html").read_text() and Path("case.html").stat().st_mode & 0o077 == 0
 
     with pytest.raises(phonoprint.RefusedError, match="enrol"):

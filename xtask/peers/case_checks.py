@@ -102,8 +102,10 @@ class Draws:
         write_table(self.work / "draw.tsv", rows)
         self.call("train", self.work / "draw.toml", "--out", store, check=True)
         self.call("enrol", store, "--cases", self.work / "known.tsv")
-        answers = self.call("verify", store, "--cases", self.work / "claims.tsv", "--json")
-        return {answer["case"]: answer for answer in json.loads(answers) if "llr" in answer}
+        answers = self.call(
+            "verify", store, "--cases", self.work / "claims.tsv", "--json", "--same-conditions"
+        )
+        return {answer["case"]: answer for answer in json.loads(answers) if answer.get("llr") is not None}
 
     def draw(self, share: float, seed: int) -> list[Row]:
         speakers = sorted({row["speaker"] for row in self.background})

@@ -1,4 +1,4 @@
-"""Runs the reference data's mismatch.py and casework.py in two more forms.
+"""Runs the reference data's mismatch.py, casework.py and populations.py in two more forms.
 
     unlike_cases.py PHONOPRINT quick     a few of their cases, with fewer speakers
     unlike_cases.py PHONOPRINT unseen    other conditions, for the default store and one of phones
@@ -19,6 +19,7 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(os.environ["PHONOPRINT_SHARED"], "tools")))
 mismatch = importlib.import_module("mismatch")
 casework = importlib.import_module("casework")
+populations = importlib.import_module("populations")
 
 SMALL_BACKGROUND_COSTS = 0.15
 
@@ -103,8 +104,12 @@ def quick(program: str, work: Path) -> bool:
     # The limits on Cllr are for a background three times the size.
     for name in ("memo/call", "hold", "clean/shift"):
         audio.cases[name].most_cllr += SMALL_BACKGROUND_COSTS
-    of_words = hold(mismatch.Bench(program, words, work / "words"), ["tidied", "same-topic"])
-    return hold(casework.DefaultBench(program, audio, work / "recordings"), cases) and of_words
+    of_words = mismatch.Bench(program, words, work / "words")
+    of_audio = casework.DefaultBench(program, audio, work / "recordings")
+    results = [hold(of_words, ["tidied", "same-topic"]), hold(of_audio, cases)]
+    failed = populations.failures(of_words, "meetings", populations.of_words(work)["meetings"], False)
+    failed += populations.failures(of_audio, "persian", populations.of_audio(work)["persian"], True)
+    return all(results) and not failed
 
 
 if __name__ == "__main__":

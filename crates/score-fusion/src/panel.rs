@@ -4,7 +4,7 @@
 //! amount of speech. A *score* here is a log ratio less that μ, over that σ. With z the case's score, and a and b
 //! the mean scores of its two samples against the references,
 //!
-//! llr = 0.85 · μ · min(1, s / 0.7)² + σ · (z − (a + b) / 2) · min(1, 1.1 / s).
+//! llr = 0.85 · μ · t² · min(1, s / 0.7)² + σ · t · (z − (a + b) / 2) · min(1, 1.1 / s), with t = min(1, √(3 / |μ|)).
 //!
 //! The spread s is the root mean square of z − (a + b) / 2 over the pairs of references, each pair being
 //! judged by the others. So strangers like the references get about what the background's strangers got.
@@ -16,6 +16,10 @@ use crate::CohortStatistics;
 /// A few references show their population's strangers less surely than a background does, and show nothing
 /// of true speakers. So only this share of μ is trusted.
 const SHARE_OF_MEAN: f64 = 0.85;
+/// However well the background's speakers are told apart, those of another population are not taken to be told apart
+/// better than this |μ| implies. The bounds of a few references would hide the gain, and true speakers would be
+/// excluded wherever the system is weaker on them.
+const STRONGEST: f64 = 3.0;
 /// The references' scores may spread this many times as widely as the background's before they are narrowed.
 const WIDEST: f64 = 1.1;
 /// Scores that spread less than this say less of anyone. The mean of sound Gaussian log ratios is minus half
@@ -122,8 +126,10 @@ impl Panel {
     }
 
     fn llr_of_excess(&self, excess: f64, strangers: CohortStatistics) -> f64 {
-        let centre = SHARE_OF_MEAN * strangers.mean * (self.spread / BUNCHED).min(1.0).powi(2);
-        centre + strangers.deviation * excess * (WIDEST / self.spread).min(1.0)
+        let tempered = (STRONGEST / strangers.mean.abs()).sqrt().min(1.0);
+        let centre =
+            SHARE_OF_MEAN * strangers.mean * (tempered * (self.spread / BUNCHED).min(1.0)).powi(2);
+        centre + tempered * strangers.deviation * excess * (WIDEST / self.spread).min(1.0)
     }
 }
 
@@ -180,6 +186,14 @@ mod tests {
             strangers: STRANGERS,
         };
         assert!((panel.llr(&case) - (-1.7 + 2.0 * 3.0 * narrowed)).abs() < 1e-12);
+        let strong = PanelCase {
+            strangers: CohortStatistics {
+                mean: -12.0,
+                deviation: 4.0,
+            },
+            ..case.clone()
+        };
+        assert!((panel.llr(&strong) - (-2.55 + 2.0 * 3.0 * narrowed)).abs() < 1e-12);
         let last = panel.llrs_of_references(&case.of_questioned, STRANGERS)[3];
         assert!((last - (-1.7 + 2.0 * 4.0 * narrowed)).abs() < 1e-12);
     }

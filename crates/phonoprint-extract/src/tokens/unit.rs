@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::{Result, Side, StreamSpec, View};
+use crate::{Result, Side, SourceSpec, StreamSpec, View};
 
 /// No phone set has this many labels of letters alone.
 const LEAST_WORDS: usize = 300;
@@ -51,9 +51,14 @@ pub fn show_words(sides: &[Side], view: &View) -> Result<Option<bool>> {
 }
 
 impl StreamSpec {
-    /// Whether the tokens of some `sides` in one of its views are words. Its keys decide only where the tokens do not.
+    /// Whether the tokens of some `sides` in one of its views are words. Its format decides only where neither
+    /// the tokens nor `tokens = "words"` do.
     pub fn holds_words(&self, sides: &[Side], view: &View) -> Result<bool> {
-        Ok(show_words(sides, view)?.unwrap_or(self.tokens.has_words))
+        let is_said = matches!(&self.source, SourceSpec::Transcripts(own) if own.options.words);
+        Ok(match show_words(sides, view)? {
+            Some(false) => is_said && self.tokens.has_words,
+            shown => shown.unwrap_or(self.tokens.has_words),
+        })
     }
 }
 

@@ -9,6 +9,7 @@ use phonoprint_report::in_numbers;
 use phonoprint_systems::Rated;
 
 use crate::Store;
+use crate::disk::format::Screen;
 use crate::population::content::Tokens;
 use crate::population::layer::Population;
 
@@ -56,6 +57,16 @@ pub(crate) fn caveats(store: &Store) -> Vec<String> {
         let note = "The user states that the samples came as the background’s did: in the same language and style, by \
                     the same channel and through the same processing. The program cannot check this, and the ratio \
                     holds only if it is true.";
+        notes.push(note.into());
+    }
+    let is_unchecked = |own: &Screen| {
+        let mut contents = store.population.contents.iter();
+        own.common_words.is_some()
+            && !contents.any(|content| content.view.stream == own.view.stream)
+    };
+    if store.references.is_none() && store.population.screens.iter().any(is_unchecked) {
+        let note = "This store cannot test whether the samples’ words are of the background’s genre, since it is too small or \
+                    an earlier release trained it. If they may not be, give references or train it again.";
         notes.push(note.into());
     }
     notes

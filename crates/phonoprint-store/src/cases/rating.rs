@@ -144,9 +144,7 @@ impl<'a> Rater<'a> {
             );
             let questioned = &self.scorer.sample.whole;
             withheld = withheld
-                .or_else(|| {
-                    references.party(population, &case, [&speaker.hashes, questioned.hashes()])
-                })
+                .or_else(|| references.party(&case, [&speaker.hashes, questioned.hashes()]))
                 .or(check_likeness(
                     references,
                     population,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, ErrorKind, Result};
 use phonoprint_extract::{Extractor, Workspace};
+use phonoprint_systems::stored::HeldOutTrial;
 use phonoprint_systems::thinned;
 use rayon::prelude::*;
 use score_fusion::{CohortStatistics, Neighbours, Quantity};
@@ -34,6 +35,8 @@ const MISFIT: f64 = 2.0;
 const UNKNOWN_TOKENS: f64 = 2.0;
 /// This many of the background's different-speaker trials are kept.
 const STRANGERS: usize = 2400;
+/// If the references' condition has fewer than this, those of all conditions are taken.
+const FEWEST_STRANGERS: usize = 300;
 
 /// What a new store was adapted to.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -81,7 +84,7 @@ impl Store {
             .par_iter()
             .map(|own| own.scorer.score(population, &known));
         let among = among.collect::<Result<Vec<_>>>()?;
-        let strangers = strangers(population, &among)?;
+        let strangers = strangers(population, &members, &among)?;
         let score = |own: &Scores| standard_score(population, &strangers, &own.comparison);
         let file = ReferencesFile {
             population: self.speakers.seal.checksum.clone(),
@@ -243,13 +246,28 @@ fn admit(
     Ok(stored)
 }
 
-/// The log ratios of the background's held-out different speakers. A store that has kept none takes those `among`
-/// the references, moved to where sound Gaussian ones of their variance would be.
-fn strangers(population: &Population, among: &[Vec<Scores>]) -> Result<Neighbours> {
+/// The log ratios of the background's held-out different speakers, in the condition that most references are nearest
+/// to, or else in its own. A store that has kept none takes those `among` the references, moved
+/// to where sound Gaussian ones of their variance would be.
+fn strangers(
+    population: &Population,
+    members: &[Member],
+    among: &[Vec<Scores>],
+) -> Result<Neighbours> {
     let mut trials = population
         .validation_file()?
         .map_or(Ok(Vec::new()), |file| file.trials())?;
     trials.retain(|own| own.speakers[0] != own.speakers[1] && own.ratio.is_some());
+    let mut nearest = vec![0; population.conditions.names.len().max(1)];
+    for member in members {
+        let reading = population.conditions.read(&member.scorer.sample.whole)?;
+        nearest[reading.map_or(0, |own| own.condition)] += 1;
+    }
+    let usual = nearest.iter().position(|&count| 2 * count > members.len());
+    let is_like = |trial: &HeldOutTrial| trial.conditions == [usual.unwrap_or(0); 2];
+    if trials.iter().filter(|trial| is_like(trial)).count() >= FEWEST_STRANGERS {
+        trials.retain(is_like);
+    }
     let mut strangers = Neighbours::default();
     for trial in thinned(&trials, STRANGERS) {
         let quantity = Quantity {

@@ -15,6 +15,10 @@ use crate::disk::format::{Prepared, ReferencesFile, StoredReference};
 use crate::population::layer::Population;
 use crate::speakers::prepared::prepare_samples;
 
+/// The odds against any of the references being a sample's speaker, before they are compared. One who is not found
+/// only lowers the ratio, and the verdict shows what they scored.
+const ODDS_AGAINST_A_PARTY: f64 = 12.5;
+
 pub(crate) struct References {
     pub file: ReferencesFile,
     pub panel: Panel,
@@ -129,12 +133,8 @@ impl References {
     }
 
     /// Why there is no ratio, if a reference seems to be the speaker of either sample, which have these `hashes`.
-    pub fn party(
-        &self,
-        population: &Population,
-        case: &PanelCase,
-        hashes: [&ContentHashes; 2],
-    ) -> Option<Error> {
+    pub fn party(&self, case: &PanelCase, hashes: [&ContentHashes; 2]) -> Option<Error> {
+        let least_of_party = (ODDS_AGAINST_A_PARTY * self.len() as f64).ln();
         let roles = [
             ("known", &case.of_known),
             ("questioned", &case.of_questioned),
@@ -142,7 +142,7 @@ impl References {
         for ((role, scores), hashes) in zip(roles, hashes) {
             let llrs = self.panel.llrs_of_references(scores, case.strangers);
             let is_party = |&(own, llr): &(&StoredReference, f64)| {
-                own.hashes.is_among(hashes) || llr >= self.least_of_party(population)
+                own.hashes.is_among(hashes) || llr >= least_of_party
             };
             if let Some((reference, _)) = zip(&self.file.speakers, llrs).find(is_party) {
                 let reason = format!(
@@ -153,15 +153,6 @@ impl References {
             }
         }
         None
-    }
-
-    /// The log ratio from which a reference is taken to be a sample's speaker: the most that so many can test. A small
-    /// background's own bound is too low for this.
-    pub fn least_of_party(&self, population: &Population) -> f64 {
-        self.panel
-            .pairs()
-            .ln()
-            .min(population.calibrator.bounds().upper.max(100_f64.ln()))
     }
 
     fn standardise(&self, population: &Population, scores: &[Scores]) -> Vec<f64> {

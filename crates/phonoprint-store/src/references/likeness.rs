@@ -6,18 +6,18 @@
 use std::iter::zip;
 
 use phonoprint_error::{Error, ErrorKind, Result};
-use phonoprint_extract::Side;
-use phonoprint_systems::Described;
-use score_fusion::PanelCase;
+use phonoprint_extract::{Side, View};
+use score_fusion::{CohortStatistics, PanelCase};
 
 use super::layer::References;
 use crate::population::content::Tokens;
 use crate::population::layer::Population;
 
-/// A sample's distance from the references is that from the one of this rank, so that one or two alike are not enough.
-const RANK: usize = 3;
-/// Both samples may be this many times as far from the references as those usually are from each other.
-const FURTHEST: f64 = 2.0;
+/// This is added to the references' variance in each value of a description, which is 1 over all conditions.
+const LEAST_VARIANCE: f64 = 0.05;
+/// The most that two samples may depart from the references in the same way: the mean product of their departures,
+/// in deviations. Two recordings of one sitting seldom reach it, and two calls beside clean references pass it.
+const MOST_SHARED: f64 = 3.5;
 
 /// Why there is no ratio, if the references are clearly unlike the `known` sides and the `questioned` one, which
 /// have so much `oddness` together.
@@ -41,7 +41,7 @@ pub(crate) fn check_likeness(
             }
         }
     } else if has_other_condition(references, population, known, questioned)? {
-        "the samples were recorded or typed in a way that the references were not"
+        "the samples were recorded in a way that the references were not"
     } else {
         return Ok(None);
     };
@@ -70,41 +70,34 @@ fn other_content(
     None
 }
 
-/// Whether the samples are far from the references in their measures, and nearer to each other.
+/// Whether the samples' signals depart from the references' in the same way.
 fn has_other_condition(
     references: &References,
     population: &Population,
     known: &[Side],
     questioned: &Side,
 ) -> Result<bool> {
+    let conditions = &population.conditions;
     let theirs = Vec::from_iter(references.members.iter().flat_map(|own| &own.described));
-    let Some(questioned) = population
-        .conditions
-        .describe(questioned)?
-        .filter(|_| theirs.len() > RANK)
-    else {
+    if theirs.is_empty() || !conditions.views.iter().any(View::measures_signal) {
         return Ok(false);
-    };
-    let of_rank =
-        |sample: &Described, rank: usize| nth(theirs.iter().map(|own| own.distance(sample)), rank);
-    // Each reference is nearest to itself.
-    let usual = nth(
-        theirs.iter().map(|own| of_rank(own, RANK)),
-        theirs.len() / 2,
-    );
-    let (mut nearest, mut apart) = (of_rank(&questioned, RANK - 1), f64::INFINITY);
-    for side in known {
-        if let Some(side) = population.conditions.describe(side)? {
-            nearest = nearest.min(of_rank(&side, RANK - 1));
-            apart = apart.min(side.distance(&questioned));
-        }
     }
-    Ok(nearest > apart.max(FURTHEST * usual))
-}
-
-/// The value that has so many below it.
-fn nth(values: impl Iterator<Item = f64>, below: usize) -> f64 {
-    *Vec::from_iter(values)
-        .select_nth_unstable_by(below, f64::total_cmp)
-        .1
+    let standard = |(at, value): (usize, &f64)| {
+        let values = Vec::from_iter(theirs.iter().map(|own| own.description.values[at]));
+        let CohortStatistics { mean, deviation } = CohortStatistics::of(&values);
+        (value - mean) / (deviation.powi(2) + LEAST_VARIANCE).sqrt()
+    };
+    let departures = |side: &Side| {
+        let values = conditions.describe(side)?.map(|own| own.description.values);
+        Ok::<_, Error>(Vec::from_iter(
+            values.iter().flatten().enumerate().map(standard),
+        ))
+    };
+    let (questioned, mut shared) = (departures(questioned)?, 0.0);
+    for side in known {
+        shared += zip(departures(side)?, &questioned)
+            .map(|(one, other)| one * other)
+            .sum::<f64>();
+    }
+    Ok(shared > MOST_SHARED * (known.len() * questioned.len()) as f64)
 }

@@ -7,7 +7,7 @@ use phonoprint_error::ErrorKind;
 use phonoprint_store::{ModelPlan, Store};
 use phonoprint_systems::Plan;
 
-use crate::{COSINE, Fixture, LLR, config, side, train_on, verify};
+use crate::{COSINE, Fixture, LLR, config, open, side, train_on, verify};
 
 #[test]
 fn a_population_is_fitted_again_without_the_models_training_data() {
@@ -24,7 +24,7 @@ fn a_population_is_fitted_again_without_the_models_training_data() {
         let bytes = |name: &str| fs::read(first.path(name)).unwrap();
         assert!(bytes("store/model.bin") == bytes("second/model.bin"));
         assert!(bytes("store/population.bin") != bytes("second/population.bin"));
-        let second = Store::open(folder).unwrap();
+        let second = open(folder);
         let [before, after] =
             [&first.store, &second].map(|store| verify(store, 100, &side(100, 1)).unwrap());
         assert_eq!(before.score != after.score, has_cohort);

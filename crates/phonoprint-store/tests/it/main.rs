@@ -2,6 +2,8 @@
 
 mod cases;
 mod layers;
+mod references;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -47,11 +49,15 @@ fn config(systems: &str) -> Config {
     Config::from_toml(&text, ".").unwrap()
 }
 
-/// Four sides of each speaker.
-fn background(config: &Config, speakers: impl Iterator<Item = u64>) -> Vec<SideInputs> {
+/// Four sides of each speaker, with the `text` of each take.
+fn background(
+    config: &Config,
+    speakers: impl Iterator<Item = u64>,
+    text: impl Fn(u64, u64) -> String,
+) -> Vec<SideInputs> {
     let one = |speaker: u64, take: u64| {
         let id = format!("{speaker}-{take}");
-        let file = DataFile::in_memory(&id, speech(speaker, take, 30).into_bytes());
+        let file = DataFile::in_memory(&id, text(speaker, take).into_bytes());
         let inputs = config.streams.values().map(|stream| {
             (
                 stream.name.clone(),
@@ -83,7 +89,7 @@ fn train_on(
     folder: &Path,
 ) -> Result<Trained> {
     let background = Background {
-        sides: &background(config, speakers),
+        sides: &background(config, speakers, |speaker, take| speech(speaker, take, 30)),
         enrol_sides: &[1],
         other_files: &[],
     };
@@ -95,6 +101,13 @@ fn train_on(
         folder,
         &Workspace::default(),
     )
+}
+
+/// A store of phones, which gives ratios only on the statement that its samples are like its background.
+fn open(folder: PathBuf) -> Store {
+    let mut store = Store::open(folder).unwrap();
+    store.state_same_conditions();
+    store
 }
 
 /// A store of the last of some systems, trained on speakers 0 to 17.
@@ -112,7 +125,7 @@ impl Fixture {
         );
         train_on(&config, ModelPlan::Fit(&plan), 0..18, None, &folder).unwrap();
         Self {
-            store: Store::open(folder).unwrap(),
+            store: open(folder),
             parent,
         }
     }

@@ -66,10 +66,10 @@ pub(super) fn fit(
         }
     }
     let trials = pairs(&sides, false);
-    let slope = held_out.slope(
+    let slope = held_out.to_take_off(slope(
         &topic.score(&trials)?.concat(),
         &scorer.score(&trials)?.concat(),
-    );
+    ));
     tracing::debug!("a shared topic adds {slope:.4} to the cosine");
     Ok((slope > 0.0).then(|| Topic {
         cosine: Box::new(topic),
@@ -125,12 +125,12 @@ pub(crate) struct Closeness {
 }
 
 impl Closeness {
-    /// What to take off a score for each unit of the cosine of topics, given both for some different speakers.
-    pub fn slope(&self, topics: &[f64], scores: &[f64]) -> f64 {
+    /// What to take off a score for each unit of the cosine of topics, if it rises by `slope` among different speakers.
+    pub fn to_take_off(&self, slope: f64) -> f64 {
         let [little, much] = KEEPING;
         let share = ((much - self.keeping()) / (much - little)).clamp(0.0, 1.0);
         // This also makes 0 of what is no number.
-        (share * slope(topics, scores)).max(0.0)
+        (share * slope).max(0.0)
     }
 
     /// How far speakers keep to their topics.
@@ -138,13 +138,15 @@ impl Closeness {
         if self.same.is_empty() || self.different.is_empty() {
             return 0.0;
         }
-        let quantile = |values: &[f64], share: f64| {
-            let at = (share * values.len() as f64) as usize;
-            *values.to_vec().select_nth_unstable_by(at, f64::total_cmp).1
-        };
         let usual = quantile(&self.different, 0.5);
         (quantile(&self.same, 0.5) - usual) / (quantile(&self.different, NEARLY_ALL) - usual)
     }
+}
+
+/// The value that this share of some `values` are under. There is at least one.
+pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
+    let at = (share * values.len() as f64) as usize;
+    *values.to_vec().select_nth_unstable_by(at, f64::total_cmp).1
 }
 
 /// The number of components that some sides can bear, if that is enough.
@@ -198,7 +200,7 @@ mod tests {
                 same: vec![0.49 * keeping],
                 different: different.clone(),
             };
-            assert!((closeness.slope(&different, &scores) - expected).abs() < 1e-9);
+            assert!((closeness.to_take_off(slope(&different, &scores)) - expected).abs() < 1e-9);
         }
     }
 }

@@ -68,7 +68,8 @@ impl Circumstances {
 /// they lie the same way.
 fn measures_of_pair(one: &Described, other: &Described) -> Vec<f64> {
     let values = zip(&one.description.values, &other.description.values).map(|(&a, &b)| [a, b]);
-    let distance = one.distance(other).powi(2);
+    let squares: f64 = values.clone().map(|[a, b]| (a - b).powi(2)).sum();
+    let distance = squares / values.len().max(1) as f64;
     let products: f64 = values.clone().map(|[a, b]| a * b).sum();
     let likeness = products / values.len().max(1) as f64;
     let misfits = [one, other].map(|sample| sample.misfit.min(MOST_MISFIT));
@@ -86,13 +87,6 @@ impl Described {
             description: describer.describe(measures),
             misfit,
         }
-    }
-
-    /// The root mean square of the differences between its values and another sample's.
-    pub fn distance(&self, other: &Self) -> f64 {
-        let values = zip(&self.description.values, &other.description.values);
-        let count = values.len().max(1) as f64;
-        (values.map(|(a, b)| (a - b).powi(2)).sum::<f64>() / count).sqrt()
     }
 }
 

@@ -136,8 +136,8 @@ pub fn fit_in_conditions(
         .map(|own| (own.coverage.whole, own.describer))
         .unzip();
     let mut system = fit(background, &[])?;
-    if let Some((topics, slopes)) = topics {
-        system = topics.wrap(system, slopes, background)?;
+    if let Some((topics, correction)) = topics {
+        system = topics.wrap(system, correction, background)?;
     }
     Ok(FittedInConditions {
         system,

@@ -278,11 +278,18 @@ pub struct Calibrated {
     pub calibrator: Calibrator,
 }
 
-/// The calibrator gets each part's score less its one of the `slopes` times the score of `topic`.
+/// The calibrator gets the parts' scores less the `correction` for the score of `topic`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WithTopic {
     pub inner: Box<AnySystem>,
     pub topic: Cosine,
+    pub correction: TopicCorrection,
+}
+
+/// Each part loses its one of the `slopes` times what the cosine of topics has above the `usual`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TopicCorrection {
+    pub usual: f64,
     pub slopes: Vec<f64>,
 }
 

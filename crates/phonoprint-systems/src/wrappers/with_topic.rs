@@ -1,7 +1,7 @@
 //! Allowing for a shared topic in the ratios of any system of words.
 //!
-//! The system's own score stays as it is. What the calibrator gets of each part is that score less a slope times the
-//! cosine of the two sides' topics. The slopes are learned from the calibration's held-out trials.
+//! The system's own score stays as it is. What the calibrator gets of each part is that score less a slope times how
+//! far the cosine of the two sides' topics is above the usual. Both are learned from the calibration's held-out trials.
 
 use std::iter::zip;
 use std::sync::Arc;
@@ -10,12 +10,21 @@ use phonoprint_error::Result;
 use phonoprint_extract::{Needs, Side, View, show_words};
 
 use super::fusion::trials_of_part;
-use crate::models::topic::{self, Closeness};
-use crate::stored::{AnySystem, Enrolment, WithTopic};
+use crate::models::topic::{self, Closeness, quantile};
+use crate::stored::{AnySystem, Enrolment, TopicCorrection, WithTopic};
 use crate::{Context, Evidence, Lesson, Recipe, System, TrialScores, Trials};
 
-/// Topics are compared in up to this many dimensions.
-const DIMENSIONS: usize = 100;
+/// Topics are compared in up to this many dimensions, and in one for so many of the background's sides. That is few
+/// enough for each held-out part's background to have as many, so that the slopes hold for the whole.
+const MOST_DIMENSIONS: usize = 100;
+const SIDES_PER_DIMENSION: usize = 10;
+
+/// Nothing is taken off where the cosine of topics is under that of this share of strangers, since it is noise there.
+const USUAL: f64 = 0.85;
+/// Strangers are taken to share a topic if they are nearer in it than this share of strangers are.
+const APART: f64 = 0.98;
+/// Their scores are brought down until this share of them is under what that share of all strangers is under.
+const LOW: f64 = 0.9;
 
 /// A recipe whose sides also have the counts of some words, which it does not read itself.
 pub(crate) struct WithWords {
@@ -44,6 +53,7 @@ impl Recipe for WithWords {
 /// The words by which a system's trials are compared in topic.
 pub(crate) struct Topics<'a> {
     words: &'a View,
+    dimensions: usize,
     context: &'a Context,
 }
 
@@ -52,7 +62,12 @@ impl<'a> Topics<'a> {
     pub fn of(needs: &'a Needs, background: &[Side], context: &'a Context) -> Result<Option<Self>> {
         for words in needs.views().filter(|view| view.has_unigrams()) {
             if show_words(background, words)? == Some(true) {
-                return Ok(Some(Self { words, context }));
+                let dimensions = MOST_DIMENSIONS.min(background.len() / SIDES_PER_DIMENSION);
+                return Ok(Some(Self {
+                    words,
+                    dimensions,
+                    context,
+                }));
             }
         }
         Ok(None)
@@ -60,7 +75,7 @@ impl<'a> Topics<'a> {
 
     /// The cosine of each trial's topics, as they are fitted on a `background`.
     pub fn score(&self, trials: &Trials, background: &[Side]) -> Result<TrialScores> {
-        match topic::cosine(self.words, DIMENSIONS, background, self.context)? {
+        match topic::cosine(self.words, self.dimensions, background, self.context)? {
             Some(cosine) => cosine.score(trials),
             None => Ok(Vec::from_iter(
                 trials.models.iter().map(|own| vec![0.0; own.tests.len()]),
@@ -68,9 +83,9 @@ impl<'a> Topics<'a> {
         }
     }
 
-    /// Learns a slope for each part from `lessons` whose last score is the cosine of their topics. They are
-    /// left with the scores that a system with those slopes gives.
-    pub fn take_off(lessons: &mut [Lesson]) -> Vec<f64> {
+    /// Learns the correction from `lessons` whose last score is the cosine of their topics. They are
+    /// left with the scores that a system with that correction gives.
+    pub fn take_off(lessons: &mut [Lesson]) -> TopicCorrection {
         let take_last = |lesson: &mut Lesson| lesson.scored.scores.pop().unwrap_or_default();
         let topics = Vec::from_iter(lessons.iter_mut().map(take_last));
         let (mut closeness, mut strangers) = (Closeness::default(), Vec::new());
@@ -84,38 +99,58 @@ impl<'a> Topics<'a> {
                 _ => {}
             }
         }
-        let slope = |part: usize| {
-            let scores = Vec::from_iter(strangers.iter().map(|own| own[part]));
-            closeness.slope(&closeness.different, &scores)
-        };
-        let parts = strangers.first().map_or(0, |scores| scores.len());
-        let slopes = Vec::from_iter((0..parts).map(slope));
-        for (lesson, topic) in zip(lessons, topics) {
-            zip(&mut lesson.scored.scores, &slopes).for_each(|(own, slope)| *own -= slope * topic);
+        let mut correction = TopicCorrection::default();
+        if let Some(first) = strangers.first() {
+            correction.usual = quantile(&closeness.different, USUAL);
+            for part in 0..first.len() {
+                let scores = Vec::from_iter(strangers.iter().map(|own| own[part]));
+                let slope = slope_of_nearest(&closeness.different, &scores, correction.usual);
+                correction.slopes.push(closeness.to_take_off(slope));
+            }
         }
-        slopes
+        for (lesson, topic) in zip(lessons, topics) {
+            zip(&mut lesson.scored.scores, &correction.slopes)
+                .for_each(|(own, slope)| *own -= slope * correction.excess(topic));
+        }
+        correction
     }
 
-    /// The `system` with those `slopes`, and with topics that are fitted on its `background`.
+    /// The `system` with that `correction`, and with topics that are fitted on its `background`.
     pub fn wrap(
         &self,
         system: AnySystem,
-        slopes: Vec<f64>,
+        correction: TopicCorrection,
         background: &[Side],
     ) -> Result<AnySystem> {
-        if slopes.iter().all(|&slope| slope == 0.0) {
+        if correction.slopes.iter().all(|&slope| slope == 0.0) {
             return Ok(system);
         }
         Ok(
-            match topic::cosine(self.words, DIMENSIONS, background, self.context)? {
+            match topic::cosine(self.words, self.dimensions, background, self.context)? {
                 Some(topic) => AnySystem::WithTopic(WithTopic {
                     inner: Box::new(system),
                     topic,
-                    slopes,
+                    correction,
                 }),
                 None => system,
             },
         )
+    }
+}
+
+/// How much the high `scores` of strangers rise as the cosine of their `topics` goes from the `usual` to that of a
+/// shared topic. A least-squares line would follow the many who do not, and fall short where it matters.
+fn slope_of_nearest(topics: &[f64], scores: &[f64], usual: f64) -> f64 {
+    let least = quantile(topics, APART);
+    let nearest = zip(topics, scores).filter(|(topic, _)| **topic >= least);
+    let (near_topics, near_scores): (Vec<f64>, Vec<f64>) = nearest.unzip();
+    let rise = quantile(&near_scores, LOW) - quantile(scores, LOW);
+    rise / (quantile(&near_topics, 0.5) - usual)
+}
+
+impl TopicCorrection {
+    fn excess(&self, topic: f64) -> f64 {
+        (topic - self.usual).max(0.0)
     }
 }
 
@@ -131,22 +166,25 @@ impl System for WithTopic {
     fn score_parts(&self, trials: &Trials) -> Result<Vec<TrialScores>> {
         let mut parts = self.inner.score_parts(&*trials_of_part(trials, 0)?)?;
         let topics = self.topic.score(&*trials_of_part(trials, 1)?)?.concat();
-        for (part, slope) in zip(&mut parts, &self.slopes) {
-            zip(part.iter_mut().flatten(), &topics).for_each(|(own, topic)| *own -= slope * topic);
+        for (part, slope) in zip(&mut parts, &self.correction.slopes) {
+            zip(part.iter_mut().flatten(), &topics)
+                .for_each(|(own, &topic)| *own -= slope * self.correction.excess(topic));
         }
         Ok(parts)
     }
 
     fn explain_parts(&self, trial: &Trials) -> Result<Vec<Evidence>> {
-        let less_topic = |(part, slope): (Evidence, &f64)| {
-            Ok(Evidence::sum([
-                part,
-                self.topic.explain(trial)?.scaled(-slope),
-            ]))
-        };
-        zip(self.inner.explain_parts(trial)?, &self.slopes)
-            .map(less_topic)
-            .collect()
+        let parts = self.inner.explain_parts(trial)?;
+        let mut less_topic = Vec::new();
+        for (part, slope) in zip(parts, &self.correction.slopes) {
+            let mut topic = self.topic.explain(trial)?;
+            topic.offset -= self.correction.usual;
+            less_topic.push(match topic.total() > 0.0 {
+                true => Evidence::sum([part, topic.scaled(-slope)]),
+                false => part,
+            });
+        }
+        Ok(less_topic)
     }
 
     fn enrol(&self, sides: &[Side]) -> Result<Enrolment> {

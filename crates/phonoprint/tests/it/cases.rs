@@ -48,8 +48,14 @@ fn a_list_gives_each_case_its_own_answer_and_fails_if_one_has_none() {
         "claims.tsv",
         format!("speaker\tfile\n{rows}s0\theard/s1-0.ctm\n"),
     );
-    let verdicts = answers(&scratch, "verify store --cases claims.tsv");
-    let identified = answers(&scratch, "identify store --cases claims.tsv");
+    let verdicts = answers(
+        &scratch,
+        "verify --same-conditions store --cases claims.tsv",
+    );
+    let identified = answers(
+        &scratch,
+        "identify --same-conditions store --cases claims.tsv",
+    );
     for (place, (speaker, side)) in claims.into_iter().enumerate() {
         let file = format!("heard/{side}.ctm");
         assert_eq!(
@@ -66,7 +72,9 @@ fn a_list_gives_each_case_its_own_answer_and_fails_if_one_has_none() {
         &["1 of 4", "claims.tsv:5", "background"],
     );
     for command in ["verify", "identify"] {
-        let table = scratch.shell(&format!("! phonoprint {command} store --cases claims.tsv"));
+        let table = scratch.shell(&format!(
+            "! phonoprint {command} store --cases claims.tsv --same-conditions"
+        ));
         let widths = Vec::from_iter(table.lines().map(|line| line.split('\t').count()));
         assert_eq!(widths, [widths[0]; 5], "{table}");
     }
@@ -89,7 +97,7 @@ fn a_list_stands_in_for_the_speaker_and_the_files_and_not_beside_them() {
         &["cannot be used with"],
     );
     scratch.write("some.csv", "speaker,file,segments\n,heard/s0-3.ctm,\ns0,heard/s0-3.ctm,\ns0,heard/s0-2.ctm,absent.rttm\n");
-    let verdicts = answers(&scratch, "verify store --cases some.csv");
+    let verdicts = answers(&scratch, "verify --same-conditions store --cases some.csv");
     assert!(
         verdicts
             .iter()

@@ -17,7 +17,8 @@ fn trained(scratch: &Scratch, workspace: &Workspace) -> Store {
         ..Training::default()
     };
     phonoprint::train(&config, training, scratch.path("store"), workspace).unwrap();
-    let store = Store::open(scratch.path("store")).unwrap();
+    let mut store = Store::open(scratch.path("store")).unwrap();
+    store.state_same_conditions();
     let material = Material::from_path(scratch.path("heard/s0-0.ctm"));
     store.enrol("s0", Some("f"), &material, workspace).unwrap();
     store
@@ -94,7 +95,8 @@ fn samples_from_memory_give_what_their_file_gives() {
     scratch.run("train e.toml --out store");
     let expected = scratch.json("compare store --known 4-0.wav --questioned 4-1.wav");
     let [known, questioned] = [0, 1].map(|take| Material::from_samples(&sound(4, take), 16_000));
-    let store = Store::open(scratch.path("store")).unwrap();
+    let mut store = Store::open(scratch.path("store")).unwrap();
+    store.state_same_conditions();
     let verdict = store.compare(
         &[known],
         None,

@@ -24,6 +24,8 @@ mod phone_loop;
 mod privacy;
 mod privacy_init;
 mod reference;
+#[cfg(unix)]
+mod references;
 mod safeguards;
 mod scale;
 mod scratch;

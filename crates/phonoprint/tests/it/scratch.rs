@@ -49,6 +49,9 @@ impl Scratch {
     }
 
     /// `arguments` are split at spaces; `@` stands for the repository and `%` for the reference data.
+    ///
+    /// Test samples are made as their backgrounds are, so each question to a store states that. One that is asked
+    /// through [`shell`](Self::shell) does not.
     pub fn command(&self, arguments: &str) -> Command {
         let expand = |word: &str| match (word.split_once("@/"), word.split_once("%/")) {
             (Some((before, path)), _) => format!("{before}{}", repository().join(path).display()),
@@ -62,6 +65,10 @@ impl Scratch {
             .env("PHONOPRINT_VOICE_MODEL", voice_model())
             .env("TMPDIR", self.path(""));
         command.args(arguments.split_whitespace().map(expand));
+        let first = arguments.split_whitespace().next().unwrap_or_default();
+        if ["verify", "identify", "compare", "explain"].contains(&first) {
+            command.arg("--same-conditions");
+        }
         command
     }
 

@@ -169,7 +169,8 @@ fn a_report_stops_if_a_file_changes_between_its_score_and_its_digest() {
     let sides = [&known, &scratch.path("heard/s4-1.ctm")].map(Material::from_path);
     // The known file is read first, and replaced while the questioned one is.
     let workspace = changing("reading", 2, move || drop(fs::copy(&other, &known)));
-    let store = Store::open(scratch.path("store")).unwrap();
+    let mut store = Store::open(scratch.path("store")).unwrap();
+    store.state_same_conditions();
     let report = store.report(
         &sides[..1],
         None,

@@ -155,8 +155,16 @@ fn version_2_stores_of_lattices_words_and_audio_give_their_old_answers() {
             ] {
                 let name = format!("{kind}/{answer}.json");
                 if scratch.path(&name).exists() {
-                    let found = scratch.json(&format!("{answer} {question}"));
+                    let mut found = scratch.json(&format!("{answer} {question}"));
                     let mut expected = recorded(&scratch, &name);
+                    // Stores now say what they cannot check.
+                    if let Some(notes) = found.get_mut("notes").and_then(Value::as_array_mut) {
+                        let is_new = |note: &str| {
+                            note.starts_with("The user states")
+                                || note.contains("cannot test whether")
+                        };
+                        notes.retain(|note| !note.as_str().is_some_and(is_new));
+                    }
                     if kind == "audio" {
                         take_out_ratios(&found, &mut expected);
                     }

@@ -53,7 +53,7 @@ pub fn identify(bench: &Bench) -> Result<()> {
         fs::rename(unfinished, bench.folder.join(&crowded))?;
     }
     let arguments = format!(
-        "identify {crowded} {} --no-cache",
+        "identify {crowded} {} --same-conditions --no-cache",
         population::path(FIRST_CASE + 1)
     );
     let all = bench.best_of(VERIFY_RUNS, &mut bench.phonoprint(1, &arguments), "log.txt")?;
@@ -126,7 +126,7 @@ fn train(bench: &Bench, sides: usize, store: &str) -> Result<Cost> {
 
 fn verify(bench: &Bench, store: &str) -> Result<Cost> {
     let questioned = population::path(FIRST_CASE + 1);
-    let arguments = format!("verify {store} known {questioned} --no-cache");
+    let arguments = format!("verify {store} known {questioned} --same-conditions --no-cache");
     bench.best_of(VERIFY_RUNS, &mut bench.phonoprint(1, &arguments), "log.txt")
 }
 
