@@ -30,6 +30,11 @@ const BUNCHED: f64 = 0.7;
 const FOREIGN_DEVIATIONS: f64 = 3.0;
 const FOREIGN_SCORE: f64 = 1.0;
 
+/// Two references are one speaker if their score is this many deviations above the lower quartile of all the pairs. The
+/// deviation is taken from the low scores, which are strangers' even if every speaker is there several times.
+const SAME_SPEAKER: f64 = 6.0;
+const LEAST_DEVIATION: f64 = 0.8;
+
 /// What some references score against each other.
 #[derive(Debug, Clone)]
 pub struct Panel {
@@ -82,6 +87,19 @@ impl Panel {
     /// The number of pairs of references.
     pub fn pairs(&self) -> f64 {
         pairs(self.scores.len())
+    }
+
+    /// For each reference, the first of the earlier ones who seems to be the same speaker, if any does.
+    pub fn repeats(&self) -> Vec<Option<usize>> {
+        let rows = self.scores.iter().enumerate();
+        let mut all = Vec::from_iter(rows.clone().flat_map(|(at, row)| row[..at].iter().copied()));
+        all.sort_by(f64::total_cmp);
+        let quantile = |share: f64| all[(share * all.len() as f64) as usize];
+        // A Gaussian has these quantiles about one deviation apart.
+        let deviation = (quantile(0.4) - quantile(0.1)).max(LEAST_DEVIATION);
+        let least = quantile(0.25) + SAME_SPEAKER * deviation;
+        rows.map(|(at, row)| row[..at].iter().position(|&score| score >= least))
+            .collect()
     }
 
     /// The log ratio of a case.
@@ -229,6 +247,24 @@ mod tests {
             let ratio = mean(&stated) / CohortStatistics::of(&llrs).deviation;
             assert!((0.85..1.4).contains(&ratio), "{size}: {ratio}");
         }
+    }
+
+    #[test]
+    fn a_speaker_who_is_there_several_times_is_found() {
+        let (mut panel, _) = draw(&mut StdRng::seed_from_u64(4), 12, 3.0, 0.8);
+        assert_eq!(panel.repeats(), [None; 12]);
+        for (a, row) in panel.scores.iter_mut().enumerate() {
+            row.iter_mut()
+                .skip(a % 3)
+                .step_by(3)
+                .for_each(|score| *score += 8.0);
+        }
+        assert!(
+            panel
+                .repeats()
+                .into_iter()
+                .eq((0..12).map(|at| (at >= 3).then_some(at % 3)))
+        );
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub(crate) fn lacking(store: &Store) -> Option<Error> {
         Some(reason(text).cured_by(Argument::References))
     } else if !can_check(store) && !store.has_same_conditions {
         let text = "this store reads no signal, so it cannot check how the samples were recorded; give references who \
-                    are like the case, or state that the samples came as the background's did";
+                    are like the case, or state the same conditions, if the samples came as the background's did";
         Some(reason(text).cured_by(Argument::SameConditions))
     } else {
         None

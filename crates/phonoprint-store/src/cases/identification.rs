@@ -162,16 +162,19 @@ impl fmt::Display for Identification {
             };
             writeln!(f, "{rank:>4}  {figures:>31}  {}", printable(&row.speaker))?;
         }
-        let answer = match &self.speaker {
-            Some(speaker) => printable(speaker),
-            None if self.ranking.iter().all(|row| row.llr.is_none()) => "none can be made".into(),
-            None => "none of them".into(),
-        };
-        let (p_none, costs) = (self.p_none, self.costs);
-        writeln!(
-            f,
-            "decision: {answer} (posterior of someone else {p_none:.3}, at {costs})"
-        )?;
+        if self.ranking.iter().all(|row| row.llr.is_none()) {
+            writeln!(f, "decision: none can be made")?;
+        } else {
+            let answer = self
+                .speaker
+                .as_deref()
+                .map_or("none of them".into(), printable);
+            let (p_none, costs) = (self.p_none, self.costs);
+            writeln!(
+                f,
+                "decision: {answer} (posterior of someone else {p_none:.3}, at {costs})"
+            )?;
+        }
         writeln!(f, "questioned: {}", self.questioned)?;
         for note in &self.notes {
             writeln!(f, "note: {}", printable(note))?;

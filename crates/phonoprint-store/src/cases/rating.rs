@@ -8,8 +8,8 @@ use score_fusion::PanelCase;
 
 use super::examined::Examined;
 use super::grounds;
-use super::scoring::{Scorer, Scores};
-use crate::disk::format::{Prepared, SpeakerSummary};
+use super::scoring::{Scorable, Scorer, Scores};
+use crate::disk::format::SpeakerSummary;
 use crate::references::likeness::check_likeness;
 use crate::speakers::prepared::prepare;
 use crate::speakers::speaker::Speaker;
@@ -34,6 +34,7 @@ pub(crate) struct Rating {
 /// What an answer says of its speaker.
 pub(crate) struct RatedSpeaker {
     pub name: String,
+    /// The group that they are compared with. A store with references has none.
     pub group: Option<String>,
     pub sides: usize,
 }
@@ -47,16 +48,50 @@ pub(crate) struct Rater<'a> {
     of_references: Vec<f64>,
 }
 
-/// A comparison that is not refused.
-struct Admitted {
+/// A speaker who has passed the store's checks, ready to be rated against any number of samples.
+pub(crate) struct Known {
     speaker: SpeakerSummary,
-    prepared: Prepared,
+    scorable: Scorable,
     finding: Finding,
+    /// What they score against each of the store's references.
+    of_references: Vec<f64>,
+}
+
+impl Known {
+    /// Each speaker, or why they are refused. They are scored against the references in one batch.
+    pub fn all(store: &Store, speakers: Vec<Speaker>) -> Result<Vec<Result<Self>>> {
+        let population = &store.population;
+        let admit = |mut speaker: Speaker| {
+            let prepared = speaker
+                .prepared
+                .take()
+                .map_or_else(|| prepare(population, &speaker), Ok)?;
+            population.refuse_uncalibrated(speaker.summary.group.as_ref())?;
+            Ok(Self {
+                finding: population.finding(
+                    &prepared.measures,
+                    prepared.length.clone(),
+                    prepared.pieces,
+                )?,
+                scorable: Scorable::new(population, prepared)?,
+                speaker: speaker.summary,
+                of_references: Vec::new(),
+            })
+        };
+        let mut all = Vec::from_iter(speakers.into_iter().map(admit));
+        if let Some(references) = &store.references {
+            let admitted = Vec::from_iter(all.iter().flatten().map(|own| &own.scorable));
+            let rows = references.against_known(population, &admitted)?;
+            zip(all.iter_mut().flatten(), rows).for_each(|(own, row)| own.of_references = row);
+        }
+        Ok(all)
+    }
 }
 
 impl<'a> Rater<'a> {
     pub fn new(store: &'a Store, test: &Examined) -> Result<Self> {
-        let (scorer, population) = (Scorer::new(&test.sample), &store.population);
+        let population = &store.population;
+        let scorer = Scorer::new(population, &test.sample)?;
         Ok(Self {
             store,
             oddness: population.oddness(std::slice::from_ref(&test.sample))?,
@@ -72,108 +107,94 @@ impl<'a> Rater<'a> {
         self.rate_all(vec![speaker])?.remove(0)
     }
 
-    /// Each speaker's rating, or why their comparison is refused. They are scored in one batch.
+    /// Each speaker's rating, or why their comparison is refused.
     pub fn rate_all(&self, speakers: Vec<Speaker>) -> Result<Vec<Result<Rating>>> {
-        let mut all = Vec::new();
-        for speaker in speakers {
+        for speaker in &speakers {
             speaker.summary.refuse_own(&self.scorer.sample.whole)?;
-            all.push(self.admit(speaker));
         }
-        let (population, prepared) = (
-            &self.store.population,
-            Vec::from_iter(all.iter().flatten().map(|own| &own.prepared)),
-        );
-        let scores = self.scorer.score(population, &prepared)?;
-        let of_known = match &self.store.references {
-            Some(references) => references.against_known(population, &prepared)?,
-            None => vec![Vec::new(); prepared.len()],
+        let all = Known::all(self.store, speakers)?;
+        let mut ratings = self
+            .rate_known(&Vec::from_iter(all.iter().flatten()))?
+            .into_iter();
+        let next = |known: Result<Known>| {
+            known.map(|_| ratings.next().expect("each admitted speaker is rated"))
         };
-        let mut scores = zip(scores, of_known);
-        let rate = |admitted: Result<Admitted>| {
-            let admitted = admitted?;
-            let (scores, of_known) = scores.next().expect("each admitted speaker is scored");
-            self.rating(admitted, scores, of_known)
-        };
-        Ok(all.into_iter().map(rate).collect())
+        Ok(all.into_iter().map(next).collect())
     }
 
-    fn admit(&self, mut speaker: Speaker) -> Result<Admitted> {
-        let population = &self.store.population;
-        let prepared = speaker
-            .prepared
-            .take()
-            .map_or_else(|| prepare(population, &speaker), Ok)?;
-        let speaker = speaker.summary;
-        population.refuse_uncalibrated(speaker.group.as_ref())?;
-        Ok(Admitted {
-            finding: population.finding(
-                &prepared.measures,
-                prepared.length.clone(),
-                prepared.pieces,
-            )?,
-            speaker,
-            prepared,
-        })
+    /// The speakers are scored in one batch.
+    pub fn rate_known(&self, speakers: &[&Known]) -> Result<Vec<Rating>> {
+        let scorable = Vec::from_iter(speakers.iter().map(|own| &own.scorable));
+        let scores = self.scorer.score(&self.store.population, &scorable)?;
+        Ok(zip(speakers, scores)
+            .map(|(known, scores)| self.rating(known, scores))
+            .collect())
     }
 
-    /// `of_known` has the speaker's scores against any references.
-    fn rating(&self, admitted: Admitted, scores: Scores, of_known: Vec<f64>) -> Result<Rating> {
-        let (
-            Store {
-                model,
-                population,
-                references,
-                ..
-            },
+    fn rating(
+        &self,
+        known: &Known,
+        Scores {
+            whole,
             mut comparison,
-        ) = (self.store, scores.comparison);
-        let Admitted {
-            speaker,
-            prepared,
-            finding,
-        } = admitted;
-        let oddness =
-            Vec::from_iter(zip(&prepared.oddness, &self.oddness).map(|(one, other)| one + other));
+        }: Scores,
+    ) -> Rating {
+        let Store {
+            model,
+            population,
+            references,
+            ..
+        } = self.store;
+        let Known {
+            speaker, scorable, ..
+        } = known;
+        let oddness = Vec::from_iter(
+            zip(&scorable.prepared.oddness, &self.oddness).map(|(one, other)| one + other),
+        );
         let mut withheld = grounds::lacking(self.store);
         let (ratio, with_references) = if let Some(references) = references {
             let case = references.case(
                 population,
                 &comparison,
-                of_known,
+                known.of_references.clone(),
                 self.of_references.clone(),
             );
-            let questioned = &self.scorer.sample.whole;
             withheld = withheld
-                .or_else(|| references.party(&case, [&speaker.hashes, questioned.hashes()]))
-                .or(check_likeness(
-                    references,
-                    population,
-                    &case,
-                    &oddness,
-                    &prepared.measures,
-                    questioned,
-                )?);
+                .or_else(|| {
+                    references.party(&case, [&speaker.hashes, self.scorer.sample.whole.hashes()])
+                })
+                .or_else(|| {
+                    check_likeness(
+                        references,
+                        population,
+                        &case,
+                        &oddness,
+                        scorable,
+                        &self.scorer,
+                    )
+                });
             (references.rate(population, &case), Some(case))
         } else {
             comparison.group.clone_from(&speaker.group);
             withheld = withheld.or_else(|| grounds::unlike_background(population, &oddness));
             (population.calibrator.rate(&comparison), None)
         };
-        let SpeakerSummary {
-            name, group, sides, ..
-        } = speaker;
-        Ok(Rating {
-            speaker: RatedSpeaker { name, group, sides },
+        Rating {
+            speaker: RatedSpeaker {
+                name: speaker.name.clone(),
+                group: comparison.group.clone(),
+                sides: speaker.sides,
+            },
             score: if model.file.reports_ratio_as_score {
                 ratio.llr
             } else {
-                scores.whole
+                whole
             },
             ratio,
             withheld,
             comparison,
             with_references,
-            known: finding,
-        })
+            known: known.finding.clone(),
+        }
     }
 }

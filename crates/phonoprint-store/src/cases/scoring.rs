@@ -9,7 +9,7 @@ use std::iter::zip;
 
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::Side;
-use phonoprint_systems::{Comparison, Scored, Trials, stored};
+use phonoprint_systems::{Circumstances, Comparison, Described, Scored, Trials, stored};
 use score_fusion::Quantity;
 
 use super::sample::Sample;
@@ -19,8 +19,30 @@ use crate::population::layer::Population;
 /// A sample that any number of speakers are scored against.
 pub(crate) struct Scorer {
     pub sample: Sample,
+    /// Its condition, if the population describes any.
+    pub described: Option<Described>,
     /// They have no models. Their clones share the work on the sample.
     trials: Trials,
+}
+
+/// A speaker who can be scored against any number of samples.
+pub(crate) struct Scorable {
+    pub prepared: Prepared,
+    /// The conditions of their sides.
+    pub described: Vec<Described>,
+}
+
+impl Scorable {
+    pub fn new(population: &Population, prepared: Prepared) -> Result<Self> {
+        let mut described = Vec::new();
+        for side in &prepared.measures {
+            described.extend(population.conditions.describe(side)?);
+        }
+        Ok(Self {
+            prepared,
+            described,
+        })
+    }
 }
 
 /// What one speaker scores.
@@ -32,20 +54,24 @@ pub(crate) struct Scores {
 }
 
 impl Scorer {
-    pub fn new(sample: &Sample) -> Self {
-        Self {
+    pub fn new(population: &Population, sample: &Sample) -> Result<Self> {
+        Ok(Self {
             trials: Trials::of_case([&sample.whole].into_iter().chain(&sample.pieces)),
+            described: population.conditions.describe(&sample.whole)?,
             sample: sample.clone(),
-        }
+        })
     }
 
     /// The scores of each of the `speakers`, who are scored in one batch.
-    pub fn score(&self, population: &Population, speakers: &[&Prepared]) -> Result<Vec<Scores>> {
+    pub fn score(&self, population: &Population, speakers: &[&Scorable]) -> Result<Vec<Scores>> {
         if speakers.is_empty() {
             return Ok(Vec::new());
         }
         let (system, mut trials) = (&population.system, self.trials.clone());
-        for (enrolled, tests) in speakers.iter().flat_map(|own| self.pairings(&own.models)) {
+        for (enrolled, tests) in speakers
+            .iter()
+            .flat_map(|own| self.pairings(&own.prepared.models))
+        {
             trials.add_enrolled("the known speaker", &enrolled.model, tests);
         }
         let parts = Vec::from_iter(
@@ -72,7 +98,11 @@ impl Scorer {
                 quantity,
             };
             let mut own = Vec::from_iter(
-                zip(self.quantities(population, &speaker.models), first..).map(scored),
+                zip(
+                    self.quantities(population, &speaker.prepared.models),
+                    first..,
+                )
+                .map(scored),
             );
             let whole = wholes[first];
             first += own.len();
@@ -82,9 +112,7 @@ impl Scorer {
             let comparison = Comparison {
                 group: None,
                 trials: own,
-                circumstances: population
-                    .conditions
-                    .circumstances(&speaker.measures, &self.sample.whole)?,
+                circumstances: Circumstances::of(speaker.described.iter(), self.described.as_ref()),
             };
             all.push(Scores { whole, comparison });
         }

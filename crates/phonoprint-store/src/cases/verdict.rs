@@ -73,8 +73,14 @@ impl Verdict {
             known,
         } = rating;
         if let Some(reason) = withheld {
+            let scale = match store.model.file.reports_ratio_as_score {
+                true => {
+                    " (this system's scores look like log ratios, but this one must not be read as one)"
+                }
+                false => "",
+            };
             let refusal = Error::refusal(format!(
-                "the score is {score:.6}, but there is no ratio, since {reason}"
+                "the score is {score:.6}{scale}, but there is no ratio, since {reason}"
             ));
             return Err(Error {
                 score: Some(*score),

@@ -204,7 +204,7 @@ impl Screen {
             return Ok(());
         }
         let [found, needed] =
-            [speech, self.least_speech].map(|speech| Amount::of(speech, &self.view));
+            [speech.floor(), self.least_speech.ceil()].map(|speech| Amount::of(speech, &self.view));
         Err(Error::refusal(format!(
             "{} has too little speech: {found} in stream {:?}, where this store needs {needed}; give more",
             side.id, self.view.stream,

@@ -4,16 +4,17 @@ use std::iter::zip;
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::Argument;
-use phonoprint_error::{Error, ErrorKind, Result};
+use phonoprint_error::{Error, ErrorKind, Result, list_some};
 use phonoprint_extract::{Extractor, Workspace};
 use phonoprint_systems::stored::HeldOutTrial;
 use phonoprint_systems::thinned;
 use rayon::prelude::*;
-use score_fusion::{CohortStatistics, Neighbours, Quantity};
+use score_fusion::{CohortStatistics, Neighbours, Panel, Quantity};
 use serde::Serialize;
 
-use super::layer::{Member, References, standard_score};
+use super::layer::{Member, References};
 use super::reference::{Reference, find};
+use super::strangers::Strangers;
 use crate::Store;
 use crate::cases::examined::Extracted;
 use crate::cases::scoring::Scores;
@@ -28,6 +29,8 @@ use crate::report::case_files::Fingerprint;
 /// Fewer references show too little of how their population's scores spread. The work on more grows as their square.
 const FEWEST: usize = 10;
 const MOST: usize = 200;
+/// Strangers are sometimes taken for one speaker, so this many must be left once those who seem to repeat another are out.
+const FEWEST_DISTINCT: usize = 8;
 /// With references, a sample may have this misfit, or this many times that of the middling one. A reference
 /// may have that many times more again.
 const MISFIT: f64 = 2.0;
@@ -79,24 +82,32 @@ impl Store {
         let population = &self.population;
         let members = speakers.par_iter().map(|own| Member::new(population, own));
         let members = members.collect::<Result<Vec<_>>>()?;
-        let known = Vec::from_iter(members.iter().map(|own| &own.prepared));
+        let known = Vec::from_iter(members.iter().map(|own| &own.known));
         let among = members
             .par_iter()
             .map(|own| own.scorer.score(population, &known));
         let among = among.collect::<Result<Vec<_>>>()?;
         let strangers = strangers(population, &members, &among)?;
-        let score = |own: &Scores| standard_score(population, &strangers, &own.comparison);
+        let standard = Strangers::new(&strangers);
+        let score = |own: &Scores| standard.score(population, &own.comparison);
+        let scores = Vec::from_iter(
+            among
+                .iter()
+                .map(|row| Vec::from_iter(row.iter().map(score))),
+        );
+        let is_kept = distinct_speakers(&speakers, &Panel::new(&scores))?;
         let file = ReferencesFile {
             population: self.speakers.seal.checksum.clone(),
-            scores: among
-                .iter()
-                .map(|row| row.iter().map(score).collect())
-                .collect(),
-            speakers,
+            scores: Vec::from_iter(
+                kept(scores, &is_kept)
+                    .into_iter()
+                    .map(|row| kept(row, &is_kept)),
+            ),
+            speakers: kept(speakers, &is_kept),
             strangers,
             leeway,
         };
-        self.references = Some(References::new(members, file));
+        self.references = Some(References::new(kept(members, &is_kept), file));
         self.has_unsaved_references = true;
         Ok(self)
     }
@@ -154,8 +165,8 @@ fn extract(
     let count = references.len();
     if count < FEWEST {
         return Err(Error::refusal(format!(
-            "{FEWEST} references or more are needed to show a population, and {count} are given; add other speakers who \
-             are like the case, with a file or a subfolder for each"
+            "{FEWEST} references or more are needed to show a population, and there are {count}, if each file or subfolder is \
+             one speaker; add other speakers who are like the case"
         )));
     } else if count > MOST {
         let problem = format!(
@@ -169,10 +180,56 @@ fn extract(
         let extractor: Extractor = store.extractor(&within);
         let extracted = Extracted::new(store, material, name, None, &extractor);
         task.advance(1)?;
-        extracted.map_err(|error| error.within("reference", name))
+        extracted.map_err(|error| of_reference(error, name))
     };
     Vec::from_par_iter(references.par_iter().map(extract))
         .into_iter()
+        .collect()
+}
+
+/// The options that choose from a file do not reach the references, so none can cure an error in one.
+fn of_reference(error: Error, name: &str) -> Error {
+    let cure = match error.argument {
+        Some(Argument::Channel | Argument::SpeakerLabel | Argument::Tier) => {
+            ". For a reference, save that speaker's part as a file of its own"
+        }
+        _ => "",
+    };
+    let error = error.within("reference", name);
+    Error {
+        message: error.message + cure,
+        argument: None,
+        ..error
+    }
+}
+
+/// For each reference, whether they seem to be another speaker than all the earlier ones.
+fn distinct_speakers(references: &[StoredReference], panel: &Panel) -> Result<Vec<bool>> {
+    let repeats = panel.repeats();
+    let pair = |(own, earlier): (&StoredReference, &Option<usize>)| {
+        Some(format!(
+            "{:?} repeats {:?}",
+            own.side.name,
+            references[(*earlier)?].side.name
+        ))
+    };
+    let pairs = Vec::from_iter(zip(references, &repeats).filter_map(pair));
+    let (speakers, listed) = (references.len() - pairs.len(), list_some(&pairs));
+    if speakers < FEWEST_DISTINCT {
+        return Err(Error::refusal(format!(
+            "the references seem to be only {speakers} different speakers; put each speaker's files into one subfolder, and add others:{listed}"
+        )));
+    } else if !pairs.is_empty() {
+        tracing::warn!(
+            "references who seem to repeat another's speaker are left out, and {speakers} remain:{listed}"
+        );
+    }
+    Ok(repeats.iter().map(Option::is_none).collect())
+}
+
+fn kept<T>(all: Vec<T>, is_kept: &[bool]) -> Vec<T> {
+    zip(all, is_kept)
+        .filter_map(|(own, &is_kept)| is_kept.then_some(own))
         .collect()
 }
 
@@ -209,11 +266,9 @@ fn admit(
 ) -> Result<Vec<StoredReference>> {
     let mut stored: Vec<StoredReference> = Vec::new();
     for (Reference { name, .. }, Extracted { inputs, sample }) in zip(references, extracted) {
-        let with_remedy = |error: Error| Error {
-            argument: None,
-            ..error.within("reference", name)
-        };
-        population.check(sample).map_err(with_remedy)?;
+        population
+            .check(sample)
+            .map_err(|error| of_reference(error, name))?;
         // A blend of two voices is nearer to everyone, so it can only lower a ratio.
         if refuse_several_voices(&sample.whole, inputs).is_err() {
             tracing::warn!(

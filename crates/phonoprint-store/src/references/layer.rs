@@ -6,12 +6,13 @@ use eval_metrics::Bounds;
 use phonoprint_corpus::Identity;
 use phonoprint_error::{Error, ErrorKind, Result};
 use phonoprint_extract::ContentHashes;
-use phonoprint_systems::{Comparison, Described, Rated};
-use score_fusion::{Neighbours, Panel, PanelCase};
+use phonoprint_systems::{Comparison, Rated};
+use score_fusion::{CohortStatistics, Panel, PanelCase};
 
+use super::strangers::Strangers;
 use crate::cases::sample::Sample;
-use crate::cases::scoring::{Scorer, Scores};
-use crate::disk::format::{Prepared, ReferencesFile, StoredReference};
+use crate::cases::scoring::{Scorable, Scorer, Scores};
+use crate::disk::format::{ReferencesFile, StoredReference};
 use crate::population::layer::Population;
 use crate::speakers::prepared::prepare_samples;
 
@@ -23,14 +24,15 @@ pub(crate) struct References {
     pub file: ReferencesFile,
     pub panel: Panel,
     pub members: Vec<Member>,
+    /// How each value of their conditions' descriptions varies among them.
+    pub conditions: Vec<CohortStatistics>,
+    strangers: Strangers,
 }
 
 /// One reference, as a known speaker and as a questioned sample.
 pub(crate) struct Member {
-    pub prepared: Prepared,
+    pub known: Scorable,
     pub scorer: Scorer,
-    /// Its condition, if the population describes any.
-    pub described: Option<Described>,
 }
 
 impl Member {
@@ -45,9 +47,11 @@ impl Member {
         };
         let sample = Sample::of_stored(side, &identity);
         Ok(Self {
-            prepared: prepare_samples(population, std::slice::from_ref(&sample))?,
-            described: population.conditions.describe(&sample.whole)?,
-            scorer: Scorer::new(&sample),
+            known: Scorable::new(
+                population,
+                prepare_samples(population, std::slice::from_ref(&sample))?,
+            )?,
+            scorer: Scorer::new(population, &sample)?,
         })
     }
 }
@@ -59,7 +63,18 @@ impl References {
     }
 
     pub fn new(members: Vec<Member>, file: ReferencesFile) -> Self {
+        let described = Vec::from_iter(members.iter().flat_map(|own| &own.scorer.described));
+        let values = described
+            .first()
+            .map_or(0, |own| own.description.values.len());
+        let of_value = |at: usize| {
+            CohortStatistics::of(&Vec::from_iter(
+                described.iter().map(|own| own.description.values[at]),
+            ))
+        };
         Self {
+            conditions: (0..values).map(of_value).collect(),
+            strangers: Strangers::new(&file.strangers),
             panel: Panel::new(&file.scores),
             file,
             members,
@@ -76,7 +91,7 @@ impl References {
         population: &Population,
         questioned: &Scorer,
     ) -> Result<Vec<f64>> {
-        let known = Vec::from_iter(self.members.iter().map(|own| &own.prepared));
+        let known = Vec::from_iter(self.members.iter().map(|own| &own.known));
         Ok(self.standardise(population, &questioned.score(population, &known)?))
     }
 
@@ -84,7 +99,7 @@ impl References {
     pub fn against_known(
         &self,
         population: &Population,
-        known: &[&Prepared],
+        known: &[&Scorable],
     ) -> Result<Vec<Vec<f64>>> {
         let mut rows = vec![Vec::new(); known.len()];
         for member in &self.members {
@@ -103,13 +118,10 @@ impl References {
         of_questioned: Vec<f64>,
     ) -> PanelCase {
         PanelCase {
-            score: standard_score(population, &self.file.strangers, comparison),
+            score: self.strangers.score(population, comparison),
             of_known,
             of_questioned,
-            strangers: self
-                .file
-                .strangers
-                .near(&comparison.trials[0].quantity.logs()),
+            strangers: self.strangers.like(comparison),
         }
     }
 
@@ -156,18 +168,7 @@ impl References {
     }
 
     fn standardise(&self, population: &Population, scores: &[Scores]) -> Vec<f64> {
-        let score =
-            |own: &Scores| standard_score(population, &self.file.strangers, &own.comparison);
+        let score = |own: &Scores| self.strangers.score(population, &own.comparison);
         scores.iter().map(score).collect()
     }
-}
-
-/// A comparison's log ratio, standardised against those of the background's `strangers` who have as much speech.
-pub(crate) fn standard_score(
-    population: &Population,
-    strangers: &Neighbours,
-    comparison: &Comparison,
-) -> f64 {
-    let usual = strangers.near(&comparison.trials[0].quantity.logs());
-    usual.normalise(population.calibrator.rate(comparison).unbounded)
 }

@@ -5,11 +5,13 @@
 
 use std::iter::zip;
 
-use phonoprint_error::{Error, ErrorKind, Result};
-use phonoprint_extract::{Side, View};
+use phonoprint_error::{Error, ErrorKind};
+use phonoprint_extract::View;
+use phonoprint_systems::Described;
 use score_fusion::{CohortStatistics, PanelCase};
 
 use super::layer::References;
+use crate::cases::scoring::{Scorable, Scorer};
 use crate::population::content::Tokens;
 use crate::population::layer::Population;
 
@@ -19,16 +21,16 @@ const LEAST_VARIANCE: f64 = 0.05;
 /// in deviations. Two recordings of one sitting seldom reach it, and two calls beside clean references pass it.
 const MOST_SHARED: f64 = 3.5;
 
-/// Why there is no ratio, if the references are clearly unlike the `known` sides and the `questioned` one, which
+/// Why there is no ratio, if the references are clearly unlike the `known` speech and the `questioned`, which
 /// have so much `oddness` together.
 pub(crate) fn check_likeness(
     references: &References,
     population: &Population,
     case: &PanelCase,
     oddness: &[f64],
-    known: &[Side],
-    questioned: &Side,
-) -> Result<Option<Error>> {
+    known: &Scorable,
+    questioned: &Scorer,
+) -> Option<Error> {
     let difference = if references.panel.is_foreign(case) {
         "they are much more like each other than like either sample"
     } else if let Some(tokens) = other_content(references, population, oddness) {
@@ -40,15 +42,15 @@ pub(crate) fn check_likeness(
                 "the samples' language or accent is much further from the background's than theirs is"
             }
         }
-    } else if has_other_condition(references, population, known, questioned)? {
+    } else if has_other_condition(references, population, known, questioned) {
         "the samples were recorded in a way that the references were not"
     } else {
-        return Ok(None);
+        return None;
     };
     let reason = format!(
         "the references are unlike the case: {difference}; choose speakers of its sex, language, style and channel"
     );
-    Ok(Some(Error::new(ErrorKind::Refused, reason)))
+    Some(Error::new(ErrorKind::Refused, reason))
 }
 
 fn other_content(
@@ -61,7 +63,7 @@ fn other_content(
             references
                 .members
                 .iter()
-                .map(|own| own.prepared.oddness[at]),
+                .map(|own| own.known.prepared.oddness[at]),
         );
         if !content.allows_beside(together, &theirs) {
             return Some(content.tokens);
@@ -74,30 +76,24 @@ fn other_content(
 fn has_other_condition(
     references: &References,
     population: &Population,
-    known: &[Side],
-    questioned: &Side,
-) -> Result<bool> {
-    let conditions = &population.conditions;
-    let theirs = Vec::from_iter(references.members.iter().flat_map(|own| &own.described));
-    if theirs.is_empty() || !conditions.views.iter().any(View::measures_signal) {
-        return Ok(false);
-    }
-    let standard = |(at, value): (usize, &f64)| {
-        let values = Vec::from_iter(theirs.iter().map(|own| own.description.values[at]));
-        let CohortStatistics { mean, deviation } = CohortStatistics::of(&values);
-        (value - mean) / (deviation.powi(2) + LEAST_VARIANCE).sqrt()
+    known: &Scorable,
+    questioned: &Scorer,
+) -> bool {
+    let has_signal = population
+        .conditions
+        .views
+        .iter()
+        .any(View::measures_signal);
+    let Some(questioned) = questioned.described.as_ref().filter(|_| has_signal) else {
+        return false;
     };
-    let departures = |side: &Side| {
-        let values = conditions.describe(side)?.map(|own| own.description.values);
-        Ok::<_, Error>(Vec::from_iter(
-            values.iter().flatten().enumerate().map(standard),
-        ))
+    let shared = |side: &Described| {
+        let both = zip(&side.description.values, &questioned.description.values);
+        let product = |((one, other), usual): ((&f64, &f64), &CohortStatistics)| {
+            (one - usual.mean) * (other - usual.mean) / (usual.deviation.powi(2) + LEAST_VARIANCE)
+        };
+        zip(both, &references.conditions).map(product).sum::<f64>()
     };
-    let (questioned, mut shared) = (departures(questioned)?, 0.0);
-    for side in known {
-        shared += zip(departures(side)?, &questioned)
-            .map(|(one, other)| one * other)
-            .sum::<f64>();
-    }
-    Ok(shared > MOST_SHARED * (known.len() * questioned.len()) as f64)
+    let products = known.described.len() * references.conditions.len();
+    known.described.iter().map(shared).sum::<f64>() > MOST_SHARED * products as f64
 }

@@ -5,3 +5,4 @@ pub(crate) mod finding;
 pub(crate) mod layer;
 pub(crate) mod likeness;
 pub(crate) mod reference;
+pub(crate) mod strangers;

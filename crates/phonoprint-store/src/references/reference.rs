@@ -11,6 +11,9 @@ use crate::Material;
 /// Files that Windows puts into folders, and hides there.
 const OF_WINDOWS: [&str; 2] = ["thumbs.db", "desktop.ini"];
 
+/// How the names of files start that say what a folder holds.
+const NOTES: [&str; 3] = ["readme", "licence", "license"];
+
 /// One speaker who is like the case in language, style and channel, and is no party to it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reference {
@@ -73,7 +76,15 @@ fn files_at(path: &Path) -> Result<(PathBuf, Vec<String>)> {
     }
     let mut files = relative_paths(path)?;
     files.retain(|file| {
-        !OF_WINDOWS.contains(&file.to_lowercase().rsplit('/').next().unwrap_or_default())
+        let name = file.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let is_note = NOTES.iter().any(|start| name.starts_with(start));
+        if is_note {
+            tracing::warn!(
+                "{} is taken for a note, and is no reference",
+                path.join(file).display()
+            );
+        }
+        !is_note && !OF_WINDOWS.contains(&&*name)
     });
     if files.is_empty() {
         let problem = "holds no references; put a file or a subfolder for each speaker into it";

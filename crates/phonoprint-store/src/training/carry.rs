@@ -40,6 +40,11 @@ pub(crate) fn carry(earlier: &Store, store: &Store) -> Result<Carried> {
             speaker: error.path.unwrap_or_default().display().to_string(),
             reason: error.message,
         }));
+    if earlier.references.is_some() {
+        tracing::warn!(
+            "the earlier store's references are not carried over; adapt the new store to use them"
+        );
+    }
     let lock = store.speakers.lock()?;
     for SpeakerSummary { name, .. } in readable {
         let mut speaker = earlier.speakers.get(&name, Depth::Whole)?;

@@ -47,7 +47,7 @@ impl Circumstances {
     }
 
     /// The same for those of the samples that are described.
-    pub(crate) fn of<'a>(
+    pub fn of<'a>(
         known: impl Iterator<Item = &'a Described>,
         questioned: Option<&Described>,
     ) -> Self {

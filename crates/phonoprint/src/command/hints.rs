@@ -21,7 +21,9 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
             "--references PATH, or --same-conditions"
         }
         Argument::SameConditions => {
-            "--same-conditions, or `phonoprint adapt STORE --references PATH --out NEW`"
+            return Some(
+                "--same-conditions, or `phonoprint adapt STORE --references PATH --out NEW`",
+            );
         }
         Argument::AllowedCommand => "--allow-command TOKEN, or set PHONOPRINT_ALLOW_COMMAND",
         Argument::Anonymised => "--anonymised DIR",

@@ -44,7 +44,7 @@ fn lattices_get_a_ratio_only_with_references_or_a_statement_that_the_report_prin
 
     // Files, a folder of files and a folder of subfolders are the same references.
     scratch.shell(
-        "mkdir flat nested; touch flat/.DS_Store flat/Thumbs.db
+        "mkdir flat nested; touch flat/.DS_Store flat/Thumbs.db flat/README.md
          for f in lattice/r*.slf; do cp $f flat; d=nested/$(basename $f .slf); mkdir $d; cp $f $d/a.slf; done",
     );
     let llrs = ["lattice/r*.slf", "flat", "nested/"]
@@ -63,6 +63,11 @@ fn lattices_get_a_ratio_only_with_references_or_a_statement_that_the_report_prin
     assert!(report.contains(&scratch.shell("sha256sum flat/r1.slf")[..64]));
 
     scratch.run("enrol store ann lattice/known.slf");
+    let hint = scratch.shell("! phonoprint verify store ann lattice/questioned.slf 2>&1");
+    assert!(
+        hint.contains("--same-conditions, or `phonoprint adapt"),
+        "{hint}"
+    );
     assert_eq!(
         scratch.json("adapt store --references nested --out new")["speakers"],
         1

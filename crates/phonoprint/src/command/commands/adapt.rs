@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use phonoprint_report::in_numbers;
+use phonoprint_report::{in_numbers, printable};
 
 use crate::command::options::StoreOrReadyMade;
 use crate::command::terminal::{self, print_answer};
@@ -38,9 +38,10 @@ impl Adapt {
         let adapted = store.adapt(&references, &self.out, &terminal::workspace())?;
         let [least, greatest] = adapted.llr_bounds.map(in_numbers);
         let text = format!(
-            "adapted to {} references into {}, which gives ratios from {least} to {greatest}\nenrolled speakers kept: {}\n",
+            "adapted to {} references into {}, which gives ratios from {least} to {greatest}\nreferences: {}\nenrolled speakers kept: {}\n",
             adapted.references.len(),
             self.out.display(),
+            printable(&adapted.references.join(", ")),
             adapted.speakers
         );
         print_answer(self.json, &adapted, text)
