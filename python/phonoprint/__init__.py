@@ -1,7 +1,7 @@
 """Recognise speakers by how they pronounce and phrase things.
 
-`compare` weighs two recordings against a few references. `run`, `privacy` and `train` take a config, and a
-`Store` judges new speech. `count`, `count_posteriors`, `metrics` and
+`compare` weighs two recordings against a few references, and `describe` measures any. `run`, `privacy` and
+`train` take a config, and a `Store` judges new speech. `count`, `count_posteriors`, `metrics` and
 the module `phonoprint.estimators` are the parts by themselves.
 """
 
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from . import _native
 from .counts import Counts, count, count_posteriors
+from .description import Description, describe
 from .errors import (
     BadFileError,
     ConfigError,
@@ -27,7 +28,7 @@ from .measures import Costs, Metrics, metrics
 from .records import Answer, Page, PagedAnswer, Plot, Record
 from .speaker_turns import Turn, turns
 from .speech import Audio, File, Text
-from .store import CaseReport, Identification, Store, Verdict, adapt, compare
+from .store import CaseReport, Examiner, Identification, Linking, Store, Verdict, Verdicts, adapt, compare
 from .training import Side, train
 
 __version__: str = _native.VERSION
@@ -40,10 +41,13 @@ __all__ = [
     "ConfigError",
     "Costs",
     "Counts",
+    "Description",
     "Error",
+    "Examiner",
     "File",
     "FitError",
     "Identification",
+    "Linking",
     "Metrics",
     "MissingError",
     "Outcome",
@@ -62,11 +66,13 @@ __all__ = [
     "Text",
     "Turn",
     "Verdict",
+    "Verdicts",
     "adapt",
     "check",
     "compare",
     "count",
     "count_posteriors",
+    "describe",
     "init",
     "metrics",
     "privacy",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from numbers import Real
@@ -117,6 +117,8 @@ def _reads_as_words(path: str) -> bool:
 
 Part: TypeAlias = "StrPath | File | Text | Audio | tuple[ArrayLike, int]"
 Speech: TypeAlias = "Part | Sequence[Part]"
+Samples: TypeAlias = "Speech | Sequence[Speech] | Mapping[str, Speech]"
+"""Separate samples: a list, in which a file is named by its path and anything else by its number, or a dict by name."""
 
 
 def is_list(given: Any) -> bool:
@@ -148,3 +150,18 @@ def parts(speech: Speech) -> list[File | Text | Audio]:
 
 def native_side(speech: Speech) -> list[dict[str, Any]]:
     return [part._native() for part in parts(speech)]
+
+
+def native_samples(samples: Samples) -> list[tuple[str, list[dict[str, Any]]]]:
+    """Each sample's name and parts."""
+    if isinstance(samples, Mapping):
+        return [(str(name), native_side(speech)) for name, speech in samples.items()]
+    listed: Any = samples if is_list(samples) else [samples]
+    named: dict[str, list[dict[str, Any]]] = {}
+    for number, speech in enumerate(listed, 1):
+        side = native_side(speech)
+        name = os.fspath(side[0]["source"].get("path", f"sample {number}"))
+        if name in named:
+            raise ValueError(f"{name} is there twice; to take two parts of it, give a dict that names them")
+        named[name] = side
+    return list(named.items())

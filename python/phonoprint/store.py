@@ -5,16 +5,18 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _native
 from ._work import Progress, StrPath, work
+from .errors import RefusedError
 from .measures import Costs, native_costs
 from .records import Answer, PagedAnswer, Record
-from .speech import Speech, is_list, native_side
+from .speech import Samples, Speech, is_list, native_samples, native_side
 
 References: TypeAlias = "StrPath | Sequence[StrPath] | Mapping[str, Speech]"
 """Speakers like the case: a folder with a file or a subfolder for each, their files, or their speech by name."""
@@ -40,6 +42,13 @@ class Verdict(Answer):
         return self.accept
 
 
+class Verdicts(list[Verdict]):
+    """A verdict for each questioned sample, whose name is its `case`. One without a ratio has an `error`."""
+
+    def __bool__(self) -> bool:
+        raise TypeError("there is a verdict for each questioned sample; test each, or give one_sample=True")
+
+
 class Identification(Answer):
     """The ranking of everyone enrolled, with every field of `identify --json`. It is true only if it names one."""
 
@@ -52,6 +61,29 @@ class Identification(Answer):
 
 class CaseReport(Verdict, PagedAnswer):
     """A verdict with its material, its validation and its evidence."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Examiner:
+    """What the examiner adds to a case report."""
+
+    instructions: str | None = None
+    """What they were asked to do, and by whom."""
+    sources: str | None = None
+    """Where the background and the references came from."""
+    findings: str | None = None
+    exhibits: Mapping[Any, str] = field(default_factory=dict)
+    """The exhibit number of each file, by its path."""
+
+
+class Linking(PagedAnswer):
+    """Which samples are one speaker's, with every field of `link --json`. Its `page` has the heat map."""
+
+    pairs: list[Record]
+    """Each pair's `files`, `score` and `llr`."""
+    groups: list[list[str]]
+    refused: list[Record]
+    notes: list[str]
 
 
 class Store:
@@ -147,40 +179,50 @@ class Store:
     def compare(
         self,
         known: Speech | Sequence[Speech],
-        questioned: Speech,
+        questioned: Samples,
         *,
+        one_sample: bool = False,
         group: str | None = None,
         costs: Costs | None = None,
         references: References | None = None,
         same_conditions: bool = False,
-    ) -> Verdict:
+    ) -> Verdict | Verdicts:
         """Compares known and questioned speech, storing and caching nothing.
 
         A list of `known` has an entry for each side, which may in turn be a list of that side's parts.
+        Several `questioned` get a verdict each, unless they are stated to be the parts of `one_sample`.
         """
-        case = _case(known, questioned, group, costs)
-        return Verdict._from_native(self._judge(same_conditions, references).compare(case, self._uncached))
+        cases = _cases(known, questioned, one_sample, group, costs)
+        judge = self._judge(same_conditions, references)
+        return _each(cases, lambda case: Verdict._from_native(judge.compare(case, self._uncached)))
+
+    def link(
+        self, samples: Samples, *, references: References | None = None, same_conditions: bool = False
+    ) -> Linking:
+        """Compares every pair of the samples and groups them by speaker, storing and caching nothing."""
+        judge = self._judge(same_conditions, references)
+        return Linking._from_native(judge.link(native_samples(samples), self._uncached))
 
     def report(
         self,
         known: Speech | Sequence[Speech],
-        questioned: Speech,
+        questioned: Samples,
         *,
+        one_sample: bool = False,
         group: str | None = None,
         costs: Costs | None = None,
         references: References | None = None,
         same_conditions: bool = False,
         title: str | None = None,
         population: str | None = None,
+        examiner: Examiner | None = None,
         clips: bool = True,
-    ) -> CaseReport:
+    ) -> Verdict | Verdicts:
         """Compares, and gives the case report as the verdict's `page`. Its `clips` are personal data."""
-        case = _case(known, questioned, group, costs)
-        return CaseReport._from_native(
-            self._judge(same_conditions, references).report(
-                case, title, population, not clips, self._uncached
-            )
-        )
+        cases = _cases(known, questioned, one_sample, group, costs)
+        keys = _report_keys(title, population, examiner, clips)
+        judge = self._judge(same_conditions, references)
+        return _each(cases, lambda case: CaseReport._from_native(judge.report(case, keys, self._uncached)))
 
     def validate(self) -> PagedAnswer:
         """Gives the store's own error rates, for each condition and length that it covers."""
@@ -206,20 +248,31 @@ def adapt(
 
 def compare(
     known: Speech | Sequence[Speech],
-    questioned: Speech,
+    questioned: Samples,
     *,
+    one_sample: bool = False,
     references: References,
     costs: Costs | None = None,
     title: str | None = None,
     population: str | None = None,
+    examiner: Examiner | None = None,
     clips: bool = True,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> CaseReport:
+) -> Verdict | Verdicts:
     """Compares recordings by the ready-made model, as `Store.report` does. Nothing is stored or cached."""
-    case, uncached = _case(known, questioned, None, costs), work(False, threads, progress)
+    cases, uncached = _cases(known, questioned, one_sample, None, costs), work(False, threads, progress)
     store = _native.Store.with_references(_opening(None), _references(references), uncached)
-    return CaseReport._from_native(store.report(case, title, population, not clips, uncached))
+    keys = _report_keys(title, population, examiner, clips)
+    return _each(cases, lambda case: CaseReport._from_native(store.report(case, keys, uncached)))
+
+
+def _report_keys(
+    title: str | None, population: str | None, examiner: Examiner | None, clips: bool
+) -> dict[str, Any]:
+    own = examiner or Examiner()
+    exhibits = {os.fspath(file): number for file, number in own.exhibits.items()}
+    return {**vars(own), "exhibits": exhibits, "title": title, "population": population, "clips": clips}
 
 
 def _opening(folder: StrPath | None, allowed_commands: Sequence[str] = ()) -> dict[str, Any]:
@@ -230,7 +283,7 @@ def _references(references: References) -> dict[str, Any]:
     if isinstance(references, Mapping):
         return {
             "paths": [],
-            "named": [(str(name), native_side(speech)) for name, speech in references.items()],
+            "named": native_samples(references),
         }
     return {
         "paths": [references] if isinstance(references, str | os.PathLike) else list(references),
@@ -238,13 +291,37 @@ def _references(references: References) -> dict[str, Any]:
     }
 
 
-def _case(
-    known: Speech | Sequence[Speech], questioned: Speech, group: str | None, costs: Costs | None
-) -> dict[str, Any]:
+def _cases(
+    known: Speech | Sequence[Speech],
+    questioned: Any,
+    one_sample: bool,
+    group: str | None,
+    costs: Costs | None,
+) -> dict[str, dict[str, Any]]:
+    """A case for each questioned sample, by its name. Parts that are each for another stream are one sample."""
     sides: Any = known if is_list(known) else [known]
-    return {
+    shared = {
         "known": [native_side(side) for side in sides],
-        "questioned": native_side(questioned),
         "group": group,
         "costs": native_costs(costs),
+        "decides": costs is not None,
     }
+    streams = [getattr(own, "stream", None) for own in questioned] if is_list(questioned) else [None]
+    if one_sample or (None not in streams and len(set(streams)) == len(streams)):
+        questioned = {"questioned": questioned}
+    return {name: {**shared, "questioned": sample} for name, sample in native_samples(questioned)}
+
+
+def _each(cases: dict[str, dict[str, Any]], judge: Callable[[dict[str, Any]], Verdict]) -> Verdict | Verdicts:
+    if len(cases) == 1:
+        return judge(*cases.values())
+    verdicts = Verdicts()
+    for name, case in cases.items():
+        try:
+            verdict = judge(case)
+        except RefusedError as refusal:
+            verdict = Verdict(error=str(refusal), score=refusal.score, llr=None, accept=False)
+            verdict._text = f"{refusal}\n"
+        verdict["case"] = name
+        verdicts.append(verdict)
+    return verdicts

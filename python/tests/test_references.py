@@ -24,15 +24,15 @@ def test_references_give_lattices_a_ratio_as_the_command_does():
         for file in files:
             shutil.copy(file, Path("others", name))
 
-    verdict = store.compare([known], test, references=references)
+    verdict = store.compare([known], test, one_sample=True, references=references)
     printed = command_json(
-        "compare", "store", "--known", *known, "--questioned", *test, "--references", "others"
+        "compare", "store", "--known", *known, "--questioned", *test, "--one-sample", "--references", "others"
     )
     assert verdict.llr == printed["llr"] > 0 and [own.name for own in verdict.references] == list(references)
     store.enrol("ann", known)
     assert phonoprint.adapt("others", "adapted", store=store).verify("ann", test).llr == verdict.llr
     with pytest.raises(phonoprint.RefusedError, match="10 references"):
-        store.compare([known], test, references=known)
+        store.compare([known], test, one_sample=True, references=known)
 
 
 @pytest.mark.skipif("PHONOPRINT_SHARED" not in os.environ, reason="needs the voice model and real speech")

@@ -22,7 +22,8 @@ def test_a_store_answers_as_the_command_does():
 
     with pytest.raises(phonoprint.RefusedError, match="same_conditions") as refusal:
         store.verify("ann", test)
-    questions = (store.verify, store.identify, store.compare, store.report, store.explain)
+    as_one = (partial(ask, one_sample=True) for ask in (store.compare, store.report))
+    questions = (store.verify, store.identify, *as_one, store.explain)
     verify, identify, compare, report, explain = (partial(ask, same_conditions=True) for ask in questions)
     assert verify("ann", test).score == refusal.value.score
     verdict = verify("ann", test)

@@ -1,6 +1,7 @@
 //! The part of a recording that belongs to one speaker.
 
-use phonoprint_corpus::{DataFile, Span};
+use crate::recording::Recording;
+use phonoprint_corpus::{AudioCoding, DataFile, Span};
 
 use crate::offset::Centred;
 use crate::selection::Selection;
@@ -78,6 +79,12 @@ impl Clip {
             hasher.update(&bytes);
         }
         Ok(hasher.finalize().to_hex().to_string())
+    }
+
+    /// How its file is stored, and what decodes it.
+    pub fn coding(&self) -> Result<AudioCoding, Error> {
+        let coding = Recording::new(&self.file, Decoders::WithFfmpeg).and_then(|own| own.coding());
+        coding.map_err(|problem| problem.at(self.file.path()))
     }
 
     fn select(&self, decoders: Decoders) -> Result<Selection, Error> {

@@ -264,3 +264,18 @@ impl From<CodecError> for Problem {
         }
     }
 }
+
+/// The name of the coding of a file's audio, if Symphonia knows it.
+pub(crate) fn codec_name(file: Box<dyn MediaSource>, format: Format) -> Option<&'static str> {
+    let reader = open_reader(file, format).ok()?;
+    let codec = reader
+        .default_track(TrackType::Audio)?
+        .codec_params
+        .as_ref()?
+        .audio()?
+        .codec;
+    match symphonia::default::get_codecs().get_audio_decoder(codec) {
+        Some(decoder) => Some(decoder.codec.info.short_name),
+        None => (codec == CODEC_ID_OPUS).then_some("opus"),
+    }
+}

@@ -48,6 +48,28 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    /// What a reader would call a file of this format.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Wav => "WAV",
+            Self::Flac => "FLAC",
+            Self::Ogg => "Ogg",
+            Self::Mp3 => "MP3",
+            Self::Sphere => "NIST SPHERE",
+            Self::Adts => "ADTS",
+            Self::Aiff => "AIFF",
+            Self::Amr => "AMR",
+            Self::Au => "AU",
+            Self::Caf => "CAF",
+            Self::Matroska => "Matroska",
+            Self::Mp4 => "MP4",
+            Self::Asf => "Windows Media",
+            Self::Transport { .. } => "an MPEG transport stream",
+            Self::Video => "a video",
+            Self::Other(name) => name,
+        }
+    }
+
     pub(crate) fn recognise(head: &[u8]) -> Option<Self> {
         let has =
             |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));

@@ -3,15 +3,15 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 
-use phonoprint_corpus::DataFile;
+use phonoprint_corpus::{AudioCoding, DataFile};
 use symphonia::core::io::MediaSource;
 
-use crate::container::Container;
+use crate::container::{Container, codec_name};
 use crate::format::{Format, is_ogg_opus, ogg_audio_tracks};
 use crate::level::Peaks;
 use crate::raw::RawSamples;
 use crate::recent::Recent;
-use crate::source::Source;
+use crate::source::{Shape, Source};
 use crate::track::Track;
 use crate::{Problem, SIGNATURE_BYTES, amr, au, completeness, ffmpeg, opus, sphere, wav};
 
@@ -64,6 +64,30 @@ impl Recording {
     pub(crate) fn open(&self) -> Result<Opened, Problem> {
         self.open_built_in()
             .or_else(|problem| Ok(self.hand_over(problem)?.into()))
+    }
+
+    /// How it is stored, and what decodes it.
+    pub(crate) fn coding(&self) -> Result<AudioCoding, Problem> {
+        let (source, decoder) = match (self.open_built_in(), self.format) {
+            (Err(problem), _) => (Opened::from(self.hand_over(problem)?).source, "ffmpeg"),
+            (Ok(opened), _) if self.is_opus => (opened.source, "rusty-opus"),
+            (Ok(opened), Format::Amr) => (opened.source, "codec-core"),
+            (Ok(opened), Format::Sphere | Format::Au) => (opened.source, "phonoprint"),
+            (Ok(opened), _) => (opened.source, "Symphonia"),
+        };
+        let Shape { rate, channels } = source.shape();
+        let codec = match self.format {
+            Format::Amr if rate > 8000 => Some("amr-wb"),
+            Format::Amr => Some("amr-nb"),
+            _ => codec_name(self.mended_bytes()?, self.format),
+        };
+        Ok(AudioCoding {
+            container: self.format.name().into(),
+            codec: codec.map(String::from),
+            decoder: decoder.into(),
+            rate,
+            channels,
+        })
     }
 
     /// Has ffmpeg decode a file on which the built-in decoder failed with `problem`. A file known to

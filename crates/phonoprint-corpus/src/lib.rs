@@ -20,6 +20,7 @@
 
 mod atomic;
 mod attacker;
+mod audio_coding;
 mod data_file;
 mod error;
 mod input;
@@ -39,6 +40,7 @@ pub use atomic::{
     write_atomically_unsynced, write_privately,
 };
 pub use attacker::Attacker;
+pub use audio_coding::AudioCoding;
 pub use data_file::DataFile;
 pub use error::{Argument, Error, Result, Skipped, nearest_name};
 pub use htk_lattice::Span;

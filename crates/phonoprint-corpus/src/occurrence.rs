@@ -48,4 +48,7 @@ pub struct Excerpt {
     /// Its sound as a WAV file, which is not serialised.
     #[serde(skip)]
     pub wav: Vec<u8>,
+    /// The same sound as samples at 16 kHz, likewise.
+    #[serde(skip)]
+    pub samples: Vec<f32>,
 }

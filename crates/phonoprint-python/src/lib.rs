@@ -48,7 +48,7 @@ mod _native {
         experiment::{Config, Outcome, init},
         main,
         metrics::metrics,
-        store::{Store, adapt},
+        store::{Store, adapt, describe},
         turns::turns,
         work::Work,
     };

@@ -1,10 +1,11 @@
 //! A store's casework.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use phonoprint::{Costs, Material, Reference, ReportOptions};
+use phonoprint::{Costs, ExaminersText, Material, Reference, ReportOptions, Verdict};
 use pyo3::prelude::*;
 
 use crate::errors::{json, raise};
@@ -59,11 +60,11 @@ impl ReferenceKeys<'_> {
         self,
     ) -> PyResult<impl FnOnce(&phonoprint::Store) -> phonoprint::Result<Vec<Reference>> + use<>>
     {
-        let (paths, mut named) = (self.paths, Vec::new());
-        for (name, parts) in self.named {
-            let material = material(parts)?;
-            named.push(Reference { name, material });
-        }
+        let named = named(self.named)?.into_iter();
+        let (paths, named) = (
+            self.paths,
+            Vec::from_iter(named.map(|(name, material)| Reference { name, material })),
+        );
         Ok(move |store: &phonoprint::Store| Ok([store.find_references(&paths)?, named].concat()))
     }
 }
@@ -111,6 +112,21 @@ struct CaseKeys<'py> {
     questioned: Vec<Part<'py>>,
     group: Option<String>,
     costs: CostKeys,
+    /// Whether the text has a decision.
+    decides: bool,
+}
+
+/// What the examiner adds to a report, or leaves out of it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct ReportKeys {
+    title: Option<String>,
+    population: Option<String>,
+    instructions: Option<String>,
+    sources: Option<String>,
+    findings: Option<String>,
+    exhibits: BTreeMap<String, String>,
+    clips: bool,
 }
 
 struct Case {
@@ -118,6 +134,58 @@ struct Case {
     questioned: Material,
     group: Option<String>,
     costs: Costs,
+    decides: bool,
+}
+
+impl Case {
+    fn text(&self, verdict: &Verdict) -> String {
+        match self.decides {
+            true => verdict.to_string(),
+            false => verdict.without_decision().to_string(),
+        }
+    }
+}
+
+/// Samples with their names.
+fn named(samples: Vec<(String, Vec<Part>)>) -> PyResult<Vec<(String, Material)>> {
+    samples
+        .into_iter()
+        .map(|(name, parts)| Ok((name, material(parts)?)))
+        .collect()
+}
+
+/// A description, with its table and its TextGrids by name.
+#[derive(IntoPyObject)]
+pub struct Described {
+    answer: Answer,
+    csv: String,
+    textgrids: BTreeMap<String, String>,
+}
+
+/// Measures recordings.
+#[pyfunction]
+pub fn describe(
+    py: Python,
+    samples: Vec<(String, Vec<Part>)>,
+    clips: bool,
+    work: &Work,
+) -> PyResult<Described> {
+    let samples = named(samples)?;
+    work.run(py, move |workspace| {
+        let description = phonoprint::describe(&samples, clips, workspace)?;
+        Ok(Described {
+            answer: Answer {
+                html: Some(description.html()),
+                ..Answer::of(&description)
+            },
+            csv: description.csv(),
+            textgrids: description
+                .textgrids()
+                .into_iter()
+                .map(|file| (file.name, file.content))
+                .collect(),
+        })
+    })
 }
 
 impl CaseKeys<'_> {
@@ -131,6 +199,7 @@ impl CaseKeys<'_> {
             questioned: material(self.questioned)?,
             group: self.group,
             costs: self.costs.checked(py)?,
+            decides: self.decides,
         })
     }
 }
@@ -233,7 +302,10 @@ impl Store {
         work.run(py, move |workspace| {
             let (known, group) = (&case.known, case.group.as_deref());
             let verdict = store.compare(known, group, &case.questioned, case.costs, workspace)?;
-            Ok(Answer::of(&verdict))
+            Ok(Answer {
+                text: case.text(&verdict),
+                ..Answer::of(&verdict)
+            })
         })
     }
 
@@ -241,17 +313,21 @@ impl Store {
         &self,
         py: Python,
         case: CaseKeys,
-        title: Option<String>,
-        population: Option<String>,
-        omits_clips: bool,
+        keys: ReportKeys,
         work: &Work,
     ) -> PyResult<Answer> {
         let (store, case) = (self.store.clone(), case.case(py)?);
         let options = ReportOptions {
-            title,
-            population,
+            title: keys.title,
+            population: keys.population,
+            examiner: ExaminersText {
+                instructions: keys.instructions,
+                sources: keys.sources,
+                findings: keys.findings,
+            },
+            exhibits: keys.exhibits,
             command: None,
-            omits_clips,
+            omits_clips: !keys.clips,
             costs: case.costs,
         };
         work.run(py, move |workspace| {
@@ -259,8 +335,19 @@ impl Store {
             let report = store.report(&case.known, group, &case.questioned, &options, workspace)?;
             Ok(Answer {
                 json: json(&report),
-                text: report.verdict.to_string(),
+                text: case.text(&report.verdict),
                 html: Some(report.html()),
+            })
+        })
+    }
+
+    fn link(&self, py: Python, samples: Vec<(String, Vec<Part>)>, work: &Work) -> PyResult<Answer> {
+        let (store, samples) = (self.store.clone(), named(samples)?);
+        work.run(py, move |workspace| {
+            let linking = store.link(&samples, workspace)?;
+            Ok(Answer {
+                html: Some(linking.html()),
+                ..Answer::of(&linking)
             })
         })
     }

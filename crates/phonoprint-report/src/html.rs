@@ -13,7 +13,7 @@ pub(crate) fn document(title: &str, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; style-src 'unsafe-inline'; media-src data:";
+                    content="default-src 'none'; style-src 'unsafe-inline'; media-src data:; img-src data:";
                 title { (title) " · phonoprint" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }

@@ -24,16 +24,19 @@
 mod audit;
 mod case;
 mod curves;
+mod description;
 mod evaluation;
 mod evidence;
 mod explain;
 mod files;
 mod grid;
 mod html;
+mod linking;
 mod metrics;
 mod names;
 mod page;
 mod paper;
+mod picture;
 mod plot;
 mod provenance;
 mod ratio;
@@ -47,12 +50,14 @@ mod validation;
 
 pub use audit::{Audit, Exposure, Giveaway};
 pub use case::{
-    Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, Propositions, ReferenceRatio,
-    ReferenceRatios, Role,
+    Case, CaseInput, CaseSample, Conclusion, ConditionMeasure, ExaminersText, Propositions,
+    ReferenceRatio, ReferenceRatios, Role,
 };
+pub use description::{DescribedSample, Description, Example, PopulationValues, Recording};
 pub use evidence::{EvidenceKind, Feature, FeatureGroup, GroupedEvidence, Place, Spread};
 pub use explain::{Evidence, Explanation};
 pub use files::File;
+pub use linking::{Linking, Pair, Unrated};
 pub use metrics::{Comparison, GroupMetrics, ResultMetrics, TopOne};
 pub use names::SweptValue;
 pub use phonoprint_corpus::{Occurrence, Skipped};

@@ -37,13 +37,18 @@ pub fn in_numbers(llr: f64) -> String {
     }
 }
 
-/// An interval's ends as ratios. An end that the background cannot test is not given as a number.
+/// An interval's ends as ratios. An end that cannot be tested is given as the limit that it passes.
 pub fn interval_in_words(interval: [f64; 2], bounds: [f64; 2]) -> String {
-    let end = |llr: f64| match in_numbers(llr.clamp(bounds[0], bounds[1])) {
-        limit if limit == in_numbers(llr) => limit,
-        limit => format!("the untested range past {limit}"),
-    };
-    interval.map(end).join(" to ")
+    let [low, high] = interval.map(|llr| in_numbers(llr.clamp(bounds[0], bounds[1])));
+    match [
+        low != in_numbers(interval[0]),
+        high != in_numbers(interval[1]),
+    ] {
+        [false, false] => format!("{low} to {high}"),
+        [false, true] => format!("{low} to {high}, which is the most that can be tested"),
+        [true, false] => format!("{low}, which is the least that can be tested, to {high}"),
+        [true, true] => format!("{low} to {high}, which is all that can be tested"),
+    }
 }
 
 #[cfg(test)]
@@ -55,7 +60,7 @@ mod tests {
         let [interval, bounds] = [[4.0, 220.0], [0.05, 36.0]].map(|ends| ends.map(f64::ln));
         assert_eq!(
             interval_in_words(interval, bounds),
-            "4.0 to the untested range past 36"
+            "4.0 to 36, which is the most that can be tested"
         );
     }
 

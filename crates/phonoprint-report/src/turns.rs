@@ -31,10 +31,8 @@ pub fn turns_as_textgrid(turns: &[Turn]) -> String {
             .or_default()
             .push(turn.segment);
     }
-    let tiers = by_speaker.into_iter().map(|(name, places)| Tier {
-        name: name.into(),
-        label: name.into(),
-        places,
-    });
+    let tiers = by_speaker
+        .into_iter()
+        .map(|(name, places)| Tier::of_places(name, name, places));
     textgrid(tiers.collect())
 }

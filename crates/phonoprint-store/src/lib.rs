@@ -13,6 +13,7 @@
 //! known to it.
 
 mod cases;
+mod description;
 mod disk;
 mod evidence;
 mod model;
@@ -24,11 +25,11 @@ mod store;
 mod training;
 
 pub use cases::casework::Claim;
-pub use cases::description::Description;
 pub use cases::finding::{Amount, Finding, Measure};
 pub use cases::identification::{Candidate, Identification};
 pub use cases::material::Material;
 pub use cases::verdict::Verdict;
+pub use description::describe;
 pub use model::commands::StoredCommand;
 pub use references::adapt::Adapted;
 pub use references::reference::Reference;

@@ -16,8 +16,8 @@ use crate::population::layer::Population;
 use crate::references::layer::References;
 
 /// What a store with references says of its validation.
-pub(crate) const NOT_OF_REFERENCES: &str = "The validation is of the background’s held-out speakers. The references have one sample \
-    each, so they show how strangers like them fare, and nothing shows how often one speaker of their kind is missed.";
+pub(crate) const NOT_OF_REFERENCES: &str = "The tests of this method are on the background’s speakers. The references have one sample \
+    each, so they show how strangers like them fare, but not how often two samples of one such person are taken for two people.";
 
 /// An open store. Threads can share it.
 ///

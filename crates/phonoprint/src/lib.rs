@@ -16,15 +16,16 @@ pub use phonoprint_extract::{
     Result, TurnOptions, Workspace, turns,
 };
 pub use phonoprint_report::{
-    Audit, Case, CaseInput, CaseSample, CaseValidation, Evidence, EvidenceKind, Explanation,
-    Exposure, Feature, FeatureGroup, File, Giveaway, GroupedEvidence, Occurrence, Performance,
-    Place, ReferenceRatio, ReferenceRatios, ResultMetrics, Role, Skipped, Spread, TopOne,
-    Validation, ValidationRow, turns_as_rttm, turns_as_textgrid,
+    Audit, Case, CaseInput, CaseSample, CaseValidation, DescribedSample, Description, Evidence,
+    EvidenceKind, ExaminersText, Explanation, Exposure, Feature, FeatureGroup, File, Giveaway,
+    GroupedEvidence, Linking, Occurrence, Pair, Performance, Place, ReferenceRatio,
+    ReferenceRatios, ResultMetrics, Role, Skipped, Spread, TopOne, Unrated, Validation,
+    ValidationRow, turns_as_rttm, turns_as_textgrid,
 };
 pub use phonoprint_store::{
-    Adapted, Amount, Candidate, Carried, CaseReport, Claim, Description, Enrolled, Finding,
-    Identification, LeftBehind, Listing, Material, NewSide, Reference, ReportOptions, Store,
-    StoredCommand, Trained, Verdict, list, remove,
+    Adapted, Amount, Candidate, Carried, CaseReport, Claim, Enrolled, Finding, Identification,
+    LeftBehind, Listing, Material, NewSide, Reference, ReportOptions, Store, StoredCommand,
+    Trained, Verdict, describe, list, remove,
 };
 use phonoprint_store::{Background, ModelPlan};
 use phonoprint_systems::Plan;

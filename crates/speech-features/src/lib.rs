@@ -5,7 +5,8 @@
 //! [`SideFrames`]. A [`SyllablesBuilder`] turns them, with their timed phones, into [`SideSyllables`].
 //! A [`TraitsBuilder`] sums cepstra by the states of a recogniser's phones, into [`SideTraits`].
 //! A [`SpeechBuilder`] leaves out silence, noise and music, and gives the filter bank of the [`Speech`].
-//! All four depend on that side alone and can be cached.
+//! All four depend on that side alone and can be cached. A [`Survey`] and then a [`PhoneticsBuilder`] give what a
+//! phonetician measures, as [`Phonetics`].
 //!
 //! The steps are also public: [`Mfcc`], [`detect_speech`] and [`track_pitch`]. All use the same frames,
 //! 25 ms long and 10 ms apart; see [`frame_time`].
@@ -34,11 +35,13 @@ mod mfcc;
 mod phone_names;
 mod phone_set;
 mod phones;
+mod phonetics;
 mod pitch;
 mod side_frames;
 mod side_syllables;
 mod side_traits;
 mod signal;
+mod spectrogram;
 mod spectrum;
 mod speech;
 mod syllabify;
@@ -50,11 +53,16 @@ pub use mfcc::{FrameSettings, Mfcc};
 pub use phone_names::{PhoneName, name_phones};
 pub use phone_set::{PhoneClass, PhoneSet};
 pub use phones::Phone;
+pub use phonetics::{
+    Figure, Formants, Heard, LeftOut, Measured, Percentile, Phonetics, PhoneticsBuilder, Pitch,
+    PitchBin, Point, Sibilants, Survey, TimedPhone, Vowel,
+};
 pub use pitch::track_pitch;
 pub use side_frames::{FramesBuilder, SideFrames};
 pub use side_syllables::{SideSyllables, SyllablesBuilder};
 pub use side_traits::{SideTraits, TraitsBuilder};
 pub use signal::{PLAIN_MEASURES, PlainMeasure, SignalAspect, SignalMeter, highest_frequency};
+pub use spectrogram::Spectrogram;
 pub use spectrum::{FRAME_SECONDS, SAMPLE_RATE, Window, frame_time};
 pub use speech::{FILTERS, FramePlace, Speech, SpeechBuilder, SpeechFinder};
 pub use syllable::{Contour, Syllable};

@@ -1,20 +1,19 @@
 //! Short stretches of a recording, to be listened to.
 
-use phonoprint_audio::write_wav;
+use phonoprint_audio::{Clip, write_wav};
 use phonoprint_corpus::{Excerpt, Span};
 use speech_features::SAMPLE_RATE;
 
-use crate::reading::audio::{PIECE_SECONDS, clip};
-use crate::{Error, Input, Result};
+use crate::reading::audio::PIECE_SECONDS;
+use crate::{Error, Result};
 
 /// A phone cannot be judged alone, so this many seconds are heard before it and after it.
 const MARGIN: f64 = 0.35;
 const RATE: f64 = SAMPLE_RATE as f64;
 
 /// An excerpt around each of `stretches`, from one pass over the recording. No excerpt goes outside
-/// the input's own spans, where someone else may be speaking.
-pub(crate) fn cut(input: &Input, stretches: &[Span]) -> Result<Vec<Excerpt>> {
-    let clip = clip(input)?;
+/// the clip's own spans, where someone else may be speaking.
+pub fn cut_excerpts(clip: &Clip, stretches: &[Span]) -> Result<Vec<Excerpt>> {
     let windows = stretches
         .iter()
         .map(|&stretch| window(stretch, clip.spans.as_deref()));
@@ -32,11 +31,12 @@ pub(crate) fn cut(input: &Input, stretches: &[Span]) -> Result<Vec<Excerpt>> {
     for (window, samples) in windows.iter().zip(heard) {
         let mut wav = Vec::new();
         write_wav(&mut wav, &samples, SAMPLE_RATE as u32)
-            .map_err(|cause| Error::bad_file(input.path(), cause))?;
+            .map_err(|cause| Error::bad_file(clip.file.path(), cause))?;
         excerpts.push(Excerpt {
             start: window.start,
             end: window.start + samples.len() as f64 / RATE,
             wav,
+            samples,
         });
     }
     Ok(excerpts)

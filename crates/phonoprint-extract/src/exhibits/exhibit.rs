@@ -1,9 +1,10 @@
 //! One file of a case, as a reader is shown it: how much speech it has, and where its tokens are.
 
 use ngram_counts::PAUSE;
-use phonoprint_corpus::{Excerpt, Mention, Occurrence, Quotation, Span, Token};
+use phonoprint_corpus::{AudioCoding, Excerpt, Mention, Occurrence, Quotation, Span, Token};
 
-use super::excerpts;
+use super::excerpts::cut_excerpts;
+use crate::reading::audio::clip;
 use crate::reading::segment::Segment;
 use crate::reading::stream::Stream;
 use crate::tokens::counting::{strings, utterances, with_counting};
@@ -64,6 +65,15 @@ impl<'a> Exhibit<'a> {
         })
     }
 
+    /// How it is stored, if it is a recording.
+    pub fn coding(&self) -> Option<AudioCoding> {
+        clip(self.input)
+            .ok()
+            .filter(|_| self.is_recording)?
+            .coding()
+            .ok()
+    }
+
     /// There is none to count in vectors, or in audio that no recogniser reads.
     pub fn net_speech(&self) -> Option<NetSpeech> {
         let (mut tokens, mut seconds) = (0, 0.0);
@@ -109,7 +119,7 @@ impl<'a> Exhibit<'a> {
 
     /// The sound of each stretch with a little around it, if the file is a recording.
     pub fn excerpts(&self, stretches: &[Span]) -> Result<Option<Vec<Excerpt>>> {
-        let cut = || excerpts::cut(self.input, stretches);
+        let cut = || cut_excerpts(&clip(self.input)?, stretches);
         self.is_recording.then(cut).transpose()
     }
 

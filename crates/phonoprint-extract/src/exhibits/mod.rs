@@ -2,3 +2,4 @@
 
 pub(crate) mod excerpts;
 pub(crate) mod exhibit;
+pub(crate) mod phonetics;

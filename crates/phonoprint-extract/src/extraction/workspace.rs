@@ -16,6 +16,7 @@ pub struct Workspace {
     cache: Option<Cache>,
     listener: Option<Arc<Listener>>,
     cancellation: Cancellation,
+    pub(crate) is_one_of_many: bool,
 }
 
 /// How far one task has come.
@@ -83,7 +84,11 @@ impl Workspace {
     /// A workspace for one of many cases, which neither caches nor reports its progress.
     #[must_use]
     pub fn for_one_of_many(&self) -> Self {
-        Self::default().with_cancellation(self.cancellation.clone())
+        Self {
+            cancellation: self.cancellation.clone(),
+            is_one_of_many: true,
+            ..Self::default()
+        }
     }
 
     /// The same, for a call that starts now.

@@ -50,7 +50,9 @@ impl Recogniser<'_> {
         let mut seen = HashSet::new();
         waiting.retain(|job| seen.insert(job.key));
         let (count, all) = (waiting.len(), inputs.len());
-        tracing::info!("{stream}: decoding {count} of {all} utterances");
+        if !self.call.workspace.is_one_of_many {
+            tracing::info!("{stream}: decoding {count} of {all} utterances");
+        }
 
         let task = self
             .call

@@ -1,16 +1,18 @@
 //! What a case report says.
 
-use phonoprint_corpus::Span;
+use phonoprint_corpus::{AudioCoding, Span};
 use serde::Serialize;
 
 use super::references::ReferenceRatios;
-use crate::{CaseValidation, GroupedEvidence, Spread};
+use crate::{CaseValidation, Description, GroupedEvidence, Spread};
 
 /// All of a case report but its [`Conclusion`].
 #[derive(Debug, Clone, Serialize)]
 pub struct Case {
     /// The examiner's name for the case.
     pub title: Option<String>,
+    /// What the examiner has written.
+    pub examiner: ExaminersText,
     /// What the ratio weighs against what.
     pub propositions: Propositions,
     /// Each known side, and then the questioned one.
@@ -25,16 +27,31 @@ pub struct Case {
     pub evidence: Option<GroupedEvidence>,
     /// How to read this system's evidence, as whole sentences.
     pub evidence_notes: Vec<String>,
+    /// The phonetic measures of the known and the questioned speech, if they are recordings. The ratio does not rest on them.
+    pub described: Option<Description>,
     /// Whether places have their clips and their text.
     pub has_clips: bool,
     /// The name of the store's system.
     pub system: String,
+    /// Its config keys.
+    pub settings: String,
     /// The program and its version.
     pub version: String,
     /// The SHA-256 digest of the store's `population.bin`, which has the checksum of its model.
     pub store_sha256: String,
     /// The command that repeats the comparison.
     pub command: Option<String>,
+}
+
+/// The examiner's own parts of a report. The page leaves room for each that is absent.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct ExaminersText {
+    /// What they were asked to do, and by whom.
+    pub instructions: Option<String>,
+    /// Where the background and any references came from, and how they were chosen.
+    pub sources: Option<String>,
+    /// What they found by their own listening and analysis.
+    pub findings: Option<String>,
 }
 
 /// The ratio, as the page shows it. Ratios are natural logs.
@@ -114,6 +131,10 @@ pub struct CaseInput {
     pub sample: String,
     /// Its path, as it was given.
     pub file: String,
+    /// Its exhibit number.
+    pub exhibit: Option<String>,
+    /// How it is stored, if it is a recording.
+    pub coding: Option<AudioCoding>,
     /// The SHA-256 digest of its bytes.
     pub sha256: String,
     /// Its size.

@@ -17,8 +17,8 @@ pub(super) fn section(case: &Case) -> Markup {
                 @if let Some(length) = &sample.length { dt { "Length, as the system counts it" } dd { (length) } }
                 dt { "Condition" }
                 dd { @match &sample.condition {
-                    Some(condition) => { "Nearest to the store’s “" (printable(condition)) "”, and within what that covers" },
-                    None if !sample.measures.is_empty() => "Within what the store covers",
+                    Some(condition) => { "Nearest to the condition “" (printable(condition)) "”, and within what the system was tested on" },
+                    None if !sample.measures.is_empty() => "Within what the system or its references cover",
                     None => "Not measured. It may differ from the background’s unseen.",
                 } }
             }
@@ -28,9 +28,9 @@ pub(super) fn section(case: &Case) -> Markup {
         }
         @if case.samples.iter().any(|sample| !sample.measures.is_empty()) {
             p.small {
-                "Ranges hold the middle 90% of the background’s sides, as they are and in the sample’s condition. \
-                 The grey band is the last of those. A condition’s name is the best fit among those that the store \
-                 knows, and is no finding on how the sample was made."
+                "Ranges hold the middle 90% of the background’s samples: as they are, and after the simulated alteration that is \
+                 most like this sample. The grey band is the last of those. That likeness is no finding on how the sample was made, and a \
+                 file’s codec does not show what the sound went through before it."
             }
         }
     }
@@ -43,7 +43,9 @@ fn file(input: &CaseInput) -> Markup {
         ("Speaker label", &input.speaker_label),
     ];
     html! {
+        dt { "Exhibit number" } dd { @match &input.exhibit { Some(number) => b { (printable(number)) }, None => "____________" } }
         dt { "File" } dd { b { (printable(&input.file)) } ", " (input.bytes) " bytes" }
+        @if let Some(coding) = &input.coding { dt { "Coding" } dd { (coding) } }
         dt { "SHA-256" } dd { code { (input.sha256) } }
         @for (name, choice) in chosen {
             @if let Some(choice) = choice { dt { (name) } dd { (printable(choice)) } }
@@ -74,7 +76,7 @@ fn row(sample: &CaseSample, measure: &ConditionMeasure) -> Row {
         .number("Sample", &significant(measure.value))
         .number("Background", &range(measure.background));
     if sample.measures.iter().any(|own| own.in_condition.is_some()) {
-        row = row.number("In that condition", &range(measure.in_condition));
+        row = row.number("Background, altered", &range(measure.in_condition));
     }
     let of_role = |role| (sample.role == role).then_some(measure.value);
     let spread = measure.in_condition.or(measure.background);

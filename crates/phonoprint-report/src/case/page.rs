@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::content::{Case, Conclusion};
-use super::{material, places};
+use super::{material, method, places, summary};
 use crate::html::{Row, Table, caveats, document};
 use crate::ratio::{SCALE, in_numbers, in_words, interval_in_words};
 use crate::text::printable;
@@ -18,30 +18,47 @@ impl Case {
         let [least, greatest] = conclusion.bounds;
         let within_bounds = |ends: [f64; 2]| ends.map(|end| end.clamp(least, greatest));
         let body = html! { .case {
-            h2 { "1. Propositions" }
+            h2 { "Summary" }
+            .summary { @for sentence in summary::sentences(self, conclusion) { p { (printable(&sentence)) } } }
+            (caveats(&self.caveats))
+            h2 { "1. Instructions" }
+            (written(self.examiner.instructions.as_deref()))
+            h2 { "2. The question, and who else could have spoken" }
             (self.propositions_html(conclusion.references.is_some()))
-            h2 { "2. Result" }
+            h3 { "Where the other speakers came from, and how they were chosen" }
+            (written(self.examiner.sources.as_deref()))
+            h2 { "3. Result" }
             (self.result(conclusion))
-            h2 { "3. Material" }
+            h2 { "4. Exhibits" }
             (material::section(self))
-            h2 { "4. Validation" }
+            h2 { "5. Method" }
+            (method::section(self, conclusion.references.is_some()))
+            h2 { "6. How often the method is wrong" }
             @match &self.validation {
                 Some(validation) => (validation.html(conclusion.llr, conclusion.interval.map(within_bounds))),
-                None => p { "The store holds no held-out trials, so nothing here shows that its ratios are sound." },
+                None => p { "No test comparisons were kept, so nothing here shows that the ratios are sound." },
             }
-            h2 { "5. Evidence" }
+            h2 { "7. What the ratio was computed from" }
             @if let Some(evidence) = &self.evidence {
                 @for note in &self.evidence_notes { p { (printable(note)) } }
                 (evidence.html())
                 (places::section(self, evidence))
-            } @else {
-                p { "This system’s score is no sum over phones or words, so it cannot be broken down." }
             }
-            h2 { "6. Repeating this comparison" }
+            h2 { "8. What is only described" }
+            @match &self.described {
+                Some(described) => {
+                    p { b { "Nothing in this section went into the ratio." } " These are measures that a phonetician can check." }
+                    (described.of_case())
+                },
+                None => p { "The samples are not recordings, so their pitch and formants cannot be measured." },
+            }
+            h2 { "9. The examiner’s own findings" }
+            (written(self.examiner.findings.as_deref()))
+            h2 { "10. Repeating this comparison" }
             dl {
                 dt { "Program" } dd { (self.version) }
-                dt { "System" } dd { (printable(&self.system)) }
-                dt { "SHA-256 of the store" } dd { code { (self.store_sha256) } }
+                dt { "System" } dd { (printable(&self.system)) pre { @for line in self.settings.lines() { (printable(line)) "\n" } } }
+                dt { "SHA-256 of the trained system" } dd { code { (self.store_sha256) } }
                 @if let Some(command) = &self.command { dt { "Command" } dd { code { (printable(command)) } } }
             }
             .signature { @for blank in ["Examiner", "Date", "Signature"] { span { (blank) } } }
@@ -58,7 +75,7 @@ impl Case {
                 @if let Some(population) = &propositions.population {
                     dt { "Population, as the examiner states it" } dd { (printable(population)) }
                 }
-                dt { "Background" } dd { (printable(&propositions.background)) }
+                dt { "Background, on which the system was fitted" } dd { (printable(&propositions.background)) }
             }
             p.small {
                 "The program cannot check that the " (if has_references { "references" } else { "background’s speakers" }) " stand for the people who could have \
@@ -114,7 +131,6 @@ impl Case {
                     }
                 }
             }
-            (caveats(&self.caveats))
             p {
                 @if interval.is_some() {
                     "The interval shows how far the ratio would move if " (speakers) " were other speakers of the \
@@ -124,17 +140,20 @@ impl Case {
                 }
                 (they) " can test no ratio below " (in_numbers(bounds[0])) " or above " (in_numbers(bounds[1]))
                 ", so none is reported beyond those limits (the empirical bounds of Vergeer and others, 2016). \
-                 The limits are no interval."
-                @if let Some([low, high]) = interval.filter(|&[low, high]| low < bounds[0] || high > bounds[1]) {
-                    " The interval is computed as " (in_numbers(low)) " to " (in_numbers(high)) ", on the assumption that \
-                     up to twice the speakers would have wider limits. What lies past a limit is \
-                     untested, and must not be reported as the strength of this evidence."
-                }
+                 What lies past a limit is untested, and must not be reported as the strength of this evidence."
             }
             @if verbal.is_some() { (scale(llr)) }
             @if let Some(references) = references { (references.html()) }
         }
     }
+}
+
+/// The examiner's text, or room for it.
+fn written(text: Option<&str>) -> Markup {
+    html! { @match text {
+        Some(text) => p.written { @for line in text.lines() { (printable(line)) "\n" } },
+        None => { p.small { "For the examiner to complete." } .blank {} },
+    } }
 }
 
 /// The verbal scale, with the case's step marked.

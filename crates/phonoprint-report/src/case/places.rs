@@ -1,12 +1,11 @@
 //! The part of a case report in which the strongest evidence can be heard or read.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use maud::{Markup, html};
 
 use super::content::{Case, Role};
 use crate::evidence::Member;
 use crate::html::{Row, Table};
+use crate::picture::{self, SPECTROGRAMS};
 use crate::text::printable;
 use crate::{Feature, GroupedEvidence, Place};
 
@@ -26,16 +25,19 @@ pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
             .cell("Questioned", "places", in_sample(case, feature, Role::Questioned))
     });
     let places = || members.iter().flat_map(|member| &member.feature.places);
+    if places().next().is_none() {
+        return html! {};
+    }
     html! {
         h3 { "Where they are" }
         p.small {
             @if places().any(|place| place.mention.quotation.is_none()) {
-                "Phones are shown where the recogniser is surest of them, with that probability as p. "
+                "Phones are shown where the recogniser is surest of them, with the probability that it gives them. "
             }
             @if places().any(|place| place.mention.quotation.is_some()) {
                 "Words are shown where they first occur, as the system read them. "
             }
-            @if places().any(|place| place.clip.is_some()) { "A clip has a little sound on each side of its place. " }
+            @if places().any(|place| place.clip.is_some()) { "A clip has a little sound on each side of its place. " (SPECTROGRAMS) }
             @if !case.has_clips { "Clips and quoted text have been left out. " }
             "The places were not chosen for being alike, and the score rests on all of the speech."
         }
@@ -73,7 +75,7 @@ fn place(case: &Case, place: &Place) -> Markup {
         whereabouts.push(format!("from line {line}"));
     }
     if quotation.is_none() {
-        whereabouts.push(format!("p {:.2}", occurrence.posterior));
+        whereabouts.push(format!("probability {:.2}", occurrence.posterior));
     }
     let whereabouts = printable(&whereabouts.join(", "));
     html! { .place {
@@ -85,8 +87,8 @@ fn place(case: &Case, place: &Place) -> Markup {
         @if let Some(clip) = &place.clip {
             @let heard = format!("{:.2}–{:.2} s", clip.start, clip.end);
             span.small.clip { "; clip " (heard) }
-            audio controls aria-label=(format!("{whereabouts}; clip {heard}"))
-                src=(format!("data:audio/wav;base64,{}", STANDARD.encode(&clip.wav))) {}
+            @let place = [occurrence.start.unwrap_or(clip.start), occurrence.end.unwrap_or(clip.end)];
+            (picture::clip(clip, place, &format!("{whereabouts}; clip {heard}")))
         }
     } }
 }

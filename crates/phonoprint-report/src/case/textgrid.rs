@@ -1,18 +1,18 @@
 //! The places of a case's evidence, as TextGrids.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use phonoprint_corpus::Span;
 
 use super::content::{Case, Role};
-use crate::File;
 use crate::evidence::Member;
-use crate::textgrid::{Tier, textgrid};
+use crate::textgrid::{Tier, safe_stem, textgrid};
+use crate::{Description, File};
 
 impl Case {
     /// A TextGrid for each file, or each utterance of one, in which the strongest features have times.
-    /// Each feature is a tier. Names start with the file's role and its number among the inputs.
+    /// Each feature is a tier. Names start with the file's role and its number among the inputs. Each
+    /// recording also has [one of its phones and measures](Description::textgrids).
     pub fn textgrids(&self) -> Vec<File> {
         let Some(evidence) = &self.evidence else {
             return Vec::new();
@@ -29,13 +29,10 @@ impl Case {
                 let tiers = grids
                     .entry((place.input, &occurrence.utterance))
                     .or_default();
+                let new = Tier::of_places(&name, &feature.name, [Span { start, end }]);
                 match tiers.last_mut().filter(|tier| tier.name == name) {
-                    Some(tier) => tier.places.push(Span { start, end }),
-                    None => tiers.push(Tier {
-                        name: name.clone(),
-                        label: feature.name.clone(),
-                        places: vec![Span { start, end }],
-                    }),
+                    Some(tier) => tier.marks.extend(new.marks),
+                    None => tiers.push(new),
                 }
             }
         }
@@ -56,14 +53,7 @@ impl Case {
                 content: textgrid(tiers),
             });
         }
+        files.extend(self.described.iter().flat_map(Description::textgrids));
         files
     }
-}
-
-/// A name without its ending, in characters that any file system takes.
-fn safe_stem(name: &str) -> String {
-    const LONGEST: usize = 50;
-    let stem = Path::new(name).file_stem().unwrap_or_default();
-    let start = String::from_iter(stem.to_string_lossy().chars().take(LONGEST));
-    start.replace(|c: char| !c.is_alphanumeric() && c != '-', "_")
 }

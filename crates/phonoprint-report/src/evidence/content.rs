@@ -51,6 +51,9 @@ pub struct FeatureGroup {
     pub stream: String,
     /// What its values and those of its members are in.
     pub unit: String,
+    /// Whether those values are what the system weighs, as the rates of words are. A page shows no others.
+    #[serde(default)]
+    pub values_explain: bool,
     /// Its phones or words that weigh most, in order of contribution.
     pub members: Vec<Feature>,
     /// The summed contributions of those that are not listed.
@@ -107,6 +110,7 @@ pub(super) struct Branch<'a> {
     pub feature: Feature,
     pub unit: &'a str,
     pub is_kind: bool,
+    pub values_explain: bool,
 }
 
 /// A single phone or word.
@@ -114,6 +118,7 @@ pub(crate) struct Member<'a> {
     pub feature: &'a Feature,
     /// The name of its group in lower case, with the stream if there are several.
     pub group: String,
+    /// Empty if its values do not explain it.
     pub unit: &'a str,
 }
 
@@ -150,7 +155,15 @@ impl GroupedEvidence {
             let groups = Vec::from_iter(groups.filter(|group| group.whole.name != kind.name));
             if self.kinds.len() > 1 || groups.is_empty() {
                 let whole = Feature {
-                    name: format!("{} ({})", kind.name, kind.stream),
+                    name: match self
+                        .kinds
+                        .iter()
+                        .filter(|other| other.name == kind.name)
+                        .count()
+                    {
+                        1 => kind.name.clone(),
+                        _ => format!("{} ({})", kind.name, kind.stream),
+                    },
                     contribution: kind.contribution,
                     ..Feature::default()
                 };
@@ -158,12 +171,14 @@ impl GroupedEvidence {
                     feature: whole,
                     unit: "",
                     is_kind: true,
+                    values_explain: false,
                 });
             }
             rows.extend(groups.into_iter().map(|group| Branch {
                 feature: group.whole.clone(),
                 unit: &group.unit,
                 is_kind: false,
+                values_explain: group.values_explain,
             }));
         }
         rows
@@ -187,7 +202,11 @@ impl GroupedEvidence {
     }
 
     pub(crate) fn strongest_members(&self) -> Vec<Member<'_>> {
-        let has_streams = !self.groups.iter().map(|group| &group.stream).all_equal();
+        let has_streams = !self
+            .groups
+            .iter()
+            .map(|group| &group.whole.name)
+            .all_unique();
         let member = |[group, member]: [usize; 2]| {
             let group = &self.groups[group];
             let mut name = group.whole.name.clone();
@@ -197,7 +216,11 @@ impl GroupedEvidence {
             Member {
                 feature: &group.members[member],
                 group: name.to_lowercase(),
-                unit: &group.unit,
+                unit: if group.values_explain {
+                    &group.unit
+                } else {
+                    ""
+                },
             }
         };
         self.strongest().into_iter().map(member).collect()
@@ -235,6 +258,17 @@ impl Feature {
 }
 
 impl Spread {
+    /// Of some `values`, of which there is at least one.
+    pub fn of(mut values: Vec<f64>) -> Self {
+        values.sort_by(f64::total_cmp);
+        let at = |share: f64| values[(share * (values.len() - 1) as f64).round() as usize];
+        Self {
+            low: at(0.05),
+            median: at(0.5),
+            high: at(0.95),
+        }
+    }
+
     pub(crate) fn text(&self) -> String {
         format!("{} to {}", significant(self.low), significant(self.high))
     }

@@ -16,7 +16,17 @@ impl GroupedEvidence {
         let groups = self.branches().into_iter().map(|branch| {
             let name = printable(&branch.feature.name);
             let name = html! { @if branch.is_kind { b { (name) } } @else { (name) } };
-            self.row(Row::default(), name, &branch.feature, branch.unit, largest)
+            self.row(
+                Row::default(),
+                name,
+                &branch.feature,
+                if branch.values_explain {
+                    branch.unit
+                } else {
+                    ""
+                },
+                largest,
+            )
         });
         let sum = |row: Row, name: &str, contribution: f64| {
             let feature = Feature {
@@ -25,7 +35,7 @@ impl GroupedEvidence {
             };
             self.row(row, html! { (name) }, &feature, "", 0.0)
         };
-        let offset = "Offset, which belongs to no kind of evidence";
+        let offset = "The rest, which belongs to no one kind of evidence";
         let sums = [
             sum(Row::default(), offset, self.offset),
             sum(Row::total(), "Score", self.score()),
@@ -42,20 +52,18 @@ impl GroupedEvidence {
             p.small {
                 "A contribution above 0 raises the score. A score above 0 is not \
                  by itself support for the same speaker. "
+                "The system weighs sequences of phones or words, or many measures of each sound, and a sequence’s contribution is shared \
+                 equally among its members. Contributions are parts of one score: none is a likelihood ratio, and they are not independent findings."
+            }
+            @if self.has_values() { p.small {
                 @if let Some(whose) = &self.spreads_of {
                     "The grey band and the column “Population” hold the middle 90% of " (printable(whose))
                     "; the line is their median. "
                 }
-                "● is the known speech and ▲ the questioned."
-            }
-            p.small {
-                "The system weighs sequences of phones or words, and many measures of each sound. A sequence’s \
-                 contribution is shared equally among its members. The values beside a contribution are one \
-                 plain summary of it and not its whole basis, so close values can still count against. \
+                "● is the known speech and ▲ the questioned. A word also counts through the phrases that it is in, so close values can still count against. \
                  “Counts by absence” means that most of it comes from sequences that the questioned speech \
-                 lacks, or has at under half the background’s rate. Contributions are parts of one score: none is a \
-                 likelihood ratio, and they are not independent findings."
-            }
+                 lacks, or has at under half the background’s rate."
+            } }
             @if !members.is_empty() {
                 h3 { "The phones or words that weigh most" }
                 (Table::from_iter(singles).html())
@@ -71,15 +79,27 @@ impl GroupedEvidence {
                 span.small { (unit) @if let Some(absence) = feature.absence() { "; " i { (absence) } } }
             }
         };
-        let shown = |text: String| if unit.is_empty() { String::new() } else { text };
-        let strip = strip(feature.known, feature.questioned, feature.population);
-        row.cell("Feature", "words", name)
+        let row = row
+            .cell("Feature", "words", name)
             .number("Contribution", &self.signed(feature.contribution))
-            .bar(feature.contribution, largest)
-            .number("Known", &shown(value(feature.known)))
+            .bar(feature.contribution, largest);
+        if !self.has_values() {
+            return row;
+        }
+        let shown = |text: String| if unit.is_empty() { String::new() } else { text };
+        let spread = feature.population.filter(|_| !unit.is_empty());
+        row.number("Known", &shown(value(feature.known)))
             .number("Questioned", &shown(value(feature.questioned)))
-            .number("Population", &shown(range(feature.population)))
-            .cell("", "strip", strip)
+            .number("Population", &shown(range(spread)))
+            .cell(
+                "",
+                "strip",
+                strip(feature.known, feature.questioned, spread),
+            )
+    }
+
+    fn has_values(&self) -> bool {
+        self.groups.iter().any(|group| group.values_explain)
     }
 }
 

@@ -84,6 +84,14 @@ impl Chart {
         }
     }
 
+    /// Writes some `text` that is centred on a point.
+    pub(super) fn text(&mut self, point: Point, pen: Pen, text: &str) {
+        let [x, y] = self.pixel(point);
+        self.marks.push(
+            html! { g fill=(pen.colour) font-size="15" { (label(x, y + 5.0, "middle", text)) } },
+        );
+    }
+
     /// Adds a name to the legend, with a `remark` at the right end of its first row.
     pub(super) fn key(&mut self, pen: Pen, name: &str, remark: &str) {
         let room = LEGEND_COLUMNS.saturating_sub(remark.len() + 2).max(12);

@@ -10,6 +10,7 @@ mod eer_lines;
 mod identification;
 mod panel;
 mod pen;
+pub(crate) mod phonetics;
 pub(crate) mod ratios;
 mod sweep;
 

@@ -37,7 +37,7 @@ pub(crate) fn tippett_of_case(scores: &Scores, llr: f64, interval: Option<[f64; 
         "This case"
     };
     chart.key(Pen::CASE, name, &in_numbers(llr));
-    chart.finish("Tippett plot", "Held-out trials like this case")
+    chart.finish("Tippett plot", "Test comparisons like this case")
 }
 
 /// The cost against the number of known sides, with a line for each length.

@@ -5,6 +5,7 @@ mod of_run;
 mod of_store;
 mod performance;
 
+pub(crate) use of_case::AsStrong;
 pub use of_case::CaseValidation;
 pub(crate) use of_run::ByCondition;
 pub use of_store::Validation;

@@ -68,12 +68,36 @@ impl Validation {
             .side_length
             .as_ref()
             .map(|length| format!(" A whole side is about {length}."));
-        format!(
-            "The background has {} of {}, and supports no ratio outside {lower} to {upper}.{}",
-            counted(self.sides, "side"),
-            counted(self.speakers, "speaker"),
-            length.unwrap_or_default()
-        )
+        let rows = self
+            .results
+            .iter()
+            .filter(|row| row.length == "whole" && row.known_sides[0] == 1);
+        let plain = rows.clone().next().map(|row| {
+            let Performance { eer, cllr, answered, .. } = row.performance;
+            format!(
+                "On speakers that it had not met, in the background’s own condition and with one known sample, this system \
+                 answered {}% of comparisons. Its equal error rate was {}%, and its Cllr {cllr:.2}, where 0 is perfect and 1 is useless. ",
+                percent(answered),
+                percent(eer)
+            )
+        });
+        let worst = rows
+            .skip(1)
+            .max_by(|a, b| a.performance.cllr.total_cmp(&b.performance.cllr));
+        let worst = worst.map(|row| {
+            format!(
+                "Of the other conditions, the worst was “{}”, with a Cllr of {:.2}. ",
+                in_conditions(&row.conditions),
+                row.performance.cllr
+            )
+        });
+        [plain, worst].into_iter().flatten().collect::<String>()
+            + &format!(
+                "The background has {} of {}, and supports no ratio outside {lower} to {upper}.{}",
+                counted(self.sides, "side"),
+                counted(self.speakers, "speaker"),
+                length.unwrap_or_default()
+            )
     }
 }
 

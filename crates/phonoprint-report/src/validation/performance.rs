@@ -44,6 +44,9 @@ pub struct Performance {
     pub nontargets: usize,
     /// The number of speakers in them.
     pub speakers: usize,
+    /// The distinct pairs of speakers in the same-speaker trials, and in the others.
+    #[serde(skip)]
+    pub(crate) speaker_pairs: [usize; 2],
     #[serde(skip)]
     pub(crate) scores: Scores,
 }
@@ -79,7 +82,14 @@ impl Performance {
         let ratios = trials.iter().map(|trial| trial.score);
         let (least, greatest) = ratios.minmax().into_option()?;
         let strong = MISLEADING.ln();
+        let pairs = BTreeSet::from_iter(rated.iter().map(
+            |&RatedTrial {
+                 speakers: [a, b], ..
+             }| [a.min(b), a.max(b)],
+        ));
+        let same = pairs.iter().filter(|[a, b]| a == b).count();
         Some(Self {
+            speaker_pairs: [same, pairs.len() - same],
             cllr: scores.cllr(),
             cllr_interval: cllr_interval(&trials)
                 .ok()

@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use eval_metrics::Costs;
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::Workspace;
-use phonoprint_report::Explanation;
+use phonoprint_report::{Explanation, Linking};
 
 use super::compared::Compared;
 use super::examined::Examined;
+use super::linking::link;
 use super::rating::Rater;
 use super::search::search;
 use crate::disk::speaker_files::Depth;
 use crate::evidence::explain::explanation;
-use crate::{CaseReport, Description, Identification, Material, ReportOptions, Store, Verdict};
+use crate::{CaseReport, Identification, Material, ReportOptions, Store, Verdict};
 
 /// That some speech is by an enrolled speaker.
 #[derive(Debug, Clone)]
@@ -99,21 +100,6 @@ impl Store {
         Verdict::new(self, &compared.rating, &compared.questioned, costs)
     }
 
-    /// Measures the `known` sides and the `questioned` one, and says what a ratio would take.
-    pub fn describe(
-        &self,
-        known: &[Material],
-        questioned: &Material,
-        workspace: &Workspace,
-    ) -> Result<Description> {
-        Description::new(
-            self,
-            known,
-            questioned,
-            &self.extractor(&workspace.for_speaker(None)),
-        )
-    }
-
     /// Compares as [`compare`](Self::compare) does, and makes the report of that case.
     pub fn report(
         &self,
@@ -126,7 +112,13 @@ impl Store {
         let workspace = workspace.for_speaker(None);
         let extractor = self.extractor(&workspace);
         let compared = Compared::new(self, known, group, questioned, &extractor)?;
-        CaseReport::new(self, &compared, options, &extractor)
+        CaseReport::new(
+            self,
+            &compared,
+            options,
+            &extractor,
+            workspace.cancellation(),
+        )
     }
 
     /// Splits the score of the claim that `material` is by the enrolled speaker `name`, and lists the
@@ -141,6 +133,12 @@ impl Store {
         let speaker = self.speakers.get(name, Depth::Whole)?;
         let workspace = workspace.for_speaker(Some(name));
         explanation(self, speaker, material, top, &self.extractor(&workspace))
+    }
+
+    /// Compares every pair of some `samples`, each with its name, and groups those that seem to be one speaker's. One that
+    /// is refused stops no other. Nothing is stored or cached.
+    pub fn link(&self, samples: &[(String, Material)], workspace: &Workspace) -> Result<Linking> {
+        link(self, samples, workspace)
     }
 
     /// Ranks everyone enrolled. `costs` holds the prior that the speaker is enrolled at all. The

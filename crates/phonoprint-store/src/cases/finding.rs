@@ -66,22 +66,6 @@ impl Amount {
         Ok(measured.map(|view| Self::of(side.speech(view), view)))
     }
 
-    /// Of some sides together.
-    pub(crate) fn of_sides<'a>(
-        sides: impl IntoIterator<Item = &'a Side>,
-        measuring: &[View],
-        needs: &Needs,
-    ) -> Result<Option<Self>> {
-        let amounts = sides
-            .into_iter()
-            .map(|side| Self::of_side(side, measuring, needs));
-        let amounts = amounts.collect::<Result<Vec<_>>>()?;
-        Ok(amounts.into_iter().flatten().reduce(|sum, more| Self {
-            value: sum.value + more.value,
-            ..sum
-        }))
-    }
-
     /// Of `speech` in a view, as a side counts it.
     pub(crate) fn of(speech: f64, view: &View) -> Self {
         let (value, unit) = view.in_units(speech).unwrap_or((speech, ""));

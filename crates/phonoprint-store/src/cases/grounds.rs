@@ -65,8 +65,8 @@ pub(crate) fn caveats(store: &Store) -> Vec<String> {
             && !contents.any(|content| content.view.stream == own.view.stream)
     };
     if store.references.is_none() && store.population.screens.iter().any(is_unchecked) {
-        let note = "This store cannot test whether the samples’ words are of the background’s genre, since it is too small or \
-                    an earlier release trained it. If they may not be, give references or train it again.";
+        let note = "This system cannot test whether the samples’ words are of the background’s genre, since that is too small or \
+                    an earlier release trained on it. If they may not be, give references or train it again.";
         notes.push(note.into());
     }
     notes

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use phonoprint_audio::float_wav;
+use phonoprint_audio::{Clip, float_wav};
 use phonoprint_corpus::{Argument, DataFile, Identity, Span, read_bytes};
-use phonoprint_error::{Error, Result, list_some};
+use phonoprint_error::{Error, ErrorKind, Result, list_some};
 use phonoprint_extract::{Digest, Input, Selection, SideInputs, StreamSpec, Streams};
 
 /// One speaker's part of one recording: one file or more, in any format that the store's streams
@@ -127,6 +127,34 @@ impl Material {
             session: None,
         };
         Ok(side)
+    }
+
+    /// Its files as recordings, for which no store is needed.
+    pub(crate) fn clips(&self) -> Result<Vec<Clip>> {
+        self.refuse_repeats()?;
+        let clip = |MaterialFile {
+                        data, selection, ..
+                    }: &MaterialFile| {
+            if selection.speaker_label.is_some() && selection.spans.is_none() {
+                return Err(Error::at(
+                    ErrorKind::Request,
+                    data.path(),
+                    "a recording names no speakers; give their segments too",
+                ));
+            }
+            let unknown = |error| Error::bad_file(data.path(), error).cured_by(Argument::Channel);
+            Ok(Clip {
+                file: repeatable(data)?,
+                channel: selection
+                    .channel
+                    .as_deref()
+                    .unwrap_or_default()
+                    .parse()
+                    .map_err(unknown)?,
+                spans: selection.spans.clone(),
+            })
+        };
+        self.0.iter().map(clip).collect()
     }
 
     /// For each of `all`, the place of the last one that is the same.

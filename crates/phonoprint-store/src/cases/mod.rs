@@ -2,11 +2,12 @@
 
 pub(crate) mod casework;
 pub(crate) mod compared;
-pub(crate) mod description;
 pub(crate) mod examined;
 pub(crate) mod finding;
 pub(crate) mod grounds;
+pub(crate) mod grouping;
 pub(crate) mod identification;
+pub(crate) mod linking;
 pub(crate) mod material;
 pub(crate) mod one_speaker;
 pub(crate) mod rating;

@@ -11,6 +11,7 @@ use super::grounds;
 use super::scoring::{Scorable, Scorer, Scores};
 use crate::disk::format::SpeakerSummary;
 use crate::references::likeness::check_likeness;
+use crate::references::party::check_parties;
 use crate::speakers::prepared::prepare;
 use crate::speakers::speaker::Speaker;
 use crate::{Finding, Store};
@@ -161,7 +162,11 @@ impl<'a> Rater<'a> {
             );
             withheld = withheld
                 .or_else(|| {
-                    references.party(&case, [&speaker.hashes, self.scorer.sample.whole.hashes()])
+                    check_parties(
+                        references,
+                        &case,
+                        [&speaker.hashes, self.scorer.sample.whole.hashes()],
+                    )
                 })
                 .or_else(|| {
                     check_likeness(

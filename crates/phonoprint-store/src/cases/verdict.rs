@@ -11,6 +11,7 @@ use super::examined::Examined;
 use super::grounds;
 use super::rating::Rating;
 use crate::references::finding::ratios;
+use crate::references::party::doubts;
 use crate::{Finding, Store};
 
 /// The answer to one claim.
@@ -93,12 +94,17 @@ impl Verdict {
         if threshold > ratio.bounds.upper {
             let size = grounds::size_for(store, threshold, ratio.bounds.upper, group);
             notes.push(format!(
-                "No claim can be accepted at this prior and these costs. {size}"
+                "{OUT_OF_REACH} at this prior and these costs. {size}"
             ));
         }
         let (population, references) = (
             &store.population,
             store.references.as_ref().zip(with_references.as_ref()),
+        );
+        notes.extend(
+            references
+                .into_iter()
+                .flat_map(|(own, case)| doubts(own, case)),
         );
         let resamples = &population.conditions.resamples;
         Ok(Self {
@@ -133,8 +139,22 @@ impl Verdict {
     }
 }
 
+/// How the note starts that says that the bounds keep the threshold out of reach.
+const OUT_OF_REACH: &str = "No claim can be accepted";
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write(f, true)
+    }
+}
+
+impl Verdict {
+    /// The same text without a decision, which rests on a prior that is not an expert's to choose.
+    pub fn without_decision(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| self.write(f, false))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter, decides: bool) -> fmt::Result {
         let group = self.group.as_ref().map_or(String::new(), |group| {
             format!(", group {}", printable(group))
         });
@@ -164,13 +184,19 @@ impl fmt::Display for Verdict {
         if let Some(references) = &self.references {
             writeln!(f, "references        {}", references.summary())?;
         }
-        let decision = if self.accept { "accept" } else { "reject" };
-        writeln!(
-            f,
-            "decision          {decision} (threshold {:.3} at {})",
-            self.threshold, self.costs
-        )?;
-        for note in &self.notes {
+        if decides {
+            let decision = if self.accept { "accept" } else { "reject" };
+            writeln!(
+                f,
+                "decision          {decision} (threshold {:.3} at {})",
+                self.threshold, self.costs
+            )?;
+        }
+        for note in self
+            .notes
+            .iter()
+            .filter(|note| decides || !note.starts_with(OUT_OF_REACH))
+        {
             writeln!(f, "note: {}", printable(note))?;
         }
         Ok(())

@@ -87,6 +87,8 @@ pub(crate) struct StoredReference {
     pub hashes: ContentHashes,
     /// The SHA-256 digest of each of its files.
     pub sha256: Vec<String>,
+    /// Its phonetic measures by name, if it is a recording.
+    pub phonetics: BTreeMap<String, f64>,
 }
 
 /// How far a sample may be from the background.
@@ -105,6 +107,16 @@ pub(crate) struct PlainValues {
     /// The length of the middling side.
     pub side_length: Option<Amount>,
     pub spreads: Vec<Spreads>,
+    /// Some of the background's speakers, if it is of recordings.
+    #[serde(default)]
+    pub described: Vec<DescribedSpeaker>,
+}
+
+/// The phonetic measures of one side of a speaker, by name.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct DescribedSpeaker {
+    pub group: Option<String>,
+    pub phonetics: BTreeMap<String, f64>,
 }
 
 /// How some values vary among the sides of one group, or of everyone, in one condition. A rate that

@@ -1,12 +1,14 @@
 //! The files of the ready-made model, which are inside the program.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 
 use flate2::read::GzDecoder;
 use phonoprint_error::{Error, Result};
 use phonoprint_process::scratch_folder;
 use tempfile::TempDir;
+
+use super::records;
 
 macro_rules! packed {
     ($($name:literal),*) => {
@@ -21,6 +23,13 @@ const FILES: [(&str, &[u8]); 4] = packed!(
     "population.bin",
     "validation.bin"
 );
+
+/// Whether a store's population, which has this `checksum`, is the ready-made one.
+pub(crate) fn has_population(checksum: &str) -> bool {
+    let mut bytes = Vec::new();
+    GzDecoder::new(FILES[2].1).read_to_end(&mut bytes).is_ok()
+        && records::last_checksum(&bytes) == checksum
+}
 
 /// A temporary folder that holds the store.
 pub(crate) fn unpack() -> Result<TempDir> {

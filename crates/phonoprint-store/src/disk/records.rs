@@ -59,7 +59,7 @@ pub(crate) fn write(path: &Path, records: &[Vec<u8>]) -> Result<String> {
         bytes.extend(*Digest::of(&bytes).as_bytes());
     }
     write_atomically(path, |out| out.write_all(&bytes)).map_err(Error::output)?;
-    Ok(hexadecimal(&bytes[bytes.len() - CHECKSUM_BYTES..]))
+    Ok(last_checksum(&bytes))
 }
 
 impl Records {
@@ -120,8 +120,13 @@ impl Records {
 
     /// The checksum of the last record that was read.
     pub fn checksum(&self) -> String {
-        hexadecimal(&self.bytes[self.bytes.len() - CHECKSUM_BYTES..])
+        last_checksum(&self.bytes)
     }
+}
+
+/// The checksum that the `bytes` of some records end in.
+pub(crate) fn last_checksum(bytes: &[u8]) -> String {
+    hexadecimal(&bytes[bytes.len() - CHECKSUM_BYTES..])
 }
 
 /// The checksum that a file ends in, without checking it.

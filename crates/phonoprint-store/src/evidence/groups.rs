@@ -166,7 +166,7 @@ impl Sides<'_> {
 }
 
 fn whose(spreads: &Spreads, conditions: &[String]) -> String {
-    let mut whose = format!("{} background sides", spreads.sides);
+    let mut whose = format!("{} background samples", spreads.sides);
     if let Some(group) = &spreads.group {
         whose += &format!(" of the group “{group}”");
     }
@@ -234,6 +234,7 @@ impl Describer<'_> {
                 ..self.feature(class, whole)
             },
             unit,
+            values_explain: self.lexicon.has_words(&class.stream),
             members: members
                 .iter()
                 .map(|(subject, share)| self.feature(subject, *share))

@@ -59,6 +59,7 @@ impl PlainValues {
         Ok(Self {
             side_length: lengths.get(lengths.len() / 2).cloned(),
             spreads,
+            described: Vec::new(),
         })
     }
 
@@ -99,22 +100,15 @@ fn spreads_of(sides: &[&Values]) -> Vec<(Subject, Spread)> {
     let mut spreads = Vec::new();
     for (subject, mut values) in found {
         let is_rate = subject.is_rate();
-        // The sides that lack a token have a rate of 0, which is below all the others.
-        let zeros = if is_rate {
-            sides.len() - values.len()
-        } else {
-            0
-        };
-        if !is_rate && values.len() < LEAST_VALUES {
+        if is_rate {
+            // The sides that lack a token have a rate of 0.
+            values.resize(sides.len(), 0.0);
+        } else if values.len() < LEAST_VALUES {
             continue;
         }
-        values.sort_by(f64::total_cmp);
-        let [low, median, high] = [0.05, 0.5, 0.95].map(|share| {
-            let rank = (share * (zeros + values.len() - 1) as f64).round() as usize;
-            rank.checked_sub(zeros).map_or(0.0, |at| values[at])
-        });
-        if !is_rate || high > 0.0 {
-            spreads.push((subject.clone(), Spread { low, median, high }));
+        let spread = Spread::of(values);
+        if !is_rate || spread.high > 0.0 {
+            spreads.push((subject.clone(), spread));
         }
     }
     spreads

@@ -111,8 +111,13 @@ impl Population {
 
     /// How much speech some samples have together.
     pub fn length(&self, samples: &[Sample]) -> Result<Option<Amount>> {
-        let sides = samples.iter().map(|sample| &sample.whole);
-        Amount::of_sides(sides, &self.conditions.views, &self.needs)
+        let amount =
+            |sample: &Sample| Amount::of_side(&sample.whole, &self.conditions.views, &self.needs);
+        let amounts = samples.iter().map(amount).collect::<Result<Vec<_>>>()?;
+        Ok(amounts.into_iter().flatten().reduce(|sum, more| Amount {
+            value: sum.value + more.value,
+            ..sum
+        }))
     }
 
     fn uncovered(&self, side: &Side, reading: &Reading) -> Error {

@@ -98,7 +98,7 @@ impl Population {
     pub fn caveats(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if !self.background.has_sessions {
-            let note = "The manifest marks no sessions, so a speaker's sides may share a device and a room. The \
+            let note = "The background marks no sessions, so a speaker's samples there may share a device and a room. The \
                         ratio may be overstated, so it is not put in words.";
             notes.push(note.into());
         }

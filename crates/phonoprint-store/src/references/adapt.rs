@@ -1,11 +1,12 @@
 //! Giving a store references, for one case or for good.
 
+use std::collections::BTreeMap;
 use std::iter::zip;
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, ErrorKind, Result, list_some};
-use phonoprint_extract::{Extractor, Workspace};
+use phonoprint_extract::{Extractor, Workspace, recordings_of};
 use phonoprint_systems::stored::HeldOutTrial;
 use phonoprint_systems::thinned;
 use rayon::prelude::*;
@@ -19,6 +20,7 @@ use crate::Store;
 use crate::cases::examined::Extracted;
 use crate::cases::scoring::Scores;
 use crate::cases::second_voice::refuse_several_voices;
+use crate::description::values_of;
 use crate::disk::format::{Leeway, ReferencesFile, StoredReference};
 use crate::disk::header::io_error;
 use crate::disk::layers;
@@ -76,7 +78,17 @@ impl Store {
             most_misfit: MISFIT * leeway.most_misfit,
             ..leeway
         };
-        let speakers = admit(&self.population, references, &extracted)?;
+        let mut speakers = admit(&self.population, references, &extracted)?;
+        speakers
+            .par_iter_mut()
+            .zip(&extracted)
+            .try_for_each(|(stored, own)| {
+                stored.phonetics = values_of(
+                    &recordings_of(&own.inputs, &self.model.streams)?,
+                    workspace.cancellation(),
+                )?;
+                Ok::<_, Error>(())
+            })?;
         self.population.leeway = leeway;
 
         let population = &self.population;
@@ -296,6 +308,7 @@ fn admit(
             side,
             hashes,
             sha256,
+            phonetics: BTreeMap::new(),
         });
     }
     Ok(stored)

@@ -4,8 +4,7 @@ use std::iter::zip;
 
 use eval_metrics::Bounds;
 use phonoprint_corpus::Identity;
-use phonoprint_error::{Error, ErrorKind, Result};
-use phonoprint_extract::ContentHashes;
+use phonoprint_error::Result;
 use phonoprint_systems::{Comparison, Rated};
 use score_fusion::{CohortStatistics, Panel, PanelCase};
 
@@ -15,10 +14,6 @@ use crate::cases::scoring::{Scorable, Scorer, Scores};
 use crate::disk::format::{ReferencesFile, StoredReference};
 use crate::population::layer::Population;
 use crate::speakers::prepared::prepare_samples;
-
-/// The odds against any of the references being a sample's speaker, before they are compared. One who is not found
-/// only lowers the ratio, and the verdict shows what they scored.
-const ODDS_AGAINST_A_PARTY: f64 = 12.5;
 
 pub(crate) struct References {
     pub file: ReferencesFile,
@@ -142,29 +137,6 @@ impl References {
             lower: lower.max(-(self.len() as f64).ln()),
             upper: upper.min(self.panel.pairs().ln()),
         }
-    }
-
-    /// Why there is no ratio, if a reference seems to be the speaker of either sample, which have these `hashes`.
-    pub fn party(&self, case: &PanelCase, hashes: [&ContentHashes; 2]) -> Option<Error> {
-        let least_of_party = (ODDS_AGAINST_A_PARTY * self.len() as f64).ln();
-        let roles = [
-            ("known", &case.of_known),
-            ("questioned", &case.of_questioned),
-        ];
-        for ((role, scores), hashes) in zip(roles, hashes) {
-            let llrs = self.panel.llrs_of_references(scores, case.strangers);
-            let is_party = |&(own, llr): &(&StoredReference, f64)| {
-                own.hashes.is_among(hashes) || llr >= least_of_party
-            };
-            if let Some((reference, _)) = zip(&self.file.speakers, llrs).find(is_party) {
-                let reason = format!(
-                    "the reference {:?} seems to be the speaker of the {role} speech; put someone else in their place",
-                    reference.side.name
-                );
-                return Some(Error::new(ErrorKind::Refused, reason));
-            }
-        }
-        None
     }
 
     fn standardise(&self, population: &Population, scores: &[Scores]) -> Vec<f64> {

@@ -4,5 +4,6 @@ pub(crate) mod adapt;
 pub(crate) mod finding;
 pub(crate) mod layer;
 pub(crate) mod likeness;
+pub(crate) mod party;
 pub(crate) mod reference;
 pub(crate) mod strangers;

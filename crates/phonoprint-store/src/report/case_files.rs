@@ -50,6 +50,8 @@ impl<'a> CaseFile<'a> {
                 role,
                 sample: sample.into(),
                 file: input.file.path().to_string_lossy().into_owned(),
+                exhibit: None,
+                coding: exhibits.values().find_map(Exhibit::coding),
                 sha256,
                 bytes,
                 channel: selection.channel,

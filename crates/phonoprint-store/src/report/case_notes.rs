@@ -35,7 +35,7 @@ pub(crate) fn caveats_of_case(
     match validation {
         Some(validation) => caveats.extend(validation.warnings()),
         None => caveats.push(
-            "This ratio has no validation. Train the store again, on more speakers if it is small."
+            "This ratio has no validation. Train the system again, on more speakers if it had few."
                 .into(),
         ),
     }
@@ -49,17 +49,19 @@ pub(crate) fn notes_on_case(
     compared: &Compared,
 ) -> Vec<String> {
     let mut notes = Vec::new();
-    if compared
-        .known
-        .iter()
-        .any(|side| side.condition() != compared.questioned.condition())
+    let has_words = model.streams.values().any(|stream| stream.tokens.has_words);
+    if has_words
+        && compared
+            .known
+            .iter()
+            .any(|side| side.condition() != compared.questioned.condition())
     {
         notes.push(
             "The samples are nearest to different conditions, which by itself makes their values differ. \
              The population is shown in the questioned sample’s.",
         );
     }
-    if model.streams.values().any(|stream| stream.tokens.has_words) {
+    if has_words {
         notes.push(
             "The words are those of the transcripts, which the program cannot check. A content word may \
              belong to the topic, and any word to the occasion, and not to the speaker.",
@@ -93,7 +95,7 @@ fn note_on_score(model: &Model, population: &Population, compared: &Compared) ->
     let comparison = &compared.rating.comparison;
     let parts = &comparison.trials;
     if model.file.reports_ratio_as_score {
-        return "This system’s score is the natural log of the ratio. The offset holds what the calibration, \
+        return "This system’s score is the natural logarithm of the ratio. What belongs to no one kind of evidence is what the calibration, \
                 the conditions, any references and the limits add."
             .into();
     }

@@ -1,18 +1,24 @@
 //! One comparison with all that is needed to defend it and to check it.
 
+use std::collections::BTreeMap;
+
 use eval_metrics::Costs;
 use phonoprint_corpus::DataFile;
 use phonoprint_error::Result;
-use phonoprint_extract::Extractor;
-use phonoprint_report::{Case, CaseSample, Conclusion, ConditionMeasure, File, Propositions, Role};
+use phonoprint_extract::{Cancellation, Extractor};
+use phonoprint_report::{
+    Case, CaseSample, Conclusion, ConditionMeasure, ExaminersText, File, Propositions, Role,
+};
 use serde::Serialize;
 
+use super::case_description::{caveat_on_pitch, describe_case};
 use super::case_files::{CaseFile, Fingerprint};
 use super::case_notes::{caveats_of_case, notes_on_case};
 use super::case_validation::validate_case;
 use crate::cases::compared::Compared;
 use crate::cases::examined::Examined;
 use crate::disk::format::{PlainValues, Subject};
+use crate::disk::ready_made;
 use crate::evidence::groups::Sides;
 use crate::evidence::places::add_places;
 use crate::population::layer::Population;
@@ -25,6 +31,10 @@ pub struct ReportOptions {
     pub title: Option<String>,
     /// Who the population is, in words.
     pub population: Option<String>,
+    /// The examiner's own parts of the page.
+    pub examiner: ExaminersText,
+    /// Exhibit numbers, by the paths of their files as those are given.
+    pub exhibits: BTreeMap<String, String>,
     /// The command that repeats the comparison.
     pub command: Option<String>,
     /// Whether clips and the text around words are left out, since they are personal data.
@@ -51,6 +61,7 @@ impl CaseReport {
         compared: &Compared,
         options: &ReportOptions,
         extractor: &Extractor,
+        cancellation: &Cancellation,
     ) -> Result<Self> {
         let Store {
             model,
@@ -95,17 +106,36 @@ impl CaseReport {
             &population.needs,
             !options.omits_clips,
         )?;
+        let described = describe_case(
+            store,
+            compared,
+            values.as_ref(),
+            !options.omits_clips,
+            cancellation,
+        )?;
+        for CaseFile { entry, .. } in &mut files {
+            entry.exhibit = options.exhibits.get(&entry.file).cloned();
+        }
         // The digests, the clips and the ratio must all be of the same bytes.
         for side in compared.known.iter().chain([&compared.questioned]) {
             extractor.confirm_unchanged(&side.inputs)?;
         }
         let validation = validate_case(population, &trials, compared);
+        let mut caveats = caveats_of_case(store, compared, validation.as_ref());
+        caveats.extend(
+            described
+                .as_ref()
+                .and_then(|own| caveat_on_pitch(store, own)),
+        );
         let case = Case {
+            examiner: options.examiner.clone(),
+            described,
+            settings: model.file.settings.clone(),
             title: options.title.clone(),
             propositions: propositions(store, sides.group, values.as_ref(), options),
             samples,
             inputs: files.into_iter().map(|file| file.entry).collect(),
-            caveats: caveats_of_case(store, compared, validation.as_ref()),
+            caveats,
             validation,
             evidence: Some(evidence),
             evidence_notes: notes_on_case(model, population, compared),
@@ -174,6 +204,7 @@ fn propositions(
     Store {
         population,
         references,
+        speakers: files,
         ..
     }: &Store,
     group: Option<&str>,
@@ -184,6 +215,9 @@ fn propositions(
     let mut background = format!("{sides} recordings or transcripts of {speakers} speakers");
     if let Some(length) = values.and_then(|values| values.side_length.as_ref()) {
         background += &format!(", typically {length} each");
+    }
+    if ready_made::has_population(&files.seal.checksum) {
+        background += ". They are volunteers who read English books aloud, from the LibriSpeech corpus (Panayotov and others, 2015)";
     }
     let mut different = "The questioned speech is by someone else, from the population that the background stands for".to_owned();
     match group {

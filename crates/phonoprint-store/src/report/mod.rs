@@ -1,5 +1,6 @@
 //! The report of one case.
 
+mod case_description;
 pub(crate) mod case_files;
 pub(crate) mod case_notes;
 pub(crate) mod case_report;

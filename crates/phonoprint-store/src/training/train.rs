@@ -5,19 +5,28 @@ use std::path::Path;
 
 use phonoprint_config::Config;
 use phonoprint_error::{Error, Result};
-use phonoprint_extract::{Extractor, Needs, Side, SideInputs, Streams, Workspace};
-use phonoprint_systems::{Altered, ConditionPlan, Context, OtherFiles, Purpose, fit_in_conditions};
+use phonoprint_extract::{Extractor, Needs, Side, SideInputs, Streams, Workspace, recordings_of};
+use phonoprint_systems::{
+    Altered, ConditionPlan, Context, OtherFiles, Purpose, fit_in_conditions, thinned,
+};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::carry::carry;
 use super::model_plan::NewModel;
-use crate::disk::format::{BackgroundSummary, Hashes, PlainValues, PopulationFile, Screen};
+use crate::description::values_of;
+use crate::disk::format::{
+    BackgroundSummary, DescribedSpeaker, Hashes, PlainValues, PopulationFile, Screen,
+};
 use crate::disk::new_folder::{checked_folder, create};
 use crate::disk::validation_file::ValidationFile;
 use crate::disk::{layers, streams};
 use crate::evidence::lexicon::Lexicon;
 use crate::population::content::{Content, Tokens};
 use crate::{Carried, ModelPlan, Store};
+
+/// A report shows its samples' phonetic measures beside those of up to this many speakers.
+const MOST_DESCRIBED: usize = 100;
 
 /// What a store is trained on.
 pub struct Background<'a> {
@@ -105,7 +114,8 @@ pub fn train(
     let screens = Screen::all(&config.streams, &needs, &sides, &others)?;
     let contents = contents(&config.streams, &screens, &sides, &altered, &needs)?;
     let lexicon = Lexicon::new(&config.streams, for_training, &screens, &sides[0])?;
-    let values = PlainValues::survey(&lexicon, &sides, &altered, views, &needs)?;
+    let mut values = PlainValues::survey(&lexicon, &sides, &altered, views, &needs)?;
+    values.described = describe_speakers(&inputs, &config.streams, workspace)?;
     let mut population = PopulationFile {
         model: String::new(),
         cohorts: fitted.system.swap_cohorts(&mut std::iter::empty()),
@@ -173,6 +183,36 @@ fn contents(
         contents.extend(Content::learn(view, tokens, &conditions, needs)?);
     }
     Ok(contents)
+}
+
+/// The first side of some of the speakers. One that cannot be measured has been named already, if it matters.
+fn describe_speakers(
+    sides: &[&SideInputs],
+    streams: &Streams,
+    workspace: &Workspace,
+) -> Result<Vec<DescribedSpeaker>> {
+    let firsts = BTreeMap::from_iter(
+        sides
+            .iter()
+            .rev()
+            .map(|&side| (&side.identity.speaker, side)),
+    );
+    let describe = |side: &&SideInputs| {
+        let phonetics = values_of(
+            &recordings_of(side, streams).ok()?,
+            workspace.cancellation(),
+        )
+        .ok()?;
+        let group = side.identity.group.clone();
+        (!phonetics.is_empty()).then_some(DescribedSpeaker { group, phonetics })
+    };
+    let firsts = Vec::from_iter(firsts.into_values());
+    let described = Vec::from_iter(thinned(&firsts, MOST_DESCRIBED))
+        .into_par_iter()
+        .filter_map(describe)
+        .collect();
+    workspace.cancellation().check()?;
+    Ok(described)
 }
 
 fn summary(sides: &[Side]) -> BackgroundSummary {

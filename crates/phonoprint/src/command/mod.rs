@@ -16,7 +16,8 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use self::commands::casework::{self, Rejected};
 use self::commands::{
-    adapt, compare, count, eval, experiment, export, setup, store, tokenize, turns, validate,
+    adapt, compare, count, describe, eval, experiment, export, link, setup, store, tokenize, turns,
+    validate,
 };
 
 /// Recognise speakers by how they pronounce and phrase things.
@@ -67,7 +68,9 @@ enum Command {
     Validate(validate::Validate),
     Verify(casework::Verify),
     Identify(casework::Identify),
-    Compare(compare::Compare),
+    Compare(Box<compare::Compare>),
+    Link(link::Link),
+    Describe(describe::Describe),
     Explain(casework::Explain),
     Turns(turns::Turns),
     Tokenize(tokenize::Tokenize),
@@ -128,6 +131,8 @@ fn run(cli: Cli, invocation: &Invocation, matches: &ArgMatches) -> anyhow::Resul
         Command::Verify(command) => command.run(),
         Command::Identify(command) => command.run(),
         Command::Compare(command) => command.run(&invocation.arguments, matches),
+        Command::Link(command) => command.run(),
+        Command::Describe(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Turns(command) => command.run(),
         Command::Tokenize(command) => command.run(),

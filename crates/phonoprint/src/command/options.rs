@@ -1,5 +1,7 @@
 //! Options that several commands share.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::{Cache, CacheLimit, Config, Costs, Error, Material, Store, Workspace};
@@ -110,6 +112,10 @@ pub struct CostArgs {
 }
 
 impl CostArgs {
+    pub fn has_prior(&self) -> bool {
+        self.p_target.is_some()
+    }
+
     pub fn or(&self, usual: Costs) -> Result<Costs> {
         Ok(Costs::new(
             self.p_target.unwrap_or(usual.p_target()),
@@ -161,7 +167,7 @@ pub fn error_json(error: &Error) -> serde_json::Value {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Choosing one speaker's speech")]
 pub struct SelectionArgs {
     /// The channel: 1, 2, A, B or mix
@@ -205,13 +211,54 @@ impl SelectionArgs {
     pub fn material(self, store: &Store, files: &[PathBuf]) -> Result<Material> {
         let mut material = Material::default();
         for file in files {
-            let named = store.streams().find_map(|stream| {
-                let path = file.to_str()?.strip_prefix(stream)?.strip_prefix('=')?;
-                Some(Material::from_path(path).in_stream(stream))
-            });
+            let named = in_stream(store, file)
+                .map(|(stream, path)| Material::from_path(path).in_stream(stream));
             material = material.and(named.unwrap_or_else(|| Material::from_path(file)));
         }
         self.choose_from(material)
+    }
+
+    /// Each of `files` as a sample of its own, with its name. Where they are given as `STREAM=FILE`, those whose names
+    /// agree up to the first dot are one sample, and so are all of them if no stream has two.
+    pub fn each_sample(&self, store: &Store, files: &[PathBuf]) -> Result<Vec<(String, Material)>> {
+        let in_streams = Vec::from_iter(files.iter().filter_map(|file| in_stream(store, file)));
+        let is_one = in_streams.len() == files.len()
+            && BTreeSet::from_iter(in_streams.iter().map(|(stream, _)| stream)).len()
+                == files.len();
+        let mut samples: Vec<(Option<&OsStr>, Vec<PathBuf>)> = Vec::new();
+        for file in files {
+            let key = in_stream(store, file).and_then(|(_, path)| {
+                if is_one {
+                    Some("".as_ref())
+                } else {
+                    Path::new(path).file_prefix()
+                }
+            });
+            match samples
+                .iter_mut()
+                .find(|(other, _)| key.is_some() && *other == key)
+            {
+                Some((_, own)) => own.push(file.clone()),
+                None => samples.push((key, vec![file.clone()])),
+            }
+        }
+        self.check_segments(samples.len())?;
+        let sample = |(_, files): &(_, Vec<PathBuf>)| {
+            Ok((
+                files[0].display().to_string(),
+                self.clone().material(store, files)?,
+            ))
+        };
+        samples.iter().map(sample).collect()
+    }
+
+    /// Fails if segments are to choose from several `samples`.
+    pub fn check_segments(&self, samples: usize) -> Result<()> {
+        ensure!(
+            samples == 1 || self.segments.is_none(),
+            "segments are times in one recording; give one file"
+        );
+        Ok(())
     }
 
     pub fn choose_from(self, mut material: Material) -> Result<Material> {
@@ -230,6 +277,16 @@ impl SelectionArgs {
         }
         Ok(material)
     }
+}
+
+/// The stream and the path of an argument that is `STREAM=FILE`.
+fn in_stream<'a>(store: &'a Store, argument: &'a Path) -> Option<(&'a str, &'a str)> {
+    store.streams().find_map(|stream| {
+        Some((
+            stream,
+            argument.to_str()?.strip_prefix(stream)?.strip_prefix('=')?,
+        ))
+    })
 }
 
 /// The files of one side.

@@ -7,6 +7,8 @@ mod case_report;
 mod cases;
 mod conditions;
 mod corpus;
+#[cfg(unix)]
+mod description;
 mod docs;
 mod durability;
 mod experiment;
@@ -17,6 +19,8 @@ mod inputs;
 mod interruption;
 mod layout;
 mod library;
+#[cfg(unix)]
+mod linking;
 mod lists;
 mod misread_numbers;
 mod paper;

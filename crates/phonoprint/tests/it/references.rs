@@ -108,7 +108,7 @@ fn two_recordings_alone_are_described() {
     let described = scratch.json(compare);
     assert!(described["llr"].is_null() && described.get("score").is_none());
     assert_eq!(
-        ["known", "questioned"].map(|role| number(&described[role]["length"]["value"]).round()),
+        [0, 1].map(|at| number(&described["samples"][at]["seconds"]).round()),
         [3.0, 2.0]
     );
     assert!(scratch.run(compare).contains("--references FOLDER"));

@@ -165,6 +165,12 @@ fn version_2_stores_of_lattices_words_and_audio_give_their_old_answers() {
                         };
                         notes.retain(|note| !note.as_str().is_some_and(is_new));
                     }
+                    // This phrase is worded for a report's reader.
+                    if let Some(Value::String(phrase)) =
+                        expected.pointer_mut("/evidence/spreads_of")
+                    {
+                        *phrase = phrase.replace("sides", "samples");
+                    }
                     if kind == "audio" {
                         take_out_ratios(&found, &mut expected);
                     }

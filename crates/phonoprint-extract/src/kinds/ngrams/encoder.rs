@@ -81,11 +81,8 @@ impl Encoder for Counts {
 
     fn note(stream: &StreamSpec) -> Option<String> {
         stream.has_soft_counts().then(|| {
-            format!(
-                "Stream {:?} counts every phone that the sound resembles, so it carries voice quality \
-                 too. Its places, and their p, come from a sharper pass.",
-                stream.name
-            )
+            "The counts of phones take in every phone that a sound resembles, so they carry voice quality too. The places \
+                 that are shown come from a stricter reading.".into()
         })
     }
 

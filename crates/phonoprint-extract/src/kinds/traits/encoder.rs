@@ -87,12 +87,9 @@ impl Encoder for SideTraits {
         }]
     }
 
-    fn note(stream: &StreamSpec) -> Option<String> {
-        Some(format!(
-            "Stream {:?} is acoustic evidence: how each phone sounds, which a microphone and a room \
-             also shape. The rate of a phone, where one is shown, is only its share of the speech.",
-            stream.name
-        ))
+    fn note(_: &StreamSpec) -> Option<String> {
+        Some("Traits are acoustic evidence: how each phone sounds, which a microphone and a room also shape. In a list of \
+             items, the rate of a phone is only its share of the speech.".into())
     }
 }
 

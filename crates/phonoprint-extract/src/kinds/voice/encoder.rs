@@ -133,13 +133,12 @@ impl Encoder for Embedding {
         let split = match *loaded {
             Loaded::Default(_) => {
                 "Its score is split by the phones of the questioned speech, and the network hears 70 ms on \
-                 either side of each. The rate of a phone, where one is shown, is only its share of that speech."
+                 either side of each."
             }
             Loaded::Onnx { .. } => "Its score is not split by phone.",
         };
         Some(format!(
-            "Stream {:?} is a neural embedding of the voice, which a microphone and a room also shape. {split}",
-            stream.name
+            "The voice is measured by a neural network, whose output a microphone and a room also shape. {split}"
         ))
     }
 }

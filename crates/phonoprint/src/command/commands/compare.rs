@@ -1,17 +1,21 @@
 //! `compare`, with its case report.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::{CaseReport, Costs, ReportOptions};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{ArgMatches, Args};
-use phonoprint_corpus::{check_writable, create_private_folder, write_privately};
+use phonoprint_report::printable;
+use serde_json::{Value, json};
 
-use crate::command::options::{Answer, SelectionArgs, StoreOrReadyMade};
-use crate::command::page::{page_path, write_page};
+use crate::command::options::{Answer, SelectionArgs, StoreOrReadyMade, error_json};
+use crate::command::page::{check_outputs, page_path, write_page, write_textgrids};
 use crate::command::terminal::{self, print, print_answer};
+use crate::{Costs, Error, ExaminersText, Material, ReportOptions, Store};
+
+const WHAT_TO_ADD: &str = "There is no ratio, since two samples alone cannot show how alike strangers would be. Add --references FOLDER, \
+    with one recording each of ten or more other speakers who are like the case in sex, language, style and channel.";
 
 /// Compare known and questioned speech, storing and caching nothing
 #[derive(Args)]
@@ -23,7 +27,8 @@ Examples:
   phonoprint compare store --known interview.txt --known-speaker-label B --questioned note.txt --report case.html
 
 --channel, --segments and --speaker-label choose from the questioned files. --channel and --tier also
-hold for the known ones, unless --known-channel is given.")]
+hold for the known ones, unless --known-channel is given.
+A decision is printed only if --p-target gives a prior.")]
 pub struct Compare {
     #[command(flatten)]
     store: StoreOrReadyMade,
@@ -31,9 +36,12 @@ pub struct Compare {
     // The derive macro runs the sides together, so they are taken from the matches instead.
     #[arg(id = "known", long, required = true, num_args = 1.., value_name = "FILE")]
     _known: Vec<PathBuf>,
-    /// The files of the questioned side
+    /// The questioned files, each of which gets a result of its own
     #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
     questioned: Vec<PathBuf>,
+    /// Take all the questioned files as one speaker's sample
+    #[arg(long)]
+    one_sample: bool,
     /// Ten or more other speakers who are like the case: their files, or a folder with a file or a subfolder for each
     #[arg(long, num_args = 1.., value_name = "PATH", conflicts_with = "group")]
     references: Vec<PathBuf>,
@@ -60,10 +68,10 @@ pub struct Compare {
 #[derive(Args)]
 #[command(next_help_heading = "Report")]
 struct ReportArgs {
-    /// Write the case report, one self-contained page
+    /// Write the case report, one self-contained page; with several results, FILE-1.html and so on
     #[arg(long, value_name = "FILE.html", value_parser = page_path)]
     report: Option<PathBuf>,
-    /// Write the places of the strongest evidence into this folder, as Praat TextGrids
+    /// Write Praat TextGrids into this folder: the places of the strongest evidence, and the phones and measured points
     #[arg(long, value_name = "DIR")]
     textgrid: Option<PathBuf>,
     /// Leave out clips and quoted text, which are personal data
@@ -75,113 +83,223 @@ struct ReportArgs {
     /// Who the background's speakers stand for, in words
     #[arg(long, value_name = "TEXT")]
     population: Option<String>,
+    /// Where the background and the references came from, and how they were chosen
+    #[arg(long, value_name = "TEXT")]
+    sources: Option<String>,
+    /// What you were asked to do, and by whom
+    #[arg(long, value_name = "TEXT")]
+    instructions: Option<String>,
+    /// Your own findings
+    #[arg(long, value_name = "TEXT")]
+    findings: Option<String>,
+    /// A file's exhibit number; may be repeated
+    #[arg(long, value_name = "FILE=NUMBER", value_parser = exhibit)]
+    exhibit: Vec<(String, String)>,
+}
+
+fn exhibit(text: &str) -> Result<(String, String), &'static str> {
+    let (file, number) = text.rsplit_once('=').ok_or("give it as FILE=NUMBER")?;
+    Ok((file.into(), number.into()))
+}
+
+/// What is printed of one comparison.
+struct Printed {
+    json: Value,
+    text: String,
 }
 
 impl Compare {
     pub fn run(self, arguments: &[OsString], matches: &ArgMatches) -> Result<()> {
-        let costs = self.answer.costs.or(Costs::default())?;
         let sides = known_sides(matches);
         ensure!(
             self.known_segments.is_empty() || self.known_segments.len() == sides.len(),
             "give --known-segments once for each --known"
         );
-        self.report.check()?;
-        let has_population = self.store.store.is_some() || !self.references.is_empty();
-        let writes_files = self.report.report.is_some() || self.report.textgrid.is_some();
-        ensure!(
-            has_population || !writes_files,
-            "two samples alone give no ratio to report; add --references FOLDER, with a recording each of ten or more other speakers like the case"
-        );
+        check_outputs(
+            self.report.report.as_deref(),
+            self.report.textgrid.as_deref(),
+        )?;
+        for (file, number) in &self.report.exhibit {
+            let mut files = sides.iter().flatten().chain(&self.questioned);
+            ensure!(
+                files.any(|own| is_argument_for(own, file)),
+                "exhibit {number:?} names {file:?}, which is no file of the case; spell it as it is given"
+            );
+        }
         let mut store = self.answer.tell(self.store.open()?);
-        let channel = self.known_channel.or(self.selection.channel.clone());
-        let mut known = Vec::new();
-        for (index, files) in sides.iter().enumerate() {
+        let known = self.known(&store, &sides)?;
+        let questioned = match self.one_sample {
+            true => vec![(
+                "questioned".into(),
+                self.selection.clone().material(&store, &self.questioned)?,
+            )],
+            false => self.selection.each_sample(&store, &self.questioned)?,
+        };
+        if !self.references.is_empty() {
+            let references = store.find_references(&self.references)?;
+            store = store.with_references(&references, &terminal::workspace())?;
+        } else if self.store.store.is_none() {
+            ensure!(
+                !self.report.writes_files(),
+                "{WHAT_TO_ADD} `phonoprint describe` writes a page without them."
+            );
+            let names = sides.iter().map(|files| files[0].display().to_string());
+            return describe(
+                &Vec::from_iter(names.zip(known).chain(questioned)),
+                self.answer.json,
+            );
+        }
+        let options = self
+            .report
+            .options(self.answer.costs.or(Costs::default())?, arguments)?;
+        if let [(_, material)] = &questioned[..] {
+            let printed = self
+                .answer
+                .print_bare_score(self.judge(&store, &known, material, &options, None)?)?;
+            return print_answer(self.answer.json, &printed.json, printed.text);
+        }
+        let (mut answers, mut text, mut unanswered) = (Vec::new(), String::new(), 0);
+        for (number, (name, material)) in (1..).zip(&questioned) {
+            let mut own = self
+                .judge(&store, &known, material, &options, Some(number))?
+                .unwrap_or_else(|error| {
+                    unanswered += 1;
+                    Printed {
+                        json: error_json(&error),
+                        text: format!("{}\n", printable(&error.message)),
+                    }
+                });
+            own.json["case"] = json!(name);
+            answers.push(own.json);
+            text += &format!(
+                "{}{}\n{}",
+                if number > 1 { "\n" } else { "" },
+                printable(name),
+                own.text
+            );
+        }
+        print_answer(self.answer.json, &answers, text)?;
+        ensure!(
+            unanswered == 0,
+            "{unanswered} of the {} questioned samples got no ratio; if they are parts of one, give --one-sample",
+            questioned.len()
+        );
+        Ok(())
+    }
+
+    fn known(&self, store: &Store, sides: &[Vec<PathBuf>]) -> Result<Vec<Material>> {
+        let side = |(index, files): (usize, &Vec<PathBuf>)| {
             let selection = SelectionArgs {
-                channel: channel.clone(),
+                channel: self
+                    .known_channel
+                    .clone()
+                    .or(self.selection.channel.clone()),
                 segments: self.known_segments.get(index).cloned(),
                 speaker_label: self.known_speaker_label.clone(),
                 recording: None,
                 tier: self.selection.tier.clone(),
             };
-            known.push(selection.material(&store, files)?);
-        }
-        let questioned = self.selection.material(&store, &self.questioned)?;
-        let group = self.group.as_deref();
-        let workspace = terminal::workspace();
-        if !has_population {
-            let description = store.describe(&known, &questioned, &workspace)?;
-            let text = format!(
-                "{description}hint: --references FOLDER, with a file or a subfolder for each speaker\n"
-            );
-            return print_answer(self.answer.json, &description, text);
-        }
-        if !self.references.is_empty() {
-            let references = store.find_references(&self.references)?;
-            store = store.with_references(&references, &workspace)?;
-        }
-        if !self.answer.json && !writes_files {
-            return print(store.compare(&known, group, &questioned, costs, &workspace)?);
-        }
-        let options = ReportOptions {
-            title: self.report.title.clone(),
-            population: self.report.population.clone(),
-            command: Some(command_line(arguments)?),
-            omits_clips: self.report.no_clips,
-            costs,
+            selection.material(store, files)
         };
-        let report = store.report(&known, group, &questioned, &options, &workspace);
-        let report = self.answer.print_bare_score(report)?;
-        self.report.write(&report)?;
-        print_answer(self.answer.json, &report, &report.verdict)
-    }
-}
-
-impl ReportArgs {
-    /// Finds a place that cannot be written to, before the work.
-    fn check(&self) -> Result<()> {
-        if let Some(folder) = &self.textgrid {
-            // The folder is made if it is missing, so the first step down from one that exists is tried.
-            let inside = std::path::absolute(folder)?.join("evidence.TextGrid");
-            let missing = inside.ancestors().take_while(|path| !path.exists());
-            check_writable(missing.last().unwrap_or(&inside))?;
-        }
-        let is_among_grids = |page: &&PathBuf| page.parent() == self.textgrid.as_deref();
-        let page = self
-            .report
-            .as_ref()
-            .filter(|page| page.exists() || !is_among_grids(page));
-        Ok(page.map_or(Ok(()), |page| check_writable(page))?)
+        sides.iter().enumerate().map(side).collect()
     }
 
-    fn write(&self, report: &CaseReport) -> Result<()> {
-        if let Some(folder) = &self.textgrid {
+    /// One comparison, or why it has no ratio. Its files get its `number`, if there are several.
+    fn judge(
+        &self,
+        store: &Store,
+        known: &[Material],
+        questioned: &Material,
+        options: &ReportOptions,
+        number: Option<usize>,
+    ) -> Result<Result<Printed, Error>> {
+        let (group, workspace) = (self.group.as_deref(), &terminal::workspace());
+        let outcome = match self.answer.json || self.report.writes_files() {
+            true => store
+                .report(known, group, questioned, options, workspace)
+                .map(|report| (report.verdict.clone(), Some(report))),
+            false => store
+                .compare(known, group, questioned, options.costs, workspace)
+                .map(|verdict| (verdict, None)),
+        };
+        let (verdict, report) = match outcome {
+            Ok(both) => both,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        if let Some((report, folder)) = report.as_ref().zip(self.report.textgrid.as_ref()) {
             let grids = report.textgrids();
             ensure!(
                 !grids.is_empty(),
                 "the evidence has no places with times, so there is no TextGrid; leave out --textgrid"
             );
-            // Someone may have added their own notes to an earlier one.
-            for grid in &grids {
-                let path = folder.join(&grid.name);
-                ensure!(
-                    !fs::read(&path).is_ok_and(|earlier| earlier != grid.content.as_bytes()),
-                    "{}: exists already, with other content; choose another folder, or remove it",
-                    path.display()
-                );
-            }
-            let problem = "cannot make this folder; choose another";
-            create_private_folder(folder).context(format!("{}: {problem}", folder.display()))?;
-            for grid in grids {
-                write_privately(&folder.join(&grid.name), |out| {
-                    out.write_all(grid.content.as_bytes())
-                })?;
-            }
+            write_textgrids(
+                &number.map_or(folder.clone(), |number| folder.join(number.to_string())),
+                &grids,
+            )?;
         }
-        match &self.report {
-            Some(path) => write_page(path, &report.html()),
-            None => Ok(()),
+        if let Some((report, path)) = report.as_ref().zip(self.report.report.as_ref()) {
+            write_page(
+                &number.map_or(path.clone(), |number| numbered(path, number)),
+                &report.html(),
+            )?;
         }
+        Ok(Ok(Printed {
+            json: serde_json::to_value(&report)?,
+            text: match self.answer.costs.has_prior() {
+                true => verdict.to_string(),
+                false => verdict.without_decision().to_string(),
+            },
+        }))
     }
+}
+
+impl ReportArgs {
+    fn writes_files(&self) -> bool {
+        self.report.is_some() || self.textgrid.is_some()
+    }
+
+    fn options(&self, costs: Costs, arguments: &[OsString]) -> Result<ReportOptions> {
+        Ok(ReportOptions {
+            title: self.title.clone(),
+            population: self.population.clone(),
+            examiner: ExaminersText {
+                instructions: self.instructions.clone(),
+                sources: self.sources.clone(),
+                findings: self.findings.clone(),
+            },
+            exhibits: BTreeMap::from_iter(self.exhibit.clone()),
+            command: Some(command_line(arguments)?),
+            omits_clips: self.no_clips,
+            costs,
+        })
+    }
+}
+
+/// Prints what can be said of some samples where there is no population to weigh them against.
+fn describe(samples: &[(String, Material)], as_json: bool) -> Result<()> {
+    let description = crate::describe(samples, false, &terminal::workspace())?;
+    if as_json {
+        return terminal::print_json(
+            &json!({"samples": description.samples, "llr": null, "notes": [WHAT_TO_ADD]}),
+        );
+    }
+    print(format!("{description}\n{WHAT_TO_ADD}\n"))
+}
+
+/// Whether an `argument` is this `file`, perhaps after the name of a stream.
+fn is_argument_for(argument: &Path, file: &str) -> bool {
+    let argument = argument.to_string_lossy();
+    argument == file
+        || argument
+            .split_once('=')
+            .is_some_and(|(_, path)| path == file)
+}
+
+/// `case.html` as `case-2.html`.
+fn numbered(page: &Path, number: usize) -> PathBuf {
+    let mut name = page.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}.html"));
+    page.with_file_name(name)
 }
 
 /// The files after each `--known`.
