@@ -42,6 +42,9 @@ const UNKNOWN_TOKENS: f64 = 2.0;
 const STRANGERS: usize = 2400;
 /// If the references' condition has fewer than this, those of all conditions are taken.
 const FEWEST_STRANGERS: usize = 300;
+/// The references are in a condition if this share of them is nearest to it. A real channel shows in nearly all, while
+/// ordinary recordings from unfamiliar devices are often nearest to one that leaves little trace, such as a pitch shift.
+const AGREEING: f64 = 0.8;
 
 /// What a new store was adapted to.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -314,8 +317,8 @@ fn admit(
     Ok(stored)
 }
 
-/// The log ratios of the background's held-out different speakers, in the condition that most references are nearest
-/// to, or else in its own. A store that has kept none takes those `among` the references, moved
+/// The log ratios of the background's held-out different speakers, in the condition that the references are
+/// in, or else in its own. A store that has kept none takes those `among` the references, moved
 /// to where sound Gaussian ones of their variance would be.
 fn strangers(
     population: &Population,
@@ -331,7 +334,9 @@ fn strangers(
         let reading = population.conditions.read(&member.scorer.sample.whole)?;
         nearest[reading.map_or(0, |own| own.condition)] += 1;
     }
-    let usual = nearest.iter().position(|&count| 2 * count > members.len());
+    let usual = nearest
+        .iter()
+        .position(|&count| count as f64 >= AGREEING * members.len() as f64);
     let is_like = |trial: &HeldOutTrial| trial.conditions == [usual.unwrap_or(0); 2];
     if trials.iter().filter(|trial| is_like(trial)).count() >= FEWEST_STRANGERS {
         trials.retain(is_like);
