@@ -13,7 +13,7 @@ from parselmouth.praat import call
 from scipy.signal import resample_poly
 
 RATE = 16000
-CLIP = r'aria-label="(\S+), ([\d.]+)–([\d.]+) s, p [\d.]+; clip [^"]*" src="[^,]*,([^"]*)"'
+CLIP = r'aria-label="(\S+), ([\d.]+)–([\d.]+) s, probability [\d.]+; clip [^"]*" src="[^,]*,([^"]*)"'
 
 case = json.loads(Path("case.json").read_text())
 members = [member for group in case["evidence"]["groups"] for member in group["members"]]
@@ -38,7 +38,7 @@ for name, start, end, data in clips:
         turns = [(4, 16), (20, 34)]
         assert any(a <= clip["start"] and clip["end"] <= b + 1e-6 for a, b in turns)
 
-for number, path in enumerate(sorted(Path("grids").iterdir())):
+for number, path in enumerate(sorted(Path("grids").glob("[kq]*"))):
     grid = parselmouth.read(str(path))
     marked = set()
     for tier in range(1, call(grid, "Get number of tiers") + 1):
@@ -47,3 +47,4 @@ for number, path in enumerate(sorted(Path("grids").iterdir())):
                 marked.add((label, round(call(grid, "Get end time of interval", tier, interval), 3)))
     own = {(label, round(place["end"], 3)) for label, place in places if place["input"] == number}
     assert marked <= own and len(marked) >= 0.9 * len(own) > 0
+assert len(list(Path("grids").glob("[12]-*"))) == 2, "each recording also has a TextGrid of its measures"
