@@ -24,6 +24,8 @@ cp "$root/Cargo.lock" phonoprint-[0-9]*
 cargo build --quiet --config packaged.toml --manifest-path phonoprint-[0-9]*/Cargo.toml
 mkdir -p from-packages/bin
 cp "$CARGO_TARGET_DIR/debug/phonoprint" from-packages/bin
+# Cargo takes a checkout from git never to change, and would reuse the crates of an earlier commit.
+cargo clean --quiet --workspace --manifest-path "$root/Cargo.toml"
 cargo install --quiet --locked --debug --root from-git --git "file://$root" phonoprint
 for installed in from-packages from-git; do
     "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" \
