@@ -1,7 +1,5 @@
 //! What the references scored against the samples of a case.
 
-use std::iter::zip;
-
 use phonoprint_report::{ReferenceRatio, ReferenceRatios};
 use score_fusion::PanelCase;
 
@@ -16,13 +14,11 @@ pub(crate) fn ratios(
     case: &PanelCase,
 ) -> ReferenceRatios {
     let bounds = references.bounds(population);
-    let llrs = |scores| references.panel.llrs_of_references(scores, case.strangers);
-    let ratio = |(stored, (known, questioned)): (&StoredReference, (f64, f64))| ReferenceRatio {
+    let ratio = |(stored, [known, questioned]): (&StoredReference, [f64; 2])| ReferenceRatio {
         name: stored.side.name.clone(),
         known_llr: bounds.limit(known),
         questioned_llr: bounds.limit(questioned),
         sha256: stored.sha256.clone(),
     };
-    let both = zip(llrs(&case.of_known), llrs(&case.of_questioned));
-    ReferenceRatios(zip(&references.file.speakers, both).map(ratio).collect())
+    ReferenceRatios(references.each_with_llrs(case).map(ratio).collect())
 }

@@ -129,6 +129,16 @@ impl References {
         }
     }
 
+    /// Each reference, with their unbounded log ratios against the known and the questioned speech of a case.
+    pub fn each_with_llrs(
+        &self,
+        case: &PanelCase,
+    ) -> impl Iterator<Item = (&StoredReference, [f64; 2])> {
+        let llrs = |scores| self.panel.llrs_of_references(scores, case.strangers);
+        let both = zip(llrs(&case.of_known), llrs(&case.of_questioned));
+        zip(&self.file.speakers, both.map(Into::into))
+    }
+
     /// The references test a ratio only up to the number of their pairs. They hold no trial of one speaker, so an
     /// exclusion goes no further than their number. Nothing passes the background's own bounds.
     pub fn bounds(&self, population: &Population) -> Bounds {

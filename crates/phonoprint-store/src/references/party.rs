@@ -3,8 +3,6 @@
 //! Some strangers sound as alike as one speaker does on two days. A party who is not found only lowers the ratio, so a
 //! clear match is refused, and a doubtful one is pointed out.
 
-use std::iter::zip;
-
 use phonoprint_error::{Error, ErrorKind};
 use phonoprint_extract::ContentHashes;
 use score_fusion::PanelCase;
@@ -33,11 +31,9 @@ impl Match<'_> {
 }
 
 fn matches<'a>(references: &'a References, case: &PanelCase) -> Vec<Match<'a>> {
-    let llrs = |scores| references.panel.llrs_of_references(scores, case.strangers);
-    let both = zip(llrs(&case.of_known), llrs(&case.of_questioned));
     let mut all = Vec::new();
-    for (stored, (known, questioned)) in zip(&references.file.speakers, both) {
-        let strengths = [known, questioned].map(|llr| llr.exp() / references.len() as f64);
+    for (stored, llrs) in references.each_with_llrs(case) {
+        let strengths = llrs.map(|llr| llr.exp() / references.len() as f64);
         all.extend([0, 1].map(|sample| Match {
             reference: &stored.side.name,
             content: &stored.hashes,
