@@ -5,7 +5,7 @@ import pytest
 from conftest import REPOSITORY
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guides/python.md"])
 def test_the_python_examples_run(page, spoken, tmp_path):
     shutil.copytree(spoken, tmp_path, dirs_exist_ok=True)
     for take, name in enumerate(["interview.wav", "call.wav"]):

@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
 cargo xtask experiment [CONFIG] [OPTION]...   build for release, then `phonoprint run`; by default on the bundled sample
-cargo xtask bench [NAME]...                   race the peers (docs/performance.md)
+cargo xtask bench [NAME]...                   race the peers (docs/reference/performance.md)
 cargo xtask slurm [COMMAND]...                start a one-node Slurm on loopback and run COMMAND, by default the Slurm test
 cargo xtask degrade AUDIO OUT                 copy recordings through a telephone band, and shifted in pitch
 cargo xtask ready-made LIBRISPEECH            fit the model that ships inside the program

@@ -35,7 +35,7 @@ fn input<'a>(case: &'a Value, place: &Value) -> &'a Value {
 
 /// The docs' blocks of one language, in order.
 fn blocks(language: &str) -> Vec<String> {
-    let docs = page("docs/report.md");
+    let docs = page("docs/guides/reports.md");
     let fenced = docs.split("```").skip(1).step_by(2);
     fenced
         .filter_map(|block| Some(block.strip_prefix(language)?.trim().into()))

@@ -40,8 +40,8 @@ fn the_readmes_walkthrough_runs_and_prints_what_it_shows() {
 fn the_config_reference_lists_every_key() {
     let tables = Scratch::new().run("schema --markdown");
     assert!(
-        page("docs/config.md").ends_with(&tables),
-        "replace the tables of docs/config.md with `phonoprint schema --markdown`"
+        page("docs/reference/config.md").ends_with(&tables),
+        "replace the tables of docs/reference/config.md with `phonoprint schema --markdown`"
     );
 }
 
@@ -73,7 +73,7 @@ fn every_command_has_an_example_and_completions() {
         );
         assert!(
             completions.contains(command)
-                && page("docs/commands.md").contains(&format!("`{command}")),
+                && page("docs/reference/commands.md").contains(&format!("`{command}")),
             "{command}"
         );
     }
