@@ -5,7 +5,6 @@
 the module `phonoprint.estimators` are the parts by themselves.
 """
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from . import _native
@@ -81,7 +80,5 @@ __all__ = [
     "turns",
 ]
 
-# An environment that is not activated, as a notebook's seldom is, shows in no variable.
-_sphinx = find_spec("pocketsphinx")
-if _sphinx and _sphinx.origin:
-    _native.also_find_models_in(Path(_sphinx.origin).with_name("model"))
+# The package carries Sphinx's US English acoustic model, so that recordings need nothing else installed.
+_native.also_find_models_in(Path(__file__).with_name("models"))

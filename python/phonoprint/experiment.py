@@ -26,6 +26,7 @@ class Result(Metrics):
     calibrated: bool
     intervals: Record | None
     groups: list[Record]
+    tuned: Record
 
 
 class Outcome:

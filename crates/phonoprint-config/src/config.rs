@@ -8,6 +8,7 @@ use phonoprint_corpus::{Argument, nearest_name, read_text};
 use phonoprint_extract::{Attachments, ConditionSource, ConditionSpec, StreamSpec, Streams};
 use phonoprint_keys::{
     AnyTable, KeyError, NamedTable, Result, Section, all_keys, expand_sweeps, keys_of,
+    read_variants,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,7 @@ pub struct Config {
     pub systems: Vec<Arc<SystemSpec>>,
     /// The conditions that a store is to cover beside the built-in ones.
     pub conditions: Vec<ConditionSpec>,
-    /// What a run's plots show.
+    /// What a run's plots and table show.
     pub report: ReportSpec,
     /// The same experiment as TOML, with every default filled in.
     pub filled: String,
@@ -221,8 +222,7 @@ impl Config {
         let mut system_tables = tables.systems;
         follow_swept_streams(&mut system_tables, &stream_tables);
         let read = |table| StreamSpec::read(table, &corpus.root, Attachments::new());
-        let mut streams: Vec<StreamSpec> =
-            stream_tables.into_iter().map(read).collect::<Result<_>>()?;
+        let mut streams: Vec<StreamSpec> = read_variants(&stream_tables, read)?;
         let mut audit_fusion = None;
         if system_tables.is_empty() {
             let audit = audit_tables(&streams);

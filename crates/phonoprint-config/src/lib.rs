@@ -33,5 +33,5 @@ pub use phonoprint_error::Error;
 pub use phonoprint_keys::{Axis, Tunable};
 pub use protocol::{ProtocolSpec, TrialLists, TrialSource};
 pub use reference::{reference, schema};
-pub use report::ReportSpec;
+pub use report::{ReportSpec, TableFigure, TableSpec};
 pub use system::*;

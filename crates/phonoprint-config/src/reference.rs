@@ -5,7 +5,7 @@ use phonoprint_keys::{Key, KeyGroup, all_keys};
 use serde_json::{Map, Value as Json, json};
 
 use crate::system::SystemSpec;
-use crate::{CorpusSpec, ReportSpec, protocol};
+use crate::{CorpusSpec, protocol, report};
 
 /// The keys that a table under `heading` may have.
 pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
@@ -15,7 +15,7 @@ pub(crate) fn key_groups(heading: &str) -> Vec<KeyGroup> {
         "streams" => StreamSpec::key_groups(),
         "systems" => SystemSpec::key_groups(),
         "conditions" => vec![ConditionSpec::keys()],
-        "report" => vec![KeyGroup::of::<ReportSpec>("")],
+        "report" => vec![KeyGroup::of::<report::Keys>("")],
         _ => Vec::new(),
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::izip;
 use phonoprint_extract::Side;
-use phonoprint_systems::{TrialScores, Trials};
+use phonoprint_systems::{AnySystem, TrialScores, Trials};
 
 use crate::round_trials::{RoundModel, RoundSide, RoundTrials};
 
@@ -21,6 +21,7 @@ pub(crate) struct Round {
 
 /// A round with its sides at hand.
 pub(crate) struct Batch {
+    pub fold: Option<String>,
     pub background: Vec<Side>,
     /// The sides that the trials' numbers stand for.
     pub evaluated: Vec<Side>,
@@ -40,6 +41,9 @@ pub(crate) struct ScoredBlock<'a> {
     /// The position of its round, and that round's sides.
     pub round: usize,
     pub sides: &'a [RoundSide],
+    /// That round's fold, in the jackknife, and the system that was fitted for it.
+    pub fold: Option<&'a str>,
+    pub system: &'a AnySystem,
     pub models: Vec<RoundModel>,
     pub scores: TrialScores,
 }

@@ -155,6 +155,8 @@ impl<'a> Experiment<'a> {
 
     pub(crate) fn new_report(&self) -> Report {
         let curves = self.config.report.curves.clone().unwrap_or_default();
-        Report::new(self.config.protocol.costs).with_curves(curves)
+        Report::new(self.config.protocol.costs)
+            .with_curves(curves)
+            .with_layout(self.config.report.table.clone())
     }
 }

@@ -33,7 +33,7 @@ pub struct Outcome {
 
 pub(crate) enum Findings {
     Run(Report),
-    Audit(Audit),
+    Audit(Box<Audit>),
 }
 
 /// One system's scores at one enrolment size.

@@ -2,7 +2,7 @@
 
 use phonoprint_corpus::Attacker;
 use phonoprint_extract::{Error, Result};
-use phonoprint_report::{Groups, Report, ScoredTrials, TopOne};
+use phonoprint_report::{Groups, Report, ScoredTrials, TopOne, TunedValues};
 use phonoprint_systems::{Plan, TrialCount, panel};
 
 use crate::batch::ScoredBlock;
@@ -34,6 +34,7 @@ pub(crate) struct Tally<'a> {
     groups: Vec<u32>,
     /// For each group, the scores of the other trials.
     unsampled: Vec<Vec<f64>>,
+    tuned: TunedValues,
 }
 
 impl Pool {
@@ -116,11 +117,20 @@ impl<'a> Tally<'a> {
             speakers: Vec::with_capacity(sampled),
             groups: Vec::new(),
             unsampled: vec![Vec::new(); group_names.len().max(1)],
+            tuned: TunedValues::new(),
         })
     }
 
     /// Takes those of a block's scores that are in its pool.
     pub fn add(&mut self, block: &ScoredBlock) {
+        let values = self
+            .pool
+            .enrol_sides
+            .map(|sides| block.system.tuned_values(sides));
+        if let Some(values) = values.filter(|values| !values.is_empty()) {
+            self.tuned
+                .insert(block.fold.unwrap_or("all").into(), values);
+        }
         // The names are changed so that these panels have nothing to do with the protocol's own.
         let names = block
             .sides
@@ -166,6 +176,7 @@ impl<'a> Tally<'a> {
             }),
             calibrated: plan.gives_ratios(),
             unsampled: &self.unsampled,
+            tuned: Some(&self.tuned),
             attacker,
             identification,
             ..ScoredTrials::new(&plan.spec.name, &self.scores, &self.labels)

@@ -116,6 +116,7 @@ impl Protocol {
                 group: number(&groups, side.group.as_deref().unwrap_or_default()),
             }));
             rounds.push(Batch {
+                fold: round.fold.clone(),
                 background,
                 evaluated: evaluated.clone(),
                 trials: Arc::new(RoundTrials { sides, source }),

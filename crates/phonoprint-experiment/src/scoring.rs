@@ -110,6 +110,8 @@ pub(crate) fn each_block(
             take(&ScoredBlock {
                 round,
                 sides: &batch.trials.sides,
+                fold: batch.fold.as_deref(),
+                system: &system,
                 models,
                 scores: score(&*system, &trials)?,
             })?;

@@ -1,5 +1,8 @@
 //! A fault in one key.
 
+/// How the problem of a key that nothing reads begins.
+pub(crate) const NO_EFFECT: &str = "has no effect on";
+
 /// A key that is wrong, missing or unknown, before its line has been looked up.
 #[derive(Debug, thiserror::Error)]
 #[error("`{}` {problem}", path.join("."))]

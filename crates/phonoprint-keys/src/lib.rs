@@ -14,5 +14,5 @@ mod tunable;
 pub use key::{AnyTable, Key, KeyGroup, all_keys, keys_of};
 pub use key_error::{KeyError, Result};
 pub use section::Section;
-pub use sweep::{NamedTable, expand_sweeps};
+pub use sweep::{NamedTable, VariantName, expand_sweeps, read_variants};
 pub use tunable::{Axis, Tunable, grid};

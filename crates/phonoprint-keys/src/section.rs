@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
+use crate::key_error::NO_EFFECT;
 use crate::{Axis, Key, KeyError, Result, keys_of};
 
 /// A table that is being read. It remembers which keys had an effect, and their final values.
@@ -112,7 +113,7 @@ impl Section {
     /// The table with every default filled in. It is an error if a key had no effect on `subject`.
     pub fn finish(self, subject: &str) -> Result<Table> {
         match self.given.keys().find(|name| !self.used.contains(*name)) {
-            Some(name) => Err(self.error(name, format!("has no effect on {subject}; remove it"))),
+            Some(name) => Err(self.error(name, format!("{NO_EFFECT} {subject}; remove it"))),
             None => Ok(self.filled),
         }
     }
@@ -134,6 +135,14 @@ impl Section {
             if is_auto(key, &value) {
                 let axis = Axis {
                     key: format!("{}.{}", self.path.join("."), key.name),
+                    name: Vec::from_iter(
+                        self.path
+                            .iter()
+                            .skip(2)
+                            .chain([&key.name])
+                            .map(String::as_str),
+                    )
+                    .join("."),
                     grid: key.grid.clone(),
                 };
                 value = Value::try_from(&axis).expect("an axis is plain data");

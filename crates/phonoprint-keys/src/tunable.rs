@@ -19,6 +19,8 @@ pub enum Tunable {
 pub struct Axis {
     /// The key's dotted path, such as `systems.svm.c`.
     pub key: String,
+    /// Its path within its system's table, such as `alpha` or `parts.0.cap`.
+    pub name: String,
     /// The candidates. Tuning starts from the first.
     pub grid: Vec<f64>,
 }

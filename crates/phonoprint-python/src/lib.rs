@@ -32,7 +32,7 @@ fn main(py: Python, program: PathBuf, arguments: Vec<OsString>) -> u8 {
     py.detach(|| command::main(&Invocation { program, arguments }))
 }
 
-/// Names the `model` folder of the `pocketsphinx` package.
+/// Names the package's own folder of Sphinx models.
 #[pyfunction]
 fn also_find_models_in(folder: PathBuf) {
     phonoprint_tokenizers::also_find_models_in(folder);

@@ -79,6 +79,7 @@ fn result_metrics(trials: &ScoredTrials, scores: &Scores, costs: Costs) -> Resul
         system: trials.system.to_owned(),
         attacker: trials.attacker,
         swept: Variant::of(trials.system, trials.is_of_config).values(),
+        tuned: trials.tuned.cloned().unwrap_or_default(),
         model: trials.model.map(str::to_owned),
         recipe: trials.recipe.map(str::to_owned),
         enrol_sides: trials.enrol_sides,

@@ -5,6 +5,7 @@ use std::slice;
 
 use serde::Serialize;
 
+use crate::layout::LaidOut;
 use crate::plot::{Figures, Panel, sheet};
 use crate::validation::ByCondition;
 use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, page, paper};
@@ -58,7 +59,13 @@ impl Report {
         }
         let figures = Figures::new(&shown);
         let html = page::report(&shown, &figures, &comparisons, provenance);
-        shown.with_tables(json, html, sheets(&figures))
+        let mut files = shown.with_tables(json, html, sheets(&figures));
+        files.extend(
+            LaidOut::of(self)
+                .into_iter()
+                .flat_map(|table| table.files()),
+        );
+        files
     }
 
     /// The files that every report has, and those of the `sheets` that have panels.

@@ -39,12 +39,12 @@ impl<T: Copy> Grid<T> {
     }
 
     /// Adds a left-aligned column.
-    pub(crate) fn words<C: Cell>(self, heading: &'static str, cell: impl Fn(T) -> C) -> Self {
+    pub(crate) fn words<C: Cell>(self, heading: &str, cell: impl Fn(T) -> C) -> Self {
         self.column(heading, false, cell)
     }
 
     /// Adds a right-aligned column.
-    pub(crate) fn numbers<C: Cell>(self, heading: &'static str, cell: impl Fn(T) -> C) -> Self {
+    pub(crate) fn numbers<C: Cell>(self, heading: &str, cell: impl Fn(T) -> C) -> Self {
         self.column(heading, true, cell)
     }
 
@@ -99,8 +99,12 @@ impl<T: Copy> Grid<T> {
     pub(crate) fn latex<B: PartialEq>(&self, block: impl Fn(T) -> B) -> String {
         let line =
             |row: usize| self.columns.iter().map(|own| &own.cells[row]).join(" & ") + " \\\\\n";
-        let aligned = "r".repeat(self.columns.len().saturating_sub(1));
-        let mut text = format!("\\begin{{tabular}}{{l{aligned}}}\n\\toprule\n{}", line(0));
+        let aligned = self
+            .columns
+            .iter()
+            .map(|own| if own.is_number { 'r' } else { 'l' })
+            .join("");
+        let mut text = format!("\\begin{{tabular}}{{{aligned}}}\n\\toprule\n{}", line(0));
         for (index, &row) in self.rows.iter().enumerate() {
             if index == 0 || block(row) != block(self.rows[index - 1]) {
                 text += "\\midrule\n";
@@ -110,15 +114,16 @@ impl<T: Copy> Grid<T> {
         text + "\\bottomrule\n\\end{tabular}\n"
     }
 
-    fn column<C: Cell>(
-        mut self,
-        heading: &'static str,
-        is_number: bool,
-        cell: impl Fn(T) -> C,
-    ) -> Self {
+    /// The headings, and then each row's cells.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Vec<String>> {
+        (0..=self.rows.len())
+            .map(|row| Vec::from_iter(self.columns.iter().map(|own| own.cells[row].clone())))
+    }
+
+    fn column<C: Cell>(mut self, heading: &str, is_number: bool, cell: impl Fn(T) -> C) -> Self {
         let values: Vec<_> = self.rows.iter().map(|&row| cell(row).into()).collect();
         if values.iter().any(Option::is_some) {
-            let mut cells = vec![heading.to_owned()];
+            let mut cells = vec![printable(heading)];
             for value in values {
                 cells.push(printable(value.as_deref().unwrap_or(ABSENT)));
             }

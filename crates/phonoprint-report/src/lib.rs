@@ -31,6 +31,7 @@ mod explain;
 mod files;
 mod grid;
 mod html;
+mod layout;
 mod linking;
 mod metrics;
 mod names;
@@ -58,7 +59,7 @@ pub use evidence::{EvidenceKind, Feature, FeatureGroup, GroupedEvidence, Place, 
 pub use explain::{Evidence, Explanation};
 pub use files::File;
 pub use linking::{Linking, Pair, Unrated};
-pub use metrics::{Comparison, GroupMetrics, ResultMetrics, TopOne};
+pub use metrics::{Comparison, GroupMetrics, ResultMetrics, TopOne, TunedValues};
 pub use names::SweptValue;
 pub use phonoprint_corpus::{Occurrence, Skipped};
 pub use provenance::Provenance;

@@ -10,6 +10,10 @@ use serde::Serialize;
 use crate::SweptValue;
 use crate::text::{counted, percent};
 
+/// By fold, and then by name, the values that were tuned or learned on that fold's background. A run on trial
+/// lists has the one fold `all`.
+pub type TunedValues = BTreeMap<String, BTreeMap<String, f64>>;
+
 /// The figures of one system at one enrolment size.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ResultMetrics {
@@ -21,6 +25,8 @@ pub struct ResultMetrics {
     /// The value of each key that a sweep set for it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub swept: BTreeMap<String, SweptValue>,
+    /// Its tuned values and fusion weights.
+    pub tuned: TunedValues,
     /// A short description of the system's model, if known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use itertools::Itertools;
+use phonoprint_keys::VariantName;
 use serde::Serialize;
 
 /// One value of a swept key.
@@ -26,20 +27,17 @@ pub(crate) struct Variant<'a> {
     /// The name that the config gives it.
     pub family: &'a str,
     /// Each swept key with its value as spelled, in order.
-    settings: Vec<(&'a str, &'a str)>,
+    pub settings: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Variant<'a> {
     /// A name that is not of a config, or not of a sweep's form, is a family by itself.
     pub fn of(name: &'a str, is_of_config: bool) -> Self {
-        let taken_apart = || {
-            let (family, rest) = name.split_once('@').filter(|_| is_of_config)?;
-            let settings = rest.split(['@', ',']).map(|each| each.split_once('='));
-            let settings: Vec<_> = settings.collect::<Option<_>>()?;
-            let has_distinct_keys = settings.iter().map(|(key, _)| key).all_unique();
-            has_distinct_keys.then_some((family, settings))
+        let VariantName { family, settings } = if is_of_config {
+            VariantName::of(name)
+        } else {
+            VariantName::whole(name)
         };
-        let (family, settings) = taken_apart().unwrap_or((name, Vec::new()));
         Self {
             full_name: name,
             family,

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use crate::grid::Grid;
 use crate::html::{caveats, document};
+use crate::layout::LaidOut;
 use crate::plot::{Figures, Panel, ResultPanels};
 use crate::text::{counted, distinct, percent, printable};
 use crate::validation::ByCondition;
@@ -23,6 +24,11 @@ pub(crate) fn report(
     let scores = per_result(figures, &best, SCORES, |panels| &panels.distribution);
     let tippett = per_result(figures, &best, TIPPETT, |panels| &panels.tippett);
     let sections = [
+        (
+            "table",
+            "Table",
+            LaidOut::of(report).map(|table| table.html()),
+        ),
         ("results", "Results", Some(results(report, &best))),
         ("det", "DET curves", gallery(&figures.det, DET)),
         ("enrolment", "Enrolment size", enrolment),

@@ -99,7 +99,7 @@ pub(crate) fn latex(report: &Report) -> String {
 }
 
 /// Text that LaTeX prints as it is. The braces keep a first `[` or `*` from belonging to the line above.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let character = |c: char| match c {
         '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
         '\\' => "\\textbackslash{}".into(),

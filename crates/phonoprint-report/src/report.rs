@@ -4,8 +4,10 @@ use itertools::Itertools;
 use std::collections::HashMap;
 
 use eval_metrics::Costs;
+use phonoprint_config::TableSpec;
 
 use crate::evaluation::Evaluation;
+use crate::layout::LaidOut;
 use crate::names::display_names;
 use crate::text::{distinct, paragraph};
 use crate::validation::ByCondition;
@@ -18,6 +20,7 @@ pub struct Report {
     pub(crate) evaluations: Vec<Evaluation>,
     pub(crate) conditions: Vec<ByCondition>,
     curves: Vec<String>,
+    pub(crate) layout: Option<TableSpec>,
 }
 
 impl Report {
@@ -28,6 +31,7 @@ impl Report {
             evaluations: Vec::new(),
             conditions: Vec::new(),
             curves: Vec::new(),
+            layout: None,
         }
     }
 
@@ -35,6 +39,12 @@ impl Report {
     #[must_use]
     pub fn with_curves(self, curves: Vec<String>) -> Self {
         Self { curves, ..self }
+    }
+
+    /// Also gives the results as a table with this layout.
+    #[must_use]
+    pub fn with_layout(self, layout: Option<TableSpec>) -> Self {
+        Self { layout, ..self }
     }
 
     /// Measures one more result, on rayon's current pool. The trials can be dropped afterwards.
@@ -98,13 +108,16 @@ impl Report {
         grid.map_or(String::new(), |grid| format!("\n{}", grid.text()))
     }
 
-    /// An aligned table for a terminal, followed by the costs, the [`notes`](Self::notes) and any results by condition.
+    /// An aligned table for a terminal, followed by the costs, the [`notes`](Self::notes), any results by condition,
+    /// and the table of any [layout](Self::with_layout).
     pub fn table(&self) -> String {
         let mut text = tables::results(self.results()).text() + "\n";
         for line in [self.footnotes(), self.notes()].concat() {
             text += &paragraph(&line);
         }
-        text + &ByCondition::text(&self.conditions)
+        text += &ByCondition::text(&self.conditions);
+        text.extend(LaidOut::of(self).map(|table| table.text()));
+        text
     }
 
     /// What must be said wherever the results are shown.

@@ -2,7 +2,7 @@
 
 use phonoprint_corpus::Attacker;
 
-use crate::TopOne;
+use crate::{TopOne, TunedValues};
 
 /// The scored trials of one system at one enrolment size. Slices hold one entry per trial.
 #[derive(Debug, Clone, Copy)]
@@ -31,6 +31,8 @@ pub struct ScoredTrials<'a> {
     /// Further non-target scores, which count in everything but the intervals and comparisons. There
     /// is a list for each of the groups' names, or one if there are none.
     pub unsampled: &'a [Vec<f64>],
+    /// The system's tuned values and fusion weights, if they are known.
+    pub tuned: Option<&'a TunedValues>,
     /// In a privacy audit, whose scores they are.
     pub attacker: Option<Attacker>,
     /// The rates of identification, if they were measured.
@@ -85,6 +87,7 @@ impl<'a> ScoredTrials<'a> {
             groups: None,
             calibrated: false,
             unsampled: &[],
+            tuned: None,
             attacker: None,
             identification: &[],
         }

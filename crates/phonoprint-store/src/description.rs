@@ -97,16 +97,16 @@ pub(crate) fn values_of(
 
 /// The token of a sound that is nearest to its medians.
 fn typical<'a>(phonetics: &'a Phonetics, label: &str) -> Option<&'a Point> {
-    let medians = match phonetics.vowels.iter().find(|vowel| vowel.label == label) {
-        Some(vowel) => vec![vowel.f1.median, vowel.f2.median],
-        None => vec![phonetics.sibilants.s.filter(|_| label == "S")?.median],
+    let figures = match phonetics.vowels.iter().find(|vowel| vowel.label == label) {
+        Some(vowel) => vec![vowel.f1, Some(vowel.f2)],
+        None => vec![Some(phonetics.sibilants.s.filter(|_| label == "S")?)],
     };
     let distance = |point: &Point| {
         point
             .hertz
             .iter()
-            .zip(&medians)
-            .map(|(own, median)| (own / median).ln().abs())
+            .zip(&figures)
+            .filter_map(|(own, figure)| Some((own / figure.as_ref()?.median).ln().abs()))
             .sum::<f64>()
     };
     let points = phonetics

@@ -86,7 +86,10 @@ impl<'a> Planner<'a> {
                 if matches!(keys.weights, FusionWeights::Learned { .. })
                     && spec.norm == NormSpec::None
                 {
-                    unweighted = Some(Arc::new(Unweighted(recipes.clone())));
+                    unweighted = Some(Arc::new(Unweighted {
+                        parts: recipes.clone(),
+                        names: keys.parts.clone(),
+                    }));
                 }
                 if let FusionWeights::Learned { prior } = keys.weights
                     && !outside_scores.is_empty()
@@ -144,7 +147,10 @@ impl<'a> Planner<'a> {
             spec: spec.clone(),
             as_part: match fusion {
                 Some(fusion) if !spec.is_wrapped() => FusionPart::Fusion(fusion),
-                _ => FusionPart::Leaf(recipe.clone()),
+                _ => FusionPart::Leaf {
+                    name: spec.name.clone(),
+                    recipe: recipe.clone(),
+                },
             },
             recipe,
             uncalibrated,

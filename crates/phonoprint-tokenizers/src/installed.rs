@@ -27,7 +27,7 @@ const REMEDY: &str = "install it with `apt-get install pocketsphinx-en-us`, `bre
 
 static OWN_MODELS: OnceLock<PathBuf> = OnceLock::new();
 
-/// Names the `model` folder of a PocketSphinx that was installed along with this program. It is looked
+/// Names a folder like PocketSphinx's `model` that was installed along with this program. It is looked
 /// in last, so that a machine's programs agree. Only the first call counts.
 pub fn also_find_models_in(folder: PathBuf) {
     OWN_MODELS.get_or_init(|| folder);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use phonoprint_extract::Streams;
-use phonoprint_keys::{KeyError, NamedTable, Result, all_keys};
+use phonoprint_keys::{KeyError, NamedTable, Result, all_keys, read_variants};
 
 use super::models::ModelSpec;
 use super::spec::{NormSpec, SystemSpec};
@@ -30,9 +30,8 @@ pub(crate) fn read_systems(
     let known = all_keys(&SystemSpec::key_groups());
     let names: Vec<String> = tables.iter().map(|table| table.name.clone()).collect();
     let mut waiting = Vec::new();
-    for table in tables {
-        let path = table.path.clone();
-        let system = SystemSpec::read(table, &known, streams)?;
+    let systems = read_variants(&tables, |table| SystemSpec::read(table, &known, streams))?;
+    for (NamedTable { path, .. }, system) in tables.into_iter().zip(systems) {
         if let Some(part) = fused(&system).iter().find(|part| !names.contains(part)) {
             let problem = unknown_name("system", part, names.iter());
             return Err(KeyError::new(&path, "fuse", problem));

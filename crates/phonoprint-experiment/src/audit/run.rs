@@ -84,7 +84,7 @@ impl Experiment<'_> {
         if let Some(widest) = audit.widest() {
             audit.speakers = exposures(&done, widest, &versions.batches(widest.attacker)?)?;
         }
-        Ok(scoring.finish(Findings::Audit(audit), provenance, &batches))
+        Ok(scoring.finish(Findings::Audit(audit.into()), provenance, &batches))
     }
 
     /// Listed models that differ in size are measured only all together.

@@ -165,7 +165,7 @@ fn example(sample: &DescribedSample, Example { point, clip, .. }: &Example) -> M
     let label = printable(&format!(
         "{file} at {:.2} s: {}",
         point.time,
-        values_at(point)
+        values_at(point, &sample.phonetics.formants)
     ));
     html! { .place { span.small { (label) } (picture::clip(clip, [point.phone.start, point.phone.end], &label)) } }
 }

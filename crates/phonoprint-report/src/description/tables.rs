@@ -40,15 +40,11 @@ impl DescribedSample {
                 Vec::from_iter(measures).join(", ")
             )
         };
-        let mut sentences = Vec::from_iter(
+        Vec::from_iter(
             crate::text::distinct(all.iter().map(|own| own.reason))
                 .into_iter()
                 .map(sentence),
-        );
-        if self.phonetics.formants.is_of_narrow_band() {
-            sentences.push("Its band is narrow. A telephone line raises F1, and by a fifth or more in vowels such as /i/ and /u/.".into());
-        }
-        sentences
+        )
     }
 
     /// How to get its formants in Praat, as a sentence.
@@ -69,8 +65,9 @@ pub(super) fn interval(row: &Measured) -> Option<String> {
     row.interval.map(|ends| ends.map(significant).join(" to "))
 }
 
-pub(super) fn values_at(point: &Point) -> String {
+pub(super) fn values_at(point: &Point, formants: &Formants) -> String {
     match point.hertz[..] {
+        [f1, f2, f3] if f1 < formants.lowest_f1 => format!("F2 {f2:.0}, F3 {f3:.0} Hz"),
         [f1, f2, f3] => format!("F1 {f1:.0}, F2 {f2:.0}, F3 {f3:.0} Hz"),
         _ => format!("centre {:.0} Hz", point.hertz[0]),
     }
@@ -173,7 +170,11 @@ impl Description {
                                 mark(
                                     own.time,
                                     own.time,
-                                    format!("{}: {}", own.phone.label, values_at(own)),
+                                    format!(
+                                        "{}: {}",
+                                        own.phone.label,
+                                        values_at(own, &phonetics.formants)
+                                    ),
                                 )
                             })
                             .collect(),

@@ -65,7 +65,10 @@ pub(crate) fn vowel_chart(samples: &[(&str, &Phonetics)]) -> Option<Panel> {
     );
     let y = reversed(
         "F1 (Hz)",
-        vowels().map(|own| own.f1.median).minmax().into_option()?,
+        vowels()
+            .filter_map(|own| Some(own.f1?.median))
+            .minmax()
+            .into_option()?,
         50.0,
     );
     let mut chart = Chart::new(x, y, HEIGHT);
@@ -79,7 +82,9 @@ pub(crate) fn vowel_chart(samples: &[(&str, &Phonetics)]) -> Option<Panel> {
             }
         };
         for vowel in &own.vowels {
-            chart.text([-vowel.f2.median, -vowel.f1.median], pen, &shown(vowel.ipa));
+            if let Some(f1) = vowel.f1 {
+                chart.text([-vowel.f2.median, -f1.median], pen, &shown(vowel.ipa));
+            }
         }
         chart.key(pen, &shown(name), "");
     }

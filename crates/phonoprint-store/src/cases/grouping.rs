@@ -10,12 +10,15 @@
 //! Groups are then joined by average linkage, which undoes most of the false links that pass.
 
 /// No lower ratio links two files.
-const LEAST_RATIO: f64 = 3.0;
-/// The share of false links that each way allows. The second is nearly exact, where the first is only a bound.
+const LEAST_RATIO: f64 = 4.0;
+/// The share of false links that each way allows. Real tails are thinner than an exponential, so about a
+/// sixth of the pairs that pass the second are strangers.
 const FALSE_BY_RATIOS: f64 = 0.1;
-const FALSE_BY_TAIL: f64 = 1.0 / 3.0;
+const FALSE_BY_TAIL: f64 = 0.5;
+/// This share of the pairs above a threshold is taken for true links, and left out of the tail.
+const TAKEN_FOR_TRUE: f64 = 2.0 / 3.0;
 /// With this many links the second share is halved. So a set of strangers gets a first link one time in twenty.
-const FEW_LINKS: f64 = 6.0;
+const FEW_LINKS: f64 = 9.0;
 /// The tail is fitted between the quantiles that these shares of the pairs are above, if there are so many pairs.
 const TAIL: [f64; 2] = [0.2, 0.05];
 const FEWEST_FOR_TAIL: usize = 20;
@@ -35,7 +38,7 @@ pub(crate) fn threshold(pairs: &[Link]) -> Option<f64> {
     let count = sorted.len() as f64;
     let passes = |(above, link): &(usize, &Link)| {
         let links = (above + 1) as f64;
-        let strangers = &sorted[((1.0 - FALSE_BY_TAIL) * links) as usize..];
+        let strangers = &sorted[(TAKEN_FOR_TRUE * links) as usize..];
         let by_tail = expected_above(strangers, link.unbounded).is_some_and(|expected| {
             expected <= FALSE_BY_TAIL * links * links / (links + FEW_LINKS)
         });

@@ -255,6 +255,9 @@ pub struct AtSize<T> {
 pub struct Tuned {
     pub systems: Vec<AnySystem>,
     pub choices: Vec<AtSize<Choice>>,
+    /// For each of the `systems`, its values by key. A run reports them, and a store does not keep them.
+    #[serde(skip)]
+    pub(crate) values: Vec<BTreeMap<String, f64>>,
 }
 
 /// A position in [`Tuned::systems`], and the line that its scores are mapped by.
@@ -270,6 +273,9 @@ pub struct Choice {
 pub struct Fusion {
     pub parts: Vec<AnySystem>,
     pub fusions: Vec<AtSize<score_fusion::Fusion>>,
+    /// The parts' names in the config. A run reports them, and a store does not keep them.
+    #[serde(skip)]
+    pub(crate) names: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

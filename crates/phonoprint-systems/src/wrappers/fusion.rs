@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::iter::zip;
+use std::slice::from_ref;
 use std::sync::Arc;
 
 use phonoprint_config::FusionWeights;
@@ -21,13 +23,18 @@ pub(crate) struct FusionRecipe {
     weights: FusionWeights,
     /// Each once, in the order first named.
     leaves: Vec<Arc<dyn Recipe>>,
+    /// The leaves' names in the config.
+    names: Vec<String>,
     /// Whether it or a fusion inside it learns its weights.
     learns: bool,
 }
 
 #[derive(Clone)]
 pub(crate) enum FusionPart {
-    Leaf(Arc<dyn Recipe>),
+    Leaf {
+        name: String,
+        recipe: Arc<dyn Recipe>,
+    },
     /// A fusion that nothing wraps.
     Fusion(Arc<FusionRecipe>),
 }
@@ -47,17 +54,19 @@ impl FusionRecipe {
     pub fn new(parts: Vec<FusionPart>, weights: FusionWeights) -> Self {
         let mut learns = matches!(weights, FusionWeights::Learned { .. });
         let mut leaves: Vec<Arc<dyn Recipe>> = Vec::new();
+        let mut names = Vec::new();
         for part in &parts {
             let of_part = match part {
-                FusionPart::Leaf(leaf) => std::slice::from_ref(leaf),
+                FusionPart::Leaf { name, recipe } => zip(from_ref(name), from_ref(recipe)),
                 FusionPart::Fusion(fusion) => {
                     learns |= fusion.learns;
-                    &fusion.leaves
+                    zip(&fusion.names, &fusion.leaves)
                 }
             };
-            for leaf in of_part {
+            for (name, leaf) in of_part {
                 if !leaves.iter().any(|known| Arc::ptr_eq(known, leaf)) {
                     leaves.push(leaf.clone());
+                    names.push(name.clone());
                 }
             }
         }
@@ -65,6 +74,7 @@ impl FusionRecipe {
             parts,
             weights,
             leaves,
+            names,
             learns,
         }
     }
@@ -98,7 +108,6 @@ impl FusionRecipe {
                 done: HashMap::new(),
             };
             let learned = flattener.flatten(self)?;
-            tracing::debug!("for {enrol_sides} sides, fusion learned {learned:?}");
             fusions.push(AtSize {
                 enrol_sides,
                 learned,
@@ -123,7 +132,11 @@ impl Recipe for FusionRecipe {
         let fusions = self.weights(background, context)?;
         let parts = self.leaves.iter().map(|leaf| leaf.fit(background, context));
         let parts = parts.collect::<Result<_>>()?;
-        Ok(AnySystem::Fusion(stored::Fusion { parts, fusions }))
+        Ok(AnySystem::Fusion(stored::Fusion {
+            parts,
+            fusions,
+            names: self.names.clone(),
+        }))
     }
 
     fn inner_trials(&self, background: &[Side], context: &Context) -> Result<Vec<Trials>> {
@@ -141,28 +154,34 @@ impl Recipe for FusionRecipe {
 }
 
 /// Some systems side by side, for a calibrator to weigh.
-pub(crate) struct Unweighted(pub Vec<Arc<dyn Recipe>>);
+pub(crate) struct Unweighted {
+    pub parts: Vec<Arc<dyn Recipe>>,
+    pub names: Vec<String>,
+}
 
 impl Recipe for Unweighted {
     fn needs(&self) -> Needs {
-        self.0.iter().map(|part| part.needs()).collect()
+        self.parts.iter().map(|part| part.needs()).collect()
     }
 
     fn trains_against_background(&self) -> bool {
-        self.0.iter().any(|part| part.trains_against_background())
+        self.parts
+            .iter()
+            .any(|part| part.trains_against_background())
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
-        let parts = self.0.iter().map(|part| part.fit(background, context));
+        let parts = self.parts.iter().map(|part| part.fit(background, context));
         Ok(AnySystem::Fusion(stored::Fusion {
             parts: parts.collect::<Result<_>>()?,
             fusions: Vec::new(),
+            names: self.names.clone(),
         }))
     }
 
     fn inner_trials(&self, background: &[Side], context: &Context) -> Result<Vec<Trials>> {
         let of_parts = self
-            .0
+            .parts
             .iter()
             .map(|part| part.inner_trials(background, context));
         Ok(of_parts.collect::<Result<Vec<_>>>()?.concat())
@@ -196,7 +215,7 @@ impl Flattener<'_> {
         for part in &recipe.parts {
             parts.push(match part {
                 FusionPart::Fusion(fusion) => self.flatten(fusion)?,
-                FusionPart::Leaf(leaf) => {
+                FusionPart::Leaf { recipe: leaf, .. } => {
                     let is_it = self.leaves.iter().map(|known| Arc::ptr_eq(known, leaf));
                     Fusion {
                         weights: is_it.map(f64::from).collect(),

@@ -8,4 +8,5 @@ mod cohort_lines;
 pub(crate) mod cross_validation;
 pub(crate) mod fusion;
 pub(crate) mod tuned;
+mod tuned_values;
 pub(crate) mod with_topic;

@@ -69,10 +69,6 @@ impl Recipe for Tuning {
         let mut choices = Vec::new();
         for enrol_sides in search.trials.sizes.clone() {
             let best = search.best(&start, enrol_sides)?;
-            tracing::debug!(
-                "for {enrol_sides} sides, \"auto\" chose {:?}",
-                self.values(&best)
-            );
             let reference = search.outcome(&start, enrol_sides)?;
             let Line { slope, shift } = search.outcome(&best, enrol_sides)?.line_to(reference);
             let known = chosen.iter().position(|point| *point == best);
@@ -95,11 +91,26 @@ impl Recipe for Tuning {
                 .fit(background, &context.choosing(self.values(point)))
         };
         let systems = chosen.iter().map(fit).collect::<Result<_>>()?;
-        Ok(AnySystem::Tuned(Tuned { systems, choices }))
+        Ok(AnySystem::Tuned(Tuned {
+            systems,
+            choices,
+            values: chosen
+                .iter()
+                .map(|point| self.named_values(point))
+                .collect(),
+        }))
     }
 }
 
 impl Tuning {
+    /// The values by their keys within the system's table.
+    fn named_values(&self, point: &Point) -> BTreeMap<String, f64> {
+        let places = self.axes.iter().zip(point);
+        places
+            .map(|(axis, &place)| (axis.name.clone(), axis.grid[place]))
+            .collect()
+    }
+
     fn values(&self, point: &Point) -> BTreeMap<String, f64> {
         let places = self.axes.iter().zip(point);
         places

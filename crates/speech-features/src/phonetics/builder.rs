@@ -20,6 +20,7 @@ const FOR_SIBILANTS: f64 = 6500.0;
 const BASELINE: f64 = 0.0764;
 
 const NOT_CARRIED: &str = "the recording does not carry frequencies so high";
+const RAISED: &str = "the telephone band cuts off the lowest frequencies, which would make so low an F1 read too high";
 const TOO_LITTLE: &str = "there is too little of it";
 const NO_PHONES: &str = "no phone recogniser is installed to find them";
 
@@ -53,6 +54,7 @@ impl PhoneticsBuilder {
         let survey = survey.finish();
         let f0 = pitch(&survey.tracks);
         let analysis = match &f0 {
+            _ if survey.bandwidth < FOR_F4 && survey.has_lows => Analysis::NARROW_BAND,
             _ if survey.bandwidth < FOR_F4 => Analysis::TELEPHONE,
             Some(pitch) if pitch.middle.median > HIGH_VOICE => Analysis::HIGH_VOICE,
             _ => Analysis::LOW_VOICE,
@@ -155,7 +157,7 @@ impl PhoneticsBuilder {
             false
         };
         explain("Pitch", found.f0.is_some(), 0.0, false);
-        let vowels = segments::vowels(&found.points);
+        let mut vowels = segments::vowels(&found.points);
         explain("Formants of each vowel", !vowels.is_empty(), FOR_F3, true);
         let mut checked =
             |measure: &str, figure: Option<Figure>, least_band: f64, needs_phones: bool| {
@@ -163,7 +165,7 @@ impl PhoneticsBuilder {
                     .then_some(figure)
                     .flatten()
             };
-        let [f1, f2, f3, f4] =
+        let [mut f1, f2, f3, f4] =
             [(0, 0.0), (1, 0.0), (2, FOR_F3), (3, FOR_F4)].map(|(at, band): (usize, f64)| {
                 checked(
                     &format!("Long-term F{}", at + 1),
@@ -204,6 +206,20 @@ impl PhoneticsBuilder {
             0.0,
             false,
         );
+        let of_vowels = vowels
+            .iter_mut()
+            .map(|vowel| (format!("F1 of /{}/", vowel.ipa), &mut vowel.f1));
+        for (measure, figure) in of_vowels.chain([("Long-term F1".into(), &mut f1)]) {
+            if figure
+                .take_if(|own| own.median < self.analysis.lowest_f1)
+                .is_some()
+            {
+                left_out.push(LeftOut {
+                    measure,
+                    reason: RAISED,
+                });
+            }
+        }
         Phonetics {
             formants: Formants {
                 f1,
@@ -213,6 +229,7 @@ impl PhoneticsBuilder {
                 ceiling: self.analysis.ceiling as f64,
                 count: self.analysis.poles as f64 / 2.0,
                 emphasis_from: self.analysis.emphasis_from,
+                lowest_f1: self.analysis.lowest_f1,
             },
             vowels,
             sibilants: Sibilants { s, sh },
@@ -260,12 +277,14 @@ mod tests {
     use super::*;
 
     /// A second of a vowel on a pitch that wavers about 110 Hz, with only the harmonics within a `band`.
-    fn vowel(formants: [f64; 3], band: [f64; 2]) -> Vec<f32> {
+    /// It has `count` resonances. With five, little is left above 5 kHz.
+    fn vowel(formants: [f64; 3], count: usize, band: [f64; 2]) -> Vec<f32> {
         let resonances = formants
             .into_iter()
             // A vocal tract has a resonance in every kilohertz.
             .chain([3500.0, 4500.0, 5500.0, 6500.0, 7500.0])
-            .zip([60.0, 90.0, 120.0, 150.0, 200.0, 400.0, 500.0, 600.0]);
+            .zip([60.0, 90.0, 120.0, 150.0, 200.0, 400.0, 500.0, 600.0])
+            .take(count);
         let gain = |hertz: f64| {
             let angle = TAU * hertz / 16_000.0;
             let of_pole = |radius: f64, at: f64| {
@@ -311,37 +330,70 @@ mod tests {
         builder.finish()
     }
 
+    const WHOLE: [f64; 2] = [0.0, 8000.0];
+    const TELEPHONE: [f64; 2] = [300.0, 3400.0];
+    const CLOSE: [[f64; 3]; 3] = [
+        [270.0, 2290.0, 3010.0],
+        [300.0, 870.0, 2240.0],
+        [390.0, 1990.0, 2550.0],
+    ];
+    const OTHERS: [[f64; 3]; 5] = [
+        [530.0, 1840.0, 2480.0],
+        [660.0, 1720.0, 2410.0],
+        [730.0, 1090.0, 2440.0],
+        [570.0, 840.0, 2410.0],
+        [500.0, 1500.0, 2500.0],
+    ];
+
+    fn reason(found: &Phonetics, measure: &str) -> Option<&'static str> {
+        found
+            .left_out
+            .iter()
+            .find(|own| own.measure == measure)
+            .map(|own| own.reason)
+    }
+
     #[test]
     fn synthetic_vowels_have_their_formants_clean_and_through_the_telephone_band() {
-        for formants in [
-            [530.0, 1840.0, 2480.0],
-            [730.0, 1090.0, 2440.0],
-            [500.0, 1500.0, 2500.0],
-        ] {
-            for band in [[0.0, 8000.0], [300.0, 3400.0]] {
-                let found = measure(&vowel(formants, band));
-                let Formants { f1, f2, f3, f4, .. } = found.formants;
-                for (figure, expected) in [f1, f2, f3, found.f0.map(|own| own.middle)]
-                    .into_iter()
-                    .zip(formants.into_iter().chain([110.0]))
-                {
-                    assert!(
-                        (figure.unwrap().median / expected - 1.0).abs() < 0.03,
-                        "{figure:?} for {expected} in {band:?}"
-                    );
+        for formants in CLOSE.into_iter().chain(OTHERS) {
+            for (count, band) in [(5, WHOLE), (8, WHOLE), (5, TELEPHONE), (8, TELEPHONE)] {
+                let found = measure(&vowel(formants, count, band));
+                let error = |figure: Option<Figure>, expected: f64| {
+                    (figure.unwrap().median / expected - 1.0).abs()
+                };
+                let Formants { f1, f2, f3, .. } = found.formants;
+                let case = format!(
+                    "{formants:?} with {count} in {band:?}: {:?}",
+                    found.formants
+                );
+                assert!(
+                    error(f2, formants[1]).max(error(f3, formants[2])) < 0.03,
+                    "{case}"
+                );
+                assert!(
+                    error(found.f0.as_ref().map(|own| own.middle), 110.0) < 0.03,
+                    "{case}"
+                );
+                match (CLOSE.contains(&formants), band == TELEPHONE) {
+                    (false, _) => assert!(error(f1, formants[0]) < 0.03, "{case}"),
+                    // Linear prediction draws so low an F1 towards the nearest harmonic, in Praat too.
+                    (true, false) => assert!(error(f1, formants[0]) < 0.05, "{case}"),
+                    (true, true) => {
+                        assert_eq!((f1, reason(&found, "Long-term F1")), (None, Some(RAISED)))
+                    }
                 }
-                let is_left_out = found
-                    .left_out
-                    .iter()
-                    .any(|own| own.measure == "Long-term F4" && own.reason == NOT_CARRIED);
-                assert_eq!([f4.is_none(), is_left_out], [band[0] > 0.0; 2]);
+                if band == TELEPHONE {
+                    assert_eq!(reason(&found, "Long-term F4"), Some(NOT_CARRIED));
+                } else if count == 8 {
+                    assert!(found.formants.f4.is_some(), "{case}");
+                }
             }
         }
     }
 
     #[test]
     fn noise_lowers_the_cepstral_peak_and_silence_has_no_figure() {
-        let clear = vowel([500.0, 1500.0, 2500.0], [0.0, 8000.0]);
+        let clear = vowel([500.0, 1500.0, 2500.0], 8, [0.0, 8000.0]);
         let hiss = |(at, own): (usize, &f32)| own + 0.05 * (at as f32).powi(2).sin();
         let prominence =
             |samples: &[f32]| measure(samples).cepstral_peak_prominence.unwrap().median;

@@ -80,13 +80,8 @@ pub struct Formants {
     pub count: f64,
     /// Its “pre-emphasis from”, in hertz.
     pub emphasis_from: f64,
-}
-
-impl Formants {
-    /// Whether they were measured as in a telephone's band.
-    pub fn is_of_narrow_band(&self) -> bool {
-        self.f1.is_some() && self.ceiling < 4000.0
-    }
+    /// An F1 under this many hertz is left out. It is 0 unless the sample lacks its lowest frequencies.
+    pub lowest_f1: f64,
 }
 
 /// One vowel's formants in hertz, at the middle of its tokens.
@@ -97,7 +92,7 @@ pub struct Vowel {
     pub label: String,
     /// Its usual sound.
     pub ipa: &'static str,
-    pub f1: Figure,
+    pub f1: Option<Figure>,
     pub f2: Figure,
     pub f3: Figure,
 }
@@ -246,11 +241,11 @@ impl Phonetics {
             ipa, f1, f2, f3, ..
         } in &self.vowels
         {
-            for (number, figure) in (1..).zip([f1, f2, f3]) {
+            for (number, figure) in (1..).zip([*f1, Some(*f2), Some(*f3)]) {
                 add(
                     &format!("F{number} of /{ipa}/"),
                     "Hz",
-                    Some(*figure),
+                    figure,
                     "tokens",
                     true,
                 );

@@ -21,6 +21,8 @@ pub(super) struct Analysis {
     /// Two for each formant.
     pub poles: usize,
     pub emphasis_from: f64,
+    /// An F1 under this many hertz cannot be trusted.
+    pub lowest_f1: f64,
 }
 
 impl Analysis {
@@ -29,17 +31,24 @@ impl Analysis {
         ceiling: 5000,
         poles: 10,
         emphasis_from: 50.0,
+        lowest_f1: 0.0,
     };
     pub const HIGH_VOICE: Self = Self {
         ceiling: 5500,
         ..Self::LOW_VOICE
     };
-    /// With a higher ceiling, the edge of the band would be taken for a formant. The line has taken the lowest frequencies
-    /// away already, and more emphasis there would raise F1.
-    pub const TELEPHONE: Self = Self {
+    /// With a higher ceiling, the edge of the band would be taken for a formant.
+    pub const NARROW_BAND: Self = Self {
         ceiling: 3400,
         poles: 7,
+        ..Self::LOW_VOICE
+    };
+    /// The line has taken the lowest frequencies away already, and more emphasis there would raise F1. Even so,
+    /// the band's lower edge makes an F1 of 390 Hz read as 420 Hz, and one of 270 Hz as 370 Hz.
+    pub const TELEPHONE: Self = Self {
         emphasis_from: 500.0,
+        lowest_f1: 450.0,
+        ..Self::NARROW_BAND
     };
 }
 

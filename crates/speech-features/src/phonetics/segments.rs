@@ -77,7 +77,7 @@ pub(super) fn vowels(points: &[Point]) -> Vec<Vowel> {
         Some(Vowel {
             label: label.into(),
             ipa,
-            f1: figure_of(points, label, 0)?,
+            f1: figure_of(points, label, 0),
             f2: figure_of(points, label, 1)?,
             f3: figure_of(points, label, 2)?,
         })

@@ -10,6 +10,10 @@ const CARRIED: f64 = 1e-4;
 const STEP: usize = 4;
 /// It ends by 4 kHz if the spectrum just above that is under this share of what it is just below 3,400 Hz.
 const CUT_OFF: f64 = 0.006;
+/// A line has removed the lowest frequencies if the emphasised spectrum's top in the first of these bands, which are
+/// in hertz, is under this share of its top in the second. That is 12 dB down.
+const LOW_BANDS: [[f32; 2]; 2] = [[60.0, 230.0], [310.0, 470.0]];
+const LOWS_REMOVED: f64 = 0.063;
 
 /// Takes the pieces of one sample in order. A [`PhoneticsBuilder`](super::PhoneticsBuilder) then takes them again.
 pub struct Survey {
@@ -26,6 +30,8 @@ pub(super) struct Surveyed {
     pub tracks: Vec<Vec<Option<f32>>>,
     pub net_speech_seconds: f64,
     pub bandwidth: f64,
+    /// Whether it carries the frequencies under 300 Hz.
+    pub has_lows: bool,
     pub above_noise: Option<f64>,
 }
 
@@ -70,12 +76,21 @@ impl Survey {
             tracks,
             net_speech_seconds: speech.len() as f64 * FRAME_SECONDS,
             bandwidth: bandwidth(&self.power),
+            has_lows: has_lows(&self.power),
             above_noise: self
                 .meter
                 .finish()
                 .map(|measures| measures[PLAIN_MEASURES[3].index].into()),
         }
     }
+}
+
+fn has_lows(power: &[f64; BINS]) -> bool {
+    let [lowest, next] = LOW_BANDS.map(|band| {
+        let [first, last] = band.map(|hertz| (hertz / BIN_HZ).round() as usize);
+        power[first..=last].iter().copied().fold(0.0, f64::max)
+    });
+    lowest >= LOWS_REMOVED * next
 }
 
 fn bandwidth(power: &[f64; BINS]) -> f64 {

@@ -9,8 +9,8 @@ use super::model_keys::ModelKeys;
 use crate::Tunable;
 use crate::system::stream_key::{Wanted, read_stream};
 
-/// The usual value first. The steps narrow towards 1, where short enrolments need them.
-const ALPHAS: [f64; 7] = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];
+/// The usual value first. The steps narrow towards 0 for long enrolments, and towards 1 for short ones.
+const ALPHAS: [f64; 9] = [0.8, 0.04, 0.1, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99];
 
 /// The likelihood ratio of a speaker's n-gram frequencies against the background's.
 #[derive(Debug, Clone)]
