@@ -96,6 +96,7 @@ impl Stream {
     fn densities<S: Simd>(&self, simd: S, frames: &[Tile<S>], out: &mut [Tile<S>]) -> Tile<S> {
         let features = &frames[self.features.clone()];
         let groups = self.lines.chunks_exact(features.len()).zip(&self.constants);
+        let mut peaks = [simd.splat_f32s(f32::NEG_INFINITY); VECTORS];
         for ((lines, constants), out) in groups.zip(out.as_chunks_mut::<GAUSSIANS_AT_ONCE>().0) {
             let mut logs = [[simd.splat_f32s(0.0); VECTORS]; GAUSSIANS_AT_ONCE];
             for (logs, &constant) in logs.iter_mut().zip(constants) {
@@ -110,13 +111,12 @@ impl Stream {
                     }
                 }
             }
-            *out = logs;
-        }
-        let mut peaks = out[0];
-        for logs in &*out {
-            for (peak, &log) in peaks.iter_mut().zip(logs) {
-                *peak = simd.max_f32s(*peak, log);
+            for logs in &logs {
+                for (peak, &log) in peaks.iter_mut().zip(logs) {
+                    *peak = simd.max_f32s(*peak, log);
+                }
             }
+            *out = logs;
         }
         for logs in out {
             for (log, &peak) in logs.iter_mut().zip(&peaks) {

@@ -38,7 +38,7 @@ pub(crate) struct Container {
     shape: Shape,
     /// The time stamp of frame 0. It is not zero in an excerpt from an Ogg stream.
     origin: i64,
-    declared_frames: Option<u64>,
+    pub declared_frames: Option<u64>,
     /// The frame after the last one read, or the target of the last seek.
     position: u64,
     after_seek: bool,

@@ -6,18 +6,30 @@ use crate::Channel;
 /// scaling by it would silence all the others.
 const LOUDEST_SCALE: f32 = 65_536.0;
 
-/// The greatest magnitude in each channel of a whole recording.
+/// The greatest magnitude in each channel of a whole recording, where that exceeds full scale.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Peaks(Vec<f32>);
 
 impl Peaks {
     pub(crate) fn watch(&mut self, interleaved: &[f32], channels: usize) {
         self.0.resize(channels, 0.0);
+        let counted = |sample: f32| {
+            if sample.abs() <= LOUDEST_SCALE {
+                sample.abs()
+            } else {
+                0.0
+            }
+        };
+        // Peaks within full scale change nothing, and most blocks can be seen at a glance to have no other.
+        if interleaved
+            .iter()
+            .fold(true, |all, &sample| all & (counted(sample) <= 1.0))
+        {
+            return;
+        }
         for frame in interleaved.chunks_exact(channels) {
-            for (peak, sample) in self.0.iter_mut().zip(frame) {
-                if sample.abs() <= LOUDEST_SCALE {
-                    *peak = peak.max(sample.abs());
-                }
+            for (peak, &sample) in self.0.iter_mut().zip(frame) {
+                *peak = peak.max(counted(sample));
             }
         }
     }

@@ -28,6 +28,7 @@ mod coding;
 mod completeness;
 mod container;
 mod copies;
+mod decoded;
 mod error;
 mod ffmpeg;
 mod format;

@@ -83,8 +83,7 @@ impl Centred {
 
 fn faulty_offset(samples: &[f32], rate: usize) -> Option<f32> {
     let offset = steady_mean(samples, rate / WINDOWS_A_SECOND)?;
-    let square = |&sample: &f32| (f64::from(sample) - offset).powi(2);
-    let sound = mean(samples.iter().map(square)).sqrt();
+    let sound = mean_of(samples, |sample| (sample - offset).powi(2)).sqrt();
     let limit = LARGEST_ORDINARY.min(LARGEST_ORDINARY_SHARE * sound);
     (offset.abs() > limit).then_some(offset as f32)
 }
@@ -93,8 +92,7 @@ fn faulty_offset(samples: &[f32], rate: usize) -> Option<f32> {
 fn steady_mean(samples: &[f32], window: usize) -> Option<f64> {
     let windows = samples.chunks_exact(window);
     let sounding = windows.filter(|window| window.iter().any(|&sample| sample != 0.0));
-    let mut means =
-        Vec::from_iter(sounding.map(|window| mean(window.iter().map(|&sample| sample.into()))));
+    let mut means = Vec::from_iter(sounding.map(|window| mean_of(window, |sample| sample)));
     let count = means.len();
     if count < WINDOWS_A_SECOND {
         return None;
@@ -102,10 +100,19 @@ fn steady_mean(samples: &[f32], window: usize) -> Option<f64> {
     means.sort_by(f64::total_cmp);
     let median = means[count / 2];
     means.retain(|mean| (mean - median).abs() <= STEADY_WITHIN * median.abs());
-    (means.len() as f64 >= STEADY_SHARE * count as f64).then(|| mean(means.into_iter()))
+    (means.len() as f64 >= STEADY_SHARE * count as f64)
+        .then(|| means.iter().sum::<f64>() / means.len() as f64)
 }
 
-fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len();
-    values.sum::<f64>() / count as f64
+/// The mean of a `term` of each sample. Several sums run side by side, since each addition waits for the last.
+fn mean_of(samples: &[f32], term: impl Fn(f64) -> f64) -> f64 {
+    let mut sums = [0.0; 8];
+    let (whole, rest) = samples.as_chunks::<8>();
+    for some in whole {
+        sums.iter_mut()
+            .zip(some)
+            .for_each(|(sum, &sample)| *sum += term(sample.into()));
+    }
+    let rest = rest.iter().map(|&sample| term(sample.into()));
+    sums.into_iter().chain(rest).sum::<f64>() / samples.len() as f64
 }

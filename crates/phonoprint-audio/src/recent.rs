@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread::available_parallelism;
 use std::time::{Duration, SystemTime};
 
 use phonoprint_corpus::DataFile;
@@ -11,11 +12,16 @@ use crate::Problem;
 
 /// Few files are kept, since each may hold its decoded samples on disk.
 const FILES_KEPT: usize = 4;
+static CORES: LazyLock<usize> = LazyLock::new(|| available_parallelism().map_or(1, usize::from));
 
 /// A file younger than this could change again without getting another time stamp.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
 
-pub(crate) struct Recent<T>(Mutex<VecDeque<(Version, T)>>);
+pub(crate) struct Recent<T> {
+    entries: Mutex<VecDeque<(Version, T)>>,
+    /// How many more files are kept for each core.
+    for_each_core: usize,
+}
 
 #[derive(PartialEq)]
 struct Version {
@@ -26,7 +32,19 @@ struct Version {
 
 impl<T: Clone> Recent<T> {
     pub(crate) const fn new() -> Self {
-        Self(Mutex::new(VecDeque::new()))
+        Self::with_more(0)
+    }
+
+    /// One that keeps so many more files for each core, which suits small values.
+    pub(crate) const fn with_more(for_each_core: usize) -> Self {
+        Self {
+            entries: Mutex::new(VecDeque::new()),
+            for_each_core,
+        }
+    }
+
+    pub(crate) fn get(&self, file: &DataFile) -> Option<T> {
+        self.find(&Version::of(file)?)
     }
 
     pub(crate) fn get_or(
@@ -37,18 +55,24 @@ impl<T: Clone> Recent<T> {
         let Some(version) = Version::of(file) else {
             return make();
         };
-        if let Some((_, value)) = self.entries().iter().find(|(known, _)| *known == version) {
-            return Ok(value.clone());
+        if let Some(value) = self.find(&version) {
+            return Ok(value);
         }
         let value = make()?;
         let mut entries = self.entries();
         entries.push_front((version, value.clone()));
-        entries.truncate(FILES_KEPT);
+        entries.truncate(FILES_KEPT + self.for_each_core * *CORES);
         Ok(value)
     }
 
+    fn find(&self, version: &Version) -> Option<T> {
+        let entries = self.entries();
+        let (_, value) = entries.iter().find(|(known, _)| known == version)?;
+        Some(value.clone())
+    }
+
     fn entries(&self) -> MutexGuard<'_, VecDeque<(Version, T)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -7,6 +7,7 @@ use phonoprint_corpus::{AudioCoding, DataFile};
 use symphonia::core::io::MediaSource;
 
 use crate::container::{Container, codec_name};
+use crate::decoded::Decoded;
 use crate::format::{Format, is_ogg_opus, ogg_audio_tracks};
 use crate::level::Peaks;
 use crate::raw::RawSamples;
@@ -17,6 +18,8 @@ use crate::{Problem, SIGNATURE_BYTES, amr, au, completeness, ffmpeg, opus, spher
 
 static UNPACKED: Recent<RawSamples> = Recent::new();
 static UNPACKED_BY_FFMPEG: Recent<RawSamples> = Recent::new();
+/// Short recordings in the formats that can be read from any place. Several steps read each, one soon after another.
+static SHORT: Recent<Decoded> = Recent::with_more(1);
 static PEAKS: Recent<Peaks> = Recent::new();
 
 /// What may decode a recording.
@@ -61,7 +64,26 @@ impl Recording {
         }
     }
 
-    pub(crate) fn open(&self) -> Result<Opened, Problem> {
+    /// Opens it to be read, whole or in part.
+    pub(crate) fn open(&self, is_whole: bool) -> Result<Opened, Problem> {
+        let is_seekable = matches!(
+            self.format,
+            Format::Wav | Format::Flac | Format::Ogg | Format::Mp3
+        );
+        let short = match is_seekable && !self.is_opus {
+            // A fault is met again, and reported, if the reading gets that far.
+            true if is_whole => SHORT
+                .get_or(&self.file, || Decoded::if_short(self.container()?))
+                .ok(),
+            true => SHORT.get(&self.file),
+            false => None,
+        };
+        if let Some(short) = short {
+            return Ok(Opened {
+                peaks: short.peaks.clone(),
+                source: Box::new(short),
+            });
+        }
         self.open_built_in()
             .or_else(|problem| Ok(self.hand_over(problem)?.into()))
     }

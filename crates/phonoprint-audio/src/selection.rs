@@ -54,10 +54,10 @@ impl Selection {
         spans: Option<&[Span]>,
         decoders: Decoders,
     ) -> Result<Self, Problem> {
-        let (start, end) = (0.0, f64::INFINITY);
+        let (is_whole, start, end) = (spans.is_none(), 0.0, f64::INFINITY);
         let spans = tidy(spans.unwrap_or(&[Span { start, end }]))?;
         let recording = Recording::new(file, decoders)?;
-        let Opened { source, peaks } = recording.open()?;
+        let Opened { source, peaks } = recording.open(is_whole)?;
         let Shape { rate, channels } = source.shape();
         if let Channel::Index(index) = channel
             && index >= channels
@@ -104,8 +104,10 @@ impl Selection {
                     comparison.watch(frames)?;
                 }
                 let mut samples = mono(frames, channels, self.channel);
-                for sample in &mut samples {
-                    *sample /= self.divisor;
+                if self.divisor > 1.0 {
+                    samples
+                        .iter_mut()
+                        .for_each(|sample| *sample /= self.divisor);
                 }
                 self.watch_level(&samples)?;
                 let starts_span = self.next.replace(to).is_none();
@@ -180,13 +182,22 @@ impl Selection {
     }
 
     fn watch_level(&mut self, samples: &[f32]) -> Result<(), Problem> {
-        for &sample in samples {
-            if !(-LOUDEST..=LOUDEST).contains(&sample) {
-                let fault = format!("a sample is {sample}, where full scale is 1");
-                return Err(Problem::Damaged(fault));
+        let is_sound = |sample: &f32| sample.abs() <= LOUDEST;
+        // A search that never stops early is several times as fast.
+        if !samples
+            .iter()
+            .fold(true, |all, sample| all & is_sound(sample))
+            && let Some(sample) = samples.iter().find(|sample| !is_sound(sample))
+        {
+            let fault = format!("a sample is {sample}, where full scale is 1");
+            return Err(Problem::Damaged(fault));
+        }
+        // Once the clip is known not to be silent, its swing matters no more.
+        if self.highest - self.lowest <= SILENT_SWING {
+            for &sample in samples {
+                self.lowest = self.lowest.min(sample);
+                self.highest = self.highest.max(sample);
             }
-            self.lowest = self.lowest.min(sample);
-            self.highest = self.highest.max(sample);
         }
         Ok(())
     }

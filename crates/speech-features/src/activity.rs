@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::Error;
+use crate::lanes::dot;
 use crate::spectrum::{BIN_HZ, BINS, emphasis, for_each_spectrum};
 
 /// 300 to 3400 Hz: clear of hum and hiss, and the same on any channel.
@@ -51,7 +52,7 @@ pub(crate) fn band_level(power: &[f32; BINS]) -> f32 {
 }
 
 pub(crate) fn band_energy(power: &[f32; BINS]) -> f32 {
-    power[BAND].iter().zip(&*WEIGHTS).map(|(p, w)| p * w).sum()
+    dot(&power[BAND], &WEIGHTS)
 }
 
 pub(crate) fn speech_from_levels(levels: &[f32]) -> Vec<bool> {

@@ -36,12 +36,12 @@ impl FilterBank {
         self.0.iter().any(|filter| filter.weights.is_empty())
     }
 
-    /// The natural log of the energy in each filter.
-    pub fn log_energies(&self, power: &[f32; BINS]) -> impl Iterator<Item = f32> {
+    /// The energy in each filter, but no less than its logarithm needs.
+    pub fn energies(&self, power: &[f32; BINS]) -> impl Iterator<Item = f32> {
         self.0.iter().map(|filter| {
             let bins = zip(&filter.weights, &power[filter.first_bin..]);
             let energy: f32 = bins.map(|(w, p)| w * p).sum();
-            energy.max(f32::EPSILON).ln()
+            energy.max(f32::EPSILON)
         })
     }
 }

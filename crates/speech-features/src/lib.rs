@@ -31,6 +31,7 @@
 mod activity;
 mod error;
 mod filter_bank;
+mod lanes;
 mod mfcc;
 mod phone_names;
 mod phone_set;

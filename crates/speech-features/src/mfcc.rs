@@ -129,7 +129,7 @@ impl Mfcc {
             let start = values.len();
             values.resize(start + self.dimension(), 0.0);
             let by_filter = self.cosines.chunks_exact(self.cepstra);
-            for (log_energy, cosines) in zip(self.filters.log_energies(power), by_filter) {
+            for (log_energy, cosines) in zip(self.filters.energies(power).map(f32::ln), by_filter) {
                 for (cepstrum, cosine) in zip(&mut values[start..], cosines) {
                     *cepstrum += cosine * log_energy;
                 }

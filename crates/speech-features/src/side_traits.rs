@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::vectorised;
 use crate::spectrum::FRAME_SECONDS;
 
 /// Posterior-weighted sums of a side's features, for each state of each speech phone.
@@ -54,15 +55,21 @@ impl TraitsBuilder {
         };
         // Single precision is twice as fast, and enough for one piece.
         let mut sums = vec![0.0; self.sums.len()];
-        for (features, posteriors) in frames.zip(posteriors.chunks(per_frame)) {
-            let states = (self.frames.iter_mut()).zip(sums.chunks_exact_mut(self.dimension));
-            for ((frames, sums), &posterior) in states.zip(posteriors) {
-                *frames += f64::from(posterior);
-                for (sum, feature) in sums.iter_mut().zip(features) {
-                    *sum += posterior * feature;
+        vectorised(
+            #[inline(always)]
+            || {
+                for (features, posteriors) in frames.zip(posteriors.chunks(per_frame)) {
+                    let states =
+                        (self.frames.iter_mut()).zip(sums.chunks_exact_mut(self.dimension));
+                    for ((frames, sums), &posterior) in states.zip(posteriors) {
+                        *frames += f64::from(posterior);
+                        for (sum, feature) in sums.iter_mut().zip(features) {
+                            *sum += posterior * feature;
+                        }
+                    }
                 }
-            }
-        }
+            },
+        );
         for (total, sum) in self.sums.iter_mut().zip(sums) {
             *total += f64::from(sum);
         }

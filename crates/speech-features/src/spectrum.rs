@@ -7,6 +7,7 @@ use realfft::num_complex::Complex32;
 use realfft::{RealFftPlanner, RealToComplex};
 
 use crate::error::{Error, MAX_PIECE_SECONDS};
+use crate::lanes::vectorised;
 
 /// Samples per second that every function here expects.
 pub const SAMPLE_RATE: usize = 16_000;
@@ -70,9 +71,12 @@ pub(crate) fn count_frames(samples: &[f32]) -> Result<usize, Error> {
             seconds: samples.len().div_ceil(SAMPLE_RATE),
         });
     }
-    if let Some(index) = samples
+    let is_usable = |sample: &f32| sample.abs() <= MAX_SAMPLE;
+    // A search that never stops early is several times as fast.
+    if !samples
         .iter()
-        .position(|x| x.is_nan() || x.abs() > MAX_SAMPLE)
+        .fold(true, |all, sample| all & is_usable(sample))
+        && let Some(index) = samples.iter().position(|sample| !is_usable(sample))
     {
         return Err(Error::Sample {
             index,
@@ -103,17 +107,56 @@ pub(crate) fn for_each_spectrum_in(
         Window::Povey => &*POVEY,
     };
     let mut scratch = fft.make_scratch_vec();
-    let mut bins = [Complex32::ZERO; BINS];
-    for frame in samples.windows(WINDOW).step_by(HOP) {
-        let offset = (1.0 - PRE_EMPHASIS) * frame.iter().sum::<f32>() / WINDOW as f32;
-        let mut shaped = [0.0; FFT_SIZE];
-        shaped[0] = ((1.0 - PRE_EMPHASIS) * frame[0] - offset) * taper[0];
-        for i in 1..WINDOW {
-            shaped[i] = (frame[i] - PRE_EMPHASIS * frame[i - 1] - offset) * taper[i];
-        }
+    let (mut shaped, mut bins, mut power) = ([0.0; FFT_SIZE], [Complex32::ZERO; BINS], [0.0; BINS]);
+    for (frame, sum) in samples
+        .windows(WINDOW)
+        .step_by(HOP)
+        .zip(frame_sums(samples))
+    {
+        let offset = (1.0 - PRE_EMPHASIS) * sum / WINDOW as f32;
+        vectorised(
+            #[inline(always)]
+            || {
+                shaped[0] = ((1.0 - PRE_EMPHASIS) * frame[0] - offset) * taper[0];
+                let pairs = frame[1..].iter().zip(frame);
+                for ((own, (sample, before)), weight) in
+                    shaped[1..].iter_mut().zip(pairs).zip(&taper[1..])
+                {
+                    *own = (sample - PRE_EMPHASIS * before - offset) * weight;
+                }
+                shaped[WINDOW..].fill(0.0);
+            },
+        );
         fft.process_with_scratch(&mut shaped, &mut bins, &mut scratch)
             .expect("the buffers have the transform's size");
-        visit(&bins.map(|bin| bin.norm_sqr()));
+        vectorised(
+            #[inline(always)]
+            || {
+                power
+                    .iter_mut()
+                    .zip(&bins)
+                    .for_each(|(own, bin)| *own = bin.norm_sqr())
+            },
+        );
+        visit(&power);
     }
     Ok(())
+}
+
+/// The sum of each frame's samples. Several frames are summed side by side, since each addition waits for the last.
+fn frame_sums(samples: &[f32]) -> Vec<f32> {
+    const AT_ONCE: usize = 8;
+    let frames = Vec::from_iter(samples.array_windows::<WINDOW>().step_by(HOP));
+    let mut all = Vec::with_capacity(frames.len());
+    for some in frames.chunks(AT_ONCE) {
+        let rows: [_; AT_ONCE] = std::array::from_fn(|row| some[row % some.len()]);
+        let mut sums = [0.0; AT_ONCE];
+        for at in 0..WINDOW {
+            sums.iter_mut()
+                .zip(rows)
+                .for_each(|(sum, row)| *sum += row[at]);
+        }
+        all.extend(&sums[..some.len()]);
+    }
+    all
 }

@@ -32,10 +32,15 @@ impl Moments {
 
     pub fn add(&mut self, frame: &[f32]) {
         self.frames += 1;
-        for ((sum, square), &value) in zip(zip(&mut self.sums, &mut self.squares), frame) {
-            *sum += f64::from(value);
-            *square += f64::from(value).powi(2);
-        }
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for ((sum, square), &value) in zip(zip(&mut self.sums, &mut self.squares), frame) {
+                    *sum += f64::from(value);
+                    *square += f64::from(value).powi(2);
+                }
+            },
+        );
     }
 
     /// These frames' part of the means of a `whole` that holds them, and then of its deviations.

@@ -9,6 +9,7 @@ use crate::Result;
 type Cells<K, V> = HashMap<K, Arc<OnceLock<Result<V>>>>;
 
 /// Results by key, such as each file's parsed content.
+#[derive(Debug)]
 pub struct Memo<K, V>(Mutex<Cells<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use phonoprint_audio::{MIN_PIECE_LIMIT, Piece};
 use phonoprint_corpus::DataFile;
@@ -202,7 +203,7 @@ fn changed(
             stated: Selection::default(),
             transcript: named.transcript.clone(),
             listing: None,
-            is_simulated: true,
+            simulated: Some(Arc::default()),
             speech: None,
         })
     };

@@ -259,7 +259,8 @@ impl<'a> Extractor<'a> {
         for input in inputs {
             input.files()?;
         }
-        self.recogniser(stream)?.decode_all(stream, inputs, false)
+        self.recogniser(stream)?
+            .decode_all(stream, inputs, None, false)
     }
 
     /// What a stream's recogniser makes of one recording, under the utterance name `name`.

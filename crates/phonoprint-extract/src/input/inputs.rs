@@ -5,9 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use phonoprint_corpus::{DataFile, Identity, Span};
+use phonoprint_tokenizers::DecodedPiece;
 use serde::Serialize;
 
-use crate::{Error, ErrorKind, Result, StreamSpec};
+use crate::{Error, ErrorKind, Memo, Result, StreamSpec};
 
 /// Whose a side is, and where its material is.
 #[derive(Debug, Clone, Default)]
@@ -37,9 +38,10 @@ pub struct Input {
     pub(crate) transcript: Option<String>,
     /// How a manifest names it. Without this, the whole file is meant.
     pub(crate) listing: Option<Listing>,
-    /// Whether it was made for a condition, and so is read once and never met again.
+    /// If it was made for a condition, what each recogniser has made of it, by fingerprint. Such an input is
+    /// met only by its side's streams, so none of that is cached.
     #[serde(skip)]
-    pub(crate) is_simulated: bool,
+    pub(crate) simulated: Option<Arc<Memo<String, Vec<DecodedPiece>>>>,
     /// The spans of a recording that hold its speech, once they are found to be less than was chosen.
     #[serde(skip)]
     pub(crate) speech: Option<Vec<Span>>,
@@ -111,7 +113,7 @@ impl Input {
             stated: selection.clone(),
             transcript: None,
             listing: None,
-            is_simulated: false,
+            simulated: None,
             speech: None,
         }
     }

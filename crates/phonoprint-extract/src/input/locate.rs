@@ -115,7 +115,7 @@ fn inputs(manifest: &Manifest, stream: &StreamSpec, pattern: &str) -> Result<Vec
             stated: Selection::default(),
             transcript: transcripts.as_ref().map(said).transpose()?,
             listing: None,
-            is_simulated: false,
+            simulated: None,
             speech: None,
         })
     };

@@ -1,5 +1,6 @@
 //! Running a tokenizer on recordings, each once.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{BufReader, BufWriter};
 use std::slice;
@@ -13,6 +14,7 @@ use phonoprint_tokenizers::{Decoded, DecodedPiece, Request, Tokenizer};
 use rayon::prelude::*;
 
 use super::audio::clip;
+use super::stream::Stream;
 use crate::cache::call::Call;
 use crate::{Digest, Error, ErrorKind, Input, Result};
 
@@ -40,17 +42,31 @@ struct Job<'a> {
 }
 
 impl Recogniser<'_> {
-    /// Decodes, in parallel batches, the inputs that the cache lacks.
-    pub fn decode_all(&self, stream: &str, inputs: &[&Input], skips_bad_files: bool) -> Result<()> {
+    /// Decodes, in parallel batches, the inputs that the cache lacks. If they are a stream's, its `finder` says
+    /// where their speech is. It is asked just before each is decoded, while the samples are still in memory.
+    pub fn decode_all(
+        &self,
+        stream: &str,
+        inputs: &[&Input],
+        finder: Option<&Stream>,
+        skips_bad_files: bool,
+    ) -> Result<()> {
+        let is_cached = |input: &Input| {
+            let speech = finder.map_or(Some(Cow::Borrowed(input)), |finder| {
+                finder.known_speech_of(input)
+            });
+            speech.is_some_and(|speech| {
+                self.job(&speech)
+                    .is_ok_and(|job| self.call.decoded(job.key).is_some())
+            })
+        };
         // What is wrong with an input that gives no job is reported when it is read.
-        let mut waiting: Vec<Job> = (inputs.par_iter())
-            .filter_map(|input| self.job(input).ok())
-            .filter(|job| self.call.decoded(job.key).is_none())
-            .collect();
+        let lacking = inputs.par_iter().filter(|input| !is_cached(input));
+        let mut waiting: Vec<Job> = lacking.filter_map(|input| self.job(input).ok()).collect();
         let mut seen = HashSet::new();
         waiting.retain(|job| seen.insert(job.key));
         let (count, all) = (waiting.len(), inputs.len());
-        if !self.call.workspace.is_one_of_many {
+        if count > 0 && !self.call.workspace.is_one_of_many {
             tracing::info!("{stream}: decoding {count} of {all} utterances");
         }
 
@@ -60,9 +76,14 @@ impl Recogniser<'_> {
             .start(format!("decoding {stream}"), count)?;
         let decode = |batch: &[Job]| {
             self.call.workspace.cancellation().check()?;
-            let requests: Vec<Request> = batch.iter().map(|job| job.request.clone()).collect();
+            let speech = Vec::from_iter(batch.iter().map(|job| {
+                let found = finder.and_then(|finder| finder.speech_of(job.input).ok());
+                found.unwrap_or(Cow::Borrowed(job.input))
+            }));
+            let jobs = Vec::from_iter(speech.iter().filter_map(|input| self.job(input).ok()));
+            let requests: Vec<Request> = jobs.iter().map(|job| job.request.clone()).collect();
             let mut first_failure = Ok(());
-            for (job, decoded) in batch.iter().zip(self.tokenizer.decode(&requests)) {
+            for (job, decoded) in jobs.iter().zip(self.tokenizer.decode(&requests)) {
                 match self.keep(job, decoded) {
                     Err(error) if skips_bad_files && error.kind == ErrorKind::BadFile => {}
                     kept => first_failure = first_failure.and(kept.map(drop)),
@@ -72,7 +93,16 @@ impl Recogniser<'_> {
         };
         // Batches start in order, so the earliest failure is the one reported at any thread count.
         let first_failed = AtomicUsize::new(usize::MAX);
-        let in_order = batches(&waiting).into_iter().enumerate().par_bridge();
+        // The phone loop has no start-up for a batch to share.
+        let most_clips = if self.tokenizer.phone_loop().is_some() {
+            1
+        } else {
+            BATCH_CLIPS
+        };
+        let in_order = batches(&waiting, most_clips)
+            .into_iter()
+            .enumerate()
+            .par_bridge();
         let failures = in_order.filter_map(|(index, batch)| {
             if index > first_failed.load(Ordering::Relaxed) {
                 return None;
@@ -89,8 +119,8 @@ impl Recogniser<'_> {
     pub fn pieces(&self, input: &Input) -> Result<Vec<DecodedPiece>> {
         let job = self.job(input)?;
         let decode = || (self.tokenizer.decode(slice::from_ref(&job.request))).remove(0);
-        if input.is_simulated {
-            return Ok(decode()?);
+        if let Some(decoded) = &input.simulated {
+            return decoded.get(self.tokenizer.fingerprint().into(), || Ok(decode()?));
         }
         let outcome = match self
             .call
@@ -156,9 +186,9 @@ fn unpack(packed: &[u8]) -> Option<Outcome> {
     rmp_serde::from_read(BufReader::new(DeflateDecoder::new(packed))).ok()
 }
 
-fn batches<'j, 'i>(waiting: &'j [Job<'i>]) -> Vec<&'j [Job<'i>]> {
+fn batches<'j, 'i>(waiting: &'j [Job<'i>], most_clips: usize) -> Vec<&'j [Job<'i>]> {
     let share_of_a_thread = waiting.len().div_ceil(rayon::current_num_threads());
-    let most_clips = share_of_a_thread.min(BATCH_CLIPS);
+    let most_clips = share_of_a_thread.min(most_clips);
     let mut batches = Vec::new();
     let mut start = 0;
     let mut bytes = 0;

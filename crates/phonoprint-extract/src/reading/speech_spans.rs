@@ -21,41 +21,63 @@ const ADJOINING: f64 = 0.005;
 impl Stream<'_> {
     /// The input without its long silences, noises and music.
     pub fn speech_of<'i>(&self, input: &'i Input) -> Result<Cow<'i, Input>> {
+        let Some(key) = self.key_of_speech(input)? else {
+            return Ok(Cow::Borrowed(input));
+        };
+        if let Some(known) = self.cached_speech(input, key) {
+            return Ok(known);
+        }
+        let clip = clip(input)?;
+        // What is wrong with a recording is reported by whatever reads it next.
+        let Ok(speech) = self
+            .call
+            .reading(std::slice::from_ref(input), || Ok(find(&clip)))?
+        else {
+            return Ok(Cow::Borrowed(input));
+        };
+        let edges = speech
+            .as_ref()
+            .map(|spans| Vec::from_iter(spans.iter().map(|span| [span.start, span.end])));
+        self.call
+            .keep_decoded(key, &rmp_serde::to_vec(&edges).map_err(Error::setup)?)?;
+        Ok(Cow::Owned(Input {
+            speech,
+            ..input.clone()
+        }))
+    }
+
+    /// The same, if it is known without listening to the recording.
+    pub fn known_speech_of<'i>(&self, input: &'i Input) -> Option<Cow<'i, Input>> {
+        match self.key_of_speech(input) {
+            Ok(Some(key)) => self.cached_speech(input, key),
+            _ => Some(Cow::Borrowed(input)),
+        }
+    }
+
+    /// Where the input's spans of speech are cached, unless it stays whole.
+    fn key_of_speech(&self, input: &Input) -> Result<Option<Digest>> {
         // Given words are aligned to the whole of their utterance.
         let stays_whole =
-            input.is_simulated || input.transcript.is_some() || !input.file.is_repeatable();
+            input.simulated.is_some() || input.transcript.is_some() || !input.file.is_repeatable();
         if !self.spec.finds_speech || stays_whole || !self.is_heard(input) {
-            return Ok(Cow::Borrowed(input));
+            return Ok(None);
         }
         let clip = clip(input)?;
         let choices = rmp_serde::to_vec(&(clip.channel, &clip.spans)).map_err(Error::setup)?;
         let key = Digest::of(concat!("spans of speech ", env!("CARGO_PKG_VERSION")));
-        let key = key.and(self.call.digest(input)?.as_bytes()).and(choices);
-        let known = self.call.decoded(key);
-        let edges: Option<Vec<[f64; 2]>> =
-            match known.and_then(|packed| rmp_serde::from_slice(&packed).ok()) {
-                Some(edges) => edges,
-                // What is wrong with a recording is reported by whatever reads it next.
-                None => match self
-                    .call
-                    .reading(std::slice::from_ref(input), || Ok(find(&clip)))?
-                {
-                    Err(_) => None,
-                    Ok(speech) => {
-                        let edges = speech
-                            .map(|spans| spans.iter().map(|span| [span.start, span.end]).collect());
-                        self.call
-                            .keep_decoded(key, &rmp_serde::to_vec(&edges).map_err(Error::setup)?)?;
-                        edges
-                    }
-                },
-            };
+        Ok(Some(
+            key.and(self.call.digest(input)?.as_bytes()).and(choices),
+        ))
+    }
+
+    fn cached_speech<'i>(&self, input: &Input, key: Digest) -> Option<Cow<'i, Input>> {
+        let edges: Option<Vec<[f64; 2]>> = rmp_serde::from_slice(&self.call.decoded(key)?).ok()?;
         let speech = edges.map(|all| {
             all.into_iter()
                 .map(|[start, end]| Span { start, end })
                 .collect()
         });
-        Ok(Cow::Owned(Input {
+        Some(Cow::Owned(Input {
             speech,
             ..input.clone()
         }))

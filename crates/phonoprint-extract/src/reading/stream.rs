@@ -8,7 +8,6 @@ use std::sync::{Arc, OnceLock};
 use htk_lattice::ReadOptions;
 use phonoprint_audio::pcm16;
 use phonoprint_tokenizers::Tokenizer;
-use rayon::prelude::*;
 use speech_features::SAMPLE_RATE;
 
 use super::audio::{PIECE_SECONDS, clip};
@@ -96,11 +95,7 @@ impl<'a> Stream<'a> {
             return Err(Error::bad_file(input.path(), problem));
         }
         inputs.retain(|input| !self.is_decoded_already(input));
-        // What is wrong with an input is reported when it is read.
-        let speech_of = |input| self.speech_of(input).unwrap_or(Cow::Borrowed(input));
-        let inputs: Vec<Cow<Input>> = inputs.into_par_iter().map(speech_of).collect();
-        let inputs = Vec::from_iter(inputs.iter().map(|input| &**input));
-        recogniser.decode_all(&self.spec.name, &inputs, skips_bad_files)
+        recogniser.decode_all(&self.spec.name, &inputs, Some(self), skips_bad_files)
     }
 
     /// Reads a recording without decoding it. Returns the hashes of its samples and of its seconds.
@@ -151,7 +146,7 @@ impl<'a> Stream<'a> {
         };
         let input = &*self.speech_of(input)?;
         let end = match (&last.body, self.recogniser()?) {
-            _ if input.is_simulated => 0.0,
+            _ if input.simulated.is_some() => 0.0,
             (Body::Speech { samples, .. }, _) => {
                 last.offset + samples.len() as f64 / SAMPLE_RATE as f64
             }

@@ -64,14 +64,7 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
             .1
             .contains("audio: decoding 32 of 32")
     );
-    assert!(
-        scratch
-            .run_logged(run)
-            .1
-            .lines()
-            .filter(|line| line.contains("decoding"))
-            .all(|line| line.contains("decoding 0 of"))
-    );
+    assert!(!scratch.run_logged(run).1.contains("decoding"));
     for system in [
         "audio",
         "traits",

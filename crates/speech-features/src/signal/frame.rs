@@ -1,10 +1,9 @@
 //! What is kept of each frame.
 
-use std::array::from_fn;
-
-use super::statistics::{decibels, mean, quantile, spread};
+use super::statistics::{decibels, quantile};
 use crate::Error;
 use crate::activity::{SILENCE_DB, band_level};
+use crate::lanes::{dot, less_neighbours, sum_of, vectorised};
 use crate::spectrum::{BIN_HZ, BINS, HOP, WINDOW, for_each_spectrum};
 
 pub(super) const BANDS: usize = 23;
@@ -40,47 +39,53 @@ pub(super) struct Frame {
 /// The frames of a piece that are not digital silence.
 pub(super) fn sounding(samples: &[f32]) -> Result<Vec<Frame>, Error> {
     let mut frames = Vec::new();
-    // Each bin has its last values side by side, the latest first, so that they are summed together.
-    let mut earlier = [[0.0; MEMORY]; RIPPLE_BINS];
-    let mut start = 0;
+    // Each frame's ripple, at length 1, takes the place of the oldest.
+    let mut earlier = [[0.0; RIPPLE_BINS]; MEMORY];
+    let edges = EDGES.map(|hertz| (hertz / BIN_HZ).round() as usize);
     for_each_spectrum(samples, |power| {
-        let (ripple, own) = (ripple(power), &samples[start..][..WINDOW]);
-        let length = ripple
-            .iter()
-            .map(|value| value * value)
-            .sum::<f32>()
-            .sqrt()
-            .max(f32::EPSILON);
-        let mut likeness = [0.0; MEMORY];
-        for (value, earlier) in ripple
-            .map(|value| value / length)
-            .into_iter()
-            .zip(&mut earlier)
-        {
-            for (sum, old) in likeness.iter_mut().zip(&*earlier) {
-                *sum += value * old;
-            }
-            earlier.copy_within(..MEMORY - 1, 1);
-            earlier[0] = value;
-        }
-        let part = |part: usize| {
-            ripple[part * RIPPLE_BINS / PARTS..][..RIPPLE_BINS / PARTS]
-                .iter()
-                .copied()
-        };
-        let bin = |edge: usize| (EDGES[edge] / BIN_HZ).round() as usize;
-        frames.push(Frame {
-            level: band_level(power),
-            bands: from_fn(|band| decibels(mean(power[bin(band)..bin(band + 1)].iter().copied()))),
-            ripple_sizes: from_fn(|index| spread(part(index))),
-            likeness,
-            peakedness: [
-                peakedness(own.iter().copied()),
-                peakedness(own.windows(2).map(|pair| pair[1] - pair[0])),
-            ],
-            fall: greatest_fall(own),
-        });
-        start += HOP;
+        let (number, level) = (frames.len(), band_level(power));
+        let own = &samples[number * HOP..][..WINDOW];
+        frames.push(vectorised(
+            #[inline(always)]
+            || {
+                let mut ripple = ripple(power);
+                let mut frame = Frame {
+                    level,
+                    bands: [0.0; BANDS],
+                    ripple_sizes: [0.0; PARTS],
+                    likeness: [0.0; MEMORY],
+                    peakedness: [
+                        peakedness(own, own, |sample, _| sample),
+                        peakedness(&own[1..], &own[..WINDOW - 1], |sample, before| {
+                            sample - before
+                        }),
+                    ],
+                    fall: greatest_fall(own),
+                };
+                for (band, edges) in frame.bands.iter_mut().zip(edges.windows(2)) {
+                    *band = mean(&power[edges[0]..edges[1]], |power| power);
+                }
+                frame
+                    .bands
+                    .iter_mut()
+                    .for_each(|band| *band = decibels(*band));
+                for (size, part) in frame
+                    .ripple_sizes
+                    .iter_mut()
+                    .zip(ripple.chunks(RIPPLE_BINS / PARTS))
+                {
+                    let centre = mean(part, |value| value);
+                    *size = mean(part, |value| (value - centre) * (value - centre)).sqrt();
+                }
+                let length = dot(&ripple, &ripple).sqrt().max(f32::EPSILON);
+                ripple.iter_mut().for_each(|value| *value /= length);
+                for (lag, likeness) in (1..).zip(&mut frame.likeness) {
+                    *likeness = dot(&ripple, &earlier[(number + MEMORY - lag) % MEMORY]);
+                }
+                earlier[number % MEMORY] = ripple;
+                frame
+            },
+        ));
     })?;
     frames.retain(|frame| frame.level > SILENCE_DB);
     Ok(frames)
@@ -98,30 +103,44 @@ pub(super) fn level_at(frames: &[Frame], share: f64) -> f32 {
     quantile(frames.iter().map(|frame| frame.level), share)
 }
 
-fn ripple(power: &[f32; BINS]) -> [f32; RIPPLE_BINS] {
-    let levels: [f32; RIPPLE_BINS + 2 * REACH] = from_fn(|bin| decibels(power[bin]));
-    from_fn(|bin| levels[bin + REACH] - mean(levels[bin..=bin + 2 * REACH].iter().copied()))
+#[inline(always)]
+fn mean(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    sum_of(values, values, |value, _| term(value)) / values.len() as f32
 }
 
-fn peakedness(samples: impl Iterator<Item = f32>) -> f32 {
-    let (mut second, mut fourth) = (0.0, 0.0);
-    for square in samples.map(|sample| f64::from(sample).powi(2)) {
-        second += square;
-        fourth += square * square;
-    }
-    (fourth * WINDOW as f64 / (second * second)).max(1.0).ln() as f32
+#[inline(always)]
+fn ripple(power: &[f32; BINS]) -> [f32; RIPPLE_BINS] {
+    let (mut levels, mut ripple) = ([0.0; RIPPLE_BINS + 2 * REACH], [0.0; RIPPLE_BINS]);
+    levels
+        .iter_mut()
+        .zip(power)
+        .for_each(|(level, &power)| *level = decibels(power));
+    less_neighbours(&levels, REACH, &mut ripple);
+    ripple
+}
+
+/// The log kurtosis of the values that are made of two rows.
+#[inline(always)]
+fn peakedness(first: &[f32], second: &[f32], value: impl Fn(f32, f32) -> f32) -> f32 {
+    let square = |one, other| value(one, other) * value(one, other);
+    // Shares of the energy can be squared without leaving the range of an f32.
+    let scale = sum_of(first, second, square).recip();
+    let share = |one, other| scale * square(one, other);
+    let fourths = sum_of(first, second, |one, other| {
+        share(one, other) * share(one, other)
+    });
+    (fourths * WINDOW as f32).max(1.0).ln()
 }
 
 /// Of the blocks that start within one hop, so that no fall is in two frames.
+#[inline(always)]
 fn greatest_fall(samples: &[f32]) -> f32 {
-    let energy = |block: usize| {
-        samples[block * BLOCK..][..BLOCK]
-            .iter()
-            .map(|x| x * x)
-            .sum::<f32>()
-    };
-    let floor = (energy(0) * 1e-8).max(f32::MIN_POSITIVE);
+    let mut energies = [0.0; HOP / BLOCK + 2];
+    for (energy, block) in energies.iter_mut().zip(samples.chunks(BLOCK)) {
+        *energy = dot(block, block);
+    }
+    let floor = (energies[0] * 1e-8).max(f32::MIN_POSITIVE);
     // A deep voice leaves one block between its pulses quiet, but not two.
-    let fall = |block: usize| energy(block) / energy(block + 1).max(energy(block + 2)).max(floor);
-    decibels((0..HOP / BLOCK).map(fall).fold(0.0, f32::max))
+    let fall = |&[own, next, last]: &[f32; 3]| own / next.max(last).max(floor);
+    decibels(energies.array_windows().map(fall).fold(0.0, f32::max))
 }

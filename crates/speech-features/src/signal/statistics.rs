@@ -1,7 +1,8 @@
 //! Small statistics of single-precision values.
 
+#[inline(always)]
 pub(super) fn decibels(power: f32) -> f32 {
-    (power + 1e-3).ln() * (10.0 / std::f32::consts::LN_10)
+    crate::lanes::ln(power + 1e-3) * (10.0 / std::f32::consts::LN_10)
 }
 
 pub(super) fn mean(values: impl Iterator<Item = f32>) -> f32 {

@@ -3,7 +3,7 @@
 //! The floor is taken near each frame, and the peak only from frames that rise above their floor. So
 //! neither depends on how much of a recording is pauses.
 
-use super::window::{around, least, mean};
+use super::window::{around, least_around, least_of_runs, mean};
 use crate::activity::quantile;
 
 /// Levels are averaged over this many frames on either side.
@@ -52,19 +52,23 @@ pub(super) fn find_speech(levels: &[f32], is_music: &[bool]) -> Vec<bool> {
 /// of the audio say nothing of the noise.
 fn floors(levels: &[f32], smoothed: &[f32]) -> Vec<f32> {
     let mut audible = smoothed.to_vec();
-    for (at, level) in audible.iter_mut().enumerate() {
-        // A frame that is partly in the silence is too quiet as well.
-        if least(around(levels, at, 2 * SMOOTHING)) < DIGITAL_SILENCE {
+    // A frame that is partly in the silence is too quiet as well.
+    for (level, least) in audible.iter_mut().zip(least_around(levels, 2 * SMOOTHING)) {
+        if least < DIGITAL_SILENCE {
             *level = f32::INFINITY;
         }
     }
-    let floor = |at: usize| {
-        let before = at
-            .checked_sub(FLOOR_REACH)
-            .map(|first| &smoothed[first..=at]);
-        let after = smoothed.get(at..=at + FLOOR_REACH);
-        let of_sides = [before, after].into_iter().flatten().map(least);
-        of_sides.fold(least(around(&audible, at, FLOOR_REACH)), f32::max)
+    let of_runs = least_of_runs(smoothed, FLOOR_REACH + 1);
+    let floor = |(at, around): (usize, f32)| {
+        let before = at.checked_sub(FLOOR_REACH).map(|first| of_runs[first]);
+        [before, of_runs.get(at).copied()]
+            .into_iter()
+            .flatten()
+            .fold(around, f32::max)
     };
-    (0..levels.len()).map(floor).collect()
+    least_around(&audible, FLOOR_REACH)
+        .into_iter()
+        .enumerate()
+        .map(floor)
+        .collect()
 }

@@ -8,6 +8,7 @@ use self::music::Steadiness;
 use crate::Error;
 use crate::activity::band_energy;
 use crate::filter_bank::FilterBank;
+use crate::lanes::{ln, vectorised};
 use crate::spectrum::{BINS, FRAME_SECONDS, SAMPLE_RATE, Window, for_each_spectrum_in};
 
 /// The number of mel filters, which reach from 20 Hz to 8 kHz.
@@ -64,6 +65,30 @@ impl Speech {
     /// How long it lasts.
     pub fn seconds(&self) -> f64 {
         self.places.len() as f64 * FRAME_SECONDS
+    }
+
+    /// Adds a `floor` to each energy, takes its logarithm, and takes off each filter's mean.
+    fn into_logs(mut self, floor: f32) -> Self {
+        let (rows, _) = self.energies.as_chunks_mut::<FILTERS>();
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut sums = [0.0; FILTERS];
+                for row in &mut *rows {
+                    for (energy, sum) in row.iter_mut().zip(&mut sums) {
+                        *energy = ln(*energy + floor);
+                        *sum += f64::from(*energy);
+                    }
+                }
+                let means = sums.map(|sum| (sum / rows.len() as f64) as f32);
+                for row in rows {
+                    row.iter_mut()
+                        .zip(&means)
+                        .for_each(|(energy, mean)| *energy -= mean);
+                }
+            },
+        );
+        self
     }
 }
 
@@ -135,68 +160,63 @@ impl SpeechBuilder {
     pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
         self.finder.add_with(samples, |power| {
             let scaled = power.map(|power| power * POWER_SCALE);
-            self.energies.extend(self.filters.log_energies(&scaled));
+            self.energies.extend(self.filters.energies(&scaled));
         })
     }
 
     /// The frames that are speech, each with a floor added to its energies. There may be none.
-    pub fn finish(mut self) -> Speech {
+    pub fn finish(self) -> Speech {
         let is_speech = self.finder.is_speech();
-        self.add_floor(&is_speech);
-        self.keep(|frame| is_speech[frame])
+        let speech = self.keep(|frame| is_speech[frame]);
+        let floor = FLOOR * loudest_level(speech.energies.as_chunks().0);
+        speech.into_logs(floor)
     }
 
     /// The frames that are speech, with their energies just as Kaldi gives them.
     pub fn finish_without_floor(self) -> Speech {
         let is_speech = self.finder.is_speech();
-        self.keep(|frame| is_speech[frame])
+        self.keep(|frame| is_speech[frame]).into_logs(0.0)
     }
 
     /// Every frame, for audio that is known to be nothing but speech.
     pub fn finish_whole(self) -> Speech {
-        self.keep(|_| true)
+        self.keep(|_| true).into_logs(0.0)
     }
 
-    fn add_floor(&mut self, is_speech: &[bool]) {
-        let (rows, _) = self.energies.as_chunks_mut::<FILTERS>();
-        let speech = rows
-            .iter_mut()
-            .zip(is_speech)
-            .filter(|(_, is_speech)| **is_speech);
-        let mut rows = Vec::from_iter(speech.map(|(row, _)| row));
-        if rows.is_empty() {
-            return;
-        }
-        let level = |filter: usize| {
-            let mut energies = Vec::from_iter(rows.iter().map(|row| row[filter]));
-            let place = (LOUD_SHARE * energies.len() as f64) as usize;
-            *energies.select_nth_unstable_by(place, f32::total_cmp).1
-        };
-        let loudest = (0..FILTERS).map(level).fold(f32::MIN, f32::max);
-        for energy in rows.iter_mut().flat_map(|row| row.iter_mut()) {
-            *energy = ((*energy - loudest).exp() + FLOOR).ln();
-        }
-    }
-
+    /// Some of the frames, whose energies are not yet logarithms.
     fn keep(self, is_kept: impl Fn(usize) -> bool) -> Speech {
         let (mut energies, mut places) = (self.energies, self.finder.places);
         let (rows, _) = energies.as_chunks_mut::<FILTERS>();
-        let (mut kept, mut sums) = (0, [0.0; FILTERS]);
+        let mut kept = 0;
         for frame in (0..places.len()).filter(|&frame| is_kept(frame)) {
             (rows[kept], places[kept]) = (rows[frame], places[frame]);
-            for (sum, energy) in sums.iter_mut().zip(rows[kept]) {
-                *sum += f64::from(energy);
-            }
             kept += 1;
-        }
-        let means = sums.map(|sum| (sum / kept as f64) as f32);
-        for row in &mut rows[..kept] {
-            for (energy, mean) in row.iter_mut().zip(means) {
-                *energy -= mean;
-            }
         }
         energies.truncate(kept * FILTERS);
         places.truncate(kept);
         Speech { energies, places }
+    }
+}
+
+/// The highest of the filters' levels.
+fn loudest_level(rows: &[[f32; FILTERS]]) -> f32 {
+    let (place, mut loudest) = ((LOUD_SHARE * rows.len() as f64) as usize, 0.0);
+    // Only the filter that is most often above the loudest level so far need be ranked.
+    loop {
+        let mut above = [0_u32; FILTERS];
+        for row in rows {
+            above
+                .iter_mut()
+                .zip(row)
+                .for_each(|(count, &energy)| *count += u32::from(energy > loudest));
+        }
+        let filter = (0..FILTERS)
+            .max_by_key(|&filter| above[filter])
+            .unwrap_or_default();
+        if (above[filter] as usize) < (rows.len() - place).max(1) {
+            return loudest;
+        }
+        let mut energies = Vec::from_iter(rows.iter().map(|row| row[filter]));
+        loudest = *energies.select_nth_unstable_by(place, f32::total_cmp).1;
     }
 }

@@ -3,10 +3,10 @@
 //! A note keeps its pitch, and a voice does not. From 1 to 3.4 kHz, a change of a few percent moves each
 //! harmonic onto another. So the ripple of the spectrum there is compared with that of 100 ms before.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::window::{around, greatest, mean};
+use super::window::{around, least_around, mean, sums_around};
+use crate::lanes::{dot, less_neighbours, ln, vectorised};
 use crate::spectrum::{BIN_HZ, BINS};
 
 const BAND: Range<usize> = (1000.0 / BIN_HZ) as usize..(3400.0 / BIN_HZ) as usize;
@@ -26,54 +26,85 @@ const MAY_BE_MUSIC: f32 = 0.25;
 const SURELY_MUSIC: f32 = 0.42;
 
 /// Each frame's correlation with an earlier one.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(super) struct Steadiness {
     correlations: Vec<f32>,
-    last_spectra: VecDeque<[f32; WIDTH]>,
-    last_ripples: VecDeque<[f32; WIDTH]>,
+    /// Each frame's take the place of the oldest.
+    last_spectra: [[f32; WIDTH]; SUMMED_FRAMES],
+    last_ripples: [[f32; WIDTH]; LAG],
+}
+
+impl Default for Steadiness {
+    fn default() -> Self {
+        Self {
+            correlations: Vec::new(),
+            last_spectra: [[0.0; WIDTH]; SUMMED_FRAMES],
+            last_ripples: [[0.0; WIDTH]; LAG],
+        }
+    }
 }
 
 impl Steadiness {
     pub fn add(&mut self, power: &[f32; BINS]) {
-        self.last_spectra
-            .push_front(std::array::from_fn(|bin| power[BAND.start + bin]));
-        self.last_spectra.truncate(SUMMED_FRAMES);
-        let ripple = self.ripple();
-        let product = |earlier: &[f32; WIDTH]| earlier.iter().zip(ripple).map(|(a, b)| a * b).sum();
-        self.correlations
-            .push(self.last_ripples.get(LAG - 1).map_or(0.0, product));
-        self.last_ripples.push_front(ripple);
-        self.last_ripples.truncate(LAG);
+        let frame = self.correlations.len();
+        self.last_spectra[frame % SUMMED_FRAMES].copy_from_slice(&power[BAND]);
+        let correlation = vectorised(
+            #[inline(always)]
+            || {
+                let ripple = self.ripple();
+                dot(
+                    &std::mem::replace(&mut self.last_ripples[frame % LAG], ripple),
+                    &ripple,
+                )
+            },
+        );
+        self.correlations.push(correlation);
     }
 
     /// Says of each frame whether it is in music. The `levels` are the frames' own, in dB.
     pub fn find_music(&self, levels: &[f32]) -> Vec<bool> {
-        let is_loud = |at| levels[at] > greatest(around(levels, at, REACH)) - LOUD_RANGE;
-        let weights = Vec::from_iter((0..levels.len()).map(|at| f32::from(is_loud(at))));
+        let depths = Vec::from_iter(levels.iter().map(|level| -level));
+        let near = depths.iter().zip(least_around(&depths, REACH));
+        let weights =
+            Vec::from_iter(near.map(|(&depth, least)| f32::from(depth < least + LOUD_RANGE)));
         let weighted = Vec::from_iter(weights.iter().zip(&self.correlations).map(|(w, c)| w * c));
-        let near = |values, at| around(values, at, REACH).iter().sum::<f32>();
-        let means = (0..levels.len()).map(|at| near(&weighted, at) / near(&weights, at).max(1.0));
-        let means = Vec::from_iter(means);
+        let sums = sums_around(&weighted, REACH)
+            .into_iter()
+            .zip(sums_around(&weights, REACH));
+        let means = Vec::from_iter(sums.map(|(sum, weight)| sum / weight.max(1.0)));
         let mut is_music = Vec::new();
         for stretch in means.chunk_by(|a, b| (*a > MAY_BE_MUSIC) == (*b > MAY_BE_MUSIC)) {
             is_music.resize(
                 is_music.len() + stretch.len(),
-                greatest(stretch) > SURELY_MUSIC,
+                stretch.iter().any(|&mean| mean > SURELY_MUSIC),
             );
         }
         is_music
     }
 
     /// The ripple of the last spectra. It has length 1, unless they are silent.
+    #[inline(always)]
     fn ripple(&self) -> [f32; WIDTH] {
-        let logs: [f32; WIDTH] = std::array::from_fn(|bin| {
-            let sum: f32 = self.last_spectra.iter().map(|power| power[bin]).sum();
-            sum.max(f32::MIN_POSITIVE).ln()
-        });
-        let ripple: [f32; WIDTH] =
-            std::array::from_fn(|bin| logs[bin] - mean(around(&logs, bin, RIPPLE_REACH)));
-        let length = ripple.iter().map(|value| value * value).sum::<f32>().sqrt();
+        let (mut logs, mut ripple) = ([f32::MIN_POSITIVE; WIDTH], [0.0; WIDTH]);
+        for spectrum in &self.last_spectra {
+            logs.iter_mut()
+                .zip(spectrum)
+                .for_each(|(sum, power)| *sum += power);
+        }
+        logs.iter_mut().for_each(|own| *own = ln(*own));
+        less_neighbours(
+            &logs,
+            RIPPLE_REACH,
+            &mut ripple[RIPPLE_REACH..WIDTH - RIPPLE_REACH],
+        );
+        for edge in 0..RIPPLE_REACH {
+            for bin in [edge, WIDTH - 1 - edge] {
+                ripple[bin] = logs[bin] - mean(around(&logs, bin, RIPPLE_REACH));
+            }
+        }
         // Any sound's ripple is far longer than 1, and what rounding leaves of silence is far shorter.
-        ripple.map(|value| value / length.max(1.0))
+        let scale = dot(&ripple, &ripple).sqrt().max(1.0).recip();
+        ripple.iter_mut().for_each(|value| *value *= scale);
+        ripple
     }
 }
