@@ -49,6 +49,7 @@ def test_the_installed_package_takes_two_recordings_to_a_report_as_the_docs_say(
 
     page = (REPOSITORY / "docs/guides/casework.md").read_text()
     shell, python = (re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL)[0] for kind in ("sh", "python"))
+    assert shell in (REPOSITORY / "README.md").read_text()
     printed = subprocess.run(["bash", "-ec", shell], check=True, capture_output=True, text=True).stdout
     assert "support for the same speaker" in printed and "The references" in Path("case.html").read_text()
     names = {}

@@ -27,7 +27,7 @@ def run_guide(program: Path, guide: Path) -> None:
     preparation = REPOSITORY / "xtask/guides" / f"{guide.stem}.sh"
     script = [f"bash -eu '{preparation}'"] if preparation.exists() else []
     for language, text in BLOCK.findall(guide.read_text()):
-        if named := re.match(r"# (\S+\.\w+)\n", text):
+        if named := re.match(r"[#%] (\S+\.\w+)\n", text):
             script.append(f"cat > '{named[1]}' <<'END_OF_BLOCK'\n{text}END_OF_BLOCK")
         elif language == "sh":
             script.append(text)

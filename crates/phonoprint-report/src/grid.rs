@@ -114,10 +114,10 @@ impl<T: Copy> Grid<T> {
         text + "\\bottomrule\n\\end{tabular}\n"
     }
 
-    /// The headings, and then each row's cells.
+    /// The headings, and then each row's cells, of which those without a value are empty.
     pub(crate) fn lines(&self) -> impl Iterator<Item = Vec<String>> {
         (0..=self.rows.len())
-            .map(|row| Vec::from_iter(self.columns.iter().map(|own| own.cells[row].clone())))
+            .map(|row| Vec::from_iter(self.columns.iter().map(|own| Some(&own.cells[row]).filter(|cell| *cell != ABSENT).cloned().unwrap_or_default())))
     }
 
     fn column<C: Cell>(mut self, heading: &str, is_number: bool, cell: impl Fn(T) -> C) -> Self {

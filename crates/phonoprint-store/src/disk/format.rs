@@ -1,4 +1,4 @@
-//! Format version 3: the records in a store's files. `docs/guides/stores.md` describes them for users.
+//! Format version 3: the records in a store's files. `docs/reference/store-format.md` describes them for users.
 //!
 //! Every name and field here, and in [`phonoprint_systems::stored`], is part of the format. Changing
 //! one needs a new version, and a step in `migration`.

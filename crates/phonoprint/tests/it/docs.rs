@@ -6,34 +6,15 @@ pub fn page(name: &str) -> String {
     std::fs::read_to_string(repository().join(name)).unwrap()
 }
 
-#[cfg(unix)]
 #[test]
-fn the_readmes_walkthrough_runs_and_prints_what_it_shows() {
-    let scratch = Scratch::new();
-    ["configs", "data-samples"].iter().for_each(|name| {
-        std::os::unix::fs::symlink(repository().join(name), scratch.path(name)).unwrap()
-    });
+fn the_readmes_experiment_prints_what_it_shows() {
     let readme = page("README.md");
-    let mut blocks = readme
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .skip_while(|block| !block.contains("phonoprint train"));
-    let printed = scratch.shell(blocks.next().unwrap().strip_prefix("sh").unwrap());
+    let blocks = readme.split("```").skip(1).step_by(2);
+    let mut blocks = blocks.skip_while(|block| !block.contains("cargo xtask experiment"));
+    let config = blocks.next().unwrap().split_whitespace().last().unwrap();
+    let printed = Scratch::new().run(&format!("run @/{config}"));
     let shown = blocks.next().unwrap().strip_prefix("text").unwrap();
-    // Later digits depend on the processor.
-    let words = |text: &str| {
-        text.split_whitespace()
-            .map(|word| word.chars().take(4).collect())
-            .collect::<Vec<String>>()
-            .join(" ")
-    };
-    for line in shown.lines() {
-        assert!(
-            words(&printed).contains(&words(line)),
-            "{line:?} is not in:\n{printed}"
-        );
-    }
+    assert!(printed.contains(shown), "{shown} is not in:\n{printed}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bad_input;
 #[cfg(target_os = "linux")]
 mod case_report;
 mod cases;
+mod classic_tables;
 mod conditions;
 mod corpus;
 #[cfg(unix)]
