@@ -29,30 +29,47 @@ cargo clean --quiet --workspace --manifest-path "$root/Cargo.toml"
 cargo install --quiet --locked --debug --root from-git --git "file://$root" phonoprint
 for installed in from-packages from-git; do
     "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" \
-        --set protocol.enrol_sides=4 --set "systems={llr={stream='lattice',alpha=0.8}}" > /dev/null
+        --set protocol.enrol_sides=1 --set "systems={svm={stream='lattice',model='svm',orders=[2],scaling='tfllr'}}" > /dev/null
     test -s "$installed/results/report.html"
 done
 
-# Each stand-alone crate's README example, as the only code of a project that has only the packaged crate
-# and the crates whose types it takes.
-for crate in htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics phone-loop voice-embedding; do
-    mkdir -p "uses-$crate/src"
-    echo "#![doc = include_str!(\"../../$(echo "$crate"-*)/README.md\")]" > "uses-$crate/src/lib.rs"
-    cp "$root/Cargo.lock" "uses-$crate"
-    cat > "uses-$crate/Cargo.toml" <<TOML
-[package]
-name = "uses-$crate"
-edition = "2024"
-
-[dependencies]
-$crate = { path = "../$(echo "$crate"-*)" }
-sprs = { version = "0.11", default-features = false }
-$([ "$crate" != ngram-counts ] || echo 'htk-lattice = "0.1"')
-
-[patch.crates-io]
-htk-lattice = { path = "../$(echo htk-lattice-*)" }
-$([ "$crate" != phone-loop ] || echo "ngram-counts = { path = \"../$(echo ngram-counts-*)\" }")
-$([ "$crate" != voice-embedding ] || echo "speech-features = { path = \"../$(echo speech-features-*)\" }")
-TOML
-    cargo test --quiet --doc --manifest-path "uses-$crate/Cargo.toml"
+# The packages, laid out as the clone that the READMEs tell their readers to depend on.
+stand_alone="htk-lattice ngram-counts feature-norm svm-linear llr-model eval-metrics phone-loop voice-embedding"
+mkdir -p phonoprint/crates
+for crate in $stand_alone speech-features; do
+    mv "$crate"-[0-9]* "phonoprint/crates/$crate"
 done
+# A package names the crates that it needs by version alone.
+echo '[patch.crates-io]' > clone.toml
+for crate in htk-lattice ngram-counts speech-features; do
+    echo "$crate = { path = \"$dir/phonoprint/crates/$crate\" }" >> clone.toml
+done
+
+# Each README's examples, as the only code of a project that has only the dependencies which that README gives.
+for crate in $stand_alone; do
+    package=phonoprint/crates/$crate
+    cmp "$package/LICENSE-MIT" "$root/LICENSE-MIT"
+    cmp "$package/LICENSE-APACHE" "$root/LICENSE-APACHE"
+    mkdir -p "uses-$crate/src"
+    echo "#![doc = include_str!(\"../../$package/README.md\")]" > "uses-$crate/src/lib.rs"
+    cp "$root/Cargo.lock" "uses-$crate"
+    {
+        printf '[package]\nname = "uses-%s"\nedition = "2024"\n' "$crate"
+        sed -n '/^```toml$/,/^```$/{/^```/!p;}' "$package/README.md"
+    } > "uses-$crate/Cargo.toml"
+    cargo test --quiet --doc --config clone.toml --manifest-path "uses-$crate/Cargo.toml"
+done
+
+# The example makes the calls between the crates, needs no linear algebra, and gives the command's EER.
+example=phonoprint/examples/lattices-to-eer
+mkdir -p "$example"
+cp -r "$root"/examples/lattices-to-eer/{Cargo.toml,src,tests} "$root/Cargo.lock" "$example"
+ln -s "$root/data-samples" "$root/docs" phonoprint
+in_example() {
+    cargo "$@" --quiet --config clone.toml --manifest-path "$example/Cargo.toml"
+}
+in_example test --test calls
+in_example tree --edges normal | awk '/ faer / { print "the scalings alone should not need faer"; exit 1 }'
+eer=$(awk '$1 == "\"eer\":" { printf "EER %.2f%%", 100 * $2; exit }' from-packages/results/metrics.json)
+in_example run | diff - <(echo "$eer")
+grep --quiet --fixed-strings "$eer" "$root/docs/guides/crates.md"

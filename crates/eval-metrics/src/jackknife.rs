@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::calibration::cost;
-use crate::{Error, Interval, MIN_SPEAKERS, Trial, probit};
+use crate::{Error, Interval, MIN_SPEAKERS, Score, Trial, probit};
 
 /// The cost and the number of some trials, of non-targets and then of targets.
 #[derive(Clone, Copy, Default)]
@@ -15,7 +15,7 @@ struct Tally {
 /// A 95% interval for the Cllr of natural-log likelihood ratios, by the jackknife over speakers.
 ///
 /// Leaving out a speaker drops every trial that they are on either side of.
-pub fn cllr_interval(trials: &[Trial]) -> Result<Interval, Error> {
+pub fn cllr_interval(trials: &[Trial<impl Score>]) -> Result<Interval, Error> {
     let mut all = Tally::default();
     let mut by_speaker: BTreeMap<u32, Tally> = BTreeMap::new();
     for trial in trials {
@@ -45,9 +45,9 @@ pub fn cllr_interval(trials: &[Trial]) -> Result<Interval, Error> {
 }
 
 impl Tally {
-    fn add(&mut self, trial: &Trial) {
+    fn add(&mut self, trial: &Trial<impl Score>) {
         let class = usize::from(trial.is_target);
-        self.costs[class] += cost(trial.score, trial.is_target);
+        self.costs[class] += cost(trial.score.to_f64(), trial.is_target);
         self.counts[class] += 1;
     }
 

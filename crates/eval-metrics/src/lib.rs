@@ -24,5 +24,5 @@ pub use jackknife::cllr_interval;
 pub use lineup::Lineup;
 pub use probit::probit;
 pub use rates::Rates;
-pub use scores::Scores;
+pub use scores::{Score, Scores};
 pub use zebra::Zebra;

@@ -1,5 +1,7 @@
 //! Picking the right one out of a crowd.
 
+use crate::Score;
+
 /// How the right candidate's score stands among its rivals'.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Lineup {
@@ -10,9 +12,10 @@ pub struct Lineup {
 
 impl Lineup {
     /// From the right candidate's score, and one score for each other candidate.
-    pub fn new(score: f64, rivals: impl IntoIterator<Item = f64>) -> Self {
+    pub fn new(score: impl Score, rivals: impl IntoIterator<Item: Score>) -> Self {
+        let score = score.to_f64();
         let mut lineup = Self::default();
-        for rival in rivals {
+        for rival in rivals.into_iter().map(Score::to_f64) {
             lineup.rivals += 1;
             lineup.beaten += usize::from(rival < score);
             lineup.tied += usize::from(rival == score);

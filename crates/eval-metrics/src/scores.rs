@@ -2,6 +2,32 @@
 
 use crate::{Costs, Error, Rates, hull};
 
+/// A score: an `f32` or an `f64`, or a reference to one.
+pub trait Score: Copy {
+    /// The same value as an `f64`.
+    fn to_f64(self) -> f64;
+}
+
+impl Score for f32 {
+    #[inline]
+    fn to_f64(self) -> f64 {
+        self.into()
+    }
+}
+
+impl Score for f64 {
+    #[inline]
+    fn to_f64(self) -> f64 {
+        self
+    }
+}
+
+impl<T: Score> Score for &T {
+    fn to_f64(self) -> f64 {
+        T::to_f64(*self)
+    }
+}
+
 /// The target and non-target scores of one system: sorted, free of NaN, neither class empty.
 ///
 /// A higher score means "target". Building it is the only costly step; after that only
@@ -15,8 +41,19 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// Checks and sorts the scores in the memory they came in.
-    pub fn new(targets: Vec<f64>, nontargets: Vec<f64>) -> Result<Self, Error> {
+    /// Checks and sorts the scores. Each class may be a `Vec`, a slice, an `ndarray` view or an
+    /// iterator. A `Vec<f64>` is sorted in the memory that it came in.
+    pub fn new(
+        targets: impl IntoIterator<Item: Score>,
+        nontargets: impl IntoIterator<Item: Score>,
+    ) -> Result<Self, Error> {
+        Self::from_vectors(
+            targets.into_iter().map(Score::to_f64).collect(),
+            nontargets.into_iter().map(Score::to_f64).collect(),
+        )
+    }
+
+    fn from_vectors(targets: Vec<f64>, nontargets: Vec<f64>) -> Result<Self, Error> {
         check_classes(&targets, &nontargets, |&score| score)?;
         let (targets, nontargets) = (sorted(targets), sorted(nontargets));
         let hull = hull::vertices(&targets, &nontargets);
@@ -28,16 +65,18 @@ impl Scores {
     }
 
     /// As [`new`](Self::new), from `(score, is_target)` pairs.
-    pub fn from_labelled(trials: impl IntoIterator<Item = (f64, bool)>) -> Result<Self, Error> {
+    pub fn from_labelled(
+        trials: impl IntoIterator<Item = (impl Score, bool)>,
+    ) -> Result<Self, Error> {
         let (mut targets, mut nontargets) = (Vec::new(), Vec::new());
         for (score, is_target) in trials {
             if is_target {
-                targets.push(score);
+                targets.push(score.to_f64());
             } else {
-                nontargets.push(score);
+                nontargets.push(score.to_f64());
             }
         }
-        Self::new(targets, nontargets)
+        Self::from_vectors(targets, nontargets)
     }
 
     /// The target scores, ascending.

@@ -38,7 +38,7 @@ fn scalings(criterion: &mut Criterion) {
         ("variance", ScalingSettings::Variance),
         ("tfllr", ScalingSettings::Tfllr { cap: None }),
     ] {
-        let run = |rows: &mut Matrix| Scaling::fit(&settings, rows, None).unwrap().apply(rows);
+        let run = |rows: &mut Matrix| Scaling::fit(&settings, &*rows, None).unwrap().apply(rows);
         group.bench_function(name, |bencher| {
             bencher.iter_batched_ref(|| matrix.clone(), run, BatchSize::LargeInput);
         });

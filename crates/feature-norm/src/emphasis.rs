@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::column_ranges::{ColumnRange, column_sums};
+use crate::convert::{MatrixMut, ToMatrix};
 use crate::error::{Error, Result};
 use crate::matrix::{self, Matrix};
 
@@ -35,7 +36,11 @@ impl Emphasis {
     ///
     /// # Errors
     /// A strength that is not above 0, an empty background, or a wrong number of labels.
-    pub fn fit(strength: f64, background: &Matrix, speakers: &[usize]) -> Result<Self> {
+    pub fn fit(strength: f64, background: impl ToMatrix, speakers: &[usize]) -> Result<Self> {
+        Self::fit_matrix(strength, &*background.to_matrix()?, speakers)
+    }
+
+    fn fit_matrix(strength: f64, background: &Matrix, speakers: &[usize]) -> Result<Self> {
         Error::check_positive("strength", strength)?;
         matrix::check_background(background)?;
         Error::check_size("speaker labels", speakers.len(), background.rows())?;
@@ -68,10 +73,12 @@ impl Emphasis {
     ///
     /// # Errors
     /// Another width than the background's, or a value that is not finite.
-    pub fn apply(&self, matrix: &mut Matrix) -> Result<()> {
-        matrix::check(matrix, self.weights.len())?;
-        matrix::weigh_columns(matrix, &self.weights);
-        Ok(())
+    pub fn apply(&self, matrix: &mut impl MatrixMut) -> Result<()> {
+        matrix.change(|matrix| {
+            matrix::check(matrix, self.weights.len())?;
+            matrix::weigh_columns(matrix, &self.weights);
+            Ok(())
+        })
     }
 }
 

@@ -17,9 +17,14 @@ pub enum Error {
     /// The background has no rows or no columns.
     #[error("the background is empty; it needs at least one row and one column")]
     EmptyBackground,
-    /// The matrix is stored by columns.
-    #[error("the matrix is stored by columns; convert it with `to_csr`")]
-    NotCsr,
+    /// A matrix has more columns or values than its type of index can count.
+    #[error("{count} {what} are too many for the indices of this type of matrix")]
+    TooLarge {
+        /// What was counted.
+        what: &'static str,
+        /// How many there are.
+        count: usize,
+    },
     /// Two sizes that must agree do not.
     #[error("found {found} {what} where {expected} were expected")]
     Size {
@@ -93,6 +98,7 @@ impl Error {
         })
     }
 
+    #[cfg(feature = "projections")]
     pub(crate) fn check_row(row: usize, rows: usize) -> Result<()> {
         if row < rows {
             Ok(())

@@ -5,38 +5,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::linalg::vectorised;
+use crate::simd::vectorised;
 
-/// A CSR matrix with a row per observation and a column per feature.
+/// The sparse matrix that transforms work on, with a row per observation and a column per feature.
+/// One that is stored by rows (CSR) is used without a copy.
 pub type Matrix = sprs::CsMatI<f32, u32, usize>;
-
-/// A matrix from dense rows of `f32` or `f64`. Values are rounded to `f32`, and zeros take no room.
-///
-/// # Errors
-/// Rows of different lengths, or a value that is not finite as an `f32`.
-pub fn matrix_from_rows<T: Copy + Into<f64>>(
-    rows: impl IntoIterator<Item = impl AsRef<[T]>>,
-) -> Result<Matrix> {
-    let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
-    let mut width = None;
-    for (row, dense) in rows.into_iter().enumerate() {
-        let dense = dense.as_ref();
-        Error::check_size("columns", dense.len(), *width.get_or_insert(dense.len()))?;
-        for (column, &value) in dense.iter().enumerate() {
-            let value = value.into() as f32;
-            if !value.is_finite() {
-                return Err(Error::NotFinite { row, column, value });
-            }
-            if value != 0.0 {
-                columns.push(column as u32);
-                values.push(value);
-            }
-        }
-        starts.push(values.len());
-    }
-    let shape = (starts.len() - 1, width.unwrap_or(0));
-    Ok(Matrix::new(shape, starts, columns, values))
-}
 
 /// The column indices and values of one row.
 pub(crate) fn row(matrix: &Matrix, index: usize) -> (&[u32], &[f32]) {
@@ -94,6 +67,7 @@ pub(crate) fn weigh_columns(matrix: &mut Matrix, weights: &[f64]) {
 }
 
 /// A matrix of the given rows.
+#[cfg(feature = "projections")]
 pub(crate) fn stack<'a>(
     columns: usize,
     rows: impl Iterator<Item = (&'a [u32], &'a [f32])>,
@@ -130,11 +104,8 @@ pub(crate) fn check_background(matrix: &Matrix) -> Result<()> {
     check(matrix, matrix.cols())
 }
 
-/// Requires CSR storage, the given width and finite values.
+/// Requires the given width and finite values.
 pub(crate) fn check(matrix: &Matrix, columns: usize) -> Result<()> {
-    if !matrix.is_csr() {
-        return Err(Error::NotCsr);
-    }
     Error::check_size("columns", matrix.cols(), columns)?;
     let failure = (0..matrix.rows()).into_par_iter().find_map_first(|index| {
         // A fold has no early exit, so it vectorises.

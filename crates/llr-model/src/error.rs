@@ -22,6 +22,16 @@ pub enum Error {
         /// Number of values.
         values: usize,
     },
+    /// A row is longer or shorter than the background.
+    #[error(
+        "a row has {found} columns but the background has {expected}; use one vocabulary for both"
+    )]
+    Width {
+        /// The row's length.
+        found: usize,
+        /// The background's length.
+        expected: usize,
+    },
     /// A column or symbol that the background does not have.
     #[error("index {index} lies outside a background of size {size}")]
     OutOfRange {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod error;
+mod frequencies;
 mod ngram;
 mod phone_pairs;
 mod pronunciation;
@@ -9,7 +10,8 @@ mod smoothing;
 mod tree;
 
 pub use error::Error;
-pub use ngram::{Frequencies, NgramBackground, NgramSpeaker};
+pub use frequencies::{Frequencies, FrequencyRow};
+pub use ngram::{NgramBackground, NgramSpeaker};
 pub use phone_pairs::{Phone, PhonePairs};
 pub use pronunciation::{PairCounts, PronunciationBackground, PronunciationSpeaker};
 pub use smoothing::{Relevance, Smoothing};

@@ -1,10 +1,9 @@
 //! The n-gram likelihood ratio: Σ p(test) · ln(((1 − α) · p(speaker) + α · f) / f).
 
-use std::borrow::Borrow;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, positive};
+use crate::frequencies::FrequencyRow;
 use crate::smoothing::Smoothing;
 
 /// The relative frequency f of each n-gram in the pooled background.
@@ -40,16 +39,14 @@ impl NgramBackground {
     }
 
     /// Smooths a speaker's frequencies towards the background.
-    pub fn adapt<'a>(
+    pub fn adapt(
         &self,
-        speaker: impl Borrow<Frequencies<'a>>,
+        speaker: impl FrequencyRow,
         alpha: Smoothing,
     ) -> Result<NgramSpeaker, Error> {
-        let speaker = speaker.borrow();
         let Smoothing(alpha) = alpha;
-        speaker.check(self.frequencies.len())?;
         let mut log_ratios = vec![alpha.ln(); self.frequencies.len()];
-        for (column, p) in speaker.entries() {
+        for (column, p) in speaker.entries(self.frequencies.len())? {
             log_ratios[column] = ((1.0 - alpha) * p / self.frequencies[column] + alpha).ln();
         }
         Ok(NgramSpeaker { log_ratios })
@@ -64,66 +61,18 @@ pub struct NgramSpeaker {
 
 impl NgramSpeaker {
     /// The log-likelihood ratio per n-gram of the test.
-    pub fn score<'a>(&self, test: impl Borrow<Frequencies<'a>>) -> Result<f64, Error> {
+    pub fn score(&self, test: impl FrequencyRow) -> Result<f64, Error> {
         Ok(self.contributions(test)?.map(|(_, term)| term).sum())
     }
 
     /// The terms of [`score`](Self::score), each with its column.
-    pub fn contributions<'a>(
+    pub fn contributions(
         &self,
-        test: impl Borrow<Frequencies<'a>>,
+        test: impl FrequencyRow,
     ) -> Result<impl Iterator<Item = (usize, f64)>, Error> {
-        let test = *test.borrow();
-        test.check(self.log_ratios.len())?;
         Ok(test
-            .entries()
+            .entries(self.log_ratios.len())?
             .map(|(column, p)| (column, p * self.log_ratios[column])))
-    }
-}
-
-/// One side's relative frequencies, as a sparse row. Models take it by value or by reference.
-#[derive(Debug, Clone, Copy)]
-pub struct Frequencies<'a> {
-    columns: &'a [u32],
-    values: &'a [f32],
-    last_column: Option<u32>,
-}
-
-impl<'a> Frequencies<'a> {
-    /// Pairs distinct columns with their frequencies.
-    pub fn new(columns: &'a [u32], values: &'a [f32]) -> Result<Self, Error> {
-        if columns.len() != values.len() {
-            return Err(Error::RowShape {
-                columns: columns.len(),
-                values: values.len(),
-            });
-        }
-        if let Some(&bad) = values.iter().find(|p| !(0.0..=1.0).contains(*p)) {
-            return Err(Error::Setting {
-                name: "a frequency",
-                value: bad.into(),
-                range: "from 0 to 1",
-            });
-        }
-        Ok(Self {
-            columns,
-            values,
-            last_column: columns.iter().copied().max(),
-        })
-    }
-
-    fn check(&self, size: usize) -> Result<(), Error> {
-        match self.last_column {
-            Some(index) if index as usize >= size => Err(Error::OutOfRange { index, size }),
-            _ => Ok(()),
-        }
-    }
-
-    fn entries(self) -> impl Iterator<Item = (usize, f64)> {
-        self.columns
-            .iter()
-            .zip(self.values)
-            .map(|(&column, &p)| (column as usize, f64::from(p)))
     }
 }
 
@@ -132,6 +81,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::Frequencies;
 
     fn sparse(dense: &[f32]) -> (Vec<u32>, Vec<f32>) {
         (0..)

@@ -34,9 +34,9 @@ pub enum Error {
         /// How many exist.
         count: usize,
     },
-    /// A sparse matrix is stored by columns.
-    #[error("the {0} matrix is stored by columns; convert it with `to_csr`")]
-    ColumnMajor(&'static str),
+    /// The function given to a [`KernelBackground`](crate::KernelBackground) failed with this message.
+    #[error("the kernel could not be computed: {0}")]
+    KernelFunction(String),
     /// A matrix is wider than [`MAX_COLUMNS`].
     #[error("{0} columns exceed the limit of {MAX_COLUMNS}; renumber the columns in use")]
     TooWide(usize),

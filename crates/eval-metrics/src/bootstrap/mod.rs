@@ -13,7 +13,7 @@ mod weights;
 pub use ranking::Trial;
 pub use replicates::{Interval, Intervals, Replicates};
 
-use crate::{Costs, Error};
+use crate::{Costs, Error, Score};
 use ranking::Ranking;
 use replicates::Design;
 use weights::{LANES, Weights};
@@ -44,7 +44,7 @@ impl Bootstrap {
     /// Measures EER and minDCF on every resample. One that lacks a class is left out.
     pub fn run(
         self,
-        trials: impl IntoIterator<Item = Trial>,
+        trials: impl IntoIterator<Item = Trial<impl Score>>,
         costs: Costs,
     ) -> Result<Replicates, Error> {
         let ranking = Ranking::new(trials)?;

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weights::{Pair, mix};
 use crate::error::{Error, MIN_SPEAKERS};
-use crate::scores::{check_classes, order_key};
+use crate::scores::{Score, check_classes, order_key};
 
 /// A scored trial and the speakers in it. Ids are any integers, shared by models and tests.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Trial {
-    /// Higher means "same speaker".
-    pub score: f64,
+pub struct Trial<S = f64> {
+    /// An `f64` or an `f32`. Higher means "same speaker".
+    pub score: S,
     /// Whether it is the same speaker.
     pub is_target: bool,
     /// Who was enrolled.
@@ -57,7 +57,7 @@ struct Scored {
 type Tally = FxHashMap<[u32; 2], u64>;
 
 impl Ranking {
-    pub(super) fn new(trials: impl IntoIterator<Item = Trial>) -> Result<Self, Error> {
+    pub(super) fn new(trials: impl IntoIterator<Item = Trial<impl Score>>) -> Result<Self, Error> {
         let (mut targets, mut nontargets) = (Vec::<Scored>::new(), Vec::<Scored>::new());
         for trial in trials {
             let class = if trial.is_target {
@@ -66,7 +66,7 @@ impl Ranking {
                 &mut nontargets
             };
             class.push(Scored {
-                score: trial.score,
+                score: trial.score.to_f64(),
                 speakers: [trial.model_speaker, trial.test_speaker],
             });
         }

@@ -36,7 +36,7 @@ fn each_replicate_equals_the_metrics_of_its_copied_trials() {
             let is_target = model_speaker == test_speaker;
             let score = rng.random_range(0..levels) + if is_target { levels / 3 } else { 0 };
             trials.push(Trial {
-                score: score.into(),
+                score: f64::from(score),
                 is_target,
                 model_speaker,
                 test_speaker,

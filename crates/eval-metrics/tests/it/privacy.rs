@@ -99,7 +99,7 @@ proptest! {
             let tied = crowd.iter().filter(|&&rival| rival == score).count();
             wins.push(f64::from(crowd.iter().all(|&rival| rival <= score)) / (tied + 1) as f64);
         }
-        let lineup = Lineup::new(score.into(), rivals.iter().copied().map(f64::from));
+        let lineup = Lineup::new(f64::from(score), rivals.iter().copied().map(f64::from));
         match lineup.top1(others as usize + 1) {
             Some(found) => prop_assert!((found - wins.iter().sum::<f64>() / wins.len() as f64).abs() < 1e-12),
             None => prop_assert!(wins.is_empty()),

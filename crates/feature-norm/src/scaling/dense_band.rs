@@ -4,7 +4,7 @@
 use std::ops::Deref;
 
 use super::band::{BAND, Band, GROUP, stride, touch};
-use crate::linalg::vectorised;
+use crate::simd::vectorised;
 
 pub(super) struct DenseBand {
     rows: usize,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::background::Background;
 use crate::error::{Error, Result};
-use crate::linalg::vectorised;
 use crate::matrix::{Matrix, rows_mut};
+use crate::simd::vectorised;
 
 /// sign(p)·ln(1 + |p|/(scale·f)).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

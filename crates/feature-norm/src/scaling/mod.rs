@@ -16,8 +16,9 @@ use serde::{Deserialize, Serialize};
 use self::background::Background;
 use self::fitted::Fitted;
 pub use self::settings::{Growth, ScalingSettings};
+use crate::convert::{MatrixMut, ToMatrix};
 use crate::error::Result;
-use crate::matrix::{self, Matrix};
+use crate::matrix;
 
 /// An element-wise scaling fitted on a background.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,17 +38,18 @@ impl Scaling {
     /// values for a scaling that uses f.
     pub fn fit(
         settings: &ScalingSettings,
-        background: &Matrix,
+        background: impl ToMatrix,
         frequencies: Option<&[f64]>,
     ) -> Result<Self> {
-        let map = Fitted::new(*settings, &Background::new(background, frequencies)?)?;
+        let background = background.to_matrix()?;
+        let map = Fitted::new(*settings, &Background::new(&background, frequencies)?)?;
         Ok(Self {
             columns: background.cols(),
             map,
         })
     }
 
-    /// Scales `matrix` in place. A result beyond the range of `f32` saturates.
+    /// Scales `matrix` in place. Results have the precision of `f32`, and saturate at its range.
     ///
     /// Zeros stay zeros, except under [`ScalingSettings::Rank`] in columns where the background
     /// has negative values.
@@ -55,10 +57,12 @@ impl Scaling {
     /// # Errors
     /// Another width than the background's, or a value that is not finite. The matrix is then
     /// unchanged.
-    pub fn apply(&self, matrix: &mut Matrix) -> Result<()> {
-        matrix::check(matrix, self.columns)?;
-        self.map.apply(matrix);
-        Ok(())
+    pub fn apply(&self, matrix: &mut impl MatrixMut) -> Result<()> {
+        matrix.change(|matrix| {
+            matrix::check(matrix, self.columns)?;
+            self.map.apply(matrix);
+            Ok(())
+        })
     }
 
     /// Whether it leaves every value as it is.

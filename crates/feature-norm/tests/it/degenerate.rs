@@ -122,7 +122,6 @@ fn bad_input_is_refused() {
         fit(Centre, &Matrix::zero((0, 5))).err(),
         Some(Error::EmptyBackground)
     );
-    assert_eq!(fit(Centre, &background.to_csc()).err(), Some(Error::NotCsr));
     let huge = Matrix::zero((30_000, 30_000));
     assert_eq!(fit(STEPS[4], &huge).err(), Some(Error::NoVariation));
     assert!(matches!(

@@ -2,7 +2,7 @@
 
 use super::KernelRows;
 use crate::Error;
-use crate::matrix::first_beyond;
+use crate::rows::first_beyond;
 
 pub(super) struct RowCache<'a, K: ?Sized> {
     kernel: &'a K,

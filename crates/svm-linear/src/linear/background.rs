@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use super::batch::{Batch, split};
 use super::scoring::{Trial, score_trials};
 use super::{Model, dense_batch, sparse_batch};
-use crate::error::{Error, check_index};
-use crate::limits::MAX_ENROLMENT_ROWS;
+use crate::error::Error;
 use crate::params::{Budget, DEFAULT_MEMORY_BUDGET, Params};
+use crate::rows::Rows;
 use crate::space::Space;
+use crate::trials::{Scores, check_targets, places_by_target};
 use crate::{Convergence, Matrix};
 
 /// Below this mean squared distance, products lose digits to underflow.
@@ -26,27 +27,11 @@ pub struct Background {
     pub(super) budget: Budget,
 }
 
-/// What [`Background::score_pairs`] returns.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Scores {
-    /// One score for each pair, in the order given.
-    pub scores: Vec<f64>,
-    /// How each target's training ended; `None` for a target in no pair, which is not trained.
-    pub convergence: Vec<Option<Convergence>>,
-}
-
-impl Scores {
-    /// The targets that ran out of iterations.
-    pub fn unconverged(&self) -> impl Iterator<Item = usize> {
-        (0..self.convergence.len()).filter(|&t| self.convergence[t].is_some_and(|c| !c.converged))
-    }
-}
-
 impl Background {
     /// Takes each row of `matrix` as a negative, with the [`DEFAULT_MEMORY_BUDGET`].
     ///
     /// # Errors
-    /// If the matrix has no rows, is stored by columns or is past a limit.
+    /// If the matrix has no rows or is past a limit.
     pub fn new<'a>(matrix: impl Into<Matrix<'a>>) -> Result<Self, Error> {
         Self::with_memory_budget(matrix, DEFAULT_MEMORY_BUDGET)
     }
@@ -61,10 +46,10 @@ impl Background {
         matrix: impl Into<Matrix<'a>>,
         bytes: usize,
     ) -> Result<Self, Error> {
-        Self::named(matrix.into(), "background", Budget(bytes))
+        Self::named(matrix.into().prepare()?.view(), "background", Budget(bytes))
     }
 
-    pub(super) fn named(matrix: Matrix, name: &'static str, budget: Budget) -> Result<Self, Error> {
+    pub(super) fn named(matrix: Rows, name: &'static str, budget: Budget) -> Result<Self, Error> {
         if matrix.rows() == 0 {
             return Err(Error::EmptyClass(name));
         }
@@ -110,8 +95,9 @@ impl Background {
         targets: &[impl AsRef<[usize]>],
         params: &Params,
     ) -> Result<Vec<Model>, Error> {
-        let enrolment = enrolment.into();
-        let targets = self.check_targets(enrolment, targets, params)?;
+        let enrolment = enrolment.into().prepare()?;
+        let enrolment = enrolment.view();
+        let targets = self.check_enrolment(enrolment, targets, params)?;
         let batches = self.map_batches(enrolment, &targets, params, |_, models| models)?;
         Ok(batches.into_iter().flatten().collect())
     }
@@ -131,16 +117,12 @@ impl Background {
         pairs: &[(usize, usize)],
         params: &Params,
     ) -> Result<Scores, Error> {
-        let (enrolment, tests) = (enrolment.into(), tests.into());
-        let targets = self.check_targets(enrolment, targets, params)?;
-        let mut places = vec![Vec::new(); targets.len()];
+        let (enrolment, tests) = (enrolment.into().prepare()?, tests.into().prepare()?);
+        let (enrolment, tests) = (enrolment.view(), tests.view());
+        let targets = self.check_enrolment(enrolment, targets, params)?;
+        let places = places_by_target(pairs, targets.len(), tests.rows())?;
         let mut tested = vec![false; tests.rows()];
-        for (place, &(target, test)) in pairs.iter().enumerate() {
-            check_index("target", target, targets.len())?;
-            check_index("test row", test, tests.rows())?;
-            places[target].push(place);
-            tested[test] = true;
-        }
+        pairs.iter().for_each(|&(_, test)| tested[test] = true);
         tests.check("test", self.columns(), |row| tested[row])?;
 
         let needed: Vec<usize> = (0..targets.len())
@@ -175,27 +157,20 @@ impl Background {
         })
     }
 
-    fn check_targets<'t>(
+    fn check_enrolment<'t>(
         &self,
-        enrolment: Matrix,
+        enrolment: Rows,
         targets: &'t [impl AsRef<[usize]>],
         params: &Params,
     ) -> Result<Vec<&'t [usize]>, Error> {
         params.check()?;
-        let targets: Vec<&[usize]> = targets.iter().map(AsRef::as_ref).collect();
+        let targets = check_targets(targets, enrolment.rows())?;
         let mut used = vec![false; enrolment.rows()];
-        for (target, rows) in targets.iter().enumerate() {
-            if !(1..=MAX_ENROLMENT_ROWS).contains(&rows.len()) {
-                return Err(Error::Enrolment {
-                    target,
-                    rows: rows.len(),
-                });
-            }
-            for &row in *rows {
-                check_index("enrolment row", row, used.len())?;
-                used[row] = true;
-            }
-        }
+        targets
+            .iter()
+            .copied()
+            .flatten()
+            .for_each(|&row| used[row] = true);
         enrolment.check("enrolment", self.columns(), |row| used[row])?;
         Ok(targets)
     }
@@ -203,7 +178,7 @@ impl Background {
     /// Trains batches in parallel, passing each one's first target number and models to `finish`.
     fn map_batches<T: Send>(
         &self,
-        enrolment: Matrix,
+        enrolment: Rows,
         targets: &[&[usize]],
         params: &Params,
         finish: impl Fn(usize, Vec<Model>) -> T + Sync,

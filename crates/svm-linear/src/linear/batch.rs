@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::dual::{Optimum, optimise};
-use crate::{Error, KernelRows, Matrix, Params, TargetKernel};
+use crate::rows::Rows;
+use crate::{Error, KernelRows, Params, TargetKernel};
 
 /// Enough targets to keep a product with the background from waiting on memory.
 const MAX_TARGETS: usize = 96;
@@ -47,7 +48,7 @@ pub(super) fn split(
 }
 
 pub(super) struct Batch<'a> {
-    pub enrolment: Matrix<'a>,
+    pub enrolment: Rows<'a>,
     /// The distinct enrolment rows in use, ascending.
     pub rows: Vec<usize>,
     /// Each target's positives, as places in `rows`.
@@ -59,7 +60,7 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn new(
-        enrolment: Matrix<'a>,
+        enrolment: Rows<'a>,
         targets: &[&[usize]],
         params: &'a Params,
         buffer_values: usize,

@@ -10,6 +10,6 @@ mod two_class;
 mod weigh;
 mod working_set;
 
-pub use background::{Background, Scores};
+pub use background::Background;
 pub use model::Model;
 pub use two_class::train;

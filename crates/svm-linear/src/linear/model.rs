@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::weigh::weigh;
-use crate::matrix::Row;
+use crate::rows::Row;
 use crate::space::{DenseSpace, SparseSpace, weighted_sum};
 use crate::{Convergence, DualSolution, Error, KernelRows, Matrix};
 
@@ -30,7 +30,8 @@ impl Model {
     /// # Errors
     /// If `tests` has another width than the model, or holds a value that is out of range.
     pub fn score<'a>(&self, tests: impl Into<Matrix<'a>>) -> Result<Vec<f64>, Error> {
-        let tests = tests.into();
+        let tests = tests.into().prepare()?;
+        let tests = tests.view();
         tests.check("test", self.weights.len(), |_| true)?;
         let weights = self.weights.as_chunks::<1>().0;
         let score = |row| weigh(weights, tests.row(row))[0] + self.bias;

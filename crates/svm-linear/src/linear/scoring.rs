@@ -2,7 +2,7 @@
 
 use super::Model;
 use super::weigh::weigh;
-use crate::matrix::Matrix;
+use crate::rows::Rows;
 
 /// Models that one pass over a test row can serve.
 pub(super) const GROUP: usize = 8;
@@ -20,7 +20,7 @@ pub(super) struct Trial {
 }
 
 /// `(place, score)` for each trial. The `trials` are ordered by model.
-pub(super) fn score_trials(models: &[Model], tests: Matrix, trials: &[Trial]) -> Vec<(usize, f64)> {
+pub(super) fn score_trials(models: &[Model], tests: Rows, trials: &[Trial]) -> Vec<(usize, f64)> {
     let mut scores = Vec::with_capacity(trials.len());
     let group_of = |trial: &Trial| trial.model / GROUP;
     let mut singles = Vec::new();

@@ -5,7 +5,7 @@
 
 use super::Model;
 use super::batch::Batch;
-use crate::matrix::Row;
+use crate::rows::Row;
 use crate::space::SparseSpace;
 use crate::{Error, TargetKernel};
 

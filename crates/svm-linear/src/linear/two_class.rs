@@ -13,13 +13,14 @@ use crate::{Error, Matrix, Params};
 ///
 /// # Errors
 /// If a setting is invalid, a class is empty, there is not one label for each row, or the matrix
-/// is stored by columns or past a limit.
+/// is past a limit.
 pub fn train<'a>(
     examples: impl Into<Matrix<'a>>,
     positive: &[bool],
     params: &Params,
 ) -> Result<Model, Error> {
-    let examples = examples.into();
+    let examples = examples.into().prepare()?;
+    let examples = examples.view();
     check_problem(examples.rows(), positive, params)?;
     let all = Background::named(examples, "training", Budget(DEFAULT_MEMORY_BUDGET))?;
     let cache_values = all.budget.buffer_values(all.rows());

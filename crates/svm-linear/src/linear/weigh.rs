@@ -1,6 +1,6 @@
 //! The inner product of weights and a row, summed in one fixed order.
 
-use crate::matrix::Row;
+use crate::rows::Row;
 use crate::simd::vectorised;
 
 /// The products of `row` with `N` interleaved weight vectors. Each is summed the same way for any

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::product::{LINE, gram, products};
 use crate::KernelRows;
-use crate::matrix::{Matrix, Row};
+use crate::rows::{Row, Rows};
 use crate::simd::vectorised;
 
 /// Inner products, in rough numbers, that one target spends on its working sets' Gram matrices
@@ -25,7 +25,7 @@ pub(crate) struct DenseSpace {
 }
 
 impl DenseSpace {
-    pub fn new(matrix: Matrix, keep_gram: bool) -> Self {
+    pub fn new(matrix: Rows, keep_gram: bool) -> Self {
         let mean = super::mean_row(matrix);
         let mut rows = DenseRows::zeros(matrix.rows(), matrix.columns());
         let stride = rows.stride;
@@ -46,7 +46,7 @@ impl DenseSpace {
     }
 
     /// The listed rows of `matrix`, centred like the background's.
-    pub fn centred(&self, matrix: Matrix, indices: &[usize]) -> DenseRows {
+    pub fn centred(&self, matrix: Rows, indices: &[usize]) -> DenseRows {
         let mut rows = DenseRows::zeros(indices.len(), matrix.columns());
         for (place, &index) in indices.iter().enumerate() {
             centre(matrix.row(index), &self.mean, rows.row_mut(place));

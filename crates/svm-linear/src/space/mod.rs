@@ -14,7 +14,7 @@ pub(crate) use dense::{DenseRows, DenseSpace, weighted_sum};
 pub(crate) use product::{gram, products};
 pub(crate) use sparse::SparseSpace;
 
-use crate::matrix::Matrix;
+use crate::rows::Rows;
 
 /// Rows are held dense when at least one value in this many is not 0.
 const DENSE_ONE_IN: usize = 8;
@@ -27,7 +27,7 @@ pub(crate) enum Space {
 impl Space {
     /// Chooses the layout by the values alone, whichever way the caller stores them.
     /// `keep_gram` says whether the Gram matrix fits in memory.
-    pub fn new(matrix: Matrix, keep_gram: bool) -> Self {
+    pub fn new(matrix: Rows, keep_gram: bool) -> Self {
         let nonzeros: usize = (0..matrix.rows())
             .into_par_iter()
             .map(|r| matrix.row(r).nonzeros())
@@ -57,7 +57,7 @@ impl Space {
 }
 
 /// The mean row, summed in a fixed number of parts so that threads do not change it.
-fn mean_row(matrix: Matrix) -> Vec<f64> {
+fn mean_row(matrix: Rows) -> Vec<f64> {
     const PARTS: usize = 4;
     let rows: Vec<usize> = (0..matrix.rows()).collect();
     let parts: Vec<Vec<f64>> = rows

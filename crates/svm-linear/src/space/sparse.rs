@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use crate::KernelRows;
-use crate::matrix::{Matrix, Row};
+use crate::rows::{Row, Rows};
 
 /// Compressed rows or columns.
 type Lists = sprs::CsMatI<f32, u32, usize>;
@@ -25,7 +25,7 @@ pub(crate) struct SparseSpace {
 }
 
 impl SparseSpace {
-    pub fn new(matrix: Matrix, keep_gram: bool) -> Self {
+    pub fn new(matrix: Rows, keep_gram: bool) -> Self {
         let mean = super::mean_row(matrix);
         let mean_square = mean.iter().map(|value| value * value).sum();
         let rows = without_zeros(matrix);
@@ -109,7 +109,7 @@ fn dot(row: Row, dense: &[f64]) -> f64 {
 }
 
 /// A copy of the rows without stored zeros.
-fn without_zeros(matrix: Matrix) -> Lists {
+fn without_zeros(matrix: Rows) -> Lists {
     let total = (0..matrix.rows())
         .map(|row| matrix.row(row).nonzeros())
         .sum();

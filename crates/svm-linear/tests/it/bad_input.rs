@@ -2,12 +2,14 @@
 
 use std::fmt::Debug;
 
+use ndarray::{Array2, array};
 use sprs::CsMatI;
 use svm_linear::{
-    Background, Error, Gram, MAX_COLUMNS, Matrix, Params, TargetKernel, solve, train,
+    Background, Error, Gram, KernelBackground, MAX_COLUMNS, Matrix, Params, TargetKernel, solve,
+    train,
 };
 
-use crate::data::{Rows, weighted};
+use crate::data::weighted;
 
 #[track_caller]
 fn refused(result: Result<impl Debug, Error>, words: &str) {
@@ -35,10 +37,8 @@ fn matrices() {
         Background::new(column(&[0.0, 1e-25])),
         "scale the features up",
     );
-    refused(
-        Background::new(&Rows::random(1, 3, 2, 1.0, 0.0).sparse().to_csc()),
-        "to_csr",
-    );
+    refused(Background::new(&array![[1e300]]), "row 0 holds inf");
+    refused(Matrix::dense::<f32>(&[], usize::MAX, 0), "at most");
     let wide = CsMatI::<f32, u32, usize>::zero((1, MAX_COLUMNS + 1));
     refused(Background::new(&wide), "exceed the limit");
 }
@@ -113,8 +113,42 @@ fn kernels() {
 }
 
 #[test]
+fn kernel_functions() {
+    let linear = |a: &Array2<f64>, b: &Array2<f64>| match a.ncols() == b.ncols() {
+        true => Ok(a.dot(&b.t())),
+        false => Err("the widths differ"),
+    };
+    let (rows, params) = (array![[1.0], [2.0]], Params::new(1.0));
+    refused(
+        KernelBackground::new(&Array2::zeros((0, 1)), linear),
+        "no background examples",
+    );
+    refused(
+        KernelBackground::new(&array![[f64::NAN]], linear),
+        "row 0 is not finite",
+    );
+    let fixed = |shape| move |_: &_, _: &_| Ok::<_, Error>(Array2::zeros(shape));
+    refused(
+        KernelBackground::new(&rows, fixed((2, 3))),
+        "expected 2 kernel columns",
+    );
+
+    let background = KernelBackground::new(&rows, linear).unwrap();
+    let score =
+        |tests, row, pair| background.score_pairs(&rows, &[[row]], &tests, &[pair], &params);
+    refused(score(array![[1.0, 2.0]], 0, (0, 0)), "the widths differ");
+    refused(
+        score(array![[1.0], [1e300]], 0, (0, 0)),
+        "row 1 is not finite",
+    );
+    refused(score(array![[1.0]], 2, (0, 0)), "no enrolment row 2");
+    refused(score(array![[1.0]], 0, (1, 0)), "no target 1");
+    refused(score(array![[1.0]], 0, (0, 1)), "no test row 1");
+}
+
+#[test]
 fn rows_without_columns_give_only_a_bias() {
-    let empty = Matrix::dense(&[], 300, 0).unwrap();
+    let empty = Matrix::dense::<f32>(&[], 300, 0).unwrap();
     let models = Background::new(empty)
         .unwrap()
         .train(empty, &[[0]], &Params::new(1.0))

@@ -3,10 +3,11 @@
 use super::Chain;
 use super::batch::Batch;
 use super::step::Step;
+use crate::convert::ToMatrix;
 use crate::error::{Error, Result};
-use crate::linalg::add_scaled;
-use crate::matrix::{self, Matrix};
-use crate::vectors::{Remainder, Vectors};
+use crate::matrix;
+use crate::projections::linalg::add_scaled;
+use crate::projections::vectors::{Remainder, Vectors};
 
 /// An inner product split among the input columns.
 #[derive(Debug, Clone, PartialEq)]
@@ -33,9 +34,10 @@ impl Chain {
         &self,
         vectors: &Vectors,
         weights: &[(usize, f64)],
-        inputs: &Matrix,
+        inputs: impl ToMatrix,
         row: usize,
     ) -> Result<Explanation> {
+        let inputs = &*inputs.to_matrix()?;
         matrix::check(inputs, self.columns)?;
         Error::check_row(row, inputs.rows())?;
         let test = self.run(&matrix::stack(

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use super::step::Step;
 use crate::error::{Error, Result};
-use crate::linalg::{Dense, Lower, add_scaled, dot, scale, top_directions};
 use crate::matrix::rows_by_speaker;
+use crate::projections::linalg::{Dense, Lower, add_scaled, dot, scale, top_directions};
 
 pub(super) fn nap(background: &mut Batch, speakers: &[usize], directions: usize) -> Result<Step> {
     let noise = background.scatter_noise();

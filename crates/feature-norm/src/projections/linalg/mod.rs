@@ -23,12 +23,6 @@ pub(crate) use product::{Part, add_in_tiles, add_product, fill_tiles, product, s
 /// block size, as a power of two would crowd the rows into a few cache sets.
 pub(crate) const DEPTH: usize = 504;
 
-/// Runs `work` compiled for the widest vectors at hand. It must be inlined, with all that it calls.
-#[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
-}
-
 /// Σ aᵢ·bᵢ over slices of one length, summed in a fixed order that vectorises.
 pub(crate) fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::inputs::{Inputs, Layout, Storage};
-use crate::dense_matrix::DenseMatrix;
 use crate::error::{Error, Result};
-use crate::linalg::{Dense, Part, add_in_tiles, dot, subtract_product};
+use crate::projections::dense_matrix::DenseMatrix;
+use crate::projections::linalg::{Dense, Part, add_in_tiles, dot, subtract_product};
 
 /// Rows that have been through a [`Chain`](crate::Chain), held as sparse plus low rank.
 ///

@@ -5,10 +5,11 @@ use super::frame::Frame;
 use super::step::Step;
 use super::{Chain, MAX_EXACT_VALUES, MIN_SHRINKAGE, Projection, leading, scatter};
 use crate::column_ranges::column_means;
+use crate::convert::ToMatrix;
 use crate::error::{Error, Result};
-use crate::linalg::Dense;
 use crate::matrix::{self, Matrix};
-use crate::vectors::Storage;
+use crate::projections::linalg::Dense;
+use crate::projections::vectors::Storage;
 
 /// With n coordinates and a remainder, an inner product takes columns + 2n multiplications. Up to
 /// this many columns per background row, dense rows are the quicker form.
@@ -28,10 +29,10 @@ impl Chain {
     /// wrong number of labels, or a background without the variation that a step learns from.
     pub fn fit(
         projections: &[Projection],
-        background: &Matrix,
+        background: impl ToMatrix,
         speakers: &[usize],
     ) -> Result<Self> {
-        Self::fit_within(projections, background, speakers, None)
+        Self::fit_within(projections, &*background.to_matrix()?, speakers, None)
     }
 
     /// As [`fit`](Self::fit), with NAP, WCCN and PCA seeing only the background's `rank` leading
@@ -43,12 +44,12 @@ impl Chain {
     /// As for [`fit`](Self::fit), or a rank of 0.
     pub fn fit_low_rank(
         projections: &[Projection],
-        background: &Matrix,
+        background: impl ToMatrix,
         speakers: &[usize],
         rank: usize,
     ) -> Result<Self> {
         Error::check_positive("rank", rank as f64)?;
-        Self::fit_within(projections, background, speakers, Some(rank))
+        Self::fit_within(projections, &*background.to_matrix()?, speakers, Some(rank))
     }
 
     fn fit_within(

@@ -1,9 +1,14 @@
 //! Results with rows and columns.
 
+use std::borrow::Cow;
 use std::ops::Index;
 
-use crate::linalg::Dense;
+use ndarray::{Array2, ArrayView2};
+
+use crate::convert::ToMatrix;
+use crate::error::Result;
 use crate::matrix::Matrix;
+use crate::projections::linalg::Dense;
 
 /// A dense matrix of `f64`. Read it as `matrix[(row, column)]`, or a row at a time.
 ///
@@ -51,6 +56,25 @@ impl DenseMatrix {
     /// The same, without a copy.
     pub fn into_vec(self) -> Vec<f64> {
         self.0.values
+    }
+
+    /// The same values as an `ndarray` view, which `svm-linear` also accepts.
+    pub fn view(&self) -> ArrayView2<'_, f64> {
+        ArrayView2::from_shape((self.rows(), self.columns()), self.as_slice()).expect(FILLED)
+    }
+}
+
+const FILLED: &str = "a dense matrix has a value for each row and column";
+
+impl From<DenseMatrix> for Array2<f64> {
+    fn from(dense: DenseMatrix) -> Self {
+        Self::from_shape_vec((dense.rows(), dense.columns()), dense.into_vec()).expect(FILLED)
+    }
+}
+
+impl ToMatrix for DenseMatrix {
+    fn to_matrix(&self) -> Result<Cow<'_, Matrix>> {
+        Ok(Cow::Owned(self.view().to_matrix()?.into_owned()))
     }
 }
 

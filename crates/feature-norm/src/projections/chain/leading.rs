@@ -11,11 +11,11 @@ use super::Projection;
 use super::frame::Frame;
 use crate::column_ranges::column_means;
 use crate::error::Result;
-use crate::linalg::{
+use crate::matrix::{self, Matrix, rows_by_speaker};
+use crate::projections::linalg::{
     Bands, Dense, Lower, MaskedRows, Noise, add_scaled, dot, norm, pivoted_cholesky, product,
     remove_span, scale,
 };
-use crate::matrix::{self, Matrix, rows_by_speaker};
 
 /// The directions lie in this many columns, or in as many as give them [`MOST_VALUES`] together:
 /// those that vary most.

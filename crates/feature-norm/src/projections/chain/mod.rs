@@ -17,11 +17,12 @@ use serde::{Deserialize, Serialize};
 pub use self::explain::Explanation;
 use self::frame::Frame;
 use self::step::Step;
-use crate::dense_matrix::DenseMatrix;
+use crate::convert::ToMatrix;
 use crate::error::{Error, Result};
-use crate::linalg::Dense;
 use crate::matrix::{self, Matrix};
-use crate::vectors::{Shape, Vectors};
+use crate::projections::dense_matrix::DenseMatrix;
+use crate::projections::linalg::Dense;
+use crate::projections::vectors::{Shape, Vectors};
 
 /// NAP, WCCN and PCA are fitted exactly while the background's rows, times the lesser of its rows and
 /// columns, come to at most this: 10,000 rows of any width, or more rows of fewer columns.
@@ -80,8 +81,8 @@ impl Chain {
     ///
     /// # Errors
     /// Another width than the background's, or a value that is not finite.
-    pub fn apply(&self, rows: &Matrix) -> Result<Vectors> {
-        Ok(self.run(rows)?.into_vectors())
+    pub fn apply(&self, rows: impl ToMatrix) -> Result<Vectors> {
+        Ok(self.run(&*rows.to_matrix()?)?.into_vectors())
     }
 
     /// The number of input columns.

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
 use crate::error::Result;
-use crate::linalg::{
+use crate::matrix::{self, Matrix};
+use crate::projections::linalg::{
     Dense, Lower, MaskedRows, add_scaled, norm, pivoted_cholesky, remove_span, scale,
 };
-use crate::matrix::{self, Matrix};
-use crate::vectors::{Inputs, Layout, Remainder, Shape, Storage};
+use crate::projections::vectors::{Inputs, Layout, Remainder, Shape, Storage};
 
 /// A vector adds nothing to a basis when less than this share of its squared length is new.
 const DEPENDENT: f64 = 1e-12;

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
-use crate::linalg::{Dense, Lower, Part, add_scaled, dot, norm, product, scale, subtract_product};
+use crate::projections::linalg::{
+    Dense, Lower, Part, add_scaled, dot, norm, product, scale, subtract_product,
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

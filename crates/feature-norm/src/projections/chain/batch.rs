@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::linalg::{Dense, dot, norm, scale};
-use crate::vectors::{Remainder, Storage, Vectors};
+use crate::projections::linalg::{Dense, dot, norm, scale};
+use crate::projections::vectors::{Remainder, Storage, Vectors};
 
 /// The share of a row's squared magnitude that may be rounding error in its coordinates.
 const COORDINATE_NOISE: f64 = 1e-20;

@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::{Band, Bands};
 use super::run::{RUN, Run};
-use super::{Dense, packed, vectorised};
+use super::{Dense, packed};
 use crate::matrix::{self, Matrix};
+use crate::simd::vectorised;
 
 /// Up to this many rows on either side, single products are quicker than bands.
 const THIN: usize = 3;

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::linalg::{DEPTH, Dense, MaskedRows, Part, add_product, dot, fill_tiles};
 use crate::matrix::{self, Matrix};
+use crate::projections::linalg::{DEPTH, Dense, MaskedRows, Part, add_product, dot, fill_tiles};
 
 /// About how many dense multiplications take the time of a sparse one.
 const SPARSE_COST: f64 = 20.0;
