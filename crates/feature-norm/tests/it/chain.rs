@@ -21,8 +21,8 @@ pub fn check(steps: &[Projection], background: &Rows, rows: &Rows) {
     let labels = speakers(background.len());
     let expected = transform(steps, background, &labels, rows);
     let gram = products(&expected, &expected);
-    let chain = Chain::fit(steps, &sparse(background), &labels).unwrap();
-    let vectors = chain.apply(&sparse(rows)).unwrap();
+    let chain = Chain::fit(steps, sparse(background), &labels).unwrap();
+    let vectors = chain.apply(sparse(rows)).unwrap();
     assert_close(
         vectors.inner_products(&vectors).unwrap().as_slice(),
         &gram,
@@ -53,7 +53,7 @@ pub fn check(steps: &[Projection], background: &Rows, rows: &Rows) {
     assert_close(&products(&written, &written), &gram, 1e-8, what);
 
     let why = chain
-        .explain(&vectors, &[(1, 0.7), (2, -1.5)], &sparse(rows), 0)
+        .explain(&vectors, &[(1, 0.7), (2, -1.5)], sparse(rows), 0)
         .unwrap();
     let total = 0.7 * gram[1] - 1.5 * gram[2];
     assert_close(&[why.contributions.iter().sum()], &[total], 1e-8, what);
@@ -136,10 +136,10 @@ fn a_column_contributes_its_slope_times_its_distance_from_the_mean() {
             .map(|y| dot(y, enrolled) / lengths)
             .collect();
 
-        let chain = Chain::fit(&steps, &sparse(&background), &labels).unwrap();
-        let vectors = chain.apply(&sparse(&tests)).unwrap();
+        let chain = Chain::fit(&steps, sparse(&background), &labels).unwrap();
+        let vectors = chain.apply(sparse(&tests)).unwrap();
         let why = chain
-            .explain(&vectors, &[(1, 1.0)], &sparse(&tests), 0)
+            .explain(&vectors, &[(1, 1.0)], sparse(&tests), 0)
             .unwrap();
         assert_close(&why.contributions, &expected, 1e-10, columns);
     }

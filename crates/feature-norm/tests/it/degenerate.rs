@@ -50,7 +50,7 @@ fn a_background_without_variation_is_named() {
     for (columns, density) in WIDTHS {
         let rows = random(3, (6, columns), density, 0.0);
         let fit = |steps: &[_], rows: &[Vec<f64>], labels: [usize; 6]| {
-            Chain::fit(steps, &sparse(rows), &labels).err()
+            Chain::fit(steps, sparse(rows), &labels).err()
         };
         let within = |step| Some(Error::NoWithinSpeakerVariation { step });
         let pairs = [0, 0, 0, 1, 1, 1];
@@ -77,8 +77,8 @@ fn a_background_without_variation_is_named() {
 fn a_row_at_the_mean_has_no_direction() {
     for (columns, density) in WIDTHS {
         let rows = random(4, (2, columns), density, 0.0);
-        let chain = Chain::fit(&[Centre, UnitLength], &sparse(&[&rows[0]; 7]), &[]).unwrap();
-        let vectors = chain.apply(&sparse(&rows)).unwrap();
+        let chain = Chain::fit(&[Centre, UnitLength], sparse(&[&rows[0]; 7]), &[]).unwrap();
+        let vectors = chain.apply(sparse(&rows)).unwrap();
         assert_close(
             vectors.inner_products(&vectors).unwrap().as_slice(),
             &[0., 0., 0., 1.],
@@ -94,7 +94,7 @@ fn no_rows_give_no_products() {
         let background = sparse(&random(5, (12, columns), density, 0.0));
         for length in 0..=STEPS.len() {
             let chain = Chain::fit(&STEPS[..length], &background, &speakers(12)).unwrap();
-            let none = chain.apply(&Matrix::zero((0, columns))).unwrap();
+            let none = chain.apply(Matrix::zero((0, columns))).unwrap();
             let some = chain.apply(&background).unwrap();
             let products = none.inner_products(&some).unwrap();
             assert_eq!((products.rows(), products.columns()), (0, 12));
@@ -131,7 +131,7 @@ fn bad_input_is_refused() {
 
     let chain = fit(Centre, &background).unwrap();
     assert!(matches!(
-        chain.apply(&Matrix::zero((1, 6))),
+        chain.apply(Matrix::zero((1, 6))),
         Err(Error::Size { .. })
     ));
     let vectors = chain.apply(&background).unwrap();

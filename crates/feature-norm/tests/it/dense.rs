@@ -1,6 +1,8 @@
 //! Dense rows in and shaped results out, worked by hand.
 
-use feature_norm::{Chain, DenseMatrix, Error, Matrix, Projection, matrix_from_rows};
+use feature_norm::{
+    Chain, DenseMatrix, Error, Matrix, MatrixMut, Projection, ToMatrix, matrix_from_rows,
+};
 
 #[test]
 fn dense_rows_become_the_sparse_matrix_and_come_back() {
@@ -15,6 +17,18 @@ fn dense_rows_become_the_sparse_matrix_and_come_back() {
     for matrix in [sparse.to_csc(), sparse] {
         assert!(DenseMatrix::from(&matrix).iter_rows().eq(rows));
     }
+}
+
+#[test]
+fn the_crates_own_matrix_is_not_copied() {
+    let mut matrix = matrix_from_rows([[1.0, 2.0]]).unwrap();
+    let values = matrix.data().as_ptr();
+    assert_eq!(matrix.to_matrix().unwrap().data().as_ptr(), values);
+    let in_place = matrix.change(|given| {
+        assert_eq!(given.data().as_ptr(), values);
+        Ok(())
+    });
+    assert_eq!(in_place, Ok(()));
 }
 
 #[test]

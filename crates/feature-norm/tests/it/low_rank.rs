@@ -17,8 +17,8 @@ fn check(steps: &[Projection], background: &Rows, rows: &Rows, rank: usize) {
     let labels = speakers(background.len());
     let expected = transform(steps, background, &labels, rows);
     let mut expected = products(&expected, &expected);
-    let chain = reloaded(&Chain::fit_low_rank(steps, &sparse(background), &labels, rank).unwrap());
-    let vectors = reloaded(&chain.apply(&sparse(rows)).unwrap());
+    let chain = reloaded(&Chain::fit_low_rank(steps, sparse(background), &labels, rank).unwrap());
+    let vectors = reloaded(&chain.apply(sparse(rows)).unwrap());
     let mut found = vectors.inner_products(&vectors).unwrap().into_vec();
     let largest = expected.iter().copied().fold(0.0, f64::max);
     found
@@ -69,10 +69,10 @@ fn a_product_has_the_same_bits_alone_as_in_a_block() {
     let chain = Chain::fit_low_rank(CHAINS[0], &background, &speakers(40), 10).unwrap();
     // More rows than one task of a product takes.
     let rows = random(7, (1100, 900), 0.3, 0.0);
-    let all = chain.apply(&sparse(&rows)).unwrap();
+    let all = chain.apply(sparse(&rows)).unwrap();
     let block = all.inner_products(&all).unwrap().into_vec();
     for row in [0, 127, 128, 1023, 1024, 1099] {
-        let one = chain.apply(&sparse(&rows[row..=row])).unwrap();
+        let one = chain.apply(sparse(&rows[row..=row])).unwrap();
         assert_eq!(
             one.inner_products(&all).unwrap().as_slice(),
             &block[row * 1100..][..1100]

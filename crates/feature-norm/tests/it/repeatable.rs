@@ -26,7 +26,7 @@ fn products_are_identical_in_any_batch_and_on_any_threads() {
         for steps in [&[][..], &[Centre, UnitLength], &STEPS[..4], &STEPS[3..]] {
             let run = || {
                 let chain = Chain::fit(steps, &background, &speakers(rows)).unwrap();
-                let all = chain.apply(&sparse(&tests)).unwrap();
+                let all = chain.apply(sparse(&tests)).unwrap();
                 (all.inner_products(&all).unwrap(), chain)
             };
             let (gram, chain) = on_threads(1, run);
@@ -37,7 +37,7 @@ fn products_are_identical_in_any_batch_and_on_any_threads() {
                 (190..251, 399..401),
                 (3..53, 1..98),
             ] {
-                let apply = |range| chain.apply(&sparse(&tests[range])).unwrap();
+                let apply = |range| chain.apply(sparse(&tests[range])).unwrap();
                 let found = apply(left.clone())
                     .inner_products(&apply(right.clone()))
                     .unwrap();

@@ -7,7 +7,7 @@ use crate::data::{Rows, assert_close, dense, random, reloaded, sparse};
 
 fn scaled(settings: ScalingSettings, background: &Rows, f: Option<&[f64]>, rows: &Rows) -> Matrix {
     let mut matrix = sparse(rows);
-    let scaling = Scaling::fit(&reloaded(&settings), &sparse(background), f).unwrap();
+    let scaling = Scaling::fit(&reloaded(&settings), sparse(background), f).unwrap();
     reloaded(&scaling).apply(&mut matrix).unwrap();
     matrix
 }
@@ -117,7 +117,7 @@ fn signed_values_follow_the_definitions_or_are_refused() {
             check(settings, &background, &random(4, (20, 70), density, -1.0));
         }
         for settings in FOR_FREQUENCIES {
-            let result = Scaling::fit(&settings, &sparse(&background), None);
+            let result = Scaling::fit(&settings, sparse(&background), None);
             assert!(matches!(result, Err(Error::NotFrequency { .. })));
         }
     }

@@ -99,7 +99,7 @@ fn literal_chains_give_rows_worked_by_hand() {
         ),
     ] {
         let chain: Chain = pinned(json!([2, frame, [step]]));
-        let vectors = chain.apply(&row([3.0, 4.0])).unwrap();
+        let vectors = chain.apply(row([3.0, 4.0])).unwrap();
         let found = chain.dense_row(&vectors, 0).unwrap();
         assert_eq!(found.len(), expected.len());
         for (found, expected) in found.iter().zip(expected) {
