@@ -1,4 +1,4 @@
-//! Recordings in, mono samples out.
+//! Decodes recordings into mono samples.
 //!
 //! A [`Clip`] names a file, a [`Channel`] and, if only part of the file is wanted, spans of
 //! time. It is read at any sample rate and in bounded memory, as [`Pieces`] cut at pauses.

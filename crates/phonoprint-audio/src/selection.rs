@@ -145,7 +145,7 @@ impl Selection {
         let whole = self.recording.hand_over(problem)?;
         if whole.shape != self.source.shape() {
             return Err(Problem::Damaged(
-                "its rate or channels are in doubt".to_owned(),
+                "its sample rate or number of channels is unclear".to_owned(),
             ));
         }
         self.source = Box::new(whole);

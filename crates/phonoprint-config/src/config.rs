@@ -97,7 +97,7 @@ impl Config {
     pub fn from_value(value: &impl Serialize, folder: impl AsRef<Path>) -> Result<Self, Error> {
         let table = Table::try_from(value).map_err(|error| {
             Error::config(format!(
-                "the value is no config: {error}; give a table, and leave out keys that are null"
+                "the value is not a config: {error}; give a table, and leave out keys that are null"
             ))
         })?;
         let document = Document {

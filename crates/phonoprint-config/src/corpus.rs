@@ -10,22 +10,24 @@ use serde::Deserialize;
 /// Where the data is.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct CorpusSpec {
-    /// Where data paths start. A relative root starts at the config's folder when written there,
-    /// and at the working directory when given with `--set`.
+    /// The folder from which all paths to data start. A relative `root` in the config starts at the config's own
+    /// folder, and one given with `--set` starts at the working directory.
     #[schemars(extend("default" = "."))]
     pub root: PathBuf,
-    /// The manifest, or a Kaldi data directory.
+    /// The [manifest](formats.md#manifest), which is the table that lists the utterances with their sides and speakers.
+    /// A Kaldi data directory can stand in its place.
     #[schemars(extend("default" = "manifest.tsv"))]
     pub manifest: PathBuf,
-    /// What to do about a file that is damaged or holds no speech. Those skipped are listed in the
+    /// Whether a file that is damaged or holds no speech stops the run or is skipped. Skipped files are listed in the
     /// results.
     #[schemars(extend("default" = "error"))]
     bad_files: OnFault,
-    /// The manifest's column that names each side's session, if that is not `session`. For a Kaldi
-    /// data directory, `"recording"` or `"file"` says that each is an occasion of its own.
+    /// The manifest's column that names each side's session (its occasion of recording), if that column is not called
+    /// `session`. For a Kaldi data directory, `"recording"` or `"file"` makes each recording or file a session of its
+    /// own.
     pub sessions: Option<String>,
-    /// Let two speakers have the same material, which is otherwise an error. The error rates are then
-    /// not to be trusted, so this is for made-up corpora that measure speed.
+    /// Allow the same speech to be listed under two speakers, which is otherwise an error. The error rates then mean
+    /// nothing, so use this only for made-up corpora that measure speed.
     #[serde(default)]
     pub allow_shared_material: bool,
 }

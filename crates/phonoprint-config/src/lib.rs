@@ -1,4 +1,4 @@
-//! TOML, read into typed and checked specifications.
+//! Reads an experiment's config from TOML, and checks it.
 //!
 //! A [`Config`] holds a `StreamSpec` for each stream and a [`SystemSpec`] for each system, with
 //! sweeps expanded and every default filled in. The checks, the [`schema`] and the

@@ -35,14 +35,14 @@ pub enum TrialSource {
 /// The files of an explicit protocol.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct TrialLists {
-    /// A trial list or key, which replaces the jackknife.
+    /// A file that lists the trials to score, with or without their labels. It replaces the jackknife.
     #[serde(default, skip_serializing)]
     pub trials: PathBuf,
-    /// With `trials`: the labels, if the trial list has none. Without labels there are scores but
-    /// no metrics.
+    /// With `trials`: a file that says which trials are targets (same speaker), if the trial list does not. Without
+    /// labels, a run writes scores but no error rates.
     pub key: Option<PathBuf>,
-    /// With `trials`: a list of each model's sides. Without it, a model is the side that it is
-    /// named after.
+    /// With `trials`: a file that lists the sides on which each model is enrolled. Without it, each model is enrolled
+    /// on the one side that has its name.
     pub enrolment: Option<PathBuf>,
     /// With `trials`: a list of the background's sides. Without it, the background is every side of
     /// every speaker who is in no trial.
@@ -51,29 +51,30 @@ pub struct TrialLists {
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct JackknifeKeys {
-    /// The jackknife's numbers of enrolment sides, each giving one result.
+    /// How many sides each speaker's model is enrolled on in [the jackknife](#protocols). Each number gives a result of
+    /// its own.
     #[schemars(length(min = 1), inner(range(min = 1, max = 4096)))]
     #[schemars(extend("default" = [1]))]
     enrol_sides: Vec<usize>,
-    /// How many folds the speakers are dealt into if the manifest has no `fold` column.
+    /// How many folds the speakers are divided into, if the manifest has no `fold` column.
     #[schemars(range(min = 2, max = 100_000), extend("default" = 2))]
     folds: usize,
-    /// Where a result of the jackknife would have more non-target trials than this, about so many are
-    /// [sampled](methods.md#sampled-trials). 0 takes all.
+    /// If a result of the jackknife would have more different-speaker trials than this, about this many are
+    /// [sampled](methods.md#sampled-trials). With 0, all of them are scored.
     #[schemars(extend("default" = 10_000_000))]
     max_nontargets: u64,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct CostKeys {
-    /// The target prior of the detection cost.
+    /// The prior probability of a target (same-speaker) trial, used in the detection cost.
     #[schemars(range(max = 0.999_999), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = Costs::default().p_target()))]
     p_target: f64,
-    /// The cost of a miss.
+    /// The cost of a miss, which is rejecting a same-speaker trial.
     #[schemars(extend("exclusiveMinimum" = 0, "default" = Costs::default().c_miss()))]
     c_miss: f64,
-    /// The cost of a false alarm.
+    /// The cost of a false alarm, which is accepting a different-speaker trial.
     #[schemars(extend("exclusiveMinimum" = 0, "default" = Costs::default().c_fa()))]
     c_fa: f64,
 }

@@ -51,6 +51,14 @@ pub enum Argument {
     Tier,
     /// The speaker whose words or segments are wanted.
     SpeakerLabel,
+    /// The segments of a recording, with the label of the speaker who is wanted.
+    Turns,
+    /// The channel of a comparison's known speech.
+    KnownChannel,
+    /// The speaker who is wanted from a comparison's known speech.
+    KnownSpeakerLabel,
+    /// The segments of a comparison's known recording, with the label of the speaker who is wanted.
+    KnownTurns,
     /// The recording whose segments are wanted.
     Recording,
     /// The symbol table.

@@ -1,4 +1,4 @@
-//! The files of a corpus, as users have them: manifests, transcripts, vectors, lists and scores.
+//! Reads and writes the files that make up a speech corpus: manifests, transcripts, vectors, lists and scores.
 //!
 //! Each `read_*` function takes a path or a [`DataFile`], which may also be standard input or
 //! bytes in memory. It accepts gzip, a byte-order mark and any line end, and fails with an

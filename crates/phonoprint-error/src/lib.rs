@@ -1,4 +1,8 @@
-//! The one error that the program's crates give their callers.
+//! The error type that all of phonoprint's own crates return.
+//!
+//! An [`Error`] has a message for people and an [`ErrorKind`] for programs. Its message names no command-line option,
+//! because Rust and Python callers see it too. It carries the `Argument` that would put it right, and the command turns
+//! that into a hint.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -89,6 +93,18 @@ impl Error {
     #[must_use]
     pub fn cured_by(self, argument: Argument) -> Self {
         let argument = Some(argument);
+        Self { argument, ..self }
+    }
+
+    /// The same error about the known speech of a comparison, which has arguments of its own.
+    #[must_use]
+    pub fn of_known_speech(self) -> Self {
+        let argument = self.argument.map(|argument| match argument {
+            Argument::Channel => Argument::KnownChannel,
+            Argument::SpeakerLabel => Argument::KnownSpeakerLabel,
+            Argument::Turns => Argument::KnownTurns,
+            other => other,
+        });
         Self { argument, ..self }
     }
 

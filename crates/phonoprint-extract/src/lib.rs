@@ -1,16 +1,18 @@
-//! Extraction: from one side's files to its evidence.
+//! Turns the files of one *side* (one speaker's part of one recording) into the features that systems score.
 //!
-//! Every side takes the same road, whether a manifest lists it or a user hands it to a store:
+//! Every side goes through the same steps, whether a manifest lists it or a user gives it to a store:
 //!
-//! 1. A [`StreamSpec`] says how files are read, and [`SideInputs`] has an [`Input`] for each utterance.
-//! 2. Each input is read into segments: lattices, token strings, posteriors, vectors or samples.
-//! 3. An encoder makes [`Features`] of the segments, for each [`View`] that the systems' [`Needs`] name.
-//! 4. A [`Side`] holds the identity and the features. Systems see nothing else.
-//! 5. A [`Source`] is one kind of evidence as it is fitted on a background. It turns a side into a row of
-//!    values, and a score over those values into [`Term`]s.
+//! 1. A [`StreamSpec`] says how one source of data is read, and [`SideInputs`] holds an [`Input`] for each of the
+//!    side's utterances.
+//! 2. Each input is read into segments, which are lattices, strings of tokens, posteriors, vectors or audio samples.
+//! 3. An encoder turns the segments into [`Features`]. A [`View`] is one stream encoded in one way, such as its n-gram
+//!    counts, and [`Needs`] lists the views that the systems ask for.
+//! 4. A [`Side`] holds those features, with the side's name and speaker. Systems see nothing else.
+//! 5. A [`Source`] is one kind of evidence after it has been fitted on a background of other speakers. It turns a side
+//!    into a row of numbers, and splits a score over those numbers into [`Term`]s that explain it.
 //!
-//! An [`Extractor`] takes many sides through the first four steps in parallel. What it makes depends on
-//! the one side alone, so the [`Cache`] keeps it under the files' content and the settings.
+//! An [`Extractor`] takes many sides through the first four steps in parallel. A side's features depend on no other
+//! side, so the [`Cache`] can keep them under a digest of its files and the settings.
 
 mod cache;
 mod conditions;

@@ -1,8 +1,8 @@
-//! Reading one TOML table into structs, with the checks that their schemas state.
+//! Reads one TOML table of a config into structs, and checks each value against the struct's JSON Schema.
 //!
-//! A config key is a field of a small struct that derives `Deserialize` and `JsonSchema`. The field gives
-//! the key its type, range, default and help. A [`Section`] is a table from which several such structs
-//! take their keys, and which knows at the end whether every key had an effect.
+//! A config key is a field of a small struct that derives `Deserialize` and `JsonSchema`. The field gives the key its
+//! type, range and default, and its doc comment becomes the key's description in the manual. A [`Section`] is a table
+//! from which several such structs take their keys. Once they all have, it reports any key that none of them used.
 
 mod key;
 mod key_error;

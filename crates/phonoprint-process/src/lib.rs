@@ -1,5 +1,6 @@
-//! What a process shares with others, and must not leave behind: locks, child processes, scratch folders
-//! and half-written sets of files.
+//! File locks, child processes, temporary folders, and sets of files that are written all together or not at all.
+//!
+//! These are the things that other processes can see, and that a failed or interrupted run must not leave behind.
 
 mod children;
 mod exit;

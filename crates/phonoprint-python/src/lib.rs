@@ -1,7 +1,7 @@
 //! `phonoprint._native`, the bindings that the Python package in `python/` is written over.
 //!
-//! They only convert. Records cross as the JSON that the command prints, and matrices as the three
-//! arrays of CSR. The package's `_native.pyi` has the same signatures.
+//! They only convert between Rust and Python. A record is passed as the JSON that the command prints, and a sparse
+//! matrix as the three arrays of compressed sparse row (CSR) form. The package's `_native.pyi` has the same signatures.
 
 #![cfg(feature = "extension")]
 

@@ -14,7 +14,7 @@ use crate::text::{counted, printable};
 
 /// A map of up to this many files has each ratio written in it.
 const MOST_WRITTEN: usize = 12;
-/// A log ratio of this size has the full colour.
+/// The heat map has its deepest colour from this natural-log ratio, which is a ratio of 100 or 1/100.
 const FULL_COLOUR: f64 = 4.6;
 const SAME: [u8; 3] = [86, 160, 220];
 const DIFFERENT: [u8; 3] = [240, 170, 110];
@@ -55,6 +55,23 @@ pub struct Unrated {
     pub error: String,
 }
 
+impl Unrated {
+    /// Why the file was refused, without the word that marks a refusal.
+    pub fn reason(&self) -> &str {
+        self.error.strip_prefix("refused: ").unwrap_or(&self.error)
+    }
+
+    /// The same as whole sentences, which name the file once.
+    fn note(&self) -> String {
+        let (file, reason) = (&self.file, self.reason());
+        if reason.starts_with(file.as_str()) {
+            format!("{reason}. This file was not compared with any other.")
+        } else {
+            format!("{file} was not compared with any other file: {reason}.")
+        }
+    }
+}
+
 /// Each pair's ratio, by its names in either order.
 struct Ratios<'a>(HashMap<[&'a str; 2], f64>);
 
@@ -68,26 +85,30 @@ impl Linking {
             first += group.len();
             Row::default()
                 .cell("Files", "words", numbered)
-                .words("Ratios within it", &ratios.within(group))
+                .words("Ratios between its files", &ratios.within(group))
         };
         let body = html! { .case {
             p.lead { (self.summary()) }
             (caveats(&self.all_notes()))
             p {
-                "A ratio says how many times as probable two samples are if one person spoke both as if two did. Among many pairs, some \
-                 strangers get a high ratio by chance, so the ratio that joins files rises with their number. The groups are leads to \
-                 check, and no findings: a file that stands alone may still be by the speaker of a group."
+                "Every file was compared with every other. Each pair’s likelihood ratio says how many times as likely \
+                 its measurements are if one person spoke both as if two people did. A ratio above 1 supports the \
+                 same speaker, and a fraction such as 1/10 supports different speakers. Among many pairs, some \
+                 strangers get a high ratio by chance, so the more files there are, the higher the ratio that is \
+                 needed to put two in one group. The groups are leads to be checked, and not conclusions. A file that \
+                 is in no group may still be by the speaker of one."
             }
             h2 { "Every pair" }
             p.small {
-                "Rows and columns are the files in the order of the list below, from the top left. Blue supports the same speaker and orange a \
-                 different one, in full colour from a ratio of 100 or 1/100. Grey has no ratio."
+                "Each cell is one pair. The rows and the columns are the files in the order of the numbered list \
+                 below, starting at the top left. Blue supports the same speaker and orange supports different \
+                 speakers. The colour is deepest from a ratio of 100 or 1/100. A grey cell has no ratio."
             }
             (heat_map(&files, &ratios))
             h2 { "Groups" }
             (Table::from_iter(self.groups.iter().map(row)).html())
         } };
-        document("Which samples are one speaker’s", body)
+        document("Which samples may be by the same speaker", body)
     }
 
     fn summary(&self) -> String {
@@ -97,26 +118,28 @@ impl Linking {
         );
         let rule = match self.threshold {
             Some(llr) => format!(
-                "Among {}, it took a ratio of about {} to join files.",
+                "With {} to compare, files were grouped from a ratio of about {}.",
                 counted(self.pairs.len(), "pair"),
                 in_numbers(llr)
             ),
             None => format!(
-                "No ratio stands out enough among {}.",
+                "With {} to compare, no ratio is high enough to group two files.",
                 counted(self.pairs.len(), "pair")
             ),
         };
-        format!(
-            "The {files} files make {} of two or more, and leave {alone} alone. {rule}",
-            counted(self.groups.len() - alone, "group")
-        )
+        match self.groups.len() - alone {
+            0 => format!("None of the {files} files could be linked to another. {rule}"),
+            groups => format!(
+                "Of the {files} files, {} fall into {} by speaker, and {alone} could not be linked to any other. \
+                 {rule}",
+                files - alone,
+                counted(groups, "group")
+            ),
+        }
     }
 
     fn all_notes(&self) -> Vec<String> {
-        let refusals = self
-            .refused
-            .iter()
-            .map(|own| format!("{} has no ratio: {}.", own.file, own.error));
+        let refusals = self.refused.iter().map(Unrated::note);
         self.notes.iter().cloned().chain(refusals).collect()
     }
 
@@ -209,5 +232,26 @@ impl fmt::Display for Linking {
         self.all_notes()
             .iter()
             .try_for_each(|note| writeln!(f, "note: {}", printable(note)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_note_on_a_refused_file_names_it_once() {
+        let note = |error: &str| {
+            let (file, error) = ("a.wav".into(), error.into());
+            Unrated { file, error }.note()
+        };
+        assert_eq!(
+            note("refused: a.wav is short"),
+            "a.wav is short. This file was not compared with any other."
+        );
+        assert_eq!(
+            note("refused: it is short"),
+            "a.wav was not compared with any other file: it is short."
+        );
     }
 }

@@ -8,7 +8,8 @@ use png::{ColorType, Encoder};
 use speech_features::Spectrogram;
 
 /// What a page says once of its spectrograms.
-pub(crate) const SPECTROGRAMS: &str = "Above each clip is its spectrogram. Time runs to the right, frequency runs from 0 at the \
+pub(crate) const SPECTROGRAMS: &str = "Above each clip is its spectrogram, which is a picture of the sound. Time runs \
+    to the right, frequency runs from 0 at the \
     bottom to 8,000 Hz at the top, and darker means louder. The bar under it marks the sound in question. ";
 
 /// The address of a PNG image of these `pixels`, which fill a whole number of rows.

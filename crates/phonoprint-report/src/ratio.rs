@@ -44,6 +44,13 @@ pub fn interval_in_words(interval: [f64; 2], bounds: [f64; 2]) -> String {
         low != in_numbers(interval[0]),
         high != in_numbers(interval[1]),
     ] {
+        [false, false] if low == high => format!("about {low} at both ends"),
+        [_, true] if low == high && interval[1] > bounds[1] => {
+            format!("all of it is at or above {high}, which is the most that can be tested")
+        }
+        _ if low == high => {
+            format!("all of it is at or below {low}, which is the least that can be tested")
+        }
         [false, false] => format!("{low} to {high}"),
         [false, true] => format!("{low} to {high}, which is the most that can be tested"),
         [true, false] => format!("{low}, which is the least that can be tested, to {high}"),
@@ -62,6 +69,15 @@ mod tests {
             interval_in_words(interval, bounds),
             "4.0 to 36, which is the most that can be tested"
         );
+    }
+
+    #[test]
+    fn an_interval_at_one_limit_is_not_given_as_a_range() {
+        let words = |ends: [f64; 2]| interval_in_words(ends.map(f64::ln), [0.1, 66.0].map(f64::ln));
+        assert!(words([66.0, 900.0]).starts_with("all of it is at or above 66,"));
+        assert!(words([80.0, 900.0]).starts_with("all of it is at or above 66,"));
+        assert!(words([0.001, 0.01]).starts_with("all of it is at or below 1/10,"));
+        assert_eq!(words([20.1, 20.2]), "about 20 at both ends");
     }
 
     #[test]

@@ -1,16 +1,19 @@
-//! A trained system and its enrolled speakers, and the cases that they judge.
+//! A store is a folder that holds a trained system and its enrolled speakers. This crate trains stores, and uses them
+//! to compare speech.
 //!
-//! A [`Store`] has three layers, each of which can change without those before it:
+//! A [`Store`] has three layers. Each can be replaced without changing the ones before it:
 //!
 //! 1. The *model* says how files are read, and holds the fitted system.
-//! 2. The *population* holds the cohorts, the calibration, the limits and the validation. A few
-//!    [`Reference`]s who are like a case can take the background's place in it.
-//! 3. The *speakers* are the features of each enrolled side.
+//! 2. The *population* describes who else could have spoken. It holds the cohorts that normalise scores, the
+//!    calibration that turns scores into likelihood ratios, the limits on those ratios, and the results of testing
+//!    them. It is learned from the *background*, which is the corpus that the store was trained on. A few [`Reference`]
+//!    speakers who are like a case can take the background's place.
+//! 3. The *speakers* layer holds the features of each enrolled *side*, which is one speaker's part of one recording.
 //!
-//! [`train`] fits the first two, or only the second. A store then enrols speakers from [`Material`], and
-//! answers claims with a calibrated [`Verdict`], an explanation or a [`CaseReport`]. It refuses material
-//! that it cannot judge: too little, of unknown tokens, in a condition that it does not cover, or already
-//! known to it.
+//! [`train`] fits the first two layers, or only the second. A store then enrols speakers from [`Material`], and answers
+//! a claim with a [`Verdict`], an explanation or a [`CaseReport`]. It refuses speech that it cannot judge: speech that
+//! is too short, has too many unknown tokens, was recorded or typed in a way that the store was not tested on, or is
+//! already in the store.
 
 mod cases;
 mod description;

@@ -1,12 +1,13 @@
-//! Everything that is fitted on a background.
+//! The systems that score how alike two speakers are. Each is fitted on a *background* of other speakers' speech.
 //!
-//! A [`Plan`] turns one system of a config into a [`Recipe`]. The recipe says what to extract from
-//! each side, and fits a [`System`], which enrols models, scores [`Trials`] and explains a score as
-//! [`Evidence`]. Cohort normalisation, tuning, fusion and calibration are systems that wrap others.
-//! A fitted system is a plain record of [`stored`], so a store writes it as it is.
+//! A [`Plan`] turns one system of a config into a [`Recipe`]. The recipe says which features to extract from each side
+//! (one speaker's part of one recording), and fits a [`System`]. That system enrols speakers' models, scores [`Trials`]
+//! and explains a score as [`Evidence`]. Cohort normalisation, tuning, fusion and calibration are systems that wrap
+//! other systems. A fitted system is plain data, defined in [`stored`], so a store can save it as it is.
 //!
-//! A recipe sees only the background, and a system scores each trial from that trial's sides alone.
-//! Whatever needs labelled trials makes them by splitting the background's speakers.
+//! Nothing is learned from the speakers who are being tested. A recipe sees only the background, and a trial's score
+//! depends on no other trial. Any step that needs labelled trials makes them by holding out some of the background's
+//! speakers.
 
 mod context;
 mod evidence;

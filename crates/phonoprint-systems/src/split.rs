@@ -7,10 +7,11 @@ use std::hash::Hash;
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::Side;
 
+/// The number of parts into which a background's speakers are split, so that each part can be held out in turn.
 const PARTS: usize = 3;
 /// Speakers join a held-out part until it has this many sides, which bounds the number of trials.
 const MAX_HELD_OUT: usize = 600;
-/// About the most sides of a background that a calibration tries.
+/// Roughly the greatest number of a background's sides that are used in the trials of a calibration.
 pub const MOST_TRIED_SIDES: usize = PARTS * MAX_HELD_OUT;
 
 /// Some of the background's speakers, and the rest.
@@ -40,7 +41,7 @@ pub(crate) fn splits(background: &[Side]) -> Result<Vec<Split>> {
     let parts = (all_speakers / 2).min(PARTS);
     if parts < 2 {
         return Err(Error::system(format!(
-            "a background of {all_speakers} speakers cannot be split to learn from; it needs at \
+            "a background of {all_speakers} speakers cannot be split into training and test speakers; it needs at \
              least 4, so add speakers"
         )));
     }

@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 use crate::logistic::{Label, Regression, dot};
 use crate::{CohortStatistics, Error, Fusion};
 
-/// The first so many terms of z are the log quantities.
+/// How many of the first terms of z, in the formula above, are logs of the amounts of speech.
 const QUANTITIES: usize = 3;
 /// Less speech than this counts as this much, so that its log is finite.
 const MIN_AMOUNT: f64 = 1e-3;
-/// Few trials are longer than these multiples of the longest test and of the geometric mean.
+/// A calibration is trusted for a test of up to this many times the length of the longest one that it learned from.
 const PAST_LONGEST: f64 = 1.25;
+/// It is never trusted beyond this many times their geometric mean length, since few trials are that long.
 const PAST_USUAL: f64 = 3.0;
 /// Keeps the ridge of a measure that never varies above 0.
 const LEAST_VARIANCE: f64 = 1e-6;

@@ -10,18 +10,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::gaussian::{Fit, Gaussian, Moments};
 
-/// The share of each covariance that is the mean of all the conditions'.
+/// Each condition's covariance is moved this share of the way towards the mean covariance of all the conditions.
 const POOLING: f64 = 0.15;
 /// This share of the pooled variances is added to each covariance, and more for few samples.
 const RIDGE: f64 = 0.01;
-/// A departure counts by what it has beyond this many deviations.
+/// A departure of up to this many standard deviations is put down to chance, and only the excess is counted.
 const CHANCE: f64 = 0.5;
-/// The share of a measure's variance that comes from a sample being no longer than usual.
+/// The share of a measure's variance, in a sample of the usual length, that is taken to come from its limited length.
+/// That share grows in proportion as a sample gets shorter.
 const FROM_LENGTH: f64 = 0.3;
-/// A sample fits if it is no more unusual than this share of other speakers' samples.
+/// The limit on a sample's sum of squared departures is set so that this share of held-out speakers' samples pass.
 const FITTING_SHARE: f64 = 0.98;
-/// So much is always allowed: for each measure, and in all, which is one measure 6 deviations out.
+/// That limit is at least this much for each measure.
 const UNUSUAL_PER_MEASURE: f64 = 2.0;
+/// It is also at least this much in all, which allows for one measure that is about 6 standard deviations out.
 const UNUSUAL_IN_ALL: f64 = 60.0;
 
 /// The measures of one sample, and the amount of speech that they were taken from, in any unit.

@@ -13,6 +13,7 @@ use crate::gaussian::Moments;
 use crate::logistic::{Label, Regression, dot};
 use crate::{Fusion, KnownSample, Measures};
 
+/// The greatest number of directions that a sample's measures are reduced to.
 const MOST_DIRECTIONS: usize = 12;
 /// This share of each measure's whole variance is added to that within the background's own condition.
 const SHRINKAGE: f64 = 0.25;

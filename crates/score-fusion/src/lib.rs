@@ -1,13 +1,15 @@
-//! Cohort normalisation, fusion and calibration of detection scores.
+//! Cohort normalisation, fusion and calibration of speaker-recognition scores.
 //!
-//! Everything here works on plain numbers. [`CohortStatistics`] standardises a score against impostor
-//! scores, [`Fusion`] joins several systems' scores into one log-likelihood ratio, and [`Calibration`]
-//! turns scores into such a ratio, given the circumstances of their trial. Logs are natural.
+//! Everything here works on plain numbers, and all logarithms are natural.
 //!
-//! Samples may be in other conditions than the background's. [`Coverage`] says how well their
-//! [`Measures`] fit any known condition, and a [`Describer`] reduces those measures to the few that a
-//! calibration can learn from. Speakers may be of another population too, and a [`Panel`] of a few of them
-//! moves a ratio to that population.
+//! - [`CohortStatistics`] standardises a score by the mean and standard deviation of other speakers' scores.
+//! - [`Fusion`] combines several systems' scores into one log-likelihood ratio.
+//! - [`Calibration`] turns scores into such a ratio, allowing for the amount of speech and for how it was recorded.
+//!
+//! The rest is for cases that differ from the training data. A *condition* is a way of recording or typing speech.
+//! [`Coverage`] says how well a sample's [`Measures`] fit any condition that was seen in training, and a [`Describer`]
+//! reduces those measures to the few numbers that a calibration can learn from. A [`Panel`] adjusts a ratio for another
+//! population, using the scores of a few reference speakers from it.
 
 mod calibration;
 mod cohort;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::CohortStatistics;
 
-/// A place is compared with the nearest of so many examples, but with no fewer and no more than these.
+/// A place is compared with the nearest eighth of the examples, but with at least [`FEWEST`] and at most [`MOST`].
 const ONE_IN: usize = 8;
 const FEWEST: usize = 40;
 const MOST: usize = 300;

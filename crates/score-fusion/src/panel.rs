@@ -13,26 +13,28 @@ use std::iter::zip;
 
 use crate::CohortStatistics;
 
-/// A few references show their population's strangers less surely than a background does, and show nothing
-/// of true speakers. So only this share of μ is trusted.
+/// The factor on μ in the formula above. It is below 1 because a few references describe different-speaker scores less
+/// surely than a background does, and say nothing of same-speaker scores.
 const SHARE_OF_MEAN: f64 = 0.85;
-/// However well the background's speakers are told apart, those of another population are not taken to be told apart
-/// better than this |μ| implies. The bounds of a few references would hide the gain, and true speakers would be
-/// excluded wherever the system is weaker on them.
+/// The greatest |μ|, as a natural-log ratio, that is carried over to another population. A larger |μ| means that the
+/// background's speakers are easier to tell apart. Assuming as much of other speakers would gain little, since a few
+/// references limit the ratio anyway, and it would wrongly exclude true speakers wherever the system is weaker.
 const STRONGEST: f64 = 3.0;
-/// The references' scores may spread this many times as widely as the background's before they are narrowed.
+/// The greatest spread s that is taken as it is, where the background's is 1. Scores that spread more are scaled down.
 const WIDEST: f64 = 1.1;
-/// Scores that spread less than this say less of anyone. The mean of sound Gaussian log ratios is minus half
-/// their variance, so μ then shrinks as the square of the spread.
+/// Below this spread s, the scores are taken to tell speakers apart less well. The mean of well-calibrated Gaussian log
+/// ratios is minus half their variance, so μ then shrinks as the square of the spread.
 const BUNCHED: f64 = 0.7;
-/// A sample is foreign to the references if its mean score against them is this far below their own: in
-/// deviations of their own means, and in any case as a score.
+/// A sample is unlike the references if its mean score against them is below their mean against each other by this many
+/// standard deviations of their own means, and also by at least [`FOREIGN_SCORE`].
 const FOREIGN_DEVIATIONS: f64 = 3.0;
+/// The least such gap, in standard deviations of the background's different-speaker log ratios.
 const FOREIGN_SCORE: f64 = 1.0;
 
 /// Two references are one speaker if their score is this many deviations above the lower quartile of all the pairs. The
 /// deviation is taken from the low scores, which are strangers' even if every speaker is there several times.
 const SAME_SPEAKER: f64 = 6.0;
+/// The least standard deviation that is assumed in that test.
 const LEAST_DEVIATION: f64 = 0.8;
 
 /// What some references score against each other.

@@ -7,9 +7,10 @@ use crate::draws::{Draws, Seeds};
 use crate::filter::{filtered, spectrum};
 use crate::level::{PEAK, factor, mix, with_peak};
 
+/// The length of one frame of the spectrum, in samples (16 ms).
 const FRAME: usize = 256;
 const BINS: usize = FRAME / 2 + 1;
-/// The quietest of every this many frames are taken to be noise.
+/// The noise is measured in the quietest frames: one in this many.
 const QUIET_ONE_IN: usize = 8;
 /// Speech is taken to have at least this share of the power at any frequency.
 const LEAST_SPEECH_SHARE: f32 = 0.05;

@@ -3,7 +3,7 @@
 use crate::RATE;
 use crate::draws::Draws;
 
-/// The greatest sample that a condition gives.
+/// The largest magnitude that a sample of altered audio may have, where full scale is 1.
 pub(crate) const PEAK: f32 = 0.7;
 
 /// The steps of a 16-bit sample between silence and full scale.

@@ -1,9 +1,9 @@
-//! Speech as it would have been recorded in another condition.
+//! Alters clean speech so that it sounds as if it had been recorded in another way, such as over a mobile phone.
 //!
-//! A [`Simulation`] is a family of chains: a room, a noise, a microphone and a real codec. A seed chooses
-//! one of the family, so that each recording can have its own. An [`Imitation`] gives speech the band and
-//! the noise of some other recording. Audio is mono at [`SAMPLE_RATE`], with full scale at ±1, and
-//! keeps its length.
+//! A [`Simulation`] is one kind of alteration. It passes the audio through a chain of effects, such as a room, a noise,
+//! a microphone and a real codec. A seed chooses the details, so that each recording can be altered differently. An
+//! [`Imitation`] instead gives speech the frequency range and the steady noise of one example recording. Audio is mono
+//! at [`SAMPLE_RATE`], with full scale at ±1, and keeps its length.
 //!
 //! ```
 //! use speech_conditions::{Seeds, Simulation};
@@ -30,7 +30,7 @@ pub use draws::Seeds;
 pub use imitation::Imitation;
 pub use simulation::Simulation;
 
-/// Samples a second.
+/// The sample rate of all audio in this crate, in hertz.
 pub const SAMPLE_RATE: u32 = 16_000;
 
 const RATE: f32 = SAMPLE_RATE as f32;

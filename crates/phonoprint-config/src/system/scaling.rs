@@ -15,8 +15,8 @@ const CAPS: [f64; 6] = [f64::INFINITY, 3.0, 6.0, 10.0, 30.0, 100.0];
 #[derive(Debug, Clone)]
 pub struct ScalingSpec(Scaling);
 
-/// The element-wise [scaling](methods.md#scalings). The default is `"tfllr"` for n-grams, `"none"`
-/// for cepstral supervectors and `"rank"` for other vectors.
+/// How each feature is [scaled](methods.md#scalings). The default is `"tfllr"` for n-grams, `"none"` for cepstral
+/// supervectors and `"rank"` for other vectors.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(tag = "scaling", rename_all = "kebab-case")]
 pub(super) enum Scaling {
@@ -43,7 +43,7 @@ pub(super) enum Scaling {
     TemperedLog {
         #[serde(flatten)]
         knee: RelativeKneeKey,
-        /// The exponent of f.
+        /// The exponent of the feature's frequency in the background.
         #[schemars(range(max = 4), extend("exclusiveMinimum" = 0, "default" = 0.35))]
         exponent: f64,
     },
@@ -51,7 +51,8 @@ pub(super) enum Scaling {
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub(super) struct CapKey {
-    /// The largest weight. Without it, or with `inf`, there is no cap.
+    /// The largest weight that the scaling may give a feature, which limits the influence of rare n-grams. Without this
+    /// key, or with `inf`, there is no limit.
     #[schemars(extend("exclusiveMinimum" = 0, "infinite" = true, "auto" = grid(&CAPS)))]
     cap: Option<Tunable>,
 }
@@ -65,12 +66,14 @@ pub(super) struct ExponentKey {
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub(super) struct RelativeKneeKey {
-    /// Where the scaling turns from linear to logarithmic, as a multiple of f.
+    /// The value at which the scaling turns from linear to logarithmic, as a multiple of the feature's frequency in the
+    /// background.
     #[schemars(extend("exclusiveMinimum" = 0, "default" = 1))]
     knee: f64,
 }
 
-/// With `scaling = "weight"`: whether g(x) is x^`exponent`, or 1 + ln x.
+/// With `scaling = "weight"`: how a feature's weight grows with x, the inverse of its frequency in the background.
+/// `"power"` gives x^`exponent`, and `"log"` gives 1 + ln x.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(tag = "growth", rename_all = "kebab-case")]
 #[schemars(extend("default" = "power"))]

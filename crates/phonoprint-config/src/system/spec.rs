@@ -60,30 +60,31 @@ pub enum NormSpec {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct RecipeKey {
-    /// The [recipe](recipes.md) that supplies the keys that the system does not set. It is
-    /// `"default"` for a system that chooses neither a model nor features, else `"classic"`. The
-    /// defaults on this page are the classic recipe's.
+    /// The [recipe](recipes.md), which is a named set of values for the keys that the system does not set. If the
+    /// system chooses neither a model nor features, it is `"default"`, and otherwise `"classic"`. The defaults on this
+    /// page are those of the classic recipe.
     recipe: RecipeName,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct ModelKey {
-    /// How trials are scored. Where the system sets a model's own keys, the default is that model.
+    /// The [model](methods.md#models) that scores the trials. If the system sets keys that belong to one model, that
+    /// model is the default.
     #[schemars(extend("default" = "svm"))]
     model: ModelName,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct UseKeys {
-    /// Replace scores by the log-likelihood ratios that a store would give. `run` then also measures them
-    /// [by condition](conditions.md#measuring-by-condition).
+    /// Turn the scores into the log-likelihood ratios that a store would give. `run` then also measures them [in each
+    /// condition](conditions.md#measuring-by-condition).
     #[serde(default)]
     calibrate: bool,
-    /// Whether `train`, and `run` with `calibrate`, pass the background through the [built-in conditions](conditions.md),
-    /// so that the ratios hold in them. The default recipes for the phone loop, traits, the voice and words do,
-    /// and so does a fusion of those.
+    /// Whether to learn also from copies of the background in the [built-in conditions](conditions.md), such as a
+    /// telephone line, so that the ratios hold in those too. This applies to `train`, and to `run` with `calibrate`. It
+    /// is on in the default recipes for the phone loop, traits, the voice and words, and in a fusion of those.
     simulate: Option<bool>,
-    /// Make this the system that `train` and `export` take where none is named.
+    /// Make this the system that `train` and `export` use when `--system` is not given.
     preferred: Option<bool>,
 }
 

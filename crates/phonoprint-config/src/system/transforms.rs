@@ -36,29 +36,29 @@ pub(super) enum Transform {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct TransformsKey {
-    /// The [transforms](methods.md#transforms) to apply after the scaling, in order. The default is
-    /// the recipe's or the model's own, after those that `nap`, `pca` and `ridge` imply.
+    /// The [transforms](methods.md#transforms) to apply after the scaling, in order. By default, those that the keys
+    /// `nap`, `pca` and `ridge` call for come first, followed by the recipe's or the model's own.
     transforms: Vec<Transform>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct NapKey {
-    /// How many within-speaker directions `"nap"` removes.
+    /// How many directions of within-speaker variation `"nap"` (nuisance attribute projection) removes.
     #[schemars(range(min = 1, max = 100_000), extend("default" = 16))]
     nap: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PcaKey {
-    /// How many components `"pca"` keeps.
+    /// How many components `"pca"` (principal component analysis) keeps.
     #[schemars(range(min = 1, max = 100_000), extend("default" = 200))]
     pca: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RidgeKey {
-    /// Shrinks `"wccn"`: this share of the within-speaker covariance's trace is added to its
-    /// diagonal.
+    /// Regularises `"wccn"` (within-class covariance normalisation). This share of the trace of the within-speaker
+    /// covariance is added to its diagonal.
     #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = RIDGES[0], "auto" = grid(&RIDGES)))]
     ridge: Tunable,
@@ -66,9 +66,9 @@ pub(super) struct RidgeKey {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RankKey {
-    /// Fit `"nap"`, `"wccn"` and `"pca"` in this many [leading directions](methods.md#large-backgrounds)
-    /// of a background with over four times as many sides. 0 fits them exactly, unless the background is
-    /// too large for that.
+    /// Saves time on [a large background](methods.md#large-backgrounds) by fitting `"nap"`, `"wccn"` and `"pca"` in
+    /// only this many leading directions. It applies if the background has over four times as many sides as this. With
+    /// 0 they are fitted exactly, unless the background is too large for that.
     #[serde(default)]
     #[schemars(range(max = 4096))]
     rank: usize,

@@ -46,16 +46,16 @@ pub struct PartSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct EmphasisKey {
-    /// How strongly features that vary more between the background's speakers than within them are
-    /// weighted up.
+    /// How much [extra weight](methods.md#emphasis) is given to features that vary more between the background's
+    /// speakers than within one speaker. 0 gives none.
     #[schemars(range(min = 0, max = 10), extend("default" = 0, "auto" = grid(&EMPHASES)))]
     emphasis: Tunable,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WeightKey {
-    /// In `parts`: the part's mean squared distance from its mean in the background, after scaling.
-    /// For the first part the default is 1.
+    /// In `parts`: how much this part counts in the joined vector. The part is scaled so that its mean squared distance
+    /// from its mean in the background equals this value. For the first part the default is 1.
     #[schemars(range(min = 0, max = 1e6))]
     #[schemars(extend("default" = "auto", "auto" = grid(&WEIGHTS)))]
     weight: Tunable,
@@ -63,16 +63,16 @@ pub(super) struct WeightKey {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PartsKey {
-    /// Several feature sets in one vector. Each table may set `stream` and the keys above, and
-    /// takes the rest from the system.
+    /// Joins several sets of features into one vector. Each table describes one set. It may set `stream` and any of the
+    /// keys above, and takes the others from the system.
     #[schemars(with = "Option<Vec<AnyTable>>", length(min = 1))]
     parts: Option<Vec<Table>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct FitSidesKey {
-    /// Fit the vocabularies, scalings and transforms on about this many background sides at most, by
-    /// taking whole speakers at even steps. 0 takes all.
+    /// Fit the vocabularies, scalings and transforms on at most about this many of the background's sides. Whole
+    /// speakers are taken, at even steps through the background. With 0, all the sides are used.
     #[serde(default)]
     fit_sides: usize,
 }

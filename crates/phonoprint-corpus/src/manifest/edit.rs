@@ -140,7 +140,7 @@ impl Manifest {
             let is_odd = |cell: Option<&str>| cell.is_none() || cell != session;
             if let Some(row) = side.utterances.iter().find(|row| is_odd(row.get(&column))) {
                 let cause = format!(
-                    "side {} has no one session in {}",
+                    "side {} does not have exactly one session in {}",
                     quote(&side.identity.id),
                     quote(&column)
                 );

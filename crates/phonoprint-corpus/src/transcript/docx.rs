@@ -54,7 +54,7 @@ pub(super) fn text(bytes: &[u8]) -> Result<String> {
 
 fn damaged(cause: &dyn std::fmt::Display) -> Error {
     Error::new(
-        format!("the file is a zip archive but no sound .docx: {cause}"),
+        format!("the file is a zip archive but not a valid .docx: {cause}"),
         REMEDY,
     )
 }

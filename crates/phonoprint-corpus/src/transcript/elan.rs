@@ -161,7 +161,10 @@ impl Document {
                 None => break,
             }
         }
-        Err(damaged("an annotation refers to none that has times").at_line(phrase.line))
+        Err(
+            damaged("an annotation has no times, and refers to no annotation that has them")
+                .at_line(phrase.line),
+        )
     }
 }
 

@@ -54,7 +54,7 @@ fn unpack(bytes: &[u8]) -> Result<Vec<Member>> {
         let file = archive.by_index(index).map_err(damaged)?;
         let Some(name) = file.name().strip_suffix(".npy").map(String::from) else {
             let cause = format!(
-                "this zip archive holds {}, so it is no .npz",
+                "this zip archive holds {}, so it is not an .npz file",
                 quote(file.name())
             );
             return Err(Error::new(

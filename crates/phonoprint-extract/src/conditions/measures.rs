@@ -9,7 +9,7 @@ use crate::{Error, Form, Input, Needs, Result, Streams, View};
 
 /// A measure of a recording that varies less than this is constant, up to rounding.
 const LEAST_SIGNAL_DEVIATION: f64 = 1e-4;
-/// The same for a measure of style, where it is what about one word in 1,000 makes.
+/// The same for a measure of how text is typed. It is about the change that one word in 1,000 makes.
 const LEAST_STYLE_DEVIATION: f64 = 3.0;
 
 /// The names of the two plain values that say most of a recording.

@@ -43,11 +43,12 @@ struct ConditionKeys {
     /// `{out}`, standard output is read, in any audio format.
     #[schemars(length(min = 1))]
     command: Option<Vec<String>>,
-    /// A path pattern of the background's files in this condition, of any kind that its streams read.
+    /// A path pattern of the background's speech as it already exists in this condition, in any kind of file that the
+    /// streams read.
     files: Option<String>,
     /// With `files`: the stream that they are for, where the config's streams read different files.
     stream: Option<String>,
-    /// A recording whose band and steady noise are imitated.
+    /// A recording to imitate. The background's audio is given its range of frequencies and its steady noise.
     like: Option<PathBuf>,
 }
 

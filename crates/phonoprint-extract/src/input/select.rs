@@ -129,8 +129,8 @@ fn by_position<'a>(
         count if count == sides.count => Ok(Vec::new()),
         count => {
             let problem = format!(
-                "has {count} vectors without names, for {} manifest rows of {} sides; give one a \
-                 row or one a side",
+                "has {count} vectors without names, for {} manifest rows of {} sides; give one vector for each row, \
+                 or one for each side",
                 rows.count, sides.count
             );
             Err(Error::bad_file(input.path(), problem))
@@ -187,7 +187,7 @@ impl<'a> Found<'a> {
                 input.name()
             ),
             (None, _) => format!(
-                "holds the channels {channels:?}; choose one, in a manifest by a `channel` column"
+                "holds the channels {channels:?}; choose one (a manifest does so in a `channel` column)"
             ),
         };
         Err(Error::bad_file(input.path(), problem).cured_by(Argument::Channel))

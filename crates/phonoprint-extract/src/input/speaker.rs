@@ -58,7 +58,7 @@ pub(crate) fn refuse_several_speakers(segments: &[Segment], path: &Path) -> Resu
         return Ok(());
     }
     let problem = format!(
-        "holds the speakers {names:?}; choose one, in a manifest by a `speaker_label` column"
+        "holds the speakers {names:?}; choose one (a manifest does so in a `speaker_label` column)"
     );
     Err(Error::bad_file(path, problem).cured_by(Argument::SpeakerLabel))
 }

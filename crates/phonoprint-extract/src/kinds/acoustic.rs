@@ -14,26 +14,27 @@ use crate::{Error, Result};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PhoneKeys {
-    /// The broad class of each phone that is neither ARPAbet nor IPA.
+    /// The [broad class](acoustic.md#phone-classes) of each phone label that is neither ARPAbet nor IPA.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     phone_classes: Option<BTreeMap<String, PhoneClass>>,
-    /// For `"mllr"` and `"prosody"`: labels that are not speech, beside the usual ones.
+    /// For `"mllr"` and `"prosody"`: more labels that are not speech, in addition to the usual ones.
     pause_labels: Option<Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct MixtureKeys {
-    /// Gaussians in each background mixture of an acoustic stream. The defaults of this key and the
-    /// next three [depend on the features](acoustic.md).
+    /// The number of Gaussians in each mixture that is trained on the background of an acoustic stream. The defaults of
+    /// this key and the next three [depend on the features](acoustic.md).
     #[schemars(range(min = 1, max = 4096))]
     components: usize,
-    /// EM iterations of those mixtures.
+    /// The number of expectation-maximisation (EM) iterations with which those mixtures are trained.
     #[schemars(range(min = 1, max = 1000))]
     iterations: usize,
-    /// The most background frames, or runs of syllables, that one of them is trained on.
+    /// The greatest number of background frames, or of runs of syllables, on which one of those mixtures is trained.
     #[schemars(range(min = 100, max = 100_000_000))]
     sample: usize,
-    /// The number of a speaker's frames or syllables that weighs as much as the background.
+    /// The relevance factor of those mixtures. With this many frames or syllables, a speaker's own data weighs as much
+    /// as the background.
     #[schemars(range(max = 1e9), extend("exclusiveMinimum" = 0))]
     relevance: f32,
 }

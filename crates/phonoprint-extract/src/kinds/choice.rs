@@ -16,8 +16,10 @@ use crate::{AudioSpec, FeatureSpec, StreamSpec};
 
 #[derive(Deserialize, JsonSchema)]
 struct FeaturesKey {
-    /// What is made of the audio. `"traits"` need the phone loop. `"mllr"` and `"prosody"` use any
-    /// tokenizer's 1-best phones.
+    /// What is extracted from the audio: recognised phones or words (`"tokens"`), [how each phone
+    /// sounds](phone-loop.md#traits) (`"traits"`), [cepstra, MLLR transforms or prosody](acoustic.md), or [a neural
+    /// embedding of the voice](voice.md). `"traits"` needs the phone loop. `"mllr"` and `"prosody"` use the most likely
+    /// phones of any tokenizer.
     #[schemars(extend("default" = TOKENS, "enum" = Vec::from_iter(KINDS.iter().filter_map(|kind| kind.features))))]
     features: String,
 }

@@ -20,7 +20,7 @@ use crate::{Digest, Error, ErrorKind, Input, Result};
 /// that an interrupted run loses little.
 const BATCH_CLIPS: usize = 24;
 const BATCH_BYTES: u64 = 6 << 20;
-/// What a second of a span is taken to weigh.
+/// The size that is assumed for one second of audio when a batch is filled: that of 16-bit samples at 16 kHz.
 const BYTES_PER_SECOND: f64 = 32_000.0;
 
 /// A clip's pieces, or why it has none however often it is tried.

@@ -18,12 +18,14 @@ use crate::{SourceSpec, TranscriptSpec};
 enum FilesKey {
     /// A path pattern of SLF lattices or Kaldi lattice archives.
     Lattices(String),
-    /// A path pattern of transcripts in any format: plain text with an utterance on each line,
-    /// subtitles, ELAN, Word and the rest. Or one file keyed by utterance, as Kaldi's `text` is.
+    /// A path pattern of transcripts in any [supported format](formats.md#transcripts), such as plain text with an
+    /// utterance on each line, subtitles, ELAN or Word. It can also be one file whose lines start with their
+    /// utterances' names, like Kaldi's `text`.
     Text(String),
-    /// A path pattern of CTM files, or one for all utterances.
+    /// A path pattern of CTM files (tokens with times), or one CTM file that holds all the utterances.
     Ctm(String),
-    /// An HTK MLF, or a path pattern of HTK label files or BUT phnrec output.
+    /// An HTK master label file (MLF), or a path pattern of HTK label files or of the output of the Brno phone
+    /// recogniser, phnrec.
     Labels(String),
     /// A path pattern of Praat TextGrids.
     Textgrid(String),
@@ -31,13 +33,15 @@ enum FilesKey {
     Whisper(String),
     /// A path pattern of recordings, in any common audio or video format.
     Audio(String),
-    /// A path pattern of `.npy` matrices of frames by tokens: probabilities, their logs, or logits.
+    /// A path pattern of a CTC recogniser's output, as `.npy` matrices with a row for each frame and a column for each
+    /// token. The values may be probabilities, log probabilities or logits.
     Posteriors(String),
-    /// A path pattern of [vectors](formats.md#vectors), or one file of all. Vectors
-    /// without names follow the manifest's rows, or its sides. A side with several gets their mean.
+    /// A path pattern of [vectors](formats.md#vectors), such as speaker embeddings, or one file that holds them all.
+    /// Vectors without names must be in the order of the manifest's rows or of its sides. A side that has several
+    /// vectors gets their mean.
     Vectors(String),
-    /// Another system's scores for the trials that `phonoprint export --trials` lists. With
-    /// `{enrol_sides}` in the path there is a file for each size, as `run` writes them.
+    /// A file of another program's scores for the trials that `phonoprint export --trials` lists. If the path contains
+    /// `{enrol_sides}`, one file is read for each number of enrolment sides, which is how `run` writes them.
     Scores(String),
 }
 

@@ -17,22 +17,24 @@ use crate::{Attachments, Error, OnFault, SourceSpec, StreamSpec, TokenSpec};
 
 #[derive(Deserialize, JsonSchema)]
 struct SpeechKeys {
-    /// A second path pattern, from which a side is read when it is tested. Models are enrolled and
-    /// fitted on the first, but the background's sides are tested too, for cohorts, tuning, fusion
-    /// and calibration. So the system knows this condition; for one that does not, see `anonymised`.
+    /// A second path pattern, for testing across conditions. Sides are read from the stream's main files for training
+    /// and enrolment, and from these files when they are tested. That includes the tests of background sides for
+    /// cohorts, tuning, fusion and calibration, so the system learns about this condition. To test a system that has
+    /// not, see `anonymised`.
     test: Option<String>,
     /// The channel to read where the manifest gives none: `"1"`, `"2"`, `"A"`, `"B"`, or `"mix"`.
     /// Without one, a file whose channels differ is an error.
     channel: Option<String>,
-    /// What to do about an utterance that the stream lacks. Those skipped are listed in the results.
+    /// Whether an utterance that this stream has no data for stops the run or is skipped. Skipped utterances are listed
+    /// in the results.
     #[schemars(extend("default" = "error"))]
     missing: OnFault,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct AnonymisedKey {
-    /// A path pattern of the same material after anonymisation, for [`privacy`](privacy.md). For
-    /// `scores`, it has `{attacker}` in it. Other commands read the originals.
+    /// A path pattern of the same speech after anonymisation, which only [`privacy`](../guides/privacy.md) reads. In a
+    /// stream of `scores`, the pattern must contain `{attacker}`.
     anonymised: Option<String>,
 }
 
@@ -45,8 +47,8 @@ struct TierKey {
 
 #[derive(Deserialize, JsonSchema)]
 struct TranscriptKey {
-    /// For `task = "align"`: a manifest column such as `"{text}"`, a path pattern of text files, or
-    /// one Kaldi `text` file. Without it, the recognised words are aligned.
+    /// For `task = "align"`: the words to align with the audio. Give a manifest column such as `"{text}"`, a path
+    /// pattern of text files, or one Kaldi `text` file. Without this key, the recognised words are aligned.
     transcript: Option<String>,
 }
 

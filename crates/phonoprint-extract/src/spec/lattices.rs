@@ -9,11 +9,11 @@ use super::setup::Setup;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct LatticeKeys {
-    /// Whether the word on an SLF node starts at the node's time (PocketSphinx) or ends there
-    /// (HTK). `"auto"` tells from the file.
+    /// Whether the word on an SLF node starts at the node's time, as PocketSphinx writes it, or ends there, as HTK
+    /// does. `"auto"` works this out from the file.
     #[schemars(extend("default" = "auto"))]
     node_time: NodeTimeName,
-    /// Seconds per frame of a Kaldi lattice. Chain models need 0.03.
+    /// The length of a frame in a Kaldi lattice, in seconds. Kaldi's chain models need 0.03.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = ReadOptions::default().frame_shift))]
     frame_shift: f64,

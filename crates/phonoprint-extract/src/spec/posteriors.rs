@@ -18,9 +18,10 @@ const UNLISTED_BLANK: &str = "<blank>";
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PosteriorKeys {
-    /// The label of each column: one a line, `label index` lines, or a `vocab.json`. Required.
+    /// A file that gives the token of each column. It has one label on each line, or `label index` on each line, or is
+    /// a `vocab.json`. Required.
     token_list: PathBuf,
-    /// Seconds per frame.
+    /// The length of a frame, in seconds.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = CtcOptions::default().frame_shift))]
     frame_shift: f64,
@@ -28,9 +29,9 @@ pub(super) struct PosteriorKeys {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct BlankKey {
-    /// The blank's label. The default is the first of `<blank>`, `<blk>`, `<pad>`, `[PAD]`,
-    /// `<eps>`, `_` and `-` in the list. If the list lacks `<blank>`, that label stands for one
-    /// more column after the listed ones, which is also the default where the list has none of them.
+    /// The label of the CTC blank. The default is the first of `<blank>`, `<blk>`, `<pad>`, `[PAD]`, `<eps>`, `_` and
+    /// `-` that is in the token list. If the list has none of them, the blank is taken to be one more column after the
+    /// listed ones. Setting `<blank>` for a list that lacks it means the same.
     blank: String,
 }
 

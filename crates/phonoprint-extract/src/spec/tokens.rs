@@ -50,28 +50,31 @@ pub struct Counting {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ScaleKey {
-    /// Multiplies the log weights of a lattice or of the phone loop. The default is 1/lmscale where
-    /// a lattice's header has an lmscale above 1, else 0.1.
+    /// The factor by which the log weights of a lattice or of the phone loop are multiplied. A lower value spreads the
+    /// counts over more paths. The default is 1/lmscale if a lattice's header has an lmscale above 1, and otherwise
+    /// 0.1.
     #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
     acoustic_scale: Option<f64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct BonusKey {
-    /// For the phone loop's expected counts: a natural log that is added to a path's weight for each
-    /// phone, before `acoustic_scale`. A positive one favours short phones. The classic recipe has 0.
+    /// For the phone loop's expected counts: an amount that is added to a path's natural-log weight for each phone,
+    /// before `acoustic_scale` is applied. A positive value favours paths with more and shorter phones. The classic
+    /// recipe uses 0.
     #[schemars(range(min = -1000, max = 1000))]
     phone_bonus: Option<f64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CountingKeys {
-    /// `"token"` counts each pause as `<pause>`. `"bridge"` bridges `!NULL` and gaps, and leaves
-    /// named silences as they are. A system's choice wins over its stream's, and that over its
-    /// recipe's. The classic recipe bridges.
+    /// How pauses are counted. `"token"` counts each pause as the token `<pause>`. `"bridge"` skips `!NULL` links and
+    /// gaps in time, and leaves named silences such as `SIL` as they are. A system's value overrides its stream's,
+    /// which overrides its recipe's. The classic recipe uses `"bridge"`.
     pauses: Option<Pauses>,
-    /// Rising edges in seconds. Each token is tagged with the number of edges that its duration
-    /// reaches: with `[0.05, 0.1]`, an `AH` of 0.1 s is `AH:2`. Tokens without times stay untagged.
+    /// Boundaries between classes of duration, in seconds and in rising order. Each token is tagged with the number of
+    /// boundaries that its duration reaches: with `[0.05, 0.1]`, an `AH` of 0.1 s becomes `AH:2`. Tokens without times
+    /// are not tagged.
     #[schemars(extend("items" = {"type": "number", "exclusiveMinimum": 0}))]
     durations: Option<Vec<f64>>,
 }
@@ -85,23 +88,23 @@ enum Pauses {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct CleanUpKeys {
-    /// What the tokens are, which selects the default recipe. For text, prose and recognised words
+    /// Whether the tokens are phones or words, which decides the default recipe. For text, prose and recognised words
     /// the default is `"words"`.
     #[schemars(extend("default" = "phones"))]
     unit: Unit,
-    /// Labels that n-grams bridge, such as noises.
+    /// Labels to skip, such as noises. An n-gram joins the tokens on either side of a skipped one.
     #[serde(default)]
     ignore: Vec<String>,
-    /// Replacements for labels, as in `{ AH0 = "AH" }`, applied first.
+    /// Labels to replace before anything else is done, as in `{ AH0 = "AH" }`.
     map: Option<BTreeMap<String, String>>,
-    /// Tokens shorter than this many seconds are bridged.
+    /// Tokens that are shorter than this many seconds are skipped, as those in `ignore` are.
     #[serde(default)]
     #[schemars(range(min = 0))]
     min_duration: f64,
     /// The labels that name silence.
     #[schemars(extend("default" = TokenRules::default().pause_labels))]
     pause_labels: Vec<String>,
-    /// A pause longer than this many seconds ends the utterance.
+    /// A pause longer than this many seconds ends the utterance, so that no n-gram crosses it.
     #[schemars(range(min = 0))]
     pause_boundary: Option<f64>,
 }
@@ -113,8 +116,8 @@ enum Unit {
     Words,
 }
 
-/// Count every path of a lattice, the phone loop or CTC posteriors by its probability, or the best
-/// path alone.
+/// How the alternatives in a lattice, the phone loop or CTC posteriors are counted. `"expected"` counts every path in
+/// proportion to its probability, and `"one-best"` counts only the most likely path.
 #[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(tag = "decoding", rename_all = "kebab-case")]
 #[schemars(extend("default" = "expected"))]
@@ -137,7 +140,7 @@ pub(super) struct WeightKeys {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct CtcKeys {
-    /// Divides CTC log posteriors.
+    /// CTC log posteriors are divided by this. A higher value spreads the counts over more paths.
     #[schemars(range(max = 1000), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = CtcOptions::default().temperature))]
     temperature: f64,

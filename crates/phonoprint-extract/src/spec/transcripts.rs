@@ -21,15 +21,16 @@ pub struct TranscriptSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct TranscriptKeys {
-    /// `"words"` is for prose: lower case, punctuation dropped, apostrophes and hyphens inside a
-    /// word kept. `"verbatim"` splits at white space only. With `whisper` the default is `"words"`.
+    /// How text is split into tokens. `"words"` is for prose: it makes the text lower case and drops punctuation, but
+    /// keeps apostrophes and hyphens inside a word. `"verbatim"` only splits at white space. With `whisper` the default
+    /// is `"words"`.
     #[schemars(extend("default" = "verbatim"))]
     tokens: Splitting,
-    /// Reduce a phone in context, `l-c+r`, to its centre `c`.
+    /// Read a phone that is written with its neighbours, such as `l-c+r`, as the middle phone `c`.
     #[serde(default)]
     centre_phones: bool,
-    /// The format of the files, by its name in the page on file formats, such as `"srt"`. With
-    /// `"text"`, every word of every line is speech. By default `text` files show their own format.
+    /// The [format](formats.md#transcripts) of the files, such as `"srt"`. With `"text"`, every word of every line is
+    /// taken as speech. Without this key, the format of a `text` file is recognised from its content.
     format: Option<String>,
 }
 
@@ -42,8 +43,8 @@ enum Splitting {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct KeyedKey {
-    /// Whether each line of a `text` file begins with its utterance's name. By default it does if
-    /// several sides share the file, or if the lines begin with the manifest's utterances.
+    /// Whether each line of a `text` file begins with its utterance's name. Without this key, that is assumed if
+    /// several sides share the file, or if its lines begin with the names of the manifest's utterances.
     keyed: Option<bool>,
 }
 

@@ -33,7 +33,7 @@ pub struct Case {
     pub has_clips: bool,
     /// The name of the store's system.
     pub system: String,
-    /// Its config keys.
+    /// The system's config keys, as TOML. The page puts the main ones in words.
     pub settings: String,
     /// The program and its version.
     pub version: String,

@@ -7,6 +7,7 @@ use super::content::{Case, CaseInput, CaseSample, ConditionMeasure, Role};
 use crate::evidence::{range, strip};
 use crate::html::{Row, Table};
 use crate::text::{printable, significant};
+use crate::validation::ORIGINAL;
 
 pub(super) fn section(case: &Case) -> Markup {
     html! {
@@ -14,12 +15,17 @@ pub(super) fn section(case: &Case) -> Markup {
             h3 { (sample.name) }
             dl {
                 @for input in case.inputs.iter().filter(|input| input.sample == sample.name) { (file(input)) }
-                @if let Some(length) = &sample.length { dt { "Length, as the system counts it" } dd { (length) } }
-                dt { "Condition" }
+                @if let Some(length) = &sample.length { dt { "Amount that the system used" } dd { (length) } }
+                dt { "How it was recorded or typed" }
                 dd { @match &sample.condition {
-                    Some(condition) => { "Nearest to the condition “" (printable(condition)) "”, and within what the system was tested on" },
-                    None if !sample.measures.is_empty() => "Within what the system or its references cover",
-                    None => "Not measured. It may differ from the background’s unseen.",
+                    Some(condition) if condition == ORIGINAL => "It is most like the background as that was supplied, \
+                        and within the range that the system was tested on.",
+                    Some(condition) => { "It is most like the condition called “" (printable(condition)) "”, and \
+                        within the range that the system was tested on." },
+                    None if !sample.measures.is_empty() => "The measures below are close enough to those of the \
+                        background or the references for the system to give a ratio.",
+                    None => "This was not measured, so the program would not notice if it differed from the \
+                        background.",
                 } }
             }
             @if !sample.measures.is_empty() {
@@ -28,9 +34,15 @@ pub(super) fn section(case: &Case) -> Markup {
         }
         @if case.samples.iter().any(|sample| !sample.measures.is_empty()) {
             p.small {
-                "Ranges hold the middle 90% of the background’s samples: as they are, and after the simulated alteration that is \
-                 most like this sample. The grey band is the last of those. That likeness is no finding on how the sample was made, and a \
-                 file’s codec does not show what the sound went through before it."
+                "These measures describe how a sample was recorded or typed, and not who spoke. Each range holds the \
+                 middle 90% of the background’s samples. The system was also trained on altered copies of those \
+                 samples, and “Background, altered” is for the alteration that is most like this sample. The grey \
+                 band draws the last range in its row. A likeness to an alteration does not show how the sample was \
+                 really made."
+                @if case.inputs.iter().any(|input| input.coding.is_some()) {
+                    " Hz measures frequency and dB measures level. The band is the range of frequencies that a \
+                     recording carries. A file’s format does not show what the sound went through before it was saved."
+                }
             }
         }
     }
@@ -45,22 +57,22 @@ fn file(input: &CaseInput) -> Markup {
     html! {
         dt { "Exhibit number" } dd { @match &input.exhibit { Some(number) => b { (printable(number)) }, None => "____________" } }
         dt { "File" } dd { b { (printable(&input.file)) } ", " (input.bytes) " bytes" }
-        @if let Some(coding) = &input.coding { dt { "Coding" } dd { (coding) } }
+        @if let Some(coding) = &input.coding { dt { "Audio format and decoder" } dd { (coding) } }
         dt { "SHA-256" } dd { code { (input.sha256) } }
         @for (name, choice) in chosen {
             @if let Some(choice) = choice { dt { (name) } dd { (printable(choice)) } }
         }
-        dt { "Stretches used" }
+        dt { "Parts of the file used" }
         dd { @match &input.stretches {
             Some(stretches) => { (Vec::from_iter(stretches.iter().map(stretch)).join(", ")) " s" },
-            None if input.speaker_label.is_some() => "All of that speaker’s",
+            None if input.speaker_label.is_some() => "All of that speaker’s turns",
             None => "All",
         } }
         @if let Some(tokens) = input.tokens {
-            dt { "Net speech" }
+            dt { "Speech in the file" }
             dd {
                 @if let Some(seconds) = input.net_speech_seconds { (format!("{seconds:.1}")) " s without pauses, in " }
-                (tokens) " words or phones as they were read"
+                (tokens) " words or speech sounds"
             }
         }
     }

@@ -17,7 +17,7 @@ impl Case {
 pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
     let members = evidence.strongest_members();
     let rows = members.iter().map(|Member { feature, group, .. }| {
-        let way = if feature.contribution > 0.0 { "raises the score" } else { "lowers it" };
+        let way = if feature.contribution > 0.0 { "raises the score" } else { "lowers the score" };
         let name = html! { b { (printable(&feature.label())) } br; span.small { (printable(group)) ", " (way) } };
         Row::default()
             .cell("Feature", "words", name)
@@ -29,17 +29,19 @@ pub(super) fn section(case: &Case, evidence: &GroupedEvidence) -> Markup {
         return html! {};
     }
     html! {
-        h3 { "Where they are" }
+        h3 { "Where they occur in the samples" }
         p.small {
             @if places().any(|place| place.mention.quotation.is_none()) {
-                "Phones are shown where the recogniser is surest of them, with the probability that it gives them. "
+                "Each phone is shown where the automatic recogniser is surest of it. The probability says how sure \
+                 the recogniser is of the phone, and nothing about the speaker. "
             }
             @if places().any(|place| place.mention.quotation.is_some()) {
                 "Words are shown where they first occur, as the system read them. "
             }
-            @if places().any(|place| place.clip.is_some()) { "A clip has a little sound on each side of its place. " (SPECTROGRAMS) }
+            @if places().any(|place| place.clip.is_some()) { "Each clip includes a little of the sound before and \
+                after. " (SPECTROGRAMS) }
             @if !case.has_clips { "Clips and quoted text have been left out. " }
-            "The places were not chosen for being alike, and the score rests on all of the speech."
+            "The examples were not chosen for being alike, and the score rests on all of the speech, not only on them."
         }
         .examples { (Table::from_iter(rows).html()) }
     }

@@ -54,7 +54,9 @@ impl ReferenceRatios {
         };
         html! {
             h3 { "The references" }
-            p { "Each reference is someone who is no party to the case, and was compared with each sample just as the two samples were with each other." }
+            p { "Each reference was compared with each sample in the same way as the two samples were compared with \
+                each other. The references are taken to be other people, so their ratios show what a stranger can get \
+                by chance." }
             (Table::from_iter(self.0.iter().map(row)).html())
         }
     }

@@ -8,19 +8,20 @@ pub(super) fn sentences(case: &Case, conclusion: &Conclusion) -> [String; 5] {
     let (llr, times) = (conclusion.llr, in_numbers(conclusion.llr.abs()));
     let others = match conclusion.references {
         Some(references) => format!(
-            "like the {} other people whom it was given for comparison",
+            "like the {} other people who were used for comparison",
             references.0.len()
         ),
-        None => "like the people whom it was set up with".into(),
+        None => "like the people whose speech the program was trained on".into(),
     };
     let (one, two) = (
         "if one person spoke both",
         format!("if the speaker in question is someone else, {others}"),
     );
+    let found = "The similarities and differences that it measured are about";
     let result = match llr {
-        _ if times == "1.0" => format!("What it found is about as likely {one} as it is {two}."),
-        0.0.. => format!("What it found is about {times} times as likely {one} as it is {two}."),
-        _ => format!("What it found is about {times} times as likely {two}, as it is {one}."),
+        _ if times == "1.0" => format!("{found} as likely {one} as they are {two}."),
+        0.0.. => format!("{found} {times} times as likely {one} as they are {two}."),
+        _ => format!("{found} {times} times as likely {two}, as they are {one}."),
     };
     [
         format!(
@@ -31,7 +32,8 @@ pub(super) fn sentences(case: &Case, conclusion: &Conclusion) -> [String; 5] {
         result,
         strength(conclusion),
         errors(case, llr),
-        "The result does not say how likely it is that one person spoke both, which depends on all the other evidence too.".into(),
+        "The result is not the chance that one person spoke both, because that also depends on all the other evidence \
+         in the case.".into(),
     ]
 }
 
@@ -58,6 +60,7 @@ fn strength(
         llr,
         interval,
         verbal,
+        bounds: [least, greatest],
         ..
     }: &Conclusion,
 ) -> String {
@@ -66,12 +69,13 @@ fn strength(
     } else if llr.abs() < NO_SUPPORT.ln() {
         return "So small a difference does not help to decide the question either way.".into();
     }
+    let interval = interval.map(|ends| ends.map(|end| end.clamp(least, greatest)));
     let doubt = match interval.map(|[low, high]| if llr > 0.0 { low } else { -high }) {
         Some(weakest) if weakest <= 0.0 => {
-            ", but with other people for comparison it could have pointed the other way".into()
+            ", but it could have pointed the other way if different people had been used for comparison".into()
         }
         Some(weakest) if in_numbers(weakest) != in_numbers(llr.abs()) => format!(
-            ", and with other people for comparison the figure could have been as low as {}",
+            ", and the figure could have been as low as {} if different people had been used for comparison",
             in_numbers(weakest)
         ),
         _ => String::new(),
@@ -92,12 +96,12 @@ fn errors(case: &Case, llr: f64) -> String {
         return "Such a result is no sign that the speakers differ, and no sign that they are the same.".into();
     }
     let who = if llr > 0.0 {
-        "two different people"
+        "samples of two different people"
     } else {
         "two samples of one person"
     };
     let wrong: AsStrong = validation.as_strong(llr < 0.0);
     format!(
-        "In tests where the truth was known, {who} gave a result at least this strong in {wrong}."
+        "In tests where the truth was known, {who} wrongly gave a result at least this strong in {wrong}."
     )
 }

@@ -11,12 +11,18 @@ use crate::picture::{self, SPECTROGRAMS};
 use crate::plot::phonetics::{pitch, vowel_chart};
 use crate::text::{ABSENT, distinct, printable, significant};
 
-const TERMS: &str = "Pitch is how fast the vocal folds vibrate, and its baseline is a level near the bottom of the speaker’s range. \
-    Formants (F1 to F4) are resonances of the mouth and throat, and long-term ones are taken over all voiced sound. The centre of /s/ or /ʃ/ (as in \
-    “ship”) says how high its hiss is. Cepstral peak prominence is lower in a breathy or rough voice, and in a noisy recording. A frame is a hundredth of a second.";
-const LIMITS: &str = "Each figure is a median unless it says otherwise. Its 95% interval allows only for how little speech there is. Mood, \
-    loudness, health and the channel move these figures much further between occasions. Vowels, hisses, syllables and pauses are found by a \
-    recogniser of US English, which errs often and more so in other languages, so check them by ear.";
+const TERMS: &str = "Pitch is how fast the vocal folds vibrate, in hertz (Hz), and its baseline is a level near the \
+    bottom of the speaker’s range. The pitch is below its 5th percentile for 5% of the time, and above its 95th for \
+    another 5%. Formants (F1 to F4) are the resonances of the mouth and throat that make one vowel differ from \
+    another, and long-term formants are measured over all voiced sound. The centre of /s/ or /ʃ/ (as in “ship”) says \
+    how high its hiss is. Articulation rate is the speed of speech, leaving out pauses. Cepstral peak prominence, in \
+    decibels (dB), is lower in a breathy or rough voice, and in a noisy recording. A frame is a hundredth of a second \
+    of sound, a token is one occurrence of a sound, and letters between slashes are phonetic symbols.";
+const LIMITS: &str = "Each figure is a median (the middle one of the measurements) unless it says otherwise. Its 95% \
+    interval shows only the uncertainty that comes from having a limited amount of speech. Mood, loudness, health and \
+    the way of recording can move these figures much further from one occasion to another. Vowels, hisses, syllables \
+    and pauses are found automatically by a recogniser of US English. It often makes mistakes, and more so in other \
+    languages, so they should be checked by ear.";
 
 impl Description {
     /// A self-contained page with no scripts.
@@ -25,7 +31,7 @@ impl Description {
             p { (TERMS) } p { (LIMITS) }
             @for sample in &self.samples {
                 h2 { (printable(&sample.name)) }
-                @for recording in &sample.recordings { p { (recording.coding) "." } }
+                @for recording in &sample.recordings { p { "Audio format: " (recording.coding) "." } }
                 (remarks(sample))
                 (Table::from_iter(sample.phonetics.rows().iter().map(row_of_one)).html())
                 (figures(&[sample]))
@@ -79,9 +85,11 @@ impl Description {
             @for sample in &samples { p { b { (sample.name) } } (remarks(sample)) }
             (table(false))
             p.small {
-                "Under each figure are its 95% interval and what it rests on. "
+                "Under each figure are its 95% interval, where there is enough speech for one, and how much speech it \
+                 was measured on. "
                 @match &self.population {
-                    Some(own) => { "“Other speakers” and the grey band hold the middle 90% of " (printable(&own.whose)) ", in their own recordings." },
+                    Some(own) => { "“Other speakers” and the grey band hold the middle 90% \
+                        of " (printable(&own.whose)) ", measured in their own recordings." },
                     None => "These measures were not taken of other speakers.",
                 }
             }
@@ -102,7 +110,7 @@ fn row_of_one(row: &Measured) -> Row {
         .words("Measure", &format!("{} ({})", row.name, row.unit))
         .number("Value", &significant(row.value))
         .number("95% interval", &interval(row).unwrap_or(ABSENT.into()))
-        .number("From", &format!("{} {}", row.tokens, row.of))
+        .number("Measured on", &format!("{} {}", row.tokens, row.of))
 }
 
 fn figure(row: Option<&Measured>) -> Markup {
@@ -131,7 +139,7 @@ fn examples(samples: &[&DescribedSample]) -> Markup {
     let headings = if samples.len() > 1 {
         ["Known", "Questioned"]
     } else {
-        ["Token"; 2]
+        ["Example"; 2]
     };
     let row = |ipa: &&str| {
         let cell = |row: Row, (sample, heading): (&&DescribedSample, &'static str)| {
@@ -139,7 +147,7 @@ fn examples(samples: &[&DescribedSample]) -> Markup {
             row.cell(
                 heading,
                 "places",
-                own.map_or(html! { span.small { "Too few tokens" } }, |own| {
+                own.map_or(html! { span.small { "Too few occurrences" } }, |own| {
                     example(sample, own)
                 }),
             )
@@ -150,8 +158,9 @@ fn examples(samples: &[&DescribedSample]) -> Markup {
             .fold(Row::default().words("Sound", &format!("/{ipa}/")), cell)
     };
     html! { @if !sounds.is_empty() {
-        h3 { "Typical tokens" }
-        p.small { "Each is the token nearest to its own sample’s median, and was not chosen for being like any other. " (SPECTROGRAMS) }
+        h3 { "Typical examples" }
+        p.small { "Each example is the occurrence of its sound that is nearest to the median of its own sample. None \
+            was chosen for being like another sample. " (SPECTROGRAMS) }
         .examples { (Table::from_iter(sounds.iter().map(row)).html()) }
     } }
 }

@@ -17,9 +17,10 @@ impl DescribedSample {
         let own = &self.phonetics;
         let noise = own
             .above_noise
-            .map(|decibels| format!(", and its speech is {decibels:.0} dB above its noise"));
+            .map(|decibels| format!(", and the speech is {decibels:.0} dB louder than the noise"));
         format!(
-            "It has {:.1} s of speech in {:.1} s. Its band reaches about {:.0} Hz{}.",
+            "There are {:.1} s of speech in {:.1} s of sound. The recording carries frequencies up to about {:.0} \
+             Hz{}.",
             own.net_speech_seconds,
             own.seconds,
             own.bandwidth,
@@ -46,7 +47,8 @@ impl DescribedSample {
                 .map(sentence),
         );
         if self.phonetics.formants.is_of_narrow_band() {
-            sentences.push("Its band is narrow. A telephone line raises F1, and by a fifth or more in vowels such as /i/ and /u/.".into());
+            sentences.push("The recording carries only a narrow band of frequencies, as a telephone line does. That \
+                raises the measured F1, by a fifth or more in vowels such as /i/ and /u/.".into());
         }
         sentences
     }
@@ -60,7 +62,8 @@ impl DescribedSample {
             ..
         } = self.phonetics.formants;
         format!(
-            "Its formants are those of Burg’s method with {count} formants up to {ceiling} Hz, and pre-emphasis from {emphasis_from} Hz."
+            "To check the formants in the program Praat, use Burg’s method with the number of formants set to \
+             {count}, a ceiling of {ceiling} Hz and pre-emphasis from {emphasis_from} Hz."
         )
     }
 }

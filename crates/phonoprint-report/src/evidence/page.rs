@@ -35,7 +35,7 @@ impl GroupedEvidence {
             };
             self.row(row, html! { (name) }, &feature, "", 0.0)
         };
-        let offset = "The rest, which belongs to no one kind of evidence";
+        let offset = "The remainder, which is not tied to any one feature";
         let sums = [
             sum(Row::default(), offset, self.offset),
             sum(Row::total(), "Score", self.score()),
@@ -50,19 +50,21 @@ impl GroupedEvidence {
         html! {
             (Table::from_iter(groups.chain(sums)).html())
             p.small {
-                "A contribution above 0 raises the score. A score above 0 is not \
-                 by itself support for the same speaker. "
-                "The system weighs sequences of phones or words, or many measures of each sound, and a sequence’s contribution is shared \
-                 equally among its members. Contributions are parts of one score: none is a likelihood ratio, and they are not independent findings."
+                "The contributions add up to the score, and a row in bold is the total of the rows under it. A \
+                 contribution above 0 raises the score, and one below 0 lowers it. A score above 0 is not by itself \
+                 support for the same speaker. "
+                "Where the system weighs a sequence of phones or words, its contribution is shared equally among \
+                 them. No contribution is a likelihood ratio, and they are not independent findings."
             }
             @if self.has_values() { p.small {
                 @if let Some(whose) = &self.spreads_of {
                     "The grey band and the column “Population” hold the middle 90% of " (printable(whose))
                     "; the line is their median. "
                 }
-                "● is the known speech and ▲ the questioned. A word also counts through the phrases that it is in, so close values can still count against. \
-                 “Counts by absence” means that most of it comes from sequences that the questioned speech \
-                 lacks, or has at under half the background’s rate."
+                "● is the known speech and ▲ the questioned. A word also counts through the phrases that it is part \
+                 of, so it can lower the score even where the two samples use it equally often. “Counts by absence” \
+                 means that most of the contribution comes from sequences that the questioned speech lacks, or uses \
+                 less than half as often as the background does."
             } }
             @if !members.is_empty() {
                 h3 { "The phones or words that weigh most" }

@@ -7,6 +7,7 @@ mod performance;
 
 pub(crate) use of_case::AsStrong;
 pub use of_case::CaseValidation;
+pub(crate) use of_case::ORIGINAL;
 pub(crate) use of_run::ByCondition;
 pub use of_store::Validation;
 pub use performance::{Performance, RatedTrial, ValidationRow};

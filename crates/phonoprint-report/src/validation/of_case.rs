@@ -5,15 +5,17 @@ use std::fmt;
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::performance::{Performance, in_conditions, range};
+use super::performance::{Performance, range};
 use crate::plot::ratios;
 use crate::ratio::{NO_SUPPORT, in_numbers};
 use crate::text::{counted, percent, printable};
 
-/// From this cost up, ratios are of little use.
+/// From this Cllr up, a report warns that its ratio should not be relied on. A Cllr of 1 is that of never answering.
 const NEARLY_USELESS: f64 = 0.9;
 /// Figures from fewer speakers than this are called rough.
 const FEW_SPEAKERS: usize = 30;
+/// The name of the condition in which the background was supplied.
+pub(crate) const ORIGINAL: &str = "original";
 
 /// How a store did on held-out trials like a case.
 #[derive(Debug, Clone, Serialize)]
@@ -106,19 +108,22 @@ impl CaseValidation {
         let mut warnings = Vec::new();
         if self.is_nearly_useless() {
             warnings.push(format!(
-                "In tests like this case the system’s ratios were little or no better than no answer \
-                 (Cllr {cllr:.2}). Do not rely on this ratio."
+                "In tests like this case the system’s ratios were little or no better than giving no answer (their \
+                 cost in section 6 is {cllr:.2}). Do not rely on this ratio."
             ));
         }
         if !self.has_same_conditions {
-            warnings.push("Too few of the tests were recorded or typed as this case was, so they include other conditions.".into());
+            warnings.push("Too few of the method’s tests used speech that was recorded or typed as in this case, so \
+                its error rates include tests in other conditions.".into());
         }
         if !self.has_like_lengths {
-            warnings.push("Too few of the tests have this case’s amount of speech, so they include much longer or shorter ones.".into());
+            warnings.push("Too few of the method’s tests had about as much speech as this case, so its error rates \
+                include much longer or shorter samples.".into());
         }
         if speakers < FEW_SPEAKERS {
             warnings.push(format!(
-                "The tests rest on only {speakers} speakers, so their figures are rough."
+                "The tests of the method that are like this case involve only {speakers} speakers, so its error rates \
+                 are rough."
             ));
         }
         warnings
@@ -134,41 +139,67 @@ impl CaseValidation {
         let plot = ratios::tippett_of_case(&figures.scores, llr, interval);
         html! {
             p {
-                "The background’s speakers were split into parts. Each part was scored by a system that was \
-                 fitted without it, and its scores became ratios by a calibration that was learned from the \
-                 other parts. Only the limits on a ratio come from all the parts. Below are the comparisons most \
-                 like this case, of those that were not refused. They are from all of the background’s groups, \
-                 and each compares speakers of one group."
+                "The method was tested on the background, where it is known who spoke. Its speakers were divided into \
+                 several sets. Each set was tested with a system that was trained and calibrated on the other sets, \
+                 so that it had not met those speakers. Only the limits on a ratio were taken from all the sets \
+                 together. The figures below are for the test comparisons that are most like this case, leaving out \
+                 any for which the program refused to give a ratio. If the background has groups, such as men and \
+                 women, all the groups are included, and each comparison is within one group."
             }
             .beside {
                 dl {
-                    dt { "Conditions" }
-                    dd { (printable(&Vec::from_iter(self.conditions.iter().map(in_conditions)).join("; "))) @if !self.has_same_conditions { ", and others" } }
-                    dt { "Known samples" }
-                    dd { (range(self.known_sides)) @if let Some(length) = length(self.known_length) { ", of " (length) " each" } }
-                    @if let Some(length) = length(self.questioned_length) { dt { "Questioned" } dd { (length) } }
+                    dt { "Conditions of the tests" }
+                    dd { (printable(&Vec::from_iter(self.conditions.iter().map(conditions_in_words)).join("; "))) @if !self.has_same_conditions { "; and other conditions too" } }
+                    dt { "Known samples in each test" }
+                    dd { (range(self.known_sides)) @if let Some(length) = length(self.known_length) { ", \
+                        of " (length) " each" } }
+                    @if let Some(length) = length(self.questioned_length) { dt { "Questioned speech in each \
+                        test" } dd { (length) } }
                     dt { "Comparisons" }
                     dd { (figures.targets) " same-speaker and " (figures.nontargets) " different-speaker, among " (counted(figures.speakers, "speaker")) }
                     dt { "Cost of the ratios (Cllr)" }
-                    dd { (figures.cllr_text()) ". 0 is perfect, and 1 is no better than never answering." }
+                    dd { (figures.cllr_text()) ". This standard measure penalises ratios that point the wrong way or \
+                        are too weak: 0 is perfect, and 1 is no better than never \
+                        answering." @if figures.cllr_interval.is_some() { " The range in brackets is its 95% \
+                        interval." } }
                     dt { "Least possible cost" }
-                    dd { (format!("{:.2}", figures.min_cllr)) ", with a perfect calibration" }
+                    dd { (format!("{:.2}", figures.min_cllr)) ", if the same scores had been turned into ratios in \
+                        the best possible way" }
                     dt { "Equal error rate" }
-                    dd { (percent(figures.eer)) "%, where a threshold on the ratio makes both errors equally often" }
+                    dd { (percent(figures.eer)) "%. This is how often a yes-or-no answer would be wrong, if the \
+                        dividing line were set so that one person is taken for two as often as two people are taken \
+                        for one." }
                     @if llr.abs() >= NO_SUPPORT.ln() {
                         dt { "A ratio of " (in_numbers(llr)) " " (reach) }
-                        dd { "Different speakers got it in " (self.as_strong(false)) ". The same speaker got it in " (self.as_strong(true)) "." }
+                        dd { "Two different people got such a ratio in " (self.as_strong(false)) ". Two samples of \
+                            one person got it in " (self.as_strong(true)) "." }
                     }
                 }
                 .figures { (plot.svg()) }
             }
             p.small {
-                "The plot shows what share of each kind of comparison got a ratio beyond each value. The comparisons share speakers, so the upper \
-                 limit beside a count of none is 3 over the number of pairs of speakers. They are of the background’s own \
-                 recordings; any condition but “original” is those same recordings altered, or a set that was \
-                 supplied for training. If a speaker’s sessions there share a microphone, a room or a style \
-                 that this case’s samples do not, the figures flatter the system."
+                "The plot shows, for each value of the ratio, what share of the same-speaker and of the \
+                 different-speaker comparisons went beyond it. Where an error never occurred, its true rate may still \
+                 be up to 3 divided by the number of pairs of speakers that were tested (a 95% limit). All the tests \
+                 use the background’s own speech. A named condition is that speech after an alteration, such as a \
+                 simulated room or telephone line, or a set that was supplied for training. The conditions were \
+                 chosen because they measure most like this case’s samples, which does not show how those were really \
+                 made. If a background speaker’s samples share a microphone, a room or a style of speaking, and this \
+                 case’s samples do not, the figures make the method look better than it is."
             }
         }
+    }
+}
+
+/// The conditions of a test's two samples, for a lay reader.
+fn conditions_in_words([one, other]: &[String; 2]) -> String {
+    let words = |name: &str| match name {
+        ORIGINAL => "unaltered".to_owned(),
+        _ => format!("in the condition called “{name}”"),
+    };
+    if one == other {
+        format!("both samples {}", words(one))
+    } else {
+        format!("one sample {}, and the other {}", words(one), words(other))
     }
 }

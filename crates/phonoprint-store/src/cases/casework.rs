@@ -16,7 +16,7 @@ use crate::disk::speaker_files::Depth;
 use crate::evidence::explain::explanation;
 use crate::{CaseReport, Identification, Material, ReportOptions, Store, Verdict};
 
-/// That some speech is by an enrolled speaker.
+/// A claim that some speech is by an enrolled speaker.
 #[derive(Debug, Clone)]
 pub struct Claim {
     /// The claimed speaker.

@@ -25,13 +25,16 @@ impl Compared {
         extractor: &Extractor,
     ) -> Result<Self> {
         if known.is_empty() {
-            return Err(Error::request("there is no known side; give one or more"));
+            return Err(Error::request(
+                "there is no known speech; give one sample or more",
+            ));
         }
         let mut speaker = Speaker::new("the known speaker", store.population.group(group)?);
         let mut examined = Vec::new();
         for material in known {
             let SpeakerSummary { name, group, .. } = &speaker.summary;
-            let side = Examined::new(store, material, name, group.as_deref(), extractor)?;
+            let side = Examined::new(store, material, name, group.as_deref(), extractor)
+                .map_err(Error::of_known_speech)?;
             speaker.add(&side.sample)?;
             examined.push(side);
         }

@@ -8,14 +8,14 @@ use phonoprint_report::printable;
 use score_fusion::Measures;
 use serde::{Deserialize, Serialize};
 
-/// What a store found of the known or the questioned speech. It gives ratios only for what it covers.
+/// What a store measured of the known or the questioned speech: its length, and how it was recorded or typed.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The store's conditions that its sides are nearest to: a style of typing, or a condition that the config
     /// names. Built-in conditions of audio are never named, since measures cannot tell how a recording was made.
     pub conditions: Vec<String>,
-    /// What was measured of its recording or typing, as means over its sides. Lattices and vectors have nothing.
+    /// Measures of how it was recorded or typed, as means over its sides. Lattices and vectors have none.
     pub measures: Vec<Measure>,
     /// How much of it there is, unless it is vectors.
     pub length: Option<Amount>,

@@ -21,18 +21,21 @@ pub(crate) fn lacking(store: &Store) -> Option<Error> {
     } else if store.references.is_some() {
         None
     } else if store.is_ready_made() {
-        let text = "nobody chose the ready-made model's speakers to be like this case; give references who are";
+        let text = "the ready-made model's speakers were not chosen to be like this case; give references, who are \
+            other speakers like those of the case";
         Some(reason(text).cured_by(Argument::References))
     } else if !can_check(store) && !store.has_same_conditions {
-        let text = "this store reads no signal, so it cannot check how the samples were recorded; give references who \
-                    are like the case, or state the same conditions, if the samples came as the background's did";
+        let text = "this store reads no audio, so it cannot check how the samples were recorded; give references who \
+            are like the case, or state that the samples were recorded and processed in the same conditions as the \
+            background";
         Some(reason(text).cured_by(Argument::SameConditions))
     } else {
         None
     }
 }
 
-/// Why there is no ratio for two samples that have so much `oddness` together, if there is none.
+/// Why there is no ratio, if two samples' words or phones are too unlike the background's. `oddness` holds the sum of
+/// the two samples' distances from it, for each of the population's contents.
 pub(crate) fn unlike_background(population: &Population, oddness: &[f64]) -> Option<Error> {
     let (content, _) =
         zip(&population.contents, oddness).find(|&(content, &own)| !content.allows(own))?;
@@ -45,18 +48,19 @@ pub(crate) fn unlike_background(population: &Population, oddness: &[f64]) -> Opt
         }
     };
     let reason = format!(
-        "the samples' {subject}, and what they share would be taken for one speaker; give references who are like the case"
+        "the samples' {subject}, and that shared difference would be mistaken for a sign of one speaker; give \
+         references who are like the case"
     );
     Some(Error::new(ErrorKind::Refused, reason).cured_by(Argument::References))
 }
 
-/// What holds for every ratio of the store.
+/// The caveats that apply to every ratio of the store.
 pub(crate) fn caveats(store: &Store) -> Vec<String> {
     let mut notes = store.population.caveats();
     if store.references.is_none() && !can_check(store) && store.has_same_conditions {
-        let note = "The user states that the samples came as the background’s did: in the same language and style, by \
-                    the same channel and through the same processing. The program cannot check this, and the ratio \
-                    holds only if it is true.";
+        let note = "The user states that the samples were made as the background’s were: in the same language and \
+            style, over the same channel and with the same processing. The program cannot check this, and the ratio \
+            holds only if it is true.";
         notes.push(note.into());
     }
     let is_unchecked = |own: &Screen| {
@@ -65,8 +69,9 @@ pub(crate) fn caveats(store: &Store) -> Vec<String> {
             && !contents.any(|content| content.view.stream == own.view.stream)
     };
     if store.references.is_none() && store.population.screens.iter().any(is_unchecked) {
-        let note = "This system cannot test whether the samples’ words are of the background’s genre, since that is too small or \
-                    an earlier release trained on it. If they may not be, give references or train it again.";
+        let note = "This system cannot test whether the samples are the same kind of speech as the background, \
+            because the background is too small or an earlier release trained the system. If they may be of another \
+            kind, give references or train it again.";
         notes.push(note.into());
     }
     notes

@@ -125,8 +125,8 @@ impl Identification {
         let uppers = rated.iter().map(|rated| rated.ratio.bounds.upper);
         if let Some(upper) = uppers.reduce(f64::max).filter(|&upper| upper < needed) {
             notes.push(format!(
-                "No one can be named among {} speakers, whatever the speech. {} Fewer candidates, or other \
-                 costs, need less.",
+                "No one can be named among {} speakers, whatever the speech. {} With fewer candidates or other costs, \
+                 a lower ratio would be enough.",
                 rated.len() + unrated,
                  grounds::size_for(store, needed, upper, None)
             ));

@@ -15,7 +15,7 @@ use super::rating::{Known, Rater, Rating};
 use crate::speakers::speaker::Speaker;
 use crate::{Material, Store};
 
-/// The answer grows as the square of the samples.
+/// The most samples that can be linked at once. The number of pairs in the answer grows as the square of this.
 const MOST_SAMPLES: usize = 2000;
 
 /// A sample that has passed the store's checks.
@@ -80,11 +80,11 @@ pub(crate) fn link(
     let all = || outcomes.iter().flatten();
     if all().all(|own| own.link.is_none() && !own.shares_material) {
         let first = all()
-            .find_map(|own| own.withheld.as_ref())
-            .or(refused.first().map(|own| &own.error));
+            .find_map(|own| own.withheld.as_deref())
+            .or(refused.first().map(Unrated::reason));
         return Err(Error::refusal(format!(
             "no pair has a ratio; the first reason is: {}",
-            first.map_or("", |own| own)
+            first.unwrap_or_default()
         )));
     }
 

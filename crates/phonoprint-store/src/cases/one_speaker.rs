@@ -8,10 +8,10 @@ use score_fusion::Quantity;
 use super::sample::Sample;
 use crate::population::layer::Population;
 
-/// A known side is refused if the ratio of its being by the speaker of the earlier ones is under this.
-/// Known speech is taken not to be disguised.
+/// A further known side is refused if its likelihood ratio against the speaker's earlier sides is below this (1/20).
+/// That ratio assumes that known speech is not disguised.
 const LEAST_RATIO: f64 = 0.05;
-/// It is compared with up to this many of those.
+/// The greatest number of earlier sides that it is compared with.
 const EARLIER_SIDES: usize = 4;
 
 /// Fails if a store that hears voices finds one of a speaker's `samples` to be clearly someone else's.
@@ -61,7 +61,8 @@ pub(crate) fn refuse_different_people(
         let llr = calibrator.rate(&comparison).unbounded;
         if llr < LEAST_RATIO.ln() {
             return Err(Error::refusal(format!(
-                "{} is clearly by someone else than the known speech before it ({}); check whose each is, and if they are \
+                "{} is clearly by someone else than the known speech before it ({}); check who speaks in each, and if \
+                 they are \
                  one person's after all, use them one at a time",
                 sample.whole.id,
                 Vec::from_iter(others.iter().map(|own| own.whole.id.as_str())).join(", ")

@@ -83,7 +83,7 @@ impl Scorer {
         if !parts.iter().flatten().all(|score| score.is_finite()) {
             let (name, problem) = (
                 &self.sample.whole.id,
-                "gives a score that is no number; check the material",
+                "gives a score that is not a finite number; check its files",
             );
             return Err(Error::refusal(format!("{name} {problem}")));
         }

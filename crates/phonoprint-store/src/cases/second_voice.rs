@@ -22,22 +22,24 @@ pub(crate) fn refuse_several_voices(side: &Side, inputs: &SideInputs) -> Result<
         {
             continue;
         }
-        let cure = match &inputs[..] {
-            [only] => format!(
-                "`{}` proposes their turns. Correct those by ear, even if they are all one person's, and give \
-                 that file as the segments, with one speaker's label",
+        let refusal =
+            |cure: &str| Error::refusal(format!("{} holds more than one voice; {cure}", side.id));
+        return Err(match &inputs[..] {
+            [only] => refusal(&format!(
+                "run `{}` to find who speaks when. Correct those turns by ear, even if they are all one person's. \
+                 Then give that file as the segments, with the label of the speaker that you want",
                 turns_command(only)
-            ),
-            _ => "give each file by itself, to find which of them are the speaker's".into(),
-        };
-        let refusal = Error::refusal(format!("{} holds more than one voice; {cure}", side.id));
-        return Err(refusal.cured_by(Argument::SpeakerLabel));
+            ))
+            .cured_by(Argument::Turns),
+            _ => refusal("give each file by itself, to find which of them are the speaker's"),
+        });
     }
     Ok(())
 }
 
-/// Whether two `halves` that sound apart are likelier to be one speaker than two. The ready-made model decides,
-/// since it has learned what a change of microphone or room does to the default voice model's embeddings.
+/// Whether two `halves` of a sample that sound different are still likelier to be one speaker than two. The ready-made
+/// model decides, since it has learned what a change of microphone or room does to the default voice model's
+/// embeddings.
 fn are_one_voice(halves: Vec<Features>) -> Result<bool> {
     let Ok(halves) = <[Features; 2]>::try_from(halves) else {
         return Ok(false);

@@ -21,15 +21,16 @@ use crate::{Finding, Store};
 pub struct Verdict {
     /// Who was claimed.
     pub speaker: String,
-    /// The system's score, as `run` gives it. That of a learned fusion is the `llr`.
+    /// The system's score, as `run` gives it. For a fusion whose weights were learned, it equals the `llr`.
     pub score: f64,
     /// The natural log of how much likelier the evidence is if the claim is true than if the speaker is
     /// someone else from the population.
     pub llr: f64,
-    /// The 95% interval of the `llr` over other backgrounds of the same population, with as many
-    /// speakers or up to twice as many, and over other references. There is none if the store has kept no draws of its speakers.
+    /// A 95% interval for the `llr`. It shows how far the `llr` would move with other references, or with another
+    /// background of the same population that had between as many and twice as many speakers. It is absent if the store
+    /// did not keep the resampled calibrations that it needs.
     pub llr_interval: Option<[f64; 2]>,
-    /// e to the `llr`.
+    /// The likelihood ratio itself, which is e to the power of `llr`.
     pub likelihood_ratio: f64,
     /// The ratio in words. Absent if the background marks no sessions.
     pub verbal: Option<String>,
@@ -40,11 +41,12 @@ pub struct Verdict {
     /// The prior and costs behind the threshold.
     #[serde(flatten)]
     pub costs: Costs,
-    /// The least and greatest `llr` that the background or the references can test. They are no interval.
+    /// The least and greatest `llr` that the background or the references are large enough to test. The `llr` is kept
+    /// within these limits. They are not a confidence interval.
     pub llr_bounds: [f64; 2],
     /// How many sides the speaker is enrolled on.
     pub enrol_sides: usize,
-    /// The population, if the speaker has one.
+    /// The group of the background that the speaker was compared with, if one was chosen.
     pub group: Option<String>,
     /// The condition and length of the known speech.
     pub known: Finding,

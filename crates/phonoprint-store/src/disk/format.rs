@@ -19,6 +19,7 @@ use crate::population::content::Content;
 use crate::population::habits::Habits;
 use crate::population::profile::Profile;
 
+/// The version of the store format that this release writes, and the newest that it reads.
 pub(crate) const VERSION: u32 = 3;
 
 /// The content of `model.bin`.

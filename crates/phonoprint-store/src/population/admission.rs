@@ -11,7 +11,8 @@ use super::layer::Population;
 use crate::cases::sample::Sample;
 use crate::{Amount, Finding, Measure};
 
-/// A piece that could not be cut evenly may be this much longer than it should.
+/// A long sample is cut into pieces that the calibration can rate. Where it cannot be cut evenly, a piece may be up to
+/// this many times the longest calibrated length.
 const UNEVEN: f64 = 1.5;
 
 impl Population {
@@ -19,6 +20,15 @@ impl Population {
     /// condition it is in, if that is measured.
     pub fn check(&self, sample: &Sample) -> Result<Option<Reading>> {
         let side = &sample.whole;
+        // The screen that lacks most says how much is needed to pass them all.
+        let shares = self
+            .screens
+            .iter()
+            .map(|own| (own, own.share_of_least(side)));
+        let short = shares.filter(|&(_, share)| share < 1.0);
+        if let Some((screen, _)) = short.min_by(|a, b| a.1.total_cmp(&b.1)) {
+            return Err(screen.too_short(side, self.length(std::slice::from_ref(sample))?));
+        }
         for screen in &self.screens {
             screen.check(side, &self.leeway)?;
         }
@@ -29,8 +39,8 @@ impl Population {
             .fold(0.0, f64::max);
         if longest > UNEVEN {
             return Err(Error::refusal(format!(
-                "{} has {longest:.1} times as much speech in one piece as this store is calibrated for; \
-                 give it in shorter utterances, or enrol it again if an earlier release did so",
+                "{} has an unbroken stretch that is {longest:.1} times the longest that this store is calibrated for; \
+                 divide it into shorter utterances, or enrol it again if an earlier release enrolled it",
                 side.id
             )));
         }

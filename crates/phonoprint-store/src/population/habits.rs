@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 const LEAST_COUNT: f64 = 10.0;
 /// Nothing is concluded from fewer occurrences than this, seen or expected.
 const TELLING_COUNT: f64 = 10.0;
-/// Lines must end where the background's would at least this well, against how well its own do.
+/// A text is taken to be wrapped in mid-sentence if the words that end its lines are less typical line ends than this
+/// share of what the background's own are.
 const LEAST_AGREEMENT: f64 = 0.45;
 
 /// A kind of token whose share of a text is up to its typist.

@@ -14,12 +14,14 @@ use super::profile::Profile;
 use crate::Amount;
 use crate::disk::format::{Leeway, Screen};
 
-/// No side is judged on less speech than this, whatever the background holds.
+/// The least speech that any store accepts, in tokens or in tenths of a second, whatever its background holds.
 const LEAST_SPEECH: f64 = 8.0;
-/// A side may have half as much speech as the calibration's side that one in this many is shorter than.
+/// Sets a store's own least amount of speech. That is half the length of a short calibration sample, where one sample
+/// in this many is shorter still.
 const SHORT_ONE_IN: usize = 20;
-/// The share of unknown tokens that is always allowed, and the share that never is.
+/// The share of a sample's tokens that may always be missing from the background.
 const ALWAYS_UNKNOWN: f64 = 0.1;
+/// A sample with a greater share of unknown tokens than this is always refused.
 const NEVER_UNKNOWN: f64 = 0.75;
 /// A new speaker can be expected to bring about as many unknown tokens as each background speaker
 /// has tokens that no other uses. This many times that share is allowed too.
@@ -27,6 +29,10 @@ const PERSONAL_MARGIN: f64 = 3.0;
 /// The phone loop's counts fall apart in pieces of fewer tokens than this, which is under two
 /// seconds, unless the background's pieces are about as short.
 const SHORT_PIECE: f64 = 40.0;
+/// Rough rates of speech, which only put a refusal's amounts in seconds where no length was measured. The phone loop
+/// counts more tokens than there are phones.
+const PHONES_A_SECOND: f64 = 10.0;
+const LOOP_TOKENS_A_SECOND: f64 = 25.0;
 /// How many tokens a refusal shows.
 const EXAMPLES: usize = 5;
 
@@ -110,8 +116,8 @@ impl Screen {
         views.map(screen).collect()
     }
 
+    /// Makes every check but that of the amount of speech, which is made for all the screens together.
     pub fn check(&self, side: &Side, leeway: &Leeway) -> Result<()> {
-        self.check_amount(side)?;
         self.check_pieces(side)?;
         self.check_tokens(
             side,
@@ -146,7 +152,7 @@ impl Screen {
             .and_then(|habits| habits.difference(&tally))
         {
             return Err(Error::refusal(format!(
-                "{name} {difference}, and this system would count that as the speaker's; type it as the \
+                "{name} {difference}, and this system would take that for a habit of the speaker; type it as the \
                  background is typed, or train the default recipe, which allows for typing"
             )));
         }
@@ -156,9 +162,9 @@ impl Screen {
             .is_some_and(|profile| !profile.fits(&tally))
         {
             return Err(Error::refusal(format!(
-                "the phones of {name} in stream {stream:?} come in other shares than in any side of the \
-                 background, as those of music, another language or another channel do; give references \
-                 who are like it, or train on a background that is"
+                "the phones of {name} in stream {stream:?} occur in other proportions than anywhere in the \
+                 background, as happens with music, another language or another channel; give references that are \
+                 like this sample, or train on a background that is"
             )).cured_by(Argument::References));
         }
         Ok(())
@@ -198,17 +204,57 @@ impl Screen {
         }
     }
 
-    fn check_amount(&self, side: &Side) -> Result<()> {
+    /// A side's speech as a share of the least that is needed.
+    pub fn share_of_least(&self, side: &Side) -> f64 {
+        side.speech(&self.view) / self.least_speech
+    }
+
+    /// The refusal of a side that has too little speech. `length` is what the store reports of that side.
+    pub fn too_short(&self, side: &Side, length: Option<Amount>) -> Error {
         let speech = side.speech(&self.view);
-        if speech >= self.least_speech {
-            return Ok(());
-        }
-        let [found, needed] =
-            [speech.floor(), self.least_speech.ceil()].map(|speech| Amount::of(speech, &self.view));
-        Err(Error::refusal(format!(
-            "{} has too little speech: {found} in stream {:?}, where this store needs {needed}; give more",
-            side.id, self.view.stream,
-        )))
+        let own = Amount::of(speech, &self.view);
+        let is_in_seconds = |amount: &Amount| amount.unit.starts_with("seconds");
+        let counted = |unit: &str| Amount {
+            value: speech,
+            unit: unit.into(),
+        };
+        let mut in_seconds = String::new();
+        let found = match length {
+            _ if is_in_seconds(&own) => own,
+            Some(length) if speech > 0.0 && (is_in_seconds(&length) || length.unit == "words") => {
+                length
+            }
+            _ if self.common_words.is_some() => counted("words"),
+            _ if self.least_in_a_piece > 0.0 => Amount {
+                value: speech / LOOP_TOKENS_A_SECOND,
+                unit: "seconds".into(),
+            },
+            _ => {
+                let seconds = (self.least_speech / PHONES_A_SECOND).ceil();
+                in_seconds = format!(" (roughly {seconds} s of speech)");
+                if own.unit == "tokens" {
+                    counted("phones")
+                } else {
+                    own
+                }
+            }
+        };
+        let needed = match speech > 0.0 {
+            true => found.value * self.least_speech / speech,
+            false => Amount::of(self.least_speech, &self.view).value,
+        };
+        // The two are rounded apart, so that they never read as equal.
+        let steps = if is_in_seconds(&found) { 10.0 } else { 1.0 };
+        let (has, needs) = (
+            (found.value * steps).floor() / steps,
+            (needed * steps).ceil() / steps,
+        );
+        let unit = found.unit.trim_end_matches(" of speech");
+        Error::refusal(format!(
+            "{} has too little speech: {has} {unit}, where this store needs about {needs} {unit}{in_seconds}; give a \
+             longer sample",
+            side.id
+        ))
     }
 
     fn check_pieces(&self, side: &Side) -> Result<()> {

@@ -17,7 +17,7 @@ impl Population {
     pub fn validate(&self, model: &Model) -> Result<Validation> {
         let refuse = |problem| Error::at(ErrorKind::Store, &model.folder, problem);
         let file = self.validation_file()?;
-        let file = file.ok_or_else(|| refuse("it has kept no trials; train it again"))?;
+        let file = file.ok_or_else(|| refuse("it has kept no test trials; train it again"))?;
         let mut kinds: BTreeMap<_, Vec<HeldOutTrial>> = BTreeMap::new();
         for trial in file.trials()? {
             let [one, other] = in_order(trial.conditions);

@@ -28,17 +28,21 @@ use crate::disk::new_folder::{checked_folder, copy_tree, create};
 use crate::population::layer::Population;
 use crate::report::case_files::Fingerprint;
 
-/// Fewer references show too little of how their population's scores spread. The work on more grows as their square.
+/// The fewest references that are accepted. Fewer would show too little of how their population's scores spread.
 const FEWEST: usize = 10;
+/// The most that are accepted. Every pair is scored, so the work grows as the square of their number.
 const MOST: usize = 200;
-/// Strangers are sometimes taken for one speaker, so this many must be left once those who seem to repeat another are out.
+/// How many must remain after leaving out those who seem to be the same speaker as another. It is below [`FEWEST`]
+/// because two strangers are sometimes taken for one speaker.
 const FEWEST_DISTINCT: usize = 8;
-/// With references, a sample may have this misfit, or this many times that of the middling one. A reference
-/// may have that many times more again.
+/// Misfit is how far a sample's measures are from the nearest known condition, where 1 is the usual limit. With
+/// references, the limit is this many times their median misfit, and at least this. The references themselves are
+/// allowed this many times that limit.
 const MISFIT: f64 = 2.0;
-/// It may also have this many times the unknown tokens. With more, the model would see too little of it.
+/// With references, a sample may have this many times the usual share of tokens that the background lacks. With more,
+/// the model would see too little of the sample.
 const UNKNOWN_TOKENS: f64 = 2.0;
-/// This many of the background's different-speaker trials are kept.
+/// How many of the background's different-speaker trials are kept, to show what strangers usually score.
 const STRANGERS: usize = 2400;
 /// If the references' condition has fewer than this, those of all conditions are taken.
 const FEWEST_STRANGERS: usize = 300;
@@ -180,8 +184,8 @@ fn extract(
     let count = references.len();
     if count < FEWEST {
         return Err(Error::refusal(format!(
-            "{FEWEST} references or more are needed to show a population, and there are {count}, if each file or subfolder is \
-             one speaker; add other speakers who are like the case"
+            "{FEWEST} references or more are needed to stand for a population, and there are {count} (each file or \
+             subfolder counts as one speaker); add other speakers who are like the case"
         )));
     } else if count > MOST {
         let problem = format!(

@@ -15,10 +15,12 @@ use crate::cases::scoring::{Scorable, Scorer};
 use crate::population::content::Tokens;
 use crate::population::layer::Population;
 
-/// This is added to the references' variance in each value of a description, which is 1 over all conditions.
+/// Added to the references' variance in each number that describes a recording, so that very uniform references do not
+/// make small differences look large. Over all conditions, each number has a variance of 1.
 const LEAST_VARIANCE: f64 = 0.05;
-/// The most that two samples may depart from the references in the same way: the mean product of their departures,
-/// in deviations. Two recordings of one sitting seldom reach it, and two calls beside clean references pass it.
+/// The limit on how far both samples may differ from the references in the same direction. It applies to the mean
+/// product of the two samples' departures, each in standard deviations of the references. Two recordings of one sitting
+/// seldom reach it, and two telephone calls beside clean references exceed it.
 const MOST_SHARED: f64 = 3.5;
 
 /// Why there is no ratio, if the references are clearly unlike the `known` speech and the `questioned`, which

@@ -1,7 +1,7 @@
-//! Whether a reference is the speaker of a sample.
+//! Whether a reference is a party to the case, that is, the speaker of one of its samples.
 //!
-//! Some strangers sound as alike as one speaker does on two days. A party who is not found only lowers the ratio, so a
-//! clear match is refused, and a doubtful one is pointed out.
+//! Some strangers sound as alike as one speaker does on two days, so this cannot always be told. A party who is missed
+//! only lowers the ratio. So a clear match is refused, and a doubtful one gets a note.
 
 use phonoprint_error::{Error, ErrorKind};
 use phonoprint_extract::ContentHashes;
@@ -9,8 +9,10 @@ use score_fusion::PanelCase;
 
 use super::layer::References;
 
-/// A reference's ratio against a sample is doubtful, or a clear match, from this many times the number of references.
+/// A reference gets a note if their ratio against a sample is this many times the number of references. The limit grows
+/// with that number because more references give more chances of a lookalike.
 const DOUBTFUL: f64 = 12.5;
+/// The case is refused if that ratio is this many times the number of references.
 const CLEAR: f64 = 100.0;
 
 /// How well one reference matches one sample.

@@ -80,7 +80,7 @@ fn files_at(path: &Path) -> Result<(PathBuf, Vec<String>)> {
         let is_note = NOTES.iter().any(|start| name.starts_with(start));
         if is_note {
             tracing::warn!(
-                "{} is taken for a note, and is no reference",
+                "{} is skipped, since its name suggests a note and not a reference",
                 path.join(file).display()
             );
         }

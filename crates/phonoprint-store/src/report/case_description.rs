@@ -15,7 +15,8 @@ use crate::disk::format::PlainValues;
 
 /// A measure that fewer speakers than this have gets no spread.
 const FEWEST: usize = 5;
-/// Both samples' pitch may be this many semitones from the median of the references, before the reader is warned.
+/// The report warns if the median pitch of both samples is more than this many semitones from the references' median.
+/// Six semitones are half an octave.
 const OTHER_PITCH: f64 = 6.0;
 
 /// There is none unless the samples are recordings.
@@ -88,8 +89,8 @@ pub(crate) fn caveat_on_pitch(store: &Store, description: &Description) -> Optio
         let pitch = sample.phonetics.f0.as_ref();
         pitch.is_some_and(|own| 12.0 * (own.middle.median / usual).log2().abs() > OTHER_PITCH)
     };
-    let warning = "Both samples are much higher or lower in pitch than most of the references, who may be of the other sex. If so, \
-                   they are the wrong people to compare with.";
+    let warning = "Both samples are much higher or lower in pitch than most of the references, who may be of the \
+        other sex. If so, they are the wrong people to compare with, and the ratio should not be relied on.";
     (store.references.is_some() && description.samples.iter().all(is_far)).then(|| warning.into())
 }
 

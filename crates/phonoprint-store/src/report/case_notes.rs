@@ -8,6 +8,7 @@ use crate::cases::grounds::notes_on_ratio;
 use crate::evidence::explain::notes_on_evidence;
 use crate::model::layer::Model;
 use crate::population::layer::Population;
+use crate::references::party::doubts;
 use crate::store::{NOT_OF_REFERENCES, Store};
 
 /// A group with fewer speakers than this leans mostly on the others' calibration.
@@ -24,18 +25,22 @@ pub(crate) fn caveats_of_case(
         compared.rating.comparison.group.as_deref(),
     );
     let mut caveats = notes_on_ratio(store, &compared.rating.ratio, group);
+    if let (Some(references), Some(case)) = (&store.references, &compared.rating.with_references) {
+        caveats.extend(doubts(references, case));
+    }
     caveats.extend(store.references.iter().map(|_| NOT_OF_REFERENCES.into()));
     let speakers = group.and_then(|group| population.background.group_speakers.get(group));
     if let Some(speakers) = speakers.filter(|&&speakers| speakers < FEW_IN_A_GROUP) {
         caveats.push(format!(
-            "The group has only {speakers} speakers, so the calibration and the validation are mostly those \
-             of other groups."
+            "The background has only {speakers} speakers in the known speaker’s group, so the ratio and the error \
+             rates rest mostly on speakers of other groups."
         ));
     }
     match validation {
         Some(validation) => caveats.extend(validation.warnings()),
         None => caveats.push(
-            "This ratio has no validation. Train the system again, on more speakers if it had few."
+            "This system has no record of tests, so its error rates are unknown. It should be trained again, on more \
+             speakers if it had few."
                 .into(),
         ),
     }
@@ -57,14 +62,14 @@ pub(crate) fn notes_on_case(
             .any(|side| side.condition() != compared.questioned.condition())
     {
         notes.push(
-            "The samples are nearest to different conditions, which by itself makes their values differ. \
-             The population is shown in the questioned sample’s.",
+            "The samples seem to have been recorded or typed in different ways, which by itself makes their values \
+             differ. The population’s values are shown for the way that is most like the questioned sample.",
         );
     }
     if has_words {
         notes.push(
-            "The words are those of the transcripts, which the program cannot check. A content word may \
-             belong to the topic, and any word to the occasion, and not to the speaker.",
+            "The words are taken from the transcripts, which the program cannot check. A word may have been used \
+             because of the topic or the occasion, and not because it is a habit of the speaker.",
         );
     }
     if model.needs().views().any(View::is_prose) {
@@ -79,8 +84,9 @@ pub(crate) fn notes_on_case(
         .any(|stream| !stream.tokens.has_words)
     {
         notes.push(
-            "Phones and their times are those of a recogniser or of the files, and the program cannot \
-             check them. The IPA is the usual value of a label, and no transcription of what was said.",
+            "The phones and their times come from an automatic recogniser or from the files that were supplied, and \
+             the program cannot check them. Each phone is shown by the recogniser’s label. A phonetic symbol between \
+             slashes gives the usual sound of that label, and is not a transcription of what was said.",
         );
     }
     let notes = notes.into_iter().map(String::from);
@@ -95,28 +101,32 @@ fn note_on_score(model: &Model, population: &Population, compared: &Compared) ->
     let comparison = &compared.rating.comparison;
     let parts = &comparison.trials;
     if model.file.reports_ratio_as_score {
-        return "This system’s score is the natural logarithm of the ratio. What belongs to no one kind of evidence is what the calibration, \
-                the conditions, any references and the limits add."
+        return "This system’s score is the natural logarithm of the ratio. The remainder in the table is what the \
+            calibration, the recording conditions, any references and the limits add to it."
             .into();
     }
-    let mut text = "The score is what the system makes of the two samples as wholes.".to_owned();
+    let mut text =
+        "The score measures how alike the two whole samples are. It is not the ratio.".to_owned();
     if parts.len() > 1 {
         let mean = parts.iter().map(|part| part.scores[0]).sum::<f64>() / parts.len() as f64;
         text += &format!(
-            " They are longer than the calibration knows, so the ratio comes from {} comparisons of shorter \
-             pieces, whose mean score is {mean:.3}.",
+            " There is more speech than the system was calibrated for, so it was divided, and the ratio comes from {} \
+             comparisons of the pieces, whose mean score is {mean:.3}.",
             parts.len()
         );
     }
     if compared.rating.with_references.is_some() {
-        return text + " The ratio weighs it against what the references score with each sample.";
+        return text
+            + " The ratio depends on how far it stands above or below the scores that the references get with \
+            each sample.";
     }
     text += &match population.calibrator.neutral_score(comparison) {
         Some(neutral) => format!(
-            " In these conditions and lengths, a score of {neutral:.3} supports neither proposition."
+            " For samples of this kind and length, a score of {neutral:.3} would favour neither the same speaker nor \
+             different speakers."
         ),
         None => {
-            " In these conditions and lengths, the calibration takes no score for evidence.".into()
+            " For samples of this kind and length, the tests gave no grounds to treat any score as evidence.".into()
         }
     };
     text

@@ -193,7 +193,7 @@ fn describe(
         role,
         length: finding.length.as_ref().map(|length| match finding.pieces {
             1 => length.to_string(),
-            pieces => format!("{length}, rated in {pieces} pieces"),
+            pieces => format!("{length}, compared in {pieces} pieces"),
         }),
         condition: finding.conditions.first().cloned(),
         measures,
@@ -223,7 +223,8 @@ fn propositions(
     match group {
         _ if references.is_some() => {
             different = "The questioned speech is by someone else, from the population that the references stand for".into();
-            background += ". The system was fitted on them, and the references take their place as the population";
+            background += ". They were used to train and test the system. In this case the references, and not these \
+                speakers, stand for the population";
         }
         Some(group) => {
             different += &format!(", and of its group “{group}”");
@@ -236,7 +237,7 @@ fn propositions(
                 Vec::from_iter(population.background.groups.iter().map(String::as_str)).join(", ");
             different += ", and of the same group as the known speaker";
             background += &format!(
-                ". Its groups are {groups}; none was named, so the calibration is that of all of them"
+                ". Its groups are {groups}; the examiner chose none, so the ratio rests on all of them"
             );
         }
         None => {}

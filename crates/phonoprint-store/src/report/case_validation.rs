@@ -17,7 +17,7 @@ const ENOUGH_SPEAKERS: usize = 10;
 /// The factors within which a trial's lengths must be of the case's, as the search widens.
 const FACTORS: [f64; 3] = [1.4, LIKE_LENGTHS, 3.0];
 const LIKE_LENGTHS: f64 = 2.0;
-/// Trials of other conditions are added only to fewer same-speaker trials than this.
+/// If the case's own conditions have fewer same-speaker trials than this, trials in other conditions are added.
 const LEAST_IN_CONDITIONS: usize = 30;
 /// The figures of the answered trials that are most like a case, within the case's own bounds.
 pub(crate) fn validate_case(

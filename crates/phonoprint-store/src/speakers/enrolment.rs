@@ -174,7 +174,8 @@ impl Store {
     ) -> Result<Sample> {
         if self.is_ready_made() || self.has_unsaved_references {
             return Err(Error::request(
-                "this store is in no folder of its own; adapt it into one, and enrol speakers there",
+                "this store is not saved in a folder, so no one can be enrolled in it; adapt it into a new folder, \
+                 and enrol speakers there",
             ));
         }
         if name.trim().is_empty() {

@@ -94,8 +94,8 @@ impl SpeakerSummary {
         }
         if side.hashes().is_largely_among(&self.hashes) {
             return Err(Error::refusal(format!(
-                "{} holds material that {:?} is already enrolled on, and one speech has one \
-                 speaker; choose this speaker's own part of it, or remove the other",
+                "{} holds material that {:?} is already enrolled on, and the same speech cannot belong to two \
+                 speakers; choose this speaker's own part of it, or remove the other speaker",
                 side.id, self.name
             )));
         }
@@ -105,7 +105,8 @@ impl SpeakerSummary {
     pub fn refuse_own(&self, side: &Side) -> Result<()> {
         if side.hashes().is_among(&self.hashes) {
             return Err(Error::refusal(format!(
-                "{} holds material that {:?} is already enrolled on; use other speech",
+                "{} holds material that {:?} is already enrolled on; the known and the questioned speech must not \
+                 overlap, so use other speech",
                 side.id, self.name
             )));
         }

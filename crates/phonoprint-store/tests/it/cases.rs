@@ -99,7 +99,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
         twice
             .unwrap_err()
             .message
-            .contains("one speech has one speaker")
+            .contains("cannot belong to two speakers")
     );
 }
 

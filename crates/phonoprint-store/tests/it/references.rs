@@ -6,7 +6,7 @@ use eval_metrics::Costs;
 use phonoprint_corpus::Argument;
 use phonoprint_error::{ErrorKind, Result};
 use phonoprint_extract::Workspace;
-use phonoprint_store::{Material, Reference, Store, Verdict};
+use phonoprint_store::{Material, Reference, ReportOptions, Store, Verdict};
 
 use crate::{COSINE, Fixture, LLR, side, speech, verify};
 
@@ -210,6 +210,39 @@ fn references_that_cannot_serve_are_refused() {
             "{expected}: {error}"
         );
     }
+}
+
+#[test]
+fn a_reference_who_may_be_a_party_gets_a_note_in_the_verdict_and_on_the_page() {
+    let fixture = Fixture::new(COSINE);
+    let (known, questioned) = (side(100, 0), side(101, 1));
+    // The more lines a reference has of the questioned speaker, the more like them it is.
+    let with_lines = |lines: usize| {
+        let extra = Reference {
+            name: "extra".into(),
+            material: Material::from_text(&(speech(101, 2, lines) + &speech(300, 0, 30 - lines))),
+        };
+        with(&fixture, &[references(11, side), vec![extra]].concat()).unwrap()
+    };
+    let note = "is unusually like the questioned speech";
+    let has_note = |lines: &usize| {
+        compare(&with_lines(*lines), known.clone(), &questioned).is_ok_and(|verdict| {
+            let mut notes = verdict.notes.iter();
+            notes.any(|own| own.contains(note) && own.contains("\"extra\""))
+        })
+    };
+    assert!(!has_note(&0));
+    let lines = (1..30)
+        .find(has_note)
+        .expect("a doubt comes before a refusal");
+    let report = with_lines(lines).report(
+        std::slice::from_ref(&known),
+        None,
+        &questioned,
+        &ReportOptions::default(),
+        &Workspace::default(),
+    );
+    assert!(report.unwrap().html().contains(note));
 }
 
 #[test]

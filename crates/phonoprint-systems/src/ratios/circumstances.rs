@@ -8,9 +8,11 @@ use score_fusion::{Describer, Description, Measures, Reading};
 
 use crate::stored::Conditions;
 
-/// A sample's misfit counts up to this.
+/// A sample's misfit is how far its measures are from the nearest known condition, where 1 is the usual limit. As an
+/// input to the calibration, it is capped at this value.
 const MOST_MISFIT: f64 = 1.5;
-/// A calibrator that has learned what a misfit does can be trusted with this much. Any other is trusted with 1.
+/// The greatest misfit that gets a ratio, if the calibration has learned how misfit affects scores. Otherwise the limit
+/// is 1.
 const COVERED_MISFIT: f64 = 1.25;
 /// Keeps the log of the distance between two descriptions finite.
 const LEAST_DISTANCE: f64 = 0.02;

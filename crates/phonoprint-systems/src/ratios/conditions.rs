@@ -18,7 +18,8 @@ use crate::stored::{AnySystem, Calibrator, Conditions, HeldOutTrial, Resamples};
 use crate::wrappers::with_topic::Topics;
 use crate::{Context, Recipe};
 
-/// The odds that a sample is disguised, before it is measured. Higher odds weaken every exclusion.
+/// The prior odds that a sample's voice is disguised, which are 1 to 25. Higher odds would weaken every ratio that
+/// supports different speakers.
 pub const DISGUISE_ODDS: f64 = 0.04;
 /// How many trials of each pairing a calibrator learns from, which is also how much each pairing weighs.
 const LEARNED_FROM: [(Pairing, SampleSize); 3] = [
@@ -46,7 +47,8 @@ const LEARNED_FROM: [(Pairing, SampleSize); 3] = [
 ];
 /// Each held-out part leaves out one in so many of the built-in families.
 const LEFT_OUT_ONE_IN: usize = 3;
-/// This many draws of the speakers give a ratio's deviation to within about a tenth of itself.
+/// How many times the speakers are resampled for a ratio's interval. This many give its standard deviation to within
+/// about a tenth.
 const DRAWS: usize = 64;
 /// The name of the condition of a stream's `test` files.
 const TEST_CONDITION: &str = "test-files";

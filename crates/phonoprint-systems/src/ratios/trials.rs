@@ -18,10 +18,11 @@ use crate::split::numbered;
 use crate::stored::Portion;
 use crate::{Model, TrialScores, Trials};
 
-/// The enrolment sizes that calibration learns at, whichever sizes are evaluated.
+/// The numbers of enrolment sides at which a calibration is trained, whichever numbers the experiment tests.
 pub(crate) const ENROLMENT_LADDER: [usize; 5] = [1, 2, 4, 8, 16];
-/// Impostor trials kept for each model of original sides, and of altered ones. More cost time and teach little.
+/// How many different-speaker trials are kept for each model of unaltered sides. More cost time and add little.
 const IMPOSTORS: usize = 40;
+/// The same for a model of sides in an altered condition.
 const ALTERED_IMPOSTORS: usize = 12;
 /// About this many models of each part are tried over all the pairs of conditions: of one side, which is
 /// the usual case, and of several.

@@ -15,6 +15,7 @@ use super::fusion::explain_sum;
 use crate::stored::AnySystem;
 use crate::{Context, Evidence, Recipe, System, TrialScores, Trials};
 
+/// The number of parts into which speakers are split to cross-validate a fusion.
 const PARTS: usize = 5;
 /// An enrolment size gets weights of its own if so many speakers have target trials at it.
 const SPEAKERS_FOR_A_SIZE: usize = 4 * PARTS;

@@ -17,8 +17,8 @@ use crate::command::terminal::{ignoring_closed_pipe, print};
 /// A list of sides, in place of one.
 #[derive(Args)]
 pub struct CasesArgs {
-    /// A table with a row for each file, and the columns file, speaker and any of case, group, stream,
-    /// channel, segments, speaker_label, recording and tier
+    /// Handle many cases at once, from a table with a row for each file. Its columns are file, speaker and any of case,
+    /// group, stream, channel, segments, speaker_label, recording and tier
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["files", "channel", "segments", "speaker_label", "recording", "tier"])]
     cases: Option<PathBuf>,

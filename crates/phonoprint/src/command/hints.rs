@@ -29,13 +29,16 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
         Argument::Anonymised => "--anonymised DIR",
         Argument::Cache => "--cache DIR or --no-cache",
         Argument::Channel if command.get_name() == "compare" => {
-            "--channel CHANNEL; it holds for the known files too, unless --known-channel is given"
+            "--channel CHANNEL; it also applies to the known files, unless you give --known-channel"
         }
         Argument::Channel => "--channel CHANNEL",
         Argument::Column => "--column NAME",
         Argument::ExcludeFold => "--exclude-fold FOLD",
         Argument::Format => "--format FORMAT",
         Argument::Group => "--group GROUP",
+        Argument::KnownChannel => "--known-channel CHANNEL",
+        Argument::KnownSpeakerLabel => "--known-speaker-label NAME",
+        Argument::KnownTurns => "--known-segments FILE --known-speaker-label NAME",
         Argument::Key => "--key FILE",
         Argument::Out => "--out DIR",
         Argument::Override => "--set KEY=VALUE",
@@ -47,6 +50,7 @@ pub fn hint(error: &anyhow::Error, command: &clap::Command) -> Option<&'static s
         Argument::Symbols => "--symbols FILE",
         Argument::System => "--system NAME",
         Argument::Tier => "--tier NAME",
+        Argument::Turns => "--segments FILE --speaker-label NAME",
     };
     let flag = hint.trim_start_matches('-').split(' ').next();
     let mut flags = command.get_arguments().map(clap::Arg::get_long);

@@ -27,22 +27,34 @@ use self::commands::{
     after_help = "\
 Examples:
   phonoprint compare --known a.m4a --questioned b.opus --references others/
-  phonoprint init recordings/                   describe a folder with a subfolder for each speaker
-  phonoprint run recordings/experiment.toml     measure error rates on it
+  phonoprint init recordings/                   set up a folder that has a subfolder for each speaker
+  phonoprint run recordings/experiment.toml     measure error rates on those speakers
   phonoprint train recordings/experiment.toml --out store
   phonoprint enrol store alice alice-1.wav
   phonoprint verify store alice call.wav
 
-`phonoprint COMMAND --help` has more."
+Words that the help uses:
+  side        one speaker's part of one recording or transcript
+  manifest    a table that lists a corpus's utterances, with their sides and speakers
+  config      a TOML file that describes an experiment: its corpus, streams and systems
+  stream      one source of data in a config, such as recordings, lattices or transcripts
+  system      a method of scoring how alike two sides are
+  fold        one of the sets into which a corpus's speakers are divided for testing
+  background  the speech of other speakers, on which a system is trained
+  store       a folder that holds a trained system and the speakers who are enrolled in it
+  references  ten or more other speakers who are like a case, and stand for who else could have spoken
+  ratio       a likelihood ratio: above 1 it supports the same speaker, and below 1 a different one
+
+Run `phonoprint COMMAND --help` for a command's options and examples."
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Worker threads [default: one for each core]
+    /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", help_heading = "General")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Also log tuned values and the time of each step
+    /// Also log the values that tuning chose, and how long each step took
     #[arg(short, long, global = true, help_heading = "General")]
     verbose: bool,
     /// Log only warnings, and show no progress

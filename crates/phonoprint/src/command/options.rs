@@ -15,12 +15,12 @@ use crate::command::terminal;
 
 #[derive(Args)]
 pub struct ConfigArgs {
-    /// The experiment's TOML file
+    /// The config: a TOML file that describes the corpus and the systems
     config: PathBuf,
-    /// Override a key, as in --set corpus.root=/data
+    /// Replace one key of the config, as in --set corpus.root=/data; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
-    /// Leave out and list unusable files, as --set corpus.bad_files=skip does
+    /// Skip files that are damaged or hold no speech, and list them, instead of stopping
     #[arg(long)]
     skip_bad_files: bool,
 }
@@ -38,7 +38,8 @@ impl ConfigArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Cache")]
 pub struct CacheFolder {
-    /// The cache's folder [default: phonoprint in the user's cache folder]
+    /// The folder in which decoded audio and features are kept for reuse [default: phonoprint in the user's cache
+    /// folder]
     #[arg(long = "cache", value_name = "DIR", env = "PHONOPRINT_CACHE")]
     folder: Option<PathBuf>,
     /// The most that the cache may hold, such as 20GB [default: 5GB]
@@ -100,13 +101,13 @@ impl CacheArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Decision")]
 pub struct CostArgs {
-    /// The prior probability of a target [default: 0.01; for identify 0.5]
+    /// The probability, before the evidence, that the speakers are the same [default: 0.01; for identify 0.5]
     #[arg(long, value_name = "P", alias = "prior")]
     p_target: Option<f64>,
-    /// The cost of a miss [default: 10; for identify 1]
+    /// The cost of a miss, which is rejecting the right speaker [default: 10; for identify 1]
     #[arg(long, value_name = "M")]
     c_miss: Option<f64>,
-    /// The cost of a false alarm [default: 1]
+    /// The cost of a false alarm, which is accepting the wrong speaker [default: 1]
     #[arg(long, value_name = "F")]
     c_fa: Option<f64>,
 }
@@ -130,8 +131,8 @@ pub struct Answer {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
-    /// State that the samples came as the background's did, which a store of lattices, phones, posteriors or
-    /// vectors cannot check
+    /// State that the samples were recorded and processed as the store's background was. A store of lattices, phones,
+    /// posteriors or vectors cannot check this, and gives no ratio without this option or references
     #[arg(long)]
     same_conditions: bool,
     #[command(flatten)]
@@ -170,19 +171,19 @@ pub fn error_json(error: &Error) -> serde_json::Value {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Choosing one speaker's speech")]
 pub struct SelectionArgs {
-    /// The channel: 1, 2, A, B or mix
+    /// The channel that the speaker is on: 1, 2, A or B, or mix for all of them together
     #[arg(long)]
     pub channel: Option<String>,
-    /// Take only these times: an RTTM file, a TextGrid, or lines of `start end` in seconds
+    /// Use only the stretches of time in this file: RTTM, a TextGrid, or lines of `start end` in seconds
     #[arg(long, value_name = "FILE")]
     pub segments: Option<PathBuf>,
-    /// The speaker, as the transcript or --segments names them
+    /// Use only this speaker's turns, by the name that the transcript or the --segments file gives them
     #[arg(long, value_name = "NAME", alias = "segments-speaker")]
     pub speaker_label: Option<String>,
-    /// The recording in --segments, where it has several
+    /// Which recording's times to use, if the --segments file covers several
     #[arg(long, value_name = "NAME")]
     pub recording: Option<String>,
-    /// The transcript's tier, by name or number, where there are several
+    /// Which tier of a TextGrid or ELAN file to use, by its name or its number from 1
     #[arg(long, value_name = "NAME")]
     pub tier: Option<String>,
 }
@@ -292,7 +293,7 @@ fn in_stream<'a>(store: &'a Store, argument: &'a Path) -> Option<(&'a str, &'a s
 /// The files of one side.
 #[derive(Args)]
 pub struct SideArgs {
-    /// The side's files; STREAM=FILE where the store's streams read different files
+    /// The speaker's files from one recording. If the store's streams read different files, write each as STREAM=FILE
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -323,7 +324,7 @@ impl StoreArgs {
 /// The same, or else the ready-made model.
 #[derive(Args)]
 pub struct StoreOrReadyMade {
-    /// The store's folder [default: the ready-made model, for recordings]
+    /// The store's folder [default: the built-in model, which compares recordings]
     pub store: Option<PathBuf>,
     #[command(flatten)]
     allowed: AllowedCommands,
@@ -340,7 +341,8 @@ impl StoreOrReadyMade {
 
 #[derive(Args)]
 struct AllowedCommands {
-    /// Let the store run the command that has this token; a refusal shows both
+    /// Allow the store to run an outside program that it was trained with. Without this, the error shows the program
+    /// and its TOKEN
     #[arg(
         long,
         value_name = "TOKEN",

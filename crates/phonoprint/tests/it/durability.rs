@@ -42,7 +42,7 @@ fn two_hundred_kills_lose_nothing() {
         enrol.kill().unwrap();
         let Output { status, stderr, .. } = enrol.wait_with_output().unwrap();
         // Among hundreds of random sides, one may be unlike the small background.
-        let is_refused = String::from_utf8_lossy(&stderr).contains("come in other shares");
+        let is_refused = String::from_utf8_lossy(&stderr).contains("occur in other proportions");
         assert!(is_refused || status.code().filter(|_| cfg!(unix)) != Some(1));
         // The window follows the time that an enrolment takes, so kills keep falling near its write.
         window = window.mul_f64(if status.success() { 0.9 } else { 1.03 });

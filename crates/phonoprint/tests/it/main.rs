@@ -30,6 +30,7 @@ mod privacy_init;
 mod reference;
 #[cfg(unix)]
 mod references;
+mod refusals;
 mod safeguards;
 mod scale;
 mod scratch;

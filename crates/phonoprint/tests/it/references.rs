@@ -60,6 +60,7 @@ fn lattices_get_a_ratio_only_with_references_or_a_statement_that_the_report_prin
         report.contains("these 12 strangers got ratios of at most")
             && report.contains("&lt;b&gt;.slf")
     );
+    assert!(report.contains("both samples unaltered") && !report.contains("model = "));
     assert!(report.contains(&scratch.shell("sha256sum flat/r1.slf")[..64]));
 
     scratch.run("enrol store ann lattice/known.slf");

@@ -20,8 +20,8 @@ pub struct CosineSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub(in crate::system) struct TopicKey {
-    /// For words: take off the part of the score that a [shared topic](methods.md#topic) predicts,
-    /// with topics compared in this many dimensions. 0 takes nothing off.
+    /// For words: subtract the part of the score that a [shared topic](methods.md#topic) would explain. The value is
+    /// the number of dimensions in which topics are compared. With 0, nothing is subtracted.
     #[serde(default)]
     #[schemars(range(max = 10_000))]
     topic: usize,

@@ -23,7 +23,7 @@ pub enum FusionWeights {
     Given(Vec<f64>),
     /// From logistic regression inside the background.
     Learned {
-        /// The target prior that the regression is weighted for.
+        /// The prior probability of a target trial, by which the regression weighs targets against non-targets.
         prior: f64,
     },
 }
@@ -33,14 +33,14 @@ pub(super) struct FusionKeys {
     /// The names of the systems to fuse.
     #[schemars(length(min = 1))]
     fuse: Vec<String>,
-    /// One weight for each fused system. Without it, logistic regression learns the weights inside
-    /// the background, for each enrolment size, and the fused score is a log-likelihood ratio.
+    /// One weight for each fused system. Without this key, the weights are learned by logistic regression on the
+    /// background's speakers, for each number of enrolment sides, and the fused score is a log-likelihood ratio.
     weights: Option<Vec<f64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PriorKey {
-    /// The target prior that the regression is weighted for.
+    /// The prior probability of a target trial, by which the regression weighs targets against non-targets.
     #[schemars(range(min = 1e-6, max = 0.999_999), extend("default" = 0.5))]
     prior: f64,
 }

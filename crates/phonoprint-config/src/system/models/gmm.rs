@@ -20,8 +20,8 @@ pub struct GmmSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GmmKeys {
-    /// The ratio to first order from each side's statistics, or frame by frame. See
-    /// [acoustic systems](acoustic.md).
+    /// `"linear"` approximates the log-likelihood ratio from each side's summed statistics, which is fast. `"frames"`
+    /// computes it frame by frame. See [acoustic systems](acoustic.md).
     #[schemars(with = "String", extend("enum" = [Scoring::Linear, Scoring::Frames]))]
     #[schemars(extend("default" = CepstralSettings::default().scoring))]
     scoring: Scoring,

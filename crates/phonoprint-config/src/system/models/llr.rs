@@ -19,7 +19,8 @@ pub struct LlrSpec {
     pub stream: String,
     /// The n-grams.
     pub ngrams: NgramSpec,
-    /// The background's share of the smoothed speaker model.
+    /// The smoothing weight α. The speaker's model is (1 − α) times their own frequencies plus α times the
+    /// background's.
     pub alpha: Tunable,
     /// Whether the score is the mean of both directions.
     pub symmetric: bool,
@@ -27,7 +28,8 @@ pub struct LlrSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AlphaKey {
-    /// The background's share of the smoothed speaker model.
+    /// The smoothing weight α. The speaker's model is (1 − α) times their own frequencies plus α times the
+    /// background's.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = "auto", "auto" = grid(&ALPHAS)))]
     pub alpha: Tunable,
@@ -35,7 +37,8 @@ pub(super) struct AlphaKey {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct SymmetricKey {
-    /// Average with the score of the enrolment against a model of the test.
+    /// Also score the trial the other way round, with a model of the test side against the enrolment, and take the mean
+    /// of the two scores.
     #[serde(default)]
     symmetric: bool,
 }

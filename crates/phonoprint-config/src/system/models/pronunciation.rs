@@ -21,13 +21,15 @@ pub struct PronunciationSpec {
     pub aligned: String,
     /// The aligned stream's labels for silence.
     pub pause_labels: BTreeSet<String>,
-    /// The background's share of the smoothed speaker model.
+    /// The smoothing weight α. The speaker's model is (1 − α) times their own frequencies plus α times the
+    /// background's.
     pub alpha: Tunable,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AlignedKey {
-    /// The stream of word-constrained phones with times. `stream` is the open-loop one. Required.
+    /// The stream of timed phones that come from aligning words. The system's `stream` must then hold the phones that
+    /// were recognised freely, without a dictionary. Required.
     aligned: String,
 }
 

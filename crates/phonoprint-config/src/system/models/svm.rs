@@ -28,16 +28,17 @@ pub struct SvmSpec {
 /// The cost of an SVM's errors.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct CostSpec {
-    /// The cost of an error, times the background's mean squared distance from its mean.
+    /// The SVM's cost of a training error. It is divided by the background's mean squared distance from its mean, so
+    /// that one value suits every scaling.
     #[schemars(range(max = 1e12), extend("exclusiveMinimum" = 0))]
     #[schemars(extend("default" = COSTS[0], "auto" = grid(&COSTS)))]
     pub c: Tunable,
-    /// Multiplies the cost of the enrolment sides.
+    /// The factor by which an error on an enrolment side costs more than one on a background side.
     #[schemars(range(max = 1e12), extend("exclusiveMinimum" = 0, "default" = 1))]
     pub positive_weight: f64,
 }
 
-/// The kernel.
+/// The SVM's [kernel](methods.md#svm).
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(tag = "kernel", rename_all = "kebab-case")]
 #[schemars(extend("default" = "linear"))]
@@ -46,13 +47,14 @@ pub enum KernelSpec {
     Linear,
     /// A power of the inner product.
     Polynomial {
-        /// The degree.
+        /// The degree of the polynomial.
         #[schemars(range(min = 1, max = 10), extend("default" = 2))]
         degree: i32,
     },
     /// A Gaussian of the distance.
     Rbf {
-        /// The sharpness, times the background's mean squared distance from its mean.
+        /// How quickly the kernel falls with distance. It is divided by the background's mean squared distance from its
+        /// mean.
         #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
         #[schemars(extend("default" = GAMMAS[0], "auto" = grid(&GAMMAS)))]
         gamma: Tunable,
@@ -62,7 +64,7 @@ pub enum KernelSpec {
         /// The number of clusters.
         #[schemars(range(min = 1, max = 1000), extend("default" = 4))]
         clusters: usize,
-        /// λ. The lower it is, the closer the clusters are tied.
+        /// The lower this is, the more closely the clusters' models are tied to each other.
         #[schemars(range(max = 1e6), extend("exclusiveMinimum" = 0))]
         #[schemars(extend("default" = LAMBDAS[0], "auto" = grid(&LAMBDAS)))]
         lambda: Tunable,

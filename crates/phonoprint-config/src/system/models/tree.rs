@@ -14,16 +14,16 @@ pub struct TreeSpec {
     /// The stream's name.
     #[serde(skip)]
     pub stream: String,
-    /// How many tokens back a question may look.
+    /// How many preceding tokens the decision tree's questions may ask about.
     #[schemars(range(min = 1, max = 8), extend("default" = 3))]
     pub history: usize,
-    /// The fewest background tokens in a leaf.
+    /// The smallest number of background tokens that a leaf of the tree may hold.
     #[schemars(range(min = 1), extend("default" = 1000))]
     pub min_leaf: usize,
     /// How many of the most frequent tokens are told apart. The rest count as one.
     #[schemars(range(min = 1, max = 500), extend("default" = 100))]
     pub alphabet: usize,
-    /// The number of a speaker's tokens that weighs as much as the background.
+    /// The relevance factor. With this many tokens, a speaker's own data weighs as much as the background.
     #[schemars(range(max = 1e9), extend("exclusiveMinimum" = 0, "default" = 300))]
     pub relevance: f64,
 }

@@ -16,7 +16,8 @@ use crate::{AudioSpec, Error, Result, StreamSpec};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MfccKey {
-    /// The [cepstral settings](acoustic.md). Those left out keep their defaults.
+    /// For the other features that use cepstra: their [settings](acoustic.md). Any that you leave out keep their
+    /// defaults.
     #[schemars(with = "AnyTable", extend("default" = FrameSettings::default()))]
     mfcc: FrameSettings,
 }

@@ -81,8 +81,9 @@ impl Encoder for Counts {
 
     fn note(stream: &StreamSpec) -> Option<String> {
         stream.has_soft_counts().then(|| {
-            "The counts of phones take in every phone that a sound resembles, so they carry voice quality too. The places \
-                 that are shown come from a stricter reading.".into()
+            "When phones are counted, each sound counts partly towards every phone that it resembles, so the counts \
+             also reflect the quality of the voice. The examples that are shown are only those that the recogniser is \
+             surer of.".into()
         })
     }
 

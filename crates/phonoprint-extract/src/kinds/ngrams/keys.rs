@@ -21,11 +21,11 @@ pub struct NgramSpec {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NgramKeys {
-    /// The n-gram orders.
+    /// The lengths of the n-grams to count. For example, `[1, 2]` counts single tokens and pairs.
     #[schemars(length(min = 1), inner(range(min = 1, max = MAX_ORDER)))]
     #[schemars(extend("default" = [2]))]
     orders: Vec<usize>,
-    /// The least total that an n-gram must have in the background.
+    /// Keep only the n-grams whose total count in the background is at least this.
     #[serde(default)]
     #[schemars(range(min = 0))]
     min_count: f64,

@@ -18,7 +18,7 @@ pub struct ProsodyKeys {
     /// The [prosodic measures](acoustic.md#syllables) to model. The default is all of them.
     #[schemars(with = "Option<Vec<String>>")]
     measures: Option<Vec<Measure>>,
-    /// The most syllables in a prosodic run.
+    /// For prosody: the greatest number of consecutive syllables that are modelled together.
     #[schemars(range(min = 1, max = 5))]
     #[schemars(extend("default" = ProsodySettings::default().longest_run))]
     longest_run: usize,

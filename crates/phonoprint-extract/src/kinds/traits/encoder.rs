@@ -88,8 +88,9 @@ impl Encoder for SideTraits {
     }
 
     fn note(_: &StreamSpec) -> Option<String> {
-        Some("Traits are acoustic evidence: how each phone sounds, which a microphone and a room also shape. In a list of \
-             items, the rate of a phone is only its share of the speech.".into())
+        Some("“Sounds of phones” (also called traits) measures how each phone sounds, which the microphone and the \
+            room affect too. Where a rate is listed for such a phone, it is only that phone’s share of the \
+            speech.".into())
     }
 }
 

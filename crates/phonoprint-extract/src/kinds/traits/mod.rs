@@ -21,15 +21,15 @@ use crate::{AudioSpec, Input, Item, Rates, Result, StreamSpec};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TraitsMfccKey {
-    /// The [cepstral settings](acoustic.md) of `"traits"`.
+    /// For `"traits"`: the [settings of the cepstra](acoustic.md).
     #[schemars(with = "AnyTable", extend("default" = FrameSettings { cepstra: 30, ..FrameSettings::default() }))]
     mfcc: FrameSettings,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TraitsKey {
-    /// For [traits](phone-loop.md#traits): the frames in a state of a phone that weigh as much as the
-    /// background.
+    /// For [traits](phone-loop.md#traits): the relevance factor. With this many frames in one state of a phone, a
+    /// speaker's own data weighs as much as the background.
     #[schemars(range(max = 1e9), extend("exclusiveMinimum" = 0, "default" = 10))]
     relevance: f32,
 }

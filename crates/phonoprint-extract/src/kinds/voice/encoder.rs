@@ -132,13 +132,14 @@ impl Encoder for Embedding {
         let loaded = stream.settings::<Model>().and_then(Model::load).ok()?;
         let split = match *loaded {
             Loaded::Default(_) => {
-                "Its score is split by the phones of the questioned speech, and the network hears 70 ms on \
-                 either side of each."
+                "Its score is divided among the phones of the questioned speech. The division is rough, because the \
+                 network also hears 70 milliseconds on either side of each phone."
             }
             Loaded::Onnx { .. } => "Its score is not split by phone.",
         };
         Some(format!(
-            "The voice is measured by a neural network, whose output a microphone and a room also shape. {split}"
+            "The voice is measured by a neural network, whose output also depends on the microphone and the room. \
+             {split}"
         ))
     }
 }

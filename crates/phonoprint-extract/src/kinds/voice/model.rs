@@ -90,7 +90,7 @@ impl Model {
         }
         onnx_from_hub(model, file).map_err(|cause| {
             Error::setup(format!(
-                "the voice model {name:?} is no file, and cannot be had from Hugging Face: {cause}"
+                "the voice model {name:?} is not a file, and cannot be downloaded from Hugging Face: {cause}"
             ))
         })
     }

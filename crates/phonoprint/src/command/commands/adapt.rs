@@ -9,8 +9,13 @@ use phonoprint_report::{in_numbers, printable};
 use crate::command::options::StoreOrReadyMade;
 use crate::command::terminal::{self, print_answer};
 
-/// Make a store whose population is a few speakers like the case
+/// Make a store that weighs cases against reference speakers of your choice
+///
+/// References are ten or more people who are not involved in the case, and are like it in sex,
+/// language, style of speech and recording channel. The new store's likelihood ratios are relative to
+/// them, in place of the speakers that it was trained on.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint adapt --references others/ --out store
@@ -20,7 +25,7 @@ Enrolled speakers are kept, and the first store is not changed.")]
 pub struct Adapt {
     #[command(flatten)]
     store: StoreOrReadyMade,
-    /// Ten or more speakers who are no party to the case: their files, or a folder with a file or a subfolder for each
+    /// The reference speakers: one file for each, or a folder with a file or a subfolder for each
     #[arg(long, required = true, num_args = 1.., value_name = "PATH")]
     references: Vec<PathBuf>,
     /// The new store's folder

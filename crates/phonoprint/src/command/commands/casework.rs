@@ -9,8 +9,13 @@ use crate::command::cases::{CasesArgs, speaker_of};
 use crate::command::options::{Answer, CacheArgs, SideArgs, StoreArgs};
 use crate::command::terminal::{ignoring_closed_pipe, print, print_answer, print_json};
 
-/// Judge the claim that some speech is an enrolled speaker's
+/// Judge whether some speech is by a given enrolled speaker
+///
+/// This prints a likelihood ratio, which says how many times as likely the evidence is if the claim is
+/// true as if someone else spoke. It then accepts or rejects the claim, using the prior and the costs
+/// under "Decision".
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint verify store alice call.wav --channel A
@@ -78,10 +83,15 @@ impl Rejected {
     }
 }
 
-/// Rank all the enrolled speakers, and name one or none of them
+/// Find which enrolled speaker, if any, spoke some speech
+///
+/// This ranks everyone who is enrolled. It names the first only if the evidence is strong enough, given
+/// how many are enrolled and that the speaker may be none of them.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(
-    after_help = "Examples:\n  phonoprint identify store call.wav --p-target 0.9\n  phonoprint identify store --cases calls.csv\n\n--p-target is the prior that the speaker is enrolled at all."
+    after_help = "Examples:\n  phonoprint identify store call.wav --p-target 0.9\n  phonoprint identify store --cases \
+        calls.csv\n\nHere --p-target is the prior probability that the speaker is enrolled at all."
 )]
 pub struct Identify {
     #[command(flatten)]
@@ -112,8 +122,12 @@ impl Identify {
     }
 }
 
-/// Sum the evidence for and against a claim, and list its strongest n-grams
+/// Show which sounds or words count for and against a claimed speaker
+///
+/// This divides the score that `verify` gives among the kinds of evidence, and lists the n-grams (short
+/// sequences of phones or words) that raise and lower it most.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint explain store alice call.wav --top 20
@@ -123,7 +137,7 @@ pub struct Explain {
     store: StoreArgs,
     /// The claimed speaker
     speaker: String,
-    /// How many n-grams to list on each side
+    /// How many n-grams to list for the claim, and how many against it
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
     /// List every n-gram that contributes
@@ -132,7 +146,8 @@ pub struct Explain {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// State that the samples came as the background's did, as for `verify`
+    /// State that the samples were recorded and processed as the store's background was, where the store cannot check
+    /// it
     #[arg(long)]
     same_conditions: bool,
     /// Print a self-contained web page

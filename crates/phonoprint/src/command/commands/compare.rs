@@ -9,16 +9,24 @@ use clap::{ArgMatches, Args};
 use phonoprint_report::printable;
 use serde_json::{Value, json};
 
+use crate::command::hints::hint;
 use crate::command::options::{Answer, SelectionArgs, StoreOrReadyMade, error_json};
 use crate::command::page::{check_outputs, page_path, write_page, write_textgrids};
 use crate::command::terminal::{self, print, print_answer};
-use crate::{Costs, Error, ExaminersText, Material, ReportOptions, Store};
+use crate::{Argument, Costs, Error, ExaminersText, Material, ReportOptions, Store};
 
 const WHAT_TO_ADD: &str = "There is no ratio, since two samples alone cannot show how alike strangers would be. Add --references FOLDER, \
     with one recording each of ten or more other speakers who are like the case in sex, language, style and channel.";
 
-/// Compare known and questioned speech, storing and caching nothing
+/// Compare a known speaker's speech with questioned speech, and give a likelihood ratio
+///
+/// The ratio says how many times as likely the evidence is if one person spoke both as if two people
+/// did. Nothing is enrolled or cached.
+///
+/// Without a STORE, the built-in model for recordings is used, and a ratio needs --references. With
+/// neither, the recordings are only described.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint compare --known interview.m4a --questioned note.opus --references others/ --report case.html
@@ -26,39 +34,40 @@ Examples:
   phonoprint compare store --known day1.wav --known day2.wav --questioned call.wav --channel B --known-channel 1
   phonoprint compare store --known interview.txt --known-speaker-label B --questioned note.txt --report case.html
 
---channel, --segments and --speaker-label choose from the questioned files. --channel and --tier also
-hold for the known ones, unless --known-channel is given.
-A decision is printed only if --p-target gives a prior.")]
+--channel, --segments and --speaker-label choose from the questioned files, and the --known-... options
+from the known ones. --tier applies to both, and so does --channel unless you give --known-channel.
+No decision to accept or reject is printed unless you give a prior with --p-target.")]
 pub struct Compare {
     #[command(flatten)]
     store: StoreOrReadyMade,
-    /// The files of one known side; repeat the option for more sides
+    /// The known speaker's files from one recording; repeat the option for each further recording
     // The derive macro runs the sides together, so they are taken from the matches instead.
     #[arg(id = "known", long, required = true, num_args = 1.., value_name = "FILE")]
     _known: Vec<PathBuf>,
-    /// The questioned files, each of which gets a result of its own
+    /// The files whose speaker is in question. Each gets its own result, unless you give --one-sample
     #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
     questioned: Vec<PathBuf>,
-    /// Take all the questioned files as one speaker's sample
+    /// Treat all the questioned files as parts of one sample, by one speaker
     #[arg(long)]
     one_sample: bool,
-    /// Ten or more other speakers who are like the case: their files, or a folder with a file or a subfolder for each
+    /// Ten or more other speakers who are like the case in sex, language, style and channel: one file for each, or a
+    /// folder with a file or a subfolder for each
     #[arg(long, num_args = 1.., value_name = "PATH", conflicts_with = "group")]
     references: Vec<PathBuf>,
-    /// The background's group that the known speaker is to be compared with
+    /// Weigh the case against only this group of the store's background, as the manifest's `group` column names it
     #[arg(long)]
     group: Option<String>,
     #[command(flatten)]
     answer: Answer,
     #[command(flatten)]
     selection: SelectionArgs,
-    /// The channel of the known files
+    /// The channel that the known speaker is on [default: that of --channel]
     #[arg(long, value_name = "CHANNEL")]
     known_channel: Option<String>,
-    /// The times to take from a known side; give it once for each --known
+    /// Like --segments, for the known speech; give it once for each --known
     #[arg(long, value_name = "FILE")]
     known_segments: Vec<PathBuf>,
-    /// The speaker, as the known transcripts or --known-segments name them
+    /// Like --speaker-label, for the known transcripts or --known-segments
     #[arg(long, value_name = "NAME")]
     known_speaker_label: Option<String>,
     #[command(flatten)]
@@ -68,19 +77,19 @@ pub struct Compare {
 #[derive(Args)]
 #[command(next_help_heading = "Report")]
 struct ReportArgs {
-    /// Write the case report, one self-contained page; with several results, FILE-1.html and so on
+    /// Write the case report as one self-contained web page. Several results go to FILE-1.html, FILE-2.html and so on
     #[arg(long, value_name = "FILE.html", value_parser = page_path)]
     report: Option<PathBuf>,
-    /// Write Praat TextGrids into this folder: the places of the strongest evidence, and the phones and measured points
+    /// Write Praat TextGrids into this folder, which mark the strongest evidence, the phones and the measured points
     #[arg(long, value_name = "DIR")]
     textgrid: Option<PathBuf>,
-    /// Leave out clips and quoted text, which are personal data
+    /// Leave audio clips and quoted text out of the report, since they are personal data
     #[arg(long)]
     no_clips: bool,
-    /// A name for the case
+    /// A name for the case, for the report's title
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// Who the background's speakers stand for, in words
+    /// Who else could have spoken, in your own words, such as "adult male speakers of Scottish English"
     #[arg(long, value_name = "TEXT")]
     population: Option<String>,
     /// Where the background and the references came from, and how they were chosen
@@ -89,10 +98,10 @@ struct ReportArgs {
     /// What you were asked to do, and by whom
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
-    /// Your own findings
+    /// What you found by your own listening and analysis
     #[arg(long, value_name = "TEXT")]
     findings: Option<String>,
-    /// A file's exhibit number; may be repeated
+    /// The exhibit number of one of the files, spelled as you gave that file; may be repeated
     #[arg(long, value_name = "FILE=NUMBER", value_parser = exhibit)]
     exhibit: Vec<(String, String)>,
 }
@@ -166,7 +175,7 @@ impl Compare {
                     unanswered += 1;
                     Printed {
                         json: error_json(&error),
-                        text: format!("{}\n", printable(&error.message)),
+                        text: with_hint(error),
                     }
                 });
             own.json["case"] = json!(name);
@@ -181,7 +190,8 @@ impl Compare {
         print_answer(self.answer.json, &answers, text)?;
         ensure!(
             unanswered == 0,
-            "{unanswered} of the {} questioned samples got no ratio; if they are parts of one, give --one-sample",
+            "{unanswered} of the {} questioned samples got no ratio, for the reasons that are printed; if they are \
+             parts of one sample, give --one-sample",
             questioned.len()
         );
         Ok(())
@@ -199,7 +209,7 @@ impl Compare {
                 recording: None,
                 tier: self.selection.tier.clone(),
             };
-            selection.material(store, files)
+            selection.material(store, files).map_err(of_known_segments)
         };
         sides.iter().enumerate().map(side).collect()
     }
@@ -272,6 +282,31 @@ impl ReportArgs {
             omits_clips: self.no_clips,
             costs,
         })
+    }
+}
+
+/// An error in a file of `--known-segments`, with a remedy that works for known speech.
+fn of_known_segments(error: anyhow::Error) -> anyhow::Error {
+    let mut error = match error.downcast::<phonoprint_corpus::Error>() {
+        Ok(error) => Error::from(error).of_known_speech(),
+        Err(other) => return other,
+    };
+    // `--recording` chooses only from the questioned segments.
+    if error.argument == Some(Argument::Recording) {
+        error.argument = None;
+        error.message +=
+            ". For known speech, save that recording's segments as a file of their own";
+    }
+    error.into()
+}
+
+/// The lines that stand in place of one of several results.
+fn with_hint(error: Error) -> String {
+    let message = printable(&error.message);
+    let command = Compare::augment_args(clap::Command::new("compare"));
+    match hint(&error.into(), &command) {
+        Some(hint) => format!("{message}\nhint: {hint}\n"),
+        None => format!("{message}\n"),
     }
 }
 

@@ -15,8 +15,12 @@ use phonoprint_extract::{CountOptions, count_files};
 
 use crate::command::terminal::print_with;
 
-/// Print the summed n-gram counts of lattices or transcripts
+/// Count the n-grams in lattices or transcripts
+///
+/// An n-gram is a sequence of n phones or words. The counts of all the files are added together. In a
+/// lattice each path counts in proportion to its probability, so counts can be fractions.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(
     allow_negative_numbers = true,
     after_help = "\
@@ -26,13 +30,14 @@ Examples:
   cat interview.txt | phonoprint count --order 1 --words"
 )]
 pub struct Count {
-    /// Files of any format that phonoprint reads, told apart by content; - is standard input
+    /// Lattices or transcripts, whose format is recognised from their content; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    /// Count orders 1 to N
+    /// Count sequences of 1 to N tokens
     #[arg(long, value_name = "N", default_value_t = 3)]
     order: usize,
-    /// Multiplies a lattice's log weights [default: 1/lmscale where the header's exceeds 1, else 0.1]
+    /// Multiply each link's log weight by this; a lower value spreads the counts over more paths [default: 1/lmscale
+    /// where the header's lmscale exceeds 1, else 0.1]
     #[arg(long, value_name = "X", help_heading = "Lattices")]
     acoustic_scale: Option<f64>,
     /// Count only the best path
@@ -53,19 +58,20 @@ pub struct Count {
     /// A table such as Kaldi's words.txt that names integer labels
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
-    /// Read text as prose: lower case, punctuation dropped
+    /// Read text as ordinary prose: make it lower case and drop its punctuation
     #[arg(long, help_heading = "Transcripts")]
     words: bool,
-    /// The speaker, where a transcript names several
+    /// Count only this speaker, where a transcript names several
     #[arg(long, value_name = "NAME", help_heading = "Transcripts")]
     speaker_label: Option<String>,
-    /// The tier, by name or number, where there are several
+    /// Count only this tier, by its name or its number from 1
     #[arg(long, value_name = "NAME", help_heading = "Transcripts")]
     tier: Option<String>,
-    /// Reduce a phone in context, l-c+r, to its centre
+    /// Count a phone that is written with its neighbours, such as l-c+r, as the middle phone c
     #[arg(long, help_heading = "Transcripts")]
     centre_phones: bool,
-    /// State the format; kaldi is text with a key on each line
+    /// State the files' format instead of having it recognised; kaldi is text whose lines start with an utterance's
+    /// name
     #[arg(long, help_heading = "Transcripts", ignore_case = true, value_parser = format_parser())]
     format: Option<TranscriptFormat>,
 }

@@ -11,7 +11,11 @@ use crate::command::page::{check_outputs, page_path, write_page, write_textgrids
 use crate::command::terminal::{self, print, print_answer};
 
 /// Measure the pitch, formants, sibilants, tempo and voice quality of recordings
+///
+/// This needs no store, and compares nothing. Each figure comes with the amount of speech that it was
+/// measured on and, where there is enough, a 95% interval.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint describe interview.m4a call.amr

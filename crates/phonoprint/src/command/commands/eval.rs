@@ -11,8 +11,12 @@ use phonoprint_experiment::{Measured, Output, ScoreFiles};
 use crate::command::options::CostArgs;
 use crate::command::terminal::{print, print_json};
 
-/// Measure any system's scores: EER, detection costs and Cllr
+/// Compute error rates from any system's score files
+///
+/// This gives the equal error rate (EER), the minimum and actual detection costs, and the
+/// log-likelihood-ratio cost (Cllr). The last two mean little unless the scores are likelihood ratios.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint eval results/sample/scores/svm-lattice.1.tsv
@@ -25,16 +29,17 @@ pub struct Eval {
     /// A system's name; give it once for each file [default: the file's name]
     #[arg(long)]
     name: Vec<String>,
-    /// Each side's speaker, as a manifest or an utt2spk has them, for intervals and paired tests
+    /// A manifest or Kaldi utt2spk file that gives each side's speaker, which confidence intervals and tests between
+    /// systems need
     #[arg(long, value_name = "FILE")]
     speakers: Option<PathBuf>,
-    /// The labels, joined to the scores by name
+    /// A file that says which trials are targets (same speaker), if the score files do not. Trials are matched by name
     #[arg(long)]
     key: Option<PathBuf>,
     /// The score column's name or number, where there are several
     #[arg(long)]
     column: Option<String>,
-    /// The scores are likelihood ratios
+    /// State that the scores are likelihood ratios, so that the actual detection cost and Cllr apply
     #[arg(long)]
     calibrated: bool,
     /// How the ratios are written: ln, log10, log2 or ratio [default: as their heading says, else ln]

@@ -11,8 +11,11 @@ use crate::CacheLimit;
 use crate::command::options::{CacheArgs, ConfigArgs};
 use crate::command::terminal::{self, print};
 
-/// Check a config, its lists and every file, without computing
+/// Check that a config and all the files that it names can be used, without running it
+///
+/// Use this before a long run, to find missing or damaged files and mistakes in the config.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "Example:\n  phonoprint check experiment.toml --set corpus.root=/data")]
 pub struct Check {
     #[command(flatten)]
@@ -25,8 +28,13 @@ impl Check {
     }
 }
 
-/// Run an experiment: error rates, scores, plots and a report
+/// Run an experiment, and write its error rates, scores, plots and report
+///
+/// Each system in the config is tested on the corpus's speakers. Unless the config gives a trial list,
+/// the speakers are divided into folds, and each fold is tested with a system that was trained on the
+/// others.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint run configs/sample.toml
@@ -35,12 +43,13 @@ Examples:
 pub struct Run {
     #[command(flatten)]
     config: ConfigArgs,
-    /// The results' folder [default: results/ and the config's name]
+    /// The folder for the results [default: results/NAME, where NAME is the config's]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     cache: CacheArgs,
-    /// Only decode and count share I of N into the cache, for any scheduler
+    /// Decode and count only part I of N of the corpus, into the cache. Run every part with any scheduler, and then run
+    /// once without this option
     #[arg(long, value_name = "I/N", conflicts_with_all = ["no_cache", "slurm"], help_heading = "Cluster")]
     shard: Option<Shard>,
     #[command(flatten)]
@@ -98,8 +107,12 @@ impl Run {
     }
 }
 
-/// Audit anonymised speech: how much identity is left, in what, and for whom
+/// Measure how well speakers can still be recognised after their speech is anonymised
+///
+/// The audit attacks the anonymised speech with each system in the config. It reports how much identity
+/// is left, in which kinds of evidence, and for which speakers.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Example:
   phonoprint init recordings --anonymised anonymised --out audit
@@ -107,7 +120,7 @@ Example:
 pub struct Privacy {
     #[command(flatten)]
     config: ConfigArgs,
-    /// The results' folder [default: results/ and the config's name, with -privacy]
+    /// The folder for the results [default: results/NAME-privacy, where NAME is the config's]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]

@@ -9,8 +9,13 @@ use phonoprint_experiment::{Experiment, VectorFormat};
 use crate::command::options::{CacheArgs, ConfigArgs};
 use crate::command::terminal::print;
 
-/// Write a system's vectors, or the trials that another system must score for fusion
+/// Write a system's feature vectors, or a list of trials for another program to score
+///
+/// By default this writes one vector for each side (one speaker's part of one recording). With --trials
+/// it writes the trials that another program must score before its scores can be fused with this
+/// config's systems.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint export experiment.toml --system svm --format npy --exclude-fold 1 --out vectors
@@ -21,16 +26,17 @@ pub struct Export {
     /// The folder to write into
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The system; for vectors it is needed if the config has several
+    /// Which of the config's systems to use; for vectors it is needed if there are several
     #[arg(long, value_name = "NAME")]
     system: Option<String>,
-    /// Write enrolment.tsv and trials.tsv, with the trials inside the background too
+    /// Write enrolment.tsv and trials.tsv instead of vectors. They include the trials among background speakers, from
+    /// which a fusion is learned
     #[arg(long, conflicts_with_all = ["format", "exclude_fold"])]
     trials: bool,
     /// The vectors' format; sides.tsv and columns.tsv name their rows and columns
     #[arg(long, value_enum, default_value_t = Format::Svmlight)]
     format: Format,
-    /// Leave this fold out of what the vocabulary and scaling are fitted on
+    /// Fit the vocabulary and the scaling without this fold's speakers, so that they can be tested fairly
     #[arg(long, value_name = "FOLD")]
     exclude_fold: Option<String>,
     #[command(flatten)]

@@ -11,8 +11,12 @@ use phonoprint_extract::CacheKind;
 use crate::command::options::CacheFolder;
 use crate::command::terminal::{print, print_json, print_with};
 
-/// Write a manifest and a commented config for a folder of speakers or a Kaldi data directory
+/// Set up an experiment for a folder of speakers or a Kaldi data directory
+///
+/// This writes two files. manifest.tsv lists each recording with its speaker, and experiment.toml is a
+/// commented config that `run` and `train` can use as it is.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint init recordings        with recordings/alice/monday.wav and so on
@@ -29,7 +33,7 @@ pub struct Init {
     /// Where to write manifest.tsv and experiment.toml [default: the first DIR]
     #[arg(long)]
     out: Option<PathBuf>,
-    /// State that each recording was made on an occasion of its own
+    /// State that each file was recorded on a separate occasion (a session). Without sessions, ratios may be overstated
     #[arg(long)]
     session_per_file: bool,
 }
@@ -68,10 +72,10 @@ impl Init {
     after_help = "Examples:\n  phonoprint cache\n  phonoprint cache trim --cache-size 20GB\n  phonoprint cache clear --keep-decoded"
 )]
 pub struct CacheCommand {
-    /// What to do
+    /// Whether to show the cache's size, trim it to its limit, or empty it
     #[arg(value_enum, default_value_t = Action::Info)]
     action: Action,
-    /// Leave decoded audio, which is slow to make again
+    /// When clearing, keep the recognisers' output, which is slow to make again
     #[arg(long)]
     keep_decoded: bool,
     #[command(flatten)]
@@ -114,11 +118,11 @@ impl CacheCommand {
     }
 }
 
-/// Print the config's JSON Schema, for editors
+/// Print a JSON Schema of the config, with which an editor can check and complete its keys
 #[derive(Args)]
 #[command(after_help = "Example:\n  phonoprint schema > phonoprint.schema.json")]
 pub struct Schema {
-    /// Print the reference tables in Markdown instead
+    /// Print tables of all the keys in Markdown instead
     #[arg(long)]
     markdown: bool,
 }
@@ -133,7 +137,7 @@ impl Schema {
     }
 }
 
-/// Print a shell's completion script
+/// Print a script that lets a shell complete phonoprint's commands and options
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  phonoprint completions bash > ~/.local/share/bash-completion/completions/phonoprint"

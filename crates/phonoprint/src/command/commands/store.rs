@@ -13,30 +13,36 @@ use crate::command::cases::{CasesArgs, Row, speaker_of};
 use crate::command::options::{CacheArgs, ConfigArgs, SideArgs, StoreArgs};
 use crate::command::terminal::print_answer;
 
-/// Fit a system and its calibration on the manifest, ready for new speakers
+/// Train a system on a corpus, and save it as a store that can judge new speakers
+///
+/// A store is a folder that holds the trained system, the calibration that turns its scores into
+/// likelihood ratios, and any speakers who are enrolled later. The corpus's speakers become the store's
+/// background, so their own speech cannot be enrolled or compared.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(
     after_help = "Example:\n  phonoprint train configs/sample.toml --system default --exclude-fold 2 --out store"
 )]
 pub struct Train {
     #[command(flatten)]
     config: ConfigArgs,
-    /// The system; needed if the config has several and none is `preferred`
+    /// Which of the config's systems to train; needed if there are several and none sets `preferred`
     #[arg(long, value_name = "NAME")]
     system: Option<String>,
     /// The store's folder, which must be new
     #[arg(long, value_name = "STORE")]
     out: PathBuf,
-    /// Leave this fold out, so that its speakers can be enrolled
+    /// Leave this fold's speakers out of training, so that they can be enrolled and tested
     #[arg(long, value_name = "FOLD")]
     exclude_fold: Option<String>,
-    /// Also cover the band and the steady noise of this recording; may be repeated
+    /// Also train on a copy of the background that imitates this recording's frequency range and steady noise; may be
+    /// repeated
     #[arg(long, value_name = "FILE")]
     like: Vec<PathBuf>,
-    /// Keep this store's model, and fit only the population
+    /// Reuse this store's trained model, and learn only the cohort and the calibration from the config's corpus
     #[arg(long, value_name = "STORE", conflicts_with = "system")]
     model_from: Option<PathBuf>,
-    /// Carry over this store's speakers, where their features permit
+    /// Copy this store's enrolled speakers into the new one, where their stored features suit it
     #[arg(long, value_name = "STORE")]
     enrolled_from: Option<PathBuf>,
     /// Print JSON
@@ -80,8 +86,12 @@ impl Train {
     }
 }
 
-/// Add one more side to a speaker
+/// Add a recording or transcript of a known speaker to a store
+///
+/// All the files of one call make one side, which is one speaker's part of one recording. Run the
+/// command again to add another side to the same speaker.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint enrol store alice interview.wav --group female
@@ -96,7 +106,7 @@ pub struct Enrol {
     speaker: Option<String>,
     #[command(flatten)]
     cases: CasesArgs,
-    /// The background's group that the speaker is to be compared with
+    /// Weigh the speaker against only this group of the store's background, as the manifest's `group` column names it
     #[arg(long, conflicts_with = "cases")]
     group: Option<String>,
     /// Print JSON
@@ -137,7 +147,7 @@ impl Enrol {
     }
 }
 
-/// List a store's speakers
+/// List the speakers who are enrolled in a store
 #[derive(Args)]
 #[command(after_help = "Example:\n  phonoprint list store --json")]
 pub struct List {
@@ -161,7 +171,7 @@ impl List {
     }
 }
 
-/// Delete a speaker from a store and from the cache
+/// Delete an enrolled speaker from a store, with all that the cache holds of them
 #[derive(Args)]
 #[command(after_help = "Example:\n  phonoprint remove store alice")]
 pub struct Remove {

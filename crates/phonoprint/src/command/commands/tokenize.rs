@@ -15,15 +15,19 @@ use crate::command::terminal::print;
 /// Recordings whose output is held before it is written.
 const AT_ONCE: usize = 512;
 
-/// Decode recordings into lattices (NAME.slf) and 1-best tokens (NAME.ctm)
+/// Recognise the phones or words of recordings, and write lattices and transcripts
+///
+/// For each recording this writes NAME.ctm, the most likely tokens with their times, and NAME.slf, a
+/// lattice of the alternatives, if the recogniser gives one.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint tokenize wav/*.wav --out decoded
   phonoprint tokenize call.sph --channel B --task words --out decoded
   phonoprint tokenize wav/*.wav --config experiment.toml --stream hungarian --out decoded
 
-NAME is the recording's, followed by any --channel and --speaker-label, as in call-B.")]
+NAME is the recording's name, followed by any --channel and --speaker-label, as in call-B.")]
 pub struct Tokenize {
     /// The recordings
     #[arg(required = true, value_name = "FILE")]
@@ -34,7 +38,7 @@ pub struct Tokenize {
     /// The recogniser [default: phone-loop, or pocketsphinx with --task]
     #[arg(long, value_parser = ["phone-loop", "pocketsphinx", "neural"])]
     tokenizer: Option<String>,
-    /// What PocketSphinx gives [default: phones]
+    /// What PocketSphinx recognises: phones, words, or the phones of the recognised words (align) [default: phones]
     #[arg(long, value_parser = ["phones", "words", "align"])]
     task: Option<String>,
     /// The folder of an acoustic model, or a neural model's Hugging Face name
@@ -43,7 +47,7 @@ pub struct Tokenize {
     /// Take the recogniser from a stream of this config
     #[arg(long, requires = "stream", conflicts_with_all = ["tokenizer", "task", "model"])]
     config: Option<PathBuf>,
-    /// That stream's name
+    /// The name of that stream in --config
     #[arg(long, value_name = "NAME", requires = "config")]
     stream: Option<String>,
     #[command(flatten)]

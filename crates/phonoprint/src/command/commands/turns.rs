@@ -10,8 +10,12 @@ use phonoprint_corpus::{check_writable, write_atomically};
 use crate::command::terminal::print;
 use crate::{Turn, TurnOptions, Workspace, turns_as_rttm, turns_as_textgrid};
 
-/// Propose who speaks when in a recording, for you to correct and give as --segments
+/// Work out who speaks when in a recording of several people
+///
+/// The turns are only a proposal. Correct them by ear, and then give the file to another command as
+/// --segments, with --speaker-label to choose one speaker.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Examples:
   phonoprint turns interview.m4a --out interview.TextGrid
@@ -19,13 +23,13 @@ Examples:
 pub struct Turns {
     /// The recording
     file: PathBuf,
-    /// A new file whose name ends in .rttm or .TextGrid [default: RTTM on standard output]
+    /// Write the turns to this new file, whose name ends in .rttm or .TextGrid [default: print RTTM]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// How many people speak, if you know
     #[arg(long, value_name = "N")]
     speakers: Option<usize>,
-    /// The channel: 1, 2, A, B or mix
+    /// The channel to listen to: 1, 2, A or B, or mix for all of them together
     #[arg(long)]
     channel: Option<String>,
 }

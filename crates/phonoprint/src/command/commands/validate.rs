@@ -10,8 +10,12 @@ use phonoprint_corpus::check_writable;
 use crate::command::page::{page_path, write_page};
 use crate::command::terminal::print_answer;
 
-/// Show a store's own error rates, for each condition and length that it covers
+/// Show how often a store was wrong when it was tested during training
+///
+/// The figures come from background speakers who were held out of training. They are given for each
+/// recording condition and each amount of speech that the store was tested on.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "Example:\n  phonoprint validate store --report validation.html")]
 pub struct Validate {
     /// The store's folder
