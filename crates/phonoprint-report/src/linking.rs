@@ -64,8 +64,12 @@ impl Unrated {
     /// The same as whole sentences, which name the file once.
     fn note(&self) -> String {
         let (file, reason) = (&self.file, self.reason());
-        if reason.starts_with(file.as_str()) {
-            format!("{reason}. This file was not compared with any other.")
+        let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
+        if let Some(rest) = reason
+            .strip_prefix(file.as_str())
+            .or(reason.strip_prefix(name))
+        {
+            format!("{file}{rest}. This file was not compared with any other.")
         } else {
             format!("{file} was not compared with any other file: {reason}.")
         }
@@ -91,7 +95,7 @@ impl Linking {
             p.lead { (self.summary()) }
             (caveats(&self.all_notes()))
             p {
-                "Every file was compared with every other. Each pair’s likelihood ratio says how many times as likely \
+                "The files were compared in pairs. Each pair’s likelihood ratio says how many times as likely \
                  its measurements are if one person spoke both as if two people did. A ratio above 1 supports the \
                  same speaker, and a fraction such as 1/10 supports different speakers. Among many pairs, some \
                  strangers get a high ratio by chance, so the more files there are, the higher the ratio that is \

@@ -16,8 +16,9 @@ use crate::population::layer::Population;
 use crate::references::layer::References;
 
 /// What a store with references says of its validation.
-pub(crate) const NOT_OF_REFERENCES: &str = "The method’s error rates were measured on the speakers that it was \
-    trained with (the background), and not on the people who were chosen for comparison in this case (the \
+pub(crate) const NOT_OF_REFERENCES: &str = "The method’s error rates were measured on people from the collection of \
+    speech that it was built with (the background), and not on the people who were chosen for comparison in this case \
+    (the \
     references). Each reference gave one sample, so they show how often strangers are confused, but not how often two \
     samples of one such person are taken for two people.";
 

@@ -35,13 +35,15 @@ pub(super) fn section(case: &Case) -> Markup {
         @if case.samples.iter().any(|sample| !sample.measures.is_empty()) {
             p.small {
                 "These measures describe how a sample was recorded or typed, and not who spoke. Each range holds the \
-                 middle 90% of the background’s samples. The system was also trained on altered copies of those \
-                 samples, and “Background, altered” is for the alteration that is most like this sample. The grey \
-                 band draws the last range in its row. A likeness to an alteration does not show how the sample was \
-                 really made."
+                 middle 90% of the background’s samples. The grey band draws the last range in its row."
+                @if case.samples.iter().flat_map(|sample| &sample.measures).any(|own| own.in_condition.is_some()) {
+                    " The system was also trained on altered versions of the background, and “Background, altered” is \
+                     for the alteration that is most like this sample. That likeness does not show how the sample was \
+                     really made."
+                }
                 @if case.inputs.iter().any(|input| input.coding.is_some()) {
-                    " Hz measures frequency and dB measures level. The band is the range of frequencies that a \
-                     recording carries. A file’s format does not show what the sound went through before it was saved."
+                    " Hz measures frequency and dB measures level. A recording’s band is the range of frequencies \
+                     that it carries. A file’s format does not show what the sound went through before it was saved."
                 }
             }
         }

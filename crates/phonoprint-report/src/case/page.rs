@@ -105,7 +105,7 @@ impl Case {
         let (speakers, they) = match references {
             Some(_) => (
                 "the references and the background",
-                "These references are too few",
+                "The references and the background have too few speakers",
             ),
             None => ("the background", "The background has too few speakers"),
         };

@@ -102,6 +102,6 @@ fn errors(case: &Case, llr: f64) -> String {
     };
     let wrong: AsStrong = validation.as_strong(llr < 0.0);
     format!(
-        "In tests where the truth was known, {who} wrongly gave a result at least this strong in {wrong}."
+        "In tests where the truth was known, {who} gave a result at least this strong in {wrong}."
     )
 }

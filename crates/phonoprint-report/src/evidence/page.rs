@@ -50,7 +50,8 @@ impl GroupedEvidence {
         html! {
             (Table::from_iter(groups.chain(sums)).html())
             p.small {
-                "The contributions add up to the score, and a row in bold is the total of the rows under it. A \
+                "The contributions add up to the score, and a kind of evidence in bold is the total of any features \
+                 listed under it. A \
                  contribution above 0 raises the score, and one below 0 lowers it. A score above 0 is not by itself \
                  support for the same speaker. "
                 "Where the system weighs a sequence of phones or words, its contribution is shared equally among \

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, ErrorKind, Result};
 use phonoprint_extract::Workspace;
 use phonoprint_report::{Linking, Pair, Unrated};
@@ -68,9 +69,16 @@ pub(crate) fn link(
                 if matches!(error.kind, ErrorKind::Refused | ErrorKind::BadFile)
                     || error.kind == ErrorKind::Missing && error.path.is_none() =>
             {
+                // Segments choose from one recording, so they cannot be given among many.
+                let cure = match error.argument {
+                    Some(Argument::Turns) => {
+                        ". For linking, save that speaker's part as a file of its own instead"
+                    }
+                    _ => "",
+                };
                 refused.push(Unrated {
                     file: String::clone(name),
-                    error: error.message,
+                    error: error.message + cure,
                 });
             }
             Err(error) => return Err(error),

@@ -117,7 +117,7 @@ fn note_on_score(model: &Model, population: &Population, compared: &Compared) ->
     }
     if compared.rating.with_references.is_some() {
         return text
-            + " The ratio depends on how far it stands above or below the scores that the references get with \
+            + " The ratio depends on how far the score stands above or below the scores that the references get with \
             each sample.";
     }
     text += &match population.calibrator.neutral_score(comparison) {

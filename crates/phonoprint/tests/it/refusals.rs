@@ -88,7 +88,8 @@ fn a_recording_is_refused_in_seconds_and_with_the_option_of_its_role() {
         r#"audio="$PHONOPRINT_SHARED/corpora/commonvoice/audio"
            mkdir others; for n in $(seq 30 41); do cp "$audio/en$n-1.ogg" others; done
            cp "$audio/en02-1.ogg" one.ogg; sox one.ogg short.wav trim 1 1.5
-           sox -M "$audio/en02-2.ogg" "$audio/en03-1.ogg" stereo.wav"#,
+           sox -M "$audio/en02-2.ogg" "$audio/en03-1.ogg" stereo.wav
+           cp "$audio/en02-2.ogg" two.ogg; sox "$audio/en04-1.ogg" "$audio/en03-1.ogg" talk.wav"#,
     );
     scratch.run("adapt --references others --out store");
     let compare = |known: &str, questioned: &str| {
@@ -109,5 +110,18 @@ fn a_recording_is_refused_in_seconds_and_with_the_option_of_its_role() {
     scratch.fails(
         &compare("short.wav", "one.ogg"),
         &["seconds, where this store needs about"],
+    );
+    scratch.fails(
+        &compare("talk.wav", "one.ogg"),
+        &["hint: --known-segments FILE --known-speaker-label NAME"],
+    );
+    scratch.fails(
+        &compare("one.ogg", "talk.wav"),
+        &["hint: --segments FILE --speaker-label NAME"],
+    );
+    let linked = scratch.run("link store one.ogg two.ogg talk.wav");
+    assert!(
+        linked.contains("note: talk.wav holds") && linked.contains("a file of its own"),
+        "{linked}"
     );
 }
