@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use phonoprint_corpus::Argument;
 use phonoprint_error::{Error, ErrorKind, Result};
 use phonoprint_extract::Workspace;
 use phonoprint_report::{Linking, Pair, Unrated};
@@ -15,7 +16,7 @@ use super::rating::{Known, Rater, Rating};
 use crate::speakers::speaker::Speaker;
 use crate::{Material, Store};
 
-/// The answer grows as the square of the samples.
+/// The most samples that can be linked at once. The number of pairs in the answer grows as the square of this.
 const MOST_SAMPLES: usize = 2000;
 
 /// A sample that has passed the store's checks.
@@ -68,9 +69,16 @@ pub(crate) fn link(
                 if matches!(error.kind, ErrorKind::Refused | ErrorKind::BadFile)
                     || error.kind == ErrorKind::Missing && error.path.is_none() =>
             {
+                // Segments choose from one recording, so they cannot be given among many.
+                let cure = match error.argument {
+                    Some(Argument::Turns) => {
+                        ". For linking, save that speaker's part as a file of its own instead"
+                    }
+                    _ => "",
+                };
                 refused.push(Unrated {
                     file: String::clone(name),
-                    error: error.message,
+                    error: error.message + cure,
                 });
             }
             Err(error) => return Err(error),
@@ -80,11 +88,11 @@ pub(crate) fn link(
     let all = || outcomes.iter().flatten();
     if all().all(|own| own.link.is_none() && !own.shares_material) {
         let first = all()
-            .find_map(|own| own.withheld.as_ref())
-            .or(refused.first().map(|own| &own.error));
+            .find_map(|own| own.withheld.as_deref())
+            .or(refused.first().map(Unrated::reason));
         return Err(Error::refusal(format!(
             "no pair has a ratio; the first reason is: {}",
-            first.map_or("", |own| own)
+            first.unwrap_or_default()
         )));
     }
 
