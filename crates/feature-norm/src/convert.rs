@@ -1,10 +1,11 @@
 //! The matrices of `sprs` and `ndarray` as input, and as output that is written in place.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use ndarray::{ArrayBase, Data, DataMut, Ix2};
+use pulp::bytemuck::{Pod, cast_slice_mut};
 use sprs::{CsMatI, CsMatViewI, SpIndex};
 
 use crate::error::{Error, Result};
@@ -29,6 +30,11 @@ pub trait MatrixMut {
     /// # Errors
     /// Those of [`ToMatrix::to_matrix`] and of `change`, or a result that this type cannot hold.
     fn change(&mut self, change: impl FnOnce(&mut Matrix) -> Result<()>) -> Result<()>;
+
+    /// Its values, if it is a dense `f32` matrix whose rows lie end to end and have this `width`.
+    fn dense_rows(&mut self, _width: usize) -> Option<&mut [f32]> {
+        None
+    }
 }
 
 /// A matrix from dense rows of `f32` or `f64`. Values are rounded to `f32`, and zeros take no room.
@@ -120,7 +126,12 @@ where
     }
 }
 
-impl<T: Copy + Into<f64> + From<f32>, S: DataMut<Elem = T>> MatrixMut for ArrayBase<S, Ix2, T> {
+impl<T: Pod + Into<f64> + From<f32>, S: DataMut<Elem = T>> MatrixMut for ArrayBase<S, Ix2, T> {
+    fn dense_rows(&mut self, width: usize) -> Option<&mut [f32]> {
+        let fits = TypeId::of::<T>() == TypeId::of::<f32>() && self.ncols() == width;
+        self.as_slice_mut().filter(|_| fits).map(cast_slice_mut)
+    }
+
     fn change(&mut self, change: impl FnOnce(&mut Matrix) -> Result<()>) -> Result<()> {
         let mut copy = self.to_matrix()?.into_owned();
         change(&mut copy)?;

@@ -109,6 +109,7 @@ impl Experiment<'_> {
                 &conditions.views,
                 Purpose::Run,
                 fitting.context,
+                &Workspace::default(),
             )?;
             names.clone_from(&fitted.conditions.names);
             if knows_speakers {

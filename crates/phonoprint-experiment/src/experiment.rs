@@ -1,5 +1,6 @@
 //! A config with its manifest and protocol.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use phonoprint_config::Config;
@@ -27,6 +28,14 @@ pub struct Experiment<'a> {
 pub struct Shard {
     number: u32,
     count: u32,
+}
+
+impl Shard {
+    /// The positions that it takes among so many `sides`.
+    pub fn among(self, sides: usize) -> Range<usize> {
+        let edge = |number: u32| number as usize * sides / self.count as usize;
+        edge(self.number - 1)..edge(self.number)
+    }
 }
 
 impl FromStr for Shard {
@@ -75,15 +84,31 @@ impl<'a> Experiment<'a> {
         self.locate(&self.background_positions(excluded_fold)?, needs)
     }
 
-    /// Decodes and counts one shard into the cache. Returns the number of its sides.
+    /// Decodes and counts one shard of a run into the cache. Returns the number of its sides.
     pub fn extract_shard(&self, shard: Shard, workspace: &Workspace) -> Result<usize> {
-        let (used, needs) = (self.protocol.used(), self.needs_of_run());
-        let edge = |number: u32| number as usize * used.len() / shard.count as usize;
-        let positions = &used[edge(shard.number - 1)..edge(shard.number)];
-        let sides = self.locate(positions, &needs)?;
-        self.extractor(workspace).fill_cache(&sides, &needs)?;
-        self.fill_cache_in_conditions(positions, workspace)?;
-        Ok(sides.len())
+        let positions = self.fill_cache(shard, &self.needs_of_run(), workspace)?;
+        self.fill_cache_in_conditions(&positions, workspace)?;
+        Ok(positions.len())
+    }
+
+    /// Checks the protocol, and that every side's files are there, without reading them.
+    pub fn check_quickly(&self) -> Result<()> {
+        self.check_protocol()?;
+        self.locate(&self.protocol.used(), &self.needs()).map(drop)
+    }
+
+    /// Returns the positions of the shard's sides.
+    pub(crate) fn fill_cache(
+        &self,
+        shard: Shard,
+        needs: &Needs,
+        workspace: &Workspace,
+    ) -> Result<Vec<usize>> {
+        let used = self.protocol.used();
+        let positions = &used[shard.among(used.len())];
+        self.extractor(workspace)
+            .fill_cache(&self.locate(positions, needs)?, needs)?;
+        Ok(positions.into())
     }
 
     /// What all the systems need from each side.

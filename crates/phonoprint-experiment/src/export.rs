@@ -13,6 +13,10 @@ use crate::batch::{Batch, present};
 use crate::fitting::inner_trials;
 use crate::{Experiment, Output};
 
+/// A file's size is estimated from this many rows, and announced from this many megabytes.
+const SIZED_FROM: usize = 8;
+const LARGE_MEGABYTES: usize = 100;
+
 /// How vectors are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum VectorFormat {
@@ -86,6 +90,8 @@ impl Experiment<'_> {
         let vectors = ExportedVectors::new(spec, &background, &sides, &context)
             .map_err(|error| error.within("system", &plan.spec.name))?;
 
+        warn_of_size(format, &vectors, &sides);
+
         let mut output = Output::new(folder);
         match format {
             VectorFormat::Npy => output.add("vectors.npy", |out| write_npy(out, &vectors, &sides)),
@@ -141,6 +147,25 @@ impl Experiment<'_> {
             }
         }
         Ok(models)
+    }
+}
+
+/// Says how large the vectors' file will be before it is written, if it is large. Some rows stand for all.
+fn warn_of_size(format: VectorFormat, vectors: &ExportedVectors, sides: &[Side]) {
+    let (some, mut text) = (&sides[..sides.len().min(SIZED_FROM)], Vec::new());
+    let of_row = match format {
+        VectorFormat::Npy => size_of::<f32>() * vectors.dimensions(),
+        // A fault is reported when the file itself is written.
+        VectorFormat::Svmlight => {
+            write_svmlight(&mut text, vectors, some).map_or(0, |()| text.len() / some.len().max(1))
+        }
+    };
+    let megabytes = of_row * sides.len() / 1_000_000;
+    if megabytes >= LARGE_MEGABYTES {
+        tracing::warn!(
+            "the vectors will take about {megabytes} MB. Centring, NAP and WCCN fill in every zero, and the default \
+             recipes use them; a system without them gives sparse rows, which the svmlight format keeps small"
+        );
     }
 }
 

@@ -116,8 +116,14 @@ impl<T: Copy> Grid<T> {
 
     /// The headings, and then each row's cells, of which those without a value are empty.
     pub(crate) fn lines(&self) -> impl Iterator<Item = Vec<String>> {
-        (0..=self.rows.len())
-            .map(|row| Vec::from_iter(self.columns.iter().map(|own| Some(&own.cells[row]).filter(|cell| *cell != ABSENT).cloned().unwrap_or_default())))
+        (0..=self.rows.len()).map(|row| {
+            Vec::from_iter(self.columns.iter().map(|own| {
+                Some(&own.cells[row])
+                    .filter(|cell| *cell != ABSENT)
+                    .cloned()
+                    .unwrap_or_default()
+            }))
+        })
     }
 
     fn column<C: Cell>(mut self, heading: &str, is_number: bool, cell: impl Fn(T) -> C) -> Self {

@@ -3,6 +3,7 @@
 #[cfg(feature = "command")]
 #[doc(hidden)]
 pub mod command;
+mod training;
 
 use std::path::Path;
 
@@ -27,8 +28,8 @@ pub use phonoprint_store::{
     LeftBehind, Listing, Material, NewSide, Reference, ReportOptions, Store, StoredCommand,
     Trained, Verdict, describe, list, remove,
 };
-use phonoprint_store::{Background, ModelPlan};
-use phonoprint_systems::Plan;
+use training::PreparedTraining;
+pub use training::Training;
 
 /// Runs every system of a config, and returns the scores and metrics.
 ///
@@ -54,17 +55,6 @@ pub fn check_output(config: &Config, folder: &Path, is_audit: bool) -> Result<()
     Experiment::new(config)?.check_output(folder, is_audit)
 }
 
-/// What to [`train`].
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Training<'a> {
-    /// The system's name. It is needed if the config has several.
-    pub system: Option<&'a str>,
-    /// A fold to leave out of the background, so that its speakers can be enrolled.
-    pub exclude_fold: Option<&'a str>,
-    /// An earlier store whose speakers are carried over, where their features permit.
-    pub enrolled_from: Option<&'a Path>,
-}
-
 /// Fits a system and its calibration on the config's manifest, and makes a [`Store`] in `folder`,
 /// which must be new or empty.
 pub fn train(
@@ -73,9 +63,7 @@ pub fn train(
     folder: impl AsRef<Path>,
     workspace: &Workspace,
 ) -> Result<Trained> {
-    let plan = Plan::new(config, config.system(training.system)?);
-    let plan = ModelPlan::Fit(&plan);
-    make_store(config, plan, training, folder.as_ref(), workspace)
+    PreparedTraining::new(config, None, training)?.train(folder.as_ref(), workspace)
 }
 
 /// As [`train`], but keeps the model of the store in `model_from`, and fits only a population on the
@@ -87,29 +75,6 @@ pub fn train_population(
     folder: impl AsRef<Path>,
     workspace: &Workspace,
 ) -> Result<Trained> {
-    if training.system.is_some() {
-        let problem = "a model that is kept has its own system; name none";
-        return Err(Error::new(ErrorKind::Request, problem));
-    }
-    let store = Store::open(model_from)?;
-    let plan = ModelPlan::Keep(&store);
-    make_store(config, plan, training, folder.as_ref(), workspace)
-}
-
-fn make_store(
-    config: &Config,
-    plan: ModelPlan,
-    training: Training,
-    folder: &Path,
-    workspace: &Workspace,
-) -> Result<Trained> {
-    let earlier = training.enrolled_from.map(Store::open).transpose()?;
-    let earlier = earlier.as_ref();
-    let (experiment, needs) = (Experiment::new(config)?, plan.needs(config)?);
-    let background = Background {
-        sides: &experiment.background(training.exclude_fold, &needs)?,
-        enrol_sides: experiment.enrol_sides(),
-        other_files: &experiment.background_in_other_files(training.exclude_fold, &needs)?,
-    };
-    phonoprint_store::train(config, plan, &background, earlier, folder, workspace)
+    let kept = Store::open(model_from)?;
+    PreparedTraining::new(config, Some(&kept), training)?.train(folder.as_ref(), workspace)
 }

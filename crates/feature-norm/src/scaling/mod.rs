@@ -58,6 +58,16 @@ impl Scaling {
     /// Another width than the background's, or a value that is not finite. The matrix is then
     /// unchanged.
     pub fn apply(&self, matrix: &mut impl MatrixMut) -> Result<()> {
+        // A value that is not finite is left for the copy below to report.
+        if let Fitted::Rank(ranks) = &self.map
+            && let Some(values) = matrix.dense_rows(self.columns)
+            && values
+                .iter()
+                .fold(true, |all, value| all & value.is_finite())
+        {
+            ranks.apply_to_dense(values);
+            return Ok(());
+        }
         matrix.change(|matrix| {
             matrix::check(matrix, self.columns)?;
             self.map.apply(matrix);

@@ -46,21 +46,28 @@ pub(super) struct Ranks {
 impl Ranks {
     pub fn apply(&self, matrix: &mut Matrix) {
         self.store_zeros_with_a_rank(matrix);
-        let threads = rayon::current_num_threads();
-        let tasks = matrix
-            .rows()
-            .div_ceil(MAX_TASK_ROWS)
-            .max(1)
-            .next_multiple_of(threads);
-        let share = matrix.rows().div_ceil(tasks).max(1);
-        let rank_rows = if is_dense(matrix) {
-            Self::rank_rows::<DenseBand>
+        if is_dense(matrix) {
+            self.rank_in_tasks::<DenseBand>(&mut matrix::rows_mut(matrix));
         } else {
-            Self::rank_rows::<SparseBand>
-        };
-        matrix::rows_mut(matrix)
-            .par_chunks_mut(share)
-            .for_each(|rows| rank_rows(self, rows));
+            self.rank_in_tasks::<SparseBand>(&mut matrix::rows_mut(matrix));
+        }
+    }
+
+    /// Ranks dense rows that lie end to end, without a copy.
+    pub fn apply_to_dense(&self, values: &mut [f32]) {
+        let columns = Vec::from_iter(0..self.sorted.len() as u32);
+        let rows = values
+            .chunks_mut(columns.len().max(1))
+            .map(|row| (&columns[..], row));
+        self.rank_in_tasks::<DenseBand>(&mut Vec::from_iter(rows));
+    }
+
+    fn rank_in_tasks<B: Band>(&self, rows: &mut [(&[u32], &mut [f32])]) {
+        let tasks = rows.len().div_ceil(MAX_TASK_ROWS).max(1);
+        let tasks = tasks.next_multiple_of(rayon::current_num_threads());
+        let share = rows.len().div_ceil(tasks).max(1);
+        rows.par_chunks_mut(share)
+            .for_each(|rows| self.rank_rows::<B>(rows));
     }
 
     /// Ranks the stored values, consuming each row's slices from the left.

@@ -235,3 +235,43 @@ fn bad_input_is_refused() {
         })
     ));
 }
+
+#[test]
+fn a_dense_array_is_ranked_in_place_as_the_definition_says() {
+    // Many values are zero or negative, and the width is no whole number of bands.
+    let value = |(row, column): (usize, usize)| {
+        ((row * 31 + column * 17) % 7) as f32 * ((row + column) % 5) as f32
+            - ((row * column) % 3) as f32
+    };
+    let (background, before) = (
+        ndarray::Array2::from_shape_fn((23, 75), value),
+        ndarray::Array2::from_shape_fn((41, 75), value),
+    );
+    let (scaling, mut ranked) = (
+        Scaling::fit(&Rank, &background, None).unwrap(),
+        before.clone(),
+    );
+    scaling.apply(&mut ranked).unwrap();
+    for ((row, column), &own) in before.indexed_iter() {
+        let smaller = background
+            .column(column)
+            .iter()
+            .filter(|&&other| other < own)
+            .count();
+        assert_eq!(ranked[(row, column)], smaller as f32 / 23.0);
+    }
+    ranked[(3, 4)] = f32::NAN;
+    assert!(matches!(
+        scaling.apply(&mut ranked),
+        Err(Error::NotFinite {
+            row: 3,
+            column: 4,
+            ..
+        })
+    ));
+    assert!(
+        scaling
+            .apply(&mut ndarray::Array2::<f32>::zeros((75, 2)))
+            .is_err()
+    );
+}

@@ -8,12 +8,12 @@ use super::attack::Attacks;
 use super::caveats::shortened;
 use super::exposure::exposures;
 use super::versions::Versions;
-use crate::Experiment;
 use crate::outcome::{Findings, Outcome};
 use crate::pool::Pool;
 use crate::protocol::Batches;
 use crate::provenance::repeated_material;
 use crate::scoring::Scoring;
+use crate::{Experiment, Shard};
 
 const NO_PROOF: &str = "These attacks show what is left, and not what is safe: a stronger attacker may \
                         find more.";
@@ -38,6 +38,21 @@ impl Experiment<'_> {
             untouched = experiment.untouched_systems(&before, &after)?;
         }
         experiment.attack(before, &after, untouched, of_files, workspace)
+    }
+
+    /// Decodes and counts one shard of an audit into the cache, in both versions. Returns the number of its sides.
+    pub fn extract_shard_of_audit(&self, shard: Shard, workspace: &Workspace) -> Result<usize> {
+        let (config, needs) = (self.check_audit()?, self.needs());
+        self.fill_cache(shard, &needs, workspace)?;
+        Ok(Experiment::new(&config)?
+            .fill_cache(shard, &needs.with_portions(), workspace)?
+            .len())
+    }
+
+    /// As [`check_quickly`](Self::check_quickly), for both versions of the speech.
+    pub fn check_audit_quickly(&self) -> Result<()> {
+        self.check_quickly()?;
+        Experiment::new(&self.check_audit()?)?.check_quickly()
     }
 
     /// Attacks the speech as it is `after` anonymising. The `notes` are on its files.

@@ -1,5 +1,6 @@
 //! What is to be submitted, and what was.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -7,6 +8,12 @@ use std::path::PathBuf;
 pub struct SlurmJob {
     /// The `phonoprint` program.
     pub program: PathBuf,
+    /// Its command, such as `run`, which takes a config, `--cache`, `--shard` and `--out`.
+    pub command: &'static str,
+    /// That command's other options.
+    pub arguments: Vec<OsString>,
+    /// The folder under which the jobs' logs and markers go.
+    pub logs: PathBuf,
     /// The shared cache.
     pub cache: PathBuf,
     /// Where the results go.
@@ -25,7 +32,7 @@ pub struct SlurmJob {
 pub struct Submitted {
     /// The arrays that were submitted now.
     pub arrays: Vec<SubmittedArray>,
-    /// The id of the job that finishes the experiment.
+    /// The id of the job that does the rest of the work.
     pub last: String,
     /// Whether that job was in the queue already, so that nothing was submitted.
     pub was_queued: bool,

@@ -1,7 +1,7 @@
 //! Spreading an experiment's decoding and counting over a Slurm cluster.
 //!
 //! A job array runs shards of the experiment into a shared cache, and each shard that succeeds
-//! leaves a marker. A dependent job names the shards without one, or else finishes the experiment.
+//! leaves a marker. A dependent job names the shards without one, or else does the rest of the work.
 //! The markers only save work: the last job computes whatever the cache lacks.
 
 mod job;
@@ -26,11 +26,8 @@ const LAST_JOB: &str = "finish";
 const LAST_LOG: &str = "finish.log";
 
 impl SlurmJob {
-    /// Makes the quick checks, and submits what has neither succeeded nor is in the queue already.
+    /// Submits what has neither succeeded nor is in the queue already.
     pub fn submit(&self, experiment: &Experiment) -> Result<Submitted> {
-        experiment.check_output(&self.out, false)?;
-        experiment.check_protocol()?;
-        experiment.locate(&experiment.protocol.used(), &experiment.needs())?;
         let scripts = Scripts::new(self, experiment)?;
         let submitted = self.submit_missing(&scripts)?;
         if self.waits {

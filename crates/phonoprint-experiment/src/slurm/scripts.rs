@@ -1,6 +1,7 @@
 //! The scripts of an experiment's jobs, and the folder of their logs and markers.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use phonoprint_corpus::write_atomically;
@@ -10,7 +11,7 @@ use super::job::SlurmJob;
 use crate::experiment::Experiment;
 use crate::output::cannot_write;
 
-/// A job with the folder of its logs and markers, which belongs to its config and shard count alone.
+/// A job with the folder of its logs and markers, which belongs to its command, config and shard count alone.
 pub(super) struct Scripts<'a> {
     job: &'a SlurmJob,
     pub folder: PathBuf,
@@ -23,12 +24,15 @@ impl<'a> Scripts<'a> {
         let config = experiment.config;
         let mut rows = Vec::new();
         phonoprint_corpus::write_manifest(&mut rows, &experiment.manifest)
-            .map_err(|cause| cannot_write(&job.out, cause))?;
+            .map_err(|cause| cannot_write(&job.logs, cause))?;
         let identity = Digest::of(&config.filled)
             .and(rows)
             .and(job.cache.as_os_str().as_encoded_bytes())
-            .and(job.shards.to_string());
-        let folder = job.out.join(format!("slurm/{:016x}", identity.short()));
+            .and(format!(
+                "{} {} {:?}",
+                job.shards, job.command, job.arguments
+            ));
+        let folder = job.logs.join(format!("{:016x}", identity.short()));
         std::fs::create_dir_all(&folder).map_err(|cause| cannot_write(&folder, cause))?;
         let copy = folder.join(format!("{}.toml", config.name));
         write_atomically(&copy, |out| out.write_all(config.filled.as_bytes()))
@@ -63,9 +67,13 @@ impl<'a> Scripts<'a> {
     }
 
     fn run_command(&self) -> String {
-        let [program, config, cache] =
-            [&self.job.program, &self.config, &self.job.cache].map(|path| quoted(path));
-        format!("{program} run {config} --cache {cache} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"")
+        let job = self.job;
+        let [program, config, cache, out] =
+            [&job.program, &self.config, &job.cache, &job.out].map(quoted);
+        let (command, more) = (job.command, job.arguments.iter().map(quoted).join(" "));
+        format!(
+            "{program} {command} {config} {more} --out {out} --cache {cache} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\""
+        )
     }
 
     /// The script of an array whose task 1 is shard `offset` + 1.
@@ -81,7 +89,6 @@ shard=$(({offset} + SLURM_ARRAY_TASK_ID))
 
     pub fn last(&self) -> String {
         let (run, shards, folder) = (self.run_command(), self.job.shards, quoted(&self.folder));
-        let out = quoted(&self.job.out);
         format!(
             r#"#!/bin/sh
 failed=
@@ -93,15 +100,18 @@ if [ -n "$failed" ]; then
         "the same command submits only them again" >&2
     exit 1
 fi
-{run} --out {out} && : > {folder}/"finish-$SLURM_JOB_ID.done"
+{run} && : > {folder}/"finish-$SLURM_JOB_ID.done"
 "#
         )
     }
 }
 
-/// A path as one word of a shell script.
-fn quoted(path: &Path) -> String {
-    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
+/// A path or an option as one word of a shell script.
+fn quoted(word: impl AsRef<OsStr>) -> String {
+    format!(
+        "'{}'",
+        word.as_ref().to_string_lossy().replace('\'', r"'\''")
+    )
 }
 
 /// Ascending numbers as Slurm lists them: `1-3,7`.
@@ -126,6 +136,9 @@ mod tests {
         std::fs::create_dir(&folder).unwrap();
         let job = &SlurmJob {
             program: "echo".into(),
+            command: "train",
+            arguments: vec!["--system=a; exit 4".into()],
+            logs: folder.clone(),
             cache: folder.clone(),
             out: folder.clone(),
             shards: 4,

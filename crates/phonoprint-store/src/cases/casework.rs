@@ -11,7 +11,7 @@ use super::compared::Compared;
 use super::examined::Examined;
 use super::linking::link;
 use super::rating::Rater;
-use super::search::search;
+use super::search::{cases_at_once, search};
 use crate::disk::speaker_files::Depth;
 use crate::evidence::explain::explanation;
 use crate::{CaseReport, Identification, Material, ReportOptions, Store, Verdict};
@@ -150,7 +150,13 @@ impl Store {
         workspace: &Workspace,
     ) -> Result<Identification> {
         let workspace = workspace.for_speaker(None);
-        search(self, material, costs, &self.extractor(&workspace))
+        search(
+            self,
+            std::slice::from_ref(material),
+            costs,
+            &self.extractor(&workspace),
+        )
+        .remove(0)
     }
 
     /// Identifies the speaker of each of `cases`, and returns what became of each. One that is refused
@@ -177,9 +183,11 @@ impl Store {
         let task = workspace.start("identifying", cases.len())?;
         let within = workspace.for_one_of_many();
         let extractor = self.extractor(&within);
-        for material in cases {
-            take(search(self, material, costs, &extractor));
-            task.advance(1)?;
+        for some in cases.chunks(cases_at_once(self)) {
+            let answers = search(self, some, costs, &extractor);
+            workspace.cancellation().check()?;
+            answers.into_iter().for_each(&mut take);
+            task.advance(some.len())?;
         }
         Ok(())
     }

@@ -110,17 +110,27 @@ impl<'a> Rater<'a> {
 
     /// Each speaker's rating, or why their comparison is refused.
     pub fn rate_all(&self, speakers: Vec<Speaker>) -> Result<Vec<Result<Rating>>> {
-        for speaker in &speakers {
-            speaker.summary.refuse_own(&self.scorer.sample.whole)?;
-        }
-        let all = Known::all(self.store, speakers)?;
+        self.refuse_enrolled(&speakers)?;
+        self.rate_admitted(&Known::all(self.store, speakers)?)
+    }
+
+    /// Refuses questioned speech that one of the `speakers` was enrolled from.
+    pub fn refuse_enrolled(&self, speakers: &[Speaker]) -> Result<()> {
+        speakers
+            .iter()
+            .try_for_each(|speaker| speaker.summary.refuse_own(&self.scorer.sample.whole))
+    }
+
+    /// The rating of each speaker who has passed the store's checks, or why they have not.
+    pub fn rate_admitted(&self, all: &[Result<Known>]) -> Result<Vec<Result<Rating>>> {
         let mut ratings = self
             .rate_known(&Vec::from_iter(all.iter().flatten()))?
             .into_iter();
-        let next = |known: Result<Known>| {
-            known.map(|_| ratings.next().expect("each admitted speaker is rated"))
+        let next = |known: &Result<Known>| match known {
+            Ok(_) => Ok(ratings.next().expect("each admitted speaker is rated")),
+            Err(error) => Err(error.clone()),
         };
-        Ok(all.into_iter().map(next).collect())
+        Ok(all.iter().map(next).collect())
     }
 
     /// The speakers are scored in one batch.

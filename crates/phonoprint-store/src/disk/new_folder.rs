@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::header::io_error;
 
 /// The absolute path of a folder in which a store can be made. This is found out by trying.
-pub(crate) fn checked_folder(folder: &Path) -> Result<PathBuf> {
+pub fn checked_folder(folder: &Path) -> Result<PathBuf> {
     let refuse =
         |problem: &str| Error::at(ErrorKind::Output, folder, problem).cured_by(Argument::Out);
     let unwritable = |cause| {

@@ -2,4 +2,5 @@
 
 pub(crate) mod carry;
 pub(crate) mod model_plan;
+pub(crate) mod shard;
 pub(crate) mod train;

@@ -89,7 +89,6 @@ pub fn train(
         .alter(&sides, &inputs, background.other_files, &extractor)
         .map_err(in_system)?;
 
-    let task = workspace.start("calibrating and fitting", 1)?;
     let context = Context::new(background.enrol_sides, workspace.cancellation());
     let mut fitted = fit_in_conditions(
         &*plan.recipe(),
@@ -98,9 +97,9 @@ pub fn train(
         views,
         Purpose::Store,
         &context,
+        workspace,
     )
     .map_err(in_system)?;
-    task.advance(1)?;
 
     let test_forms = sides
         .iter()

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use phonoprint_error::Result;
-use phonoprint_extract::{ORIGINAL_CONDITION, Side, View};
+use phonoprint_extract::{ORIGINAL_CONDITION, Side, View, Workspace};
 use rayon::prelude::*;
 use score_fusion::{Coverage, Describer, KnownSample, LearnedCoverage};
 
@@ -77,6 +77,7 @@ pub fn fit_in_conditions(
     views: &[View],
     purpose: Purpose,
     context: &Context,
+    progress: &Workspace,
 ) -> Result<FittedInConditions> {
     let (context, needs) = (&context.with_sizes(&ENROLMENT_LADDER), &recipe.needs());
     let fit = |sides: &[Side], left_out: &[usize]| {
@@ -86,6 +87,8 @@ pub fn fit_in_conditions(
     let versions = Versions::new(background, altered, &circles(background), needs);
     let plain = InnerTrials::new(background, &ENROLMENT_LADDER)?;
     let original = original_trials(background, needs, purpose)?;
+    // The steps are the held-out parts, the calibrator, its uncertainty, and the system itself.
+    let task = progress.start("calibrating and fitting", original.parts.len() + 3)?;
     let (names, measured) = learn_measures(background, altered, &plain, views)?;
 
     let topics = Topics::of(needs, background, context)?;
@@ -108,6 +111,7 @@ pub fn fit_in_conditions(
             None => HashMap::new(),
         };
         lessons.extend(versions.lessons(&trials, &scores, turn, &seen));
+        task.advance(1)?;
     }
     let topics = topics.map(|topics| (topics, Topics::take_off(&mut lessons)));
     let lessons = Vec::from_iter(&lessons);
@@ -122,6 +126,7 @@ pub fn fit_in_conditions(
         taught = LEARNED_FROM.map(of_pairing).concat();
     }
     let calibrator = Calibrator::learn(&taught, &census, measure(needs))?;
+    task.advance(1)?;
     let (mut validation, mut resamples) = (Vec::new(), Resamples::default());
     if purpose == Purpose::Store {
         validation = held_out_trials(&lessons, &taught, &census, &calibrator);
@@ -134,6 +139,7 @@ pub fn fit_in_conditions(
         );
         resamples = Resamples::learn(&taught, &census, &deviations, DRAWS);
     }
+    task.advance(1)?;
     let (coverage, describer) = measured
         .map(|own| (own.coverage.whole, own.describer))
         .unzip();
@@ -141,6 +147,7 @@ pub fn fit_in_conditions(
     if let Some((topics, correction)) = topics {
         system = topics.wrap(system, correction, background)?;
     }
+    task.advance(1)?;
     Ok(FittedInConditions {
         system,
         calibrator,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use phonoprint_error::Result;
-use phonoprint_extract::{Needs, Side};
+use phonoprint_extract::{Needs, Side, Workspace};
 use rayon::prelude::*;
 
 use crate::ratios::calibrator::quantity;
@@ -30,7 +30,15 @@ impl Recipe for Calibrating {
     }
 
     fn fit(&self, background: &[Side], context: &Context) -> Result<AnySystem> {
-        let fitted = fit_in_conditions(&*self.inner, background, &[], &[], self.purpose, context)?;
+        let fitted = fit_in_conditions(
+            &*self.inner,
+            background,
+            &[],
+            &[],
+            self.purpose,
+            context,
+            &Workspace::default(),
+        )?;
         Ok(AnySystem::Calibrated(Calibrated {
             inner: Box::new(fitted.system),
             calibrator: fitted.calibrator,

@@ -2,6 +2,7 @@
 //! both start it.
 
 mod cases;
+mod cluster;
 mod commands;
 mod hints;
 mod interrupt;
@@ -132,9 +133,9 @@ fn run(cli: Cli, invocation: &Invocation, matches: &ArgMatches) -> anyhow::Resul
         Command::Init(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Run(command) => command.run(&invocation.program),
-        Command::Privacy(command) => command.run(),
+        Command::Privacy(command) => command.run(&invocation.program),
         Command::Export(command) => command.run(),
-        Command::Train(command) => command.run(),
+        Command::Train(command) => command.run(&invocation.program),
         Command::Adapt(command) => command.run(),
         Command::Enrol(command) => command.run(),
         Command::List(command) => command.run(),

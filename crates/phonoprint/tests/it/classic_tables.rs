@@ -21,44 +21,87 @@ fn with_config(rest: &str) -> Scratch {
 
 fn table(scratch: &Scratch) -> Vec<Vec<String>> {
     let csv = scratch.read("out/tables/table.csv");
-    Vec::from_iter(csv.lines().map(|line| line.split(',').map(String::from).collect()))
+    Vec::from_iter(
+        csv.lines()
+            .map(|line| line.split(',').map(String::from).collect()),
+    )
 }
 
 /// The 50 highest trials of one fold, in order.
 fn ranks(scratch: &Scratch, file: &str, fold: char) -> Vec<String> {
-    let manifest = std::fs::read_to_string(repository().join("data-samples/manifest-sample.tsv")).unwrap();
+    let manifest =
+        std::fs::read_to_string(repository().join("data-samples/manifest-sample.tsv")).unwrap();
     let rows = manifest.lines().filter(|line| line.ends_with(fold));
     let sides = Vec::from_iter(rows.map(|line| line.split('\t').nth(1).unwrap()));
     let scores = scratch.read(file);
-    let mut trials = Vec::from_iter(scores.lines().map(|line| Vec::from_iter(line.split('\t'))).filter(|cells| sides.contains(&cells[1])));
-    trials.sort_by(|a, b| a[2].parse::<f64>().unwrap().total_cmp(&b[2].parse().unwrap()));
-    Vec::from_iter(trials.iter().rev().take(50).map(|cells| cells[..2].join(" ")))
+    let mut trials = Vec::from_iter(
+        scores
+            .lines()
+            .map(|line| Vec::from_iter(line.split('\t')))
+            .filter(|cells| sides.contains(&cells[1])),
+    );
+    trials.sort_by(|a, b| {
+        a[2].parse::<f64>()
+            .unwrap()
+            .total_cmp(&b[2].parse().unwrap())
+    });
+    Vec::from_iter(
+        trials
+            .iter()
+            .rev()
+            .take(50)
+            .map(|cells| cells[..2].join(" ")),
+    )
 }
 
 #[test]
 fn the_classic_table_has_each_result_with_its_gain_and_its_alpha() {
-    let (scratch, config) = (Scratch::new(), repository().join("configs/classic-phones.toml"));
+    let (scratch, config) = (
+        Scratch::new(),
+        repository().join("configs/classic-phones.toml"),
+    );
     let printed = scratch.run(&format!("run {} --out out", config.display()));
     let table = table(&scratch);
-    assert_eq!(table[0].join(","), "system,decoding,1 side,gain %,alpha,4 sides,gain %,alpha");
+    assert_eq!(
+        table[0].join(","),
+        "system,decoding,1 side,gain %,alpha,4 sides,gain %,alpha"
+    );
     assert_eq!(table.len(), 5);
     for row in &table[1..] {
         for (sides, cells) in [(1, &row[2..5]), (4, &row[5..8])] {
-            let result = |decoding: &str| scratch.result("out", &format!("{}@{SWEPT}{decoding}", row[0]), sides);
-            let (own, baseline) = (number(&result(&row[1])["eer"]), number(&result("one-best")["eer"]));
+            let result = |decoding: &str| {
+                scratch.result("out", &format!("{}@{SWEPT}{decoding}", row[0]), sides)
+            };
+            let (own, baseline) = (
+                number(&result(&row[1])["eer"]),
+                number(&result("one-best")["eer"]),
+            );
             assert!((cells[0].parse::<f64>().unwrap() - 100.0 * own).abs() < 0.0051);
             match row[1].as_str() {
                 "one-best" => assert_eq!(cells[1], ""),
-                _ => assert!((cells[1].parse::<f64>().unwrap() - 100.0 * (baseline - own) / baseline).abs() < 0.51),
+                _ => assert!(
+                    (cells[1].parse::<f64>().unwrap() - 100.0 * (baseline - own) / baseline).abs()
+                        < 0.51
+                ),
             }
             let tuned = result(&row[1])["tuned"].as_object().unwrap().clone();
             let mut alphas = Vec::from_iter(tuned.values().map(|fold| fold["alpha"].to_string()));
             alphas.dedup();
-            assert_eq!((cells[2].clone(), tuned.len()), (alphas.join("/"), if row[0] == "llr" { 2 } else { 0 }));
-            assert!(printed.contains(&cells[0]) && scratch.read("out/tables/table.tex").contains(&cells[0]));
+            assert_eq!(
+                (cells[2].clone(), tuned.len()),
+                (alphas.join("/"), if row[0] == "llr" { 2 } else { 0 })
+            );
+            assert!(
+                printed.contains(&cells[0])
+                    && scratch.read("out/tables/table.tex").contains(&cells[0])
+            );
         }
     }
-    assert!(scratch.read("out/report.html").contains("relative improvement"));
+    assert!(
+        scratch
+            .read("out/report.html")
+            .contains("relative improvement")
+    );
 }
 
 #[test]
@@ -72,13 +115,20 @@ fn the_tuned_values_and_weights_are_those_that_made_the_scores() {
     assert_eq!(tuned("svm"), json!({}));
     let (alpha, of_fusion) = (tuned("llr")["1"]["alpha"].clone(), tuned("both"));
     assert_eq!(of_fusion["1"]["llr.alpha"], alpha);
-    scratch.run(&format!("run c.toml --out fixed --set systems.llr.alpha={alpha}"));
-    assert_eq!(ranks(&scratch, "out/scores/llr.4.tsv", '1'), ranks(&scratch, "fixed/scores/llr.4.tsv", '1'));
+    scratch.run(&format!(
+        "run c.toml --out fixed --set systems.llr.alpha={alpha}"
+    ));
+    assert_eq!(
+        ranks(&scratch, "out/scores/llr.4.tsv", '1'),
+        ranks(&scratch, "fixed/scores/llr.4.tsv", '1')
+    );
 
-    let [llr, svm, both] = ["llr", "svm", "both"].map(|name| scratch.scores(&format!("out/scores/{name}.4.tsv")));
+    let [llr, svm, both] =
+        ["llr", "svm", "both"].map(|name| scratch.scores(&format!("out/scores/{name}.4.tsv")));
     for (trial, fused) in &both {
         let fits = |fold: &Value| {
-            let sum = number(&fold["llr.weight"]) * llr[trial] + number(&fold["svm.weight"]) * svm[trial];
+            let sum =
+                number(&fold["llr.weight"]) * llr[trial] + number(&fold["svm.weight"]) * svm[trial];
             (sum + number(&fold["offset"]) - fused).abs() < 1e-3
         };
         assert!(fits(&of_fusion["1"]) || fits(&of_fusion["2"]), "{trial:?}");
@@ -100,8 +150,17 @@ fn a_key_need_apply_to_only_some_variants_and_a_table_can_be_turned() {
     assert!((table[1][3].parse::<f64>().unwrap() - rank).abs() < 0.00051);
     scratch.run("check out/config.toml");
 
-    scratch.fails("run c.toml --set systems.svm.scaling=['none','rank']", &["c.toml:4", "cap", "no effect"]);
-    scratch.fails("run c.toml --set report.rows=['scalling']", &["scalling", "system, scaling, sides"]);
-    scratch.fails("run c.toml --set report.rows=['scaling']", &["c.toml:6", "already"]);
+    scratch.fails(
+        "run c.toml --set systems.svm.scaling=['none','rank']",
+        &["c.toml:4", "cap", "no effect"],
+    );
+    scratch.fails(
+        "run c.toml --set report.rows=['scalling']",
+        &["scalling", "system, scaling, sides"],
+    );
+    scratch.fails(
+        "run c.toml --set report.rows=['scaling']",
+        &["c.toml:6", "already"],
+    );
     scratch.fails("run c.toml --set report.baseline=none", &["scaling=rank"]);
 }

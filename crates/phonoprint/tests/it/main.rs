@@ -37,6 +37,8 @@ mod scale;
 mod scratch;
 #[cfg(unix)]
 mod scripts;
+#[cfg(unix)]
+mod shards;
 mod slurm;
 mod store;
 #[cfg(unix)]

@@ -30,7 +30,7 @@ fn anonymise(scratch: &Scratch, seed: usize, is_chosen: impl Fn(usize) -> bool) 
 }
 
 /// The corpus with an anonymised copy, and `p.toml` with `more` after its stream.
-fn audited(more: &str) -> Scratch {
+pub fn audited(more: &str) -> Scratch {
     let scratch = corpus("");
     anonymise(&scratch, 1000, |_| true);
     scratch.write("p.toml", format!("{STREAM}{more}"));

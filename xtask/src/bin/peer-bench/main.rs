@@ -4,6 +4,7 @@
 //! is timed inside the process; this program starts itself as `peer-bench worker NAME` for our side of it.
 
 mod audio;
+mod casework;
 mod counting;
 mod default_run;
 mod growth;
@@ -26,6 +27,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Race = fn(&Bench) -> Result<()>;
 
 const RACES: &[(&str, Race)] = &[
+    ("casework", casework::train_and_compare),
+    ("embedding", casework::embedding),
     ("verify", stores::small_verify),
     ("identify", stores::identify),
     ("run", default_run::whole),

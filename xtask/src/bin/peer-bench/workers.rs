@@ -8,16 +8,19 @@ use acoustic_models::{DiagGmm, Frames, TrainSettings};
 use anyhow::{Result, bail};
 use eval_metrics::{Costs, Scores};
 use feature_norm::{Scaling, ScalingSettings};
+use ndarray::{Array2, Axis};
 use phonoprint_corpus::{NpyArray, read_npy};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
 use svm_linear::{Background, Matrix, Params};
+use voice_embedding::{Network, SpeechBuilder};
 
-use crate::workload::{BACKGROUND, ENROLMENT, SIDES, TARGETS, trials};
+use crate::workload::{BACKGROUND, ENROLMENT, TARGETS, trials};
 
 pub fn run(name: &str) -> Result<()> {
     let answer = match name {
+        "embedding" => embedding(),
         "inflate" => inflate(),
         "svm" => svm(),
         "large-svm" => large_svm(),
@@ -49,6 +52,34 @@ fn vectors() -> Result<NpyArray> {
 /// A sum of uniform numbers, which is near enough to a standard normal one.
 pub fn bell(random: &mut StdRng) -> f64 {
     (0..3).map(|_| random.random_range(-1.0..1.0)).sum()
+}
+
+/// Embeds the peer's recordings, and compares each embedding with the peer's.
+fn embedding() -> Result<Value> {
+    let network = Network::from_espressif(&std::fs::read("voice.espdl")?)?;
+    let (recordings, theirs) = (
+        read_npy(Path::new("recordings.npy"))?,
+        read_npy(Path::new("embeddings.npy"))?,
+    );
+    let embed = |samples: &[f32]| {
+        let mut builder = SpeechBuilder::default();
+        builder.add(samples)?;
+        Ok(network.embed(&builder.finish_whole())?)
+    };
+    let all = || {
+        recordings
+            .values
+            .chunks(recordings.columns)
+            .map(embed)
+            .collect::<Result<Vec<_>>>()
+    };
+    let (seconds, ours) = timed(all)?;
+    let differences = ours
+        .iter()
+        .flatten()
+        .zip(&theirs.values)
+        .map(|(own, other)| (own - other).abs());
+    Ok(json!({"seconds": seconds, "difference": differences.fold(0.0, f32::max)}))
 }
 
 fn inflate() -> Result<Value> {
@@ -132,14 +163,16 @@ fn large_svm() -> Result<Value> {
 
 fn rank() -> Result<Value> {
     let dense = vectors()?;
-    let sparse =
-        |rows| feature_norm::matrix_from_rows(dense.values.chunks(dense.columns).take(rows));
-    let (background, mut all) = (sparse(BACKGROUND)?, sparse(SIDES)?);
-    drop(dense);
-    let (seconds, ()) =
-        timed(|| Ok(Scaling::fit(&ScalingSettings::Rank, &background, None)?.apply(&mut all)?))?;
+    let mut all = Array2::from_shape_vec((dense.rows, dense.columns), dense.values)?;
+    let (seconds, ()) = timed(|| {
+        let scaling = Scaling::fit(
+            &ScalingSettings::Rank,
+            all.slice_axis(Axis(0), (..BACKGROUND).into()),
+            None,
+        )?;
+        Ok(scaling.apply(&mut all)?)
+    })?;
     let smaller: f64 = all
-        .data()
         .iter()
         .map(|&share| f64::from(share * BACKGROUND as f32).round())
         .sum();

@@ -1,13 +1,13 @@
 //! `check`, `run` and `privacy`.
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use phonoprint_experiment::{Experiment, Outcome, Shard, SlurmJob};
+use phonoprint_experiment::{Experiment, Outcome};
 use phonoprint_report::printable;
 
-use crate::CacheLimit;
+use crate::command::cluster::{ClusterArgs, Work, beside, run_shard};
 use crate::command::options::{CacheArgs, ConfigArgs};
 use crate::command::terminal::{self, print};
 
@@ -48,40 +48,8 @@ pub struct Run {
     out: Option<PathBuf>,
     #[command(flatten)]
     cache: CacheArgs,
-    /// Decode and count only part I of N of the corpus, into the cache. Run every part with any scheduler, and then run
-    /// once without this option
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["no_cache", "slurm"], help_heading = "Cluster")]
-    shard: Option<Shard>,
     #[command(flatten)]
-    slurm: SlurmArgs,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Cluster")]
-struct SlurmArgs {
-    /// Submit decoding and counting as a Slurm job array, and a job that finishes the experiment
-    #[arg(long, conflicts_with = "no_cache")]
-    slurm: bool,
-    /// The number of jobs in the array
-    #[arg(long, value_name = "N", default_value_t = 16, requires = "slurm", value_parser = clap::value_parser!(u16).range(1..))]
-    shards: u16,
-    /// The most jobs of the array that may run at once
-    #[arg(long, value_name = "N", requires = "slurm")]
-    throttle: Option<std::num::NonZeroUsize>,
-    /// The Slurm partition
-    #[arg(long, value_name = "NAME", requires = "slurm")]
-    partition: Option<String>,
-    /// An option for sbatch, as in --sbatch=--time=2:00:00; may be repeated
-    #[arg(
-        long,
-        value_name = "OPTION",
-        requires = "slurm",
-        allow_hyphen_values = true
-    )]
-    sbatch: Vec<String>,
-    /// Wait for the jobs, and print the result
-    #[arg(long, requires = "slurm")]
-    wait: bool,
+    cluster: ClusterArgs,
 }
 
 impl Run {
@@ -89,19 +57,18 @@ impl Run {
         let config = self.config.read()?;
         let experiment = Experiment::new(&config)?;
         let out = self.out.unwrap_or(Path::new("results").join(&config.name));
-        if self.slurm.slurm {
-            let cache = self.cache.folder.cache()?;
-            let job = self.slurm.job(program, &out, cache.folder())?;
-            return submit(&job, &experiment);
-        }
-        if let Some(shard) = self.shard {
-            // The cache is how shards hand their work over, so they must not remove each other's.
-            let cache = self.cache.folder.cache_limited_to(CacheLimit::NONE)?;
-            let sides =
-                experiment.extract_shard(shard, &terminal::workspace().with_cache(cache))?;
-            return print(format!("{sides} sides are in the cache\n"));
+        if let Some(shard) = self.cluster.shard {
+            return run_shard(&self.cache, |workspace| {
+                experiment.extract_shard(shard, workspace)
+            });
         }
         experiment.check_output(&out, false)?;
+        if self.cluster.slurm {
+            experiment.check_quickly()?;
+            return self
+                .cluster
+                .submit(work(program, "run", &out), &self.cache, &experiment);
+        }
         let workspace = self.cache.workspace()?;
         publish(&experiment.run(&workspace)?, &out, &self.cache)
     }
@@ -125,17 +92,43 @@ pub struct Privacy {
     out: Option<PathBuf>,
     #[command(flatten)]
     cache: CacheArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Privacy {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, program: &Path) -> Result<()> {
         let config = self.config.read()?;
         let experiment = Experiment::new(&config)?;
         let usual = Path::new("results").join(format!("{}-privacy", config.name));
         let out = self.out.unwrap_or(usual);
+        if let Some(shard) = self.cluster.shard {
+            return run_shard(&self.cache, |workspace| {
+                experiment.extract_shard_of_audit(shard, workspace)
+            });
+        }
         experiment.check_output(&out, true)?;
+        if self.cluster.slurm {
+            experiment.check_audit_quickly()?;
+            // The audit's own folder is made for its owner alone, once it has results.
+            let work = Work {
+                logs: beside(&out)?,
+                ..work(program, "privacy", &out)
+            };
+            return self.cluster.submit(work, &self.cache, &experiment);
+        }
         let workspace = self.cache.workspace()?;
         publish(&experiment.audit(&workspace)?, &out, &self.cache)
+    }
+}
+
+fn work<'a>(program: &'a Path, command: &'static str, out: &'a Path) -> Work<'a> {
+    Work {
+        program,
+        command,
+        arguments: Vec::new(),
+        out,
+        logs: out.join("slurm"),
     }
 }
 
@@ -150,37 +143,4 @@ fn publish(outcome: &Outcome, out: &Path, cache: &CacheArgs) -> Result<()> {
         print(printable(note) + "\n")?;
     }
     Ok(())
-}
-
-impl SlurmArgs {
-    fn job(self, program: &Path, out: &Path, cache: &Path) -> Result<SlurmJob> {
-        let partition = self.partition.map(|name| format!("--partition={name}"));
-        Ok(SlurmJob {
-            program: program.into(),
-            cache: absolute(cache)?,
-            out: absolute(out)?,
-            shards: self.shards.into(),
-            options: partition.into_iter().chain(self.sbatch).collect(),
-            throttle: self.throttle,
-            waits: self.wait,
-        })
-    }
-}
-
-fn submit(job: &SlurmJob, experiment: &Experiment) -> Result<()> {
-    let submitted = job.submit(experiment)?;
-    if job.waits {
-        return print(std::fs::read_to_string(&submitted.log)?);
-    }
-    if submitted.was_queued {
-        print("this experiment is in the queue already, so nothing was submitted\n")?;
-    }
-    for array in &submitted.arrays {
-        let (id, shards, all) = (&array.id, &array.shards, job.shards);
-        print(format!("job {id}: shards {shards:?} of {all}\n"))?;
-    }
-    let (id, log) = (&submitted.last, submitted.log.display());
-    print(format!(
-        "job {id}: finishes the experiment, or names failed shards, in {log}\n"
-    ))
 }

@@ -1,8 +1,11 @@
 //! `train`, `enrol`, `list` and `remove`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf, absolute};
 
-use crate::{ConditionSpec, Enrolled, NewSide, Training};
+use crate::command::cluster::{ClusterArgs, Work, beside, run_shard};
+use crate::training::PreparedTraining;
+use crate::{ConditionSpec, Enrolled, NewSide, Store, Training};
 use anyhow::Result;
 use clap::Args;
 use phonoprint_corpus::ListedCase;
@@ -50,10 +53,37 @@ pub struct Train {
     json: bool,
     #[command(flatten)]
     cache: CacheArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Train {
-    pub fn run(self) -> Result<()> {
+    /// Its options, for a cluster's jobs to repeat.
+    fn arguments(&self) -> Result<Vec<OsString>> {
+        let mut arguments = Vec::from_iter(self.json.then(|| "--json".into()));
+        for (option, value) in [
+            ("system", &self.system),
+            ("exclude-fold", &self.exclude_fold),
+        ] {
+            arguments.extend(
+                value
+                    .iter()
+                    .map(|value| format!("--{option}={value}").into()),
+            );
+        }
+        for (option, paths) in [
+            ("--like", &self.like[..]),
+            ("--model-from", self.model_from.as_slice()),
+            ("--enrolled-from", self.enrolled_from.as_slice()),
+        ] {
+            for path in paths {
+                arguments.extend([option.into(), absolute(path)?.into()]);
+            }
+        }
+        Ok(arguments)
+    }
+
+    pub fn run(self, program: &Path) -> Result<()> {
         let training = Training {
             system: self.system.as_deref(),
             exclude_fold: self.exclude_fold.as_deref(),
@@ -62,10 +92,25 @@ impl Train {
         let (mut config, workspace) = (self.config.read()?, self.cache.workspace()?);
         let like = self.like.iter().map(|path| ConditionSpec::like(path));
         config.conditions.extend(like);
-        let trained = match &self.model_from {
-            Some(store) => crate::train_population(&config, store, training, &self.out, &workspace),
-            None => crate::train(&config, training, &self.out, &workspace),
-        }?;
+        let kept = self.model_from.as_ref().map(Store::open).transpose()?;
+        let prepared = PreparedTraining::new(&config, kept.as_ref(), training)?;
+        if let Some(shard) = self.cluster.shard {
+            return run_shard(&self.cache, |workspace| {
+                prepared.extract_shard(shard, workspace)
+            });
+        }
+        if self.cluster.slurm {
+            prepared.check(&self.out)?;
+            let work = Work {
+                program,
+                command: "train",
+                arguments: self.arguments()?,
+                out: &self.out,
+                logs: beside(&self.out)?,
+            };
+            return self.cluster.submit(work, &self.cache, &prepared.experiment);
+        }
+        let trained = prepared.train(&self.out, &workspace)?;
         self.cache.trim();
         let (system, sides, speakers) = (&trained.system, trained.sides, trained.speakers);
         let folder = self.out.display();
