@@ -52,6 +52,7 @@ def test_the_installed_package_takes_two_recordings_to_a_report_as_the_docs_say(
     assert shell in (REPOSITORY / "README.md").read_text()
     printed = subprocess.run(["bash", "-ec", shell], check=True, capture_output=True, text=True).stdout
     assert "support for the same speaker" in printed and "The references" in Path("case.html").read_text()
+    assert "should not be relied on" not in Path("case.html").read_text()
     names = {}
     exec(python, names)  # noqa: S102
     assert str(names["verdict"]) == printed

@@ -5,7 +5,6 @@ use std::slice;
 
 use serde::Serialize;
 
-use crate::layout::LaidOut;
 use crate::plot::{Figures, Panel, sheet};
 use crate::validation::ByCondition;
 use crate::{Comparison, Provenance, Report, ResultMetrics, Skipped, page, paper};
@@ -60,11 +59,17 @@ impl Report {
         let figures = Figures::new(&shown);
         let html = page::report(&shown, &figures, &comparisons, provenance);
         let mut files = shown.with_tables(json, html, sheets(&figures));
-        files.extend(
-            LaidOut::of(self)
-                .into_iter()
-                .flat_map(|table| table.files()),
-        );
+        if let Some(table) = self.laid_out() {
+            for (name, content) in [
+                ("tables/table.csv", table.csv()),
+                ("tables/table.tex", table.latex()),
+            ] {
+                files.push(File {
+                    name: name.into(),
+                    content,
+                });
+            }
+        }
         files
     }
 

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use eval_metrics::Costs;
 use itertools::Itertools;
 use maud::{Markup, html};
 use phonoprint_config::{TableFigure, TableSpec};
 
+use crate::ResultMetrics;
+use crate::escaping::{csv_row, escaped};
+use crate::evaluation::Evaluation;
 use crate::grid::Grid;
-use crate::paper::{csv_row, escaped};
 use crate::text::{counted, distinct, fixed, paragraph, percent, printable};
-use crate::{File, Report, ResultMetrics};
 
 /// A report's results, each with its place in the table.
 pub(crate) struct LaidOut<'a> {
@@ -28,13 +30,8 @@ struct Placed<'a> {
 type Place = Vec<Option<String>>;
 
 impl<'a> LaidOut<'a> {
-    /// There is none unless the report has a layout and results.
-    pub fn of(report: &'a Report) -> Option<Self> {
-        let spec = report
-            .layout
-            .as_ref()
-            .filter(|_| !report.evaluations.is_empty())?;
-        let results = report.evaluations.iter().map(|evaluation| {
+    pub fn new(spec: &'a TableSpec, evaluations: &'a [Evaluation], costs: Costs) -> Self {
+        let results = evaluations.iter().map(|evaluation| {
             let (variant, metrics) = (evaluation.variant(), &evaluation.metrics);
             let sides = metrics
                 .enrol_sides
@@ -53,8 +50,8 @@ impl<'a> LaidOut<'a> {
             results: results.collect(),
             caption: String::new(),
         };
-        table.caption = table.caption(report);
-        Some(table)
+        table.caption = table.caption(costs);
+        table
     }
 
     pub fn text(&self) -> String {
@@ -69,29 +66,21 @@ impl<'a> LaidOut<'a> {
         html! { (self.grid(str::to_owned).scrolling(|_| None)) p.small { (self.caption) } }
     }
 
-    pub fn files(&self) -> [File; 2] {
+    pub fn latex(&self) -> String {
         let (rows, caption) = (self.places(&self.spec.rows), &self.caption);
         // Rules part the blocks of rows that share a first value, if any rows do.
         let has_blocks = !rows.iter().map(|row| row.first()).all_unique();
         let tabular = self
             .grid(escaped)
             .latex(|row| rows[row].first().filter(|_| has_blocks));
-        let csv = self
-            .grid(str::to_owned)
+        format!("% Needs \\usepackage{{booktabs}}. {caption}\n{tabular}")
+    }
+
+    pub fn csv(&self) -> String {
+        self.grid(str::to_owned)
             .lines()
             .map(|cells| csv_row(&cells))
-            .collect();
-        [
-            (
-                "tex",
-                format!("% Needs \\usepackage{{booktabs}}. {caption}\n{tabular}"),
-            ),
-            ("csv", csv),
-        ]
-        .map(|(ending, content)| File {
-            name: format!("tables/table.{ending}"),
-            content,
-        })
+            .collect()
     }
 
     /// The table, with all its words passed through `escape`.
@@ -201,10 +190,10 @@ impl<'a> LaidOut<'a> {
         (baseline.values != result.values && gain.is_finite()).then_some(gain)
     }
 
-    fn caption(&self, report: &Report) -> String {
+    fn caption(&self, costs: Costs) -> String {
         let mut text = format!("The table gives the {}.", self.figure_name());
         if self.spec.figure == TableFigure::MinDcf {
-            text += &format!(" It is normalised, at {}.", report.costs);
+            text += &format!(" It is normalised, at {costs}.");
         }
         if !self.spec.baseline.is_empty() {
             let baseline = self

@@ -25,6 +25,7 @@ mod audit;
 mod case;
 mod curves;
 mod description;
+mod escaping;
 mod evaluation;
 mod evidence;
 mod explain;

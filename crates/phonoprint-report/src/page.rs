@@ -5,7 +5,6 @@ use maud::{Markup, html};
 
 use crate::grid::Grid;
 use crate::html::{caveats, document};
-use crate::layout::LaidOut;
 use crate::plot::{Figures, Panel, ResultPanels};
 use crate::text::{counted, distinct, percent, printable};
 use crate::validation::ByCondition;
@@ -27,7 +26,7 @@ pub(crate) fn report(
         (
             "table",
             "Table",
-            LaidOut::of(report).map(|table| table.html()),
+            report.laid_out().map(|table| table.html()),
         ),
         ("results", "Results", Some(results(report, &best))),
         ("det", "DET curves", gallery(&figures.det, DET)),

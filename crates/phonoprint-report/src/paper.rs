@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use eval_metrics::Interval;
-use itertools::Itertools;
-use phonoprint_corpus::escape_cell;
 
+use crate::escaping::{csv_row, escaped};
 use crate::grid::Grid;
 use crate::tables::{attacker, cost, sides, worst_case};
-use crate::text::{percent, printable};
+use crate::text::percent;
 use crate::{Report, ResultMetrics};
 
 type Figure = fn(&ResultMetrics) -> Option<f64>;
@@ -59,14 +58,6 @@ fn or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-pub(crate) fn csv_row(cells: &[String]) -> String {
-    let cell = |text: &String| match escape_cell(&printable(text)) {
-        cell if cell.contains(',') && !cell.starts_with('"') => format!("\"{cell}\""),
-        cell => cell.into_owned(),
-    };
-    cells.iter().map(cell).join(",") + "\n"
-}
-
 /// A `tabular` with a block for each enrolment size, and the lowest EER of each in bold.
 pub(crate) fn latex(report: &Report) -> String {
     let (rows, best) = (report.by_size(), report.best());
@@ -96,19 +87,4 @@ pub(crate) fn latex(report: &Report) -> String {
     };
     let (costs, table) = (report.costs, grid.latex(|result| result.enrol_sides));
     format!("% Needs \\usepackage{{booktabs}}. minDCF is normalised, at {costs}.\n{table}")
-}
-
-/// Text that LaTeX prints as it is. The braces keep a first `[` or `*` from belonging to the line above.
-pub(crate) fn escaped(text: &str) -> String {
-    let character = |c: char| match c {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-        '\\' => "\\textbackslash{}".into(),
-        '^' => "\\textasciicircum{}".into(),
-        '~' => "\\textasciitilde{}".into(),
-        '<' => "\\textless{}".into(),
-        '>' => "\\textgreater{}".into(),
-        '|' => "\\textbar{}".into(),
-        _ => c.into(),
-    };
-    format!("{{{}}}", printable(text).chars().map(character).join(""))
 }

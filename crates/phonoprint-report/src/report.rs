@@ -20,7 +20,7 @@ pub struct Report {
     pub(crate) evaluations: Vec<Evaluation>,
     pub(crate) conditions: Vec<ByCondition>,
     curves: Vec<String>,
-    pub(crate) layout: Option<TableSpec>,
+    layout: Option<TableSpec>,
 }
 
 impl Report {
@@ -116,8 +116,17 @@ impl Report {
             text += &paragraph(&line);
         }
         text += &ByCondition::text(&self.conditions);
-        text.extend(LaidOut::of(self).map(|table| table.text()));
+        text.extend(self.laid_out().map(|table| table.text()));
         text
+    }
+
+    /// The results in the layout that was asked for, if one was and there are results.
+    pub(crate) fn laid_out(&self) -> Option<LaidOut<'_>> {
+        let spec = self
+            .layout
+            .as_ref()
+            .filter(|_| !self.evaluations.is_empty())?;
+        Some(LaidOut::new(spec, &self.evaluations, self.costs))
     }
 
     /// What must be said wherever the results are shown.

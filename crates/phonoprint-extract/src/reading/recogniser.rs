@@ -14,7 +14,6 @@ use phonoprint_tokenizers::{Decoded, DecodedPiece, Request, Tokenizer};
 use rayon::prelude::*;
 
 use super::audio::clip;
-use super::stream::Stream;
 use crate::cache::call::Call;
 use crate::{Digest, Error, ErrorKind, Input, Result};
 
@@ -34,6 +33,15 @@ pub(crate) struct Recogniser<'a> {
     pub call: &'a Call,
 }
 
+/// What leaves a recording's long stretches without speech out of its input.
+pub(crate) trait FindsSpeech: Sync {
+    /// The input with only its speech. This may have to read the recording.
+    fn find_speech<'i>(&self, input: &'i Input) -> Result<Cow<'i, Input>>;
+
+    /// The same, if it is known without that.
+    fn known_speech_of<'i>(&self, input: &'i Input) -> Option<Cow<'i, Input>>;
+}
+
 /// A clip to decode, and where the result goes in the cache.
 struct Job<'a> {
     input: &'a Input,
@@ -48,7 +56,7 @@ impl Recogniser<'_> {
         &self,
         stream: &str,
         inputs: &[&Input],
-        finder: Option<&Stream>,
+        finder: Option<&dyn FindsSpeech>,
         skips_bad_files: bool,
     ) -> Result<()> {
         let is_cached = |input: &Input| {
@@ -77,7 +85,7 @@ impl Recogniser<'_> {
         let decode = |batch: &[Job]| {
             self.call.workspace.cancellation().check()?;
             let speech = Vec::from_iter(batch.iter().map(|job| {
-                let found = finder.and_then(|finder| finder.speech_of(job.input).ok());
+                let found = finder.and_then(|finder| finder.find_speech(job.input).ok());
                 found.unwrap_or(Cow::Borrowed(job.input))
             }));
             let jobs = Vec::from_iter(speech.iter().filter_map(|input| self.job(input).ok()));

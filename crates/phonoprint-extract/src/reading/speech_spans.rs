@@ -7,6 +7,7 @@ use phonoprint_corpus::Span;
 use speech_features::{SAMPLE_RATE, SpeechFinder, frame_time};
 
 use super::audio::{PIECE_SECONDS, clip};
+use super::recogniser::FindsSpeech;
 use super::stream::Stream;
 use crate::{Digest, Error, Input, Result};
 
@@ -46,14 +47,6 @@ impl Stream<'_> {
         }))
     }
 
-    /// The same, if it is known without listening to the recording.
-    pub fn known_speech_of<'i>(&self, input: &'i Input) -> Option<Cow<'i, Input>> {
-        match self.key_of_speech(input) {
-            Ok(Some(key)) => self.cached_speech(input, key),
-            _ => Some(Cow::Borrowed(input)),
-        }
-    }
-
     /// Where the input's spans of speech are cached, unless it stays whole.
     fn key_of_speech(&self, input: &Input) -> Result<Option<Digest>> {
         // Given words are aligned to the whole of their utterance.
@@ -81,6 +74,19 @@ impl Stream<'_> {
             speech,
             ..input.clone()
         }))
+    }
+}
+
+impl FindsSpeech for Stream<'_> {
+    fn find_speech<'i>(&self, input: &'i Input) -> Result<Cow<'i, Input>> {
+        self.speech_of(input)
+    }
+
+    fn known_speech_of<'i>(&self, input: &'i Input) -> Option<Cow<'i, Input>> {
+        match self.key_of_speech(input) {
+            Ok(Some(key)) => self.cached_speech(input, key),
+            _ => Some(Cow::Borrowed(input)),
+        }
     }
 }
 

@@ -54,7 +54,7 @@ struct TranscriptKey {
 
 #[derive(Deserialize, JsonSchema)]
 struct FindSpeechKey {
-    /// For `audio`: whether stretches of over 2 s [without speech](recordings.md#finding-the-speech) are
+    /// For `audio`: whether stretches of over 2 s [without speech](../guides/experiments.md#finding-the-speech) are
     /// left out.
     #[schemars(extend("default" = true))]
     find_speech: bool,

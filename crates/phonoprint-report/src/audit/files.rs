@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::content::{Audit, Exposure};
 use super::page;
+use crate::escaping::csv_row;
 use crate::files::{MetricsFile, pretty};
-use crate::paper::csv_row;
 use crate::plot::AuditFigures;
 use crate::{File, Provenance, ResultMetrics};
 

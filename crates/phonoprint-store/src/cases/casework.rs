@@ -183,7 +183,12 @@ impl Store {
         let task = workspace.start("identifying", cases.len())?;
         let within = workspace.for_one_of_many();
         let extractor = self.extractor(&within);
-        for some in cases.chunks(cases_at_once(self)) {
+        // The first batches are small, so that answers start to come at once.
+        let (most, mut rest) = (cases_at_once(self), cases);
+        while !rest.is_empty() {
+            let done = cases.len() - rest.len();
+            let some = &rest[..done.clamp(1, most).min(rest.len())];
+            rest = &rest[some.len()..];
             let answers = search(self, some, costs, &extractor);
             workspace.cancellation().check()?;
             answers.into_iter().for_each(&mut take);

@@ -2,7 +2,6 @@
 
 use phonoprint_error::{Error, Result};
 use phonoprint_extract::{Extractor, Needs, Side, SideInputs, View};
-use score_fusion::Reading;
 
 use super::sample::Sample;
 use super::second_voice::refuse_several_voices;
@@ -13,7 +12,8 @@ use crate::{Finding, Material, Store};
 pub(crate) struct Examined {
     pub inputs: SideInputs,
     pub sample: Sample,
-    pub reading: Option<Reading>,
+    /// The condition that it is most like, or the background's own if none is measured.
+    pub condition: usize,
     pub finding: Finding,
 }
 
@@ -66,7 +66,8 @@ impl Examined {
             Extracted::new(store, material, speaker, group, extractor)?;
         let population = &store.population;
         refuse_several_voices(&sample.whole, &inputs)?;
-        let reading = population.check(&sample)?;
+        population.check(&sample)?;
+        let condition = population.conditions.likeliest(&sample.whole)?;
         let length = population.length(std::slice::from_ref(&sample))?;
         let finding = population.finding(
             std::slice::from_ref(&sample.whole),
@@ -76,7 +77,7 @@ impl Examined {
         Ok(Self {
             inputs,
             sample,
-            reading,
+            condition,
             finding,
         })
     }
@@ -92,10 +93,5 @@ impl Examined {
         let views = Vec::from_iter(whole.views().filter_map(View::for_explanations));
         let detailed = model.extract(&self.inputs, &Needs::of_each(&views), extractor)?;
         Ok(whole.with_views_of(&detailed))
-    }
-
-    /// The condition that it is nearest to, or the background's own if none is measured.
-    pub fn condition(&self) -> usize {
-        self.reading.as_ref().map_or(0, |reading| reading.condition)
     }
 }

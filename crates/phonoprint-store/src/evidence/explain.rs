@@ -39,7 +39,7 @@ pub(crate) fn explanation(
         known: samples.iter().map(|sample| &sample.whole).collect(),
         questioned: &test.in_detail(&store.model, extractor)?,
         group: rating.speaker.group.as_deref(),
-        condition: test.condition(),
+        condition: test.condition,
     };
     let mut terms = sides.terms(store)?;
     let values = store

@@ -16,9 +16,8 @@ use crate::{Amount, Finding, Measure};
 const UNEVEN: f64 = 1.5;
 
 impl Population {
-    /// Refuses a sample that is unlike anything that the store was calibrated on, and else says which
-    /// condition it is in, if that is measured.
-    pub fn check(&self, sample: &Sample) -> Result<Option<Reading>> {
+    /// Refuses a sample that is unlike anything that the store was calibrated on.
+    pub fn check(&self, sample: &Sample) -> Result<()> {
         let side = &sample.whole;
         // The screen that lacks most says how much is needed to pass them all.
         let shares = self
@@ -53,7 +52,7 @@ impl Population {
                 "the condition of {} cannot be measured; give the recording itself, of a second or more",
                 side.id
             ))),
-            _ => Ok(reading),
+            _ => Ok(()),
         }
     }
 

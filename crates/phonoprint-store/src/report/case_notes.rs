@@ -59,7 +59,7 @@ pub(crate) fn notes_on_case(
         && compared
             .known
             .iter()
-            .any(|side| side.condition() != compared.questioned.condition())
+            .any(|side| side.condition != compared.questioned.condition)
     {
         notes.push(
             "The samples seem to have been recorded or typed in different ways, which by itself makes their values \

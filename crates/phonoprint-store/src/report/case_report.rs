@@ -95,7 +95,7 @@ impl CaseReport {
                 .collect(),
             questioned: &compared.questioned.in_detail(model, extractor)?,
             group: verdict.group.as_deref(),
-            condition: compared.questioned.condition(),
+            condition: compared.questioned.condition,
         };
         let mut evidence =
             sides.tree(store, &sides.terms(store)?, verdict.score, values.as_ref())?;
@@ -183,7 +183,7 @@ fn describe(
                 unit: plain.unit.into(),
                 value: plain.value,
                 background: spread(0),
-                in_condition: spread(side.condition()).filter(|_| side.condition() > 0),
+                in_condition: spread(side.condition).filter(|_| side.condition > 0),
             });
         }
     }

@@ -29,12 +29,12 @@ pub(crate) fn validate_case(
         compared.rating.ratio,
         compared.rating.comparison.trials[0].quantity,
     );
-    let questioned = compared.questioned.condition();
+    let questioned = compared.questioned.condition;
     let conditions = &BTreeSet::from_iter(
         compared
             .known
             .iter()
-            .map(|side| in_order([side.condition(), questioned])),
+            .map(|side| in_order([side.condition, questioned])),
     );
     let answered = Vec::from_iter(trials.iter().filter(|trial| trial.ratio.is_some()));
     let sides = quantity.sides as f64;

@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use phonoprint_error::Result;
-use phonoprint_extract::{Side, View};
+use phonoprint_extract::{Condition, Side, View};
 use score_fusion::{Describer, Description, Measures, Reading};
 
 use crate::stored::Conditions;
@@ -97,6 +97,25 @@ impl Conditions {
     pub fn read(&self, side: &Side) -> Result<Option<Reading>> {
         let both = self.coverage.as_ref().zip(self.measures(side)?);
         Ok(both.map(|(coverage, measures)| coverage.read(&measures)))
+    }
+
+    /// The condition that a side is most like, which is 0 if it has no measures.
+    ///
+    /// A shift of pitch leaves little trace, so ordinary recordings from unfamiliar devices are often nearest to
+    /// that condition. A disguise is therefore chosen only if the calibrator too holds one more likely than not.
+    pub fn likeliest(&self, side: &Side) -> Result<usize> {
+        let (Some(coverage), Some(measures)) = (&self.coverage, self.measures(side)?) else {
+            return Ok(0);
+        };
+        let mut disguises = Condition::built_in(&self.views);
+        let odds = self
+            .describer
+            .as_ref()
+            .map(|own| own.describe(&measures).disguise_odds);
+        disguises.retain(|own| own.is_disguise() && odds < Some(1.0));
+        let position = |own: &Condition| self.names.iter().position(|name| name == own.name());
+        let left_out = Vec::from_iter(disguises.iter().filter_map(position));
+        Ok(coverage.read_without(&measures, &left_out).condition)
     }
 
     /// The circumstances of a comparison of whole sides.

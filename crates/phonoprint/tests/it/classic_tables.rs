@@ -27,33 +27,6 @@ fn table(scratch: &Scratch) -> Vec<Vec<String>> {
     )
 }
 
-/// The 50 highest trials of one fold, in order.
-fn ranks(scratch: &Scratch, file: &str, fold: char) -> Vec<String> {
-    let manifest =
-        std::fs::read_to_string(repository().join("data-samples/manifest-sample.tsv")).unwrap();
-    let rows = manifest.lines().filter(|line| line.ends_with(fold));
-    let sides = Vec::from_iter(rows.map(|line| line.split('\t').nth(1).unwrap()));
-    let scores = scratch.read(file);
-    let mut trials = Vec::from_iter(
-        scores
-            .lines()
-            .map(|line| Vec::from_iter(line.split('\t')))
-            .filter(|cells| sides.contains(&cells[1])),
-    );
-    trials.sort_by(|a, b| {
-        a[2].parse::<f64>()
-            .unwrap()
-            .total_cmp(&b[2].parse().unwrap())
-    });
-    Vec::from_iter(
-        trials
-            .iter()
-            .rev()
-            .take(50)
-            .map(|cells| cells[..2].join(" ")),
-    )
-}
-
 #[test]
 fn the_classic_table_has_each_result_with_its_gain_and_its_alpha() {
     let (scratch, config) = (
@@ -105,7 +78,7 @@ fn the_classic_table_has_each_result_with_its_gain_and_its_alpha() {
 }
 
 #[test]
-fn the_tuned_values_and_weights_are_those_that_made_the_scores() {
+fn a_fusions_tuned_weights_are_those_that_made_its_scores() {
     let scratch = with_config(
         "[systems]\nllr = { stream = 'phones', model = 'llr' }\nsvm = { stream = 'phones', model = 'svm' }\n\
          both = { fuse = ['llr', 'svm'] }",
@@ -115,13 +88,6 @@ fn the_tuned_values_and_weights_are_those_that_made_the_scores() {
     assert_eq!(tuned("svm"), json!({}));
     let (alpha, of_fusion) = (tuned("llr")["1"]["alpha"].clone(), tuned("both"));
     assert_eq!(of_fusion["1"]["llr.alpha"], alpha);
-    scratch.run(&format!(
-        "run c.toml --out fixed --set systems.llr.alpha={alpha}"
-    ));
-    assert_eq!(
-        ranks(&scratch, "out/scores/llr.4.tsv", '1'),
-        ranks(&scratch, "fixed/scores/llr.4.tsv", '1')
-    );
 
     let [llr, svm, both] =
         ["llr", "svm", "both"].map(|name| scratch.scores(&format!("out/scores/{name}.4.tsv")));

@@ -126,17 +126,16 @@ fn lists_sweep_systems_and_streams() {
 #[test]
 fn tuning_picks_a_value_of_the_grid_for_each_fold_and_size() {
     let scratch = corpus(
-        "auto = { stream = 'text', model = 'llr' }\nx = { stream = 'text', alpha = [0.8, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99] }",
+        "auto = { stream = 'text', model = 'llr' }\nx = { stream = 'text', alpha = [0.8, 0.04, 0.1, 0.2, 0.4, 0.6, 0.9, 0.96, 0.99] }",
     );
-    let (_, log) = scratch.run_logged("run e.toml --out out --verbose");
-    let chosen: Vec<&str> = log
-        .lines()
-        .filter_map(|line| line.split_once("alpha\": ")?.1.strip_suffix('}'))
-        .collect();
-    for (index, (model, size)) in [("s0-0", 1), ("s0-0", 2), ("s1-0", 1), ("s1-0", 2)]
-        .into_iter()
-        .enumerate()
-    {
+    scratch.run("run e.toml --out out");
+    for (model, fold, size) in [
+        ("s0-0", "1", 1),
+        ("s0-0", "1", 2),
+        ("s1-0", "2", 1),
+        ("s1-0", "2", 2),
+    ] {
+        let chosen = &scratch.result("out", "auto", size)["tuned"][fold]["alpha"];
         // The scores are those of the chosen value, up to a slope and a shift.
         let shape = |system: &str| {
             let scores = scratch.scores(&format!("out/scores/{system}.{size}.tsv"));
@@ -147,7 +146,7 @@ fn tuning_picks_a_value_of_the_grid_for_each_fold_and_size() {
                 .collect();
             (own[2] - own[0]) / (own[1] - own[0])
         };
-        assert!((shape("auto") - shape(&format!("x@alpha={}", chosen[index]))).abs() < 1e-9);
+        assert!((shape("auto") - shape(&format!("x@alpha={chosen}"))).abs() < 1e-9);
     }
 }
 

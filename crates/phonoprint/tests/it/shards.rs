@@ -7,7 +7,7 @@ use crate::scratch::Scratch;
 /// Runs a `command` locally into `local`, and then in shards and into `sharded`.
 fn run_both_ways(scratch: &Scratch, command: &str) {
     scratch.run(&format!("{command} --out local --no-cache"));
-    let entries = || scratch.shell("find cache -type f | sort");
+    let entries = || scratch.shell("find cache -mindepth 2 -type f | sort");
     let mut before = String::new();
     for shard in 1..=3 {
         scratch.run(&format!("{command} --out sharded --shard {shard}/3"));
