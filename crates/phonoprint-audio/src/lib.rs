@@ -22,6 +22,7 @@
 mod aac;
 mod amr;
 mod au;
+mod blocks;
 mod channel;
 mod clip;
 mod coding;

@@ -4,6 +4,7 @@ use rusty_opus::OpusDecoder;
 use symphonia::core::io::MediaSource;
 
 use crate::Problem;
+use crate::blocks::{Blocks, Decode, LONG_SECONDS};
 use crate::container::{guarded, is_past_end, open_reader};
 use crate::format::Format;
 use crate::raw::RawSamples;
@@ -17,7 +18,8 @@ const LONGEST_PACKET: usize = 5_760;
 /// The header's gain is in these steps of a decibel.
 const GAIN_STEPS: f32 = 256.0;
 
-/// Decodes the frames that are played: those between the encoder's delay and its padding.
+/// The frames that are played: those between the encoder's delay and its padding. Those of a long recording are
+/// decoded only when they are read.
 pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> {
     // Symphonia reads to the end of a file whose layout of channels it does not know.
     let mut reader = open_reader(file, Format::Ogg).map_err(|_| other_layout())?;
@@ -54,10 +56,15 @@ pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> 
     );
     let gain =
         10_f32.powf(f32::from(i16::from_le_bytes([gain_low, gain_high])) / GAIN_STEPS / 20.0);
-    let damaged = |error: rusty_opus::Error| Problem::Damaged(error.to_string());
-    let mut decoder = OpusDecoder::new(RATE as i32, channels).map_err(damaged)?;
-    let mut spool = Spool::new(Shape::checked(RATE, channels)?);
-    let (mut samples, mut next_time) = (vec![0.0; LONGEST_PACKET * channels], None);
+    let (shape, frames) = (
+        Shape::checked(RATE, channels)?,
+        reader.tracks()[0].num_frames,
+    );
+    let is_long = shape.seconds(frames.unwrap_or(0)) >= LONG_SECONDS;
+    let mut blocks = is_long.then(|| Blocks::new(shape, move || decoder(channels, gain)));
+    let (mut decode, mut spool, mut samples) =
+        (decoder(channels, gain)?, Spool::new(shape), Vec::new());
+    let (mut next_time, mut padding) = (None, 0);
     loop {
         let packet = match guarded(|| reader.next_packet()) {
             Ok(Some(packet)) => packet,
@@ -69,17 +76,49 @@ pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> 
         if packet.data.is_empty() || next_time.is_some_and(|time| time != packet.pts.get()) {
             return Err(Problem::unsupported("Opus with gaps in its times"));
         }
-        let frames = decoder
-            .decode(&packet.data, LONGEST_PACKET, &mut samples)
-            .map_err(damaged)?;
+        if let Some(blocks) = &mut blocks {
+            blocks.push(&packet.data, packet.block_dur().get())?;
+            next_time = Some(
+                packet
+                    .pts
+                    .get()
+                    .saturating_add_unsigned(packet.block_dur().get()),
+            );
+            padding += packet.trim_end.get();
+            continue;
+        }
+        decode(&packet.data, &mut samples)?;
+        let frames = samples.len() / channels;
         next_time = Some(packet.pts.get().saturating_add(frames as i64));
         let end = frames.saturating_sub(packet.trim_end.get() as usize);
-        let played = &mut samples[delay.min(end) * channels..end * channels];
-        played.iter_mut().for_each(|sample| *sample *= gain);
-        spool.push(played)?;
+        spool.push(&samples[delay.min(end) * channels..end * channels])?;
         delay = delay.saturating_sub(frames);
     }
-    Ok(spool.finish())
+    Ok(match blocks {
+        Some(blocks) => {
+            let end = blocks.frames().saturating_sub(padding);
+            blocks.finish(delay as u64..end)
+        }
+        None => spool.finish(),
+    })
+}
+
+fn decoder(channels: usize, gain: f32) -> Result<Decode, Problem> {
+    let damaged = |error: rusty_opus::Error| Problem::Damaged(error.to_string());
+    let mut decoder = OpusDecoder::new(RATE as i32, channels).map_err(damaged)?;
+    let mut longest = vec![0.0; LONGEST_PACKET * channels];
+    Ok(Box::new(move |packet, samples| {
+        let frames = decoder
+            .decode(packet, LONGEST_PACKET, &mut longest)
+            .map_err(damaged)?;
+        samples.clear();
+        samples.extend(
+            longest[..frames * channels]
+                .iter()
+                .map(|sample| sample * gain),
+        );
+        Ok(())
+    }))
 }
 
 fn other_layout() -> Problem {

@@ -57,7 +57,8 @@ impl Source for RawSamples {
 
     fn read(&mut self, samples: &mut Vec<f32>) -> Result<Option<u64>, Problem> {
         let first = self.position;
-        self.read_frames(BLOCK_FRAMES, samples)?;
+        let read = self.read_frames(BLOCK_FRAMES, samples);
+        read.map_err(|error| error.downcast().unwrap_or_else(Problem::from))?;
         Ok((self.position > first).then_some(first))
     }
 }

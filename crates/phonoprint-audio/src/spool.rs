@@ -14,7 +14,7 @@ use crate::level::Peaks;
 use crate::raw::RawSamples;
 use crate::source::Shape;
 
-const BYTES_IN_MEMORY: usize = 8 << 20;
+pub(crate) const BYTES_IN_MEMORY: usize = 8 << 20;
 
 /// The samples decoded so far.
 pub(crate) struct Spool {

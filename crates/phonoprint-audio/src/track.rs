@@ -10,7 +10,10 @@ use symphonia::core::codecs::audio::well_known::{
 };
 use symphonia::core::formats::FormatReader;
 use symphonia::core::io::MediaSource;
+use symphonia::core::packet::Packet;
+use symphonia::core::units::{Duration, Timestamp};
 
+use crate::blocks::{Blocks, Decode, LONG_SECONDS};
 use crate::container::{decode, guarded, is_past_end, open_decoder, open_reader, stated_shape};
 use crate::format::Format;
 use crate::mp4::{self, Edit};
@@ -27,6 +30,8 @@ const END_JITTER: f64 = 0.25;
 
 /// The frames in a packet of ALAC.
 const ALAC_PACKET: u64 = 4_096;
+/// The frames in a packet of the AAC that Symphonia decodes.
+const AAC_PACKET: u64 = 1_024;
 
 pub(crate) struct Track {
     format: Format,
@@ -94,9 +99,10 @@ impl Track {
         })
     }
 
-    /// Decodes the frames that are played.
+    /// The frames that are played. Those of a long recording in AAC are decoded only when they are read.
     pub(crate) fn unpack(mut self) -> Result<RawSamples, Problem> {
         let is_aac = self.decoder.codec_params().codec == CODEC_ID_AAC;
+        let mut blocks = self.blocks().filter(|_| is_aac);
         let mut first_time = (self.format == Format::Matroska).then_some(0.0);
         let (mut spool, mut samples) = (Spool::new(self.shape), Vec::new());
         let (mut decoded_frames, mut packets, mut replicated_packets) = (0, 0, 0);
@@ -115,6 +121,11 @@ impl Track {
             }
             packets += 1;
             replicated_packets += u64::from(is_aac && aac::seems_replicated(&packet.data));
+            if let Some(blocks) = &mut blocks {
+                blocks.push(&packet.data, AAC_PACKET)?;
+                decoded_frames += AAC_PACKET;
+                continue;
+            }
             decode(&mut *self.decoder, &packet, self.shape, &mut samples)?;
             let first = decoded_frames;
             decoded_frames += (samples.len() / self.shape.channels) as u64;
@@ -129,7 +140,21 @@ impl Track {
         if 2 * replicated_packets > packets {
             return Err(Problem::unsupported("HE-AAC audio"));
         }
-        Ok(spool.finish())
+        Ok(blocks.map_or_else(|| spool.finish(), |blocks| blocks.finish(self.played)))
+    }
+
+    /// A place for its packets, if its header says that it is long.
+    fn blocks(&self) -> Option<Blocks> {
+        let (track, shape) = (self.reader.tracks()[0].clone(), self.shape);
+        let seconds = track.duration?.get() as f64 * self.tick;
+        let new_decoder = move || -> Result<Decode, Problem> {
+            let mut decoder = open_decoder(&track)?;
+            Ok(Box::new(move |data, samples| {
+                let packet = Packet::new(0, Timestamp::ZERO, Duration::new(AAC_PACKET), data);
+                decode(&mut *decoder, &packet, shape, samples)
+            }))
+        };
+        (seconds >= LONG_SECONDS).then(|| Blocks::new(shape, new_decoder))
     }
 
     /// Judges the end of the file. It `is_abrupt` if the format expected more.

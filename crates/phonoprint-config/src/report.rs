@@ -50,10 +50,10 @@ pub(crate) struct Keys {
     /// The systems that get a DET curve and a line against enrolment size; by default all. A swept
     /// system's own name stands for all its variants.
     curves: Option<Vec<String>>,
-    /// What tells the rows of [the table](../guides/classic-methods.md#laying-out-a-table) apart: `"system"`, `"sides"`
-    /// or swept keys. Whatever else tells results apart is added to the rows.
+    /// The headings that make the rows of [a table of results](../guides/classic-methods.md#laying-out-a-table). Each
+    /// is `"system"`, `"sides"` or a swept key. Any heading that is in neither list is added to the rows.
     rows: Option<Vec<String>>,
-    /// What tells the table's columns apart, in the same terms. The default is `["sides"]`, unless the rows have it.
+    /// The headings that make that table's columns. The default is `["sides"]`, unless the rows have it.
     columns: Option<Vec<String>>,
     /// What the table measures improvements against: a system's name, a swept value such as `"one-best"` or
     /// `"decoding=one-best"`, or several of those with commas between them.

@@ -110,7 +110,7 @@ impl<'a> LaidOut<'a> {
                     Some(show(self.figure(cell(row)?)))
                 })
                 .numbers(&escape("gain %"), |row| {
-                    Some(fixed(100.0 * self.gain(cell(row)?)?, 0))
+                    Some(((100.0 * self.gain(cell(row)?)?).round() as i64).to_string())
                 });
             for key in distinct(cells.values().flat_map(|own| own.tuned_keys())) {
                 grid = grid.numbers(&escape(key), |row| cell(row)?.tuned(key));

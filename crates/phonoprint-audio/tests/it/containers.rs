@@ -241,3 +241,55 @@ fn losses_that_ffmpeg_plays_through_are_refused() {
     let found = problem(&in_memory(&wma[..wma.len() - ASF_PACKET])).to_string();
     assert!(found.contains("truncated"), "{found}");
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_stretch_of_a_long_recording_is_as_in_the_whole_and_as_ffmpeg_decodes_it() {
+    let folder = Folder::new();
+    for (name, codec, rate) in [
+        ("long.m4a", "-aac_pns 0", 16_000),
+        ("long.opus", "-compression_level 0 -b:a 64k", 48_000),
+    ] {
+        let bytes = encode(
+            &folder,
+            &format!("-af aloop=103:47000,volume=0.5 {codec}"),
+            name,
+        );
+        let whole = in_memory(&bytes);
+        let samples = read(&whole, rate);
+        let mut ffmpeg = Command::new("ffmpeg");
+        let peer = ffmpeg
+            .arg("-i")
+            .arg(folder.path(name))
+            .args(["-f", "f32le", "-"])
+            .output()
+            .unwrap()
+            .stdout;
+        let peer = Vec::from_iter(
+            peer.as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| f32::from_le_bytes(bytes)),
+        );
+        assert!(
+            samples.len() > 300 * rate as usize && samples.len().abs_diff(peer.len()) < 1_024,
+            "{name}"
+        );
+        let worst = samples
+            .iter()
+            .zip(&peer)
+            .map(|(own, other)| (own - other).abs())
+            .fold(0.0, f32::max);
+        assert!(worst < 2e-3, "{name}: {worst}");
+
+        let part = Clip {
+            spans: Some(vec![span(250.0, 265.0)]),
+            ..whole
+        };
+        assert!(
+            read(&part, rate) == samples[250 * rate as usize..265 * rate as usize],
+            "{name}"
+        );
+        assert!(part.digest_with(Decoders::BuiltIn).is_ok(), "{name}");
+    }
+}

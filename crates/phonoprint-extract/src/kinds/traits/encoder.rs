@@ -88,8 +88,8 @@ impl Encoder for SideTraits {
     }
 
     fn note(_: &StreamSpec) -> Option<String> {
-        Some("“Sounds of phones” (also called traits) measures how each phone sounds, which the microphone and the \
-            room affect too. Where a rate is listed for such a phone, it is only that phone’s share of the \
+        Some("“Sounds of phones” (also called traits) is acoustic evidence. It measures how each phone sounds, which the \
+            microphone and the room affect too. Where a rate is listed for such a phone, it is only that phone’s share of the \
             speech.".into())
     }
 }
