@@ -95,6 +95,10 @@ impl<T: Copy + Default + Into<f64>, I: SpIndex, P: SpIndex> ToMatrix for CsMatVi
 impl<T: Copy + Into<f64>, S: Data<Elem = T>> ToMatrix for ArrayBase<S, Ix2, T> {
     fn to_matrix(&self) -> Result<Cow<'_, Matrix>> {
         let mut builder = Builder::new(self.ncols())?;
+        // Growing by doubling would take several times the memory of the result.
+        let stored = self.fold(0, |count, &value| count + usize::from(value.into() != 0.0));
+        builder.columns.reserve_exact(stored);
+        builder.values.reserve_exact(stored);
         for row in self.outer_iter() {
             builder.add_row(row.iter().enumerate())?;
         }

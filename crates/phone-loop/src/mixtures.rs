@@ -12,11 +12,13 @@ use pulp::bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
+use crate::rows::ln;
+
 /// The frames that one thread takes through all the codebooks while they stay in its cache.
 const BLOCK_FRAMES: usize = 512;
-// These three fill the 16 registers of AVX2.
-const VECTORS: usize = 4;
-const GAUSSIANS_AT_ONCE: usize = 2;
+// These three fit the 16 registers of AVX2, and keep enough sums under way to hide the delay of each.
+const VECTORS: usize = 2;
+const GAUSSIANS_AT_ONCE: usize = 4;
 const STATES_AT_ONCE: usize = 3;
 
 /// Some frames' values of one quantity.
@@ -91,9 +93,9 @@ impl Stream {
         stream
     }
 
-    /// Writes each Gaussian's density over the highest, and returns the base-2 log of that one.
+    /// Writes the base-2 log of each Gaussian's density, and returns the highest.
     #[inline(always)]
-    fn densities<S: Simd>(&self, simd: S, frames: &[Tile<S>], out: &mut [Tile<S>]) -> Tile<S> {
+    fn log_densities<S: Simd>(&self, simd: S, frames: &[Tile<S>], out: &mut [Tile<S>]) -> Tile<S> {
         let features = &frames[self.features.clone()];
         let groups = self.lines.chunks_exact(features.len()).zip(&self.constants);
         let mut peaks = [simd.splat_f32s(f32::NEG_INFINITY); VECTORS];
@@ -117,11 +119,6 @@ impl Stream {
                 }
             }
             *out = logs;
-        }
-        for logs in out {
-            for (log, &peak) in logs.iter_mut().zip(&peaks) {
-                *log = power_of_two(simd, simd.sub_f32s(*log, peak));
-            }
         }
         peaks
     }
@@ -182,23 +179,50 @@ impl WithSimd for Block<'_> {
                 products.fill(1.0);
                 for stream in &codebook.streams {
                     densities.resize(stream.constants.len() * GAUSSIANS_AT_ONCE, zeros);
-                    let own = stream.densities(simd, frames, &mut densities);
+                    let own = stream.log_densities(simd, frames, &mut densities);
                     for (sum, &peak) in peaks.iter_mut().zip(cast_slice::<_, f32>(&own)) {
                         *sum += f64::from(peak) * LN_2;
                     }
                     let groups = products.chunks_mut(STATES_AT_ONCE * tile_frames);
-                    for (weights, products) in stream.weights.chunks(densities.len()).zip(groups) {
-                        let sums = weighted_sums(simd, weights, &densities);
+                    for (group, (weights, products)) in stream
+                        .weights
+                        .chunks(densities.len())
+                        .zip(groups)
+                        .enumerate()
+                    {
+                        // The first group of states turns the logs into densities over the highest, as it reads them.
+                        let sums = if group == 0 {
+                            weighted_sums(
+                                simd,
+                                weights,
+                                &mut densities,
+                                #[inline(always)]
+                                |log, vector| power_of_two(simd, simd.sub_f32s(log, own[vector])),
+                            )
+                        } else {
+                            weighted_sums(
+                                simd,
+                                weights,
+                                &mut densities,
+                                #[inline(always)]
+                                |density, _| density,
+                            )
+                        };
                         let sums: &[f32] = cast_slice(sums.as_flattened());
                         for (product, &sum) in products.iter_mut().zip(sums) {
                             *product *= f64::from(sum);
                         }
                     }
                 }
+                for products in products.chunks_mut(tile_frames) {
+                    products
+                        .iter_mut()
+                        .zip(&peaks)
+                        .for_each(|(product, peak)| *product = peak + ln(*product));
+                }
                 for (&state, products) in codebook.states.iter().zip(products.chunks(tile_frames)) {
-                    let frames = scores.chunks_mut(state_count).zip(&peaks);
-                    for ((scores, peak), product) in frames.zip(products) {
-                        scores[state] = (peak + product.ln()) as f32;
+                    for (scores, &log) in scores.chunks_mut(state_count).zip(products) {
+                        scores[state] = log as f32;
                     }
                 }
             }
@@ -206,11 +230,13 @@ impl WithSimd for Block<'_> {
     }
 }
 
+/// Replaces each vector of the `densities` by a `change` of it and its place in its tile, and sums those.
 #[inline(always)]
 fn weighted_sums<S: Simd>(
     simd: S,
     weights: &[[f32; STATES_AT_ONCE]],
-    densities: &[Tile<S>],
+    densities: &mut [Tile<S>],
+    change: impl Fn(S::f32s, usize) -> S::f32s,
 ) -> [Tile<S>; STATES_AT_ONCE] {
     let mut sums: [Tile<S>; STATES_AT_ONCE] = from_fn(|_| [simd.splat_f32s(0.0); VECTORS]);
     for (weights, densities) in weights.iter().zip(densities) {
@@ -218,9 +244,10 @@ fn weighted_sums<S: Simd>(
         for (spread, &weight) in spread.iter_mut().zip(weights) {
             *spread = simd.splat_f32s(weight);
         }
-        for (vector, &density) in densities.iter().enumerate() {
+        for (vector, density) in densities.iter_mut().enumerate() {
+            *density = change(*density, vector);
             for (sums, &weight) in sums.iter_mut().zip(&spread) {
-                sums[vector] = simd.mul_add_e_f32s(weight, density, sums[vector]);
+                sums[vector] = simd.mul_add_e_f32s(weight, *density, sums[vector]);
             }
         }
     }

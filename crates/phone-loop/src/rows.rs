@@ -108,9 +108,41 @@ pub(crate) fn exp(x: f64) -> f64 {
     if x > NEGLIGIBLE { value } else { 0.0 }
 }
 
+/// The natural logarithm of 0 or of a positive, normal number, within 10⁻¹².
+#[inline(always)]
+pub(crate) fn ln(x: f64) -> f64 {
+    const MANTISSA_BITS: u32 = 52;
+    // x = m·2ᵉ with m between √½ and √2, and ln m = 2·atanh((m − 1) / (m + 1)).
+    let exponent = x
+        .to_bits()
+        .wrapping_sub(std::f64::consts::FRAC_1_SQRT_2.to_bits())
+        .cast_signed()
+        >> MANTISSA_BITS;
+    let mantissa = f64::from_bits(
+        x.to_bits()
+            .wrapping_sub(exponent.cast_unsigned() << MANTISSA_BITS),
+    );
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let mut series = 0.0;
+    for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
+        series = series * (ratio * ratio) + 2.0 / odd;
+    }
+    let value = f64::from(exponent as i32) * std::f64::consts::LN_2 + ratio * series;
+    if x > 0.0 { value } else { f64::NEG_INFINITY }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::exp;
+    use super::{exp, ln};
+
+    #[test]
+    fn the_logarithm_matches_the_standard_one() {
+        for step in -70_000..70_000 {
+            let x = (f64::from(step) * 0.01).exp();
+            assert!((ln(x) - x.ln()).abs() < 1e-12, "{x}");
+        }
+        assert_eq!([1.0, 0.0].map(ln), [0.0, f64::NEG_INFINITY]);
+    }
 
     #[test]
     fn the_exponential_matches_the_standard_one() {

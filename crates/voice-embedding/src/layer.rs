@@ -60,7 +60,8 @@ impl Layer {
 }
 
 pub(crate) fn rectify(values: &mut [f32]) {
-    for value in values {
-        *value = value.max(0.0);
-    }
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || values.iter_mut().for_each(|value| *value = value.max(0.0)),
+    );
 }

@@ -9,6 +9,7 @@ use realfft::{RealFftPlanner, RealToComplex};
 use super::filters::{Filter, FilterSettings};
 use super::noise::NoiseRemover;
 use crate::error::{Result, check_frames};
+use crate::rows::vectorised;
 
 /// Models are trained on 16-bit sample values.
 const FULL_SCALE: f32 = 32_768.0;
@@ -96,13 +97,22 @@ impl Cepstra {
         let mut energies = vec![0.0; self.filters.len()];
         let mut noise = NoiseRemover::default();
         for (frame, cepstrum) in frames.zip(cepstra.chunks_mut(count)) {
-            self.shape(&emphasised[frame], &mut shaped);
+            vectorised(
+                #[inline(always)]
+                || self.shape(&emphasised[frame], &mut shaped),
+            );
             (self.fft)
                 .process_with_scratch(&mut shaped, &mut bins, &mut scratch)
                 .expect("the buffers have the transform's size");
-            for (power, bin) in powers.iter_mut().zip(&bins) {
-                *power = bin.norm_sqr();
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    powers
+                        .iter_mut()
+                        .zip(&bins)
+                        .for_each(|(power, bin)| *power = bin.norm_sqr())
+                },
+            );
             for (energy, filter) in energies.iter_mut().zip(&self.filters) {
                 *energy = filter.energy(&powers);
             }
@@ -119,6 +129,7 @@ impl Cepstra {
         Ok(cepstra)
     }
 
+    #[inline(always)]
     fn shape(&self, frame: &[f32], shaped: &mut [f32]) {
         shaped[..frame.len()].copy_from_slice(frame);
         shaped[frame.len()..].fill(0.0);
