@@ -3,6 +3,8 @@
 //! Only this one file is read, and its digest is checked first. So its tensors are taken from where they
 //! are known to lie, and its container is not parsed.
 
+use std::iter::zip;
+
 use sha2::{Digest, Sha256};
 
 use crate::error::Error;
@@ -118,7 +120,7 @@ impl Network {
             });
         }
         let frame_layers = FRAME_LAYERS.iter().map(|layer| layer.read(file)).collect();
-        Self::new(frame_layers, HIDDEN.read(file), OUTPUT.read(file))
+        Self::new(frame_layers, HIDDEN.read(file), OUTPUT.read(file)).map(Self::quickened)
     }
 }
 
@@ -126,47 +128,45 @@ impl StoredLayer {
     fn read(&self, file: &[u8]) -> Layer {
         let (rows, run) = (self.taps * self.inputs, RUN_BYTES / self.weights.bytes);
         let scales = self.weights.scales(file, self.outputs);
-        let mut weights = Vec::with_capacity(rows * self.outputs);
+        let stored = self.weights.values(file, rows * self.outputs);
+        let mut weights = Vec::with_capacity(stored.len());
         for row in 0..rows {
             for (number, scales) in scales.chunks(run).enumerate() {
-                let first = (number * rows + row) * run;
-                weights.extend(
-                    (first..)
-                        .zip(scales)
-                        .map(|(at, scale)| self.weights.value(file, at) * scale),
-                );
+                let values = &stored[(number * rows + row) * run..];
+                weights.extend(zip(values, scales).map(|(value, scale)| value * scale));
             }
         }
-        let scales = self.bias.scales(file, self.outputs).into_iter().enumerate();
+        let bias = zip(
+            self.bias.values(file, self.outputs),
+            self.bias.scales(file, self.outputs),
+        );
         Layer {
             taps: self.taps,
             dilation: self.dilation,
             inputs: self.inputs,
             weights,
-            bias: scales
-                .map(|(at, scale)| self.bias.value(file, at) * scale)
-                .collect(),
+            bias: bias.map(|(value, scale)| value * scale).collect(),
         }
     }
 }
 
 impl Tensor {
-    fn value(&self, file: &[u8], index: usize) -> f32 {
-        integer(&file[self.values + index * self.bytes..][..self.bytes]) as f32
+    fn values(&self, file: &[u8], count: usize) -> Vec<f32> {
+        let bytes = &file[self.values..][..count * self.bytes];
+        match self.bytes {
+            1 => floats(bytes, |own| i8::from_le_bytes(own).into()),
+            2 => floats(bytes, |own| i16::from_le_bytes(own).into()),
+            4 => floats(bytes, |own| i32::from_le_bytes(own) as f32),
+            _ => floats(bytes, |own| i64::from_le_bytes(own) as f32),
+        }
     }
 
     fn scales(&self, file: &[u8], outputs: usize) -> Vec<f32> {
-        let exponents = file[self.exponents..]
-            .chunks(size_of::<i64>())
-            .take(outputs);
-        exponents
-            .map(|exponent| (integer(exponent) as f32).exp2())
-            .collect()
+        let exponents = &file[self.exponents..][..outputs * size_of::<i64>()];
+        floats(exponents, |own| (i64::from_le_bytes(own) as f32).exp2())
     }
 }
 
-fn integer(little_endian: &[u8]) -> i64 {
-    let (&highest, lower) = little_endian.split_last().expect("an integer has bytes");
-    let add = |higher: i64, &byte: &u8| higher << 8 | i64::from(byte);
-    lower.iter().rev().fold(highest.cast_signed().into(), add)
+fn floats<const BYTES: usize>(bytes: &[u8], read: impl Fn([u8; BYTES]) -> f32) -> Vec<f32> {
+    bytes.as_chunks().0.iter().copied().map(read).collect()
 }

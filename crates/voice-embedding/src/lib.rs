@@ -2,6 +2,9 @@
 
 mod error;
 mod espressif;
+mod frame_layer;
+#[cfg(target_arch = "x86_64")]
+mod integers;
 mod layer;
 mod moments;
 mod network;
@@ -19,4 +22,4 @@ pub use network::{Network, Part};
 pub use onnx::OnnxNetwork;
 pub use speech_features::{FILTERS, FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, Window};
 pub use two_voices::Half;
-pub use voices::{MOST_VOICES, Voices};
+pub use voices::{MOST_VOICES, ONE_VOICE, Voices};

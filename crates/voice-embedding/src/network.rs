@@ -5,6 +5,7 @@ use std::iter::zip;
 use speech_features::{FILTERS, Speech};
 
 use crate::error::Error;
+use crate::frame_layer::FrameLayer;
 use crate::layer::{Layer, rectify};
 use crate::moments::Moments;
 use crate::vectors::{length, unit};
@@ -16,7 +17,9 @@ const FRAMES_AT_ONCE: usize = 512;
 /// `hidden` layer, and a linear `output` layer. The embedding is that output at length 1.
 #[derive(Debug, Clone)]
 pub struct Network {
-    frame_layers: Vec<Layer>,
+    frame_layers: Vec<FrameLayer>,
+    /// How many fewer frames come out of those than go in.
+    context: usize,
     hidden: Layer,
     output: Layer,
 }
@@ -51,10 +54,24 @@ impl Network {
             width = layer.outputs();
         }
         Ok(Self {
-            frame_layers,
+            context: frame_layers.iter().map(Layer::context).sum(),
+            frame_layers: frame_layers.into_iter().map(FrameLayer::Floats).collect(),
             hidden,
             output,
         })
+    }
+
+    /// The same network, with integer products in the frame layers that allow them.
+    pub(crate) fn quickened(self) -> Self {
+        let frame_layers = self
+            .frame_layers
+            .into_iter()
+            .map(FrameLayer::quickened)
+            .collect();
+        Self {
+            frame_layers,
+            ..self
+        }
     }
 
     /// The embedding of some speech, which has length 1.
@@ -110,7 +127,7 @@ impl Network {
         speech: &Speech,
         group_of: impl Fn(usize) -> usize,
     ) -> Result<Vec<Moments>, Error> {
-        let context: usize = self.frame_layers.iter().map(Layer::context).sum();
+        let context = self.context;
         let (frames, least) = (speech.energies.len() / FILTERS, context + 2);
         if frames < least {
             return Err(Error::TooShort { frames, least });
@@ -123,7 +140,6 @@ impl Network {
             rows.extend_from_slice(&speech.energies[first * FILTERS..end * FILTERS]);
             for layer in &self.frame_layers {
                 layer.apply(&rows, &mut next);
-                rectify(&mut next);
                 std::mem::swap(&mut rows, &mut next);
             }
             for (frame, row) in zip(first + context / 2.., rows.chunks_exact(width)) {

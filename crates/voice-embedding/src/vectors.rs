@@ -2,8 +2,17 @@
 
 use std::iter::zip;
 
+/// Several sums run side by side, since each addition waits for the last.
 pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
-    zip(one, other).map(|(a, b)| a * b).sum()
+    let ((one, one_rest), (other, other_rest)) = (one.as_chunks::<16>(), other.as_chunks::<16>());
+    let mut sums = [0.0; 16];
+    for (one, other) in zip(one, other) {
+        for lane in 0..16 {
+            sums[lane] += one[lane] * other[lane];
+        }
+    }
+    let rest = zip(one_rest, other_rest).map(|(a, b)| a * b);
+    sums.into_iter().chain(rest).sum()
 }
 
 /// It is never zero, so that it can be divided by.

@@ -14,9 +14,9 @@ const BLOCK_FRAMES: usize = 50;
 /// A block of this many frames ends at a pause of more than so many.
 const LEAST_BLOCK_FRAMES: usize = 20;
 const PAUSE_FRAMES: usize = 10;
-/// Two halves that are less alike than this are two voices. Under Espressif's model, the halves of one
+/// Two long parts whose embeddings have a lower cosine than this are two voices. Under Espressif's model, the halves of one
 /// speaker's recording are that unlike about one time in fifty.
-const ONE_VOICE: f64 = 0.72;
+pub const ONE_VOICE: f64 = 0.72;
 
 /// The voices in some speech.
 #[derive(Debug, Clone, PartialEq)]
