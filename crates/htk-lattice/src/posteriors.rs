@@ -19,6 +19,12 @@ pub struct Posteriors {
     pub links: Vec<f64>,
 }
 
+/// The parts of [`Posteriors`] that the backward pass finds.
+struct Backward {
+    log_total: f64,
+    transitions: Vec<f64>,
+}
+
 impl Lattice {
     /// The posterior probability of every node and link.
     ///
@@ -26,6 +32,28 @@ impl Lattice {
     /// with it the transition probabilities exp(w + β(target) − β(n)). The forward pass then
     /// multiplies probabilities alone, so no path score, however large, reaches `exp`.
     pub fn posteriors(&self, weights: &Weights) -> Result<Posteriors, Error> {
+        let Backward {
+            log_total,
+            transitions,
+        } = self.backward(weights)?;
+        let mut nodes = vec![0.0; self.node_count()];
+        nodes[0] = 1.0;
+        let links = (self.links.iter().zip(&transitions))
+            .map(|(link, transition)| {
+                let posterior = nodes[link.source as usize] * transition;
+                nodes[link.target as usize] += posterior;
+                posterior
+            })
+            .collect();
+        Ok(Posteriors {
+            log_total,
+            transitions,
+            nodes,
+            links,
+        })
+    }
+
+    fn backward(&self, weights: &Weights) -> Result<Backward, Error> {
         let mut transitions = self.link_weights(weights);
         let mut beta = vec![0.0; self.node_count()];
         for node in (0..self.node_count() - 1).rev() {
@@ -50,28 +78,16 @@ impl Lattice {
         if !log_total.is_finite() {
             return Err(Error::from(ErrorKind::NotFinite).in_lattice(self.name()));
         }
-        let mut nodes = beta;
-        nodes.fill(0.0);
-        nodes[0] = 1.0;
-        let links = (self.links.iter().zip(&transitions))
-            .map(|(link, transition)| {
-                let posterior = nodes[link.source as usize] * transition;
-                nodes[link.target as usize] += posterior;
-                posterior
-            })
-            .collect();
-        Ok(Posteriors {
+        Ok(Backward {
             log_total,
             transitions,
-            nodes,
-            links,
         })
     }
 
     /// [`Posteriors::transitions`] alone. Those under the first weights asked for are kept, since one
     /// lattice is often counted in several ways.
     pub fn transitions(&self, weights: &Weights) -> Result<Cow<'_, [f64]>, Error> {
-        let compute = || self.posteriors(weights).map(|all| all.transitions);
+        let compute = || self.backward(weights).map(|found| found.transitions);
         if self.transitions.get().is_none() {
             // Another thread may have been quicker.
             let _ = self.transitions.set((*weights, compute()?));

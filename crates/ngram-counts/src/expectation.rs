@@ -12,6 +12,7 @@ use std::ops::Range;
 use crate::chain::{Chain, Step};
 use crate::error::{Result, check_limit};
 use crate::limits::{MAX_EXPANSION, MAX_HISTORIES, MAX_STEPS, STEPS_PER_LINK};
+use crate::phone_trigrams::PhoneTrigrams;
 use crate::sums::{Sums, Weighted};
 use crate::table::{ROOT, Table};
 use crate::token::{END_ID, NO_TOKEN, START_ID};
@@ -27,6 +28,7 @@ pub(crate) struct Expectation {
     histories: Vec<Weighted>,
     onward: Vec<Weighted>,
     next: Vec<Weighted>,
+    phone_trigrams: PhoneTrigrams,
 }
 
 impl Expectation {
@@ -39,6 +41,9 @@ impl Expectation {
             return self.count_bigrams(&chain, table);
         }
         chain.group_by_token();
+        if order == 3 && PhoneTrigrams::suits(&chain, table) {
+            return self.phone_trigrams.count(&chain, table);
+        }
         self.look_ahead(&chain)?;
         self.in_transit.reset(&chain);
 

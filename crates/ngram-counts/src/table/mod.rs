@@ -6,12 +6,14 @@
 mod backlog;
 mod finish;
 mod outer;
+mod pair_rows;
 mod token_rows;
 
 use rustc_hash::FxHashMap;
 
 use self::backlog::{Backlog, Extension, Queue, Sizes};
 use self::outer::DenseRow;
+pub(crate) use self::pair_rows::FEW_TOKENS;
 use crate::error::{Error, Result, check_limit};
 use crate::sums::Weighted;
 use crate::token::NO_TOKEN;
@@ -52,6 +54,8 @@ pub(crate) struct Table {
     /// Working memory for one outer product: where its rows start, and its columns spread out.
     rows: Vec<DenseRow>,
     spread: Vec<f64>,
+    /// The dense row after each pair of tokens, if those are few and it has been needed.
+    pair_rows: Vec<u32>,
     simd: pulp::Arch,
 }
 
@@ -92,6 +96,7 @@ impl Table {
             backlog: Backlog::default(),
             rows: Vec::new(),
             spread: Vec::new(),
+            pair_rows: Vec::new(),
             simd: pulp::Arch::new(),
         }
     }

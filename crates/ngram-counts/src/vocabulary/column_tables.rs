@@ -1,5 +1,6 @@
 //! Finding columns through a table of every possible n-gram, where the tokens are as few as phones.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::Counts;
@@ -20,15 +21,16 @@ impl PartialEq for ColumnTables {
 }
 
 impl ColumnTables {
-    /// The column and count of each of the side's n-grams of one order that the `background` has. That
-    /// order's columns start at `first_column`. There is no answer if the tokens are too many.
-    pub fn find<const ORDER: usize>(
+    /// The counts of those of the side's n-grams of one order that the `background` has. It adds their
+    /// `columns`, which start at `first_column`. There is no answer if the tokens are too many.
+    pub fn find<'a, const ORDER: usize>(
         &self,
         background: &Counts,
         first_column: usize,
-        side: &Counts,
+        side: &'a Counts,
         background_ids: &[Option<u32>],
-    ) -> Option<Vec<(u32, f64)>> {
+        columns: &mut Vec<u32>,
+    ) -> Option<Cow<'a, [f64]>> {
         if (side.width(), background.width()) != (1, 1) {
             return None;
         }
@@ -55,16 +57,21 @@ impl ColumnTables {
             *id = known.map_or(unknown, |known| known as usize);
         }
         let own = side.grams(ORDER);
-        let mut lacks_any = false;
-        let columns = own.keys.as_chunks::<ORDER>().0.iter().map(|key| {
-            let column = table[cell(key.map(|id| ids[usize::from(id)]))];
-            lacks_any |= column == NO_COLUMN;
-            column
-        });
-        let mut found = Vec::from_iter(columns.zip(own.counts.iter().copied()));
-        if lacks_any {
-            found.retain(|&(column, _)| column != NO_COLUMN);
+        let (keys, start) = (own.keys.as_chunks::<ORDER>().0, columns.len());
+        columns.extend(
+            keys.iter()
+                .map(|key| table[cell(key.map(|id| ids[usize::from(id)]))]),
+        );
+        if !columns[start..].contains(&NO_COLUMN) {
+            return Some(own.counts[..].into());
         }
-        Some(found)
+        let found = own
+            .counts
+            .iter()
+            .zip(&columns[start..])
+            .filter(|&(_, &column)| column != NO_COLUMN);
+        let counts = found.map(|(&count, _)| count).collect();
+        columns.retain(|&column| column != NO_COLUMN);
+        Some(counts)
     }
 }

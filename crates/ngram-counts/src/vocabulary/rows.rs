@@ -1,10 +1,12 @@
 //! Sides as sparse rows.
 
 use std::borrow::Borrow;
+use std::iter::zip;
 
 use super::Vocabulary;
 use crate::Counts;
 use crate::counts::{ids, push_id};
+use crate::simd::vectorised;
 
 /// One side in a vocabulary's columns, sorted by column and without zeros.
 pub type Row = sprs::CsVecI<f32, u32>;
@@ -46,20 +48,24 @@ impl Vocabulary {
         let (mut columns, mut values) = (Vec::with_capacity(most), Vec::with_capacity(most));
         for order in (1..=self.order()).filter(|&order| !self.columns_of_order(order).is_empty()) {
             let (known, first) = (&self.background, self.columns_of_order(order).start);
+            let (start, ids) = (columns.len(), &background_ids);
             let in_table = match order {
-                1 => self.tables.find::<1>(known, first, side, &background_ids),
-                2 => self.tables.find::<2>(known, first, side, &background_ids),
-                3 => self.tables.find::<3>(known, first, side, &background_ids),
+                1 => self.tables.find::<1>(known, first, side, ids, &mut columns),
+                2 => self.tables.find::<2>(known, first, side, ids, &mut columns),
+                3 => self.tables.find::<3>(known, first, side, ids, &mut columns),
                 _ => None,
             };
-            let found = in_table.unwrap_or_else(|| self.find(side, order, &background_ids));
-            let total = if relative {
-                found.iter().map(|&(_, count)| count).sum()
-            } else {
-                1.0
-            };
-            columns.extend(found.iter().map(|&(column, _)| column));
-            values.extend(found.iter().map(|&(_, count)| (count / total) as f32));
+            let counts =
+                in_table.unwrap_or_else(|| self.find(side, order, ids, &mut columns).into());
+            let total = if relative { counts.iter().sum() } else { 1.0 };
+            values.resize(columns.len(), 0.0);
+            vectorised(
+                #[inline(always)]
+                || {
+                    zip(&mut values[start..], &*counts)
+                        .for_each(|(value, count)| *value = (count / total) as f32)
+                },
+            );
         }
         // A fold has no early exit, so it vectorises.
         if values
@@ -82,7 +88,10 @@ impl Vocabulary {
         let known = self.background.tokens();
         let mut next = 0;
         let id_of = |token: &String| {
-            let is_it = |other: &String| other.bytes().eq(token.bytes());
+            // Tokens are too short to repay a call that compares memory.
+            let is_it = |other: &String| {
+                other.len() == token.len() && zip(other.bytes(), token.bytes()).all(|(a, b)| a == b)
+            };
             let nearby = known[next..].iter().take(NEARBY).position(is_it);
             let found = nearby.map_or_else(|| known[next..].binary_search(token), Ok);
             let first = next;
@@ -92,9 +101,15 @@ impl Vocabulary {
         side.tokens().iter().map(id_of).collect()
     }
 
-    /// The column and count of each of the side's n-grams of one order that has a column. Both
-    /// lists are sorted by tokens, so one pass forwards through each finds them all.
-    fn find(&self, side: &Counts, order: usize, background_ids: &[Option<u32>]) -> Vec<(u32, f64)> {
+    /// The counts of those of the side's n-grams of one order that have columns, which it adds to `columns`.
+    /// Both lists are sorted by tokens, so one pass forwards through each finds them all.
+    fn find(
+        &self,
+        side: &Counts,
+        order: usize,
+        background_ids: &[Option<u32>],
+        columns: &mut Vec<u32>,
+    ) -> Vec<f64> {
         let (known, width) = (self.background.grams(order), self.background.width());
         let first_column = self.columns_of_order(order).start;
         let (mut found, mut key, mut from) = (Vec::new(), Vec::new(), 0);
@@ -116,7 +131,8 @@ impl Vocabulary {
                 push_id(&mut key, id, width);
                 match known.search(&key, from) {
                     Ok(index) => {
-                        found.push(((first_column + index) as u32, count));
+                        columns.push((first_column + index) as u32);
+                        found.push(count);
                         from = index + 1;
                     }
                     Err(index) => from = index,
