@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use ndarray::{ArrayBase, Data, DataMut, Ix2};
-use pulp::bytemuck::{Pod, cast_slice_mut};
+use pulp::bytemuck::{NoUninit, Pod, cast_slice, cast_slice_mut};
 use sprs::{CsMatI, CsMatViewI, SpIndex};
 
 use crate::error::{Error, Result};
@@ -20,6 +20,11 @@ pub trait ToMatrix {
     /// # Errors
     /// A copied value that is not finite as an `f32`, or more columns than a `u32` can count.
     fn to_matrix(&self) -> Result<Cow<'_, Matrix>>;
+
+    /// Its rows, if it is a dense `f32` matrix whose rows lie end to end.
+    fn as_dense_rows(&self) -> Option<Vec<&[f32]>> {
+        None
+    }
 }
 
 /// A matrix that a scaling can change in place: a `sprs` matrix, or an `ndarray` array or mutable view.
@@ -58,17 +63,29 @@ impl<T: ToMatrix + ?Sized> ToMatrix for &T {
     fn to_matrix(&self) -> Result<Cow<'_, Matrix>> {
         T::to_matrix(self)
     }
+
+    fn as_dense_rows(&self) -> Option<Vec<&[f32]>> {
+        T::as_dense_rows(self)
+    }
 }
 
 impl<T: ToMatrix + ?Sized> ToMatrix for &mut T {
     fn to_matrix(&self) -> Result<Cow<'_, Matrix>> {
         T::to_matrix(self)
     }
+
+    fn as_dense_rows(&self) -> Option<Vec<&[f32]>> {
+        T::as_dense_rows(self)
+    }
 }
 
 impl<T: ToMatrix + ?Sized> ToMatrix for Arc<T> {
     fn to_matrix(&self) -> Result<Cow<'_, Matrix>> {
         T::to_matrix(self)
+    }
+
+    fn as_dense_rows(&self) -> Option<Vec<&[f32]>> {
+        T::as_dense_rows(self)
     }
 }
 
@@ -92,7 +109,13 @@ impl<T: Copy + Default + Into<f64>, I: SpIndex, P: SpIndex> ToMatrix for CsMatVi
     }
 }
 
-impl<T: Copy + Into<f64>, S: Data<Elem = T>> ToMatrix for ArrayBase<S, Ix2, T> {
+impl<T: NoUninit + Into<f64>, S: Data<Elem = T>> ToMatrix for ArrayBase<S, Ix2, T> {
+    fn as_dense_rows(&self) -> Option<Vec<&[f32]>> {
+        let fits = TypeId::of::<T>() == TypeId::of::<f32>() && self.ncols() > 0;
+        let values = cast_slice(self.as_slice().filter(|_| fits)?);
+        Some(values.chunks(self.ncols()).collect())
+    }
+
     fn to_matrix(&self) -> Result<Cow<'_, Matrix>> {
         let mut builder = Builder::new(self.ncols())?;
         // Growing by doubling would take several times the memory of the result.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::column_ranges::{ColumnRange, column_sums};
+use crate::column_sums::column_sums;
 use crate::convert::{MatrixMut, ToMatrix};
 use crate::error::{Error, Result};
 use crate::matrix::{self, Matrix};
@@ -20,16 +20,8 @@ pub struct Emphasis {
     weights: Vec<f64>,
 }
 
-/// Sums over one column of the background.
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    /// Σx.
-    sum: f64,
-    /// Σx².
-    squares: f64,
-    /// The sum over speakers of (Σx)² / rows.
-    speaker_squares: f64,
-}
+/// Over one column of the background: Σx, Σx², and the sum over speakers of (Σx)² / rows.
+type Moments = [f64; 3];
 
 impl Emphasis {
     /// Fits the weights. `speakers` labels each background row with any integer.
@@ -46,19 +38,18 @@ impl Emphasis {
         Error::check_size("speaker labels", speakers.len(), background.rows())?;
         let rows_of = matrix::rows_by_speaker(speakers);
 
-        let moments = column_sums(background, |range, moments| {
-            add_moments(&range, &rows_of, moments);
+        let moments = column_sums(background, &rows_of, |rows_of, moments| {
+            add_moments(background, rows_of, moments);
         });
 
         let rows = background.rows() as f64;
         let freedom = (background.rows() - rows_of.len()) as f64;
-        let total = |column: &Moments| {
-            (column.squares - column.sum * column.sum / rows).max(0.0) / (rows - 1.0)
-        };
+        let total =
+            |&[sum, squares, _]: &Moments| (squares - sum * sum / rows).max(0.0) / (rows - 1.0);
         let floor = moments.iter().map(total).sum::<f64>() / moments.len() as f64;
         let exponent = strength * freedom / (freedom + HALF_STRENGTH_AT);
-        let weight = |column: &Moments| {
-            let within = (column.squares - column.speaker_squares).max(0.0) / freedom;
+        let weight = |column @ &[_, squares, speaker_squares]: &Moments| {
+            let within = (squares - speaker_squares).max(0.0) / freedom;
             ((total(column) + floor) / (within + floor)).powf(exponent)
         };
         let weights = if freedom > 0.0 && floor > 0.0 {
@@ -82,24 +73,32 @@ impl Emphasis {
     }
 }
 
-/// Adds to the moments of a range's columns. `rows_of` lists each speaker's rows.
-fn add_moments(range: &ColumnRange, rows_of: &[Vec<usize>], moments: &mut [Moments]) {
-    let mut speaker_sums = vec![0.0; moments.len()];
+/// Adds some speakers to the moments of each column. `rows_of` lists each speaker's rows.
+fn add_moments(background: &Matrix, rows_of: &[Vec<usize>], moments: &mut [Moments]) {
+    let mut of_speaker = vec![[0.0; 2]; moments.len()];
     for rows in rows_of {
-        for &row in rows {
-            for (column, value) in range.entries(row) {
-                speaker_sums[column] += value;
-                moments[column].sum += value;
-                moments[column].squares += value * value;
-            }
-        }
+        let entries = || {
+            rows.iter()
+                .flat_map(|&row| matrix::entries(background, row))
+        };
+        entries().for_each(|(column, value)| {
+            let [sum, squares] = of_speaker[column];
+            of_speaker[column] = [sum + value, squares + value * value];
+        });
         let share = (rows.len() as f64).recip();
-        // Taking a sum leaves 0, so each column counts once and is ready for the next speaker.
-        for &row in rows {
-            for (column, _) in range.entries(row) {
-                let sum = std::mem::take(&mut speaker_sums[column]);
-                moments[column].speaker_squares += sum.powi(2) * share;
-            }
+        // Taking the sums leaves 0, so each column counts once and is ready for the next speaker.
+        let mut take = |column: usize| {
+            let ([sum, squares], all) = (
+                std::mem::take(&mut of_speaker[column]),
+                &mut moments[column],
+            );
+            *all = [all[0] + sum, all[1] + squares, all[2] + sum * sum * share];
+        };
+        let stored = rows.iter().map(|&row| matrix::row(background, row).0.len());
+        if stored.sum::<usize>() > background.cols() {
+            (0..background.cols()).for_each(take);
+        } else {
+            entries().for_each(|(column, _)| take(column));
         }
     }
 }

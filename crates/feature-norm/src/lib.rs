@@ -4,7 +4,7 @@
     doc = "Scalings that are fitted on a background matrix and applied to any other: see [`Scaling`]."
 )]
 
-mod column_ranges;
+mod column_sums;
 mod convert;
 mod emphasis;
 mod error;

@@ -108,12 +108,7 @@ pub(crate) fn check_background(matrix: &Matrix) -> Result<()> {
 pub(crate) fn check(matrix: &Matrix, columns: usize) -> Result<()> {
     Error::check_size("columns", matrix.cols(), columns)?;
     let failure = (0..matrix.rows()).into_par_iter().find_map_first(|index| {
-        // A fold has no early exit, so it vectorises.
-        if row(matrix, index)
-            .1
-            .iter()
-            .fold(true, |finite, value| finite & value.is_finite())
-        {
+        if is_finite(row(matrix, index).1) {
             return None;
         }
         let (column, value) = entries(matrix, index).find(|(_, value)| !value.is_finite())?;
@@ -124,4 +119,16 @@ pub(crate) fn check(matrix: &Matrix, columns: usize) -> Result<()> {
         })
     });
     failure.map_or(Ok(()), Err)
+}
+
+pub(crate) fn is_finite(values: &[f32]) -> bool {
+    vectorised(
+        // A fold has no early exit, so it vectorises.
+        #[inline(always)]
+        || {
+            values
+                .iter()
+                .fold(true, |all, value| all & value.is_finite())
+        },
+    )
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::PhoneLoop;
 use crate::error::{Error, Result, check_frames, require};
+use crate::rows::vectorised;
 
 /// Log-likelihoods are kept in steps of one over this many nats.
 const STEPS_PER_NAT: f32 = 256.0;
@@ -47,18 +48,25 @@ impl Likelihoods {
         check_frames(log_likelihoods.len() / states)?;
         let mut peaks = Vec::with_capacity(log_likelihoods.len() / states);
         let mut costs = vec![[0; COST_BYTES]; log_likelihoods.len()];
-        for (frame, costs) in log_likelihoods.chunks(states).zip(costs.chunks_mut(states)) {
-            let peak = highest(frame);
-            let has_nan = (frame.iter()).fold(false, |found, value| found | value.is_nan());
-            require(
-                peak.is_finite() && !has_nan,
-                "each frame needs a finite log-likelihood, and none may be NaN or infinity",
-            )?;
-            peaks.push(peak);
-            for (cost, value) in costs.iter_mut().zip(frame) {
-                *cost = (((peak - value) * STEPS_PER_NAT + 0.5) as u16).to_le_bytes();
-            }
-        }
+        let mut is_sound = true;
+        vectorised(
+            #[inline(always)]
+            || {
+                for (frame, costs) in log_likelihoods.chunks(states).zip(costs.chunks_mut(states)) {
+                    let peak = highest(frame);
+                    is_sound &=
+                        (frame.iter()).fold(peak.is_finite(), |all, value| all & !value.is_nan());
+                    peaks.push(peak);
+                    for (cost, value) in costs.iter_mut().zip(frame) {
+                        *cost = whole_steps((peak - value) * STEPS_PER_NAT + 0.5).to_le_bytes();
+                    }
+                }
+            },
+        );
+        require(
+            is_sound,
+            "each frame needs a finite log-likelihood, and none may be NaN or infinity",
+        )?;
         Ok(Self {
             phone_loop,
             peaks,
@@ -125,7 +133,15 @@ impl Likelihoods {
     }
 }
 
+/// The whole part of a positive number, up to the most that a cost holds. Unlike a cast, this vectorises.
+#[inline(always)]
+fn whole_steps(steps: f32) -> u16 {
+    // Adding 2²³ leaves an integer in the low bits.
+    (steps.min(u16::MAX.into()).trunc() + (1 << 23) as f32).to_bits() as u16
+}
+
 /// Several maxima are kept at once, so that they need not wait for each other.
+#[inline(always)]
 fn highest(values: &[f32]) -> f32 {
     let (chunks, rest) = values.as_chunks::<8>();
     let mut peaks = [f32::NEG_INFINITY; 8];

@@ -163,8 +163,18 @@ impl Regression {
     }
 }
 
+/// Several sums run side by side, since each addition waits for the last.
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    zip(a, b).map(|(x, y)| x * y).sum()
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in zip(a, b) {
+        for lane in 0..8 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    let rest = zip(a_rest, b_rest).map(|(x, y)| x * y);
+    sums.into_iter().chain(rest).sum()
 }
 
 #[cfg(test)]

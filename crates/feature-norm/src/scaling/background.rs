@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::column_ranges::column_means;
+use crate::column_sums::column_means;
 use crate::error::{Error, Result};
 use crate::matrix::{self, Matrix};
 

@@ -41,6 +41,15 @@ impl Scaling {
         background: impl ToMatrix,
         frequencies: Option<&[f64]>,
     ) -> Result<Self> {
+        // An empty background, or a value that is not finite, is left for the copy below to report.
+        if *settings == ScalingSettings::Rank
+            && let Some(rows) = background.as_dense_rows()
+            && let Some(columns) = rows.first().map(|row| row.len())
+            && rows.iter().all(|row| matrix::is_finite(row))
+        {
+            let map = Fitted::Rank(rank::fit_dense(&rows, columns));
+            return Ok(Self { columns, map });
+        }
         let background = background.to_matrix()?;
         let map = Fitted::new(*settings, &Background::new(&background, frequencies)?)?;
         Ok(Self {
@@ -61,9 +70,7 @@ impl Scaling {
         // A value that is not finite is left for the copy below to report.
         if let Fitted::Rank(ranks) = &self.map
             && let Some(values) = matrix.dense_rows(self.columns)
-            && values
-                .iter()
-                .fold(true, |all, value| all & value.is_finite())
+            && matrix::is_finite(values)
         {
             ranks.apply_to_dense(values);
             return Ok(());

@@ -16,21 +16,30 @@ use crate::matrix::{self, Matrix};
 const MAX_TASK_ROWS: usize = 16_384;
 
 pub(super) fn fit(matrix: &Matrix) -> Ranks {
-    let mut sorted = vec![Vec::new(); matrix.cols()];
-    let share = matrix.cols().div_ceil(4 * rayon::current_num_threads());
-    let sort_columns = if is_dense(matrix) {
-        sort_columns::<DenseBand>
+    let rows = Vec::from_iter((0..matrix.rows()).map(|index| matrix::row(matrix, index)));
+    if is_dense(matrix) {
+        fit_rows::<DenseBand>(&rows, matrix.cols())
     } else {
-        sort_columns::<SparseBand>
-    };
-    sorted
-        .par_chunks_mut(share)
-        .enumerate()
-        .for_each(|(task, sorted)| {
-            sort_columns(matrix, task * share, sorted);
-        });
+        fit_rows::<SparseBand>(&rows, matrix.cols())
+    }
+}
+
+/// The same for dense rows of this `width`, without a copy.
+pub(super) fn fit_dense(rows: &[&[f32]], width: usize) -> Ranks {
+    let columns = Vec::from_iter(0..width as u32);
+    fit_rows::<DenseBand>(
+        &Vec::from_iter(rows.iter().map(|&row| (&columns[..], row))),
+        width,
+    )
+}
+
+fn fit_rows<B: Band>(rows: &[(&[u32], &[f32])], width: usize) -> Ranks {
+    let mut sorted = vec![Vec::new(); width];
+    let share = width.div_ceil(4 * rayon::current_num_threads());
+    let tasks = sorted.par_chunks_mut(share).enumerate();
+    tasks.for_each(|(task, sorted)| sort_columns::<B>(rows, task * share, sorted));
     Ranks {
-        rows: matrix.rows(),
+        rows: rows.len(),
         sorted,
     }
 }
@@ -122,10 +131,10 @@ fn is_dense(matrix: &Matrix) -> bool {
 }
 
 /// Fills `sorted` with the tables of the columns from `start` on.
-fn sort_columns<B: Band>(matrix: &Matrix, start: usize, sorted: &mut [Vec<f32>]) {
-    let mut rows: Vec<_> = (0..matrix.rows())
-        .map(|index| {
-            let (columns, values) = matrix::row(matrix, index);
+fn sort_columns<B: Band>(rows: &[(&[u32], &[f32])], start: usize, sorted: &mut [Vec<f32>]) {
+    let mut rows: Vec<_> = rows
+        .iter()
+        .map(|(columns, values)| {
             let before = columns.partition_point(|&column| (column as usize) < start);
             (&columns[before..], &values[before..])
         })

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::background::Background;
 use super::settings::Growth;
-use crate::column_ranges::column_means;
+use crate::column_sums::column_means;
 use crate::error::{Error, Result};
 use crate::matrix::{Matrix, all_entries, column_counts, weigh_columns};
 

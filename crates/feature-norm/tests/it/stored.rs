@@ -3,13 +3,32 @@
 use feature_norm::{Chain, Emphasis, Matrix, Projection, Scaling, ScalingSettings, Vectors};
 use serde_json::{Value, json};
 
-/// Reads a form as positional MessagePack, and checks that it is written back the same.
+/// Reads a form as positional MessagePack, and checks that it is written back the same, once any arrays that
+/// were written as bytes are lists again.
 #[track_caller]
 fn pinned<T: serde::Serialize + serde::de::DeserializeOwned>(form: Value) -> T {
     let value: T = rmp_serde::from_slice(&rmp_serde::to_vec(&form).unwrap()).unwrap();
-    let written = rmp_serde::to_vec(&value).unwrap();
+    let value: T = rmp_serde::from_slice(&rmp_serde::to_vec(&value).unwrap()).unwrap();
+    let mut written = Vec::new();
+    value
+        .serialize(&mut rmp_serde::Serializer::new(&mut written).with_human_readable())
+        .unwrap();
     assert_eq!(rmp_serde::from_slice::<Value>(&written).unwrap(), form);
     value
+}
+
+#[test]
+fn dense_rows_are_written_as_their_bytes() {
+    let coordinates = json!([1, 1, [1.0]]);
+    let remainder = json!([{"dense": [1, 1, [1.0]]}, coordinates, [1.0]]);
+    let vectors: Vectors = pinned(json!([coordinates, remainder, [1.0]]));
+    let expected = b"dense-bytes\x93\x01\x01\xc4\x04\x00\x00\x80\x3f";
+    let written = rmp_serde::to_vec(&vectors).unwrap();
+    assert!(
+        written
+            .windows(expected.len())
+            .any(|bytes| bytes == expected)
+    );
 }
 
 fn row(values: [f32; 2]) -> Matrix {

@@ -50,7 +50,10 @@ impl FrontEnd {
 
     pub fn features(&self, samples: &[f32]) -> Result<Features> {
         require(
-            samples.iter().all(|sample| sample.abs() <= LOUDEST),
+            // A search that never stops early is several times as fast.
+            samples
+                .iter()
+                .fold(true, |all, sample| all & (sample.abs() <= LOUDEST)),
             "a sample is not a number, or is far beyond full scale; give samples from -1 to 1",
         )?;
         let mut cepstra = self.cepstra.compute(samples)?;
@@ -77,12 +80,11 @@ impl Normalisation {
             let values = || cepstra.iter().skip(index).step_by(count).copied();
             let kept = values().zip(&counted).filter(|(_, counts)| **counts);
             let centre = mean(kept.map(|(value, _)| value));
-            let variance = mean(values().map(|value| (value - centre).powi(2)));
-            let factor = if self.scales_variance && variance > 0.0 {
-                variance.sqrt().recip()
-            } else {
-                1.0
-            };
+            let variance = (self.scales_variance)
+                .then(|| mean(values().map(|value| (value - centre).powi(2))));
+            let factor = variance
+                .filter(|&variance| variance > 0.0)
+                .map_or(1.0, |variance| variance.sqrt().recip());
             for value in cepstra.iter_mut().skip(index).step_by(count) {
                 *value = (*value - centre) * factor;
             }

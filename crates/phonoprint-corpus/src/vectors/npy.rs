@@ -16,6 +16,8 @@ pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 pub(super) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// A plain array's header has about a hundred bytes.
 const MAX_HEADER_BYTES: u32 = 1 << 20;
+/// Room is made for at most this many values on the word of a header.
+const MOST_RESERVED: u64 = 1 << 28;
 
 /// A matrix with at least one row and one column.
 #[derive(Debug, Clone, PartialEq)]
@@ -185,8 +187,14 @@ fn convert<T: Deserialize>(
     file: NpyFile<impl Read>,
     single: impl Fn(T) -> f32,
 ) -> io::Result<Vec<f32>> {
-    let values = file.data::<T>().map_err(io::Error::other)?;
-    values.map(|value| value.map(&single)).collect()
+    let mut all = Vec::new();
+    // Room that is never touched costs nothing, and growing by steps would hold the values twice. A header that
+    // claims more than can be had is found out by reading on.
+    let _ = all.try_reserve_exact(file.len().min(MOST_RESERVED) as usize);
+    for value in file.data::<T>().map_err(io::Error::other)? {
+        all.push(single(value?));
+    }
+    Ok(all)
 }
 
 fn not_a_number(element: &str) -> Error {

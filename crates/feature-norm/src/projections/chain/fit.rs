@@ -4,7 +4,7 @@ use super::batch::Batch;
 use super::frame::Frame;
 use super::step::Step;
 use super::{Chain, MAX_EXACT_VALUES, MIN_SHRINKAGE, Projection, leading, scatter};
-use crate::column_ranges::column_means;
+use crate::column_sums::column_means;
 use crate::convert::ToMatrix;
 use crate::error::{Error, Result};
 use crate::matrix::{self, Matrix};

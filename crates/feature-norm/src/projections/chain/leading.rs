@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Projection;
 use super::frame::Frame;
-use crate::column_ranges::column_means;
+use crate::column_sums::{column_means, means_of_terms};
 use crate::error::Result;
 use crate::matrix::{self, Matrix, rows_by_speaker};
 use crate::projections::linalg::{
@@ -50,9 +50,10 @@ pub(super) fn frame(
             }
         }
     }
-    let mean = column_means(background, |_, x| x);
+    let moments = means_of_terms(background, |_, x| [x, x * x]);
+    let mean = Vec::from_iter(moments.iter().map(|&[mean, _]| mean));
     let most_columns = LEAST_COLUMNS.max(MOST_VALUES / within.max(total).max(1));
-    let columns = varying_columns(background, &mean, most_columns);
+    let columns = varying_columns(&moments, most_columns);
     let deviations = Deviations::new(projections, background, &mean, &columns);
     let mut found = Dense::zeros(0, columns.len());
     if within > 0 {
@@ -138,7 +139,10 @@ impl Deviations {
 
     /// For each direction, how far each row lies along it.
     fn along(&self, directions: &Dense) -> Dense {
-        let mut along = self.rows.products(&bands(directions)).transposed();
+        let mut along = self
+            .rows
+            .products(&Bands::of_dense(directions))
+            .transposed();
         along.for_each_row(|index, row| {
             let of_centre = dot(directions.row(index), &self.centre);
             for (value, factor) in row.iter_mut().zip(&self.factors) {
@@ -162,7 +166,10 @@ impl Deviations {
                 *weight *= factor;
             }
         });
-        let mut sums = self.transposed.products(&bands(&mixtures)).transposed();
+        let mut sums = self
+            .transposed
+            .products(&Bands::of_dense(&mixtures))
+            .transposed();
         sums.for_each_row(|index, sum| {
             add_scaled(sum, -mixtures.row(index).iter().sum::<f64>(), &self.centre);
         });
@@ -170,12 +177,14 @@ impl Deviations {
     }
 }
 
-/// The `most` columns of the greatest variance, ascending.
-fn varying_columns(background: &Matrix, mean: &[f64], most: usize) -> Vec<u32> {
-    let mut columns: Vec<u32> = (0..background.cols() as u32).collect();
+/// The `most` columns of the greatest variance, ascending, given the mean and the mean square of each.
+fn varying_columns(moments: &[[f64; 2]], most: usize) -> Vec<u32> {
+    let mut columns: Vec<u32> = (0..moments.len() as u32).collect();
     if columns.len() > most {
-        let squares = column_means(background, |_, x| x * x);
-        let variance = |column: u32| squares[column as usize] - mean[column as usize].powi(2);
+        let variance = |column: u32| {
+            let [mean, square] = moments[column as usize];
+            square - mean * mean
+        };
         columns.select_nth_unstable_by(most, |&a, &b| {
             variance(b).total_cmp(&variance(a)).then(a.cmp(&b))
         });
@@ -231,13 +240,6 @@ fn in_columns(source: &Matrix, kept: &[u32]) -> Bands {
             count += usize::from(place != DROPPED);
         }
         rows.push(&columns[..count], values[..count].iter().copied());
-    })
-}
-
-fn bands(dense: &Dense) -> Bands {
-    let all: Vec<u32> = (0..dense.columns as u32).collect();
-    MaskedRows::bands_of(dense.rows, dense.columns, |index, rows| {
-        rows.push(&all, rounded(dense.row(index)));
     })
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::Dense;
 use super::run::{RUN, Run};
 
 /// The rows of a band.
@@ -61,6 +62,22 @@ impl Bands {
             columns,
             bands: bands.collect(),
         }
+    }
+
+    /// The values are rounded to single precision.
+    pub fn of_dense(source: &Dense) -> Self {
+        Self::new(source.rows, source.columns, |rows| {
+            let values = &source.values[rows.start * source.columns..rows.end * source.columns];
+            let rounded = Vec::from_iter(values.iter().map(|&value| value as f32));
+            Band::new(0..rows.len(), source.columns, |row| {
+                let runs = rounded[row * source.columns..][..source.columns].chunks(RUN);
+                runs.enumerate().map(|(place, values)| Run {
+                    place,
+                    mask: u64::MAX >> (RUN - values.len()),
+                    values,
+                })
+            })
+        })
     }
 
     /// A row for each column.

@@ -17,6 +17,8 @@ use crate::simd::vectorised;
 
 /// Up to this many rows on either side, single products are quicker than bands.
 const THIN: usize = 3;
+/// A row is well filled if it has a value in one of this many columns.
+const WELL_FILLED: usize = 24;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct MaskedRows {
@@ -71,22 +73,26 @@ impl MaskedRows {
 
     /// Adds all of a row but its values.
     fn push_columns(&mut self, columns: &[u32]) {
-        let first = self.masks.len();
-        let most = columns.len().min(self.columns.div_ceil(RUN));
-        self.places.resize(first + most, 0);
-        self.masks.resize(first + most, 0);
-        let (places, masks) = (&mut self.places[first..], &mut self.masks[first..]);
-        let (mut count, mut place, mut mask) = (0, u32::MAX, 0);
-        for &column in columns {
-            // Written for every column: a branch at the end of a run would be unpredictable.
-            let is_new = column / RUN as u32 != place;
-            place = column / RUN as u32;
-            mask = if is_new { 0 } else { mask } | 1 << (column as usize % RUN);
-            count += usize::from(is_new);
-            (places[count - 1], masks[count - 1]) = (place, mask);
+        if columns.len() * WELL_FILLED < self.columns {
+            for run in columns.chunk_by(|a, b| a / RUN as u32 == b / RUN as u32) {
+                self.places.push(run[0] / RUN as u32);
+                self.masks.push(
+                    run.iter()
+                        .fold(0, |mask, column| mask | 1 << (column % RUN as u32)),
+                );
+            }
+        } else {
+            // A byte for each column needs no branch at the end of a run, which would be unpredictable.
+            let mut marks = vec![0; self.columns.next_multiple_of(RUN)];
+            columns
+                .iter()
+                .for_each(|&column| marks[column as usize] = 1);
+            let masks = (0..).zip(marks.as_chunks().0.iter().map(mask_of));
+            for (place, mask) in masks.filter(|&(_, mask)| mask != 0) {
+                self.places.push(place);
+                self.masks.push(mask);
+            }
         }
-        self.places.truncate(first + count);
-        self.masks.truncate(first + count);
         self.end_row(columns.len());
     }
 
@@ -203,4 +209,13 @@ impl MaskedRows {
             value: self.starts[self.rows()].value + values,
         });
     }
+}
+
+/// A bit for each of the `marks`, which are 0 or 1.
+fn mask_of(marks: &[u8; RUN]) -> u64 {
+    // The multiplication moves the lowest bit of each byte into the highest byte.
+    let bits =
+        |&eight: &[u8; 8]| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let bytes = marks.as_chunks().0.iter().map(bits);
+    bytes.rev().fold(0, |mask, byte| mask << 8 | byte)
 }

@@ -7,7 +7,7 @@ mod krylov;
 mod lower;
 mod masked;
 mod masked_product;
-mod packed;
+pub(crate) mod packed;
 mod product;
 mod run;
 
@@ -19,6 +19,8 @@ pub(crate) use lower::Lower;
 pub(crate) use masked::MaskedRows;
 pub(crate) use product::{Part, add_in_tiles, add_product, fill_tiles, product, subtract_product};
 
+use crate::simd::vectorised;
+
 /// The depth of operands that are copied piece by piece for a product. It is just under faer's own
 /// block size, as a power of two would crowd the rows into a few cache sets.
 pub(crate) const DEPTH: usize = 504;
@@ -26,14 +28,21 @@ pub(crate) const DEPTH: usize = 504;
 /// Σ aᵢ·bᵢ over slices of one length, summed in a fixed order that vectorises.
 pub(crate) fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    let mut add = |a: &[T], b: &[T]| {
-        for ((sum, &a), &b) in sums.iter_mut().zip(a).zip(b) {
-            *sum += a.into() * b.into();
-        }
-    };
-    a.iter().zip(b).for_each(|(a, b)| add(a, b));
-    add(a_rest, b_rest);
+    let mut sums = vectorised(
+        #[inline(always)]
+        || {
+            let mut sums = [0.0; 8];
+            for (a, b) in a.iter().zip(b) {
+                for lane in 0..8 {
+                    sums[lane] += a[lane].into() * b[lane].into();
+                }
+            }
+            sums
+        },
+    );
+    for ((sum, &a), &b) in sums.iter_mut().zip(a_rest).zip(b_rest) {
+        *sum += a.into() * b.into();
+    }
     sums.iter().sum()
 }
 

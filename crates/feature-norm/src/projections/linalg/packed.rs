@@ -6,13 +6,13 @@ use pulp::bytemuck::{Pod, cast_slice, cast_slice_mut};
 use serde::de::Error;
 use serde::{Deserializer, Serializer};
 
-pub(super) fn serialize<T: Pod, S: Serializer>(numbers: &[T], out: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<T: Pod, S: Serializer>(numbers: &[T], out: S) -> Result<S::Ok, S::Error> {
     let mut bytes = cast_slice(numbers).to_vec();
     swap_if_big_endian::<T>(&mut bytes);
     out.serialize_bytes(&bytes)
 }
 
-pub(super) fn deserialize<'de, T: Pod, D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+pub(crate) fn deserialize<'de, T: Pod, D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
     let bytes: Cow<[u8]> = serde_bytes::deserialize(from)?;
     if !bytes.len().is_multiple_of(size_of::<T>()) {
         return Err(D::Error::custom("an array ends inside a number"));

@@ -40,13 +40,11 @@ impl Storage {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone)]
 pub(crate) enum Inputs {
     Sparse {
         rows: Matrix,
         /// The same matrix stored by columns, made when first needed.
-        #[serde(skip)]
         by_column: OnceLock<Matrix>,
     },
     Dense(Dense<f32>),
@@ -63,7 +61,7 @@ impl Inputs {
         }
     }
 
-    fn sparse(rows: Matrix) -> Self {
+    pub(super) fn sparse(rows: Matrix) -> Self {
         Self::Sparse {
             rows,
             by_column: OnceLock::new(),
@@ -106,6 +104,15 @@ impl Inputs {
             (Self::Dense(rows), Self::Dense(more)) => rows.append(more),
             (Self::Masked(rows), Self::Masked(more)) => rows.extend(more, 0..more.rows()),
             _ => unreachable!("layouts are checked first"),
+        }
+    }
+
+    /// How many values one row stores.
+    pub fn stored(&self, index: usize) -> usize {
+        match self {
+            Self::Sparse { rows, .. } => matrix::row(rows, index).1.len(),
+            Self::Dense(rows) => rows.columns,
+            Self::Masked(rows) => rows.values(index).len(),
         }
     }
 

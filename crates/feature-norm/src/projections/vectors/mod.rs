@@ -1,6 +1,7 @@
 //! Transformed rows and their inner products.
 
 mod inputs;
+mod stored;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -164,11 +165,20 @@ impl Remainder {
             .spanned
             .combine(rows.iter().map(|&row| (row, self.scales[row])));
         let mut square_of_sum = -dot(&spanned, &spanned);
-        for &row in rows {
+        if rows
+            .iter()
+            .map(|&row| self.inputs.stored(row))
+            .sum::<usize>()
+            > sums.len()
+        {
+            square_of_sum += dot(sums, sums);
+            sums.fill(0.0);
+        } else {
             // Taking a sum leaves 0, so each column counts once.
-            let take =
+            let mut take =
                 |column: usize, _| square_of_sum += std::mem::take(&mut sums[column]).powi(2);
-            self.inputs.for_each(row, take);
+            rows.iter()
+                .for_each(|&row| self.inputs.for_each(row, &mut take));
         }
         let squares: f64 = rows.iter().map(|&row| self.squared_norm(row)).sum();
         squares - square_of_sum / rows.len() as f64
