@@ -56,7 +56,7 @@ pub use kinds::voice::find_voice_model;
 pub use kinds::voice::turns::{TurnOptions, turns};
 pub use phonoprint_error::{Error, ErrorKind, Result, list_some};
 pub use reading::segment::SparseVector;
-pub use reading::tokenize::Tokenized;
+pub use reading::tokenize::{Slf, Tokenized};
 pub use spec::audio::AudioSpec;
 pub use spec::portable::{CarriedFile, PortableStream};
 pub use spec::setup::Attachments;

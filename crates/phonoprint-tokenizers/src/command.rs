@@ -145,7 +145,10 @@ impl Tokenizer for External {
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
         let (rate, max_seconds) = (self.settings.sample_rate, self.settings.max_seconds);
-        decode_each_piece(batch, rate, max_seconds, |piece| self.run(piece))
+        let decode = |request| {
+            decode_each_piece(request, rate, max_seconds, |piece| self.run(piece)).collect()
+        };
+        batch.iter().map(decode).collect()
     }
 }
 

@@ -53,4 +53,4 @@ pub use neural::{NeuralSettings, is_hub_name, onnx_from_hub};
 pub use output::{DecodedPiece, Posteriors, SILENCE};
 pub use settings::Settings;
 pub use sphinx::{SphinxSettings, SphinxTask};
-pub use tokenizer::{Decoded, Request, Tokenizer};
+pub use tokenizer::{Decoded, Decoding, Request, Tokenizer, one_by_one};

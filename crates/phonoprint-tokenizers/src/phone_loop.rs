@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Failure;
 use crate::fingerprint::Fingerprint;
 use crate::installed;
-use crate::tokenizer::{check_max_seconds, decode_each_piece};
+use crate::tokenizer::{Decoding, check_max_seconds, decode_each_piece};
 use crate::{Decoded, DecodedPiece, Error, Request, SILENCE, Tokenizer};
 
 /// At the usual frame rate, this is within the loop's limit on frames.
@@ -82,9 +82,17 @@ impl Tokenizer for PhoneLoop {
     }
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
-        decode_each_piece(batch, self.model.sample_rate(), self.max_seconds, |piece| {
-            (self.recognise(piece)).map_err(|error| Failure(error.to_string()))
-        })
+        let decode = |request| self.decode_gradually(request).collect();
+        batch.iter().map(decode).collect()
+    }
+
+    fn decode_gradually(&self, request: &Request) -> Decoding<'_> {
+        decode_each_piece(
+            request,
+            self.model.sample_rate(),
+            self.max_seconds,
+            |piece| (self.recognise(piece)).map_err(|error| Failure(error.to_string())),
+        )
     }
 }
 

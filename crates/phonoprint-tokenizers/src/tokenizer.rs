@@ -20,6 +20,12 @@ pub trait Tokenizer: Send + Sync {
     /// bad clip does not fail the others. Audio is held a piece at a time; results are held whole.
     fn decode(&self, batch: &[Request]) -> Vec<Decoded>;
 
+    /// The pieces that [`decode`](Self::decode) gives for one clip. The phone loop makes each only when it
+    /// is asked for, so that a long recording is never held whole.
+    fn decode_gradually(&self, request: &Request) -> Decoding<'_> {
+        one_by_one(self.decode(std::slice::from_ref(request)).remove(0))
+    }
+
     /// The loop that its pieces' likelihoods are of, if it gives those.
     fn phone_loop(&self) -> Option<&Arc<PhoneLoop>> {
         None
@@ -28,6 +34,17 @@ pub trait Tokenizer: Send + Sync {
 
 /// The pieces of one clip in order of time, or an error that names its file.
 pub type Decoded = Result<Vec<DecodedPiece>, Error>;
+
+/// The pieces of one clip in order of time. An error ends them.
+pub type Decoding<'a> = Box<dyn Iterator<Item = Result<DecodedPiece, Error>> + 'a>;
+
+/// Hands out the pieces of a clip that is decoded already.
+pub fn one_by_one(decoded: Decoded) -> Decoding<'static> {
+    match decoded {
+        Ok(pieces) => Box::new(pieces.into_iter().map(Ok)),
+        Err(error) => Box::new(std::iter::once(Err(error))),
+    }
+}
 
 /// A clip to decode.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,19 +76,19 @@ pub(crate) fn check_max_seconds(seconds: f64, longest: f64) -> Result<(), Error>
     )))
 }
 
-/// Decodes a batch with a recogniser that takes one piece at a time.
-pub(crate) fn decode_each_piece(
-    batch: &[Request],
+/// Decodes a clip with a recogniser that takes one piece at a time.
+pub(crate) fn decode_each_piece<'a>(
+    Request { clip, .. }: &Request,
     rate: u32,
     max_seconds: f64,
-    recognise: impl Fn(&Piece) -> Result<DecodedPiece, Failure>,
-) -> Vec<Decoded> {
-    let decode = |Request { clip, .. }: &Request| {
-        let failed = |failure| Error::recogniser(clip.file.path(), failure);
-        let pieces = clip.pieces(rate, max_seconds)?;
-        pieces
-            .map(|piece| recognise(&piece?).map_err(failed))
-            .collect()
+    recognise: impl Fn(&Piece) -> Result<DecodedPiece, Failure> + 'a,
+) -> Decoding<'a> {
+    let path = clip.file.path().to_owned();
+    let decode = move |piece: Result<Piece, phonoprint_audio::Error>| {
+        recognise(&piece?).map_err(|failure| Error::recogniser(&path, failure))
     };
-    batch.iter().map(decode).collect()
+    match clip.pieces(rate, max_seconds) {
+        Ok(pieces) => Box::new(pieces.map(decode)),
+        Err(error) => one_by_one(Err(error.into())),
+    }
 }

@@ -36,8 +36,8 @@ pub(super) enum Transform {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct TransformsKey {
-    /// The [transforms](methods.md#transforms) to apply after the scaling, in order. By default, those that the keys
-    /// `nap`, `pca` and `ridge` call for come first, followed by the recipe's or the model's own.
+    /// The [transforms](methods.md#transforms) to apply after the scaling, in order. By default they are NAP if you set
+    /// `nap`, PCA if you set `pca` and WCCN if you set `ridge`, followed by the recipe's or the model's own.
     transforms: Vec<Transform>,
 }
 

@@ -1,19 +1,21 @@
 //! What is remembered for the length of one call: the files that it has seen, and its decoded audio.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use phonoprint_corpus::DataFile;
-use tempfile::TempDir;
 
+use super::spill::{SpillFile, Spilled};
 use super::watched::WatchedFile;
-use crate::{Cache, CacheKind, CacheLimit, Digest, Error, Input, Memo, Result, Workspace};
+use crate::{Cache, CacheKind, Digest, Input, Memo, Result, Workspace};
 
 pub(crate) struct Call {
     pub workspace: Workspace,
     files: Memo<PathBuf, Arc<WatchedFile>>,
-    /// The folder for decoded audio that no cache takes. It is removed when the call ends.
-    temporary: OnceLock<Result<TempDir>>,
+    /// The decoded audio that no cache takes, and where in that file each entry is.
+    temporary: SpillFile,
+    in_temporary: Mutex<HashMap<Digest, Spilled>>,
 }
 
 impl Call {
@@ -21,7 +23,8 @@ impl Call {
         Self {
             workspace: workspace.for_one_call(),
             files: Memo::default(),
-            temporary: OnceLock::new(),
+            temporary: SpillFile::default(),
+            in_temporary: Mutex::default(),
         }
     }
 
@@ -29,7 +32,10 @@ impl Call {
     pub fn decoded(&self, key: Digest) -> Option<Vec<u8>> {
         let get = |cache: &Cache| cache.get(CacheKind::Decoded, key);
         let cached = self.workspace.cache().and_then(get);
-        cached.or_else(|| get(&Cache::at(self.temporary.get()?.as_ref().ok()?.path())))
+        cached.or_else(|| {
+            let spilled = self.in_temporary().get(&key)?.clone();
+            spilled.read(|bytes| Some(bytes.to_vec())).ok()
+        })
     }
 
     /// Keeps decoded audio in the cache or, if that has no room, until the call ends.
@@ -38,12 +44,9 @@ impl Call {
         if self.workspace.cache().map_or(Ok(false), put)? {
             return Ok(());
         }
-        let folder = self.temporary.get_or_init(|| {
-            phonoprint_process::scratch_folder()
-                .map_err(|cause| Error::setup(format!("no temporary folder: {cause}")))
-        });
-        let folder = folder.as_ref().map_err(Clone::clone)?.path();
-        put(&Cache::at(folder).with_limit(CacheLimit::NONE)).map(drop)
+        let spilled = self.temporary.append(packed)?;
+        self.in_temporary().insert(key, spilled);
+        Ok(())
     }
 
     /// The digest of the bytes of the input's files.
@@ -72,6 +75,12 @@ impl Call {
             .iter()
             .try_for_each(|file| file.confirm_unchanged())?;
         result
+    }
+
+    fn in_temporary(&self) -> MutexGuard<'_, HashMap<Digest, Spilled>> {
+        self.in_temporary
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     fn watched(&self, file: &DataFile) -> Result<Arc<WatchedFile>> {

@@ -1,5 +1,6 @@
 //! What is kept so that work is done once: on disk, and for the length of one call.
 
+pub(crate) mod bulky;
 pub(crate) mod call;
 pub(crate) mod digest;
 pub(crate) mod entries;

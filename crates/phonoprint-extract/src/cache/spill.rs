@@ -25,6 +25,11 @@ pub(crate) struct Spilled {
 }
 
 impl SpillFile {
+    /// How many bytes it holds.
+    pub fn length(&self) -> u64 {
+        self.length.load(Ordering::Relaxed)
+    }
+
     pub fn append(&self, bytes: &[u8]) -> Result<Spilled> {
         let create = || {
             let file = tempfile::tempfile().and_then(RandomAccessFile::try_new);

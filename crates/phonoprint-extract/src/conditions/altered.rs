@@ -24,6 +24,8 @@ const SIDES_AT_ONCE: usize = 32;
 /// fewer seconds than this.
 const SHARE_KEPT: Range<f64> = 0.2..1.5;
 const LEAST_SECONDS: f64 = 5.0;
+/// A side is altered in memory, and no more of it is read once there are this many seconds.
+const MOST_SECONDS: f64 = 600.0;
 
 /// A side to put into other conditions.
 pub struct ToAlter<'a> {
@@ -137,7 +139,7 @@ impl Extractor<'_> {
 
 /// The audio of the inputs that have any. What is wrong with the others was reported for the side itself.
 fn pieces(job: &SideJob, inputs: &[Input]) -> Result<Vec<NamedPiece>> {
-    let mut all = Vec::new();
+    let (mut all, mut seconds) = (Vec::new(), 0.0);
     for input in inputs.iter().filter(|input| job.stream.is_heard(input)) {
         // An utterance that is aligned to its words must stay whole.
         let longest = if input.transcript.is_some() {
@@ -145,10 +147,16 @@ fn pieces(job: &SideJob, inputs: &[Input]) -> Result<Vec<NamedPiece>> {
         } else {
             PIECE_SECONDS
         };
-        let read = || -> Result<Vec<Piece>> {
-            Ok(clip(&*job.stream.speech_of(input)?)?
-                .pieces(SAMPLE_RATE, longest)?
-                .collect::<Result<_, _>>()?)
+        let mut read = || -> Result<Vec<Piece>> {
+            let mut pieces = clip(&*job.stream.speech_of(input)?)?.pieces(SAMPLE_RATE, longest)?;
+            let mut own = Vec::new();
+            while seconds < MOST_SECONDS
+                && let Some(piece) = pieces.next().transpose()?
+            {
+                seconds += piece.duration();
+                own.push(piece);
+            }
+            Ok(own)
         };
         let pieces = match read() {
             Err(error) if matches!(error.kind, ErrorKind::Missing | ErrorKind::BadFile) => continue,

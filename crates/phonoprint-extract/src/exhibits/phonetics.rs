@@ -42,9 +42,9 @@ pub fn measure_phonetics(clips: &[Clip], cancellation: &Cancellation) -> Result<
     for (file, clip) in clips.iter().enumerate() {
         let decoded = phone_loop
             .as_ref()
-            .map(|own| own.decode(&[Request::new(clip.clone())]).remove(0));
+            .map(|own| own.decode_gradually(&Request::new(clip.clone())));
         let tokens = match decoded
-            .map(|pieces| one_best(pieces?, clip.file.path()))
+            .map(|pieces| one_best(pieces, clip.file.path()))
             .transpose()
         {
             Err(error) if error.kind == ErrorKind::Missing => Some(Vec::new()),

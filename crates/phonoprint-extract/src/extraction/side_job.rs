@@ -110,9 +110,10 @@ impl SideJob<'_> {
                         findings.has_more_than_text = true;
                     })
             } else {
-                self.stream.segments(input).map(|segments| {
-                    hashes.push(ContentHashes::of(&segments));
+                self.stream.segments(input).and_then(|segments| {
+                    hashes.push(ContentHashes::of(&segments)?);
                     findings.note_kinds(&segments);
+                    Ok(())
                 })
             };
             faults.extend(checked.err());
@@ -192,7 +193,7 @@ impl SideJob<'_> {
         let segments = self.stream.call.reading(inputs, read)?;
         let mut pieces = vec![Vec::new(); count];
         for need in &self.needs {
-            let runs = parts::pieces(&self.prepared(need, &segments)?, count);
+            let runs = parts::pieces(&self.prepared(need, &segments)?, count)?;
             for (piece, run) in pieces.iter_mut().zip(runs) {
                 piece.push(Portions::only(self.compute_part(need, &run)));
             }
@@ -276,7 +277,10 @@ impl SideJob<'_> {
         set_pairings(&mut files);
         let segments = Vec::from_iter(files.into_iter().flat_map(|(_, own)| own));
         findings.note_kinds(&segments);
-        findings.hashes = ContentHashes::of(&segments);
+        // An altered copy is known by the hashes of its original.
+        if inputs.iter().all(|input| input.simulated.is_none()) {
+            findings.hashes = ContentHashes::of(&segments)?;
+        }
         findings.seconds = ContentHashes::union(&seconds);
         let scale = |segment| acoustic_scale(&self.stream.spec.tokens, segment);
         add_scales(&mut findings.scales, segments.iter().filter_map(scale));
@@ -296,8 +300,8 @@ impl SideJob<'_> {
         let mut portions = Portions::only(self.encode(need, segments)?);
         if need.has_portions {
             let compute = |run: &Vec<Segment>| self.compute_part(need, run);
-            portions.half = parts::portions(segments, 2).first().and_then(compute);
-            portions.quarter = parts::portions(segments, 4).last().and_then(compute);
+            portions.half = parts::portions(segments, 2)?.first().and_then(compute);
+            portions.quarter = parts::portions(segments, 4)?.last().and_then(compute);
         }
         Ok(portions)
     }

@@ -7,8 +7,8 @@ use phonoprint_audio::{Channel, Clip};
 use phonoprint_corpus::{Span, Token};
 use serde::{Deserialize, Serialize};
 
-use crate::Digest;
 use crate::reading::segment::{Body, Segment};
+use crate::{Digest, Result};
 
 /// Fewer links, samples or timed tokens than this could be alike by chance.
 const DISTINCTIVE: usize = 12;
@@ -97,7 +97,7 @@ impl ContentHashes {
     }
 
     /// The hashes of one side's segments in one stream.
-    pub(crate) fn of(segments: &[Segment]) -> Self {
+    pub(crate) fn of(segments: &[Segment]) -> Result<Self> {
         let mut hashes = Self::default();
         for file in segments.chunk_by(|a, b| a.origin.path == b.origin.path) {
             let mut tokens: Vec<&Token> = Vec::new();
@@ -107,11 +107,11 @@ impl ContentHashes {
                 }
                 hashes
                     .unique
-                    .extend(body_digest(&segment.body).map(|digest| digest.short()));
+                    .extend(body_digest(&segment.body)?.map(|digest| digest.short()));
             }
             hashes.add_tokens(&tokens);
         }
-        hashes.sorted()
+        Ok(hashes.sorted())
     }
 
     /// A hash for each whole second that `clip` takes from the file with the digest `file`, so that
@@ -199,18 +199,17 @@ fn have_telling_times(run: &[&Token]) -> bool {
 }
 
 /// The digest of anything but tokens, unless there is too little of it to be distinctive.
-fn body_digest(body: &Body) -> Option<Digest> {
+fn body_digest(body: &Body) -> Result<Option<Digest>> {
     let of_floats = |values: &[f32]| {
         let bytes = values.iter().flat_map(|value| value.to_le_bytes());
         Digest::of(bytes.collect::<Vec<u8>>())
     };
-    match body {
+    Ok(match body {
         Body::Tokens(_) => None,
         Body::Lattice(lattice) => lattice_digest(lattice),
         Body::Posteriors(posteriors) => Some(of_floats(&posteriors.log_probs)),
-        Body::Likelihoods { likelihoods, .. } => {
-            (likelihoods.frames() >= DISTINCTIVE).then(|| Digest::of(likelihoods.as_bytes()))
-        }
+        Body::Likelihoods { frames, .. } if *frames < DISTINCTIVE => None,
+        Body::Likelihoods { heard, .. } => Some(Digest::of(heard.get()?.likelihoods.as_bytes())),
         Body::Vector(vector) => {
             let columns = vector
                 .columns
@@ -219,10 +218,11 @@ fn body_digest(body: &Body) -> Option<Digest> {
             Some(of_floats(&vector.values).and(columns.collect::<Vec<u8>>()))
         }
         Body::Speech { samples, .. } => {
+            let samples = samples.get()?;
             let mut sounding = samples.iter().filter(|&&sample| sample != 0.0);
-            sounding.nth(DISTINCTIVE).map(|_| of_floats(samples))
+            sounding.nth(DISTINCTIVE).map(|_| of_floats(&samples))
         }
-    }
+    })
 }
 
 /// The digest of a lattice's scores, in any order, or of its words if it has too few scores.

@@ -74,9 +74,12 @@ impl Material<'_> {
         mut add: impl FnMut(&[f32], Option<&[Phone]>) -> Result<(), speech_features::Error>,
     ) -> Result<()> {
         for segment in self.segments {
-            if let Body::Speech { samples, phones } = &segment.body {
+            if let Body::Speech {
+                samples, phones, ..
+            } = &segment.body
+            {
                 let timed = phones.as_deref().map(timed_phones);
-                add(samples, timed.as_deref())
+                add(&samples.get()?, timed.as_deref())
                     .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
             }
         }

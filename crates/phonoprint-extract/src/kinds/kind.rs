@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use ngram_counts::{Counts, Row};
 use phonoprint_keys::{Result as KeyResult, Section};
-use phonoprint_tokenizers::DecodedPiece;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, toml};
 
 use crate::reading::audio::speech_segments;
-use crate::reading::recognised::one_best;
+use crate::reading::recognised::{Recognised, one_best};
 use crate::reading::segment::Segment;
 use crate::spec::setup::Setup;
 use crate::{AudioSpec, Digest, Input, Item, Readings, Result, SourceSpec, StreamSpec};
@@ -79,7 +78,7 @@ pub trait Kind: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// pieces. By default they are the samples, with the recogniser's 1-best.
     fn hear(
         input: &Input,
-        decoded: Option<Vec<DecodedPiece>>,
+        decoded: Option<Recognised>,
         _stream: &StreamSpec,
     ) -> Result<Vec<Segment>> {
         let phones = decoded

@@ -3,15 +3,15 @@
 use std::any::TypeId;
 
 use phonoprint_keys::{Key, Result as KeyResult, Section, keys_of};
-use phonoprint_tokenizers::DecodedPiece;
 use toml::Table;
 
 use super::kind::Kind;
+use crate::reading::recognised::Recognised;
 use crate::reading::segment::Segment;
 use crate::spec::setup::Setup;
 use crate::{AudioSpec, Digest, Input, Result, StreamSpec};
 
-type Hear = fn(&Input, Option<Vec<DecodedPiece>>, &StreamSpec) -> Result<Vec<Segment>>;
+type Hear = fn(&Input, Option<Recognised>, &StreamSpec) -> Result<Vec<Segment>>;
 type ReadSystem<Spec> = fn(&mut Section, &StreamSpec) -> KeyResult<Spec>;
 
 /// The items of [`Kind`] that have these names.

@@ -37,10 +37,9 @@ pub(crate) fn speech_segments(input: &Input, phones: Option<&[Token]>) -> Result
         let piece = piece?;
         let end = piece.offset + piece.duration();
         let phones = phones.map(|phones| phones_between(phones, piece.offset, end));
-        let samples = piece.samples.into();
         segments.push(Segment {
             offset: piece.offset,
-            ..Segment::new(Body::Speech { samples, phones })
+            ..Segment::new(Body::of_speech(piece.samples, phones)?)
         });
     }
     Ok(segments)

@@ -12,8 +12,14 @@ use super::segment::{Body, Segment};
 use crate::tokens::counting::{best_tokens, owned};
 use crate::{Error, Result, TokenSpec};
 
+/// What a recogniser made of a recording's pieces, in order of time. An error ends them.
+pub type Recognised<'a> = Box<dyn Iterator<Item = Result<DecodedPiece>> + 'a>;
+
 /// The richest thing that a recogniser gave for each piece of the recording at `path`.
-pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Segment>> {
+pub(crate) fn segments(
+    pieces: impl Iterator<Item = Result<DecodedPiece>>,
+    path: &Path,
+) -> Result<Vec<Segment>> {
     let unusable = |error: &dyn Display| {
         Error::bad_file(
             path,
@@ -22,6 +28,7 @@ pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Seg
     };
     let mut segments = Vec::new();
     for piece in pieces {
+        let piece = piece?;
         let offset = piece.offset;
         let mut add = |body| {
             segments.push(Segment {
@@ -30,10 +37,7 @@ pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Seg
             })
         };
         if let Some(likelihoods) = piece.likelihoods {
-            add(Body::Likelihoods {
-                likelihoods: Arc::new(likelihoods),
-                cepstra: Arc::default(),
-            });
+            add(Body::of_likelihoods(likelihoods, Vec::new())?);
         } else if let Some(slf) = piece.slf {
             let lattices = htk_lattice::parse(&slf, &ReadOptions::default());
             for lattice in lattices.map_err(|error| unusable(&error))? {
@@ -58,10 +62,17 @@ pub(crate) fn segments(pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Seg
 }
 
 /// The 1-best tokens of a recording's pieces, with times in the recording.
-pub(crate) fn one_best(mut pieces: Vec<DecodedPiece>, path: &Path) -> Result<Vec<Token>> {
-    for piece in pieces.iter_mut().filter(|piece| piece.tokens.is_some()) {
-        (piece.slf, piece.likelihoods) = (None, None);
-    }
+pub(crate) fn one_best<E: Into<Error>>(
+    pieces: impl Iterator<Item = Result<DecodedPiece, E>>,
+    path: &Path,
+) -> Result<Vec<Token>> {
+    let pieces = pieces.map(|piece| {
+        let mut piece = piece.map_err(E::into)?;
+        if piece.tokens.is_some() {
+            (piece.slf, piece.likelihoods) = (None, None);
+        }
+        Ok(piece)
+    });
     let mut tokens = Vec::new();
     for segment in segments(pieces, path)? {
         let best = best_tokens(&TokenSpec::default(), std::slice::from_ref(&segment));

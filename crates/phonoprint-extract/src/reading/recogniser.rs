@@ -10,10 +10,12 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use phonoprint_audio::Clip;
-use phonoprint_tokenizers::{Decoded, DecodedPiece, Request, Tokenizer};
+use phonoprint_tokenizers::{DecodedPiece, Decoding, Request, Tokenizer, one_by_one};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::audio::clip;
+use super::recognised::Recognised;
 use crate::cache::call::Call;
 use crate::{Digest, Error, ErrorKind, Input, Result};
 
@@ -24,10 +26,20 @@ const BATCH_BYTES: u64 = 6 << 20;
 /// The size that is assumed for one second of audio when a batch is filled: that of 16-bit samples at 16 kHz.
 const BYTES_PER_SECOND: f64 = 32_000.0;
 
-/// A clip's pieces, or why it has none however often it is tried.
-type Outcome = Result<Vec<DecodedPiece>, String>;
+/// A long recording is cached in entries of this many pieces, so that it is never held whole.
+const PIECES_OF_AN_ENTRY: usize = 32;
+
+/// Some of a clip's pieces, as they are cached. The last entry has the clip's own key, and is written last.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// How many entries come before it.
+    earlier: u64,
+    /// The pieces, or why the clip has none however often it is tried.
+    pieces: Result<Vec<DecodedPiece>, String>,
+}
 
 /// A tokenizer, with the cache that its output goes through.
+#[derive(Clone, Copy)]
 pub(crate) struct Recogniser<'a> {
     pub tokenizer: &'a dyn Tokenizer,
     pub call: &'a Call,
@@ -49,7 +61,7 @@ struct Job<'a> {
     request: Request,
 }
 
-impl Recogniser<'_> {
+impl<'a> Recogniser<'a> {
     /// Decodes, in parallel batches, the inputs that the cache lacks. If they are a stream's, its `finder` says
     /// where their speech is. It is asked just before each is decoded, while the samples are still in memory.
     pub fn decode_all(
@@ -91,7 +103,16 @@ impl Recogniser<'_> {
             let jobs = Vec::from_iter(speech.iter().filter_map(|input| self.job(input).ok()));
             let requests: Vec<Request> = jobs.iter().map(|job| job.request.clone()).collect();
             let mut first_failure = Ok(());
-            for (job, decoded) in jobs.iter().zip(self.tokenizer.decode(&requests)) {
+            let decoded = match &requests[..] {
+                [only] => vec![self.tokenizer.decode_gradually(only)],
+                all => self
+                    .tokenizer
+                    .decode(all)
+                    .into_iter()
+                    .map(one_by_one)
+                    .collect(),
+            };
+            for (job, decoded) in jobs.iter().zip(decoded) {
                 match self.keep(job, decoded) {
                     Err(error) if skips_bad_files && error.kind == ErrorKind::BadFile => {}
                     kept => first_failure = first_failure.and(kept.map(drop)),
@@ -124,35 +145,48 @@ impl Recogniser<'_> {
     }
 
     /// One input's pieces, from the cache if it has them.
-    pub fn pieces(&self, input: &Input) -> Result<Vec<DecodedPiece>> {
-        let job = self.job(input)?;
-        let decode = || (self.tokenizer.decode(slice::from_ref(&job.request))).remove(0);
+    pub fn pieces(self, input: &'a Input) -> Result<Recognised<'a>> {
         if let Some(decoded) = &input.simulated {
-            return decoded.get(self.tokenizer.fingerprint().into(), || Ok(decode()?));
+            let decode = || Ok(self.tokenizer.decode(&[request(input)?]).remove(0)?);
+            let pieces = decoded.get(self.tokenizer.fingerprint().into(), decode)?;
+            return Ok(Box::new(pieces.into_iter().map(Ok)));
         }
-        let outcome = match self
-            .call
-            .decoded(job.key)
-            .and_then(|packed| unpack(&packed))
-        {
-            Some(outcome) => outcome,
-            None => self.keep(&job, decode())?,
-        };
-        outcome.map_err(|reason| Error::new(ErrorKind::Missing, reason))
+        let job = self.job(input)?;
+        let last = self.entry(&job, job.key)?;
+        let earlier = (0..last.earlier)
+            .map(move |number| self.entry(&job, job.key_of_entry(number))?.into_pieces());
+        let entries = earlier.chain([Ok(last.into_pieces()?)]);
+        Ok(Box::new(entries.flat_map(|pieces| match pieces {
+            Ok(pieces) => pieces.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        })))
+    }
+
+    /// One of a clip's entries. If the cache lacks it, all of the clip is decoded.
+    fn entry(&self, job: &Job, key: Digest) -> Result<Entry> {
+        let cached = || self.call.decoded(key).and_then(|packed| unpack(&packed));
+        if let Some(entry) = cached() {
+            return Ok(entry);
+        }
+        let last = self.keep(job, self.tokenizer.decode_gradually(&job.request))?;
+        let problem = "the cache loses what is put into it; check its disk, or pass --no-cache";
+        (key == job.key)
+            .then_some(last)
+            .or_else(cached)
+            .ok_or_else(|| Error::setup(problem))
     }
 
     fn job<'i>(&self, input: &'i Input) -> Result<Job<'i>> {
-        let clip = clip(input)?;
-        let transcript = input.transcript.clone();
-        let choices = rmp_serde::to_vec(&(clip.channel, &clip.spans, &transcript));
-        let key = Digest::of(concat!(
-            "decoded from a watched file ",
-            env!("CARGO_PKG_VERSION")
-        ))
-        .and(self.tokenizer.fingerprint())
-        .and(self.call.digest(input)?.as_bytes())
-        .and(choices.map_err(Error::setup)?);
-        let request = Request { clip, transcript };
+        let request = request(input)?;
+        let choices = rmp_serde::to_vec(&(
+            request.clip.channel,
+            &request.clip.spans,
+            &request.transcript,
+        ));
+        let key = Digest::of(concat!("decoded in entries ", env!("CARGO_PKG_VERSION")))
+            .and(self.tokenizer.fingerprint())
+            .and(self.call.digest(input)?.as_bytes())
+            .and(choices.map_err(Error::setup)?);
         Ok(Job {
             input,
             key,
@@ -160,23 +194,71 @@ impl Recogniser<'_> {
         })
     }
 
-    /// Caches a result, unless it is a fault that may be mended or the file has changed meanwhile.
-    fn keep(&self, job: &Job, decoded: Decoded) -> Result<Outcome> {
-        self.call.reading(slice::from_ref(job.input), || Ok(()))?;
-        let outcome = match decoded.map_err(Error::from) {
-            Ok(pieces) => Ok(pieces),
-            Err(error) if error.kind == ErrorKind::Missing => Err(error.message),
-            Err(error) => return Err(error),
+    /// Caches a result, unless it is a fault that may be mended or the file has changed meanwhile. Returns its
+    /// last entry.
+    fn keep(&self, job: &Job, decoded: Decoding) -> Result<Entry> {
+        let put = |key: Digest, entry: Entry| {
+            self.call.reading(slice::from_ref(job.input), || Ok(()))?;
+            self.call
+                .keep_decoded(key, &pack(&entry).map_err(Error::setup)?)?;
+            Ok(entry)
         };
-        let packed = pack(&outcome).map_err(Error::setup)?;
-        self.call.keep_decoded(job.key, &packed)?;
-        Ok(outcome)
+        let (mut earlier, mut pieces) = (0, Vec::new());
+        for piece in decoded {
+            match piece.map_err(Error::from) {
+                Ok(piece) => pieces.push(piece),
+                Err(error) if error.kind == ErrorKind::Missing => {
+                    return put(
+                        job.key,
+                        Entry {
+                            earlier: 0,
+                            pieces: Err(error.message),
+                        },
+                    );
+                }
+                Err(error) => return self.call.reading(slice::from_ref(job.input), || Err(error)),
+            }
+            if pieces.len() == PIECES_OF_AN_ENTRY {
+                let pieces = Ok(std::mem::take(&mut pieces));
+                put(job.key_of_entry(earlier), Entry { earlier, pieces })?;
+                earlier += 1;
+            }
+        }
+        put(
+            job.key,
+            Entry {
+                earlier,
+                pieces: Ok(pieces),
+            },
+        )
     }
 }
 
-fn pack(outcome: &Outcome) -> std::io::Result<Vec<u8>> {
+impl Job<'_> {
+    /// The key of any entry but the last.
+    fn key_of_entry(&self, number: u64) -> Digest {
+        self.key.and(number.to_le_bytes())
+    }
+}
+
+impl Entry {
+    fn into_pieces(self) -> Result<Vec<DecodedPiece>> {
+        self.pieces
+            .map_err(|reason| Error::new(ErrorKind::Missing, reason))
+    }
+}
+
+fn request(input: &Input) -> Result<Request> {
+    Ok(Request {
+        clip: clip(input)?,
+        transcript: input.transcript.clone(),
+    })
+}
+
+fn pack(entry: &Entry) -> std::io::Result<Vec<u8>> {
     // Likelihoods hardly shrink, and trying would take a fifth of the time that they took to make.
-    let has_likelihoods = outcome
+    let has_likelihoods = entry
+        .pieces
         .iter()
         .flatten()
         .any(|piece| piece.likelihoods.is_some());
@@ -186,11 +268,11 @@ fn pack(outcome: &Outcome) -> std::io::Result<Vec<u8>> {
         Compression::fast()
     };
     let mut packer = BufWriter::new(DeflateEncoder::new(Vec::new(), level));
-    rmp_serde::encode::write_named(&mut packer, outcome).map_err(std::io::Error::other)?;
+    rmp_serde::encode::write_named(&mut packer, entry).map_err(std::io::Error::other)?;
     packer.into_inner()?.finish()
 }
 
-fn unpack(packed: &[u8]) -> Option<Outcome> {
+fn unpack(packed: &[u8]) -> Option<Entry> {
     rmp_serde::from_read(BufReader::new(DeflateDecoder::new(packed))).ok()
 }
 

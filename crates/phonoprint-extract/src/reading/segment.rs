@@ -9,6 +9,8 @@ use phonoprint_corpus::Token;
 use phonoprint_tokenizers::Posteriors;
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
+use crate::cache::bulky::Bulky;
 use crate::cache::spill::Spilled;
 
 /// Something that n-grams do not cross: a lattice, a line of text, a piece of audio.
@@ -38,16 +40,25 @@ pub enum Body {
     Posteriors(Arc<Posteriors>),
     /// A piece of audio as the phone loop heard it.
     Likelihoods {
-        likelihoods: Arc<Likelihoods>,
-        /// Each frame's cepstra, if the stream gives traits.
-        cepstra: Arc<[f32]>,
+        heard: Bulky<Heard>,
+        frames: usize,
     },
     Vector(Arc<SparseVector>),
     Speech {
         /// At 16 kHz.
-        samples: Arc<[f32]>,
+        samples: Bulky<Vec<f32>>,
+        /// Their number.
+        length: usize,
         phones: Option<Arc<[Token]>>,
     },
+}
+
+/// What the phone loop made of a piece of audio.
+#[derive(Serialize, Deserialize)]
+pub struct Heard {
+    pub likelihoods: Likelihoods,
+    /// Each frame's cepstra, if the stream gives traits.
+    pub cepstra: Vec<f32>,
 }
 
 /// A vector without its zeros. Stores hold this in its serialised form.
@@ -69,6 +80,34 @@ pub struct Origin {
     pub utterance: String,
     /// What pairs it with the same utterance in another stream.
     pub pairing: String,
+}
+
+impl Body {
+    pub fn of_likelihoods(likelihoods: Likelihoods, cepstra: Vec<f32>) -> Result<Self> {
+        let (frames, bytes) = (
+            likelihoods.frames(),
+            likelihoods.as_bytes().len() + size_of_val(&cepstra[..]),
+        );
+        let heard = Bulky::new(
+            Heard {
+                likelihoods,
+                cepstra,
+            },
+            bytes,
+        )?;
+        Ok(Self::Likelihoods { heard, frames })
+    }
+
+    pub fn of_speech(mut samples: Vec<f32>, phones: Option<Arc<[Token]>>) -> Result<Self> {
+        samples.shrink_to_fit();
+        let (length, bytes) = (samples.len(), size_of_val(&samples[..]));
+        let samples = Bulky::new(samples, bytes)?;
+        Ok(Self::Speech {
+            samples,
+            length,
+            phones,
+        })
+    }
 }
 
 impl Segment {

@@ -141,22 +141,21 @@ impl<'a> Stream<'a> {
 
     /// The hashes of the seconds that `segments` were made of, if they are from a recording.
     pub fn seconds_taken(&self, input: &Input, segments: &[Segment]) -> Result<ContentHashes> {
-        let (SourceSpec::Audio(_), Some(last)) = (&self.spec.source, segments.last()) else {
+        let (SourceSpec::Audio(_), Some(last), None) =
+            (&self.spec.source, segments.last(), &input.simulated)
+        else {
             return Ok(ContentHashes::default());
         };
         let input = &*self.speech_of(input)?;
         let end = match (&last.body, self.recogniser()?) {
-            _ if input.simulated.is_some() => 0.0,
-            (Body::Speech { samples, .. }, _) => {
-                last.offset + samples.len() as f64 / SAMPLE_RATE as f64
-            }
-            (Body::Likelihoods { likelihoods, .. }, _) => {
+            (Body::Speech { length, .. }, _) => last.offset + *length as f64 / SAMPLE_RATE as f64,
+            (Body::Likelihoods { heard, frames }, _) => {
                 // The last frame reaches past its start by the rest of its window.
-                let frames = likelihoods.frames() + 2;
-                last.offset + frames as f64 * likelihoods.phone_loop().frame_seconds()
+                last.offset
+                    + (frames + 2) as f64 * heard.get()?.likelihoods.phone_loop().frame_seconds()
             }
             (_, Some(recogniser)) if !self.is_decoded_already(input) => {
-                let last_piece = recogniser.pieces(input)?.pop();
+                let last_piece = recogniser.pieces(input)?.last().transpose()?;
                 last_piece.map_or(0.0, |piece| piece.offset + piece.duration)
             }
             _ => 0.0,

@@ -1,44 +1,66 @@
 //! A recogniser's output in the forms that other tools read.
 
+use std::io::{self, Write};
+
 use phone_loop::Likelihoods;
 use phonoprint_corpus::{Utterance, write_ctm};
 use phonoprint_tokenizers::DecodedPiece;
+use serde_bytes::ByteBuf;
 
-use super::recognised::one_best;
+use super::recognised::{Recognised, one_best};
+use crate::cache::bulky::Bulky;
 use crate::tokens::counting::Fault;
 use crate::tokens::loop_counts;
 use crate::{Error, Input, Result};
 
 /// What was recognised in one recording. All times are the recording's.
 pub struct Tokenized {
-    /// An SLF lattice for each piece that the recording was cut into, if the recogniser makes them.
-    pub slf: Option<Vec<u8>>,
+    /// The lattices, if the recogniser makes them.
+    pub slf: Option<Slf>,
     /// The 1-best as CTM.
     pub ctm: Vec<u8>,
 }
 
+/// An SLF lattice for each piece that a recording was cut into.
+pub struct Slf(Vec<Bulky<ByteBuf>>);
+
+impl Slf {
+    /// Writes them with an empty line between each two.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (number, lattice) in self.0.iter().enumerate() {
+            out.write_all(if number > 0 { b"\n" } else { b"" })?;
+            out.write_all(&lattice.get().map_err(io::Error::other)?)?;
+        }
+        Ok(())
+    }
+}
+
 impl Tokenized {
     /// `name` is the utterance's name in the CTM.
-    pub(crate) fn new(name: &str, input: &Input, pieces: Vec<DecodedPiece>) -> Result<Self> {
-        let mut slf = Vec::new();
-        for piece in &pieces {
+    pub(crate) fn new(name: &str, input: &Input, pieces: Recognised) -> Result<Self> {
+        let mut lattices = Vec::new();
+        let keep_lattice = |piece: Result<DecodedPiece>| {
+            let piece = piece?;
             let made = piece.likelihoods.as_ref().map(written_lattice).transpose();
             let made = made.map_err(|fault| Error::bad_file(input.path(), fault))?;
             if let Some(lattice) = made.as_ref().or(piece.slf.as_ref()) {
-                slf.extend((!slf.is_empty()).then_some(b'\n'));
-                slf.extend(shifted(lattice, piece.offset));
+                lattices.push(Bulky::new(
+                    shifted(lattice, piece.offset).into(),
+                    lattice.len(),
+                )?);
             }
-        }
+            Ok::<_, Error>(piece)
+        };
         let utterance = Utterance {
             speaker: None,
             key: Some(name.replace(char::is_whitespace, "_")),
             channel: input.selection.channel.clone(),
             line: 1,
-            tokens: one_best(pieces, input.path())?,
+            tokens: one_best(pieces.map(keep_lattice), input.path())?,
         };
         let mut ctm = Vec::new();
         write_ctm(&mut ctm, &utterance).map_err(|cause| Error::bad_file(input.path(), cause))?;
-        let slf = (!slf.is_empty()).then_some(slf);
+        let slf = (!lattices.is_empty()).then_some(Slf(lattices));
         Ok(Self { slf, ctm })
     }
 }

@@ -121,7 +121,19 @@ pub(crate) fn best_tokens<'a>(
             }
             return Ok(greedy.finish());
         }
-        Body::Likelihoods { likelihoods, .. } => likelihoods.best_path()?,
+        Body::Likelihoods { heard, .. } => {
+            let kept = |token: ngram_counts::Token| ngram_counts::Token {
+                label: token.label.into_owned().into(),
+                span: token.span,
+            };
+            heard
+                .get()?
+                .likelihoods
+                .best_path()?
+                .into_iter()
+                .map(kept)
+                .collect()
+        }
         Body::Vector(_) | Body::Speech { .. } => Vec::new(),
     };
     for token in &mut tokens {

@@ -36,18 +36,17 @@ pub(crate) fn count(
     order: usize,
     segments: &[Segment],
 ) -> Result<Option<Counts>> {
-    let Some(Body::Likelihoods { likelihoods, .. }) = segments.first().map(|first| &first.body)
-    else {
+    let Some(Body::Likelihoods { heard, .. }) = segments.first().map(|first| &first.body) else {
         return Ok(None);
     };
-    let mut counter = counter(likelihoods.phone_loop(), spec, order)?;
+    let mut counter = counter(heard.get()?.likelihoods.phone_loop(), spec, order)?;
     let weights = PathWeights {
         scale: spec.weights.acoustic_scale.unwrap_or(DEFAULT_SCALE),
         phone_bonus: spec.phone_bonus,
     };
     for segment in segments {
-        if let Body::Likelihoods { likelihoods, .. } = &segment.body {
-            (counter.add(likelihoods, weights))
+        if let Body::Likelihoods { heard, .. } = &segment.body {
+            (counter.add(&heard.get()?.likelihoods, weights))
                 .map_err(|error| Error::bad_file(&segment.origin.path, error))?;
         }
     }

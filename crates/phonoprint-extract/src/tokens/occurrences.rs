@@ -50,9 +50,9 @@ fn in_utterance(
         Body::Lattice(lattice) if !spec.is_one_best => {
             lattice_occurrences(lattice, &spec.weights, &spec.rules, ngrams)?
         }
-        Body::Likelihoods { likelihoods, .. } if !spec.is_one_best => {
+        Body::Likelihoods { heard, .. } if !spec.is_one_best => {
             let (lattice, weights) = (
-                loop_counts::lattice(likelihoods)?,
+                loop_counts::lattice(&heard.get()?.likelihoods)?,
                 loop_counts::weights_for_places(),
             );
             let mut places = lattice_occurrences(&lattice, &weights, &spec.rules, ngrams)?;

@@ -105,13 +105,10 @@ impl<'a> Rater<'a> {
     }
 
     pub fn rate(&self, speaker: Speaker) -> Result<Rating> {
-        self.rate_all(vec![speaker])?.remove(0)
-    }
-
-    /// Each speaker's rating, or why their comparison is refused.
-    pub fn rate_all(&self, speakers: Vec<Speaker>) -> Result<Vec<Result<Rating>>> {
+        let speakers = vec![speaker];
         self.refuse_enrolled(&speakers)?;
-        self.rate_admitted(&Known::all(self.store, speakers)?)
+        self.rate_admitted(&Known::all(self.store, speakers)?)?
+            .remove(0)
     }
 
     /// Refuses questioned speech that one of the `speakers` was enrolled from.

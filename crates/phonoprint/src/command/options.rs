@@ -101,10 +101,10 @@ impl CacheArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Decision")]
 pub struct CostArgs {
-    /// The probability, before the evidence, that the speakers are the same [default: 0.01; for identify 0.5]
+    /// The probability, before the evidence, that the speakers are the same [default: 0.01]
     #[arg(long, value_name = "P", alias = "prior")]
     p_target: Option<f64>,
-    /// The cost of a miss, which is rejecting the right speaker [default: 10; for identify 1]
+    /// The cost of a miss, which is rejecting the right speaker [default: 10]
     #[arg(long, value_name = "M")]
     c_miss: Option<f64>,
     /// The cost of a false alarm, which is accepting the wrong speaker [default: 1]
@@ -324,7 +324,7 @@ impl StoreArgs {
 /// The same, or else the ready-made model.
 #[derive(Args)]
 pub struct StoreOrReadyMade {
-    /// The store's folder [default: the built-in model, which compares recordings]
+    /// The store's folder [default: the ready-made model, which compares recordings]
     pub store: Option<PathBuf>,
     #[command(flatten)]
     allowed: AllowedCommands,

@@ -13,6 +13,8 @@ use crate::Error;
 
 /// Fewer frames of sound than this cannot be measured.
 const LEAST_FRAMES: usize = 100;
+/// Whenever there are more frames than this, which is half an hour, every other piece is left out.
+const MOST_FRAMES: usize = 180_000;
 
 /// What a measure describes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -114,7 +116,11 @@ pub fn highest_frequency(measures: &[f64]) -> Option<f64> {
 /// The frames of one side, from which its measures are taken.
 #[derive(Default)]
 pub struct SignalMeter {
-    frames: Vec<Frame>,
+    pieces: Vec<Vec<Frame>>,
+    frames: usize,
+    /// How many pieces have been added, and how often half of them have been left out.
+    added: usize,
+    halvings: u32,
 }
 
 impl SignalAspect {
@@ -127,25 +133,38 @@ impl SignalAspect {
 }
 
 impl SignalMeter {
-    /// Adds one piece.
+    /// Adds one piece. Of more than half an hour, only pieces at even steps are measured.
     ///
     /// # Errors
     /// If the piece is too long or a sample is not a usable number.
     pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
-        self.frames.extend(frame::sounding(samples)?);
+        if self.added.is_multiple_of(1 << self.halvings) {
+            let mut frames = frame::sounding(samples)?;
+            frames.shrink_to_fit();
+            self.frames += frames.len();
+            self.pieces.push(frames);
+        }
+        self.added += 1;
+        if self.frames > MOST_FRAMES {
+            self.pieces = self.pieces.drain(..).step_by(2).collect();
+            self.frames = self.pieces.iter().map(Vec::len).sum();
+            self.halvings += 1;
+        }
         Ok(())
     }
 
     /// The measures, unless there is under a second of sound. None depends on the gain.
-    pub fn finish(mut self) -> Option<Vec<f32>> {
-        if self.frames.len() < LEAST_FRAMES {
+    pub fn finish(self) -> Option<Vec<f32>> {
+        if self.frames < LEAST_FRAMES {
             return None;
         }
-        bands::raise_empty(&mut self.frames);
+        let mut frames = Vec::with_capacity(self.frames);
+        frames.extend(self.pieces.into_iter().flatten());
+        bands::raise_empty(&mut frames);
         Some(
             GROUPS
                 .iter()
-                .flat_map(|group| (group.measure)(&self.frames))
+                .flat_map(|group| (group.measure)(&frames))
                 .collect(),
         )
     }

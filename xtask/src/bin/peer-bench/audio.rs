@@ -44,32 +44,35 @@ pub fn race(bench: &Bench) -> Result<()> {
         "  the limit: {gflops:.0} GFLOP/s, at which the Gaussians alone take {least:.2} s, or {:.1}x",
         theirs.seconds / least
     );
-    one_hour(bench, &rows)
+    Ok(())
 }
 
-/// The same run with one more side, which is one recording of an hour.
-fn one_hour(bench: &Bench, rows: &[Row]) -> Result<()> {
+/// Runs with one more side, which is one recording of ten hours.
+pub fn long_recording(bench: &Bench) -> Result<()> {
+    let rows = rows(bench)?;
     let (first, others) = rows.split_at(RECORDINGS);
     let mut join = Command::new("sox");
     join.args(others.iter().map(|row| row.path(bench)));
     bench.run(
-        join.args(["-V1", "hour.flac", "trim", "0", "3600"]),
+        join.args("-V1 long.wav trim 0 3600 repeat 9".split(' ')),
         "log.txt",
     )?;
-    let with_hour = manifest(bench, first) + "hour\thour\thour\thour.flac\n";
-    fs::write(bench.folder.join("hour.tsv"), with_hour)?;
-    for (what, stream) in [("phones", ""), ("traits", "features = 'traits'")] {
-        println!(
-            "  {what}, with a side of an hour: {}",
-            run(bench, "hour.tsv", stream, "")?
-        );
-    }
-    let mut tokenize = bench.phonoprint(1, "tokenize hour.flac --no-cache --out hour");
-    println!(
-        "  tokenize of that hour: {}",
-        bench.run(&mut tokenize, "log.txt")?
+    let with_long = manifest(bench, first) + "long\tlong\tlong\tlong.wav\n";
+    fs::write(bench.folder.join("long.tsv"), with_long)?;
+    let voice = format!(
+        "features = 'voice'\nmodel = '{}'",
+        bench.voice_model().display()
     );
-    Ok(())
+    for (what, stream) in [
+        ("phones", ""),
+        ("traits", "features = 'traits'"),
+        ("voice", &voice),
+    ] {
+        println!("  {what}: {}", run(bench, "long.tsv", stream, "")?);
+    }
+    let mut tokenize = bench.phonoprint(1, "tokenize long.wav --no-cache --out long");
+    println!("  tokenize: {}", bench.run(&mut tokenize, "log.txt")?);
+    bench.remove("long")
 }
 
 /// `stream` and `system` are further keys of each.

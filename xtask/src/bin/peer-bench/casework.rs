@@ -12,7 +12,7 @@ use crate::measure::{Bench, compare, number};
 const SPEAKERS: usize = 24;
 
 pub fn embedding(bench: &Bench) -> Result<()> {
-    fs::copy(voice_model(bench), bench.folder.join("voice.espdl"))?;
+    fs::copy(bench.voice_model(), bench.folder.join("voice.espdl"))?;
     let (theirs, _) = bench.peer("embedding.py", bench.corpus.join("../.."))?;
     let (ours, answer) = bench.worker("embedding")?;
     let peer = ("kaldi-native-fbank and onnxruntime", theirs);
@@ -39,7 +39,7 @@ pub fn train_and_compare(bench: &Bench) -> Result<()> {
     }
     let phonoprint = |arguments| {
         let mut command = bench.phonoprint(1, arguments);
-        command.env("PHONOPRINT_VOICE_MODEL", voice_model(bench));
+        command.env("PHONOPRINT_VOICE_MODEL", bench.voice_model());
         command
     };
     bench.run(
@@ -63,10 +63,6 @@ pub fn train_and_compare(bench: &Bench) -> Result<()> {
         bench.best_of(5, &mut command, "log.txt")?
     );
     Ok(())
-}
-
-fn voice_model(bench: &Bench) -> PathBuf {
-    bench.corpus.join("../../models/sv_tdnn_tiny_6s.espdl")
 }
 
 /// For each reader who has two sessions, a recording of about 30 s from each.

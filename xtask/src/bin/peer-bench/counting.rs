@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use flate2::read::GzDecoder;
 
 use crate::measure::{Bench, Cost, compare};
 
@@ -51,6 +53,7 @@ pub fn race(bench: &Bench) -> Result<()> {
             },
         ));
     }
+    let (_, _, (_, ngramcount)) = races[0];
     for (order, ours, theirs) in races {
         compare(
             &format!("order {order}, {} lattices", lattices.len()),
@@ -72,6 +75,27 @@ pub fn race(bench: &Bench) -> Result<()> {
         "  the limit, reading and inflating alone: {:.2} s",
         inflating.seconds
     );
+    plain(bench, &lattices, ngramcount.seconds)
+}
+
+/// Order 3 on the same lattices without their compression, against the time of OpenGrm.
+fn plain(bench: &Bench, lattices: &[PathBuf], their_seconds: f64) -> Result<()> {
+    std::fs::create_dir_all(bench.folder.join("plain"))?;
+    let (mut command, mut bytes) = (bench.phonoprint(1, "count --order 3"), 0);
+    for (number, path) in lattices.iter().enumerate() {
+        let plain = bench.folder.join(format!("plain/{number}.slf"));
+        bytes += std::io::copy(
+            &mut GzDecoder::new(File::open(path)?),
+            &mut File::create(&plain)?,
+        )?;
+        command.arg(plain);
+    }
+    let ours = bench.best_of(5, &mut command, "log.txt")?;
+    let (ratio, rate) = (
+        their_seconds / ours.seconds,
+        bytes as f64 / 1e6 / ours.seconds,
+    );
+    println!("  order 3, from plain SLF: {ratio:.2}x. Ours {ours}, or {rate:.0} MB a second");
     Ok(())
 }
 

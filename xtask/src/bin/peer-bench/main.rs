@@ -40,6 +40,7 @@ const RACES: &[(&str, Race)] = &[
     ("metrics", in_memory::metrics),
     ("gmm", in_memory::gmm),
     ("audio", audio::race),
+    ("long-recording", audio::long_recording),
     ("threads", whole_run::threads),
     ("growth", growth::linearity),
     ("memory", growth::memory),

@@ -55,6 +55,10 @@ impl Bench {
         })
     }
 
+    pub fn voice_model(&self) -> PathBuf {
+        self.corpus.join("../../models/sv_tdnn_tiny_6s.espdl")
+    }
+
     /// The corpus's lattices, in order.
     pub fn lattices(&self) -> Result<Vec<PathBuf>> {
         let mut paths = fs::read_dir(self.corpus.join("lattices"))?

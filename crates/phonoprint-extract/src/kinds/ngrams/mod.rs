@@ -6,12 +6,11 @@ mod keys;
 
 use ngram_counts::{Counts, Row, Vocabulary, VocabularyBuilder, VocabularyOptions};
 use phonoprint_keys::{Result as KeyResult, Section};
-use phonoprint_tokenizers::DecodedPiece;
 use rayon::prelude::*;
 use toml::Table;
 
 use super::kind::{Background, Kind, Trial};
-use crate::reading::recognised;
+use crate::reading::recognised::{self, Recognised};
 use crate::reading::segment::Segment;
 use crate::spec::audio::{TOKENS, read_recogniser};
 use crate::spec::setup::Setup;
@@ -68,12 +67,8 @@ impl Kind for Vocabulary {
         spec.vocabulary.orders.last().copied().unwrap_or(1)
     }
 
-    fn hear(
-        input: &Input,
-        decoded: Option<Vec<DecodedPiece>>,
-        _: &StreamSpec,
-    ) -> Result<Vec<Segment>> {
-        recognised::segments(decoded.unwrap_or_default(), input.path())
+    fn hear(input: &Input, decoded: Option<Recognised>, _: &StreamSpec) -> Result<Vec<Segment>> {
+        recognised::segments(decoded.into_iter().flatten(), input.path())
     }
 
     fn fit(spec: &NgramSpec, background: &Background<Counts>) -> Result<Self> {

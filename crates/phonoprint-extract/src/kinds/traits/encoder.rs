@@ -1,8 +1,9 @@
 //! A side's traits: its cepstra, summed under the phone loop's state posteriors.
 
-use std::sync::Arc;
+use std::iter::Peekable;
 
 use phone_loop::PathWeights;
+use phonoprint_audio::Piece;
 use phonoprint_tokenizers::DecodedPiece;
 use speech_features::{
     FRAME_SECONDS, FrameSettings, Mfcc, SAMPLE_RATE, SideTraits, TraitsBuilder, frame_time,
@@ -10,7 +11,7 @@ use speech_features::{
 
 use crate::kinds::kind::{About, Encoder, Material};
 use crate::reading::audio::{PIECE_SECONDS, clip};
-use crate::reading::segment::{Body, Segment};
+use crate::reading::segment::{Body, Heard, Segment};
 use crate::{Aspect, Error, Input, Reading, Readings, Result, StreamSpec};
 
 /// Much sharper or softer posteriors measure worse.
@@ -39,13 +40,13 @@ impl Encoder for SideTraits {
     fn encode(material: &Material, (): &()) -> Result<Option<Self>> {
         let mut builder = None;
         for segment in material.segments {
-            let Body::Likelihoods {
-                likelihoods,
-                cepstra,
-            } = &segment.body
-            else {
+            let Body::Likelihoods { heard, .. } = &segment.body else {
                 continue;
             };
+            let Heard {
+                likelihoods,
+                cepstra,
+            } = &*heard.get()?;
             let (phone_loop, dimension) = (
                 likelihoods.phone_loop(),
                 cepstra.len() / likelihoods.frames(),
@@ -104,52 +105,80 @@ struct CepstraPiece {
 ///
 /// A model may have its own rate and pieces, so frames are matched by their times.
 pub(super) fn with_cepstra(
-    decoded: Vec<DecodedPiece>,
+    decoded: impl Iterator<Item = Result<DecodedPiece>>,
     input: &Input,
     settings: &FrameSettings,
 ) -> Result<Vec<Segment>> {
     let mfcc = Mfcc::new(settings).map_err(Error::setup)?;
-    let mut pieces = Vec::new();
-    for piece in clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)? {
-        let piece = piece?;
-        let values = mfcc.compute(&piece.samples);
-        let values = values.map_err(|error| Error::bad_file(input.path(), error))?;
-        if !values.is_empty() {
-            let offset = piece.offset;
-            pieces.push(CepstraPiece { offset, values });
-        }
-    }
+    let of_piece = |piece: Result<Piece, phonoprint_audio::Error>| {
+        let Piece {
+            offset, samples, ..
+        } = piece?;
+        let values = mfcc
+            .compute(&samples)
+            .map_err(|error| Error::bad_file(input.path(), error))?;
+        Ok((!values.is_empty()).then_some(CepstraPiece { offset, values }))
+    };
+    let pieces = clip(input)?.pieces(SAMPLE_RATE as u32, PIECE_SECONDS)?;
+    let mut later = pieces
+        .map(of_piece)
+        .filter_map(Result::transpose)
+        .peekable();
     let mut segments = Vec::new();
-    for piece in decoded.into_iter().filter(|_| !pieces.is_empty()) {
-        let Some(likelihoods) = piece.likelihoods else {
+    let Some(mut current) = later.next().transpose()? else {
+        return Ok(segments);
+    };
+    for piece in decoded {
+        let DecodedPiece {
+            offset,
+            likelihoods: Some(likelihoods),
+            ..
+        } = piece?
+        else {
             continue;
         };
         let mut cepstra = Vec::new();
         for frame in 0..likelihoods.frames() {
-            let start = piece.offset + frame as f64 * likelihoods.phone_loop().frame_seconds();
-            let all = frame_at(&pieces, start, mfcc.dimension());
-            let (plain, deltas) = all.split_at(settings.cepstra);
+            let start = offset + frame as f64 * likelihoods.phone_loop().frame_seconds();
+            current.move_on(&mut later, start)?;
+            let (plain, deltas) = current
+                .frame_at(start, mfcc.dimension())
+                .split_at(settings.cepstra);
             cepstra.extend(plain);
             // The changes in the highest third of the cepstra are mostly noise.
             for order in deltas.chunks(settings.cepstra) {
                 cepstra.extend(&order[..order.len() - order.len() / 3]);
             }
         }
+        cepstra.shrink_to_fit();
         segments.push(Segment {
-            offset: piece.offset,
-            ..Segment::new(Body::Likelihoods {
-                likelihoods: Arc::new(likelihoods),
-                cepstra: cepstra.into(),
-            })
+            offset,
+            ..Segment::new(Body::of_likelihoods(likelihoods, cepstra)?)
         });
     }
     Ok(segments)
 }
 
-/// The features of the frame that starts nearest to a time in the recording.
-fn frame_at(pieces: &[CepstraPiece], start: f64, dimension: usize) -> &[f32] {
-    let begun = pieces.partition_point(|piece| piece.offset <= start + frame_time(0));
-    let CepstraPiece { offset, values } = &pieces[begun.saturating_sub(1)];
-    let frame = ((start - offset) / FRAME_SECONDS).round() as usize;
-    &values[(frame * dimension).min(values.len() - dimension)..][..dimension]
+impl CepstraPiece {
+    /// Becomes the last of the `later` pieces that has begun by the middle of the frame at `start`, if any has.
+    fn move_on(
+        &mut self,
+        later: &mut Peekable<impl Iterator<Item = Result<Self>>>,
+        start: f64,
+    ) -> Result<()> {
+        let is_due = |next: &Result<Self>| {
+            next.as_ref()
+                .map_or(true, |next| next.offset <= start + frame_time(0))
+        };
+        while let Some(next) = later.next_if(is_due) {
+            *self = next?;
+        }
+        Ok(())
+    }
+
+    /// The features of the frame that starts nearest to a time in the recording.
+    fn frame_at(&self, start: f64, dimension: usize) -> &[f32] {
+        let frame = ((start - self.offset) / FRAME_SECONDS).round() as usize;
+        &self.values[(frame * dimension).min(self.values.len() - dimension)..][..dimension]
+    }
 }

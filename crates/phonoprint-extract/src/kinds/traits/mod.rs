@@ -7,13 +7,14 @@ use std::sync::Arc;
 use acoustic_models::Traits;
 use ngram_counts::Row;
 use phonoprint_keys::{AnyTable, Result as KeyResult, Section};
-use phonoprint_tokenizers::{DecodedPiece, Settings};
+use phonoprint_tokenizers::Settings;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use speech_features::{FrameSettings, SideTraits};
 use toml::{Table, toml};
 
 use super::kind::{Background, Kind, Trial, dense_row};
+use crate::reading::recognised::Recognised;
 use crate::reading::segment::Segment;
 use crate::spec::audio::read_recogniser;
 use crate::spec::setup::Setup;
@@ -73,10 +74,10 @@ impl Kind for Traits {
 
     fn hear(
         input: &Input,
-        decoded: Option<Vec<DecodedPiece>>,
+        decoded: Option<Recognised>,
         stream: &StreamSpec,
     ) -> Result<Vec<Segment>> {
-        encoder::with_cepstra(decoded.unwrap_or_default(), input, stream.settings()?)
+        encoder::with_cepstra(decoded.into_iter().flatten(), input, stream.settings()?)
     }
 
     fn fit(&relevance: &f32, background: &Background<SideTraits>) -> Result<Self> {

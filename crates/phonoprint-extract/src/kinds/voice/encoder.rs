@@ -10,14 +10,19 @@ use serde::{Deserialize, Serialize};
 use speech_features::{FramePlace, SAMPLE_RATE, Speech, SpeechBuilder, frame_time};
 use voice_embedding::{Half, Network};
 
+use super::embedding::{Embedding, PhonePart};
 use super::model::{Loaded, Model};
 use crate::kinds::kind::{About, Encoder, Material};
+use crate::reading::parts;
 use crate::reading::recognised::one_best;
 use crate::reading::segment::Body;
 use crate::{Error, Result, StreamSpec};
 
 /// Less speech than this, in seconds, is taken to be none.
 pub(super) const LEAST_SECONDS: f64 = 0.25;
+
+/// A longer side is embedded in equal stretches of about this length or less, which bounds the memory.
+const STRETCH_SECONDS: usize = 20 * 60;
 
 /// How much is made of a side's voice.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -30,28 +35,6 @@ pub enum Detail {
     ByPhone,
 }
 
-/// The embedding of so many `seconds` of speech.
-#[derive(Serialize, Deserialize)]
-pub struct Embedding {
-    pub(super) vector: Vec<f32>,
-    seconds: f64,
-    /// The number of voices that are heard in it. Only the default model can tell.
-    voices: Option<usize>,
-    /// The two parts that are least alike, if several are heard.
-    #[serde(default)]
-    halves: Vec<Arc<Self>>,
-    /// These add up to the `vector`, if they were asked for.
-    pub(super) by_phone: Vec<PhonePart>,
-}
-
-/// What a phone adds to an embedding, and its `share` of the speech.
-#[derive(Serialize, Deserialize)]
-pub(super) struct PhonePart {
-    pub phone: String,
-    pub share: f64,
-    pub vector: Vec<f32>,
-}
-
 impl Encoder for Embedding {
     type Options = Detail;
     const ABOUT: About = About {
@@ -60,46 +43,26 @@ impl Encoder for Embedding {
     };
 
     fn encode(material: &Material, detail: &Detail) -> Result<Option<Self>> {
-        let model = material.stream.settings::<Model>()?;
-        let mut builder = SpeechBuilder::with_window(model.window);
-        material.each_piece(|samples, _| builder.add(samples))?;
-        let loaded = model.load()?;
-        let speech = match *loaded {
-            Loaded::Default(_) => builder.finish(),
-            Loaded::Onnx { .. } => builder.finish_without_floor(),
-        };
-        if speech.seconds() < LEAST_SECONDS {
-            return Ok(None);
+        let samples: usize = material.segments.iter().map(parts::length).sum();
+        let stretches = parts::runs(
+            material.segments,
+            samples.div_ceil(STRETCH_SECONDS * SAMPLE_RATE),
+        );
+        let mut all = Vec::new();
+        for segments in stretches.iter().filter(|segments| !segments.is_empty()) {
+            all.extend(Self::of_stretch(
+                &Material {
+                    segments,
+                    ..*material
+                },
+                *detail,
+            )?);
         }
-        let mut embedding = Self {
-            vector: Vec::new(),
-            seconds: speech.seconds(),
-            voices: None,
-            halves: Vec::new(),
-            by_phone: Vec::new(),
-        };
-        match &*loaded {
-            Loaded::Default(network) => {
-                let voices = network.find_voices(&speech, None).map_err(Error::system)?;
-                (embedding.vector, embedding.voices) = (voices.embedding, Some(voices.count));
-                let alone = |half: Half| Self {
-                    vector: half.embedding,
-                    seconds: half.seconds,
-                    voices: None,
-                    halves: Vec::new(),
-                    by_phone: Vec::new(),
-                };
-                let halves = voices.halves.into_iter().flatten();
-                embedding.halves = halves.map(alone).map(Arc::new).collect();
-                if *detail == Detail::ByPhone {
-                    embedding.by_phone = by_phone(network, &speech, material)?;
-                }
-            }
-            Loaded::Onnx { network, .. } => {
-                embedding.vector = network.embed(&speech).map_err(Error::system)?
-            }
-        }
-        Ok(Some(embedding))
+        Ok(if all.len() > 1 {
+            Some(Self::joined(&all))
+        } else {
+            all.pop()
+        })
     }
 
     fn for_explanations(_: &Detail) -> Option<Detail> {
@@ -144,6 +107,39 @@ impl Encoder for Embedding {
     }
 }
 
+impl Embedding {
+    fn of_stretch(material: &Material, detail: Detail) -> Result<Option<Self>> {
+        let model = material.stream.settings::<Model>()?;
+        let mut builder = SpeechBuilder::with_window(model.window);
+        material.each_piece(|samples, _| builder.add(samples))?;
+        let loaded = model.load()?;
+        let speech = match *loaded {
+            Loaded::Default(_) => builder.finish(),
+            Loaded::Onnx { .. } => builder.finish_without_floor(),
+        };
+        if speech.seconds() < LEAST_SECONDS {
+            return Ok(None);
+        }
+        let mut embedding = Self::plain(Vec::new(), speech.seconds());
+        match &*loaded {
+            Loaded::Default(network) => {
+                let voices = network.find_voices(&speech, None).map_err(Error::system)?;
+                (embedding.vector, embedding.voices) = (voices.embedding, Some(voices.count));
+                let alone = |half: Half| Self::plain(half.embedding, half.seconds);
+                let halves = voices.halves.into_iter().flatten();
+                embedding.halves = halves.map(alone).map(Arc::new).collect();
+                if detail == Detail::ByPhone {
+                    embedding.by_phone = by_phone(network, &speech, material)?;
+                }
+            }
+            Loaded::Onnx { network, .. } => {
+                embedding.vector = network.embed(&speech).map_err(Error::system)?
+            }
+        }
+        Ok(Some(embedding))
+    }
+}
+
 fn by_phone(network: &Network, speech: &Speech, material: &Material) -> Result<Vec<PhonePart>> {
     let heard = phones_of_pieces(material)?;
     let phone_at = |&FramePlace { piece, frame }: &FramePlace| {
@@ -181,12 +177,10 @@ fn phones_of_pieces(material: &Material) -> Result<Vec<Vec<Token>>> {
             let path = &segment.origin.path;
             let file = DataFile::in_memory(
                 &path.to_string_lossy(),
-                float_wav(samples, SAMPLE_RATE as u32),
+                float_wav(&samples.get()?, SAMPLE_RATE as u32),
             );
-            let decoded = phone_loop
-                .decode(&[Request::new(Clip::new(file))])
-                .remove(0);
-            heard.push(one_best(decoded?, path)?);
+            let decoded = phone_loop.decode_gradually(&Request::new(Clip::new(file)));
+            heard.push(one_best(decoded, path)?);
         }
     }
     Ok(heard)

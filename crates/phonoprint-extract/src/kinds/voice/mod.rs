@@ -1,5 +1,6 @@
 //! A neural embedding of a speaker's voice.
 
+mod embedding;
 mod encoder;
 mod model;
 pub(crate) mod turns;
@@ -11,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use speech_features::Window;
 use toml::{Table, toml};
 
-use self::encoder::PhonePart;
-pub use self::encoder::{Detail, Embedding};
+pub use self::embedding::Embedding;
+use self::embedding::PhonePart;
+pub use self::encoder::Detail;
 use self::model::{Model, default_network};
 use super::kind::{Background, Kind, Trial, dense_row};
 use crate::spec::setup::Setup;

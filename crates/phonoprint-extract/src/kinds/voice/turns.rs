@@ -17,6 +17,9 @@ const LONGEST_PAUSE: f64 = 1.5;
 /// A turn takes in this many seconds before and after its speech, where a weak sound may lie.
 const MARGIN: f64 = 0.15;
 
+/// All of a recording's speech is compared at once, which takes about 300 MB for an hour.
+const MOST_HOURS: f64 = 3.0;
+
 /// What is known of a recording whose [`turns`] are wanted.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TurnOptions<'a> {
@@ -63,6 +66,12 @@ pub fn turns(
             .map_err(|error| Error::bad_file(path, error))?;
         offsets.push(piece.offset);
         end = piece.offset + piece.duration();
+        if end > MOST_HOURS * 3600.0 {
+            let problem = format!(
+                "is longer than the {MOST_HOURS} hours in which turns can be found; cut it into parts"
+            );
+            return Err(Error::bad_file(path, problem));
+        }
     }
     let speech = builder.finish();
     if speech.seconds() < LEAST_SECONDS {

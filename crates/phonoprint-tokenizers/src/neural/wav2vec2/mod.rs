@@ -41,7 +41,13 @@ impl Tokenizer for Wav2Vec2 {
 
     fn decode(&self, batch: &[Request]) -> Vec<Decoded> {
         let rate = self.preprocessor.sampling_rate;
-        decode_each_piece(batch, rate, self.max_seconds, |piece| self.recognise(piece))
+        let decode = |request| {
+            decode_each_piece(request, rate, self.max_seconds, |piece| {
+                self.recognise(piece)
+            })
+            .collect()
+        };
+        batch.iter().map(decode).collect()
     }
 }
 

@@ -91,7 +91,7 @@ impl Rejected {
 #[command(verbatim_doc_comment)]
 #[command(
     after_help = "Examples:\n  phonoprint identify store call.wav --p-target 0.9\n  phonoprint identify store --cases \
-        calls.csv\n\nHere --p-target is the prior probability that the speaker is enrolled at all."
+        calls.csv\n\nHere --p-target is the prior probability that the speaker is enrolled at all.\nIts default is 0.5, and that of --c-miss is 1."
 )]
 pub struct Identify {
     #[command(flatten)]

@@ -23,7 +23,7 @@ const WHAT_TO_ADD: &str = "There is no ratio, since two samples alone cannot sho
 /// The ratio says how many times as likely the evidence is if one person spoke both as if two people
 /// did. Nothing is enrolled or cached.
 ///
-/// Without a STORE, the built-in model for recordings is used, and a ratio needs --references. With
+/// Without a STORE, the ready-made model for recordings is used, and a ratio needs --references. With
 /// neither, the recordings are only described.
 #[derive(Args)]
 #[command(verbatim_doc_comment)]

@@ -76,7 +76,7 @@ impl Tokenize {
             for (name, input) in names.iter().zip(inputs) {
                 let tokenized = extractor.tokenized(&stream.name, name, input)?;
                 if let Some(slf) = tokenized.slf {
-                    output.add_bytes(format!("{name}.slf"), slf);
+                    output.add(format!("{name}.slf"), move |out| slf.write(out));
                 }
                 output.add_bytes(format!("{name}.ctm"), tokenized.ctm);
             }
