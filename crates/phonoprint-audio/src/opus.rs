@@ -15,6 +15,9 @@ use crate::spool::Spool;
 const RATE: u32 = 48_000;
 /// A packet lasts 120 ms at most.
 const LONGEST_PACKET: usize = 5_760;
+/// A converter may carry over its source's uneven times. Packets that are within 15 ms of their place, which is less
+/// than a usual packet lasts, are played end to end.
+const LONGEST_SLIP: u64 = 720;
 /// The header's gain is in these steps of a decibel.
 const GAIN_STEPS: f32 = 256.0;
 
@@ -73,23 +76,18 @@ pub(crate) fn decode(file: Box<dyn MediaSource>) -> Result<RawSamples, Problem> 
             Err(error) if is_past_end(&error) => break,
             Err(error) => return Err(error.into()),
         };
-        if packet.data.is_empty() || next_time.is_some_and(|time| time != packet.pts.get()) {
+        let due = next_time.get_or_insert(packet.pts.get());
+        if packet.data.is_empty() || due.abs_diff(packet.pts.get()) > LONGEST_SLIP {
             return Err(Problem::unsupported("Opus with gaps in its times"));
         }
+        *due = due.saturating_add_unsigned(packet.block_dur().get());
         if let Some(blocks) = &mut blocks {
             blocks.push(&packet.data, packet.block_dur().get())?;
-            next_time = Some(
-                packet
-                    .pts
-                    .get()
-                    .saturating_add_unsigned(packet.block_dur().get()),
-            );
             padding += packet.trim_end.get();
             continue;
         }
         decode(&packet.data, &mut samples)?;
         let frames = samples.len() / channels;
-        next_time = Some(packet.pts.get().saturating_add(frames as i64));
         let end = frames.saturating_sub(packet.trim_end.get() as usize);
         spool.push(&samples[delay.min(end) * channels..end * channels])?;
         delay = delay.saturating_sub(frames);

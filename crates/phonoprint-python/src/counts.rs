@@ -1,6 +1,6 @@
 //! Lattices, transcripts and posteriors to a sparse matrix of n-gram counts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use htk_lattice::Weights;
@@ -107,32 +107,42 @@ impl CountKeys {
 impl Counted {
     /// Without given columns, there is one for each n-gram that any side has, by order and then by text.
     fn new(sides: &[Counts], keys: CountKeys) -> Self {
-        let wanted = |side| {
-            let all = Counts::iter(side);
-            all.filter(|(ngram, _)| keys.orders.contains(&ngram.order()))
-        };
-        let ngrams = keys.ngrams.clone().unwrap_or_else(|| {
-            let seen = sides
-                .iter()
-                .flat_map(wanted)
-                .map(|(ngram, _)| (ngram.order(), ngram.to_string()));
-            BTreeSet::from_iter(seen)
-                .into_iter()
-                .map(|(_, text)| text)
-                .collect()
-        });
-        let column_of: HashMap<&String, u32> = ngrams.iter().zip(0..).collect();
-        let mut rows = Rows::default();
+        let given = keys.ngrams.iter().flatten().cloned();
+        let mut column_of: HashMap<String, u32> = given.zip(0..).collect();
+        // Those that are not given are first numbered as they are seen.
+        let (mut seen, mut text, mut rows) = (Vec::new(), String::new(), Rows::default());
         rows.indptr.0.push(0);
         for side in sides {
-            for (ngram, count) in wanted(side) {
-                if let Some(&column) = column_of.get(&ngram.to_string()) {
-                    rows.indices.0.push(column);
-                    rows.data.0.push(count);
-                }
+            for (ngram, count) in side
+                .iter()
+                .filter(|(ngram, _)| keys.orders.contains(&ngram.order()))
+            {
+                text.clear();
+                ngram.tokens().for_each(|token| text.extend([token, " "]));
+                text.pop();
+                let column = column_of.get(&text).copied().or_else(|| {
+                    let column = keys.ngrams.is_none().then_some(seen.len() as u32)?;
+                    seen.push((ngram.order(), text.clone(), column));
+                    column_of.insert(text.clone(), column);
+                    Some(column)
+                });
+                rows.indices.0.extend(column);
+                rows.data.0.extend(column.and(Some(count)));
             }
             rows.indptr.0.push(rows.data.0.len());
         }
+        let ngrams = keys.ngrams.unwrap_or_else(|| {
+            seen.sort_unstable();
+            let mut places = vec![0; seen.len()];
+            for (&(_, _, number), place) in seen.iter().zip(0..) {
+                places[number as usize] = place;
+            }
+            rows.indices
+                .0
+                .iter_mut()
+                .for_each(|column| *column = places[*column as usize]);
+            seen.into_iter().map(|(_, text, _)| text).collect()
+        });
         rows.columns = ngrams.len();
         Self { rows, ngrams }
     }

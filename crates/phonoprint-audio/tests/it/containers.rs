@@ -86,6 +86,23 @@ fn each_format_keeps_time_and_is_refused_when_cut() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
+#[test]
+#[ignore = "needs ffmpeg"]
+fn opus_whose_times_slip_a_little_is_played_end_to_end_without_ffmpeg() {
+    let folder = Folder::new();
+    let digest = |slip: f64| {
+        let options = format!("-af asetpts=PTS+gt(T\\,1.2)*{slip}/TB");
+        in_memory(&encode(&folder, &options, "a.opus")).digest_with(Decoders::BuiltIn)
+    };
+    assert_eq!(digest(0.008).unwrap(), digest(0.0).unwrap());
+    assert!(
+        digest(0.1)
+            .unwrap_err()
+            .to_string()
+            .contains("gaps in its times")
+    );
+}
+
 /// Each mode of Opus, in packets of each kind, against the decoder of its makers.
 #[test]
 #[ignore = "needs ffmpeg"]

@@ -23,6 +23,8 @@ use crate::{
 
 /// Sides are read this many at a time. Between batches, errors are reported and archives freed.
 const SIDES_AT_ONCE: usize = 256;
+/// This many pieces of one side give a steady mean of their ratios, and bound the memory.
+const MOST_PIECES: usize = 200;
 
 /// Reads sides from some streams.
 ///
@@ -106,19 +108,21 @@ impl<'a> Extractor<'a> {
     }
 
     /// One side in about `count` pieces of equal length. There are fewer if it cannot be cut so
-    /// finely, or if some have no speech.
+    /// finely, or if some have no speech. Of very many, only some are taken, at even steps.
     pub fn extract_pieces(
         &self,
         side: &SideInputs,
         needs: &Needs,
         count: usize,
     ) -> Result<Vec<Side>> {
-        let mut pieces = vec![ViewPortions::new(); count];
+        let step = count.div_ceil(MOST_PIECES).max(1);
+        let mut pieces = vec![ViewPortions::new(); count.div_ceil(step)];
         for name in needs.streams() {
             let job = self.job(name, needs);
-            for (views, features) in pieces
-                .iter_mut()
-                .zip(job.pieces(&side.inputs[name], count)?)
+            for (views, features) in
+                pieces
+                    .iter_mut()
+                    .zip(job.pieces(&side.inputs[name], count, step)?)
             {
                 views.extend(self.hold(&job, features)?);
             }

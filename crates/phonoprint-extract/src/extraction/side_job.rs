@@ -187,14 +187,19 @@ impl SideJob<'_> {
         Ok((views, findings))
     }
 
-    /// For each of `count` pieces of the side, its features for each need.
-    pub fn pieces(&self, inputs: &[Input], count: usize) -> Result<Vec<Vec<Portions<Features>>>> {
+    /// For every `step`th of `count` pieces of the side, its features for each need.
+    pub fn pieces(
+        &self,
+        inputs: &[Input],
+        count: usize,
+        step: usize,
+    ) -> Result<Vec<Vec<Portions<Features>>>> {
         let read = || self.read(inputs, &mut Findings::default());
         let segments = self.stream.call.reading(inputs, read)?;
-        let mut pieces = vec![Vec::new(); count];
+        let mut pieces = vec![Vec::new(); count.div_ceil(step)];
         for need in &self.needs {
             let runs = parts::pieces(&self.prepared(need, &segments)?, count)?;
-            for (piece, run) in pieces.iter_mut().zip(runs) {
+            for (piece, run) in pieces.iter_mut().zip(runs.into_iter().step_by(step)) {
                 piece.push(Portions::only(self.compute_part(need, &run)));
             }
         }
