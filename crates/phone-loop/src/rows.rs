@@ -52,7 +52,12 @@ fn update_by<const STEP: usize>(
         .iter()
         .zip(second.as_chunks::<STEP>().0);
     for (own, (first, second)) in target.as_chunks_mut::<STEP>().0.iter_mut().zip(others) {
-        *own = from_fn(|lane| change(own[lane], first[lane], second[lane]));
+        // `from_fn` is not inlined around a long `change`, which then loses the wide vectors.
+        let (mut changed, first, second) = (*own, *first, *second);
+        for lane in 0..STEP {
+            changed[lane] = change(changed[lane], first[lane], second[lane]);
+        }
+        *own = changed;
     }
 }
 
