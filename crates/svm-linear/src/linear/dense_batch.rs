@@ -5,12 +5,15 @@
 //! instead. One product of all the batch's weight vectors with the background then shows which
 //! rows a set is missing, until none is. Both ways end in [`WorkingSet::finish`].
 
+use std::iter::zip;
+use std::mem::take;
+
 use super::Model;
 use super::batch::Batch;
 use super::working_set::WorkingSet;
 use crate::dual::optimise;
 use crate::space::{DenseRows, DenseSpace, gram, products, weighted_sum};
-use crate::{Error, KernelRows, Params, TargetKernel};
+use crate::{DualSolution, Error, KernelRows, Params, TargetKernel};
 
 /// Up to this many rows, a background is smaller than a working set and is always used whole.
 const SMALL_BACKGROUND: usize = 256;
@@ -21,7 +24,7 @@ const NARROW_BACKGROUND: usize = 24;
 /// the checks of working sets.
 const SHARED_ROWS: usize = 3;
 /// The tolerance of the solve that only ranks rows for a first working set.
-const SEED_TOLERANCE: f64 = 0.05;
+const SEED_TOLERANCE: f64 = 0.1;
 /// A first working set has this many rows for each support vector expected.
 const SEED_FACTOR: usize = 3;
 /// The support vectors expected when nothing is known.
@@ -63,48 +66,62 @@ fn train_whole(
         .collect()
 }
 
+/// A target's model on its present working set.
+struct Attempt<'a> {
+    target: usize,
+    set: WorkingSet<'a>,
+    solution: DualSolution,
+    model: Model,
+}
+
+impl<'a> Attempt<'a> {
+    /// Solves a set as soon as it is chosen, while its rows are still in the processor's cache.
+    fn new(batch: &Batch, target: usize, set: WorkingSet<'a>) -> Result<Self, Error> {
+        let optimum = set.solve(batch)?;
+        Ok(Self {
+            target,
+            model: set.finish(batch, &optimum)?,
+            solution: optimum.solution,
+            set,
+        })
+    }
+}
+
 fn train_by_working_sets(
     space: &DenseSpace,
     batch: &Batch,
     enrolment: &DenseRows,
 ) -> Result<Vec<Model>, Error> {
     let background = space.rows.all();
-    let mut pending = seed(space, batch, enrolment)?;
-    let mut models = Vec::with_capacity(pending.len());
+    let mut pending = first_attempts(space, batch, enrolment)?;
+    let mut done = Vec::with_capacity(pending.len());
     while !pending.is_empty() {
         let mut weights = DenseRows::zeros(pending.len(), space.mean.len());
-        let mut solved = Vec::with_capacity(pending.len());
-        for (place, (_, set)) in pending.iter_mut().enumerate() {
-            let optimum = set.solve(batch)?;
-            let model = set.finish(batch, &optimum)?;
+        for (place, Attempt { model, .. }) in pending.iter().enumerate() {
             weights.row_mut(place)[..model.weights.len()].copy_from_slice(&model.weights);
-            solved.push((optimum.solution, model));
         }
         let scores = products(&weights.all(), &background);
-        let checks = std::mem::take(&mut pending)
-            .into_iter()
-            .zip(solved)
-            .zip(scores.chunks(space.size()));
-        for (((target, mut set), (solution, model)), scores) in checks {
-            if solution.convergence.converged && set.grow(&solution, scores) {
-                pending.push((target, set));
+        for (mut attempt, scores) in zip(take(&mut pending), scores.chunks(space.size())) {
+            if attempt.solution.convergence.converged && attempt.set.grow(&attempt.solution, scores)
+            {
+                pending.push(Attempt::new(batch, attempt.target, attempt.set)?);
             } else {
-                models.push((target, model));
+                done.push((attempt.target, attempt.model));
             }
         }
     }
-    models.sort_by_key(|&(target, _)| target);
-    Ok(models.into_iter().map(|(_, model)| model).collect())
+    done.sort_by_key(|&(target, _)| target);
+    Ok(done.into_iter().map(|(_, model)| model).collect())
 }
 
-/// Numbered first working sets, guessed from the mean of each target's positives. With a Gram
+/// The first working sets are guessed from the mean of each target's positives. With a Gram
 /// matrix they are the rows nearest the margin when that mean is the only positive; without, the
 /// rows most like it.
-fn seed<'a>(
+fn first_attempts<'a>(
     space: &'a DenseSpace,
     batch: &Batch,
     enrolment: &'a DenseRows,
-) -> Result<Vec<(usize, WorkingSet<'a>)>, Error> {
+) -> Result<Vec<Attempt<'a>>, Error> {
     let columns = space.mean.len();
     let mut means = DenseRows::zeros(batch.targets.len(), columns);
     for (place, target) in batch.targets.iter().enumerate() {
@@ -144,7 +161,7 @@ fn seed<'a>(
         } else {
             set.add_highest(likeness, SEED_FACTOR * SEED_SUPPORT);
         }
-        Ok((place, set))
+        Attempt::new(batch, place, set)
     })
     .collect()
 }

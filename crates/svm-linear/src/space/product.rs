@@ -1,22 +1,27 @@
 //! Blocks of inner products between dense rows.
 //!
 //! A general matrix product may sum in an order that depends on the shapes, and needs its rows
-//! gathered. This one takes rows where they lie and always sums a pair the same way: lane
-//! by lane within runs of [`DEPTH`] columns, then run by run. So a value taken from a Gram matrix
+//! gathered. This one takes rows where they lie and always sums a pair the same way: column
+//! by column within runs of [`DEPTH`] columns, then run by run. So a value taken from a Gram matrix
 //! equals, bit for bit, the same value computed alone.
+//!
+//! Each lane of a vector holds a left row of its own, and one value of a right row multiplies them all.
 
 use std::ops::Range;
 
+use pulp::bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::simd::prefetch;
 
-/// Row lengths are multiples of this: one cache line, and a whole number of vectors.
+/// Row lengths are multiples of this, which is one cache line.
 pub(super) const LINE: usize = 16;
-/// Columns in a run. A tile's runs stay in the first-level cache.
-const DEPTH: usize = 768;
-/// Left rows whose runs stay in the second-level cache while the right rows pass.
+/// Columns in a run. Longer runs would add up more rounding error.
+const DEPTH: usize = 128;
+/// Columns of a full panel that stay in the second-level cache while the right rows pass.
+const SPAN: usize = 6 * DEPTH;
+/// Left rows in a panel.
 const PANEL: usize = 96;
 
 /// `left[i]·right[j]` at `i * right.len() + j`. All rows have one length, a multiple of [`LINE`].
@@ -81,118 +86,132 @@ impl WithSimd for Panel<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        match self.left.len() {
-            1 => self.tiles::<S, 1, 4>(simd),
-            4.. if S::REGISTER_COUNT >= 32 => self.tiles::<S, 4, 6>(simd),
-            rows if rows % 3 == 0 || rows > 16 => self.tiles::<S, 3, 4>(simd),
-            _ => self.tiles::<S, 4, 3>(simd),
+        let vectors = self.left.len().div_ceil(S::F32_LANES);
+        match (vectors, S::REGISTER_COUNT) {
+            (1, _) => self.tiles::<S, 1, 8>(simd),
+            (3.., 32..) => self.tiles::<S, 3, 8>(simd),
+            _ => self.tiles::<S, 2, 6>(simd),
         }
     }
 }
 
 impl Panel<'_> {
-    /// Works in tiles of `L` left rows by `R` right rows. The left rows are interleaved into one
-    /// stream, as many runs at a time as fit the cache: one for a full panel, and all for a few
-    /// rows, whose right rows are then read from end to end.
+    /// Works in tiles of `V` vectors of left rows by `R` right rows. The left rows are transposed for as many runs at a
+    /// time as fit the cache: one for a full panel, and several for a few rows.
     #[inline(always)]
-    fn tiles<S: Simd, const L: usize, const R: usize>(self, simd: S) {
+    fn tiles<S: Simd, const V: usize, const R: usize>(self, simd: S) {
         let Self {
             left,
             right,
             out,
             stride,
         } = self;
-        let (length, tiles) = (left[0].len(), left.len().div_ceil(L));
-        let span = PANEL / left.len() * DEPTH;
-        let mut totals = vec![[[0.0; R]; L]; tiles * right.len().div_ceil(R)];
-        let mut packed: Vec<[S::f32s; L]> =
-            Vec::with_capacity(tiles * span.min(length) / S::F32_LANES);
+        let (length, height) = (left[0].len(), V * S::F32_LANES);
+        let tiles = left.len().div_ceil(height);
+        let span = (PANEL / (tiles * height)).max(1) * SPAN;
+        let zeros = [simd.splat_f32s(0.0); V];
+        let mut totals = vec![[zeros; R]; tiles * right.len().div_ceil(R)];
+        let mut transposed = vec![vec![zeros; span.min(length)]; tiles];
         for first in (0..length).step_by(span) {
             let end = length.min(first + span);
-            let runs = (first..end)
-                .step_by(DEPTH)
-                .map(|start| start..end.min(start + DEPTH));
-            packed.clear();
-            for run in runs.clone() {
-                for rows in left.chunks(L) {
-                    let vectors = vectors::<S, L>(rows, &run);
-                    packed.extend(
-                        (0..vectors[0].len()).map(|k| std::array::from_fn(|l| vectors[l][k])),
-                    );
-                }
+            for (rows, tile) in left.chunks(height).zip(&mut transposed) {
+                transpose(
+                    rows,
+                    first..end,
+                    cast_slice_mut(tile.as_flattened_mut()),
+                    height,
+                );
             }
             for (j, (rows, totals)) in right.chunks(R).zip(totals.chunks_mut(tiles)).enumerate() {
-                let mut stream = &packed[..];
-                for run in runs.clone() {
-                    let vectors = vectors::<S, R>(rows, &run);
-                    let upcoming = right.get((j + 1) * R..).unwrap_or_default();
-                    let lines = (run.len() / LINE).div_ceil(tiles);
-                    for (i, totals) in totals.iter_mut().enumerate() {
-                        for row in upcoming.iter().take(R) {
-                            let share = row[run.clone()]
-                                .as_chunks::<LINE>()
-                                .0
-                                .iter()
-                                .skip(i * lines);
-                            share.take(lines).for_each(|line| prefetch(&line[0]));
-                        }
-                        let (now, later) = stream.split_at(vectors[0].len());
-                        add_tile(simd, now, vectors, totals);
-                        stream = later;
+                let upcoming = &right[(right.len() - 1).min((j + 1) * R)..];
+                for start in (first..end).step_by(DEPTH) {
+                    let run = start..end.min(start + DEPTH);
+                    let (own, upcoming) = (in_run::<R>(rows, &run), in_run::<R>(upcoming, &run));
+                    for (tile, totals) in transposed.iter().zip(&mut *totals) {
+                        add_tile(
+                            simd,
+                            &tile[start - first..][..run.len()],
+                            own,
+                            upcoming,
+                            totals,
+                        );
                     }
                 }
             }
         }
-        for i in 0..left.len() {
-            for (j, out) in out[i * stride..][..right.len()].iter_mut().enumerate() {
-                *out = totals[j / R * tiles + i / L][i % L][j % R];
+        for (j, totals) in totals.chunks(tiles).enumerate() {
+            let columns = j * R..right.len().min((j + 1) * R);
+            for i in 0..left.len() {
+                let totals: &[f32] = cast_slice(totals[i / height].as_flattened());
+                for (r, out) in out[i * stride..][columns.clone()].iter_mut().enumerate() {
+                    *out = totals[r * height + i % height];
+                }
             }
         }
     }
 }
 
-/// One run of each row as vectors. A short tile repeats its last row.
+/// Writes some `columns` of the rows to `out`, which has `height` values for each column.
 #[inline(always)]
-fn vectors<'a, S: Simd, const N: usize>(
-    rows: &[&'a [f32]],
-    run: &Range<usize>,
-) -> [&'a [S::f32s]; N] {
-    let mut runs: [&[S::f32s]; N] = [&[]; N];
-    for (k, vectors) in runs.iter_mut().enumerate() {
-        *vectors = S::as_simd_f32s(&rows[k.min(rows.len() - 1)][run.clone()]).0;
+fn transpose(rows: &[&[f32]], columns: Range<usize>, out: &mut [f32], height: usize) {
+    for (first, out) in columns
+        .step_by(LINE)
+        .zip(out.chunks_exact_mut(LINE * height))
+    {
+        for (index, row) in rows.iter().enumerate() {
+            for (column, &value) in row[first..][..LINE].iter().enumerate() {
+                out[column * height + index] = value;
+            }
+        }
+    }
+}
+
+/// One run of each row. A short tile repeats its last row.
+#[inline(always)]
+fn in_run<'a, const N: usize>(rows: &[&'a [f32]], run: &Range<usize>) -> [&'a [[f32; LINE]]; N] {
+    let mut runs: [&[[f32; LINE]]; N] = [&[]; N];
+    for (k, own) in runs.iter_mut().enumerate() {
+        *own = rows[k.min(rows.len() - 1)][run.clone()].as_chunks().0;
     }
     runs
 }
 
-/// Twelve sums, three vectors of one side and one of the other fill sixteen registers. Where there are
+/// Adds the products within one run to the `totals`, and meanwhile fetches the `upcoming` right rows.
+///
+/// Twelve sums, two vectors of left rows and one right value fit sixteen registers. Where there are
 /// thirty-two, a tile has twenty-four sums.
 #[inline(always)]
-fn add_tile<S: Simd, const L: usize, const R: usize>(
+fn add_tile<S: Simd, const V: usize, const R: usize>(
     simd: S,
-    left: &[[S::f32s; L]],
-    right: [&[S::f32s]; R],
-    totals: &mut [[f32; R]; L],
+    left: &[[S::f32s; V]],
+    right: [&[[f32; LINE]]; R],
+    upcoming: [&[[f32; LINE]]; R],
+    totals: &mut [[S::f32s; V]; R],
 ) {
-    assert!(right.iter().all(|run| run.len() == left.len()));
-    let mut lanes = [[simd.splat_f32s(0.0); R]; L];
-    for k in 0..left.len() {
-        if L < R {
+    let left = left.as_chunks::<LINE>().0;
+    assert!(
+        right
+            .iter()
+            .chain(&upcoming)
+            .all(|run| run.len() == left.len())
+    );
+    let mut sums = [[simd.splat_f32s(0.0); V]; R];
+    for line in 0..left.len() {
+        for run in upcoming {
+            prefetch(&run[line][0]);
+        }
+        for k in 0..LINE {
             for r in 0..R {
-                for l in 0..L {
-                    lanes[l][r] = simd.mul_add_e_f32s(left[k][l], right[r][k], lanes[l][r]);
-                }
-            }
-        } else {
-            for l in 0..L {
-                for r in 0..R {
-                    lanes[l][r] = simd.mul_add_e_f32s(left[k][l], right[r][k], lanes[l][r]);
+                let value = simd.splat_f32s(right[r][line][k]);
+                for v in 0..V {
+                    sums[r][v] = simd.mul_add_e_f32s(left[line][k][v], value, sums[r][v]);
                 }
             }
         }
     }
-    for l in 0..L {
-        for r in 0..R {
-            totals[l][r] += simd.reduce_sum_f32s(lanes[l][r]);
+    for r in 0..R {
+        for v in 0..V {
+            totals[r][v] = simd.add_f32s(totals[r][v], sums[r][v]);
         }
     }
 }
