@@ -30,27 +30,21 @@ pub(crate) struct Draft {
     pub end: u32,
 }
 
-/// Link indices grouped by source node, and the nodes in topological order.
+/// The graph in topological order.
 pub(crate) struct Sorted {
-    first: Vec<u32>,
-    by_source: Vec<Exit>,
-    pub order: Vec<u32>,
+    nodes: Vec<u32>,
+    /// The links of each of those nodes in turn. A pass over one list has no branch at the end of each node's
+    /// links, which would be unpredictable.
+    pub exits: Vec<Exit>,
 }
 
-/// A link as its source node sees it.
+/// A link's place in the graph.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Exit {
     /// Its position in [`Draft::links`].
     pub index: u32,
+    pub source: u32,
     pub target: u32,
-}
-
-impl Sorted {
-    /// The links that leave `node`.
-    #[inline]
-    pub fn leaving(&self, node: u32) -> &[Exit] {
-        &self.by_source[self.first[node as usize] as usize..self.first[node as usize + 1] as usize]
-    }
 }
 
 impl Draft {
@@ -71,31 +65,25 @@ impl Draft {
         if count == 0 {
             return Err(ErrorKind::NoPath.into());
         }
-        let live = || {
-            sorted
-                .order
-                .iter()
-                .filter(|&&node| ids[node as usize] != DEAD)
-        };
         let mut links = Vec::with_capacity(self.links.len());
-        let mut first_link = Vec::with_capacity(count + 1);
-        for &node in live() {
-            first_link.push(links.len() as u32);
-            for &Exit { index, target } in sorted.leaving(node) {
-                let (source, target) = (ids[node as usize], ids[target as usize]);
-                if target != DEAD {
-                    links.push(Link {
-                        source,
-                        target,
-                        ..self.links[index as usize]
-                    });
-                }
+        let mut first_link = vec![0; count + 1];
+        for exit in &sorted.exits {
+            let (source, target) = (ids[exit.source as usize], ids[exit.target as usize]);
+            if source != DEAD && target != DEAD {
+                links.push(Link {
+                    source,
+                    target,
+                    ..self.links[exit.index as usize]
+                });
+                first_link[source as usize + 1] = links.len() as u32;
             }
         }
-        first_link.push(links.len() as u32);
+        // The end is the only live node that no live link leaves.
+        first_link[count] = links.len() as u32;
+        let live = (sorted.nodes.iter()).filter(|&&node| ids[node as usize] != DEAD);
         // Writers that have no times put 0 on every node.
         let times = (self.times)
-            .map(|times| live().map(|&node| times[node as usize]).collect::<Vec<_>>())
+            .map(|times| live.map(|&node| times[node as usize]).collect::<Vec<_>>())
             .filter(|times| times.iter().any(|&time| time != 0.0));
         Ok(Lattice {
             name: self.name,
@@ -140,14 +128,11 @@ impl Draft {
             *slot -= 1;
             by_source[*slot as usize] = Exit {
                 index: index as u32,
+                source: link.source,
                 target: link.target,
             };
         }
-        let mut sorted = Sorted {
-            first,
-            by_source,
-            order: Vec::new(),
-        };
+        let mut exits = Vec::with_capacity(by_source.len());
         let mut order = vec![0; self.nodes + 1];
         let mut ready = 0;
         for node in (0..self.nodes).filter(|&node| waiting[node] == 0) {
@@ -156,7 +141,11 @@ impl Draft {
         }
         let mut done = 0;
         while done < ready {
-            for &Exit { target, .. } in sorted.leaving(order[done]) {
+            let node = order[done] as usize;
+            for &exit @ Exit { target, .. } in
+                &by_source[first[node] as usize..first[node + 1] as usize]
+            {
+                exits.push(exit);
                 // Written always and kept sometimes: a branch here would be unpredictable.
                 waiting[target as usize] -= 1;
                 order[ready] = target;
@@ -168,8 +157,10 @@ impl Draft {
             return Err(self.cycle(&waiting));
         }
         order.pop();
-        sorted.order = order;
-        Ok(sorted)
+        Ok(Sorted {
+            nodes: order,
+            exits,
+        })
     }
 
     /// Every node still waiting has a predecessor still waiting, so walking back ends in a loop.
@@ -195,24 +186,21 @@ impl Draft {
     /// New ids for the nodes on a complete path, [`DEAD`] for the rest, and how many live.
     fn number_live_nodes(&self, sorted: &Sorted) -> (Vec<u32>, usize) {
         let mut leads_to_end = vec![false; self.nodes];
-        for &node in sorted.order.iter().rev() {
-            leads_to_end[node as usize] = node == self.end
-                || sorted
-                    .leaving(node)
-                    .iter()
-                    .any(|exit| leads_to_end[exit.target as usize]);
+        leads_to_end[self.end as usize] = true;
+        for exit in sorted.exits.iter().rev() {
+            leads_to_end[exit.source as usize] |= leads_to_end[exit.target as usize];
         }
         let mut reached = vec![false; self.nodes];
         reached[self.start as usize] = true;
+        for exit in &sorted.exits {
+            reached[exit.target as usize] |= reached[exit.source as usize];
+        }
         let mut ids = vec![DEAD; self.nodes];
         let mut count = 0;
-        for &node in &sorted.order {
+        for &node in &sorted.nodes {
             if reached[node as usize] && leads_to_end[node as usize] {
                 ids[node as usize] = count as u32;
                 count += 1;
-                for &Exit { target, .. } in sorted.leaving(node) {
-                    reached[target as usize] = true;
-                }
             }
         }
         (ids, count)

@@ -157,18 +157,21 @@ fn times(draft: &Draft, frames: &[u32], frame_shift: f64) -> Option<Vec<f64>> {
     let sorted = draft.sort().ok()?;
     let mut elapsed = vec![None; draft.nodes];
     elapsed[draft.start as usize] = Some(0u64);
-    for &node in &sorted.order {
-        let Some(now) = elapsed[node as usize] else {
+    for &Exit {
+        index,
+        source,
+        target,
+    } in &sorted.exits
+    {
+        let Some(now) = elapsed[source as usize] else {
             continue;
         };
-        for &Exit { index, target } in sorted.leaving(node) {
-            let then = now + u64::from(frames[index as usize]);
-            let known = elapsed[target as usize].get_or_insert(then);
-            if *known != then && target != draft.end {
-                return None;
-            }
-            *known = then.max(*known);
+        let then = now + u64::from(frames[index as usize]);
+        let known = elapsed[target as usize].get_or_insert(then);
+        if *known != then && target != draft.end {
+            return None;
         }
+        *known = then.max(*known);
     }
     // Dividing by the frame rate gives 0.35 where multiplying gives 0.35000000000000003.
     let rate = 1.0 / frame_shift;
