@@ -1,5 +1,6 @@
 //! The TOML text, its overrides, and the way back from a key to its line.
 
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 
 use phonoprint_corpus::Argument;
@@ -79,31 +80,40 @@ impl Document {
 
     /// Places an error at its override, or at the line of its key or of the nearest table above.
     pub fn locate(&self, error: &KeyError) -> Error {
+        let lines = self.lines_of(&error.path);
         for given in self.overrides.iter().rev() {
-            if given.path.starts_with(&error.path) || error.path.starts_with(&given.path) {
+            let shared = zip(&given.path, &error.path)
+                .take_while(|(one, other)| one == other)
+                .count();
+            // An override may have made a table that the text lacks.
+            if shared == given.path.len().min(error.path.len())
+                || (shared > lines.len() && !lines.is_empty())
+            {
                 return in_override(&given.text, &error.to_string());
             }
         }
-        let mut located = self.error_at(self.line_of(&error.path), &error.to_string());
+        let mut located = self.error_at(lines.last().copied(), &error.to_string());
         if error.path == ["corpus", "root"] {
             located.argument = Some(Argument::Root);
         }
         located
     }
 
-    fn line_of(&self, path: &[String]) -> Option<usize> {
-        let top = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
-        let mut value = &top;
-        let mut line = None;
+    /// The line of each step of the `path`, as far as the text has it.
+    fn lines_of(&self, path: &[String]) -> Vec<usize> {
+        let Ok(top) = DeTable::parse(&self.text) else {
+            return Vec::new();
+        };
+        let (mut value, mut lines) = (&DeValue::Table(top.into_inner()), Vec::new());
         for name in path {
             let by_position = || value.get(name.parse::<usize>().ok()?);
             let Some(child) = value.get(name.as_str()).or_else(by_position) else {
                 break;
             };
-            line = Some(self.line_at(child.span().start));
+            lines.push(self.line_at(child.span().start));
             value = child.get_ref();
         }
-        line
+        lines
     }
 
     fn line_at(&self, offset: usize) -> usize {

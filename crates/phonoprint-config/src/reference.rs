@@ -115,7 +115,11 @@ fn variant_rows(tag: &Key) -> String {
             .collect();
         let row = row(
             key,
-            &format!("If `{}` is {}. ", tag.name, values.join(" or ")),
+            &format!(
+                "It applies only if `{}` is {}. ",
+                tag.name,
+                values.join(" or ")
+            ),
         );
         if !rows.contains(&row) {
             rows.push(row);

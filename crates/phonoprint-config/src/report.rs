@@ -47,8 +47,8 @@ pub enum TableFigure {
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Keys {
-    /// The systems that get a DET curve and a line against enrolment size; by default all. A swept
-    /// system's own name stands for all its variants.
+    /// The systems that get a DET curve and a line in the plot of error rate against the number of enrolment sides. By
+    /// default all of them do. A swept system's own name stands for all its variants.
     curves: Option<Vec<String>>,
     /// The headings that make the rows of [a table of results](../guides/classic-methods.md#laying-out-a-table). Each
     /// is `"system"`, `"sides"` or a swept key. Any heading that is in neither list is added to the rows.

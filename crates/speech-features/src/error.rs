@@ -25,6 +25,15 @@ pub enum Error {
         /// Its length.
         seconds: usize,
     },
+    /// A side's frames do not fit in memory.
+    #[error(
+        "there is no memory for the frames of more than {minutes} minutes of speech; \
+         allow more memory, or give a shorter part of the recording"
+    )]
+    OutOfMemory {
+        /// How much speech did fit.
+        minutes: usize,
+    },
     /// A sample is not a number, or far beyond full scale.
     #[error("sample {index} is {value}, but full scale is ±1; the audio is probably damaged")]
     Sample {

@@ -81,7 +81,7 @@ impl FramesBuilder {
     /// Adds the speech frames of a piece, without classes.
     ///
     /// # Errors
-    /// If the piece is too long or a sample is not a usable number.
+    /// If the piece is too long, a sample is not a usable number, or the frames do not fit in memory.
     pub fn add(&mut self, samples: &[f32]) -> Result<(), Error> {
         self.add_frames(samples, std::iter::repeat(None))
     }
@@ -125,6 +125,8 @@ impl FramesBuilder {
         let values = self
             .mfcc
             .compute_observing(samples, |power| levels.push(band_level(power)))?;
+        let minutes = (self.classes.len() as f64 * FRAME_SECONDS / 60.0) as usize;
+        (self.values.try_reserve(values.len())).map_err(|_| Error::OutOfMemory { minutes })?;
         let frames = values.chunks_exact(self.mfcc.dimension()).zip(classes);
         for ((frame, class), is_speech) in frames.zip(speech_from_levels(&levels)) {
             if is_speech {

@@ -65,13 +65,16 @@ impl ColumnTables {
         if !columns[start..].contains(&NO_COLUMN) {
             return Some(own.counts[..].into());
         }
-        let found = own
-            .counts
-            .iter()
-            .zip(&columns[start..])
-            .filter(|&(_, &column)| column != NO_COLUMN);
-        let counts = found.map(|(&count, _)| count).collect();
-        columns.retain(|&column| column != NO_COLUMN);
-        Some(counts)
+        let (mut counts, mut kept) = (vec![0.0; keys.len()], 0);
+        let added = &mut columns[start..];
+        for (index, &count) in own.counts.iter().enumerate() {
+            // Written always and kept sometimes: a branch here would be unpredictable.
+            let column = added[index];
+            (added[kept], counts[kept]) = (column, count);
+            kept += usize::from(column != NO_COLUMN);
+        }
+        columns.truncate(start + kept);
+        counts.truncate(kept);
+        Some(counts.into())
     }
 }

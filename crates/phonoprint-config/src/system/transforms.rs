@@ -68,7 +68,7 @@ pub(super) struct RidgeKey {
 pub(super) struct RankKey {
     /// Saves time on [a large background](methods.md#large-backgrounds) by fitting `"nap"`, `"wccn"` and `"pca"` in
     /// only this many leading directions. It applies if the background has over four times as many sides as this. With
-    /// 0 they are fitted exactly, unless the background is too large for that.
+    /// 0, those transforms are fitted exactly, unless the background is too large for that.
     #[serde(default)]
     #[schemars(range(max = 4096))]
     rank: usize,

@@ -89,4 +89,12 @@ fn an_override_is_blamed_for_its_own_fault_and_a_file_for_its_own() {
     let error = Config::read_with(&path, &["systems.x.c=high"]).unwrap_err();
     assert_eq!(error.argument, Some(Argument::Override));
     assert!(!error.message.contains("--"), "{error}");
+    // The file knows nothing of a system that only an override names.
+    let error = Config::read_with(&path, &["systems.x.c=2", "systems.y.model=svm"]).unwrap_err();
+    assert_eq!(
+        (error.argument, error.line),
+        (Some(Argument::Override), None)
+    );
+    let error = Config::read_with(&path, &["systems.x.model=svm"]).unwrap_err();
+    assert_eq!(error.line, Some(7));
 }

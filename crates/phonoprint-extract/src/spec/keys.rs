@@ -20,7 +20,7 @@ struct SpeechKeys {
     /// A second path pattern, for testing across conditions. Sides are read from the stream's main files for training
     /// and enrolment, and from these files when they are tested. That includes the tests of background sides for
     /// cohorts, tuning, fusion and calibration, so the system learns about this condition. To test a system that has
-    /// not, see `anonymised`.
+    /// never met the condition, use `anonymised`.
     test: Option<String>,
     /// The channel to read where the manifest gives none: `"1"`, `"2"`, `"A"`, `"B"`, or `"mix"`.
     /// Without one, a file whose channels differ is an error.

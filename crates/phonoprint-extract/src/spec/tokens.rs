@@ -128,13 +128,13 @@ pub(super) enum Decoding {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WeightKeys {
-    /// Replaces the header's weight of acoustic scores.
+    /// Replaces the lattice header's weight of acoustic scores.
     acscale: Option<f64>,
-    /// Replaces the header's weight of language-model scores.
+    /// Replaces the lattice header's weight of language-model scores.
     lmscale: Option<f64>,
-    /// Replaces the header's weight of pronunciation scores.
+    /// Replaces the lattice header's weight of pronunciation scores.
     prscale: Option<f64>,
-    /// Replaces the header's word penalty, a natural log.
+    /// Replaces the lattice header's word penalty, a natural log.
     wdpenalty: Option<f64>,
 }
 

@@ -16,8 +16,8 @@ pub(super) const LONGEST_PIECE: f64 = 300.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SphinxSettings {
-    /// What PocketSphinx gives: open-loop phone lattices, word lattices, or the aligned phones of
-    /// words.
+    /// What PocketSphinx gives: lattices of phones that are recognised without a dictionary, lattices of words, or the
+    /// aligned phones of words.
     pub task: SphinxTask,
     /// The folder of a Sphinx acoustic model, which holds `mdef`. Default: the installed US English
     /// one.

@@ -130,6 +130,36 @@ fn a_folder_of_recordings_gives_error_rates_and_decisions() {
 }
 
 #[test]
+#[ignore = "needs espeak-ng and sox"]
+fn a_recording_of_many_pieces_survives_the_loss_of_any_cache_entry() {
+    let scratch = Scratch::new();
+    scratch.shell(&format!(
+        "espeak-ng -w once.wav '{}'; sox -D once.wav -r 16000 long.wav repeat 9",
+        SENTENCES.join(". ")
+    ));
+    scratch.write("m.tsv", "side\tspeaker\nlong\ta\n");
+    scratch.write(
+        "e.toml",
+        "corpus.manifest = 'm.tsv'\nstreams.a = { audio = '{side}.wav', max_seconds = 2 }\nsystems.a.stream = 'a'",
+    );
+    let phones = |options: &str| {
+        scratch.run(&format!(
+            "tokenize long.wav --config e.toml --out out {options}"
+        ));
+        scratch.shell("cat out/long.ctm; rm -r out")
+    };
+    let expected = phones("--no-cache");
+    assert!(expected.lines().count() > 500);
+    assert_eq!(phones(""), expected);
+    let entries = scratch.shell("find cache/decoded -type f");
+    assert!(entries.lines().count() >= 3, "{entries}");
+    for entry in entries.lines() {
+        std::fs::remove_file(scratch.path(entry)).unwrap();
+        assert_eq!(phones(""), expected, "without {entry}");
+    }
+}
+
+#[test]
 #[ignore = "needs pocketsphinx, espeak-ng and sox"]
 fn every_container_gives_the_same_counts() {
     let scratch = Scratch::new();

@@ -45,3 +45,20 @@ fn each_band_falls_as_far_as_the_level_does() {
         assert!((23.0..32.0).contains(&fall), "{fall}");
     }
 }
+
+#[test]
+fn of_more_than_half_an_hour_every_other_piece_is_measured() {
+    let piece = |number: usize| {
+        let hum = |at: usize| (number % 7) as f32 / 100.0 * (at as f32 / 5.0).sin();
+        let samples = swells().repeat(15).into_iter().enumerate();
+        Vec::from_iter(samples.map(|(at, sample)| sample + hum(at)))
+    };
+    let of_pieces = |numbers: &mut dyn Iterator<Item = usize>| {
+        let mut meter = SignalMeter::default();
+        numbers.for_each(|number| meter.add(&piece(number)).unwrap());
+        meter.finish().unwrap()
+    };
+    // Each piece lasts a minute.
+    assert_eq!(of_pieces(&mut (0..35)), of_pieces(&mut (0..35).step_by(2)));
+    assert_ne!(of_pieces(&mut (0..3)), of_pieces(&mut (0..3).step_by(2)));
+}

@@ -62,11 +62,12 @@ pub(super) fn frame(
     if total > 0 {
         found.append(&deviations.leading(&[(0..background.rows()).collect()], total, rounds)?);
     }
+    let factors = deviations.into_factors();
     let found = orthonormal(&found)?;
     let mut directions = MaskedRows::new(background.cols());
     (0..found.rows).for_each(|row| directions.push(&columns, rounded(found.row(row))));
     // Centring subtracts the first of these before a step of unit length, and the second after it.
-    let weighted_mean = column_means(background, |row, x| deviations.factors[row] * x);
+    let weighted_mean = column_means(background, |row, x| factors[row] * x);
     let further = further_directions([mean, weighted_mean], &found, &columns);
     for index in 0..further.rows {
         let used = (0..).zip(rounded(further.row(index)));
@@ -120,6 +121,11 @@ impl Deviations {
                 .collect(),
             factors,
         }
+    }
+
+    /// F. The rows are freed.
+    fn into_factors(self) -> Vec<f64> {
+        self.factors
     }
 
     /// Up to `count` rows that span E's leading directions, with P subtracting each group's mean.

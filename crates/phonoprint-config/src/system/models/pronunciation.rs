@@ -15,7 +15,7 @@ use crate::system::stream_key::{Wanted, find_stream, read_stream};
 /// Which phone is heard where the words call for each phone.
 #[derive(Debug, Clone)]
 pub struct PronunciationSpec {
-    /// The name of the stream of open-loop phones.
+    /// The name of the stream of phones that were recognised without a dictionary.
     pub heard: String,
     /// The name of the stream of the words' aligned phones.
     pub aligned: String,
