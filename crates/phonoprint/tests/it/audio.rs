@@ -144,7 +144,7 @@ fn a_recording_of_many_pieces_survives_the_loss_of_any_cache_entry() {
     );
     let phones = |options: &str| {
         scratch.run(&format!(
-            "tokenize long.wav --config e.toml --out out {options}"
+            "tokenize long.wav --config e.toml --stream a --out out {options}"
         ));
         scratch.shell("cat out/long.ctm; rm -r out")
     };
