@@ -7,7 +7,9 @@ root=$PWD
 dir=$(mktemp -d)
 trap 'rm -rf "$dir"' EXIT
 # One unoptimised build folder for everything, so that third-party crates compile once and quickly.
-export CARGO_TARGET_DIR=$root/target/outside CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
+# The program is built with the release profile, because the workspace's dev profile optimises some crates by name.
+export CARGO_TARGET_DIR=$root/target/outside CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16
 
 # The program's build below takes in every archive, so Cargo need not build each by itself.
 rm -rf "$CARGO_TARGET_DIR/package"
@@ -21,12 +23,12 @@ for archive in "$CARGO_TARGET_DIR"/package/*.crate; do
     echo "${folder%-*} = { path = \"$dir/$folder\" }" >> packaged.toml
 done
 cp "$root/Cargo.lock" phonoprint-[0-9]*
-cargo build --quiet --config packaged.toml --manifest-path phonoprint-[0-9]*/Cargo.toml
+cargo build --quiet --release --config packaged.toml --manifest-path phonoprint-[0-9]*/Cargo.toml
 mkdir -p from-packages/bin
-cp "$CARGO_TARGET_DIR/debug/phonoprint" from-packages/bin
+cp "$CARGO_TARGET_DIR/release/phonoprint" from-packages/bin
 # Cargo takes a checkout from git never to change, and would reuse the crates of an earlier commit.
-cargo clean --quiet --workspace --manifest-path "$root/Cargo.toml"
-cargo install --quiet --locked --debug --root from-git --git "file://$root" phonoprint
+cargo clean --quiet --release --workspace --manifest-path "$root/Cargo.toml"
+cargo install --quiet --locked --root from-git --git "file://$root" phonoprint
 for installed in from-packages from-git; do
     "$installed/bin/phonoprint" run "$root/configs/sample.toml" --no-cache --quiet --out "$installed/results" \
         --set protocol.enrol_sides=1 --set "systems={svm={stream='lattice',model='svm',orders=[2],scaling='tfllr'}}" > /dev/null

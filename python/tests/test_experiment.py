@@ -109,6 +109,8 @@ def test_other_threads_run_and_ctrl_c_stops_the_work():
         reached.wait()
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts its background jobs with Ctrl-C ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         phonoprint.run("configs/sample.toml", out="results", cache=False, threads=1, progress=note)
